@@ -1,0 +1,3 @@
+//! The `limber` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Plays Limber animation graphs.

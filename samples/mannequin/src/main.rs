@@ -1,0 +1,3 @@
+//! Builds the sample character.
+
+fn main() {}
