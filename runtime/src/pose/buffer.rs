@@ -1,0 +1,110 @@
+use std::fmt;
+
+use super::Transform;
+use super::block::{Block, IDENTITY_BLOCK, LANES, blocks_for};
+
+/// A transform for each joint of a skeleton, relative to the joint's parent.
+#[derive(Clone, Default)]
+pub struct Pose {
+    /// Never shrinks, so that a pooled pose can serve skeletons of several sizes without allocating.
+    blocks: Vec<Block>,
+    joints: usize,
+}
+
+impl Pose {
+    /// A pose with every joint at [`Transform::IDENTITY`].
+    pub fn new(joints: usize) -> Self {
+        Self { blocks: vec![IDENTITY_BLOCK; blocks_for(joints)], joints }
+    }
+
+    /// The number of joints.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.joints
+    }
+
+    /// Whether the pose has no joints.
+    pub fn is_empty(&self) -> bool {
+        self.joints == 0
+    }
+
+    /// Changes the number of joints and leaves their transforms unspecified. It allocates only when
+    /// the pose has never held that many.
+    #[doc(hidden)]
+    #[inline]
+    pub fn reshape(&mut self, joints: usize) {
+        if self.blocks.len() < blocks_for(joints) {
+            self.blocks.resize(blocks_for(joints), IDENTITY_BLOCK);
+        }
+        self.joints = joints;
+    }
+
+    /// Becomes equal to `source`. It allocates only when the pose has never held that many joints.
+    #[inline]
+    pub fn copy_from(&mut self, source: &Pose) {
+        self.reshape(source.joints);
+        self.blocks_mut().copy_from_slice(source.blocks());
+    }
+
+    /// One joint's transform.
+    ///
+    /// # Panics
+    /// If the pose has no such joint.
+    #[inline]
+    pub fn joint(&self, joint: usize) -> Transform {
+        assert!(joint < self.joints, "joint {joint} is not in a pose of {} joints", self.joints);
+        let block = &self.blocks[joint / LANES];
+        Transform::from_channels(std::array::from_fn(|channel| block[channel].0[joint % LANES]))
+    }
+
+    /// Replaces one joint's transform.
+    ///
+    /// # Panics
+    /// If the pose has no such joint.
+    #[inline]
+    pub fn set_joint(&mut self, joint: usize, transform: Transform) {
+        assert!(joint < self.joints, "joint {joint} is not in a pose of {} joints", self.joints);
+        for (row, value) in self.blocks[joint / LANES].iter_mut().zip(transform.to_channels()) {
+            row.0[joint % LANES] = value;
+        }
+    }
+
+    /// Every joint's transform, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Transform> {
+        (0..self.joints).map(|joint| self.joint(joint))
+    }
+
+    #[inline]
+    pub(super) fn blocks(&self) -> &[Block] {
+        &self.blocks[..blocks_for(self.joints)]
+    }
+
+    #[inline]
+    pub(super) fn blocks_mut(&mut self) -> &mut [Block] {
+        &mut self.blocks[..blocks_for(self.joints)]
+    }
+}
+
+impl FromIterator<Transform> for Pose {
+    fn from_iter<I: IntoIterator<Item = Transform>>(transforms: I) -> Self {
+        let mut pose = Self::default();
+        for (joint, transform) in transforms.into_iter().enumerate() {
+            pose.reshape(joint + 1);
+            pose.set_joint(joint, transform);
+        }
+        pose
+    }
+}
+
+/// Compares joints only: the unused lanes of the last block may hold anything.
+impl PartialEq for Pose {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl fmt::Debug for Pose {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,215 @@
+//! Compressed clips: how they are sampled and stored.
+
+use serde::{Deserialize, Serialize};
+
+use super::block::{CHANNELS, LANES, Row, blocks_for};
+use super::bytes::Bytes;
+use super::error::{LARGEST_VALUE, PoseDataError, in_range, require};
+use super::simd::{Kernel, Lanes};
+use super::timeline::Timeline;
+use super::{Backend, Pose, Skeleton};
+
+/// The joint animation of one clip, compressed.
+///
+/// Keys lie frame after frame in the layout of a pose, so a sample reads two adjacent runs of memory
+/// and keeps no state. Rows that never change are stored once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "StoredKeys", into = "StoredKeys")]
+pub struct ClipKeys {
+    pub(super) timeline: Timeline,
+    /// The value of each constant row, and the value that a key of zero stands for in the others.
+    pub(super) base: Pose,
+    /// The rows of the pose that have keys.
+    pub(super) animated_rows: Vec<u16>,
+    /// For each animated row, what one unit of a key is worth.
+    pub(super) units: Vec<Row>,
+    pub(super) keys: Keys,
+}
+
+/// A key for each animated row of each frame.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Keys {
+    Bits16(Vec<[u16; LANES]>),
+    Float(Vec<[f32; LANES]>),
+}
+
+impl ClipKeys {
+    /// The number of joints in the poses that the clip gives.
+    pub fn joints(&self) -> usize {
+        self.base.len()
+    }
+
+    /// The length in seconds. A clip of length zero is a pose.
+    #[inline]
+    pub fn duration(&self) -> f32 {
+        self.timeline.duration()
+    }
+
+    /// The number of frames stored.
+    pub fn frames(&self) -> usize {
+        self.timeline.frames()
+    }
+
+    /// The memory that the clip takes.
+    pub fn size_in_bytes(&self) -> usize {
+        let keys = match &self.keys {
+            Keys::Bits16(keys) => size_of_val(keys.as_slice()),
+            Keys::Float(keys) => size_of_val(keys.as_slice()),
+        };
+        size_of::<Self>()
+            + self.timeline.heap_bytes()
+            + size_of_val(self.base.blocks())
+            + size_of_val(self.animated_rows.as_slice())
+            + size_of_val(self.units.as_slice())
+            + keys
+    }
+
+    /// Writes the pose at `time`, clamped to the clip, over all of `out`. Rotations between frames
+    /// come out slightly short of unit length, until [`Pose::blend`] or [`Pose::normalize`].
+    pub fn sample(&self, backend: Backend, time: f32, out: &mut Pose) {
+        out.copy_from(&self.base);
+        let out = out.blocks_mut().as_flattened_mut();
+        match &self.keys {
+            Keys::Bits16(keys) => backend.run(self.interpolation(keys, time, out)),
+            Keys::Float(keys) => backend.run(self.interpolation(keys, time, out)),
+        }
+    }
+
+    #[inline]
+    fn interpolation<'a, K>(&'a self, keys: &'a [K], time: f32, out: &'a mut [Row]) -> Interpolate<'a, K> {
+        let between = self.timeline.locate(time);
+        let frame = |index: usize| &keys[index * self.units.len()..][..self.units.len()];
+        Interpolate {
+            from: frame(between.from),
+            to: frame(between.to),
+            fraction: between.fraction,
+            rows: &self.animated_rows,
+            units: &self.units,
+            out,
+        }
+    }
+}
+
+trait KeyRow {
+    fn load<L: Lanes>(&self, part: usize) -> L;
+}
+
+impl KeyRow for [u16; LANES] {
+    #[inline(always)]
+    fn load<L: Lanes>(&self, part: usize) -> L {
+        L::load_u16(self, part)
+    }
+}
+
+impl KeyRow for [f32; LANES] {
+    #[inline(always)]
+    fn load<L: Lanes>(&self, part: usize) -> L {
+        L::load(self, part)
+    }
+}
+
+struct Interpolate<'a, K> {
+    from: &'a [K],
+    to: &'a [K],
+    fraction: f32,
+    rows: &'a [u16],
+    units: &'a [Row],
+    out: &'a mut [Row],
+}
+
+impl<K: KeyRow> Kernel for Interpolate<'_, K> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let fraction = L::splat(self.fraction);
+        for (((from, to), unit), &row) in self.from.iter().zip(self.to).zip(self.units).zip(self.rows) {
+            let out = &mut self.out[usize::from(row)].0;
+            for part in 0..L::PARTS {
+                let (from, to): (L, L) = (from.load(part), to.load(part));
+                let key = from + (to - from) * fraction;
+                (L::load(out, part) + key * L::load(&unit.0, part)).store(out, part);
+            }
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredKeys {
+    joints: u16,
+    timeline: Timeline,
+    base: Bytes,
+    animated_rows: Vec<u16>,
+    units: Bytes,
+    float_keys: bool,
+    keys: Bytes,
+}
+
+impl From<ClipKeys> for StoredKeys {
+    fn from(clip: ClipKeys) -> Self {
+        let floats = |rows: &[Row]| Bytes::from_rows(rows.iter().map(|row| row.0), f32::to_le_bytes);
+        Self {
+            joints: clip.joints() as u16,
+            timeline: clip.timeline,
+            base: floats(clip.base.blocks().as_flattened()),
+            animated_rows: clip.animated_rows,
+            units: floats(&clip.units),
+            float_keys: matches!(clip.keys, Keys::Float(_)),
+            keys: match clip.keys {
+                Keys::Bits16(keys) => Bytes::from_rows(keys, u16::to_le_bytes),
+                Keys::Float(keys) => Bytes::from_rows(keys, f32::to_le_bytes),
+            },
+        }
+    }
+}
+
+impl TryFrom<StoredKeys> for ClipKeys {
+    type Error = PoseDataError;
+
+    fn try_from(stored: StoredKeys) -> Result<Self, PoseDataError> {
+        let StoredKeys { timeline, animated_rows, .. } = stored;
+        let joints = usize::from(stored.joints);
+        require!(joints <= Skeleton::MAX_JOINTS, "the clip has more than {} joints", Skeleton::MAX_JOINTS);
+        timeline.validate()?;
+
+        let (base_rows, units) = (read_floats(&stored.base)?, read_floats(&stored.units)?);
+        require!(base_rows.len() == blocks_for(joints) * CHANNELS, "the clip's base pose has the wrong size");
+        require!(
+            units.len() == animated_rows.len()
+                && animated_rows.is_sorted_by(|earlier, later| earlier < later)
+                && animated_rows.last().is_none_or(|&row| usize::from(row) < base_rows.len()),
+            "the clip's list of animated rows does not fit its joints"
+        );
+        let (keys, key_rows, largest_key) = if stored.float_keys {
+            let keys = read_floats(&stored.keys)?;
+            let rows = keys.len();
+            (Keys::Float(keys), rows, LARGEST_VALUE)
+        } else {
+            let keys = stored.keys.to_rows(u16::from_le_bytes)?;
+            let rows = keys.len();
+            (Keys::Bits16(keys), rows, f32::from(u16::MAX))
+        };
+        require!(
+            timeline.frames().checked_mul(units.len()) == Some(key_rows),
+            "the clip's keys do not fill its frames"
+        );
+        // Keys reach at most from one end of the range to the other, give or take rounding.
+        require!(
+            units.as_flattened().iter().all(|unit| unit.abs() * largest_key <= 3.0 * LARGEST_VALUE),
+            "the clip's keys are out of range"
+        );
+
+        let mut base = Pose::new(joints);
+        for (row, values) in base.blocks_mut().as_flattened_mut().iter_mut().zip(base_rows) {
+            row.0 = values;
+        }
+        Ok(Self { timeline, base, animated_rows, units: units.into_iter().map(Row).collect(), keys })
+    }
+}
+
+fn read_floats(bytes: &Bytes) -> Result<Vec<[f32; LANES]>, PoseDataError> {
+    let rows = bytes.to_rows(f32::from_le_bytes)?;
+    require!(
+        rows.as_flattened().iter().copied().all(in_range),
+        "the clip holds a number that is out of range"
+    );
+    Ok(rows)
+}

@@ -1,0 +1,64 @@
+//! The portable reference: one joint at a time, in plain arithmetic.
+
+use glam::Mat4;
+
+use super::{Kernel, LANES, Lanes, MatrixBlock};
+
+#[inline(never)]
+pub(super) fn run(kernel: impl Kernel) {
+    kernel.run::<f32>();
+}
+
+impl Lanes for f32 {
+    const PARTS: usize = LANES;
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn load(row: &[f32; LANES], part: usize) -> Self {
+        row[part]
+    }
+
+    #[inline(always)]
+    fn load_u16(row: &[u16; LANES], part: usize) -> Self {
+        f32::from(row[part])
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut [f32; LANES], part: usize) {
+        row[part] = self;
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        f32::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn flip_sign(self, sign: Self) -> Self {
+        if sign.is_sign_negative() { -self } else { self }
+    }
+
+    #[inline(always)]
+    fn if_below(self, limit: Self, below: Self, otherwise: Self) -> Self {
+        if self < limit { below } else { otherwise }
+    }
+
+    #[inline(always)]
+    fn compose(parent: &Mat4, locals: &MatrixBlock, lane: usize) -> Mat4 {
+        let [x_axis, y_axis, z_axis, w_axis] = parent.to_cols_array_2d();
+        let mut product = [[0.0; 4]; 4];
+        for (column, [x, y, z]) in product.iter_mut().zip(locals) {
+            for (row, element) in column.iter_mut().enumerate() {
+                *element = x.0[lane] * x_axis[row] + y.0[lane] * y_axis[row] + z.0[lane] * z_axis[row];
+            }
+        }
+        for (element, offset) in product[3].iter_mut().zip(w_axis) {
+            *element += offset;
+        }
+        Mat4::from_cols_array_2d(&product)
+    }
+}

@@ -1,0 +1,91 @@
+//! Four joints at a time. Every x86-64 processor has SSE2.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use glam::{Mat4, Vec4};
+
+use super::{Kernel, LANES, Lanes, MatrixBlock, Row, operators};
+
+const WIDTH: usize = 4;
+
+#[inline(never)]
+pub(super) fn run(kernel: impl Kernel) {
+    kernel.run::<Sse2>();
+}
+
+#[derive(Clone, Copy)]
+struct Sse2(__m128);
+
+operators!(Sse2: Add add _mm_add_ps, Sub sub _mm_sub_ps, Mul mul _mm_mul_ps, Div div _mm_div_ps);
+
+impl Lanes for Sse2 {
+    const PARTS: usize = LANES / WIDTH;
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        // SAFETY: SSE2 is part of x86-64.
+        Self(unsafe { _mm_set1_ps(value) })
+    }
+
+    #[inline(always)]
+    fn load(row: &[f32; LANES], part: usize) -> Self {
+        let values = &row[part * WIDTH..][..WIDTH];
+        // SAFETY: `values` holds the four floats that are read, and the load needs no alignment.
+        Self(unsafe { _mm_loadu_ps(values.as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn load_u16(row: &[u16; LANES], part: usize) -> Self {
+        let values = &row[part * WIDTH..][..WIDTH];
+        // SAFETY: `values` holds the eight bytes that are read, and the load needs no alignment.
+        Self(unsafe {
+            let packed = _mm_loadl_epi64(values.as_ptr().cast());
+            _mm_cvtepi32_ps(_mm_unpacklo_epi16(packed, _mm_setzero_si128()))
+        })
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut [f32; LANES], part: usize) {
+        let values = &mut row[part * WIDTH..][..WIDTH];
+        // SAFETY: `values` holds the four floats that are written, and the store needs no alignment.
+        unsafe { _mm_storeu_ps(values.as_mut_ptr(), self.0) }
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        // SAFETY: SSE2 is part of x86-64.
+        Self(unsafe { _mm_sqrt_ps(self.0) })
+    }
+
+    #[inline(always)]
+    fn flip_sign(self, sign: Self) -> Self {
+        // SAFETY: SSE2 is part of x86-64.
+        Self(unsafe { _mm_xor_ps(self.0, _mm_and_ps(sign.0, _mm_set1_ps(-0.0))) })
+    }
+
+    #[inline(always)]
+    fn if_below(self, limit: Self, below: Self, otherwise: Self) -> Self {
+        // SAFETY: SSE2 is part of x86-64.
+        Self(unsafe {
+            let mask = _mm_cmplt_ps(self.0, limit.0);
+            _mm_or_ps(_mm_and_ps(mask, below.0), _mm_andnot_ps(mask, otherwise.0))
+        })
+    }
+
+    #[inline(always)]
+    fn compose(parent: &Mat4, [x, y, z, w]: &MatrixBlock, lane: usize) -> Mat4 {
+        Mat4::from_cols(
+            transform_column(parent, x, lane),
+            transform_column(parent, y, lane),
+            transform_column(parent, z, lane),
+            transform_column(parent, w, lane) + parent.w_axis,
+        )
+    }
+}
+
+/// glam's `Vec4` is an SSE2 register on this architecture.
+#[inline(always)]
+fn transform_column(parent: &Mat4, [x, y, z]: &[Row; 3], lane: usize) -> Vec4 {
+    x.0[lane] * parent.x_axis + y.0[lane] * parent.y_axis + z.0[lane] * parent.z_axis
+}
