@@ -1,3 +1,67 @@
-//! Builds the sample character.
+//! Builds the sample character: `samples/mannequin.glb` and `samples/mannequin.clips.ron`.
+//!
+//! `--sheets DIR` writes a contact sheet of each clip into `DIR` instead.
 
-fn main() {}
+mod body;
+mod clip;
+mod clips;
+mod curve;
+mod glb;
+mod loft;
+mod markup;
+mod rig;
+mod sheet;
+mod skeleton;
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let result = match arguments.as_slice() {
+        [] => write_character(),
+        [flag, directory] if flag == "--sheets" => write_sheets(Path::new(directory)),
+        _ => {
+            eprintln!("usage: limber-mannequin [--sheets DIR]");
+            return ExitCode::from(2);
+        }
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// The path of a file in `samples/`.
+fn sample_path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name)
+}
+
+fn write_character() -> Result<(), Box<dyn Error>> {
+    let clips = clips::all();
+    let files = [
+        ("mannequin.glb", glb::write(&body::build(), &clips)),
+        ("mannequin.clips.ron", markup::write(&clips).into_bytes()),
+    ];
+    for (name, bytes) in files {
+        let path = sample_path(name);
+        std::fs::write(&path, &bytes).map_err(|error| format!("{}: {error}", path.display()))?;
+        println!("{} ({} bytes)", path.display(), bytes.len());
+    }
+    Ok(())
+}
+
+fn write_sheets(directory: &Path) -> Result<(), Box<dyn Error>> {
+    std::fs::create_dir_all(directory).map_err(|error| format!("{}: {error}", directory.display()))?;
+    let body = body::build();
+    for clip in clips::all() {
+        let path = directory.join(clip.name).with_extension("png");
+        sheet::draw(&body, &clip).save(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+        println!("{}", path.display());
+    }
+    Ok(())
+}

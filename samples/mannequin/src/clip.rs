@@ -1,0 +1,96 @@
+//! A clip: a pose for every moment, and the markup that goes with it.
+
+use std::f32::consts::PI;
+
+use crate::curve::through;
+use crate::rig::Rig;
+use crate::skeleton::LocalPose;
+
+/// How far the head and wrists trail the body in keyed clips, in seconds.
+const OVERLAP: f32 = 0.035;
+
+pub struct Clip {
+    pub name: &'static str,
+    /// In seconds; a whole number of frames.
+    pub duration: f32,
+    /// Frames a second.
+    pub rate: f32,
+    pub looping: bool,
+    /// Whether the clip is meant to be added to another, relative to its own first frame.
+    pub additive: bool,
+    pub markers: Vec<(&'static str, f32)>,
+    pub events: Vec<(&'static str, f32)>,
+    pose: Box<dyn Fn(f32) -> Rig>,
+}
+
+impl Clip {
+    /// A loop, posed from its phase, which runs from 0 to 1.
+    pub fn cycle(name: &'static str, duration: f32, pose: impl Fn(f32) -> Rig + 'static) -> Self {
+        Self {
+            name,
+            duration,
+            // Long loops are slow ones, and need fewer keys.
+            rate: if duration > 1.5 { 30.0 } else { 60.0 },
+            looping: true,
+            additive: false,
+            markers: Vec::new(),
+            events: Vec::new(),
+            pose: Box::new(move |time| pose(time / duration)),
+        }
+    }
+
+    /// A one-shot through key poses, each with its time, from rest to rest.
+    pub fn keyed(name: &'static str, keys: &[(f32, Rig)]) -> Self {
+        let (duration, template) = keys[keys.len() - 1];
+        let mut curves = Vec::new();
+        for &(time, mut rig) in keys {
+            let channels = rig.channels();
+            curves.resize(channels.len(), Vec::new());
+            for (curve, value) in curves.iter_mut().zip(channels) {
+                curve.push((time, *value));
+            }
+        }
+        let sample = move |time: f32| {
+            let mut rig = template;
+            for (curve, value) in curves.iter().zip(rig.channels()) {
+                *value = through(curve, [0.0; 2], time);
+            }
+            rig
+        };
+        let pose = move |phase: f32| {
+            let mut rig = sample(phase * duration);
+            let trailing = sample(phase * duration - OVERLAP * (PI * phase).sin());
+            rig.gaze = trailing.gaze;
+            for (arm, trailing) in rig.arms.iter_mut().zip(trailing.arms) {
+                arm.wrist = trailing.wrist;
+            }
+            rig
+        };
+        Self { looping: false, rate: 60.0, ..Self::cycle(name, duration, pose) }
+    }
+
+    /// Moves the root forwards at `speed` until the time `until`.
+    pub fn travelling(self, speed: f32, until: f32) -> Self {
+        let pose = self.pose;
+        Self { pose: Box::new(move |time| Rig { travel: speed * time.min(until), ..pose(time) }), ..self }
+    }
+
+    pub fn marker(mut self, id: &'static str, time: f32) -> Self {
+        self.markers.push((id, time));
+        self
+    }
+
+    pub fn event(mut self, id: &'static str, time: f32) -> Self {
+        self.events.push((id, time));
+        self
+    }
+
+    pub fn pose_at(&self, time: f32) -> LocalPose {
+        (self.pose)(time).solve()
+    }
+
+    /// The time of every frame, both ends included.
+    pub fn frame_times(&self) -> Vec<f32> {
+        (0..=(self.duration * self.rate).round() as usize).map(|frame| frame as f32 / self.rate).collect()
+    }
+}

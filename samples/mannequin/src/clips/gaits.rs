@@ -1,0 +1,289 @@
+//! Walks and runs, built from the path of each foot.
+//!
+//! A leg's phase is 0 when its foot lands. On the ground the foot moves back exactly as fast as the
+//! root moves forward, so it stands still in the world.
+
+use glam::vec3;
+
+use crate::clip::Clip;
+use crate::curve::{smoothstep, through, wave};
+use crate::rig::{Arm, Leg, Rig};
+use crate::skeleton::Side;
+
+#[derive(Clone, Copy)]
+struct Gait {
+    name: &'static str,
+    speed: f32,
+    /// The length of two steps, in sixtieths of a second.
+    frames: u32,
+    /// The foot that lands first, and the frame on which it does.
+    first_step: (Side, u32),
+    step: Step,
+    carriage: Carriage,
+    arms: ArmSwing,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    /// The phases at which the foot comes flat, the heel starts to lift, and the toes leave.
+    flat: f32,
+    heel_off: f32,
+    toe_off: f32,
+    /// How far ahead of the root the foot lands.
+    reach: f32,
+    half_width: f32,
+    toe_out: f32,
+    landing_pitch: f32,
+    leaving_pitch: f32,
+    /// The ankle's way through the air: (share of the swing, forward, height, pitch).
+    swing: [[f32; 4]; 3],
+}
+
+#[derive(Clone, Copy)]
+struct Carriage {
+    /// The hips' mean height, from standing.
+    height: f32,
+    bob: f32,
+    /// The leg's phase at which the hips are lowest.
+    lowest: f32,
+    sway: f32,
+    lean: f32,
+    hunch: f32,
+    hip_turn: f32,
+    hip_drop: f32,
+    shoulder_turn: f32,
+    /// How far the shoulders rock over the standing foot.
+    shoulder_rock: f32,
+}
+
+#[derive(Clone, Copy)]
+struct ArmSwing {
+    /// The upper arm's angle at the back of the swing and at the front.
+    swing: [f32; 2],
+    /// The elbow's bend at the back and at the front.
+    bend: [f32; 2],
+    out: f32,
+    grip: f32,
+    /// The phase of the same side's leg at which the arm is furthest forward.
+    peak: f32,
+}
+
+const WALK: Gait = Gait {
+    name: "walk",
+    speed: 1.4,
+    frames: 60,
+    first_step: (Side::Left, 0),
+    step: Step {
+        flat: 0.1,
+        heel_off: 0.32,
+        toe_off: 0.6,
+        reach: 0.29,
+        half_width: 0.075,
+        toe_out: 6.0,
+        landing_pitch: -18.0,
+        leaving_pitch: 52.0,
+        swing: [[0.22, -0.37, 0.225, 56.0], [0.52, -0.02, 0.15, 14.0], [0.8, 0.275, 0.125, -13.0]],
+    },
+    carriage: Carriage {
+        height: -0.029,
+        bob: 0.018,
+        lowest: 0.03,
+        sway: 0.02,
+        lean: 2.5,
+        hunch: 0.5,
+        hip_turn: 6.0,
+        hip_drop: 3.0,
+        shoulder_turn: 5.0,
+        shoulder_rock: 0.6,
+    },
+    arms: ArmSwing { swing: [-22.0, 14.0], bend: [14.0, 36.0], out: 7.0, grip: 0.3, peak: 0.51 },
+};
+
+const WALK_HEAVY: Gait = Gait {
+    name: "walk_heavy",
+    speed: 1.4,
+    frames: 68,
+    first_step: (Side::Right, 0),
+    step: Step {
+        flat: 0.07,
+        heel_off: 0.35,
+        toe_off: 0.62,
+        reach: 0.37,
+        half_width: 0.15,
+        toe_out: 14.0,
+        landing_pitch: -14.0,
+        leaving_pitch: 48.0,
+        swing: [[0.22, -0.43, 0.23, 48.0], [0.52, 0.0, 0.19, 12.0], [0.8, 0.36, 0.17, -10.0]],
+    },
+    carriage: Carriage {
+        height: -0.082,
+        bob: 0.03,
+        lowest: 0.08,
+        sway: 0.055,
+        lean: 7.0,
+        hunch: 11.0,
+        hip_turn: 9.0,
+        hip_drop: 2.5,
+        shoulder_turn: 11.0,
+        shoulder_rock: 5.0,
+    },
+    arms: ArmSwing { swing: [-12.0, 26.0], bend: [26.0, 48.0], out: 19.0, grip: 0.9, peak: 0.55 },
+};
+
+const JOG: Gait = Gait {
+    name: "jog",
+    speed: 3.0,
+    frames: 44,
+    first_step: (Side::Left, 0),
+    step: Step {
+        flat: 0.045,
+        heel_off: 0.17,
+        toe_off: 0.36,
+        reach: 0.25,
+        half_width: 0.062,
+        toe_out: 5.0,
+        landing_pitch: -9.0,
+        leaving_pitch: 52.0,
+        swing: [[0.25, -0.47, 0.37, 84.0], [0.55, -0.09, 0.3, 42.0], [0.83, 0.3, 0.165, -4.0]],
+    },
+    carriage: Carriage {
+        height: -0.047,
+        bob: 0.034,
+        lowest: 0.15,
+        sway: 0.012,
+        lean: 6.0,
+        hunch: 2.0,
+        hip_turn: 6.0,
+        hip_drop: 3.5,
+        shoulder_turn: 10.0,
+        shoulder_rock: 1.0,
+    },
+    arms: ArmSwing { swing: [-40.0, 16.0], bend: [78.0, 102.0], out: 11.0, grip: 0.75, peak: 0.42 },
+};
+
+const RUN: Gait = Gait {
+    name: "run",
+    speed: 6.0,
+    frames: 36,
+    first_step: (Side::Right, 6),
+    step: Step {
+        flat: 0.025,
+        heel_off: 0.115,
+        toe_off: 0.25,
+        reach: 0.29,
+        half_width: 0.052,
+        toe_out: 3.0,
+        landing_pitch: -5.0,
+        leaving_pitch: 58.0,
+        swing: [[0.27, -0.56, 0.56, 118.0], [0.56, -0.03, 0.5, 62.0], [0.83, 0.44, 0.27, -2.0]],
+    },
+    carriage: Carriage {
+        height: -0.062,
+        bob: 0.033,
+        lowest: 0.105,
+        sway: 0.008,
+        lean: 11.0,
+        hunch: 4.0,
+        hip_turn: 8.0,
+        hip_drop: 3.5,
+        shoulder_turn: 14.0,
+        shoulder_rock: 1.0,
+    },
+    arms: ArmSwing { swing: [-55.0, 48.0], bend: [72.0, 105.0], out: 12.0, grip: 0.8, peak: 0.36 },
+};
+
+pub fn clips() -> Vec<Clip> {
+    [WALK, WALK_HEAVY, JOG, RUN].map(Gait::clip).into()
+}
+
+impl Gait {
+    fn duration(&self) -> f32 {
+        self.frames as f32 / 60.0
+    }
+
+    fn landing_frame(&self, side: Side) -> u32 {
+        let (first, frame) = self.first_step;
+        if side == first { frame } else { frame + self.frames / 2 }
+    }
+
+    fn clip(self) -> Clip {
+        let [left, right] = Side::BOTH.map(|side| self.landing_frame(side) as f32 / 60.0);
+        Clip::cycle(self.name, self.duration(), move |phase| self.pose(phase - left / self.duration()))
+            .travelling(self.speed, self.duration())
+            .marker("left", left)
+            .marker("right", right)
+            .event("step_left", left)
+            .event("step_right", right)
+    }
+
+    /// The pose at a phase of the left leg.
+    fn pose(&self, phase: f32) -> Rig {
+        let body = &self.carriage;
+        let dip = |lag: f32| wave(2.0 * phase, 2.0 * (body.lowest + lag));
+        let over_left = wave(phase, self.step.toe_off / 2.0);
+        let hip_turn = -body.hip_turn * wave(phase, self.arms.peak - 0.5);
+        let hip_drop = body.hip_drop * wave(phase, body.lowest / 2.0 + 0.1);
+        let shoulder_turn = -body.shoulder_turn * wave(phase, self.arms.peak);
+        let rock = -body.shoulder_rock * over_left;
+        let phases = [phase, phase + 0.5].map(|phase| phase.rem_euclid(1.0));
+        Rig {
+            travel: 0.0,
+            hips: vec3(body.sway * over_left, body.height - body.bob * dip(0.0), 0.0),
+            pelvis: vec3(body.lean, hip_turn, hip_drop),
+            torso: vec3(body.hunch + 45.0 * body.bob * dip(0.04), shoulder_turn - hip_turn, rock - hip_drop),
+            gaze: vec3(2.0 + 0.5 * body.hunch + 30.0 * body.bob * dip(0.1), 0.15 * shoulder_turn, 0.3 * rock),
+            arms: phases.map(|phase| self.arm(phase)),
+            legs: phases.map(|phase| self.leg(phase)),
+        }
+    }
+
+    fn arm(&self, phase: f32) -> Arm {
+        let arms = &self.arms;
+        let between = |[back, front]: [f32; 2], lag: f32| {
+            back + (front - back) * (1.0 + wave(phase, arms.peak + lag)) / 2.0
+        };
+        Arm::swung(between(arms.swing, 0.0), arms.out, between(arms.bend, 0.05), between([8.0, 24.0], 0.0))
+            .wrist(8.0, 5.0, between([-7.0, 6.0], 0.14))
+            .grip(arms.grip)
+    }
+
+    fn leg(&self, phase: f32) -> Leg {
+        if phase <= self.step.toe_off { self.standing_leg(phase) } else { self.swinging_leg(phase) }
+    }
+
+    fn standing_leg(&self, phase: f32) -> Leg {
+        let step = &self.step;
+        let push = ((phase - step.heel_off) / (step.toe_off - step.heel_off)).max(0.0);
+        let forward = step.reach - self.speed * self.duration() * phase;
+        Leg {
+            pitch: step.landing_pitch * smoothstep(step.flat, -0.3 * step.flat, phase)
+                / smoothstep(1.0, -0.3, 0.0)
+                + step.leaving_pitch * push * push,
+            ..Leg::planted(step.half_width, forward, step.toe_out)
+        }
+    }
+
+    /// Leaves and rejoins the standing path at that path's own velocity.
+    fn swinging_leg(&self, phase: f32) -> Leg {
+        const NUDGE: f32 = 0.01;
+        let step = &self.step;
+        let values = |phase: f32| {
+            let leg = self.standing_leg(phase);
+            [leg.ankle().z, leg.ankle().y, leg.pitch]
+        };
+        let [forward, height, pitch] = std::array::from_fn(|channel| {
+            let at = |phase: f32| values(phase)[channel];
+            let slope = |phase: f32| (at(phase + NUDGE) - at(phase)) / NUDGE;
+            let mut keys = vec![(step.toe_off, at(step.toe_off))];
+            keys.extend(
+                step.swing.map(|key| (step.toe_off + key[0] * (1.0 - step.toe_off), key[channel + 1])),
+            );
+            keys.push((1.0, at(0.0)));
+            through(&keys, [slope(step.toe_off - NUDGE), slope(0.0)], phase)
+        });
+        let leaving = self.standing_leg(step.toe_off);
+        let out =
+            leaving.ankle().x + (step.half_width - leaving.ankle().x) * smoothstep(step.toe_off, 1.0, phase);
+        Leg { pitch, ..leaving }.with_ankle(vec3(out, height, forward))
+    }
+}

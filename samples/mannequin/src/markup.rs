@@ -1,0 +1,26 @@
+//! Writes the clips' markup file.
+
+use crate::clip::Clip;
+
+/// The text of `mannequin.clips.ron`.
+pub fn write(clips: &[Clip]) -> String {
+    let mut text = String::from("(\n    version: 1,\n    clips: {\n");
+    for clip in clips {
+        let mut fields = vec![format!("looping: {}", clip.looping)];
+        fields.extend(clip.additive.then(|| "additive: FirstFrame".to_owned()));
+        fields.extend(list("markers", &clip.markers));
+        fields.extend(list("events", &clip.events));
+        text += &format!("        \"{}\": ({}),\n", clip.name, fields.join(", "));
+    }
+    text + "    },\n)\n"
+}
+
+fn list(field: &str, moments: &[(&str, f32)]) -> Option<String> {
+    let mut moments = moments.to_vec();
+    moments.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let items: Vec<String> = moments
+        .iter()
+        .map(|(id, time)| format!("(id: \"{id}\", time: {:?})", (time * 1e4).round() / 1e4))
+        .collect();
+    (!items.is_empty()).then(|| format!("{field}: [{}]", items.join(", ")))
+}
