@@ -9,7 +9,7 @@ use crate::skeleton::{self, HIPS, JOINT_COUNT, LocalPose, ROOT};
 
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
-const FLOAT: u32 = 5126;
+pub const FLOAT: u32 = 5126;
 const VERTEX_BUFFER: u32 = 34962;
 const INDEX_BUFFER: u32 = 34963;
 

@@ -12,6 +12,8 @@ mod markup;
 mod rig;
 mod sheet;
 mod skeleton;
+#[cfg(test)]
+mod tests;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};

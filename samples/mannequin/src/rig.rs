@@ -55,6 +55,8 @@ pub struct Leg {
     pub roll: f32,
     /// Swings the knee outwards from over the toes.
     pub knee_out: f32,
+    /// From 0, where the toes bend to lie along the ground, to 1, where they are in line with the foot.
+    pub airborne: f32,
 }
 
 impl Arm {
@@ -165,7 +167,13 @@ impl Rig {
         }
         for leg in &mut self.legs {
             vectors.push(&mut leg.foot);
-            scalars.extend([&mut leg.pitch, &mut leg.toe_out, &mut leg.roll, &mut leg.knee_out]);
+            scalars.extend([
+                &mut leg.pitch,
+                &mut leg.toe_out,
+                &mut leg.roll,
+                &mut leg.knee_out,
+                &mut leg.airborne,
+            ]);
         }
         scalars.extend(vectors.into_iter().flat_map(|Vec3 { x, y, z }| [x, y, z]));
         scalars
@@ -227,8 +235,7 @@ fn solve_leg(pose: &mut LocalPose, side: Side, leg: &Leg) {
     pose.orient(Limb::Thigh.on(side), upper);
     pose.orient(Limb::Shin.on(side), lower);
     pose.orient(Limb::Foot.on(side), side_rotation(side, vec3(leg.pitch, leg.toe_out, -leg.roll)));
-    // The toes lie along the ground until the foot leaves it.
-    let toe_bend = leg.pitch.max(0.0) * smoothstep(0.11, 0.0, leg.foot.y);
+    let toe_bend = leg.pitch.max(0.0) * (1.0 - leg.airborne);
     pose.rotations[Limb::Toe.on(side)] = rotation(Vec3::X * -toe_bend);
 }
 

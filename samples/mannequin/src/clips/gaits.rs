@@ -75,19 +75,19 @@ const WALK: Gait = Gait {
     first_step: (Side::Left, 0),
     step: Step {
         flat: 0.1,
-        heel_off: 0.32,
+        heel_off: 0.28,
         toe_off: 0.6,
-        reach: 0.29,
+        reach: 0.3,
         half_width: 0.075,
         toe_out: 6.0,
         landing_pitch: -18.0,
-        leaving_pitch: 52.0,
-        swing: [[0.22, -0.37, 0.225, 56.0], [0.52, -0.02, 0.15, 14.0], [0.8, 0.275, 0.125, -13.0]],
+        leaving_pitch: 63.0,
+        swing: [[0.22, -0.35, 0.245, 62.0], [0.52, -0.03, 0.16, 18.0], [0.8, 0.275, 0.125, -13.0]],
     },
     carriage: Carriage {
-        height: -0.029,
-        bob: 0.018,
-        lowest: 0.03,
+        height: -0.031,
+        bob: 0.017,
+        lowest: 0.02,
         sway: 0.02,
         lean: 2.5,
         hunch: 0.5,
@@ -106,14 +106,14 @@ const WALK_HEAVY: Gait = Gait {
     first_step: (Side::Right, 0),
     step: Step {
         flat: 0.07,
-        heel_off: 0.35,
+        heel_off: 0.32,
         toe_off: 0.62,
         reach: 0.37,
         half_width: 0.15,
         toe_out: 14.0,
         landing_pitch: -14.0,
-        leaving_pitch: 48.0,
-        swing: [[0.22, -0.43, 0.23, 48.0], [0.52, 0.0, 0.19, 12.0], [0.8, 0.36, 0.17, -10.0]],
+        leaving_pitch: 60.0,
+        swing: [[0.22, -0.43, 0.25, 56.0], [0.52, 0.0, 0.19, 12.0], [0.8, 0.36, 0.17, -10.0]],
     },
     carriage: Carriage {
         height: -0.082,
@@ -137,18 +137,18 @@ const JOG: Gait = Gait {
     first_step: (Side::Left, 0),
     step: Step {
         flat: 0.045,
-        heel_off: 0.17,
-        toe_off: 0.36,
-        reach: 0.25,
+        heel_off: 0.14,
+        toe_off: 0.34,
+        reach: 0.24,
         half_width: 0.062,
         toe_out: 5.0,
         landing_pitch: -9.0,
-        leaving_pitch: 52.0,
-        swing: [[0.25, -0.47, 0.37, 84.0], [0.55, -0.09, 0.3, 42.0], [0.83, 0.3, 0.165, -4.0]],
+        leaving_pitch: 56.0,
+        swing: [[0.25, -0.47, 0.37, 84.0], [0.55, -0.09, 0.3, 42.0], [0.83, 0.26, 0.175, 0.0]],
     },
     carriage: Carriage {
-        height: -0.047,
-        bob: 0.034,
+        height: -0.056,
+        bob: 0.032,
         lowest: 0.15,
         sway: 0.012,
         lean: 6.0,
@@ -158,7 +158,7 @@ const JOG: Gait = Gait {
         shoulder_turn: 10.0,
         shoulder_rock: 1.0,
     },
-    arms: ArmSwing { swing: [-40.0, 16.0], bend: [78.0, 102.0], out: 11.0, grip: 0.75, peak: 0.42 },
+    arms: ArmSwing { swing: [-42.0, 20.0], bend: [84.0, 108.0], out: 11.0, grip: 0.75, peak: 0.42 },
 };
 
 const RUN: Gait = Gait {
@@ -168,18 +168,18 @@ const RUN: Gait = Gait {
     first_step: (Side::Right, 6),
     step: Step {
         flat: 0.025,
-        heel_off: 0.115,
-        toe_off: 0.25,
+        heel_off: 0.105,
+        toe_off: 0.235,
         reach: 0.29,
         half_width: 0.052,
         toe_out: 3.0,
         landing_pitch: -5.0,
-        leaving_pitch: 58.0,
-        swing: [[0.27, -0.56, 0.56, 118.0], [0.56, -0.03, 0.5, 62.0], [0.83, 0.44, 0.27, -2.0]],
+        leaving_pitch: 60.0,
+        swing: [[0.27, -0.56, 0.56, 118.0], [0.56, -0.03, 0.5, 62.0], [0.83, 0.41, 0.28, 0.0]],
     },
     carriage: Carriage {
-        height: -0.062,
-        bob: 0.033,
+        height: -0.069,
+        bob: 0.031,
         lowest: 0.105,
         sway: 0.008,
         lean: 11.0,
@@ -253,12 +253,11 @@ impl Gait {
 
     fn standing_leg(&self, phase: f32) -> Leg {
         let step = &self.step;
+        let rock = (1.0 - phase / step.flat).max(0.0);
         let push = ((phase - step.heel_off) / (step.toe_off - step.heel_off)).max(0.0);
         let forward = step.reach - self.speed * self.duration() * phase;
         Leg {
-            pitch: step.landing_pitch * smoothstep(step.flat, -0.3 * step.flat, phase)
-                / smoothstep(1.0, -0.3, 0.0)
-                + step.leaving_pitch * push * push,
+            pitch: step.landing_pitch * rock * rock + step.leaving_pitch * push * push,
             ..Leg::planted(step.half_width, forward, step.toe_out)
         }
     }
@@ -284,6 +283,7 @@ impl Gait {
         let leaving = self.standing_leg(step.toe_off);
         let out =
             leaving.ankle().x + (step.half_width - leaving.ankle().x) * smoothstep(step.toe_off, 1.0, phase);
-        Leg { pitch, ..leaving }.with_ankle(vec3(out, height, forward))
+        let airborne = smoothstep(step.toe_off, step.toe_off + 0.14, phase);
+        Leg { pitch, airborne, ..leaving }.with_ankle(vec3(out, height, forward))
     }
 }

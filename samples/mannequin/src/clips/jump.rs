@@ -17,10 +17,10 @@ pub fn clips() -> Vec<Clip> {
 /// Stretched out, with only the toes on the ground.
 fn push() -> Rig {
     stand()
-        .body([0.0, 0.01, 0.2], [18.0, -4.0, 0.0], [-2.0, 3.0, 0.0])
+        .body([0.0, 0.028, 0.2], [18.0, -4.0, 0.0], [-2.0, 3.0, 0.0])
         .gaze(-4.0, 0.0, 0.0)
-        .heel_up(Left, 36.0)
-        .heel_up(Right, 52.0)
+        .heel_up(Left, 30.0)
+        .heel_up(Right, 56.0)
         .both_arms(Arm::swung(75.0, 16.0, 50.0, 10.0))
 }
 
@@ -41,7 +41,11 @@ fn takeoff() -> Clip {
 fn airborne(height: f32, lean: f32, turn: f32, legs: [[f32; 3]; 2]) -> Rig {
     let mut rig = stand().body([0.0, height, 0.1], [lean, turn, 0.0], [6.0, -2.0 * turn, 0.0]);
     rig.legs = legs.map(|[forward, up, pitch]| {
-        Leg { pitch, toe_out: 5.0, ..Leg::default() }.with_ankle(vec3(0.11, height + up, 0.1 + forward))
+        Leg { pitch, toe_out: 5.0, airborne: 1.0, ..Leg::default() }.with_ankle(vec3(
+            0.11,
+            height + up,
+            0.1 + forward,
+        ))
     });
     rig
 }

@@ -17,7 +17,14 @@ pub fn clips() -> Vec<Clip> {
     let impact =
         Rig { hips: slide.hips + vec3(0.0, -0.012, 0.0), torso: slide.torso + vec3(7.0, 0.0, 0.0), ..slide };
     let kick = |height: f32| Leg { foot: vec3(0.12, height, 0.5), pitch: -20.0, ..stand().legs[0] };
-    let folding = Leg { pitch: 35.0, knee_out: 14.0, roll: 10.0, ..Leg::planted(0.09, -0.06, 25.0) };
+    let folding = Leg {
+        foot: vec3(0.1, 0.014, -0.02),
+        pitch: 22.0,
+        toe_out: 18.0,
+        knee_out: 10.0,
+        roll: 6.0,
+        airborne: 0.0,
+    };
     let drop = stand()
         .body([0.0, -0.3, -0.04], [-14.0, -12.0, 3.0], [14.0, 0.0, 0.0])
         .leg(Left, kick(0.12))
@@ -50,12 +57,12 @@ pub fn clips() -> Vec<Clip> {
 
 /// The left leg leads, the right is folded under it, and the right hand skims the ground.
 fn slide() -> Rig {
-    let folded = Leg { foot: vec3(-0.02, 0.0, 0.13), pitch: 25.0, toe_out: 10.0, roll: 55.0, knee_out: 62.0 };
+    let folded = Leg { roll: 68.0, knee_out: 64.0, ..Leg::planted(0.0, 0.2, -4.0) };
     stand()
         .body([0.0, -0.82, -0.14], [-48.0, -14.0, 8.0], [20.0, -4.0, 4.0])
         .gaze(2.0, 0.0, 3.0)
         .leg(Left, Leg { pitch: -48.0, ..Leg::planted(0.1, 0.72, 4.0) })
-        .leg(Right, folded.with_ankle(vec3(0.0, 0.075, 0.17)))
+        .leg(Right, folded)
         .arm(Left, Arm::swung(42.0, 32.0, 50.0, 25.0).grip(0.2))
         .reach(Right, [0.44, 0.1, -0.5], [0.3, 0.3, -1.0])
         .hand(Right, [10.0, -45.0, 0.0], 0.1)
