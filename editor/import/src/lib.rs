@@ -1,1 +1,23 @@
-//! Reads model files.
+//! Reads model files into one plain [`Model`], and bakes its clips into what the runtime plays.
+//!
+//! A model is in metres, Y up and right-handed, and its skeleton's model space is the file's scene
+//! space. Times are in seconds from a clip's first key.
+
+mod bake;
+mod clip;
+mod error;
+mod footsteps;
+mod gltf;
+mod load;
+mod model;
+mod names;
+mod rig;
+mod track;
+
+pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, bake};
+pub use clip::SourceClip;
+pub use error::{ImportError, InvalidClip};
+pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps};
+pub use load::{MODEL_EXTENSIONS, is_model_path};
+pub use model::{Binding, Material, Mesh, Model, Texture};
+pub use track::{Interpolation, Property, Track};

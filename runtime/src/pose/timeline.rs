@@ -130,7 +130,7 @@ fn evenly_spaced_intervals(times: &[f32]) -> usize {
         if pair[0] == pair[1] || !(shortest..=longest).contains(&spacing) {
             return count - 1;
         }
-        let slack = (spacing * GRID_TOLERANCE + f64::from(pair[1] * f32::EPSILON)) / count as f64;
+        let slack = spacing * GRID_TOLERANCE / count as f64;
         (shortest, longest) = (f64::max(shortest, spacing - slack), longest.min(spacing + slack));
     }
     times.len() - 1

@@ -1,0 +1,121 @@
+//! From a source clip to compressed keys and a root track, within a measured error.
+
+mod additive;
+mod fit;
+mod gauge;
+mod knots;
+mod root;
+mod settings;
+mod target;
+
+use limber_runtime::Backend;
+use limber_runtime::parts::{ClipKeys, PoseDataError, Precision, RootTrack};
+
+use crate::{InvalidClip, Model, SourceClip};
+use additive::Reference;
+use fit::Frames;
+use gauge::Gauge;
+pub use settings::{AdditiveReference, BakeSettings, RootSettings};
+use target::Target;
+
+/// A clip in the form that the runtime plays.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Baked {
+    /// The joint animation.
+    pub keys: ClipKeys,
+    /// The character's movement.
+    pub root: RootTrack,
+    /// The largest distance from the source, in metres, that was measured at and around the joints,
+    /// on frames and between them.
+    pub error: f32,
+}
+
+/// Why a clip could not be baked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BakeError {
+    /// The clip, or the clip of the additive reference, is not in the model.
+    #[error("the model has no clip {0}; choose one of its clips")]
+    NoSuchClip(usize),
+    /// The root-motion joint is not in the skeleton.
+    #[error("the model has no joint {0} to take root motion from; choose one of its joints")]
+    NoSuchJoint(usize),
+    /// The clip was made for another skeleton.
+    #[error("{0}; use it with its own skeleton")]
+    Mismatch(#[from] InvalidClip),
+    /// The start or end is out of order or out of range.
+    #[error(
+        "the clip cannot run from {start} s to {end} s; set an end that is no earlier than the start, \
+         both within {} s of the first key",
+        SourceClip::MAX_DURATION
+    )]
+    Trim {
+        /// The start asked for.
+        start: f32,
+        /// The end asked for.
+        end: f32,
+    },
+    /// The named setting is NaN or infinite.
+    #[error("the {0} is not a finite number; correct it")]
+    NotFinite(&'static str),
+    /// No factor leads from the named joint's scale in the additive reference to its scale in the clip.
+    #[error("joint `{0}` has a scale of zero in the additive reference; choose another reference")]
+    FlatReference(String),
+    /// The frames would take too much memory.
+    #[error("the clip needs more than {0} frames of this skeleton; trim it or split it into shorter clips")]
+    TooManyFrames(usize),
+    /// The clip moves too wildly for any rate of frames to follow.
+    #[error(
+        "the clip stays {:.2} mm from its source, and the limit is {:.2} mm; look for a glitch in its curves",
+        error * 1000.0,
+        limit * 1000.0
+    )]
+    Inaccurate {
+        /// The best error reached, in metres.
+        error: f32,
+        /// The error allowed, in metres.
+        limit: f32,
+    },
+    /// A position, scale or speed is absurdly large.
+    #[error("{0}; correct the clip's keys or its travel")]
+    OutOfRange(#[from] PoseDataError),
+}
+
+/// Compresses one of the model's clips, to within 0.5 mm of its source for a skeleton of up to 2 m
+/// and in proportion for a larger one.
+///
+/// Frames are the source's own keys, with more between them where the error calls for it. Keys have
+/// 16 bits unless that is too coarse.
+///
+/// # Errors
+/// See [`BakeError`].
+pub fn bake(model: &Model, clip: usize, settings: &BakeSettings) -> Result<Baked, BakeError> {
+    if !settings.travel.is_finite() {
+        return Err(BakeError::NotFinite("travel velocity"));
+    }
+    let target = Target::new(model, clip, settings)?;
+    let root = target.root_track(settings.travel)?;
+    let reference = Reference::new(model, &target, settings)?;
+    let mut gauge = Gauge::new(&target);
+    let Frames { times, mut poses } = fit::frames(&target, &mut gauge)?;
+    if let Some(reference) = &reference {
+        poses.iter_mut().try_for_each(|pose| reference.subtract_from(pose, &model.skeleton))?;
+    }
+
+    let clip_times: Vec<f32> = times.iter().map(|time| time - target.start).collect();
+    let mut error = f32::INFINITY;
+    for precision in [Precision::Bits16, Precision::Float] {
+        let keys = ClipKeys::from_timed_frames(&clip_times, &poses, precision)?;
+        error = gauge.worst_error(&times, |time, out| {
+            keys.sample(Backend::best(), time - target.start, out);
+            if let Some(reference) = &reference {
+                reference.add_to(out);
+            }
+        });
+        if error <= gauge.limit {
+            return Ok(Baked { keys, root, error });
+        }
+    }
+    Err(BakeError::Inaccurate { error, limit: gauge.limit })
+}

@@ -1,0 +1,43 @@
+use glam::Vec3;
+
+/// How to turn a source clip into a playable one. The default keeps it as it is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BakeSettings {
+    /// Where the baked clip starts, in seconds from the first key. Before that key, it holds.
+    pub start: Option<f32>,
+    /// Where the baked clip ends, in seconds from the first key. After the last key, it holds.
+    pub end: Option<f32>,
+    /// The motion to move from the pose to the root track. `None` leaves it all in the pose.
+    pub root: Option<RootSettings>,
+    /// Metres a second to add to the root track, for a clip that was made in place.
+    pub travel: Vec3,
+    /// Makes the keys hold the difference from this pose, to be added to other poses.
+    pub additive: Option<AdditiveReference>,
+}
+
+/// What becomes root motion. Movement over the ground always does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RootSettings {
+    /// The joint that the character follows.
+    pub joint: usize,
+    /// Whether rising and falling count too.
+    pub height: bool,
+    /// Whether turning about the vertical counts too.
+    pub yaw: bool,
+}
+
+/// The pose that an additive clip is the difference from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AdditiveReference {
+    /// The skeleton's rest pose.
+    Rest,
+    /// The baked clip's own first frame.
+    FirstFrame,
+    /// A frame of any clip of the model, with root motion taken out as for the baked clip.
+    Frame {
+        /// An index into the model's clips.
+        clip: usize,
+        /// Seconds from that clip's first key.
+        time: f32,
+    },
+}

@@ -1,0 +1,60 @@
+use glam::Vec3;
+use limber_runtime::parts::RootTrack;
+use limber_runtime::{Pose, Skeleton};
+
+use super::knots::{Knot, knots};
+use super::root::RootMotion;
+use super::{BakeError, BakeSettings};
+use crate::track::Limit;
+use crate::{Model, SourceClip};
+
+/// The exact motion that baked keys must follow: the source, trimmed and less its root motion. Its
+/// times are those of the source.
+pub(super) struct Target<'a> {
+    pub skeleton: &'a Skeleton,
+    pub clip: &'a SourceClip,
+    pub start: f32,
+    pub end: f32,
+    pub knots: Vec<Knot>,
+    root: Option<RootMotion>,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(model: &'a Model, clip: usize, settings: &BakeSettings) -> Result<Self, BakeError> {
+        let skeleton = &model.skeleton;
+        let clip = model.clips.get(clip).ok_or(BakeError::NoSuchClip(clip))?;
+        clip.check_fits(skeleton)?;
+        let (start, end) = (settings.start.unwrap_or(0.0), settings.end.unwrap_or(clip.duration));
+        if !(-SourceClip::MAX_DURATION <= start && start <= end && end <= SourceClip::MAX_DURATION) {
+            return Err(BakeError::Trim { start, end });
+        }
+        let root = match settings.root {
+            Some(root) if root.joint >= skeleton.len() => return Err(BakeError::NoSuchJoint(root.joint)),
+            Some(root) => RootMotion::extract(skeleton, clip, root, start, end),
+            None => None,
+        };
+        Ok(Self { skeleton, clip, start, end, knots: knots(clip.tracks().iter(), start, end), root })
+    }
+
+    pub fn sample(&self, time: f32, limit: Limit, out: &mut Pose) {
+        self.clip.sample_limit(self.skeleton, time, limit, out);
+        if let Some(root) = &self.root {
+            root.remove_from(out, time, limit);
+        }
+    }
+
+    /// The extracted root motion, with `travel` metres a second on top.
+    pub fn root_track(&self, travel: Vec3) -> Result<RootTrack, BakeError> {
+        let duration = self.end - self.start;
+        if duration == 0.0 {
+            return Ok(RootTrack::still());
+        }
+        let still = [(self.start, Vec3::ZERO, 0.0), (self.end, Vec3::ZERO, 0.0)];
+        let path = self.root.as_ref().map_or(still.as_slice(), RootMotion::path);
+        let samples = path.iter().map(|&(time, position, yaw)| {
+            let elapsed = time - self.start;
+            (elapsed / duration, position + travel * elapsed, yaw)
+        });
+        Ok(RootTrack::from_timed_samples(samples)?)
+    }
+}

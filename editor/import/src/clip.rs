@@ -1,0 +1,92 @@
+use limber_runtime::{Pose, Skeleton};
+
+use crate::track::Limit;
+use crate::{InvalidClip, Track};
+
+/// A clip as its file has it, before compression.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceClip {
+    /// In a [`Model`](crate::Model), unique and never empty.
+    pub name: String,
+    /// Seconds from the first key to the last. A clip of length zero is a pose.
+    pub duration: f32,
+    /// The time that the file gives for the first key, which is time 0 here.
+    pub first_key: f32,
+    tracks: Vec<Track>,
+}
+
+impl SourceClip {
+    /// The longest clip, in seconds: four hours.
+    pub const MAX_DURATION: f32 = 14_400.0;
+
+    /// A clip that runs from the first key of any track to the last.
+    ///
+    /// # Errors
+    /// If a track has no keys, keys out of order, or values that are not finite or do not match its
+    /// keys, or the clip is longer than [`Self::MAX_DURATION`].
+    pub fn new(name: impl Into<String>, tracks: Vec<Track>) -> Result<Self, InvalidClip> {
+        Self::spanning(name.into(), tracks, &[])
+    }
+
+    /// As [`Self::new`], and long enough to hold `other_keys`: times of keys that move no joint.
+    pub(crate) fn spanning(
+        name: String,
+        mut tracks: Vec<Track>,
+        other_keys: &[f32],
+    ) -> Result<Self, InvalidClip> {
+        for (index, track) in tracks.iter().enumerate() {
+            if let Some(fault) = track.fault() {
+                return Err(InvalidClip { clip: name, problem: format!("has {fault} in track {index}") });
+            }
+        }
+        let times = || tracks.iter().flat_map(Track::times).chain(other_keys).copied();
+        let first_key = times().reduce(f32::min).unwrap_or(0.0);
+        let duration = times().reduce(f32::max).unwrap_or(0.0) - first_key;
+        if duration > Self::MAX_DURATION {
+            let problem = format!("lasts {duration} s, and the limit is {} s", Self::MAX_DURATION);
+            return Err(InvalidClip { clip: name, problem });
+        }
+        for time in tracks.iter_mut().flat_map(|track| &mut track.times) {
+            *time -= first_key;
+        }
+        Ok(Self { name, duration, first_key, tracks })
+    }
+
+    /// The tracks, with times counted from the clip's first key.
+    pub fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
+    /// Writes the exact pose at `time` to `out`. What has no track holds the rest pose.
+    ///
+    /// # Panics
+    /// If the clip animates a joint that `skeleton` lacks.
+    pub fn sample(&self, skeleton: &Skeleton, time: f32, out: &mut Pose) {
+        self.sample_limit(skeleton, time, Limit::After, out);
+    }
+
+    pub(crate) fn sample_limit(&self, skeleton: &Skeleton, time: f32, limit: Limit, out: &mut Pose) {
+        out.copy_from(skeleton.rest_pose());
+        for tracks in self.tracks.chunk_by(|one, other| one.joint == other.joint) {
+            let mut transform = out.joint(tracks[0].joint);
+            for track in tracks {
+                track.apply(time, limit, &mut transform);
+            }
+            out.set_joint(tracks[0].joint, transform);
+        }
+    }
+
+    pub(crate) fn check_fits(&self, skeleton: &Skeleton) -> Result<(), InvalidClip> {
+        match self.tracks.iter().find(|track| track.joint >= skeleton.len()) {
+            Some(track) => Err(InvalidClip {
+                clip: self.name.clone(),
+                problem: format!(
+                    "animates joint {} of a skeleton with {} joints",
+                    track.joint,
+                    skeleton.len()
+                ),
+            }),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Finding when feet touch down, and how fast the ground passes under them.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use limber_runtime::{Pose, Skeleton};
+
+use crate::{InvalidClip, Model, SourceClip, names, rig};
+
+const SAMPLE_RATE: f32 = 120.0;
+/// A foot that rises by less than this share of the skeleton's size takes no step.
+const LEAST_LIFT: f32 = 0.01;
+/// Below this share of its lift, a foot surely bears weight.
+const BEARING: f32 = 0.1;
+/// Below this share of its lift, a foot may be planted.
+const LOW: f32 = 0.25;
+/// A planted foot moves over the ground at less than this share of its top speed.
+const SLOW: f32 = 0.3;
+
+/// One of the character's sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The character's own left.
+    Left,
+    /// The character's own right.
+    Right,
+}
+
+/// A foot touching down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plant {
+    /// Which foot.
+    pub side: Side,
+    /// Seconds from the clip's first key.
+    pub time: f32,
+}
+
+/// What [`detect_footsteps`] finds.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Footsteps {
+    /// In order of time. A clip in which no foot lifts has none.
+    pub plants: Vec<Plant>,
+    /// The travel velocity that would keep planted feet still. It is near zero for a clip that already
+    /// travels, or that stands.
+    pub ground_velocity: Vec3,
+}
+
+/// Why footsteps could not be looked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FootstepError {
+    /// The clip is not in the model.
+    #[error("the model has no clip {0}; choose one of its clips")]
+    NoSuchClip(usize),
+    /// The clip was made for another skeleton.
+    #[error("{0}; use it with its own skeleton")]
+    Mismatch(#[from] InvalidClip),
+    /// No pair of joints is named like feet.
+    #[error(
+        "the skeleton has no joints named like a left and a right foot (such as `foot.l` or `LeftFoot`); \
+         rename them, or place the markers by hand"
+    )]
+    NoFeet,
+}
+
+/// Finds the moments at which each foot touches down. In a `looping` clip, a foot that is down at both
+/// ends is planted once.
+///
+/// # Errors
+/// See [`FootstepError`].
+pub fn detect_footsteps(model: &Model, clip: usize, looping: bool) -> Result<Footsteps, FootstepError> {
+    let skeleton = &model.skeleton;
+    let clip = model.clips.get(clip).ok_or(FootstepError::NoSuchClip(clip))?;
+    clip.check_fits(skeleton)?;
+    let soles = sole_joints(skeleton, Side::Left).zip(sole_joints(skeleton, Side::Right));
+    let (left, right) = soles.ok_or(FootstepError::NoFeet)?;
+    let steps = (clip.duration.min(SourceClip::MAX_DURATION) * SAMPLE_RATE).round() as usize;
+    if steps < 2 {
+        return Ok(Footsteps::default());
+    }
+    let step = clip.duration / steps as f32;
+    let mut feet = trace_feet(skeleton, clip, [(Side::Left, left), (Side::Right, right)], steps, step);
+    let least_lift = LEAST_LIFT * rig::size(skeleton);
+    feet.retain(|foot| foot.lift > least_lift);
+
+    let bearing =
+        feet.iter().flat_map(|foot| foot.samples.iter().filter(|sample| sample.height < BEARING * foot.lift));
+    let ground = median_velocity(bearing.map(|sample| sample.velocity).collect());
+    let mut plants = Vec::new();
+    for foot in &feet {
+        let times = foot.touchdowns(ground, looping).into_iter().map(|index| index as f32 * step);
+        plants.extend(times.map(|time| Plant { side: foot.side, time }));
+    }
+    plants.sort_by(|one, other| one.time.total_cmp(&other.time));
+    Ok(Footsteps { plants, ground_velocity: Vec3::ZERO - Vec3::new(ground.x, 0.0, ground.y) })
+}
+
+struct Foot {
+    side: Side,
+    samples: Vec<Sample>,
+    /// The greatest height of any sample.
+    lift: f32,
+}
+
+/// The lowest part of a foot at one moment.
+#[derive(Clone, Copy)]
+struct Sample {
+    /// Above the lowest that the foot gets in the clip.
+    height: f32,
+    /// Over the ground plane.
+    velocity: Vec2,
+}
+
+impl Foot {
+    /// The samples at which the foot becomes planted after having been well off the ground.
+    fn touchdowns(&self, ground: Vec2, looping: bool) -> Vec<usize> {
+        let slip = |sample: &Sample| sample.velocity.distance(ground);
+        let top_speed = self.samples.iter().map(slip).fold(0.0, f32::max);
+        // A foot that only steps on the spot has no speed to judge by.
+        let slow = (SLOW * top_speed).max(self.lift);
+        let is_planted = |sample: &Sample| sample.height < LOW * self.lift && slip(sample) < slow;
+        let is_swinging = |sample: &Sample| sample.height > 2.0 * LOW * self.lift;
+
+        // A loop arrives at its start in the state in which it ends.
+        let last_decided = self.samples.iter().rfind(|sample| is_planted(sample) || is_swinging(sample));
+        let mut in_air =
+            if looping { last_decided.is_some_and(is_swinging) } else { !is_planted(&self.samples[0]) };
+        let mut touchdowns = Vec::new();
+        for (index, sample) in self.samples.iter().enumerate() {
+            if in_air && is_planted(sample) {
+                touchdowns.push(index);
+            }
+            in_air = is_swinging(sample) || (in_air && !is_planted(sample));
+        }
+        touchdowns
+    }
+}
+
+fn trace_feet(
+    skeleton: &Skeleton,
+    clip: &SourceClip,
+    soles: [(Side, Vec<usize>); 2],
+    steps: usize,
+    step: f32,
+) -> Vec<Foot> {
+    let rest = rig::rest_positions(skeleton);
+    let mut feet =
+        Vec::from(soles.each_ref().map(|&(side, _)| Foot { side, samples: Vec::new(), lift: 0.0 }));
+    let (mut pose, mut now, mut next) = (Pose::default(), Vec::new(), Vec::new());
+    for index in 0..=steps {
+        std::mem::swap(&mut now, &mut next);
+        clip.sample(skeleton, index as f32 * step, &mut pose);
+        rig::model_matrices(&pose, skeleton, &mut next);
+        if index == 0 {
+            continue;
+        }
+        for (foot, (_, joints)) in feet.iter_mut().zip(&soles) {
+            // At rest the foot is flat, so the joint that has risen least from there is nearest the ground.
+            let samples = joints.iter().map(|&joint| Sample {
+                height: now[joint].w_axis.y - rest[joint].y,
+                velocity: (next[joint].w_axis - now[joint].w_axis).truncate().xz() / step,
+            });
+            foot.samples.extend(samples.min_by(|one, other| one.height.total_cmp(&other.height)));
+        }
+    }
+    for foot in &mut feet {
+        let floor = foot.samples.iter().map(|sample| sample.height).fold(f32::INFINITY, f32::min);
+        for sample in &mut foot.samples {
+            sample.height -= floor;
+            foot.lift = foot.lift.max(sample.height);
+        }
+    }
+    feet
+}
+
+fn median_velocity(mut velocities: Vec<Vec2>) -> Vec2 {
+    Vec2::from_array([0, 1].map(|axis| {
+        velocities.sort_by(|one, other| one[axis].total_cmp(&other[axis]));
+        velocities.get(velocities.len() / 2).map_or(0.0, |velocity| velocity[axis])
+    }))
+}
+
+/// The foot joint on one side, followed by its children: the toes.
+fn sole_joints(skeleton: &Skeleton, side: Side) -> Option<Vec<usize>> {
+    let rest = rig::rest_positions(skeleton);
+    let foot = ["foot", "ankle", "paw", "toe"].into_iter().find_map(|part| {
+        let is_named = |joint: usize| names_part(&skeleton.names()[joint], side, part);
+        let topmost = (0..skeleton.len())
+            .filter(|&joint| is_named(joint) && !skeleton.parent(joint).is_some_and(is_named));
+        topmost.min_by(|&one, &other| rest[one].y.total_cmp(&rest[other].y))
+    })?;
+    Some(
+        (foot..skeleton.len())
+            .filter(|&joint| joint == foot || skeleton.parent(joint) == Some(foot))
+            .collect(),
+    )
+}
+
+/// Whether a name such as `DEF-foot.L`, `mixamorig:LeftFoot` or `lfoot` means this part of the body,
+/// and not a control that drives it.
+fn names_part(name: &str, side: Side, part: &str) -> bool {
+    const CONTROLS: [&str; 8] = ["ik", "fk", "control", "ctrl", "mch", "pole", "target", "roll"];
+    let sides = match side {
+        Side::Left => ["l", "left"],
+        Side::Right => ["r", "right"],
+    };
+    let words = names::words(name);
+    let has = |wanted: &str| words.iter().any(|word| word == wanted);
+    !CONTROLS.into_iter().any(has)
+        && sides.into_iter().any(|side| (has(side) && has(part)) || has(&format!("{side}{part}")))
+}

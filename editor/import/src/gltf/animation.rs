@@ -1,0 +1,93 @@
+//! From a file's animations to clips.
+
+use ::gltf::json::validation::Checked;
+use ::gltf::json::{Animation, animation};
+use glam::{Quat, Vec3, Vec4};
+use limber_runtime::Transform;
+
+use super::hierarchy::Hierarchy;
+use super::source::Source;
+use super::{Result, damaged, label, lookup};
+use crate::{Interpolation, Property, SourceClip, Track};
+
+pub(super) fn read_clips(
+    source: &Source,
+    hierarchy: &Hierarchy,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<SourceClip>> {
+    let animations = &source.root.animations;
+    if animations.iter().flat_map(|animation| &animation.channels).any(|channel| property(channel).is_none())
+    {
+        warnings.push("only joints are animated; channels such as morph-target weights are left out".into());
+    }
+    let read = |(index, animation): (usize, &Animation)| {
+        read_clip(source, hierarchy, animation)
+            .map_err(|problem| format!("{}: {problem}", label("animation", animation.name.as_deref(), index)))
+    };
+    animations.iter().enumerate().map(read).collect()
+}
+
+fn property(channel: &animation::Channel) -> Option<Property> {
+    match channel.target.path {
+        Checked::Valid(animation::Property::Translation) => Some(Property::Translation),
+        Checked::Valid(animation::Property::Rotation) => Some(Property::Rotation),
+        Checked::Valid(animation::Property::Scale) => Some(Property::Scale),
+        Checked::Valid(animation::Property::MorphTargetWeights) | Checked::Invalid => None,
+    }
+}
+
+fn read_clip(source: &Source, hierarchy: &Hierarchy, animation: &Animation) -> Result<SourceClip> {
+    let (mut tracks, mut other_keys) = (Vec::new(), Vec::new());
+    for (index, channel) in animation.channels.iter().enumerate() {
+        let sampler = lookup(&animation.samplers, channel.sampler, "sampler")?;
+        let times = source.floats::<1>(sampler.input)?.into_flattened();
+        let joint = hierarchy.joints.get(channel.target.node.value()).copied().flatten();
+        let Some((joint, property)) = joint.zip(property(channel)) else {
+            other_keys.extend(times);
+            continue;
+        };
+        let interpolation = match sampler.interpolation {
+            Checked::Valid(animation::Interpolation::Step) => Interpolation::Step,
+            Checked::Valid(animation::Interpolation::Linear) => Interpolation::Linear,
+            Checked::Valid(animation::Interpolation::CubicSpline) => Interpolation::CubicSpline,
+            Checked::Invalid => return Err(damaged(format!("channel {index} has an unknown interpolation"))),
+        };
+        let values = if property == Property::Rotation {
+            source.floats(sampler.output)?.into_iter().map(Vec4::from_array).collect()
+        } else {
+            source
+                .floats(sampler.output)?
+                .into_iter()
+                .map(|value| Vec3::from_array(value).extend(0.0))
+                .collect()
+        };
+        let mut track = Track::new(joint.index, property, interpolation, times, values);
+        fold(joint.folded, &mut track);
+        if let Some(fault) = track.fault() {
+            let joint = &hierarchy.skeleton.names()[joint.index];
+            return Err(damaged(format!("channel {index}, for joint `{joint}`, has {fault}")));
+        }
+        tracks.push(track);
+    }
+    SourceClip::spanning(animation.name.clone().unwrap_or_default(), tracks, &other_keys)
+        .map_err(|invalid| format!("it {}; split it into shorter clips", invalid.problem))
+}
+
+/// Moves a track out of the space of an evenly scaled parent. Each map is affine, so it commutes with
+/// every kind of interpolation.
+fn fold(parent: Transform, track: &mut Track) {
+    if parent == Transform::IDENTITY {
+        return;
+    }
+    for (index, value) in track.values.iter_mut().enumerate() {
+        let is_tangent = track.interpolation == Interpolation::CubicSpline && index % 3 != 1;
+        let origin = if is_tangent { Vec3::ZERO } else { parent.translation };
+        *value = match track.property {
+            Property::Translation => {
+                (origin + parent.rotation * (parent.scale * value.truncate())).extend(0.0)
+            }
+            Property::Rotation => (parent.rotation * Quat::from_vec4(*value)).into(),
+            Property::Scale => (parent.scale * value.truncate()).extend(0.0),
+        };
+    }
+}

@@ -1,0 +1,212 @@
+//! From a file's nodes to a skeleton.
+//!
+//! Skin joints and animated nodes become joints. Other nodes are folded into the joints and meshes
+//! below them, except for an unevenly scaled ancestor of a joint: folding that would need shear.
+
+use ::gltf::json::animation::Property;
+use ::gltf::json::validation::Checked;
+use ::gltf::json::{Node, Root};
+use glam::{Mat4, Quat, Vec3, Vec4};
+use limber_runtime::{Skeleton, Transform};
+
+use super::{Result, damaged, label, lookup};
+use crate::rig::has_even_scale;
+use crate::{Binding, names};
+
+/// The joint that holds meshes which no other joint moves.
+const SCENERY_JOINT: &str = "scene";
+
+pub(super) struct Hierarchy {
+    pub skeleton: Skeleton,
+    /// For each node, the joint that it became.
+    pub joints: Vec<Option<Joint>>,
+    /// Each node of the scene that has a mesh.
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Joint {
+    pub index: usize,
+    /// The nodes folded away between this joint and its parent, as one evenly scaled transform.
+    pub folded: Transform,
+}
+
+pub(super) struct Part {
+    pub node: usize,
+    /// Where the mesh hangs, if it has no skin.
+    pub rigid: Option<Binding>,
+}
+
+/// Where a node lies relative to the nearest joint at or above it.
+#[derive(Clone, Copy, Default)]
+struct Anchor {
+    joint: Option<usize>,
+    /// Exact for the ancestors of joints.
+    offset: Transform,
+    /// Exact for all nodes.
+    matrix: Mat4,
+}
+
+impl Hierarchy {
+    pub fn read(root: &Root, warnings: &mut Vec<String>) -> Result<Self> {
+        let parents = parents(root)?;
+        let order = parents_first(root, &parents)?;
+        let locals = (0..root.nodes.len()).map(|node| local_transform(root, node, warnings));
+        let locals = locals.collect::<Result<Vec<_>>>()?;
+        let is_joint = choose_joints(root, &parents, &order, &locals)?;
+        let mut is_shown = scene_roots(root)?;
+
+        let mut anchors = vec![Anchor::default(); root.nodes.len()];
+        let mut joints = vec![None; root.nodes.len()];
+        let (mut spelled, mut rests, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        for &node in &order {
+            let above = parents[node].map_or_else(Anchor::default, |parent| anchors[parent]);
+            let offset = above.offset * locals[node];
+            anchors[node] = if is_joint[node] {
+                joints[node] = Some(Joint { index: rests.len(), folded: above.offset });
+                spelled.push(root.nodes[node].name.as_deref().unwrap_or_default());
+                rests.push((above.joint, offset));
+                Anchor { joint: Some(rests.len() - 1), ..Anchor::default() }
+            } else {
+                Anchor {
+                    joint: above.joint,
+                    offset,
+                    matrix: above.matrix * Mat4::from(locals[node].to_affine()),
+                }
+            };
+            is_shown[node] |= parents[node].is_some_and(|parent| is_shown[parent]);
+        }
+
+        let scenery = rests.len();
+        for node in order.into_iter().filter(|&node| is_shown[node] && root.nodes[node].mesh.is_some()) {
+            let Anchor { joint, matrix, .. } = anchors[node];
+            let binding = Binding { joint: joint.unwrap_or(scenery), inverse_bind: matrix };
+            parts.push(Part { node, rigid: root.nodes[node].skin.is_none().then_some(binding) });
+        }
+        if parts.iter().filter_map(|part| part.rigid).any(|binding| binding.joint == scenery) {
+            spelled.push(SCENERY_JOINT);
+            rests.push((None, Transform::IDENTITY));
+        }
+        if rests.is_empty() {
+            return Err(
+                "the file has no skin, animation or mesh; export it with the character selected".into()
+            );
+        }
+
+        let names = names::unique(spelled.into_iter(), "joint");
+        let skeleton =
+            Skeleton::new(names.into_iter().zip(rests).map(|(name, (parent, rest))| (name, parent, rest)));
+        Ok(Self {
+            skeleton: skeleton.map_err(|error| format!("{error}; correct the rig and export it again"))?,
+            joints,
+            parts,
+        })
+    }
+}
+
+fn node_label(root: &Root, node: usize) -> String {
+    label("node", root.nodes[node].name.as_deref(), node)
+}
+
+fn parents(root: &Root) -> Result<Vec<Option<usize>>> {
+    let mut parents = vec![None; root.nodes.len()];
+    for (parent, node) in root.nodes.iter().enumerate() {
+        for &child in node.children.iter().flatten() {
+            lookup(&root.nodes, child, "node")?;
+            if parents[child.value()].replace(parent).is_some() {
+                return Err(damaged(format!("{} has two parents", node_label(root, child.value()))));
+            }
+        }
+    }
+    Ok(parents)
+}
+
+/// Depth first, so that the joints of a limb, which tend to move or rest together, share blocks.
+fn parents_first(root: &Root, parents: &[Option<usize>]) -> Result<Vec<usize>> {
+    let mut stack: Vec<usize> = (0..parents.len()).rev().filter(|&node| parents[node].is_none()).collect();
+    let mut order = Vec::with_capacity(parents.len());
+    let mut reached = vec![false; parents.len()];
+    while let Some(node) = stack.pop() {
+        order.push(node);
+        reached[node] = true;
+        stack.extend(root.nodes[node].children.iter().flatten().rev().map(|child| child.value()));
+    }
+    match reached.iter().position(|reached| !reached) {
+        Some(node) => Err(damaged(format!("the ancestors of {} form a cycle", node_label(root, node)))),
+        None => Ok(order),
+    }
+}
+
+fn choose_joints(
+    root: &Root,
+    parents: &[Option<usize>],
+    order: &[usize],
+    locals: &[Transform],
+) -> Result<Vec<bool>> {
+    let targets =
+        root.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
+    let animated = targets.filter(|target| {
+        matches!(target.path, Checked::Valid(Property::Translation | Property::Rotation | Property::Scale))
+    });
+    let skinned = root.skins.iter().flat_map(|skin| skin.joints.iter().copied());
+    let mut is_joint = vec![false; root.nodes.len()];
+    for node in skinned.chain(animated.map(|target| target.node)) {
+        lookup(&root.nodes, node, "node")?;
+        is_joint[node.value()] = true;
+    }
+    let mut leads_to_joint = is_joint.clone();
+    for &node in order.iter().rev() {
+        if leads_to_joint[node] {
+            is_joint[node] |= !has_even_scale(locals[node]);
+            if let Some(parent) = parents[node] {
+                leads_to_joint[parent] = true;
+            }
+        }
+    }
+    Ok(is_joint)
+}
+
+/// Marks the top nodes of the default scene, or every node of a file that has no scene.
+fn scene_roots(root: &Root) -> Result<Vec<bool>> {
+    let chosen = root.scene.map(|scene| lookup(&root.scenes, scene, "scene")).transpose()?;
+    let scene = chosen.or(root.scenes.first());
+    let mut is_shown = vec![scene.is_none(); root.nodes.len()];
+    for &node in scene.iter().flat_map(|scene| &scene.nodes) {
+        lookup(&root.nodes, node, "node")?;
+        is_shown[node.value()] = true;
+    }
+    Ok(is_shown)
+}
+
+fn local_transform(root: &Root, node: usize, warnings: &mut Vec<String>) -> Result<Transform> {
+    let Node { matrix, translation, rotation, scale, .. } = &root.nodes[node];
+    // Some exporters write an identity matrix beside the real translation, rotation and scale.
+    let matrix = matrix.as_ref().map(Mat4::from_cols_array).filter(|&matrix| matrix != Mat4::IDENTITY);
+    let transform = matrix.map(decompose).unwrap_or_else(|| Transform {
+        translation: translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
+        scale: scale.map_or(Vec3::ONE, Vec3::from),
+    });
+    let rotation = Vec4::from(transform.rotation).try_normalize().map(Quat::from_vec4);
+    let Some(rotation) =
+        rotation.filter(|_| transform.translation.is_finite() && transform.scale.is_finite())
+    else {
+        return Err(damaged(format!("{} has an invalid transform", node_label(root, node))));
+    };
+    let transform = Transform { rotation, ..transform };
+    let tolerance = 1e-3 * transform.scale.abs().max_element();
+    if matrix.is_some_and(|matrix| !matrix.abs_diff_eq(transform.to_affine().into(), tolerance)) {
+        let node = node_label(root, node);
+        warnings.push(format!(
+            "{node} is sheared, and the shear is left out; apply its transform before exporting"
+        ));
+    }
+    Ok(transform)
+}
+
+fn decompose(matrix: Mat4) -> Transform {
+    let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+    // A matrix that hides a node by scaling it to nothing has no rotation to recover.
+    let rotation = if scale.cmpeq(Vec3::ZERO).any() { Quat::IDENTITY } else { rotation };
+    Transform { translation, rotation, scale }
+}

@@ -1,0 +1,63 @@
+//! glTF 2.0, as text and as GLB.
+//!
+//! The `gltf` crate parses the JSON. Its higher layer trusts indices and sizes and can panic, so this
+//! module follows every reference itself. Errors are plain sentences, to which the caller adds the
+//! file's name.
+
+mod accessor;
+mod animation;
+mod container;
+mod hierarchy;
+mod material;
+mod mesh;
+mod source;
+
+use std::fmt::Display;
+use std::path::Path;
+
+use ::gltf::json::Index;
+
+use crate::Model;
+use hierarchy::Hierarchy;
+use source::Source;
+
+type Result<T> = std::result::Result<T, String>;
+
+pub(crate) fn read_binary(bytes: &[u8], folder: &Path) -> Result<Model> {
+    let (json, binary) = container::split(bytes)?;
+    read(json, binary, folder)
+}
+
+pub(crate) fn read_text(bytes: &[u8], folder: &Path) -> Result<Model> {
+    read(bytes, None, folder)
+}
+
+fn read(json: &[u8], binary: Option<&[u8]>, folder: &Path) -> Result<Model> {
+    let root = container::parse(json)?;
+    let source = Source::new(&root, json.len(), binary, folder);
+    let mut warnings = Vec::new();
+    let hierarchy = Hierarchy::read(&root, &mut warnings)?;
+    let clips = animation::read_clips(&source, &hierarchy, &mut warnings)?;
+    let mut model = Model::new(hierarchy.skeleton.clone(), clips).map_err(damaged)?;
+    model.warnings = warnings;
+    mesh::read_meshes(&source, &hierarchy, &mut model);
+    Ok(model)
+}
+
+/// Adds the cure for a file that breaks the rules of the format.
+fn damaged(problem: impl Display) -> String {
+    format!("{problem}; export the model again")
+}
+
+/// Follows a reference into the file's list of things of one `kind`.
+fn lookup<'a, T>(list: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T> {
+    list.get(index.value()).ok_or_else(|| damaged(format!("{kind} {index} is used but does not exist")))
+}
+
+/// Names a thing for a message, by position if it has no name.
+fn label(kind: &str, name: Option<&str>, index: usize) -> String {
+    match name {
+        Some(name) if !name.is_empty() => format!("{kind} `{name}`"),
+        _ => format!("{kind} {index}"),
+    }
+}

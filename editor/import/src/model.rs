@@ -1,0 +1,123 @@
+//! What a model file holds, whatever its format.
+
+use glam::{Mat4, Vec2, Vec3};
+use limber_runtime::Skeleton;
+
+use crate::{InvalidClip, SourceClip, names};
+
+/// A character: its skeleton, its clips as authored, and what is needed to draw it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Model {
+    /// The joints, each with a unique name.
+    pub skeleton: Skeleton,
+    /// The clips in the file's order, each with a unique name.
+    pub clips: Vec<SourceClip>,
+    /// The triangles, one mesh for each material of each part.
+    pub meshes: Vec<Mesh>,
+    /// The materials that meshes use.
+    pub materials: Vec<Material>,
+    /// The textures that materials use.
+    pub textures: Vec<Texture>,
+    /// What was left out or repaired while reading the file.
+    pub warnings: Vec<String>,
+}
+
+impl Model {
+    /// A model without meshes. Clips with a missing or repeated name are given unique ones.
+    ///
+    /// # Errors
+    /// If a clip animates a joint that the skeleton lacks.
+    pub fn new(skeleton: Skeleton, mut clips: Vec<SourceClip>) -> Result<Self, InvalidClip> {
+        let names = names::unique(clips.iter().map(|clip| clip.name.as_str()), "clip");
+        for (clip, name) in clips.iter_mut().zip(names) {
+            clip.name = name;
+            clip.check_fits(&skeleton)?;
+        }
+        Ok(Self {
+            skeleton,
+            clips,
+            meshes: Vec::new(),
+            materials: Vec::new(),
+            textures: Vec::new(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// The index of the clip with exactly this name.
+    pub fn find_clip(&self, name: &str) -> Option<usize> {
+        self.clips.iter().position(|clip| clip.name == name)
+    }
+}
+
+/// Skinned triangles with one material. A rigid part is a mesh with one binding.
+///
+/// Every list of vertex data is as long as `positions`, except that `colors` may be empty, and every
+/// index is in range.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// The name of the part. Its meshes of different materials share it.
+    pub name: String,
+    /// Vertex positions, in the space that the inverse bind matrices start from.
+    pub positions: Vec<Vec3>,
+    /// Unit normals, in the same space.
+    pub normals: Vec<Vec3>,
+    /// Texture coordinates, with the origin at the image's top left. Textures repeat.
+    pub uvs: Vec<Vec2>,
+    /// Linear RGBA factors of the base colour, or nothing.
+    pub colors: Vec<[f32; 4]>,
+    /// The four entries of `bindings` that move each vertex.
+    pub joints: Vec<[u16; 4]>,
+    /// The weights of those four, which add up to one.
+    pub weights: Vec<[f32; 4]>,
+    /// Three vertices for each triangle, counter-clockwise from the front.
+    pub indices: Vec<u32>,
+    /// An index into [`Model::materials`].
+    pub material: usize,
+    /// The joints that move this mesh.
+    pub bindings: Vec<Binding>,
+}
+
+/// Ties a mesh to a joint: the skinning matrix is the joint's model matrix times `inverse_bind`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Binding {
+    /// An index into [`Model::skeleton`].
+    pub joint: usize,
+    /// From the mesh's space to the joint's.
+    pub inverse_bind: Mat4,
+}
+
+/// The look of a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// Linear RGBA, multiplied by the texture and the vertex colours.
+    pub base_color: [f32; 4],
+    /// An index into [`Model::textures`].
+    pub texture: Option<usize>,
+    /// Where alpha is below this, the surface is cut out. `None` is opaque.
+    pub alpha_cutoff: Option<f32>,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { base_color: [1.0; 4], texture: None, alpha_cutoff: None }
+    }
+}
+
+/// A decoded image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Texture {
+    /// The width in pixels, from 1 to [`Texture::MAX_SIDE`].
+    pub width: u32,
+    /// The height in pixels, from 1 to [`Texture::MAX_SIDE`].
+    pub height: u32,
+    /// Four bytes a pixel, sRGB with straight alpha, row by row from the top.
+    pub rgba: Vec<u8>,
+    /// Whether to magnify without smoothing, as pixel art and palettes need.
+    pub nearest: bool,
+}
+
+impl Texture {
+    /// The longest side that a texture may have, which every desktop GPU supports.
+    pub const MAX_SIDE: u32 = 8192;
+}
