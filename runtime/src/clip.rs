@@ -1,0 +1,139 @@
+//! A clip with its markup, and what happens over a stretch of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::pose::parts::{ClipKeys, RootTrack};
+use crate::sync::SyncTrack;
+use crate::{Id, RootMotion, TIME_TOLERANCE};
+
+/// A clip as exported.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Clip {
+    pub name: String,
+    pub keys: ClipKeys,
+    pub root: RootTrack,
+    pub looping: bool,
+    pub markers: Vec<Marker>,
+    pub events: Vec<ClipEvent>,
+}
+
+/// The start of a sync interval.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Marker {
+    pub id: String,
+    pub time: f32,
+}
+
+/// An event in a clip: a moment if `length` is 0, and otherwise a range.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ClipEvent {
+    pub id: Id,
+    pub time: f32,
+    pub length: f32,
+}
+
+impl Clip {
+    /// The most sync markers that a clip can have.
+    pub const MAX_MARKERS: usize = 1000;
+
+    pub(crate) fn is_valid(&self, joints: usize) -> bool {
+        self.keys.joints() == joints
+            && self.markers.len() <= Self::MAX_MARKERS
+            && self.markers.iter().all(|marker| marker.time.is_finite())
+            && self.events.iter().all(|event| (event.time + event.length).is_finite() && event.length >= 0.0)
+    }
+
+    /// The length in seconds. One too short to measure against the time tolerance is a pose.
+    pub fn length(&self) -> f64 {
+        let length = f64::from(self.keys.duration());
+        if length < 10.0 * TIME_TOLERANCE { 0.0 } else { length }
+    }
+
+    /// The metres that the root travels in one cycle.
+    pub fn distance(&self) -> f64 {
+        f64::from(self.root.at(1.0).0.length())
+    }
+
+    /// The IDs of the sync intervals, in the order of play.
+    pub fn intervals(&self, looping: bool, reverse: bool) -> Vec<Id> {
+        let track = SyncTrack::new(&self.markers, self.length(), looping, reverse);
+        (0..track.count()).map(|index| track.id(index)).collect()
+    }
+}
+
+/// A clip played one way. Play time runs from 0 to the length, also in reverse.
+#[derive(Clone, Copy)]
+pub(crate) struct Playback<'a> {
+    pub clip: &'a Clip,
+    pub track: &'a SyncTrack,
+    pub looping: bool,
+    pub reverse: bool,
+}
+
+/// The play times that an update covers. With `wraps`, `to` may lie any number of lengths on.
+#[derive(Clone, Copy)]
+pub(crate) struct Pass {
+    pub from: f64,
+    pub to: f64,
+    pub wraps: bool,
+}
+
+impl Playback<'_> {
+    pub fn length(&self) -> f64 {
+        self.track.length()
+    }
+
+    pub fn clip_time(&self, time: f64) -> f64 {
+        if self.reverse { self.length() - time } else { time }
+    }
+
+    /// The seams passed by `time`. One within the tolerance counts, which can leave a time just below 0.
+    pub fn laps(&self, time: f64) -> f64 {
+        if self.length() == 0.0 { 0.0 } else { ((time + TIME_TOLERANCE) / self.length()).floor() }
+    }
+
+    pub fn inside(&self, time: f64) -> f64 {
+        (time - self.laps(time) * self.length()).clamp(-TIME_TOLERANCE, self.length())
+    }
+
+    fn placement(&self, time: f64) -> RootMotion {
+        let (position, yaw) =
+            self.clip.root.at((self.clip_time(time) / self.length()).clamp(0.0, 1.0) as f32);
+        RootMotion::new(position, yaw)
+    }
+
+    pub fn motion(&self, pass: Pass) -> RootMotion {
+        if pass.to <= pass.from || self.length() == 0.0 {
+            return RootMotion::NONE;
+        }
+        let from = self.placement(pass.from);
+        let laps = if pass.wraps { self.laps(pass.to) } else { 0.0 };
+        if laps == 0.0 {
+            return from.until(self.placement(pass.to));
+        }
+        let (first, last) = (self.placement(0.0), self.placement(self.length()));
+        let whole = first.until(last).repeated((laps - 1.0) as u32);
+        from.until(last).then(whole).then(first.until(self.placement(self.inside(pass.to))))
+    }
+
+    /// An event's start and end in play time.
+    pub fn span(&self, event: &ClipEvent) -> (f64, f64) {
+        let start = f64::from(event.time).clamp(0.0, self.length());
+        let end = (start + f64::from(event.length)).min(self.length());
+        if self.reverse { (self.length() - end, self.length() - start) } else { (start, end) }
+    }
+
+    /// How often a pass covers the moment `at`: it covers `[from, to)`, and the end when it reaches it.
+    pub fn crossings(&self, pass: Pass, at: f64) -> u32 {
+        let at_end = |time: f64| time >= self.length() - TIME_TOLERANCE;
+        if !pass.wraps {
+            let before_to = at < pass.to - TIME_TOLERANCE || at_end(pass.to);
+            return u32::from(at >= pass.from - TIME_TOLERANCE && before_to);
+        }
+        if at_end(at) {
+            return self.laps(pass.to) as u32;
+        }
+        let passed = |time: f64| ((time - TIME_TOLERANCE - at) / self.length()).ceil();
+        (passed(pass.to) - passed(pass.from)) as u32
+    }
+}

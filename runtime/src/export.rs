@@ -1,0 +1,61 @@
+//! The export file: a header of 20 bytes, then the content in postcard encoding.
+//!
+//! The header is the magic, and then the format version, the content's length and its CRC-32, each a
+//! little-endian `u32`. Postcard numbers enum variants in order, so new variants go at the end, and
+//! any other change to the exported types needs a new version.
+
+use serde::{Deserialize, Serialize};
+
+use crate::clip::Clip;
+use crate::program::Program;
+use crate::{LoadError, Skeleton};
+
+const MAGIC: &[u8; 8] = b"\x89LIMBER\n";
+
+/// The version of the export format that this runtime writes, and the latest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// A graph with the clips of one dataset.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Export {
+    /// The same for every dataset.
+    pub program: Program,
+    pub skeleton: Skeleton,
+    pub dataset: String,
+    /// For each of the program's slots, an index into `clips`.
+    pub slots: Vec<Option<u32>>,
+    pub clips: Vec<Clip>,
+    /// The text of every ID in the program and the clips, sorted.
+    pub names: Vec<String>,
+}
+
+impl Export {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let content = postcard::to_allocvec(self).expect("every exported type has a postcard encoding");
+        let header = [FORMAT_VERSION, content.len() as u32, crc32fast::hash(&content)];
+        [MAGIC, header.map(u32::to_le_bytes).as_flattened(), &content].concat()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        let Some(mut rest) = bytes.strip_prefix(MAGIC) else {
+            let cut = !bytes.is_empty() && MAGIC.starts_with(bytes);
+            return Err(if cut { LoadError::Truncated } else { LoadError::NotAnExport });
+        };
+        let mut word = || {
+            let (word, after) = rest.split_first_chunk().ok_or(LoadError::Truncated)?;
+            rest = after;
+            Ok(u32::from_le_bytes(*word))
+        };
+        let (version, length, checksum) = (word()?, word()?, word()?);
+        if version > FORMAT_VERSION {
+            return Err(LoadError::Newer(version));
+        }
+        if rest.len() < length as usize {
+            return Err(LoadError::Truncated);
+        }
+        if version == 0 || rest.len() > length as usize || crc32fast::hash(rest) != checksum {
+            return Err(LoadError::Damaged("its checksum does not match".into()));
+        }
+        postcard::from_bytes(rest).map_err(|error| LoadError::Damaged(error.to_string()))
+    }
+}

@@ -1,0 +1,202 @@
+//! What a running character is doing, for logs and for the editor. These calls allocate.
+
+use std::collections::HashMap;
+
+use crate::nodes::defs::{LayerMode, PoseOp};
+use crate::program::{PoseIx, ValueIx};
+use crate::run::View;
+use crate::tasks::{self, Op};
+use crate::{Id, Instance, Pose, Scratch, Value};
+
+/// The running parts of a graph, by their keys in the graph file.
+#[derive(Clone, Debug, Default)]
+pub struct Activity {
+    /// Pose nodes, layers and states.
+    pub nodes: HashMap<Id, NodeActivity>,
+    /// The transitions that are blending.
+    pub transitions: HashMap<Id, TransitionActivity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NodeActivity {
+    /// A node's weight in the node that it feeds; a state's, in its machine.
+    pub weight: f32,
+    pub fraction: f32,
+    pub length: f32,
+    /// False for a state that is being left.
+    pub current: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TransitionActivity {
+    pub progress: f32,
+    /// The key of the state under the target, unless that has been frozen.
+    pub from: Option<Id>,
+}
+
+/// A scheduled task.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TaskInfo {
+    pub kind: TaskKind,
+    /// Places in the same list.
+    pub inputs: Vec<usize>,
+    /// How many buffers are taken while it runs.
+    pub buffers: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TaskKind {
+    Rest,
+    Sample { clip: String, time: f32 },
+    Supplied,
+    LoadCached,
+    StoreCached,
+    Mask,
+    Blend { weight: f32 },
+    Layer { mode: LayerMode, weight: f32 },
+}
+
+impl Activity {
+    fn visit(&mut self, view: View<'_>, node: PoseIx, weight: f32) {
+        let entry = |clock: crate::clock::Clock<'_>, weight, current| NodeActivity {
+            weight,
+            fraction: clock.fraction() as f32,
+            length: clock.length() as f32,
+            current,
+        };
+        let (op, here) = view.graph.here(node);
+        self.nodes.insert(here.key, entry(view.clock(node), weight, true));
+        match &view.graph.program.poses[node.at()].op {
+            PoseOp::Machine(machine) => {
+                let stack = machine.stack(view, here);
+                let key = |level: usize| view.graph.program.states[stack[level].at()].key;
+                let mut left = 1.0;
+                for (level, &state) in stack.iter().enumerate().rev() {
+                    let cell = &view.character.cells.states[state.at()];
+                    let weight = left * cell.blend_weight();
+                    left -= weight;
+                    self.nodes
+                        .insert(key(level), entry(view.state_clock(state), weight, level + 1 == stack.len()));
+                    if cell.is_blending() {
+                        let from = level.checked_sub(1).map(key);
+                        self.transitions
+                            .insert(cell.via, TransitionActivity { progress: cell.blend_progress(), from });
+                    }
+                }
+            }
+            PoseOp::Layers(def) => {
+                for layer in &def.layers {
+                    self.nodes.insert(
+                        layer.key,
+                        entry(view.clock(layer.source), view.last_weight(layer.weight), true),
+                    );
+                }
+            }
+            _ => {}
+        }
+        for branch in 0..op.branches(view, here) {
+            if let Some(input) = op.branch(view, here, branch) {
+                self.visit(view, input, op.branch_weight(view, here, branch));
+            }
+        }
+    }
+}
+
+fn current_states(view: View<'_>, node: PoseIx, outer: &str, depth: usize, found: &mut Vec<(usize, String)>) {
+    match &view.graph.program.poses[node.at()].op {
+        PoseOp::Machine(machine) => {
+            let state = &view.graph.program.states[machine.current(view, view.graph.here(node).1).at()];
+            let path = if depth == 0 { state.name.clone() } else { format!("{outer}/{}", state.name) };
+            found.push((depth, path.clone()));
+            state.pose.inspect(|&pose| current_states(view, pose, &path, depth + 1, found));
+        }
+        PoseOp::GraphSlot(slot) => {
+            if let Some((guest, root)) = slot.guest(view).filter(|guest| guest.0.character.started) {
+                current_states(guest, root, outer, depth, found);
+            }
+        }
+        _ => view.running(node).for_each(|input| current_states(view, input, outer, depth, found)),
+    }
+}
+
+impl Instance {
+    fn started_root(&self) -> Option<PoseIx> {
+        self.graph.program.root.filter(|_| self.character.started)
+    }
+
+    /// The current state of each machine, outermost first, as a path of names: `Ground/Move`.
+    ///
+    /// Machines inside a state that is being left are not listed. This is for logs, and allocates; game
+    /// logic should read a state's tags from [`events`](Self::events).
+    pub fn states(&self) -> Vec<String> {
+        let mut found = Vec::new();
+        self.started_root().inspect(|&root| current_states(self.view(), root, "", 0, &mut found));
+        found.sort_by_key(|&(depth, _)| depth);
+        found.into_iter().map(|(_, path)| path).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn activity(&self) -> Activity {
+        let mut activity = Activity::default();
+        self.started_root().inspect(|&root| activity.visit(self.view(), root, 1.0));
+        activity
+    }
+
+    /// The values of the nodes whose keys are `wanted`. Those that the last update did not need are
+    /// computed on a copy, so looking changes nothing.
+    #[doc(hidden)]
+    pub fn probe(&self, wanted: impl Fn(Id) -> bool) -> HashMap<Id, Value> {
+        let mut copy = self.clone();
+        let values = (0..).map(ValueIx).zip(&self.graph.program.values);
+        values
+            .filter(|(_, def)| wanted(def.key))
+            .map(|(node, def)| (def.key, copy.run().value(node)))
+            .collect()
+    }
+
+    /// How many value nodes the last update computed.
+    #[doc(hidden)]
+    pub fn computed_values(&self) -> usize {
+        self.character.computed as usize
+    }
+
+    /// The last update's tasks, in the order in which they run.
+    #[doc(hidden)]
+    pub fn tasks(&self) -> Vec<TaskInfo> {
+        let order = &self.frame.tasks.order;
+        let places: HashMap<u32, usize> =
+            order.iter().enumerate().map(|(place, &task)| (task, place)).collect();
+        let mut held = 0;
+        let describe = |task: &tasks::Task| {
+            let kind = match task.op {
+                Op::Rest => TaskKind::Rest,
+                Op::Sample { slot, time } => {
+                    let owner = task
+                        .path
+                        .slots()
+                        .try_fold(self, |host, slot| host.character.guests.get(slot)?.as_deref());
+                    let clip = owner.and_then(|owner| owner.graph.clip(slot));
+                    clip.map_or(TaskKind::Rest, |clip| TaskKind::Sample { clip: clip.name.clone(), time })
+                }
+                Op::Supplied { .. } => TaskKind::Supplied,
+                Op::Load { .. } => TaskKind::LoadCached,
+                Op::Store { .. } => TaskKind::StoreCached,
+                Op::Mask { .. } => TaskKind::Mask,
+                Op::Blend { weight } => TaskKind::Blend { weight },
+                Op::Layer { mode, weight } => TaskKind::Layer { mode, weight },
+            };
+            let buffers = held + usize::from(task.inputs().is_empty());
+            held = held + usize::from(kind != TaskKind::StoreCached) - task.inputs().len();
+            TaskInfo { kind, inputs: task.inputs().iter().map(|input| places[input]).collect(), buffers }
+        };
+        self.frame.tasks.scheduled().map(describe).collect()
+    }
+
+    /// The pose that one of [`tasks`](Self::tasks) makes.
+    #[doc(hidden)]
+    pub fn task_pose<'s>(&mut self, place: usize, scratch: &'s mut Scratch) -> Option<&'s Pose> {
+        let tasks = &mut self.frame.tasks;
+        let size = tasks.all[*tasks.order.get(place)? as usize].size as usize;
+        Some(tasks::execute(&self.graph, &mut self.character, tasks, place + 1 - size..place + 1, scratch))
+    }
+}

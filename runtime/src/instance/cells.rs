@@ -1,0 +1,129 @@
+//! Everything that a character remembers between updates.
+
+use glam::Affine3A;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::Instance;
+use crate::nodes::{BlendCell, ClipCell, MachineCell, StateCell};
+use crate::program::layout::Room;
+use crate::program::{PoseIx, StateIx};
+use crate::reserved::Reserved;
+use crate::tasks::CachedPose;
+use crate::{Event, Graph, ParameterKind, Pose, RootMotion, TIME_TOLERANCE, Value};
+
+/// The nodes' state, in one flat array for each kind.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cells {
+    pub words: Vec<u32>,
+    pub clips: Vec<ClipCell>,
+    pub blends: Vec<BlendCell>,
+    pub selectors: Vec<Option<PoseIx>>,
+    pub rates: Vec<f32>,
+    pub laps: Vec<u32>,
+    pub machines: Vec<MachineCell>,
+    pub states: Vec<StateCell>,
+    /// Each machine's running states, at the place of its own states.
+    pub stacks: Vec<StateIx>,
+}
+
+/// What the game has put into a pose slot.
+#[derive(Clone, Debug)]
+pub(crate) struct Supplied {
+    pub pose: Pose,
+    pub motion: RootMotion,
+    pub filled: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Character {
+    pub cells: Cells,
+    pub parameters: Vec<Value>,
+    /// For each trigger, the seconds that it may still wait.
+    pub buffers: Vec<f64>,
+    pub world: Affine3A,
+    pub random: Xoshiro256PlusPlus,
+    /// The number of this update. It is never 0, which marks a value that has been reset.
+    pub stamp: u32,
+    pub time: f64,
+    pub started: bool,
+    /// How many value nodes this update has computed.
+    pub computed: u32,
+    /// The lasting events of the last update.
+    pub holding: Reserved<Event>,
+    pub caches: Vec<CachedPose>,
+    pub supplied: Vec<Supplied>,
+    /// Kept only if a value node can read a joint.
+    pub last_pose: Option<Pose>,
+    pub guests: Vec<Option<Box<Instance>>>,
+    /// How many graphs this one is plugged into.
+    pub nesting: u8,
+}
+
+impl Character {
+    pub fn new(graph: &Graph, seed: u64) -> Self {
+        let (program, rest) = (&graph.program, graph.skeleton().rest_pose());
+        let supplied = |_| Supplied { pose: rest.clone(), motion: RootMotion::NONE, filled: false };
+        Self {
+            cells: graph.layout.blank.clone(),
+            parameters: program.parameters.iter().map(|parameter| parameter.default).collect(),
+            buffers: vec![0.0; program.parameters.len()],
+            world: Affine3A::IDENTITY,
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            stamp: 1,
+            time: 0.0,
+            started: false,
+            computed: 0,
+            holding: Reserved::default(),
+            caches: (0..graph.layout.cached_poses).map(|_| CachedPose::new(rest.len())).collect(),
+            supplied: program.pose_slots.iter().map(supplied).collect(),
+            last_pose: graph.layout.reads_joints.then(|| rest.clone()),
+            guests: vec![None; program.graph_slots.len()],
+            nesting: 0,
+        }
+    }
+
+    pub fn guests(&self) -> impl Iterator<Item = &Instance> {
+        self.guests.iter().flatten().map(|guest| &**guest)
+    }
+
+    pub fn guests_mut(&mut self) -> impl Iterator<Item = &mut Instance> {
+        self.guests.iter_mut().flatten().map(|guest| &mut **guest)
+    }
+
+    /// The room that an update needs. Each machine around a graph slot can restart its graph once.
+    pub fn room(&self, graph: &Graph) -> Room {
+        let guests =
+            self.guests().map(|guest| guest.character.room(&guest.graph).times(graph.layout.depth + 1));
+        guests.fold(graph.room(), |sum, room| sum + room)
+    }
+
+    pub fn begin_update(&mut self, dt: f64, world: Affine3A) {
+        self.stamp = self.stamp.checked_add(1).unwrap_or(1);
+        (self.time, self.world, self.computed) = (self.time + dt, world, 0);
+        self.caches.iter_mut().for_each(CachedPose::begin_update);
+        self.guests_mut().for_each(|guest| guest.character.begin_update(dt, world));
+    }
+
+    pub fn end_update(&mut self, graph: &Graph, dt: f64) {
+        for ((info, value), left) in
+            graph.parameters().iter().zip(&mut self.parameters).zip(&mut self.buffers)
+        {
+            if info.kind == ParameterKind::Trigger {
+                *left = (*left - dt).max(0.0);
+                if *left <= TIME_TOLERANCE {
+                    *value = Value::Bool(false);
+                }
+            }
+        }
+        self.supplied.iter_mut().for_each(|supplied| supplied.motion = RootMotion::NONE);
+        self.guests_mut().for_each(|guest| guest.character.end_update(&guest.graph, dt));
+    }
+
+    pub fn remember_pose(&mut self, pose: &Pose) {
+        if let Some(last) = &mut self.last_pose {
+            last.copy_from(pose);
+        }
+        self.guests_mut().for_each(|guest| guest.character.remember_pose(pose));
+    }
+}

@@ -1,0 +1,65 @@
+//! Setting a character's parameters and its place in the world.
+
+use glam::Affine3A;
+
+use super::Instance;
+use crate::{Id, InputError, Parameter, ParameterKind, ParameterValue, Target, Trigger, Value};
+
+impl Instance {
+    /// Sets a parameter for the next update and those after it. A value that is not finite is refused.
+    pub fn set<T: ParameterValue>(&mut self, parameter: Parameter<T>, value: T) -> Result<(), InputError> {
+        let index = parameter.index as usize;
+        let same_place = self.graph.parameter_ids.get(index) == Some(&parameter.name);
+        let index = if same_place { Some(index) } else { self.parameter_index(parameter.name) };
+        let index = index.filter(|&index| self.graph.parameters()[index].kind == T::KIND);
+        self.write(index.ok_or(InputError::NoSuchInput)?, value.into_value())
+    }
+
+    /// Sets a trigger. It clears itself after the next update, or after its buffer time if it has one
+    /// and no transition uses it sooner.
+    pub fn fire(&mut self, trigger: Parameter<Trigger>) -> Result<(), InputError> {
+        self.set(trigger, Trigger)
+    }
+
+    /// Sets a parameter by name, for tools. `Value::Bool(true)` fires a trigger.
+    pub fn set_value(&mut self, name: &str, value: Value) -> Result<(), InputError> {
+        self.write(self.parameter_index(Id::new(name)).ok_or(InputError::NoSuchInput)?, value)
+    }
+
+    /// A parameter's present value, by name.
+    pub fn value(&self, name: &str) -> Option<Value> {
+        self.parameter_index(Id::new(name)).map(|index| self.character.parameters[index])
+    }
+
+    /// Says where the character stands, for graphs that read targets or directions in the world.
+    pub fn set_world_transform(&mut self, world: Affine3A) -> Result<(), InputError> {
+        if !world.is_finite() {
+            return Err(InputError::NotFinite);
+        }
+        self.character.world = world;
+        Ok(())
+    }
+
+    pub(super) fn parameter_index(&self, name: Id) -> Option<usize> {
+        self.graph.parameter_ids.iter().position(|&id| id == name)
+    }
+
+    pub(super) fn write(&mut self, index: usize, value: Value) -> Result<(), InputError> {
+        let info = &self.graph.parameters()[index];
+        if !info.kind.accepts(value) {
+            return Err(InputError::NoSuchInput);
+        }
+        if !value.is_finite() {
+            return Err(InputError::NotFinite);
+        }
+        if matches!(value, Value::Target(Target::Joint(joint, ..)) if usize::from(joint) >= self.graph.skeleton().len())
+        {
+            return Err(InputError::WrongSkeleton);
+        }
+        if info.kind == ParameterKind::Trigger {
+            self.character.buffers[index] = info.buffer.into();
+        }
+        self.character.parameters[index] = value;
+        Ok(())
+    }
+}

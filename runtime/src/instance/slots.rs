@@ -1,0 +1,91 @@
+//! What the game puts into a running graph: other graphs, and poses.
+
+use super::Instance;
+use crate::tasks::GuestPath;
+use crate::{GraphSlot, Id, InputError, Pose, PoseSlot, RootMotion, SwapError};
+
+pub(super) fn position(names: &[String], id: Id) -> Option<usize> {
+    names.iter().position(|name| Id::new(name) == id)
+}
+
+impl Instance {
+    /// Plugs another graph's instance into a slot, and returns the one that was there.
+    ///
+    /// The guest starts afresh whenever the slot's node starts, and is updated as part of this instance,
+    /// which reports its events and root motion. Memory is sized here, so fill the guest's own graph
+    /// slots first.
+    pub fn plug(&mut self, slot: GraphSlot, mut guest: Instance) -> Result<Option<Instance>, SwapError> {
+        let index = position(&self.graph.program.graph_slots, slot.0).ok_or(SwapError::NoSuchSlot)?;
+        if !self.graph.shares_skeleton(&guest.graph) {
+            return Err(SwapError::OtherSkeleton);
+        }
+        if !guest.nest(self.character.nesting + 1) {
+            return Err(SwapError::TooDeep);
+        }
+        let before = self.unplug(slot);
+        guest.character.started = false;
+        guest.expire_values();
+        self.character.guests[index] = Some(Box::new(guest));
+        self.make_room();
+        Ok(before)
+    }
+
+    /// Takes a guest out, at any time. A blend that it was part of goes on without it.
+    pub fn unplug(&mut self, slot: GraphSlot) -> Option<Instance> {
+        let mut guest = self.character.guests[position(&self.graph.program.graph_slots, slot.0)?].take()?;
+        guest.nest(0);
+        guest.expire_values();
+        // A guest's own tasks are in its host's list, which the host records again in its next update.
+        if self.character.nesting == 0 {
+            self.record();
+        }
+        Some(*guest)
+    }
+
+    /// The guest in a slot.
+    pub fn plugged(&self, slot: GraphSlot) -> Option<&Instance> {
+        self.character.guests[position(&self.graph.program.graph_slots, slot.0)?].as_deref()
+    }
+
+    /// The guest in a slot, to set its parameters.
+    pub fn plugged_mut(&mut self, slot: GraphSlot) -> Option<&mut Instance> {
+        self.character.guests[position(&self.graph.program.graph_slots, slot.0)?].as_deref_mut()
+    }
+
+    /// Fills a pose slot. The pose stays until it is replaced or withdrawn; `motion` is for the next
+    /// update only.
+    pub fn supply_pose(&mut self, slot: PoseSlot, pose: &Pose, motion: RootMotion) -> Result<(), InputError> {
+        let index = position(&self.graph.program.pose_slots, slot.0).ok_or(InputError::NoSuchInput)?;
+        if pose.len() != self.graph.skeleton().len() {
+            return Err(InputError::WrongSkeleton);
+        }
+        let finite = |joint: crate::Transform| {
+            joint.translation.is_finite() && joint.rotation.is_finite() && joint.scale.is_finite()
+        };
+        if !motion.is_finite() || !(0..pose.len()).all(|joint| finite(pose.joint(joint))) {
+            return Err(InputError::NotFinite);
+        }
+        let supplied = &mut self.character.supplied[index];
+        supplied.pose.copy_from(pose);
+        (supplied.motion, supplied.filled) = (motion, true);
+        Ok(())
+    }
+
+    /// Empties a pose slot, so that its node has no pose from the next update on.
+    pub fn withdraw_pose(&mut self, slot: PoseSlot) {
+        if let Some(index) = position(&self.graph.program.pose_slots, slot.0) {
+            self.character.supplied[index].filled = false;
+        }
+    }
+
+    /// Returns whether this instance and its guests fit that deep.
+    fn nest(&mut self, nesting: u8) -> bool {
+        self.character.nesting = nesting;
+        nesting <= GuestPath::MAX_DEPTH && self.character.guests_mut().all(|guest| guest.nest(nesting + 1))
+    }
+
+    /// Cached masks point into the frame that computed them, so they cannot move to another.
+    pub(super) fn expire_values(&mut self) {
+        self.character.begin_update(0.0, self.character.world);
+    }
+}

@@ -1,0 +1,170 @@
+//! Choosing a transition, and starting it.
+
+use super::defs::{MachineDef, StartAt, TransitionDef};
+use crate::clock::Clock;
+use crate::program::StateIx;
+use crate::run::{Here, Run, Share, Step, View};
+use crate::tasks::Op;
+use crate::values::defs::Owner;
+use crate::{Id, TIME_TOLERANCE};
+
+/// Where the source stood when a transition started. It is read first, since the target may be the same state.
+struct Departure {
+    fraction: f64,
+    interval: u32,
+    through: f64,
+    id: Id,
+}
+
+impl Departure {
+    fn of(clock: &Clock<'_>) -> Self {
+        let interval = clock.current_interval();
+        let through = clock.sync() - f64::from(interval);
+        Self { fraction: clock.fraction(), interval, through, id: clock.interval_id(interval) }
+    }
+
+    /// The sync time at which the target starts, unless that is its own beginning.
+    fn arrival(&self, way: &TransitionDef, target: &Clock<'_>) -> Option<f64> {
+        let count = target.count();
+        let same_index = self.interval % count;
+        let (interval, keep_fraction) = match way.start {
+            StartAt::SyncIndex { keep_fraction } => (same_index, keep_fraction),
+            StartAt::SyncId { keep_fraction } => {
+                let mut intervals = (0..count).map(|ahead| (same_index + ahead) % count);
+                (
+                    intervals.find(|&index| target.interval_id(index) == self.id).unwrap_or(same_index),
+                    keep_fraction,
+                )
+            }
+            // On one clock both states are equally far through an interval.
+            _ if way.synced => (same_index, true),
+            StartAt::Beginning if way.sync_offset == 0 => return None,
+            StartAt::Beginning => return Some(target.sync() + f64::from(way.sync_offset)),
+            StartAt::Fraction => {
+                return Some(target.sync_at_fraction(self.fraction) + f64::from(way.sync_offset));
+            }
+        };
+        let through = if keep_fraction || way.synced { self.through } else { 0.0 };
+        Some(f64::from(interval) + through + f64::from(way.sync_offset))
+    }
+}
+
+/// Whether an update that took the source from `before` to where it is now touched the window.
+fn touches(window: [f32; 2], before: f64, source: &Clock<'_>, dt: f64) -> bool {
+    let length = source.length();
+    let slack = if length > 0.0 { TIME_TOLERANCE / length } else { 0.0 };
+    let (open, close, now) = (f64::from(window[0]) - slack, f64::from(window[1]), source.fraction());
+    if source.looping && (now < before || dt >= length) {
+        return dt >= length || before < close || now >= open;
+    }
+    now >= open && (now <= close + slack || before < close - slack)
+}
+
+impl MachineDef {
+    /// The transitions out of a state in the order of checking: its conduits', then the global ones.
+    fn ways_out<'a>(
+        &'a self,
+        graph: &'a crate::Graph,
+        from: StateIx,
+    ) -> impl Iterator<Item = &'a TransitionDef> {
+        let state = &graph.program.states[from.at()];
+        let applies = move |way: &&TransitionDef| {
+            (way.target != from || way.restart) && !state.replaces.contains(&way.target)
+        };
+        state.transitions.iter().chain(self.globals.iter().filter(applies))
+    }
+
+    /// The current state's fraction played before an update, if a window will need it.
+    pub(super) fn window_start(&self, view: View<'_>, here: Here) -> Option<f64> {
+        let current = self.current(view, here);
+        let mut ways = view.graph.program.states[current.at()].transitions.iter().chain(&self.globals);
+        ways.any(|way| way.window.is_some()).then(|| view.state_clock(current).fraction())
+    }
+
+    pub(super) fn choose_transition<'a, 'g: 'a>(
+        &'a self,
+        run: &mut Run<'g>,
+        here: Here,
+        before: Option<f64>,
+        dt: f64,
+    ) -> Option<&'a TransitionDef> {
+        let current = self.current(run.view(), here);
+        self.ways_out(run.graph, current).find(|way| {
+            let view = run.view();
+            let busy = way.target != current && self.stack(view, here).contains(&way.target);
+            let open = |window| touches(window, before.unwrap_or(0.0), &view.state_clock(current), dt);
+            (way.forced || !busy)
+                && view.can_show(way.target)
+                && way.window.is_none_or(open)
+                && run.bool(way.condition)
+        })
+    }
+
+    pub(super) fn enter(&self, run: &mut Run<'_>, here: Here, state: StateIx) {
+        self.push(run, here, state);
+        run.start_state(state);
+    }
+
+    /// Once the current state stands where it starts: takes the values that are held from its entry.
+    pub(super) fn take_entry_holds(&self, run: &mut Run<'_>, here: Here) {
+        run.take_holds(Owner::State(self.current(run.view(), here)), false);
+        run.release_holds(Owner::Machine(self.first_state));
+        run.take_holds(Owner::Machine(self.first_state), false);
+    }
+
+    pub(super) fn take(&self, run: &mut Run<'_>, here: Here, way: &TransitionDef, step: Step) {
+        let source = self.current(run.view(), here);
+        let mut length = run.float(way.length);
+        let clock = run.view().state_clock(source);
+        if way.cut_to_source {
+            length = length.min(clock.remaining() as f32);
+        }
+        let instant = f64::from(length) <= TIME_TOLERANCE;
+        let departure = Departure::of(&clock);
+        for &trigger in &way.triggers {
+            run.character.buffers[trigger as usize] = 0.0;
+        }
+        run.leave_state(source);
+
+        let stack = self.stack(run.view(), here);
+        if instant {
+            self.drop_oldest(run, here, stack.len());
+        } else if let Some(level) = stack.iter().position(|&state| state == way.target) {
+            self.freeze(run, here, level + 1);
+        }
+
+        let outer = run.frame.left_events.replace(run.character.cells.states[source.at()].events_from);
+        self.enter(run, here, way.target);
+        run.frame.left_events = outer;
+        if let Some(pose) = run.graph.program.states[way.target.at()].pose {
+            let clock = run.view().clock(pose);
+            let own = || departure.arrival(way, &clock).map(|sync| clock.limited(sync));
+            if let Some(sync) = step.sync.map(|range| range.end()).or_else(own) {
+                run.seek(pose, sync);
+            }
+        }
+        let cell = &mut run.character.cells.states[way.target.at()];
+        cell.via = way.key;
+        if instant {
+            cell.weight = step.weight;
+        } else {
+            (cell.blend_length, cell.easing) = (length, way.easing);
+            (cell.root_motion, cell.synced) = (way.root_motion, way.synced);
+        }
+        let arrival = Step { dt: 0.0, sync: None, weight: cell.weight, outgoing: false, starting: true };
+        self.take_entry_holds(run, here);
+        run.advance_state(way.target, arrival, true);
+    }
+
+    /// Replaces the oldest `count` states by a cached pose of how they look now.
+    fn freeze(&self, run: &mut Run<'_>, here: Here, count: usize) {
+        let shown = self.record_oldest(run, here, count);
+        self.drop_oldest(run, here, count);
+        let cell = &mut run.character.cells.machines[here.cell];
+        cell.frozen = shown.map(|shown| if shown.of.is_some() { shown.coverage } else { 0.0 });
+        if let Some(Share { of: Some(task), .. }) = shown {
+            run.character.caches[cell.cache as usize].expect_store();
+            run.frame.tasks.store(run.path, Op::Store { cache: cell.cache }, task);
+        }
+    }
+}

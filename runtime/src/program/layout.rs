@@ -1,0 +1,179 @@
+//! Where each node's state lies in an instance, and how much room a frame's lists need.
+
+use std::ops::{Add, Range};
+
+use super::{PoseIx, Program, StateIx, ValueIx};
+use crate::instance::cells::Cells;
+use crate::values::defs::{Owner, ValueOp, ValueType};
+
+/// Derived from the program alone, so every dataset has the same.
+#[derive(Debug, Default)]
+pub(crate) struct Layout {
+    /// The cells of a new instance.
+    pub blank: Cells,
+    /// For each pose node, its index among the cells of its kind.
+    pub cell_of: Vec<u32>,
+    /// For each value node, its first word.
+    pub word_of: Vec<u32>,
+    /// The values of each state, then of each machine (by its first state), then of the graph.
+    groups: Vec<ValueGroup>,
+    /// How many machines deep the graph is.
+    pub depth: usize,
+    pub cached_poses: usize,
+    pub mask_values: usize,
+    pub reads_joints: bool,
+}
+
+/// The value nodes that are reset together.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ValueGroup {
+    pub words: Range<usize>,
+    pub holds: Vec<ValueIx>,
+}
+
+impl Layout {
+    pub fn new(program: &Program) -> Self {
+        let mut layout = Self::default();
+        layout.blank.states.resize(program.states.len(), Default::default());
+        layout.blank.stacks.resize(program.states.len(), StateIx(0));
+        for pose in &program.poses {
+            let cell = pose.op.node().add_cell(program, &mut layout);
+            layout.cell_of.push(cell as u32);
+        }
+        layout.place_values(program);
+        layout.depth = machine_depth(program);
+        layout
+    }
+
+    pub fn values_of(&self, owner: Owner) -> &ValueGroup {
+        &self.groups[self.group_index(owner)]
+    }
+
+    fn group_index(&self, owner: Owner) -> usize {
+        match owner {
+            Owner::State(state) => state.at(),
+            Owner::Machine(first) => self.blank.states.len() + first.at(),
+            Owner::Graph => 2 * self.blank.states.len(),
+        }
+    }
+
+    fn place_values(&mut self, program: &Program) {
+        self.groups = vec![ValueGroup::default(); 2 * program.states.len() + 1];
+        for (index, value) in program.values.iter().enumerate() {
+            let group = self.group_index(value.owner);
+            let group = &mut self.groups[group];
+            self.word_of.push(group.words.end as u32);
+            group.words.end += value.words();
+            if matches!(value.op, ValueOp::Hold(_)) {
+                group.holds.push(ValueIx(index as u32));
+            }
+            self.mask_values += usize::from(value.kind == ValueType::Mask);
+            self.reads_joints |= value.op.reads_joints();
+        }
+        let mut total = 0;
+        for group in &mut self.groups {
+            group.words = total..total + group.words.end;
+            total = group.words.end;
+        }
+        for (index, value) in program.values.iter().enumerate() {
+            self.word_of[index] += self.values_of(value.owner).words.start as u32;
+        }
+        self.blank.words.resize(total, 0);
+    }
+}
+
+fn machine_depth(program: &Program) -> usize {
+    let mut depths: Vec<usize> = Vec::with_capacity(program.poses.len());
+    for pose in &program.poses {
+        let mut deepest = 0;
+        pose.op.node().inputs(program, &mut |input: PoseIx| deepest = deepest.max(depths[input.at()]));
+        depths.push(deepest + usize::from(pose.op.machine().is_some()));
+    }
+    program.root.map_or(0, |root| depths[root.at()])
+}
+
+/// An upper bound on what one update adds to the frame's lists.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Room {
+    pub tasks: usize,
+    pub events: usize,
+    pub mask_terms: usize,
+}
+
+impl Room {
+    pub fn tasks(tasks: usize) -> Self {
+        Self { tasks, ..Self::default() }
+    }
+
+    fn combine(self, other: Self, with: impl Fn(usize, usize) -> usize) -> Self {
+        Self {
+            tasks: with(self.tasks, other.tasks),
+            events: with(self.events, other.events),
+            mask_terms: with(self.mask_terms, other.mask_terms),
+        }
+    }
+
+    pub fn max(self, other: Self) -> Self {
+        self.combine(other, usize::max)
+    }
+
+    pub fn times(self, factor: usize) -> Self {
+        self.combine(self, |count, _| count * factor)
+    }
+}
+
+impl Add for Room {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.combine(other, |a, b| a + b)
+    }
+}
+
+/// What is known about a pose node before it runs, given a dataset.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outlook {
+    pub presence: Presence,
+    /// The room needed in any update.
+    pub running: Room,
+    /// The room needed in the update that starts the node, when each machine has one state.
+    pub starting: Room,
+}
+
+impl Outlook {
+    pub fn leaf(presence: Presence, room: Room) -> Self {
+        Self { presence, running: room, starting: room }
+    }
+
+    /// For a node that runs only one of two inputs.
+    pub fn either(self, other: Self) -> Self {
+        Self {
+            presence: self.presence.max(other.presence),
+            running: self.running.max(other.running),
+            starting: self.starting.max(other.starting),
+        }
+    }
+
+    /// For a node that runs both inputs.
+    pub fn both(self, other: Self) -> Self {
+        Self { presence: self.presence.max(other.presence), ..self.plus_rooms(other) }
+    }
+
+    pub fn plus_rooms(self, other: Self) -> Self {
+        Self { running: self.running + other.running, starting: self.starting + other.starting, ..self }
+    }
+
+    pub fn plus(self, room: Room) -> Self {
+        self.plus_rooms(Self::leaf(Presence::Never, room))
+    }
+}
+
+/// Whether a node has a pose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Presence {
+    #[default]
+    Never,
+    /// It depends on what the game has put into a graph slot or a pose slot.
+    IfFilled,
+    Always,
+}

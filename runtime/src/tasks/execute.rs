@@ -1,0 +1,230 @@
+//! Runs scheduled tasks on a thread's buffers.
+
+use std::ops::Range;
+
+use super::{GuestPath, Op, Task, TaskList};
+use crate::instance::cells::Character;
+use crate::nodes::defs::LayerMode;
+use crate::{Backend, Graph, Pose, Skeleton};
+
+/// Enough for a tree of eight million samples.
+const BUFFERS: usize = 24;
+
+/// How much of a character's pose to compute. States, events and root motion do not depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Everything.
+    #[default]
+    Full,
+    /// Everything but ragdolls.
+    NoPhysics,
+    /// Everything but ragdolls and IK.
+    NoIk,
+    /// No pose at all.
+    NoPose,
+}
+
+/// The buffers that poses are built in. Keep one for each thread; it serves any number of characters.
+#[derive(Debug)]
+pub struct Scratch {
+    buffers: Vec<Buffer>,
+    weights: Vec<f32>,
+    backend: Backend,
+}
+
+/// A pose with the mask that its states have given it.
+#[derive(Clone, Debug)]
+struct Buffer {
+    pose: Pose,
+    /// Padded to whole blocks of joints. Unless `masked`, every weight counts as 1.
+    mask: Vec<f32>,
+    masked: bool,
+}
+
+/// The pose that a machine froze for a forced transition.
+#[derive(Clone, Debug)]
+pub(crate) struct CachedPose {
+    buffer: Buffer,
+    fill: Fill,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Fill {
+    Missing,
+    /// This update has recorded the tasks that fill it.
+    Due,
+    Done,
+}
+
+impl CachedPose {
+    pub fn new(joints: usize) -> Self {
+        Self { buffer: Buffer::new(joints), fill: Fill::Missing }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.fill != Fill::Missing
+    }
+
+    pub fn expect_store(&mut self) {
+        self.fill = Fill::Due;
+    }
+
+    /// A new update replaces the tasks, so a store that was skipped will never run.
+    pub fn begin_update(&mut self) {
+        if self.fill == Fill::Due {
+            self.fill = Fill::Missing;
+        }
+    }
+}
+
+impl Buffer {
+    fn new(joints: usize) -> Self {
+        Self { pose: Pose::new(joints), mask: vec![1.0; joints.next_multiple_of(8)], masked: false }
+    }
+
+    fn copy_from(&mut self, other: &Self) {
+        self.pose.copy_from(&other.pose);
+        self.masked = other.masked;
+        if other.masked {
+            self.mask.clone_from(&other.mask);
+        }
+    }
+
+    fn mask(&self) -> Option<&[f32]> {
+        self.masked.then_some(&self.mask)
+    }
+
+    fn mask_mut(&mut self) -> &mut [f32] {
+        if !std::mem::replace(&mut self.masked, true) {
+            self.mask.clear();
+            self.mask.resize(self.pose.len().next_multiple_of(8), 1.0);
+        }
+        &mut self.mask
+    }
+}
+
+impl Scratch {
+    /// Buffers for this skeleton and any smaller one. Given a larger one later, they grow once.
+    pub fn new(skeleton: &Skeleton) -> Self {
+        Self::with_backend(skeleton, Backend::best())
+    }
+
+    /// The same, with a chosen SIMD back end. All of them give the same bits.
+    pub fn with_backend(skeleton: &Skeleton, backend: Backend) -> Self {
+        let buffer = Buffer::new(skeleton.len());
+        Self { weights: buffer.mask.clone(), buffers: vec![buffer; BUFFERS], backend }
+    }
+}
+
+/// The graph and the character that a task belongs to, unless that graph has been unplugged.
+fn owner<'a>(
+    graph: &'a Graph,
+    character: &'a mut Character,
+    path: GuestPath,
+) -> Option<(&'a Graph, &'a mut Character)> {
+    path.slots().try_fold((graph, character), |(_, character), slot| {
+        let guest = character.guests.get_mut(slot)?.as_deref_mut()?;
+        Some((&*guest.graph, &mut guest.character))
+    })
+}
+
+/// Fills a buffer for a task without inputs. Returns `None` if its source has gone since the update.
+fn fetch(
+    task: &Task,
+    graph: &Graph,
+    character: &Character,
+    backend: Backend,
+    into: &mut Buffer,
+) -> Option<()> {
+    match task.op {
+        Op::Sample { slot, time } => graph.clip(slot)?.keys.sample(backend, time, &mut into.pose),
+        Op::Supplied { slot } => into.pose.copy_from(&character.supplied.get(slot as usize)?.pose),
+        Op::Load { cache } => into.copy_from(&character.caches.get(cache as usize)?.buffer),
+        _ => return None,
+    }
+    Some(())
+}
+
+fn combine(op: Op, skeleton: &Skeleton, backend: Backend, a: &mut Buffer, b: &mut Buffer) {
+    match op {
+        Op::Blend { weight } => {
+            a.pose.blend(backend, &b.pose, weight, None);
+            if a.masked || b.masked {
+                a.mask_mut().iter_mut().zip(b.mask_mut()).for_each(|(a, b)| *a += (*b - *a) * weight);
+            }
+        }
+        Op::Layer { mode: LayerMode::Override, weight } => a.pose.blend(backend, &b.pose, weight, b.mask()),
+        Op::Layer { mode: LayerMode::Additive, weight } => a.pose.add(backend, &b.pose, weight, b.mask()),
+        Op::Layer { mode: LayerMode::ModelSpace, weight } => {
+            let mask = b.masked.then_some(&b.mask[..]);
+            a.pose.blend_in_model_space(backend, skeleton, &mut b.pose, weight, mask);
+        }
+        _ => {}
+    }
+}
+
+/// Runs a stretch of the schedule that ends with a whole tree, and returns that tree's pose.
+pub(crate) fn execute<'s>(
+    graph: &Graph,
+    character: &mut Character,
+    tasks: &mut TaskList,
+    stretch: Range<usize>,
+    scratch: &'s mut Scratch,
+) -> &'s Pose {
+    let Scratch { buffers, weights, backend } = scratch;
+    let skeleton = graph.skeleton();
+    let (mut used, mut normalised) = (0, true);
+    buffers[0].pose.reshape(skeleton.len());
+    if stretch.is_empty() {
+        buffers[0].pose.copy_from(skeleton.rest_pose());
+    }
+    for place in stretch {
+        let task = tasks.all[tasks.order[place] as usize];
+        let owner = owner(graph, character, task.path);
+        match task.op {
+            Op::Blend { .. } | Op::Layer { .. } => {
+                used -= 1;
+                if task.swapped {
+                    buffers.swap(used - 1, used);
+                }
+                let (below, top) = buffers.split_at_mut(used);
+                combine(task.op, skeleton, *backend, &mut below[used - 1], &mut top[0]);
+                normalised = matches!(task.op, Op::Blend { .. });
+            }
+            Op::Mask { term } => {
+                weights.resize(skeleton.len(), 0.0);
+                tasks.masks.resolve(term, owner.map_or(&[], |owner| &owner.0.program.masks), weights);
+                buffers[used - 1]
+                    .mask_mut()
+                    .iter_mut()
+                    .zip(&*weights)
+                    .for_each(|(mask, weight)| *mask *= weight);
+            }
+            Op::Store { cache } => {
+                used -= 1;
+                // Run a second time, its tree would read the pose that it has just replaced.
+                let cached = owner.and_then(|owner| owner.1.caches.get_mut(cache as usize));
+                if let Some(cached) = cached.filter(|cached| cached.fill == Fill::Due) {
+                    cached.buffer.copy_from(&buffers[used]);
+                    cached.fill = Fill::Done;
+                }
+            }
+            Op::Rest | Op::Sample { .. } | Op::Supplied { .. } | Op::Load { .. } => {
+                let buffer = &mut buffers[used];
+                buffer.masked = false;
+                if owner
+                    .and_then(|(graph, character)| fetch(&task, graph, character, *backend, buffer))
+                    .is_none()
+                {
+                    buffer.pose.copy_from(skeleton.rest_pose());
+                }
+                (used, normalised) = (used + 1, false);
+            }
+        }
+    }
+    if !normalised {
+        buffers[0].pose.normalize(*backend);
+    }
+    &buffers[0].pose
+}

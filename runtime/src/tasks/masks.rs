@@ -1,0 +1,57 @@
+//! The masks of one update, as weighted sums of named masks.
+
+use crate::reserved::Reserved;
+
+/// The term for weight 1 on every joint. The others are numbered from 1.
+pub(crate) const WHOLE_BODY: u32 = 0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum MaskTerm {
+    Named(u32),
+    /// Two earlier terms, each with its factor.
+    Sum([(u32, f32); 2]),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MaskTerms {
+    /// Each with room for its share of the mask being worked out.
+    pub terms: Reserved<(MaskTerm, f32)>,
+}
+
+impl MaskTerms {
+    pub fn clear(&mut self) {
+        self.terms.clear();
+    }
+
+    pub fn push(&mut self, term: MaskTerm) -> u32 {
+        self.terms.push((term, 0.0));
+        self.terms.len() as u32
+    }
+
+    /// Writes a term's joint weights. Shares are handed down from the latest term to the earliest, so a
+    /// term that is used twice is still visited once.
+    pub fn resolve(&mut self, term: u32, named: &[Vec<f32>], weights: &mut [f32]) {
+        weights.fill(0.0);
+        let mut whole_body = 0.0;
+        let terms = &mut self.terms[..term as usize];
+        terms.last_mut().into_iter().for_each(|last| last.1 = 1.0);
+        for at in (0..terms.len()).rev() {
+            match (terms[at].0, std::mem::take(&mut terms[at].1)) {
+                (_, 0.0) => {}
+                (MaskTerm::Named(mask), share) => {
+                    let mask = named.get(mask as usize).into_iter().flatten();
+                    weights.iter_mut().zip(mask).for_each(|(weight, named)| *weight += named * share);
+                }
+                (MaskTerm::Sum(parts), share) => {
+                    for (part, factor) in parts {
+                        match part.checked_sub(1) {
+                            Some(part) => terms[part as usize].1 += share * factor,
+                            None => whole_body += share * factor,
+                        }
+                    }
+                }
+            }
+        }
+        weights.iter_mut().for_each(|weight| *weight = (*weight + whole_body).min(1.0));
+    }
+}
