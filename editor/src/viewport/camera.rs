@@ -1,0 +1,157 @@
+//! The orbit camera, and the mapping between the world and the screen.
+
+use eframe::egui::{self, PointerButton, Pos2, Rect};
+use glam::{EulerRot, Mat4, Quat, Vec3, vec3};
+
+use super::bounds::Bounds;
+
+/// The tangent of half the field of view, across the viewport's shorter side.
+const HALF_FIELD: f32 = 0.29;
+/// How much room a framed character has above and below it, for raised arms and leaps.
+const MARGIN: f32 = 1.33;
+const RADIANS_PER_POINT: f32 = 0.008;
+const ZOOM_PER_POINT: f32 = 0.0025;
+/// The nearest and furthest that the camera goes, as multiples of the framing distance.
+const ZOOM_RANGE: [f32; 2] = [0.04, 20.0];
+/// Just short of straight up or down, in radians.
+const STEEPEST: f32 = 1.55;
+
+#[derive(Clone, Copy)]
+pub(super) struct Camera {
+    /// Where the character was when the camera last followed it.
+    pub anchor: Vec3,
+    /// The point that the camera orbits, from the anchor.
+    focus: Vec3,
+    yaw: f32,
+    /// Positive looks down.
+    pitch: f32,
+    distance: f32,
+    framing_distance: f32,
+}
+
+impl Camera {
+    /// A three-quarter view from the front of a character that stands at `anchor`.
+    pub fn framing(bounds: Bounds, anchor: Vec3) -> Self {
+        let half_size = bounds.half_size();
+        let extent = (MARGIN * half_size.y).max(half_size.with_y(0.0).length());
+        let distance = extent / HALF_FIELD + 0.3 * bounds.radius();
+        Self {
+            anchor,
+            focus: bounds.center() + Vec3::Y * 0.08 * half_size.y,
+            yaw: -0.66,
+            pitch: 0.2,
+            distance,
+            framing_distance: distance,
+        }
+    }
+
+    /// Applies this frame's drags and scrolling over the viewport.
+    pub fn steer(&mut self, ui: &egui::Ui, response: &egui::Response) {
+        let drag = response.drag_delta();
+        if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+            self.yaw -= drag.x * RADIANS_PER_POINT;
+            self.pitch = (self.pitch + drag.y * RADIANS_PER_POINT).clamp(-STEEPEST, STEEPEST);
+        } else if response.dragged() {
+            let view = self.view(response.rect);
+            self.focus -= view.slide(view.focus, drag);
+        }
+        if response.contains_pointer() {
+            let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
+            let [nearest, furthest] = ZOOM_RANGE.map(|factor| factor * self.framing_distance);
+            self.distance =
+                (self.distance * (-scroll * ZOOM_PER_POINT).exp() / pinch).clamp(nearest, furthest);
+        }
+    }
+
+    pub fn view(&self, rect: Rect) -> View {
+        let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0);
+        let focus = self.anchor + self.focus;
+        View {
+            rect,
+            eye: focus + rotation * Vec3::Z * self.distance,
+            focus,
+            rotation,
+            focal_length: rect.size().min_elem() / 2.0 / HALF_FIELD,
+            near: self.distance * 0.02,
+        }
+    }
+}
+
+/// What the camera sees through a rectangle of the screen. It looks along its own -Z.
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    pub rect: Rect,
+    pub eye: Vec3,
+    pub focus: Vec3,
+    pub rotation: Quat,
+    /// How many points one unit covers at a depth of one unit.
+    focal_length: f32,
+    near: f32,
+}
+
+impl View {
+    /// Where a point of the world is on the screen, unless it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        let seen = self.rotation.inverse() * (point - self.eye);
+        (-seen.z >= self.near)
+            .then(|| self.rect.center() + egui::vec2(seen.x, -seen.y) * self.focal_length / -seen.z)
+    }
+
+    /// The move in the view plane that shifts `point` by `drag` on the screen.
+    pub fn slide(&self, point: Vec3, drag: egui::Vec2) -> Vec3 {
+        let depth = (self.eye - point).dot(self.rotation * Vec3::Z);
+        self.rotation * vec3(drag.x, -drag.y, 0.0) * depth / self.focal_length
+    }
+
+    /// The ray through the viewport's centre, and its steps to the right edge and to the top edge.
+    pub fn rays(&self) -> [Vec3; 3] {
+        let half = self.rect.size() / 2.0 / self.focal_length;
+        [Vec3::NEG_Z, Vec3::X * half.x, Vec3::Y * half.y].map(|ray| self.rotation * ray)
+    }
+
+    /// Takes offsets from `origin` to clip space, where depth falls from 1 to 0 with distance.
+    pub fn clip_matrix(&self, origin: Vec3) -> Mat4 {
+        let field = 2.0 * (self.rect.height() / 2.0 / self.focal_length).atan();
+        glam::camera::rh::proj::directx::perspective_infinite_reverse(
+            field,
+            self.rect.aspect_ratio(),
+            self.near,
+        ) * Mat4::from_rotation_translation(self.rotation, self.eye - origin).inverse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RECT: Rect = Rect { min: egui::pos2(100.0, 50.0), max: egui::pos2(600.0, 450.0) };
+
+    fn view_of(size: Vec3) -> View {
+        Camera::framing(Bounds::around([Vec3::ZERO, size]).unwrap(), Vec3::ZERO).view(RECT)
+    }
+
+    #[test]
+    fn framing_shows_a_model_of_any_size_and_shape() {
+        for size in [vec3(1.2, 1.8, 0.3), vec3(25.0, 79.0, 155.0), vec3(0.004, 0.01, 0.002)] {
+            let [low, high] = [Vec3::ZERO, size].map(|corner| view_of(size).project(corner).unwrap());
+            assert!(RECT.contains(low) && RECT.contains(high), "{size}");
+            assert!(low.distance(high) > RECT.height() / 4.0, "{size}");
+        }
+    }
+
+    #[test]
+    fn a_slid_point_stays_under_the_pointer() {
+        let (view, point, drag) = (view_of(Vec3::ONE), vec3(0.3, 1.0, -2.0), egui::vec2(40.0, -25.0));
+        let moved = view.project(point + view.slide(point, drag)).unwrap() - view.project(point).unwrap();
+        assert!((moved - drag).length() < 0.01);
+    }
+
+    #[test]
+    fn the_gpu_and_the_overlays_agree_on_where_a_point_is() {
+        let (view, point, origin) = (view_of(Vec3::ONE), vec3(0.9, 0.2, 0.4), vec3(3.0, 0.0, -7.0));
+        let clip = view.clip_matrix(origin).project_point3(point - origin);
+        let drawn = RECT.center() + egui::vec2(clip.x, -clip.y) * RECT.size() / 2.0;
+        assert!(drawn.distance(view.project(point).unwrap()) < 0.01);
+        assert_eq!(view.project(2.0 * view.eye - view.focus), None);
+    }
+}

@@ -1,0 +1,138 @@
+//! Everything that decides how one image looks, as plain data that can be compared with the last.
+
+use bytemuck::{Pod, Zeroable};
+use eframe::egui::{Color32, Rgba};
+use glam::{Mat4, Vec3, Vec3Swizzles, Vec4, vec3};
+
+use super::Scene;
+use super::camera::View;
+use super::figure::Figure;
+
+/// Towards the key light: high, and ahead of the character on its right.
+const TO_LIGHT: Vec3 = vec3(-0.5, 0.84, 0.21);
+/// Trails are cut to their newest points, which bounds the size of their vertex buffer.
+pub(super) const MAX_TRAIL_POINTS: usize = 4096;
+
+/// Mirrors `Frame` in scene.wgsl, which explains the fields.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Uniforms {
+    camera: Mat4,
+    light: Mat4,
+    eye: Vec4,
+    rays: [Vec4; 3],
+    to_light: Vec4,
+    grid_layout: Vec4,
+    pool: Vec4,
+    colors: [Vec4; 5],
+}
+
+#[derive(PartialEq)]
+pub(super) struct Frame {
+    /// In pixels.
+    pub size: [u32; 2],
+    pub uniforms: Uniforms,
+    /// For each bone, three rows of its matrix, then its mask weight and its highlight.
+    pub palette: Vec<[Vec4; 4]>,
+    /// A triangle strip, with each vertex's opacity in `w`.
+    pub trail: Vec<Vec4>,
+}
+
+impl Frame {
+    pub fn new(scene: &Scene, figure: &Figure, view: &View, size: [u32; 2]) -> Self {
+        let origin = Vec3::from(scene.world.translation);
+        let turn = Mat4::from_mat3a(scene.world.matrix3);
+        let joints: Vec<Mat4> = scene.joints.iter().map(|joint| turn * *joint).collect();
+        let palette = figure.bones.iter().map(|bone| {
+            let matrix = bone.skinning_matrix(&joints);
+            let weight =
+                scene.joint_weights.and_then(|weights| weights.get(bone.joint)).copied().unwrap_or(0.0);
+            let highlight = f32::from(scene.highlighted_joint == Some(bone.joint));
+            [
+                matrix.row(0),
+                matrix.row(1),
+                matrix.row(2),
+                Vec4::new(weight.clamp(0.0, 1.0), highlight, 0.0, 0.0),
+            ]
+        });
+
+        let radius = figure.rest_bounds.radius();
+        let posed = figure.bounds(&joints).unwrap_or(figure.rest_bounds);
+        // Never less than the rest pose needs, so the shadow's softness does not pulse with each step.
+        let reach = 1.15 * posed.radius().max(radius);
+        let to_light = TO_LIGHT.normalize();
+        let light =
+            glam::camera::rh::proj::directx::orthographic(-reach, reach, -reach, reach, -reach, reach)
+                * glam::camera::rh::view::look_to_mat4(posed.center(), -to_light, Vec3::Y);
+
+        let cell = large_cell(radius);
+        let pool = (view.focus - origin).xz();
+        let colors = &scene.colors;
+        let uniforms = Uniforms {
+            camera: view.clip_matrix(origin),
+            light,
+            eye: (view.eye - origin).extend(-origin.y),
+            rays: view.rays().map(|ray| ray.extend(0.0)),
+            to_light: to_light.extend(reach),
+            grid_layout: Vec4::new(origin.x.rem_euclid(cell), origin.z.rem_euclid(cell), cell, radius),
+            pool: Vec4::new(
+                pool.x,
+                pool.y,
+                (0.8 * view.eye.distance(view.focus)).max(2.5 * radius),
+                f32::from(scene.joint_weights.is_some()),
+            ),
+            colors: [colors.sky, colors.ground, colors.grid, colors.trail, colors.heat].map(linear),
+        };
+        Self {
+            size,
+            uniforms,
+            palette: palette.collect(),
+            trail: ribbon(scene.trail, origin, 0.014 * radius),
+        }
+    }
+}
+
+fn linear(color: Color32) -> Vec4 {
+    Rgba::from(color).to_array().into()
+}
+
+/// The power of ten that suits a model's size: a metre for a person.
+fn large_cell(radius: f32) -> f32 {
+    10f32.powf((radius.log10() + 0.35).floor())
+}
+
+/// A flat strip along the points, as offsets from `origin`, that fades towards the first.
+fn ribbon(points: &[Vec3], origin: Vec3, half_width: f32) -> Vec<Vec4> {
+    let mut points = points[points.len().saturating_sub(MAX_TRAIL_POINTS)..].to_vec();
+    // A character that stands still repeats its point, which gives the strip no direction.
+    points.dedup_by(|next, kept| next.distance(*kept) < 0.1 * half_width);
+    let last = points.len().saturating_sub(1);
+    let edges = |index: usize| {
+        let along = points[(index + 1).min(last)] - points[index.saturating_sub(1)];
+        let across = along.cross(Vec3::Y).normalize_or(Vec3::X) * half_width;
+        let opacity = (2.0 * index as f32 / last as f32).min(0.9);
+        [across, -across].map(|offset| (points[index] - origin + offset).extend(opacity))
+    };
+    if last == 0 { Vec::new() } else { (0..=last).flat_map(edges).collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grid_scales_with_the_model() {
+        assert_eq!([0.09, 0.5, 1.1, 2.5, 88.0].map(large_cell), [0.1, 1.0, 1.0, 1.0, 100.0]);
+    }
+
+    #[test]
+    fn a_trail_skips_the_time_spent_standing() {
+        assert!(ribbon(&[Vec3::X; 5], Vec3::ZERO, 0.1).is_empty());
+        let strip = ribbon(&[Vec3::ZERO, Vec3::ZERO, Vec3::Z], Vec3::Z, 0.1);
+        let corners: Vec<Vec3> = strip.iter().map(|vertex| vertex.truncate()).collect();
+        assert_eq!(
+            corners,
+            [vec3(-0.1, 0.0, -1.0), vec3(0.1, 0.0, -1.0), vec3(-0.1, 0.0, 0.0), vec3(0.1, 0.0, 0.0)]
+        );
+    }
+}

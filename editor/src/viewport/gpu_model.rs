@@ -1,0 +1,144 @@
+//! A model's buffers and textures on the GPU.
+
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu::util::{DeviceExt, TextureBlitter, TextureBlitterBuilder};
+use eframe::wgpu::{self, BufferUsages, FilterMode, TextureFormat, TextureUsages};
+use glam::Vec4;
+use limber_import::{Model, Texture};
+
+use super::figure::{Geometry, Part};
+use super::pipelines::{Layouts, Pipelines};
+use super::resources::{bind_group, sampled, smooth_sampler, texture_descriptor, write_texture};
+
+/// As in scene.wgsl. Bones go in a texture because GL may have no storage buffers, and its uniform
+/// buffers hold only a few hundred matrices.
+const BONES_PER_ROW: usize = 256;
+const IMAGE_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+
+pub(super) struct GpuModel {
+    /// The frame's uniforms, with this model's palette.
+    pub frame_binding: wgpu::BindGroup,
+    palette: wgpu::Texture,
+    /// Vertices and indices, unless there are none or more than a buffer can hold.
+    buffers: Option<[wgpu::Buffer; 2]>,
+    parts: Vec<Part>,
+    images: Vec<wgpu::BindGroup>,
+}
+
+impl GpuModel {
+    pub fn new(
+        state: &RenderState,
+        layouts: &Layouts,
+        uniforms: &wgpu::Buffer,
+        model: &Model,
+        geometry: &Geometry,
+    ) -> Self {
+        let device = &state.device;
+        let rows = geometry.bone_count.div_ceil(BONES_PER_ROW).max(1);
+        let palette = device.create_texture(&wgpu::TextureDescriptor {
+            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+            ..texture_descriptor([4 * BONES_PER_ROW as u32, rows as u32], TextureFormat::Rgba32Float)
+        });
+        let palette_view = palette.create_view(&Default::default());
+        let frame_resources =
+            [uniforms.as_entire_binding(), wgpu::BindingResource::TextureView(&palette_view)];
+
+        let contents: [(&[u8], _); 2] = [
+            (bytemuck::cast_slice(&geometry.vertices), BufferUsages::VERTEX),
+            (bytemuck::cast_slice(&geometry.indices), BufferUsages::INDEX),
+        ];
+        let fits = |bytes: &[u8]| (1..=device.limits().max_buffer_size).contains(&(bytes.len() as u64));
+        let buffer = |(contents, usage)| {
+            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                label: Some("model"),
+                contents,
+                usage,
+            })
+        };
+        let shrinker =
+            TextureBlitterBuilder::new(device, IMAGE_FORMAT).sample_type(FilterMode::Linear).build();
+        Self {
+            frame_binding: bind_group(device, &layouts.frame, frame_resources),
+            palette,
+            buffers: contents.iter().all(|(bytes, _)| fits(bytes)).then(|| contents.map(buffer)),
+            parts: geometry.parts.clone(),
+            images: model.textures.iter().map(|image| upload(state, layouts, &shrinker, image)).collect(),
+        }
+    }
+
+    pub fn has_mesh(&self) -> bool {
+        self.buffers.is_some()
+    }
+
+    pub fn write_palette(&self, queue: &wgpu::Queue, bones: &[[Vec4; 4]]) {
+        let mut rows = vec![[Vec4::ZERO; 4]; BONES_PER_ROW * self.palette.height() as usize];
+        rows[..bones.len()].copy_from_slice(bones);
+        write_texture(queue, &self.palette, bytemuck::cast_slice(&rows));
+    }
+
+    /// Draws the model's depth, for its shadow.
+    pub fn draw_casters(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines) {
+        let cutout_texture = |part: &Part| part.material.alpha_cutoff.and(part.material.texture);
+        self.draw_parts(pass, [&pipelines.caster, &pipelines.cutout_caster], cutout_texture);
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines) {
+        self.draw_parts(pass, [&pipelines.plain, &pipelines.textured], |part| part.material.texture);
+    }
+
+    fn draw_parts(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        [plain, textured]: [&wgpu::RenderPipeline; 2],
+        texture: impl Fn(&Part) -> Option<usize>,
+    ) {
+        let Some([vertices, indices]) = &self.buffers else { return };
+        pass.set_vertex_buffer(0, vertices.slice(..));
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        for part in &self.parts {
+            if let Some(texture) = texture(part) {
+                pass.set_pipeline(textured);
+                pass.set_bind_group(2, &self.images[texture], &[]);
+            } else {
+                pass.set_pipeline(plain);
+            }
+            pass.draw_indexed(part.indices.clone(), 0, 0..1);
+        }
+    }
+}
+
+/// Uploads an image, and halves it again and again into its mipmaps.
+fn upload(
+    state: &RenderState,
+    layouts: &Layouts,
+    shrinker: &TextureBlitter,
+    image: &Texture,
+) -> wgpu::BindGroup {
+    let device = &state.device;
+    let mut descriptor = texture_descriptor([image.width, image.height], IMAGE_FORMAT);
+    descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
+    descriptor.usage |= TextureUsages::COPY_DST;
+    let texture = device.create_texture(&descriptor);
+    write_texture(&state.queue, &texture, &image.rgba);
+
+    let level = |base_mip_level: u32| {
+        texture.create_view(&wgpu::TextureViewDescriptor {
+            base_mip_level,
+            mip_level_count: Some(1),
+            ..Default::default()
+        })
+    };
+    let mut encoder = device.create_command_encoder(&Default::default());
+    for smaller in 1..descriptor.mip_level_count {
+        shrinker.copy(device, &mut encoder, &level(smaller - 1), &level(smaller));
+    }
+    state.queue.submit([encoder.finish()]);
+
+    let sampler = wgpu::SamplerDescriptor {
+        address_mode_u: wgpu::AddressMode::Repeat,
+        address_mode_v: wgpu::AddressMode::Repeat,
+        mag_filter: if image.nearest { FilterMode::Nearest } else { FilterMode::Linear },
+        ..smooth_sampler()
+    };
+    sampled(device, &layouts.image, &texture.create_view(&Default::default()), &sampler)
+}

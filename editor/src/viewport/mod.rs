@@ -1,0 +1,164 @@
+//! The 3D preview: a posed model on a lit grid, under an orbit camera. It knows nothing of graphs.
+
+mod bounds;
+mod camera;
+mod figure;
+mod frame;
+mod gpu_model;
+mod overlay;
+mod pipelines;
+mod renderer;
+mod resources;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use eframe::egui::emath::GuiRounding;
+use eframe::egui::{self, Color32, Rect, Sense};
+use eframe::egui_wgpu::RenderState;
+use glam::{Affine3A, Mat4, Vec3};
+use limber_import::Model;
+
+use self::camera::{Camera, View};
+use self::figure::Figure;
+use self::frame::Frame;
+use self::renderer::Renderer;
+
+/// What a [`Viewport`] shows in one frame.
+pub struct Scene<'a> {
+    /// The character. It is uploaded again only when this is another `Arc` than last time.
+    pub model: &'a Arc<Model>,
+    /// The model-space matrix of each of the skeleton's joints.
+    pub joints: &'a [Mat4],
+    /// Where root motion has taken the character.
+    pub world: Affine3A,
+    /// Whether to draw the bones over the skin. A model with no mesh always shows them.
+    pub show_skeleton: bool,
+    /// The root-motion trail in the world, oldest point first. Empty for none.
+    pub trail: &'a [Vec3],
+    /// A mask's weight for each joint, from 0 to 1, to paint on the skin.
+    pub joint_weights: Option<&'a [f32]>,
+    /// A joint to mark and name.
+    pub highlighted_joint: Option<usize>,
+    /// The theme's colours.
+    pub colors: SceneColors,
+}
+
+/// The colours of everything in a [`Scene`] but the model.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct SceneColors {
+    /// The background, which the ground fades into.
+    pub sky: Color32,
+    /// The ground, where it is lit most.
+    pub ground: Color32,
+    /// The grid's main lines.
+    pub grid: Color32,
+    /// The skeleton.
+    pub bone: Color32,
+    /// The root-motion trail.
+    pub trail: Color32,
+    /// Full mask weight, the highlighted joint, and handles.
+    pub heat: Color32,
+}
+
+/// A view of one character, with its own camera.
+///
+/// A drag orbits. A middle, right or Shift drag pans, the wheel zooms, and a double click frames the character.
+pub struct Viewport {
+    /// Whether the camera travels with the character.
+    pub follow: bool,
+    renderer: Option<Renderer>,
+    subject: Option<Subject>,
+    /// `None` until the next `show` frames the character.
+    camera: Option<Camera>,
+    /// How the scene was last shown, for handles.
+    shown: Option<(View, SceneColors)>,
+}
+
+/// The model on show.
+struct Subject {
+    model: Arc<Model>,
+    figure: Figure,
+    has_skin_to_draw: bool,
+}
+
+impl Viewport {
+    /// Without a render state, it draws only bones, with egui's painter.
+    pub fn new(render_state: Option<&RenderState>) -> Self {
+        Self {
+            follow: true,
+            renderer: render_state.map(Renderer::new),
+            subject: None,
+            camera: None,
+            shown: None,
+        }
+    }
+
+    /// Puts the camera back where it starts, with the whole character in sight.
+    pub fn frame_character(&mut self) {
+        self.camera = None;
+    }
+
+    /// Fills the available space with the scene, and steers the camera.
+    pub fn show(&mut self, ui: &mut egui::Ui, scene: &Scene) -> egui::Response {
+        let size = ui.available_size_before_wrap().max(egui::Vec2::splat(1.0));
+        let response = ui.allocate_response(size, Sense::click_and_drag());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "3D preview"));
+        if response.double_clicked() {
+            self.frame_character();
+        }
+        let subject = self.subject_for(scene.model);
+
+        let position = Vec3::from(scene.world.translation);
+        let camera = self.camera.get_or_insert_with(|| Camera::framing(subject.figure.rest_bounds, position));
+        if self.follow {
+            camera.anchor = position;
+        }
+        camera.steer(ui, &response);
+        let view = camera.view(response.rect.round_to_pixels(ui.pixels_per_point()));
+
+        let painter = ui.painter_at(view.rect);
+        let image = self.renderer.as_mut().and_then(|renderer| {
+            let pixels = view.rect.size() * ui.pixels_per_point();
+            let size = [pixels.x, pixels.y].map(|side| (side.round() as u32).clamp(1, renderer.max_side()));
+            renderer.render(Frame::new(scene, &subject.figure, &view, size))
+        });
+        if let Some(image) = image {
+            let whole_image = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
+            painter.image(image, view.rect, whole_image, Color32::WHITE);
+        } else {
+            painter.rect_filled(view.rect, 0.0, scene.colors.sky);
+            overlay::trail(&painter, &view, scene);
+        }
+        overlay::skeleton(&painter, &view, scene, scene.show_skeleton || !subject.has_skin_to_draw);
+        overlay::axes(&painter, &view);
+
+        self.subject = Some(subject);
+        self.shown = Some((view, scene.colors));
+        response
+    }
+
+    /// Shows a point of the world that can be dragged in the view plane, and returns whether it moved.
+    /// Call it after [`Self::show`].
+    pub fn handle(&self, ui: &mut egui::Ui, id: egui::Id, label: &str, position: &mut Vec3) -> bool {
+        self.shown
+            .as_ref()
+            .is_some_and(|(view, colors)| overlay::handle(ui, view, colors, id, label, position))
+    }
+
+    /// Takes the current subject if it is `model`, and loads `model` otherwise.
+    fn subject_for(&mut self, model: &Arc<Model>) -> Subject {
+        let last_bounds = match self.subject.take() {
+            Some(subject) if Arc::ptr_eq(&subject.model, model) => return subject,
+            other => other.map(|subject| subject.figure.rest_bounds),
+        };
+        let (figure, geometry) = Figure::new(model);
+        // A model that was only exported again keeps the camera where the user left it.
+        if !last_bounds.is_some_and(|bounds| bounds.resembles(figure.rest_bounds)) {
+            self.frame_character();
+        }
+        let has_skin_to_draw = self.renderer.as_mut().is_some_and(|renderer| renderer.load(model, &geometry));
+        Subject { model: Arc::clone(model), figure, has_skin_to_draw }
+    }
+}

@@ -1,0 +1,130 @@
+//! What egui draws over the rendered image: bones, the axes and handles.
+
+use eframe::egui::{self, Align2, Color32, CursorIcon, FontId, Painter, Pos2, Sense, Shape, Stroke, vec2};
+use glam::Vec3;
+
+use super::camera::View;
+use super::{Scene, SceneColors};
+
+/// The usual red, green and blue of X, Y and Z.
+const AXES: [(Vec3, &str, Color32); 3] = [
+    (Vec3::X, "X", Color32::from_rgb(226, 106, 106)),
+    (Vec3::Y, "Y", Color32::from_rgb(134, 196, 106)),
+    (Vec3::Z, "Z", Color32::from_rgb(106, 156, 232)),
+];
+const AXIS_LENGTH: f32 = 15.0;
+const HANDLE_RADIUS: f32 = 7.0;
+
+/// Draws every bone if `all` is set, and the highlighted joint with its name in any case.
+pub(super) fn skeleton(painter: &Painter, view: &View, scene: &Scene, all: bool) {
+    let (skeleton, colors) = (&scene.model.skeleton, &scene.colors);
+    let place =
+        |joint: usize| view.project(scene.world.transform_point3(scene.joints.get(joint)?.w_axis.truncate()));
+    let outline = Stroke::new(1.0, colors.sky);
+    for joint in (0..skeleton.len()).filter(|_| all) {
+        let Some(tip) = place(joint) else { continue };
+        let color = |joint: usize| {
+            let weight = scene.joint_weights.and_then(|weights| weights.get(joint)).copied().unwrap_or(0.0);
+            colors.bone.lerp_to_gamma(colors.heat, weight.clamp(0.0, 1.0))
+        };
+        if let Some((parent, base)) = skeleton.parent(joint).and_then(|parent| Some((parent, place(parent)?)))
+        {
+            if skeleton.parent(parent).is_none() {
+                // A root mostly lies on the ground, far from the body, and a full bone would hide the legs.
+                painter.line_segment([base, tip], Stroke::new(1.0, color(parent).gamma_multiply(0.5)));
+            } else {
+                painter.add(bone(base, tip, color(parent), outline));
+            }
+        }
+        painter.circle(tip, 2.0, color(joint), outline);
+    }
+    if let Some(joint) = scene.highlighted_joint.filter(|&joint| joint < skeleton.len())
+        && let Some(center) = place(joint)
+    {
+        painter.circle(center, 4.5, colors.heat, Stroke::new(1.5, colors.sky));
+        tag(painter, center, &skeleton.names()[joint], colors);
+    }
+}
+
+/// A kite that is widest near its base, which shows the way that the hierarchy runs.
+fn bone(base: Pos2, tip: Pos2, fill: Color32, outline: Stroke) -> Shape {
+    let length = base.distance(tip);
+    if length < 4.0 {
+        return Shape::Noop;
+    }
+    let across = (tip - base).normalized().rot90() * (0.08 * length).clamp(1.5, 5.0);
+    let widest = base.lerp(tip, 0.2);
+    // The point is cut off, since the outline of so sharp a corner would shoot far past it.
+    let corners = vec![base, widest + across, tip + 0.2 * across, tip - 0.2 * across, widest - across];
+    Shape::convex_polygon(corners, fill, outline)
+}
+
+/// The trail as a plain line, for when there is no GPU to draw it.
+pub(super) fn trail(painter: &Painter, view: &View, scene: &Scene) {
+    for pair in scene.trail.windows(2) {
+        if let (Some(from), Some(to)) = (view.project(pair[0]), view.project(pair[1])) {
+            painter.line_segment([from, to], Stroke::new(2.0, scene.colors.trail));
+        }
+    }
+}
+
+/// The world's axes, in the bottom left corner.
+pub(super) fn axes(painter: &Painter, view: &View) {
+    let center = view.rect.left_bottom() + vec2(30.0, -28.0);
+    for (axis, name, color) in AXES {
+        let seen = view.rotation.inverse() * axis;
+        let step = vec2(seen.x, -seen.y);
+        let color = color.gamma_multiply(0.75 + 0.25 * seen.z);
+        painter.line_segment([center, center + step * AXIS_LENGTH], Stroke::new(1.5, color));
+        painter.text(
+            center + step * (AXIS_LENGTH + 6.0),
+            Align2::CENTER_CENTER,
+            name,
+            FontId::proportional(9.0),
+            color,
+        );
+    }
+}
+
+/// A draggable point. Returns whether it moved.
+pub(super) fn handle(
+    ui: &egui::Ui,
+    view: &View,
+    colors: &SceneColors,
+    id: egui::Id,
+    label: &str,
+    position: &mut Vec3,
+) -> bool {
+    let Some(center) = view.project(*position) else { return false };
+    let grip = egui::Rect::from_center_size(center, egui::Vec2::splat(3.0 * HANDLE_RADIUS));
+    // A handle that is dragged out of the viewport keeps its drag, but cannot be picked up there.
+    if !view.rect.intersects(grip) && !ui.ctx().is_being_dragged(id) {
+        return false;
+    }
+    let response =
+        ui.interact(grip.intersect(view.rect), id, Sense::drag()).on_hover_cursor(CursorIcon::Move);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, label));
+    let drag = response.drag_delta();
+    *position += view.slide(*position, drag);
+
+    let (painter, center) = (ui.painter_at(view.rect), center + drag);
+    // The line to the ground shows how far away the point is.
+    if let Some(below) = view.project(position.with_y(0.0)) {
+        let faint = colors.heat.gamma_multiply(0.45);
+        painter.line_segment([center, below], Stroke::new(1.0, faint));
+        painter.add(Shape::ellipse_filled(below, vec2(4.0, 2.0), faint));
+    }
+    let radius = HANDLE_RADIUS + if response.hovered() || response.dragged() { 1.5 } else { 0.0 };
+    painter.circle(center, radius, colors.sky.gamma_multiply(0.6), Stroke::new(2.0, colors.heat));
+    painter.circle_filled(center, 2.0, colors.heat);
+    tag(&painter, center, label, colors);
+    drag != egui::Vec2::ZERO
+}
+
+/// A name beside a point, on a plate that keeps it legible over the character.
+fn tag(painter: &Painter, point: Pos2, text: &str, colors: &SceneColors) {
+    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), colors.heat);
+    let rect = Align2::LEFT_CENTER.anchor_size(point + vec2(16.0, 0.0), galley.size());
+    painter.rect_filled(rect.expand2(vec2(4.0, 2.0)), 3.0, colors.sky.gamma_multiply(0.85));
+    painter.galley(rect.min, galley, colors.heat);
+}

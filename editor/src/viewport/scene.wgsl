@@ -1,0 +1,248 @@
+// The preview's shaders. Positions are offsets from the character, which keeps them precise however
+// far it has travelled. Colours are linear until `encode`.
+
+// Mirrors `Uniforms` in frame.rs.
+struct Frame {
+    camera: mat4x4f,
+    light: mat4x4f,
+    // w: the height of the ground.
+    eye: vec4f,
+    ray_center: vec4f,
+    ray_right: vec4f,
+    ray_up: vec4f,
+    // w: half the width of the shadow map, in the world.
+    to_light: vec4f,
+    // xy: the character's place on the grid. z: the width of a large cell. w: the model's radius.
+    grid_layout: vec4f,
+    // xy: the point of the ground that is lit most. z: the radius of the lit pool. w: 1 if a mask shows.
+    pool: vec4f,
+    sky: vec4f,
+    ground: vec4f,
+    grid: vec4f,
+    trail: vec4f,
+    heat: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+// Four texels for each bone: three rows of its matrix, then its mask weight and its highlight.
+@group(0) @binding(1) var palette: texture_2d<f32>;
+
+@group(1) @binding(0) var shadow_map: texture_depth_2d;
+@group(1) @binding(1) var shadow_sampler: sampler_comparison;
+
+// A mesh's base colour, or for the ground its softened shadow.
+@group(2) @binding(0) var image: texture_2d<f32>;
+@group(2) @binding(1) var image_sampler: sampler;
+
+const BONES_PER_ROW = 256u;
+const CELLS_PER_LARGE_CELL = 4.0;
+const PENUMBRA_TAPS = 16;
+const GOLDEN_ANGLE = 2.399963;
+
+// egui takes its textures already encoded as sRGB.
+fn encode(color: vec3f) -> vec3f {
+    let root = pow(max(color, vec3f(0.0)), vec3f(1.0 / 2.4));
+    return select(1.055 * root - 0.055, 12.92 * color, color < vec3f(0.0031308));
+}
+
+// A point's texture coordinates and depth in the shadow map.
+fn shadow_place(point: vec3f) -> vec3f {
+    return (frame.light * vec4f(point, 1.0)).xyz * vec3f(0.5, -0.5, 1.0) + vec3f(0.5, 0.5, 0.0);
+}
+
+// The character.
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    // z: the alpha below which the surface is cut out.
+    @location(2) uv: vec3f,
+    @location(3) color: vec4f,
+    @location(4) bones: vec4u,
+    @location(5) weights: vec4f,
+}
+
+fn blended_texel(vertex: Vertex, texel: u32) -> vec4f {
+    let x = vertex.bones % BONES_PER_ROW * 4u + texel;
+    let y = vertex.bones / BONES_PER_ROW;
+    return textureLoad(palette, vec2u(x.x, y.x), 0) * vertex.weights.x
+        + textureLoad(palette, vec2u(x.y, y.y), 0) * vertex.weights.y
+        + textureLoad(palette, vec2u(x.z, y.z), 0) * vertex.weights.z
+        + textureLoad(palette, vec2u(x.w, y.w), 0) * vertex.weights.w;
+}
+
+// Transposed: a vector goes on its left.
+fn skin_matrix(vertex: Vertex) -> mat3x4f {
+    return mat3x4f(blended_texel(vertex, 0u), blended_texel(vertex, 1u), blended_texel(vertex, 2u));
+}
+
+struct Caster {
+    @builtin(position) clip: vec4f,
+    @location(0) uv: vec3f,
+    @location(1) alpha: f32,
+}
+
+@vertex
+fn caster_vertex(vertex: Vertex) -> Caster {
+    let position = vec4f(vertex.position, 1.0) * skin_matrix(vertex);
+    return Caster(frame.light * vec4f(position, 1.0), vertex.uv, vertex.color.a);
+}
+
+@fragment
+fn cutout_fragment(caster: Caster) {
+    if caster.alpha * textureSample(image, image_sampler, caster.uv.xy).a < caster.uv.z {
+        discard;
+    }
+}
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec3f,
+    @location(3) color: vec4f,
+    // The mask weight and the highlight.
+    @location(4) marks: vec2f,
+}
+
+@vertex
+fn mesh_vertex(vertex: Vertex) -> Surface {
+    let skin = skin_matrix(vertex);
+    let position = vec4f(vertex.position, 1.0) * skin;
+    let normal = normalize(vec4f(vertex.normal, 0.0) * skin);
+    let clip = frame.camera * vec4f(position, 1.0);
+    return Surface(clip, position, normal, vertex.uv, vertex.color, blended_texel(vertex, 3u).xy);
+}
+
+// How much of the key light reaches a point of the character.
+fn key_visibility(position: vec3f, normal: vec3f) -> f32 {
+    // Looking from a little above the surface keeps it from shadowing itself.
+    let place = shadow_place(position + (normal + 0.5 * frame.to_light.xyz) * frame.to_light.w * 0.02);
+    let near = 0.0012;
+    let far = 0.0036;
+    return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy + vec2f(near, far), place.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy + vec2f(far, -near), place.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy - vec2f(near, far), place.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy - vec2f(far, -near), place.z));
+}
+
+fn shade(surface: Surface, base: vec4f, front: bool) -> vec4f {
+    let normal = normalize(surface.normal) * select(-1.0, 1.0, front);
+    let to_eye = normalize(frame.eye.xyz - surface.position);
+    let facing = saturate(dot(normal, to_eye));
+
+    // Under a mask the model turns to grey clay, so that only the weights have a colour.
+    let clay = vec3f(0.1 + 0.2 * dot(base.rgb, vec3f(0.21, 0.72, 0.07)));
+    var albedo = mix(base.rgb, mix(clay, frame.heat.rgb, surface.marks.x), frame.pool.w);
+    albedo = mix(albedo, mix(frame.heat.rgb, vec3f(1.0), 0.6 * frame.pool.w), 0.6 * surface.marks.y);
+
+    let key = saturate(dot(normal, frame.to_light.xyz)) * key_visibility(surface.position, normal);
+    let ambient = mix(vec3f(0.09, 0.085, 0.085), vec3f(0.27, 0.3, 0.36), 0.5 + 0.5 * normal.y);
+    let fill = vec3f(0.17, 0.18, 0.2) * facing;
+    let gloss = 0.14 * key * pow(saturate(dot(normal, normalize(to_eye + frame.to_light.xyz))), 36.0);
+    let edge = (1.0 - facing) * (1.0 - facing);
+    let rim = vec3f(0.2, 0.26, 0.36) * edge * edge * (0.6 + 0.4 * normal.y);
+    var color = albedo * (vec3f(0.86, 0.8, 0.71) * key + ambient + fill) + gloss + rim;
+
+    // The ground hides nothing. What is under it is dimmed, so a foot that sinks in is easy to see.
+    let sunk = saturate((frame.eye.w - surface.position.y) / frame.grid_layout.w * 200.0 - 1.0);
+    color = mix(color, frame.ground.rgb, 0.7 * sunk);
+    return vec4f(encode(color), 1.0);
+}
+
+@fragment
+fn plain_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    if surface.color.a < surface.uv.z {
+        discard;
+    }
+    return shade(surface, surface.color, front);
+}
+
+@fragment
+fn textured_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let base = surface.color * textureSample(image, image_sampler, surface.uv.xy);
+    if base.a < surface.uv.z {
+        discard;
+    }
+    return shade(surface, base, front);
+}
+
+// Passes that cover the whole target.
+
+struct Screen {
+    @builtin(position) clip: vec4f,
+    // From -1 to 1, rightwards and upwards.
+    @location(0) place: vec2f,
+}
+
+@vertex
+fn screen_vertex(@builtin(vertex_index) index: u32) -> Screen {
+    let place = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+    return Screen(vec4f(place, 0.0, 1.0), place);
+}
+
+// Blurs the character's outline as the light sees it. Doing that in a small image makes its cost
+// the same at any size of viewport.
+@fragment
+fn penumbra_fragment(screen: Screen) -> @location(0) vec4f {
+    let uv = screen.place * vec2f(0.5, -0.5) + 0.5;
+    // Higher in the light's view is further from the ground, where a shadow is softer and fainter.
+    let height = smoothstep(-0.55, 0.7, screen.place.y);
+    let radius = mix(0.007, 0.034, height);
+    var light = 0.0;
+    for (var tap = 0; tap < PENUMBRA_TAPS; tap++) {
+        let angle = f32(tap) * GOLDEN_ANGLE;
+        let offset = vec2f(cos(angle), sin(angle)) * sqrt((f32(tap) + 0.5) / f32(PENUMBRA_TAPS));
+        light += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + offset * radius, 0.999);
+    }
+    return vec4f((1.0 - light / f32(PENUMBRA_TAPS)) * mix(0.8, 0.55, height));
+}
+
+// How much of a pixel the lines at whole coordinates cover. They fade before they crowd together.
+fn lines(coordinates: vec2f, per_pixel: vec2f, width: f32) -> f32 {
+    let pixels_away = abs(fract(coordinates + 0.5) - 0.5) / per_pixel;
+    let cover = saturate(0.5 + 0.5 * width - pixels_away) * saturate(1.25 - 5.0 * per_pixel);
+    return max(cover.x, cover.y);
+}
+
+@fragment
+fn backdrop_fragment(screen: Screen) -> @location(0) vec4f {
+    let ray = frame.ray_center.xyz + frame.ray_right.xyz * screen.place.x + frame.ray_up.xyz * screen.place.y;
+    let drop = frame.eye.w - frame.eye.y;
+    let meets_ground = drop * ray.y > 0.0;
+    let point = frame.eye.xyz + ray * abs(drop) / max(abs(ray.y), 1e-4);
+
+    let from_pool = (point.xz - frame.pool.xy) / frame.pool.z;
+    let spread = 1.0 / (1.0 + dot(from_pool, from_pool));
+    let lit = select(0.0, spread, meets_ground);
+
+    let cell = (point.xz + frame.grid_layout.xy) / frame.grid_layout.z;
+    let per_pixel = max(fwidth(cell), vec2f(1e-6));
+    let small = lines(cell * CELLS_PER_LARGE_CELL, per_pixel * CELLS_PER_LARGE_CELL, 1.0);
+    let grid = max(lines(cell, per_pixel, 1.3), 0.3 * small * spread);
+
+    let uv = shadow_place(point).xy;
+    let shadow = textureSampleLevel(image, image_sampler, uv, 0.0).r * f32(all(uv == saturate(uv)));
+    let floor = mix(frame.ground.rgb, frame.grid.rgb, grid) * (1.0 - shadow);
+
+    // Noise of under one step hides the bands that so dark a gradient would have.
+    let noise = fract(52.982918 * fract(dot(screen.clip.xy, vec2f(0.06711056, 0.00583715)))) - 0.5;
+    return vec4f(encode(mix(frame.sky.rgb, floor, lit)) + noise / 255.0, 1.0);
+}
+
+// The root-motion trail.
+
+struct Ribbon {
+    @builtin(position) clip: vec4f,
+    @location(0) opacity: f32,
+}
+
+@vertex
+fn trail_vertex(@location(0) point: vec4f) -> Ribbon {
+    return Ribbon(frame.camera * vec4f(point.xyz, 1.0), point.w);
+}
+
+@fragment
+fn trail_fragment(ribbon: Ribbon) -> @location(0) vec4f {
+    return vec4f(encode(frame.trail.rgb), saturate(ribbon.opacity));
+}

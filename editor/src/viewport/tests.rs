@@ -1,0 +1,207 @@
+//! The viewport as a user meets it: through pointer events, and in the pixels that it draws.
+
+use eframe::egui::{Pos2, pos2, vec2};
+use egui_kittest::Harness;
+use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
+use glam::{Vec2, vec3};
+use limber_import::{Binding, Material, Mesh, Texture};
+use limber_runtime::{Skeleton, Transform};
+
+use super::*;
+
+const COLORS: SceneColors = SceneColors {
+    sky: Color32::from_gray(40),
+    ground: Color32::from_gray(120),
+    grid: Color32::from_gray(120),
+    bone: Color32::WHITE,
+    trail: Color32::BLUE,
+    heat: Color32::GREEN,
+};
+const JOINTS: usize = 900;
+/// The middle of the sign that [`sign`] builds.
+const MIDDLE: Vec3 = vec3(0.0, 1.0, 0.0);
+
+struct Stage {
+    viewport: Viewport,
+    model: Arc<Model>,
+    joints: Vec<Mat4>,
+    world: Affine3A,
+    weights: Option<Vec<f32>>,
+    target: Vec3,
+}
+
+/// An upright red square, 1 m wide, that the last of many joints moves.
+fn sign() -> Model {
+    let joints = (0..JOINTS).map(|joint| (joint.to_string(), None, Transform::IDENTITY));
+    let mut model = Model::new(Skeleton::new(joints).unwrap(), Vec::new()).unwrap();
+    model.textures.push(Texture { width: 2, height: 2, rgba: [255, 0, 0, 200].repeat(4), nearest: false });
+    model.materials.push(Material { texture: Some(0), ..Material::default() });
+    // One mesh for each joint fills several rows of the palette. Only the last has triangles.
+    let mesh = |joint: usize| Mesh {
+        positions: vec![vec3(-0.5, 0.5, 0.0), vec3(0.5, 0.5, 0.0), vec3(0.5, 1.5, 0.0), vec3(-0.5, 1.5, 0.0)],
+        normals: vec![Vec3::Z; 4],
+        uvs: vec![Vec2::ZERO; 4],
+        joints: vec![[0; 4]; 4],
+        weights: vec![[1.0, 0.0, 0.0, 0.0]; 4],
+        indices: if joint == JOINTS - 1 { vec![0, 1, 2, 0, 2, 3] } else { Vec::new() },
+        bindings: vec![Binding { joint, inverse_bind: Mat4::IDENTITY }],
+        ..Mesh::default()
+    };
+    model.meshes = (0..JOINTS).map(mesh).collect();
+    model
+}
+
+fn gpu() -> RenderState {
+    create_render_state(default_wgpu_setup(), Default::default())
+}
+
+fn harness(model: Model, gpu: Option<RenderState>) -> Harness<'static, Stage> {
+    let stage = Stage {
+        viewport: Viewport::new(gpu.as_ref()),
+        joints: vec![Mat4::IDENTITY; model.skeleton.len()],
+        model: Arc::new(model),
+        world: Affine3A::IDENTITY,
+        weights: None,
+        target: vec3(0.3, 1.4, 0.0),
+    };
+    let mut builder = Harness::builder().with_size(vec2(320.0, 240.0));
+    if let Some(gpu) = gpu {
+        builder = builder.renderer(WgpuTestRenderer::from_render_state(gpu));
+    }
+    let show = |ui: &mut egui::Ui, stage: &mut Stage| {
+        let scene = Scene {
+            model: &stage.model,
+            joints: &stage.joints,
+            world: stage.world,
+            show_skeleton: false,
+            trail: &[],
+            joint_weights: stage.weights.as_deref(),
+            highlighted_joint: None,
+            colors: COLORS,
+        };
+        stage.viewport.show(ui, &scene);
+        stage.viewport.handle(ui, egui::Id::new("target"), "target", &mut stage.target);
+    };
+    builder.build_ui_state(show, stage)
+}
+
+fn on_screen(harness: &Harness<Stage>, point: Vec3) -> Pos2 {
+    harness.state().viewport.shown.unwrap().0.project(point).unwrap()
+}
+
+fn color_at(harness: &mut Harness<Stage>, point: Vec3) -> [u8; 4] {
+    harness.step();
+    let place = on_screen(harness, point);
+    harness.render().unwrap().get_pixel(place.x as u32, place.y as u32).0
+}
+
+fn is_red([red, green, ..]: [u8; 4]) -> bool {
+    red / 2 > green
+}
+
+fn drag(harness: &mut Harness<Stage>, from: Pos2, to: Pos2) {
+    harness.hover_at(from);
+    harness.drag_at(from);
+    harness.hover_at(from.lerp(to, 0.5));
+    harness.hover_at(to);
+    harness.drop_at(to);
+    harness.run();
+}
+
+#[test]
+fn the_last_of_900_joints_moves_its_skin() {
+    let mut harness = harness(sign(), Some(gpu()));
+    let (left, right) = (MIDDLE - Vec3::X * 0.3, MIDDLE + Vec3::X * 0.8);
+    assert!(is_red(color_at(&mut harness, left)) && !is_red(color_at(&mut harness, right)));
+    harness.state_mut().joints[JOINTS - 1] = Mat4::from_translation(Vec3::X * 0.6);
+    assert!(!is_red(color_at(&mut harness, left)) && is_red(color_at(&mut harness, right)));
+}
+
+#[test]
+fn a_mask_paints_the_skin() {
+    let mut harness = harness(sign(), Some(gpu()));
+    harness.state_mut().weights = Some(vec![1.0; JOINTS]);
+    let [red, green, ..] = color_at(&mut harness, MIDDLE);
+    assert!(green / 2 > red);
+}
+
+#[test]
+fn a_surface_casts_a_shadow_unless_it_is_cut_out() {
+    // The light comes from (-0.5, 0.84, 0.21), so this is where the sign's middle falls.
+    let in_shadow = vec3(0.5 / 0.84, 0.0, -0.21 / 0.84);
+    let mut harness = harness(sign(), Some(gpu()));
+    harness.state_mut().viewport.camera = Some(Camera::framing(bounds::Bounds::PERSON, Vec3::ZERO));
+    let shaded = color_at(&mut harness, in_shadow)[0];
+
+    let mut cut_out = sign();
+    cut_out.materials[0].alpha_cutoff = Some(0.9);
+    harness.state_mut().model = Arc::new(cut_out);
+    assert!(!is_red(color_at(&mut harness, MIDDLE)));
+    assert!(color_at(&mut harness, in_shadow)[0] > shaded + 20);
+}
+
+#[test]
+fn the_sky_is_the_colour_that_the_theme_gave() {
+    let mut harness = harness(sign(), Some(gpu()));
+    assert!(harness.render().unwrap().get_pixel(30, 12)[0].abs_diff(40) <= 1);
+}
+
+#[test]
+fn a_still_scene_is_drawn_once_and_its_texture_is_freed() {
+    let gpu = gpu();
+    let mut harness = harness(sign(), Some(gpu.clone()));
+    let frames = |harness: &Harness<Stage>| harness.state().viewport.renderer.as_ref().unwrap().frames_drawn;
+    harness.run_steps(5);
+    assert_eq!(frames(&harness), 1);
+    harness.set_size(vec2(200.0, 200.0));
+    harness.run_steps(5);
+    assert_eq!(frames(&harness), 2);
+
+    let is_registered = |id: u64| gpu.renderer.read().texture(&egui::TextureId::User(id)).is_some();
+    assert!(is_registered(0) && !is_registered(1));
+    drop(harness);
+    assert!(!is_registered(0));
+}
+
+#[test]
+fn the_camera_follows_only_while_asked_to() {
+    let mut harness = harness(sign(), None);
+    let start = on_screen(&harness, MIDDLE);
+    harness.state_mut().world = Affine3A::from_translation(Vec3::Z * 40.0);
+    harness.step();
+    assert!(on_screen(&harness, MIDDLE + Vec3::Z * 40.0).distance(start) < 0.01);
+
+    harness.state_mut().viewport.follow = false;
+    harness.state_mut().world = Affine3A::IDENTITY;
+    harness.step();
+    assert!(on_screen(&harness, MIDDLE + Vec3::Z * 40.0).distance(start) < 0.01);
+
+    harness.state_mut().viewport.frame_character();
+    harness.step();
+    assert!(on_screen(&harness, MIDDLE).distance(start) < 0.01);
+}
+
+#[test]
+fn a_drag_moves_a_handle_under_it_and_orbits_anywhere_else() {
+    let mut harness = harness(sign(), None);
+    let origin = on_screen(&harness, Vec3::X);
+    let from = on_screen(&harness, harness.state().target);
+    drag(&mut harness, from, from + vec2(-50.0, 30.0));
+    let target = harness.state().target;
+    assert!(on_screen(&harness, target).distance(from + vec2(-50.0, 30.0)) < 0.01);
+    assert_eq!(on_screen(&harness, Vec3::X), origin);
+
+    drag(&mut harness, pos2(30.0, 30.0), pos2(120.0, 30.0));
+    assert_eq!(harness.state().target, target);
+    assert!(on_screen(&harness, Vec3::X).distance(origin) > 10.0);
+}
+
+#[test]
+fn a_model_with_no_mesh_shows_its_bones() {
+    let at = |height: f32| Transform { translation: Vec3::Y * height, ..Transform::IDENTITY };
+    let joints = [("root", None, at(0.0)), ("hips", Some(0), at(1.0)), ("head", Some(1), at(1.0))];
+    let mut harness = harness(Model::new(Skeleton::new(joints).unwrap(), Vec::new()).unwrap(), Some(gpu()));
+    harness.state_mut().joints =
+        [0.0, 1.0, 2.0].map(|height| Mat4::from_translation(Vec3::Y * height)).into();
+    assert_eq!(color_at(&mut harness, Vec3::Y * 1.2), [255; 4]);
+}
