@@ -69,6 +69,12 @@ impl Clip {
         Self { looping: false, rate: 60.0, ..Self::cycle(name, duration, pose) }
     }
 
+    /// The part of the clip that begins at `start`.
+    pub fn cut(self, start: f32, duration: f32) -> Self {
+        let pose = self.pose;
+        Self { duration, pose: Box::new(move |time| pose(start + time)), ..self }
+    }
+
     /// Moves the root forwards at `speed` until the time `until`.
     pub fn travelling(self, speed: f32, until: f32) -> Self {
         let pose = self.pose;

@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3, vec3};
 /// its centre in depth. The surface is pulled towards these as a B-spline is towards its points.
 pub type Section = [f32; 4];
 
-const RINGS_PER_SECTION: usize = 3;
+const RINGS_PER_SECTION: usize = 2;
 
 #[derive(Clone, Copy)]
 pub struct Vertex {
@@ -57,9 +57,9 @@ impl Surface {
         let widest = rings.iter().map(|ring| ring[1].max(ring[2])).fold(0.0, f32::max);
         let around = match widest {
             ..0.02 => 8,
-            ..0.06 => 16,
+            ..0.06 => 14,
             ..0.09 => 20,
-            _ => 28,
+            _ => 26,
         };
         let (first_vertex, first_triangle) = (self.vertices.len(), self.triangles.len());
         let last_ring = rings.len() - 1;

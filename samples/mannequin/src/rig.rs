@@ -206,7 +206,7 @@ fn side_rotation(side: Side, angles: Vec3) -> Quat {
 }
 
 fn solve_arm(pose: &mut LocalPose, side: Side, arm: &Arm) {
-    let lift = arm.shrug + 16.0 * smoothstep(-0.25, 0.5, arm.hand.y);
+    let lift = arm.shrug - 5.0 + 20.0 * smoothstep(-0.25, 0.5, arm.hand.y);
     pose.rotations[Limb::Shoulder.on(side)] = side_rotation(side, vec3(0.0, -24.0 * arm.hand.z, lift));
 
     let chest = pose.orientation(CHEST);

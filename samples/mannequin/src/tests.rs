@@ -226,3 +226,25 @@ fn no_knee_locks_in_a_gait() {
         }
     }
 }
+
+#[test]
+fn planted_feet_stay_put_between_the_keys_of_the_imported_file() {
+    let model = limber_import::Model::load(sample_path("mannequin.glb")).unwrap();
+    assert_eq!(model.warnings, [""; 0]);
+    let mut pose = model.skeleton.rest_pose().clone();
+    for (name, _) in GAITS {
+        let (clip, imported) = (clip(name), &model.clips[model.find_clip(name).unwrap()]);
+        for (side, id) in [(Side::Left, "left"), (Side::Right, "right")] {
+            let foot = Limb::Foot.on(side);
+            let joint = model.skeleton.find(&skeleton::name(foot)).unwrap();
+            // Half-way between keys is where interpolation strays most. Every foot is flat for four frames.
+            for frame in [0.5, 1.5, 2.5, 3.5] {
+                let time = marker(&clip, id) + frame / 60.0;
+                imported.sample(&model.skeleton, time, &mut pose);
+                let played = Vec3::from(pose.model_transform(&model.skeleton, joint).translation);
+                let error = played.distance(position(&clip, foot, time));
+                assert!(error < 0.005, "{name} at {time}: {error} m");
+            }
+        }
+    }
+}

@@ -88,14 +88,18 @@ fn uppercut() -> Clip {
         .body([0.015, -0.05, 0.02], [2.0, 8.0, 0.0], [-1.0, 12.0, -3.0])
         .gaze(-3.0, 0.0, 0.0)
         .heel_up(Right, 0.0)
-        .reach(Right, [0.2, 1.46, 0.38], [0.2, -1.0, 0.3]);
+        .reach(Right, [0.17, 1.4, 0.42], [0.2, -1.0, 0.3])
+        .hand(Right, [-25.0, 6.0, 0.0], 1.0);
     let keys = [(0.0, stand()), (0.29, dip), (0.4, drive), (0.52, top), (0.62, top), (1.0, settle)];
     Clip::keyed("attack_c", &keys).event("hit", 0.44)
 }
 
 fn hammer() -> Clip {
     let fists = |rig: Rig, height: f32, forward: f32, elbow: [f32; 3]| {
-        rig.reach(Left, [0.05, height, forward], elbow).reach(Right, [0.05, height, forward], elbow)
+        let clasp = |rig: Rig, side| {
+            rig.reach(side, [0.06, height, forward], elbow).hand(side, [0.0, -24.0, 0.0], 1.0)
+        };
+        clasp(clasp(rig, Left), Right)
     };
     let body = |hips, bend: f32, curl: f32| guard().body(hips, [bend, -5.0, 0.0], [curl, 5.0, 0.0]);
     let gather = fists(body([0.0, -0.07, -0.01], 5.0, 5.0), 1.3, 0.38, [0.7, -1.0, 0.0]);

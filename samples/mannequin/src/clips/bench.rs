@@ -11,7 +11,7 @@ pub fn clips() -> Vec<Clip> {
     let hovering = stand()
         .body([0.0, -0.24, -0.2], [32.0, -4.0, 0.0], [12.0, 3.0, 0.0])
         .gaze(20.0, 0.0, 0.0)
-        .both_arms(Arm::swung(40.0, 14.0, 35.0, 20.0));
+        .both_arms(Arm::swung(36.0, 17.0, 56.0, 20.0));
     let unlocking = stand()
         .body([0.0, -0.05, -0.05], [10.0, -6.0, 0.0], [5.0, 3.0, 0.0])
         .gaze(12.0, 0.0, 0.0)

@@ -96,7 +96,7 @@ const WALK: Gait = Gait {
         shoulder_turn: 5.0,
         shoulder_rock: 0.6,
     },
-    arms: ArmSwing { swing: [-22.0, 14.0], bend: [14.0, 36.0], out: 7.0, grip: 0.3, peak: 0.51 },
+    arms: ArmSwing { swing: [-22.0, 14.0], bend: [14.0, 36.0], out: 9.0, grip: 0.3, peak: 0.51 },
 };
 
 const WALK_HEAVY: Gait = Gait {
@@ -242,7 +242,7 @@ impl Gait {
         let between = |[back, front]: [f32; 2], lag: f32| {
             back + (front - back) * (1.0 + wave(phase, arms.peak + lag)) / 2.0
         };
-        Arm::swung(between(arms.swing, 0.0), arms.out, between(arms.bend, 0.05), between([8.0, 24.0], 0.0))
+        Arm::swung(between(arms.swing, 0.0), arms.out, between(arms.bend, 0.05), between([6.0, 19.0], 0.0))
             .wrist(8.0, 5.0, between([-7.0, 6.0], 0.14))
             .grip(arms.grip)
     }
@@ -262,9 +262,10 @@ impl Gait {
         }
     }
 
-    /// Leaves and rejoins the standing path at that path's own velocity.
+    /// Leaves and rejoins the standing path at that path's own speed along the ground.
     fn swinging_leg(&self, phase: f32) -> Leg {
         const NUDGE: f32 = 0.01;
+        const HEIGHT: usize = 1;
         let step = &self.step;
         let values = |phase: f32| {
             let leg = self.standing_leg(phase);
@@ -278,7 +279,11 @@ impl Gait {
                 step.swing.map(|key| (step.toe_off + key[0] * (1.0 - step.toe_off), key[channel + 1])),
             );
             keys.push((1.0, at(0.0)));
-            through(&keys, [slope(step.toe_off - NUDGE), slope(0.0)], phase)
+            // The foot is still falling when it lands. Easing it down would make it skim the ground.
+            let (last_phase, last_value) = keys[keys.len() - 2];
+            let landing =
+                if channel == HEIGHT { (at(0.0) - last_value) / (1.0 - last_phase) } else { slope(0.0) };
+            through(&keys, [slope(step.toe_off - NUDGE), landing], phase)
         });
         let leaving = self.standing_leg(step.toe_off);
         let out =

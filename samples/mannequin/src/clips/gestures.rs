@@ -25,17 +25,17 @@ fn reload() -> Clip {
     let holding = |height: f32, bend: f32| {
         let mut rig = stand().gaze(20.0, -6.0, 2.0);
         rig.torso.x += bend;
-        rig.reach(Right, [0.09, height, 0.31], [0.6, -1.0, -0.2]).hand(Right, [-20.0, 0.0, 5.0], 0.85)
+        rig.reach(Right, [0.11, height, 0.31], [0.6, -1.0, -0.2]).hand(Right, [-15.0, -22.0, 0.0], 0.85)
     };
     let left = |rig: Rig, point: [f32; 3], turn: f32, grip: f32| {
-        rig.reach(Left, point, [1.0, -0.7, -0.5]).hand(Left, [turn, 0.0, 0.0], grip)
+        rig.reach(Left, point, [1.0, -0.7, -0.5]).hand(Left, [turn, -20.0, 0.0], grip)
     };
-    let ready = stand().gaze(6.0, 0.0, 0.0).reach(Right, [0.05, 1.19, 0.38], [0.6, -1.0, -0.3]).hand(
+    let ready = stand().gaze(6.0, 0.0, 0.0).reach(Right, [0.055, 1.22, 0.39], [0.6, -1.0, -0.3]).hand(
         Right,
-        [0.0, 0.0, -12.0],
+        [0.0, -20.0, -12.0],
         0.85,
     );
-    let ready = left(ready, [0.015, 1.165, 0.37], -15.0, 0.65);
+    let ready = left(ready, [0.05, 1.19, 0.39], -15.0, 0.65);
     let mut at_belt = holding(1.33, 6.0).gaze(26.0, 8.0, 0.0);
     at_belt.torso.y += 12.0;
     let keys = [
@@ -43,8 +43,8 @@ fn reload() -> Clip {
         (0.18, left(holding(1.32, 2.0), [0.04, 1.2, 0.3], -30.0, 0.4)),
         (0.42, left(at_belt, [0.23, 1.04, 0.05], 10.0, 0.3)),
         (0.5, left(at_belt, [0.23, 1.03, 0.04], 10.0, 0.85)),
-        (0.72, left(holding(1.31, 4.0), [-0.01, 1.15, 0.3], -60.0, 0.6)),
-        (0.8, left(holding(1.36, 0.0), [-0.03, 1.29, 0.31], -75.0, 0.25)),
+        (0.72, left(holding(1.31, 4.0), [0.02, 1.15, 0.31], -60.0, 0.6)),
+        (0.8, left(holding(1.36, 0.0), [0.0, 1.28, 0.32], -75.0, 0.25)),
         (0.98, left(holding(1.29, 2.0), [0.02, 1.39, 0.36], 55.0, 0.7)),
         (1.1, left(holding(1.3, -1.0), [0.05, 1.39, 0.21], 55.0, 0.85)),
         (1.4, ready),

@@ -34,14 +34,14 @@ pub fn stand() -> Rig {
         pelvis: vec3(1.0, -7.0, -1.5),
         torso: vec3(0.5, 4.0, 2.2),
         gaze: Vec3::X,
-        arms: [Arm::swung(-5.0, 9.0, 18.0, 18.0), Arm::swung(-3.0, 7.0, 21.0, 18.0)],
+        arms: [Arm::swung(-5.0, 11.0, 18.0, 16.0), Arm::swung(-4.0, 10.0, 21.0, 14.0)],
         legs: [Leg::planted(0.145, 0.065, 7.0), Leg::planted(0.145, -0.085, 17.0)],
     }
 }
 
 /// A fist held up by the chin.
 pub fn guard_arm() -> Arm {
-    Arm::swung(32.0, 10.0, 122.0, 22.0).wrist(15.0, 6.0, 0.0).grip(1.0)
+    Arm::swung(40.0, 10.0, 122.0, 20.0).wrist(15.0, 6.0, 0.0).grip(1.0)
 }
 
 fn soldier() -> Rig {
@@ -51,7 +51,7 @@ fn soldier() -> Rig {
         .leg(Left, Leg::planted(0.14, 0.2, -6.0))
         .leg(Right, Leg::planted(0.17, -0.23, 38.0))
         .both_arms(guard_arm())
-        .reach(Left, [0.09, 1.36, 0.42], [0.35, -1.0, 0.0])
+        .reach(Left, [0.09, 1.39, 0.42], [0.35, -1.0, 0.0])
 }
 
 pub fn crouch() -> Rig {
@@ -60,8 +60,8 @@ pub fn crouch() -> Rig {
         .gaze(5.0, 0.0, 0.0)
         .leg(Left, Leg::planted(0.16, 0.13, 8.0))
         .leg(Right, Leg { pitch: 32.0, ..Leg::planted(0.14, -0.24, 16.0) })
-        .arm(Left, Arm::swung(36.0, 22.0, 72.0, 38.0).grip(0.45))
-        .arm(Right, Arm::swung(18.0, 20.0, 70.0, 30.0).grip(0.45))
+        .arm(Left, Arm::swung(46.0, 24.0, 78.0, 36.0).grip(0.45))
+        .arm(Right, Arm::swung(22.0, 26.0, 82.0, 26.0).grip(0.45))
 }
 
 /// One breath, which starts and ends on `rig`.

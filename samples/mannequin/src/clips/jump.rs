@@ -8,10 +8,22 @@ use crate::rig::{Arm, Leg, Rig};
 use crate::skeleton::Side::{Left, Right};
 
 const DISTANCE: f32 = 15.0;
+const TAKEOFF: f32 = 0.3;
+/// Times in the flight.
 const TOUCHDOWN: f32 = 1.2;
+const RECOVERED: f32 = 1.75;
 
 pub fn clips() -> Vec<Clip> {
-    vec![takeoff(), flight()]
+    // Both clips are cut from one performance, so the body keeps its speed as it leaves the ground.
+    let mut keys = takeoff();
+    keys.extend(flight().into_iter().map(|(time, rig)| (TAKEOFF + time, rig)));
+    let flight = Clip::keyed("jump_flight", &keys)
+        .cut(TAKEOFF, RECOVERED)
+        .travelling(DISTANCE / TOUCHDOWN, TOUCHDOWN)
+        .marker("second", TOUCHDOWN / 3.0)
+        .marker("third", TOUCHDOWN * 2.0 / 3.0)
+        .event("land", TOUCHDOWN);
+    vec![Clip::keyed("jump_takeoff", &keys).cut(0.0, TAKEOFF), flight]
 }
 
 /// Stretched out, with only the toes on the ground.
@@ -24,7 +36,7 @@ fn push() -> Rig {
         .both_arms(Arm::swung(75.0, 16.0, 50.0, 10.0))
 }
 
-fn takeoff() -> Clip {
+fn takeoff() -> Vec<(f32, Rig)> {
     let dip = stand()
         .body([0.0, -0.24, -0.03], [28.0, -4.0, 0.0], [14.0, 3.0, 0.0])
         .gaze(8.0, 0.0, 0.0)
@@ -34,7 +46,7 @@ fn takeoff() -> Clip {
         .heel_up(Left, 6.0)
         .heel_up(Right, 16.0)
         .both_arms(Arm::swung(18.0, 14.0, 32.0, 10.0));
-    Clip::keyed("jump_takeoff", &[(0.0, stand()), (0.15, dip), (0.225, drive), (0.3, push())])
+    vec![(0.0, stand()), (0.15, dip), (0.225, drive)]
 }
 
 /// A pose in the air. Each leg is (forward of the hips, height under a standing body, pitch).
@@ -50,14 +62,14 @@ fn airborne(height: f32, lean: f32, turn: f32, legs: [[f32; 3]; 2]) -> Rig {
     rig
 }
 
-fn flight() -> Clip {
+fn flight() -> Vec<(f32, Rig)> {
     // The legs run on through the air, as a long jumper's do, so any third of the flight can open it.
     let (leading, trailing) = (Arm::swung(75.0, 18.0, 70.0, 15.0), Arm::swung(-48.0, 28.0, 40.0, 0.0));
     let passing = Arm::swung(15.0, 38.0, 55.0, 10.0);
-    let rise = airborne(0.34, 12.0, -8.0, [[0.22, 0.48, 25.0], [-0.52, 0.34, 85.0]]);
-    let stride = airborne(0.5, 7.0, -9.0, [[0.44, 0.42, 5.0], [-0.52, 0.52, 105.0]]);
-    let swap = airborne(0.56, 5.0, 0.0, [[-0.08, 0.2, 40.0], [-0.05, 0.55, 65.0]]);
-    let second_stride = airborne(0.54, 6.0, 8.0, [[-0.44, 0.5, 100.0], [0.42, 0.44, 8.0]]);
+    let rise = airborne(0.3, 12.0, -8.0, [[0.22, 0.48, 25.0], [-0.52, 0.34, 85.0]]);
+    let stride = airborne(0.41, 7.0, -9.0, [[0.44, 0.42, 5.0], [-0.52, 0.52, 105.0]]);
+    let swap = airborne(0.45, 5.0, 0.0, [[-0.08, 0.2, 40.0], [-0.05, 0.55, 65.0]]);
+    let second_stride = airborne(0.44, 6.0, 8.0, [[-0.44, 0.5, 100.0], [0.42, 0.44, 8.0]]);
     let tuck = airborne(0.44, 8.0, 0.0, [[0.14, 0.52, 35.0], [0.26, 0.5, 20.0]]);
     let mut reach = airborne(0.19, 2.0, -2.0, [[0.4, 0.3, -12.0], [0.3, 0.27, -6.0]]).gaze(14.0, 0.0, 0.0);
     reach.torso.x = 18.0;
@@ -75,7 +87,7 @@ fn flight() -> Clip {
         .body([0.0, -0.11, -0.01], [13.0, -6.0, 0.0], [9.0, 3.0, 0.0])
         .gaze(7.0, 0.0, 0.0)
         .both_arms(Arm::swung(12.0, 14.0, 34.0, 18.0));
-    let keys = [
+    vec![
         (0.0, push()),
         (0.17, rise.arm(Left, passing).arm(Right, leading)),
         (0.36, stride.arm(Left, trailing).arm(Right, leading)),
@@ -86,11 +98,6 @@ fn flight() -> Clip {
         (TOUCHDOWN, contact),
         (1.32, absorb),
         (1.54, recover),
-        (1.75, stand()),
-    ];
-    Clip::keyed("jump_flight", &keys)
-        .travelling(DISTANCE / TOUCHDOWN, TOUCHDOWN)
-        .marker("second", TOUCHDOWN / 3.0)
-        .marker("third", TOUCHDOWN * 2.0 / 3.0)
-        .event("land", TOUCHDOWN)
+        (RECOVERED, stand()),
+    ]
 }
