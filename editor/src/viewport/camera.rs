@@ -8,7 +8,7 @@ use super::bounds::Bounds;
 /// The tangent of half the field of view, across the viewport's shorter side.
 const HALF_FIELD: f32 = 0.29;
 /// How much room a framed character has above and below it, for raised arms and leaps.
-const MARGIN: f32 = 1.33;
+const MARGIN: f32 = 1.4;
 const RADIANS_PER_POINT: f32 = 0.008;
 const ZOOM_PER_POINT: f32 = 0.0025;
 /// The nearest and furthest that the camera goes, as multiples of the framing distance.
@@ -37,7 +37,7 @@ impl Camera {
         let distance = extent / HALF_FIELD + 0.3 * bounds.radius();
         Self {
             anchor,
-            focus: bounds.center() + Vec3::Y * 0.08 * half_size.y,
+            focus: bounds.center() + Vec3::Y * 0.15 * half_size.y,
             yaw: -0.66,
             pitch: 0.2,
             distance,

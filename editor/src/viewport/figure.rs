@@ -1,5 +1,6 @@
 //! A model arranged for drawing: its meshes in one list of vertices, moved by one list of bones.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -51,6 +52,8 @@ pub(super) struct Geometry {
 pub(super) struct Part {
     pub indices: Range<u32>,
     pub material: Material,
+    /// Whether its back faces are always hidden. Skipping them saves a software renderer a third of a frame.
+    pub is_solid: bool,
 }
 
 impl Figure {
@@ -99,7 +102,8 @@ impl Figure {
             });
         }
         geometry.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
-        geometry.parts.push(Part { indices: first_index..geometry.indices.len() as u32, material });
+        let is_solid = material.alpha_cutoff.is_none() && is_closed(mesh);
+        geometry.parts.push(Part { indices: first_index..geometry.indices.len() as u32, material, is_solid });
     }
 
     /// The box around the skin in a pose, if there is any skin.
@@ -113,5 +117,46 @@ impl Bone {
     /// Takes the mesh to a pose. A joint that the pose lacks leaves it as it was bound.
     pub fn skinning_matrix(&self, joints: &[Mat4]) -> Mat4 {
         joints.get(self.joint).map_or(Mat4::IDENTITY, |joint| *joint * self.inverse_bind)
+    }
+}
+
+/// Whether a mesh has no open edge and faces outwards.
+fn is_closed(mesh: &Mesh) -> bool {
+    // Vertices are told apart by position, since a seam in the texture or the normals splits them.
+    let hash = |position: &Vec3| {
+        let mut hasher = DefaultHasher::new();
+        position.to_array().map(f32::to_bits).hash(&mut hasher);
+        hasher.finish()
+    };
+    let hashes: Vec<u64> = mesh.positions.iter().map(hash).collect();
+    // In a closed mesh every edge is run once in each direction, and the two terms cancel.
+    let term = |from: usize, to: usize| hashes[from].wrapping_mul(hashes[to].rotate_left(29));
+    let (mut open_edges, mut volume) = (0u64, 0.0);
+    for triangle in mesh.indices.as_chunks::<3>().0 {
+        let [a, b, c] = triangle.map(|index| index as usize);
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            open_edges = open_edges.wrapping_add(term(from, to)).wrapping_sub(term(to, from));
+        }
+        volume += mesh.positions[a].dot(mesh.positions[b].cross(mesh.positions[c]));
+    }
+    open_edges == 0 && volume > 0.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_outward_surface_is_closed() {
+        let closed = |corners: &[usize]| {
+            let points = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z];
+            let positions = corners.iter().map(|&corner| points[corner]).collect();
+            is_closed(&Mesh { positions, indices: (0..corners.len() as u32).collect(), ..Mesh::default() })
+        };
+        let mut tetrahedron = [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3];
+        assert!(closed(&tetrahedron));
+        assert!(!closed(&tetrahedron[3..]));
+        tetrahedron.reverse();
+        assert!(!closed(&tetrahedron));
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct Frame {
     pub uniforms: Uniforms,
     /// For each bone, three rows of its matrix, then its mask weight and its highlight.
     pub palette: Vec<[Vec4; 4]>,
+    /// Whether any bone has a negative scale, which turns its faces inside out.
+    pub has_mirrored_bone: bool,
     /// A triangle strip, with each vertex's opacity in `w`.
     pub trail: Vec<Vec4>,
 }
@@ -43,8 +45,10 @@ impl Frame {
         let origin = Vec3::from(scene.world.translation);
         let turn = Mat4::from_mat3a(scene.world.matrix3);
         let joints: Vec<Mat4> = scene.joints.iter().map(|joint| turn * *joint).collect();
+        let mut has_mirrored_bone = false;
         let palette = figure.bones.iter().map(|bone| {
             let matrix = bone.skinning_matrix(&joints);
+            has_mirrored_bone |= matrix.determinant() < 0.0;
             let weight =
                 scene.joint_weights.and_then(|weights| weights.get(bone.joint)).copied().unwrap_or(0.0);
             let highlight = f32::from(scene.highlighted_joint == Some(bone.joint));
@@ -55,6 +59,7 @@ impl Frame {
                 Vec4::new(weight.clamp(0.0, 1.0), highlight, 0.0, 0.0),
             ]
         });
+        let palette = palette.collect();
 
         let radius = figure.rest_bounds.radius();
         let posed = figure.bounds(&joints).unwrap_or(figure.rest_bounds);
@@ -86,7 +91,8 @@ impl Frame {
         Self {
             size,
             uniforms,
-            palette: palette.collect(),
+            palette,
+            has_mirrored_bone,
             trail: ribbon(scene.trail, origin, 0.014 * radius),
         }
     }

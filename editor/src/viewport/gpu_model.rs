@@ -4,10 +4,11 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::util::{DeviceExt, TextureBlitter, TextureBlitterBuilder};
 use eframe::wgpu::{self, BufferUsages, FilterMode, TextureFormat, TextureUsages};
 use glam::Vec4;
-use limber_import::{Model, Texture};
+use limber_import::{Material, Model, Texture};
 
 use super::figure::{Geometry, Part};
-use super::pipelines::{Layouts, Pipelines};
+use super::frame::Frame;
+use super::pipelines::{Layouts, MeshPipelines, Pipelines};
 use super::resources::{bind_group, sampled, smooth_sampler, texture_descriptor, write_texture};
 
 /// As in scene.wgsl. Bones go in a texture because GL may have no storage buffers, and its uniform
@@ -77,30 +78,31 @@ impl GpuModel {
     }
 
     /// Draws the model's depth, for its shadow.
-    pub fn draw_casters(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines) {
-        let cutout_texture = |part: &Part| part.material.alpha_cutoff.and(part.material.texture);
-        self.draw_parts(pass, [&pipelines.caster, &pipelines.cutout_caster], cutout_texture);
+    pub fn draw_casters(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, frame: &Frame) {
+        self.draw_parts(pass, &pipelines.casters, frame, |material| {
+            material.alpha_cutoff.and(material.texture)
+        });
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines) {
-        self.draw_parts(pass, [&pipelines.plain, &pipelines.textured], |part| part.material.texture);
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, frame: &Frame) {
+        self.draw_parts(pass, &pipelines.surfaces, frame, |material| material.texture);
     }
 
     fn draw_parts(
         &self,
         pass: &mut wgpu::RenderPass,
-        [plain, textured]: [&wgpu::RenderPipeline; 2],
-        texture: impl Fn(&Part) -> Option<usize>,
+        pipelines: &MeshPipelines,
+        frame: &Frame,
+        texture: impl Fn(&Material) -> Option<usize>,
     ) {
         let Some([vertices, indices]) = &self.buffers else { return };
         pass.set_vertex_buffer(0, vertices.slice(..));
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         for part in &self.parts {
-            if let Some(texture) = texture(part) {
-                pass.set_pipeline(textured);
+            let texture = texture(&part.material);
+            pass.set_pipeline(pipelines.get(texture.is_some(), part.is_solid && !frame.has_mirrored_bone));
+            if let Some(texture) = texture {
                 pass.set_bind_group(2, &self.images[texture], &[]);
-            } else {
-                pass.set_pipeline(plain);
             }
             pass.draw_indexed(part.indices.clone(), 0, 0..1);
         }

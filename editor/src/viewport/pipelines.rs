@@ -32,13 +32,20 @@ pub(super) struct Layouts {
 
 pub(super) struct Pipelines {
     pub layouts: Layouts,
-    pub caster: wgpu::RenderPipeline,
-    pub cutout_caster: wgpu::RenderPipeline,
     pub penumbra: wgpu::RenderPipeline,
     pub backdrop: wgpu::RenderPipeline,
     pub trail: wgpu::RenderPipeline,
-    pub plain: wgpu::RenderPipeline,
-    pub textured: wgpu::RenderPipeline,
+    pub casters: MeshPipelines,
+    pub surfaces: MeshPipelines,
+}
+
+/// The ways that one pass draws meshes: without a texture or with one, and then both faces or only the front.
+pub(super) struct MeshPipelines([[wgpu::RenderPipeline; 2]; 2]);
+
+impl MeshPipelines {
+    pub fn get(&self, textured: bool, front_only: bool) -> &wgpu::RenderPipeline {
+        &self.0[usize::from(textured)][usize::from(front_only)]
+    }
 }
 
 impl Layouts {
@@ -81,6 +88,7 @@ struct Recipe {
     vertex: &'static str,
     vertices: Option<wgpu::VertexBufferLayout<'static>>,
     topology: wgpu::PrimitiveTopology,
+    cull: Option<wgpu::Face>,
     fragment: Option<&'static str>,
     target: Option<wgpu::ColorTargetState>,
     /// `Always` also leaves the depth buffer unwritten.
@@ -99,6 +107,7 @@ impl Pipelines {
             vertex: "screen_vertex",
             vertices: None,
             topology: wgpu::PrimitiveTopology::TriangleList,
+            cull: None,
             fragment: Some("backdrop_fragment"),
             target: Some(COLOR_FORMAT.into()),
             depth: Some(CompareFunction::Always),
@@ -121,13 +130,14 @@ impl Pipelines {
             groups: &[true],
             ..plain.clone()
         };
+        let cutout =
+            Recipe { fragment: Some("cutout_fragment"), groups: &[true, false, true], ..caster.clone() };
+        let textured = Recipe { fragment: Some("textured_fragment"), ..plain.clone() };
+        let sided =
+            |recipe: Recipe| [recipe.clone(), Recipe { cull: Some(wgpu::Face::Back), ..recipe }].map(build);
         Self {
-            cutout_caster: build(Recipe {
-                fragment: Some("cutout_fragment"),
-                groups: &[true, false, true],
-                ..caster.clone()
-            }),
-            caster: build(caster),
+            casters: MeshPipelines([caster, cutout].map(sided)),
+            surfaces: MeshPipelines([plain, textured].map(sided)),
             penumbra: build(Recipe {
                 fragment: Some("penumbra_fragment"),
                 target: Some(PENUMBRA_FORMAT.into()),
@@ -147,8 +157,7 @@ impl Pipelines {
                 }),
                 ..backdrop.clone()
             }),
-            textured: build(Recipe { fragment: Some("textured_fragment"), ..plain.clone() }),
-            plain: build(plain),
+
             backdrop: build(backdrop),
             layouts,
         }
@@ -178,8 +187,11 @@ impl Recipe {
                 compilation_options: Default::default(),
                 buffers: without_gap(&buffers),
             },
-            // Nothing is culled: capes and hair cards are seen from both sides, and mirrored joints flip faces.
-            primitive: wgpu::PrimitiveState { topology: self.topology, ..Default::default() },
+            primitive: wgpu::PrimitiveState {
+                topology: self.topology,
+                cull_mode: self.cull,
+                ..Default::default()
+            },
             depth_stencil: self.depth.map(|compare| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(compare != CompareFunction::Always),

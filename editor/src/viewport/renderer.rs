@@ -149,7 +149,7 @@ impl Renderer {
 
         let mut pass = begin(&mut encoder, None, Some(depth(&self.shadow_map.view, 1.0, StoreOp::Store)));
         pass.set_bind_group(0, &model.frame_binding, &[]);
-        model.draw_casters(&mut pass, pipelines);
+        model.draw_casters(&mut pass, pipelines, frame);
         drop(pass);
 
         let mut pass = begin(&mut encoder, Some(color(&self.penumbra.view, None)), None);
@@ -171,7 +171,7 @@ impl Renderer {
             pass.set_vertex_buffer(0, self.trail.slice(..));
             pass.draw(0..frame.trail.len() as u32, 0..1);
         }
-        model.draw(&mut pass, pipelines);
+        model.draw(&mut pass, pipelines, frame);
         drop(pass);
 
         queue.submit([encoder.finish()]);

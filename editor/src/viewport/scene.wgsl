@@ -118,8 +118,8 @@ fn mesh_vertex(vertex: Vertex) -> Surface {
 fn key_visibility(position: vec3f, normal: vec3f) -> f32 {
     // Looking from a little above the surface keeps it from shadowing itself.
     let place = shadow_place(position + (normal + 0.5 * frame.to_light.xyz) * frame.to_light.w * 0.02);
-    let near = 0.0012;
-    let far = 0.0036;
+    let near = 0.0009;
+    let far = 0.0024;
     return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy + vec2f(near, far), place.z)
         + textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy + vec2f(far, -near), place.z)
         + textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy - vec2f(near, far), place.z)
@@ -143,6 +143,8 @@ fn shade(surface: Surface, base: vec4f, front: bool) -> vec4f {
     let edge = (1.0 - facing) * (1.0 - facing);
     let rim = vec3f(0.2, 0.26, 0.36) * edge * edge * (0.6 + 0.4 * normal.y);
     var color = albedo * (vec3f(0.86, 0.8, 0.71) * key + ambient + fill) + gloss + rim;
+    // Rolling off the highlights keeps the form of a pure white model visible.
+    color /= 1.0 + 0.4 * max(max(color.r, max(color.g, color.b)) - 0.5, 0.0);
 
     // The ground hides nothing. What is under it is dimmed, so a foot that sinks in is easy to see.
     let sunk = saturate((frame.eye.w - surface.position.y) / frame.grid_layout.w * 200.0 - 1.0);
@@ -188,14 +190,14 @@ fn penumbra_fragment(screen: Screen) -> @location(0) vec4f {
     let uv = screen.place * vec2f(0.5, -0.5) + 0.5;
     // Higher in the light's view is further from the ground, where a shadow is softer and fainter.
     let height = smoothstep(-0.55, 0.7, screen.place.y);
-    let radius = mix(0.007, 0.034, height);
+    let radius = mix(0.007, 0.028, height);
     var light = 0.0;
     for (var tap = 0; tap < PENUMBRA_TAPS; tap++) {
         let angle = f32(tap) * GOLDEN_ANGLE;
         let offset = vec2f(cos(angle), sin(angle)) * sqrt((f32(tap) + 0.5) / f32(PENUMBRA_TAPS));
         light += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + offset * radius, 0.999);
     }
-    return vec4f((1.0 - light / f32(PENUMBRA_TAPS)) * mix(0.8, 0.55, height));
+    return vec4f((1.0 - light / f32(PENUMBRA_TAPS)) * mix(0.82, 0.62, height));
 }
 
 // How much of a pixel the lines at whole coordinates cover. They fade before they crowd together.

@@ -205,3 +205,34 @@ fn a_model_with_no_mesh_shows_its_bones() {
         [0.0, 1.0, 2.0].map(|height| Mat4::from_translation(Vec3::Y * height)).into();
     assert_eq!(color_at(&mut harness, Vec3::Y * 1.2), [255; 4]);
 }
+
+#[test]
+fn a_right_drag_pans_and_the_wheel_zooms() {
+    let mut harness = harness(sign(), None);
+    let focus = harness.state().viewport.shown.unwrap().0.focus;
+    let start = on_screen(&harness, focus);
+    let (from, shift) = (pos2(30.0, 30.0), vec2(40.0, 20.0));
+    let button = |pos: Pos2, pressed: bool| egui::Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Secondary,
+        pressed,
+        modifiers: egui::Modifiers::NONE,
+    };
+    harness.hover_at(from);
+    harness.event(button(from, true));
+    harness.hover_at(from + shift);
+    harness.event(button(from + shift, false));
+    harness.run();
+    assert!(on_screen(&harness, focus).distance(start + shift) < 0.01);
+
+    let height = |harness: &Harness<Stage>| on_screen(harness, Vec3::ZERO).y - on_screen(harness, MIDDLE).y;
+    let before = height(&harness);
+    harness.event(egui::Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: vec2(0.0, 100.0),
+        phase: egui::TouchPhase::Move,
+        modifiers: egui::Modifiers::NONE,
+    });
+    harness.run_steps(10);
+    assert!(height(&harness) > 1.1 * before);
+}
