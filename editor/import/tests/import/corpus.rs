@@ -1,0 +1,210 @@
+//! Real files, checked against poses computed elsewhere.
+//!
+//! These run only when `LIMBER_CORPUS` names a folder with the rigs in `rigs/`, each beside its
+//! `.poses.json`. Use `--nocapture` to see the measured errors.
+
+use std::path::PathBuf;
+
+use glam::{Mat4, Vec3};
+use limber_import::{BakeSettings, Model, Side, bake, detect_footsteps};
+use serde_json::Value;
+
+use crate::support::*;
+
+const KNIGHT: &str = "Knight.glb";
+const QUATERNIUS: &str = "AnimationLibrary_Godot_Standard.gltf";
+const MANNEQUINY: &str = "mannequiny.glb";
+const DRACO: &str = "RiggedFigure_draco.gltf";
+const READABLE: [&str; 15] = [
+    KNIGHT,
+    QUATERNIUS,
+    MANNEQUINY,
+    DRACO,
+    "Fox.glb",
+    "Fox_quantised.glb",
+    "InterpolationTest.glb",
+    "RecursiveSkeletons.glb",
+    "RiggedFigure.glb",
+    "RiggedFigure_sparse.glb",
+    "RiggedSimple.gltf",
+    "SimpleSkin.gltf",
+    "TRex.glb",
+    "kenney_character.glb",
+    "robot.glb",
+];
+
+fn rigs() -> Option<PathBuf> {
+    std::env::var_os("LIMBER_CORPUS").map(|corpus| PathBuf::from(corpus).join("rigs"))
+}
+
+fn number(value: &Value) -> f32 {
+    value.as_f64().unwrap() as f32
+}
+
+fn rest_matrices(model: &Model) -> Vec<Mat4> {
+    let mut matrices = vec![Mat4::IDENTITY; model.skeleton.len()];
+    model.skeleton.rest_pose().model_matrices(&model.skeleton, &mut matrices);
+    matrices
+}
+
+fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+    points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
+}
+
+fn size(model: &Model) -> f32 {
+    let (low, high) = bounds(rest_matrices(model).iter().map(|matrix| matrix.w_axis.truncate()));
+    (high - low).max_element()
+}
+
+fn skinned_bounds(model: &Model) -> (Vec3, Vec3) {
+    let matrices = &rest_matrices(model);
+    bounds(model.meshes.iter().flat_map(|mesh| {
+        (0..mesh.positions.len()).map(move |vertex| {
+            let influences = mesh.joints[vertex].into_iter().zip(mesh.weights[vertex]);
+            let moved = influences.map(|(binding, weight)| {
+                let binding = mesh.bindings[usize::from(binding)];
+                (matrices[binding.joint] * binding.inverse_bind).transform_point3(mesh.positions[vertex]) * weight
+            });
+            moved.sum()
+        })
+    }))
+}
+
+#[test]
+fn baked_poses_match_the_references() {
+    let Some(rigs) = rigs() else { return };
+    for file in READABLE {
+        let model = Model::load(rigs.join(file)).unwrap();
+        let reference = std::fs::read(rigs.join(format!("{file}.poses.json"))).unwrap();
+        let reference: Value = serde_json::from_slice(&reference).unwrap();
+        let tolerance = 0.001 * (size(&model) / 2.0).max(1.0);
+        let mut worst = 0.0_f32;
+        for clip in reference["clips"].as_array().unwrap() {
+            let index = number(&clip["index"]) as usize;
+            if let Some(name) = clip["name"].as_str() {
+                assert_eq!(model.find_clip(name), Some(index), "{file}");
+            }
+            let baked = bake(&model, index, &BakeSettings::default()).unwrap();
+            assert!((baked.keys.duration() - number(&clip["duration"])).abs() < 1e-5, "{file}, clip {index}");
+            for sample in clip["samples"].as_array().unwrap() {
+                let time = number(&sample["time"]);
+                for (joint, expected) in sample["joints"].as_object().unwrap() {
+                    let expected = Vec3::from_array([0, 1, 2].map(|axis| number(&expected[axis])));
+                    let error = world_position(&model, &baked, joint, time).distance(expected);
+                    assert!(error <= tolerance, "{file}, clip {index}, {joint} at {time} s: {error} m");
+                    worst = worst.max(error);
+                }
+            }
+        }
+        println!("{file}: {:.3} mm of {:.1} mm allowed", worst * 1000.0, tolerance * 1000.0);
+    }
+}
+
+#[test]
+fn every_clip_keeps_its_joints_in_place_when_root_motion_is_taken_out() {
+    let Some(rigs) = rigs() else { return };
+    for file in READABLE {
+        let model = Model::load(rigs.join(file)).unwrap();
+        let settings = model.root_motion_joint().map(rooted_at).unwrap_or_default();
+        let limit = LIMIT * (size(&model) / 2.0).max(1.0);
+        let mut exact = model.skeleton.rest_pose().clone();
+        let (mut worst, mut bytes) = (0.0_f32, 0);
+        for (index, clip) in model.clips.iter().enumerate() {
+            let baked = bake(&model, index, &settings).unwrap_or_else(|error| panic!("{}: {error}", clip.name));
+            bytes += baked.keys.size_in_bytes();
+            for time in (0..=47).map(|step| clip.duration * step as f32 / 47.0) {
+                clip.sample(&model.skeleton, time, &mut exact);
+                for (joint, matrix) in world_matrices(&model, &baked, time).iter().enumerate() {
+                    let expected = exact.model_transform(&model.skeleton, joint).translation;
+                    let error = matrix.w_axis.truncate().distance(expected.into());
+                    assert!(error <= limit, "{file}, {}, joint {joint} at {time} s: {error} m", clip.name);
+                    worst = worst.max(error);
+                }
+            }
+        }
+        println!("{file}: {} clips in {} KB, within {:.3} mm", model.clips.len(), bytes / 1000, worst * 1000.0);
+    }
+}
+
+#[test]
+fn default_root_joints_give_the_known_distances() {
+    let Some(rigs) = rigs() else { return };
+    let check = |file: &str, joint: &str, clips: &[(&str, [f32; 3])], tolerance: f32| {
+        let model = Model::load(rigs.join(file)).unwrap();
+        assert_eq!(model.root_motion_joint(), model.skeleton.find(joint), "{file}");
+        for &(clip, distance) in clips {
+            let settings = rooted_at(model.root_motion_joint().unwrap());
+            let baked = bake(&model, model.find_clip(clip).unwrap(), &settings).unwrap();
+            assert_near(baked.root.at(1.0).0, distance, tolerance);
+        }
+    };
+    let dodges = [
+        ("Dodge_Forward", [0.0, 0.0, 0.25]),
+        ("Dodge_Backward", [0.0, 0.0, -0.65]),
+        ("Dodge_Left", [0.5, 0.0, 0.0]),
+        ("Dodge_Right", [-0.5, 0.0, 0.0]),
+        ("Walking_A", [0.0; 3]),
+    ];
+    check(KNIGHT, "root", &dodges, 0.001);
+    let attacks = [("Roll_RM", [0.0, 0.0, 4.991]), ("Sword_Attack_RM", [0.0, 0.0, 1.501]), ("Roll", [0.0; 3])];
+    check(QUATERNIUS, "root", &attacks, 0.001);
+    // This distance is known to the centimetre.
+    check(MANNEQUINY, "pelvis", &[("dash_root.001", [0.0, 0.0, 3.53])], 0.005);
+}
+
+#[test]
+fn walks_and_runs_plant_each_foot_in_turn() {
+    let Some(rigs) = rigs() else { return };
+    let knight = ["Walking_A", "Walking_B", "Walking_C", "Walking_Backwards", "Running_A", "Running_B"];
+    let quaternius = ["Walk_Loop", "Jog_Fwd_Loop", "Sprint_Loop", "Crouch_Fwd_Loop"];
+    for (file, clips, idle) in [(KNIGHT, &knight[..], "Idle"), (QUATERNIUS, &quaternius[..], "Idle_Loop")] {
+        let model = Model::load(rigs.join(file)).unwrap();
+        for &name in clips {
+            let clip = model.find_clip(name).unwrap();
+            let steps = detect_footsteps(&model, clip, true).unwrap();
+            println!("{name}: {steps:?}");
+            let count = steps.plants.len();
+            assert!(count >= 2 && count.is_multiple_of(2), "{name}");
+            let stride = 2.0 * model.clips[clip].duration / count as f32;
+            for [one, next] in steps.plants.array_windows() {
+                assert_ne!(one.side, next.side, "{name}");
+                assert!(((next.time - one.time) / stride - 0.5).abs() < 0.1, "{name} limps");
+            }
+            assert!(steps.plants.iter().any(|plant| plant.side == Side::Left));
+            let heading = if name.ends_with("Backwards") { Vec3::NEG_Z } else { Vec3::Z };
+            assert!(steps.ground_velocity.normalize().dot(heading) > 0.95, "{name}");
+        }
+        assert_eq!(detect_footsteps(&model, model.find_clip(idle).unwrap(), true).unwrap().plants, []);
+    }
+}
+
+#[test]
+fn meshes_and_textures_are_read_without_warnings() {
+    let Some(rigs) = rigs() else { return };
+    for file in READABLE.into_iter().filter(|&file| file != DRACO) {
+        let model = Model::load(rigs.join(file)).unwrap();
+        assert_eq!(model.warnings, [""; 0], "{file}");
+        assert!(!model.meshes.is_empty(), "{file}");
+        if [KNIGHT, "Fox.glb", "kenney_character.glb"].contains(&file) {
+            assert_eq!(model.textures.len(), 1, "{file}");
+        }
+    }
+}
+
+#[test]
+fn quantised_and_sparse_meshes_skin_like_their_originals() {
+    let Some(rigs) = rigs() else { return };
+    for files in [["Fox.glb", "Fox_quantised.glb"], ["RiggedFigure.glb", "RiggedFigure_sparse.glb"]] {
+        let [(low, high), packed] = files.map(|file| skinned_bounds(&Model::load(rigs.join(file)).unwrap()));
+        assert_near(packed.0, low, 0.001 * low.distance(high));
+        assert_near(packed.1, high, 0.001 * low.distance(high));
+    }
+}
+
+#[test]
+fn compressed_data_is_named() {
+    let Some(rigs) = rigs() else { return };
+    let error = Model::load(rigs.join("Fox_meshopt.glb")).unwrap_err();
+    assert_mentions(error, &["Fox_meshopt.glb", "EXT_meshopt_compression", "export"]);
+    assert_mentions(&Model::load(rigs.join(DRACO)).unwrap().warnings[0], &["Draco"]);
+}

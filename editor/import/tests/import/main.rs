@@ -1,0 +1,4 @@
+//! Tests of the importer and the baker through their public API.
+
+mod corpus;
+mod support;
