@@ -105,7 +105,8 @@ fn humanoid() -> Skeleton {
         chain(0, 5);
     }
     let rest = Transform { translation: Vec3::new(0.0, 0.1, 0.0), ..Transform::IDENTITY };
-    let joints = parents.into_iter().enumerate().map(|(joint, parent)| (format!("joint {joint}"), parent, rest));
+    let joints =
+        parents.into_iter().enumerate().map(|(joint, parent)| (format!("joint {joint}"), parent, rest));
     Skeleton::new(joints).expect("parents come first")
 }
 
@@ -133,7 +134,8 @@ fn nanoseconds_per_call(job: Job, character: &mut Character, backend: Backend) -
 
 fn main() {
     let mut character = Character::new();
-    let mut table: Vec<_> = Backend::available().map(|backend| (backend, [f64::INFINITY; JOBS.len()])).collect();
+    let mut table: Vec<_> =
+        Backend::available().map(|backend| (backend, [f64::INFINITY; JOBS.len()])).collect();
     for _ in 0..ROUNDS {
         for (backend, times) in &mut table {
             for (time, (_, job)) in times.iter_mut().zip(JOBS) {

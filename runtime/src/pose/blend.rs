@@ -18,7 +18,7 @@ impl Pose {
     }
 
     /// Applies `weight` of an additive pose: its rotation in the joint's own space, its translation
-    /// as an offset and its scale as a factor. Rotations keep the length that they had.
+    /// as an offset and its scale as a factor. Rotations come out normalised.
     ///
     /// # Panics
     /// As [`Pose::blend`].
@@ -78,13 +78,15 @@ impl Kernel for Blend<'_> {
             for part in 0..L::PARTS {
                 let weight: L = weights.load(block, part);
                 let rotation = Quaternions::load(target, part).lerp(Quaternions::load(other, part), weight);
-                rotation.normalized().store(target, part);
+                rotation.store(target, part);
                 for channel in TRANSLATION..CHANNELS {
                     let (from, to) = (L::load(&target[channel].0, part), L::load(&other[channel].0, part));
                     (from + (to - from) * weight).store(&mut target[channel].0, part);
                 }
             }
         }
+        // Two short chains of dependent instructions overlap better than one long one.
+        Normalize(target).run::<L>();
     }
 }
 
@@ -98,8 +100,8 @@ impl Kernel for Add<'_> {
         for (block, (target, difference)) in target.iter_mut().zip(other).enumerate() {
             for part in 0..L::PARTS {
                 let weight: L = weights.load(block, part);
-                let turn = Quaternions::identity().lerp(Quaternions::load(difference, part), weight);
-                Quaternions::load(target, part).times(turn.normalized()).store(target, part);
+                let turn = Quaternions::load(difference, part).share(weight);
+                Quaternions::load(target, part).times(turn).store(target, part);
                 for channel in TRANSLATION..SCALE {
                     let offset = L::load(&difference[channel].0, part) * weight;
                     (L::load(&target[channel].0, part) + offset).store(&mut target[channel].0, part);
@@ -110,6 +112,7 @@ impl Kernel for Add<'_> {
                 }
             }
         }
+        Normalize(target).run::<L>();
     }
 }
 

@@ -1,5 +1,7 @@
 //! The memory layout that poses and clips share.
 
+use std::ops::Range;
+
 /// Joints in a block.
 pub(super) const LANES: usize = 8;
 /// Rows in a block: four of rotation, three of translation and three of scale.
@@ -10,6 +12,9 @@ pub(super) const ROTATION: usize = 0;
 pub(super) const TRANSLATION: usize = 4;
 /// The first row of the scale.
 pub(super) const SCALE: usize = 7;
+
+/// The rows of the rotation, the translation and the scale.
+pub(super) const PROPERTIES: [Range<usize>; 3] = [ROTATION..TRANSLATION, TRANSLATION..SCALE, SCALE..CHANNELS];
 
 /// One channel of eight joints, aligned so that no load or store straddles a cache line.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -34,9 +34,14 @@ impl Pose {
     #[inline]
     pub fn reshape(&mut self, joints: usize) {
         if self.blocks.len() < blocks_for(joints) {
-            self.blocks.resize(blocks_for(joints), IDENTITY_BLOCK);
+            self.grow(joints);
         }
         self.joints = joints;
+    }
+
+    #[cold]
+    fn grow(&mut self, joints: usize) {
+        self.blocks.resize(blocks_for(joints), IDENTITY_BLOCK);
     }
 
     /// Becomes equal to `source`. It allocates only when the pose has never held that many joints.

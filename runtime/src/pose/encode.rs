@@ -2,13 +2,13 @@
 
 use std::array::from_fn;
 
-use super::block::{CHANNELS, LANES, Row, SCALE, TRANSLATION};
+use super::block::{CHANNELS, LANES, PROPERTIES, Row};
 use super::error::{PoseDataError, require};
-use super::keys::{ClipKeys, Keys};
+use super::keys::{ClipKeys, Keys, animated_rows};
 use super::timeline::Timeline;
 use super::{Pose, Skeleton, Transform};
 
-/// With 16-bit keys, a channel that varies by less than this share of its size counts as constant.
+/// With 16-bit keys, a property that varies by less than this share of its size counts as constant.
 /// Exporters leave noise of about a tenth of it on channels that nobody animated.
 const NOISE: f32 = 1e-5;
 
@@ -63,8 +63,11 @@ impl ClipKeys {
         let (low, high) = bounds(frames);
         let mut base = Pose::new(joints);
         visit_continuous(&frames[..1], |rows| base.blocks_mut().as_flattened_mut().copy_from_slice(rows));
-        let animated: Vec<usize> =
-            (0..low.len()).filter(|&row| varies(&low, &high, row, precision)).collect();
+        let blocks = low.chunks(CHANNELS).zip(high.chunks(CHANNELS));
+        let flags: Vec<[bool; 3]> = blocks
+            .map(|(low, high)| PROPERTIES.map(|rows| varies(&low[rows.clone()], &high[rows], precision)))
+            .collect();
+        let animated: Vec<usize> = animated_rows(&flags).collect();
         let mut units = Vec::with_capacity(animated.len());
         for &row in &animated {
             let step = |lane: usize| (high[row].0[lane] - low[row].0[lane]) / f32::from(u16::MAX);
@@ -89,8 +92,7 @@ impl ClipKeys {
             }
             Keys::Float(keys) => keys.extend(animated.iter().map(|&row| rows[row].0)),
         });
-        let animated_rows = animated.into_iter().map(|row| row as u16).collect();
-        Ok(Self { timeline, base, animated_rows, units, keys })
+        Ok(Self { timeline, base, animated: flags, units, keys })
     }
 }
 
@@ -122,18 +124,12 @@ fn bounds(frames: &[Pose]) -> (Vec<Row>, Vec<Row>) {
     (low, high)
 }
 
-fn varies(low: &[Row], high: &[Row], row: usize, precision: Precision) -> bool {
-    let channel = row % CHANNELS;
-    let property = match channel {
-        ..TRANSLATION => 0..TRANSLATION,
-        TRANSLATION..SCALE => TRANSLATION..SCALE,
-        SCALE.. => channel..channel + 1,
-    };
+/// Whether any joint changes the property whose rows have these bounds.
+fn varies(low: &[Row], high: &[Row], precision: Precision) -> bool {
     (0..LANES).any(|lane| {
-        let size =
-            property.clone().map(|other| high[row - channel + other].0[lane].abs()).fold(0.0, f32::max);
+        let size = high.iter().map(|row| row.0[lane].abs()).fold(0.0, f32::max);
         let noise = if precision == Precision::Bits16 { size * NOISE } else { 0.0 };
-        high[row].0[lane] - low[row].0[lane] > noise
+        low.iter().zip(high).any(|(low, high)| high.0[lane] - low.0[lane] > noise)
     })
 }
 

@@ -2,25 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::block::{CHANNELS, LANES, Row, blocks_for};
+use super::block::{Block, CHANNELS, LANES, PROPERTIES, ROTATION, Row, SCALE, TRANSLATION, blocks_for};
 use super::bytes::Bytes;
 use super::error::{LARGEST_VALUE, PoseDataError, in_range, require};
 use super::simd::{Kernel, Lanes};
-use super::timeline::Timeline;
+use super::timeline::{Between, Timeline};
 use super::{Backend, Pose, Skeleton};
 
 /// The joint animation of one clip, compressed.
 ///
 /// Keys lie frame after frame in the layout of a pose, so a sample reads two adjacent runs of memory
-/// and keeps no state. Rows that never change are stored once.
+/// and keeps no state. A block's rotation, translation or scale that never changes is stored once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "StoredKeys", into = "StoredKeys")]
 pub struct ClipKeys {
     pub(super) timeline: Timeline,
     /// The value of each constant row, and the value that a key of zero stands for in the others.
     pub(super) base: Pose,
-    /// The rows of the pose that have keys.
-    pub(super) animated_rows: Vec<u16>,
+    /// For each block, whether its rotation, translation and scale have keys.
+    pub(super) animated: Vec<[bool; 3]>,
     /// For each animated row, what one unit of a key is worth.
     pub(super) units: Vec<Row>,
     pub(super) keys: Keys,
@@ -59,7 +59,7 @@ impl ClipKeys {
         size_of::<Self>()
             + self.timeline.heap_bytes()
             + size_of_val(self.base.blocks())
-            + size_of_val(self.animated_rows.as_slice())
+            + size_of_val(self.animated.as_slice())
             + size_of_val(self.units.as_slice())
             + keys
     }
@@ -67,27 +67,21 @@ impl ClipKeys {
     /// Writes the pose at `time`, clamped to the clip, over all of `out`. Rotations between frames
     /// come out slightly short of unit length, until [`Pose::blend`] or [`Pose::normalize`].
     pub fn sample(&self, backend: Backend, time: f32, out: &mut Pose) {
-        out.copy_from(&self.base);
-        let out = out.blocks_mut().as_flattened_mut();
+        out.reshape(self.joints());
+        let (between, out) = (self.timeline.locate(time), out.blocks_mut());
         match &self.keys {
-            Keys::Bits16(keys) => backend.run(self.interpolation(keys, time, out)),
-            Keys::Float(keys) => backend.run(self.interpolation(keys, time, out)),
+            Keys::Bits16(keys) => backend.run(Sample { clip: self, keys, between, out }),
+            Keys::Float(keys) => backend.run(Sample { clip: self, keys, between, out }),
         }
     }
+}
 
-    #[inline]
-    fn interpolation<'a, K>(&'a self, keys: &'a [K], time: f32, out: &'a mut [Row]) -> Interpolate<'a, K> {
-        let between = self.timeline.locate(time);
-        let frame = |index: usize| &keys[index * self.units.len()..][..self.units.len()];
-        Interpolate {
-            from: frame(between.from),
-            to: frame(between.to),
-            fraction: between.fraction,
-            rows: &self.animated_rows,
-            units: &self.units,
-            out,
-        }
-    }
+/// The rows of a pose that have keys, in the order in which a frame stores them.
+pub(super) fn animated_rows(animated: &[[bool; 3]]) -> impl Iterator<Item = usize> {
+    animated.iter().enumerate().flat_map(|(block, flags)| {
+        let properties = PROPERTIES.into_iter().zip(flags).filter(|&(_, &is_animated)| is_animated);
+        properties.flat_map(|(channels, _)| channels).map(move |channel| block * CHANNELS + channel)
+    })
 }
 
 trait KeyRow {
@@ -108,27 +102,64 @@ impl KeyRow for [f32; LANES] {
     }
 }
 
-struct Interpolate<'a, K> {
-    from: &'a [K],
-    to: &'a [K],
-    fraction: f32,
-    rows: &'a [u16],
-    units: &'a [Row],
-    out: &'a mut [Row],
+struct Sample<'a, K> {
+    clip: &'a ClipKeys,
+    keys: &'a [K],
+    between: Between,
+    out: &'a mut [Block],
 }
 
-impl<K: KeyRow> Kernel for Interpolate<'_, K> {
+impl<K: KeyRow> Kernel for Sample<'_, K> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let fraction = L::splat(self.fraction);
-        for (((from, to), unit), &row) in self.from.iter().zip(self.to).zip(self.units).zip(self.rows) {
-            let out = &mut self.out[usize::from(row)].0;
+        let Self { clip, keys, between, out } = self;
+        let rows = clip.units.len();
+        let mut reader = Reader {
+            from: &keys[between.from * rows..][..rows],
+            to: &keys[between.to * rows..][..rows],
+            units: &clip.units,
+            fraction: L::splat(between.fraction),
+        };
+        let blocks = out.iter_mut().zip(clip.base.blocks());
+        for ((out, base), &[turns, moves, scales]) in blocks.zip(&clip.animated) {
+            reader.property::<ROTATION, 4>(turns, base, out);
+            reader.property::<TRANSLATION, 3>(moves, base, out);
+            reader.property::<SCALE, 3>(scales, base, out);
+        }
+    }
+}
+
+/// The rows of two frames that are still to be interpolated.
+struct Reader<'a, K, L> {
+    from: &'a [K],
+    to: &'a [K],
+    units: &'a [Row],
+    fraction: L,
+}
+
+impl<K: KeyRow, L: Lanes> Reader<'_, K, L> {
+    #[inline(always)]
+    fn property<const FIRST: usize, const ROWS: usize>(
+        &mut self,
+        animated: bool,
+        base: &Block,
+        out: &mut Block,
+    ) {
+        let (base, out) = (&base[FIRST..][..ROWS], &mut out[FIRST..][..ROWS]);
+        if !animated {
+            out.copy_from_slice(base);
+            return;
+        }
+        let (from, to, units) = (&self.from[..ROWS], &self.to[..ROWS], &self.units[..ROWS]);
+        for row in 0..ROWS {
             for part in 0..L::PARTS {
-                let (from, to): (L, L) = (from.load(part), to.load(part));
-                let key = from + (to - from) * fraction;
-                (L::load(out, part) + key * L::load(&unit.0, part)).store(out, part);
+                let (from, to): (L, L) = (from[row].load(part), to[row].load(part));
+                let key = from + (to - from) * self.fraction;
+                let value = L::load(&base[row].0, part) + key * L::load(&units[row].0, part);
+                value.store(&mut out[row].0, part);
             }
         }
+        (self.from, self.to, self.units) = (&self.from[ROWS..], &self.to[ROWS..], &self.units[ROWS..]);
     }
 }
 
@@ -137,7 +168,7 @@ struct StoredKeys {
     joints: u16,
     timeline: Timeline,
     base: Bytes,
-    animated_rows: Vec<u16>,
+    animated: Vec<[bool; 3]>,
     units: Bytes,
     float_keys: bool,
     keys: Bytes,
@@ -150,7 +181,7 @@ impl From<ClipKeys> for StoredKeys {
             joints: clip.joints() as u16,
             timeline: clip.timeline,
             base: floats(clip.base.blocks().as_flattened()),
-            animated_rows: clip.animated_rows,
+            animated: clip.animated,
             units: floats(&clip.units),
             float_keys: matches!(clip.keys, Keys::Float(_)),
             keys: match clip.keys {
@@ -165,7 +196,7 @@ impl TryFrom<StoredKeys> for ClipKeys {
     type Error = PoseDataError;
 
     fn try_from(stored: StoredKeys) -> Result<Self, PoseDataError> {
-        let StoredKeys { timeline, animated_rows, .. } = stored;
+        let StoredKeys { timeline, animated, .. } = stored;
         let joints = usize::from(stored.joints);
         require!(joints <= Skeleton::MAX_JOINTS, "the clip has more than {} joints", Skeleton::MAX_JOINTS);
         timeline.validate()?;
@@ -173,9 +204,7 @@ impl TryFrom<StoredKeys> for ClipKeys {
         let (base_rows, units) = (read_floats(&stored.base)?, read_floats(&stored.units)?);
         require!(base_rows.len() == blocks_for(joints) * CHANNELS, "the clip's base pose has the wrong size");
         require!(
-            units.len() == animated_rows.len()
-                && animated_rows.is_sorted_by(|earlier, later| earlier < later)
-                && animated_rows.last().is_none_or(|&row| usize::from(row) < base_rows.len()),
+            animated.len() == blocks_for(joints) && units.len() == animated_rows(&animated).count(),
             "the clip's list of animated rows does not fit its joints"
         );
         let (keys, key_rows, largest_key) = if stored.float_keys {
@@ -201,7 +230,7 @@ impl TryFrom<StoredKeys> for ClipKeys {
         for (row, values) in base.blocks_mut().as_flattened_mut().iter_mut().zip(base_rows) {
             row.0 = values;
         }
-        Ok(Self { timeline, base, animated_rows, units: units.into_iter().map(Row).collect(), keys })
+        Ok(Self { timeline, base, animated, units: units.into_iter().map(Row).collect(), keys })
     }
 }
 

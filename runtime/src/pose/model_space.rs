@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, Mat4};
 
-use super::block::{Block, LANES, Row, SCALE, TRANSLATION};
-use super::simd::{DEGENERATE, Kernel, Lanes, MatrixBlock, Quaternions};
+use super::block::{Block, LANES, SCALE, TRANSLATION};
+use super::simd::{DEGENERATE, Kernel, Lanes, Matrices, Quaternions};
+use super::skeleton::Link;
 use super::{Backend, Pose, Skeleton};
 
 impl Pose {
@@ -22,7 +23,7 @@ impl Pose {
         self.assert_fits(skeleton);
         assert!(out.len() >= self.len(), "{} matrices cannot hold {} joints", out.len(), self.len());
         let out = &mut out[..self.len()];
-        backend.run(ModelMatrices { blocks: self.blocks(), parents: skeleton.parent_indices(), out });
+        backend.run(ModelMatrices { blocks: self.blocks(), links: skeleton.links(), out });
     }
 
     /// One joint's transform in the character's space. It walks the joint's ancestors, so
@@ -89,47 +90,55 @@ impl Pose {
 
 struct ModelMatrices<'a> {
     blocks: &'a [Block],
-    parents: &'a [u16],
+    links: &'a [Link],
     out: &'a mut [Mat4],
 }
 
 impl Kernel for ModelMatrices<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { blocks, parents, out } = self;
-        let mut locals = [[Row::ZERO; 3]; 4];
-        for (index, (block, parents)) in blocks.iter().zip(parents.chunks(LANES)).enumerate() {
-            for part in 0..L::PARTS {
-                local_matrices::<L>(block, part, &mut locals);
-            }
-            for (lane, &parent) in parents.iter().enumerate() {
-                let parent = out.get(usize::from(parent)).unwrap_or(&Mat4::IDENTITY);
-                out[index * LANES + lane] = L::compose(parent, &locals, lane);
-            }
+        let Self { blocks, links, out } = self;
+        let (whole, rest) = out.as_chunks_mut();
+        for (block, out) in blocks.iter().zip(whole.iter_mut()) {
+            store_local_matrices::<L>(block, out);
+        }
+        if let Some(block) = blocks.get(whole.len()) {
+            let mut padded = [Mat4::ZERO; LANES];
+            store_local_matrices::<L>(block, &mut padded);
+            rest.copy_from_slice(&padded[..rest.len()]);
+        }
+        for link in links {
+            let parent = out.get(usize::from(link.parent)).unwrap_or(&Mat4::IDENTITY);
+            out[usize::from(link.joint)] = L::compose(parent, &out[usize::from(link.joint)]);
         }
     }
 }
 
 #[inline(always)]
-fn local_matrices<L: Lanes>(block: &Block, part: usize, out: &mut MatrixBlock) {
-    let rotation = Quaternions::<L>::load(block, part);
-    let Quaternions { x, y, z, w } = rotation;
-    // Dividing by the squared length makes the matrix right for a rotation that is not normalised.
-    let two = L::splat(2.0) / (rotation.dot(rotation) + L::splat(DEGENERATE));
-    let (x2, y2, z2) = (x * two, y * two, z * two);
-    let (xx, xy, xz, yy, yz, zz) = (x * x2, x * y2, x * z2, y * y2, y * z2, z * z2);
-    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-    let one = L::splat(1.0);
-    let axes = [
-        [one - (yy + zz), xy + wz, xz - wy],
-        [xy - wz, one - (xx + zz), yz + wx],
-        [xz + wy, yz - wx, one - (xx + yy)],
-    ];
-    for axis in 0..3 {
-        let scale = L::load(&block[SCALE + axis].0, part);
-        for row in 0..3 {
-            (axes[axis][row] * scale).store(&mut out[axis][row].0, part);
-        }
-        L::load(&block[TRANSLATION + axis].0, part).store(&mut out[3][axis].0, part);
+fn store_local_matrices<L: Lanes>(block: &Block, out: &mut [Mat4; LANES]) {
+    for part in 0..L::PARTS {
+        L::store_matrices(local_matrices(block, part), out, part);
     }
+}
+
+#[inline(always)]
+fn local_matrices<L: Lanes>(block: &Block, part: usize) -> Matrices<L> {
+    let Quaternions { x, y, z, w } = Quaternions::<L>::load(block, part);
+    let (xx, yy, zz, xy, xz, yz) = (x * x, y * y, z * z, x * y, x * z, y * z);
+    let (wx, wy, wz) = (w * x, w * y, w * z);
+    // Dividing by the squared length makes the matrix right for a rotation that is not normalised.
+    let two = L::splat(2.0) / ((xx + yy) + (zz + (w * w + L::splat(DEGENERATE))));
+    let [sx, sy, sz] = load_vector::<L>(block, SCALE, part);
+    let (kx, ky, kz) = (sx * two, sy * two, sz * two);
+    [
+        [sx - (yy + zz) * kx, (xy + wz) * kx, (xz - wy) * kx],
+        [(xy - wz) * ky, sy - (xx + zz) * ky, (yz + wx) * ky],
+        [(xz + wy) * kz, (yz - wx) * kz, sz - (xx + yy) * kz],
+        load_vector(block, TRANSLATION, part),
+    ]
+}
+
+#[inline(always)]
+fn load_vector<L: Lanes>(block: &Block, first: usize, part: usize) -> [L; 3] {
+    [L::load(&block[first].0, part), L::load(&block[first + 1].0, part), L::load(&block[first + 2].0, part)]
 }

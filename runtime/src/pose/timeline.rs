@@ -102,7 +102,7 @@ impl Timeline {
     }
 
     /// Times outside the clip give its ends, and NaN gives its start.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, time: f32) -> Between {
         let time = if time > 0.0 { time } else { 0.0 };
         if time >= self.duration {

@@ -63,7 +63,8 @@ fn skinned_bounds(model: &Model) -> (Vec3, Vec3) {
             let influences = mesh.joints[vertex].into_iter().zip(mesh.weights[vertex]);
             let moved = influences.map(|(binding, weight)| {
                 let binding = mesh.bindings[usize::from(binding)];
-                (matrices[binding.joint] * binding.inverse_bind).transform_point3(mesh.positions[vertex]) * weight
+                (matrices[binding.joint] * binding.inverse_bind).transform_point3(mesh.positions[vertex])
+                    * weight
             });
             moved.sum()
         })
@@ -110,7 +111,8 @@ fn every_clip_keeps_its_joints_in_place_when_root_motion_is_taken_out() {
         let mut exact = model.skeleton.rest_pose().clone();
         let (mut worst, mut bytes) = (0.0_f32, 0);
         for (index, clip) in model.clips.iter().enumerate() {
-            let baked = bake(&model, index, &settings).unwrap_or_else(|error| panic!("{}: {error}", clip.name));
+            let baked =
+                bake(&model, index, &settings).unwrap_or_else(|error| panic!("{}: {error}", clip.name));
             bytes += baked.keys.size_in_bytes();
             for time in (0..=47).map(|step| clip.duration * step as f32 / 47.0) {
                 clip.sample(&model.skeleton, time, &mut exact);
@@ -122,7 +124,12 @@ fn every_clip_keeps_its_joints_in_place_when_root_motion_is_taken_out() {
                 }
             }
         }
-        println!("{file}: {} clips in {} KB, within {:.3} mm", model.clips.len(), bytes / 1000, worst * 1000.0);
+        println!(
+            "{file}: {} clips in {} KB, within {:.3} mm",
+            model.clips.len(),
+            bytes / 1000,
+            worst * 1000.0
+        );
     }
 }
 
@@ -146,7 +153,8 @@ fn default_root_joints_give_the_known_distances() {
         ("Walking_A", [0.0; 3]),
     ];
     check(KNIGHT, "root", &dodges, 0.001);
-    let attacks = [("Roll_RM", [0.0, 0.0, 4.991]), ("Sword_Attack_RM", [0.0, 0.0, 1.501]), ("Roll", [0.0; 3])];
+    let attacks =
+        [("Roll_RM", [0.0, 0.0, 4.991]), ("Sword_Attack_RM", [0.0, 0.0, 1.501]), ("Roll", [0.0; 3])];
     check(QUATERNIUS, "root", &attacks, 0.001);
     // This distance is known to the centimetre.
     check(MANNEQUINY, "pelvis", &[("dash_root.001", [0.0, 0.0, 3.53])], 0.005);

@@ -15,7 +15,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use glam::Mat4;
 
-use super::block::{LANES, Row};
+use super::block::LANES;
 pub(super) use quaternion::{DEGENERATE, Quaternions};
 
 /// The instruction set that does the work on poses. All give bit-identical results, and a value
@@ -100,8 +100,8 @@ pub(super) trait Kernel {
     fn run<L: Lanes>(self);
 }
 
-/// The upper three rows of eight joints' matrices, indexed by column and then by row.
-pub(super) type MatrixBlock = [[Row; 3]; 4];
+/// The upper three rows of one matrix in each lane, indexed by column and then by row.
+pub(super) type Matrices<L> = [[L; 3]; 4];
 
 /// As many `f32`s as a register holds. A row is handled in `PARTS` such pieces.
 pub(super) trait Lanes:
@@ -120,9 +120,13 @@ pub(super) trait Lanes:
     /// `if self < limit { below } else { otherwise }`, in each lane.
     fn if_below(self, limit: Self, below: Self, otherwise: Self) -> Self;
 
-    /// The product of `parent` and the matrix in one lane of `locals`. Each column is
-    /// `(x * parent.x_axis + y * parent.y_axis) + z * parent.z_axis`, and the last adds `parent.w_axis`.
-    fn compose(parent: &Mat4, locals: &MatrixBlock, lane: usize) -> Mat4;
+    /// Writes each lane's matrix to its joint's place in `out`. The bottom rows are unspecified.
+    fn store_matrices(matrices: Matrices<Self>, out: &mut [Mat4; LANES], part: usize);
+
+    /// `parent * local`, whatever the bottom row of `local` holds. Each column is
+    /// `(x * parent.x_axis + y * parent.y_axis) + z * parent.z_axis`, with `parent.w_axis` added to
+    /// the `z` term of the last.
+    fn compose(parent: &Mat4, local: &Mat4) -> Mat4;
 }
 
 /// Implements the arithmetic operators of a register type with one intrinsic each.

@@ -19,12 +19,6 @@ pub(in crate::pose) struct Quaternions<L> {
 
 impl<L: Lanes> Quaternions<L> {
     #[inline(always)]
-    pub fn identity() -> Self {
-        let zero = L::splat(0.0);
-        Self { x: zero, y: zero, z: zero, w: L::splat(1.0) }
-    }
-
-    #[inline(always)]
     pub fn load(block: &Block, part: usize) -> Self {
         Self {
             x: L::load(&block[ROTATION].0, part),
@@ -59,6 +53,13 @@ impl<L: Lanes> Quaternions<L> {
         }
     }
 
+    /// Interpolates from the identity along the shorter arc, without normalising.
+    #[inline(always)]
+    pub fn share(self, weight: L) -> Self {
+        let (keep, take) = (L::splat(1.0) - weight, weight.flip_sign(self.w));
+        Self { x: self.x * take, y: self.y * take, z: self.z * take, w: keep + self.w * take }
+    }
+
     /// Scales to unit length. A quaternion that already has it keeps its bits, so that joints which
     /// a mask leaves out do not drift.
     #[inline(always)]
@@ -66,8 +67,9 @@ impl<L: Lanes> Quaternions<L> {
         let (zero, one, degenerate) = (L::splat(0.0), L::splat(1.0), L::splat(DEGENERATE));
         let length_squared = self.dot(self);
         let excess = length_squared - one;
-        let factor =
-            one / excess.flip_sign(excess).if_below(L::splat(UNIT_TOLERANCE), one, length_squared).sqrt();
+        // The root and the division do not wait for each other, as they would in `1 / sqrt`.
+        let factor = length_squared.sqrt() * (one / length_squared);
+        let factor = excess.flip_sign(excess).if_below(L::splat(UNIT_TOLERANCE), one, factor);
         let factor = length_squared.if_below(degenerate, zero, factor);
         Self {
             x: self.x * factor,

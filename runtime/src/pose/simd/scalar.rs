@@ -2,7 +2,7 @@
 
 use glam::Mat4;
 
-use super::{Kernel, LANES, Lanes, MatrixBlock};
+use super::{Kernel, LANES, Lanes, Matrices};
 
 #[inline(never)]
 pub(super) fn run(kernel: impl Kernel) {
@@ -48,16 +48,19 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn compose(parent: &Mat4, locals: &MatrixBlock, lane: usize) -> Mat4 {
+    fn store_matrices(matrices: Matrices<Self>, out: &mut [Mat4; LANES], part: usize) {
+        out[part] = Mat4::from_cols_array_2d(&matrices.map(|[x, y, z]| [x, y, z, 0.0]));
+    }
+
+    #[inline(always)]
+    fn compose(parent: &Mat4, local: &Mat4) -> Mat4 {
         let [x_axis, y_axis, z_axis, w_axis] = parent.to_cols_array_2d();
         let mut product = [[0.0; 4]; 4];
-        for (column, [x, y, z]) in product.iter_mut().zip(locals) {
-            for (row, element) in column.iter_mut().enumerate() {
-                *element = x.0[lane] * x_axis[row] + y.0[lane] * y_axis[row] + z.0[lane] * z_axis[row];
+        for (column, [x, y, z, _]) in local.to_cols_array_2d().into_iter().enumerate() {
+            for (row, element) in product[column].iter_mut().enumerate() {
+                let last = if column == 3 { z * z_axis[row] + w_axis[row] } else { z * z_axis[row] };
+                *element = (x * x_axis[row] + y * y_axis[row]) + last;
             }
-        }
-        for (element, offset) in product[3].iter_mut().zip(w_axis) {
-            *element += offset;
         }
         Mat4::from_cols_array_2d(&product)
     }
