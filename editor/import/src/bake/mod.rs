@@ -83,7 +83,8 @@ pub enum BakeError {
 }
 
 /// Compresses one of the model's clips, to within 0.5 mm of its source for a skeleton of up to 2 m
-/// and in proportion for a larger one.
+/// and in proportion for a larger one. Beyond about 500 m from the origin the limit is a millionth of
+/// the distance, which is all that `f32` resolves.
 ///
 /// Frames are the source's own keys, with more between them where the error calls for it. Keys have
 /// 16 bits unless that is too coarse.

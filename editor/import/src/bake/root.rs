@@ -3,6 +3,9 @@
 //! Root motion times the baked pose puts every joint where the source has it. The one exception is
 //! ancestors of the chosen joint that never move, such as a fixed root above travelling hips: they
 //! come along with the character, since a parent and child that cancel out would not blend.
+//!
+//! The joint is held where the source's first key has it, even in a trimmed clip, so that pieces cut
+//! from one take all stand on the same spot and face the same way.
 
 use std::f32::consts::{PI, TAU};
 
@@ -23,7 +26,7 @@ const STRAIGHT: f32 = 1e-6;
 /// The squared cosine of half the tilt, 120 degrees, beyond which a joint has no meaningful yaw.
 const UPSIDE_DOWN: f32 = 0.25;
 
-/// A time in the source, with the character's position and yaw.
+/// A time in the source, with how far the character has moved and turned since the first key.
 type PathPoint = (f32, Vec3, f32);
 
 pub(super) struct RootMotion {
@@ -43,17 +46,18 @@ impl RootMotion {
     ) -> Option<Self> {
         let chain = Chain::new(skeleton, clip, settings.joint);
         let mut path = chain.path(settings, start, end);
-        let (_, last_position, last_yaw) = path[path.len() - 1];
-        let is_on_line = |&(time, position, yaw): &PathPoint| {
-            let share = if end > start { (time - start) / (end - start) } else { 0.0 };
-            position.abs_diff_eq(last_position * share, STRAIGHT * last_position.length().max(1.0))
-                && (yaw - last_yaw * share).abs() <= STRAIGHT * last_yaw.abs().max(1.0)
+        let value = |(_, position, yaw): PathPoint| position.extend(yaw);
+        let (first, last) = (value(path[0]), value(path[path.len() - 1]));
+        let extent = first.abs().max(last.abs()).max_element();
+        let is_on_line = |&point: &PathPoint| {
+            let share = if end > start { (point.0 - start) / (end - start) } else { 0.0 };
+            value(point).abs_diff_eq(first.lerp(last, share), STRAIGHT * extent.max(1.0))
         };
         if path.iter().all(is_on_line) {
-            if last_position.length() <= STRAIGHT && last_yaw.abs() <= STRAIGHT {
+            if extent <= STRAIGHT {
                 return None;
             }
-            path.drain(1..path.len() - 1);
+            path = vec![path[0], path[path.len() - 1]];
         }
         Some(Self { path, carriers: chain.carriers(skeleton) })
     }
@@ -127,7 +131,7 @@ impl<'a> Chain<'a> {
     }
 
     fn path(&self, settings: RootSettings, start: f32, end: f32) -> Vec<PathPoint> {
-        let mut moments = vec![(start, Limit::After)];
+        let mut moments = vec![(0.0, Limit::After), (start, Limit::After)];
         let tracks = self.0.iter().flat_map(|link| link.tracks.iter().copied());
         for [from, to] in knots(tracks, start, end).array_windows() {
             let length = to.time - from.time;
@@ -141,10 +145,10 @@ impl<'a> Chain<'a> {
         let axes = if settings.height { Vec3::ONE } else { Vec3::new(1.0, 0.0, 1.0) };
         // The joint stays above the spot where it starts, even off the origin, so that loops close.
         let point = |index: usize| {
-            let start = Quat::from_rotation_y(yaws[index]) * places[0].0;
-            (moments[index].0, (places[index].0 - start) * axes, yaws[index])
+            let home = Quat::from_rotation_y(yaws[index]) * places[0].0;
+            (moments[index].0, (places[index].0 - home) * axes, yaws[index])
         };
-        std::iter::once((start, Vec3::ZERO, 0.0)).chain((1..places.len()).map(point)).collect()
+        (1..places.len()).map(point).collect()
     }
 
     /// The joints that hang directly from the scene or from the fixed top of the chain.

@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use limber_runtime::parts::RootTrack;
 use limber_runtime::{Pose, Skeleton};
 
@@ -43,7 +43,7 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// The extracted root motion, with `travel` metres a second on top.
+    /// The root motion as seen from the character at `start`, with `travel` metres a second on top.
     pub fn root_track(&self, travel: Vec3) -> Result<RootTrack, BakeError> {
         let duration = self.end - self.start;
         if duration == 0.0 {
@@ -51,9 +51,15 @@ impl<'a> Target<'a> {
         }
         let still = [(self.start, Vec3::ZERO, 0.0), (self.end, Vec3::ZERO, 0.0)];
         let path = self.root.as_ref().map_or(still.as_slice(), RootMotion::path);
+        let (_, first_position, first_yaw) = path[0];
+        let to_character = Quat::from_rotation_y(-first_yaw);
         let samples = path.iter().map(|&(time, position, yaw)| {
             let elapsed = time - self.start;
-            (elapsed / duration, position + travel * elapsed, yaw)
+            (
+                elapsed / duration,
+                to_character * (position - first_position) + travel * elapsed,
+                yaw - first_yaw,
+            )
         });
         Ok(RootTrack::from_timed_samples(samples)?)
     }

@@ -1,4 +1,11 @@
 //! Tests of the importer and the baker through their public API.
 
+mod bad_files;
+mod baking;
 mod corpus;
+mod file;
+mod footsteps;
+mod meshes;
+mod nodes;
+mod root_motion;
 mod support;
