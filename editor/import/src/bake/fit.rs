@@ -4,6 +4,7 @@ use limber_runtime::{Backend, Pose};
 
 use super::BakeError;
 use super::gauge::{Gauge, knots_between, probes};
+use super::knots::Kind;
 use super::target::Target;
 use crate::track::Limit;
 
@@ -38,7 +39,7 @@ pub(super) fn frames(target: &Target, gauge: &mut Gauge) -> Result<Frames, BakeE
     let mut scratch = Pose::default();
     for knot in &target.knots {
         let is_dense = frames.times.last().is_some_and(|last| knot.time - last < DENSE_KEYS);
-        if is_dense && !knot.jumps && knot.time != target.end {
+        if knot.kind == Kind::Bend || (knot.kind == Kind::Key && is_dense && knot.time != target.end) {
             continue;
         }
         pending.extend(knot.limits().iter().rev().map(|&limit| frame(knot.time, limit)));

@@ -2,7 +2,7 @@ use glam::{Quat, Vec3};
 use limber_runtime::parts::RootTrack;
 use limber_runtime::{Pose, Skeleton};
 
-use super::knots::{Knot, knots};
+use super::knots::{Knot, add_bends, knots};
 use super::root::RootMotion;
 use super::{BakeError, BakeSettings};
 use crate::track::Limit;
@@ -33,7 +33,11 @@ impl<'a> Target<'a> {
             Some(root) => RootMotion::extract(skeleton, clip, root, start, end),
             None => None,
         };
-        Ok(Self { skeleton, clip, start, end, knots: knots(clip.tracks().iter(), start, end), root })
+        let mut knots = knots(clip.tracks().iter(), start, end);
+        // The pose keeps what the path's straight pieces miss: none at their ends, most in their middles.
+        let pieces = root.iter().flat_map(|root| root.path().array_windows());
+        add_bends(&mut knots, pieces.flat_map(|[from, to]| [from.0, from.0.midpoint(to.0)]));
+        Ok(Self { skeleton, clip, start, end, knots, root })
     }
 
     pub fn sample(&self, time: f32, limit: Limit, out: &mut Pose) {

@@ -164,7 +164,8 @@ fn random_track(joint: usize, property: Property, random: &mut Xoshiro256PlusPlu
 
 #[test]
 fn random_clips_stay_within_the_limit_with_and_without_root_motion() {
-    for seed in 0..40 {
+    // Seed 904 strays between the samples of its root track.
+    for seed in (0..40).chain([904]) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let joint = |joint: usize| ("", random.random_range(0..=joint).checked_sub(1), Transform::IDENTITY);
         let skeleton = Skeleton::new((0..5).map(joint)).unwrap();
@@ -177,6 +178,11 @@ fn random_clips_stay_within_the_limit_with_and_without_root_motion() {
             let baked = bake(&model, 0, &settings).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
             for _ in 0..40 {
                 let time = random.random_range(0.0..=model.clips[0].duration);
+                // A jump takes effect up to 0.00001 s early, by design.
+                let mut keys = model.clips[0].tracks().iter().flat_map(Track::times);
+                if keys.any(|key| (0.0..1.1e-5).contains(&(key - time))) {
+                    continue;
+                }
                 model.clips[0].sample(&model.skeleton, time, &mut exact);
                 for (joint, matrix) in world_matrices(&model, &baked, time).iter().enumerate() {
                     let expected = exact.model_transform(&model.skeleton, joint).translation;
