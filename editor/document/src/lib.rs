@@ -1,1 +1,35 @@
-//! A graph as authored.
+//! A Limber graph as authored: its model, undoable edits, files, checker and compiler. No GUI.
+//!
+//! Everything in a [`Document`] is an item: a node, a state, a conduit, a parameter, a dataset. An item
+//! has a stable [`Key`], lies in one [`Scope`], and is one of the [`kinds`]. Each kind describes its own
+//! fields, so the palette, canvases, inspector, checker and node reference need no list of their own.
+
+pub mod arrange;
+mod assets;
+mod check;
+mod compile;
+mod document;
+pub mod edit;
+mod file;
+mod key;
+pub mod kinds;
+pub mod markup;
+mod navigate;
+mod problem;
+mod project;
+mod query;
+pub mod reflect;
+mod scope;
+
+pub use assets::Assets;
+pub use compile::{Build, compile};
+pub use document::{Document, Item};
+pub use file::{FileError, write_atomically};
+pub use key::{Key, Name};
+pub use kinds::Kind;
+pub use navigate::Crumb;
+pub use problem::{Problem, Severity};
+pub use project::Project;
+pub use query::{Cell, Content, Override};
+pub use reflect::{Category, Icon, PinType};
+pub use scope::{Part, Scope, Spot};

@@ -1,0 +1,151 @@
+//! Where things stand on a canvas: their sizes, and a tidy place for those that have none stored.
+
+mod machine;
+mod nodes;
+mod rows;
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+pub use self::rows::{Row, Widget, rows};
+use crate::kinds::{Comment, Kind};
+use crate::{Document, Part, Scope, Spot};
+
+/// The height of a node's heading.
+pub const HEADER: f32 = 26.0;
+/// The height of a node's row.
+pub const ROW: f32 = 22.0;
+/// The space under a node's last row.
+pub const FOOT: f32 = 5.0;
+
+/// A box on a canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    /// The top left corner.
+    pub min: Vec2,
+    /// The width and the height.
+    pub size: Vec2,
+}
+
+impl Frame {
+    /// The bottom right corner.
+    pub fn max(self) -> Vec2 {
+        self.min + self.size
+    }
+
+    /// Whether two boxes come closer than `gap`.
+    pub fn touches(self, other: Self, gap: f32) -> bool {
+        (self.min - gap).cmplt(other.max()).all() && (other.min - gap).cmplt(self.max()).all()
+    }
+}
+
+/// The boxes of a canvas.
+pub type Frames = BTreeMap<Spot, Frame>;
+
+/// The width that a title needs beside an icon, from a rough width per letter.
+fn title_width(title: &str, min: f32, max: f32) -> f32 {
+    let letters: f32 = title.chars().map(|letter| if letter.is_ascii() { 7.2 } else { 13.5 }).sum();
+    ((letters + 52.0).clamp(min, max) / 10.0).ceil() * 10.0
+}
+
+/// The size of something on the canvas `scope`.
+pub fn size(document: &Document, scope: &Scope, spot: &Spot) -> Vec2 {
+    let title = spot.key().map(|key| document.title(key)).unwrap_or_default();
+    match spot.key().and_then(|key| document.item(key)).map(|item| &item.kind) {
+        Some(Kind::Comment(Comment { width, height, .. })) => {
+            Vec2::new(width.max(80.0).min(1e5), height.max(30.0).min(1e5))
+        }
+        Some(Kind::State(_)) => Vec2::new(title_width(&title, 130.0, 280.0), 50.0),
+        None if scope.part() == Some(Part::States) => Vec2::new(130.0, 34.0),
+        _ => {
+            let rows = rows(document, scope, spot);
+            let wide = rows.iter().any(|row| row.widget == Widget::Wide);
+            let least = if rows.is_empty() {
+                100.0
+            } else if wide {
+                230.0
+            } else {
+                170.0
+            };
+            // A node without rows shows its live value in its heading.
+            let width = title_width(&title, least, 280.0) + if rows.is_empty() { 30.0 } else { 0.0 };
+            Vec2::new(width, HEADER + rows.len() as f32 * ROW + if rows.is_empty() { 0.0 } else { FOOT })
+        }
+    }
+}
+
+/// What a canvas shows: its boxes, and its items other than conduits.
+pub fn spots(document: &Document, scope: &Scope) -> Vec<Spot> {
+    let boxes = match scope {
+        Scope::In(machine, Part::States) => vec![machine.scope(Part::Entry), machine.scope(Part::Global)],
+        Scope::In(owner, part) => {
+            let pins = document.item(owner).map_or(&[][..], |owner| &owner.survey.pins);
+            Vec::from_iter(pins.iter().any(|pin| pin.field.hint.inside == Some(*part)).then(|| scope.clone()))
+        }
+        _ => Vec::new(),
+    };
+    let items = document.children(scope).filter(|(_, item)| !matches!(item.kind, Kind::Conduit(_)));
+    boxes.into_iter().map(Spot::Box).chain(items.map(|(key, _)| key.clone().into())).collect()
+}
+
+fn is_comment(document: &Document, spot: &Spot) -> bool {
+    spot.key().is_some_and(|key| document.get::<Comment>(key).is_some())
+}
+
+/// A fresh layout of a canvas, whatever is stored. Comments stand in a row above the rest.
+pub fn tidy(document: &Document, scope: &Scope) -> Frames {
+    let (comments, others): (Vec<Spot>, Vec<Spot>) =
+        spots(document, scope).into_iter().partition(|spot| is_comment(document, spot));
+    let mut frames = match scope.part() {
+        Some(Part::States) => machine::tidy(document, scope, &others),
+        _ => nodes::tidy(document, scope, &others),
+    };
+    let mut corner = frames.values().map(|frame| frame.min).reduce(Vec2::min).unwrap_or_default();
+    for comment in comments {
+        let size = size(document, scope, &comment);
+        frames.insert(comment, Frame { min: Vec2::new(corner.x, corner.y - size.y - 24.0), size });
+        corner.x += size.x + 20.0;
+    }
+    frames
+}
+
+/// Where everything on a canvas stands. What has no stored position goes to a free place near where a
+/// tidy layout would have it.
+pub fn frames(document: &Document, scope: &Scope) -> Frames {
+    let stored = |spot: Spot| {
+        let frame = Frame { min: document.position(&spot)?, size: size(document, scope, &spot) };
+        Some((spot, frame))
+    };
+    let all = spots(document, scope);
+    let mut frames: Frames = all.iter().cloned().filter_map(stored).collect();
+    if frames.len() == all.len() {
+        return frames;
+    }
+    let fresh = tidy(document, scope);
+    if frames.is_empty() {
+        return fresh;
+    }
+    let mut missing: Vec<(&Spot, Frame)> = fresh
+        .iter()
+        .filter(|(spot, _)| !frames.contains_key(spot))
+        .map(|(spot, frame)| (spot, *frame))
+        .collect();
+    missing.sort_by(|a, b| b.1.min.x.total_cmp(&a.1.min.x).then(a.1.min.y.total_cmp(&b.1.min.y)));
+    for (spot, tidy) in missing {
+        let distance = |other: &Spot| fresh[other].min.distance_squared(tidy.min);
+        let consumer =
+            nodes::consumer(document, scope, spot).filter(|consumer| frames.contains_key(consumer));
+        let anchor =
+            consumer.or_else(|| frames.keys().min_by(|a, b| distance(a).total_cmp(&distance(b))).cloned());
+        let shift = anchor.map_or(Vec2::ZERO, |anchor| frames[&anchor].min - fresh[&anchor].min);
+        let mut frame = Frame { min: tidy.min + shift, ..tidy };
+        let solid =
+            || frames.iter().filter(|(other, _)| !is_comment(document, other)).map(|(_, frame)| frame);
+        while let Some(blocker) = solid().find(|other| frame.touches(**other, 12.0)) {
+            frame.min.y = blocker.max().y + 16.0;
+        }
+        frames.insert(spot.clone(), frame);
+    }
+    frames
+}

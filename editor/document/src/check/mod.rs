@@ -1,0 +1,11 @@
+//! The checks that the compiler does not make on its way.
+
+mod dataset;
+mod flow;
+mod structure;
+mod usage;
+
+pub(crate) use self::dataset::dataset;
+pub(crate) use self::flow::flow;
+pub(crate) use self::structure::structure;
+pub(crate) use self::usage::across_datasets;

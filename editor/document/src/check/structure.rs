@@ -1,0 +1,120 @@
+//! Items in the wrong place, wires and references that lead nowhere, bad settings and repeated names.
+
+use std::collections::HashSet;
+
+use crate::compile::Logic;
+use crate::kinds::{Conduit, Dataset, Kind};
+use crate::reflect::{Link, Role};
+use crate::{Document, Item, Key, Part, Problem, Scope};
+
+pub(crate) fn structure(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
+    for (key, item) in document.items() {
+        let mut error = |message: String| problems.push(Problem::error(key, message));
+        let scope = &item.scope;
+        if scope.owner().is_some() && !document.has_canvas(scope) {
+            error(format!(
+                "It lies in \"{scope}\", which is no item's canvas. Correct that name in the file."
+            ));
+        } else if !item.kind.fits(document, scope) {
+            error(misplaced(document, item));
+        }
+        item.survey.links.iter().filter_map(|link| faulty(document, key, item, link)).for_each(&mut error);
+        // A node that nothing is wired from yet is work in progress.
+        if logic.reached.contains(key) || scope.owner().is_none() {
+            item.survey.faults.iter().cloned().for_each(&mut error);
+        }
+        match &item.kind {
+            Kind::Dataset(dataset) => faulty_dataset(document, key, dataset).into_iter().for_each(error),
+            Kind::Mask(mask) => {
+                let bad = mask.weights.iter().filter(|(_, weight)| !(0.0..=1.0).contains(*weight));
+                bad.for_each(|(joint, weight)| {
+                    error(format!("`{joint}` has the weight {weight}. Set it between 0 and 1."))
+                });
+            }
+            _ => {}
+        }
+    }
+    document.scopes().for_each(|scope| repeats(document, scope, problems));
+}
+
+fn misplaced(document: &Document, item: &Item) -> String {
+    let name = item.kind.info().name;
+    let in_virtual = item.scope.owner().is_some_and(|owner| document.is_parameter(owner));
+    if in_virtual && item.kind.needs_state() {
+        format!(
+            "A virtual parameter belongs to no state, so it cannot use {name}. Put the node in a state or a transition."
+        )
+    } else {
+        format!("{name} cannot lie in \"{}\". Move it or delete it.", item.scope)
+    }
+}
+
+fn faulty(document: &Document, key: &Key, item: &Item, link: &Link) -> Option<String> {
+    let (field, to) = (link.field.label(), &link.key);
+    let Some(source) = document.item(to) else {
+        return Some(format!("{field} refers to \"{to}\", which does not exist. Set it again."));
+    };
+    let title = || document.title(to);
+    match link.role {
+        Role::Ref(target) if document.can_refer(key, target, to) => None,
+        Role::Ref(target) => {
+            Some(format!("{field} refers to {}, which is not a {}. Choose one.", title(), target.name()))
+        }
+        Role::Wire(_)
+            if source.scope != link.field.hint.inside.map_or(item.scope.clone(), |part| key.scope(part)) =>
+        {
+            Some(format!("{field} is wired from {}, which is on another canvas. Wire it again.", title()))
+        }
+        Role::Wire(takes) => match document.output(to) {
+            Some(gives) if takes.accepts(gives) => None,
+            Some(gives) => Some(format!(
+                "{field} takes {}, but {} gives {}. Wire it again.",
+                takes.name(),
+                title(),
+                gives.name()
+            )),
+            None => {
+                Some(format!("{field} takes {}, but {} gives nothing. Wire it again.", takes.name(), title()))
+            }
+        },
+    }
+}
+
+fn faulty_dataset(document: &Document, key: &Key, dataset: &Dataset) -> Vec<String> {
+    let mut faults = Vec::new();
+    let oldest = document.lineage(key).last().and_then(|oldest| document.parent_dataset(oldest));
+    if oldest == Some(key) {
+        faults.push("It inherits from itself. Give it another parent.".to_owned());
+    }
+    if *key == Key::default_dataset() && (dataset.parent.get().is_some() || dataset.name != "default") {
+        faults.push(
+            "This dataset must be called `default` and have no parent. Correct it in the file.".to_owned(),
+        );
+    }
+    let strays = dataset.slots.keys().filter(|slot| document.get::<crate::kinds::Slot>(slot).is_none());
+    faults.extend(
+        strays.map(|slot| format!("It fills \"{slot}\", which is not a slot's key. Correct it in the file.")),
+    );
+    faults
+}
+
+fn repeats(document: &Document, scope: &Scope, problems: &mut Vec<Problem>) {
+    if scope.part().is_some_and(|part| part != Part::States) {
+        return;
+    }
+    let mut names = HashSet::new();
+    for (key, name) in document.children(scope).filter_map(|(key, _)| Some((key, document.name(key)?))) {
+        if !names.insert(name) {
+            problems.push(Problem::error(key, format!("Another is called `{name}` too. Rename one.")));
+        }
+    }
+    let mut pairs = HashSet::new();
+    for (key, conduit) in document.all::<Conduit>(scope) {
+        if !pairs.insert((conduit.from.get(), conduit.to.get())) {
+            problems.push(Problem::error(
+                key,
+                "Another conduit joins the same states. Put all the transitions in one.",
+            ));
+        }
+    }
+}

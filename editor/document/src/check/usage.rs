@@ -1,0 +1,93 @@
+//! Things that nothing uses, and things that are waited for or named but do not exist.
+
+use std::collections::{BTreeMap, HashSet};
+
+use limber_runtime::Id;
+use limber_runtime::parts::ValueOp;
+
+use crate::compile::{Filling, Logic};
+use crate::kinds::{Kind, Mask};
+use crate::{Assets, Document, Key, Problem, Scope};
+
+pub(crate) fn across_datasets(
+    document: &Document,
+    assets: &Assets,
+    logic: &Logic,
+    fillings: &BTreeMap<Key, Filling>,
+    problems: &mut Vec<Problem>,
+) {
+    for (scope, what) in [(Scope::Parameters, "parameter"), (Scope::Slots, "slot")] {
+        for (key, _) in document.children(&scope).filter(|(key, _)| !logic.reached.contains(key)) {
+            problems.push(Problem::warning(
+                key,
+                format!("Nothing uses this {what}. Drag it onto a canvas, or delete it."),
+            ));
+        }
+    }
+    silent_events(document, logic, fillings, problems);
+    joint_readers(document, logic, problems);
+
+    let model = assets.model();
+    for clip in document.markup().keys().filter(|clip| model.find_clip(clip).is_none()) {
+        let message = format!(
+            "The model no longer has the clip `{clip}`. Its markup is kept: export the clip again, or move or discard the \
+             markup in the Clips panel."
+        );
+        problems.push(Problem::warning(&Key::root(), message));
+    }
+    for (key, mask) in document.all::<Mask>(&Scope::Masks) {
+        let lost: Vec<&str> = mask
+            .weights
+            .keys()
+            .map(String::as_str)
+            .filter(|joint| model.skeleton.find(joint).is_none())
+            .collect();
+        if !lost.is_empty() {
+            let message = format!(
+                "The model has no joint `{}`. Set the weights again in the Masks panel.",
+                lost.join("`, `")
+            );
+            problems.push(Problem::warning(key, message));
+        }
+    }
+}
+
+fn silent_events(
+    document: &Document,
+    logic: &Logic,
+    fillings: &BTreeMap<Key, Filling>,
+    problems: &mut Vec<Problem>,
+) {
+    // A plugged-in graph can emit anything.
+    if !logic.program.graph_slots.is_empty() {
+        return;
+    }
+    let from_clips = fillings
+        .values()
+        .flat_map(|filling| &filling.clips)
+        .flat_map(|clip| &clip.events)
+        .map(|event| event.id);
+    let from_states = logic.program.states.iter().flat_map(|state| &state.events).map(|event| event.0);
+    let emitted: HashSet<Id> = from_clips.chain(from_states).collect();
+    let values = logic.program.values.iter().zip(&logic.value_keys);
+    for (_, key) in values.filter(|(value, _)| matches!(value.op, ValueOp::Event(_))) {
+        let names = document.item(key).into_iter().flat_map(|item| &item.survey.names);
+        for name in names.filter(|name| !emitted.contains(&Id::new(&name.0))) {
+            let message = format!(
+                "No clip or state emits `{name}`. Add it as a clip event, a state event or a tag, or correct it."
+            );
+            problems.push(Problem::warning(key, message));
+        }
+    }
+}
+
+fn joint_readers(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
+    for (key, _) in document
+        .items()
+        .filter(|(key, item)| matches!(item.kind, Kind::JointTarget(_)) && logic.reached.contains(key))
+    {
+        let message = "It reads a joint of the last pose, so the graph can behave differently when the game skips the pose. \
+                       Have the game pass a target, if that matters.";
+        problems.push(Problem::warning(key, message));
+    }
+}

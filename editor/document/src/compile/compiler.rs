@@ -1,0 +1,365 @@
+//! Walks a graph from its result, and writes the runtime's nodes.
+//!
+//! A fault never stops the walk: the node is left out, or a constant stands in for it, so that one
+//! pass finds every problem. Faulty wires and settings are reported by `check::structure`.
+
+use std::collections::{BTreeSet, HashMap};
+
+use glam::Vec3;
+use limber_runtime::parts::{
+    FloatDef, LayerDef, LogicDef, MAX_INPUTS, MAX_POSE_DEPTH, MAX_VALUE_DEPTH, MaskDef, Owner, PoseDef,
+    PoseIx, PoseOp, SpatialDef, StateRef, ValueDef, ValueIx, ValueOp, ValueType,
+};
+use limber_runtime::{Id, Skeleton, Value};
+
+use super::Logic;
+use crate::kinds::{Graph, VirtualParameter};
+use crate::reflect::{Input, PinType, Wire, pin};
+use crate::{Document, Key, Name, Part, Problem, Scope};
+
+/// What a node compiles to.
+pub(crate) enum Compiled {
+    Pose(PoseOp),
+    Layer(LayerDef),
+    Value(ValueOp),
+    /// The value of a node that has been compiled already.
+    Same(ValueIx),
+}
+
+pub(crate) trait IntoCompiled {
+    fn into_compiled(self) -> Option<Compiled>;
+}
+
+macro_rules! into_compiled {
+    ($($type:ty => $wrap:expr,)*) => {$(
+        impl IntoCompiled for $type {
+            fn into_compiled(self) -> Option<Compiled> {
+                Some($wrap(self))
+            }
+        }
+    )*};
+}
+
+into_compiled! {
+    PoseOp => Compiled::Pose,
+    ValueOp => Compiled::Value,
+    LogicDef => |def| Compiled::Value(ValueOp::Logic(def)),
+    FloatDef => |def| Compiled::Value(ValueOp::Float(def)),
+    SpatialDef => |def| Compiled::Value(ValueOp::Spatial(def)),
+    MaskDef => |def| Compiled::Value(ValueOp::Mask(def)),
+}
+
+/// A type that can be typed into a pin.
+pub(crate) trait Constant: pin::Takes + Copy {
+    fn value(self) -> (ValueType, Value);
+}
+
+impl Constant for bool {
+    fn value(self) -> (ValueType, Value) {
+        (ValueType::Bool, Value::Bool(self))
+    }
+}
+
+impl Constant for f32 {
+    fn value(self) -> (ValueType, Value) {
+        (ValueType::Float, Value::Float(self))
+    }
+}
+
+impl Constant for Vec3 {
+    fn value(self) -> (ValueType, Value) {
+        (ValueType::Vector, Value::Vector(self))
+    }
+}
+
+/// Where the walk stands.
+#[derive(Clone)]
+pub(super) struct Place {
+    pub key: Key,
+    /// The canvas that wires must come from.
+    pub scope: Scope,
+    pub owner: Owner,
+    pub state: Option<StateRef>,
+    pub in_layer: bool,
+    poses_deep: usize,
+    values_deep: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Visit {
+    Open,
+    Done(Option<ValueIx>),
+}
+
+pub(crate) struct Compiler<'a> {
+    pub document: &'a Document,
+    pub(super) skeleton: Option<&'a Skeleton>,
+    pub(super) logic: Logic,
+    pub(super) place: Place,
+    /// The index of each slot, mask and game slot that has been used.
+    pub(super) indices: HashMap<Key, u32>,
+    pub(super) names: BTreeSet<String>,
+    visits: HashMap<Key, Visit>,
+    value_depths: Vec<usize>,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn run(document: &'a Document, skeleton: Option<&'a Skeleton>) -> (Logic, Vec<Problem>) {
+        let (key, scope) = (Key::root(), Scope::root());
+        let mut compiler = Self {
+            document,
+            skeleton,
+            logic: Logic::default(),
+            place: Place {
+                key,
+                scope,
+                owner: Owner::Graph,
+                state: None,
+                in_layer: false,
+                poses_deep: 0,
+                values_deep: 0,
+            },
+            indices: HashMap::new(),
+            names: BTreeSet::new(),
+            visits: HashMap::new(),
+            value_depths: Vec::new(),
+            problems: Vec::new(),
+        };
+        compiler.declare_parameters();
+        let root = document.get::<Graph>(&Key::root()).and_then(|graph| compiler.pose(&graph.pose));
+        compiler.logic.program.root = root;
+
+        // Unused virtual parameters are compiled too, so that the editor can check and show them.
+        let reached = compiler.logic.reached.clone();
+        for (key, _) in document.all::<VirtualParameter>(&Scope::Parameters) {
+            compiler.parameter(key);
+        }
+        compiler.logic.reached.retain(|key| reached.contains(key) || !document.is_parameter(key));
+        compiler.logic.names = compiler.names.into_iter().collect();
+        (compiler.logic, compiler.problems)
+    }
+
+    /// The item being compiled.
+    pub fn key(&self) -> &Key {
+        &self.place.key
+    }
+
+    pub fn error(&mut self, message: impl Into<String>) {
+        self.problems.push(Problem::error(&self.place.key, message));
+    }
+
+    pub fn warn(&mut self, message: impl Into<String>) {
+        self.problems.push(Problem::warning(&self.place.key, message));
+    }
+
+    pub fn id(&mut self, name: &Name) -> Id {
+        if !self.names.contains(&name.0) {
+            self.names.insert(name.0.clone());
+        }
+        Id::new(&name.0)
+    }
+
+    /// The state that state values mean here.
+    pub fn state(&self) -> Option<StateRef> {
+        self.place.state
+    }
+
+    pub fn required_state(&mut self) -> Option<StateRef> {
+        if self.place.state.is_none() {
+            self.error(
+                "This node reads a state, and there is none around it. Move it into a state or a transition.",
+            );
+        }
+        self.place.state
+    }
+
+    pub(super) fn at<T>(
+        &mut self,
+        change: impl FnOnce(&mut Place),
+        compile: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let before = self.place.clone();
+        change(&mut self.place);
+        let result = compile(self);
+        self.place = before;
+        result
+    }
+
+    pub fn in_scope<T>(&mut self, scope: Scope, compile: impl FnOnce(&mut Self) -> T) -> T {
+        self.at(|place| place.scope = scope, compile)
+    }
+
+    pub fn in_layer<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        self.at(|place| place.in_layer = true, compile)
+    }
+
+    /// For a virtual parameter's value graph, which no state resets.
+    pub fn outside_states<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let logic = self.place.key.scope(Part::Logic);
+        self.at(|place| (place.scope, place.owner, place.state) = (logic, Owner::Graph, None), compile)
+    }
+
+    /// Reports a blend or a selector with too few or too many inputs. `None` if it has no pose.
+    pub fn expect_inputs<'w>(
+        &mut self,
+        mut wires: impl Iterator<Item = &'w Wire<pin::Pose>>,
+        usable: usize,
+    ) -> Option<()> {
+        if !wires.any(|wire| wire.get().is_some()) {
+            self.error("No pose is connected. Wire a clip or another pose to an input.");
+        }
+        if usable > MAX_INPUTS {
+            self.error(format!(
+                "It has {usable} inputs, and the limit is {MAX_INPUTS}. Split it into several nodes."
+            ));
+        }
+        (usable > 0).then_some(())
+    }
+
+    /// Whether a wire from `source` into a pin of this type is sound.
+    fn fits(&self, source: &Key, takes: PinType) -> bool {
+        self.document
+            .item(source)
+            .is_some_and(|item| item.scope == self.place.scope && item.kind.fits(self.document, &item.scope))
+            && self.document.output(source).is_some_and(|output| takes.accepts(output))
+    }
+
+    fn compile_node(&mut self, key: &Key, deeper: impl FnOnce(&mut Place)) -> Option<Compiled> {
+        let kind = &self.document.item(key)?.kind;
+        self.logic.reached.insert(key.clone());
+        let enter = |place: &mut Place| {
+            place.key = key.clone();
+            deeper(place);
+        };
+        self.at(enter, |compiler| kind.describe().compile(compiler))
+    }
+
+    fn report_cycle(&mut self, key: &Key) {
+        self.problems.push(Problem::error(key, "It depends on itself. Take out a wire of the cycle."));
+    }
+
+    fn single_use(&mut self, source: Option<&Key>, takes: PinType) -> Option<Compiled> {
+        let key = source.filter(|source| self.fits(source, takes))?;
+        match self.visits.insert(key.clone(), Visit::Open) {
+            Some(Visit::Open) => self.report_cycle(key),
+            Some(Visit::Done(_)) => {
+                self.problems.push(Problem::error(key, "A pose can feed only one input. Duplicate the node."))
+            }
+            None if self.place.poses_deep >= MAX_POSE_DEPTH => {
+                self.error(format!("Pose nodes and machines are nested more than {MAX_POSE_DEPTH} deep here. Flatten the graph."));
+            }
+            None => {
+                let compiled = self.compile_node(key, |place| place.poses_deep += 1);
+                self.visits.insert(key.clone(), Visit::Done(None));
+                return compiled;
+            }
+        }
+        None
+    }
+
+    pub fn pose(&mut self, wire: &Wire<pin::Pose>) -> Option<PoseIx> {
+        let (Compiled::Pose(op), key) = (self.single_use(wire.get(), PinType::Pose)?, wire.get()?) else {
+            return None;
+        };
+        self.logic.program.poses.push(PoseDef { key: key.id(), op });
+        self.logic.pose_keys.push(key.clone());
+        Some(PoseIx(self.logic.pose_keys.len() as u32 - 1))
+    }
+
+    pub fn layer(&mut self, wire: &Wire<pin::Layer>) -> Option<LayerDef> {
+        if let Compiled::Layer(layer) = self.single_use(wire.get(), PinType::Layer)? {
+            Some(layer)
+        } else {
+            None
+        }
+    }
+
+    pub fn input<T: Constant>(&mut self, input: &Input<T>) -> ValueIx {
+        let wired = T::TYPE.and_then(|takes| self.wired(input.source.as_ref(), takes));
+        wired.unwrap_or_else(|| {
+            let (kind, value) = input.constant.value();
+            self.push_value(Id::NONE, self.place.key.clone(), kind, ValueOp::Constant(value))
+        })
+    }
+
+    pub fn wire<T: pin::Takes>(&mut self, wire: &Wire<T>) -> Option<ValueIx> {
+        self.wired(wire.get(), T::TYPE?)
+    }
+
+    pub fn any(&mut self, wire: &Wire<pin::Any>, takes: PinType) -> Option<ValueIx> {
+        self.wired(wire.get(), takes)
+    }
+
+    /// A mask input, which is the whole body without a wire.
+    pub fn mask(&mut self, wire: &Wire<pin::Mask>) -> ValueIx {
+        self.wire(wire).unwrap_or_else(|| {
+            self.push_value(
+                Id::NONE,
+                self.place.key.clone(),
+                ValueType::Mask,
+                ValueOp::Mask(MaskDef::WholeBody),
+            )
+        })
+    }
+
+    fn wired(&mut self, source: Option<&Key>, takes: PinType) -> Option<ValueIx> {
+        source.filter(|source| self.fits(source, takes)).and_then(|source| self.value(source))
+    }
+
+    /// The value of a control or virtual parameter.
+    pub fn parameter(&mut self, key: &Key) -> Option<ValueIx> {
+        self.document.is_parameter(key).then(|| self.logic.reached.insert(key.clone()))?;
+        self.value(key)
+    }
+
+    pub(super) fn declare(&mut self, key: &Key, op: ValueOp) {
+        let kind = self.document.output(key).and_then(PinType::value_type);
+        let value = kind.map(|kind| self.push_value(key.id(), key.clone(), kind, op));
+        self.visits.insert(key.clone(), Visit::Done(value));
+    }
+
+    fn value(&mut self, key: &Key) -> Option<ValueIx> {
+        match self.visits.get(key) {
+            Some(Visit::Done(value)) => return *value,
+            Some(Visit::Open) => {
+                self.report_cycle(key);
+                return None;
+            }
+            None if self.place.values_deep >= MAX_VALUE_DEPTH => {
+                self.report_long_chain();
+                return None;
+            }
+            None => self.visits.insert(key.clone(), Visit::Open),
+        };
+        let kind = self.document.output(key).and_then(PinType::value_type);
+        let value = match (self.compile_node(key, |place| place.values_deep += 1), kind) {
+            (Some(Compiled::Value(op)), Some(kind)) => Some(self.push_value(key.id(), key.clone(), kind, op)),
+            (Some(Compiled::Same(value)), _) => {
+                self.logic.aliases.push((key.clone(), self.logic.value_keys[value.0 as usize].clone()));
+                Some(value)
+            }
+            _ => None,
+        };
+        self.visits.insert(key.clone(), Visit::Done(value));
+        value
+    }
+
+    fn report_long_chain(&mut self) {
+        self.error(format!(
+            "It is fed by a chain of more than {MAX_VALUE_DEPTH} value nodes. Shorten the chain."
+        ));
+    }
+
+    fn push_value(&mut self, id: Id, key: Key, kind: ValueType, op: ValueOp) -> ValueIx {
+        let mut deepest = 0;
+        op.inputs(&mut |input| deepest = deepest.max(self.value_depths[input.0 as usize]));
+        if deepest == MAX_VALUE_DEPTH {
+            self.report_long_chain();
+        }
+        self.value_depths.push(deepest + 1);
+        self.logic.program.values.push(ValueDef { key: id, kind, owner: self.place.owner, op });
+        self.logic.value_keys.push(key);
+        ValueIx(self.value_depths.len() as u32 - 1)
+    }
+}

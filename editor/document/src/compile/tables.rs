@@ -1,0 +1,111 @@
+//! The program's tables: parameters, slots, masks and game slots.
+
+use std::collections::BTreeSet;
+
+use limber_runtime::ParameterKind;
+use limber_runtime::parts::{MAX_GRAPH_SLOTS, SlotIx, ValueIx, ValueOp};
+
+use super::Compiler;
+use crate::kinds::{Kind, Mask, Slot};
+use crate::reflect::{Ref, pin};
+use crate::{Key, Scope};
+
+impl Compiler<'_> {
+    pub(super) fn declare_parameters(&mut self) {
+        for (key, item) in self.document.children(&Scope::Parameters) {
+            if let Some(info) = item.kind.control_parameter() {
+                self.names.extend(item.survey.names.iter().map(|name| name.0.clone()));
+                self.declare(key, ValueOp::Parameter(self.logic.program.parameters.len() as u32));
+                self.logic.program.parameters.push(info);
+            }
+        }
+    }
+
+    /// An item's index in its table, to which `add` appends it on first use.
+    fn index(&mut self, key: &Key, add: impl FnOnce(&mut Self) -> usize) -> u32 {
+        if let Some(&index) = self.indices.get(key) {
+            return index;
+        }
+        let index = add(self) as u32 - 1;
+        self.indices.insert(key.clone(), index);
+        index
+    }
+
+    pub fn slot(&mut self, slot: &Ref<pin::ToSlot>) -> Option<SlotIx> {
+        let key = slot.get()?;
+        let name = &self.document.get::<Slot>(key)?.name;
+        Some(SlotIx(self.index(key, |compiler| {
+            compiler.logic.reached.insert(key.clone());
+            compiler.logic.slot_keys.push(key.clone());
+            compiler.logic.program.slots.push(name.clone());
+            compiler.logic.program.slots.len()
+        })))
+    }
+
+    pub fn named_mask(&mut self, mask: &Ref<pin::ToMask>) -> Option<u32> {
+        let key = mask.get()?;
+        let weights = &self.document.get::<Mask>(key)?.weights;
+        Some(self.index(key, |compiler| {
+            let joints = compiler.skeleton.map_or(&[][..], |skeleton| skeleton.names());
+            compiler.logic.reached.insert(key.clone());
+            compiler
+                .logic
+                .program
+                .masks
+                .push(joints.iter().map(|joint| *weights.get(joint).unwrap_or(&0.0)).collect());
+            compiler.logic.program.masks.len()
+        }))
+    }
+
+    /// The index of a graph slot among the graph slots, or of a pose slot among the pose slots.
+    pub fn game_slot(&mut self, key: &Key) -> Option<u32> {
+        let (name, is_graph) = match &self.document.item(key)?.kind {
+            Kind::GraphSlot(slot) => (&slot.name, true),
+            Kind::PoseSlot(slot) => (&slot.name, false),
+            _ => return None,
+        };
+        Some(self.index(key, |compiler| {
+            let program = &mut compiler.logic.program;
+            let names = if is_graph { &mut program.graph_slots } else { &mut program.pose_slots };
+            let taken = names.contains(name);
+            names.push(name.clone());
+            let count = names.len();
+            let enter = |place: &mut super::compiler::Place| place.key = key.clone();
+            if taken && !name.is_empty() {
+                compiler
+                    .at(enter, |it| it.error(format!("Another slot is called `{name}` too. Rename one.")));
+            } else if is_graph && count > MAX_GRAPH_SLOTS {
+                compiler.at(enter, |it| {
+                    it.error(format!("A graph can have {MAX_GRAPH_SLOTS} graph slots. Delete some."))
+                });
+            }
+            count
+        }))
+    }
+
+    pub fn joint(&mut self, name: &str) -> Option<u16> {
+        let joint = self.skeleton?.find(name);
+        if joint.is_none() && !name.is_empty() {
+            self.error(format!("The model has no joint `{name}`. Choose another."));
+        }
+        joint.map(|joint| joint as u16)
+    }
+
+    /// The parameters among a condition's inputs that are triggers with a buffer time.
+    pub fn buffered_triggers(&self, condition: ValueIx) -> Vec<u32> {
+        let program = &self.logic.program;
+        let buffered =
+            |info: &limber_runtime::ParameterInfo| info.kind == ParameterKind::Trigger && info.buffer > 0.0;
+        let (mut seen, mut waiting, mut triggers) = (BTreeSet::new(), vec![condition], Vec::new());
+        while let Some(value) = waiting.pop() {
+            match program.values[value.0 as usize].op {
+                _ if !seen.insert(value) => {}
+                ValueOp::Parameter(index) if buffered(&program.parameters[index as usize]) => {
+                    triggers.push(index)
+                }
+                ref op => op.inputs(&mut |input| waiting.push(input)),
+            }
+        }
+        triggers
+    }
+}

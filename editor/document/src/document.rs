@@ -1,0 +1,163 @@
+//! The graph as authored.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::kinds::{self, Kind, Variant};
+use crate::markup::ClipMarkup;
+use crate::reflect::Survey;
+use crate::{Key, Scope, Spot};
+
+/// One graph with its layout, and the markup of its model's clips. Only an edit changes it.
+#[derive(Clone, Debug)]
+pub struct Document {
+    items: HashMap<Key, Arc<Item>>,
+    /// Each scope's items in canonical order: by key, and then the ordered kinds by rank.
+    children: HashMap<Scope, BTreeSet<(u32, Key)>>,
+    positions: HashMap<Spot, Vec2>,
+    markup: BTreeMap<String, ClipMarkup>,
+}
+
+/// A node, a state, a conduit, a parameter or anything else that a graph is made of.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Item {
+    /// Where it lies.
+    pub scope: Scope,
+    /// What it is, with its settings.
+    pub kind: Kind,
+    /// Its pins, links and faults.
+    pub survey: Survey,
+    /// For kinds whose order matters, the place in the scope, from 1; otherwise 0.
+    pub(crate) rank: u32,
+}
+
+impl Item {
+    pub(crate) fn new(scope: Scope, rank: u32, mut kind: Kind) -> Arc<Self> {
+        let survey = Survey::of(&mut kind, scope.part());
+        Arc::new(Self { rank: if kind.is_ordered() { rank.max(1) } else { 0 }, scope, kind, survey })
+    }
+}
+
+impl Document {
+    /// A graph with nothing in it, for the model at this path relative to the graph's file.
+    pub fn empty(model: &str) -> Self {
+        let mut document = Self {
+            items: HashMap::new(),
+            children: HashMap::new(),
+            positions: HashMap::new(),
+            markup: BTreeMap::new(),
+        };
+        let graph = kinds::Graph { model: model.to_owned(), ..Default::default() };
+        document.set_item(Key::root(), Some(Item::new(Scope::Top, 0, graph.into())));
+        let dataset = kinds::Dataset { name: "default".into(), ..Default::default() };
+        document.set_item(Key::default_dataset(), Some(Item::new(Scope::Datasets, 1, dataset.into())));
+        document
+    }
+
+    /// The item with this key.
+    pub fn item(&self, key: &Key) -> Option<&Item> {
+        self.items.get(key).map(|item| &**item)
+    }
+
+    /// The settings of the item with this key, if it is a `T`.
+    pub fn get<T: Variant>(&self, key: &Key) -> Option<&T> {
+        T::of(&self.item(key)?.kind)
+    }
+
+    /// A scope's items. Conduits, transitions, overrides, parameters and datasets are in their stated order.
+    pub fn children<'a>(
+        &'a self,
+        scope: &Scope,
+    ) -> impl DoubleEndedIterator<Item = (&'a Key, &'a Item)> + use<'a> {
+        self.children.get(scope).into_iter().flatten().map(|(_, key)| (key, &*self.items[key]))
+    }
+
+    /// A scope's items of one kind.
+    pub fn all<'a, T: Variant>(
+        &'a self,
+        scope: &Scope,
+    ) -> impl DoubleEndedIterator<Item = (&'a Key, &'a T)> + use<'a, T> {
+        self.children(scope).filter_map(|(key, item)| Some((key, T::of(&item.kind)?)))
+    }
+
+    /// Every item, in no particular order.
+    pub fn items(&self) -> impl Iterator<Item = (&Key, &Item)> {
+        self.items.iter().map(|(key, item)| (key, &**item))
+    }
+
+    /// The model file's path, relative to the graph's file.
+    pub fn model(&self) -> &str {
+        self.get::<kinds::Graph>(&Key::root()).map_or("", |graph| &graph.model)
+    }
+
+    /// Where something was put on its canvas. See [`arrange`](crate::arrange) for those that were not.
+    pub fn position(&self, spot: &Spot) -> Option<Vec2> {
+        self.positions.get(spot).copied()
+    }
+
+    /// The markup of every clip that has some, by the clip's name.
+    pub fn markup(&self) -> &BTreeMap<String, ClipMarkup> {
+        &self.markup
+    }
+
+    /// A clip's markup, or the default.
+    pub fn markup_of(&self, clip: &str) -> ClipMarkup {
+        self.markup.get(clip).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        self.children.keys()
+    }
+
+    pub(crate) fn positions(&self) -> impl Iterator<Item = (&Spot, Vec2)> {
+        self.positions.iter().map(|(spot, &at)| (spot, at))
+    }
+
+    pub(crate) fn next_rank(&self, scope: &Scope) -> u32 {
+        self.children.get(scope).and_then(BTreeSet::last).map_or(0, |last| last.0) + 1
+    }
+
+    /// Replaces every item by one of the same scope and rank.
+    pub(crate) fn map_items(&mut self, map: &dyn Fn(&Arc<Item>) -> Arc<Item>) {
+        self.items.values_mut().for_each(|item| *item = map(item));
+    }
+
+    // Each of these returns what was there, which is the edit that undoes it.
+
+    pub(crate) fn set_item(&mut self, key: Key, item: Option<Arc<Item>>) -> Option<Arc<Item>> {
+        let before = self.items.remove(&key);
+        if let Some(before) = &before
+            && let Some(siblings) = self.children.get_mut(&before.scope)
+        {
+            siblings.remove(&(before.rank, key.clone()));
+            if siblings.is_empty() {
+                self.children.remove(&before.scope);
+            }
+        }
+        if let Some(item) = item {
+            self.children.entry(item.scope.clone()).or_default().insert((item.rank, key.clone()));
+            self.items.insert(key, item);
+        }
+        before
+    }
+
+    pub(crate) fn set_position(&mut self, spot: Spot, at: Option<Vec2>) -> Option<Vec2> {
+        match at {
+            // Adding zero turns -0 into 0, which would otherwise be written differently.
+            Some(at) => {
+                self.positions.insert(spot, at.round().clamp(Vec2::splat(-1e7), Vec2::splat(1e7)) + 0.0)
+            }
+            None => self.positions.remove(&spot),
+        }
+    }
+
+    pub(crate) fn set_markup(&mut self, clip: String, markup: Option<ClipMarkup>) -> Option<ClipMarkup> {
+        match markup.filter(|markup| *markup != ClipMarkup::default()) {
+            Some(markup) => self.markup.insert(clip, markup),
+            None => self.markup.remove(&clip),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Slots and datasets.
+
+use super::{Refusal, Transaction};
+use crate::kinds::{Dataset, Fill, Slot};
+use crate::markup::words;
+use crate::{Document, Key, Scope};
+
+impl Transaction<'_> {
+    /// The slot that `default` fills with this clip. One named after the clip is made if there is none.
+    pub fn slot_for(&mut self, clip: &str) -> Result<Key, Refusal> {
+        let default = Key::default_dataset();
+        let filled = self.get::<Dataset>(&default).into_iter().flat_map(|dataset| &dataset.slots);
+        let mut existing = filled.filter(|(slot, fill)| {
+            matches!(fill, Fill::Clip(name) if name == clip) && self.item(slot).is_some()
+        });
+        if let Some((slot, _)) = existing.next() {
+            return Ok(slot.clone());
+        }
+        let name = self.unused_name(&Scope::Slots, clip);
+        let slot = self.add(&Scope::Slots, Slot { name });
+        self.fill(&default, &slot, Some(Fill::Clip(clip.to_owned()))).map(|()| slot)
+    }
+
+    /// Overrides or clears a slot in a dataset; `None` resets it to inherit.
+    pub fn fill(&mut self, dataset: &Key, slot: &Key, fill: Option<Fill>) -> Result<(), Refusal> {
+        self.get::<Slot>(slot).ok_or_else(Refusal::gone)?;
+        // `default` inherits nothing, so clearing and resetting are the same there.
+        let fill = fill.filter(|fill| *fill != Fill::Cleared || *dataset != Key::default_dataset());
+        self.update(dataset, |dataset: &mut Dataset| match fill {
+            Some(fill) => drop(dataset.slots.insert(slot.clone(), fill)),
+            None => drop(dataset.slots.remove(slot)),
+        })
+    }
+
+    /// Adds a dataset that inherits everything from `parent`.
+    pub fn derive_dataset(&mut self, parent: &Key, name: &str) -> Result<Key, Refusal> {
+        let name = self.unused_name(&Scope::Datasets, name);
+        let dataset = self.add(&Scope::Datasets, Dataset { name, ..Dataset::default() });
+        self.set_parent(&dataset, parent).map(|()| dataset)
+    }
+
+    /// Makes a dataset inherit from another.
+    pub fn set_parent(&mut self, dataset: &Key, parent: &Key) -> Result<(), Refusal> {
+        self.get::<Dataset>(parent).ok_or_else(Refusal::gone)?;
+        if self.lineage(parent).contains(&dataset) {
+            return Err(Refusal(format!("{} cannot inherit from itself.", self.title(dataset))));
+        }
+        let parent = Some(parent.clone()).filter(|parent| *parent != Key::default_dataset());
+        self.update(dataset, |dataset: &mut Dataset| dataset.parent = parent.into())
+    }
+}
+
+impl Document {
+    /// For each slot, the clip whose name best matches it, where that differs from what the dataset has.
+    ///
+    /// A clip matches when each word of the slot's name starts one of its words. Clips that also have
+    /// the dataset's name win, and are the only ones proposed for a slot that is filled already.
+    pub fn match_by_name(&self, dataset: &Key, clips: &[&str]) -> Vec<(Key, String)> {
+        let has_all = |clip: &[String], wanted: &[String]| {
+            wanted.iter().all(|word| clip.iter().any(|have| have.starts_with(word)))
+        };
+        let flavour = words(&self.title(dataset));
+        let clips: Vec<(&str, Vec<String>)> = clips.iter().map(|&clip| (clip, words(clip))).collect();
+        let propose = |(key, slot): (&Key, &Slot)| {
+            let (wanted, present) = (words(&slot.name), self.cell(dataset, key).clip);
+            let flavoured = |clip: &[String]| !flavour.is_empty() && has_all(clip, &flavour);
+            let fits = |(name, clip): &&(&str, Vec<String>)| {
+                (*name == slot.name || (!wanted.is_empty() && has_all(clip, &wanted)))
+                    && (present.is_none() || flavoured(clip))
+            };
+            let best = clips
+                .iter()
+                .filter(fits)
+                .min_by_key(|(name, clip)| (!flavoured(clip), *name != slot.name, name.len()))?;
+            (Some(best.0) != present).then(|| (key.clone(), best.0.to_owned()))
+        };
+        self.all::<Slot>(&Scope::Slots).filter_map(propose).collect()
+    }
+}

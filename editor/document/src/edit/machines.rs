@@ -1,0 +1,161 @@
+//! Building state machines.
+
+use glam::Vec2;
+
+use super::{Condition, Refusal, Socket, Transaction};
+use crate::kinds::{Clip, Conduit, EntryOverride, Graph, IdParameter, State, StateMachine, Transition};
+use crate::{Content, Key, Part, Scope};
+
+/// What a new state holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NewState {
+    /// An empty pose graph.
+    Tree,
+    /// A node for the model's clip of this name.
+    Clip(String),
+    /// A node for this slot.
+    Slot(Key),
+    /// A state machine.
+    Machine,
+    /// Nothing: an off state.
+    Off,
+}
+
+impl Transaction<'_> {
+    /// Gives an empty graph its first state machine.
+    pub fn start_with_machine(&mut self) -> Key {
+        let machine = self.add(&Scope::root(), StateMachine::default());
+        self.update(&Key::root(), |graph: &mut Graph| graph.pose = machine.clone().into()).ok();
+        machine
+    }
+
+    /// Adds a state. A machine's first one becomes its entry state.
+    pub fn add_state(&mut self, machine: &Key, content: NewState, at: Option<Vec2>) -> Result<Key, Refusal> {
+        let canvas = machine.scope(Part::States);
+        let has_entry = self.get::<StateMachine>(machine).ok_or_else(Refusal::gone)?.entry.get().is_some();
+        let name = match &content {
+            NewState::Tree => "State".to_owned(),
+            NewState::Clip(clip) => clip.clone(),
+            NewState::Slot(slot) => self.title(slot),
+            NewState::Machine => "Machine".to_owned(),
+            NewState::Off => "Off".to_owned(),
+        };
+        let state = State {
+            name: self.unused_name(&canvas, &name),
+            off: content == NewState::Off,
+            ..State::default()
+        };
+        let state = match at {
+            Some(at) => self.add_at(&canvas, state, at)?,
+            None => self.add(&canvas, state),
+        };
+        let inside = state.scope(Part::Pose);
+        match content {
+            NewState::Tree | NewState::Off => {}
+            NewState::Clip(clip) => {
+                let slot = self.slot_for(&clip)?;
+                self.play_slot(&state, slot)?;
+            }
+            NewState::Slot(slot) => self.play_slot(&state, slot)?,
+            NewState::Machine => {
+                let nested = self.add(&inside, StateMachine::default());
+                self.update(&state, |state: &mut State| state.pose = nested.into())?;
+            }
+        }
+        if !has_entry {
+            self.make_entry(&state)?;
+        }
+        Ok(state)
+    }
+
+    /// Makes an empty state, or one that plays a single clip, play this slot.
+    pub fn play_slot(&mut self, state: &Key, slot: Key) -> Result<(), Refusal> {
+        match self.content(state) {
+            Content::Clip(node) => self.update(&node.clone(), |clip: &mut Clip| clip.slot = slot.into()),
+            Content::Empty => {
+                let node = self.add(&state.scope(Part::Pose), Clip { slot: slot.into(), ..Clip::default() });
+                self.update(state, |state: &mut State| state.pose = node.into())
+            }
+            _ => Err(Refusal(format!("{} holds more than a clip. Open it to add one.", self.title(state)))),
+        }
+    }
+
+    fn machine_around(&self, state: &Key) -> Result<Key, Refusal> {
+        self.get::<State>(state).and(self.machine_of(state)).cloned().ok_or_else(Refusal::gone)
+    }
+
+    /// Makes a state the one that its machine starts in.
+    pub fn make_entry(&mut self, state: &Key) -> Result<(), Refusal> {
+        self.update(&self.machine_around(state)?, |machine: &mut StateMachine| {
+            machine.entry = state.clone().into()
+        })
+    }
+
+    /// Joins two states by a conduit with one transition, or adds a transition to the one that they have.
+    ///
+    /// Where the conduit overrides a global transition, the new transition starts as a copy of that.
+    pub fn add_conduit(&mut self, from: &Key, to: &Key) -> Result<Key, Refusal> {
+        let conduit = self.empty_conduit(from, to)?;
+        let logic = conduit.scope(Part::Logic);
+        let is_first = self.all::<Transition>(&logic).next().is_none();
+        let global = self.globals_to(to).next().map(|(key, _)| key.clone()).filter(|_| is_first);
+        match global {
+            Some(global) => {
+                let copy = self.copy_with_inputs(&global, &logic)?;
+                self.update(&copy, |way: &mut Transition| (way.to, way.restart) = (None.into(), false))?;
+            }
+            None => drop(self.add(&logic, Transition::default())),
+        }
+        Ok(conduit)
+    }
+
+    /// Blocks the global transition to `to` while in `from`, by a conduit without transitions.
+    pub fn block(&mut self, from: &Key, to: &Key) -> Result<Key, Refusal> {
+        let conduit = self.empty_conduit(from, to)?;
+        let inside: Vec<Key> =
+            self.children(&conduit.scope(Part::Logic)).map(|(key, _)| key.clone()).collect();
+        self.remove(&inside).map(|()| conduit)
+    }
+
+    /// The conduit between two states, made empty if there is none.
+    fn empty_conduit(&mut self, from: &Key, to: &Key) -> Result<Key, Refusal> {
+        let machine = self.machine_around(from)?;
+        if machine != self.machine_around(to)? {
+            return Err(Refusal("A conduit joins two states of one machine.".into()));
+        }
+        let conduit = Conduit { from: from.clone().into(), to: to.clone().into() };
+        let canvas = machine.scope(Part::States);
+        Ok(self.conduit(from, to).cloned().unwrap_or_else(|| self.add(&canvas, conduit)))
+    }
+
+    /// Adds a global transition to a state. It never starts until it is given a condition.
+    pub fn add_global(&mut self, state: &Key) -> Result<Key, Refusal> {
+        let global =
+            Transition { to: state.clone().into(), condition: false.into(), ..Transition::default() };
+        Ok(self.add(&self.machine_around(state)?.scope(Part::Global), global))
+    }
+
+    /// Adds an entry override to a state. It never applies until it is given a condition.
+    pub fn add_entry_override(&mut self, state: &Key) -> Result<Key, Refusal> {
+        let way = EntryOverride { state: state.clone().into(), condition: false.into() };
+        Ok(self.add(&self.machine_around(state)?.scope(Part::Entry), way))
+    }
+
+    /// Fills a machine with a state for each clip, each reached by a global transition when the new ID
+    /// parameter `clip` is its name.
+    pub fn add_state_per_clip(&mut self, machine: &Key, clips: &[String]) -> Result<(), Refusal> {
+        let Some(first) = clips.first() else { return Ok(()) };
+        let name = self.unused_name(&Scope::Parameters, "clip");
+        let parameter = self.add(&Scope::Parameters, IdParameter { name, default: first.as_str().into() });
+        for clip in clips {
+            let state = self.add_state(machine, NewState::Clip(clip.clone()), None)?;
+            let global = self.add_global(&state)?;
+            self.update(&global, |global: &mut Transition| global.forced = true)?;
+            self.add_condition(
+                &Socket { key: global, pin: 0 },
+                Condition::Is(parameter.clone(), clip.as_str().into()),
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! Deleting items, and everything that means nothing without them.
+
+use std::collections::HashSet;
+
+use super::transaction::Change;
+use super::{Refusal, Transaction};
+use crate::kinds::{Dataset, Kind, State, StateMachine};
+use crate::reflect::{Access, Role};
+use crate::{Key, Part, Scope, Spot};
+
+impl Transaction<'_> {
+    /// Deletes items with all that is inside them. The conduits, global transitions and overrides of a
+    /// deleted state go too, as do the nodes of a deleted parameter. Other uses are disconnected.
+    pub fn remove(&mut self, keys: &[Key]) -> Result<(), Refusal> {
+        if keys.iter().any(|key| *key == Key::root() || *key == Key::default_dataset()) {
+            return Err(Refusal("The default dataset and the graph itself cannot be deleted.".into()));
+        }
+        let mut doomed: Vec<Key> =
+            keys.iter().filter(|key| self.item(key).is_some()).flat_map(|key| self.subtree(key)).collect();
+        let mut gone: HashSet<Key> = doomed.iter().cloned().collect();
+        let mut dependents: Vec<Key> = self.dependents(&gone);
+        dependents.sort();
+        doomed.extend(dependents.iter().flat_map(|key| self.subtree(key)));
+        gone.extend(doomed.iter().cloned());
+        let heirs = self.heirs(&gone);
+
+        for key in &doomed {
+            if self.item(key).is_some() {
+                self.change(Change::Item(key.clone(), None));
+            }
+            let spots =
+                Part::ALL.map(|part| Spot::Box(key.scope(part))).into_iter().chain([key.clone().into()]);
+            for spot in spots.filter(|spot| self.position(spot).is_some()).collect::<Vec<_>>() {
+                self.change(Change::Position(spot, None));
+            }
+        }
+        for (key, dataset) in heirs {
+            self.set(&key, dataset)?;
+        }
+        self.unlink(&gone)
+    }
+
+    fn dependents(&self, gone: &HashSet<Key>) -> Vec<Key> {
+        let needs_target = |kind: &Kind| {
+            matches!(
+                kind,
+                Kind::Conduit(_) | Kind::Transition(_) | Kind::EntryOverride(_) | Kind::Parameter(_)
+            )
+        };
+        let orphaned = |item: &crate::Item| {
+            item.survey.links.iter().any(|link| matches!(link.role, Role::Ref(_)) && gone.contains(&link.key))
+        };
+        self.items()
+            .filter(|(_, item)| needs_target(&item.kind) && orphaned(item))
+            .map(|(key, _)| key.clone())
+            .collect()
+    }
+
+    /// The remaining datasets: without the deleted slots, and with what they had from a deleted parent.
+    fn heirs(&self, gone: &HashSet<Key>) -> Vec<(Key, Dataset)> {
+        let remaining = self.all::<Dataset>(&Scope::Datasets).filter(|(key, _)| !gone.contains(key));
+        let heir = |(key, dataset): (&Key, &Dataset)| {
+            let mut heir = dataset.clone();
+            for lost in self.lineage(key).into_iter().skip(1).take_while(|parent| gone.contains(parent)) {
+                let Some(lost) = self.get::<Dataset>(lost) else { continue };
+                heir.parent = lost.parent.clone();
+                for (slot, fill) in &lost.slots {
+                    heir.slots.entry(slot.clone()).or_insert_with(|| fill.clone());
+                }
+            }
+            heir.slots.retain(|slot, _| !gone.contains(slot));
+            (key.clone(), heir)
+        };
+        remaining.map(heir).collect()
+    }
+
+    fn unlink(&mut self, gone: &HashSet<Key>) -> Result<(), Refusal> {
+        let uses = |item: &crate::Item| item.survey.links.iter().any(|link| gone.contains(&link.key));
+        let users: Vec<Key> =
+            self.items().filter(|(_, item)| uses(item)).map(|(key, _)| key.clone()).collect();
+        for user in users {
+            self.update_fields(&user, |access| {
+                let target = match access {
+                    Access::Pin(pin) => pin.source(),
+                    Access::Ref(_, target) => target,
+                    _ => return,
+                };
+                target.take_if(|target| gone.contains(target));
+            })?;
+            if self.get::<StateMachine>(&user).is_some() {
+                let first = self.all::<State>(&user.scope(Part::States)).next().map(|(key, _)| key.clone());
+                self.update(&user, |machine: &mut StateMachine| machine.entry = first.into())?;
+            }
+        }
+        Ok(())
+    }
+}

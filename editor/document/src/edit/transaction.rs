@@ -1,0 +1,205 @@
+//! The primitive edits, out of which all others are made.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::kinds::{Kind, Variant};
+use crate::markup::ClipMarkup;
+use crate::reflect::{Access, walk};
+use crate::{Document, Item, Key, Name, Scope, Spot, arrange};
+
+/// Why an edit was not made, for the user. The document is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+impl Refusal {
+    pub(super) fn gone() -> Self {
+        Self("That no longer exists.".into())
+    }
+}
+
+/// What something was before an edit.
+#[derive(Clone, Debug)]
+pub(super) enum Change {
+    Item(Key, Option<Arc<Item>>),
+    Position(Spot, Option<Vec2>),
+    Markup(String, Option<Box<ClipMarkup>>),
+}
+
+impl Change {
+    /// Makes the change, and returns the one that undoes it.
+    pub fn apply(self, document: &mut Document) -> Self {
+        match self {
+            Self::Item(key, item) => Self::Item(key.clone(), document.set_item(key, item)),
+            Self::Position(spot, at) => Self::Position(spot.clone(), document.set_position(spot, at)),
+            Self::Markup(clip, markup) => Self::Markup(
+                clip.clone(),
+                document.set_markup(clip, markup.map(|markup| *markup)).map(Box::new),
+            ),
+        }
+    }
+
+    /// Undoes `changes`, and returns those that redo them.
+    pub fn revert(changes: Vec<Self>, document: &mut Document) -> Vec<Self> {
+        changes.into_iter().rev().map(|change| change.apply(document)).collect()
+    }
+}
+
+/// A document in the middle of one undoable step. It reads as the document with the edits so far.
+pub struct Transaction<'a> {
+    document: &'a mut Document,
+    undo: Vec<Change>,
+}
+
+impl std::ops::Deref for Transaction<'_> {
+    type Target = Document;
+
+    fn deref(&self) -> &Document {
+        self.document
+    }
+}
+
+impl Transaction<'_> {
+    /// Edits a document outside any history. A refusal leaves it as it was.
+    pub fn apply<T>(
+        document: &mut Document,
+        edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        Self::record(document, edit).map(|(result, _)| result)
+    }
+
+    pub(super) fn record<T>(
+        document: &mut Document,
+        edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<(T, Vec<Change>), Refusal> {
+        let mut transaction = Transaction { document, undo: Vec::new() };
+        match edit(&mut transaction) {
+            Ok(result) => Ok((result, transaction.undo)),
+            Err(refusal) => {
+                Change::revert(transaction.undo, transaction.document);
+                Err(refusal)
+            }
+        }
+    }
+
+    pub(super) fn change(&mut self, change: Change) {
+        self.undo.push(change.apply(self.document));
+    }
+
+    pub(super) fn put(&mut self, key: &Key, scope: Scope, rank: u32, kind: Kind) {
+        self.change(Change::Item(key.clone(), Some(Item::new(scope, rank, kind))));
+    }
+
+    pub(super) fn fresh_key(&self, hint: &str) -> Key {
+        loop {
+            let key = Key::generate(hint);
+            if self.item(&key).is_none() {
+                return key;
+            }
+        }
+    }
+
+    /// Adds an item at the end of a scope, without a position.
+    pub fn add(&mut self, scope: &Scope, kind: impl Into<Kind>) -> Key {
+        let kind = kind.into();
+        let title = kind.name().map(str::to_owned).or_else(|| kind.describe().title(self));
+        let readable = title.filter(|title| title.chars().any(|letter| letter.is_ascii_alphanumeric()));
+        let key = self.fresh_key(readable.as_deref().unwrap_or(kind.info().name));
+        self.put(&key, scope.clone(), self.next_rank(scope), kind);
+        key
+    }
+
+    /// Adds an item to a canvas at a position, if it can lie there.
+    pub fn add_at(&mut self, scope: &Scope, kind: impl Into<Kind>, at: Vec2) -> Result<Key, Refusal> {
+        let kind = kind.into();
+        if !self.has_canvas(scope) || !kind.fits(self, scope) {
+            return Err(Refusal(format!("{} does not belong on this canvas.", kind.info().name)));
+        }
+        self.settle(scope);
+        let key = self.add(scope, kind);
+        self.place(key.clone().into(), at);
+        Ok(key)
+    }
+
+    /// Replaces an item's settings.
+    pub fn set(&mut self, key: &Key, kind: impl Into<Kind>) -> Result<(), Refusal> {
+        let (item, kind) = (self.item(key).ok_or_else(Refusal::gone)?, kind.into());
+        if item.kind != kind {
+            self.put(key, item.scope.clone(), item.rank, kind);
+        }
+        Ok(())
+    }
+
+    /// Changes some of an item's settings.
+    pub fn update<T: Variant>(&mut self, key: &Key, change: impl FnOnce(&mut T)) -> Result<(), Refusal> {
+        let mut settings = self.get::<T>(key).ok_or_else(Refusal::gone)?.clone();
+        change(&mut settings);
+        self.set(key, settings)
+    }
+
+    /// Changes an item's fields without knowing its kind.
+    pub(super) fn update_fields(
+        &mut self,
+        key: &Key,
+        mut visit: impl FnMut(Access<'_>),
+    ) -> Result<(), Refusal> {
+        let mut kind = self.item(key).ok_or_else(Refusal::gone)?.kind.clone();
+        walk(&mut kind, &mut |_, _, access| visit(access));
+        self.set(key, kind)
+    }
+
+    /// Puts something at a position on its canvas.
+    pub fn place(&mut self, spot: Spot, at: Vec2) {
+        if self.position(&spot) != Some(at.round()) && at.is_finite() {
+            self.change(Change::Position(spot, Some(at)));
+        }
+    }
+
+    /// Stores where a canvas's automatic layout has put things, so that they stay when one is moved.
+    pub fn settle(&mut self, scope: &Scope) {
+        arrange::frames(self, scope).into_iter().for_each(|(spot, frame)| self.place(spot, frame.min));
+    }
+
+    /// Lays a canvas out afresh.
+    pub fn tidy(&mut self, scope: &Scope) {
+        arrange::tidy(self, scope).into_iter().for_each(|(spot, frame)| self.place(spot, frame.min));
+    }
+
+    /// Exchanges two items' places in the order of their scope.
+    pub fn swap_order(&mut self, a: &Key, b: &Key) -> Result<(), Refusal> {
+        let (Some(first), Some(second)) = (self.item(a).cloned(), self.item(b).cloned()) else {
+            return Err(Refusal::gone());
+        };
+        self.put(a, first.scope, second.rank, first.kind);
+        self.put(b, second.scope, first.rank, second.kind);
+        Ok(())
+    }
+
+    /// Replaces a clip's markup.
+    pub fn set_markup(&mut self, clip: &str, markup: ClipMarkup) {
+        if self.markup_of(clip) != markup {
+            self.change(Change::Markup(clip.to_owned(), Some(Box::new(markup))));
+        }
+    }
+
+    /// Renames an ID wherever the graph or the clips' markup uses it.
+    pub fn rename_id(&mut self, from: &Name, to: &Name) -> Result<(), Refusal> {
+        let rename = |access: Access<'_>| match access {
+            Access::Name(name) if name == from => name.clone_from(to),
+            _ => {}
+        };
+        let users: Vec<Key> = self
+            .items()
+            .filter(|(_, item)| item.survey.names.contains(from))
+            .map(|(key, _)| key.clone())
+            .collect();
+        users.iter().try_for_each(|user| self.update_fields(user, rename))?;
+        for (clip, mut markup) in self.markup().clone() {
+            walk(&mut markup, &mut |_, _, access| rename(access));
+            self.set_markup(&clip, markup);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,143 @@
+//! Making and breaking wires.
+
+use std::collections::HashSet;
+
+use super::{Refusal, Transaction};
+use crate::kinds::{BlendInput, Kind};
+use crate::reflect::{Access, PinInfo, PinType, Record};
+use crate::{Document, Key, Scope};
+
+/// An input pin: an item, and the pin's number among its [`pins`](crate::reflect::Survey::pins).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Socket {
+    /// The item that has the pin.
+    pub key: Key,
+    /// The pin's number.
+    pub pin: usize,
+}
+
+impl Document {
+    /// A pin's description and wire.
+    pub fn pin(&self, socket: &Socket) -> Option<&PinInfo> {
+        self.item(&socket.key)?.survey.pins.get(socket.pin)
+    }
+
+    /// The canvas on which a pin is wired.
+    pub fn canvas_of(&self, socket: &Socket) -> Option<Scope> {
+        let scope = &self.item(&socket.key)?.scope;
+        Some(self.pin(socket)?.field.hint.inside.map_or_else(|| scope.clone(), |part| socket.key.scope(part)))
+    }
+
+    /// The pins that are wired on a canvas: those of its result node, then those of its items.
+    pub fn sockets<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = (Socket, &'a PinInfo)> {
+        let owner = scope.owner().and_then(|owner| Some((owner, self.item(owner)?, scope.part())));
+        let items = self.children(scope).map(|(key, item)| (key, item, None));
+        owner.into_iter().chain(items).flat_map(|(key, item, inside)| {
+            let pins =
+                item.survey.pins.iter().enumerate().filter(move |(_, info)| info.field.hint.inside == inside);
+            pins.map(move |(pin, info)| (Socket { key: key.clone(), pin }, info))
+        })
+    }
+
+    /// Whether a wire from `source` to a pin can be made, and if not, why.
+    pub fn can_connect(&self, source: &Key, socket: &Socket) -> Result<(), Refusal> {
+        let (pin, item) = self.pin(socket).zip(self.item(source)).ok_or_else(Refusal::gone)?;
+        let (label, title) = (pin.field.label(), self.title(source));
+        match self.output(source) {
+            Some(gives) if pin.takes.accepts(gives) => {}
+            Some(gives) => {
+                return Err(Refusal(format!(
+                    "{label} takes {}, but {title} gives {}.",
+                    pin.takes.name(),
+                    gives.name()
+                )));
+            }
+            None => return Err(Refusal(format!("{title} has no output."))),
+        }
+        if self.canvas_of(socket).as_ref() != Some(&item.scope) {
+            return Err(Refusal("A wire cannot lead to another canvas.".into()));
+        }
+        let (mut seen, mut waiting) = (HashSet::new(), vec![source]);
+        while let Some(key) = waiting.pop() {
+            if *key == socket.key {
+                return Err(Refusal(format!(
+                    "That would make a cycle: {title} depends on {}.",
+                    self.title(key)
+                )));
+            }
+            // References count too, since a virtual parameter can be read inside its own value graph.
+            let links =
+                self.item(key).filter(|_| seen.insert(key)).into_iter().flat_map(|item| &item.survey.links);
+            waiting.extend(
+                links
+                    .filter(|link| link.role != crate::reflect::Role::Ref(crate::reflect::Target::GameSlot))
+                    .map(|link| &link.key),
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Transaction<'_> {
+    /// Wires a node's output to a pin. A pose or a layer leaves the pin that it fed before.
+    pub fn connect(&mut self, source: &Key, socket: &Socket) -> Result<(), Refusal> {
+        self.can_connect(source, socket)?;
+        if let Some(scope) =
+            self.canvas_of(socket).filter(|_| self.output(source).and_then(PinType::value_type).is_none())
+        {
+            let fed = self.sockets(&scope).filter(|(_, pin)| pin.source.as_ref() == Some(source));
+            let fed: Vec<Socket> = fed.map(|(socket, _)| socket).collect();
+            fed.iter().try_for_each(|socket| self.disconnect(socket))?;
+        }
+        self.set_source(socket, Some(source.clone()))
+    }
+
+    /// Takes the wire off a pin.
+    pub fn disconnect(&mut self, socket: &Socket) -> Result<(), Refusal> {
+        self.set_source(socket, None)
+    }
+
+    fn set_source(&mut self, socket: &Socket, mut source: Option<Key>) -> Result<(), Refusal> {
+        let mut number = 0;
+        self.update_fields(&socket.key, |access| {
+            if let Access::Pin(pin) = access {
+                if number == socket.pin {
+                    *pin.source() = source.take();
+                }
+                number += 1;
+            }
+        })
+    }
+
+    /// Adds a row to the list of inputs of a blend, a selector or a junction, and returns its first pin.
+    pub fn add_input(&mut self, key: &Key) -> Result<Socket, Refusal> {
+        let mut kind = self.item(key).ok_or_else(Refusal::gone)?.kind.clone();
+        kind.add_row();
+        self.set(key, kind)?;
+        let pins = self.item(key).map_or(&[][..], |item| &item.survey.pins);
+        let last = pins.iter().filter_map(|pin| pin.row).max();
+        let pin = pins.iter().position(|pin| last.is_some() && pin.row == last);
+        pin.map(|pin| Socket { key: key.clone(), pin })
+            .ok_or_else(|| Refusal("This node takes no more inputs.".into()))
+    }
+}
+
+impl Kind {
+    /// Adds a row to the item's first list, with a value that leaves the result as it is.
+    pub fn add_row(&mut self) {
+        match self {
+            Self::RangeBlend(blend) => {
+                let next = blend.inputs.iter().map(|input| input.at + 1.0).reduce(f32::max);
+                blend.inputs.push(BlendInput::at(next.unwrap_or(0.0)));
+            }
+            Self::And(and) => and.inputs.push(true.into()),
+            _ => {
+                let list = self
+                    .fields()
+                    .into_iter()
+                    .find_map(|field| if let Access::List(list) = field.access { Some(list) } else { None });
+                list.into_iter().for_each(|list| list.add_row());
+            }
+        }
+    }
+}

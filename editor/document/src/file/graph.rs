@@ -1,0 +1,185 @@
+//! `NAME.graph.ron`: one item to a line, grouped by canvas, with the layout last.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+use std::path::Path;
+
+use glam::Vec2;
+use serde::Deserialize;
+
+use super::FileError;
+use super::text::{Entries, inline, parse, spread};
+use crate::kinds::{self, Comment, Kind};
+use crate::{Document, Item, Key, Part, Scope, Spot};
+
+const VERSION: u32 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct GraphFile {
+    #[allow(dead_code, reason = "it is checked before parsing")]
+    version: u32,
+    model: String,
+    pose: Option<Key>,
+    parameters: Entries<Key, Kind>,
+    slots: Entries<Key, Kind>,
+    masks: Entries<Key, Kind>,
+    datasets: Entries<Key, Kind>,
+    graphs: Entries<Scope, Entries<Key, Kind>>,
+    layout: LayoutFile,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct LayoutFile {
+    comments: Entries<Scope, Entries<Key, Comment>>,
+    positions: Entries<Spot, (f32, f32)>,
+}
+
+impl Document {
+    /// Reads a graph file's text. `path` is for errors. A graph that is unfinished or wrong still reads.
+    pub fn from_text(path: &Path, text: &str) -> Result<Self, FileError> {
+        let file: GraphFile = parse(path, text, "a Limber graph", VERSION).map_err(|error| {
+            let is_markup = error.message.contains("no field `clips`");
+            if is_markup {
+                FileError::new(path, "this is clip markup, not a graph. Choose a .graph.ron file.")
+            } else {
+                error
+            }
+        })?;
+        let mut document = Self::empty("");
+        let graph = kinds::Graph { model: file.model.replace('\\', "/"), pose: file.pose.into() };
+        document.set_item(Key::root(), Some(Item::new(Scope::Top, 0, graph.into())));
+
+        let lists = [
+            (Scope::Parameters, file.parameters),
+            (Scope::Slots, file.slots),
+            (Scope::Masks, file.masks),
+            (Scope::Datasets, file.datasets),
+        ];
+        let comments = file.layout.comments.0.into_iter().map(|(scope, comments)| {
+            (scope, Entries(comments.0.into_iter().map(|(key, comment)| (key, comment.into())).collect()))
+        });
+        let mut seen = HashSet::from([Key::root()]);
+        for (scope, entries) in lists.into_iter().chain(file.graphs.0).chain(comments) {
+            for (key, mut kind) in entries.0 {
+                let mut rank = document.next_rank(&scope);
+                let is_default = key == Key::default_dataset();
+                if let (true, Kind::Dataset(dataset)) = (is_default, &mut kind) {
+                    rank = 1;
+                    dataset.name = Some(dataset.name.clone())
+                        .filter(|name| !name.is_empty())
+                        .unwrap_or("default".into());
+                }
+                let reserved = is_default && !(scope == Scope::Datasets && matches!(kind, Kind::Dataset(_)));
+                if reserved || !seen.insert(key.clone()) {
+                    return Err(taken(path, text, &key));
+                }
+                document.set_item(key, Some(Item::new(scope.clone(), rank, kind)));
+            }
+        }
+        for (spot, (x, y)) in file.layout.positions.0 {
+            document.set_position(spot, Some(Vec2::new(x, y)).filter(|at| at.is_finite()));
+        }
+        Ok(document)
+    }
+
+    /// The graph file's text. An unchanged graph gives the same bytes.
+    pub fn to_text(&self) -> String {
+        let mut text = format!("(\n    version: {VERSION},\n    model: {},\n", inline(&self.model()));
+        if let Some(pose) = self.get::<kinds::Graph>(&Key::root()).and_then(|graph| graph.pose.get()) {
+            let _ = writeln!(text, "    pose: {},", inline(pose));
+        }
+        for scope in [Scope::Parameters, Scope::Slots, Scope::Masks, Scope::Datasets] {
+            let line = |(key, item): (&Key, &Item)| match item.kind {
+                Kind::Mask(_) | Kind::Dataset(_) => entry(key, &spread(&item.kind, "        "), 2),
+                _ => entry(key, &inline(&item.kind), 2),
+            };
+            text +=
+                &section(&scope.to_string(), "{}", &self.children(&scope).map(line).collect::<String>(), 1);
+        }
+
+        let canvases = self.canvases();
+        let by_canvas = |depth: usize, write: &dyn Fn(&Kind) -> Option<String>| -> String {
+            let canvas = |scope: &Scope| {
+                let lines = self
+                    .children(scope)
+                    .filter_map(|(key, item)| Some(entry(key, &write(&item.kind)?, depth + 1)));
+                section(&inline(&scope.to_string()), "{}", &lines.collect::<String>(), depth)
+            };
+            canvases.iter().map(canvas).collect()
+        };
+        text += &section(
+            "graphs",
+            "{}",
+            &by_canvas(2, &|kind| (!matches!(kind, Kind::Comment(_))).then(|| inline(kind))),
+            1,
+        );
+
+        let comments = by_canvas(3, &|kind| {
+            if let Kind::Comment(comment) = kind { Some(inline(comment)) } else { None }
+        });
+        let mut positions: Vec<(String, Vec2)> =
+            self.positions().map(|(spot, at)| (spot.to_string(), at)).collect();
+        positions.sort_by(|a, b| a.0.cmp(&b.0));
+        let positions: String =
+            positions.iter().map(|(spot, at)| entry(spot, &format!("({}, {})", at.x, at.y), 3)).collect();
+        let layout = section("comments", "{}", &comments, 2) + &section("positions", "{}", &positions, 2);
+        text + &section("layout", "()", &layout, 1) + ")\n"
+    }
+
+    /// Every canvas that has items: in the order of a walk from the top, then any that no walk reaches.
+    fn canvases(&self) -> Vec<Scope> {
+        let tops = self.children(&Scope::Parameters).map(|(key, _)| key.clone());
+        let mut waiting: Vec<Key> = tops.chain([Key::root()]).collect();
+        waiting.sort_by(|a, b| (a.as_str() == "root", b).cmp(&(b.as_str() == "root", a)));
+        let mut canvases = Vec::new();
+        while let Some(owner) = waiting.pop() {
+            let mut inside = Vec::new();
+            for scope in Part::ALL.map(|part| owner.scope(part)) {
+                let before = inside.len();
+                inside.extend(self.children(&scope).map(|(key, _)| key.clone()));
+                if inside.len() > before {
+                    canvases.push(scope);
+                }
+            }
+            inside.sort_by(|a, b| b.cmp(a));
+            waiting.extend(inside);
+        }
+        let walked: HashSet<&Scope> = canvases.iter().collect();
+        let mut strays: Vec<Scope> = self
+            .scopes()
+            .filter(|scope| scope.owner().is_some() && !walked.contains(scope))
+            .cloned()
+            .collect();
+        strays.sort();
+        [canvases, strays].concat()
+    }
+}
+
+fn taken(path: &Path, text: &str, key: &Key) -> FileError {
+    let quoted = format!("{}:", inline(key));
+    let mut found = text
+        .lines()
+        .enumerate()
+        .filter(|(_, line)| line.contains(&quoted) && !line.contains(&format!("{quoted} (")));
+    let place = found.next().map(|first| found.last().unwrap_or(first)).map(|(line, _)| (line + 1, 1));
+    FileError {
+        place,
+        ..FileError::new(path, format!("the key \"{key}\" is taken. Give each item a key of its own."))
+    }
+}
+
+pub(super) fn entry(key: &impl serde::Serialize, value: &str, depth: usize) -> String {
+    format!("{}{}: {value},\n", "    ".repeat(depth), inline(key))
+}
+
+/// A named list of lines in brackets, or nothing if there are no lines.
+pub(super) fn section(name: &str, brackets: &str, lines: &str, depth: usize) -> String {
+    let (indent, (open, close)) = ("    ".repeat(depth), brackets.split_at(1));
+    if lines.is_empty() {
+        String::new()
+    } else {
+        format!("{indent}{name}: {open}\n{lines}{indent}{close},\n")
+    }
+}

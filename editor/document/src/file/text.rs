@@ -1,0 +1,151 @@
+//! What the RON files have in common: reading text as people save it, versions, and ordered maps.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::path::Path;
+
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::FileError;
+
+/// Larger files are refused unread. A graph of a million nodes is about a third of this.
+const MAX_BYTES: u64 = 512 << 20;
+
+fn options() -> ron::Options {
+    let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
+    ron::Options::default().with_default_extension(extensions).with_recursion_limit(48)
+}
+
+/// Reads UTF-8, or UTF-16 with a byte-order mark. `what` is the kind of file expected.
+pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, FileError> {
+    let unreadable = |error: std::io::Error| {
+        FileError::new(path, format!("cannot be read: {}. Check the path.", error.kind()))
+    };
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() || metadata.len() > MAX_BYTES {
+        return Err(FileError::new(
+            path,
+            format!("this is not {what}: it must be a file of at most {} MiB.", MAX_BYTES >> 20),
+        ));
+    }
+    let bytes = std::fs::read(path).map_err(unreadable)?;
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+    };
+    let text = match bytes.as_slice() {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ => String::from_utf8(bytes).ok(),
+    };
+    let binary = || {
+        FileError::new(
+            path,
+            format!(
+                "this is not {what}, or it is not saved as UTF-8. Choose another file, or save it as UTF-8."
+            ),
+        )
+    };
+    text.filter(|text| !text.contains('\0')).ok_or_else(binary)
+}
+
+/// The number after the first `version:` that is not in a comment.
+fn declared_version(text: &str) -> Option<u64> {
+    text.lines().filter(|line| !line.trim_start().starts_with("//")).find_map(|line| {
+        let (before, after) = line.split_once("version")?;
+        let digits = after.trim_start().strip_prefix(':').filter(|_| !before.contains('"'))?.trim_start();
+        digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    })
+}
+
+/// Parses a file whose `version` field must be from 1 to `latest`.
+pub(super) fn parse<T: DeserializeOwned>(
+    path: &Path,
+    text: &str,
+    what: &str,
+    latest: u32,
+) -> Result<T, FileError> {
+    let text = text.trim_start_matches('\u{feff}');
+    let text = &if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        std::borrow::Cow::from(text)
+    };
+    let refuse = |message: String| Err(FileError::new(path, message));
+    if let Some(line) =
+        text.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
+    {
+        let message = "the file has merge conflict markers. Resolve the conflict, then open it again.";
+        return Err(FileError { place: Some((line + 1, 1)), ..FileError::new(path, message) });
+    }
+    if text.starts_with("version https://git-lfs") {
+        return refuse("this is a Git LFS pointer, not the file itself. Run `git lfs pull`.".into());
+    }
+    match declared_version(text) {
+        None | Some(0) => refuse(format!(
+            "this is not {what}, which starts with `(version: {latest},`. Choose another file."
+        )),
+        Some(version) if version > latest.into() => refuse(format!(
+            "it has format version {version}, and this Limber reads up to {latest}. Update Limber to open it."
+        )),
+        Some(_) => options().from_str(text).map_err(|error| {
+            let mut failure = FileError::from_ron(path, &error);
+            if error.span.end.line >= text.trim_end().lines().count() && !text.trim_end().ends_with("\n)") {
+                failure.message =
+                    format!("{} The file may be cut short; if so, restore it from a copy.", failure.message);
+            }
+            failure
+        }),
+    }
+}
+
+/// A value on one line.
+pub(super) fn inline(value: &impl Serialize) -> String {
+    let config = PrettyConfig::new().compact_structs(true).compact_arrays(true).compact_maps(true);
+    options().to_string_pretty(value, config).expect("settings are plain data")
+}
+
+/// A value with the entries of its map on lines of their own, each of which starts with `indent`.
+pub(super) fn spread(value: &impl Serialize, indent: &str) -> String {
+    let config = PrettyConfig::new().compact_structs(true).new_line("\n");
+    let text = options().to_string_pretty(value, config).expect("settings are plain data");
+    text.replace('\n', &format!("\n{indent}"))
+}
+
+/// A map in the order of the file, in which a key cannot stand twice.
+pub(super) struct Entries<K, V>(pub Vec<(K, V)>);
+
+impl<K, V> Default for Entries<K, V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, K: Deserialize<'de> + fmt::Display, V: Deserialize<'de>> Deserialize<'de> for Entries<K, V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(EntriesVisitor(PhantomData))
+    }
+}
+
+struct EntriesVisitor<K, V>(PhantomData<(K, V)>);
+
+impl<'de, K: Deserialize<'de> + fmt::Display, V: Deserialize<'de>> Visitor<'de> for EntriesVisitor<K, V> {
+    type Value = Entries<K, V>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map in braces")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let (mut entries, mut seen) = (Vec::new(), std::collections::HashSet::new());
+        while let Some(key) = map.next_key::<K>()? {
+            if !seen.insert(key.to_string()) {
+                return Err(de::Error::custom(format!("\"{key}\" stands here twice")));
+            }
+            entries.push((key, map.next_value()?));
+        }
+        Ok(Entries(entries))
+    }
+}

@@ -1,0 +1,90 @@
+//! The graph itself, its slots, masks and datasets, and comments.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Describe;
+use crate::reflect::{Ref, Wire, kind, pin};
+use crate::{Key, Part};
+
+kind! {
+    /// The whole graph.
+    Graph("Graph", Asset, Output) {
+        /// The model file, relative to the graph's file.
+        model: String => [hidden()];
+        /// The character's pose.
+        pose: Wire<pin::Pose> => [inside(Part::Pose)];
+    }
+}
+
+impl Describe for Graph {
+    fn parts(&self) -> &'static [Part] {
+        &[Part::Pose]
+    }
+}
+
+kind! {
+    /// A place for a clip. The graph names slots, and each dataset fills them with its own clips.
+    Slot("Slot", Asset, Slot) {
+        /// What the clip is for, such as `walk`.
+        name: String => [required()];
+    }
+}
+
+kind! {
+    /// A weight for each joint, which limits a layer to part of the body.
+    Mask("Mask", Asset, Mask) {
+        /// The part of the body, such as `upper body`.
+        name: String => [required()];
+        /// Weights from 0 to 1, by the joint's name. A joint that is not listed has weight 0.
+        weights: BTreeMap<String, f32> => [hidden()];
+    }
+}
+
+kind! {
+    /// A set of clips for the graph's slots: one character type. It inherits whatever it does not change.
+    Dataset("Dataset", Asset, Dataset) {
+        /// The name that export asks for.
+        name: String => [required()];
+        /// The dataset that it inherits from. Without one, that is `default`.
+        parent: Ref<pin::ToDataset> => [hidden()];
+        /// The slots that it overrides or clears.
+        slots: BTreeMap<Key, Fill> => [hidden()];
+    }
+}
+
+/// What a dataset does with a slot, in place of inheriting it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fill {
+    /// Fills it with the model's clip of this name.
+    Clip(String),
+    /// Leaves it empty.
+    Cleared,
+}
+
+kind! {
+    /// A note on a canvas. Dragging it takes the nodes inside it along.
+    Comment("Comment", Note, Comment) {
+        /// The note.
+        text: String => [lines()];
+        /// The width of the box.
+        width: f32 = 320.0f32 => [range(80.0, 100_000.0)];
+        /// The height of the box.
+        height: f32 = 80.0f32 => [range(30.0, 100_000.0)];
+    }
+}
+
+impl Describe for Comment {}
+
+macro_rules! named {
+    ($($kind:ty),*) => {$(
+        impl Describe for $kind {
+            fn name(&self) -> Option<&str> {
+                Some(&self.name)
+            }
+        }
+    )*};
+}
+
+named!(Slot, Mask, Dataset);

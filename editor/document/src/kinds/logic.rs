@@ -1,0 +1,222 @@
+//! Bools, comparisons and choices.
+
+use limber_runtime::parts::{self, LogicDef};
+
+use super::{Describe, ValueKind};
+use crate::compile::{Compiled, Compiler, IntoCompiled};
+use crate::query::Phraser;
+use crate::reflect::{Input, PinType, Wire, choice, kind, pin, record};
+use crate::{Document, Name};
+
+kind! {
+    /// Compares two floats or ints. Numbers within 0.00001 of each other count as equal.
+    Compare("Compare", Logic, Compare) -> Bool {
+        /// The number on the left.
+        a: Input<f32>;
+        /// The comparison.
+        is: Comparison => [on_node()];
+        /// The number on the right.
+        b: Input<f32>;
+    }
+}
+
+choice! {
+    /// How two numbers are compared.
+    Comparison { Above = ">", AtLeast = ">=", Below = "<", AtMost = "<=", Equal = "=", NotEqual = "!=", }
+}
+
+impl Describe for Compare {
+    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
+        Some(format!("{} {} {}", phraser.operand(&self.a), self.is.label(), phraser.operand(&self.b)))
+    }
+
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let comparison = match self.is {
+            Comparison::Above => parts::Comparison::Greater,
+            Comparison::AtLeast => parts::Comparison::AtLeast,
+            Comparison::Below => parts::Comparison::Less,
+            Comparison::AtMost => parts::Comparison::AtMost,
+            Comparison::Equal => parts::Comparison::Equal,
+            Comparison::NotEqual => parts::Comparison::NotEqual,
+        };
+        LogicDef::Compare(compiler.input(&self.a), comparison, compiler.input(&self.b)).into_compiled()
+    }
+}
+
+kind! {
+    /// True when all its inputs are.
+    And("And", Logic, Logic) -> Bool {
+        /// The conditions. They are read in order, up to the first that is false.
+        inputs: Vec<Input<bool>> = vec![Input::from(true); 2];
+    }
+}
+
+kind! {
+    /// True when any of its inputs is.
+    Or("Or", Logic, Logic) -> Bool {
+        /// The conditions. They are read in order, up to the first that is true.
+        inputs: Vec<Input<bool>> = vec![Input::from(false); 2];
+    }
+}
+
+macro_rules! junctions {
+    ($($kind:ident $word:literal),*) => {$(
+        impl Describe for $kind {
+            fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
+                Some(self.inputs.iter().map(|input| phraser.operand(input)).collect::<Vec<_>>().join($word))
+            }
+
+            fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+                LogicDef::$kind(self.inputs.iter().map(|input| compiler.input(input)).collect()).into_compiled()
+            }
+        }
+    )*};
+}
+
+junctions!(And " and ", Or " or ");
+
+kind! {
+    /// True when its input is false.
+    Not("Not", Logic, Logic) -> Bool {
+        /// The condition.
+        input: Input<bool>;
+    }
+}
+
+impl Describe for Not {
+    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
+        Some(format!("not {}", phraser.operand(&self.input)))
+    }
+
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        LogicDef::Not(compiler.input(&self.input)).into_compiled()
+    }
+}
+
+kind! {
+    /// Whether a number lies between two others, or on one of them.
+    InRange("In range", Logic, Compare) -> Bool {
+        /// The number.
+        value: Input<f32>;
+        /// The lower end.
+        min: Input<f32>;
+        /// The upper end.
+        max: Input<f32> = 1.0f32;
+    }
+}
+
+impl Describe for InRange {
+    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
+        let [value, min, max] = [&self.value, &self.min, &self.max].map(|input| phraser.operand(input));
+        Some(format!("{value} is from {min} to {max}"))
+    }
+
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let [value, min, max] = [&self.value, &self.min, &self.max].map(|input| compiler.input(input));
+        LogicDef::InRange { value, min, max }.into_compiled()
+    }
+}
+
+kind! {
+    /// Whether an ID is one of a list.
+    IdIs("ID is", Logic, Id) -> Bool {
+        /// The ID, usually a parameter.
+        id: Wire<pin::Id> => [required()];
+        /// The IDs that make it true.
+        one_of: Vec<Name> = vec![Name::default()] => [on_node()];
+    }
+}
+
+impl Describe for IdIs {
+    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
+        let names: Vec<&str> =
+            self.one_of.iter().map(|name| if name.0.is_empty() { "empty" } else { &name.0 }).collect();
+        Some(format!("{} is {}", phraser.source(self.id.get()), names.join(" or ")))
+    }
+
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let ids = self.one_of.iter().map(|name| compiler.id(name)).collect();
+        LogicDef::IdIs(compiler.wire(&self.id)?, ids).into_compiled()
+    }
+}
+
+kind! {
+    /// Looks an ID up in a table of numbers.
+    IdToFloat("ID to float", Logic, Id) -> Float {
+        /// The ID to look up.
+        id: Wire<pin::Id> => [required()];
+        /// The number for each ID.
+        table: Vec<IdNumber>;
+        /// The number for any other ID.
+        otherwise: Input<f32>;
+    }
+}
+
+record! {
+    /// A row of an ID to float node.
+    IdNumber {
+        /// The ID.
+        id: Name => [on_node()];
+        /// Its number.
+        value: f32 => [on_node()];
+    }
+}
+
+impl Describe for IdToFloat {
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let table = self.table.iter().map(|row| (compiler.id(&row.id), row.value)).collect();
+        let otherwise = compiler.input(&self.otherwise);
+        LogicDef::IdToFloat { id: compiler.wire(&self.id)?, table, otherwise }.into_compiled()
+    }
+}
+
+kind! {
+    /// One of two floats, by a condition.
+    SelectFloat("Select float", Logic, Selector) -> Float {
+        /// Which to take.
+        condition: Input<bool>;
+        /// The result when the condition holds.
+        if_true: Input<f32> = 1.0f32;
+        /// The result when it does not.
+        if_false: Input<f32>;
+    }
+}
+
+impl Describe for SelectFloat {
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let condition = compiler.input(&self.condition);
+        let [when_true, when_false] = [&self.if_true, &self.if_false].map(|input| compiler.input(input));
+        LogicDef::Select { condition, when_true, when_false }.into_compiled()
+    }
+}
+
+kind! {
+    /// One of two values of any type, by a condition.
+    Select("Select", Logic, Selector) {
+        /// The type of the two values.
+        gives: ValueKind = ValueKind::Id => [on_node()];
+        /// Which to take.
+        condition: Input<bool>;
+        /// The result when the condition holds.
+        if_true: Wire<pin::Any> => [required()];
+        /// The result when it does not.
+        if_false: Wire<pin::Any> => [required()];
+    }
+}
+
+impl Describe for Select {
+    fn output(&self, _: &Document) -> Option<PinType> {
+        Some(self.gives.into())
+    }
+
+    fn any_pin(&self) -> PinType {
+        self.gives.into()
+    }
+
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let condition = compiler.input(&self.condition);
+        let [when_true, when_false] =
+            [&self.if_true, &self.if_false].map(|side| compiler.any(side, self.any_pin()));
+        LogicDef::Select { condition, when_true: when_true?, when_false: when_false? }.into_compiled()
+    }
+}

@@ -1,0 +1,289 @@
+//! The kinds of item. Each is described, phrased and compiled in one place, and registered here.
+
+mod assets;
+mod blend;
+mod clip;
+mod events;
+mod float;
+mod game_slots;
+mod layers;
+mod logic;
+mod machine;
+mod masks;
+mod modifiers;
+mod parameters;
+mod selector;
+mod spatial;
+mod state_values;
+mod transition;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::assets::*;
+pub use self::blend::*;
+pub use self::clip::*;
+pub use self::events::*;
+pub use self::float::*;
+pub use self::game_slots::*;
+pub use self::layers::*;
+pub use self::logic::*;
+pub use self::machine::*;
+pub use self::masks::*;
+pub use self::modifiers::*;
+pub use self::parameters::*;
+pub use self::selector::*;
+pub use self::spatial::*;
+pub use self::state_values::*;
+pub use self::transition::*;
+use crate::compile::{Compiled, Compiler};
+use crate::query::Phraser;
+use crate::reflect::{Category, Field, KindInfo, PinType, Record};
+use crate::{Document, Part, Scope};
+
+/// What a kind does beyond its description.
+pub(crate) trait Describe {
+    /// The name that the user has given it.
+    fn name(&self) -> Option<&str> {
+        None
+    }
+
+    /// The heading of its node, if that is neither its name nor its kind's.
+    fn title(&self, _document: &Document) -> Option<String> {
+        None
+    }
+
+    /// The type of its output, if that depends on its settings.
+    fn output(&self, _document: &Document) -> Option<PinType> {
+        None
+    }
+
+    /// The type of its pins that take any type.
+    fn any_pin(&self) -> PinType {
+        PinType::Float
+    }
+
+    /// Its canvases.
+    fn parts(&self) -> &'static [Part] {
+        &[]
+    }
+
+    /// Its value in words, for a condition's text.
+    fn phrase(&self, _phraser: Phraser<'_>) -> Option<String> {
+        None
+    }
+
+    /// Compiles a node that has an output. `None` is a node with no pose, or one that has reported an error.
+    fn compile(&self, _compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        None
+    }
+}
+
+/// The settings struct of one kind.
+pub trait Variant: Into<Kind> + Clone + 'static {
+    /// The settings, if `kind` is of this kind.
+    fn of(kind: &Kind) -> Option<&Self>;
+}
+
+macro_rules! kinds {
+    ($($variant:ident($settings:ident),)*) => {
+        /// An item's kind, with its settings. Files use the variants' names.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum Kind {$(
+            #[doc = concat!("See [`", stringify!($settings), "`].")]
+            $variant($settings),
+        )*}
+
+        impl Kind {
+            /// One of each kind, with default settings, in the order of the palette.
+            pub fn all() -> Vec<Kind> {
+                vec![$(Self::$variant($settings::default()),)*]
+            }
+
+            /// The kind's name, category and help.
+            pub fn info(&self) -> &'static KindInfo {
+                match self {
+                    $(Self::$variant(_) => &$settings::INFO,)*
+                }
+            }
+
+            /// The kind's name in a file.
+            pub fn tag(&self) -> &'static str {
+                match self {
+                    $(Self::$variant(_) => stringify!($variant),)*
+                }
+            }
+
+            pub(crate) fn describe(&self) -> &dyn Describe {
+                match self {
+                    $(Self::$variant(settings) => settings,)*
+                }
+            }
+        }
+
+        impl Record for Kind {
+            fn fields(&mut self) -> Vec<Field<'_>> {
+                match self {
+                    $(Self::$variant(settings) => settings.fields(),)*
+                }
+            }
+        }
+
+        $(
+            impl From<$settings> for Kind {
+                fn from(settings: $settings) -> Self {
+                    Self::$variant(settings)
+                }
+            }
+
+            impl Variant for $settings {
+                fn of(kind: &Kind) -> Option<&Self> {
+                    if let Kind::$variant(settings) = kind { Some(settings) } else { None }
+                }
+            }
+        )*
+    };
+}
+
+kinds! {
+    Clip(Clip),
+    RangeBlend(RangeBlend),
+    VelocityBlend(VelocityBlend),
+    StateMachine(StateMachine),
+    Pose(Pose),
+    Selector(Selector),
+    SpeedScale(SpeedScale),
+    RootMotion(RootMotion),
+    LayerBlend(LayerBlend),
+    Layer(Layer),
+    GraphSlot(GraphSlot),
+    PoseSlot(PoseSlot),
+
+    State(State),
+    Conduit(Conduit),
+    Transition(Transition),
+    EntryOverride(EntryOverride),
+
+    Parameter(Parameter),
+    Number(Number),
+    Name(IdConstant),
+    IsFilled(IsFilled),
+
+    Compare(Compare),
+    And(And),
+    Or(Or),
+    Not(Not),
+    InRange(InRange),
+    IdIs(IdIs),
+    IdToFloat(IdToFloat),
+    SelectFloat(SelectFloat),
+    Select(Select),
+
+    Add(Add),
+    Subtract(Subtract),
+    Multiply(Multiply),
+    Divide(Divide),
+    Min(Min),
+    Max(Max),
+    Abs(Abs),
+    Clamp(Clamp),
+    Remap(Remap),
+    Curve(Curve),
+    WrapAngle(WrapAngle),
+    Ease(Ease),
+    Hold(Hold),
+
+    MakeVector(MakeVector),
+    SplitVector(SplitVector),
+    VectorLength(VectorLength),
+    VectorAngle(VectorAngle),
+    TargetIsSet(TargetIsSet),
+    TargetDistance(TargetDistance),
+    TargetAngle(TargetAngle),
+    TargetPoint(TargetPoint),
+    OffsetTarget(OffsetTarget),
+    PointTarget(PointTarget),
+    JointTarget(JointTarget),
+
+    NamedMask(NamedMask),
+    BlendMasks(BlendMasks),
+    ScaleMask(ScaleMask),
+    SelectMask(SelectMask),
+
+    Finished(Finished),
+    TimeInState(TimeInState),
+    TimeRemaining(TimeRemaining),
+    FractionPlayed(FractionPlayed),
+    FullyIn(FullyIn),
+    SyncId(SyncId),
+
+    EventPresent(EventPresent),
+    EventFraction(EventFraction),
+
+    Float(FloatParameter),
+    Bool(BoolParameter),
+    Trigger(TriggerParameter),
+    Id(IdParameter),
+    Int(IntParameter),
+    Vector(VectorParameter),
+    Target(TargetParameter),
+    Virtual(VirtualParameter),
+
+    Graph(Graph),
+    Slot(Slot),
+    Mask(Mask),
+    Dataset(Dataset),
+    Comment(Comment),
+}
+
+impl Kind {
+    /// The name that the user has given the item, for kinds that have one.
+    pub fn name(&self) -> Option<&str> {
+        self.describe().name()
+    }
+
+    /// The item's own canvases.
+    pub fn parts(&self) -> &'static [Part] {
+        self.describe().parts()
+    }
+
+    /// Whether the order of such items in their scope means something.
+    pub fn is_ordered(&self) -> bool {
+        matches!(self, Self::Conduit(_) | Self::Transition(_) | Self::EntryOverride(_) | Self::Dataset(_))
+            || self.info().category == Category::Parameter
+    }
+
+    /// Whether it has an output pin, and so counts only when something is wired from it.
+    pub fn is_node(&self) -> bool {
+        use Category::{Asset, Machine, Note, Parameter};
+        !matches!(self.info().category, Machine | Parameter | Asset | Note)
+    }
+
+    /// Whether it reads a state's time or events, which a virtual parameter cannot.
+    pub fn needs_state(&self) -> bool {
+        matches!(self.info().category, Category::State | Category::Event) || matches!(self, Self::Hold(_))
+    }
+
+    /// Whether such an item can lie in `scope`.
+    pub fn fits(&self, document: &Document, scope: &Scope) -> bool {
+        let category = self.info().category;
+        let Scope::In(owner, part) = scope else {
+            return matches!(
+                (scope, self),
+                (Scope::Top, Self::Graph(_))
+                    | (Scope::Slots, Self::Slot(_))
+                    | (Scope::Masks, Self::Mask(_))
+                    | (Scope::Datasets, Self::Dataset(_))
+            ) || (*scope == Scope::Parameters && category == Category::Parameter);
+        };
+        let owner = document.item(owner).map(|owner| &owner.kind);
+        match self {
+            Self::Comment(_) => true,
+            Self::State(_) | Self::Conduit(_) => *part == Part::States,
+            Self::Transition(_) => *part == Part::Global || matches!(owner, Some(Self::Conduit(_))),
+            Self::EntryOverride(_) => *part == Part::Entry,
+            _ if category == Category::Pose => *part == Part::Pose,
+            _ if self.needs_state() && matches!(owner, Some(Self::Virtual(_))) => false,
+            _ => self.is_node() && *part != Part::States,
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The selector.
+
+use limber_runtime::parts::{PoseOp, SelectorDef};
+
+use super::Describe;
+use crate::Part;
+use crate::compile::{Compiled, Compiler, IntoCompiled};
+use crate::reflect::{Input, Wire, kind, pin, record};
+
+kind! {
+    /// Plays the first option whose condition holds. It chooses once, when it starts, and does not blend.
+    /// Select the node to edit the conditions.
+    Selector("Selector", Pose, Selector) -> Pose {
+        /// The options in order. The last is the fallback, and one with no pose is skipped.
+        options: Vec<SelectorOption> = vec![SelectorOption::default(); 2];
+    }
+}
+
+record! {
+    /// An option of a selector.
+    SelectorOption {
+        /// The pose to play.
+        pose: Wire<pin::Pose>;
+        /// When to choose it.
+        condition: Input<bool> => [inside(Part::Logic)];
+    }
+}
+
+impl Describe for Selector {
+    fn parts(&self) -> &'static [Part] {
+        &[Part::Logic]
+    }
+
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let logic = compiler.key().scope(Part::Logic);
+        let mut option = |option: &SelectorOption| {
+            let pose = compiler.pose(&option.pose)?;
+            Some((compiler.in_scope(logic.clone(), |compiler| compiler.input(&option.condition)), pose))
+        };
+        let options: Vec<_> = self.options.iter().filter_map(&mut option).collect();
+        compiler.expect_inputs(self.options.iter().map(|option| &option.pose), options.len())?;
+        PoseOp::Selector(SelectorDef { options }).into_compiled()
+    }
+}

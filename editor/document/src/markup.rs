@@ -1,0 +1,140 @@
+//! What an animator adds to a model's clips: events, sync markers, looping, trimming and root motion.
+//!
+//! Markup is kept by clip name in a file beside the model, so it survives a re-export and is shared by
+//! all graphs. Its times count from the clip's first key, whatever the trim.
+
+use glam::Vec3;
+use limber_import::{AdditiveReference, BakeSettings, Model, RootSettings};
+
+use crate::Name;
+use crate::reflect::{choice, record};
+
+record! {
+    /// The markup of one clip.
+    ClipMarkup {
+        /// Whether it loops or holds its last frame. Unless set, this is guessed from its name.
+        looping: Option<bool>;
+        /// Where it starts. A negative time holds the first key for that long.
+        start: Option<f32> => [unit(" s")];
+        /// Where it ends.
+        end: Option<f32> => [unit(" s")];
+        /// Take the root's movement out of the pose and report it to the game.
+        root_motion: bool = true;
+        /// The joint that the character follows. Unless set, the skeleton's root, or the hips if they travel.
+        root_joint: String => [joint()];
+        /// Count turning as root motion.
+        root_turn: bool = true;
+        /// Count rising and falling as root motion.
+        root_height: bool;
+        /// For a clip made in place: the velocity at which it should carry the character.
+        travel: Vec3 => [unit(" m/s")];
+        /// Make the clip a difference from this pose, for additive layers.
+        additive: Additive;
+        /// The clip that holds the reference pose.
+        reference_clip: String => [clip()];
+        /// The time of the reference pose in that clip.
+        reference_time: f32 => [seconds()];
+        /// The starts of its sync intervals, such as `left` and `right` foot plants.
+        markers: Vec<SyncMarker>;
+        /// Its events.
+        events: Vec<ClipEvent>;
+    }
+}
+
+choice! {
+    /// The pose that an additive clip is the difference from.
+    Additive { No = "Not additive", RestPose = "The rest pose", FirstFrame = "Its first frame", OtherClip = "A frame of a clip", }
+}
+
+record! {
+    /// The start of a sync interval.
+    SyncMarker {
+        /// Markers of the same ID are matched across clips.
+        id: Name => [required()];
+        /// Its time.
+        time: f32 => [unit(" s")];
+    }
+}
+
+record! {
+    /// An event in a clip.
+    ClipEvent {
+        /// The event's name.
+        id: Name => [required()];
+        /// When it happens or starts.
+        time: f32 => [unit(" s")];
+        /// How long it lasts; 0 for an instant event.
+        length: f32 => [seconds()];
+    }
+}
+
+/// A clip without a looping setting loops if a word of its name starts with one of these. Stored markup
+/// relies on the list, so it must not change.
+const LOOPING_WORDS: [&str; 14] = [
+    "idle", "walk", "jog", "run", "sprint", "loop", "cycle", "strafe", "swim", "fly", "crawl", "sneak",
+    "trot", "gallop",
+];
+
+/// ...unless another word is one of these.
+const ONE_SHOT_WORDS: [&str; 8] = ["to", "start", "stop", "end", "enter", "exit", "turn", "jump"];
+
+/// The lower-case words of a name, split at punctuation, digits and capitals.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower = false;
+    for letter in name.chars() {
+        if after_lower && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        after_lower = letter.is_lowercase();
+        spaced.extend(if letter.is_alphabetic() { letter } else { ' ' }.to_lowercase());
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+impl ClipMarkup {
+    /// Whether the clip of this name loops.
+    pub fn loops(&self, clip: &str) -> bool {
+        self.looping.unwrap_or_else(|| {
+            let words = words(clip);
+            let cyclic = |word: &String| LOOPING_WORDS.iter().any(|stem| word.starts_with(stem));
+            words
+                .last()
+                .is_some_and(|last| last == "loop" || (last == "idle" && !words.contains(&"to".into())))
+                || (words.iter().any(cyclic)
+                    && !words.iter().any(|word| ONE_SHOT_WORDS.contains(&word.as_str())))
+        })
+    }
+
+    /// The trimmed start and end of a clip that lasts `duration`.
+    pub fn span(&self, duration: f32) -> [f32; 2] {
+        [self.start.unwrap_or(0.0), self.end.unwrap_or(duration)]
+    }
+
+    /// How to bake the model's clip `index`. The error says what to correct.
+    pub(crate) fn bake_settings(&self, model: &Model, index: usize) -> Result<BakeSettings, String> {
+        let joint = match self.root_joint.as_str() {
+            _ if !self.root_motion => None,
+            "" => model.root_motion_joint_of_clip(index),
+            name => Some(model.skeleton.find(name).ok_or_else(|| {
+                format!("its root joint `{name}` is not in the model. Choose another in the Clips panel")
+            })?),
+        };
+        let additive = match self.additive {
+            Additive::No => None,
+            Additive::RestPose => Some(AdditiveReference::Rest),
+            Additive::FirstFrame => Some(AdditiveReference::FirstFrame),
+            Additive::OtherClip => {
+                let clip = model.find_clip(&self.reference_clip).ok_or_else(|| {
+                    format!(
+                        "its reference clip `{}` is not in the model. Choose one in the Clips panel",
+                        self.reference_clip
+                    )
+                })?;
+                Some(AdditiveReference::Frame { clip, time: self.reference_time })
+            }
+        };
+        let root = joint.map(|joint| RootSettings { joint, height: self.root_height, yaw: self.root_turn });
+        Ok(BakeSettings { start: self.start, end: self.end, root, travel: self.travel, additive })
+    }
+}

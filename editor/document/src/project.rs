@@ -1,0 +1,282 @@
+//! A document with its files: the graph, the model and the model's markup.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use limber_import::Model;
+
+use crate::edit::{History, Outcome, Refusal, Transaction};
+use crate::file::{self, FileError, write_atomically};
+use crate::kinds::Graph;
+use crate::markup::ClipMarkup;
+use crate::{Assets, Build, Document, Item, Key, Scope, compile};
+
+type Markup = BTreeMap<String, ClipMarkup>;
+
+/// An open graph: its document, its undo history, its model, and where they are saved.
+#[derive(Debug)]
+pub struct Project {
+    document: Document,
+    history: History,
+    /// The graph's file, once it has one.
+    path: Option<PathBuf>,
+    /// The folder that the document's paths are relative to.
+    folder: PathBuf,
+    /// The model that is loaded, which an edit or an undo can leave behind.
+    loaded: PathBuf,
+    assets: Result<Arc<Assets>, String>,
+    /// The markup as it was read or last saved. Only what differs from it is written.
+    stored_markup: Markup,
+}
+
+/// An absolute path without `.` and `..`, whether or not the file exists.
+fn absolute(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if clean.is_symlink() => {
+                clean = clean.join("..").canonicalize().unwrap_or(clean)
+            }
+            Component::ParentDir => drop(clean.pop()),
+            part => clean.push(part),
+        }
+    }
+    clean
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    absolute(file).parent().map(Path::to_owned).unwrap_or_default()
+}
+
+fn relative(file: &Path, folder: &Path) -> String {
+    let file = absolute(file);
+    pathdiff::diff_paths(&file, folder).unwrap_or(file).to_string_lossy().replace('\\', "/")
+}
+
+fn read_markup(model: &Path) -> Result<Markup, FileError> {
+    let path = file::markup_path(model);
+    if !path.exists() {
+        return Ok(Markup::new());
+    }
+    file::markup_from_text(&path, &file::read_text(&path, "Limber clip markup")?)
+}
+
+impl Project {
+    /// The ending of a graph file's name.
+    pub const EXTENSION: &str = "graph.ron";
+
+    /// Opens a graph file. A model that cannot be loaded is a problem in the graph, and no error here.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let document = Document::from_text(path, &file::read_text(path, "a Limber graph")?)?;
+        let mut project = Self::with(document, folder_of(path));
+        project.path = Some(absolute(path));
+        project.load_model();
+        Ok(project)
+    }
+
+    /// A new, unsaved graph for a model file, with one empty state machine.
+    pub fn for_model(model: &Path) -> Result<Self, FileError> {
+        let (assets, markup) = (Assets::new(Model::load(model)?), read_markup(model)?);
+        let folder = folder_of(model);
+        let mut project = Self::with(Document::empty(&relative(model, &folder)), folder);
+        project.adopt(absolute(model), Ok((assets, markup)));
+        Transaction::apply(&mut project.document, |edit| Ok(edit.start_with_machine())).ok();
+        Ok(project)
+    }
+
+    fn with(document: Document, folder: PathBuf) -> Self {
+        let (history, assets) = (History::default(), Err(String::new()));
+        Self {
+            document,
+            history,
+            path: None,
+            folder,
+            loaded: PathBuf::new(),
+            assets,
+            stored_markup: Markup::new(),
+        }
+    }
+
+    fn load_model(&mut self) {
+        let path = self.model_path();
+        let load = || Ok::<_, FileError>((Assets::new(Model::load(&path)?), read_markup(&path)?));
+        let loaded = match self.document.model() {
+            "" => Err("The graph has no model. Choose one with File > Locate model.".to_owned()),
+            _ => load().map_err(|error| error.to_string()),
+        };
+        self.adopt(path, loaded);
+    }
+
+    fn adopt(&mut self, path: PathBuf, loaded: Result<(Assets, Markup), String>) {
+        let (assets, markup) = match loaded {
+            Ok((assets, markup)) => (Ok(Arc::new(assets)), markup),
+            Err(why) => (Err(why), Markup::new()),
+        };
+        // Unsaved markup stays in the document, and is saved beside the new model.
+        let stored = std::mem::replace(&mut self.stored_markup, markup);
+        let clips: Vec<String> = stored.keys().chain(self.stored_markup.keys()).cloned().collect();
+        let untouched: Vec<String> =
+            clips.into_iter().filter(|clip| self.document.markup().get(clip) == stored.get(clip)).collect();
+        for clip in untouched {
+            self.document.set_markup(clip.clone(), self.stored_markup.get(&clip).cloned());
+        }
+        (self.loaded, self.assets) = (path, assets);
+    }
+
+    /// The graph as it stands.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// What can be undone and redone.
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// The model and its clips, or why they could not be loaded.
+    pub fn assets(&self) -> Result<&Arc<Assets>, &str> {
+        self.assets.as_ref().map_err(String::as_str)
+    }
+
+    /// The graph's file, once it has been saved.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The model's file.
+    pub fn model_path(&self) -> PathBuf {
+        self.resolve(self.document.model())
+    }
+
+    /// The file that a path in the document means.
+    pub fn resolve(&self, path: &str) -> PathBuf {
+        absolute(&self.folder.join(path.replace('\\', "/")))
+    }
+
+    /// How the document would write a file's path.
+    pub fn relative(&self, file: &Path) -> String {
+        relative(file, &self.folder)
+    }
+
+    /// The graph's name: its file's without the ending, or the model's before it has a file.
+    pub fn name(&self) -> String {
+        let file = self.path.clone().unwrap_or_else(|| self.model_path());
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let has_ending = stem.to_ascii_lowercase().ends_with(".graph");
+        stem[..stem.len() - if has_ending { ".graph".len() } else { 0 }].to_owned()
+    }
+
+    /// Checks and compiles the graph.
+    pub fn build(&self) -> Build {
+        compile(&self.document, self.assets().map(|assets| &**assets))
+    }
+
+    /// Makes one undoable step. Consecutive edits with the same `gesture`, as in a drag, join into one.
+    pub fn edit<T>(
+        &mut self,
+        label: &str,
+        gesture: Option<u64>,
+        edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let result = self.history.edit(&mut self.document, label, gesture, edit);
+        self.follow_model();
+        result
+    }
+
+    /// Takes back the last step.
+    pub fn undo(&mut self) -> Option<Outcome> {
+        let outcome = self.history.undo(&mut self.document);
+        self.follow_model();
+        outcome
+    }
+
+    /// Makes the last undone step again.
+    pub fn redo(&mut self) -> Option<Outcome> {
+        let outcome = self.history.redo(&mut self.document);
+        self.follow_model();
+        outcome
+    }
+
+    fn follow_model(&mut self) {
+        if self.model_path() != self.loaded {
+            self.load_model();
+        }
+    }
+
+    /// Points the graph at another model file, as an undoable step. A file that does not load changes nothing.
+    pub fn locate_model(&mut self, model: &Path) -> Result<(), FileError> {
+        let loaded = (Assets::new(Model::load(model)?), read_markup(model)?);
+        self.adopt(absolute(model), Ok(loaded));
+        let path = self.relative(model);
+        self.edit("Locate model", None, |edit| {
+            edit.update(&Key::root(), |graph: &mut Graph| graph.model = path)
+        })
+        .ok();
+        Ok(())
+    }
+
+    /// Writes the graph to `path`, and any changed markup beside the model.
+    pub fn save(&mut self, path: &Path) -> Result<(), FileError> {
+        let folder = folder_of(path);
+        let rebase =
+            |text: &str| if text.is_empty() { String::new() } else { relative(&self.resolve(text), &folder) };
+        let rebased = |item: &Arc<Item>| {
+            let mut kind = item.kind.clone();
+            match &mut kind {
+                crate::Kind::Graph(graph) => graph.model = rebase(&graph.model),
+                crate::Kind::GraphSlot(slot) => slot.preview = rebase(&slot.preview),
+                _ => return item.clone(),
+            }
+            Item::new(item.scope.clone(), item.rank, kind)
+        };
+        if folder == self.folder {
+            write_atomically(path, self.document.to_text().as_bytes())?;
+        } else {
+            let mut moved = self.document.clone();
+            moved.map_items(&rebased);
+            write_atomically(path, moved.to_text().as_bytes())?;
+            // Undoing must not bring back a path that is relative to the old folder.
+            let mut history = self.history.clone();
+            history.map_items(&rebased);
+            (self.document, self.history, self.folder) = (moved, history, folder);
+        }
+        self.path = Some(absolute(path));
+        self.save_markup()?;
+        self.history.mark_saved();
+        Ok(())
+    }
+
+    /// Other graphs share the markup file, so only the clips that were edited here replace what it holds.
+    fn save_markup(&mut self) -> Result<(), FileError> {
+        let ours = self.document.markup();
+        if *ours == self.stored_markup {
+            return Ok(());
+        }
+        let mut merged = read_markup(&self.loaded)?;
+        for clip in ours
+            .keys()
+            .chain(self.stored_markup.keys())
+            .filter(|clip| ours.get(*clip) != self.stored_markup.get(*clip))
+        {
+            match ours.get(clip) {
+                Some(markup) => merged.insert(clip.clone(), markup.clone()),
+                None => merged.remove(clip),
+            };
+        }
+        write_atomically(&file::markup_path(&self.loaded), file::markup_to_text(&merged).as_bytes())?;
+        self.stored_markup = ours.clone();
+        Ok(())
+    }
+
+    /// The dataset of this name. The error lists the names that there are.
+    pub fn dataset(&self, name: &str) -> Result<Key, FileError> {
+        self.document.named(&Scope::Datasets, name).cloned().ok_or_else(|| {
+            let names: Vec<String> =
+                self.document.children(&Scope::Datasets).map(|(key, _)| self.document.title(key)).collect();
+            let message = format!("there is no dataset `{name}`. Choose one of {}.", names.join(", "));
+            FileError::new(self.path().unwrap_or(&self.loaded), message)
+        })
+    }
+}

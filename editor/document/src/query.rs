@@ -1,0 +1,275 @@
+//! Questions about a document that the editor and the checker both ask.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use crate::kinds::{Conduit, Dataset, Fill, Kind, State, Transition};
+use crate::reflect::{Input, PinType, Target};
+use crate::{Document, Key, Name, Part, Scope};
+
+/// What a state holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content<'a> {
+    /// It is an off state.
+    Off,
+    /// Nothing is wired to its result.
+    Empty,
+    /// Just this clip node.
+    Clip(&'a Key),
+    /// Just this machine.
+    Machine(&'a Key),
+    /// Any other pose graph, with this node at its result.
+    Tree(&'a Key),
+}
+
+/// What a conduit does to a global transition to the same state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Override {
+    /// There is no such global transition.
+    None,
+    /// The conduit is empty, so the way is shut.
+    Blocks,
+    /// The conduit's transitions are used in its place.
+    Overrides,
+}
+
+/// A slot's clip in a dataset, and where that was decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell<'a> {
+    /// The clip's name; `None` if the slot is empty.
+    pub clip: Option<&'a str>,
+    /// The nearest dataset that overrides or clears the slot, if any does.
+    pub set_by: Option<&'a Key>,
+}
+
+impl Document {
+    /// The name that the user has given an item, unless it is empty.
+    pub fn name(&self, key: &Key) -> Option<&str> {
+        self.item(key)?.kind.name().filter(|name| !name.is_empty())
+    }
+
+    /// What to call an item: its name, its heading, or its kind.
+    pub fn title(&self, key: &Key) -> String {
+        let Some(item) = self.item(key) else { return format!("missing ({key})") };
+        let named = self.name(key).map(str::to_owned);
+        // A title can be made of other items' names, but not of their titles, so it cannot loop.
+        named.or_else(|| item.kind.describe().title(self)).unwrap_or_else(|| item.kind.info().name.to_owned())
+    }
+
+    /// The type of an item's output pin.
+    pub fn output(&self, key: &Key) -> Option<PinType> {
+        self.output_of(&self.item(key)?.kind)
+    }
+
+    /// The type of the output pin that such an item would have.
+    pub fn output_of(&self, kind: &Kind) -> Option<PinType> {
+        kind.info().output.or_else(|| kind.describe().output(self))
+    }
+
+    /// Whether an item is a control or virtual parameter.
+    pub fn is_parameter(&self, key: &Key) -> bool {
+        self.item(key)
+            .is_some_and(|item| item.scope == Scope::Parameters && item.kind.fits(self, &item.scope))
+    }
+
+    /// The item of this name in a scope.
+    pub fn named(&self, scope: &Scope, name: &str) -> Option<&Key> {
+        self.children(scope).find(|(_, item)| item.kind.name() == Some(name)).map(|(key, _)| key)
+    }
+
+    /// `wanted`, with a number after it if the scope already has that name.
+    pub fn unused_name(&self, scope: &Scope, wanted: &str) -> String {
+        let taken: BTreeSet<&str> = self.children(scope).filter_map(|(_, item)| item.kind.name()).collect();
+        let numbered = (2..).map(|number| format!("{wanted} {number}"));
+        std::iter::once(wanted.to_owned())
+            .chain(numbered)
+            .find(|name| !taken.contains(name.as_str()))
+            .unwrap_or_default()
+    }
+
+    /// The items that are wired from this one or refer to it, in the order of their keys.
+    pub fn users(&self, key: &Key) -> Vec<&Key> {
+        let uses = |item: &crate::Item| item.survey.links.iter().any(|link| link.key == *key);
+        let mut users: Vec<&Key> =
+            self.items().filter(|(_, item)| uses(item)).map(|(user, _)| user).collect();
+        users.sort();
+        users
+    }
+
+    /// The machine whose states an item's references mean.
+    pub fn machine_of<'a>(&'a self, key: &'a Key) -> Option<&'a Key> {
+        let item = self.item(key)?;
+        if matches!(item.kind, Kind::StateMachine(_)) { Some(key) } else { item.scope.owner() }
+    }
+
+    /// Whether a reference in the item `from` can point at `to`.
+    pub fn can_refer(&self, from: &Key, target: Target, to: &Key) -> bool {
+        let Some(item) = self.item(to) else { return false };
+        match (target, &item.kind) {
+            (Target::Slot, Kind::Slot(_))
+            | (Target::Mask, Kind::Mask(_))
+            | (Target::Dataset, Kind::Dataset(_)) => true,
+            (Target::GameSlot, Kind::GraphSlot(_) | Kind::PoseSlot(_)) => true,
+            (Target::State, Kind::State(_)) => item.scope.owner() == self.machine_of(from),
+            (Target::Parameter, _) => self.is_parameter(to),
+            _ => false,
+        }
+    }
+
+    /// What a reference in the item `from` can point at, in the order of their titles.
+    pub fn candidates(&self, from: &Key, target: Target) -> Vec<&Key> {
+        let mut keys: Vec<&Key> =
+            self.items().map(|(key, _)| key).filter(|to| self.can_refer(from, target, to)).collect();
+        keys.sort_by_cached_key(|&key| (self.title(key).to_lowercase(), key));
+        keys
+    }
+
+    /// What a state, or the graph itself, holds.
+    pub fn content(&self, owner: &Key) -> Content<'_> {
+        let pose = match self.item(owner).map(|item| &item.kind) {
+            Some(Kind::State(State { off: true, .. })) => return Content::Off,
+            Some(Kind::State(state)) => state.pose.get(),
+            Some(Kind::Graph(graph)) => graph.pose.get(),
+            _ => None,
+        };
+        let alone = || {
+            self.children(&owner.scope(Part::Pose)).filter(|(_, item)| item.kind.is_node()).nth(1).is_none()
+        };
+        match pose.and_then(|pose| Some((pose, &self.item(pose)?.kind))) {
+            None => Content::Empty,
+            Some((pose, Kind::Clip(_))) => Content::Clip(pose),
+            Some((pose, Kind::StateMachine(_))) if alone() => Content::Machine(pose),
+            Some((pose, _)) => Content::Tree(pose),
+        }
+    }
+
+    /// A machine's global transitions to one state.
+    pub fn globals_to<'a>(&'a self, state: &'a Key) -> impl Iterator<Item = (&'a Key, &'a Transition)> {
+        let globals =
+            self.machine_of(state).map(|machine| self.all::<Transition>(&machine.scope(Part::Global)));
+        globals.into_iter().flatten().filter(move |(_, global)| global.to.get() == Some(state))
+    }
+
+    /// The conduit from one state to another.
+    pub fn conduit(&self, from: &Key, to: &Key) -> Option<&Key> {
+        let mut conduits = self.all::<Conduit>(&self.item(from)?.scope);
+        conduits
+            .find(|(_, conduit)| conduit.from.get() == Some(from) && conduit.to.get() == Some(to))
+            .map(|(key, _)| key)
+    }
+
+    /// What a conduit does to a global transition.
+    pub fn conduit_role(&self, key: &Key) -> Override {
+        let replaces = self.get::<Conduit>(key).is_some_and(|conduit| {
+            let applies = |global: &Transition| conduit.from != conduit.to || global.restart;
+            conduit.to.get().is_some_and(|to| self.globals_to(to).any(|(_, global)| applies(global)))
+        });
+        match (replaces, self.all::<Transition>(&key.scope(Part::Logic)).next()) {
+            (false, _) => Override::None,
+            (true, None) => Override::Blocks,
+            (true, Some(_)) => Override::Overrides,
+        }
+    }
+
+    /// The dataset that another inherits from.
+    pub fn parent_dataset(&self, dataset: &Key) -> Option<&Key> {
+        let parent =
+            self.get::<Dataset>(dataset).filter(|_| *dataset != Key::default_dataset())?.parent.get();
+        parent.or_else(|| {
+            self.all::<Dataset>(&Scope::Datasets).map(|(key, _)| key).find(|key| key.as_str() == "default")
+        })
+    }
+
+    /// A dataset and those that it inherits from, nearest first. A cycle is followed once.
+    pub fn lineage<'a>(&'a self, dataset: &Key) -> Vec<&'a Key> {
+        let mut next = self.all::<Dataset>(&Scope::Datasets).map(|(key, _)| key).find(|key| *key == dataset);
+        let mut lineage = Vec::new();
+        while let Some(dataset) = next.filter(|dataset| !lineage.contains(dataset)) {
+            lineage.push(dataset);
+            next = self.parent_dataset(dataset);
+        }
+        lineage
+    }
+
+    /// A slot's clip in a dataset.
+    pub fn cell(&self, dataset: &Key, slot: &Key) -> Cell<'_> {
+        self.cell_in(&self.lineage(dataset), slot)
+    }
+
+    pub(crate) fn cell_in<'a>(&'a self, lineage: &[&'a Key], slot: &Key) -> Cell<'a> {
+        match lineage.iter().find_map(|&key| Some((key, self.get::<Dataset>(key)?.slots.get(slot)?))) {
+            Some((key, Fill::Clip(clip))) => Cell { clip: Some(clip), set_by: Some(key) },
+            Some((key, Fill::Cleared)) => Cell { clip: None, set_by: Some(key) },
+            None => Cell { clip: None, set_by: None },
+        }
+    }
+
+    /// Every ID that the graph or the clips' markup mentions.
+    pub fn names(&self) -> BTreeSet<&Name> {
+        let marked = self.markup().values().flat_map(|markup| {
+            markup.events.iter().map(|event| &event.id).chain(markup.markers.iter().map(|marker| &marker.id))
+        });
+        self.items()
+            .flat_map(|(_, item)| &item.survey.names)
+            .chain(marked)
+            .filter(|name| !name.0.is_empty())
+            .collect()
+    }
+
+    /// The IDs that the graph compares an ID parameter with, and its default.
+    pub fn names_for(&self, parameter: &Key) -> BTreeSet<&Name> {
+        let reads = |key: &Key| {
+            self.get::<crate::kinds::Parameter>(key).is_some_and(|node| node.of.get() == Some(parameter))
+        };
+        let compares = |key: &Key, item: &crate::Item| {
+            key == parameter || item.survey.links.iter().any(|link| reads(&link.key))
+        };
+        let items = self.items().filter(|(key, item)| !item.survey.names.is_empty() && compares(key, item));
+        items.flat_map(|(_, item)| &item.survey.names).filter(|name| !name.0.is_empty()).collect()
+    }
+
+    /// A condition in words: `speed > 0.1 and not crouch`.
+    pub fn condition_text(&self, condition: &Input<bool>) -> String {
+        match &condition.source {
+            Some(source) => {
+                Phraser { document: self, budget: &std::cell::Cell::new(Phraser::NODES) }.source(Some(source))
+            }
+            None => if condition.constant { "always" } else { "never" }.to_owned(),
+        }
+    }
+}
+
+/// Puts value nodes into words.
+#[derive(Clone, Copy)]
+pub(crate) struct Phraser<'a> {
+    pub document: &'a Document,
+    /// How many more nodes to spell out, which bounds the text of a huge or cyclic graph.
+    budget: &'a std::cell::Cell<usize>,
+}
+
+impl Phraser<'_> {
+    const NODES: usize = 40;
+
+    pub fn source(self, source: Option<&Key>) -> String {
+        let Some((key, item)) = source.and_then(|key| Some((key, self.document.item(key)?))) else {
+            return "?".into();
+        };
+        if self.budget.replace(self.budget.get().saturating_sub(1)) == 0 {
+            return "…".into();
+        }
+        item.kind.describe().phrase(self).unwrap_or_else(|| {
+            let wired = item.survey.pins.iter().filter(|pin| pin.source.is_some());
+            let inputs: Vec<String> = wired.map(|pin| self.source(pin.source.as_ref())).collect();
+            format!("{}({})", self.document.title(key).to_lowercase(), inputs.join(", "))
+        })
+    }
+
+    /// An input as part of a longer phrase, in brackets where it needs them.
+    pub fn operand<T: Display>(self, input: &Input<T>) -> String {
+        let Some(source) = &input.source else { return input.constant.to_string() };
+        let kind = self.document.item(source).map(|item| &item.kind);
+        let text = self.source(Some(source));
+        let loose = matches!(kind, Some(Kind::And(_) | Kind::Or(_) | Kind::Add(_) | Kind::Subtract(_)));
+        if loose { format!("({text})") } else { text }
+    }
+}

@@ -1,0 +1,13 @@
+//! How a kind of item describes itself: its name, help, settings and pins.
+
+mod info;
+mod macros;
+mod pins;
+mod settings;
+mod survey;
+
+pub use self::info::{Category, FieldInfo, Hint, Icon, KindInfo, PinType, Target};
+pub(crate) use self::macros::{choice, kind, record};
+pub use self::pins::{Input, Pin, Ref, Wire, pin};
+pub use self::settings::{Access, Choice, Field, List, Optional, Record, Setting};
+pub use self::survey::{Link, PinInfo, Role, Survey, walk};
