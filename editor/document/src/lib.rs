@@ -19,6 +19,7 @@ mod problem;
 mod project;
 mod query;
 pub mod reflect;
+pub mod samples;
 mod scope;
 
 pub use assets::Assets;

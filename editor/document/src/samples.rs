@@ -1,0 +1,80 @@
+//! The sample graphs, built into the program with their character.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use crate::{FileError, Project, write_atomically};
+
+const MODEL_NAME: &str = "mannequin.glb";
+const MARKUP_NAME: &str = "mannequin.clips.ron";
+static MODEL: &[u8] = include_bytes!("../../../samples/mannequin.glb");
+static MARKUP: &[u8] = include_bytes!("../../../samples/mannequin.clips.ron");
+
+/// A graph that teaches one idea.
+#[derive(Debug)]
+pub struct Sample {
+    /// The name of the sample, and of its graph file without the ending.
+    pub name: &'static str,
+    /// What it shows, in one line.
+    pub summary: &'static str,
+    /// The name and the text of its graph, and of those that its preview plugs in.
+    graphs: &'static [(&'static str, &'static str)],
+}
+
+macro_rules! sample {
+    ($name:literal $(with $guest:literal)?: $summary:literal) => {
+        Sample { name: $name, summary: $summary, graphs: &[sample!($name / $name), $(sample!($name / $guest))?] }
+    };
+    ($folder:literal / $graph:literal) => {
+        ($graph, include_str!(concat!("../../../samples/", $folder, "/", $graph, ".graph.ron")))
+    };
+}
+
+/// Every sample, starting with the one that a first run opens.
+pub const ALL: &[Sample] = &[
+    sample!("hero": "A whole character: nested machines, layers and three datasets"),
+    sample!("locomotion": "Walk, jog and run blended by speed, with three datasets"),
+    sample!("combat": "Global transitions, with one blocked and one overridden"),
+    sample!("slide": "Tags, entry overrides and a timed event"),
+    sample!("jump": "Three jumps from one clip, by sync offsets"),
+    sample!("layers": "Masked actions and additive breathing over locomotion"),
+    sample!("bench" with "sitting": "Graph slots and a pose slot, which the game fills"),
+];
+
+/// The sample of this name.
+pub fn find(name: &str) -> Option<&'static Sample> {
+    ALL.iter().find(|sample| sample.name == name)
+}
+
+impl Sample {
+    /// Writes the sample's graphs, the model and its markup into `folder`, and returns the graph's path.
+    ///
+    /// The folder is made if need be. If one of the files is already there with other content, nothing
+    /// is written, so samples can share a folder and no edit is lost.
+    pub fn write(&self, folder: &Path) -> Result<PathBuf, FileError> {
+        let graph_path = |name: &str| folder.join(format!("{name}.{}", Project::EXTENSION));
+        let graphs = self.graphs.iter().map(|(name, text)| {
+            let beside_model =
+                text.replacen(&format!("\"../{MODEL_NAME}\""), &format!("\"{MODEL_NAME}\""), 1);
+            (graph_path(name), Cow::from(beside_model.into_bytes()))
+        });
+        let character = [(MODEL_NAME, MODEL), (MARKUP_NAME, MARKUP)];
+        let files = character.into_iter().map(|(name, bytes)| (folder.join(name), Cow::from(bytes)));
+
+        let (present, missing): (Vec<_>, Vec<_>) = files.chain(graphs).partition(|(path, _)| path.exists());
+        if let Some((path, _)) = present.iter().find(|(path, bytes)| !holds(path, bytes)) {
+            let message =
+                "is already there, with other content. Choose another folder, or move the file away.";
+            return Err(FileError::new(path, message));
+        }
+        std::fs::create_dir_all(folder).map_err(|error| {
+            FileError::new(folder, format!("the folder cannot be made: {}. Choose another.", error.kind()))
+        })?;
+        missing.iter().try_for_each(|(path, bytes)| write_atomically(path, bytes))?;
+        Ok(graph_path(self.name))
+    }
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    path.is_file() && std::fs::read(path).is_ok_and(|found| found == bytes)
+}
