@@ -1,1 +1,3 @@
 //! The Limber editor.
+
+pub mod cli;
