@@ -1,3 +1,5 @@
 //! The `limber` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    limber::cli::main()
+}

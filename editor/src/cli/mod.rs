@@ -1,1 +1,59 @@
-//! The command line.
+//! The command line: one module per command.
+//!
+//! Results go to standard output and messages to standard error. The exit code is 0 for success, 1 for
+//! a problem in the input, and 2 for wrong usage.
+
+mod check;
+mod error;
+mod export;
+mod input;
+mod inspect;
+mod new;
+mod output;
+mod pose;
+mod run;
+mod schedule;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+pub use self::error::Error;
+pub use self::schedule::{Assignment, Schedule};
+
+/// A node-graph editor for character animation.
+#[derive(Parser)]
+#[command(name = "limber", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a sample, or a first graph for a model
+    New(new::New),
+    /// List every problem of a graph, in every dataset
+    Check(check::Check),
+    /// Compile a graph into the file that a game loads
+    Export(export::Export),
+    /// Play a graph or an export without a window, as one line of JSON a frame
+    Run(run::Run),
+    /// List the joints, clips and parameters of a model or an export
+    Inspect(inspect::Inspect),
+    /// Print where a model's joints are at one time of a clip
+    Pose(pose::Pose),
+}
+
+/// Carries out the command that the process was started with.
+pub fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::New(command) => command.execute(),
+        Command::Check(command) => command.execute(),
+        Command::Export(command) => command.execute(),
+        Command::Run(command) => command.execute(),
+        Command::Inspect(command) => command.execute(),
+        Command::Pose(command) => command.execute(),
+    };
+    result.map_or_else(Error::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,96 @@
+//! `limber new`.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use limber_document::edit::{Refusal, Transaction};
+use limber_document::kinds::{Clip, Graph, Layer, LayerBlend, LayerMode, State};
+use limber_document::markup::Additive;
+use limber_document::samples::{self, Sample};
+use limber_document::{Key, Part, Project};
+
+use super::input::FileKind;
+use super::{Error, output};
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The folder to write into; it is made if need be
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Write this sample, with its character
+    #[arg(long, value_name = "NAME", default_value = samples::ALL[0].name, value_parser = sample_parser())]
+    sample: &'static Sample,
+    /// Write a graph with one state for each clip of this model, which stays where it is
+    #[arg(long, value_name = "FILE", conflicts_with = "sample")]
+    model: Option<PathBuf>,
+}
+
+fn sample_parser() -> impl TypedValueParser<Value = &'static Sample> {
+    let names = samples::ALL.iter().map(|sample| PossibleValue::new(sample.name).help(sample.summary));
+    PossibleValuesParser::new(names).try_map(|name| samples::find(&name).ok_or("there is no such sample"))
+}
+
+impl New {
+    pub fn execute(self) -> Result<(), Error> {
+        let graph = match &self.model {
+            Some(model) => write_for_model(model, &self.folder)?,
+            None => self.sample.write(&self.folder)?,
+        };
+        output::line(graph.display())
+    }
+}
+
+fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
+    FileKind::among(file, &[FileKind::Model])?;
+    let mut project = Project::for_model(file)?;
+    let graph = folder.join(format!("{}.{}", project.name(), Project::EXTENSION));
+    if graph.exists() {
+        return Err(Error::in_file(
+            &graph,
+            "is already there. Choose another folder, or move the file away.",
+        ));
+    }
+    let model = project.assets().map_err(|why| Error::in_file(file, why))?.model().clone();
+    for warning in &model.warnings {
+        output::warn(format_args!("{}: {warning}", file.display()));
+    }
+    if model.clips.is_empty() {
+        output::warn(format_args!("{}: the model has no clips, so the graph has no states.", file.display()));
+    }
+
+    let clips: Vec<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
+    project
+        .edit("Add a state for each clip", None, |edit| add_states(edit, &clips))
+        .map_err(|refusal| Error::in_file(file, refusal))?;
+    output::make_folder(folder)?;
+    project.save(&graph)?;
+    Ok(graph)
+}
+
+fn add_states(edit: &mut Transaction<'_>, clips: &[String]) -> Result<(), Refusal> {
+    let machine = edit.get::<Graph>(&Key::root()).and_then(|graph| graph.pose.get().cloned());
+    let machine = machine.unwrap_or_else(|| edit.start_with_machine());
+    edit.add_state_per_clip(&machine, clips)?;
+
+    // An additive clip is no pose by itself, so its state plays it over the first clip that is.
+    let (additive, full): (Vec<_>, Vec<_>) =
+        clips.iter().partition(|clip| edit.markup_of(clip).additive != Additive::No);
+    let Some(base) = full.first() else { return Ok(()) };
+    for clip in additive {
+        if let Some(state) = edit.named(&machine.scope(Part::States), clip).cloned() {
+            add_to_base(edit, &state, base)?;
+        }
+    }
+    Ok(())
+}
+
+/// Turns what a state plays into an additive layer over the clip `base`.
+fn add_to_base(edit: &mut Transaction<'_>, state: &Key, base: &str) -> Result<(), Refusal> {
+    let inside = state.scope(Part::Pose);
+    let source = edit.get::<State>(state).map(|state| state.pose.clone()).unwrap_or_default();
+    let layer = edit.add(&inside, Layer { source, mode: LayerMode::Additive, ..Layer::default() });
+    let slot = edit.slot_for(base)?;
+    let base = edit.add(&inside, Clip { slot: slot.into(), ..Clip::default() });
+    let blend = edit.add(&inside, LayerBlend { base: base.into(), layers: vec![layer.into()] });
+    edit.update(state, |state: &mut State| state.pose = blend.into())
+}
