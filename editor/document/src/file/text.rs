@@ -1,5 +1,6 @@
 //! What the RON files have in common: reading text as people save it, versions, and ordered maps.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
@@ -112,6 +113,16 @@ pub(super) fn spread(value: &impl Serialize, indent: &str) -> String {
     let config = PrettyConfig::new().compact_structs(true).new_line("\n");
     let text = options().to_string_pretty(value, config).expect("settings are plain data");
     text.replace('\n', &format!("\n{indent}"))
+}
+
+/// Reads a map that is a setting. Serde's own would let the last of two equal keys win.
+pub(crate) fn unique_map<'de, D, K, V>(deserializer: D) -> Result<BTreeMap<K, V>, D::Error>
+where
+    D: Deserializer<'de>,
+    K: Deserialize<'de> + fmt::Display + Ord,
+    V: Deserialize<'de>,
+{
+    Entries::deserialize(deserializer).map(|entries| entries.0.into_iter().collect())
 }
 
 /// A map in the order of the file, in which a key cannot stand twice.

@@ -10,6 +10,7 @@ macro_rules! record {
         $(#[doc = $doc:literal])+
         $name:ident {$(
             $(#[doc = $field_doc:literal])+
+            $(#[serde($($serde:tt)*)])?
             $field:ident: $type:ty $(= $default:expr)? $(=> [$($hint:ident($($argument:expr),*)),*])?;
         )*}
     ) => {
@@ -18,6 +19,7 @@ macro_rules! record {
         #[serde(default, deny_unknown_fields)]
         pub struct $name {$(
             $(#[doc = $field_doc])+
+            $(#[serde($($serde)*)])?
             pub $field: $type,
         )*}
 
