@@ -11,6 +11,10 @@ pub(crate) const END: f64 = f64::INFINITY;
 /// A blended track has at most this many intervals; past it, the two tracks no longer wrap together.
 const MAX_INTERVALS: u32 = 1024;
 
+/// A clock that passes a marker by less than this many seconds stops on it. Each clip applies the time
+/// tolerance in its own time, so clips of unequal length would otherwise report one footfall in two updates.
+const OVERSHOOT: f64 = 4.0 * TIME_TOLERANCE;
+
 /// A clip's intervals, in the order of play.
 #[derive(Clone, Debug)]
 pub(crate) struct SyncTrack {
@@ -130,7 +134,7 @@ impl SyncRange {
                 cycle += seconds;
                 whole_intervals += 1;
             }
-            (to, left) = (index + 1.0, (left - rest).max(0.0));
+            (to, left) = (index + 1.0, if left - rest < OVERSHOOT { 0.0 } else { left - rest });
             if whole_intervals == count && skipped == 0.0 && stop.is_none() {
                 if cycle == 0.0 {
                     return Self { from, to: from, finished: false };
