@@ -1,0 +1,163 @@
+//! `limber run`.
+
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use super::{EVERY_TYPE, Folder, items, number, point};
+
+fn with_every_type() -> Folder {
+    let folder = Folder::with_sample("jump");
+    folder.write("types.graph.ron", EVERY_TYPE);
+    folder
+}
+
+#[test]
+fn a_graph_and_its_export_print_the_same() {
+    let folder = Folder::with_sample("hero");
+    folder.limber("export hero.graph.ron --dataset heavy -o hero.limber").success();
+    let script = "--frames 200 --joints all --set speed=2.2 --set action=wave@10 --set jump=true@20 --set attack=C@150";
+    let [graph, export] = ["hero.graph.ron --dataset heavy", "hero.limber"]
+        .map(|file| folder.limber(&format!("run {file} {script}")).success());
+    assert!(graph.stdout == export.stdout);
+    assert!(graph.stdout.contains("Jump/Flight") && graph.stdout.contains("Attack/C"));
+    assert_eq!(graph.stderr, "");
+}
+
+#[test]
+fn a_line_has_the_time_states_events_and_motion_of_its_frame() {
+    let folder = Folder::with_sample("locomotion");
+    let lines = folder.limber("run locomotion.graph.ron --set speed=1.4").lines();
+    assert_eq!(lines.len(), 60);
+    assert_eq!(lines[0]["events"], json!([{"id": "step_left", "weight": 1.0}]));
+    for (frame, line) in lines.iter().enumerate() {
+        let time = (frame + 1) as f32 / 60.0;
+        assert_eq!((&line["frame"], &line["states"]), (&json!(frame), &json!(["Move"])));
+        assert!((number(&line["time"]) - time).abs() < 1e-5);
+        assert!(point(&line["root_motion"]["translation"]).abs_diff_eq(Vec3::Z * 1.4 / 60.0, 1e-4));
+        assert_eq!(line["root_motion"]["rotation"], json!([0.0, 0.0, 0.0, 1.0]));
+        assert!(point(&line["position"]).abs_diff_eq(Vec3::Z * 1.4 * time, 1e-3));
+        assert!(line.get("joints").is_none());
+    }
+
+    // Between two gaits: two samples and a blend.
+    let line = &folder.limber("run locomotion.graph.ron --set speed=2 --frames 1").lines()[0];
+    assert_eq!((&line["tasks"], &line["buffers"]), (&json!(3), &json!(2)));
+}
+
+#[test]
+fn joints_are_in_world_space() {
+    let folder = Folder::with_sample("locomotion");
+    let lines = folder
+        .limber("run locomotion.graph.ron --set speed=3 --dt 1/2 --frames 4 --joints root,head")
+        .lines();
+    let joints = &lines[3]["joints"];
+    assert!(joints.as_object().unwrap().keys().eq(["root", "head"]));
+    assert!(point(&joints["root"]).abs_diff_eq(Vec3::Z * 6.0, 0.01), "{joints}");
+    assert!(point(&joints["head"]).abs_diff_eq(Vec3::new(0.0, 1.6, 6.0), 0.25), "{joints}");
+}
+
+#[test]
+fn events_carry_only_the_fields_that_say_something() {
+    let folder = Folder::with_sample("hero");
+    let lines = folder.limber("run hero.graph.ron --frames 20 --set slide=true@2").lines();
+    let standing = |frame: usize| items(&lines[frame]["events"]).iter().find(|it| it["id"] == "standing");
+    assert_eq!(standing(0), Some(&json!({"id": "standing", "weight": 1.0, "kind": "tag", "began": true})));
+    assert_eq!(standing(1), Some(&json!({"id": "standing", "weight": 1.0, "kind": "tag"})));
+    assert_eq!(standing(3).unwrap()["outgoing"], true);
+    assert_eq!((0..20).filter_map(standing).filter(|event| event["ended"] == true).count(), 1);
+
+    // The walk lasts a second and starts on the left foot.
+    let line = &folder.limber("run hero.graph.ron --frames 1 --dt 2.25 --set speed=1.4").lines()[0];
+    assert!(
+        items(&line["events"]).contains(&json!({"id": "step_left", "weight": 1.0, "count": 3})),
+        "{line}"
+    );
+}
+
+#[test]
+fn every_type_is_set_at_its_frame_and_stays_but_a_trigger_fires_once() {
+    let folder = with_every_type();
+    let states = |sets: &str| {
+        let lines = folder.limber(&format!("run types.graph.ron --frames 4 --dt 0 {sets}")).lines();
+        lines.iter().map(|line| line["states"][0].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    let values = [
+        ("bool", "true", "false"),
+        ("int", "-3", "3"),
+        ("float", "2.5", "-1e3"),
+        ("id", "knight@walk", ""),
+        ("vector", "2,-3,6", "1,1,1"),
+        ("target", "-3,0,4", "none"),
+    ];
+    for (name, yes, no) in values {
+        assert_eq!(states(&format!("--set {name}={no}@3 --set {name}={yes}@1")), "No Yes Yes No", "{name}");
+    }
+    assert_eq!(states("--set trigger=true@1"), "No Yes No No");
+    assert_eq!(states("--set id=knight@walk"), "Yes Yes Yes Yes");
+    assert_eq!(states("--set bool=1@2 --set bool=0@2"), "No No No No");
+}
+
+#[test]
+fn a_target_stays_in_the_world_as_the_character_walks() {
+    // At 1.4 m/s, a point 12 m ahead is 5 m away after 5 s. The last frame's update sees that place.
+    let lines = with_every_type().limber("run types.graph.ron --frames 6 --dt 1 --set target=0,0,12").lines();
+    assert_eq!(lines.iter().position(|line| line["states"][0] == "Yes"), Some(5));
+}
+
+#[test]
+fn the_seed_decides_random_choices() {
+    let folder = with_every_type();
+    let run = |seed| {
+        folder.limber(&format!("run types.graph.ron --frames 1 --joints foot_l --seed {seed}")).lines()
+    };
+    assert_eq!(run(7), run(7));
+    assert_ne!(run(7), run(8));
+}
+
+#[test]
+fn the_level_of_detail_changes_only_the_joints() {
+    let folder = Folder::with_sample("slide");
+    let run = |lod| {
+        folder.limber(&format!("run slide.graph.ron --set slide=true@5 --joints head --lod {lod}")).lines()
+    };
+    let mut full = run("full");
+    assert_eq!(run("no-physics"), full);
+    assert_eq!(run("no-ik"), full);
+    assert!(full.iter_mut().filter_map(Value::as_object_mut).all(|line| line.remove("joints").is_some()));
+    assert_eq!(run("no-pose"), full);
+}
+
+#[test]
+fn names_and_values_that_the_graph_cannot_take_are_errors() {
+    let folder = with_every_type();
+    folder.limber("export types.graph.ron -o types.limber").success();
+    let cases: [(_, &[&str]); 10] = [
+        ("--set flaot=1", &["`flaot`", "float, id"]),
+        ("--set float=NaN", &["`NaN`", "finite"]),
+        ("--set float=1e39", &["`1e39`", "finite"]),
+        ("--set float=1@x", &["`1@x`"]),
+        ("--set int=1.5", &["`1.5`", "whole"]),
+        ("--set bool=maybe@900", &["`maybe`", "true or false"]),
+        ("--set vector=1,2", &["x,y,z"]),
+        ("--set target=1,2,3,4", &["x,y,z"]),
+        ("--joints head,tail", &["`tail`", "hips"]),
+        ("--dataset heavy", &["`heavy`", "default"]),
+    ];
+    for (flags, parts) in cases {
+        for file in ["types.graph.ron", "types.limber"] {
+            assert_eq!(
+                folder.limber(&format!("run {file} {flags}")).fails(1, parts).fails(1, &[file]).stdout,
+                ""
+            );
+        }
+    }
+}
+
+#[test]
+fn settings_that_can_have_no_effect_are_pointed_out() {
+    let folder = Folder::with_sample("combat");
+    let warnings = |set| folder.limber(&format!("run combat.graph.ron --set {set}")).success().stderr;
+    assert!(warnings("attack=a").contains("`a`"));
+    assert!(warnings("attack=A@60").contains("--frames"));
+    assert_eq!(warnings("attack=A@59"), "");
+}

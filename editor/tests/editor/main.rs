@@ -1,0 +1,3 @@
+//! The `limber` program, as its users meet it.
+
+mod cli;
