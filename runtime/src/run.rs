@@ -186,9 +186,10 @@ impl Run<'_> {
         Share::mix(a, b, weight, |a, b, weight| self.frame.tasks.blend(a, b, weight))
     }
 
-    /// Identifies one run of one event of a node or a state.
-    pub fn source(&self, key: Id, run: u16, event: usize) -> Id {
-        key.mixed(self.path.0).mixed(run.into()).mixed(event as u64)
+    /// Identifies one run of one event of a node or a state. The name counts too, since another dataset
+    /// or an edit can put a different event at the same index.
+    pub fn source(&self, key: Id, run: u16, index: usize, name: Id) -> Id {
+        key.mixed(self.path.0).mixed(run.into()).mixed(index as u64).mixed(name.0)
     }
 
     /// Runs `action` on the root of the graph in a graph slot, if there is one.

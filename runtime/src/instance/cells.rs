@@ -10,7 +10,7 @@ use crate::program::layout::Room;
 use crate::program::{PoseIx, StateIx};
 use crate::reserved::Reserved;
 use crate::tasks::CachedPose;
-use crate::{Event, Graph, ParameterKind, Pose, RootMotion, TIME_TOLERANCE, Value};
+use crate::{Event, Graph, Id, ParameterKind, Pose, RootMotion, TIME_TOLERANCE, Value};
 
 /// The nodes' state, in one flat array for each kind.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +51,8 @@ pub(crate) struct Character {
     pub computed: u32,
     /// The lasting events of the last update.
     pub holding: Reserved<Event>,
+    /// Names for the events still to be reported by a dataset, graph or guest that has gone.
+    pub former_names: Vec<(Id, String)>,
     pub caches: Vec<CachedPose>,
     pub supplied: Vec<Supplied>,
     /// Kept only if a value node can read a joint.
@@ -75,6 +77,7 @@ impl Character {
             started: false,
             computed: 0,
             holding: Reserved::default(),
+former_names: Vec::new(),
             caches: (0..graph.layout.cached_poses).map(|_| CachedPose::new(rest.len())).collect(),
             supplied: program.pose_slots.iter().map(supplied).collect(),
             last_pose: graph.layout.reads_joints.then(|| rest.clone()),

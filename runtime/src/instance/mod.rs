@@ -78,7 +78,9 @@ impl Instance {
 
     /// The text of an ID that this graph, or one plugged into it, uses.
     pub fn name_of(&self, id: Id) -> Option<&str> {
-        self.graph.name_of(id).or_else(|| self.character.guests().find_map(|guest| guest.name_of(id)))
+        let from_guests = || self.character.guests().find_map(|guest| guest.name_of(id));
+        let former = || self.character.former_names.iter().find(|name| name.0 == id).map(|name| name.1.as_str());
+        self.graph.name_of(id).or_else(from_guests).or_else(former)
     }
 
     /// Runs the last update's tasks and returns the pose, or `None` at [`Detail::NoPose`].
@@ -125,6 +127,13 @@ impl Instance {
         let task = root.and_then(|root| run.record(root)?.of);
         let task = task.unwrap_or_else(|| run.frame.tasks.push(run.path, Op::Rest, []));
         self.frame.tasks.schedule(task);
+    }
+
+    /// Call before a graph goes away: its lasting events are reported once more, and need their names.
+    fn keep_event_names(&mut self) {
+        let events = self.frame.events.iter().chain(self.character.holding.iter());
+        let names = events.filter_map(|event| Some((event.id, self.name_of(event.id)?.to_owned())));
+        self.character.former_names = names.collect();
     }
 
     fn make_room(&mut self) {

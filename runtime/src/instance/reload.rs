@@ -54,7 +54,8 @@ impl Instance {
                 clip.change_dataset(&mut self.character.cells.clips[cell as usize], &self.graph, &graph);
             }
         }
-        self.graph = graph;
+        self.keep_event_names();
+self.graph = graph;
         self.make_room();
         if self.character.started && self.character.nesting == 0 {
             let mut run = self.run();
@@ -69,7 +70,8 @@ impl Instance {
     /// Parameters and slots are matched by name, and running states, blends and clips by their keys in
     /// the graph file. Whatever has no match starts afresh. Unlike an update, this allocates.
     pub fn reload(&mut self, graph: Arc<Graph>) {
-        let mut old = std::mem::replace(self, Instance::new(graph));
+        self.keep_event_names();
+let mut old = std::mem::replace(self, Instance::new(graph));
         self.take_inputs(&old);
         if let Some(root) = self.graph.program.root.filter(|_| old.character.started) {
             let mut run = self.run();
@@ -116,7 +118,8 @@ impl Instance {
         }
         let (new, old) = (&mut self.character, &old.character);
         (new.world, new.time, new.nesting) = (old.world, old.time, old.nesting);
-        (new.random, new.holding) = (old.random.clone(), old.holding.clone());
+        new.former_names.clone_from(&old.former_names);
+(new.random, new.holding) = (old.random.clone(), old.holding.clone());
     }
 
     /// Copies what eases and holds remember.

@@ -10,7 +10,7 @@ use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, ValueIx};
 use crate::run::{Here, Moved, Run, Share, Shown, Step, View};
 use crate::sync::{self, END};
-use crate::{Graph, RootMotion};
+use crate::{Graph, Id, RootMotion};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BlendDef {
@@ -156,11 +156,20 @@ impl BlendDef {
         }
     }
 
-    /// Picks the inputs for the present value, and starts those that were not running.
+    fn input_with_key(&self, view: View<'_>, key: Id) -> Option<u16> {
+        let found = self.inputs.iter().position(|&input| view.graph.here(input).1.key == key && view.has_pose(input));
+        found.map(|index| index as u16)
+    }
+
+    /// Picks the inputs for the present value.
     fn remix(&self, run: &mut Run<'_>, here: Here) {
-        let before = run.character.cells.blends[here.cell];
         let value = run.number(self.value);
-        let mix = self.mix_at(run.view(), value);
+        self.change_mix(run, here, self.mix_at(run.view(), value));
+    }
+
+    /// Runs the inputs of `mix`, and starts those that were not running.
+    fn change_mix(&self, run: &mut Run<'_>, here: Here, mix: Option<Mix>) {
+        let before = run.character.cells.blends[here.cell];
         run.character.cells.blends[here.cell].mix = mix;
         let Some(mix) = mix else { return };
 
@@ -316,6 +325,15 @@ impl Node for BlendDef {
     }
 
     fn resume(&self, run: &mut Run<'_>, here: Here, previous: &Previous<'_>, was: PoseIx) {
+        // The value may come from a hold or an ease whose memory is not back yet, so the pair goes by key.
+        let old = previous.view.graph;
+        if let PoseOp::Blend(before) = &old.program.poses[was.at()].op
+            && let Some(mix) = previous.view.character.cells.blends[old.here(was).1.cell].mix
+            && let same = |node: PoseIx| self.input_with_key(run.view(), old.here(node).1.key)
+            && let [Some(a), Some(b)] = before.nodes(mix).map(same)
+        {
+            self.change_mix(run, here, Some(Mix { pair: [a, b], ..mix }));
+        }
         let clock = previous.view.clock(was);
         self.seek(run, here, clock.limited(clock.sync()));
     }

@@ -59,7 +59,7 @@ impl ClipDef {
         for (index, event) in playback.clip.events.iter().enumerate() {
             let (start, end) = playback.span(event);
             let count = if moves { playback.crossings(pass, start) } else { 0 };
-            let source = run.source(here.key, cell.run, index);
+            let source = run.source(here.key, cell.run, index, event.id);
             let report = |kind| Event::new(event.id, kind, source, step.weight, step.outgoing);
             if event.length == 0.0 {
                 if count > 0 {

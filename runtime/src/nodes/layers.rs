@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Node, push_cell};
+use crate::instance::reload::Previous;
 use crate::program::layout::{Layout, Outlook, Room};
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, ValueIx};
@@ -142,5 +143,10 @@ impl Node for LayersDef {
             base.of = base.of.map(|under| tasks.push(run.path, op, [under, over]));
         }
         shown
+    }
+
+    fn resume(&self, run: &mut Run<'_>, here: Here, previous: &Previous<'_>, was: PoseIx) {
+        let old = previous.view;
+        run.character.cells.laps[here.cell] = old.character.cells.laps[old.graph.here(was).1.cell];
     }
 }

@@ -51,7 +51,7 @@ impl MachineDef {
             && length != cell.blend_length
         {
             let length = length.max(f32::MIN_POSITIVE);
-            (cell.elapsed, cell.blend_length) = (f64::from(cell.blend_progress() * length), length);
+            (cell.blended, cell.blend_length) = (f64::from(cell.blend_progress() * length), length);
         }
         cell
     }

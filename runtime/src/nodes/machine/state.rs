@@ -9,8 +9,10 @@ use crate::{Event, EventKind, Id, RootMotion, TIME_TOLERANCE};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct StateCell {
-    /// Seconds since the state started, which is also how long it has been blending in.
+    /// Seconds since the state started.
     pub elapsed: f64,
+    /// Seconds into the blend. It differs from `elapsed` once a reload has changed the blend's length.
+    pub blended: f64,
     /// The key of the transition that led here.
     pub via: Id,
     /// The length of the blend, while it lasts, and then 0.
@@ -35,7 +37,8 @@ impl StateCell {
     /// Returns whether the blend ended in this step.
     pub fn advance(&mut self, dt: f64) -> bool {
         self.elapsed += dt;
-        let ends = self.is_blending() && self.elapsed >= f64::from(self.blend_length) - TIME_TOLERANCE;
+self.blended += dt;
+        let ends = self.is_blending() && self.blended >= f64::from(self.blend_length) - TIME_TOLERANCE;
         if ends {
             (self.blend_length, self.synced) = (0.0, false);
         }
@@ -47,7 +50,7 @@ impl StateCell {
     }
 
     pub fn blend_progress(&self) -> f32 {
-        if self.is_blending() { (self.elapsed as f32 / self.blend_length).min(1.0) } else { 1.0 }
+        if self.is_blending() { (self.blended as f32 / self.blend_length).min(1.0) } else { 1.0 }
     }
 
     /// The state's weight over everything under it.
@@ -83,7 +86,8 @@ impl Run<'_> {
     pub(super) fn advance_state(&mut self, state: StateIx, step: Step, current: bool) -> Moved {
         let def = &self.graph.program.states[state.at()];
         let cell = &mut self.character.cells.states[state.at()];
-        if cell.stamp != self.character.stamp {
+        // A state that a transition starts keeps the events of the state just left in view.
+if !step.starting || cell.stamp != self.character.stamp {
             (cell.stamp, cell.events_from) = (self.character.stamp, self.frame.events.len() as u32);
         }
         let entering = !std::mem::replace(&mut cell.announced, true) || cell.is_blending();
@@ -150,8 +154,8 @@ impl Run<'_> {
                     StateMoment::Exit => EventKind::Exit,
                     _ => EventKind::Timed,
                 };
-                let source = self.source(def.key, self.character.cells.states[state.at()].run, index);
-                self.frame.events.push(Event::new(id, kind, source.mixed(id.0), weight, outgoing));
+                let source = self.source(def.key, self.character.cells.states[state.at()].run, index, id);
+                self.frame.events.push(Event::new(id, kind, source, weight, outgoing));
             }
         }
     }

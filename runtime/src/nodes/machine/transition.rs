@@ -54,7 +54,10 @@ fn touches(window: [f32; 2], before: f64, source: &Clock<'_>, dt: f64) -> bool {
     let length = source.length();
     let slack = if length > 0.0 { TIME_TOLERANCE / length } else { 0.0 };
     let (open, close, now) = (f64::from(window[0]) - slack, f64::from(window[1]), source.fraction());
-    if source.looping && (now < before || dt >= length) {
+    // The fraction also falls when blend weights change or a machine inside changes state. It has crossed
+    // the seam only if that way is about as long as the update; an outer clock can make it somewhat longer.
+    let over_seam = now < before && (1.0 - before + now) * length <= 2.0 * dt + TIME_TOLERANCE;
+    if source.looping && (over_seam || dt >= length) {
         return dt >= length || before < close || now >= open;
     }
     now >= open && (now <= close + slack || before < close - slack)

@@ -1,4 +1,21 @@
 //! The rules of playback, each shown on a small exported graph.
 
+mod blends;
 mod clips;
+mod datasets;
+mod inputs;
+mod layers;
 mod machines;
+mod modifiers;
+mod reload;
+mod slots;
+mod state_events;
+mod tasks;
+mod transitions;
+mod values;
+
+/// Two loops that start on different feet, and travel 1.5 m and 2.4 m.
+const GAITS: &str = "
+    clip Walk 0 10 1 travel: (0, 0, 1.5), markers: [(id: 'left'), (id: 'right', time: 0.5)]
+    clip Run 0 6 0.6 travel: (0, 0, 4), markers: [(id: 'right', time: 0.1), (id: 'left', time: 0.4)]
+";
