@@ -77,7 +77,7 @@ impl Character {
             started: false,
             computed: 0,
             holding: Reserved::default(),
-former_names: Vec::new(),
+            former_names: Vec::new(),
             caches: (0..graph.layout.cached_poses).map(|_| CachedPose::new(rest.len())).collect(),
             supplied: program.pose_slots.iter().map(supplied).collect(),
             last_pose: graph.layout.reads_joints.then(|| rest.clone()),

@@ -79,7 +79,8 @@ impl Instance {
     /// The text of an ID that this graph, or one plugged into it, uses.
     pub fn name_of(&self, id: Id) -> Option<&str> {
         let from_guests = || self.character.guests().find_map(|guest| guest.name_of(id));
-        let former = || self.character.former_names.iter().find(|name| name.0 == id).map(|name| name.1.as_str());
+        let former =
+            || self.character.former_names.iter().find(|name| name.0 == id).map(|name| name.1.as_str());
         self.graph.name_of(id).or_else(from_guests).or_else(former)
     }
 

@@ -55,7 +55,7 @@ impl Instance {
             }
         }
         self.keep_event_names();
-self.graph = graph;
+        self.graph = graph;
         self.make_room();
         if self.character.started && self.character.nesting == 0 {
             let mut run = self.run();
@@ -71,7 +71,7 @@ self.graph = graph;
     /// the graph file. Whatever has no match starts afresh. Unlike an update, this allocates.
     pub fn reload(&mut self, graph: Arc<Graph>) {
         self.keep_event_names();
-let mut old = std::mem::replace(self, Instance::new(graph));
+        let mut old = std::mem::replace(self, Instance::new(graph));
         self.take_inputs(&old);
         if let Some(root) = self.graph.program.root.filter(|_| old.character.started) {
             let mut run = self.run();
@@ -119,7 +119,7 @@ let mut old = std::mem::replace(self, Instance::new(graph));
         let (new, old) = (&mut self.character, &old.character);
         (new.world, new.time, new.nesting) = (old.world, old.time, old.nesting);
         new.former_names.clone_from(&old.former_names);
-(new.random, new.holding) = (old.random.clone(), old.holding.clone());
+        (new.random, new.holding) = (old.random.clone(), old.holding.clone());
     }
 
     /// Copies what eases and holds remember.

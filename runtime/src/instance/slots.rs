@@ -33,7 +33,7 @@ impl Instance {
     /// Takes a guest out, at any time. A blend that it was part of goes on without it.
     pub fn unplug(&mut self, slot: GraphSlot) -> Option<Instance> {
         self.keep_event_names();
-let mut guest = self.character.guests[position(&self.graph.program.graph_slots, slot.0)?].take()?;
+        let mut guest = self.character.guests[position(&self.graph.program.graph_slots, slot.0)?].take()?;
         guest.nest(0);
         guest.expire_values();
         // A guest's own tasks are in its host's list, which the host records again in its next update.
@@ -62,7 +62,9 @@ let mut guest = self.character.guests[position(&self.graph.program.graph_slots, 
         }
         // Normalising squares a rotation, so the square has to be finite too.
         let finite = |joint: crate::Transform| {
-            joint.translation.is_finite() && joint.rotation.length_squared().is_finite() && joint.scale.is_finite()
+            joint.translation.is_finite()
+                && joint.rotation.length_squared().is_finite()
+                && joint.scale.is_finite()
         };
         if !motion.is_finite() || !(0..pose.len()).all(|joint| finite(pose.joint(joint))) {
             return Err(InputError::NotFinite);

@@ -157,7 +157,8 @@ impl BlendDef {
     }
 
     fn input_with_key(&self, view: View<'_>, key: Id) -> Option<u16> {
-        let found = self.inputs.iter().position(|&input| view.graph.here(input).1.key == key && view.has_pose(input));
+        let found =
+            self.inputs.iter().position(|&input| view.graph.here(input).1.key == key && view.has_pose(input));
         found.map(|index| index as u16)
     }
 
@@ -329,8 +330,8 @@ impl Node for BlendDef {
         let old = previous.view.graph;
         if let PoseOp::Blend(before) = &old.program.poses[was.at()].op
             && let Some(mix) = previous.view.character.cells.blends[old.here(was).1.cell].mix
-            && let same = |node: PoseIx| self.input_with_key(run.view(), old.here(node).1.key)
-            && let [Some(a), Some(b)] = before.nodes(mix).map(same)
+            && let [Some(a), Some(b)] =
+                before.nodes(mix).map(|node| self.input_with_key(run.view(), old.here(node).1.key))
         {
             self.change_mix(run, here, Some(Mix { pair: [a, b], ..mix }));
         }

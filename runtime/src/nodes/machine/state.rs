@@ -37,7 +37,7 @@ impl StateCell {
     /// Returns whether the blend ended in this step.
     pub fn advance(&mut self, dt: f64) -> bool {
         self.elapsed += dt;
-self.blended += dt;
+        self.blended += dt;
         let ends = self.is_blending() && self.blended >= f64::from(self.blend_length) - TIME_TOLERANCE;
         if ends {
             (self.blend_length, self.synced) = (0.0, false);
@@ -87,7 +87,7 @@ impl Run<'_> {
         let def = &self.graph.program.states[state.at()];
         let cell = &mut self.character.cells.states[state.at()];
         // A state that a transition starts keeps the events of the state just left in view.
-if !step.starting || cell.stamp != self.character.stamp {
+        if !step.starting || cell.stamp != self.character.stamp {
             (cell.stamp, cell.events_from) = (self.character.stamp, self.frame.events.len() as u32);
         }
         let entering = !std::mem::replace(&mut cell.announced, true) || cell.is_blending();
