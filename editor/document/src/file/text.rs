@@ -93,13 +93,30 @@ pub(super) fn parse<T: DeserializeOwned>(
         )),
         Some(_) => options().from_str(text).map_err(|error| {
             let mut failure = FileError::from_ron(path, &error);
-            if error.span.end.line >= text.trim_end().lines().count() && !text.trim_end().ends_with("\n)") {
+            let line = text.lines().nth(error.span.end.line.saturating_sub(1));
+            if let Some(cure) = line.and_then(lookalike) {
+                failure.message = cure.into();
+            } else if error.span.end.line >= text.trim_end().lines().count()
+                && !text.trim_end().ends_with("\n)")
+            {
                 failure.message =
                     format!("{} The file may be cut short; if so, restore it from a copy.", failure.message);
             }
             failure
         }),
     }
+}
+
+/// The cure for punctuation from a web page or a word processor, which looks right and does not parse.
+fn lookalike(line: &str) -> Option<&'static str> {
+    let mut outside_strings = line.split('"').step_by(2).flat_map(str::chars);
+    outside_strings.find_map(|letter| match letter {
+        '\u{a0}' | '\u{202f}' | '\u{3000}' => {
+            Some("the line has a no-break or wide space. Type a plain space.")
+        }
+        '\u{201c}' | '\u{201d}' => Some("the line has curly quotes. Type straight ones."),
+        _ => None,
+    })
 }
 
 /// A value on one line.

@@ -77,6 +77,17 @@ fn bad_markup_is_named() {
 }
 
 #[test]
+fn punctuation_pasted_from_a_web_page_is_named() {
+    for (pasted, cause) in
+        [("pose:\u{a0}\"body\"", "no-break"), ("pose: \u{201c}body\u{201d}", "curly quotes")]
+    {
+        let folder = Folder::with_sample("jump");
+        folder.edit(GRAPH, "pose: \"body\"", pasted);
+        folder.limber(&format!("check {GRAPH}")).fails(1, &["jump.graph.ron:4:", cause]);
+    }
+}
+
+#[test]
 fn a_file_of_another_kind_is_called_what_it_is() {
     let folder = with_each_kind();
     let cases: [(&[&str], _, _); 4] = [
