@@ -18,6 +18,7 @@ mod navigate;
 mod problem;
 mod project;
 mod query;
+pub mod reference;
 pub mod reflect;
 pub mod samples;
 mod scope;

@@ -118,6 +118,10 @@ macro_rules! choice {
                 &[$first_label, $($label),*]
             }
 
+            fn tags(&self) -> &'static [&'static str] {
+                &[stringify!($first), $(stringify!($option)),*]
+            }
+
             fn chosen(&self) -> usize {
                 *self as usize
             }

@@ -57,6 +57,8 @@ pub trait Setting {
 pub trait Choice {
     /// The options, for people.
     fn labels(&self) -> &'static [&'static str];
+    /// The options, as a file spells them.
+    fn tags(&self) -> &'static [&'static str];
     /// The index of the present one.
     fn chosen(&self) -> usize;
     /// Picks the option at `index`.

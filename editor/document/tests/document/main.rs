@@ -2,4 +2,6 @@
 
 mod files;
 mod play;
+mod reference;
+mod samples;
 mod support;

@@ -161,3 +161,26 @@ fn settings_that_can_have_no_effect_are_pointed_out() {
     assert!(warnings("attack=A@60").contains("--frames"));
     assert_eq!(warnings("attack=A@59"), "");
 }
+
+#[test]
+fn the_graph_and_markup_in_the_manual_play_as_it_says() {
+    let manual = include_str!("../../../../docs/files.md");
+    let examples: Vec<&str> = manual.split("```").filter_map(|block| block.strip_prefix("ron\n")).collect();
+    let folder = Folder::with_sample("jump");
+    folder.write("manual.graph.ron", examples[0]);
+    folder.write("mannequin.clips.ron", examples[1]);
+    assert_eq!(folder.limber("check manual.graph.ron").success().stdout, "");
+    let lines = folder.limber("run manual.graph.ron --frames 3 --set go=true@1").lines();
+    assert_eq!((&lines[0]["states"], &lines[1]["states"]), (&json!(["Idle"]), &json!(["Walk"])));
+    assert_eq!(lines[2]["events"][0]["id"], "step_left");
+}
+
+#[test]
+fn names_and_paths_can_be_in_any_script() {
+    let folder = Folder::with_sample("locomotion");
+    folder.edit("locomotion.graph.ron", r#"name: "Move""#, r#"name: "走る é""#);
+    folder.edit("locomotion.graph.ron", r#"name: "speed""#, r#"name: "скорость""#);
+    folder.limber("export locomotion.graph.ron -o 动画/héros.limber").success();
+    let lines = folder.limber("run 动画/héros.limber --frames 1 --set скорость=2").lines();
+    assert_eq!(lines[0]["states"], json!(["走る é"]));
+}
