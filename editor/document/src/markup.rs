@@ -111,6 +111,25 @@ impl ClipMarkup {
         [self.start.unwrap_or(0.0), self.end.unwrap_or(duration)]
     }
 
+    /// Trims a clip that lasts `duration`. An end that is the clip's own follows it through a re-export.
+    pub fn set_span(&mut self, [start, end]: [f32; 2], duration: f32) {
+        let differs = |time: f32, own: f32| Some(time).filter(|time| (time - own).abs() > 6e-4);
+        (self.start, self.end) = (differs(start, 0.0), differs(end, duration));
+    }
+
+    /// Replaces the sync markers by `left` and `right`, and the events `step_left` and `step_right`, at
+    /// these plants. Other events stay.
+    pub fn set_footsteps(&mut self, footsteps: &limber_import::Footsteps) {
+        self.markers.clear();
+        self.events.retain(|event| !matches!(event.id.0.as_str(), "step_left" | "step_right"));
+        for plant in &footsteps.plants {
+            let side = if plant.side == limber_import::Side::Left { "left" } else { "right" };
+            let time = (plant.time * 1000.0).round() / 1000.0;
+            self.markers.push(SyncMarker { id: side.into(), time });
+            self.events.push(ClipEvent { id: Name(format!("step_{side}")), time, length: 0.0 });
+        }
+    }
+
     /// How to bake the model's clip `index`. The error says what to correct.
     pub(crate) fn bake_settings(&self, model: &Model, index: usize) -> Result<BakeSettings, String> {
         let joint = match self.root_joint.as_str() {

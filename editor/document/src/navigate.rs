@@ -103,6 +103,16 @@ impl Document {
         })
     }
 
+    /// The item just before or after this one in the stated order. For a conduit, that is among those
+    /// that leave the same state.
+    pub fn neighbour(&self, key: &Key, earlier: bool) -> Option<&Key> {
+        let source = |key: &Key| self.get::<crate::kinds::Conduit>(key).map(|conduit| &conduit.from);
+        let peers = self.children(&self.item(key)?.scope).filter(|(_, item)| item.kind.is_ordered());
+        let peers: Vec<&Key> = peers.map(|(peer, _)| peer).filter(|peer| source(peer) == source(key)).collect();
+        let place = peers.iter().position(|peer| *peer == key)?;
+        peers.get(if earlier { place.checked_sub(1)? } else { place + 1 }).copied()
+    }
+
     /// An item and everything in its canvases, at any depth, owners first.
     pub fn subtree(&self, key: &Key) -> Vec<Key> {
         let mut keys = vec![key.clone()];
