@@ -14,6 +14,9 @@ use crate::{Assets, Build, Document, Item, Key, Scope, compile};
 
 type Markup = BTreeMap<String, ClipMarkup>;
 
+/// Of a dataset's name, a file name keeps this many letters, so that it fits any file system.
+const MAX_LETTERS: usize = 32;
+
 /// An open graph: its document, its undo history, its model, and where they are saved.
 #[derive(Debug)]
 pub struct Project {
@@ -268,6 +271,23 @@ impl Project {
         write_atomically(&file::markup_path(&self.loaded), file::markup_to_text(&merged).as_bytes())?;
         self.stored_markup = ours.clone();
         Ok(())
+    }
+
+    /// `GRAPH.DATASET.limber` for each dataset. The names stay in the folder, and differ even where letter
+    /// case does not count.
+    pub fn export_paths(&self, datasets: &[Key], folder: &Path) -> Vec<PathBuf> {
+        let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+        let mut taken = std::collections::HashSet::new();
+        let path = |dataset: &Key| {
+            let stem: String = self.document.title(dataset).chars().map(safe).take(MAX_LETTERS).collect();
+            let (mut name, mut number) = (stem.clone(), 1);
+            while !taken.insert(name.to_lowercase()) {
+                number += 1;
+                name = format!("{stem}-{number}");
+            }
+            folder.join(format!("{}.{name}.limber", self.name()))
+        };
+        datasets.iter().map(path).collect()
     }
 
     /// The dataset of this name. The error lists the names that there are.

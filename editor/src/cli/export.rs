@@ -1,15 +1,11 @@
 //! `limber export`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use limber_document::{Key, Scope, write_atomically};
 
 use super::input::{self, FileKind};
 use super::{Error, output};
-
-/// Of a dataset's name, a file name keeps this many letters, so that it fits any file system.
-const MAX_LETTERS: usize = 32;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -31,9 +27,9 @@ impl Export {
         let project = input::project(&self.graph)?;
         let document = project.document();
         let (datasets, files): (Vec<Key>, Vec<PathBuf>) = if self.all_datasets {
-            let (graph, mut taken) = (project.name(), HashSet::new());
-            let mut file = |key| self.output.join(file_name(&graph, &document.title(key), &mut taken));
-            document.children(&Scope::Datasets).map(|(key, _)| (key.clone(), file(key))).unzip()
+            let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
+            let files = project.export_paths(&datasets, &self.output);
+            (datasets, files)
         } else {
             (vec![input::dataset(&project, self.dataset.as_deref())?], vec![self.output.clone()])
         };
@@ -65,16 +61,4 @@ fn check_replaceable(file: &Path) -> Result<(), Error> {
     } else {
         Ok(())
     }
-}
-
-/// A name that stays in its folder, and differs from those `taken` even where letter case does not count.
-fn file_name(graph: &str, dataset: &str, taken: &mut HashSet<String>) -> String {
-    let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-    let stem: String = dataset.chars().map(safe).take(MAX_LETTERS).collect();
-    let (mut name, mut number) = (stem.clone(), 1);
-    while !taken.insert(name.to_lowercase()) {
-        number += 1;
-        name = format!("{stem}-{number}");
-    }
-    format!("{graph}.{name}.limber")
 }
