@@ -1,3 +1,21 @@
-//! The Limber editor.
+//! The Limber editor and its command line: thin views over `limber-document`.
+//!
+//! A panel reads a `Context` and returns actions. Only the app applies them, so undo, recompiling and
+//! saving each exist once.
 
+mod app;
+mod canvas;
+mod checked;
 pub mod cli;
+mod command;
+mod context;
+mod focus;
+mod graph;
+mod icons;
+mod panels;
+mod preview;
+mod theme;
+mod viewport;
+mod widgets;
+
+pub use app::{App, Surroundings, open};

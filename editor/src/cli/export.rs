@@ -27,7 +27,8 @@ impl Export {
         let project = input::project(&self.graph)?;
         let document = project.document();
         let (datasets, files): (Vec<Key>, Vec<PathBuf>) = if self.all_datasets {
-            let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
+            let datasets: Vec<Key> =
+                document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
             let files = project.export_paths(&datasets, &self.output);
             (datasets, files)
         } else {

@@ -13,7 +13,10 @@ mod output;
 mod pose;
 mod run;
 mod schedule;
+mod screenshot;
+mod window;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -23,10 +26,12 @@ pub use self::schedule::{Assignment, Schedule};
 
 /// A node-graph editor for character animation.
 #[derive(Parser)]
-#[command(name = "limber", version)]
+#[command(name = "limber", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
+    /// A graph to edit, or a model to start a graph for [default: the last graph, or the hero sample]
+    file: Option<PathBuf>,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -43,17 +48,22 @@ enum Command {
     Inspect(inspect::Inspect),
     /// Print where a model's joints are at one time of a clip
     Pose(pose::Pose),
+    /// Draw the editor's window into a picture, without a display
+    Screenshot(screenshot::Screenshot),
 }
 
 /// Carries out the command that the process was started with.
 pub fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
-        Command::New(command) => command.execute(),
-        Command::Check(command) => command.execute(),
-        Command::Export(command) => command.execute(),
-        Command::Run(command) => command.execute(),
-        Command::Inspect(command) => command.execute(),
-        Command::Pose(command) => command.execute(),
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        None => window::execute(arguments.file.as_deref()),
+        Some(Command::Screenshot(command)) => command.execute(),
+        Some(Command::New(command)) => command.execute(),
+        Some(Command::Check(command)) => command.execute(),
+        Some(Command::Export(command)) => command.execute(),
+        Some(Command::Run(command)) => command.execute(),
+        Some(Command::Inspect(command)) => command.execute(),
+        Some(Command::Pose(command)) => command.execute(),
     };
     result.map_or_else(Error::report, |()| ExitCode::SUCCESS)
 }

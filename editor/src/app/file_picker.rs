@@ -1,0 +1,235 @@
+//! Choosing a file: by the system's dialog, or by one drawn in the window where the system has none.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use eframe::egui::{self, Ui};
+use egui_phosphor::regular as glyph;
+
+use crate::theme;
+use crate::widgets::{at_right, named, tool};
+
+/// A missing system dialog answers just like a cancelled one, only sooner than any person could.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+
+pub enum Mode {
+    Open,
+    /// With the name to suggest, less its ending.
+    Save(String),
+    Folder,
+}
+
+pub struct Request {
+    pub title: &'static str,
+    pub mode: Mode,
+    /// How the names of the files to show end. A saved file gets the first.
+    pub endings: Vec<&'static str>,
+    pub folder: PathBuf,
+}
+
+pub enum Native {
+    Chose(PathBuf),
+    Cancelled,
+    Missing,
+}
+
+impl Request {
+    pub fn ask_the_system(&self) -> Native {
+        let extensions: Vec<&str> =
+            self.endings.iter().filter_map(|ending| ending.rsplit('.').next()).collect();
+        let dialog = rfd::FileDialog::new().set_title(self.title).set_directory(&self.folder);
+        let filtered = |dialog: rfd::FileDialog| dialog.add_filter(self.endings.join(", "), &extensions);
+        let asked = Instant::now();
+        let answer = match &self.mode {
+            Mode::Open => filtered(dialog).pick_file(),
+            Mode::Save(name) => {
+                filtered(dialog).set_file_name(format!("{name}.{}", self.endings[0])).save_file()
+            }
+            Mode::Folder => dialog.pick_folder(),
+        };
+        match answer {
+            // The system has only asked about replacing the name as it was typed.
+            Some(path) if self.completed(path.clone()).exists() => Native::Chose(path),
+            Some(path) => Native::Chose(self.completed(path)),
+            None if asked.elapsed() < QUICKEST_CANCEL => Native::Missing,
+            None => Native::Cancelled,
+        }
+    }
+
+    fn shows(&self, name: &str) -> bool {
+        self.endings.iter().any(|ending| name.to_lowercase().ends_with(&format!(".{ending}")))
+    }
+
+    fn completed(&self, path: PathBuf) -> PathBuf {
+        let fits = !matches!(self.mode, Mode::Save(_)) || self.shows(&path.to_string_lossy());
+        if fits { path } else { path.with_added_extension(self.endings[0]) }
+    }
+}
+
+pub enum Picked {
+    Waiting,
+    Cancelled,
+    Path(PathBuf),
+}
+
+pub struct Picker {
+    request: Request,
+    /// The folder's entries: whether each is a file, and its name.
+    entries: Result<Vec<(bool, String)>, String>,
+    /// A name in the folder, or a whole path.
+    typed: String,
+    /// The file that the user has been warned about replacing.
+    replacing: Option<PathBuf>,
+    wants_focus: bool,
+}
+
+impl Picker {
+    pub fn new(request: Request) -> Self {
+        let typed = if let Mode::Save(name) = &request.mode {
+            format!("{name}.{}", request.endings[0])
+        } else {
+            String::new()
+        };
+        let folder = request.folder.clone();
+        let mut picker = Self { request, entries: Ok(Vec::new()), typed, replacing: None, wants_focus: true };
+        picker.enter(folder);
+        picker
+    }
+
+    fn enter(&mut self, folder: PathBuf) {
+        let listing = std::fs::read_dir(&folder)
+            .map_err(|error| format!("This folder cannot be read: {}.", error.kind()));
+        self.entries = listing.map(|listing| {
+            let named = listing
+                .flatten()
+                .map(|entry| (!entry.path().is_dir(), entry.file_name().to_string_lossy().into_owned()));
+            let mut entries: Vec<_> = named
+                .filter(|(is_file, name)| !name.starts_with('.') && (!is_file || self.request.shows(name)))
+                .collect();
+            entries.sort_by_key(|(is_file, name)| (*is_file, name.to_lowercase()));
+            entries
+        });
+        (self.request.folder, self.replacing, self.wants_focus) = (folder, None, true);
+    }
+
+    fn path(&self) -> PathBuf {
+        let typed = self.typed.trim();
+        match typed.strip_prefix("~/").zip(std::env::home_dir()) {
+            Some((rest, home)) => home.join(rest),
+            None => self.request.folder.join(typed),
+        }
+    }
+
+    fn accept(&mut self) -> Picked {
+        let path = self.path();
+        if matches!(self.request.mode, Mode::Folder) {
+            return Picked::Path(path);
+        }
+        if path.is_dir() {
+            self.typed.clear();
+            self.enter(path.canonicalize().unwrap_or(path));
+            return Picked::Waiting;
+        }
+        let path = self.request.completed(path);
+        if matches!(self.request.mode, Mode::Save(_))
+            && path.exists()
+            && self.replacing.as_ref() != Some(&path)
+        {
+            (self.replacing, self.wants_focus) = (Some(path), true);
+            return Picked::Waiting;
+        }
+        Picked::Path(path)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Picked {
+        ui.set_width(560.0);
+        ui.heading(self.request.title);
+        ui.horizontal(|ui| {
+            let parent = self.request.folder.parent().map(Path::to_owned);
+            let places = [
+                (glyph::ARROW_UP, "Parent folder", parent),
+                (glyph::HOUSE, "Home folder", std::env::home_dir()),
+            ];
+            for (glyph, label, folder) in places {
+                if let Some(folder) = folder.filter(|_| tool(ui, glyph, label).clicked()) {
+                    self.enter(folder);
+                }
+            }
+            ui.add(egui::Label::new(self.request.folder.to_string_lossy()).truncate());
+        });
+        let mut accepted = egui::Frame::new()
+            .fill(theme::FIELD)
+            .corner_radius(3)
+            .inner_margin(4)
+            .show(ui, |ui| self.listing(ui))
+            .inner;
+
+        let hint = format!("A name, or a whole path from {MAIN_SEPARATOR}");
+        let field = named(
+            ui.add(egui::TextEdit::singleline(&mut self.typed).hint_text(hint).desired_width(f32::INFINITY)),
+            "File name",
+        );
+        accepted |= field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        if std::mem::take(&mut self.wants_focus) {
+            crate::widgets::focus_and_select(&field, &self.typed);
+        }
+        if field.changed() {
+            self.replacing = None;
+        }
+        let mut cancelled = false;
+        ui.horizontal(|ui| {
+            if self.replacing.is_some() {
+                ui.colored_label(theme::WARNING, "That file exists. Replace it?");
+            }
+            at_right(ui, |ui| {
+                accepted |= ui
+                    .button(match (&self.request.mode, &self.replacing) {
+                        (_, Some(_)) => "Replace",
+                        (Mode::Open, _) => "Open",
+                        (Mode::Save(_), _) => "Save",
+                        (Mode::Folder, _) => "Use this folder",
+                    })
+                    .clicked();
+                cancelled = ui.button("Cancel").clicked();
+            });
+        });
+        match (cancelled, accepted) {
+            (true, _) => Picked::Cancelled,
+            (_, true) => self.accept(),
+            _ => Picked::Waiting,
+        }
+    }
+
+    /// Returns whether a file was double-clicked.
+    fn listing(&mut self, ui: &mut Ui) -> bool {
+        let entries = self.entries.clone();
+        let scroll = egui::ScrollArea::vertical()
+            .id_salt(&self.request.folder)
+            .max_height(280.0)
+            .min_scrolled_height(280.0)
+            .auto_shrink(false);
+        let list = scroll.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let entries = entries.map_err(|why| ui.colored_label(theme::ERROR, why)).ok()?;
+            let rows = ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+                let row = |(is_file, name): (bool, String)| {
+                    let text = format!("{}  {name}", if is_file { glyph::FILE } else { glyph::FOLDER });
+                    let response = named(ui.selectable_label(self.typed == name, text), &name);
+                    response.clicked().then_some((is_file, name, response.double_clicked()))
+                };
+                entries.into_iter().filter_map(row).last()
+            });
+            rows.inner
+        });
+        match list.inner {
+            Some((true, name, twice)) => {
+                let again = std::mem::replace(&mut self.typed, name) == self.typed;
+                self.replacing = None;
+                return twice && again;
+            }
+            Some((false, name, _)) => self.enter(self.request.folder.join(name)),
+            None => {}
+        }
+        false
+    }
+}

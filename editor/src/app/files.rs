@@ -1,0 +1,216 @@
+//! Opening, saving and exporting. A failure says why, and leaves the open graph as it was.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Ui};
+use limber_document::kinds::GraphSlot;
+use limber_document::samples::Sample;
+use limber_document::{FileError, Key, Project, Scope, write_atomically};
+
+use super::dialogs::Dialog;
+use super::file_picker::{Mode, Native, Picker, Request};
+use super::{App, Session};
+use crate::context::Follow;
+use crate::panels::{Panels, Tab};
+
+const MAX_RECENT: usize = 10;
+const EXPORT_EXTENSION: &str = "limber";
+
+/// Something that replaces the open graph, and so must wait for unsaved edits to be dealt with.
+#[derive(Clone)]
+pub enum Intent {
+    Choose(Purpose),
+    Open(PathBuf),
+    Sample(&'static Sample),
+    Quit,
+}
+
+/// What a file is being chosen for.
+#[derive(Clone)]
+pub enum Purpose {
+    Open,
+    NewFromModel,
+    Locate,
+    /// With what to do once it is saved.
+    Save(Option<Box<Intent>>),
+    Export,
+    ExportAll,
+    Guest(Key),
+}
+
+/// A sample opens from a copy of its own, which keeps whatever the user has saved into it.
+pub fn open_sample(sample: &Sample, samples: &Path) -> Result<Project, FileError> {
+    let folder = samples.join(env!("CARGO_PKG_VERSION")).join(sample.name);
+    let existing = Project::open(&folder.join(format!("{}.{}", sample.name, Project::EXTENSION)));
+    existing.or_else(|_| Project::open(&sample.write(&folder)?))
+}
+
+impl App {
+    /// A file dropped on the window, or a request to close it.
+    pub(super) fn window_events(&mut self, ui: &Ui) -> Option<Intent> {
+        if ui.input(|input| input.viewport().close_requested())
+            && !self.quitting
+            && self.project().history().is_modified()
+        {
+            ui.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            return Some(Intent::Quit);
+        }
+        ui.input(|input| input.raw.dropped_files.first().map(|file| Intent::Open(file.path().to_owned())))
+    }
+
+    pub(super) fn guard_edits(&mut self, ui: &Ui, intent: Intent) {
+        if self.project().history().is_modified() {
+            self.dialog = Some(Dialog::Unsaved(intent))
+        } else {
+            self.proceed(ui, intent)
+        }
+    }
+
+    pub(super) fn proceed(&mut self, ui: &Ui, intent: Intent) {
+        match intent {
+            Intent::Choose(purpose) => self.choose_file(ui, purpose),
+            Intent::Open(path) => self.replace(super::open(&path)),
+            Intent::Sample(sample) => self.replace(open_sample(sample, &self.surroundings.samples)),
+            Intent::Quit => {
+                self.quitting = true;
+                ui.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        }
+        ui.request_repaint();
+    }
+
+    fn replace(&mut self, opened: Result<Project, FileError>) {
+        match opened {
+            Ok(project) => {
+                (self.session, self.panels) =
+                    (Session::new(project), Panels::new(self.render_state.as_ref()));
+                self.remember_file();
+                if self.project().path().is_none() {
+                    self.show_tab(Tab::Clips);
+                }
+            }
+            Err(error) => self.fail("The file was not opened", &error),
+        }
+    }
+
+    fn fail(&mut self, title: &'static str, error: &FileError) {
+        self.dialog = Some(Dialog::Error { title, message: error.to_string() });
+    }
+
+    pub(super) fn remember_file(&mut self) {
+        if let Some(path) = self.session.project.path() {
+            self.recent.retain(|recent| recent != path);
+            self.recent.insert(0, path.to_owned());
+            self.recent.truncate(MAX_RECENT);
+        }
+    }
+
+    pub(super) fn save_then(&mut self, ui: &Ui, next: Option<Intent>) {
+        let purpose = Purpose::Save(next.map(Box::new));
+        match self.project().path() {
+            Some(path) => self.use_file(ui, purpose, &path.to_owned()),
+            None => self.choose_file(ui, purpose),
+        }
+    }
+
+    pub(super) fn start_export(&mut self, ui: &Ui, all: bool) {
+        self.session.rebuild_if_changed();
+        let (build, dataset) = (&self.session.checked.build, &self.session.preview.dataset);
+        if if all { build.has_errors() } else { build.problems.iter().any(|problem| problem.blocks(dataset)) }
+        {
+            self.notices.warn(ui, "The graph has errors. Fix them, then export.".into());
+            self.show_tab(Tab::Problems);
+        } else {
+            self.choose_file(ui, if all { Purpose::ExportAll } else { Purpose::Export });
+        }
+    }
+
+    fn request(&self, purpose: &Purpose) -> Request {
+        let project = self.project();
+        let home = project.path().map_or_else(|| project.model_path(), Path::to_owned);
+        let folder =
+            home.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned).unwrap_or_default();
+        let (models, dataset) = (limber_import::MODEL_EXTENSIONS.to_vec(), &self.session.preview.dataset);
+        let export = match *dataset == Key::default_dataset() {
+            true => project.name(),
+            false => {
+                format!("{}.{}", project.name(), project.document().title(dataset).replace(['/', '\\'], "-"))
+            }
+        };
+        let (title, mode, endings) = match purpose {
+            Purpose::Open => {
+                ("Open a graph or a model", Mode::Open, [vec![Project::EXTENSION], models].concat())
+            }
+            Purpose::NewFromModel => ("Choose a model", Mode::Open, models),
+            Purpose::Locate => ("Locate the model", Mode::Open, models),
+            Purpose::Guest(_) => ("Choose the graph to plug in", Mode::Open, vec![Project::EXTENSION]),
+            Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
+            Purpose::Export => {
+                ("Export the dataset in the preview", Mode::Save(export), vec![EXPORT_EXTENSION])
+            }
+            Purpose::ExportAll => ("Export all datasets into a folder", Mode::Folder, vec![EXPORT_EXTENSION]),
+        };
+        Request { title, mode, endings, folder }
+    }
+
+    pub(super) fn choose_file(&mut self, ui: &Ui, purpose: Purpose) {
+        let request = self.request(&purpose);
+        match if self.surroundings.native_dialogs { request.ask_the_system() } else { Native::Missing } {
+            Native::Chose(path) => self.use_file(ui, purpose, &path),
+            Native::Cancelled => {}
+            Native::Missing => self.dialog = Some(Dialog::Picker(Picker::new(request), purpose)),
+        }
+    }
+
+    pub(super) fn use_file(&mut self, ui: &Ui, purpose: Purpose, path: &Path) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        match purpose {
+            Purpose::Open => self.replace(super::open(path)),
+            Purpose::NewFromModel => self.replace(Project::for_model(path)),
+            Purpose::Locate => match self.session.project.locate_model(path) {
+                Ok(()) => self.session.invalidate(),
+                Err(error) => self.fail("The model was not loaded", &error),
+            },
+            Purpose::Guest(slot) => {
+                let path = self.project().relative(path);
+                let plug = move |edit: &mut limber_document::edit::Transaction<'_>| {
+                    edit.update(&slot, |slot: &mut GraphSlot| slot.preview = path).map(|()| Follow::Nothing)
+                };
+                self.edit(ui, "Plug in a graph", Box::new(plug));
+            }
+            Purpose::Save(next) => match self.session.project.save(path) {
+                Ok(()) => {
+                    self.remember_file();
+                    self.notices.tell(ui, format!("Saved {name}"));
+                    next.into_iter().for_each(|next| self.proceed(ui, *next));
+                }
+                Err(error) => self.fail("The graph was not saved", &error),
+            },
+            Purpose::Export => {
+                self.export(ui, vec![(self.session.preview.dataset.clone(), path.to_owned())], &name)
+            }
+            Purpose::ExportAll => {
+                let datasets: Vec<Key> = self
+                    .project()
+                    .document()
+                    .children(&Scope::Datasets)
+                    .map(|(key, _)| key.clone())
+                    .collect();
+                let files = self.project().export_paths(&datasets, path);
+                let what = format!("{} datasets into {name}", datasets.len());
+                self.export(ui, datasets.into_iter().zip(files).collect(), &what);
+            }
+        }
+    }
+
+    fn export(&mut self, ui: &Ui, files: Vec<(Key, PathBuf)>, what: &str) {
+        let build = &self.session.checked.build;
+        let exports: Vec<(Vec<u8>, PathBuf)> =
+            files.into_iter().filter_map(|(dataset, path)| Some((build.export(&dataset)?, path))).collect();
+        let kilobytes = exports.iter().map(|export| export.0.len()).sum::<usize>().div_ceil(1000);
+        match exports.iter().try_for_each(|(bytes, path)| write_atomically(path, bytes)) {
+            Ok(()) => self.notices.tell(ui, format!("Exported {what} ({kilobytes} kB)")),
+            Err(error) => self.fail("The export was not written", &error),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The bar along the top: menus, transport, dataset, status and Export.
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, RichText, Ui};
+use egui_phosphor::regular as glyph;
+use limber_document::{Scope, Severity, samples};
+
+use super::files::Intent;
+use crate::command::Command::{self, *};
+use crate::context::{Action, Context};
+use crate::panels::Tab;
+use crate::preview::Control;
+use crate::theme;
+use crate::widgets::fields::{dropdown, options};
+use crate::widgets::{at_right, command_entry, command_tool, named};
+
+const RATES: [f32; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
+
+fn groups(ui: &mut Ui, cx: &mut Context<'_>, groups: &[&[Command]]) {
+    ui.set_min_width(230.0);
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|&command| command_entry(ui, cx, command));
+    }
+}
+
+/// Returns the graph that the user asked to open, if any.
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>, recent: &[PathBuf]) -> Option<Intent> {
+    let mut intent = None;
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.menu_button("File", |ui| {
+            groups(ui, cx, &[&[New, Open]]);
+            intent = open_menus(ui, recent);
+            groups(ui, cx, &[&[], &[Save, SaveAs, LocateModel], &[Export, ExportAll], &[Quit]]);
+        });
+        ui.menu_button("Edit", |ui| {
+            groups(
+                ui,
+                cx,
+                &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate, Delete], &[AddNode, Rename, SelectAll, Tidy]],
+            )
+        });
+        ui.menu_button("View", |ui| {
+            groups(ui, cx, &[&[Back, Forward, Up, Frame], &[Play, Step, Restart], &[ResetPanels]]);
+            ui.menu_button("Panels", |ui| {
+                cx.actions
+                    .extend(Tab::all().filter(|tab| ui.button(tab.title()).clicked()).map(Action::ShowTab))
+            });
+        });
+        ui.menu_button("Help", |ui| groups(ui, cx, &[&[Shortcuts]]));
+
+        ui.reset_style();
+        ui.add_space(24.0);
+        transport(ui, cx);
+        ui.add_space(18.0);
+        dataset(ui, cx);
+        at_right(ui, |ui| {
+            let export =
+                egui::Button::new(RichText::new(format!("{} Export", glyph::EXPORT)).color(theme::STRONG))
+                    .fill(theme::SELECTED_FILL);
+            if named(ui.add(export), "Export dataset")
+                .on_hover_text("Compile the dataset in the preview into the file that a game loads.")
+                .clicked()
+            {
+                cx.act(Action::Command(Export));
+            }
+            status(ui, cx);
+        });
+    });
+    intent
+}
+
+fn open_menus(ui: &mut Ui, recent: &[PathBuf]) -> Option<Intent> {
+    let mut intent = None;
+    ui.menu_button("Samples", |ui| {
+        for sample in samples::ALL
+            .iter()
+            .filter(|sample| ui.button(sample.name).on_hover_text(sample.summary).clicked())
+        {
+            intent = Some(Intent::Sample(sample));
+        }
+    });
+    ui.add_enabled_ui(!recent.is_empty(), |ui| {
+        ui.menu_button("Recent", |ui| {
+            for path in recent {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                if ui.button(name).on_hover_text(path.to_string_lossy()).clicked() {
+                    intent = Some(Intent::Open(path.clone()));
+                }
+            }
+        })
+    });
+    intent
+}
+
+fn transport(ui: &mut Ui, cx: &mut Context<'_>) {
+    let preview = cx.preview;
+    let playing = preview.audition.as_ref().map_or(preview.playing, |audition| audition.playing);
+    ui.spacing_mut().item_spacing.x = 2.0;
+    command_tool(ui, cx, glyph::ARROW_COUNTER_CLOCKWISE, Restart);
+    command_tool(ui, cx, if playing { glyph::PAUSE } else { glyph::PLAY }, Play);
+    command_tool(ui, cx, glyph::SKIP_FORWARD, Step);
+    ui.spacing_mut().item_spacing.x = 6.0;
+    let all = RATES.map(|rate| (format!("{rate:?}×"), rate == preview.rate, rate));
+    if let Some(rate) =
+        dropdown(ui, "Preview speed", &format!("{:?}×", preview.rate), 68.0, |ui| options(ui, all.into()))
+    {
+        cx.control(Control::Rate(rate));
+    }
+}
+
+fn dataset(ui: &mut Ui, cx: &mut Context<'_>) {
+    let (document, present) = (cx.document, &cx.preview.dataset);
+    ui.weak("Dataset");
+    let all = || {
+        document
+            .children(&Scope::Datasets)
+            .map(|(key, _)| (document.title(key), key == present, key.clone()))
+            .collect()
+    };
+    if let Some(dataset) =
+        dropdown(ui, "Preview dataset", &document.title(present), 130.0, |ui| options(ui, all()))
+    {
+        cx.control(Control::Dataset(dataset));
+    }
+}
+
+fn status(ui: &mut Ui, cx: &mut Context<'_>) {
+    let plural = |count: usize| if count == 1 { "" } else { "s" };
+    let (text, color) = match (cx.checked.count(Severity::Error), cx.checked.count(Severity::Warning)) {
+        (0, 0) => (format!("{} compiled", glyph::CHECK), theme::GOOD),
+        (0, count) => {
+            (format!("{} compiled, {count} warning{}", glyph::WARNING, plural(count)), theme::WARNING)
+        }
+        (count, _) => (format!("{} {count} error{}", glyph::X_CIRCLE, plural(count)), theme::ERROR),
+    };
+    if ui
+        .add(egui::Button::selectable(false, RichText::new(text).color(color)))
+        .on_hover_text("Show the problems.")
+        .clicked()
+    {
+        cx.act(Action::ShowTab(Tab::Problems));
+    }
+}

@@ -1,0 +1,43 @@
+//! The page of mouse gestures and keys.
+
+use eframe::egui::{self, Ui};
+
+use crate::command::Command;
+
+const GESTURES: [(&str, &str); 14] = [
+    ("Add a state or a node", "Right-click the canvas, or drag in a clip"),
+    ("Join two states", "Drag from a state's edge to the other"),
+    ("Add a global transition", "Drag from the Global box's edge to a state"),
+    ("Add an entry override", "Drag from the Entry box's edge to a state"),
+    ("Block or override one", "Right-click the state that it would leave"),
+    ("Edit a condition", "Click the conduit; it opens below"),
+    ("Enter a state", "Double-click it"),
+    ("Wire two nodes", "Drag from pin to pin"),
+    ("Add a node that fits", "Drag from a pin to an empty place"),
+    ("Take a wire off", "Drag it off its input, or right-click the pin"),
+    ("Select several", "Shift-click, or drag a box"),
+    ("Pan", "Drag with the middle or right button, or Alt"),
+    ("Zoom", "Wheel"),
+    ("Orbit the preview", "Drag"),
+];
+
+pub fn show(ui: &mut Ui) {
+    ui.set_width(760.0);
+    ui.heading(Command::Shortcuts.label());
+    let keys = Command::ALL
+        .iter()
+        .filter_map(|command| Some((command.label().to_owned(), ui.format_shortcut(&command.shortcut()?))));
+    let tables = [GESTURES.map(|(what, how)| (what.to_owned(), how.to_owned())).to_vec(), keys.collect()];
+    ui.horizontal_top(|ui| {
+        for (index, rows) in tables.into_iter().enumerate() {
+            egui::Grid::new(index).min_row_height(15.0).spacing([14.0, 2.0]).show(ui, |ui| {
+                for (what, how) in rows {
+                    ui.weak(what);
+                    ui.label(how);
+                    ui.end_row();
+                }
+            });
+            ui.add_space(24.0);
+        }
+    });
+}

@@ -1,0 +1,89 @@
+//! What a panel can read, and the actions by which it asks for changes.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use limber_document::edit::{Refusal, Transaction};
+use limber_document::{Document, Key, Project, Scope, Spot};
+use limber_import::Model;
+
+use crate::checked::Checked;
+use crate::command::Command;
+use crate::focus::{Focus, Pane};
+use crate::panels::Tab;
+use crate::preview::{Control, Preview};
+
+pub type Edit = Box<dyn FnOnce(&mut Transaction<'_>) -> Result<Follow, Refusal>>;
+
+/// What to show once an edit has been made.
+pub enum Follow {
+    Nothing,
+    Reveal(Key),
+    Rename(Key),
+    Select(Pane, Vec<Key>),
+}
+
+/// A request from a panel. The app carries them out after the frame is drawn.
+pub enum Action {
+    Edit(String, Edit),
+    Select(Pane, BTreeSet<Spot>),
+    Open(Scope),
+    Reveal(Key),
+    ShowTab(Tab),
+    /// Shows a clip in the inspector and the preview.
+    InspectClip(String),
+    /// Deletes items, asking first if others use them.
+    Delete(Vec<Key>),
+    /// Asks for the graph file that a graph slot previews.
+    ChooseGuest(Key),
+    Preview(Control),
+    Command(Command),
+    Notice(String),
+}
+
+/// Something that is being dragged from a panel.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dragged {
+    Clip(String),
+    /// A parameter, a slot or a mask.
+    Item(Key),
+}
+
+pub struct Context<'a> {
+    pub project: &'a Project,
+    pub document: &'a Document,
+    pub checked: &'a Checked,
+    pub preview: &'a Preview,
+    pub focus: &'a Focus,
+    pub actions: &'a mut Vec<Action>,
+}
+
+impl<'a> Context<'a> {
+    pub fn model(&self) -> Option<&'a Arc<Model>> {
+        self.project.assets().ok().map(|assets| assets.model())
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.actions.push(action);
+    }
+
+    pub fn control(&mut self, control: Control) {
+        self.act(Action::Preview(control));
+    }
+
+    pub fn edit(
+        &mut self,
+        label: &str,
+        edit: impl FnOnce(&mut Transaction<'_>) -> Result<(), Refusal> + 'static,
+    ) {
+        self.edit_then(label, |transaction| edit(transaction).map(|()| Follow::Nothing));
+    }
+
+    pub fn edit_then(
+        &mut self,
+        label: &str,
+        edit: impl FnOnce(&mut Transaction<'_>) -> Result<Follow, Refusal> + 'static,
+    ) {
+        self.act(Action::Edit(label.to_owned(), Box::new(edit)));
+    }
+}

@@ -1,0 +1,178 @@
+//! Putting something new on a canvas, and joining it to what it was dragged from or dropped on.
+
+use eframe::egui::Pos2;
+use glam::Vec2;
+use limber_document::arrange::{self, Frame};
+use limber_document::edit::{NewState, Refusal, Socket, Transaction};
+use limber_document::kinds::{Clip, Kind, NamedMask, Parameter};
+use limber_document::{Document, Key, Part, PinType, Scope, Spot};
+
+use super::scene::to_document;
+use crate::context::{Context, Dragged, Follow};
+
+/// What to make.
+#[derive(Clone, Debug)]
+pub enum Making {
+    Node(Kind),
+    /// A clip node, or on a machine a state, for one of the model's clips.
+    Clip(String),
+    Slot(Key),
+    State(NewState),
+}
+
+/// What to join it to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Attach {
+    Nothing,
+    /// Its output goes into this pin.
+    Feeding(Socket),
+    /// Its output goes into a new row of this node.
+    NewRow(Key),
+    /// This node's output goes into it.
+    FedBy(Key),
+    /// A conduit, a global transition or an entry override leads to it from here.
+    ReachedFrom(Spot),
+    /// It takes the place of this state's or clip node's clip.
+    Replacing(Key),
+}
+
+impl Attach {
+    /// Wires `node` as this says.
+    pub fn wire(&self, edit: &mut Transaction<'_>, node: &Key) -> Result<(), Refusal> {
+        match self {
+            Self::Feeding(socket) => edit.connect(node, socket),
+            Self::NewRow(key) => edit.add_input(key).and_then(|socket| edit.connect(node, &socket)),
+            Self::FedBy(source) => {
+                let count = edit.item(node).map_or(0, |item| item.survey.pins.len());
+                let mut sockets = (0..count).map(|pin| Socket { key: node.clone(), pin });
+                sockets
+                    .find(|socket| edit.can_connect(source, socket).is_ok())
+                    .map_or(Ok(()), |socket| edit.connect(source, &socket))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Makes the way from a state, the Entry box or the Global Transitions box to a state.
+pub fn join(edit: &mut Transaction<'_>, from: &Spot, to: &Key) -> Result<Key, Refusal> {
+    match from {
+        Spot::Item(from) => edit.add_conduit(from, to),
+        Spot::Box(Scope::In(_, Part::Entry)) => edit.add_entry_override(to),
+        Spot::Box(_) => edit.add_global(to),
+    }
+}
+
+impl Making {
+    pub fn dragged(document: &Document, dragged: &Dragged) -> Self {
+        match dragged {
+            Dragged::Clip(clip) => Self::Clip(clip.clone()),
+            Dragged::Item(key) => match document.item(key).map(|item| &item.kind) {
+                Some(Kind::Slot(_)) => Self::Slot(key.clone()),
+                Some(Kind::Mask(_)) => Self::Node(NamedMask { mask: key.clone().into() }.into()),
+                _ => Self::Node(Parameter { of: key.clone().into() }.into()),
+            },
+        }
+    }
+
+    pub fn output(&self, document: &Document) -> Option<PinType> {
+        match self {
+            Self::Node(kind) => document.output_of(kind),
+            Self::Clip(_) | Self::Slot(_) => Some(PinType::Pose),
+            Self::State(_) => None,
+        }
+    }
+
+    pub fn make(self, cx: &mut Context<'_>, scope: &Scope, at: Pos2, attach: Attach) {
+        let label = match (&self, &attach) {
+            (_, Attach::Replacing(_)) => "Change clip",
+            _ if scope.part() == Some(Part::States) => "Add state",
+            _ => "Add node",
+        };
+        let scope = scope.clone();
+        cx.edit_then(label, move |edit| self.apply(edit, &scope, to_document(at), attach));
+    }
+
+    fn apply(
+        self,
+        edit: &mut Transaction<'_>,
+        scope: &Scope,
+        at: Vec2,
+        attach: Attach,
+    ) -> Result<Follow, Refusal> {
+        let slot = match &self {
+            Self::Clip(clip) => Some(edit.slot_for(clip)?),
+            Self::Slot(slot) => Some(slot.clone()),
+            _ => None,
+        };
+        let machine = scope.owner().filter(|_| scope.part() == Some(Part::States));
+        let needs_name = matches!(
+            self,
+            Self::State(NewState::Tree | NewState::Machine)
+                | Self::Node(Kind::GraphSlot(_) | Kind::PoseSlot(_))
+        );
+        let key = match (self, slot, &attach, machine) {
+            (_, Some(slot), Attach::Replacing(state), Some(_)) => {
+                return edit.play_slot(state, slot).map(|()| Follow::Nothing);
+            }
+            (_, Some(slot), Attach::Replacing(node), None) => {
+                return edit
+                    .update(node, |clip: &mut Clip| clip.slot = slot.into())
+                    .map(|()| Follow::Nothing);
+            }
+            (_, Some(slot), _, Some(machine)) => edit.add_state(machine, NewState::Slot(slot), Some(at))?,
+            (_, Some(slot), _, None) => {
+                edit.add_at(scope, Clip { slot: slot.into(), ..Clip::default() }, at)?
+            }
+            (Self::State(content), _, _, Some(machine)) => edit.add_state(machine, content, Some(at))?,
+            (Self::Node(kind), ..) => edit.add_at(scope, kind, at)?,
+            _ => return Ok(Follow::Nothing),
+        };
+        settle(edit, scope, &key, at, &attach);
+        attach.wire(edit, &key)?;
+        match attach {
+            Attach::ReachedFrom(from) => drop(join(edit, &from, &key)?),
+            // The first pose on an empty canvas is surely meant for its result.
+            Attach::Nothing
+                if scope.part() == Some(Part::Pose) && edit.output(&key) == Some(PinType::Pose) =>
+            {
+                let result = edit
+                    .sockets(scope)
+                    .next()
+                    .filter(|(_, pin)| pin.source.is_none())
+                    .map(|(socket, _)| socket);
+                if let Some(result) = result
+                    .filter(|_| edit.children(scope).filter(|(_, item)| item.kind.is_node()).count() == 1)
+                {
+                    edit.connect(&key, &result)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(if needs_name { Follow::Rename(key) } else { Follow::Reveal(key) })
+    }
+}
+
+/// Puts a new thing by the pointer, with its pin where the wire ended, and clear of the others.
+fn settle(edit: &mut Transaction<'_>, scope: &Scope, key: &Key, at: Vec2, attach: &Attach) {
+    let spot = Spot::from(key.clone());
+    let mut others = arrange::frames(edit, scope);
+    let Some(Frame { size, .. }) = others.remove(&spot) else { return };
+    others.retain(|other, _| {
+        other.key().is_none_or(|key| edit.get::<limber_document::kinds::Comment>(key).is_none())
+    });
+    let under = others.values().find(|other| other.touches(Frame { min: at, size: Vec2::ZERO }, 12.0));
+    let min = match (attach, under) {
+        (Attach::Feeding(_) | Attach::NewRow(_), Some(node)) => {
+            Vec2::new(node.min.x - size.x - 56.0, at.y - arrange::HEADER / 2.0)
+        }
+        (Attach::Feeding(_), None) => at - Vec2::new(size.x, arrange::HEADER / 2.0),
+        (Attach::FedBy(_), _) => at - Vec2::Y * (arrange::HEADER + arrange::ROW / 2.0),
+        _ => at - Vec2::new(size.x / 2.0, size.y.min(50.0) / 2.0),
+    };
+    let mut frame = Frame { min, size };
+    while let Some(blocker) = others.values().find(|other| frame.touches(**other, 6.0)) {
+        frame.min.y = blocker.max().y + 14.0;
+    }
+    edit.place(spot, frame.min);
+}

@@ -1,0 +1,336 @@
+//! The dual view: a machine or a pose graph above, and the logic of what is selected below.
+
+mod comments;
+mod context_menu;
+mod creation;
+mod header;
+pub mod machine;
+mod node;
+mod palette;
+mod scene;
+mod wires;
+
+use std::collections::{BTreeSet, HashMap};
+
+use eframe::egui::{self, Pos2, Rect, Ui, Vec2};
+use limber_document::edit::Socket;
+use limber_document::{Key, Part, Scope, Spot};
+
+use self::creation::{Attach, Making};
+use self::palette::Palette;
+use self::scene::{Scene, to_document};
+use crate::canvas::{self, Camera, Gesture, Gestures, Surface};
+use crate::context::{Action, Context, Dragged};
+use crate::focus::Pane;
+use crate::widgets;
+
+/// Something on a canvas that is pulled, and not moved.
+#[derive(Clone, Debug, PartialEq)]
+enum Handle {
+    Output(Key),
+    Input(Socket),
+    /// The rim of a state, or of the Entry or Global Transitions box.
+    Rim(Spot),
+    /// A state's lightning badge.
+    Badge(Key),
+    /// The corner of a comment.
+    Corner(Key),
+}
+
+type Hit = canvas::Hit<Spot, Handle>;
+
+/// How a canvas is being looked at.
+struct Look {
+    camera: Camera,
+    /// The view keeps everything framed until the user first moves it or something on it.
+    automatic: bool,
+}
+
+/// One pane of the dual view.
+pub struct GraphView {
+    pane: Pane,
+    looks: HashMap<Scope, Look>,
+    scene: Option<Scene>,
+    gestures: Gestures<Spot, Handle>,
+    /// What is being dragged, and where each started.
+    grabbed: Vec<(Spot, Pos2)>,
+    palette: Option<Palette>,
+    menu: Option<(Spot, Pos2)>,
+    /// Where new things go: the pointer, or the middle of the view. On the canvas, and on the screen.
+    landing: (Pos2, Pos2),
+    size: Vec2,
+}
+
+impl GraphView {
+    pub fn new(pane: Pane) -> Self {
+        Self {
+            pane,
+            looks: HashMap::new(),
+            scene: None,
+            gestures: Gestures::default(),
+            grabbed: Vec::new(),
+            palette: None,
+            menu: None,
+            landing: Default::default(),
+            size: Vec2::ZERO,
+        }
+    }
+
+    pub fn landing(&self) -> glam::Vec2 {
+        to_document(self.landing.0)
+    }
+
+    pub fn open_palette(&mut self) {
+        self.palette = Some(Palette::new(self.landing.0, self.landing.1, Attach::Nothing));
+    }
+
+    /// Frames these things, or everything if there are none.
+    pub fn frame(&mut self, spots: &BTreeSet<Spot>) {
+        let Some(scene) = &self.scene else { return };
+        let chosen = spots.iter().filter_map(|spot| scene.bounds_of(spot)).reduce(Rect::union);
+        let camera = Camera::framing(chosen.unwrap_or_else(|| scene.bounds()), self.size);
+        self.looks.insert(scene.scope.clone(), Look { camera, automatic: chosen.is_none() });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let Some(scope) = cx.focus.scope(self.pane) else {
+            let text =
+                "Click a conduit, the Entry box or Global transitions above to edit its conditions here.";
+            ui.painter().rect_filled(ui.max_rect(), 0.0, crate::theme::CANVAS);
+            return widgets::hint(ui, ui.max_rect(), text);
+        };
+        header::show(ui, cx, self.pane, scope);
+
+        let revision = cx.project.history().revision();
+        let last = self.scene.take().filter(|scene| scene.scope == *scope);
+        if last.is_none() {
+            (self.palette, self.menu, self.gestures) = (None, None, Gestures::default());
+        }
+        let scene = last
+            .filter(|scene| scene.revision == revision)
+            .unwrap_or_else(|| Scene::new(cx.document, scope, revision));
+        let surface = self.surface(ui, cx, &scene);
+        let pointer = surface.pointer();
+        let landing = pointer.unwrap_or_else(|| surface.on_canvas(surface.rect.center()));
+        self.landing = (landing, surface.point(landing));
+
+        let selected = cx.focus.selected(self.pane);
+        let hit = |at: Pos2| scene.hit(at, surface.zoom);
+        let hovered = pointer
+            .filter(|_| surface.response.hovered() && !self.gestures.is_dragging())
+            .map_or(Hit::Nothing, hit);
+        let drawing = Drawing {
+            surface: &surface,
+            scene: &scene,
+            selected,
+            hovered: &hovered,
+            pulled: self.gestures.pulled(),
+        };
+        drawing.comments(ui, cx);
+        if scene.is_machine() {
+            drawing.machine(ui, cx);
+        } else {
+            drawing.wires(cx);
+            drawing.nodes(ui, cx);
+        }
+        if let Some(text) = scene.hint(cx.document) {
+            widgets::hint(
+                ui,
+                Rect::from_min_max(surface.rect.left_bottom() - Vec2::Y * 48.0, surface.rect.max),
+                text,
+            );
+        }
+        match hovered {
+            Hit::Handle(Handle::Corner(_)) => ui.set_cursor_icon(egui::CursorIcon::ResizeNwSe),
+            Hit::Handle(Handle::Badge(_)) => ui.set_cursor_icon(egui::CursorIcon::PointingHand),
+            Hit::Handle(_) => ui.set_cursor_icon(egui::CursorIcon::Crosshair),
+            _ => {}
+        }
+
+        for gesture in self.gestures.read(&surface, selected, hit, |area| scene.inside(area)) {
+            self.respond(cx, &surface, &scene, gesture);
+        }
+        self.accept_drop(ui, cx, &surface, &scene);
+        self.popups(ui, cx, scope);
+        self.scene = Some(scene);
+    }
+
+    fn surface(&mut self, ui: &mut Ui, cx: &Context<'_>, scene: &Scene) -> Surface {
+        self.size = ui.available_size();
+        let framing = Camera::framing(scene.bounds(), self.size);
+        let look = self.looks.entry(scene.scope.clone()).or_insert(Look { camera: framing, automatic: true });
+        if look.automatic {
+            look.camera = framing;
+            // Too small to work in is worse than not seeing everything: show the top, by the results.
+            if !scene.is_machine() && framing.zoom < 0.7 {
+                let (bounds, half) = (scene.bounds().expand(14.0), self.size / 0.7 / 2.0);
+                let centre = egui::pos2(
+                    (bounds.right() - half.x).max(bounds.center().x),
+                    (bounds.top() + half.y).min(bounds.center().y),
+                );
+                look.camera = Camera { centre, zoom: 0.7 };
+            }
+        }
+        let in_view = Rect::from_center_size(look.camera.centre, self.size / look.camera.zoom);
+        if let Some(sought) = cx
+            .focus
+            .sought
+            .as_ref()
+            .and_then(|spot| scene.bounds_of(spot))
+            .filter(|area| !in_view.contains_rect(*area))
+        {
+            let sought = sought.expand(16.0);
+            look.camera.centre +=
+                (sought.min - in_view.min).min(Vec2::ZERO) + (sought.max - in_view.max).max(Vec2::ZERO);
+            look.automatic = false;
+        }
+        let label = if self.pane == Pane::Primary { "Graph canvas" } else { "Logic canvas" };
+        let (surface, moved) = Surface::new(ui, &mut look.camera, label);
+        look.automatic &= !moved;
+        surface
+    }
+
+    /// Stops the view from following its content, so that what the user places stays under the pointer.
+    pub fn hold_still(&mut self, scope: &Scope) {
+        self.looks.get_mut(scope).into_iter().for_each(|look| look.automatic = false);
+    }
+
+    fn respond(
+        &mut self,
+        cx: &mut Context<'_>,
+        surface: &Surface,
+        scene: &Scene,
+        gesture: Gesture<Spot, Handle>,
+    ) {
+        let scope = scene.scope.clone();
+        match gesture {
+            Gesture::Select(spots) => cx.act(Action::Select(self.pane, spots)),
+            Gesture::ClickHandle(Handle::Badge(state)) => {
+                cx.actions.extend(
+                    cx.document.globals_to(&state).next().map(|(global, _)| Action::Reveal(global.clone())),
+                );
+            }
+            Gesture::ClickHandle(Handle::Rim(spot)) => cx.act(Action::Select(self.pane, [spot].into())),
+            Gesture::ClickHandle(_) => {}
+            Gesture::DoubleClick(
+                Hit::Body(Spot::Item(key)) | Hit::Handle(Handle::Rim(Spot::Item(key))),
+                _,
+            ) => {
+                cx.actions.extend(cx.document.entrance(&key).map(Action::Open));
+            }
+            Gesture::DoubleClick(Hit::Nothing, at) | Gesture::Menu(Hit::Nothing, at) => {
+                self.palette = Some(Palette::new(at, surface.point(at), Attach::Nothing));
+            }
+            Gesture::Menu(Hit::Body(spot) | Hit::Handle(Handle::Rim(spot)), at) => {
+                if !cx.focus.selected(self.pane).contains(&spot) {
+                    cx.act(Action::Select(self.pane, [spot.clone()].into()));
+                }
+                self.menu = Some((spot, surface.point(at)));
+            }
+            Gesture::Menu(Hit::Handle(Handle::Input(socket)), _) => {
+                cx.edit("Disconnect", move |edit| edit.disconnect(&socket))
+            }
+            Gesture::DoubleClick(..) | Gesture::Menu(..) => {}
+            Gesture::Grab(spots) => {
+                self.hold_still(&scope);
+                self.grabbed = scene.carried_by(&spots);
+            }
+            Gesture::Move(by) if !self.grabbed.is_empty() => {
+                let moves: Vec<_> =
+                    self.grabbed.iter().map(|(spot, from)| (spot.clone(), to_document(*from + by))).collect();
+                cx.edit("Move", move |edit| {
+                    edit.settle(&scope);
+                    moves.into_iter().for_each(|(spot, to)| edit.place(spot, to));
+                    Ok(())
+                });
+            }
+            Gesture::Move(_) => {}
+            Gesture::Pull(Handle::Corner(comment), to) => {
+                self.hold_still(&scope);
+                comments::resize(cx, scene, comment, to);
+            }
+            Gesture::Pull(Handle::Rim(from), to) => machine::pull(surface, scene, &from, to),
+            Gesture::Pull(handle, to) => wires::pull(cx, surface, scene, &handle, to),
+            Gesture::Release(handle, at) if surface.rect.contains(surface.point(at)) => {
+                let loose = match handle {
+                    Handle::Rim(from) => machine::release(cx, scene, from, at),
+                    handle => wires::release(cx, surface, scene, &handle, at),
+                };
+                self.palette = loose.map(|attach| Palette::new(at, surface.point(at), attach));
+            }
+            Gesture::Release(..) => {}
+        }
+    }
+
+    fn accept_drop(&mut self, ui: &Ui, cx: &mut Context<'_>, surface: &Surface, scene: &Scene) {
+        let (Some(dragged), Some(at)) = (egui::DragAndDrop::payload::<Dragged>(ui.ctx()), surface.pointer())
+        else {
+            return;
+        };
+        let making = Making::dragged(cx.document, &dragged);
+        let attach = scene.drop_target(cx.document, &making, at, surface.zoom);
+        match &attach {
+            Attach::Replacing(key) => scene
+                .bounds_of(&key.clone().into())
+                .into_iter()
+                .for_each(|area| surface.outline(area, 6.0, 2.0, crate::theme::GOOD)),
+            Attach::Feeding(socket) => scene
+                .socket_at(socket)
+                .into_iter()
+                .for_each(|pin| surface.disc(pin, 7.0, crate::theme::GOOD, crate::theme::GOOD)),
+            _ => {}
+        }
+        if ui.input(|input| input.pointer.any_released()) {
+            egui::DragAndDrop::clear_payload(ui.ctx());
+            self.hold_still(&scene.scope);
+            making.make(cx, &scene.scope, at, attach);
+        }
+    }
+
+    fn popups(&mut self, ui: &Ui, cx: &mut Context<'_>, scope: &Scope) {
+        if let Some(mut palette) = self.palette.take() {
+            match palette.show(ui, cx, scope) {
+                palette::Outcome::Open => self.palette = Some(palette),
+                palette::Outcome::Dismissed => {}
+                palette::Outcome::Chose(making) => {
+                    self.hold_still(scope);
+                    making.make(cx, scope, palette.at, palette.attach);
+                }
+            }
+        }
+        self.menu.take_if(|(spot, at)| !context_menu::show(ui, cx, spot, *at));
+    }
+}
+
+/// What the drawing of a canvas needs.
+#[derive(Clone, Copy)]
+struct Drawing<'a> {
+    surface: &'a Surface,
+    scene: &'a Scene,
+    selected: &'a BTreeSet<Spot>,
+    hovered: &'a Hit,
+    pulled: Option<&'a Handle>,
+}
+
+impl Drawing<'_> {
+    fn is_hovered(&self, spot: &Spot) -> bool {
+        matches!(self.hovered, Hit::Body(hovered) | Hit::Handle(Handle::Rim(hovered)) if hovered == spot)
+    }
+
+    /// Marks something that has a problem, or holds one.
+    fn problem_badge(&self, ui: &Ui, cx: &Context<'_>, spot: &Spot, at: Pos2) {
+        let result_node =
+            matches!(spot, Spot::Box(Scope::In(_, part)) if !matches!(part, Part::Entry | Part::Global));
+        let Some(severity) = cx.checked.mark(spot).filter(|_| !result_node) else { return };
+        let area = Rect::from_center_size(at, Vec2::splat(16.0));
+        self.surface.disc(at, 7.5, crate::theme::severity(severity), crate::theme::CANVAS);
+        self.surface.text(area, egui::Align2::CENTER_CENTER, "!", 13.0, crate::theme::FRAME);
+        self.surface.label(ui, area, (spot, "problem"), || "Problem".into()).on_hover_ui(|ui| {
+            let mut own = spot.key().into_iter().flat_map(|key| cx.checked.problems_of(key)).peekable();
+            if own.peek().is_none() {
+                ui.label("There is a problem inside. The Problems panel leads to it.");
+            }
+            own.for_each(|problem| drop(ui.label(problem.text(cx.document))));
+        });
+    }
+}

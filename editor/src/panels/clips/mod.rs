@@ -1,0 +1,114 @@
+//! The model's clips, and the timeline of the chosen one.
+
+pub mod settings;
+mod timeline;
+
+use eframe::egui::Ui;
+use egui_phosphor::regular as glyph;
+use limber_document::Icon;
+use limber_document::markup::ClipMarkup;
+
+use self::timeline::Timeline;
+use crate::context::{Action, Context, Dragged};
+use crate::focus::Subject;
+use crate::theme;
+use crate::widgets::fields::{menu, options};
+use crate::widgets::{self, ListRow};
+
+#[derive(Default)]
+pub struct Clips {
+    search: String,
+    chosen: Option<String>,
+    timeline: Timeline,
+}
+
+/// Asks for a clip's markup to be replaced.
+fn set_markup(cx: &mut Context<'_>, label: &str, clip: &str, markup: ClipMarkup) {
+    let clip = clip.to_owned();
+    cx.edit(label, move |edit| {
+        edit.set_markup(&clip, markup);
+        Ok(())
+    });
+}
+
+impl Clips {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let Some(model) = cx.model() else {
+            return widgets::hint(ui, ui.max_rect(), "The model's clips are listed here once it loads.");
+        };
+        if let Some(Subject::Clip(clip)) = &cx.focus.subject
+            && self.chosen.as_ref() != Some(clip)
+        {
+            (self.chosen, self.timeline) = (Some(clip.clone()), Timeline::default());
+        }
+        widgets::sidebar(ui, "clips", 290.0, |ui| {
+            widgets::toolbar(ui, |ui| widgets::search(ui, &mut self.search, "Find a clip"));
+            widgets::body(ui, "list", |ui| self.list(ui, cx, model));
+        });
+        match self.chosen.as_ref().map(|clip| (clip, model.find_clip(clip))) {
+            Some((_, Some(index))) => self.timeline.show(ui, cx, model, index),
+            Some((clip, None)) if cx.document.markup().contains_key(clip) => vanished(ui, cx, clip, model),
+            _ => {
+                let text = if model.clips.is_empty() {
+                    "The model has no clips."
+                } else {
+                    "Drag a clip onto a canvas to use it. Click one to watch it and to mark up its events."
+                };
+                widgets::hint(ui, ui.available_rect_before_wrap(), text);
+            }
+        }
+    }
+
+    fn list(&self, ui: &mut Ui, cx: &mut Context<'_>, model: &limber_import::Model) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let lost = cx
+            .document
+            .markup()
+            .keys()
+            .filter(|clip| model.find_clip(clip).is_none())
+            .map(|clip| (clip, None));
+        let all = lost.chain(model.clips.iter().map(|clip| (&clip.name, Some(clip.duration))));
+        for (name, duration) in all.filter(|(name, _)| widgets::matches(&self.search, name)) {
+            let markup = cx.document.markup_of(name);
+            let detail = duration.map_or("not in the model".to_owned(), |duration| {
+                let [start, end] = markup.span(duration);
+                format!("{} {:.2} s", if markup.loops(name) { glyph::REPEAT } else { "" }, end - start)
+            });
+            let color = if duration.is_some() { theme::TEXT } else { theme::WARNING };
+            let icon = if duration == Some(0.0) { Icon::Pose } else { Icon::Clip };
+            let response = ListRow {
+                selected: self.chosen.as_ref() == Some(name),
+                detail: &detail,
+                color,
+                ..ListRow::new("Clip", icon, name)
+            }
+            .show(ui);
+            response.dnd_set_drag_payload(Dragged::Clip(name.clone()));
+            if response.clicked() {
+                cx.act(Action::InspectClip(name.clone()));
+            }
+        }
+    }
+}
+
+/// Markup whose clip is no longer in the model.
+fn vanished(ui: &mut Ui, cx: &mut Context<'_>, clip: &str, model: &limber_import::Model) {
+    widgets::body(ui, "vanished", |ui| {
+        ui.label(format!("The model no longer has a clip called {clip}. Its markup is kept, and applies again if the clip comes back."));
+        ui.horizontal(|ui| {
+            let unmarked = model.clips.iter().filter(|other| !cx.document.markup().contains_key(&other.name));
+            let all = unmarked.map(|other| (other.name.clone(), false, other.name.clone())).collect();
+            if let Some(heir) = menu(&ui.button("Move the markup to…"), |ui| options(ui, all)) {
+                let clip = clip.to_owned();
+                cx.edit("Move markup", move |edit| {
+                    edit.set_markup(&heir, edit.markup_of(&clip));
+                    edit.set_markup(&clip, ClipMarkup::default());
+                    Ok(())
+                });
+            }
+            if ui.button("Discard the markup").clicked() {
+                set_markup(cx, "Discard markup", clip, ClipMarkup::default());
+            }
+        });
+    });
+}

@@ -1,0 +1,101 @@
+//! A clip's settings in the inspector.
+
+use eframe::egui::{self, DragValue, Ui};
+use limber_document::Icon;
+use limber_document::markup::{Additive, ClipMarkup};
+use limber_document::reflect::Record;
+use limber_import::{Model, detect_footsteps};
+
+use super::set_markup;
+use crate::context::{Action, Context};
+use crate::panels::inspector::heading;
+use crate::theme;
+use crate::widgets::form::{Form, line};
+use crate::widgets::named;
+
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>, clip: &str) {
+    heading(
+        ui,
+        Icon::Clip,
+        clip,
+        "Clip",
+        "These settings are saved beside the model, and shared by all its graphs.",
+    );
+    let Some((model, index)) = cx.model().and_then(|model| Some((model, model.find_clip(clip)?))) else {
+        return;
+    };
+    let mut markup = cx.document.markup_of(clip);
+    let mut form = Form { owner: None, part: None, changed: None };
+
+    let mut loops = markup.loops(clip);
+    let help = "Whether it loops or holds its last frame. Until you set it, this is guessed from its name.";
+    if line(ui, "Loops", help, |ui, _| {
+        named(ui.add(egui::Checkbox::without_text(&mut loops)), "Loops").changed()
+    }) {
+        (markup.looping, form.changed) = (Some(loops), Some("looping".into()));
+    }
+    if trim(ui, &mut markup, model.clips[index].duration) {
+        form.changed = Some("trim".into());
+    }
+    let (moves, has_reference) = (markup.root_motion, markup.additive == Additive::OtherClip);
+    let (motion, rest): (Vec<_>, Vec<_>) = markup
+        .fields()
+        .into_iter()
+        .partition(|field| field.info.name.starts_with("root") || field.info.name == "travel");
+    form.fields(
+        ui,
+        cx,
+        motion.into_iter().filter(|field| moves || matches!(field.info.name, "root_motion" | "travel")),
+    );
+    let help = "For a clip made in place: set the travel velocity that keeps a planted foot still.";
+    let measure =
+        line(ui, "", "", |ui, _| ui.button("Travel at the feet's speed").on_hover_text(help).clicked());
+    form.fields(
+        ui,
+        cx,
+        rest.into_iter().filter(|field| {
+            field.info.name == "additive" || (has_reference && field.info.name.starts_with("reference"))
+        }),
+    );
+
+    if measure {
+        travel_with_feet(cx, model, index, markup);
+    } else if let Some(field) = form.changed {
+        set_markup(cx, &format!("Change {field}"), clip, markup);
+    } else if let Some(Err(why)) = cx.project.assets().ok().map(|assets| assets.clip(clip, &markup)) {
+        ui.colored_label(theme::ERROR, why);
+    }
+}
+
+fn trim(ui: &mut Ui, markup: &mut ClipMarkup, duration: f32) -> bool {
+    let [mut start, mut end] = markup.span(duration);
+    let help = "Where the clip starts and ends. A negative start holds the first key for that long.";
+    let changed = line(ui, "Trim", help, |ui, width| {
+        let size = [(width - ui.spacing().item_spacing.x) / 2.0, theme::ROW_HEIGHT];
+        let mut field = |time: &mut f32, range, label: &str| {
+            let drag = DragValue::new(time)
+                .range(range)
+                .clamp_existing_to_range(false)
+                .speed(0.005)
+                .max_decimals(3)
+                .suffix(" s");
+            named(ui.add_sized(size, drag.update_while_editing(false)), label).changed()
+        };
+        field(&mut start, -60.0..=end, "Trim start") | field(&mut end, start..=duration + 60.0, "Trim end")
+    });
+    if changed {
+        markup.set_span([start, end], duration);
+    }
+    changed
+}
+
+fn travel_with_feet(cx: &mut Context<'_>, model: &Model, index: usize, mut markup: ClipMarkup) {
+    let clip = &model.clips[index].name;
+    match detect_footsteps(model, index, markup.loops(clip)) {
+        Ok(steps) => {
+            markup.travel = (steps.ground_velocity * 100.0).round() / 100.0 + 0.0;
+            set_markup(cx, "Set travel velocity", clip, markup);
+        }
+        Err(why) => cx.act(Action::Notice(why.to_string())),
+    }
+}

@@ -1,0 +1,189 @@
+//! The settings of whatever is selected.
+
+use eframe::egui::{self, RichText, Ui};
+use limber_document::kinds::{Curve, Kind, Transition};
+use limber_document::reflect::Record;
+use limber_document::{Icon, Key, Part, Scope, Spot};
+use limber_runtime::parts::FloatDef;
+
+use crate::context::{Action, Context};
+use crate::focus::Subject;
+use crate::theme;
+use crate::widgets::form::{Form, line};
+use crate::widgets::{self, ListRow};
+
+const MAX_USES: usize = 30;
+
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
+    let Some(subject) = &cx.focus.subject else {
+        let text = match cx.focus.selected(cx.focus.active).len() {
+            0 | 1 => {
+                "Select a state, a conduit, a node, a parameter or a clip to see its settings.".to_owned()
+            }
+            count => format!("{count} things are selected."),
+        };
+        return widgets::hint(ui, ui.max_rect(), &text);
+    };
+    widgets::body(ui, &format!("{subject:?}"), |ui| match subject {
+        Subject::Clip(clip) => super::clips::settings::show(ui, cx, clip),
+        Subject::Spot(Spot::Item(key)) => item(ui, cx, key),
+        Subject::Spot(Spot::Box(scope)) => canvas_box(ui, cx, scope),
+    });
+}
+
+pub(super) fn heading(ui: &mut Ui, icon: Icon, title: &str, kind: &str, help: &str) {
+    let row = ui.horizontal(|ui| {
+        widgets::icon(ui, icon, theme::TEXT);
+        widgets::at_right(ui, |ui| {
+            if kind != title {
+                ui.weak(kind);
+            }
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(title).color(theme::STRONG)).truncate());
+            });
+        });
+    });
+    row.response.on_hover_text(help);
+    ui.separator();
+}
+
+fn item(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
+    let document = cx.document;
+    let Some(item) = document.item(key) else { return };
+    let info = item.kind.info();
+    heading(ui, info.icon, &document.title(key), info.name, info.help());
+    match &item.kind {
+        Kind::Conduit(_) => conduit(ui, cx, key),
+        Kind::Dataset(_) if *key == Key::default_dataset() => {
+            drop(ui.weak("Every other dataset descends from this one."))
+        }
+        _ => settings(ui, cx, key),
+    }
+    match &item.kind {
+        Kind::Dataset(_) => super::datasets::parent(ui, cx, key),
+        Kind::Curve(curve) => plot(ui, curve),
+        Kind::Clip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),
+        Kind::Slot(_) => filled_by(ui, cx, key),
+        _ => {}
+    }
+    for problem in cx.checked.problems_of(key) {
+        ui.label(RichText::new(problem.text(document)).color(theme::severity(problem.severity)));
+    }
+    if item.scope.owner().is_none() {
+        uses(ui, cx, key);
+    }
+    ui.add_space(4.0);
+    ui.label(RichText::new(info.help()).small().weak());
+}
+
+fn settings(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
+    let Some(item) = cx.document.item(key) else { return };
+    let (mut kind, mut form) =
+        (item.kind.clone(), Form { owner: Some(key), part: item.scope.part(), changed: None });
+    // Pins that are wired inside the item are edited there, at its result node.
+    ui.push_id(key, |ui| {
+        form.fields(ui, cx, kind.fields().into_iter().filter(|field| field.info.hint.inside.is_none()))
+    });
+    if let Some(field) = form.changed {
+        let key = key.clone();
+        cx.edit(&format!("Change {field}"), move |edit| edit.set(&key, kind));
+    }
+}
+
+/// A conduit's one transition is edited in place; several are listed.
+fn conduit(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
+    let logic = key.scope(Part::Logic);
+    match cx.document.all::<Transition>(&logic).map(|(key, _)| key).collect::<Vec<_>>()[..] {
+        [] => drop(ui.weak("It has no transitions.")),
+        [only] => settings(ui, cx, only),
+        _ => ways(ui, cx, &logic),
+    }
+}
+
+fn ways(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
+    for (key, item) in cx.document.children(scope) {
+        let (Kind::Transition(Transition { condition, .. })
+        | Kind::EntryOverride(limber_document::kinds::EntryOverride { condition, .. })) = &item.kind
+        else {
+            continue;
+        };
+        let text = format!("{}: {}", cx.document.title(key), cx.document.condition_text(condition));
+        if ListRow::new("Inspect", item.kind.info().icon, &text).show(ui).clicked() {
+            cx.act(Action::Reveal(key.clone()));
+        }
+    }
+}
+
+fn canvas_box(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
+    let Scope::In(owner, part) = scope else { return };
+    match part {
+        Part::Entry => {
+            heading(ui, Icon::Entry, "Entry", "Entry", "Where the machine starts.");
+            settings(ui, cx, owner);
+        }
+        Part::Global => heading(
+            ui,
+            Icon::Global,
+            "Global transitions",
+            "",
+            "Each leads to one state from all the others.",
+        ),
+        _ => return item(ui, cx, owner),
+    }
+    ways(ui, cx, scope);
+}
+
+fn filled_by(ui: &mut Ui, cx: &mut Context<'_>, slot: &Key) {
+    let help = "The clip that the dataset in the preview puts into this slot. Click it to edit its markup.";
+    line(ui, "Plays", help, |ui, _| match cx.document.cell(&cx.preview.dataset, slot).clip {
+        None => drop(ui.weak("nothing in this dataset")),
+        Some(clip) => {
+            let detail = if cx.document.markup_of(clip).loops(clip) { "loops" } else { "once" };
+            if (ListRow { detail, ..ListRow::new("Edit", Icon::Clip, clip) }).show(ui).clicked() {
+                cx.act(Action::InspectClip(clip.to_owned()));
+            }
+        }
+    });
+}
+
+fn uses(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
+    let users = cx.document.users(key);
+    if !users.is_empty() {
+        ui.weak("Used by");
+    }
+    for user in users.iter().take(MAX_USES) {
+        let icon = cx.document.item(user).map_or(Icon::State, |item| item.kind.info().icon);
+        if ListRow::new("Use", icon, &cx.document.path(user)).show(ui).clicked() {
+            cx.act(Action::Reveal((*user).clone()));
+        }
+    }
+    if users.len() > MAX_USES {
+        ui.weak(format!("And {} more.", users.len() - MAX_USES));
+    }
+}
+
+fn plot(ui: &mut Ui, curve: &Curve) {
+    let points = curve.sorted();
+    let extent = egui::Rect::from_points(&points.iter().map(egui::Pos2::from).collect::<Vec<_>>());
+    if !extent.is_finite() || extent.width() <= 0.0 {
+        return;
+    }
+    let (area, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 80.0), egui::Sense::hover());
+    ui.painter().rect_filled(area, 3.0, theme::FIELD);
+    let inner = area.shrink(8.0);
+    let place = |x: f32, y: f32| {
+        inner.lerp_inside([
+            (x - extent.left()) / extent.width(),
+            1.0 - (y - extent.top()) / extent.height().max(1e-6),
+        ])
+    };
+    let xs = (0..=80).map(|step| extent.left() + extent.width() * step as f32 / 80.0);
+    let color = theme::pin(limber_document::PinType::Float);
+    ui.painter().line(
+        xs.map(|x| place(x, FloatDef::curve_at(&points, curve.easing.into(), x))).collect(),
+        (1.5, color),
+    );
+    for point in &points {
+        ui.painter().circle_filled(place(point[0], point[1]), 3.0, color);
+    }
+}

@@ -1,0 +1,142 @@
+//! The dockable panels. Each reads the [`Context`], owns its view state, and asks for changes by actions.
+
+mod clips;
+mod datasets;
+mod inspector;
+mod masks;
+mod outline;
+mod parameters;
+mod problems;
+mod stage;
+mod tasks;
+
+use eframe::egui::{self, Ui};
+use eframe::egui_wgpu::RenderState;
+use egui_dock::{DockState, NodeIndex};
+use serde::{Deserialize, Serialize};
+
+use crate::context::Context;
+use crate::focus::Pane;
+use crate::graph::GraphView;
+
+/// The panels. A stored layout names them by these variants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Tab {
+    Graph,
+    Logic,
+    Outline,
+    Parameters,
+    Preview,
+    Inspector,
+    Problems,
+    Datasets,
+    Clips,
+    Masks,
+    Tasks,
+}
+
+impl Tab {
+    pub fn all() -> impl Iterator<Item = Self> {
+        <Self as clap::ValueEnum>::value_variants().iter().copied()
+    }
+
+    pub fn title(self) -> String {
+        format!("{self:?}")
+    }
+}
+
+pub fn default_layout() -> DockState<Tab> {
+    let mut dock = DockState::new(vec![Tab::Graph]);
+    let tree = dock.main_surface_mut();
+    let [rest, right] = tree.split_right(NodeIndex::root(), 0.745, vec![Tab::Preview]);
+    tree.split_below(right, 0.5, vec![Tab::Inspector]);
+    let [upper, _] =
+        tree.split_below(rest, 0.765, vec![Tab::Clips, Tab::Datasets, Tab::Masks, Tab::Tasks, Tab::Problems]);
+    let [graph, left] = tree.split_left(upper, 0.215, vec![Tab::Outline]);
+    tree.split_below(left, 0.42, vec![Tab::Parameters]);
+    tree.split_below(graph, 0.61, vec![Tab::Logic]);
+    dock
+}
+
+/// The view state of every panel, for one open graph.
+pub struct Panels {
+    primary: GraphView,
+    secondary: GraphView,
+    outline: outline::Outline,
+    parameters: parameters::Parameters,
+    stage: stage::Stage,
+    datasets: datasets::Datasets,
+    clips: clips::Clips,
+    masks: masks::Masks,
+}
+
+impl Panels {
+    pub fn new(render_state: Option<&RenderState>) -> Self {
+        Self {
+            primary: GraphView::new(Pane::Primary),
+            secondary: GraphView::new(Pane::Secondary),
+            outline: Default::default(),
+            parameters: Default::default(),
+            stage: stage::Stage::new(render_state),
+            datasets: Default::default(),
+            clips: Default::default(),
+            masks: Default::default(),
+        }
+    }
+
+    pub fn view(&mut self, pane: Pane) -> &mut GraphView {
+        if pane == Pane::Primary { &mut self.primary } else { &mut self.secondary }
+    }
+}
+
+/// Draws the panels for the dock.
+pub struct Viewer<'a, 'b> {
+    pub panels: &'a mut Panels,
+    pub cx: &'a mut Context<'b>,
+}
+
+impl egui_dock::TabViewer for Viewer<'_, '_> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> egui::Id {
+        egui::Id::new(*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> egui::WidgetText {
+        match (*tab, self.cx.checked.build.problems.len()) {
+            (Tab::Problems, count @ 1..) => format!("Problems ({count})").into(),
+            _ => tab.title().into(),
+        }
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{} tab", tab.title()))
+        });
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+
+    fn is_closeable(&self, _: &Tab) -> bool {
+        false
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        let (panels, cx) = (&mut *self.panels, &mut *self.cx);
+        match tab {
+            Tab::Graph => panels.primary.show(ui, cx),
+            Tab::Logic => panels.secondary.show(ui, cx),
+            Tab::Outline => panels.outline.show(ui, cx),
+            Tab::Parameters => panels.parameters.show(ui, cx),
+            Tab::Preview => panels.stage.show(ui, cx),
+            Tab::Inspector => inspector::show(ui, cx),
+            Tab::Problems => problems::show(ui, cx),
+            Tab::Datasets => panels.datasets.show(ui, cx),
+            Tab::Clips => panels.clips.show(ui, cx),
+            Tab::Masks => panels.masks.show(ui, cx),
+            Tab::Tasks => tasks::show(ui, cx),
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! The graph's parameters, each with the control that drives the preview.
+
+use std::collections::HashMap;
+
+use eframe::egui::{self, DragValue, Ui, vec2};
+use egui_phosphor::regular as glyph;
+use glam::Vec3;
+use limber_document::kinds::Kind;
+use limber_document::{Category, Document, Key, Scope};
+use limber_runtime::{Id, Target, Value};
+
+use crate::context::{Action, Context, Dragged, Follow};
+use crate::preview::{Control, Guest};
+use crate::theme;
+use crate::widgets::fields::{dropdown, menu, options};
+use crate::widgets::{self, named};
+
+/// Where a target is put when it is first set, relative to the character.
+const FIRST_TARGET: Vec3 = Vec3::new(0.4, 1.3, 0.8);
+
+#[derive(Default)]
+pub struct Parameters {
+    /// When each trigger was last fired, so that its button can flash.
+    fired: HashMap<Key, f64>,
+}
+
+impl Parameters {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        widgets::toolbar(ui, |ui| add_menu(ui, cx));
+        let document = cx.document;
+        if document.children(&Scope::Parameters).next().is_none() && cx.preview.guests().next().is_none() {
+            return widgets::hint(
+                ui,
+                ui.available_rect_before_wrap(),
+                "Parameters are what the game tells the graph, such as speed. Add one above.",
+            );
+        }
+        widgets::body(ui, "parameters", |ui| {
+            for (key, _) in document.children(&Scope::Parameters) {
+                ui.push_id(key, |ui| {
+                    ui.horizontal(|ui| {
+                        name(ui, cx, key);
+                        if let Some(value) = self.control(ui, cx, document, key, cx.preview.value(key)) {
+                            cx.control(Control::Set(key.clone(), value));
+                        }
+                    })
+                });
+            }
+            for (slot, guest) in cx.preview.guests() {
+                ui.push_id(slot, |ui| self.guest(ui, cx, slot, guest));
+            }
+        });
+    }
+
+    fn guest(&mut self, ui: &mut Ui, cx: &mut Context<'_>, slot: &Key, guest: &Guest) {
+        ui.separator();
+        let project = match &guest.project {
+            Ok(project) => project,
+            Err(why) => return drop(ui.colored_label(theme::ERROR, why)),
+        };
+        let mut plugged = guest.plugged;
+        let text = format!("{} in {}", project.name(), cx.document.title(slot));
+        if ui
+            .checkbox(&mut plugged, text)
+            .on_hover_text("Plug this graph into the graph slot, or take it out.")
+            .changed()
+        {
+            cx.control(Control::Plug(slot.clone(), plugged));
+        }
+        let Some(instance) = cx.preview.instance.as_ref().and_then(|host| host.plugged(guest.slot)) else {
+            return;
+        };
+        let document = project.document();
+        for (key, info) in document
+            .children(&Scope::Parameters)
+            .filter_map(|(key, item)| Some((key, item.kind.control_parameter()?)))
+        {
+            let row = |ui: &mut Ui| {
+                label(ui, document, key, false);
+                self.control(ui, cx, document, key, instance.value(&info.name))
+            };
+            if let Some(value) = ui.push_id(key, |ui| ui.horizontal(row).inner).inner {
+                cx.control(Control::SetGuest { slot: slot.clone(), parameter: info.name, value });
+            }
+        }
+    }
+
+    /// Shows a parameter's control, and returns the value that the user gave it.
+    fn control(
+        &mut self,
+        ui: &mut Ui,
+        cx: &Context<'_>,
+        document: &Document,
+        key: &Key,
+        value: Option<Value>,
+    ) -> Option<Value> {
+        let (kind, name) = (&document.item(key)?.kind, document.title(key));
+        let label = format!("Value of {name}");
+        let width = ui.available_width();
+        let Some(info) = kind.control_parameter() else {
+            let color = if value == Some(Value::Bool(true)) { theme::LIVE } else { theme::WEAK };
+            ui.colored_label(color, value.map(|value| cx.preview.describe(value)).unwrap_or_default());
+            return None;
+        };
+        (ui.spacing_mut().slider_width, ui.spacing_mut().item_spacing.x) = (width - 49.0, 4.0);
+        match (
+            kind,
+            value
+                .filter(|value| std::mem::discriminant(value) == std::mem::discriminant(&info.default))
+                .unwrap_or(info.default),
+        ) {
+            (Kind::Float(range), Value::Float(mut number)) => {
+                slider(ui, &mut number, [range.min, range.max], &name).then_some(Value::Float(number))
+            }
+            (Kind::Int(range), Value::Int(mut number)) => {
+                slider(ui, &mut number, [range.min, range.max], &name).then_some(Value::Int(number))
+            }
+            (Kind::Trigger(_), Value::Bool(set)) => {
+                let now = ui.time();
+                let flashing = self.fired.get(key).is_some_and(|fired| now - fired < 0.15);
+                let button = egui::Button::new("Fire").selected(set || (flashing && cx.preview.playing));
+                let clicked =
+                    named(ui.add_sized([width, theme::ROW_HEIGHT], button), &format!("Fire {name}"))
+                        .clicked();
+                clicked.then(|| self.fired.insert(key.clone(), now)).and(Some(Value::Bool(true)))
+            }
+            (_, Value::Bool(mut on)) => named(ui.add(egui::Checkbox::without_text(&mut on)), &label)
+                .changed()
+                .then_some(Value::Bool(on)),
+            (_, Value::Id(id)) => {
+                let known = document.names_for(key);
+                let text = known.iter().find(|name| Id::new(&name.0) == id).map_or("(empty)", |name| &name.0);
+                let all = known.iter().map(|name| name.0.as_str()).chain([""]);
+                let all = all.map(|name| {
+                    (
+                        if name.is_empty() { "(empty)" } else { name }.to_owned(),
+                        Id::new(name) == id,
+                        Id::new(name),
+                    )
+                });
+                dropdown(ui, &label, text, width, |ui| options(ui, all.collect())).map(Value::Id)
+            }
+            (_, Value::Vector(vector)) => {
+                let mut parts = vector.to_array();
+                let size = vec2((width - 8.0) / 3.0, theme::ROW_HEIGHT);
+                ui.spacing_mut().button_padding.x = 1.0;
+                let changed = parts.iter_mut().zip(["X", "Y", "Z"]).fold(false, |changed, (part, axis)| {
+                    named(
+                        ui.add_sized(size, DragValue::new(part).speed(0.02).max_decimals(1)),
+                        &format!("{label} {axis}"),
+                    )
+                    .changed()
+                        | changed
+                });
+                changed.then_some(Value::Vector(parts.into()))
+            }
+            (_, Value::Target(target)) => {
+                let mut set = target != Target::Unset;
+                let response = named(ui.checkbox(&mut set, "Set"), &label)
+                    .on_hover_text("Once set, drag its handle in the preview.");
+                let first = Target::at(cx.preview.world.transform_point3(FIRST_TARGET));
+                response.changed().then_some(Value::Target(if set { first } else { Target::Unset }))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn slider<T: egui::emath::Numeric>(ui: &mut Ui, number: &mut T, [min, max]: [T; 2], name: &str) -> bool {
+    let slider = egui::Slider::new(number, min..=max)
+        .clamping(egui::SliderClamping::Never)
+        .show_value(false)
+        .max_decimals(2)
+        .smart_aim(false);
+    let slid = named(ui.add(slider), &format!("Slider for {name}")).changed();
+    let speed = (max.to_f64() - min.to_f64()).abs() / 300.0;
+    let field = DragValue::new(number)
+        .speed(speed)
+        .max_decimals(if T::INTEGRAL { 0 } else { 2 })
+        .update_while_editing(false);
+    ui.spacing_mut().button_padding.x = 2.0;
+    named(ui.add_sized([44.0, theme::ROW_HEIGHT], field), &format!("Value of {name}")).changed() | slid
+}
+
+fn label(ui: &mut Ui, document: &Document, key: &Key, selected: bool) -> egui::Response {
+    let size = vec2((ui.available_width() * 0.38).min(150.0), theme::ROW_HEIGHT);
+    let (area, response) = ui.allocate_exact_size(size, egui::Sense::click_and_drag());
+    if selected || response.hovered() {
+        ui.painter().rect_filled(area, 3.0, if selected { theme::SELECTED_FILL } else { theme::RAISED });
+    }
+    ui.painter().circle_filled(
+        area.left_center() + vec2(6.0, 0.0),
+        3.5,
+        document.output(key).map_or(theme::WEAK, theme::pin),
+    );
+    let text = egui::WidgetText::from(document.title(key));
+    let galley =
+        text.into_galley(ui, Some(egui::TextWrapMode::Truncate), size.x - 15.0, egui::TextStyle::Body);
+    ui.painter().galley(area.left_center() + vec2(14.0, -galley.size().y / 2.0), galley, theme::TEXT);
+    response
+}
+
+fn name(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
+    let title = cx.document.title(key);
+    let response = label(ui, cx.document, key, cx.focus.inspected() == Some(key));
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Parameter {title}"))
+    });
+    response.dnd_set_drag_payload(Dragged::Item(key.clone()));
+    if response.clicked() {
+        cx.act(Action::Reveal(key.clone()));
+    }
+    response.context_menu(|ui| {
+        for (text, earlier) in [("Move up", true), ("Move down", false)] {
+            if let Some(other) = cx.document.neighbour(key, earlier).cloned()
+                && ui.button(text).clicked()
+            {
+                let key = key.clone();
+                cx.edit("Reorder parameters", move |edit| edit.swap_order(&key, &other));
+            }
+        }
+        if ui.button("Delete").clicked() {
+            cx.act(Action::Delete(vec![key.clone()]));
+        }
+    });
+    response.on_hover_text(format!("{title}\nClick to edit it. Drag it onto a canvas to use it."));
+}
+
+fn add_menu(ui: &mut Ui, cx: &mut Context<'_>) {
+    let button = named(ui.button(format!("{} Parameter", glyph::PLUS)), "Add parameter");
+    let chosen = menu(&button, |ui| {
+        let mut kinds = Kind::all().into_iter().filter(|kind| kind.info().category == Category::Parameter);
+        kinds.find(|kind| ui.button(kind.info().name).on_hover_text(kind.info().help()).clicked())
+    });
+    if let Some(mut kind) = chosen {
+        cx.edit_then("Add parameter", move |edit| {
+            kind.rename(&edit.unused_name(&Scope::Parameters, &kind.info().name.to_lowercase()));
+            Ok(Follow::Rename(edit.add(&Scope::Parameters, kind)))
+        });
+    }
+}

@@ -1,0 +1,50 @@
+//! Every problem in every dataset. A click goes to its place.
+
+use eframe::egui::{self, Ui};
+
+use crate::command::Command;
+use crate::context::{Action, Context};
+use crate::theme;
+use crate::widgets;
+
+const MAX_LISTED: usize = 300;
+
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
+    let problems = &cx.checked.build.problems;
+    let notes = cx.model().map_or(&[][..], |model| &model.warnings);
+    if problems.is_empty() && notes.is_empty() {
+        return widgets::hint(ui, ui.max_rect(), "No problems in any dataset.");
+    }
+    widgets::body(ui, "problems", |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        if cx.model().is_none()
+            && ui.button("Locate…").on_hover_text("Choose the graph's model file.").clicked()
+        {
+            cx.act(Action::Command(Command::LocateModel));
+        }
+        for problem in problems.iter().take(MAX_LISTED) {
+            let mut text = egui::text::LayoutJob::default();
+            let (path, message) = (cx.document.path(&problem.key), problem.text(cx.document));
+            for (words, color) in [(&path, theme::STRONG), (&message, theme::WEAK)] {
+                let gap = if text.is_empty() { 0.0 } else { 10.0 };
+                text.append(
+                    words,
+                    gap,
+                    egui::TextFormat::simple(egui::FontId::proportional(theme::BODY_SIZE), color),
+                );
+            }
+            let button = egui::Button::selectable(
+                cx.focus.inspected() == Some(&problem.key),
+                (widgets::severity_glyph(problem.severity), text, egui::Atom::grow()),
+            );
+            let response = ui.add(button.wrap().min_size(egui::vec2(ui.available_width(), 0.0)));
+            if widgets::named(response, &format!("{path}: {message}")).clicked() {
+                cx.act(Action::Reveal(problem.key.clone()));
+            }
+        }
+        if problems.len() > MAX_LISTED {
+            ui.weak(format!("And {} more.", problems.len() - MAX_LISTED));
+        }
+        notes.iter().for_each(|note| drop(ui.weak(format!("In the model: {note}"))));
+    });
+}

@@ -1,0 +1,146 @@
+//! The 3D preview, with its overlays.
+
+use eframe::egui::{self, Align2, RichText, Ui, vec2};
+use eframe::egui_wgpu::RenderState;
+use egui_phosphor::regular as glyph;
+use limber_document::Scope;
+use limber_document::kinds::Mask;
+use limber_runtime::{Target, Value};
+
+use crate::command::Command;
+use crate::context::{Action, Context};
+use crate::preview::Control;
+use crate::theme;
+use crate::viewport::{Scene, Viewport};
+use crate::widgets::{self, toggle, tool};
+
+pub struct Stage {
+    viewport: Viewport,
+    skeleton: bool,
+    trail: bool,
+}
+
+impl Stage {
+    pub fn new(render_state: Option<&RenderState>) -> Self {
+        Self { viewport: Viewport::new(render_state), skeleton: false, trail: true }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let preview = cx.preview;
+        let Some(model) = &preview.model else {
+            return widgets::body(ui, "no model", |ui| {
+                ui.colored_label(theme::ERROR, cx.project.assets().err().unwrap_or_default());
+                if ui.button("Locate model…").clicked() {
+                    cx.act(Action::Command(Command::LocateModel));
+                }
+            });
+        };
+        let mask = cx.focus.mask(cx.document).and_then(|mask| cx.document.get::<Mask>(mask));
+        let weights = mask.map(|mask| mask.weights_on(&model.skeleton));
+        let scene = Scene {
+            model,
+            joints: &preview.joints,
+            world: preview
+                .audition
+                .as_ref()
+                .map_or(preview.world, |audition| preview.world * audition.placement()),
+            show_skeleton: self.skeleton,
+            trail: if self.trail && preview.audition.is_none() { &preview.trail } else { &[] },
+            joint_weights: weights.as_deref(),
+            highlighted_joint: preview.highlighted_joint,
+            colors: theme::SCENE,
+        };
+        let area = self.viewport.show(ui, &scene).rect;
+        for (key, _) in cx
+            .document
+            .children(&Scope::Parameters)
+            .filter(|(_, item)| item.kind.control_parameter().is_some())
+        {
+            if let Some(Value::Target(Target::World(mut at, turn))) = preview.value(key)
+                && self.viewport.handle(ui, ui.id().with(key), &cx.document.title(key), &mut at)
+            {
+                cx.control(Control::Set(key.clone(), Value::Target(Target::World(at, turn))));
+            }
+        }
+
+        let overlay = |ui: &mut Ui, layout: egui::Layout| {
+            ui.new_child(egui::UiBuilder::new().max_rect(area.shrink(6.0)).layout(layout))
+        };
+        self.buttons(&mut overlay(ui, egui::Layout::right_to_left(egui::Align::Min)));
+        let mut top = overlay(ui, egui::Layout::top_down(egui::Align::Min));
+        top.set_max_width(area.width() - 130.0);
+        status(&mut top, cx);
+        readouts(ui, cx, area);
+    }
+
+    fn buttons(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        if tool(ui, glyph::CORNERS_OUT, "Frame the character").clicked() {
+            self.viewport.frame_character();
+        }
+        let switches = [
+            (&mut self.viewport.follow, glyph::VIDEO_CAMERA, "Follow the character"),
+            (&mut self.trail, glyph::PATH, "Show the root-motion trail"),
+            (&mut self.skeleton, glyph::BONE, "Show the skeleton"),
+        ];
+        for (on, glyph, label) in switches {
+            *on ^= toggle(ui, glyph, label, *on).clicked();
+        }
+    }
+}
+
+/// Says so whenever the picture is not simply the graph playing.
+fn status(ui: &mut Ui, cx: &mut Context<'_>) {
+    let preview = cx.preview;
+    let banner = |ui: &mut Ui, text: String, label: &str| {
+        let button = egui::Button::new(RichText::new(text).color(theme::STRONG))
+            .right_text(glyph::X)
+            .fill(theme::SELECTED_FILL)
+            .truncate();
+        widgets::named(ui.add(button), label).on_hover_text(label).clicked()
+    };
+    if let Some(audition) = &preview.audition {
+        if banner(ui, format!("Clip: {}", audition.name), "Back to the graph") {
+            cx.control(Control::EndAudition);
+        }
+        return;
+    }
+    if preview.shown_task.is_some() && banner(ui, "One task's pose".into(), "Back to the final pose") {
+        cx.control(Control::ShowTask(None));
+    }
+    if preview.stale {
+        let text =
+            if preview.instance.is_some() { "Stale: the last good graph" } else { "The graph has errors" };
+        ui.label(RichText::new(format!("{} {text}", glyph::WARNING)).color(theme::WARNING));
+    }
+    let states = preview.instance.as_ref().map(limber_runtime::Instance::states).unwrap_or_default();
+    let innermost =
+        states.iter().filter(|path| !states.iter().any(|other| other.starts_with(&format!("{path}/"))));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    innermost
+        .take(5)
+        .for_each(|path| drop(ui.add(egui::Label::new(RichText::new(path).color(theme::LIVE)).truncate())));
+}
+
+/// The root's speed, and the latest events, at the bottom right.
+fn readouts(ui: &Ui, cx: &Context<'_>, area: egui::Rect) {
+    let preview = cx.preview;
+    let speed = preview.audition.as_ref().map_or(preview.speed, |audition| audition.speed());
+    let events = preview
+        .heard
+        .iter()
+        .filter(|_| preview.audition.is_none())
+        .map(|heard| (heard.name.clone(), theme::EVENT.gamma_multiply(heard.glow.sqrt())));
+    for (line, (text, color)) in
+        [(format!("{speed:.2} m/s"), theme::TEXT)].into_iter().chain(events).take(9).enumerate()
+    {
+        let at = area.right_bottom() - vec2(8.0, 6.0 + line as f32 * 15.0);
+        ui.painter().text(
+            at,
+            Align2::RIGHT_BOTTOM,
+            text,
+            egui::FontId::proportional(theme::NODE_TEXT_SIZE),
+            color,
+        );
+    }
+}

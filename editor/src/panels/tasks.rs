@@ -1,0 +1,90 @@
+//! This frame's tasks as a tree, with the buffers that they take.
+
+use eframe::egui::Ui;
+use limber_document::Icon;
+use limber_runtime::Detail;
+use limber_runtime::parts::{LayerMode, TaskKind};
+
+use crate::context::Context;
+use crate::preview::Control;
+use crate::theme;
+use crate::widgets::fields::{dropdown, options};
+use crate::widgets::{self, ListRow};
+
+const DETAILS: [(Detail, &str); 4] = [
+    (Detail::Full, "Everything"),
+    (Detail::NoPhysics, "No ragdolls"),
+    (Detail::NoIk, "No ragdolls or IK"),
+    (Detail::NoPose, "No pose"),
+];
+
+fn describe(task: &TaskKind) -> (Icon, String) {
+    match task {
+        TaskKind::Rest => (Icon::Pose, "Rest pose".into()),
+        TaskKind::Sample { clip, time } => (Icon::Clip, format!("Sample {clip} at {time:.2} s")),
+        TaskKind::Supplied => (Icon::PoseSlot, "The game's pose".into()),
+        TaskKind::LoadCached => (Icon::Hold, "Load the cached pose".into()),
+        TaskKind::StoreCached => (Icon::Hold, "Store a cached pose".into()),
+        TaskKind::Mask => (Icon::Mask, "Mask".into()),
+        TaskKind::Blend { weight } => (Icon::Blend, format!("Blend {:.0}%", weight * 100.0)),
+        TaskKind::Layer { mode, weight } => {
+            let mode = match mode {
+                LayerMode::Override => "Overriding layer",
+                LayerMode::ModelSpace => "Model-space layer",
+                LayerMode::Additive => "Additive layer",
+            };
+            (Icon::Layer, format!("{mode} {:.0}%", weight * 100.0))
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
+    let preview = cx.preview;
+    let Some(instance) = &preview.instance else {
+        return widgets::hint(
+            ui,
+            ui.max_rect(),
+            "Once the graph compiles, the work that makes each pose is listed here.",
+        );
+    };
+    let (tasks, skipped) = (instance.tasks(), preview.detail == Detail::NoPose);
+    widgets::toolbar(ui, |ui| {
+        ui.weak("Level of detail");
+        let present = DETAILS.iter().find(|detail| detail.0 == preview.detail).map_or("", |detail| detail.1);
+        let all = DETAILS.map(|(detail, text)| (text.to_owned(), detail == preview.detail, detail));
+        if let Some(detail) = dropdown(ui, "Level of detail", present, 150.0, |ui| options(ui, all.into())) {
+            cx.control(Control::Detail(detail));
+        }
+        let plural =
+            |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        ui.label(format!("{} in {}", plural(tasks.len(), "task"), plural(instance.buffer_count(), "buffer")));
+        ui.weak(if skipped {
+            "None of them runs; states, events and root motion go on."
+        } else {
+            "Click one to see its pose."
+        });
+    });
+    widgets::body(ui, "tasks", |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.set_max_width(ui.available_width().min(560.0));
+        let roots = (0..tasks.len())
+            .filter(|&task| task + 1 == tasks.len() || tasks[task].kind == TaskKind::StoreCached);
+        let mut waiting: Vec<(usize, usize)> = roots.map(|root| (root, 0)).collect();
+        while let Some((place, depth)) = waiting.pop() {
+            let (task, selected) = (&tasks[place], preview.shown_task == Some(place));
+            let (icon, text) = describe(&task.kind);
+            let detail = format!("runs #{}, buffers in use: {}", place + 1, task.buffers);
+            ui.horizontal(|ui| {
+                ui.add_space(depth.min(14) as f32 * 16.0);
+                let color = if skipped { theme::WEAK } else { theme::TEXT };
+                if (ListRow { selected, detail: &detail, color, ..ListRow::new("Task", icon, &text) })
+                    .show(ui)
+                    .clicked()
+                {
+                    cx.control(Control::ShowTask((!selected).then_some(place)));
+                }
+            });
+            waiting.extend(task.inputs.iter().rev().map(|&input| (input, depth + 1)));
+        }
+    });
+}

@@ -1,0 +1,73 @@
+//! Plays one clip by itself, as the export would hold it.
+
+use glam::Affine3A;
+use limber_document::Project;
+use limber_document::markup::{Additive, ClipMarkup};
+use limber_runtime::parts::Clip;
+use limber_runtime::{Backend, Pose, RootMotion};
+
+pub struct Audition {
+    pub name: String,
+    /// In seconds from the clip's first key, as in its markup.
+    pub time: f32,
+    pub playing: bool,
+    start: f32,
+    clip: Clip,
+    pose: Pose,
+}
+
+impl Audition {
+    pub fn new(project: &Project, name: &str) -> Result<Self, String> {
+        // An additive clip means nothing by itself, so it is shown as it was authored.
+        let markup = ClipMarkup { additive: Additive::No, ..project.document().markup_of(name) };
+        let clip = project.assets()?.clip(name, &markup)?;
+        let start = markup.start.unwrap_or(0.0);
+        Ok(Self {
+            name: name.to_owned(),
+            time: start,
+            playing: true,
+            start,
+            pose: Pose::new(clip.keys.joints()),
+            clip,
+        })
+    }
+
+    /// The same moment of the same clip, with its latest markup.
+    pub(super) fn reloaded(self, project: &Project) -> Option<Self> {
+        project.assets().ok()?.model().find_clip(&self.name)?;
+        Some(
+            Self::new(project, &self.name)
+                .map_or(None, |new| Some(Self { time: self.time, playing: self.playing, ..new }))
+                .unwrap_or(self),
+        )
+    }
+
+    pub(super) fn scrub(&mut self, time: f32) {
+        (self.time, self.playing) = (time.clamp(self.start, self.start + self.clip.keys.duration()), false);
+    }
+
+    pub(super) fn advance(&mut self, dt: f32) {
+        if self.playing {
+            self.time =
+                self.start + (self.time - self.start + dt).rem_euclid(self.clip.keys.duration().max(1e-3));
+        }
+    }
+
+    pub(super) fn pose(&mut self) -> &Pose {
+        self.clip.keys.sample(Backend::best(), self.time - self.start, &mut self.pose);
+        self.pose.normalize(Backend::best());
+        &self.pose
+    }
+
+    /// Where root motion has taken the character since the clip's start.
+    pub fn placement(&self) -> Affine3A {
+        let fraction = (self.time - self.start) / self.clip.keys.duration().max(1e-6);
+        let (position, yaw) = self.clip.root.at(fraction.clamp(0.0, 1.0));
+        RootMotion::new(position, yaw).to_affine()
+    }
+
+    /// The root's speed over the whole clip, in metres a second.
+    pub fn speed(&self) -> f32 {
+        if self.clip.length() > 0.0 { (self.clip.distance() / self.clip.length()) as f32 } else { 0.0 }
+    }
+}

@@ -1,0 +1,123 @@
+//! Stands in for the game: plugs graph files into graph slots, and feeds pose slots from clips.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use limber_document::kinds::Kind;
+use limber_document::{Key, Project};
+use limber_runtime::{Graph, GraphSlot, Instance, PoseSlot, RootMotion, Value};
+
+use super::Audition;
+
+/// A graph file in a graph slot.
+pub struct Guest {
+    path: PathBuf,
+    pub slot: GraphSlot,
+    pub plugged: bool,
+    /// The guest's own document, for its parameters' ranges; or why it cannot be plugged in.
+    pub project: Result<Project, String>,
+    graph: Option<Arc<Graph>>,
+}
+
+#[derive(Default)]
+pub(super) struct Guests {
+    graphs: BTreeMap<Key, Guest>,
+    unplugged: BTreeSet<Key>,
+    feeds: Vec<(PoseSlot, Audition)>,
+}
+
+fn load(path: &Path) -> Result<(Project, Arc<Graph>), String> {
+    let project = Project::open(path).map_err(|error| error.to_string())?;
+    let bytes = project.build().export(&Key::default_dataset());
+    let bytes = bytes.ok_or_else(|| format!("{} has errors. Open it and fix them.", path.display()))?;
+    Ok((project, Arc::new(Graph::from_bytes(&bytes).map_err(|error| error.to_string())?)))
+}
+
+impl Guests {
+    pub fn graphs(&self) -> impl Iterator<Item = (&Key, &Guest)> {
+        self.graphs.iter()
+    }
+
+    /// Makes the next `connect` read the graph files again.
+    pub fn reread(&mut self) {
+        self.graphs.clear();
+    }
+
+    pub fn set_plugged(&mut self, slot: Key, plugged: bool) {
+        if plugged {
+            self.unplugged.remove(&slot)
+        } else {
+            self.unplugged.insert(slot)
+        };
+    }
+
+    /// Makes the instance's slots hold what the document's slot nodes name.
+    pub fn connect(&mut self, project: &Project, host: &mut Instance) {
+        let (mut before, mut feeds) = (std::mem::take(&mut self.graphs), std::mem::take(&mut self.feeds));
+        for (key, item) in project.document().items() {
+            match &item.kind {
+                Kind::GraphSlot(node) => {
+                    let Ok(slot) = host.graph().graph_slot(&node.name) else { continue };
+                    if node.preview.is_empty() {
+                        host.unplug(slot);
+                        continue;
+                    }
+                    let path = project.resolve(&node.preview);
+                    let mut guest =
+                        before.remove(key).filter(|guest| guest.path == path).unwrap_or_else(|| {
+                            let loaded = load(&path);
+                            let graph = loaded.as_ref().ok().map(|loaded| loaded.1.clone());
+                            Guest {
+                                path,
+                                slot,
+                                plugged: false,
+                                project: loaded.map(|loaded| loaded.0),
+                                graph,
+                            }
+                        });
+                    (guest.slot, guest.plugged) = (slot, !self.unplugged.contains(key));
+                    guest.plug_into(host);
+                    self.graphs.insert(key.clone(), guest);
+                }
+                Kind::PoseSlot(node) => {
+                    let Ok(slot) = host.graph().pose_slot(&node.name) else { continue };
+                    let same = feeds.iter().position(|feed| feed.0 == slot && feed.1.name == node.preview);
+                    let kept = same.and_then(|at| feeds.swap_remove(at).1.reloaded(project));
+                    match kept.or_else(|| Audition::new(project, &node.preview).ok()) {
+                        Some(clip) => self.feeds.push((slot, clip)),
+                        None => host.withdraw_pose(slot),
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn feed(&mut self, host: &mut Instance, dt: f32) {
+        for (slot, clip) in &mut self.feeds {
+            clip.advance(dt);
+            host.supply_pose(*slot, clip.pose(), RootMotion::NONE).ok();
+        }
+    }
+
+    pub fn set(&self, host: &mut Instance, slot: &Key, parameter: &str, value: Value) {
+        if let Some(guest) = self.graphs.get(slot).and_then(|guest| host.plugged_mut(guest.slot)) {
+            guest.set_value(parameter, value).ok();
+        }
+    }
+}
+
+impl Guest {
+    fn plug_into(&mut self, host: &mut Instance) {
+        let Some(graph) = self.graph.clone().filter(|_| self.plugged) else {
+            return drop(host.unplug(self.slot));
+        };
+        if host.plugged(self.slot).is_none_or(|present| !Arc::ptr_eq(present.graph(), &graph))
+            && let Err(error) = host.plug(self.slot, Instance::new(graph))
+        {
+            (self.project, self.graph) = (Err(format!("{}: {error}.", self.path.display())), None);
+            host.unplug(self.slot);
+        }
+    }
+}

@@ -1,0 +1,324 @@
+//! The live preview. It plays the very bytes that export writes, through the runtime.
+
+mod audition;
+mod guests;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat4, Vec3};
+use limber_document::{Build, Key, Project, Scope};
+use limber_import::Model;
+use limber_runtime::parts::{Activity, NodeActivity};
+use limber_runtime::{Detail, EventKind, Graph, Id, Instance, Scratch, Value};
+
+pub use self::audition::Audition;
+pub use self::guests::Guest;
+use self::guests::Guests;
+
+const FRAME: f32 = 1.0 / 60.0;
+const TRAIL_POINTS: usize = 1200;
+/// How long an instant event stays on show, in seconds.
+const EVENT_GLOW: f32 = 0.7;
+
+/// A request to the preview. None of them changes the document.
+pub enum Control {
+    Set(Key, Value),
+    SetGuest {
+        slot: Key,
+        parameter: String,
+        value: Value,
+    },
+    /// Plugs a graph slot's preview graph in, or takes it out.
+    Plug(Key, bool),
+    Dataset(Key),
+    Rate(f32),
+    Detail(Detail),
+    /// Shows one task's pose in place of the final one.
+    ShowTask(Option<usize>),
+    /// Pauses the auditioned clip at this time.
+    Scrub(f32),
+    PlayAudition(bool),
+    EndAudition,
+    HighlightJoint(usize),
+}
+
+/// An event that has been reported lately.
+pub struct Heard {
+    pub name: String,
+    /// From 1 when it is reported down to 0.
+    pub glow: f32,
+}
+
+pub struct Preview {
+    pub dataset: Key,
+    pub playing: bool,
+    pub rate: f32,
+    pub detail: Detail,
+    pub shown_task: Option<usize>,
+    pub highlighted_joint: Option<usize>,
+    /// The graph has errors, and the last good one is playing.
+    pub stale: bool,
+    pub audition: Option<Audition>,
+    pub instance: Option<Instance>,
+    pub model: Option<Arc<Model>>,
+    pub joints: Vec<Mat4>,
+    pub world: Affine3A,
+    pub trail: Vec<Vec3>,
+    /// How fast root motion is carrying the character, smoothed for reading.
+    pub speed: f32,
+    pub heard: Vec<Heard>,
+    pub activity: Activity,
+    guests: Guests,
+    /// What the sliders have been set to. By key, so that a value outlives a rename.
+    inputs: HashMap<Key, Value>,
+    values: HashMap<Id, Value>,
+    scratch: Option<Scratch>,
+}
+
+impl Default for Preview {
+    fn default() -> Self {
+        Self {
+            dataset: Key::default_dataset(),
+            playing: true,
+            rate: 1.0,
+            detail: Detail::Full,
+            shown_task: None,
+            highlighted_joint: None,
+            stale: false,
+            audition: None,
+            instance: None,
+            model: None,
+            joints: Vec::new(),
+            world: Affine3A::IDENTITY,
+            trail: Vec::new(),
+            speed: 0.0,
+            heard: Vec::new(),
+            activity: Activity::default(),
+            guests: Guests::default(),
+            inputs: HashMap::new(),
+            values: HashMap::new(),
+            scratch: None,
+        }
+    }
+}
+
+impl Preview {
+    /// Changes to the latest build and carries on. If it has errors, the last good one plays on.
+    pub fn load(&mut self, project: &Project, build: &Build) {
+        let document = project.document();
+        if document.item(&self.dataset).is_none() {
+            self.dataset = Key::default_dataset();
+        }
+        let model = project.assets().ok().map(|assets| assets.model());
+        if model.map(Arc::as_ptr) != self.model.as_ref().map(Arc::as_ptr) {
+            self.scratch = model.map(|model| Scratch::new(&model.skeleton));
+            self.joints = vec![Mat4::IDENTITY; model.map_or(0, |model| model.skeleton.len())];
+            (self.model, self.instance) = (model.cloned(), None);
+        }
+        self.audition = self.audition.take().and_then(|audition| audition.reloaded(project));
+
+        let graph =
+            build.export(&self.dataset).and_then(|bytes| Graph::from_bytes(&bytes).ok()).map(Arc::new);
+        self.stale = graph.is_none();
+        match (graph, &mut self.instance) {
+            (None, _) => return,
+            (Some(graph), Some(instance)) => {
+                instance.set_dataset(graph.clone()).unwrap_or_else(|_| instance.reload(graph))
+            }
+            (Some(graph), None) => self.instance = Some(Instance::new(graph)),
+        }
+        self.connect(project);
+        if !self.playing && self.activity.nodes.is_empty() {
+            self.update(0.0);
+        }
+    }
+
+    /// Gives the instance its parameters' values, and its guests.
+    fn connect(&mut self, project: &Project) {
+        let Some(instance) = &mut self.instance else { return };
+        for (key, item) in project.document().children(&Scope::Parameters) {
+            if let Some(info) = item
+                .kind
+                .control_parameter()
+                .filter(|info| info.kind != limber_runtime::ParameterKind::Trigger)
+            {
+                instance.set_value(&info.name, self.inputs.get(key).copied().unwrap_or(info.default)).ok();
+            }
+        }
+        self.guests.connect(project, instance);
+    }
+
+    pub fn restart(&mut self, project: &Project) {
+        self.instance = self.instance.take().map(|old| Instance::new(old.graph().clone()));
+        (self.world, self.speed, self.audition) = (Affine3A::IDENTITY, 0.0, None);
+        self.trail.clear();
+        self.guests.reread();
+        self.connect(project);
+        self.update(0.0);
+    }
+
+    pub fn control(&mut self, project: &Project, build: &Build, control: Control) {
+        match control {
+            Control::Set(key, value) => {
+                let Some(info) = project.document().item(&key).and_then(|item| item.kind.control_parameter())
+                else {
+                    return;
+                };
+                self.instance.as_mut().map(|instance| instance.set_value(&info.name, value));
+                self.inputs.insert(key, value);
+                self.audition = None;
+            }
+            Control::SetGuest { slot, parameter, value } => {
+                self.instance.as_mut().map(|instance| self.guests.set(instance, &slot, &parameter, value));
+            }
+            Control::Plug(slot, plugged) => {
+                self.guests.set_plugged(slot, plugged);
+                self.connect(project);
+            }
+            Control::Dataset(dataset) => {
+                (self.dataset, self.audition) = (dataset, None);
+                self.load(project, build);
+            }
+            Control::Rate(rate) => self.rate = rate,
+            Control::Detail(detail) => self.detail = detail,
+            Control::ShowTask(task) => self.shown_task = task,
+            Control::Scrub(time) => self.audition.iter_mut().for_each(|audition| audition.scrub(time)),
+            Control::PlayAudition(playing) => {
+                self.audition.iter_mut().for_each(|audition| audition.playing = playing)
+            }
+            Control::EndAudition => self.audition = None,
+            Control::HighlightJoint(joint) => self.highlighted_joint = Some(joint),
+        }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.audition.as_ref().map_or(self.playing && self.instance.is_some(), |audition| audition.playing)
+    }
+
+    /// Moves on by `dt` seconds of real time, if playing.
+    pub fn tick(&mut self, dt: f32) {
+        match &mut self.audition {
+            Some(audition) => audition.advance(dt * self.rate),
+            None if self.playing => self.update(dt * self.rate),
+            None => {}
+        }
+    }
+
+    pub fn step(&mut self) {
+        match &mut self.audition {
+            Some(audition) => audition.scrub(audition.time + FRAME),
+            None => {
+                self.playing = false;
+                self.update(FRAME);
+            }
+        }
+    }
+
+    pub fn update(&mut self, dt: f32) {
+        let Some(instance) = &mut self.instance else { return };
+        self.guests.feed(instance, dt);
+        instance.set_world_transform(self.world).ok();
+        instance.update(dt).ok();
+        let motion = instance.root_motion();
+        self.world = Some(self.world * motion.to_affine())
+            .filter(|world| world.translation.length() < 2000.0)
+            .unwrap_or_else(|| {
+                // Far from the origin, floats are too coarse to draw a character steadily.
+                self.trail.clear();
+                Affine3A::IDENTITY
+            });
+        if dt > 0.0 {
+            self.speed += (motion.translation().length() / dt - self.speed) * (dt * 8.0).min(1.0);
+        }
+        let here = Vec3::from(self.world.translation);
+        if self.trail.last().is_none_or(|last| last.distance(here) > 0.02) {
+            self.trail.push(here);
+            self.trail.drain(..self.trail.len().saturating_sub(TRAIL_POINTS));
+        }
+
+        self.heard.iter_mut().for_each(|heard| heard.glow -= dt / EVENT_GLOW);
+        self.heard.retain(|heard| heard.glow > 0.0);
+        for event in instance.events().iter().filter(|event| event.kind == EventKind::Instant || !event.ended)
+        {
+            let name = instance.name_of(event.id).unwrap_or_default();
+            match self.heard.iter_mut().find(|heard| heard.name == name) {
+                Some(heard) => heard.glow = 1.0,
+                None => self.heard.push(Heard { name: name.to_owned(), glow: 1.0 }),
+            }
+        }
+    }
+
+    /// Computes what this frame shows: the pose, what is running, and the values on these canvases.
+    pub fn observe<'a>(
+        &mut self,
+        project: &Project,
+        build: &Build,
+        canvases: impl Iterator<Item = &'a Scope>,
+    ) {
+        self.pose();
+        let Some(instance) = &self.instance else { return (self.activity, self.values) = Default::default() };
+        self.activity = instance.activity();
+
+        let shown = canvases.chain([&Scope::Parameters]).flat_map(|scope| project.document().children(scope));
+        let mut wanted: HashSet<Id> = shown.map(|(key, _)| key.id()).collect();
+        let aliases: Vec<(Id, Id)> = build
+            .aliases()
+            .iter()
+            .map(|(alias, of)| (alias.id(), of.id()))
+            .filter(|it| wanted.contains(&it.0))
+            .collect();
+        wanted.extend(aliases.iter().map(|alias| alias.1));
+        self.values = instance.probe(|key| wanted.contains(&key));
+        for (alias, of) in aliases {
+            self.values.get(&of).copied().map(|value| self.values.insert(alias, value));
+        }
+    }
+
+    fn pose(&mut self) {
+        let (Some(model), Some(scratch)) = (&self.model, &mut self.scratch) else { return };
+        let pose = match (&mut self.audition, &mut self.instance) {
+            (Some(audition), _) => Some(audition.pose()),
+            (None, None) => Some(model.skeleton.rest_pose()),
+            (None, Some(instance)) => match self.shown_task.filter(|&task| task < instance.task_count()) {
+                None => instance.pose(scratch, self.detail),
+                Some(task) => {
+                    // The whole list still runs, so that cached poses are filled.
+                    instance.pose(scratch, Detail::Full);
+                    instance.task_pose(task, scratch)
+                }
+            },
+        };
+        pose.inspect(|pose| pose.model_matrices(&model.skeleton, &mut self.joints));
+    }
+
+    /// How a pose node, a layer or a state is playing, if it is.
+    pub fn running(&self, key: &Key) -> Option<NodeActivity> {
+        self.activity.nodes.get(&key.id()).copied()
+    }
+
+    /// The value of a parameter, or of a value node on an open canvas.
+    pub fn value(&self, key: &Key) -> Option<Value> {
+        self.values.get(&key.id()).or(self.inputs.get(key)).copied()
+    }
+
+    /// A value for people.
+    pub fn describe(&self, value: Value) -> String {
+        match value {
+            Value::Bool(holds) => holds.to_string(),
+            Value::Int(number) => number.to_string(),
+            Value::Float(number) => format!("{number:.2}"),
+            Value::Id(id) => {
+                self.instance.as_ref().and_then(|instance| instance.name_of(id)).unwrap_or("other").to_owned()
+            }
+            Value::Vector(vector) => format!("{:.1}, {:.1}, {:.1}", vector.x, vector.y, vector.z),
+            Value::Target(limber_runtime::Target::Unset) => "unset".into(),
+            Value::Target(_) => "set".into(),
+            _ => String::new(),
+        }
+    }
+
+    pub fn guests(&self) -> impl Iterator<Item = (&Key, &Guest)> {
+        self.guests.graphs()
+    }
+}

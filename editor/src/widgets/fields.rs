@@ -1,0 +1,251 @@
+//! The control for one setting, from its description. Nodes and the inspector use the same ones.
+
+use eframe::egui::{self, DragValue, Popup, PopupCloseBehavior, Response, Ui};
+use egui_phosphor::regular as glyph;
+use limber_document::kinds::Kind;
+use limber_document::reflect::{Access, FieldInfo, Target};
+use limber_document::{Key, Name};
+
+use super::{matches, named, search};
+use crate::context::{Action, Context};
+
+/// What a control is for.
+#[derive(Clone, Copy)]
+pub struct Control<'a> {
+    /// The item that has the field, unless it is a clip's.
+    pub owner: Option<&'a Key>,
+    pub field: &'static FieldInfo,
+    /// The control's name for screen readers.
+    pub label: &'a str,
+    pub width: f32,
+}
+
+/// A button that shows the present choice, and drops down a list.
+pub fn dropdown<T>(
+    ui: &mut Ui,
+    label: &str,
+    text: &str,
+    width: f32,
+    list: impl FnOnce(&mut Ui) -> Option<T>,
+) -> Option<T> {
+    let size = egui::vec2(width, ui.spacing().interact_size.y);
+    let button = egui::Button::new(text).right_text(glyph::CARET_DOWN).truncate().min_size(size);
+    let response = named(ui.allocate_ui(size, |ui| ui.add(button)).inner, label);
+    menu(&response, list)
+}
+
+/// A list under a button, which closes when it returns a choice.
+pub fn menu<T>(button: &Response, list: impl FnOnce(&mut Ui) -> Option<T>) -> Option<T> {
+    let popup = Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let shown = popup.show(|ui| {
+        ui.set_min_width(button.rect.width().max(120.0) - 12.0);
+        list(ui).inspect(|_| ui.close())
+    });
+    shown?.inner
+}
+
+/// Options to click, with a search field if there are many. Enter takes the first match.
+pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
+    let id = ui.id().with("search");
+    let mut filter = String::new();
+    let mut take_first = false;
+    if options.len() > 12 {
+        ui.set_width(240.0);
+        filter = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let field = search(ui, &mut filter, "Search");
+        take_first = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        field.request_focus();
+    }
+    let list = egui::ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).show(ui, |ui| {
+        let mut shown = options.into_iter().filter(|option| matches(&filter, &option.0));
+        shown
+            .find(|(text, chosen, _)| take_first || ui.selectable_label(*chosen, text).clicked())
+            .map(|option| option.2)
+    });
+    ui.data_mut(|data| data.insert_temp(id, if list.inner.is_some() { String::new() } else { filter }));
+    list.inner
+}
+
+impl Control<'_> {
+    /// Shows the control, and returns whether it changed the value.
+    pub fn show(self, ui: &mut Ui, cx: &mut Context<'_>, access: Access<'_>) -> bool {
+        let hint = self.field.hint;
+        match access {
+            Access::Bool(on) => named(ui.add(egui::Checkbox::without_text(on)), self.label).changed(),
+            Access::Int(number) => self.number(ui, number, self.width, 0.05),
+            Access::Float(number) => self.number(ui, number, self.width, 0.01),
+            Access::Vector(vector) => {
+                let width = (self.width - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+                let mut parts = [("X", &mut vector.x), ("Y", &mut vector.y), ("Z", &mut vector.z)];
+                if ui.layout().prefer_right_to_left() {
+                    parts.reverse();
+                }
+                let mut part = |(axis, number): (&str, &mut f32)| {
+                    let drag = DragValue::new(number)
+                        .speed(0.01)
+                        .max_decimals(2)
+                        .range(f32::MIN..=f32::MAX)
+                        .update_while_editing(false);
+                    named(
+                        ui.add_sized([width, ui.spacing().interact_size.y], drag),
+                        &format!("{} {axis}", self.label),
+                    )
+                    .changed()
+                };
+                parts.into_iter().fold(false, |changed, axis| part(axis) | changed)
+            }
+            Access::Text(text) if hint.clip || hint.joint => self.pick_from_model(ui, cx, text),
+            Access::Text(path) if hint.graph_file => self.graph_file(ui, cx, path),
+            Access::Text(text) if hint.lines => named(
+                ui.add(egui::TextEdit::multiline(text).desired_width(self.width).desired_rows(5)),
+                self.label,
+            )
+            .changed(),
+            Access::Text(text) => self.text(ui, cx, text, self.width),
+            Access::Name(name) => self.name(ui, cx, name),
+            Access::Choice(choice) => {
+                let (labels, chosen) = (choice.labels(), choice.chosen());
+                let all = || {
+                    labels
+                        .iter()
+                        .zip(0..)
+                        .map(|(label, index)| (label.to_string(), index == chosen, index))
+                        .collect()
+                };
+                dropdown(ui, self.label, labels[chosen], self.width, |ui| options(ui, all()))
+                    .map(|index| choice.choose(index))
+                    .is_some()
+            }
+            Access::Ref(target, key) => self.reference(ui, cx, target, key),
+            Access::Pin(pin) => pin.constant().is_some_and(|constant| self.show(ui, cx, constant)),
+            Access::Optional(_) | Access::List(_) | Access::Group(_) | Access::Table => false,
+        }
+    }
+
+    fn number<T: egui::emath::Numeric>(self, ui: &mut Ui, number: &mut T, width: f32, speed: f32) -> bool {
+        let [min, max] = self.field.hint.range;
+        let drag = DragValue::new(number)
+            .speed(speed)
+            .max_decimals(3)
+            .suffix(self.field.hint.unit)
+            .update_while_editing(false);
+        let drag = drag.range(min..=max).clamp_existing_to_range(false);
+        named(ui.add_sized([width, ui.spacing().interact_size.y], drag), self.label).changed()
+    }
+
+    fn text(self, ui: &mut Ui, cx: &Context<'_>, text: &mut String, width: f32) -> bool {
+        let edit = egui::TextEdit::singleline(text)
+            .margin(ui.spacing().button_padding)
+            .vertical_align(egui::Align::Center);
+        let response = named(ui.add_sized([width, ui.spacing().interact_size.y], edit), self.label);
+        if cx.focus.renaming && self.field.name == "name" && self.owner == cx.focus.inspected() {
+            super::focus_and_select(&response, text);
+        }
+        response.changed()
+    }
+
+    /// A text field, with a list of the IDs that the graph already knows.
+    fn name(self, ui: &mut Ui, cx: &Context<'_>, name: &mut Name) -> bool {
+        let side = ui.spacing().interact_size.y;
+        let size = egui::vec2(self.width, side);
+        let row = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            let typed = self.text(ui, cx, &mut name.0, self.width - side - 1.0);
+            ui.spacing_mut().button_padding.x = 0.0;
+            let button = named(
+                ui.add_sized([side, side], egui::Button::new(glyph::CARET_DOWN)),
+                &format!("Known IDs for {}", self.label),
+            );
+            let picked = menu(&button, |ui| {
+                let known = cx.document.names();
+                if known.is_empty() {
+                    ui.weak("The graph has no IDs yet. Type one.");
+                }
+                options(
+                    ui,
+                    known.into_iter().map(|known| (known.0.clone(), known == name, known.clone())).collect(),
+                )
+            });
+            picked.map(|picked| *name = picked).is_some() || typed
+        });
+        row.inner
+    }
+
+    fn pick_from_model(self, ui: &mut Ui, cx: &Context<'_>, text: &mut String) -> bool {
+        let nothing = if self.field.hint.joint && !self.field.hint.required { "Automatic" } else { "None" };
+        let picked =
+            dropdown(ui, self.label, if text.is_empty() { nothing } else { text }, self.width, |ui| {
+                let model = cx.model()?;
+                let names: Vec<&String> = match self.field.hint.clip {
+                    true => model.clips.iter().map(|clip| &clip.name).collect(),
+                    false => model.skeleton.names().iter().collect(),
+                };
+                let all = names.into_iter().map(|name| (name.clone(), name == text, name.clone()));
+                options(
+                    ui,
+                    [(nothing.to_owned(), text.is_empty(), String::new())].into_iter().chain(all).collect(),
+                )
+            });
+        picked.map(|picked| *text = picked).is_some()
+    }
+
+    fn graph_file(self, ui: &mut Ui, cx: &mut Context<'_>, path: &mut String) -> bool {
+        let choices = vec![
+            ("Choose a graph file…".to_owned(), false, true),
+            ("None".to_owned(), path.is_empty(), false),
+        ];
+        let choice =
+            dropdown(ui, self.label, if path.is_empty() { "None" } else { path }, self.width, |ui| {
+                options(ui, choices)
+            });
+        match choice {
+            Some(true) => cx.actions.extend(self.owner.cloned().map(Action::ChooseGuest)),
+            Some(false) => path.clear(),
+            None => {}
+        }
+        choice == Some(false)
+    }
+
+    fn reference(self, ui: &mut Ui, cx: &mut Context<'_>, target: Target, key: &mut Option<Key>) -> bool {
+        enum Pick {
+            Item(Key),
+            Clip(String),
+        }
+        let (Some(owner), document) = (self.owner, cx.document) else { return false };
+        let text = key.as_ref().map_or("Choose…".to_owned(), |key| document.title(key));
+        let picked = dropdown(ui, self.label, &text, self.width, |ui| {
+            let item =
+                |item: &Key| (document.title(item), Some(item) == key.as_ref(), Pick::Item(item.clone()));
+            let mut all: Vec<_> = document.candidates(owner, target).into_iter().map(item).collect();
+            let clips =
+                cx.model().filter(|_| target == Target::Slot).into_iter().flat_map(|model| &model.clips);
+            all.extend(
+                clips.map(|clip| (format!("Clip: {}", clip.name), false, Pick::Clip(clip.name.clone()))),
+            );
+            if all.is_empty() {
+                ui.weak(format!("There is no {} yet.", target.name()));
+            }
+            options(ui, all)
+        });
+        match picked {
+            Some(Pick::Item(item)) => return key.replace(item.clone()) != Some(item),
+            Some(Pick::Clip(clip)) => {
+                let owner = owner.clone();
+                cx.edit("Choose clip", move |edit| {
+                    let slot = edit.slot_for(&clip)?.into();
+                    match edit.item(&owner).map(|item| item.kind.clone()) {
+                        Some(Kind::Clip(node)) => {
+                            edit.set(&owner, limber_document::kinds::Clip { slot, ..node })
+                        }
+                        Some(Kind::Pose(node)) => {
+                            edit.set(&owner, limber_document::kinds::Pose { slot, ..node })
+                        }
+                        _ => Ok(()),
+                    }
+                });
+            }
+            None => {}
+        }
+        false
+    }
+}

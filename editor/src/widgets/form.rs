@@ -1,0 +1,171 @@
+//! All the settings of an item or a clip, one to a line.
+
+use eframe::egui::{self, Ui};
+use egui_phosphor::regular as glyph;
+use limber_document::reflect::{Access, Field, FieldInfo, List};
+use limber_document::{Key, Part};
+
+use super::fields::Control;
+use super::{named, tool};
+use crate::context::Context;
+use crate::theme;
+
+/// A label in the left column, and controls in the right one. `add` gets that column's width.
+pub fn line<T>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui, f32) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let width = (ui.available_width() * 0.36).clamp(70.0, 150.0);
+        ui.allocate_ui_with_layout(
+            egui::vec2(width, theme::ROW_HEIGHT),
+            egui::Layout::left_to_right(egui::Align::Center),
+            |ui| {
+                ui.set_min_width(width);
+                let text = egui::Label::new(egui::RichText::new(label).color(theme::WEAK))
+                    .truncate()
+                    .show_tooltip_when_elided(false);
+                let response = ui.add(text);
+                if !help.is_empty() {
+                    response.on_hover_text(help);
+                }
+            },
+        );
+        add(ui, ui.available_width())
+    });
+    row.inner
+}
+
+pub struct Form<'a> {
+    pub owner: Option<&'a Key>,
+    /// The kind of canvas that the item lies in.
+    pub part: Option<Part>,
+    /// The name of the field that the user changed.
+    pub changed: Option<String>,
+}
+
+impl Form<'_> {
+    pub fn fields<'f>(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Context<'_>,
+        fields: impl IntoIterator<Item = Field<'f>>,
+    ) {
+        for Field { info, access } in fields {
+            if !info.hint.hidden && info.hint.only_in.is_none_or(|only| Some(only) == self.part) {
+                ui.push_id(info.name, |ui| self.field(ui, cx, info, access));
+            }
+        }
+    }
+
+    fn note(&mut self, field: &FieldInfo, changed: bool) {
+        if changed {
+            self.changed = Some(field.label().to_lowercase());
+        }
+    }
+
+    fn field(&mut self, ui: &mut Ui, cx: &mut Context<'_>, field: &'static FieldInfo, access: Access<'_>) {
+        let label = field.label();
+        match access {
+            Access::List(list) => self.list(ui, cx, field, list),
+            Access::Text(text) if field.hint.lines => {
+                self.value(ui, cx, field, &label, ui.available_width(), Access::Text(text))
+            }
+            Access::Optional(setting) => line(ui, &label, field.help(), |ui, _| {
+                let mut on = setting.get().is_some();
+                if named(
+                    ui.add(egui::Checkbox::without_text(&mut on)),
+                    &format!("Use {}", label.to_lowercase()),
+                )
+                .changed()
+                {
+                    setting.switch(on);
+                    self.note(field, true);
+                }
+                setting
+                    .get()
+                    .into_iter()
+                    .for_each(|access| self.value(ui, cx, field, &label, ui.available_width(), access));
+            }),
+            access => {
+                line(ui, &label, field.help(), |ui, width| self.value(ui, cx, field, &label, width, access))
+            }
+        }
+    }
+
+    /// One value, or the values of a group side by side.
+    fn value(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Context<'_>,
+        field: &'static FieldInfo,
+        label: &str,
+        width: f32,
+        mut access: Access<'_>,
+    ) {
+        if let Access::Pin(pin) = &mut access {
+            let source = pin.source().clone();
+            if source.is_some() || pin.constant().is_none() {
+                let text = match source {
+                    Some(source) if pin.takes() == Some(limber_document::PinType::Bool) => {
+                        cx.document.condition_text(&limber_document::reflect::Input::wired(source))
+                    }
+                    Some(source) => cx.document.title(&source),
+                    None => "not connected".to_owned(),
+                };
+                let text = egui::Label::new(egui::RichText::new(text).italics()).truncate();
+                ui.allocate_ui_with_layout(
+                    egui::vec2(width, theme::ROW_HEIGHT),
+                    egui::Layout::left_to_right(egui::Align::Center),
+                    |ui| {
+                        ui.set_min_width(width);
+                        ui.add(text);
+                    },
+                );
+                return;
+            }
+        }
+        let Access::Group(fields) = access else {
+            let changed = Control { owner: self.owner, field, label, width }.show(ui, cx, access);
+            return self.note(field, changed);
+        };
+        let is_number = |field: &Field<'_>| matches!(field.access, Access::Float(_));
+        let shares: f32 = fields.iter().map(|field| if is_number(field) { 0.6 } else { 1.0 }).sum();
+        let each = (width - ui.spacing().item_spacing.x * (fields.len() - 1) as f32) / shares;
+        for part in fields {
+            let (label, width) =
+                (format!("{label} {}", part.info.label()), each * if is_number(&part) { 0.6 } else { 1.0 });
+            let shown =
+                ui.push_id(part.info.name, |ui| self.value(ui, cx, part.info, &label, width, part.access));
+            shown.response.on_hover_text(part.info.help());
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui, cx: &mut Context<'_>, field: &'static FieldInfo, list: &mut dyn List) {
+        let label = field.label();
+        if line(ui, &label, field.help(), |ui, _| {
+            tool(ui, glyph::PLUS, &format!("Add to {}", label.to_lowercase())).clicked()
+        }) {
+            list.add_row();
+            self.note(field, true);
+        }
+        let (mut raised, mut removed) = (None, None);
+        for (row, access) in list.rows().into_iter().enumerate() {
+            let label = format!("{label} {}", row + 1);
+            let add = |ui: &mut Ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                ui.add_space(6.0);
+                self.value(ui, cx, field, &label, ui.available_width() - 46.0, access);
+                ui.spacing_mut().button_padding.x = 3.0;
+                raised = raised.or(ui
+                    .add_enabled_ui(row > 0, |ui| {
+                        tool(ui, glyph::ARROW_UP, &format!("Move {label} up")).clicked()
+                    })
+                    .inner
+                    .then_some(row));
+                removed = removed.or(tool(ui, glyph::X, &format!("Remove {label}")).clicked().then_some(row));
+            };
+            ui.push_id(row, |ui| ui.horizontal(add));
+        }
+        raised.inspect(|&row| list.swap_rows(row - 1, row));
+        removed.inspect(|&row| list.remove_row(row));
+        self.note(field, raised.or(removed).is_some());
+    }
+}

@@ -1,0 +1,194 @@
+//! Small pieces that several panels share.
+
+pub mod conditions;
+pub mod fields;
+pub mod form;
+
+use eframe::egui::{self, Align2, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
+use egui_phosphor::regular as glyph;
+use limber_document::{Icon, Severity};
+
+use crate::command::Command;
+use crate::context::{Action, Context};
+use crate::{icons, theme};
+
+/// A frameless button that shows a glyph, and says `label` to screen readers and in its tooltip.
+pub fn tool(ui: &mut Ui, glyph: &str, label: &str) -> Response {
+    toggle(ui, glyph, label, false)
+}
+
+pub fn toggle(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response {
+    let response = ui.add(egui::Button::selectable(on, glyph));
+    named(response, label).on_hover_text(label)
+}
+
+/// Gives a control the name that screen readers say.
+pub fn named(response: Response, label: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+    response
+}
+
+pub fn command_tool(ui: &mut Ui, cx: &mut Context<'_>, glyph: &str, command: Command) {
+    let keys = command.shortcut().map(|keys| format!(" ({})", ui.format_shortcut(&keys))).unwrap_or_default();
+    let response = named(ui.add(egui::Button::selectable(false, glyph)), command.label());
+    if response.on_hover_text(format!("{}{keys}", command.label())).clicked() {
+        cx.act(Action::Command(command));
+    }
+}
+
+pub fn command_entry(ui: &mut Ui, cx: &mut Context<'_>, command: Command) {
+    let history = cx.project.history();
+    let (enabled, detail) = match command {
+        Command::Undo => (history.undo_label().is_some(), history.undo_label()),
+        Command::Redo => (history.redo_label().is_some(), history.redo_label()),
+        Command::Back | Command::Forward => (cx.focus.can_go(command == Command::Forward), None),
+        Command::Cut | Command::Copy | Command::Duplicate | Command::Delete | Command::Rename => {
+            (!cx.focus.chosen(cx.document).is_empty(), None)
+        }
+        _ => (true, None),
+    };
+    let label = detail.map_or(command.label().to_owned(), |step| format!("{}: {step}", command.label()));
+    let keys = command.shortcut().map(|keys| ui.format_shortcut(&keys)).unwrap_or_default();
+    if named(ui.add_enabled(enabled, egui::Button::new(label).shortcut_text(keys)), command.label()).clicked()
+    {
+        cx.act(Action::Command(command));
+    }
+}
+
+pub fn icon(ui: &mut Ui, icon: Icon, tint: Color32) {
+    let (area, _) = ui.allocate_exact_size(Vec2::splat(16.0), Sense::hover());
+    icons::paint(ui.painter(), icon, area, tint);
+}
+
+pub fn severity_glyph(severity: Severity) -> egui::RichText {
+    egui::RichText::new(if severity == Severity::Error { glyph::X_CIRCLE } else { glyph::WARNING })
+        .color(theme::severity(severity))
+}
+
+/// Says what to do next, in the middle of an empty area.
+pub fn hint(ui: &Ui, area: Rect, text: &str) {
+    let mut job = egui::text::LayoutJob::simple(
+        text.to_owned(),
+        FontId::proportional(theme::BODY_SIZE),
+        theme::WEAK,
+        (area.width() - 32.0).min(440.0),
+    );
+    job.halign = egui::Align::Center;
+    let galley = ui.painter().layout_job(job);
+    ui.painter_at(area).galley(area.center() - Vec2::Y * galley.size().y / 2.0, galley, theme::WEAK);
+}
+
+/// A row of controls along the top of a panel.
+pub fn toolbar<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
+    let inner = egui::Frame::new()
+        .inner_margin(egui::Margin::symmetric(6, 3))
+        .show(ui, |ui| ui.horizontal(add).inner)
+        .inner;
+    ui.add_space(-ui.spacing().item_spacing.y);
+    inner
+}
+
+pub fn at_right<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), add).inner
+}
+
+/// The scrolling body of a panel.
+pub fn body<T>(ui: &mut Ui, id: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
+    let padded =
+        |ui: &mut Ui| egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, add).inner;
+    egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, padded).inner
+}
+
+/// A list at the left of a panel.
+pub fn sidebar(ui: &mut Ui, id: &str, width: f32, add: impl FnOnce(&mut Ui)) {
+    egui::Panel::left(ui.id().with(id))
+        .frame(egui::Frame::NONE)
+        .default_size(width)
+        .min_size(120.0)
+        .show(ui, add);
+}
+
+pub fn search(ui: &mut Ui, text: &mut String, label: &str) -> Response {
+    let field = egui::TextEdit::singleline(text)
+        .hint_text(format!("{} {label}", glyph::MAGNIFYING_GLASS))
+        .desired_width(f32::INFINITY);
+    named(ui.add(field), label)
+}
+
+/// Gives a text field the keyboard, with its text selected, ready to be typed over.
+pub fn focus_and_select(field: &Response, text: &str) {
+    let mut state = egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    state.store(&field.ctx, field.id);
+    field.request_focus();
+}
+
+/// Whether each word of a search is somewhere in `text`.
+pub fn matches(search: &str, text: &str) -> bool {
+    let text = text.to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
+/// A line of a list, as wide as the panel, to click or to drag.
+pub struct ListRow<'a> {
+    pub icon: Icon,
+    pub text: &'a str,
+    /// Small text at the right.
+    pub detail: &'a str,
+    pub selected: bool,
+    pub color: Color32,
+    /// What screen readers say before the text.
+    pub role: &'a str,
+}
+
+impl<'a> ListRow<'a> {
+    pub fn new(role: &'a str, icon: Icon, text: &'a str) -> Self {
+        Self { icon, text, detail: "", selected: false, color: theme::TEXT, role }
+    }
+
+    pub fn show(self, ui: &mut Ui) -> Response {
+        let (area, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW_HEIGHT), Sense::click_and_drag());
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(
+                egui::WidgetType::Button,
+                true,
+                self.selected,
+                format!("{} {}", self.role, self.text),
+            )
+        });
+        if !ui.is_rect_visible(area) {
+            return response;
+        }
+        let painter = ui.painter();
+        if self.selected || response.hovered() {
+            painter.rect_filled(area, 3.0, if self.selected { theme::SELECTED_FILL } else { theme::RAISED });
+        }
+        icons::paint(
+            painter,
+            self.icon,
+            Rect::from_center_size(area.left_center() + Vec2::X * 11.0, Vec2::splat(14.0)),
+            self.color.gamma_multiply(0.8),
+        );
+        let small = FontId::proportional(theme::SMALL_SIZE);
+        let detail = painter.text(
+            area.right_center() - Vec2::X * 6.0,
+            Align2::RIGHT_CENTER,
+            self.detail,
+            small,
+            theme::WEAK,
+        );
+        let left = area.left() + 24.0;
+        let mut job = egui::text::LayoutJob::simple_singleline(
+            self.text.to_owned(),
+            FontId::proportional(theme::BODY_SIZE),
+            self.color,
+        );
+        job.wrap = egui::text::TextWrapping::truncate_at_width(detail.left() - left - 4.0);
+        let galley = painter.layout_job(job);
+        let elided = galley.elided;
+        painter.galley(egui::pos2(left, area.center().y - galley.size().y / 2.0), galley, self.color);
+        if elided { response.on_hover_text(self.text) } else { response }
+    }
+}
