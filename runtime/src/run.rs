@@ -188,7 +188,7 @@ impl Run<'_> {
 
     /// Identifies one run of one event of a node or a state. The name counts too, since another dataset
     /// or an edit can put a different event at the same index.
-    pub fn source(&self, key: Id, run: u16, index: usize, name: Id) -> Id {
+    pub fn source(&self, key: Id, run: u32, index: usize, name: Id) -> Id {
         key.mixed(self.path.0).mixed(run.into()).mixed(index as u64).mixed(name.0)
     }
 

@@ -47,6 +47,8 @@ pub(crate) struct Character {
     pub stamp: u32,
     pub time: f64,
     pub started: bool,
+    /// How many clips and states have started.
+    pub starts: u32,
     /// How many value nodes this update has computed.
     pub computed: u32,
     /// The lasting events of the last update.
@@ -75,6 +77,7 @@ impl Character {
             stamp: 1,
             time: 0.0,
             started: false,
+            starts: 0,
             computed: 0,
             holding: Reserved::default(),
             former_names: Vec::new(),
@@ -99,6 +102,12 @@ impl Character {
         let guests =
             self.guests().map(|guest| guest.character.room(&guest.graph).times(graph.layout.depth + 1));
         guests.fold(graph.room(), |sum, room| sum + room)
+    }
+
+    /// A number for a clip or a state that starts, which tells its events from those of its earlier runs.
+    pub fn next_run(&mut self) -> u32 {
+        self.starts = self.starts.wrapping_add(1);
+        self.starts
     }
 
     pub fn begin_update(&mut self, dt: f64, world: Affine3A) {

@@ -79,6 +79,8 @@ impl Instance {
             Previous::new(old.view()).resume(&mut run, root);
             self.take_memories(&old);
         }
+        // After the start above, whose random choices were all replaced.
+        self.character.random = old.character.random.clone();
         if self.graph.shares_skeleton(&old.graph) {
             // Guests move after the start above, which would otherwise restart them.
             for (name, guest) in old.graph.program.graph_slots.iter().zip(&mut old.character.guests) {
@@ -119,7 +121,7 @@ impl Instance {
         let (new, old) = (&mut self.character, &old.character);
         (new.world, new.time, new.nesting) = (old.world, old.time, old.nesting);
         new.former_names.clone_from(&old.former_names);
-        (new.random, new.holding) = (old.random.clone(), old.holding.clone());
+        (new.starts, new.holding) = (old.starts, old.holding.clone());
     }
 
     /// Copies what eases and holds remember.

@@ -337,5 +337,8 @@ impl Node for BlendDef {
         }
         let clock = previous.view.clock(was);
         self.seek(run, here, clock.limited(clock.sync()));
+        // The machines inside have not resumed yet, so the track just measured may not be theirs.
+        let cell = &mut run.character.cells.blends[here.cell];
+        (cell.sync, cell.count, cell.looping) = (clock.sync(), clock.count() as u16, clock.looping);
     }
 }

@@ -30,8 +30,8 @@ pub struct ClipDef {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ClipCell {
     time: f64,
-    /// Counts starts, so that a ranged event of a restarted clip is a new event.
-    run: u16,
+    /// New at each start, so that a ranged event of a restarted clip is a new event.
+    run: u32,
     /// The end of a one-shot has been reported.
     spent: bool,
 }
@@ -120,8 +120,7 @@ impl Node for ClipDef {
         let fraction = if self.random_start { run.character.random.random::<f64>() } else { 0.0 };
         let time =
             self.playback(run.graph).map_or(0.0, |playback| playback.inside(fraction * playback.length()));
-        let cell = &mut run.character.cells.clips[here.cell];
-        *cell = ClipCell { time, run: cell.run.wrapping_add(1), spent: false };
+        run.character.cells.clips[here.cell] = ClipCell { time, run: run.character.next_run(), spent: false };
     }
 
     fn seek(&self, run: &mut Run<'_>, here: Here, sync: f64) {
@@ -169,6 +168,7 @@ impl Node for ClipDef {
         let old = previous.view.character.cells.clips[previous.view.graph.here(was).1.cell];
         let clock = previous.view.clock(was);
         self.seek(run, here, clock.limited(clock.sync()));
-        run.character.cells.clips[here.cell].run = old.run;
+        let cell = &mut run.character.cells.clips[here.cell];
+        (cell.run, cell.spent) = (old.run, old.spent);
     }
 }

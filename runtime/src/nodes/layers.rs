@@ -130,12 +130,12 @@ impl Node for LayersDef {
     fn record(&self, run: &mut Run<'_>, _: Here) -> Shown {
         let mut shown = run.record(self.base);
         for layer in &self.layers {
-            let weight = run.weight(layer.weight);
+            let (weight, mask) = (run.weight(layer.weight), run.mask_term(layer.mask));
             let Some(Share { of: Some(over), coverage }) = run.record(layer.source) else { continue };
             if weight * coverage == 0.0 {
                 continue;
             }
-            let over = run.masked(over, layer.mask);
+            let over = run.masked(over, mask);
             let tasks = &mut run.frame.tasks;
             let base = shown
                 .get_or_insert_with(|| Share { of: Some(tasks.push(run.path, Op::Rest, [])), coverage: 1.0 });

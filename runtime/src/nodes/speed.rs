@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Node, push_cell};
 use crate::clock::Clock;
+use crate::instance::reload::Previous;
 use crate::program::layout::Layout;
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, ValueIx};
@@ -55,5 +56,10 @@ impl Node for SpeedDef {
             step.dt = (step.dt * f64::from(run.character.cells.rates[here.cell])).min(LONGEST_STEP);
         }
         run.advance(self.input, step)
+    }
+
+    fn resume(&self, run: &mut Run<'_>, here: Here, previous: &Previous<'_>, was: PoseIx) {
+        let old = previous.view;
+        run.character.cells.rates[here.cell] = old.character.cells.rates[old.graph.here(was).1.cell];
     }
 }

@@ -66,6 +66,10 @@ impl CachedPose {
         self.fill != Fill::Missing
     }
 
+    pub fn discard(&mut self) {
+        self.fill = Fill::Missing;
+    }
+
     pub fn expect_store(&mut self) {
         self.fill = Fill::Due;
     }

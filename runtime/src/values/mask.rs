@@ -21,9 +21,15 @@ impl Run<'_> {
         if let Value::Mask(term) = self.value(node) { term } else { WHOLE_BODY }
     }
 
-    /// Narrows a pose's mask by another, if there is one.
-    pub fn masked(&mut self, task: TaskIx, mask: Option<ValueIx>) -> TaskIx {
-        match mask.map_or(WHOLE_BODY, |mask| self.mask(mask)) {
+    /// Read it whether or not there is a pose to mask: that can depend on skipped tasks, and the updates in
+    /// which an ease or a hold is read must not.
+    pub fn mask_term(&mut self, mask: Option<ValueIx>) -> u32 {
+        mask.map_or(WHOLE_BODY, |mask| self.mask(mask))
+    }
+
+    /// Narrows a pose's mask by another.
+    pub fn masked(&mut self, task: TaskIx, term: u32) -> TaskIx {
+        match term {
             WHOLE_BODY => task,
             term => self.frame.tasks.push(self.path, Op::Mask { term }, [task]),
         }

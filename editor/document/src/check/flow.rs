@@ -108,7 +108,11 @@ impl<'a> Machine<'a> {
                     let (a, b) = (&authored[&earlier.key].1.condition.source, &settings.condition.source);
                     a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| alike(self.document, a, b, &mut 200))
                 });
-                if let Some(earlier) = certain.iter().chain(same).find(|earlier| rivals(earlier, way)) {
+                // While their target is still blending out, only a forced transition can start.
+                let outranks =
+                    |earlier: &TransitionDef| way.forced && !earlier.forced && way.target == earlier.target;
+                let shadows = |earlier: &TransitionDef| !outranks(earlier) && rivals(earlier, way);
+                if let Some(earlier) = certain.iter().chain(same).find(|earlier| shadows(earlier)) {
                     let target = &self.state(earlier.target).name;
                     let message = format!(
                         "It never starts, because an earlier transition to {target} holds whenever it does. \

@@ -44,7 +44,7 @@ pub struct Build {
 /// Checks and compiles a document. Without assets, the error says why the model could not be loaded.
 pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
     let skeleton = assets.ok().map(|assets| &assets.model().skeleton);
-    let (logic, mut problems) = Compiler::run(document, skeleton);
+    let (logic, mut problems) = with_deep_stack(|| Compiler::run(document, skeleton));
     check::structure(document, &logic, &mut problems);
     check::flow(document, &logic, &mut problems);
 
@@ -69,6 +69,17 @@ pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
     problems.sort_by_cached_key(|problem| (problem.severity, document.path(&problem.key), problem.clone()));
     problems.dedup();
     Build { problems, logic, fillings, skeleton: skeleton.cloned() }
+}
+
+/// The compiler recurses once for each level of nesting. At the limits that takes several megabytes in a
+/// debug build, more than the caller's thread may have.
+fn with_deep_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
+    std::thread::scope(|scope| {
+        match std::thread::Builder::new().stack_size(32 << 20).spawn_scoped(scope, &work) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => work(),
+        }
+    })
 }
 
 impl Build {

@@ -10,20 +10,11 @@ use glam::Vec2;
 
 use super::{Refusal, Transaction};
 use crate::kinds::{Conduit, Dataset, Fill, Kind, StateMachine};
-use crate::reflect::{Access, Role, walk};
+use crate::reflect::{Access, Role, Target, walk};
 use crate::{Document, Item, Key, Part, Scope, Spot, arrange};
 
 fn copied(part: Part) -> Scope {
     "copied".parse::<Key>().expect("a valid key").scope(part)
-}
-
-/// Points a kind's wires and references at `map`'s answer for each.
-fn remap(kind: &mut Kind, map: &dyn Fn(&Key, bool) -> Option<Key>) {
-    walk(kind, &mut |_, _, access| match access {
-        Access::Pin(pin) => *pin.source() = pin.source().as_ref().and_then(|key| map(key, true)),
-        Access::Ref(_, target) => *target = target.as_ref().and_then(|key| map(key, false)),
-        _ => {}
-    });
 }
 
 impl Document {
@@ -87,11 +78,7 @@ impl Transaction<'_> {
         let clip = Document::from_text(Path::new("clipboard"), text).map_err(|_| nothing())?;
         let tops: Vec<(&Key, &Item)> =
             Part::ALL.into_iter().flat_map(|part| clip.children(&copied(part))).collect();
-        if let Some((_, item)) =
-            tops.iter().find(|(_, item)| !self.has_canvas(scope) || !item.kind.fits(self, scope))
-        {
-            return Err(Refusal(format!("{} does not belong on this canvas.", item.kind.info().name)));
-        }
+        tops.iter().try_for_each(|(_, item)| self.expect_fit(scope, &item.kind))?;
         let corner = tops
             .iter()
             .filter_map(|(key, _)| clip.position(&(*key).clone().into()))
@@ -150,9 +137,18 @@ impl Transaction<'_> {
 
     fn paste_item(&mut self, item: &Item, key: &Key, scope: Scope, keys: &HashMap<Key, Key>) {
         let mut kind = item.kind.clone();
-        // A reference to something that was not copied holds only if this graph has that thing.
-        remap(&mut kind, &|old, is_wire| {
-            keys.get(old).or(Some(old).filter(|old| !is_wire && self.item(old).is_some())).cloned()
+        // A reference to something that was not copied holds only if that thing is within reach here.
+        let within_reach = |old: &Key, target| {
+            self.item(old).is_some_and(|it| target != Target::State || it.scope.owner() == scope.owner())
+        };
+        walk(&mut kind, &mut |_, _, access| match access {
+            Access::Pin(pin) => *pin.source() = pin.source().as_ref().and_then(|old| keys.get(old)).cloned(),
+            Access::Ref(target, to) => {
+                *to = to
+                    .take()
+                    .and_then(|old| keys.get(&old).cloned().or(within_reach(&old, target).then_some(old)));
+            }
+            _ => {}
         });
         let must_differ = scope.part().is_none_or(|part| part == Part::States);
         if let Some(name) = kind.name().filter(|_| must_differ).map(|name| self.unused_name(&scope, name)) {

@@ -3,7 +3,7 @@
 use super::{Refusal, Socket, Transaction};
 use crate::kinds::{And, Compare, Comparison, EventPresent, Finished, IdIs, Not, Parameter, TimeRemaining};
 use crate::reflect::Input;
-use crate::{Key, Name, Scope};
+use crate::{Key, Kind, Name, Scope};
 
 /// A condition that needs no wiring by hand. The keys are parameters'.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,32 +26,30 @@ impl Transaction<'_> {
     /// Wires a condition to a bool pin. If the pin has one already, both must hold.
     pub fn add_condition(&mut self, socket: &Socket, condition: Condition) -> Result<Key, Refusal> {
         let scope = &self.canvas_of(socket).ok_or_else(Refusal::gone)?;
-        let negated = |edit: &mut Self, node: Key, wanted: bool| {
-            if wanted { node } else { edit.add(scope, Not { input: Input::wired(node) }) }
-        };
         let node = match condition {
-            Condition::Compare(parameter, is, number) => {
-                let a = Input::wired(self.parameter_node(scope, parameter));
-                self.add(scope, Compare { a, is, b: number.into() })
-            }
-            Condition::Is(parameter, name) => {
-                let id = self.parameter_node(scope, parameter).into();
-                self.add(scope, IdIs { id, one_of: vec![name] })
-            }
+            Condition::Compare(parameter, is, number) => self.add_fed(
+                scope,
+                Parameter { of: parameter.into() },
+                Compare { is, b: number.into(), ..Compare::default() },
+            )?,
+            Condition::Is(parameter, name) => self.add_fed(
+                scope,
+                Parameter { of: parameter.into() },
+                IdIs { one_of: vec![name], ..IdIs::default() },
+            )?,
             Condition::Flag(parameter, wanted) => {
-                let flag = self.parameter_node(scope, parameter);
-                negated(self, flag, wanted)
+                self.add_flag(scope, Parameter { of: parameter.into() }, wanted)?
             }
-            Condition::Finished => self.add(scope, Finished {}),
+            Condition::Finished => self.add_fitting(scope, Finished {})?,
             Condition::Remaining(seconds) => {
-                let a = Input::wired(self.add(scope, TimeRemaining {}));
-                self.add(scope, Compare { a, is: Comparison::AtMost, b: seconds.into() })
+                let compare = Compare { is: Comparison::AtMost, b: seconds.into(), ..Compare::default() };
+                self.add_fed(scope, TimeRemaining {}, compare)?
             }
             Condition::Event(name, wanted) => {
-                let event = self.add(scope, EventPresent { ids: vec![name], ..EventPresent::default() });
-                negated(self, event, wanted)
+                self.add_flag(scope, EventPresent { ids: vec![name], ..EventPresent::default() }, wanted)?
             }
         };
+        self.can_connect(&node, socket)?;
         match self.pin(socket).and_then(|pin| pin.source.clone()) {
             None => self.connect(&node, socket)?,
             Some(and) if self.get::<And>(&and).is_some() && self.users(&and).len() == 1 => {
@@ -66,8 +64,19 @@ impl Transaction<'_> {
         Ok(node)
     }
 
-    /// Each condition gets a node of its own, which keeps the wires short.
-    fn parameter_node(&mut self, scope: &Scope, parameter: Key) -> Key {
-        self.add(scope, Parameter { of: parameter.into() })
+    /// Adds `source` wired to the first pin of `node`. Each condition gets a source of its own, which keeps
+    /// the wires short.
+    fn add_fed(
+        &mut self,
+        scope: &Scope,
+        source: impl Into<Kind>,
+        node: impl Into<Kind>,
+    ) -> Result<Key, Refusal> {
+        let (source, key) = (self.add_fitting(scope, source)?, self.add(scope, node));
+        self.connect(&source, &Socket { key: key.clone(), pin: 0 }).map(|()| key)
+    }
+
+    fn add_flag(&mut self, scope: &Scope, flag: impl Into<Kind>, wanted: bool) -> Result<Key, Refusal> {
+        if wanted { self.add_fitting(scope, flag) } else { self.add_fed(scope, flag, Not::default()) }
     }
 }

@@ -114,13 +114,24 @@ impl Transaction<'_> {
     /// Adds an item to a canvas at a position, if it can lie there.
     pub fn add_at(&mut self, scope: &Scope, kind: impl Into<Kind>, at: Vec2) -> Result<Key, Refusal> {
         let kind = kind.into();
-        if !self.has_canvas(scope) || !kind.fits(self, scope) {
-            return Err(Refusal(format!("{} does not belong on this canvas.", kind.info().name)));
-        }
+        self.expect_fit(scope, &kind)?;
         self.settle(scope);
         let key = self.add(scope, kind);
         self.place(key.clone().into(), at);
         Ok(key)
+    }
+
+    pub(super) fn add_fitting(&mut self, scope: &Scope, kind: impl Into<Kind>) -> Result<Key, Refusal> {
+        let kind = kind.into();
+        self.expect_fit(scope, &kind).map(|()| self.add(scope, kind))
+    }
+
+    pub(super) fn expect_fit(&self, scope: &Scope, kind: &Kind) -> Result<(), Refusal> {
+        if self.has_canvas(scope) && kind.fits(self, scope) {
+            Ok(())
+        } else {
+            Err(Refusal(format!("{} does not belong on this canvas.", kind.info().name)))
+        }
     }
 
     /// Replaces an item's settings.
@@ -172,6 +183,12 @@ impl Transaction<'_> {
         let (Some(first), Some(second)) = (self.item(a).cloned(), self.item(b).cloned()) else {
             return Err(Refusal::gone());
         };
+        if first.scope != second.scope || !first.kind.is_ordered() || !second.kind.is_ordered() {
+            return Err(Refusal("These two do not stand in one ordered list.".into()));
+        }
+        if [a, b].contains(&&Key::default_dataset()) {
+            return Err(Refusal("The default dataset always comes first.".into()));
+        }
         self.put(a, first.scope, second.rank, first.kind);
         self.put(b, second.scope, first.rank, second.kind);
         Ok(())

@@ -198,7 +198,7 @@ impl<T: pin::Takes + Setting> Setting for Input<T> {
         Access::Pin(self)
     }
 
-    fn remember_default(&mut self, default: impl FnOnce() -> Self) {
+    fn remember_default(&mut self, default: impl Fn() -> Self) {
         if self.source.is_some() {
             self.constant = default().constant;
         }

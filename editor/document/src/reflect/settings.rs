@@ -46,7 +46,7 @@ pub trait Setting {
     fn access(&mut self) -> Access<'_>;
 
     /// Tells a wired pin what to go back to when its wire is taken away.
-    fn remember_default(&mut self, _default: impl FnOnce() -> Self)
+    fn remember_default(&mut self, _default: impl Fn() -> Self)
     where
         Self: Sized,
     {
@@ -129,6 +129,12 @@ impl<T: Setting + Default> Optional for Option<T> {
 impl<T: Setting + Default> Setting for Vec<T> {
     fn access(&mut self) -> Access<'_> {
         Access::List(self)
+    }
+
+    /// Every row goes back to what the first row of a new list has.
+    fn remember_default(&mut self, default: impl Fn() -> Self) {
+        self.iter_mut()
+            .for_each(|row| row.remember_default(|| default().into_iter().next().unwrap_or_default()));
     }
 }
 

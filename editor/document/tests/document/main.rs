@@ -1,7 +1,13 @@
 //! Graphs from text to pose: files, edits, the checker, and playback of the exported bytes.
 
+mod checker;
+mod edits;
 mod files;
+mod limits;
 mod play;
+mod projects;
+mod random;
 mod reference;
 mod samples;
 mod support;
+mod versions;

@@ -22,8 +22,8 @@ pub(crate) struct StateCell {
     /// Where the state's events begin in the frame of the update `stamp`.
     pub events_from: u32,
     pub stamp: u32,
-    /// Counts starts, so that the events of a restarted state are new events.
-    pub run: u16,
+    /// New at each start, so that the events of a restarted state are new events.
+    pub run: u32,
     pub easing: Easing,
     pub root_motion: RootMotionFrom,
     /// It runs on one clock with the state under it.
@@ -74,8 +74,8 @@ impl<'a> View<'a> {
 impl Run<'_> {
     pub(super) fn start_state(&mut self, state: StateIx) {
         let events_from = self.frame.left_events.unwrap_or(self.frame.events.len() as u32);
+        let run = self.character.next_run();
         let cell = &mut self.character.cells.states[state.at()];
-        let run = cell.run.wrapping_add(1);
         *cell = StateCell { events_from, stamp: self.character.stamp, run, ..StateCell::default() };
         self.reset_values(Owner::State(state));
         if let Some(pose) = self.graph.program.states[state.at()].pose {
@@ -132,9 +132,10 @@ impl Run<'_> {
     pub(super) fn record_state(&mut self, state: StateIx) -> Shown {
         let def = &self.graph.program.states[state.at()];
         let Some(pose) = def.pose else { return def.off.then_some(Share { of: None, coverage: 0.0 }) };
+        let mask = self.mask_term(def.mask);
         let shown = self.record(pose)?;
         let coverage = shown.coverage * def.layer_weight.map_or(1.0, |weight| self.weight(weight));
-        Some(Share { of: shown.of.map(|task| self.masked(task, def.mask)), coverage })
+        Some(Share { of: shown.of.map(|task| self.masked(task, mask)), coverage })
     }
 
     fn emit(

@@ -164,9 +164,13 @@ impl MachineDef {
         let shown = self.record_oldest(run, here, count);
         self.drop_oldest(run, here, count);
         let cell = &mut run.character.cells.machines[here.cell];
-        cell.frozen = shown.map(|shown| if shown.of.is_some() { shown.coverage } else { 0.0 });
+        // Whether anything shows can depend on skipped tasks. The weights of events must not, so the machine
+        // counts as frozen either way.
+        cell.frozen = Some(shown.map_or(1.0, |shown| if shown.of.is_some() { shown.coverage } else { 0.0 }));
+        let cached = &mut run.character.caches[cell.cache as usize];
+        cached.discard();
         if let Some(Share { of: Some(task), .. }) = shown {
-            run.character.caches[cell.cache as usize].expect_store();
+            cached.expect_store();
             run.frame.tasks.store(run.path, Op::Store { cache: cell.cache }, task);
         }
     }

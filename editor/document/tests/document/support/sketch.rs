@@ -22,7 +22,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
-use limber_document::edit::Transaction;
+use limber_document::edit::{Refusal, Transaction};
 use limber_document::markup::ClipMarkup;
 use limber_document::{Assets, Build, Document, compile};
 use limber_import::{Model, SourceClip, Track};
@@ -75,6 +75,11 @@ impl Sketch {
             .unwrap();
         }
         Self { document, assets: Assets::new(Model::new(Self::skeleton(), writer.clips).unwrap()) }
+    }
+
+    #[track_caller]
+    pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>) -> T {
+        Transaction::apply(&mut self.document, edit).unwrap()
     }
 
     pub fn build(&self) -> Build {

@@ -1,0 +1,217 @@
+//! What holds in every update of every graph.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+use limber_document::Kind;
+use limber_runtime::parts::TaskKind;
+use limber_runtime::{Backend, Detail, EventKind, Graph, Id, Instance, Pose, RootMotion, Scratch};
+
+use super::graphs::{SHORTEST_BLEND, random_graph};
+use super::inputs::{stir, time_step};
+use super::{Dice, allocations, seeds};
+use crate::support::{Player, Sketch, assert_all_near};
+
+/// A random graph, and everything that a game can change about it while it runs.
+struct Game {
+    datasets: [Arc<Graph>; 2],
+    guest: Arc<Graph>,
+    graph_slots: Vec<String>,
+    pose_slots: Vec<String>,
+}
+
+impl Game {
+    fn new(seed: u64) -> Self {
+        let dice = &mut Dice::new(seed);
+        let sketch = random_graph(dice, if seed.is_multiple_of(4) { 20 } else { 3 }, false);
+        let names = |wanted: fn(&Kind) -> bool| {
+            let slots = sketch.document.items().filter(|(_, item)| wanted(&item.kind));
+            let mut names: Vec<String> = slots.map(|(key, _)| sketch.document.title(key)).collect();
+            names.sort();
+            names
+        };
+        Self {
+            datasets: ["default", "other"].map(|dataset| sketch.graph(dataset)),
+            guest: random_graph(dice, 1, false).graph("default"),
+            graph_slots: names(|kind| matches!(kind, Kind::GraphSlot(_))),
+            pose_slots: names(|kind| matches!(kind, Kind::PoseSlot(_))),
+        }
+    }
+
+    /// Does what a game might between two updates, and returns the next time step.
+    fn meddle(&self, dice: &mut Dice, instance: &mut Instance) -> f32 {
+        let graph = &self.datasets[0];
+        stir(dice, instance);
+        for slot in self.graph_slots.iter().map(|name| graph.graph_slot(name).unwrap()) {
+            match dice.below(40) {
+                0 => drop(instance.unplug(slot)),
+                1 | 2 => drop(instance.plug(slot, Instance::new(self.guest.clone())).unwrap()),
+                _ => instance.plugged_mut(slot).into_iter().for_each(|guest| stir(dice, guest)),
+            }
+        }
+        for slot in self.pose_slots.iter().map(|name| graph.pose_slot(name).unwrap()) {
+            match dice.below(20) {
+                0 => instance.withdraw_pose(slot),
+                1 | 2 => instance.supply_pose(slot, &Pose::new(4), RootMotion::new(Vec3::X, 0.1)).unwrap(),
+                _ => {}
+            }
+        }
+        match dice.below(60) {
+            0 | 1 => instance.set_dataset(dice.pick(&self.datasets)).unwrap(),
+            2 => instance.reload(dice.pick(&self.datasets)),
+            3 => *instance = instance.clone(),
+            _ => {}
+        }
+        time_step(dice)
+    }
+}
+
+#[track_caller]
+pub fn assert_sound(pose: &Pose) {
+    for joint in pose.iter() {
+        assert!(joint.translation.is_finite() && joint.scale.is_finite(), "{joint:?}");
+        assert!((joint.rotation.length() - 1.0).abs() < 1e-5, "{joint:?}");
+    }
+}
+
+/// Each task's result is used exactly once, but for the pose and those that are stored.
+fn assert_buffers_return(instance: &Instance) {
+    let tasks = instance.tasks();
+    let mut held = Vec::new();
+    for (place, task) in tasks.iter().enumerate() {
+        for input in &task.inputs {
+            held.remove(held.iter().position(|held| held == input).expect("an input is not ready"));
+        }
+        held.push(place);
+        assert!(held.len() <= instance.buffer_count());
+        held.pop_if(|_| task.kind == TaskKind::StoreCached);
+    }
+    assert_eq!(held, [tasks.len() - 1]);
+}
+
+/// Counts the lasting events that are open, and checks that an update reports exactly those.
+fn follow_events(instance: &Instance, open: &mut HashMap<(Id, EventKind), i32>) {
+    let mut reported = HashMap::new();
+    for event in instance.events() {
+        assert!((0.0..=1.0).contains(&event.weight) && (0.0..=1.0).contains(&event.fraction), "{event:?}");
+        assert!(instance.name_of(event.id).is_some() && !(event.began && event.ended), "{event:?}");
+        if event.kind != EventKind::Instant {
+            *open.entry((event.id, event.kind)).or_default() +=
+                i32::from(event.began) - i32::from(event.ended);
+            *reported.entry((event.id, event.kind)).or_default() += i32::from(!event.ended);
+        }
+    }
+    assert_eq!(*open, reported);
+    open.retain(|_, count| *count != 0);
+}
+
+#[test]
+fn poses_are_sound_events_pair_up_and_nothing_allocates() {
+    let (mut deepest, mut frozen) = (0, 0);
+    let mut scratch = Scratch::new(&Sketch::skeleton());
+    for seed in seeds(80) {
+        let (game, dice) = (Game::new(seed), &mut Dice::new(seed));
+        let (mut instance, mut open) = (Instance::with_seed(game.datasets[0].clone(), seed), HashMap::new());
+        for _ in 0..200 {
+            let dt = game.meddle(dice, &mut instance);
+            // A game may ask for the pose again after it has changed something.
+            assert_sound(instance.pose(&mut scratch, Detail::Full).unwrap());
+            let allocations = allocations::during(|| {
+                instance.update(dt).unwrap();
+                instance
+                    .pose(&mut scratch, dice.pick(&[Detail::Full, Detail::NoPose]))
+                    .inspect(|pose| assert_sound(pose));
+            });
+            assert_eq!(allocations, 0);
+            assert!(instance.root_motion().to_affine().is_finite());
+            assert_buffers_return(&instance);
+            follow_events(&instance, &mut open);
+            assert!(
+                instance
+                    .activity()
+                    .nodes
+                    .values()
+                    .all(|node| node.weight.is_finite() && node.fraction.is_finite())
+            );
+            deepest = instance.states().iter().map(|path| path.split('/').count()).fold(deepest, usize::max);
+            frozen += instance.tasks().iter().filter(|task| task.kind == TaskKind::LoadCached).count();
+        }
+    }
+    assert!(deepest >= 20 && frozen > 100, "the graphs are too tame: {deepest} deep, {frozen} cached poses");
+}
+
+#[test]
+fn detail_changes_no_outcome_and_back_ends_change_no_bit() {
+    let bits = |pose: &Pose| format!("{:?}", pose.iter().collect::<Vec<_>>());
+    for seed in seeds(40) {
+        let game = Game::new(seed);
+        let record = |backend, detail| {
+            let (dice, mut instance) =
+                (&mut Dice::new(seed), Instance::with_seed(game.datasets[0].clone(), seed));
+            let mut scratch = Scratch::with_backend(&Sketch::skeleton(), backend);
+            let frame = |_| {
+                let dt = game.meddle(dice, &mut instance);
+                instance.update(dt).unwrap();
+                let pose = instance.pose(&mut scratch, detail).map(bits);
+                ((instance.states(), instance.events().to_vec(), instance.root_motion()), pose)
+            };
+            (0..120).map(frame).collect::<(Vec<_>, Vec<_>)>()
+        };
+        let full = record(Backend::best(), Detail::Full);
+        for backend in Backend::available().skip(1) {
+            assert!(record(backend, Detail::Full) == full, "{backend:?}");
+        }
+        for detail in [Detail::NoPhysics, Detail::NoIk, Detail::NoPose] {
+            assert!(record(Backend::best(), detail).0 == full.0, "{detail:?}");
+        }
+    }
+}
+
+#[test]
+fn the_pose_never_jumps() {
+    const DT: f32 = 0.004;
+    let mut moved = 0.0;
+    for seed in seeds(60) {
+        let dice = &mut Dice::new(seed);
+        let mut it = Player::new(
+            random_graph(dice, if seed.is_multiple_of(6) { 20 } else { 3 }, true).graph("default"),
+        );
+        let (mut before, mut blends_before) = (it.step(0.0).xs(), it.activity().transitions.len());
+        for _ in 0..500 {
+            // Transitions also start in updates that take no time, where nothing may move at all.
+            let dt = dice.pick(&[DT, DT, DT, 0.0]);
+            if dice.one_in(4) {
+                stir(dice, &mut it);
+            }
+            let now = it.step(dt).xs();
+            // Each blend moves its weight by at most twice its share of time, over the 10 m between clips.
+            // In a layer it moves the pose, the weight and the mask.
+            let limit = blends_before as f32 * 3.0 * 10.0 * 2.0 * dt / SHORTEST_BLEND + 1e-4;
+            for (now, before) in now.iter().zip(before) {
+                assert!((now - before).abs() <= limit, "from {before} to {now}, with {blends_before} blends");
+                moved += (now - before).abs();
+            }
+            (before, blends_before) = (now, it.activity().transitions.len());
+        }
+    }
+    assert!(moved > 500.0, "the graphs are too tame: {moved} m");
+}
+
+#[test]
+fn a_reload_of_the_same_graph_changes_nothing() {
+    for seed in seeds(60) {
+        let dice = &mut Dice::new(seed);
+        let graph = random_graph(dice, 3, false).graph("default");
+        let mut it = Player::new(graph.clone());
+        for _ in 0..40 {
+            stir(dice, &mut it);
+            it.step(dice.between(0.01, 0.1));
+            let mut reloaded = Player { instance: it.instance.clone(), ..Player::new(graph.clone()) };
+            reloaded.reload(graph.clone());
+            let dt = dice.between(0.01, 0.1);
+            assert_all_near(reloaded.step(dt).xs(), &it.step(dt).xs());
+            assert_eq!((reloaded.states(), reloaded.heard()), (it.states(), it.heard()));
+        }
+    }
+}
