@@ -1,5 +1,6 @@
 //! The editor's look: every colour and text size has its name here.
 
+use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 
 use eframe::egui::{self, Color32, CornerRadius, FontId, Margin, Stroke, TextStyle, vec2};
@@ -11,46 +12,128 @@ const fn hex(rgb: u32) -> Color32 {
     Color32::from_rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
 }
 
-pub const FRAME: Color32 = hex(0x131417);
-pub const PANEL: Color32 = hex(0x1e2025);
-pub const CANVAS: Color32 = hex(0x17191d);
-pub const GRID: Color32 = hex(0x1f2228);
-pub const FIELD: Color32 = hex(0x15161a);
-pub const RAISED: Color32 = hex(0x2d3038);
-pub const HOVERED: Color32 = hex(0x3a3e48);
-pub const NODE: Color32 = hex(0x262930);
-pub const OUTLINE: Color32 = hex(0x40444e);
-pub const SHADOW: Color32 = Color32::from_black_alpha(90);
+pub struct Colors {
+    /// Behind the panels, and under badges.
+    pub frame: Color32,
+    pub panel: Color32,
+    pub canvas: Color32,
+    pub grid: Color32,
+    pub field: Color32,
+    pub raised: Color32,
+    pub hovered: Color32,
+    pub node: Color32,
+    pub state: Color32,
+    pub outline: Color32,
+    pub text: Color32,
+    pub strong: Color32,
+    pub weak: Color32,
+    pub selected: Color32,
+    pub selected_fill: Color32,
+    /// What is playing now.
+    pub live: Color32,
+    pub good: Color32,
+    pub warning: Color32,
+    pub error: Color32,
+    pub conduit: Color32,
+    pub overriding: Color32,
+    /// Around the white of an overriding conduit.
+    pub casing: Color32,
+    pub global: Color32,
+    pub comment: Color32,
+    pub marker: Color32,
+    pub event: Color32,
+    pub shadow: Color32,
+    pub scene: SceneColors,
+}
 
-pub const TEXT: Color32 = hex(0xd9dce2);
-pub const STRONG: Color32 = hex(0xffffff);
-pub const WEAK: Color32 = hex(0x969ca8);
-
-pub const SELECTED: Color32 = hex(0x62a8ff);
-pub const SELECTED_FILL: Color32 = hex(0x2a4a75);
-/// What is playing now.
-pub const LIVE: Color32 = hex(0xf0a640);
-pub const GOOD: Color32 = hex(0x6fcf8f);
-pub const WARNING: Color32 = hex(0xe8c550);
-pub const ERROR: Color32 = hex(0xf0605c);
-
-pub const CONDUIT: Color32 = hex(0x7c828e);
-pub const BLOCKING: Color32 = ERROR;
-pub const OVERRIDING: Color32 = STRONG;
-pub const GLOBAL: Color32 = hex(0xf2d45c);
-pub const ENTRY: Color32 = GOOD;
-pub const COMMENT: Color32 = hex(0x8fa3c0);
-pub const MARKER: Color32 = hex(0x5ccfc0);
-pub const EVENT: Color32 = hex(0xe58ac8);
-
-pub const SCENE: SceneColors = SceneColors {
-    sky: hex(0x1a1c21),
-    ground: hex(0x454a55),
-    grid: hex(0x6a7180),
-    bone: hex(0x7fd0f0),
-    trail: LIVE,
-    heat: LIVE,
+static DARK: Colors = Colors {
+    frame: hex(0x131417),
+    panel: hex(0x1e2025),
+    canvas: hex(0x17191d),
+    grid: hex(0x1f2228),
+    field: hex(0x15161a),
+    raised: hex(0x2d3038),
+    hovered: hex(0x3a3e48),
+    node: hex(0x262930),
+    state: hex(0x2d3038),
+    outline: hex(0x40444e),
+    text: hex(0xd9dce2),
+    strong: hex(0xffffff),
+    weak: hex(0x969ca8),
+    selected: hex(0x62a8ff),
+    selected_fill: hex(0x2a4a75),
+    live: hex(0xf0a640),
+    good: hex(0x6fcf8f),
+    warning: hex(0xe8c550),
+    error: hex(0xf0605c),
+    conduit: hex(0x7c828e),
+    overriding: hex(0xffffff),
+    casing: hex(0x17191d),
+    global: hex(0xf2d45c),
+    comment: hex(0x8fa3c0),
+    marker: hex(0x5ccfc0),
+    event: hex(0xe58ac8),
+    shadow: Color32::from_black_alpha(90),
+    scene: SceneColors {
+        sky: hex(0x1a1c21),
+        ground: hex(0x454a55),
+        grid: hex(0x6a7180),
+        bone: hex(0x7fd0f0),
+        trail: hex(0xf0a640),
+        heat: hex(0xf0a640),
+    },
 };
+
+static LIGHT: Colors = Colors {
+    frame: hex(0xd9dbe0),
+    panel: hex(0xf1f2f4),
+    canvas: hex(0xe6e8ec),
+    grid: hex(0xdcdfe4),
+    field: hex(0xffffff),
+    raised: hex(0xdde0e6),
+    hovered: hex(0xcbd0d9),
+    node: hex(0xf6f7f9),
+    state: hex(0xfafbfc),
+    outline: hex(0xaab0bb),
+    text: hex(0x25282e),
+    strong: hex(0x0b0c0e),
+    weak: hex(0x5d636f),
+    selected: hex(0x1c6fdc),
+    selected_fill: hex(0xb7d3f7),
+    live: hex(0xc96a00),
+    good: hex(0x1d8347),
+    warning: hex(0x93700a),
+    error: hex(0xd0302b),
+    conduit: hex(0x7c828e),
+    overriding: hex(0xffffff),
+    casing: hex(0x3c414b),
+    global: hex(0x9c7a00),
+    comment: hex(0x44597a),
+    marker: hex(0x0d8577),
+    event: hex(0xb0358a),
+    shadow: Color32::from_black_alpha(36),
+    scene: SceneColors {
+        sky: hex(0xdfe3ea),
+        ground: hex(0xaab0bb),
+        grid: hex(0x7f8694),
+        bone: hex(0x1769b0),
+        trail: hex(0xc96a00),
+        heat: hex(0xf0a640),
+    },
+};
+
+thread_local! {
+    /// Set by `apply`. All drawing is on one thread, so colours need not be handed to every call.
+    static IS_LIGHT: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn is_light() -> bool {
+    IS_LIGHT.get()
+}
+
+pub fn colors() -> &'static Colors {
+    if is_light() { &LIGHT } else { &DARK }
+}
 
 pub const BODY_SIZE: f32 = 13.0;
 pub const NODE_TEXT_SIZE: f32 = 12.0;
@@ -58,7 +141,7 @@ pub const SMALL_SIZE: f32 = 11.0;
 pub const ROW_HEIGHT: f32 = 20.0;
 
 pub fn pin(of: PinType) -> Color32 {
-    hex(match of {
+    let bright = hex(match of {
         PinType::Pose => 0xc9d1e0,
         PinType::Layer => 0x8f9cf5,
         PinType::Bool => 0xf07f9a,
@@ -68,12 +151,13 @@ pub fn pin(of: PinType) -> Color32 {
         PinType::Vector => 0xe8d060,
         PinType::Target => 0x5cc8f0,
         PinType::Mask => 0xd99a6c,
-    })
+    });
+    if is_light() { bright.lerp_to_gamma(Color32::BLACK, 0.38) } else { bright }
 }
 
 /// The colour of a node's heading.
 pub fn category(of: Category) -> Color32 {
-    hex(match of {
+    let deep = hex(match of {
         Category::Pose => 0x35527d,
         Category::Machine => 0x54467e,
         Category::Input | Category::Parameter => 0x2f6058,
@@ -83,22 +167,29 @@ pub fn category(of: Category) -> Color32 {
         Category::Mask => 0x6e4a30,
         Category::State | Category::Event => 0x2f5a6b,
         Category::Asset | Category::Note => 0x474b56,
-    })
+    });
+    if is_light() { deep.lerp_to_gamma(Color32::WHITE, 0.68) } else { deep }
 }
 
 pub fn severity(of: Severity) -> Color32 {
-    if of == Severity::Error { ERROR } else { WARNING }
+    if of == Severity::Error { colors().error } else { colors().warning }
 }
 
 /// `color` as it looks at this opacity over the canvas, so that overlapping strokes do not add up.
 pub fn faded(color: Color32, opacity: f32) -> Color32 {
-    CANVAS.lerp_to_gamma(color, opacity)
+    colors().canvas.lerp_to_gamma(color, opacity)
 }
 
 pub fn install(context: &egui::Context) {
     context.set_fonts(fonts());
-    context.set_theme(egui::Theme::Dark);
-    context.all_styles_mut(|style| {
+}
+
+/// Changes to the light or the dark look.
+pub fn apply(context: &egui::Context, light: bool) {
+    IS_LIGHT.set(light);
+    let theme = if light { egui::Theme::Light } else { egui::Theme::Dark };
+    context.set_theme(theme);
+    context.style_mut_of(theme, |style| {
         let sizes = [
             (TextStyle::Body, BODY_SIZE),
             (TextStyle::Button, BODY_SIZE),
@@ -115,26 +206,29 @@ pub fn install(context: &egui::Context) {
         spacing.combo_height = 320.0;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
-        (visuals.extreme_bg_color, visuals.faint_bg_color) = (FIELD, NODE);
-        (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, OUTLINE), Some(WEAK));
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (SELECTED_FILL, Stroke::new(1.0, STRONG));
-        (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) = (SELECTED, WARNING, ERROR);
+        (visuals.panel_fill, visuals.window_fill) = (colors().panel, colors().panel);
+        (visuals.extreme_bg_color, visuals.faint_bg_color) = (colors().field, colors().node);
+        (visuals.window_stroke, visuals.weak_text_color) =
+            (Stroke::new(1.0, colors().outline), Some(colors().weak));
+        (visuals.selection.bg_fill, visuals.selection.stroke) =
+            (colors().selected_fill, Stroke::new(1.0, colors().strong));
+        (visuals.hyperlink_color, visuals.warn_fg_color, visuals.error_fg_color) =
+            (colors().selected, colors().warning, colors().error);
         visuals.slider_trailing_fill = true;
         let widgets = &mut visuals.widgets;
         let looks = [
-            (&mut widgets.noninteractive, PANEL, TEXT),
-            (&mut widgets.inactive, RAISED, TEXT),
-            (&mut widgets.hovered, HOVERED, STRONG),
-            (&mut widgets.active, SELECTED_FILL, STRONG),
-            (&mut widgets.open, HOVERED, STRONG),
+            (&mut widgets.noninteractive, colors().panel, colors().text),
+            (&mut widgets.inactive, colors().raised, colors().text),
+            (&mut widgets.hovered, colors().hovered, colors().strong),
+            (&mut widgets.active, colors().selected_fill, colors().strong),
+            (&mut widgets.open, colors().hovered, colors().strong),
         ];
         for (widget, fill, text) in looks {
             (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, text);
             (widget.corner_radius, widget.expansion, widget.bg_stroke) =
                 (CornerRadius::same(3), 0.0, Stroke::NONE);
         }
-        widgets.noninteractive.bg_stroke = Stroke::new(1.0, RAISED);
+        widgets.noninteractive.bg_stroke = Stroke::new(1.0, colors().raised);
     });
 }
 
@@ -143,21 +237,22 @@ pub fn dock(style: &egui::Style) -> egui_dock::Style {
     dock.main_surface_border_stroke = Stroke::NONE;
     (dock.separator.width, dock.separator.extra) = (3.0, 60.0);
     (dock.separator.color_idle, dock.separator.color_hovered, dock.separator.color_dragged) =
-        (FRAME, OUTLINE, SELECTED);
-    (dock.tab_bar.bg_fill, dock.tab_bar.hline_color, dock.tab_bar.height) = (FRAME, FRAME, 22.0);
+        (colors().frame, colors().outline, colors().selected);
+    (dock.tab_bar.bg_fill, dock.tab_bar.hline_color, dock.tab_bar.height) =
+        (colors().frame, colors().frame, 22.0);
     dock.tab_bar.corner_radius = CornerRadius::ZERO;
     let tab = &mut dock.tab;
     tab.tab_body.inner_margin = Margin::ZERO;
     (tab.tab_body.stroke, tab.tab_body.bg_fill, tab.tab_body.corner_radius) =
-        (Stroke::NONE, PANEL, CornerRadius::ZERO);
+        (Stroke::NONE, colors().panel, CornerRadius::ZERO);
     let looks = [
-        (&mut tab.active, PANEL, TEXT),
-        (&mut tab.focused, PANEL, TEXT),
-        (&mut tab.active_with_kb_focus, PANEL, STRONG),
-        (&mut tab.focused_with_kb_focus, PANEL, STRONG),
-        (&mut tab.inactive, FRAME, WEAK),
-        (&mut tab.inactive_with_kb_focus, FRAME, STRONG),
-        (&mut tab.hovered, NODE, STRONG),
+        (&mut tab.active, colors().panel, colors().text),
+        (&mut tab.focused, colors().panel, colors().text),
+        (&mut tab.active_with_kb_focus, colors().panel, colors().strong),
+        (&mut tab.focused_with_kb_focus, colors().panel, colors().strong),
+        (&mut tab.inactive, colors().frame, colors().weak),
+        (&mut tab.inactive_with_kb_focus, colors().frame, colors().strong),
+        (&mut tab.hovered, colors().node, colors().strong),
     ];
     for (look, fill, text) in looks {
         (look.bg_fill, look.outline_color, look.text_color) = (fill, fill, text);

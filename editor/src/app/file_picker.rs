@@ -158,7 +158,7 @@ impl Picker {
             ui.add(egui::Label::new(self.request.folder.to_string_lossy()).truncate());
         });
         let mut accepted = egui::Frame::new()
-            .fill(theme::FIELD)
+            .fill(theme::colors().field)
             .corner_radius(3)
             .inner_margin(4)
             .show(ui, |ui| self.listing(ui))
@@ -179,7 +179,7 @@ impl Picker {
         let mut cancelled = false;
         ui.horizontal(|ui| {
             if self.replacing.is_some() {
-                ui.colored_label(theme::WARNING, "That file exists. Replace it?");
+                ui.colored_label(theme::colors().warning, "That file exists. Replace it?");
             }
             at_right(ui, |ui| {
                 accepted |= ui
@@ -210,7 +210,7 @@ impl Picker {
             .auto_shrink(false);
         let list = scroll.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let entries = entries.map_err(|why| ui.colored_label(theme::ERROR, why)).ok()?;
+            let entries = entries.map_err(|why| ui.colored_label(theme::colors().error, why)).ok()?;
             let rows = ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
                 let row = |(is_file, name): (bool, String)| {
                     let text = format!("{}  {name}", if is_file { glyph::FILE } else { glyph::FOLDER });

@@ -58,9 +58,10 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, recent: &[PathBuf]) -> Option<Int
         ui.add_space(18.0);
         dataset(ui, cx);
         at_right(ui, |ui| {
-            let export =
-                egui::Button::new(RichText::new(format!("{} Export", glyph::EXPORT)).color(theme::STRONG))
-                    .fill(theme::SELECTED_FILL);
+            let export = egui::Button::new(
+                RichText::new(format!("{} Export", glyph::EXPORT)).color(theme::colors().strong),
+            )
+            .fill(theme::colors().selected_fill);
             if named(ui.add(export), "Export dataset")
                 .on_hover_text("Compile the dataset in the preview into the file that a game loads.")
                 .clicked()
@@ -131,11 +132,12 @@ fn dataset(ui: &mut Ui, cx: &mut Context<'_>) {
 fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     let plural = |count: usize| if count == 1 { "" } else { "s" };
     let (text, color) = match (cx.checked.count(Severity::Error), cx.checked.count(Severity::Warning)) {
-        (0, 0) => (format!("{} compiled", glyph::CHECK), theme::GOOD),
-        (0, count) => {
-            (format!("{} compiled, {count} warning{}", glyph::WARNING, plural(count)), theme::WARNING)
-        }
-        (count, _) => (format!("{} {count} error{}", glyph::X_CIRCLE, plural(count)), theme::ERROR),
+        (0, 0) => (format!("{} compiled", glyph::CHECK), theme::colors().good),
+        (0, count) => (
+            format!("{} compiled, {count} warning{}", glyph::WARNING, plural(count)),
+            theme::colors().warning,
+        ),
+        (count, _) => (format!("{} {count} error{}", glyph::X_CIRCLE, plural(count)), theme::colors().error),
     };
     if ui
         .add(egui::Button::selectable(false, RichText::new(text).color(color)))

@@ -60,6 +60,7 @@ impl App {
     /// An editor on this project.
     pub fn new(creation: &eframe::CreationContext<'_>, project: Project, surroundings: Surroundings) -> Self {
         theme::install(&creation.egui_ctx);
+        theme::apply(&creation.egui_ctx, false);
         let stored =
             creation.storage.and_then(|storage| eframe::get_value::<DockState<Tab>>(storage, LAYOUT_KEY));
         let whole = |dock: &DockState<Tab>| Tab::all().all(|tab| dock.find_tab(&tab).is_some());
@@ -115,7 +116,7 @@ impl App {
     fn draw(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<files::Intent> {
         let Session { project, checked, preview, focus, .. } = &self.session;
         let mut cx = Context { project, document: project.document(), checked, preview, focus, actions };
-        let bar = egui::Frame::new().fill(theme::FRAME).inner_margin(egui::Margin::symmetric(6, 4));
+        let bar = egui::Frame::new().fill(theme::colors().frame).inner_margin(egui::Margin::symmetric(6, 4));
         let request = egui::Panel::top("menu")
             .frame(bar)
             .show_separator_line(false)

@@ -12,12 +12,12 @@ pub struct Notices(Option<(String, Color32, f64)>);
 
 impl Notices {
     pub fn tell(&mut self, ui: &Ui, text: String) {
-        self.0 = Some((text, theme::TEXT, ui.time() + 2.5));
+        self.0 = Some((text, theme::colors().text, ui.time() + 2.5));
     }
 
     /// Says why something was not done.
     pub fn warn(&mut self, ui: &Ui, text: String) {
-        self.0 = Some((text, theme::WARNING, ui.time() + 5.0));
+        self.0 = Some((text, theme::colors().warning, ui.time() + 5.0));
     }
 
     pub fn show(&mut self, ui: &Ui) {
@@ -36,14 +36,14 @@ pub fn at_pointer(ui: &Ui, text: &str) {
             ui,
             egui::Area::new("dragged".into()).fixed_pos(pointer + vec2(14.0, 10.0)),
             text,
-            theme::STRONG,
+            theme::colors().strong,
         );
     }
 }
 
 fn bubble(ui: &Ui, area: egui::Area, text: &str, color: Color32) {
     area.order(egui::Order::Tooltip).interactable(false).show(ui.ctx(), |ui| {
-        egui::Frame::popup(ui.style()).fill(theme::RAISED).show(ui, |ui| {
+        egui::Frame::popup(ui.style()).fill(theme::colors().raised).show(ui, |ui| {
             ui.set_max_width(640.0);
             ui.colored_label(color, text);
         });

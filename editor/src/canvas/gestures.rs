@@ -110,12 +110,12 @@ impl<K: Ord + Clone, H: Clone + PartialEq> Gestures<K, H> {
             Some((Drag::Pull(handle), _)) => gestures.push(Gesture::Release(handle.clone(), pointer)),
             Some((Drag::Box(kept), start)) => {
                 let area = Rect::from_two_pos(*start, pointer);
-                let fill = theme::SELECTED.gamma_multiply(0.08);
+                let fill = theme::colors().selected.gamma_multiply(0.08);
                 surface.painter.rect(
                     surface.area(area),
                     0.0,
                     fill,
-                    (1.0, theme::SELECTED),
+                    (1.0, theme::colors().selected),
                     StrokeKind::Inside,
                 );
                 gestures.push(Gesture::Select(kept.iter().cloned().chain(inside(area)).collect()));

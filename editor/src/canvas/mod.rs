@@ -72,7 +72,7 @@ impl Surface {
     }
 
     fn draw_grid(&self) {
-        self.painter.rect_filled(self.rect, 0.0, theme::CANVAS);
+        self.painter.rect_filled(self.rect, 0.0, theme::colors().canvas);
         let step = GRID_STEP * self.zoom * if self.zoom < 0.4 { 5.0 } else { 1.0 };
         let origin = self.point(Pos2::ZERO) - self.rect.min;
         let lines = |offset: f32, from: f32, to: f32| {
@@ -80,7 +80,7 @@ impl Surface {
                 .map(move |line| from + offset.rem_euclid(step) + line as f32 * step)
                 .take_while(move |&at| at < to)
         };
-        let stroke = Stroke::new(1.0, theme::GRID);
+        let stroke = Stroke::new(1.0, theme::colors().grid);
         for x in lines(origin.x, self.rect.left(), self.rect.right()) {
             self.painter.vline(x.round() + 0.5, self.rect.y_range(), stroke);
         }
@@ -177,8 +177,8 @@ impl Surface {
         let style = child.style_mut();
         style.override_font_id = Some(self.font(theme::NODE_TEXT_SIZE));
         style.text_styles.insert(egui::TextStyle::Body, self.font(theme::NODE_TEXT_SIZE));
-        style.visuals.widgets.inactive.weak_bg_fill = theme::FIELD;
-        style.visuals.widgets.inactive.bg_fill = theme::FIELD;
+        style.visuals.widgets.inactive.weak_bg_fill = theme::colors().field;
+        style.visuals.widgets.inactive.bg_fill = theme::colors().field;
         let spacing = &mut style.spacing;
         (spacing.interact_size, spacing.button_padding) =
             (Vec2::new(40.0, 18.0) * self.zoom, Vec2::new(4.0, 0.0) * self.zoom);

@@ -147,7 +147,7 @@ impl Surface {
             self.painter.rect(
                 pill,
                 8.0 * self.zoom,
-                theme::FRAME,
+                theme::colors().frame,
                 (1.0, theme::faded(color, 0.5)),
                 StrokeKind::Inside,
             );

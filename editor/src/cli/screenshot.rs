@@ -126,7 +126,11 @@ impl Screenshot {
                 session.control(Control::Scrub(self.frames as f32 / 60.0));
             }
             None => {
-                return Err(unknown(&self.file, "state, node, parameter, mask or clip in sight called", name));
+                return Err(unknown(
+                    &self.file,
+                    "state, node, parameter, mask or clip in sight called",
+                    name,
+                ));
             }
         }
         Ok(())

@@ -18,18 +18,18 @@ impl Drawing<'_> {
         for (key, area) in self.scene.comments.iter().filter(|comment| surface.in_sight(comment.1)) {
             let spot = Spot::from(key.clone());
             let selected = self.selected.contains(&spot);
-            surface.fill(*area, 6.0, theme::COMMENT.gamma_multiply(0.07));
+            surface.fill(*area, 6.0, theme::colors().comment.gamma_multiply(0.07));
             surface.outline(
                 *area,
                 6.0,
                 1.0,
-                if selected { theme::SELECTED } else { theme::faded(theme::COMMENT, 0.22) },
+                if selected { theme::colors().selected } else { theme::faded(theme::colors().comment, 0.22) },
             );
             if selected || self.is_hovered(&spot) {
                 surface.line(
                     &Line(vec![area.max - Vec2::new(10.0, 3.0), area.max - Vec2::new(3.0, 10.0)]),
                     1.5,
-                    theme::COMMENT,
+                    theme::colors().comment,
                 );
             }
             let text = cx.document.get::<Comment>(key).map_or("", |comment| &comment.text);
@@ -41,12 +41,12 @@ impl Drawing<'_> {
                     theme::NODE_TEXT_SIZE,
                     area.width() - 2.0 * PADDING,
                     lines.max(1),
-                    theme::COMMENT,
+                    theme::colors().comment,
                 );
                 surface.painter.galley(
                     surface.point(area.min + Vec2::splat(PADDING)),
                     galley,
-                    theme::COMMENT,
+                    theme::colors().comment,
                 );
             }
             surface.label(ui, *area, &spot, || format!("Comment {text}"));

@@ -54,7 +54,7 @@ fn breadcrumb(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
                     ui.weak(glyph::CARET_RIGHT);
                 }
                 let name = if index == 0 { cx.project.name() } else { cx.document.title(&crumb.key) };
-                let color = if crumb.scope == *scope { theme::STRONG } else { theme::WEAK };
+                let color = if crumb.scope == *scope { theme::colors().strong } else { theme::colors().weak };
                 if named(
                     ui.add(egui::Button::selectable(false, RichText::new(&name).color(color))),
                     &format!("Go to {name}"),
@@ -78,7 +78,7 @@ fn around_machine(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
     let help = "Open the pose graph that this machine lies in, to add layers or other nodes after it.";
     if outer.owner().is_some_and(|owner| cx.document.content(owner) == Content::Machine(machine))
         && ui
-            .add(egui::Button::selectable(false, RichText::new("Pose graph").color(theme::WEAK)))
+            .add(egui::Button::selectable(false, RichText::new("Pose graph").color(theme::colors().weak)))
             .on_hover_text(help)
             .clicked()
     {

@@ -45,7 +45,7 @@ impl Drawing<'_> {
         self.scene
             .entry_arrow
             .iter()
-            .for_each(|line| self.surface.arrow(line, 1.6, theme::faded(theme::ENTRY, 0.75)));
+            .for_each(|line| self.surface.arrow(line, 1.6, theme::faded(theme::colors().good, 0.75)));
         for arrow in self.scene.arrows.iter().filter(|arrow| self.surface.in_sight(arrow.line.bounds())) {
             self.conduit(ui, cx, arrow);
         }
@@ -56,7 +56,12 @@ impl Drawing<'_> {
                 Spot::Box(scope) => self.machine_box(ui, cx, scope, shape.area),
             }
             if matches!(self.hovered, Hit::Handle(Handle::Rim(rim)) if rim == spot) {
-                self.surface.outline(shape.area.expand(1.5), 8.0, 3.0, theme::SELECTED.gamma_multiply(0.55));
+                self.surface.outline(
+                    shape.area.expand(1.5),
+                    8.0,
+                    3.0,
+                    theme::colors().selected.gamma_multiply(0.55),
+                );
             }
             self.problem_badge(ui, cx, spot, shape.area.right_top() + Vec2::new(-2.0, 1.0));
         }
@@ -68,37 +73,40 @@ impl Drawing<'_> {
             surface.line(
                 line,
                 8.0,
-                theme::faded(theme::SELECTED, if self.selected.contains(&spot) { 0.6 } else { 0.25 }),
+                theme::faded(
+                    theme::colors().selected,
+                    if self.selected.contains(&spot) { 0.6 } else { 0.25 },
+                ),
             );
         }
         let (end, direction) = line.end();
         match arrow.role {
             Override::None if arrow.transitions.is_empty() => {
-                surface.dashed(line, 1.8, theme::CONDUIT);
-                surface.head((end, direction), theme::CONDUIT);
+                surface.dashed(line, 1.8, theme::colors().conduit);
+                surface.head((end, direction), theme::colors().conduit);
             }
-            Override::None => surface.arrow(line, 1.8, theme::CONDUIT),
+            Override::None => surface.arrow(line, 1.8, theme::colors().conduit),
             // Dashed, and stopped by a bar in place of a head.
             Override::Blocks => {
                 let (stop, across) = (end - direction * 5.0, direction.rot90() * 7.0);
-                surface.dashed(&line.start(line.length() - 5.0), 2.0, theme::BLOCKING);
-                surface.line(&Line(vec![stop + across, stop - across]), 3.5, theme::BLOCKING);
+                surface.dashed(&line.start(line.length() - 5.0), 2.0, theme::colors().error);
+                surface.line(&Line(vec![stop + across, stop - across]), 3.5, theme::colors().error);
             }
             // Heavier, with two heads.
             Override::Overrides => {
-                surface.arrow(line, 2.4, theme::OVERRIDING);
-                surface.head(line.start(line.length() - 9.0).end(), theme::OVERRIDING);
+                surface.arrow(line, 2.4, theme::colors().overriding);
+                surface.head(line.start(line.length() - 9.0).end(), theme::colors().overriding);
             }
         }
         let running = arrow.transitions.iter().find_map(|key| cx.preview.activity.transitions.get(&key.id()));
         if let Some(running) = running {
-            surface.line(&line.start((line.length() - 8.0) * running.progress), 4.0, theme::LIVE);
-            surface.head((end, direction), theme::LIVE);
+            surface.line(&line.start((line.length() - 8.0) * running.progress), 4.0, theme::colors().live);
+            surface.head((end, direction), theme::colors().live);
         }
 
         let (middle, along) = line.middle();
         if arrow.transitions.len() > 1 {
-            surface.chip(middle, &arrow.transitions.len().to_string(), theme::TEXT);
+            surface.chip(middle, &arrow.transitions.len().to_string(), theme::colors().text);
         }
         self.problem_badge(ui, cx, &spot, middle - along.rot90() * 12.0);
         let title = || cx.document.title(&arrow.key);
@@ -111,7 +119,7 @@ impl Drawing<'_> {
                 match arrow.role {
                     Override::None => {}
                     Override::Blocks => {
-                        drop(ui.colored_label(theme::BLOCKING, "Blocks the global transition"))
+                        drop(ui.colored_label(theme::colors().error, "Blocks the global transition"))
                     }
                     Override::Overrides => drop(ui.label("Overrides the global transition")),
                 }
@@ -144,9 +152,13 @@ impl Drawing<'_> {
             };
             let boxes: Vec<Rect> = self.scene.shapes.values().map(|shape| shape.area).collect();
             let line = Line::rounded(&route(from, to, &boxes, false));
-            self.surface.dashed(&line, 1.5, theme::faded(theme::LIVE, 0.6));
-            self.surface.line(&line.start((line.length() - 8.0) * running.progress), 4.0, theme::LIVE);
-            self.surface.head(line.end(), theme::LIVE);
+            self.surface.dashed(&line, 1.5, theme::faded(theme::colors().live, 0.6));
+            self.surface.line(
+                &line.start((line.length() - 8.0) * running.progress),
+                4.0,
+                theme::colors().live,
+            );
+            self.surface.head(line.end(), theme::colors().live);
         }
     }
 
@@ -157,17 +169,26 @@ impl Drawing<'_> {
             running.map_or(0.0, |running| running.weight.max(if running.current { 0.35 } else { 0.1 }));
         surface.glow(
             area,
-            if running.is_some() { theme::LIVE.gamma_multiply(0.5 * weight) } else { theme::SHADOW },
+            if running.is_some() {
+                theme::colors().live.gamma_multiply(0.5 * weight)
+            } else {
+                theme::colors().shadow
+            },
         );
-        let fill = if self.is_hovered(&spot) { theme::HOVERED } else { theme::RAISED };
-        surface.fill(area, 7.0, fill.lerp_to_gamma(theme::LIVE, 0.12 * weight));
-        surface.outline(area, 7.0, 1.0 + weight * 0.6, theme::OUTLINE.lerp_to_gamma(theme::LIVE, weight));
+        let fill = if self.is_hovered(&spot) { theme::colors().hovered } else { theme::colors().raised };
+        surface.fill(area, 7.0, fill.lerp_to_gamma(theme::colors().live, 0.12 * weight));
+        surface.outline(
+            area,
+            7.0,
+            1.0 + weight * 0.6,
+            theme::colors().outline.lerp_to_gamma(theme::colors().live, weight),
+        );
         if self.selected.contains(&spot) {
             surface.outline(
                 area.expand(if running.is_some() { 2.5 } else { 0.0 }),
                 8.0,
                 2.0,
-                theme::SELECTED,
+                theme::colors().selected,
             );
         }
 
@@ -175,23 +196,27 @@ impl Drawing<'_> {
         let inner = area.shrink2(Vec2::new(12.0, 6.0));
         if surface.shows_detail() {
             let (top, bottom) = inner.split_top_bottom_at_y(inner.top() + 19.0);
-            surface.text(top, Align2::LEFT_CENTER, &title, 14.0, theme::STRONG);
+            surface.text(top, Align2::LEFT_CENTER, &title, 14.0, theme::colors().strong);
             let (picture, words) =
                 bottom.with_max_y(bottom.bottom() - 3.0).split_left_right_at_x(bottom.left() + 17.0);
             icons::paint(
                 &surface.painter,
                 icon,
                 surface.area(Rect::from_center_size(picture.center() - Vec2::X * 2.0, Vec2::splat(13.0))),
-                theme::WEAK,
+                theme::colors().weak,
             );
-            surface.text(words, Align2::LEFT_CENTER, &content, theme::SMALL_SIZE, theme::WEAK);
+            surface.text(words, Align2::LEFT_CENTER, &content, theme::SMALL_SIZE, theme::colors().weak);
         } else {
-            surface.text(area.shrink(4.0), Align2::CENTER_CENTER, &title, 22.0, theme::STRONG);
+            surface.text(area.shrink(4.0), Align2::CENTER_CENTER, &title, 22.0, theme::colors().strong);
         }
         if let Some(running) = running.filter(|running| running.length > 0.0) {
             let track = Rect::from_x_y_ranges(inner.x_range(), area.bottom() - 6.0..=area.bottom() - 3.0);
-            surface.fill(track, 1.5, theme::FIELD);
-            surface.fill(track.with_max_x(track.left() + track.width() * running.fraction), 1.5, theme::LIVE);
+            surface.fill(track, 1.5, theme::colors().field);
+            surface.fill(
+                track.with_max_x(track.left() + track.width() * running.fraction),
+                1.5,
+                theme::colors().live,
+            );
         }
         surface.label(ui, area, &spot, || format!("State {title}"));
 
@@ -201,7 +226,7 @@ impl Drawing<'_> {
             surface.fill(
                 Rect::from_x_y_ranges(area.left() + 3.0..=area.left() + 6.0, inner.shrink(3.0).y_range()),
                 1.5,
-                theme::ENTRY,
+                theme::colors().good,
             );
         }
         if shape.has_override {
@@ -209,7 +234,7 @@ impl Drawing<'_> {
                 ui,
                 area.left_bottom() + Vec2::new(2.0, -1.0),
                 Icon::Entry,
-                theme::ENTRY,
+                theme::colors().good,
                 key,
                 &format!("Entry override to {title}"),
             )
@@ -220,7 +245,7 @@ impl Drawing<'_> {
                 ui,
                 shape.badge(),
                 Icon::Global,
-                theme::GLOBAL,
+                theme::colors().global,
                 key,
                 &format!("Global transition to {title}"),
             )
@@ -243,7 +268,7 @@ impl Drawing<'_> {
         label: &str,
     ) -> eframe::egui::Response {
         let area = Rect::from_center_size(at, Vec2::splat(13.0));
-        self.surface.disc(at, 9.0, theme::FRAME, color);
+        self.surface.disc(at, 9.0, theme::colors().frame, color);
         icons::paint(&self.surface.painter, icon, self.surface.area(area), color);
         self.surface.label(ui, area, (key, icon), || label.to_owned())
     }
@@ -255,20 +280,20 @@ impl Drawing<'_> {
                 "Entry",
                 "Entry box",
                 Icon::Entry,
-                theme::ENTRY,
+                theme::colors().good,
                 cx.document.all::<EntryOverride>(scope).count(),
             ),
             _ => (
                 "Global",
                 "Global transitions box",
                 Icon::Global,
-                theme::GLOBAL,
+                theme::colors().global,
                 cx.document.all::<Transition>(scope).count(),
             ),
         };
         surface.fill(area, 17.0, theme::faded(color, if self.is_hovered(&spot) { 0.22 } else { 0.12 }));
         match self.selected.contains(&spot) {
-            true => surface.outline(area, 17.0, 2.0, theme::SELECTED),
+            true => surface.outline(area, 17.0, 2.0, theme::colors().selected),
             false => surface.outline(area, 17.0, 1.0, theme::faded(color, 0.5)),
         }
         let inner = area.shrink2(Vec2::new(14.0, 0.0));
@@ -283,7 +308,7 @@ impl Drawing<'_> {
             Align2::LEFT_CENTER,
             title,
             theme::BODY_SIZE,
-            theme::TEXT,
+            theme::colors().text,
         );
         if count > 0 {
             surface.text(inner, Align2::RIGHT_CENTER, &count.to_string(), theme::NODE_TEXT_SIZE, color);
@@ -304,12 +329,12 @@ pub(super) fn pull(surface: &Surface, scene: &Scene, from: &Spot, to: Pos2) {
         .shape_at(to, 4.0)
         .filter(|(spot, _)| spot.key().is_some() && *spot != from)
         .map(|(_, shape)| shape.area);
-    target.inspect(|&area| surface.outline(area, 7.0, 2.0, theme::SELECTED));
+    target.inspect(|&area| surface.outline(area, 7.0, 2.0, theme::colors().selected));
     if !start.contains(to) {
         surface.arrow(
             &Line(route(start, target.unwrap_or(Rect::from_pos(to)), &[], false)),
             2.0,
-            theme::SELECTED,
+            theme::colors().selected,
         );
     }
 }

@@ -96,7 +96,7 @@ impl GraphView {
         let Some(scope) = cx.focus.scope(self.pane) else {
             let text =
                 "Click a conduit, the Entry box or Global transitions above to edit its conditions here.";
-            ui.painter().rect_filled(ui.max_rect(), 0.0, crate::theme::CANVAS);
+            ui.painter().rect_filled(ui.max_rect(), 0.0, crate::theme::colors().canvas);
             return widgets::hint(ui, ui.max_rect(), text);
         };
         header::show(ui, cx, self.pane, scope);
@@ -273,11 +273,10 @@ impl GraphView {
             Attach::Replacing(key) => scene
                 .bounds_of(&key.clone().into())
                 .into_iter()
-                .for_each(|area| surface.outline(area, 6.0, 2.0, crate::theme::GOOD)),
-            Attach::Feeding(socket) => scene
-                .socket_at(socket)
-                .into_iter()
-                .for_each(|pin| surface.disc(pin, 7.0, crate::theme::GOOD, crate::theme::GOOD)),
+                .for_each(|area| surface.outline(area, 6.0, 2.0, crate::theme::colors().good)),
+            Attach::Feeding(socket) => scene.socket_at(socket).into_iter().for_each(|pin| {
+                surface.disc(pin, 7.0, crate::theme::colors().good, crate::theme::colors().good)
+            }),
             _ => {}
         }
         if ui.input(|input| input.pointer.any_released()) {
@@ -323,8 +322,8 @@ impl Drawing<'_> {
             matches!(spot, Spot::Box(Scope::In(_, part)) if !matches!(part, Part::Entry | Part::Global));
         let Some(severity) = cx.checked.mark(spot).filter(|_| !result_node) else { return };
         let area = Rect::from_center_size(at, Vec2::splat(16.0));
-        self.surface.disc(at, 7.5, crate::theme::severity(severity), crate::theme::CANVAS);
-        self.surface.text(area, egui::Align2::CENTER_CENTER, "!", 13.0, crate::theme::FRAME);
+        self.surface.disc(at, 7.5, crate::theme::severity(severity), crate::theme::colors().canvas);
+        self.surface.text(area, egui::Align2::CENTER_CENTER, "!", 13.0, crate::theme::colors().frame);
         self.surface.label(ui, area, (spot, "problem"), || "Problem".into()).on_hover_ui(|ui| {
             let mut own = spot.key().into_iter().flat_map(|key| cx.checked.problems_of(key)).peekable();
             if own.peek().is_none() {

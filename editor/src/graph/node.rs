@@ -78,10 +78,18 @@ impl Drawing<'_> {
             .or(blending.map(|it| it.progress));
 
         let live = running.is_some() || blending.is_some();
-        surface.glow(area, if blending.is_some() { theme::LIVE.gamma_multiply(0.45) } else { theme::SHADOW });
-        surface.fill(area, RADIUS, theme::NODE);
+        surface.glow(
+            area,
+            if blending.is_some() {
+                theme::colors().live.gamma_multiply(0.45)
+            } else {
+                theme::colors().shadow
+            },
+        );
+        surface.fill(area, RADIUS, theme::colors().node);
         let header = area.with_max_y(area.top() + HEADER);
-        let tint = theme::NODE.lerp_to_gamma(theme::category(category), if unused { 0.4 } else { 1.0 });
+        let tint =
+            theme::colors().node.lerp_to_gamma(theme::category(category), if unused { 0.4 } else { 1.0 });
         surface.fill(header, RADIUS, tint);
         if !shape.rows.is_empty() {
             surface.fill(header.with_min_y(header.center().y), 0.0, tint);
@@ -91,20 +99,20 @@ impl Drawing<'_> {
                 header.left_bottom() - Vec2::Y * 2.0,
                 Vec2::new(header.width() * progress, 2.0),
             );
-            surface.fill(bar, 0.0, theme::LIVE);
+            surface.fill(bar, 0.0, theme::colors().live);
         }
         match self.selected.contains(spot) {
-            true => surface.outline(area, RADIUS, 2.0, theme::SELECTED),
+            true => surface.outline(area, RADIUS, 2.0, theme::colors().selected),
             false => surface.outline(
                 area,
                 RADIUS,
                 1.0,
-                if live { theme::faded(theme::LIVE, 0.7) } else { theme::OUTLINE },
+                if live { theme::faded(theme::colors().live, 0.7) } else { theme::colors().outline },
             ),
         }
 
         let mut words = header.shrink2(Vec2::new(11.0, 0.0));
-        let color = if unused { theme::WEAK } else { theme::STRONG };
+        let color = if unused { theme::colors().weak } else { theme::colors().strong };
         if surface.shows_detail() {
             icons::paint(
                 &surface.painter,
@@ -117,8 +125,11 @@ impl Drawing<'_> {
             let note = value
                 .map(|value| cx.preview.describe(value))
                 .or(shape.priority.map(|priority| format!("#{priority}")));
-            let tint =
-                if value == Some(Value::Bool(true)) { theme::LIVE } else { theme::TEXT.gamma_multiply(0.75) };
+            let tint = if value == Some(Value::Bool(true)) {
+                theme::colors().live
+            } else {
+                theme::colors().text.gamma_multiply(0.75)
+            };
             let room = words.with_min_x(words.right() - (words.width() * 0.45).min(80.0));
             words.max.x -=
                 surface.text(room, Align2::RIGHT_CENTER, &note.unwrap_or_default(), theme::SMALL_SIZE, tint)
@@ -154,7 +165,7 @@ impl Drawing<'_> {
         if row.widget == Widget::AddRow {
             let button = egui::Button::selectable(
                 false,
-                egui::RichText::new(format!("{} Add", glyph::PLUS)).color(theme::WEAK),
+                egui::RichText::new(format!("{} Add", glyph::PLUS)).color(theme::colors().weak),
             );
             let response = surface
                 .widgets(ui, inner, (key, "add"), |ui| named(ui.add(button), &format!("{title}: add row")));
@@ -167,7 +178,8 @@ impl Drawing<'_> {
             }
             return;
         }
-        let taken = surface.text(inner, Align2::LEFT_CENTER, &row.label, theme::NODE_TEXT_SIZE, theme::TEXT);
+        let taken =
+            surface.text(inner, Align2::LEFT_CENTER, &row.label, theme::NODE_TEXT_SIZE, theme::colors().text);
         let label = inner.with_max_x(inner.left() + taken);
         surface.label(ui, label, (key, index, "label"), String::new).on_hover_text(row.field.help());
 
@@ -249,7 +261,7 @@ impl Drawing<'_> {
     /// Poses and layers have square pins, so that the shape says as much as the colour.
     fn pin(&self, at: Pos2, of: PinType, filled: bool, scale: f32) {
         let color = theme::pin(of);
-        let fill = if filled { color } else { theme::CANVAS };
+        let fill = if filled { color } else { theme::colors().canvas };
         if of.value_type().is_some() {
             self.surface.disc(at, 4.0 * scale, fill, color);
         } else {

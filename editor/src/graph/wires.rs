@@ -31,7 +31,7 @@ impl Drawing<'_> {
                     }
                     (
                         1.8 + 1.8 * running.weight,
-                        theme::faded(color, 0.5).lerp_to_gamma(theme::LIVE, running.weight.sqrt()),
+                        theme::faded(color, 0.5).lerp_to_gamma(theme::colors().live, running.weight.sqrt()),
                     )
                 }
                 (_, Some(Value::Bool(true))) => (2.6, color),
@@ -44,7 +44,7 @@ impl Drawing<'_> {
             self.surface.chip(
                 at,
                 &format!("{:.0}%", weight * 100.0),
-                if weight > 0.0 { theme::LIVE } else { theme::WEAK },
+                if weight > 0.0 { theme::colors().live } else { theme::colors().weak },
             );
         }
     }
@@ -104,8 +104,8 @@ pub(super) fn pull(cx: &Context<'_>, surface: &Surface, scene: &Scene, handle: &
     };
     let (Some(from), Some(end), Some(carries)) = (ends.0, ends.1, carries) else { return };
     if let Some(Err(refusal)) = proposal {
-        surface.dashed(&Line::wire(from, end), 2.0, theme::ERROR);
-        surface.chip(to - Vec2::Y * 22.0, &refusal.0, theme::ERROR);
+        surface.dashed(&Line::wire(from, end), 2.0, theme::colors().error);
+        surface.chip(to - Vec2::Y * 22.0, &refusal.0, theme::colors().error);
     } else {
         surface.line(&Line::wire(from, end), 2.4, theme::pin(carries));
     }

@@ -162,19 +162,20 @@ fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: 
     };
     let mut picked = ui
         .scope(|ui| {
-            ui.visuals_mut().widgets.inactive.fg_stroke.color = if own { theme::STRONG } else { theme::WEAK };
+            ui.visuals_mut().widgets.inactive.fg_stroke.color =
+                if own { theme::colors().strong } else { theme::colors().weak };
             dropdown(ui, &format!("Clip for {name}"), cell.clip.unwrap_or("(empty)"), column, clips)
         })
         .inner;
     let lost = cell.clip.zip(model).is_some_and(|(clip, model)| model.find_clip(clip).is_none());
     let (status, color) = match (cell.set_by, cell.clip) {
-        _ if lost => ("not in the model".to_owned(), theme::ERROR),
-        _ if is_default => (String::new(), theme::WEAK),
-        (_, Some(_)) if own => ("overridden".to_owned(), theme::SELECTED),
-        (_, None) if own => ("cleared".to_owned(), theme::WARNING),
+        _ if lost => ("not in the model".to_owned(), theme::colors().error),
+        _ if is_default => (String::new(), theme::colors().weak),
+        (_, Some(_)) if own => ("overridden".to_owned(), theme::colors().selected),
+        (_, None) if own => ("cleared".to_owned(), theme::colors().warning),
         (from, _) => (
             format!("inherited from {}", from.map_or("default".to_owned(), |from| cx.document.title(from))),
-            theme::WEAK,
+            theme::colors().weak,
         ),
     };
     ui.allocate_ui_with_layout(
@@ -209,7 +210,7 @@ fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: 
     if let Some(Dragged::Clip(clip)) =
         egui::DragAndDrop::payload::<Dragged>(ui.ctx()).as_deref().filter(|_| ui.rect_contains_pointer(whole))
     {
-        ui.painter().rect_stroke(whole, 3.0, (1.5, theme::GOOD), egui::StrokeKind::Inside);
+        ui.painter().rect_stroke(whole, 3.0, (1.5, theme::colors().good), egui::StrokeKind::Inside);
         picked = ui.input(|input| input.pointer.any_released()).then(|| clip.clone());
     }
     if let Some((label, fill)) = picked.map(|clip| ("Override slot", Some(Fill::Clip(clip)))).or(change) {

@@ -33,13 +33,13 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
 
 pub(super) fn heading(ui: &mut Ui, icon: Icon, title: &str, kind: &str, help: &str) {
     let row = ui.horizontal(|ui| {
-        widgets::icon(ui, icon, theme::TEXT);
+        widgets::icon(ui, icon, theme::colors().text);
         widgets::at_right(ui, |ui| {
             if kind != title {
                 ui.weak(kind);
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(title).color(theme::STRONG)).truncate());
+                ui.add(egui::Label::new(RichText::new(title).color(theme::colors().strong)).truncate());
             });
         });
     });
@@ -169,7 +169,7 @@ fn plot(ui: &mut Ui, curve: &Curve) {
         return;
     }
     let (area, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 80.0), egui::Sense::hover());
-    ui.painter().rect_filled(area, 3.0, theme::FIELD);
+    ui.painter().rect_filled(area, 3.0, theme::colors().field);
     let inner = area.shrink(8.0);
     let place = |x: f32, y: f32| {
         inner.lerp_inside([

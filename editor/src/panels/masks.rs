@@ -112,10 +112,9 @@ impl Masks {
                 ui.set_min_width(270.0);
                 ui.add_space(8.0 + depth.min(14) as f32 * 10.0);
                 ui.add(
-                    egui::Label::new(
-                        egui::RichText::new(name)
-                            .color(theme::WEAK.lerp_to_gamma(theme::LIVE, weight.clamp(0.0, 1.0))),
-                    )
+                    egui::Label::new(egui::RichText::new(name).color(
+                        theme::colors().weak.lerp_to_gamma(theme::colors().live, weight.clamp(0.0, 1.0)),
+                    ))
                     .truncate(),
                 );
             },

@@ -96,7 +96,7 @@ fn row(ui: &mut Ui, cx: &mut Context<'_>, key: &Key, icon: Icon, text: &str) {
     let detail = mark.map(widgets::severity_glyph).unwrap_or_default();
     let response = ListRow {
         selected: cx.focus.inspected() == Some(key),
-        color: if current { theme::LIVE } else { theme::TEXT },
+        color: if current { theme::colors().live } else { theme::colors().text },
         detail: detail.text(),
         ..ListRow::new("Outline", icon, text)
     }

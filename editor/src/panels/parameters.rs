@@ -56,7 +56,7 @@ impl Parameters {
         ui.separator();
         let project = match &guest.project {
             Ok(project) => project,
-            Err(why) => return drop(ui.colored_label(theme::ERROR, why)),
+            Err(why) => return drop(ui.colored_label(theme::colors().error, why)),
         };
         let mut plugged = guest.plugged;
         let text = format!("{} in {}", project.name(), cx.document.title(slot));
@@ -98,7 +98,8 @@ impl Parameters {
         let label = format!("Value of {name}");
         let width = ui.available_width();
         let Some(info) = kind.control_parameter() else {
-            let color = if value == Some(Value::Bool(true)) { theme::LIVE } else { theme::WEAK };
+            let color =
+                if value == Some(Value::Bool(true)) { theme::colors().live } else { theme::colors().weak };
             ui.colored_label(color, value.map(|value| cx.preview.describe(value)).unwrap_or_default());
             return None;
         };
@@ -186,17 +187,25 @@ fn label(ui: &mut Ui, document: &Document, key: &Key, selected: bool) -> egui::R
     let size = vec2((ui.available_width() * 0.38).min(150.0), theme::ROW_HEIGHT);
     let (area, response) = ui.allocate_exact_size(size, egui::Sense::click_and_drag());
     if selected || response.hovered() {
-        ui.painter().rect_filled(area, 3.0, if selected { theme::SELECTED_FILL } else { theme::RAISED });
+        ui.painter().rect_filled(
+            area,
+            3.0,
+            if selected { theme::colors().selected_fill } else { theme::colors().raised },
+        );
     }
     ui.painter().circle_filled(
         area.left_center() + vec2(6.0, 0.0),
         3.5,
-        document.output(key).map_or(theme::WEAK, theme::pin),
+        document.output(key).map_or(theme::colors().weak, theme::pin),
     );
     let text = egui::WidgetText::from(document.title(key));
     let galley =
         text.into_galley(ui, Some(egui::TextWrapMode::Truncate), size.x - 15.0, egui::TextStyle::Body);
-    ui.painter().galley(area.left_center() + vec2(14.0, -galley.size().y / 2.0), galley, theme::TEXT);
+    ui.painter().galley(
+        area.left_center() + vec2(14.0, -galley.size().y / 2.0),
+        galley,
+        theme::colors().text,
+    );
     response
 }
 

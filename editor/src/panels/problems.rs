@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         for problem in problems.iter().take(MAX_LISTED) {
             let mut text = egui::text::LayoutJob::default();
             let (path, message) = (cx.document.path(&problem.key), problem.text(cx.document));
-            for (words, color) in [(&path, theme::STRONG), (&message, theme::WEAK)] {
+            for (words, color) in [(&path, theme::colors().strong), (&message, theme::colors().weak)] {
                 let gap = if text.is_empty() { 0.0 } else { 10.0 };
                 text.append(
                     words,

@@ -29,7 +29,7 @@ impl Stage {
         let preview = cx.preview;
         let Some(model) = &preview.model else {
             return widgets::body(ui, "no model", |ui| {
-                ui.colored_label(theme::ERROR, cx.project.assets().err().unwrap_or_default());
+                ui.colored_label(theme::colors().error, cx.project.assets().err().unwrap_or_default());
                 if ui.button("Locate model…").clicked() {
                     cx.act(Action::Command(Command::LocateModel));
                 }
@@ -48,7 +48,7 @@ impl Stage {
             trail: if self.trail && preview.audition.is_none() { &preview.trail } else { &[] },
             joint_weights: weights.as_deref(),
             highlighted_joint: preview.highlighted_joint,
-            colors: theme::SCENE,
+            colors: theme::colors().scene,
         };
         let area = self.viewport.show(ui, &scene).rect;
         for (key, _) in cx
@@ -93,9 +93,9 @@ impl Stage {
 fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     let preview = cx.preview;
     let banner = |ui: &mut Ui, text: String, label: &str| {
-        let button = egui::Button::new(RichText::new(text).color(theme::STRONG))
+        let button = egui::Button::new(RichText::new(text).color(theme::colors().strong))
             .right_text(glyph::X)
-            .fill(theme::SELECTED_FILL)
+            .fill(theme::colors().selected_fill)
             .truncate();
         widgets::named(ui.add(button), label).on_hover_text(label).clicked()
     };
@@ -111,15 +111,15 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     if preview.stale {
         let text =
             if preview.instance.is_some() { "Stale: the last good graph" } else { "The graph has errors" };
-        ui.label(RichText::new(format!("{} {text}", glyph::WARNING)).color(theme::WARNING));
+        ui.label(RichText::new(format!("{} {text}", glyph::WARNING)).color(theme::colors().warning));
     }
     let states = preview.instance.as_ref().map(limber_runtime::Instance::states).unwrap_or_default();
     let innermost =
         states.iter().filter(|path| !states.iter().any(|other| other.starts_with(&format!("{path}/"))));
     ui.spacing_mut().item_spacing.y = 0.0;
-    innermost
-        .take(5)
-        .for_each(|path| drop(ui.add(egui::Label::new(RichText::new(path).color(theme::LIVE)).truncate())));
+    innermost.take(5).for_each(|path| {
+        drop(ui.add(egui::Label::new(RichText::new(path).color(theme::colors().live)).truncate()))
+    });
 }
 
 /// The root's speed, and the latest events, at the bottom right.
@@ -130,9 +130,9 @@ fn readouts(ui: &Ui, cx: &Context<'_>, area: egui::Rect) {
         .heard
         .iter()
         .filter(|_| preview.audition.is_none())
-        .map(|heard| (heard.name.clone(), theme::EVENT.gamma_multiply(heard.glow.sqrt())));
+        .map(|heard| (heard.name.clone(), theme::colors().event.gamma_multiply(heard.glow.sqrt())));
     for (line, (text, color)) in
-        [(format!("{speed:.2} m/s"), theme::TEXT)].into_iter().chain(events).take(9).enumerate()
+        [(format!("{speed:.2} m/s"), theme::colors().text)].into_iter().chain(events).take(9).enumerate()
     {
         let at = area.right_bottom() - vec2(8.0, 6.0 + line as f32 * 15.0);
         ui.painter().text(

@@ -76,7 +76,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
             let detail = format!("runs #{}, buffers in use: {}", place + 1, task.buffers);
             ui.horizontal(|ui| {
                 ui.add_space(depth.min(14) as f32 * 16.0);
-                let color = if skipped { theme::WEAK } else { theme::TEXT };
+                let color = if skipped { theme::colors().weak } else { theme::colors().text };
                 if (ListRow { selected, detail: &detail, color, ..ListRow::new("Task", icon, &text) })
                     .show(ui)
                     .clicked()

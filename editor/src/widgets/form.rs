@@ -19,7 +19,7 @@ pub fn line<T>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui, f
             egui::Layout::left_to_right(egui::Align::Center),
             |ui| {
                 ui.set_min_width(width);
-                let text = egui::Label::new(egui::RichText::new(label).color(theme::WEAK))
+                let text = egui::Label::new(egui::RichText::new(label).color(theme::colors().weak))
                     .truncate()
                     .show_tooltip_when_elided(false);
                 let response = ui.add(text);

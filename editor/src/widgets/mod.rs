@@ -70,12 +70,12 @@ pub fn hint(ui: &Ui, area: Rect, text: &str) {
     let mut job = egui::text::LayoutJob::simple(
         text.to_owned(),
         FontId::proportional(theme::BODY_SIZE),
-        theme::WEAK,
+        theme::colors().weak,
         (area.width() - 32.0).min(440.0),
     );
     job.halign = egui::Align::Center;
     let galley = ui.painter().layout_job(job);
-    ui.painter_at(area).galley(area.center() - Vec2::Y * galley.size().y / 2.0, galley, theme::WEAK);
+    ui.painter_at(area).galley(area.center() - Vec2::Y * galley.size().y / 2.0, galley, theme::colors().weak);
 }
 
 /// A row of controls along the top of a panel.
@@ -144,7 +144,7 @@ pub struct ListRow<'a> {
 
 impl<'a> ListRow<'a> {
     pub fn new(role: &'a str, icon: Icon, text: &'a str) -> Self {
-        Self { icon, text, detail: "", selected: false, color: theme::TEXT, role }
+        Self { icon, text, detail: "", selected: false, color: theme::colors().text, role }
     }
 
     pub fn show(self, ui: &mut Ui) -> Response {
@@ -163,7 +163,11 @@ impl<'a> ListRow<'a> {
         }
         let painter = ui.painter();
         if self.selected || response.hovered() {
-            painter.rect_filled(area, 3.0, if self.selected { theme::SELECTED_FILL } else { theme::RAISED });
+            painter.rect_filled(
+                area,
+                3.0,
+                if self.selected { theme::colors().selected_fill } else { theme::colors().raised },
+            );
         }
         icons::paint(
             painter,
@@ -177,7 +181,7 @@ impl<'a> ListRow<'a> {
             Align2::RIGHT_CENTER,
             self.detail,
             small,
-            theme::WEAK,
+            theme::colors().weak,
         );
         let left = area.left() + 24.0;
         let mut job = egui::text::LayoutJob::simple_singleline(

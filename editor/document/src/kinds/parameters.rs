@@ -21,6 +21,8 @@ kind! {
         min: f32;
         /// The slider's highest value. The game is not held to it.
         max: f32 = 1.0f32;
+        /// Another float to share a 2D pad with in the Parameters panel: this one across, and that one upwards.
+        pad_with: Ref<pin::ToParameter>;
     }
 }
 

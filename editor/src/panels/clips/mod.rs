@@ -74,7 +74,7 @@ impl Clips {
                 let [start, end] = markup.span(duration);
                 format!("{} {:.2} s", if markup.loops(name) { glyph::REPEAT } else { "" }, end - start)
             });
-            let color = if duration.is_some() { theme::TEXT } else { theme::WARNING };
+            let color = if duration.is_some() { theme::colors().text } else { theme::colors().warning };
             let icon = if duration == Some(0.0) { Icon::Pose } else { Icon::Clip };
             let response = ListRow {
                 selected: self.chosen.as_ref() == Some(name),

@@ -63,7 +63,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, clip: &str) {
     } else if let Some(field) = form.changed {
         set_markup(cx, &format!("Change {field}"), clip, markup);
     } else if let Some(Err(why)) = cx.project.assets().ok().map(|assets| assets.clip(clip, &markup)) {
-        ui.colored_label(theme::ERROR, why);
+        ui.colored_label(theme::colors().error, why);
     }
 }
 

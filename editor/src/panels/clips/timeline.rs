@@ -248,7 +248,7 @@ impl Timeline {
         }
         doomed.into_iter().for_each(|mark| self.delete(clip, mark));
         let x = scale.x(self.time.clamp(scale.span[0], scale.span[1]));
-        ui.painter().vline(x, scale.area.y_range(), (1.5, theme::LIVE));
+        ui.painter().vline(x, scale.area.y_range(), (1.5, theme::colors().live));
     }
 
     /// The time that a drag has taken something to.
@@ -286,14 +286,23 @@ impl Timeline {
         lane: usize,
         (id, time, length): (&str, f32, f32),
     ) -> Response {
-        let (role, color) =
-            if matches!(mark, Mark::Marker(_)) { ("Marker", theme::MARKER) } else { ("Event", theme::EVENT) };
-        let color = if self.selected == Some(mark) { theme::STRONG } else { color };
+        let (role, color) = if matches!(mark, Mark::Marker(_)) {
+            ("Marker", theme::colors().marker)
+        } else {
+            ("Event", theme::colors().event)
+        };
+        let color = if self.selected == Some(mark) { theme::colors().strong } else { color };
         let (at, painter) = (pos2(scale.x(time), scale.lane(lane).center().y), ui.painter());
         let body = if length > 0.0 {
             let bar =
                 Rect::from_x_y_ranges(at.x..=scale.x(time + length), scale.lane(lane).shrink(3.0).y_range());
-            painter.rect(bar, 3.0, theme::faded(theme::EVENT, 0.3), (1.0, color), egui::StrokeKind::Inside);
+            painter.rect(
+                bar,
+                3.0,
+                theme::faded(theme::colors().event, 0.3),
+                (1.0, color),
+                egui::StrokeKind::Inside,
+            );
             bar
         } else {
             painter.add(Shape::convex_polygon(
@@ -333,7 +342,11 @@ impl Timeline {
             ui.painter().rect_filled(
                 tab,
                 2.0,
-                if response.hovered() || response.dragged() { theme::SELECTED } else { theme::CONDUIT },
+                if response.hovered() || response.dragged() {
+                    theme::colors().selected
+                } else {
+                    theme::colors().conduit
+                },
             );
             let response = response
                 .on_hover_cursor(egui::CursorIcon::ResizeHorizontal)
@@ -353,7 +366,7 @@ fn event_rows(ui: &Ui, scale: Scale, events: &[ClipEvent]) -> Vec<usize> {
     for event in events {
         let (from, label) = (
             scale.x(event.time),
-            ui.painter().layout_no_wrap(event.id.0.clone(), small(), theme::TEXT).size().x + 12.0,
+            ui.painter().layout_no_wrap(event.id.0.clone(), small(), theme::colors().text).size().x + 12.0,
         );
         let left = if from + label > scale.area.right() + 16.0 { from - label } else { from - 6.0 };
         let extent = egui::Rangef::new(left, scale.x(event.time + event.length).max(from + label));
@@ -365,16 +378,16 @@ fn event_rows(ui: &Ui, scale: Scale, events: &[ClipEvent]) -> Vec<usize> {
 
 fn draw_ruler(ui: &Ui, scale: Scale) {
     let painter = ui.painter();
-    painter.rect_filled(scale.area, 2.0, theme::CANVAS);
-    painter.rect_filled(scale.area.with_max_y(scale.area.top() + RULER), 2.0, theme::NODE);
-    painter.hline(scale.area.x_range(), scale.lane(0).bottom(), (1.0, theme::NODE));
+    painter.rect_filled(scale.area, 2.0, theme::colors().canvas);
+    painter.rect_filled(scale.area.with_max_y(scale.area.top() + RULER), 2.0, theme::colors().node);
+    painter.hline(scale.area.x_range(), scale.lane(0).bottom(), (1.0, theme::colors().node));
     for (lane, title) in [(0, "Sync"), (1, "Events")] {
         painter.text(
             Pos2::new(scale.area.left() - GUTTER + 8.0, scale.lane(lane).center().y),
             Align2::LEFT_CENTER,
             title,
             small(),
-            theme::WEAK,
+            theme::colors().weak,
         );
     }
     let least = (scale.span[1] - scale.span[0]) * 56.0 / scale.area.width().max(56.0);
@@ -387,14 +400,14 @@ fn draw_ruler(ui: &Ui, scale: Scale) {
     let decimals = (-step.log10().floor()).max(0.0) as usize;
     for tick in (scale.span[0] / step).ceil() as i32..=(scale.span[1] / step).floor() as i32 {
         let (time, x) = (tick as f32 * step, scale.x(tick as f32 * step).round() + 0.5);
-        painter.vline(x, scale.area.y_range(), (1.0, theme::RAISED));
+        painter.vline(x, scale.area.y_range(), (1.0, theme::colors().raised));
         if x + 28.0 < scale.area.right() {
             painter.text(
                 pos2(x + 4.0, scale.area.top() + RULER / 2.0),
                 Align2::LEFT_CENTER,
                 format!("{time:.decimals$}"),
                 small(),
-                theme::WEAK,
+                theme::colors().weak,
             );
         }
     }
