@@ -108,7 +108,8 @@ impl Document {
     pub fn neighbour(&self, key: &Key, earlier: bool) -> Option<&Key> {
         let source = |key: &Key| self.get::<crate::kinds::Conduit>(key).map(|conduit| &conduit.from);
         let peers = self.children(&self.item(key)?.scope).filter(|(_, item)| item.kind.is_ordered());
-        let peers: Vec<&Key> = peers.map(|(peer, _)| peer).filter(|peer| source(peer) == source(key)).collect();
+        let peers: Vec<&Key> =
+            peers.map(|(peer, _)| peer).filter(|peer| source(peer) == source(key)).collect();
         let place = peers.iter().position(|peer| *peer == key)?;
         peers.get(if earlier { place.checked_sub(1)? } else { place + 1 }).copied()
     }

@@ -63,6 +63,10 @@ impl Instance {
 
         event::publish(&mut self.frame.events, &mut self.character.holding);
         self.character.end_update(&self.graph, dt);
+        if self.character.nesting > 0 {
+            // A guest that was updated on its own has computed its masks in a frame that is not its host's.
+            self.expire_values();
+        }
         Ok(())
     }
 

@@ -171,8 +171,10 @@ impl BlendDef {
     /// Runs the inputs of `mix`, and starts those that were not running.
     fn change_mix(&self, run: &mut Run<'_>, here: Here, mix: Option<Mix>) {
         let before = run.character.cells.blends[here.cell];
-        run.character.cells.blends[here.cell].mix = mix;
-        let Some(mix) = mix else { return };
+        let Some(mix) = mix else {
+            run.character.cells.blends[here.cell].mix = None;
+            return;
+        };
 
         let present = before.mix.map(|was| {
             let clock = self.clock_with(run.view(), before, was);
@@ -187,6 +189,8 @@ impl BlendDef {
                 }
             }
         }
+        // Only now, since a starting input may read this clock, which must not show an earlier run.
+        run.character.cells.blends[here.cell].mix = Some(mix);
         self.measure(run, here, nodes, present.unwrap_or(0.0));
     }
 

@@ -80,7 +80,8 @@ pub(crate) trait Node {
         view.clock_of(self.branch(view, here, 0))
     }
 
-    /// Starts afresh, at the beginning.
+    /// Starts afresh, at the beginning. A value can read the node's clock, so the node clears what is left
+    /// of an earlier run before it reads any.
     fn start(&self, run: &mut Run<'_>, here: Here) {
         if let Some(input) = self.branch(run.view(), here, 0) {
             run.start(input);

@@ -42,6 +42,7 @@ impl Node for SelectorDef {
     }
 
     fn start(&self, run: &mut Run<'_>, here: Here) {
+        self.choose(run, here, None);
         let mut chosen = None;
         for &(condition, pose) in &self.options {
             if run.view().has_pose(pose) {

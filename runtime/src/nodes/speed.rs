@@ -42,6 +42,7 @@ impl Node for SpeedDef {
     }
 
     fn start(&self, run: &mut Run<'_>, here: Here) {
+        run.character.cells.rates[here.cell] = 1.0;
         run.start(self.input);
         self.refresh(run, here);
     }

@@ -63,6 +63,8 @@ impl Compute for StateValueDef {
         match self.query {
             StateQuery::Elapsed => Value::Float(cell.elapsed as f32),
             StateQuery::Remaining => Value::Float(clock.remaining() as f32),
+            StateQuery::Fraction if cell.starting => Value::Float(0.0),
+            StateQuery::Finished if cell.starting => Value::Bool(false),
             StateQuery::Fraction => Value::Float(clock.fraction() as f32),
             StateQuery::Finished => Value::Bool(clock.finished()),
             StateQuery::FullyIn => Value::Bool(!cell.is_blending() && !cell.leaving),

@@ -8,7 +8,10 @@ use limber_runtime::{Id, Value};
 use crate::compile::Logic;
 use crate::kinds::{Conduit, Transition};
 use crate::reflect::{Access, walk};
-use crate::{Document, Key, Override, Part, Problem};
+use crate::{Document, Key, Part, Problem};
+
+/// How many earlier transitions of a sort each is compared with, which keeps the check linear.
+const RIVALS: usize = 16;
 
 pub(crate) fn flow(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
     for (pose, key) in logic.program.poses.iter().zip(&logic.pose_keys) {
@@ -17,13 +20,7 @@ pub(crate) fn flow(document: &Document, logic: &Logic, problems: &mut Vec<Proble
         machine.unreachable(problems);
         machine.shadowed(problems);
         machine.cycles(problems);
-        for (key, _) in document.all::<Conduit>(&key.scope(Part::States)) {
-            let empty = document.all::<Transition>(&key.scope(Part::Logic)).next().is_none();
-            if empty && document.conduit_role(key) == Override::None {
-                let message = "The conduit has no transitions, and no global transition to block. Add one, or delete it.";
-                problems.push(Problem::warning(key, message));
-            }
-        }
+        machine.idle_conduits(problems);
     }
 }
 
@@ -59,6 +56,23 @@ impl<'a> Machine<'a> {
 
     fn applies(&self, global: &TransitionDef, from: StateIx) -> bool {
         (global.target != from || global.restart) && !self.state(from).replaces.contains(&global.target)
+    }
+
+    fn idle_conduits(&self, problems: &mut Vec<Problem>) {
+        // For each target of a global transition, whether one also leads there from the target itself.
+        let mut restarts: HashMap<Option<&Key>, bool> = HashMap::new();
+        for (_, global) in self.document.all::<Transition>(&self.key.scope(Part::Global)) {
+            *restarts.entry(global.to.get()).or_default() |= global.restart;
+        }
+        for (key, conduit) in self.document.all::<Conduit>(&self.key.scope(Part::States)) {
+            let blocks = restarts
+                .get(&conduit.to.get())
+                .is_some_and(|&restarts| restarts || conduit.from != conduit.to);
+            if !blocks && self.document.all::<Transition>(&key.scope(Part::Logic)).next().is_none() {
+                let message = "The conduit has no transitions, and no global transition to block. Add one, or delete it.";
+                problems.push(Problem::warning(key, message));
+            }
+        }
     }
 
     fn unreachable(&self, problems: &mut Vec<Problem>) {
@@ -104,7 +118,7 @@ impl<'a> Machine<'a> {
             for way in ways.iter().filter(|_| ways.len() > 1) {
                 let (key, settings) = authored[&way.key];
                 let same_text = by_text.entry(self.document.condition_text(&settings.condition)).or_default();
-                let same = same_text.iter().filter(|earlier| {
+                let same = same_text.iter().rev().take(RIVALS).filter(|earlier| {
                     let (a, b) = (&authored[&earlier.key].1.condition.source, &settings.condition.source);
                     a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| alike(self.document, a, b, &mut 200))
                 });
@@ -112,7 +126,9 @@ impl<'a> Machine<'a> {
                 let outranks =
                     |earlier: &TransitionDef| way.forced && !earlier.forced && way.target == earlier.target;
                 let shadows = |earlier: &TransitionDef| !outranks(earlier) && rivals(earlier, way);
-                if let Some(earlier) = certain.iter().chain(same).find(|earlier| shadows(earlier)) {
+                if let Some(earlier) =
+                    certain.iter().take(RIVALS).chain(same).find(|earlier| shadows(earlier))
+                {
                     let target = &self.state(earlier.target).name;
                     let message = format!(
                         "It never starts, because an earlier transition to {target} holds whenever it does. \
@@ -129,8 +145,17 @@ impl<'a> Machine<'a> {
         };
         self.states().for_each(|state| report(&self.state(state).transitions, &|_, _| true));
         // An earlier global transition leaves room for a later one wherever it does not apply itself.
+        let mut replaced_in: HashMap<StateIx, Vec<StateIx>> = HashMap::new();
+        for from in self.states() {
+            self.state(from)
+                .replaces
+                .iter()
+                .for_each(|&target| replaced_in.entry(target).or_default().push(from));
+        }
         report(&self.def.globals, &|earlier, later| {
-            self.states().all(|from| self.applies(earlier, from) || !self.applies(later, from))
+            let mut exceptions =
+                replaced_in.get(&earlier.target).into_iter().flatten().chain([&earlier.target]);
+            exceptions.all(|&from| self.applies(earlier, from) || !self.applies(later, from))
         });
     }
 

@@ -99,6 +99,8 @@ pub(crate) struct Compiler<'a> {
     /// The index of each slot, mask and game slot that has been used.
     pub(super) indices: HashMap<Key, u32>,
     pub(super) names: BTreeSet<String>,
+    /// For each value node, the buffered triggers that it depends on.
+    pub(super) triggers_read: Vec<BTreeSet<u32>>,
     visits: HashMap<Key, Visit>,
     value_depths: Vec<usize>,
     problems: Vec<Problem>,
@@ -122,6 +124,7 @@ impl<'a> Compiler<'a> {
             },
             indices: HashMap::new(),
             names: BTreeSet::new(),
+            triggers_read: Vec::new(),
             visits: HashMap::new(),
             value_depths: Vec::new(),
             problems: Vec::new(),
@@ -358,6 +361,7 @@ impl<'a> Compiler<'a> {
             self.report_long_chain();
         }
         self.value_depths.push(deepest + 1);
+        self.triggers_read.push(self.triggers_read_by(&op));
         self.logic.program.values.push(ValueDef { key: id, kind, owner: self.place.owner, op });
         self.logic.value_keys.push(key);
         ValueIx(self.value_depths.len() as u32 - 1)

@@ -15,8 +15,8 @@ impl Compiler<'_> {
         for (key, item) in self.document.children(&Scope::Parameters) {
             if let Some(info) = item.kind.control_parameter() {
                 self.names.extend(item.survey.names.iter().map(|name| name.0.clone()));
-                self.declare(key, ValueOp::Parameter(self.logic.program.parameters.len() as u32));
                 self.logic.program.parameters.push(info);
+                self.declare(key, ValueOp::Parameter(self.logic.program.parameters.len() as u32 - 1));
             }
         }
     }
@@ -93,19 +93,17 @@ impl Compiler<'_> {
 
     /// The parameters among a condition's inputs that are triggers with a buffer time.
     pub fn buffered_triggers(&self, condition: ValueIx) -> Vec<u32> {
-        let program = &self.logic.program;
-        let buffered =
-            |info: &limber_runtime::ParameterInfo| info.kind == ParameterKind::Trigger && info.buffer > 0.0;
-        let (mut seen, mut waiting, mut triggers) = (BTreeSet::new(), vec![condition], Vec::new());
-        while let Some(value) = waiting.pop() {
-            match program.values[value.0 as usize].op {
-                _ if !seen.insert(value) => {}
-                ValueOp::Parameter(index) if buffered(&program.parameters[index as usize]) => {
-                    triggers.push(index)
-                }
-                ref op => op.inputs(&mut |input| waiting.push(input)),
-            }
+        self.triggers_read[condition.0 as usize].iter().copied().collect()
+    }
+
+    /// The same for a node that is about to be written, from what is known of its inputs.
+    pub(super) fn triggers_read_by(&self, op: &ValueOp) -> BTreeSet<u32> {
+        let mut triggers = BTreeSet::new();
+        if let ValueOp::Parameter(index) = *op {
+            let info = &self.logic.program.parameters[index as usize];
+            triggers.extend((info.kind == ParameterKind::Trigger && info.buffer > 0.0).then_some(index));
         }
+        op.inputs(&mut |input| triggers.extend(&self.triggers_read[input.0 as usize]));
         triggers
     }
 }

@@ -200,14 +200,14 @@ impl Node for MachineDef {
     }
 
     fn clock<'a>(&self, view: View<'a>, here: Here) -> Clock<'a> {
-        view.state_clock(self.current(view, here))
+        self.stack(view, here).last().map_or(Clock::STILL, |&state| view.state_clock(state))
     }
 
     fn start(&self, run: &mut Run<'_>, here: Here) {
         run.reset_values(Owner::Machine(self.first_state));
         self.drop_oldest(run, here, self.stack(run.view(), here).len());
         let chosen = self.entry_overrides.iter().find(|way| run.view().can_show(way.1) && run.bool(way.0));
-        self.enter(run, here, chosen.map_or(self.entry, |way| way.1));
+        self.enter(run, here, chosen.map_or(self.entry, |way| way.1), StateCell::default());
         self.take_entry_holds(run, here);
     }
 

@@ -25,7 +25,7 @@ impl MachineDef {
             else {
                 continue;
             };
-            self.enter(run, here, state);
+            self.enter(run, here, state, StateCell::default());
             let cell = StateCell { stamp: 0, ..old.character.cells.states[old_state.at()] };
             run.character.cells.states[state.at()] = self.with_new_settings(graph, cell);
         }

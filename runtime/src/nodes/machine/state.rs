@@ -30,6 +30,8 @@ pub(crate) struct StateCell {
     pub synced: bool,
     /// It has reported its entry, which lasts at least one update.
     pub announced: bool,
+    /// Its nodes are being started, so its clock cannot be read yet.
+    pub starting: bool,
     pub leaving: bool,
 }
 
@@ -72,15 +74,17 @@ impl<'a> View<'a> {
 }
 
 impl Run<'_> {
-    pub(super) fn start_state(&mut self, state: StateIx) {
+    /// `blend` holds the settings of the transition that leads here, if one does.
+    pub(super) fn start_state(&mut self, state: StateIx, blend: StateCell) {
         let events_from = self.frame.left_events.unwrap_or(self.frame.events.len() as u32);
         let run = self.character.next_run();
         let cell = &mut self.character.cells.states[state.at()];
-        *cell = StateCell { events_from, stamp: self.character.stamp, run, ..StateCell::default() };
+        *cell = StateCell { events_from, stamp: self.character.stamp, run, starting: true, ..blend };
         self.reset_values(Owner::State(state));
         if let Some(pose) = self.graph.program.states[state.at()].pose {
             self.start(pose);
         }
+        self.character.cells.states[state.at()].starting = false;
     }
 
     pub(super) fn advance_state(&mut self, state: StateIx, step: Step, current: bool) -> Moved {

@@ -1,5 +1,6 @@
 //! Choosing a transition, and starting it.
 
+use super::StateCell;
 use super::defs::{MachineDef, StartAt, TransitionDef};
 use crate::clock::Clock;
 use crate::program::StateIx;
@@ -103,9 +104,9 @@ impl MachineDef {
         })
     }
 
-    pub(super) fn enter(&self, run: &mut Run<'_>, here: Here, state: StateIx) {
+    pub(super) fn enter(&self, run: &mut Run<'_>, here: Here, state: StateIx, blend: StateCell) {
         self.push(run, here, state);
-        run.start_state(state);
+        run.start_state(state, blend);
     }
 
     /// Once the current state stands where it starts: takes the values that are held from its entry.
@@ -136,8 +137,15 @@ impl MachineDef {
             self.freeze(run, here, level + 1);
         }
 
+        let mut blend = StateCell { via: way.key, ..StateCell::default() };
+        if instant {
+            blend.weight = step.weight;
+        } else {
+            (blend.blend_length, blend.easing) = (length, way.easing);
+            (blend.root_motion, blend.synced) = (way.root_motion, way.synced);
+        }
         let outer = run.frame.left_events.replace(run.character.cells.states[source.at()].events_from);
-        self.enter(run, here, way.target);
+        self.enter(run, here, way.target, blend);
         run.frame.left_events = outer;
         if let Some(pose) = run.graph.program.states[way.target.at()].pose {
             let clock = run.view().clock(pose);
@@ -146,15 +154,7 @@ impl MachineDef {
                 run.seek(pose, sync);
             }
         }
-        let cell = &mut run.character.cells.states[way.target.at()];
-        cell.via = way.key;
-        if instant {
-            cell.weight = step.weight;
-        } else {
-            (cell.blend_length, cell.easing) = (length, way.easing);
-            (cell.root_motion, cell.synced) = (way.root_motion, way.synced);
-        }
-        let arrival = Step { dt: 0.0, sync: None, weight: cell.weight, outgoing: false, starting: true };
+        let arrival = Step { dt: 0.0, sync: None, weight: blend.weight, outgoing: false, starting: true };
         self.take_entry_holds(run, here);
         run.advance_state(way.target, arrival, true);
     }

@@ -115,3 +115,19 @@ fn a_supplied_rotation_need_not_have_unit_length() {
         assert_eq!(it.step(0.1).joint(0).rotation, Quat::IDENTITY, "{scale}");
     }
 }
+
+#[test]
+fn a_guest_that_the_game_updates_by_mistake_breaks_nothing() {
+    let sketch = Sketch::new("result <GraphSlot(name: 'seat')>");
+    let mut it = Player::new(sketch.graph("default"));
+    let seat = it.graph().graph_slot("seat").unwrap();
+    let guest = play(
+        "clip A 0 0 1\n clip B 8 8 1\n Mask half weights: {'body': 0.5}
+         result <LayerBlend(base: @A, layers: [<Layer(source: @B, mask: <NamedMask(mask: 'half')>)>])>",
+    );
+    it.update(0.1).unwrap();
+    it.plug(seat, guest.instance).unwrap();
+    it.plugged_mut(seat).unwrap().update(0.1).unwrap();
+    it.set_dataset(sketch.graph("default")).unwrap();
+    assert_all_near([it.x(), it.step(0.1).x()], &[4.0, 4.0]);
+}

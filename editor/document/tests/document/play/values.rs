@@ -247,3 +247,31 @@ fn probing_computes_unread_values_and_changes_nothing() {
     assert_eq!(it.step(0.1).probe(|key| key == Id::new("held"))[&Id::new("held")], Value::Float(3.0));
     assert_near(read(it.float("f", 7.0).on("no").step(0.1)), 7.0);
 }
+
+#[test]
+fn nodes_that_read_their_state_as_it_starts_see_nothing_of_an_earlier_run() {
+    for pose in [
+        "<RangeBlend(value: <FractionPlayed()>, inputs: [(pose: @A), (pose: @B, at: 1)])>",
+        "<Selector(options: [(pose: @B, condition: <Finished()>), (pose: @A)])>",
+        "<Selector(options: [(pose: @B, condition: <FullyIn()>), (pose: @A)])>",
+    ] {
+        let mut it = play(&format!(
+            "clip A 0 0 1\n clip B 10 10 1\n Trigger go\n state m Other pose: @A\n state m S pose: {pose}
+             way Other S condition: $go, length: 0.001\n way S Other condition: $go, length: 0"
+        ));
+        for _ in 0..2 {
+            assert!(it.on("go").step(0.1).step(0.001).x() < 0.1, "{pose}");
+            it.step(2.0).on("go").step(0.1);
+        }
+    }
+}
+
+#[test]
+fn a_state_can_fit_its_speed_to_its_length_each_time_it_starts() {
+    let mut it = play(
+        "clip A 0 10 2\n Trigger go
+         state m S pose: <SpeedScale(pose: @A, scale: <Hold(value: <TimeRemaining()>)>)>
+         way S S condition: $go, length: 0",
+    );
+    assert_all_near([it.step(0.5).x(), it.on("go").step(0.1).step(0.5).x()], &[5.0, 5.0]);
+}
