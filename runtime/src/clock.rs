@@ -128,6 +128,15 @@ impl<'a> Clock<'a> {
         f64::from(self.count())
     }
 
+    /// The fraction of the length at which an interval starts.
+    pub fn interval_start(&self, index: u32) -> f64 {
+        let start = match self.source {
+            Source::Clip { track, .. } => track.time_at(index.into()) / self.rate,
+            _ => (0..index).map(|earlier| self.interval(earlier)).sum(),
+        };
+        if self.length() > 0.0 { (start / self.length()).fract() } else { 0.0 }
+    }
+
     /// The range that this clock covers in the next `dt` seconds.
     pub fn ahead(&self, dt: f64) -> SyncRange {
         let stop = (!self.looping).then_some(f64::from(self.count()));

@@ -34,6 +34,16 @@ pub struct TransitionActivity {
     pub from: Option<Id>,
 }
 
+/// How a state stands in time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StateTrack {
+    pub length: f32,
+    pub fraction: f32,
+    pub looping: bool,
+    /// Each sync interval's ID, and the fraction of the length at which it starts.
+    pub intervals: Vec<(Id, f32)>,
+}
+
 /// A scheduled task.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TaskInfo {
@@ -152,6 +162,17 @@ impl Instance {
             .filter(|(_, def)| wanted(def.key))
             .map(|(node, def)| (def.key, copy.run().value(node)))
             .collect()
+    }
+
+    /// The track of the state with this key. It means something only while the state runs.
+    #[doc(hidden)]
+    pub fn state_track(&self, key: Id) -> Option<StateTrack> {
+        let clock =
+            self.view().clock_of(self.graph.program.states.iter().find(|state| state.key == key)?.pose);
+        let intervals =
+            (0..clock.count()).map(|index| (clock.interval_id(index), clock.interval_start(index) as f32));
+        let (length, fraction) = (clock.length() as f32, clock.fraction() as f32);
+        Some(StateTrack { length, fraction, looping: clock.looping, intervals: intervals.collect() })
     }
 
     /// How many value nodes the last update computed.

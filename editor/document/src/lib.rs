@@ -24,14 +24,14 @@ pub mod samples;
 mod scope;
 
 pub use assets::Assets;
-pub use compile::{Build, compile};
+pub use compile::{Build, Rehearsal, compile};
 pub use document::{Document, Item};
 pub use file::{FileError, write_atomically};
 pub use key::{Key, Name};
 pub use kinds::Kind;
 pub use navigate::Crumb;
 pub use problem::{Problem, Severity};
-pub use project::Project;
+pub use project::{LoadedModel, Project};
 pub use query::{Cell, Content, Override};
 pub use reflect::{Category, Icon, PinType};
 pub use scope::{Part, Scope, Spot};

@@ -76,6 +76,7 @@ impl Document {
                 Scope::Slots => Some("Slots".to_owned()),
                 Scope::Masks => Some("Masks".to_owned()),
                 Scope::Datasets => Some("Datasets".to_owned()),
+                Scope::Presets => Some("Presets".to_owned()),
             }));
         }
         steps.reverse();

@@ -21,6 +21,8 @@ pub enum Scope {
     Masks,
     /// The datasets.
     Datasets,
+    /// The named sets of parameter values for the preview.
+    Presets,
     /// One of an item's canvases.
     In(Key, Part),
 }
@@ -91,6 +93,7 @@ impl fmt::Display for Scope {
             Self::Slots => f.write_str("slots"),
             Self::Masks => f.write_str("masks"),
             Self::Datasets => f.write_str("datasets"),
+            Self::Presets => f.write_str("presets"),
             Self::In(owner, part) => write!(f, "{owner}/{}", part.name()),
         }
     }

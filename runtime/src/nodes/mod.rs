@@ -152,6 +152,11 @@ pose_ops! {
 }
 
 impl PoseOp {
+    /// Visits every pose input.
+    pub fn each_input(&self, program: &Program, visit: &mut dyn FnMut(PoseIx)) {
+        self.node().inputs(program, visit);
+    }
+
     pub(crate) fn machine(&self) -> Option<&defs::MachineDef> {
         if let Self::Machine(machine) = self { Some(machine) } else { None }
     }

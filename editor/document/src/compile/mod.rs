@@ -3,6 +3,7 @@
 mod compiler;
 mod dataset;
 mod machine;
+mod rehearsal;
 mod tables;
 
 use std::collections::{BTreeMap, HashSet};
@@ -11,6 +12,7 @@ use limber_runtime::parts::{Export, Program};
 
 pub(crate) use self::compiler::{Compiled, Compiler, IntoCompiled};
 pub(crate) use self::dataset::Filling;
+pub use self::rehearsal::Rehearsal;
 use crate::kinds::Dataset;
 use crate::{Assets, Document, Key, Problem, Scope, Severity, check};
 
@@ -90,13 +92,24 @@ impl Build {
 
     /// The export file of one dataset, unless an error blocks it. Equal input gives equal bytes.
     pub fn export(&self, dataset: &Key) -> Option<Vec<u8>> {
+        self.pack(dataset, self.logic.program.clone())
+    }
+
+    /// An export that plays part of the graph, unless an error blocks it or the part never plays.
+    pub fn rehearse(&self, dataset: &Key, rehearsal: &Rehearsal) -> Option<Vec<u8>> {
+        let mut program = self.logic.program.clone();
+        rehearsal.apply(&mut program)?;
+        self.pack(dataset, program)
+    }
+
+    fn pack(&self, dataset: &Key, program: Program) -> Option<Vec<u8>> {
         let filling =
             self.fillings.get(dataset).filter(|_| !self.problems.iter().any(|it| it.blocks(dataset)))?;
         let mut names: Vec<String> = self.logic.names.iter().chain(&filling.names).cloned().collect();
         names.sort();
         names.dedup();
         let export = Export {
-            program: self.logic.program.clone(),
+            program,
             skeleton: self.skeleton.clone()?,
             dataset: filling.name.clone(),
             slots: filling.slots.clone(),

@@ -134,6 +134,10 @@ impl History {
         self.done.last().map_or(0, |step| step.serial) != self.saved
     }
 
+    pub(crate) fn mark_unsaved(&mut self) {
+        self.saved = u64::MAX;
+    }
+
     pub(crate) fn mark_saved(&mut self) {
         (self.saved, self.gesture) = (self.done.last().map_or(0, |step| step.serial), None);
     }

@@ -25,6 +25,7 @@ struct GraphFile {
     slots: Entries<Key, Kind>,
     masks: Entries<Key, Kind>,
     datasets: Entries<Key, Kind>,
+    presets: Entries<Key, Kind>,
     graphs: Entries<Scope, Entries<Key, Kind>>,
     layout: LayoutFile,
 }
@@ -56,6 +57,7 @@ impl Document {
             (Scope::Slots, file.slots),
             (Scope::Masks, file.masks),
             (Scope::Datasets, file.datasets),
+            (Scope::Presets, file.presets),
         ];
         let comments = file.layout.comments.0.into_iter().map(|(scope, comments)| {
             (scope, Entries(comments.0.into_iter().map(|(key, comment)| (key, comment.into())).collect()))
@@ -90,9 +92,11 @@ impl Document {
         if let Some(pose) = self.get::<kinds::Graph>(&Key::root()).and_then(|graph| graph.pose.get()) {
             let _ = writeln!(text, "    pose: {},", inline(pose));
         }
-        for scope in [Scope::Parameters, Scope::Slots, Scope::Masks, Scope::Datasets] {
+        for scope in [Scope::Parameters, Scope::Slots, Scope::Masks, Scope::Datasets, Scope::Presets] {
             let line = |(key, item): (&Key, &Item)| match item.kind {
-                Kind::Mask(_) | Kind::Dataset(_) => entry(key, &spread(&item.kind, "        "), 2),
+                Kind::Mask(_) | Kind::Dataset(_) | Kind::Preset(_) => {
+                    entry(key, &spread(&item.kind, "        "), 2)
+                }
                 _ => entry(key, &inline(&item.kind), 2),
             };
             text +=

@@ -11,7 +11,7 @@ use std::path::Path;
 pub use self::error::FileError;
 pub(crate) use self::error::nearest;
 pub(crate) use self::markup::{markup_from_text, markup_path, markup_to_text};
-pub(crate) use self::text::{read_text, unique_map};
+pub(crate) use self::text::{inline, parse, read_text, unique_map};
 
 /// Writes a temporary file beside `path` and renames it, so that a failure leaves the old file whole.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {

@@ -62,7 +62,7 @@ fn declared_version(text: &str) -> Option<u64> {
 }
 
 /// Parses a file whose `version` field must be from 1 to `latest`.
-pub(super) fn parse<T: DeserializeOwned>(
+pub(crate) fn parse<T: DeserializeOwned>(
     path: &Path,
     text: &str,
     what: &str,
@@ -120,7 +120,7 @@ fn lookalike(line: &str) -> Option<&'static str> {
 }
 
 /// A value on one line.
-pub(super) fn inline(value: &impl Serialize) -> String {
+pub(crate) fn inline(value: &impl Serialize) -> String {
     let config = PrettyConfig::new().compact_structs(true).compact_arrays(true).compact_maps(true);
     options().to_string_pretty(value, config).expect("settings are plain data")
 }

@@ -66,6 +66,29 @@ pub enum Fill {
 }
 
 kind! {
+    /// A named set of parameter values for the preview. It is not exported.
+    Preset("Preset", Asset, Parameter) {
+        /// The situation, such as `sprinting`.
+        name: String => [required()];
+        /// The values, by the parameter's key. A parameter that is not listed takes its default.
+        values: BTreeMap<Key, PresetValue> => [hidden()];
+    }
+}
+
+/// A parameter's value in a preset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each is named after its type")]
+pub enum PresetValue {
+    Bool(bool),
+    Int(i32),
+    Float(f32),
+    Id(crate::Name),
+    Vector(f32, f32, f32),
+    /// A point relative to the character.
+    Target(f32, f32, f32),
+}
+
+kind! {
     /// A note on a canvas. Dragging it takes the nodes inside it along.
     Comment("Comment", Note, Comment) {
         /// The note.
@@ -89,4 +112,4 @@ macro_rules! named {
     )*};
 }
 
-named!(Slot, Mask, Dataset);
+named!(Slot, Mask, Dataset, Preset);

@@ -113,6 +113,14 @@ macro_rules! kinds {
                 }
             }
 
+            /// Takes one field's value from another item of the same kind.
+            pub fn copy_field(&mut self, from: &Kind, name: &str) {
+                match (self, from) {
+                    $((Self::$variant(ours), Self::$variant(theirs)) => ours.copy_field(theirs, name),)*
+                    _ => {}
+                }
+            }
+
             pub(crate) fn describe(&self) -> &dyn Describe {
                 match self {
                     $(Self::$variant(settings) => settings,)*
@@ -232,6 +240,7 @@ kinds! {
     Slot(Slot),
     Mask(Mask),
     Dataset(Dataset),
+    Preset(Preset),
     Comment(Comment),
 }
 
@@ -273,6 +282,7 @@ impl Kind {
                     | (Scope::Slots, Self::Slot(_))
                     | (Scope::Masks, Self::Mask(_))
                     | (Scope::Datasets, Self::Dataset(_))
+                    | (Scope::Presets, Self::Preset(_))
             ) || (*scope == Scope::Parameters && category == Category::Parameter);
         };
         let owner = document.item(owner).map(|owner| &owner.kind);

@@ -58,6 +58,15 @@ macro_rules! record {
             }
         }
 
+        impl $name {
+            #[allow(dead_code, unused_variables, reason = "only kinds use it, and some have no fields")]
+            pub(crate) fn copy_field(&mut self, from: &Self, name: &str) {
+                $(if name == stringify!($field) {
+                    self.$field.clone_from(&from.$field);
+                })*
+            }
+        }
+
         impl $crate::reflect::Setting for $name {
             fn access(&mut self) -> $crate::reflect::Access<'_> {
                 $crate::reflect::Access::Group($crate::reflect::Record::fields(self))

@@ -1,5 +1,7 @@
 //! A document with its files: the graph, the model and the model's markup.
 
+mod recovery;
+
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -66,6 +68,25 @@ fn read_markup(model: &Path) -> Result<Markup, FileError> {
     file::markup_from_text(&path, &file::read_text(&path, "Limber clip markup")?)
 }
 
+/// A model file with its markup, read apart from any project, and so on any thread.
+#[derive(Debug)]
+pub struct LoadedModel {
+    path: PathBuf,
+    assets: Arc<Assets>,
+    markup: Markup,
+}
+
+impl LoadedModel {
+    /// Reads a model and the markup beside it.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Ok(Self {
+            assets: Arc::new(Assets::new(Model::load(path)?)),
+            markup: read_markup(path)?,
+            path: absolute(path),
+        })
+    }
+}
+
 impl Project {
     /// The ending of a graph file's name.
     pub const EXTENSION: &str = "graph.ron";
@@ -81,10 +102,10 @@ impl Project {
 
     /// A new, unsaved graph for a model file, with one empty state machine.
     pub fn for_model(model: &Path) -> Result<Self, FileError> {
-        let (assets, markup) = (Assets::new(Model::load(model)?), read_markup(model)?);
+        let loaded = LoadedModel::read(model)?;
         let folder = folder_of(model);
         let mut project = Self::with(Document::empty(&relative(model, &folder)), folder);
-        project.adopt(absolute(model), Ok((assets, markup)));
+        project.adopt(loaded);
         Transaction::apply(&mut project.document, |edit| Ok(edit.start_with_machine())).ok();
         Ok(project)
     }
@@ -104,19 +125,45 @@ impl Project {
 
     fn load_model(&mut self) {
         let path = self.model_path();
-        let load = || Ok::<_, FileError>((Assets::new(Model::load(&path)?), read_markup(&path)?));
         let loaded = match self.document.model() {
             "" => Err("The graph has no model. Choose one with File > Locate model.".to_owned()),
-            _ => load().map_err(|error| error.to_string()),
+            _ => LoadedModel::read(&path).map_err(|error| error.to_string()),
         };
-        self.adopt(path, loaded);
+        match loaded {
+            Ok(loaded) => self.adopt(loaded),
+            Err(why) => {
+                self.adopt_markup(Markup::new());
+                (self.loaded, self.assets) = (path, Err(why));
+            }
+        }
     }
 
-    fn adopt(&mut self, path: PathBuf, loaded: Result<(Assets, Markup), String>) {
-        let (assets, markup) = match loaded {
-            Ok((assets, markup)) => (Ok(Arc::new(assets)), markup),
-            Err(why) => (Err(why), Markup::new()),
-        };
+    fn adopt(&mut self, loaded: LoadedModel) {
+        self.adopt_markup(loaded.markup);
+        (self.loaded, self.assets) = (loaded.path, Ok(loaded.assets));
+    }
+
+    /// Takes a newer version of the graph's model. Returns false, and does nothing, for any other file.
+    pub fn refresh_model(&mut self, loaded: LoadedModel) -> bool {
+        let same = loaded.path == self.loaded;
+        same.then(|| self.adopt(loaded));
+        same
+    }
+
+    /// Takes what others have saved into the markup file. Returns whether that was anything new.
+    pub fn refresh_markup(&mut self) -> Result<bool, FileError> {
+        let markup = read_markup(&self.loaded)?;
+        let changed = markup != self.stored_markup;
+        self.adopt_markup(markup);
+        Ok(changed)
+    }
+
+    /// The file that holds the model's markup.
+    pub fn markup_path(&self) -> PathBuf {
+        file::markup_path(&self.loaded)
+    }
+
+    fn adopt_markup(&mut self, markup: Markup) {
         // Unsaved markup stays in the document, and is saved beside the new model.
         let stored = std::mem::replace(&mut self.stored_markup, markup);
         let clips: Vec<String> = stored.keys().chain(self.stored_markup.keys()).cloned().collect();
@@ -125,7 +172,6 @@ impl Project {
         for clip in untouched {
             self.document.set_markup(clip.clone(), self.stored_markup.get(&clip).cloned());
         }
-        (self.loaded, self.assets) = (path, assets);
     }
 
     /// The graph as it stands.
@@ -210,8 +256,7 @@ impl Project {
 
     /// Points the graph at another model file, as an undoable step. A file that does not load changes nothing.
     pub fn locate_model(&mut self, model: &Path) -> Result<(), FileError> {
-        let loaded = (Assets::new(Model::load(model)?), read_markup(model)?);
-        self.adopt(absolute(model), Ok(loaded));
+        self.adopt(LoadedModel::read(model)?);
         let path = self.relative(model);
         self.edit("Locate model", None, |edit| {
             edit.update(&Key::root(), |graph: &mut Graph| graph.model = path)

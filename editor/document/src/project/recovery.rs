@@ -1,0 +1,51 @@
+//! Unsaved edits as one text, to bring them back after a crash.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Project;
+use crate::Document;
+use crate::file::{self, FileError};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct RecoveryFile {
+    version: u32,
+    path: Option<PathBuf>,
+    folder: PathBuf,
+    graph: String,
+    markup: String,
+}
+
+impl Project {
+    /// The graph and its markup as they stand, with where they belong.
+    pub fn recovery_text(&self) -> String {
+        // A path that is not Unicode cannot be written; the edits then come back without it.
+        let writable = |path: &Path| PathBuf::from(&*path.to_string_lossy());
+        let (graph, markup) = (self.document.to_text(), file::markup_to_text(self.document.markup()));
+        file::inline(&RecoveryFile {
+            version: VERSION,
+            path: self.path().map(writable),
+            folder: writable(&self.folder),
+            graph,
+            markup,
+        })
+    }
+
+    /// Opens a file that holds a [`recovery_text`](Self::recovery_text). The result counts as modified.
+    pub fn recover(path: &Path) -> Result<Self, FileError> {
+        let what = "a Limber recovery file";
+        let stored: RecoveryFile = file::parse(path, &file::read_text(path, what)?, what, VERSION)?;
+        let mut project = Self::with(Document::from_text(path, &stored.graph)?, stored.folder);
+        project.path = stored.path;
+        project.load_model();
+        let markup = file::markup_from_text(path, &stored.markup)?;
+        for clip in project.stored_markup.keys().chain(markup.keys()) {
+            project.document.set_markup(clip.clone(), markup.get(clip).cloned());
+        }
+        project.history.mark_unsaved();
+        Ok(project)
+    }
+}
