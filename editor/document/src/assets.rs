@@ -14,8 +14,11 @@ use crate::markup::ClipMarkup;
 pub struct Assets {
     model: Arc<Model>,
     /// Each clip's latest bake, with the markup that it was made from.
-    baked: Mutex<HashMap<usize, (ClipMarkup, Result<Arc<Baked>, String>)>>,
+    baked: Mutex<HashMap<usize, (ClipMarkup, Bake)>>,
 }
+
+/// A baked clip, or why it cannot be baked.
+type Bake = Result<Arc<Baked>, String>;
 
 /// Markers and events this close outside a clip's ends are taken to be on them.
 const EDGE: f32 = 1e-3;
@@ -76,7 +79,7 @@ impl Assets {
         })
     }
 
-    fn baked(&self, index: usize, markup: &ClipMarkup) -> Result<Arc<Baked>, String> {
+    fn baked(&self, index: usize, markup: &ClipMarkup) -> Bake {
         let shaping = ClipMarkup { looping: None, markers: Vec::new(), events: Vec::new(), ..markup.clone() };
         let mut cache = self.baked.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, baked)) = cache.get(&index).filter(|(made_from, _)| *made_from == shaping) {

@@ -49,6 +49,9 @@ impl Instance {
     }
 
     /// The guest in a slot, to set its parameters.
+    ///
+    /// After a change that makes the guest larger, such as a reload, the host's next updates may allocate.
+    /// Unplug it and plug it in again to avoid that.
     pub fn plugged_mut(&mut self, slot: GraphSlot) -> Option<&mut Instance> {
         self.character.guests[position(&self.graph.program.graph_slots, slot.0)?].as_deref_mut()
     }

@@ -117,8 +117,8 @@ impl Node for LayersDef {
         for layer in &self.layers {
             let weight = run.weight(layer.weight);
             let step = Step { sync: range.filter(|_| layer.synced), ..step.weighted(weight) };
-            let Some(over) = run.advance(layer.source, step).filter(|_| layer.root_motion) else { continue };
-            let base = moved.get_or_insert(Share { of: RootMotion::NONE, coverage: 1.0 });
+            let over = run.advance(layer.source, step).filter(|_| layer.root_motion);
+            let (Some(base), Some(over)) = (&mut moved, over) else { continue };
             base.of = match layer.mode {
                 LayerMode::Additive => base.of.then(RootMotion::NONE.lerp(over.of, weight * over.coverage)),
                 _ => base.of.lerp(over.of, weight * over.coverage),
@@ -132,15 +132,11 @@ impl Node for LayersDef {
         for layer in &self.layers {
             let (weight, mask) = (run.weight(layer.weight), run.mask_term(layer.mask));
             let Some(Share { of: Some(over), coverage }) = run.record(layer.source) else { continue };
-            if weight * coverage == 0.0 {
-                continue;
-            }
+            // Without a base the node has no pose, whatever its layers have.
+            let Some(base) = shown.as_mut().filter(|_| weight * coverage > 0.0) else { continue };
             let over = run.masked(over, mask);
-            let tasks = &mut run.frame.tasks;
-            let base = shown
-                .get_or_insert_with(|| Share { of: Some(tasks.push(run.path, Op::Rest, [])), coverage: 1.0 });
             let op = Op::Layer { mode: layer.mode, weight: weight * coverage };
-            base.of = base.of.map(|under| tasks.push(run.path, op, [under, over]));
+            base.of = base.of.map(|under| run.frame.tasks.push(run.path, op, [under, over]));
         }
         shown
     }

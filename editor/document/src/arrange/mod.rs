@@ -54,7 +54,8 @@ pub fn size(document: &Document, scope: &Scope, spot: &Spot) -> Vec2 {
     let title = spot.key().map(|key| document.title(key)).unwrap_or_default();
     match spot.key().and_then(|key| document.item(key)).map(|item| &item.kind) {
         Some(Kind::Comment(Comment { width, height, .. })) => {
-            Vec2::new(width.max(80.0).min(1e5), height.max(30.0).min(1e5))
+            let side = |length: f32, least: f32| if length >= least { length.min(1e5) } else { least };
+            Vec2::new(side(*width, 80.0), side(*height, 30.0))
         }
         Some(Kind::State(_)) => Vec2::new(title_width(&title, 130.0, 280.0), 50.0),
         None if scope.part() == Some(Part::States) => Vec2::new(130.0, 34.0),

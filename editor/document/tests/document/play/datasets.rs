@@ -91,3 +91,16 @@ fn an_export_of_another_graph_is_refused() {
     assert_eq!(it.step(0.1).set_dataset(other), Err(SwapError::OtherGraph));
     assert_eq!(it.step(0.1).state(), "A");
 }
+
+#[test]
+fn a_layer_blend_that_loses_its_base_drops_out_with_its_layers() {
+    let sketch = Sketch::new(
+        "clip A 4 4 1\n clip Base 10 10 1\n clip Over 20 20 1 travel: (0, 0, 1)
+         state m A pose: @A
+         state m B pose: <LayerBlend(base: @Base, layers: [<Layer(source: @Over, root_motion: true)>])>
+         way A B length: 1\n Dataset bare slots: {'slot-Base': Cleared}",
+    );
+    let mut it = Player::new(sketch.graph("default"));
+    it.step(0.0).step(0.4).set_dataset(sketch.graph("bare")).unwrap();
+    assert_all_near([it.step(0.1).x(), it.ahead()], &[4.0, 0.0]);
+}
