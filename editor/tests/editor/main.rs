@@ -1,3 +1,4 @@
 //! The `limber` program, as its users meet it.
 
 mod cli;
+mod ui;
