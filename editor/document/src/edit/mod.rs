@@ -1,17 +1,29 @@
 //! Every way to change a document. A [`Transaction`] records how to undo what is done through it.
 
+mod aim;
+mod align;
+mod blend_tree;
 mod clipboard;
 mod conditions;
 mod datasets;
+mod fold;
+mod globals;
+mod guards;
 mod history;
+mod layering;
+mod likeness;
 mod machines;
 mod masks;
 mod removal;
+mod strafe;
 mod transaction;
 mod wiring;
 
+pub use self::aim::AimPose;
+pub use self::align::Alignment;
 pub use self::conditions::Condition;
 pub use self::history::{History, Outcome};
 pub use self::machines::NewState;
+pub use self::strafe::RingClip;
 pub use self::transaction::{Refusal, Transaction};
 pub use self::wiring::Socket;

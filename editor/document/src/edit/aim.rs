@@ -1,0 +1,93 @@
+//! Building an aim offset from a grid of poses.
+
+use glam::Vec2;
+
+use super::blend_tree::{Axis, BlendTree};
+use super::{Refusal, Transaction};
+use crate::kinds::FloatParameter;
+use crate::markup::{Additive, ClipMarkup, words};
+use crate::{Key, Scope};
+
+/// A pose that aims one way. Poses of equal pitch form a row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AimPose {
+    /// The clip's name in the model.
+    pub clip: String,
+    /// Degrees to the character's left.
+    pub yaw: f32,
+    /// Degrees up.
+    pub pitch: f32,
+}
+
+/// The yaw and pitch that a name is taken to mean, since it tells only the side.
+const REACH: Vec2 = Vec2::new(60.0, 45.0);
+
+impl AimPose {
+    /// Each clip's aim from its name, in the order given: 60° left or right, 45° up or down, or else ahead.
+    pub fn guess(clips: &[String]) -> Vec<AimPose> {
+        let guess = |clip: &String| {
+            let side: Vec2 = words(clip).iter().map(|word| side(word)).sum();
+            let Vec2 { x: yaw, y: pitch } = side.clamp(Vec2::NEG_ONE, Vec2::ONE) * REACH;
+            AimPose { clip: clip.clone(), yaw, pitch }
+        };
+        clips.iter().map(guess).collect()
+    }
+
+    fn point(&self) -> Vec2 {
+        Vec2::new(self.yaw, self.pitch)
+    }
+}
+
+/// The way that a word points, as left and up.
+fn side(word: &str) -> Vec2 {
+    match word {
+        "left" | "l" | "lc" | "cl" => Vec2::X,
+        "right" | "r" | "rc" | "cr" => Vec2::NEG_X,
+        "up" | "upper" | "high" | "top" | "u" | "cu" | "uc" => Vec2::Y,
+        "down" | "lower" | "low" | "bottom" | "d" | "cd" | "dc" => Vec2::NEG_Y,
+        "lu" | "ul" => Vec2::new(1.0, 1.0),
+        "ru" | "ur" => Vec2::new(-1.0, 1.0),
+        "ld" | "dl" => Vec2::new(1.0, -1.0),
+        "rd" | "dr" => Vec2::new(-1.0, -1.0),
+        _ => Vec2::ZERO,
+    }
+}
+
+impl Transaction<'_> {
+    /// Builds a blend by `aim_yaw` for each pitch, under a blend by `aim_pitch`. A single row or column
+    /// makes one blend. The parameters are made if the graph lacks them.
+    ///
+    /// On a pose canvas it returns the top node, wired to the result if that was free. On a machine's
+    /// canvas it returns a new state that holds the blend.
+    pub fn build_aim(&mut self, scope: &Scope, poses: &[AimPose], at: Vec2) -> Result<Key, Refusal> {
+        let points = || poses.iter().map(AimPose::point);
+        let (min, max) = (points().fold(Vec2::ZERO, Vec2::min), points().fold(Vec2::ZERO, Vec2::max));
+        let axis = |name: &str, min, max| Axis {
+            parameter: FloatParameter { name: name.into(), min, max, ..FloatParameter::default() },
+            wraps: false,
+        };
+        let tree = BlendTree {
+            name: "Aim",
+            across: axis("aim_yaw", min.x, max.x),
+            between: axis("aim_pitch", min.y, max.y),
+            points: poses.iter().map(|pose| (pose.clip.as_str(), pose.point())).collect(),
+        };
+        self.build_tree(scope, tree, at)
+    }
+
+    /// Marks the poses as differences from the one that aims nearest to straight ahead, for an additive layer.
+    pub fn make_additive(&mut self, poses: &[AimPose]) {
+        let centre = poses.iter().min_by(|a, b| a.point().length().total_cmp(&b.point().length()));
+        let Some(centre) = centre else { return };
+        let reference_time = self.markup_of(&centre.clip).start.unwrap_or(0.0).max(0.0);
+        for AimPose { clip, .. } in poses {
+            let markup = ClipMarkup {
+                additive: Additive::OtherClip,
+                reference_clip: centre.clip.clone(),
+                reference_time,
+                ..self.markup_of(clip)
+            };
+            self.set_markup(clip, markup);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Adds to rerouted transitions the conditions that keep them to their old sources and priorities.
+
+use std::collections::HashMap;
+
+use super::{Fold, Way};
+use crate::edit::{Refusal, Transaction};
+use crate::kinds::{And, Compare, Comparison, EventPresent, FullyIn, State, StateEvent, TimeInState, When};
+use crate::reflect::Input;
+use crate::{Key, Kind, Name, Part, Scope};
+
+impl Fold {
+    fn is_inside(&self, way: &Way) -> bool {
+        self.group.contains(&way.target) && way.sources.is_subset(&self.group)
+    }
+
+    fn is_way_out(&self, way: &Way) -> bool {
+        !self.group.contains(&way.target) && !way.sources.is_disjoint(&self.group)
+    }
+}
+
+impl Transaction<'_> {
+    pub(super) fn guard(&mut self, fold: &Fold, ways: &[Way]) -> Result<(), Refusal> {
+        let live = |way: &&Way| !way.sources.is_empty() && way.condition != false.into();
+        let ways: Vec<&Way> = ways.iter().filter(live).collect();
+        // The inner machine runs first, so its transitions are checked before all the outer one's.
+        let order = self.ways(&fold.inner).into_iter().chain(self.ways(&fold.outer));
+        let order: HashMap<Key, usize> = order.map(|way| way.transition).zip(0..).collect();
+        let switched = self.unused_id(&format!("{} switched", self.title(&fold.holder)));
+
+        for &way in &ways {
+            let scope = self.item(&way.transition).ok_or_else(Refusal::gone)?.scope.clone();
+            let mut guards = Vec::new();
+            if way.sources.is_subset(&fold.group) && way.sources != fold.group && fold.is_way_out(way) {
+                guards.push(self.add_is_in(&scope, &Vec::from_iter(&way.sources))?);
+            }
+            let rivals = ways.iter().filter(|it| self.can_coincide(&it.condition, &way.condition));
+            let rivals: Vec<&Way> = rivals.copied().collect();
+            // Otherwise both machines could each start a transition in one update.
+            if fold.is_way_out(way) && rivals.iter().any(|rival| fold.is_inside(rival)) {
+                guards.push(self.add_not_switching(fold, &scope, &switched)?);
+            }
+            for rival in rivals {
+                let is_overtaken = rival.priority < way.priority
+                    && order.get(&rival.transition) > order.get(&way.transition)
+                    && !rival.sources.is_disjoint(&way.sources);
+                if is_overtaken && !rival.has_window {
+                    guards.push(self.add_yielding(&scope, way, rival)?);
+                }
+            }
+            self.require(&way.transition, guards)?;
+        }
+        let ways_out = ways.into_iter().filter(|way| fold.is_way_out(way));
+        self.read_inner_times(fold, ways_out.collect())
+    }
+
+    /// A node that is false in the update in which the inner machine starts a transition.
+    fn add_not_switching(&mut self, fold: &Fold, scope: &Scope, switched: &Name) -> Result<Key, Refusal> {
+        // After that update an exit event is outgoing, and conditions pass over it.
+        let event = StateEvent { id: switched.clone(), when: When::Exit, seconds: 0.0 };
+        fold.group.iter().try_for_each(|state| self.add_state_event(state, &event))?;
+        let present =
+            self.add(scope, EventPresent { ids: vec![switched.clone()], ..EventPresent::default() });
+        Ok(self.add_not_all(scope, vec![present]))
+    }
+
+    /// A node that is false when `rival` would start.
+    fn add_yielding(&mut self, scope: &Scope, way: &Way, rival: &Way) -> Result<Key, Refusal> {
+        let mut parts = self.bring(rival.condition.source.as_slice(), scope)?;
+        if !way.sources.is_subset(&rival.sources) {
+            parts.push(self.add_is_in(scope, &Vec::from_iter(way.sources.intersection(&rival.sources)))?);
+        }
+        Ok(self.add_not_all(scope, parts))
+    }
+
+    fn add_state_event(&mut self, state: &Key, event: &StateEvent) -> Result<(), Refusal> {
+        self.update(state, |state: &mut State| {
+            state.events.extend((!state.events.contains(event)).then(|| event.clone()))
+        })
+    }
+
+    /// On a way out, Time in state and Fully in would mean the new state, so they become state events.
+    fn read_inner_times(&mut self, fold: &Fold, ways_out: Vec<&Way>) -> Result<(), Refusal> {
+        let mut scopes: Vec<Scope> =
+            ways_out.iter().filter_map(|way| Some(self.item(&way.transition)?.scope.clone())).collect();
+        scopes.sort();
+        scopes.dedup();
+        for scope in scopes {
+            // A global transition's nodes also serve the states that stayed outside.
+            let outside = self.all::<State>(&fold.outer.scope(Part::States)).map(|(state, _)| state);
+            let outside =
+                outside.filter(|state| scope.part() == Some(Part::Global) && **state != fold.holder);
+            let emitters: Vec<Key> = fold.group.iter().chain(outside).cloned().collect();
+            for node in self.children(&scope).map(|(key, _)| key.clone()).collect::<Vec<_>>() {
+                self.read_as_event(&scope, &node, &emitters)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_as_event(&mut self, scope: &Scope, node: &Key, emitters: &[Key]) -> Result<(), Refusal> {
+        let (when, seconds, clock) = match self.item(node).map(|item| &item.kind) {
+            Some(Kind::FullyIn(_)) => (When::FullyIn, 0.0, None),
+            Some(Kind::Compare(Compare { a: Input { source: Some(clock), .. }, is, b }))
+                if self.get::<TimeInState>(clock).is_some() && b.source.is_none() =>
+            {
+                // A timed event counts its own limit as above it, which `>` and `<=` do not.
+                let (when, margin) = match is {
+                    Comparison::AtLeast => (When::ElapsedAbove, 0.0),
+                    Comparison::Above => (When::ElapsedAbove, 1e-4),
+                    Comparison::Below => (When::ElapsedBelow, 0.0),
+                    Comparison::AtMost => (When::ElapsedBelow, 1e-4),
+                    Comparison::Equal | Comparison::NotEqual => return Ok(()),
+                };
+                (when, (b.constant + margin).max(0.0), Some(clock.clone()))
+            }
+            _ => return Ok(()),
+        };
+        let id = self.unused_id(if clock.is_some() { "timer" } else { "fully_in" });
+        let event = StateEvent { id: id.clone(), when, seconds };
+        emitters.iter().try_for_each(|state| self.add_state_event(state, &event))?;
+        let present = EventPresent { ids: vec![id], ..EventPresent::default() };
+        match clock {
+            Some(clock) => {
+                self.set(node, present)?;
+                if self.users(&clock).is_empty() { self.remove(&[clock]) } else { Ok(()) }
+            }
+            // The state that the new machine starts in is fully in at once, while the new state still blends in.
+            None => {
+                let inputs = [self.add(scope, FullyIn {}), self.add(scope, present)].map(Input::wired);
+                self.set(node, And { inputs: inputs.into() })
+            }
+        }
+    }
+}
