@@ -171,13 +171,12 @@ fn looping_is_guessed_from_the_name() {
 fn real_characters_gaits_and_idles_loop_and_their_one_shots_do_not() {
     let Some(corpus) = std::env::var_os("LIMBER_CORPUS") else { return };
     for file in ["Knight.glb", "AnimationLibrary_Godot_Standard.gltf"] {
-        let model = Model::load(&Path::new(&corpus).join("rigs").join(file)).unwrap();
+        let model = Model::load(Path::new(&corpus).join("rigs").join(file)).unwrap();
         let (loops, others): (Vec<&str>, Vec<&str>) = model
             .clips
             .iter()
             .map(|clip| clip.name.as_str())
             .partition(|name| ClipMarkup::default().loops(name));
-        println!("{loops:?}\n{others:?}");
         let cyclic = |name: &&str| {
             ["Idle", "_Loop"].iter().any(|end| name.ends_with(end))
                 || name.starts_with("Walking")
