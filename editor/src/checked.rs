@@ -1,8 +1,12 @@
 //! The latest build, with its problems indexed for the canvases.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
-use limber_document::{Build, Key, Project, Severity, Spot};
+use limber_document::kinds::{Dataset, Fill};
+use limber_document::{Assets, Build, Document, Key, Project, Scope, Severity, Spot, compile};
+
+use crate::job::Progress;
 
 pub struct Checked {
     pub build: Build,
@@ -11,8 +15,24 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn new(project: &Project) -> Self {
-        let (build, document) = (project.build(), project.document());
+    pub fn of(project: &Project) -> Self {
+        Self::indexed(project.document(), project.build())
+    }
+
+    /// Builds with progress. Compressing clips is the slow part, so it is done first, clip by clip.
+    pub fn new(document: &Document, assets: Result<&Arc<Assets>, &str>, progress: &Progress) -> Option<Self> {
+        let fills = document.all::<Dataset>(&Scope::Datasets).flat_map(|(_, dataset)| dataset.slots.values());
+        let clips: BTreeSet<&String> =
+            fills.filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None }).collect();
+        for (done, clip) in clips.iter().enumerate() {
+            progress.report(format!("Compressing {clip}"), Some(done as f32 / clips.len() as f32))?;
+            assets.map(|assets| assets.clip(clip, &document.markup_of(clip))).ok();
+        }
+        progress.report("Compiling".into(), None)?;
+        Some(Self::indexed(document, compile(document, assets.map(|assets| &**assets))))
+    }
+
+    fn indexed(document: &Document, build: Build) -> Self {
         let mut marks = HashMap::new();
         // Errors come first in the list, so the first mark is the worst.
         for problem in &build.problems {

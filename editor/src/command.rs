@@ -1,6 +1,7 @@
 //! The editor's commands, each with its name and shortcut.
 
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use limber_document::edit::Alignment;
 
 macro_rules! commands {
     (@shortcut) => { None };
@@ -53,29 +54,79 @@ commands! {
     Duplicate "Duplicate" COMMAND + D;
     Delete "Delete" PLAIN + Delete;
     Rename "Rename" PLAIN + F2;
+    RenameId "Rename an ID everywhere…";
+    Find "Find by name" COMMAND + F;
     SelectAll "Select all" COMMAND + A;
     AddNode "Add…" SHIFT + A;
+    Fold "Fold states into a machine" COMMAND + G;
+    MakeGlobal "Turn like conduits into a global transition";
+    AddLayer "Add a layer";
+    BuildStrafe "Build strafe blend…";
+    BuildAim "Build aim blend…";
+
     Tidy "Tidy layout" COMMAND + L;
+    AlignLeft "Align left";
+    AlignCentre "Align centres";
+    AlignRight "Align right";
+    AlignTop "Align tops";
+    AlignMiddle "Align middles";
+    AlignBottom "Align bottoms";
+    DistributeAcross "Distribute across";
+    DistributeDown "Distribute down";
 
     Back "Back" ALT + ArrowLeft;
     Forward "Forward" ALT + ArrowRight;
     Up "Up one level" ALT + ArrowUp;
     Frame "Frame selection or all" PLAIN + F;
     ResetPanels "Reset panels";
+    Theme "Switch between dark and light";
+    Larger "Larger interface" COMMAND + Equals;
+    Smaller "Smaller interface" COMMAND + Minus;
+    NormalSize "Normal interface size" COMMAND + Num0;
 
     Play "Play or pause" PLAIN + Space;
     Step "Step one frame" PLAIN + Period;
     Restart "Restart preview" COMMAND + R;
+    Solo "Solo the selection" PLAIN + S;
+    StartHere "Start the preview from this state" SHIFT + S;
 
+    Commands "All commands…" COMMAND + P;
     Shortcuts "Mouse and keys" PLAIN + F1;
 }
 
+const ALIGNMENTS: [(Command, Alignment); 8] = [
+    (Command::AlignLeft, Alignment::Left),
+    (Command::AlignCentre, Alignment::Centre),
+    (Command::AlignRight, Alignment::Right),
+    (Command::AlignTop, Alignment::Top),
+    (Command::AlignMiddle, Alignment::Middle),
+    (Command::AlignBottom, Alignment::Bottom),
+    (Command::DistributeAcross, Alignment::DistributeAcross),
+    (Command::DistributeDown, Alignment::DistributeDown),
+];
+
 impl Command {
+    /// The commands that align or distribute the selection.
+    pub fn aligning() -> [Self; 8] {
+        ALIGNMENTS.map(|(command, _)| command)
+    }
+
+    pub fn alignment(self) -> Option<Alignment> {
+        ALIGNMENTS.into_iter().find(|&(command, _)| command == self).map(|(_, alignment)| alignment)
+    }
+
     /// Whether a text field that has the keyboard gets these keys instead.
     pub fn yields_to_text(self) -> bool {
         !matches!(
             self,
-            Self::New | Self::Open | Self::Save | Self::SaveAs | Self::Export | Self::ExportAll | Self::Quit
+            Self::New
+                | Self::Open
+                | Self::Save
+                | Self::SaveAs
+                | Self::Export
+                | Self::ExportAll
+                | Self::Quit
+                | Self::Commands
         )
     }
 }

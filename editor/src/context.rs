@@ -32,11 +32,17 @@ pub enum Action {
     ShowTab(Tab),
     /// Shows a clip in the inspector and the preview.
     InspectClip(String),
+    /// Chooses several clips, to drag or to build a blend from.
+    ChooseClips(Vec<String>),
+    /// Asks what to rename an ID to, everywhere.
+    RenameId(limber_document::Name),
     /// Deletes items, asking first if others use them.
     Delete(Vec<Key>),
     /// Asks for the graph file that a graph slot previews.
     ChooseGuest(Key),
     Preview(Control),
+    /// Gives up the build that is under way.
+    CancelBuild,
     Command(Command),
     Notice(String),
 }
@@ -45,6 +51,8 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dragged {
     Clip(String),
+    /// More than one clip.
+    Clips(Vec<String>),
     /// A parameter, a slot or a mask.
     Item(Key),
 }

@@ -29,6 +29,8 @@ pub struct Focus {
     /// Something to bring into sight, and whether to start renaming the subject. Both last one frame.
     pub sought: Option<Spot>,
     pub renaming: bool,
+    /// The clips that are chosen in the Clips panel.
+    pub clips: Vec<String>,
     selected: [BTreeSet<Spot>; 2],
     back: Vec<Scope>,
     forward: Vec<Scope>,
@@ -47,6 +49,7 @@ impl Focus {
             subject: None,
             sought: None,
             renaming: false,
+            clips: Vec::new(),
             selected: Default::default(),
             back: Vec::new(),
             forward: Vec::new(),
@@ -131,13 +134,10 @@ impl Focus {
         if forward { &mut self.back } else { &mut self.forward }.push(left);
     }
 
-    /// Shows a canvas in the pane where it belongs, and returns that pane.
-    pub fn reveal_scope(&mut self, document: &Document, scope: &Scope) -> Pane {
+    /// Shows a canvas in the pane where it belongs.
+    pub fn reveal_scope(&mut self, document: &Document, scope: &Scope) {
         match scope {
-            Scope::In(_, Part::Pose | Part::States) => {
-                self.open(scope.clone());
-                return Pane::Primary;
-            }
+            Scope::In(_, Part::Pose | Part::States) => self.open(scope.clone()),
             Scope::In(machine, Part::Entry | Part::Global) => {
                 self.open(machine.scope(Part::States));
                 self.select(document, Pane::Primary, [Spot::Box(scope.clone())].into());
@@ -155,14 +155,14 @@ impl Focus {
             }
             _ => {}
         }
-        Pane::Secondary
     }
 
     /// Goes to an item and selects it.
     pub fn reveal(&mut self, document: &Document, key: &Key) {
         let Some(item) = document.item(key) else { return };
         if document.has_canvas(&item.scope) {
-            let pane = self.reveal_scope(document, &item.scope);
+            self.reveal_scope(document, &item.scope);
+            let pane = if item.scope == self.primary { Pane::Primary } else { Pane::Secondary };
             self.select(document, pane, [key.clone().into()].into());
             self.sought = Some(key.clone().into());
         } else {

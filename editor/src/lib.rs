@@ -12,6 +12,7 @@ mod context;
 mod focus;
 mod graph;
 mod icons;
+mod job;
 mod panels;
 mod preview;
 mod theme;

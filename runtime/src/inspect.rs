@@ -30,6 +30,7 @@ pub struct NodeActivity {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TransitionActivity {
     pub progress: f32,
+    pub length: f32,
     /// The key of the state under the target, unless that has been frozen.
     pub from: Option<Id>,
 }
@@ -89,8 +90,14 @@ impl Activity {
                         .insert(key(level), entry(view.state_clock(state), weight, level + 1 == stack.len()));
                     if cell.is_blending() {
                         let from = level.checked_sub(1).map(key);
-                        self.transitions
-                            .insert(cell.via, TransitionActivity { progress: cell.blend_progress(), from });
+                        self.transitions.insert(
+                            cell.via,
+                            TransitionActivity {
+                                progress: cell.blend_progress(),
+                                length: cell.blend_length,
+                                from,
+                            },
+                        );
                     }
                 }
             }

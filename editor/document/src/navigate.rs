@@ -38,6 +38,15 @@ impl Document {
         }
     }
 
+    /// The pose canvas that a machine lies in; for any other canvas, itself.
+    pub fn pose_canvas_around(&self, scope: &Scope) -> Scope {
+        let machine = scope
+            .owner()
+            .filter(|_| scope.part() == Some(Part::States))
+            .and_then(|machine| self.item(machine));
+        machine.map_or(scope, |machine| &machine.scope).clone()
+    }
+
     /// The canvas that the secondary view shows while an item is selected.
     pub fn logic_of(&self, key: &Key) -> Option<Scope> {
         let parts = self.item(key)?.kind.parts();

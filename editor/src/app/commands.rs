@@ -1,19 +1,16 @@
 //! Carries out the panels' actions and the menu's commands.
 
 use eframe::egui::{self, Ui};
-use limber_document::{Key, Part, Scope, arrange};
+use limber_document::{Rehearsal, arrange};
 
 use super::App;
 use super::dialogs::Dialog;
 use super::files::{Intent, Purpose};
 use crate::command::Command;
-use crate::context::{Action, Edit, Follow};
-use crate::focus::Pane;
+use crate::context::Action;
 use crate::panels::{self, Tab};
 use crate::preview::Control;
-
-/// How far from its original a duplicate lands.
-const DUPLICATE_OFFSET: f32 = 30.0;
+use crate::theme;
 
 impl App {
     /// The commands whose keys were pressed in this frame.
@@ -76,52 +73,22 @@ impl App {
             Action::ShowTab(tab) => self.show_tab(tab),
             Action::Delete(keys) => self.ask_to_delete(ui, keys),
             Action::ChooseGuest(slot) => self.choose_file(ui, Purpose::Guest(slot)),
-            Action::Preview(control) => session.control(control),
+            Action::Preview(control) => {
+                if let Err(why) = session.control(control) {
+                    self.notices.warn(ui, why);
+                }
+            }
+            Action::RenameId(from) => self.ask_to_rename_id(from),
+            Action::ChooseClips(clips) => session.focus.clips = clips,
+            Action::CancelBuild => session.cancel_build(),
             Action::Command(command) => self.run(ui, command),
             Action::Notice(text) => self.notices.warn(ui, text),
         }
     }
 
-    pub(super) fn edit(&mut self, ui: &Ui, label: &str, edit: Edit) {
-        if let Err(refusal) = self.session.edit(label, self.present_gesture(ui), edit) {
-            self.notices.warn(ui, refusal.0);
-        }
-        if self.session.focus.renaming {
-            self.show_tab(Tab::Inspector);
-        }
-    }
-
-    fn ask_to_delete(&mut self, ui: &Ui, keys: Vec<Key>) {
-        let document = self.project().document();
-        let listed = keys.iter().filter(|key| {
-            document
-                .item(key)
-                .is_some_and(|item| matches!(item.scope, Scope::Parameters | Scope::Slots | Scope::Masks))
-        });
-        let uses: Vec<String> =
-            listed.flat_map(|key| document.users(key)).map(|user| document.path(user)).collect();
-        if uses.is_empty() { self.delete(ui, keys) } else { self.dialog = Some(Dialog::InUse { keys, uses }) }
-    }
-
-    pub(super) fn delete(&mut self, ui: &Ui, keys: Vec<Key>) {
-        let scope =
-            keys.first().and_then(|key| self.project().document().item(key)).map(|item| item.scope.clone());
-        let remove = move |edit: &mut limber_document::edit::Transaction<'_>| {
-            // States stay where they are; automatically placed nodes may close up.
-            scope
-                .iter()
-                .filter(|scope| scope.part() == Some(Part::States))
-                .for_each(|scope| edit.settle(scope));
-            edit.remove(&keys).map(|()| Follow::Nothing)
-        };
-        self.edit(ui, "Delete", Box::new(remove));
-    }
-
-    fn run(&mut self, ui: &Ui, command: Command) {
+    pub(super) fn run(&mut self, ui: &Ui, command: Command) {
         let session = &mut self.session;
         let (document, pane) = (session.project.document(), session.focus.active);
-        let chosen = session.focus.chosen(document);
-        let scope = session.focus.scope(pane).unwrap_or(&session.focus.primary).clone();
         match command {
             Command::New => self.guard_edits(ui, Intent::Choose(Purpose::NewFromModel)),
             Command::Open => self.guard_edits(ui, Intent::Choose(Purpose::Open)),
@@ -131,93 +98,57 @@ impl App {
             Command::LocateModel => self.choose_file(ui, Purpose::Locate),
             Command::Export | Command::ExportAll => self.start_export(ui, command == Command::ExportAll),
 
-            Command::Undo | Command::Redo => {
-                if let Some(outcome) = session.travel(command == Command::Redo) {
-                    self.notices.tell(ui, format!("{}: {}", command.label(), outcome.label));
-                    let inspected = self.session.focus.inspected();
-                    match outcome.place {
-                        Some((Scope::Slots | Scope::Datasets, _)) => self.show_tab(Tab::Datasets),
-                        Some((Scope::Masks, _)) if inspected.is_some() => self.show_tab(Tab::Masks),
-                        None if outcome.clip.is_some() => self.show_tab(Tab::Clips),
-                        _ => {}
-                    }
-                }
-            }
-            Command::Copy | Command::Cut => {
-                if let Some(text) = document.copy(&chosen) {
-                    ui.copy_text(text.clone());
-                    self.clipboard = Some(text);
-                    if command == Command::Cut {
-                        self.delete(ui, chosen);
-                    }
-                }
-            }
-            Command::Paste => {
-                let at = self.panels.view(pane).landing();
-                self.paste(ui, "Paste", self.clipboard.clone().unwrap_or_default(), scope, at);
-            }
-            Command::Duplicate => {
-                let frames = arrange::frames(document, &scope);
-                let corner = chosen
-                    .iter()
-                    .filter_map(|key| frames.get(&key.clone().into()))
-                    .map(|frame| frame.min)
-                    .reduce(glam::Vec2::min);
-                if let Some((text, corner)) = document.copy(&chosen).zip(corner) {
-                    self.paste(ui, "Duplicate", text, scope, corner + DUPLICATE_OFFSET);
-                }
-            }
-            Command::Delete if chosen.is_empty() => {}
-            Command::Delete => self.ask_to_delete(ui, chosen),
+            Command::Undo | Command::Redo => self.travel(ui, command),
             Command::Rename => {
                 session.focus.renaming = true;
                 self.show_tab(Tab::Inspector);
             }
+            Command::Find => {
+                self.panels.outline.find();
+                self.show_tab(Tab::Outline);
+            }
             Command::SelectAll => {
-                session.focus.select(document, pane, arrange::spots(document, &scope).into_iter().collect())
+                let spots = session
+                    .focus
+                    .scope(pane)
+                    .map(|scope| arrange::spots(document, scope))
+                    .unwrap_or_default();
+                session.focus.select(document, pane, spots.into_iter().collect());
             }
             Command::AddNode => self.panels.view(pane).open_palette(),
-            Command::Tidy => {
-                let tidy = move |edit: &mut limber_document::edit::Transaction<'_>| {
-                    edit.tidy(&scope);
-                    Ok(Follow::Nothing)
-                };
-                self.edit(ui, "Tidy layout", Box::new(tidy));
-                self.panels.view(pane).frame(&Default::default());
-            }
 
             Command::Back | Command::Forward => session.focus.go(command == Command::Forward),
             Command::Up => {
-                let outer = document
-                    .crumbs(&session.focus.primary)
-                    .into_iter()
-                    .rev()
-                    .find(|crumb| crumb.scope != session.focus.primary);
+                let crumbs = document.crumbs(&session.focus.primary);
+                let outer = crumbs.into_iter().rev().find(|crumb| crumb.scope != session.focus.primary);
                 outer.into_iter().for_each(|crumb| session.focus.open(crumb.scope));
             }
-            Command::Frame => {
-                let selected = session.focus.selected(pane);
-                self.panels.view(pane).frame(selected);
-            }
+            Command::Frame => self.panels.view(pane).frame(session.focus.selected(pane)),
             Command::ResetPanels => self.dock = panels::default_layout(),
+            Command::Theme => theme::apply(ui.ctx(), !theme::is_light()),
+            Command::Larger => egui::gui_zoom::zoom_in(ui.ctx()),
+            Command::Smaller => egui::gui_zoom::zoom_out(ui.ctx()),
+            Command::NormalSize => ui.set_zoom_factor(1.0),
 
             Command::Play => match &session.preview.audition {
-                Some(audition) => session.control(Control::PlayAudition(!audition.playing)),
+                Some(audition) => {
+                    let control = Control::PlayAudition(!audition.playing);
+                    self.carry_out(ui, Action::Preview(control));
+                }
                 None => session.preview.playing ^= true,
             },
             Command::Step => session.preview.step(),
             Command::Restart => session.preview.restart(&session.project),
+            Command::Solo | Command::StartHere => {
+                let rehearsal = if command == Command::Solo { Rehearsal::Solo } else { Rehearsal::StartIn };
+                let wanted = session.focus.inspected().cloned().map(rehearsal);
+                let playing = session.preview.rehearsing.as_ref().map(|rehearsing| &rehearsing.what);
+                let control = Control::Rehearse(wanted.filter(|wanted| Some(wanted) != playing));
+                self.carry_out(ui, Action::Preview(control));
+            }
+            Command::Commands => self.dialog = Some(Dialog::Commands(Default::default())),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            _ => self.edit_canvas(ui, command),
         }
-    }
-
-    fn paste(&mut self, ui: &Ui, label: &str, text: String, scope: Scope, at: glam::Vec2) {
-        let pane = if scope == self.session.focus.primary { Pane::Primary } else { Pane::Secondary };
-        self.panels.view(pane).hold_still(&scope);
-        self.edit(
-            ui,
-            label,
-            Box::new(move |edit| edit.paste(&text, &scope, at).map(|keys| Follow::Select(pane, keys))),
-        );
     }
 }

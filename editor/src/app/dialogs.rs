@@ -1,14 +1,26 @@
 //! The questions and messages that wait for an answer.
 
+use std::time::Duration;
+
 use eframe::egui::{self, Ui};
-use limber_document::Key;
+use limber_document::{Key, Name, Project};
 
 use super::App;
+use super::builders::Builder;
 use super::file_picker::{Picked, Picker};
-use super::files::{Intent, Purpose};
-use crate::widgets::at_right;
+use super::files::{Intent, Opened, Purpose};
+use super::recovery::{Autosave, Claim};
+use crate::checked::Checked;
+use crate::command::Command;
+use crate::context::Follow;
+use crate::job::{Job, Poll};
+use crate::widgets::fields::{dropdown, options};
+use crate::widgets::form::line;
+use crate::widgets::{Picking, at_right, focus_and_select, named};
 
 const MAX_USES: usize = 12;
+/// Remembers whether a field or a list in the dialog had the keyboard in the last frame.
+const BUSY: &str = "dialog has the keyboard";
 
 pub enum Dialog {
     Picker(Picker, Purpose),
@@ -23,9 +35,21 @@ pub enum Dialog {
         message: String,
     },
     Shortcuts,
+    Commands(Picking),
+    Builder(Builder),
+    RenameId {
+        from: Name,
+        to: String,
+        focused: bool,
+    },
+    Opening(Job<Opened>),
+    ChangedOnDisk(std::path::PathBuf),
+    /// The edits that a crash has left.
+    Recover(Box<Project>, Claim),
 }
 
 enum Answer {
+    Run(Command),
     Dismiss,
     Yes,
     No,
@@ -35,7 +59,11 @@ enum Answer {
 /// A row of buttons from the right. Enter takes the first.
 fn buttons<const N: usize>(ui: &mut Ui, buttons: [(&str, Answer); N]) -> Option<Answer> {
     ui.add_space(8.0);
-    let enter = ui.input(|input| input.key_pressed(egui::Key::Enter));
+    // Enter in a field or a list belongs to that.
+    let enter = ui.input(|input| input.key_pressed(egui::Key::Enter))
+        && ui.data(|data| data.get_temp(BUSY.into())) != Some(true);
+    let busy = ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
+    ui.data_mut(|data| data.insert_temp(BUSY.into(), busy));
     let row = |ui: &mut Ui| {
         let pressed = buttons.into_iter().enumerate().filter(|(index, (text, _))| {
             ui.add(egui::Button::new(*text).selected(*index == 0).min_size(egui::vec2(72.0, 24.0))).clicked()
@@ -47,6 +75,23 @@ fn buttons<const N: usize>(ui: &mut Ui, buttons: [(&str, Answer); N]) -> Option<
 }
 
 impl App {
+    pub(super) fn poll_opening(&mut self) {
+        let Some(Dialog::Opening(job)) = &self.dialog else { return };
+        match job.poll(Duration::from_millis(30)) {
+            Poll::Working => {}
+            Poll::Done(opened) => {
+                self.dialog = None;
+                self.replace(opened);
+            }
+            Poll::Failed => {
+                self.dialog = Some(Dialog::Error {
+                    title: "The file was not opened",
+                    message: "Reading it stopped unexpectedly.".into(),
+                })
+            }
+        }
+    }
+
     pub(super) fn show_dialog(&mut self, ui: &Ui) {
         let Some(mut dialog) = self.dialog.take() else { return };
         let frame = egui::Frame::popup(ui.style()).inner_margin(14);
@@ -60,6 +105,23 @@ impl App {
             (Some(Answer::Yes), Dialog::Unsaved(intent)) => self.save_then(ui, Some(intent)),
             (Some(Answer::No), Dialog::Unsaved(intent)) => self.proceed(ui, intent),
             (Some(Answer::Yes), Dialog::InUse { keys, .. }) => self.delete(ui, keys),
+            (Some(Answer::Run(command)), _) => self.run(ui, command),
+            (Some(Answer::Yes), Dialog::Builder(builder)) => {
+                self.edit(ui, builder.label(), builder.into_edit())
+            }
+            (Some(Answer::Yes), Dialog::RenameId { from, to, .. })
+                if !from.0.is_empty() && !to.is_empty() =>
+            {
+                self.edit_with(ui, "Rename ID", move |edit| {
+                    edit.rename_id(&from, &Name(to)).map(|()| Follow::Nothing)
+                });
+            }
+            (Some(Answer::No), Dialog::ChangedOnDisk(path)) => self.proceed(ui, Intent::Open(path)),
+            (Some(Answer::Yes), Dialog::Recover(project, claim)) => {
+                self.replace(Ok((Checked::of(&project), *project)));
+                self.autosave = Autosave::resuming(claim);
+            }
+            (Some(Answer::No), Dialog::Recover(_, claim)) => claim.discard(),
             _ => {}
         }
         ui.request_repaint();
@@ -93,6 +155,63 @@ impl App {
                 ui.heading(*title);
                 ui.add(egui::Label::new(&*message).selectable(true));
                 buttons(ui, [("OK", Answer::Dismiss)])
+            }
+            Dialog::Commands(picking) => super::command_palette::show(ui, picking).map(Answer::Run),
+            Dialog::Builder(builder) => {
+                builder.show(ui, self.project());
+                buttons(ui, [("Build it", Answer::Yes), ("Cancel", Answer::Dismiss)])
+            }
+            Dialog::RenameId { from, to, focused } => {
+                ui.heading("Rename an ID everywhere");
+                ui.weak("In conditions, tags, state events and the clips' markup.");
+                let known = self
+                    .project()
+                    .document()
+                    .names()
+                    .into_iter()
+                    .map(|name| (name.0.clone(), name == from, name.clone()))
+                    .collect();
+                if let Some(picked) = line(ui, "From", "", |ui, width| {
+                    dropdown(ui, "ID to rename", &from.0, width, |ui| options(ui, known))
+                }) {
+                    (*to, *from, *focused) = (picked.0.clone(), picked, false);
+                }
+                let field = line(ui, "To", "", |ui, width| {
+                    named(ui.add(egui::TextEdit::singleline(to).desired_width(width)), "New ID")
+                });
+                if !std::mem::replace(focused, true) {
+                    focus_and_select(&field, to);
+                }
+                let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+                buttons(ui, [("Rename", Answer::Yes), ("Cancel", Answer::Dismiss)])
+                    .or(entered.then_some(Answer::Yes))
+            }
+            Dialog::Opening(job) => {
+                let (stage, fraction) = job.stage();
+                ui.heading("Opening");
+                ui.add(egui::ProgressBar::new(fraction.unwrap_or(0.0)).animate(true).text(stage));
+                buttons(ui, [("Cancel", Answer::Dismiss)])
+            }
+            Dialog::ChangedOnDisk(path) => {
+                ui.heading("The graph has changed on disk");
+                let edits = if self.project().history().is_modified() {
+                    "Reloading drops your unsaved edits. "
+                } else {
+                    ""
+                };
+                ui.label(format!(
+                    "Something else has written {}. {edits}If you keep yours, saving replaces that version.",
+                    path.display()
+                ));
+                buttons(ui, [("Keep mine", Answer::Dismiss), ("Reload", Answer::No)])
+            }
+            Dialog::Recover(project, _) => {
+                ui.heading(format!("Restore the unsaved edits to {}?", project.name()));
+                ui.label("Limber did not close normally. Restoring changes no file until you save.");
+                buttons(
+                    ui,
+                    [("Restore", Answer::Yes), ("Ask next time", Answer::Dismiss), ("Discard", Answer::No)],
+                )
             }
             Dialog::Shortcuts => {
                 super::shortcuts::show(ui);

@@ -10,11 +10,15 @@ use limber_document::{FileError, Key, Project, Scope, write_atomically};
 use super::dialogs::Dialog;
 use super::file_picker::{Mode, Native, Picker, Request};
 use super::{App, Session};
+use crate::checked::Checked;
 use crate::context::Follow;
+use crate::job::Job;
 use crate::panels::{Panels, Tab};
 
 const MAX_RECENT: usize = 10;
 const EXPORT_EXTENSION: &str = "limber";
+
+pub type Opened = Result<(Checked, Project), FileError>;
 
 /// Something that replaces the open graph, and so must wait for unsaved edits to be dealt with.
 #[derive(Clone)]
@@ -69,27 +73,43 @@ impl App {
     pub(super) fn proceed(&mut self, ui: &Ui, intent: Intent) {
         match intent {
             Intent::Choose(purpose) => self.choose_file(ui, purpose),
-            Intent::Open(path) => self.replace(super::open(&path)),
-            Intent::Sample(sample) => self.replace(open_sample(sample, &self.surroundings.samples)),
+            Intent::Open(path) => self.start_opening(move || super::open(&path)),
+            Intent::Sample(sample) => {
+                let folder = self.surroundings.samples.clone();
+                self.start_opening(move || open_sample(sample, &folder));
+            }
             Intent::Quit => {
                 self.quitting = true;
+                self.autosave.discard();
                 ui.send_viewport_cmd(egui::ViewportCommand::Close);
             }
         }
         ui.request_repaint();
     }
 
-    fn replace(&mut self, opened: Result<Project, FileError>) {
-        match opened {
-            Ok(project) => {
-                (self.session, self.panels) =
-                    (Session::new(project), Panels::new(self.render_state.as_ref()));
-                self.remember_file();
-                if self.project().path().is_none() {
-                    self.show_tab(Tab::Clips);
-                }
-            }
-            Err(error) => self.fail("The file was not opened", &error),
+    /// Reads and builds a project in the background, with a dialog that can cancel it.
+    fn start_opening(&mut self, open: impl FnOnce() -> Result<Project, FileError> + Send + 'static) {
+        self.dialog = Some(Dialog::Opening(Job::spawn(|progress| {
+            progress.report("Reading the files".into(), None)?;
+            Some(match open() {
+                Ok(project) => Ok((Checked::new(project.document(), project.assets(), progress)?, project)),
+                Err(error) => Err(error),
+            })
+        })));
+    }
+
+    pub(super) fn replace(&mut self, opened: Opened) {
+        let (checked, project) = match opened {
+            Ok(opened) => opened,
+            Err(error) => return self.fail("The file was not opened", &error),
+        };
+        (self.session, self.panels) =
+            (Session::new(project, checked), Panels::new(self.render_state.as_ref()));
+        self.autosave.discard();
+        (self.welcoming, self.watcher) = (false, None);
+        self.remember_file();
+        if self.project().path().is_none() {
+            self.show_tab(Tab::Clips);
         }
     }
 
@@ -102,19 +122,21 @@ impl App {
             self.recent.retain(|recent| recent != path);
             self.recent.insert(0, path.to_owned());
             self.recent.truncate(MAX_RECENT);
+            self.on_disk = std::fs::read(path).unwrap_or_default();
         }
     }
 
     pub(super) fn save_then(&mut self, ui: &Ui, next: Option<Intent>) {
         let purpose = Purpose::Save(next.map(Box::new));
-        match self.project().path() {
-            Some(path) => self.use_file(ui, purpose, &path.to_owned()),
+        match self.project().path().map(Path::to_owned) {
+            Some(path) => self.use_file(ui, purpose, &path),
             None => self.choose_file(ui, purpose),
         }
     }
 
     pub(super) fn start_export(&mut self, ui: &Ui, all: bool) {
-        self.session.rebuild_if_changed();
+        // The build in hand may be an older document's, if a slow one is under way or was cancelled.
+        self.session.checked = Checked::of(self.project());
         let (build, dataset) = (&self.session.checked.build, &self.session.preview.dataset);
         if if all { build.has_errors() } else { build.problems.iter().any(|problem| problem.blocks(dataset)) }
         {
@@ -165,18 +187,20 @@ impl App {
     pub(super) fn use_file(&mut self, ui: &Ui, purpose: Purpose, path: &Path) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         match purpose {
-            Purpose::Open => self.replace(super::open(path)),
-            Purpose::NewFromModel => self.replace(Project::for_model(path)),
+            Purpose::Open => self.proceed(ui, Intent::Open(path.to_owned())),
+            Purpose::NewFromModel => {
+                let path = path.to_owned();
+                self.start_opening(move || Project::for_model(&path));
+            }
             Purpose::Locate => match self.session.project.locate_model(path) {
                 Ok(()) => self.session.invalidate(),
                 Err(error) => self.fail("The model was not loaded", &error),
             },
             Purpose::Guest(slot) => {
                 let path = self.project().relative(path);
-                let plug = move |edit: &mut limber_document::edit::Transaction<'_>| {
+                self.edit_with(ui, "Plug in a graph", move |edit| {
                     edit.update(&slot, |slot: &mut GraphSlot| slot.preview = path).map(|()| Follow::Nothing)
-                };
-                self.edit(ui, "Plug in a graph", Box::new(plug));
+                });
             }
             Purpose::Save(next) => match self.session.project.save(path) {
                 Ok(()) => {
@@ -184,7 +208,11 @@ impl App {
                     self.notices.tell(ui, format!("Saved {name}"));
                     next.into_iter().for_each(|next| self.proceed(ui, *next));
                 }
-                Err(error) => self.fail("The graph was not saved", &error),
+                Err(error) => {
+                    // The graph may have been written before its markup failed.
+                    self.remember_file();
+                    self.fail("The graph was not saved", &error);
+                }
             },
             Purpose::Export => {
                 self.export(ui, vec![(self.session.preview.dataset.clone(), path.to_owned())], &name)
@@ -204,7 +232,7 @@ impl App {
     }
 
     fn export(&mut self, ui: &Ui, files: Vec<(Key, PathBuf)>, what: &str) {
-        let build = &self.session.checked.build;
+        let build = self.project().build();
         let exports: Vec<(Vec<u8>, PathBuf)> =
             files.into_iter().filter_map(|(dataset, path)| Some((build.export(&dataset)?, path))).collect();
         let kilobytes = exports.iter().map(|export| export.0.len()).sum::<usize>().div_ceil(1000);

@@ -13,7 +13,7 @@ use crate::panels::Tab;
 use crate::preview::Control;
 use crate::theme;
 use crate::widgets::fields::{dropdown, options};
-use crate::widgets::{at_right, command_entry, command_tool, named};
+use crate::widgets::{at_right, command_entry, command_tool, named, tool};
 
 const RATES: [f32; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
 
@@ -27,8 +27,13 @@ fn groups(ui: &mut Ui, cx: &mut Context<'_>, groups: &[&[Command]]) {
     }
 }
 
-/// Returns the graph that the user asked to open, if any.
-pub fn show(ui: &mut Ui, cx: &mut Context<'_>, recent: &[PathBuf]) -> Option<Intent> {
+/// Returns the graph that the user asked to open, if any. `building` is the stage of a slow build.
+pub fn show(
+    ui: &mut Ui,
+    cx: &mut Context<'_>,
+    recent: &[PathBuf],
+    building: Option<(String, Option<f32>)>,
+) -> Option<Intent> {
     let mut intent = None;
     egui::MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| {
@@ -40,17 +45,34 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, recent: &[PathBuf]) -> Option<Int
             groups(
                 ui,
                 cx,
-                &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate, Delete], &[AddNode, Rename, SelectAll, Tidy]],
-            )
+                &[
+                    &[Undo, Redo],
+                    &[Cut, Copy, Paste, Duplicate, Delete, SelectAll],
+                    &[Find, Rename, RenameId],
+                ],
+            );
+        });
+        ui.menu_button("Build", |ui| {
+            groups(ui, cx, &[&[AddNode, AddLayer, BuildStrafe, BuildAim], &[Fold, MakeGlobal], &[Tidy]]);
+            ui.menu_button("Align", |ui| groups(ui, cx, &[&Command::aligning()]));
         });
         ui.menu_button("View", |ui| {
-            groups(ui, cx, &[&[Back, Forward, Up, Frame], &[Play, Step, Restart], &[ResetPanels]]);
+            groups(
+                ui,
+                cx,
+                &[
+                    &[Back, Forward, Up, Frame],
+                    &[Play, Step, Restart, Solo, StartHere],
+                    &[Theme, Larger, Smaller, NormalSize],
+                    &[ResetPanels],
+                ],
+            );
             ui.menu_button("Panels", |ui| {
                 cx.actions
                     .extend(Tab::all().filter(|tab| ui.button(tab.title()).clicked()).map(Action::ShowTab))
             });
         });
-        ui.menu_button("Help", |ui| groups(ui, cx, &[&[Shortcuts]]));
+        ui.menu_button("Help", |ui| groups(ui, cx, &[&[Commands, Shortcuts]]));
 
         ui.reset_style();
         ui.add_space(24.0);
@@ -68,13 +90,21 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, recent: &[PathBuf]) -> Option<Int
             {
                 cx.act(Action::Command(Export));
             }
-            status(ui, cx);
+            match building {
+                None => status(ui, cx),
+                Some((stage, fraction)) => {
+                    if tool(ui, glyph::X, "Cancel compiling").clicked() {
+                        cx.act(Action::CancelBuild);
+                    }
+                    ui.add(egui::ProgressBar::new(fraction.unwrap_or(1.0)).desired_width(200.0).text(stage));
+                }
+            }
         });
     });
     intent
 }
 
-fn open_menus(ui: &mut Ui, recent: &[PathBuf]) -> Option<Intent> {
+pub(super) fn open_menus(ui: &mut Ui, recent: &[PathBuf]) -> Option<Intent> {
     let mut intent = None;
     ui.menu_button("Samples", |ui| {
         for sample in samples::ALL
@@ -126,6 +156,18 @@ fn dataset(ui: &mut Ui, cx: &mut Context<'_>) {
         dropdown(ui, "Preview dataset", &document.title(present), 130.0, |ui| options(ui, all()))
     {
         cx.control(Control::Dataset(dataset));
+    }
+    if document.children(&Scope::Datasets).nth(1).is_some() {
+        let beside = cx.preview.twin.as_ref().map(|twin| &twin.dataset);
+        let others = document
+            .children(&Scope::Datasets)
+            .map(|(key, _)| (document.title(key), Some(key) == beside, Some(key.clone())));
+        let all = [("nothing".to_owned(), beside.is_none(), None)].into_iter().chain(others).collect();
+        ui.weak("beside").on_hover_text("Show a second dataset side by side with the first.");
+        let shown = beside.map_or("nothing".to_owned(), |beside| document.title(beside));
+        if let Some(dataset) = dropdown(ui, "Second dataset", &shown, 100.0, |ui| options(ui, all)) {
+            cx.control(Control::Compare(dataset));
+        }
     }
 }
 

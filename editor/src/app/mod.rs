@@ -1,30 +1,41 @@
 //! The window: it draws the panels, and then carries out what they asked for.
 
+mod builders;
+mod command_palette;
 mod commands;
 mod dialogs;
+mod disk;
+mod editing;
 mod file_picker;
 mod files;
 mod menu;
 mod notices;
+mod recovery;
 mod session;
 mod shortcuts;
+mod watch;
+mod welcome;
 
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui};
 use eframe::egui_wgpu::RenderState;
 use egui_dock::{DockArea, DockState};
-use limber_document::{FileError, Project};
+use limber_document::{FileError, Project, Scope};
 
 use self::dialogs::Dialog;
 use self::notices::Notices;
 pub(crate) use self::session::Session;
+use crate::checked::Checked;
 use crate::context::{Action, Context, Dragged};
+use crate::job::Job;
 use crate::panels::{self, Panels, Tab, Viewer};
+use crate::preview::Control;
 use crate::theme;
 
 const LAYOUT_KEY: &str = "panels";
 const RECENT_KEY: &str = "recent";
+const LOOK_KEY: &str = "look";
 /// A longer frame, as after a file dialog, advances the preview by only this many seconds.
 const LONGEST_FRAME: f32 = 0.25;
 
@@ -33,6 +44,8 @@ const LONGEST_FRAME: f32 = 0.25;
 pub struct Surroundings {
     /// Where the built-in samples are written when they are opened.
     pub samples: PathBuf,
+    /// Where unsaved edits are kept for recovery after a crash, if anywhere.
+    pub recovery: Option<PathBuf>,
     /// Try the system's file dialog before the one drawn in the window.
     pub native_dialogs: bool,
 }
@@ -54,18 +67,36 @@ pub struct App {
     clipboard: Option<String>,
     title: String,
     quitting: bool,
+    welcoming: bool,
+    autosave: recovery::Autosave,
+    watcher: Option<watch::Watcher>,
+    /// The graph file as it was last read or written, to tell our own saves from others'.
+    on_disk: Vec<u8>,
+    /// The interface's scale, to be stored.
+    scale: f32,
 }
 
 impl App {
     /// An editor on this project.
     pub fn new(creation: &eframe::CreationContext<'_>, project: Project, surroundings: Surroundings) -> Self {
         theme::install(&creation.egui_ctx);
-        theme::apply(&creation.egui_ctx, false);
+        let (light, scale) = creation
+            .storage
+            .and_then(|storage| eframe::get_value(storage, LOOK_KEY))
+            .unwrap_or((false, 1.0f32));
+        theme::apply(&creation.egui_ctx, light);
+        creation.egui_ctx.set_zoom_factor(if (0.2..=5.0).contains(&scale) { scale } else { 1.0 });
+        creation.egui_ctx.options_mut(|options| {
+            options.zoom_with_keyboard = false;
+            // A drag on a canvas must take the keyboard from a text field, as a click does.
+            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+        });
+        let checked = Checked::of(&project);
         let stored =
             creation.storage.and_then(|storage| eframe::get_value::<DockState<Tab>>(storage, LAYOUT_KEY));
         let whole = |dock: &DockState<Tab>| Tab::all().all(|tab| dock.find_tab(&tab).is_some());
         let mut app = Self {
-            session: Session::new(project),
+            session: Session::new(project, checked),
             panels: Panels::new(creation.wgpu_render_state.as_ref()),
             dock: stored.filter(whole).unwrap_or_else(panels::default_layout),
             dialog: None,
@@ -77,9 +108,41 @@ impl App {
             clipboard: None,
             title: String::new(),
             quitting: false,
+            welcoming: false,
+            autosave: Default::default(),
+            watcher: None,
+            on_disk: Vec::new(),
+            scale,
         };
         app.remember_file();
+        app.offer_recovery();
         app
+    }
+
+    /// Shows the ways to begin. On a first run it also sets the `hero` sample walking.
+    pub fn welcome(&mut self, first_run: bool) {
+        self.welcoming = true;
+        let document = self.session.project.document();
+        let ground = document.find_path("Body").and_then(|body| document.entrance(&body));
+        if let Some((speed, body)) =
+            document.named(&Scope::Parameters, "speed").cloned().zip(ground).filter(|_| first_run)
+        {
+            self.session.focus.open(body);
+            self.session.control(Control::Set(speed, limber_runtime::Value::Float(1.4))).ok();
+        }
+    }
+
+    /// Waits for a file that is being opened, and for the graph to compile. For driving the editor by script.
+    pub fn finish_background_work(&mut self) {
+        while self.is_busy() {
+            self.poll_opening();
+            self.session.rebuild_if_changed();
+            std::thread::yield_now();
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        !self.session.is_built() || matches!(self.dialog, Some(Dialog::Opening(_)))
     }
 
     /// The graph that is open.
@@ -114,14 +177,19 @@ impl App {
     }
 
     fn draw(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<files::Intent> {
-        let Session { project, checked, preview, focus, .. } = &self.session;
+        let Session { project, checked, preview, focus, building, .. } = &self.session;
         let mut cx = Context { project, document: project.document(), checked, preview, focus, actions };
         let bar = egui::Frame::new().fill(theme::colors().frame).inner_margin(egui::Margin::symmetric(6, 4));
         let request = egui::Panel::top("menu")
             .frame(bar)
             .show_separator_line(false)
-            .show(ui, |ui| menu::show(ui, &mut cx, &self.recent))
+            .show(ui, |ui| menu::show(ui, &mut cx, &self.recent, building.as_ref().map(Job::stage)))
             .inner;
+        let request = self
+            .welcoming
+            .then(|| welcome::show(ui, &self.recent, &mut self.welcoming))
+            .flatten()
+            .or(request);
         DockArea::new(&mut self.dock)
             .style(theme::dock(ui.style()))
             .show_close_buttons(false)
@@ -132,6 +200,7 @@ impl App {
         if let Some(dragged) = egui::DragAndDrop::payload::<Dragged>(ui.ctx()) {
             let name = match &*dragged {
                 Dragged::Clip(clip) => clip.clone(),
+                Dragged::Clips(clips) => format!("{} clips", clips.len()),
                 Dragged::Item(key) => cx.document.title(key),
             };
             notices::at_pointer(ui, &name);
@@ -158,18 +227,23 @@ impl eframe::App for App {
         let mut actions = if self.dialog.is_none() { self.pressed_commands(ui) } else { Vec::new() };
         let intent = self.draw(ui, &mut actions);
         self.session.end_frame();
-        if actions
-            .iter()
-            .any(|action| !matches!(action, Action::Preview(crate::preview::Control::HighlightJoint(_))))
-        {
+        if actions.iter().any(|action| !matches!(action, Action::Preview(Control::HighlightJoint(_)))) {
             ui.request_repaint();
         }
         actions.into_iter().for_each(|action| self.carry_out(ui, action));
         if let Some(intent) = intent.or_else(|| self.window_events(ui)) {
             self.guard_edits(ui, intent);
         }
+        self.attend_to_disk(ui);
+        let was_opening = self.is_busy();
+        self.poll_opening();
         self.show_dialog(ui);
+        let was_busy = was_opening || self.is_busy();
         self.session.rebuild_if_changed();
+        if was_busy {
+            ui.request_repaint_after(std::time::Duration::from_millis(30));
+        }
+        self.scale = ui.zoom_factor();
         self.notices.show(ui);
         self.update_title(ui);
         if self.session.preview.is_moving() {
@@ -180,6 +254,7 @@ impl eframe::App for App {
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, LAYOUT_KEY, &self.dock);
         eframe::set_value(storage, RECENT_KEY, &self.recent);
+        eframe::set_value(storage, LOOK_KEY, &(theme::is_light(), self.scale));
     }
 
     fn persist_egui_memory(&self) -> bool {
@@ -199,7 +274,11 @@ pub fn open(path: &Path) -> Result<Project, FileError> {
 /// Runs the editor on a project; without one, on the last graph, or else on the `hero` sample.
 pub(crate) fn launch(project: Option<Project>) -> Result<(), eframe::Error> {
     let data = eframe::storage_dir("limber").unwrap_or_else(|| std::env::temp_dir().join("limber"));
-    let surroundings = Surroundings { samples: data.join("samples"), native_dialogs: true };
+    let surroundings = Surroundings {
+        samples: data.join("samples"),
+        recovery: Some(data.join("recovery")),
+        native_dialogs: true,
+    };
     let window = egui::ViewportBuilder::default()
         .with_app_id("limber")
         .with_icon(crate::icons::app_icon())
@@ -210,12 +289,18 @@ pub(crate) fn launch(project: Option<Project>) -> Result<(), eframe::Error> {
         "limber",
         options,
         Box::new(|creation| {
-            let last = || Project::open(recent(creation.storage).first()?).ok();
-            let project = project.or_else(last).map_or_else(
+            let chosen = project.is_some();
+            let project = project.or_else(|| Project::open(recent(creation.storage).first()?).ok());
+            let first_run = project.is_none();
+            let project = project.map_or_else(
                 || files::open_sample(&limber_document::samples::ALL[0], &surroundings.samples),
                 Ok,
             )?;
-            Ok(Box::new(App::new(creation, project, surroundings)))
+            let mut app = App::new(creation, project, surroundings);
+            if !chosen {
+                app.welcome(first_run);
+            }
+            Ok(Box::new(app))
         }),
     )
 }

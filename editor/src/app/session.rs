@@ -1,5 +1,7 @@
 //! One open graph: its project, its latest build, its preview and where the user is in it.
 
+use std::time::Duration;
+
 use limber_document::edit::{Outcome, Refusal};
 use limber_document::kinds::Dataset;
 use limber_document::{Project, Scope, Spot};
@@ -7,7 +9,11 @@ use limber_document::{Project, Scope, Spot};
 use crate::checked::Checked;
 use crate::context::{Edit, Follow};
 use crate::focus::{Focus, Subject};
+use crate::job::{Job, Poll, Progress};
 use crate::preview::{Audition, Control, Preview};
+
+/// A build that takes longer than this goes on in the background.
+const PATIENCE: Duration = Duration::from_millis(60);
 
 pub struct Session {
     pub project: Project,
@@ -16,24 +22,21 @@ pub struct Session {
     pub focus: Focus,
     /// The revision of the document's logic that `checked` is for.
     built: Option<u64>,
+    /// The next build, while it is under way.
+    pub building: Option<Job<Checked>>,
 }
 
 impl Session {
-    pub fn new(project: Project) -> Self {
-        let (checked, mut preview) = (Checked::new(&project), Preview::default());
+    pub fn new(project: Project, checked: Checked) -> Self {
+        let mut preview = Preview::default();
         preview.load(&project, &checked.build);
-        Self {
-            focus: Focus::new(project.document()),
-            built: Some(project.history().logic_revision()),
-            project,
-            checked,
-            preview,
-        }
+        let (focus, built) = (Focus::new(project.document()), Some(project.history().logic_revision()));
+        Self { project, checked, preview, focus, built, building: None }
     }
 
     /// Moves the preview on, and works out what this frame shows of it.
     pub fn advance(&mut self, dt: f32) {
-        self.preview.tick(dt);
+        self.preview.tick(&self.project, dt);
         let canvases = [&self.focus.primary].into_iter().chain(&self.focus.secondary);
         self.preview.observe(&self.project, &self.checked.build, canvases);
     }
@@ -48,11 +51,30 @@ impl Session {
         self.built = None;
     }
 
+    /// Whether the build is that of the document as it stands.
+    pub fn is_built(&self) -> bool {
+        self.building.is_none() && self.built == Some(self.project.history().logic_revision())
+    }
+
+    /// Starts a build if the document has changed, and takes one that has ended.
     pub fn rebuild_if_changed(&mut self) {
-        let revision = Some(self.project.history().logic_revision());
-        if std::mem::replace(&mut self.built, revision) != revision {
-            self.checked = Checked::new(&self.project);
-            self.preview.load(&self.project, &self.checked.build);
+        let mut patience = Duration::ZERO;
+        if self.building.is_none() && !self.is_built() {
+            let (document, assets) =
+                (self.project.document().clone(), self.project.assets().cloned().map_err(str::to_owned));
+            let build = move |progress: &Progress| {
+                Checked::new(&document, assets.as_ref().map_err(String::as_str), progress)
+            };
+            (self.building, self.built, patience) =
+                (Some(Job::spawn(build)), Some(self.project.history().logic_revision()), PATIENCE);
+        }
+        match self.building.as_ref().map(|job| job.poll(patience)) {
+            Some(Poll::Done(checked)) => {
+                (self.checked, self.building) = (checked, None);
+                self.preview.load(&self.project, &self.checked.build);
+            }
+            Some(Poll::Failed) => self.cancel_build(),
+            Some(Poll::Working) | None => {}
         }
         // The preview shows a clip only while that clip is what the user is working on.
         let subject = &self.focus.subject;
@@ -61,9 +83,23 @@ impl Session {
             .take_if(|audition| !matches!(subject, Some(Subject::Clip(clip)) if *clip == audition.name));
     }
 
-    pub fn control(&mut self, control: Control) {
+    /// Gives up the build under way. The last good graph plays on until the next edit.
+    pub fn cancel_build(&mut self) {
+        (self.building, self.preview.stale) = (None, true);
+    }
+
+    /// The error says why the preview cannot do that.
+    pub fn control(&mut self, control: Control) -> Result<(), String> {
         self.rebuild_if_changed();
-        self.preview.control(&self.project, &self.checked.build, control);
+        let Control::Rehearse(what) = control else {
+            self.preview.control(&self.project, &self.checked.build, control);
+            return Ok(());
+        };
+        let cannot = "That cannot play by itself. Select a state or a pose node that leads to the result, in a graph without errors.";
+        self.preview
+            .rehearse(&self.project, &self.checked.build, what)
+            .then_some(())
+            .ok_or_else(|| cannot.to_owned())
     }
 
     pub fn inspect_clip(&mut self, clip: String) {
@@ -93,7 +129,7 @@ impl Session {
                 self.focus.reveal(document, &key);
                 self.focus.renaming = true;
                 if document.get::<Dataset>(&key).is_some() {
-                    self.control(Control::Dataset(key));
+                    self.preview.dataset = key;
                 }
             }
         }
@@ -109,7 +145,7 @@ impl Session {
         match (&outcome.place, &outcome.clip) {
             (Some((_, Some(key))), _) => self.focus.reveal(document, key),
             (Some((scope, None)), _) if document.has_canvas(scope) => {
-                drop(self.focus.reveal_scope(document, scope))
+                self.focus.reveal_scope(document, scope)
             }
             (None, Some(clip)) => self.inspect_clip(clip.clone()),
             _ => {}

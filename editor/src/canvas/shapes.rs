@@ -101,8 +101,12 @@ impl Surface {
     }
 
     /// An arrowhead with its point at `tip`.
-    pub fn head(&self, (tip, direction): (Pos2, Vec2), color: Color32) {
-        let (base, side) = (tip - direction * 10.0, direction.rot90() * 5.0);
+    pub fn head(&self, end: (Pos2, Vec2), color: Color32) {
+        self.head_of_size(end, 10.0, color);
+    }
+
+    pub fn head_of_size(&self, (tip, direction): (Pos2, Vec2), size: f32, color: Color32) {
+        let (base, side) = (tip - direction * size, direction.rot90() * size / 2.0);
         self.painter.add(Shape::convex_polygon(
             [tip, base + side, base - side].map(|point| self.point(point)).into(),
             color,

@@ -39,6 +39,9 @@ pub struct Screenshot {
     /// The panel to bring to the front
     #[arg(long, value_name = "NAME", ignore_case = true)]
     panel: Option<Tab>,
+    /// Use the light look
+    #[arg(long)]
+    light: bool,
     /// The size in pixels
     #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
     size: [u16; 2],
@@ -56,7 +59,7 @@ impl Screenshot {
         let project = input::project(&self.file)?;
         project.assets().map_err(|why| Error::Input(why.to_owned()))?;
         let dataset = input::dataset(&project, self.dataset.as_deref())?;
-        let surroundings = Surroundings { samples: PathBuf::new(), native_dialogs: false };
+        let surroundings = Surroundings { samples: PathBuf::new(), recovery: None, native_dialogs: false };
         let builder = Harness::builder().with_size(self.size.map(f32::from));
 
         // The off-screen renderer reports a missing graphics driver by panicking.
@@ -71,10 +74,11 @@ impl Screenshot {
         let mut harness = builder.with_step_dt(0.1).build_eframe(|creation| {
             let mut app = App::new(creation, project, surroundings);
             app.session.preview.playing = false;
+            crate::theme::apply(&creation.egui_ctx, self.light);
             app
         });
         let app = harness.state_mut();
-        app.session.control(Control::Dataset(dataset));
+        app.session.control(Control::Dataset(dataset)).map_err(Error::Input)?;
         self.play(&mut app.session)?;
         self.navigate(&mut app.session)?;
         self.panel.into_iter().for_each(|tab| app.show_tab(tab));
@@ -96,7 +100,7 @@ impl Screenshot {
         let set = |session: &mut Session, frame: u64| {
             for (name, value) in schedule.at(frame) {
                 let key = session.project.document().named(&Scope::Parameters, name).cloned();
-                key.into_iter().for_each(|key| session.control(Control::Set(key, value)));
+                key.map(|key| session.control(Control::Set(key, value)));
             }
         };
         // Restarting keeps the values, so the graph starts with them, as it does in `limber run`.
@@ -123,7 +127,7 @@ impl Screenshot {
             Some(spot) => session.focus.select(document, Pane::Primary, [spot].into()),
             None if is_clip => {
                 session.inspect_clip(name.clone());
-                session.control(Control::Scrub(self.frames as f32 / 60.0));
+                session.control(Control::Scrub(self.frames as f32 / 60.0)).map_err(Error::Input)?;
             }
             None => {
                 return Err(unknown(

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Popup, PopupKind, Pos2, Ui};
 use limber_document::edit::{Refusal, Transaction};
 use limber_document::kinds::{Conduit, Kind, State};
-use limber_document::{Content, Key, Override, Part, Spot};
+use limber_document::{Category, Content, Key, Override, Part, Spot};
 
 use crate::command::Command;
 use crate::context::{Action, Context, Follow};
@@ -42,10 +42,24 @@ fn entries(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
     {
         cx.act(Action::Open(inside));
     }
+    if cx.focus.selected(cx.focus.active).len() > 1 {
+        ui.menu_button("Align", |ui| {
+            Command::aligning().into_iter().for_each(|command| command_entry(ui, cx, command))
+        });
+    } else if matches!(item.kind, Kind::State(_)) || item.kind.info().category == Category::Pose {
+        command_entry(ui, cx, Command::Solo);
+    }
     match &item.kind {
-        Kind::State(_) => state_entries(ui, cx, key),
+        Kind::State(_) => {
+            [Command::StartHere, Command::Fold]
+                .into_iter()
+                .for_each(|command| command_entry(ui, cx, command));
+            ui.separator();
+            state_entries(ui, cx, key);
+        }
         Kind::Conduit(Conduit { from, to }) => {
             if let Some((from, to)) = from.get().cloned().zip(to.get().cloned()) {
+                command_entry(ui, cx, Command::MakeGlobal);
                 let (a, b) = (from.clone(), to.clone());
                 entry(ui, cx, "Add transition", move |edit| edit.add_conduit(&a, &b));
                 if document.conduit_role(key) == Override::Overrides {

@@ -9,13 +9,15 @@ use limber_document::{Document, Key, Part, PinType, Scope, Spot};
 
 use super::scene::to_document;
 use crate::context::{Context, Dragged, Follow};
+use crate::focus::Pane;
 
 /// What to make.
 #[derive(Clone, Debug)]
 pub enum Making {
-    Node(Kind),
+    Node(Box<Kind>),
     /// A clip node, or on a machine a state, for one of the model's clips.
     Clip(String),
+    Clips(Vec<String>),
     Slot(Key),
     State(NewState),
 }
@@ -67,10 +69,11 @@ impl Making {
     pub fn dragged(document: &Document, dragged: &Dragged) -> Self {
         match dragged {
             Dragged::Clip(clip) => Self::Clip(clip.clone()),
+            Dragged::Clips(clips) => Self::Clips(clips.clone()),
             Dragged::Item(key) => match document.item(key).map(|item| &item.kind) {
                 Some(Kind::Slot(_)) => Self::Slot(key.clone()),
-                Some(Kind::Mask(_)) => Self::Node(NamedMask { mask: key.clone().into() }.into()),
-                _ => Self::Node(Parameter { of: key.clone().into() }.into()),
+                Some(Kind::Mask(_)) => Self::Node(Box::new(NamedMask { mask: key.clone().into() }.into())),
+                _ => Self::Node(Box::new(Parameter { of: key.clone().into() }.into())),
             },
         }
     }
@@ -79,7 +82,7 @@ impl Making {
         match self {
             Self::Node(kind) => document.output_of(kind),
             Self::Clip(_) | Self::Slot(_) => Some(PinType::Pose),
-            Self::State(_) => None,
+            Self::State(_) | Self::Clips(_) => None,
         }
     }
 
@@ -100,17 +103,32 @@ impl Making {
         at: Vec2,
         attach: Attach,
     ) -> Result<Follow, Refusal> {
+        if let Self::Clips(clips) = self {
+            // States go in columns of three, and nodes in one, where each makes room for the next.
+            let per_column = if scope.part() == Some(Part::States) { 3 } else { clips.len() };
+            let mut made = Vec::new();
+            for (index, clip) in clips.into_iter().enumerate() {
+                let offset =
+                    Vec2::new((index / per_column) as f32 * 250.0, (index % per_column) as f32 * 76.0);
+                if let Follow::Reveal(key) =
+                    Self::Clip(clip).apply(edit, scope, at + offset, Attach::Nothing)?
+                {
+                    made.push(key);
+                }
+            }
+            return Ok(Follow::Select(Pane::Primary, made));
+        }
         let slot = match &self {
             Self::Clip(clip) => Some(edit.slot_for(clip)?),
             Self::Slot(slot) => Some(slot.clone()),
             _ => None,
         };
         let machine = scope.owner().filter(|_| scope.part() == Some(Part::States));
-        let needs_name = matches!(
-            self,
-            Self::State(NewState::Tree | NewState::Machine)
-                | Self::Node(Kind::GraphSlot(_) | Kind::PoseSlot(_))
-        );
+        let needs_name = match &self {
+            Self::State(content) => matches!(content, NewState::Tree | NewState::Machine),
+            Self::Node(kind) => matches!(**kind, Kind::GraphSlot(_) | Kind::PoseSlot(_)),
+            _ => false,
+        };
         let key = match (self, slot, &attach, machine) {
             (_, Some(slot), Attach::Replacing(state), Some(_)) => {
                 return edit.play_slot(state, slot).map(|()| Follow::Nothing);
@@ -125,7 +143,7 @@ impl Making {
                 edit.add_at(scope, Clip { slot: slot.into(), ..Clip::default() }, at)?
             }
             (Self::State(content), _, _, Some(machine)) => edit.add_state(machine, content, Some(at))?,
-            (Self::Node(kind), ..) => edit.add_at(scope, kind, at)?,
+            (Self::Node(kind), ..) => edit.add_at(scope, *kind, at)?,
             _ => return Ok(Follow::Nothing),
         };
         settle(edit, scope, &key, at, &attach);
@@ -170,9 +188,13 @@ fn settle(edit: &mut Transaction<'_>, scope: &Scope, key: &Key, at: Vec2, attach
         (Attach::FedBy(_), _) => at - Vec2::Y * (arrange::HEADER + arrange::ROW / 2.0),
         _ => at - Vec2::new(size.x / 2.0, size.y.min(50.0) / 2.0),
     };
-    let mut frame = Frame { min, size };
-    while let Some(blocker) = others.values().find(|other| frame.touches(**other, 6.0)) {
-        frame.min.y = blocker.max().y + 14.0;
-    }
-    edit.place(spot, frame.min);
+    let clear = |upwards: bool| {
+        let mut frame = Frame { min, size };
+        while let Some(blocker) = others.values().find(|other| frame.touches(**other, 6.0)) {
+            frame.min.y = if upwards { blocker.min.y - size.y - 14.0 } else { blocker.max().y + 14.0 };
+        }
+        frame.min
+    };
+    let (above, below) = (clear(true), clear(false));
+    edit.place(spot, if min.y - above.y < below.y - min.y { above } else { below });
 }

@@ -94,6 +94,11 @@ impl Drawing<'_> {
             }
             // Heavier, with two heads.
             Override::Overrides => {
+                surface.line(&line.start(line.length() - 8.0), 4.6, theme::colors().casing);
+                for back in [-2.0, 7.0] {
+                    let tip = line.start(line.length() - back).end().0 + direction * (-back).max(0.0);
+                    surface.head_of_size((tip, direction), 13.5, theme::colors().casing);
+                }
                 surface.arrow(line, 2.4, theme::colors().overriding);
                 surface.head(line.start(line.length() - 9.0).end(), theme::colors().overriding);
             }
@@ -175,7 +180,11 @@ impl Drawing<'_> {
                 theme::colors().shadow
             },
         );
-        let fill = if self.is_hovered(&spot) { theme::colors().hovered } else { theme::colors().raised };
+        let fill = if self.is_hovered(&spot) {
+            theme::colors().state.lerp_to_gamma(theme::colors().hovered, 0.6)
+        } else {
+            theme::colors().state
+        };
         surface.fill(area, 7.0, fill.lerp_to_gamma(theme::colors().live, 0.12 * weight));
         surface.outline(
             area,

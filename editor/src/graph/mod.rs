@@ -5,6 +5,7 @@ mod context_menu;
 mod creation;
 mod header;
 pub mod machine;
+mod minimap;
 mod node;
 mod palette;
 mod scene;
@@ -94,8 +95,12 @@ impl GraphView {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let Some(scope) = cx.focus.scope(self.pane) else {
-            let text =
-                "Click a conduit, the Entry box or Global transitions above to edit its conditions here.";
+            let text = match cx.focus.primary.part() {
+                Some(Part::States) => {
+                    "Click a conduit, the Entry box or the Global box above to edit its conditions here."
+                }
+                _ => "Click a selector above, or a virtual parameter, to edit its logic here.",
+            };
             ui.painter().rect_filled(ui.max_rect(), 0.0, crate::theme::colors().canvas);
             return widgets::hint(ui, ui.max_rect(), text);
         };
@@ -149,6 +154,12 @@ impl GraphView {
 
         for gesture in self.gestures.read(&surface, selected, hit, |area| scene.inside(area)) {
             self.respond(cx, &surface, &scene, gesture);
+        }
+        if let Some(centre) = minimap::show(ui, cx, &surface, &scene) {
+            self.looks.insert(
+                scope.clone(),
+                Look { camera: Camera { centre, zoom: surface.zoom }, automatic: false },
+            );
         }
         self.accept_drop(ui, cx, &surface, &scene);
         self.popups(ui, cx, scope);

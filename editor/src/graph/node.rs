@@ -142,7 +142,10 @@ impl Drawing<'_> {
             if surface.shows_detail() { theme::BODY_SIZE } else { 19.0 },
             color,
         );
-        surface.label(ui, header, spot, || format!("Node {title}")).on_hover_ui(|ui| {
+        surface.label(ui, header, spot, || format!("Node {title}"));
+        // Only the icon teaches, since a tooltip on the whole heading would keep covering the pins.
+        let picture = Rect::from_center_size(header.left_center() + Vec2::X * 16.0, Vec2::splat(18.0));
+        surface.label(ui, picture, (spot, "help"), String::new).on_hover_ui(|ui| {
             ui.label(help);
             if unused {
                 ui.weak("Nothing that plays is wired from it yet.");

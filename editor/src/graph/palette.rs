@@ -8,16 +8,14 @@ use limber_document::{Category, Icon, Part, PinType, Scope};
 
 use super::creation::{Attach, Making};
 use crate::context::{Context, Dragged};
-use crate::widgets::{self, ListRow};
+use crate::widgets::{self, ListRow, Picking};
 
 pub struct Palette {
     /// Where the new thing goes, on the canvas.
     pub at: Pos2,
     pub attach: Attach,
     on_screen: Pos2,
-    search: String,
-    /// The entry that Enter takes.
-    cursor: usize,
+    picking: Picking,
 }
 
 pub enum Outcome {
@@ -43,7 +41,7 @@ fn entries(cx: &Context<'_>, scope: &Scope) -> Vec<Entry> {
             name: info.name.into(),
             icon: info.icon,
             help: info.help(),
-            making: Making::Node(kind),
+            making: Making::Node(Box::new(kind)),
         }
     };
     let listed = |list: Scope, group, icon| {
@@ -109,7 +107,7 @@ fn entries(cx: &Context<'_>, scope: &Scope) -> Vec<Entry> {
 fn takes(making: &Making, gives: PinType) -> bool {
     let Making::Node(kind) = making else { return false };
     let mut found = false;
-    walk(&mut kind.clone(), &mut |field, _, access| {
+    walk(&mut *kind.clone(), &mut |field, _, access| {
         found |= field.hint.inside.is_none()
             && matches!(access, Access::Pin(pin) if pin.takes().unwrap_or(PinType::Id).accepts(gives));
     });
@@ -118,7 +116,7 @@ fn takes(making: &Making, gives: PinType) -> bool {
 
 impl Palette {
     pub fn new(at: Pos2, on_screen: Pos2, attach: Attach) -> Self {
-        Self { at, attach, on_screen, search: String::new(), cursor: 0 }
+        Self { at, attach, on_screen, picking: Picking::default() }
     }
 
     fn matching(&self, cx: &Context<'_>, scope: &Scope) -> Vec<Entry> {
@@ -133,8 +131,8 @@ impl Palette {
             Attach::ReachedFrom(_) => !matches!(entry.making, Making::Node(_)),
             _ => true,
         });
-        entries.retain(|entry| widgets::matches(&self.search, &entry.name));
-        let search = self.search.trim().to_lowercase();
+        entries.retain(|entry| widgets::matches(&self.picking.search, &entry.name));
+        let search = self.picking.search.trim().to_lowercase();
         entries.sort_by_key(|entry| {
             (entry.name.to_lowercase() != search, !entry.name.to_lowercase().starts_with(&search))
         });
@@ -155,18 +153,9 @@ impl Palette {
 
     fn contents(&mut self, ui: &mut Ui, cx: &Context<'_>, scope: &Scope) -> Option<Making> {
         ui.set_width(250.0);
-        let [down, up, enter] = [egui::Key::ArrowDown, egui::Key::ArrowUp, egui::Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key)));
-        let field = widgets::search(ui, &mut self.search, "Search nodes");
-        field.request_focus();
-        if field.changed() {
-            self.cursor = 0;
-        }
+        let keys = self.picking.field(ui, "Search nodes");
         let entries = self.matching(cx, scope);
-        self.cursor = (self.cursor + usize::from(down))
-            .saturating_sub(usize::from(up))
-            .min(entries.len().saturating_sub(1));
-        let mut chosen = entries.get(self.cursor).filter(|_| enter);
+        let mut chosen = self.picking.steer(keys, entries.len()).map(|index| &entries[index]);
         egui::ScrollArea::vertical().max_height(280.0).min_scrolled_height(280.0).auto_shrink(false).show(
             ui,
             |ui| {
@@ -174,7 +163,7 @@ impl Palette {
                 if entries.is_empty() {
                     ui.weak("Nothing of that name fits here.");
                 }
-                let searching = !self.search.is_empty();
+                let searching = !self.picking.search.is_empty();
                 for (index, entry) in entries.iter().enumerate() {
                     if !searching
                         && index.checked_sub(1).is_none_or(|before| entries[before].group != entry.group)
@@ -184,12 +173,12 @@ impl Palette {
                     }
                     let detail = if searching { entry.group } else { "" };
                     let row = ListRow {
-                        selected: index == self.cursor,
+                        selected: index == self.picking.cursor,
                         detail,
                         ..ListRow::new("Add", entry.icon, &entry.name)
                     }
                     .show(ui);
-                    if index == self.cursor && (up || down || field.changed()) {
+                    if index == self.picking.cursor && keys.moved {
                         row.scroll_to_me(None);
                     }
                     if row.clicked() {

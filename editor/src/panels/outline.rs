@@ -18,11 +18,19 @@ const MAX_RESULTS: usize = 200;
 pub struct Outline {
     search: String,
     folded: HashSet<Key>,
+    wants_keyboard: bool,
 }
 
 impl Outline {
+    pub fn find(&mut self) {
+        self.wants_keyboard = true;
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        widgets::toolbar(ui, |ui| widgets::search(ui, &mut self.search, "Find by name"));
+        let field = widgets::toolbar(ui, |ui| widgets::search(ui, &mut self.search, "Find by name"));
+        if std::mem::take(&mut self.wants_keyboard) {
+            widgets::focus_and_select(&field, &self.search);
+        }
         widgets::body(ui, "outline", |ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
             if self.search.trim().is_empty() { self.tree(ui, cx) } else { self.results(ui, cx) }

@@ -3,8 +3,8 @@
 use eframe::egui::{self, Align2, RichText, Ui, vec2};
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as glyph;
-use limber_document::Scope;
 use limber_document::kinds::Mask;
+use limber_document::{Rehearsal, Scope};
 use limber_runtime::{Target, Value};
 
 use crate::command::Command;
@@ -16,13 +16,22 @@ use crate::widgets::{self, toggle, tool};
 
 pub struct Stage {
     viewport: Viewport,
+    /// The view of the second dataset, while two are compared.
+    beside: Option<Viewport>,
+    render_state: Option<RenderState>,
     skeleton: bool,
     trail: bool,
 }
 
 impl Stage {
     pub fn new(render_state: Option<&RenderState>) -> Self {
-        Self { viewport: Viewport::new(render_state), skeleton: false, trail: true }
+        Self {
+            viewport: Viewport::new(render_state),
+            beside: None,
+            render_state: render_state.cloned(),
+            skeleton: false,
+            trail: true,
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
@@ -50,7 +59,40 @@ impl Stage {
             highlighted_joint: preview.highlighted_joint,
             colors: theme::colors().scene,
         };
-        let area = self.viewport.show(ui, &scene).rect;
+        let area = ui.available_rect_before_wrap();
+        let twin = preview
+            .twin
+            .as_ref()
+            .filter(|twin| twin.joints.len() == preview.joints.len() && preview.audition.is_none());
+        match twin {
+            None => drop(self.viewport.show(ui, &scene)),
+            Some(twin) => {
+                let (left, right) = area.split_left_right_at_fraction(0.5);
+                let beside = self.beside.get_or_insert_with(|| Viewport::new(self.render_state.as_ref()));
+                beside.follow = self.viewport.follow;
+                let second = Scene { joints: &twin.joints, world: twin.world, trail: &[], ..scene };
+                let halves = [
+                    (&mut self.viewport, &scene, left.with_max_x(left.right() - 1.0), &preview.dataset),
+                    (beside, &second, right, &twin.dataset),
+                ];
+                for (viewport, scene, half, dataset) in halves {
+                    viewport.show(
+                        &mut ui.new_child(
+                            egui::UiBuilder::new().id_salt(half.left() > area.left()).max_rect(half),
+                        ),
+                        scene,
+                    );
+                    let font = egui::FontId::proportional(theme::BODY_SIZE);
+                    ui.painter_at(half).text(
+                        half.center_bottom() - vec2(0.0, 6.0),
+                        Align2::CENTER_BOTTOM,
+                        cx.document.title(dataset),
+                        font,
+                        theme::colors().strong,
+                    );
+                }
+            }
+        }
         for (key, _) in cx
             .document
             .children(&Scope::Parameters)
@@ -70,7 +112,9 @@ impl Stage {
         let mut top = overlay(ui, egui::Layout::top_down(egui::Align::Min));
         top.set_max_width(area.width() - 130.0);
         status(&mut top, cx);
-        readouts(ui, cx, area);
+        if twin.is_none() {
+            readouts(ui, cx, area);
+        }
     }
 
     fn buttons(&mut self, ui: &mut Ui) {
@@ -104,6 +148,15 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
             cx.control(Control::EndAudition);
         }
         return;
+    }
+    if let Some(rehearsing) = &preview.rehearsing {
+        let text = match &rehearsing.what {
+            Rehearsal::Transition { from, .. } => format!("One transition from {}", cx.document.title(from)),
+            Rehearsal::Solo(key) | Rehearsal::StartIn(key) => format!("Solo: {}", cx.document.title(key)),
+        };
+        if banner(ui, text, "Back to the whole graph") {
+            cx.control(Control::Rehearse(None));
+        }
     }
     if preview.shown_task.is_some() && banner(ui, "One task's pose".into(), "Back to the final pose") {
         cx.control(Control::ShowTask(None));

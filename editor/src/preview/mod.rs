@@ -2,19 +2,24 @@
 
 mod audition;
 mod guests;
+mod rehearsal;
+mod twin;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec3};
-use limber_document::{Build, Key, Project, Scope};
+use limber_document::{Build, Key, Project, Rehearsal, Scope};
 use limber_import::Model;
 use limber_runtime::parts::{Activity, NodeActivity};
-use limber_runtime::{Detail, EventKind, Graph, Id, Instance, Scratch, Value};
+use limber_runtime::{Detail, EventKind, Id, Instance, Scratch, Value};
 
 pub use self::audition::Audition;
 pub use self::guests::Guest;
 use self::guests::Guests;
+pub use self::rehearsal::Plan;
+use self::rehearsal::{Rehearsing, loaded};
+use self::twin::Twin;
 
 const FRAME: f32 = 1.0 / 60.0;
 const TRAIL_POINTS: usize = 1200;
@@ -32,6 +37,10 @@ pub enum Control {
     /// Plugs a graph slot's preview graph in, or takes it out.
     Plug(Key, bool),
     Dataset(Key),
+    /// Shows a second character with this dataset, or none.
+    Compare(Option<Key>),
+    /// Plays one thing by itself, or the whole graph again.
+    Rehearse(Option<Rehearsal>),
     Rate(f32),
     Detail(Detail),
     /// Shows one task's pose in place of the final one.
@@ -60,6 +69,10 @@ pub struct Preview {
     /// The graph has errors, and the last good one is playing.
     pub stale: bool,
     pub audition: Option<Audition>,
+    pub rehearsing: Option<Rehearsing>,
+    pub twin: Option<Twin>,
+    /// Changes with the graph, the dataset and the parameters.
+    pub revision: u64,
     pub instance: Option<Instance>,
     pub model: Option<Arc<Model>>,
     pub joints: Vec<Mat4>,
@@ -88,6 +101,9 @@ impl Default for Preview {
             stale: false,
             audition: None,
             instance: None,
+            rehearsing: None,
+            twin: None,
+            revision: 0,
             model: None,
             joints: Vec::new(),
             world: Affine3A::IDENTITY,
@@ -103,6 +119,17 @@ impl Default for Preview {
     }
 }
 
+/// Updates a character and moves it. Returns false if it had to be put back at the origin, since far
+/// from there floats are too coarse to draw it steadily.
+fn advance(instance: &mut Instance, world: &mut Affine3A, dt: f32) -> bool {
+    instance.set_world_transform(*world).ok();
+    instance.update(dt).ok();
+    let moved = *world * instance.root_motion().to_affine();
+    let near = moved.translation.length() < 2000.0;
+    *world = if near { moved } else { Affine3A::IDENTITY };
+    near
+}
+
 impl Preview {
     /// Changes to the latest build and carries on. If it has errors, the last good one plays on.
     pub fn load(&mut self, project: &Project, build: &Build) {
@@ -114,12 +141,20 @@ impl Preview {
         if model.map(Arc::as_ptr) != self.model.as_ref().map(Arc::as_ptr) {
             self.scratch = model.map(|model| Scratch::new(&model.skeleton));
             self.joints = vec![Mat4::IDENTITY; model.map_or(0, |model| model.skeleton.len())];
-            (self.model, self.instance) = (model.cloned(), None);
+            self.instance.take_if(|instance| {
+                model.is_none_or(|model| model.skeleton.names() != instance.graph().skeleton().names())
+            });
+            self.model = model.cloned();
         }
         self.audition = self.audition.take().and_then(|audition| audition.reloaded(project));
 
-        let graph =
-            build.export(&self.dataset).and_then(|bytes| Graph::from_bytes(&bytes).ok()).map(Arc::new);
+        self.revision += 1;
+        self.twin.take_if(|twin| document.item(&twin.dataset).is_none());
+        let whole = build.export(&self.dataset);
+        let part =
+            self.rehearsing.as_ref().and_then(|rehearsing| build.rehearse(&self.dataset, &rehearsing.what));
+        self.rehearsing.take_if(|_| whole.is_some() && part.is_none());
+        let graph = loaded(part.or(whole));
         self.stale = graph.is_none();
         match (graph, &mut self.instance) {
             (None, _) => return,
@@ -132,11 +167,10 @@ impl Preview {
         if !self.playing && self.activity.nodes.is_empty() {
             self.update(0.0);
         }
+        self.pair(build);
     }
 
-    /// Gives the instance its parameters' values, and its guests.
-    fn connect(&mut self, project: &Project) {
-        let Some(instance) = &mut self.instance else { return };
+    fn give_inputs(&self, project: &Project, instance: &mut Instance) {
         for (key, item) in project.document().children(&Scope::Parameters) {
             if let Some(info) = item
                 .kind
@@ -146,16 +180,37 @@ impl Preview {
                 instance.set_value(&info.name, self.inputs.get(key).copied().unwrap_or(info.default)).ok();
             }
         }
-        self.guests.connect(project, instance);
+    }
+
+    /// Gives the instance its parameters' values, and its guests.
+    fn connect(&mut self, project: &Project) {
+        let Some(mut instance) = self.instance.take() else { return };
+        self.give_inputs(project, &mut instance);
+        self.guests.connect(project, &mut instance);
+        self.instance = Some(instance);
+    }
+
+    /// Starts the graph afresh where the character stands.
+    fn start_again(&mut self, project: &Project) {
+        self.instance = self.instance.take().map(|old| Instance::new(old.graph().clone()));
+        self.connect(project);
+        if let Some(twin) = &mut self.twin {
+            let graph = twin.instance.take().map(|old| old.graph().clone());
+            twin.instance = self
+                .instance
+                .clone()
+                .zip(graph)
+                .and_then(|(mut new, graph)| new.set_dataset(graph).is_ok().then_some(new));
+        }
+        self.update(0.0);
     }
 
     pub fn restart(&mut self, project: &Project) {
-        self.instance = self.instance.take().map(|old| Instance::new(old.graph().clone()));
         (self.world, self.speed, self.audition) = (Affine3A::IDENTITY, 0.0, None);
         self.trail.clear();
         self.guests.reread();
-        self.connect(project);
-        self.update(0.0);
+        self.rehearsing.iter_mut().for_each(|rehearsing| rehearsing.elapsed = 0.0);
+        self.start_again(project);
     }
 
     pub fn control(&mut self, project: &Project, build: &Build, control: Control) {
@@ -165,12 +220,19 @@ impl Preview {
                 else {
                     return;
                 };
-                self.instance.as_mut().map(|instance| instance.set_value(&info.name, value));
+                for instance in
+                    self.instance.iter_mut().chain(self.twin.iter_mut().flat_map(|twin| &mut twin.instance))
+                {
+                    instance.set_value(&info.name, value).ok();
+                }
+                self.revision += 1;
                 self.inputs.insert(key, value);
                 self.audition = None;
             }
             Control::SetGuest { slot, parameter, value } => {
-                self.instance.as_mut().map(|instance| self.guests.set(instance, &slot, &parameter, value));
+                if let Some(instance) = &mut self.instance {
+                    self.guests.set(instance, &slot, &parameter, value);
+                }
             }
             Control::Plug(slot, plugged) => {
                 self.guests.set_plugged(slot, plugged);
@@ -180,6 +242,11 @@ impl Preview {
                 (self.dataset, self.audition) = (dataset, None);
                 self.load(project, build);
             }
+            Control::Compare(dataset) => {
+                self.twin = dataset.map(Twin::new);
+                self.pair(build);
+            }
+            Control::Rehearse(_) => {}
             Control::Rate(rate) => self.rate = rate,
             Control::Detail(detail) => self.detail = detail,
             Control::ShowTask(task) => self.shown_task = task,
@@ -197,10 +264,13 @@ impl Preview {
     }
 
     /// Moves on by `dt` seconds of real time, if playing.
-    pub fn tick(&mut self, dt: f32) {
+    pub fn tick(&mut self, project: &Project, dt: f32) {
         match &mut self.audition {
             Some(audition) => audition.advance(dt * self.rate),
-            None if self.playing => self.update(dt * self.rate),
+            None if self.playing => {
+                self.repeat(project, dt * self.rate);
+                self.update(dt * self.rate);
+            }
             None => {}
         }
     }
@@ -216,18 +286,16 @@ impl Preview {
     }
 
     pub fn update(&mut self, dt: f32) {
+        if let Some(Twin { instance: Some(instance), world, .. }) = &mut self.twin {
+            self.guests.feed(instance, 0.0);
+            advance(instance, world, dt);
+        }
         let Some(instance) = &mut self.instance else { return };
         self.guests.feed(instance, dt);
-        instance.set_world_transform(self.world).ok();
-        instance.update(dt).ok();
+        if !advance(instance, &mut self.world, dt) {
+            self.trail.clear();
+        }
         let motion = instance.root_motion();
-        self.world = Some(self.world * motion.to_affine())
-            .filter(|world| world.translation.length() < 2000.0)
-            .unwrap_or_else(|| {
-                // Far from the origin, floats are too coarse to draw a character steadily.
-                self.trail.clear();
-                Affine3A::IDENTITY
-            });
         if dt > 0.0 {
             self.speed += (motion.translation().length() / dt - self.speed) * (dt * 8.0).min(1.0);
         }
@@ -277,6 +345,11 @@ impl Preview {
 
     fn pose(&mut self) {
         let (Some(model), Some(scratch)) = (&self.model, &mut self.scratch) else { return };
+        if let Some(Twin { instance: Some(instance), joints, .. }) = &mut self.twin
+            && instance.graph().skeleton().len() == model.skeleton.len()
+        {
+            instance.pose(scratch, self.detail).inspect(|pose| pose.model_matrices(&model.skeleton, joints));
+        }
         let pose = match (&mut self.audition, &mut self.instance) {
             (Some(audition), _) => Some(audition.pose()),
             (None, None) => Some(model.skeleton.rest_pose()),

@@ -66,6 +66,12 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
     list.inner
 }
 
+/// A number to three decimals, without the zeros at its end.
+fn short(number: f64) -> String {
+    let text = format!("{:.3}", number + 0.0);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+}
+
 impl Control<'_> {
     /// Shows the control, and returns whether it changed the value.
     pub fn show(self, ui: &mut Ui, cx: &mut Context<'_>, access: Access<'_>) -> bool {
@@ -85,6 +91,7 @@ impl Control<'_> {
                         .speed(0.01)
                         .max_decimals(2)
                         .range(f32::MIN..=f32::MAX)
+                        .custom_formatter(|number, _| short(number))
                         .update_while_editing(false);
                     named(
                         ui.add_sized([width, ui.spacing().interact_size.y], drag),
@@ -129,7 +136,8 @@ impl Control<'_> {
             .max_decimals(3)
             .suffix(self.field.hint.unit)
             .update_while_editing(false);
-        let drag = drag.range(min..=max).clamp_existing_to_range(false);
+        let drag =
+            drag.range(min..=max).clamp_existing_to_range(false).custom_formatter(|number, _| short(number));
         named(ui.add_sized([width, ui.spacing().interact_size.y], drag), self.label).changed()
     }
 
@@ -145,7 +153,7 @@ impl Control<'_> {
     }
 
     /// A text field, with a list of the IDs that the graph already knows.
-    fn name(self, ui: &mut Ui, cx: &Context<'_>, name: &mut Name) -> bool {
+    fn name(self, ui: &mut Ui, cx: &mut Context<'_>, name: &mut Name) -> bool {
         let side = ui.spacing().interact_size.y;
         let size = egui::vec2(self.width, side);
         let row = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
@@ -157,6 +165,10 @@ impl Control<'_> {
                 &format!("Known IDs for {}", self.label),
             );
             let picked = menu(&button, |ui| {
+                if !name.0.is_empty() && ui.button(format!("Rename {name} everywhere…")).clicked() {
+                    cx.act(Action::RenameId(name.clone()));
+                    ui.close();
+                }
                 let known = cx.document.names();
                 if known.is_empty() {
                     ui.weak("The graph has no IDs yet. Type one.");

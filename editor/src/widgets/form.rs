@@ -39,9 +39,17 @@ pub struct Form<'a> {
     pub part: Option<Part>,
     /// The name of the field that the user changed.
     pub changed: Option<String>,
+    /// The outermost field that holds that change.
+    pub edited: Option<&'static FieldInfo>,
+    /// The fields that differ between several selected items.
+    pub mixed: Vec<&'static str>,
 }
 
-impl Form<'_> {
+impl<'a> Form<'a> {
+    pub fn new(owner: Option<&'a Key>, part: Option<Part>) -> Self {
+        Self { owner, part, changed: None, edited: None, mixed: Vec::new() }
+    }
+
     pub fn fields<'f>(
         &mut self,
         ui: &mut Ui,
@@ -50,7 +58,9 @@ impl Form<'_> {
     ) {
         for Field { info, access } in fields {
             if !info.hint.hidden && info.hint.only_in.is_none_or(|only| Some(only) == self.part) {
+                let untouched = self.changed.is_none();
                 ui.push_id(info.name, |ui| self.field(ui, cx, info, access));
+                self.edited = self.edited.or(Some(info).filter(|_| untouched && self.changed.is_some()));
             }
         }
     }
@@ -63,12 +73,13 @@ impl Form<'_> {
 
     fn field(&mut self, ui: &mut Ui, cx: &mut Context<'_>, field: &'static FieldInfo, access: Access<'_>) {
         let label = field.label();
+        let shown = if self.mixed.contains(&field.name) { format!("{label} (mixed)") } else { label.clone() };
         match access {
             Access::List(list) => self.list(ui, cx, field, list),
             Access::Text(text) if field.hint.lines => {
                 self.value(ui, cx, field, &label, ui.available_width(), Access::Text(text))
             }
-            Access::Optional(setting) => line(ui, &label, field.help(), |ui, _| {
+            Access::Optional(setting) => line(ui, &shown, field.help(), |ui, _| {
                 let mut on = setting.get().is_some();
                 if named(
                     ui.add(egui::Checkbox::without_text(&mut on)),
@@ -85,7 +96,7 @@ impl Form<'_> {
                     .for_each(|access| self.value(ui, cx, field, &label, ui.available_width(), access));
             }),
             access => {
-                line(ui, &label, field.help(), |ui, width| self.value(ui, cx, field, &label, width, access))
+                line(ui, &shown, field.help(), |ui, width| self.value(ui, cx, field, &label, width, access))
             }
         }
     }

@@ -3,11 +3,13 @@
 pub mod conditions;
 pub mod fields;
 pub mod form;
+mod picking;
 
 use eframe::egui::{self, Align2, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
 use egui_phosphor::regular as glyph;
-use limber_document::{Icon, Severity};
+use limber_document::{Icon, Kind, Severity};
 
+pub use self::picking::Picking;
 use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::{icons, theme};
@@ -38,6 +40,13 @@ pub fn command_tool(ui: &mut Ui, cx: &mut Context<'_>, glyph: &str, command: Com
 
 pub fn command_entry(ui: &mut Ui, cx: &mut Context<'_>, command: Command) {
     let history = cx.project.history();
+    let selects = |wanted: fn(&Kind) -> bool| {
+        cx.focus
+            .chosen(cx.document)
+            .iter()
+            .filter_map(|key| cx.document.item(key))
+            .any(|item| wanted(&item.kind))
+    };
     let (enabled, detail) = match command {
         Command::Undo => (history.undo_label().is_some(), history.undo_label()),
         Command::Redo => (history.redo_label().is_some(), history.redo_label()),
@@ -45,6 +54,9 @@ pub fn command_entry(ui: &mut Ui, cx: &mut Context<'_>, command: Command) {
         Command::Cut | Command::Copy | Command::Duplicate | Command::Delete | Command::Rename => {
             (!cx.focus.chosen(cx.document).is_empty(), None)
         }
+        Command::Fold | Command::StartHere => (selects(|kind| matches!(kind, Kind::State(_))), None),
+        Command::MakeGlobal => (selects(|kind| matches!(kind, Kind::Conduit(_))), None),
+        _ if command.alignment().is_some() => (cx.focus.selected(cx.focus.active).len() > 1, None),
         _ => (true, None),
     };
     let label = detail.map_or(command.label().to_owned(), |step| format!("{}: {step}", command.label()));

@@ -71,6 +71,7 @@ kind! {
         /// The situation, such as `sprinting`.
         name: String => [required()];
         /// The values, by the parameter's key. A parameter that is not listed takes its default.
+        #[serde(deserialize_with = "crate::file::unique_map")]
         values: BTreeMap<Key, PresetValue> => [hidden()];
     }
 }

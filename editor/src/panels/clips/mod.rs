@@ -59,6 +59,37 @@ impl Clips {
         }
     }
 
+    /// Ctrl adds a clip to the choice or takes it out, and Shift adds all from the last one clicked.
+    fn chosen_by_click(
+        &self,
+        ui: &Ui,
+        cx: &Context<'_>,
+        model: &limber_import::Model,
+        name: &String,
+    ) -> Vec<String> {
+        let modifiers = ui.input(|input| input.modifiers);
+        let listed: Vec<&String> = model
+            .clips
+            .iter()
+            .map(|clip| &clip.name)
+            .filter(|clip| widgets::matches(&self.search, clip))
+            .collect();
+        let place = |clip: &String| listed.iter().position(|listed| *listed == clip);
+        let mut chosen =
+            if modifiers.command || modifiers.shift { cx.focus.clips.clone() } else { Vec::new() };
+        match self.chosen.as_ref().and_then(place).zip(place(name)).filter(|_| modifiers.shift) {
+            Some((a, b)) => chosen.extend(
+                listed[a.min(b)..=a.max(b)]
+                    .iter()
+                    .filter(|clip| !cx.focus.clips.contains(clip))
+                    .map(|&clip| clip.clone()),
+            ),
+            None if chosen.contains(name) => chosen.retain(|clip| clip != name),
+            None => chosen.push(name.clone()),
+        }
+        chosen
+    }
+
     fn list(&self, ui: &mut Ui, cx: &mut Context<'_>, model: &limber_import::Model) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let lost = cx
@@ -77,14 +108,21 @@ impl Clips {
             let color = if duration.is_some() { theme::colors().text } else { theme::colors().warning };
             let icon = if duration == Some(0.0) { Icon::Pose } else { Icon::Clip };
             let response = ListRow {
-                selected: self.chosen.as_ref() == Some(name),
+                selected: cx.focus.clips.contains(name)
+                    || (cx.focus.clips.is_empty() && self.chosen.as_ref() == Some(name)),
                 detail: &detail,
                 color,
                 ..ListRow::new("Clip", icon, name)
             }
             .show(ui);
-            response.dnd_set_drag_payload(Dragged::Clip(name.clone()));
+            let several = cx.focus.clips.len() > 1 && cx.focus.clips.contains(name);
+            response.dnd_set_drag_payload(if several {
+                Dragged::Clips(cx.focus.clips.clone())
+            } else {
+                Dragged::Clip(name.clone())
+            });
             if response.clicked() {
+                cx.act(Action::ChooseClips(self.chosen_by_click(ui, cx, model, name)));
                 cx.act(Action::InspectClip(name.clone()));
             }
         }

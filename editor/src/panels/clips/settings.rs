@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, clip: &str) {
         return;
     };
     let mut markup = cx.document.markup_of(clip);
-    let mut form = Form { owner: None, part: None, changed: None };
+    let mut form = Form::new(None, None);
 
     let mut loops = markup.loops(clip);
     let help = "Whether it loops or holds its last frame. Until you set it, this is guessed from its name.";

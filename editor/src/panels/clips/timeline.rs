@@ -137,7 +137,7 @@ impl Timeline {
     }
 
     fn add_marker(&mut self, clip: &mut Editing<'_>, time: f32) {
-        let id = if clip.markup.markers.len() % 2 == 0 { "left" } else { "right" };
+        let id = if clip.markup.markers.len().is_multiple_of(2) { "left" } else { "right" };
         self.selected = Some(Mark::Marker(clip.markup.markers.len()));
         clip.markup.markers.push(SyncMarker { id: id.into(), time });
         clip.change = Some("Add marker");

@@ -83,7 +83,11 @@ impl Editor {
 
     fn start(folder: TempDir, file: &Path) -> Self {
         let project = limber::open(file).unwrap();
-        let surroundings = Surroundings { samples: folder.path().join("samples"), native_dialogs: false };
+        let surroundings = Surroundings {
+            samples: folder.path().join("samples"),
+            recovery: Some(folder.path().join("recovery")),
+            native_dialogs: false,
+        };
         let harness = Harness::builder()
             .with_size([1920.0, 1200.0])
             .with_step_dt(FRAME)
@@ -160,6 +164,7 @@ impl Editor {
     pub fn frames(&mut self, count: usize) {
         for _ in 0..count {
             self.harness.step();
+            self.harness.state_mut().finish_background_work();
             for command in &self.harness.output().platform_output.commands {
                 if let OutputCommand::CopyText(text) = command {
                     self.clipboard.clone_from(text);

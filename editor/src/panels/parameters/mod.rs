@@ -1,5 +1,8 @@
 //! The graph's parameters, each with the control that drives the preview.
 
+mod pad;
+mod presets;
+
 use std::collections::HashMap;
 
 use eframe::egui::{self, DragValue, Ui, vec2};
@@ -26,7 +29,10 @@ pub struct Parameters {
 
 impl Parameters {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        widgets::toolbar(ui, |ui| add_menu(ui, cx));
+        widgets::toolbar(ui, |ui| {
+            add_menu(ui, cx);
+            presets::show(ui, cx);
+        });
         let document = cx.document;
         if document.children(&Scope::Parameters).next().is_none() && cx.preview.guests().next().is_none() {
             return widgets::hint(
@@ -45,6 +51,7 @@ impl Parameters {
                         }
                     })
                 });
+                pad::show(ui, cx, key);
             }
             for (slot, guest) in cx.preview.guests() {
                 ui.push_id(slot, |ui| self.guest(ui, cx, slot, guest));

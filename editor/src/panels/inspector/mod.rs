@@ -1,5 +1,8 @@
 //! The settings of whatever is selected.
 
+mod many;
+mod transition;
+
 use eframe::egui::{self, RichText, Ui};
 use limber_document::kinds::{Curve, Kind, Transition};
 use limber_document::reflect::Record;
@@ -14,21 +17,76 @@ use crate::widgets::{self, ListRow};
 
 const MAX_USES: usize = 30;
 
-pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
-    let Some(subject) = &cx.focus.subject else {
-        let text = match cx.focus.selected(cx.focus.active).len() {
-            0 | 1 => {
-                "Select a state, a conduit, a node, a parameter or a clip to see its settings.".to_owned()
+#[derive(Default)]
+pub struct Inspector {
+    transition: transition::TransitionView,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let chosen = cx.focus.chosen(cx.document);
+        if cx.focus.subject.is_none() && chosen.is_empty() {
+            return widgets::hint(
+                ui,
+                ui.max_rect(),
+                "Select a state, a conduit, a node, a parameter or a clip to see its settings.",
+            );
+        }
+        widgets::body(ui, &format!("{:?}", cx.focus.subject), |ui| match &cx.focus.subject {
+            None => many::show(ui, cx, &chosen),
+            Some(Subject::Clip(clip)) => super::clips::settings::show(ui, cx, clip),
+            Some(Subject::Spot(Spot::Box(scope @ Scope::In(_, Part::Entry | Part::Global)))) => {
+                machine_box(ui, cx, scope)
             }
-            count => format!("{count} things are selected."),
-        };
-        return widgets::hint(ui, ui.max_rect(), &text);
-    };
-    widgets::body(ui, &format!("{subject:?}"), |ui| match subject {
-        Subject::Clip(clip) => super::clips::settings::show(ui, cx, clip),
-        Subject::Spot(Spot::Item(key)) => item(ui, cx, key),
-        Subject::Spot(Spot::Box(scope)) => canvas_box(ui, cx, scope),
-    });
+            Some(Subject::Spot(Spot::Item(key) | Spot::Box(Scope::In(key, _)))) => self.item(ui, cx, key),
+            Some(Subject::Spot(Spot::Box(_))) => {}
+        });
+    }
+
+    fn item(&mut self, ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
+        let document = cx.document;
+        let Some(item) = document.item(key) else { return };
+        let info = item.kind.info();
+        heading(ui, info.icon, &document.title(key), info.name, info.help());
+        match &item.kind {
+            Kind::Conduit(_) => self.conduit(ui, cx, key),
+            Kind::Dataset(_) if *key == Key::default_dataset() => {
+                drop(ui.weak("Every other dataset descends from this one."))
+            }
+            _ => {
+                self.transition.show(ui, cx, key);
+                settings(ui, cx, key);
+            }
+        }
+        match &item.kind {
+            Kind::Dataset(_) => super::datasets::parent(ui, cx, key),
+            Kind::Curve(curve) => plot(ui, curve),
+            Kind::Clip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),
+            Kind::Slot(_) => filled_by(ui, cx, key),
+            _ => {}
+        }
+        for problem in cx.checked.problems_of(key) {
+            ui.label(RichText::new(problem.text(document)).color(theme::severity(problem.severity)));
+        }
+        if item.scope.owner().is_none() {
+            uses(ui, cx, key);
+        }
+        ui.add_space(4.0);
+        ui.label(RichText::new(info.help()).small().weak());
+    }
+
+    /// A conduit's one transition is edited in place; several are listed.
+    fn conduit(&mut self, ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
+        let logic = key.scope(Part::Logic);
+        match cx.document.all::<Transition>(&logic).map(|(key, _)| key).collect::<Vec<_>>()[..] {
+            [] => drop(ui.weak("It has no transitions.")),
+            [only] => {
+                self.transition.show(ui, cx, only);
+                settings(ui, cx, only);
+            }
+            _ => ways(ui, cx, &logic),
+        }
+    }
 }
 
 pub(super) fn heading(ui: &mut Ui, icon: Icon, title: &str, kind: &str, help: &str) {
@@ -47,39 +105,9 @@ pub(super) fn heading(ui: &mut Ui, icon: Icon, title: &str, kind: &str, help: &s
     ui.separator();
 }
 
-fn item(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
-    let document = cx.document;
-    let Some(item) = document.item(key) else { return };
-    let info = item.kind.info();
-    heading(ui, info.icon, &document.title(key), info.name, info.help());
-    match &item.kind {
-        Kind::Conduit(_) => conduit(ui, cx, key),
-        Kind::Dataset(_) if *key == Key::default_dataset() => {
-            drop(ui.weak("Every other dataset descends from this one."))
-        }
-        _ => settings(ui, cx, key),
-    }
-    match &item.kind {
-        Kind::Dataset(_) => super::datasets::parent(ui, cx, key),
-        Kind::Curve(curve) => plot(ui, curve),
-        Kind::Clip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),
-        Kind::Slot(_) => filled_by(ui, cx, key),
-        _ => {}
-    }
-    for problem in cx.checked.problems_of(key) {
-        ui.label(RichText::new(problem.text(document)).color(theme::severity(problem.severity)));
-    }
-    if item.scope.owner().is_none() {
-        uses(ui, cx, key);
-    }
-    ui.add_space(4.0);
-    ui.label(RichText::new(info.help()).small().weak());
-}
-
 fn settings(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
     let Some(item) = cx.document.item(key) else { return };
-    let (mut kind, mut form) =
-        (item.kind.clone(), Form { owner: Some(key), part: item.scope.part(), changed: None });
+    let (mut kind, mut form) = (item.kind.clone(), Form::new(Some(key), item.scope.part()));
     // Pins that are wired inside the item are edited there, at its result node.
     ui.push_id(key, |ui| {
         form.fields(ui, cx, kind.fields().into_iter().filter(|field| field.info.hint.inside.is_none()))
@@ -87,16 +115,6 @@ fn settings(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
     if let Some(field) = form.changed {
         let key = key.clone();
         cx.edit(&format!("Change {field}"), move |edit| edit.set(&key, kind));
-    }
-}
-
-/// A conduit's one transition is edited in place; several are listed.
-fn conduit(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
-    let logic = key.scope(Part::Logic);
-    match cx.document.all::<Transition>(&logic).map(|(key, _)| key).collect::<Vec<_>>()[..] {
-        [] => drop(ui.weak("It has no transitions.")),
-        [only] => settings(ui, cx, only),
-        _ => ways(ui, cx, &logic),
     }
 }
 
@@ -114,21 +132,20 @@ fn ways(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
     }
 }
 
-fn canvas_box(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
+fn machine_box(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
     let Scope::In(owner, part) = scope else { return };
     match part {
         Part::Entry => {
             heading(ui, Icon::Entry, "Entry", "Entry", "Where the machine starts.");
             settings(ui, cx, owner);
         }
-        Part::Global => heading(
+        _ => heading(
             ui,
             Icon::Global,
             "Global transitions",
             "",
             "Each leads to one state from all the others.",
         ),
-        _ => return item(ui, cx, owner),
     }
     ways(ui, cx, scope);
 }

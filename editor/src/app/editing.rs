@@ -1,0 +1,172 @@
+//! The commands that change the document.
+
+use eframe::egui::Ui;
+use limber_document::edit::{Refusal, Transaction};
+use limber_document::kinds::{Conduit, State};
+use limber_document::{Key, Name, Part, Scope, Spot, arrange};
+
+use super::App;
+use super::builders::Builder;
+use super::dialogs::Dialog;
+use crate::command::Command;
+use crate::context::{Edit, Follow};
+use crate::focus::Pane;
+use crate::panels::Tab;
+
+/// How far from its original a duplicate lands.
+const DUPLICATE_OFFSET: f32 = 30.0;
+
+impl App {
+    pub(super) fn edit(&mut self, ui: &Ui, label: &str, edit: Edit) {
+        if let Err(refusal) = self.session.edit(label, self.present_gesture(ui), edit) {
+            self.notices.warn(ui, refusal.0);
+        }
+        if self.session.focus.renaming {
+            self.show_tab(Tab::Inspector);
+        }
+    }
+
+    pub(super) fn edit_with(
+        &mut self,
+        ui: &Ui,
+        label: &str,
+        edit: impl FnOnce(&mut Transaction<'_>) -> Result<Follow, Refusal> + 'static,
+    ) {
+        self.edit(ui, label, Box::new(edit));
+    }
+
+    pub(super) fn ask_to_delete(&mut self, ui: &Ui, keys: Vec<Key>) {
+        let document = self.project().document();
+        let is_shared = |key: &&Key| {
+            document
+                .item(key)
+                .is_some_and(|item| matches!(item.scope, Scope::Parameters | Scope::Slots | Scope::Masks))
+        };
+        let uses: Vec<String> = keys
+            .iter()
+            .filter(is_shared)
+            .flat_map(|key| document.users(key))
+            .map(|user| document.path(user))
+            .collect();
+        if uses.is_empty() { self.delete(ui, keys) } else { self.dialog = Some(Dialog::InUse { keys, uses }) }
+    }
+
+    pub(super) fn delete(&mut self, ui: &Ui, keys: Vec<Key>) {
+        let Some(scope) =
+            keys.first().and_then(|key| self.project().document().item(key)).map(|item| item.scope.clone())
+        else {
+            return;
+        };
+        self.edit_with(ui, "Delete", move |edit| {
+            // States stay where they are; automatically placed nodes may close up.
+            if scope.part() == Some(Part::States) {
+                edit.settle(&scope);
+            }
+            edit.remove(&keys).map(|()| Follow::Nothing)
+        });
+    }
+
+    pub(super) fn travel(&mut self, ui: &Ui, command: Command) {
+        let Some(outcome) = self.session.travel(command == Command::Redo) else { return };
+        self.notices.tell(ui, format!("{}: {}", command.label(), outcome.label));
+        match outcome.place {
+            Some((Scope::Slots | Scope::Datasets, _)) => self.show_tab(Tab::Datasets),
+            Some((Scope::Masks, _)) => self.show_tab(Tab::Masks),
+            None if outcome.clip.is_some() => self.show_tab(Tab::Clips),
+            _ => {}
+        }
+    }
+
+    /// Runs a command that acts on the selection, or on the canvas that has the keyboard.
+    pub(super) fn edit_canvas(&mut self, ui: &Ui, command: Command) {
+        let focus = &self.session.focus;
+        let (document, pane) = (self.session.project.document(), focus.active);
+        let (chosen, scope) = (focus.chosen(document), focus.scope(pane).unwrap_or(&focus.primary).clone());
+        let (primary, label) = (focus.primary.clone(), command.label().trim_end_matches('…'));
+        match command {
+            Command::Copy | Command::Cut => {
+                let Some(text) = document.copy(&chosen) else { return };
+                ui.copy_text(text.clone());
+                self.clipboard = Some(text);
+                if command == Command::Cut {
+                    self.delete(ui, chosen);
+                }
+            }
+            Command::Paste => {
+                let at = self.panels.view(pane).landing();
+                self.paste(ui, label, self.clipboard.clone().unwrap_or_default(), scope, at);
+            }
+            Command::Duplicate => {
+                let frames = arrange::frames(document, &scope);
+                let corners =
+                    chosen.iter().filter_map(|key| frames.get(&key.clone().into())).map(|frame| frame.min);
+                if let Some((text, corner)) = document.copy(&chosen).zip(corners.reduce(glam::Vec2::min)) {
+                    self.paste(ui, label, text, scope, corner + DUPLICATE_OFFSET);
+                }
+            }
+            Command::Delete => self.ask_to_delete(ui, chosen),
+            Command::RenameId => {
+                let from = chosen
+                    .first()
+                    .and_then(|key| document.item(key)?.survey.names.first())
+                    .cloned()
+                    .unwrap_or_default();
+                self.ask_to_rename_id(from);
+            }
+            Command::Tidy => {
+                self.edit_with(ui, label, move |edit| {
+                    edit.tidy(&scope);
+                    Ok(Follow::Nothing)
+                });
+                self.panels.view(pane).frame(&Default::default());
+            }
+            Command::Fold => {
+                let states: Vec<Key> =
+                    chosen.into_iter().filter(|key| document.get::<State>(key).is_some()).collect();
+                self.edit_with(ui, label, move |edit| edit.fold_states(&states).map(Follow::Rename));
+            }
+            Command::MakeGlobal => {
+                let conduits: Vec<Key> =
+                    chosen.into_iter().filter(|key| document.get::<Conduit>(key).is_some()).collect();
+                let conduits =
+                    if let [only] = &conduits[..] { document.like_conduits(only) } else { conduits };
+                self.edit_with(ui, label, move |edit| edit.conduits_to_global(&conduits).map(Follow::Reveal));
+            }
+            Command::AddLayer => {
+                let canvas = document.pose_canvas_around(&primary);
+                self.edit_with(ui, label, move |edit| edit.wrap_in_layers(&canvas, None).map(Follow::Rename));
+            }
+            Command::BuildStrafe | Command::BuildAim => {
+                let at = self.panels.view(Pane::Primary).landing();
+                let clips = &self.session.focus.clips;
+                self.dialog = Some(Dialog::Builder(Builder::new(
+                    self.project(),
+                    command == Command::BuildAim,
+                    clips,
+                    primary,
+                    at,
+                )));
+            }
+            _ => {
+                let Some(how) = command.alignment() else { return };
+                let spots: Vec<Spot> = focus.selected(pane).iter().cloned().collect();
+                self.edit_with(ui, label, move |edit| {
+                    edit.align(&scope, &spots, how);
+                    Ok(Follow::Nothing)
+                });
+            }
+        }
+    }
+
+    pub(super) fn ask_to_rename_id(&mut self, from: Name) {
+        self.dialog = Some(Dialog::RenameId { to: from.0.clone(), from, focused: false });
+    }
+
+    fn paste(&mut self, ui: &Ui, label: &str, text: String, scope: Scope, at: glam::Vec2) {
+        let pane = if scope == self.session.focus.primary { Pane::Primary } else { Pane::Secondary };
+        self.panels.view(pane).hold_still(&scope);
+        self.edit_with(ui, label, move |edit| {
+            edit.paste(&text, &scope, at).map(|keys| Follow::Select(pane, keys))
+        });
+    }
+}

@@ -1,0 +1,85 @@
+//! Keeps unsaved edits in a folder of the editor's own, and finds those that a crash left there.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use eframe::egui::Ui;
+use limber_document::{FileError, Project, write_atomically};
+
+/// The most seconds that an edit waits before it is written.
+const INTERVAL: f64 = 3.0;
+
+/// A recovery file, with the lock that tells other editors that it is spoken for. The system releases
+/// the lock however its process ends.
+pub struct Claim {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl Claim {
+    fn take(path: PathBuf) -> Option<Self> {
+        let lock = File::create(path.with_extension("lock")).ok()?;
+        lock.try_lock().ok()?;
+        Some(Self { path, _lock: lock })
+    }
+
+    pub fn discard(self) {
+        let path = self.path.clone();
+        std::fs::remove_file(&path).ok();
+        drop(self);
+        std::fs::remove_file(path.with_extension("lock")).ok();
+    }
+}
+
+/// The newest edits that no running editor holds.
+pub fn abandoned(folder: &Path) -> Option<Claim> {
+    let files = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    let mut files: Vec<PathBuf> =
+        files.filter(|path| path.extension().is_some_and(|ending| ending == "ron")).collect();
+    files.sort_by_cached_key(|path| path.metadata().and_then(|file| file.modified()).ok());
+    files.into_iter().rev().find_map(Claim::take)
+}
+
+#[derive(Default)]
+pub struct Autosave {
+    claim: Option<Claim>,
+    /// The revision that was last written, and when.
+    written: Option<(u64, f64)>,
+}
+
+impl Autosave {
+    /// Goes on writing to a file that has just been recovered.
+    pub fn resuming(claim: Claim) -> Self {
+        Self { claim: Some(claim), written: None }
+    }
+
+    pub fn discard(&mut self) {
+        std::mem::take(self).claim.into_iter().for_each(Claim::discard);
+    }
+
+    /// Call it every frame.
+    pub fn keep(&mut self, ui: &Ui, folder: &Path, project: &Project) -> Result<(), FileError> {
+        let revision = project.history().revision();
+        match self.written {
+            _ if !project.history().is_modified() => self.discard(),
+            Some((written, _)) if written == revision => {}
+            Some((_, at)) if ui.time() < at + INTERVAL => {
+                ui.request_repaint_after(Duration::from_secs_f64(at + INTERVAL - ui.time()))
+            }
+            _ => {
+                self.written = Some((revision, ui.time()));
+                let path = self.claim.as_ref().map_or_else(|| fresh_path(folder), |claim| claim.path.clone());
+                std::fs::create_dir_all(folder).ok();
+                self.claim = self.claim.take().or_else(|| Claim::take(path.clone()));
+                write_atomically(&path, project.recovery_text().as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fresh_path(folder: &Path) -> PathBuf {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    folder.join(format!("{}-{}.ron", now.as_nanos(), std::process::id()))
+}

@@ -1,0 +1,115 @@
+//! Notices when the open graph's files change on disk.
+//!
+//! It polls, which also works on network drives, and on its own thread, so that an idle window sleeps.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, SystemTime};
+
+use eframe::egui;
+use limber_document::{FileError, LoadedModel, Project};
+
+const INTERVAL: Duration = Duration::from_millis(300);
+/// A model that fails to load is taken to be half-written until it has not changed for this many polls.
+const POLLS_UNTIL_BROKEN: u32 = 7;
+
+pub enum Change {
+    Model(LoadedModel),
+    BrokenModel(FileError),
+    Markup,
+    Graph,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Files {
+    model: PathBuf,
+    markup: PathBuf,
+    graph: Option<PathBuf>,
+}
+
+impl Files {
+    pub fn of(project: &Project) -> Self {
+        Self {
+            model: project.model_path(),
+            markup: project.markup_path(),
+            graph: project.path().map(Path::to_owned),
+        }
+    }
+}
+
+/// Some files, and for how many polls they have been as they are.
+struct Watched {
+    paths: Vec<PathBuf>,
+    stamps: Vec<Option<(SystemTime, u64)>>,
+    /// `None` until they first change.
+    steady: Option<u32>,
+}
+
+impl Watched {
+    fn new(paths: Vec<PathBuf>) -> Self {
+        let mut watched = Self { paths, stamps: Vec::new(), steady: None };
+        watched.poll();
+        Self { steady: None, ..watched }
+    }
+
+    fn poll(&mut self) -> Option<u32> {
+        let stamp =
+            |path: &PathBuf| path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
+        let stamps: Vec<_> = self.paths.iter().map(stamp).collect();
+        self.steady =
+            if stamps == self.stamps { self.steady.map(|polls| polls.saturating_add(1)) } else { Some(0) };
+        self.stamps = stamps;
+        self.steady
+    }
+}
+
+pub struct Watcher {
+    pub files: Files,
+    changes: Receiver<Change>,
+    /// The thread stops when this is dropped.
+    _alive: Arc<()>,
+}
+
+impl Watcher {
+    pub fn new(files: Files, window: egui::Context) -> Self {
+        let ((sender, changes), alive) = (mpsc::channel(), Arc::new(()));
+        let (path, still_wanted) = (files.model.clone(), Arc::downgrade(&alive));
+        // A .gltf keeps its keys in a .bin beside it.
+        let mut model = Watched::new(vec![path.clone(), path.with_extension("bin")]);
+        let mut markup = Watched::new(vec![files.markup.clone()]);
+        let mut graph = Watched::new(files.graph.iter().cloned().collect());
+        std::thread::spawn(move || {
+            let mut failure = None;
+            while still_wanted.strong_count() > 0 {
+                std::thread::sleep(INTERVAL);
+                let reloaded = match model.poll() {
+                    Some(1) => {
+                        failure = None;
+                        LoadedModel::read(&path)
+                            .map_err(|error| failure = Some(error))
+                            .ok()
+                            .map(Change::Model)
+                    }
+                    Some(POLLS_UNTIL_BROKEN) => failure.take().map(Change::BrokenModel),
+                    _ => None,
+                };
+                let settled =
+                    |watched: &mut Watched, change: Change| (watched.poll() == Some(1)).then_some(change);
+                for change in
+                    [reloaded, settled(&mut markup, Change::Markup), settled(&mut graph, Change::Graph)]
+                        .into_iter()
+                        .flatten()
+                {
+                    sender.send(change).ok();
+                    window.request_repaint();
+                }
+            }
+        });
+        Self { files, changes, _alive: alive }
+    }
+
+    pub fn next(&self) -> Option<Change> {
+        self.changes.try_recv().ok()
+    }
+}

@@ -1,0 +1,36 @@
+//! A second character beside the first, playing the same graph and inputs with another dataset.
+
+use glam::{Affine3A, Mat4};
+use limber_document::{Build, Key};
+use limber_runtime::Instance;
+
+use super::Preview;
+use super::rehearsal::loaded;
+
+pub struct Twin {
+    pub dataset: Key,
+    pub instance: Option<Instance>,
+    pub world: Affine3A,
+    pub joints: Vec<Mat4>,
+}
+
+impl Twin {
+    pub fn new(dataset: Key) -> Self {
+        Self { dataset, instance: None, world: Affine3A::IDENTITY, joints: Vec::new() }
+    }
+}
+
+impl Preview {
+    /// Makes the twin a copy of the first character, moved to its own dataset.
+    pub(super) fn pair(&mut self, build: &Build) {
+        let Some(twin) = &mut self.twin else { return };
+        let export = match &self.rehearsing {
+            Some(rehearsing) => build.rehearse(&twin.dataset, &rehearsing.what),
+            None => build.export(&twin.dataset),
+        };
+        if let Some((mut instance, graph)) = self.instance.clone().zip(loaded(export)) {
+            twin.instance = instance.set_dataset(graph).is_ok().then_some(instance);
+            twin.joints.clone_from(&self.joints);
+        }
+    }
+}
