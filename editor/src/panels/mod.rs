@@ -15,7 +15,7 @@ use eframe::egui_wgpu::RenderState;
 use egui_dock::{DockState, NodeIndex};
 use serde::{Deserialize, Serialize};
 
-use crate::context::Context;
+use crate::context::{Action, Context, Dragged};
 use crate::focus::Pane;
 use crate::graph::GraphView;
 
@@ -112,6 +112,10 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
     }
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        // A clip can then be dragged to a panel that lies behind the Clips panel.
+        if response.dnd_hover_payload::<Dragged>().is_some() {
+            self.cx.act(Action::ShowTab(*tab));
+        }
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{} tab", tab.title()))
         });
