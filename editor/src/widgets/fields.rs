@@ -146,7 +146,9 @@ impl Control<'_> {
             .margin(ui.spacing().button_padding)
             .vertical_align(egui::Align::Center);
         let response = named(ui.add_sized([width, ui.spacing().interact_size.y], edit), self.label);
-        if cx.focus.renaming && self.field.name == "name" && self.owner == cx.focus.inspected() {
+        // A clip's events and markers belong to no item, and go by their IDs.
+        let name_field = if self.owner.is_some() { "name" } else { "id" };
+        if cx.focus.renaming && self.field.name == name_field && self.owner == cx.focus.inspected() {
             super::focus_and_select(&response, text);
         }
         response.changed()
