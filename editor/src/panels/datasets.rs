@@ -12,6 +12,8 @@ use crate::widgets::fields::{dropdown, menu, options};
 use crate::widgets::form::line;
 use crate::widgets::{self, ListRow, named, tool};
 
+const SEARCH_SIZE: egui::Vec2 = egui::vec2(200.0, theme::ROW_HEIGHT);
+
 #[derive(Default)]
 pub struct Datasets {
     search: String,
@@ -31,8 +33,7 @@ impl Datasets {
                 });
             }
             self.fill_by_name(ui, cx, dataset);
-            ui.set_max_width(ui.min_rect().width() + 200.0);
-            widgets::search(ui, &mut self.search, "Find a slot");
+            ui.allocate_ui(SEARCH_SIZE, |ui| widgets::search(ui, &mut self.search, "Find a slot"));
         });
         let mut slots: Vec<(&Key, &Slot)> = cx.document.all::<Slot>(&Scope::Slots).collect();
         if slots.is_empty() {
@@ -170,7 +171,10 @@ fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: 
     let lost = cell.clip.zip(model).is_some_and(|(clip, model)| model.find_clip(clip).is_none());
     let (status, color) = match (cell.set_by, cell.clip) {
         _ if lost => ("not in the model".to_owned(), theme::colors().error),
-        _ if is_default => (String::new(), theme::colors().weak),
+        (_, None) if is_default => ("empty".to_owned(), theme::colors().warning),
+        // Counting uses reads the whole graph, so only the rows in sight do it.
+        _ if is_default && !ui.is_rect_visible(whole) => (String::new(), theme::colors().weak),
+        _ if is_default => (usage(cx, slot), theme::colors().weak),
         (_, Some(_)) if own => ("overridden".to_owned(), theme::colors().selected),
         (_, None) if own => ("cleared".to_owned(), theme::colors().warning),
         (from, _) => (
@@ -216,6 +220,15 @@ fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: 
     if let Some((label, fill)) = picked.map(|clip| ("Override slot", Some(Fill::Clip(clip)))).or(change) {
         let (dataset, slot) = (dataset.clone(), slot.clone());
         cx.edit(label, move |edit| edit.fill(&dataset, &slot, fill));
+    }
+}
+
+fn usage(cx: &Context<'_>, slot: &Key) -> String {
+    let is_node = |user: &&Key| cx.document.item(user).is_some_and(|item| item.kind.is_node());
+    match cx.document.users(slot).into_iter().filter(is_node).count() {
+        0 => "unused".to_owned(),
+        1 => "used by 1 node".to_owned(),
+        count => format!("used by {count} nodes"),
     }
 }
 

@@ -1,5 +1,7 @@
 //! The bone masks, and the joint tree in which their weights are set.
 
+use std::collections::HashSet;
+
 use eframe::egui::{self, DragValue, Ui};
 use egui_phosphor::regular as glyph;
 use limber_document::kinds::Mask;
@@ -11,22 +13,36 @@ use crate::preview::Control;
 use crate::theme;
 use crate::widgets::{self, ListRow, named, tool};
 
+const NAME_WIDTH: f32 = 330.0;
+const CONTROLS_WIDTH: f32 = 420.0;
+const INDENT: f32 = 12.0;
+
 pub struct Masks {
     chosen: Option<Key>,
     search: String,
-    /// What "this joint and below" paints.
+    /// The names of the joints whose branches are hidden.
+    folded: HashSet<String>,
+    /// What Paint gives to a joint and all below it.
     weight: f32,
     feather: usize,
 }
 
 impl Default for Masks {
     fn default() -> Self {
-        Self { chosen: None, search: String::new(), weight: 1.0, feather: 0 }
+        Self { chosen: None, search: String::new(), folded: HashSet::new(), weight: 1.0, feather: 0 }
     }
 }
 
-/// The joints with each one's children straight after it, and their depths.
-fn tree_order(skeleton: &Skeleton) -> Vec<(usize, usize)> {
+/// A line of the joint tree.
+#[derive(Clone, Copy)]
+struct Row {
+    joint: usize,
+    depth: usize,
+    has_children: bool,
+}
+
+/// The joints with each one's children straight after it, unless it is folded.
+fn tree_rows(skeleton: &Skeleton, is_folded: impl Fn(&str) -> bool) -> Vec<Row> {
     let mut children = vec![Vec::new(); skeleton.len()];
     let mut waiting = Vec::new();
     for joint in (0..skeleton.len()).rev() {
@@ -35,12 +51,19 @@ fn tree_order(skeleton: &Skeleton) -> Vec<(usize, usize)> {
             None => waiting.push((joint, 0)),
         }
     }
-    let next = || {
-        waiting.pop().inspect(|&(joint, depth)| {
-            waiting.extend(children[joint].iter().map(|&child| (child, depth + 1)))
-        })
-    };
-    std::iter::from_fn(next).collect()
+    let mut rows = Vec::new();
+    while let Some((joint, depth)) = waiting.pop() {
+        rows.push(Row { joint, depth, has_children: !children[joint].is_empty() });
+        if !is_folded(&skeleton.names()[joint]) {
+            waiting.extend(children[joint].iter().map(|&child| (child, depth + 1)));
+        }
+    }
+    rows
+}
+
+/// The joints' names give way to the controls in a narrow panel.
+fn name_width(ui: &Ui) -> f32 {
+    (ui.available_width() - CONTROLS_WIDTH).clamp(120.0, NAME_WIDTH)
 }
 
 impl Masks {
@@ -62,87 +85,85 @@ impl Masks {
                 "A mask limits a layer to part of the body. Add one, set its joints, and drag it onto a layer's Mask pin.",
             );
         };
-        widgets::toolbar(ui, |ui| {
-            ui.weak("\"And below\" paints");
-            named(
-                ui.add(DragValue::new(&mut self.weight).range(0.0..=1.0).speed(0.01).max_decimals(2)),
-                "Weight to paint",
-            );
-            ui.weak("feathered over");
-            let feather =
-                ui.add(DragValue::new(&mut self.feather).range(0..=8).speed(0.05).suffix(" joints"));
-            named(feather, "Feather")
-                .on_hover_text("Ramp up over this many joints, so that the edge of the mask does not kink.");
-            ui.set_max_width(ui.min_rect().width() + 200.0);
-            widgets::search(ui, &mut self.search, "Find a joint");
-        });
+        widgets::toolbar(ui, |ui| self.toolbar(ui));
 
-        let skeleton = &model.skeleton;
-        let mut joints = tree_order(skeleton);
-        joints.retain(|&(joint, _)| widgets::matches(&self.search, &skeleton.names()[joint]));
+        let (skeleton, searching) = (&model.skeleton, !self.search.trim().is_empty());
+        let mut rows = tree_rows(skeleton, |name| !searching && self.folded.contains(name));
+        rows.retain(|row| widgets::matches(&self.search, &skeleton.names()[row.joint]));
+        if rows.is_empty() {
+            return widgets::hint(ui, ui.available_rect_before_wrap(), "No joint has that name.");
+        }
         ui.spacing_mut().item_spacing.y = 1.0;
         let mut edited = mask.clone();
-        egui::ScrollArea::vertical().id_salt("joints").auto_shrink(false).show_rows(
-            ui,
-            theme::ROW_HEIGHT,
-            joints.len(),
-            |ui, rows| {
-                for &(joint, depth) in &joints[rows] {
-                    let row = ui.push_id(joint, |ui| {
-                        ui.horizontal(|ui| self.joint(ui, skeleton, &mut edited, joint, depth))
-                    });
-                    if ui.rect_contains_pointer(row.response.rect) {
-                        cx.control(Control::HighlightJoint(joint));
-                    }
+        let scroll = egui::ScrollArea::vertical().id_salt("joints").auto_shrink(false);
+        scroll.show_rows(ui, theme::ROW_HEIGHT, rows.len(), |ui, in_sight| {
+            for &row in &rows[in_sight] {
+                let size = egui::vec2(ui.available_width(), theme::ROW_HEIGHT);
+                let area = egui::Rect::from_min_size(ui.cursor().min, size);
+                if ui.rect_contains_pointer(area) {
+                    ui.painter().rect_filled(area, 0.0, theme::colors().canvas);
+                    cx.control(Control::HighlightJoint(row.joint));
                 }
-            },
-        );
+                // An explicit ID, so that a slider keeps its own while the list scrolls under a drag.
+                ui.scope_builder(egui::UiBuilder::new().id(ui.id().with(row.joint)), |ui| {
+                    ui.horizontal(|ui| self.joint(ui, skeleton, &mut edited, row))
+                });
+            }
+        });
         if edited != *mask {
             cx.edit_then("Paint mask", move |edit| edit.set(&key, edited).map(|()| Follow::Reveal(key)));
         }
     }
 
-    fn joint(&self, ui: &mut Ui, skeleton: &Skeleton, mask: &mut Mask, joint: usize, depth: usize) {
-        let name = &skeleton.names()[joint];
+    fn toolbar(&mut self, ui: &mut Ui) {
+        let size = egui::vec2(name_width(ui) - 6.0, theme::ROW_HEIGHT);
+        ui.allocate_ui(size, |ui| widgets::search(ui, &mut self.search, "Find a joint"));
+        ui.weak("Paint with weight");
+        let weight = DragValue::new(&mut self.weight).range(0.0..=1.0).speed(0.01).max_decimals(2);
+        named(ui.add(weight), "Weight to paint");
+        ui.weak("feathered over");
+        let unit = if self.feather == 1 { " joint" } else { " joints" };
+        named(ui.add(DragValue::new(&mut self.feather).range(0..=8).speed(0.05).suffix(unit)), "Feather")
+            .on_hover_text("Ramp up over this many joints, so that the edge of the mask does not kink.");
+    }
+
+    fn joint(&mut self, ui: &mut Ui, skeleton: &Skeleton, mask: &mut Mask, row: Row) {
+        let name = &skeleton.names()[row.joint];
         let mut weight = mask.weights.get(name).copied().unwrap_or(0.0);
-        ui.allocate_ui_with_layout(
-            egui::vec2(270.0, theme::ROW_HEIGHT),
-            egui::Layout::left_to_right(egui::Align::Center),
-            |ui| {
-                ui.set_min_width(270.0);
-                ui.add_space(8.0 + depth.min(14) as f32 * 10.0);
-                ui.add(
-                    egui::Label::new(egui::RichText::new(name).color(
-                        theme::colors().weak.lerp_to_gamma(theme::colors().live, weight.clamp(0.0, 1.0)),
-                    ))
-                    .truncate(),
-                );
-            },
-        );
+        let size = egui::vec2(name_width(ui), theme::ROW_HEIGHT);
+        ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.set_min_width(size.x);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.add_space(4.0 + (row.depth as f32 * INDENT).min(size.x / 2.0));
+            self.fold_arrow(ui, name, row.has_children);
+            let color = theme::colors().text.lerp_to_gamma(theme::colors().live, weight.clamp(0.0, 1.0));
+            ui.add(egui::Label::new(egui::RichText::new(name).color(color)).truncate());
+        });
         ui.spacing_mut().slider_width = 150.0;
-        if named(
-            ui.add(
-                egui::Slider::new(&mut weight, 0.0..=1.0)
-                    .clamping(egui::SliderClamping::Edits)
-                    .max_decimals(3),
-            ),
-            &format!("Weight of {name}"),
-        )
-        .changed()
-        {
+        let slider = egui::Slider::new(&mut weight, 0.0..=1.0).clamping(egui::SliderClamping::Edits);
+        if named(ui.add(slider.fixed_decimals(2)), &format!("Weight of {name}")).changed() {
             mask.set(name, weight);
         }
-        if named(ui.button("And below"), &format!("Paint {name} and below"))
-            .on_hover_text("Paint this joint and all below it.")
-            .clicked()
-        {
-            mask.set_branch(skeleton, joint, self.weight, self.feather);
+        let brushes = [
+            ("Paint", "Give this joint and all below it the weight set above.", self.weight, self.feather),
+            ("Erase", "Set this joint and all below it to 0.", 0.0, 0),
+        ];
+        for (verb, help, weight, feather) in brushes {
+            let button = ui.button(format!("{verb} branch"));
+            if named(button, &format!("{verb} {name} and below")).on_hover_text(help).clicked() {
+                mask.set_branch(skeleton, row.joint, weight, feather);
+            }
         }
-        if named(ui.button("Erase"), &format!("Erase {name} and below"))
-            .on_hover_text("Set this joint and all below it to 0.")
-            .clicked()
+    }
+
+    fn fold_arrow(&mut self, ui: &mut Ui, joint: &str, has_children: bool) {
+        let folded = self.folded.contains(joint);
+        let (arrow, verb) = if folded { (glyph::CARET_RIGHT, "Unfold") } else { (glyph::CARET_DOWN, "Fold") };
+        let button = egui::Button::new(egui::RichText::new(arrow).weak()).frame(false);
+        if named(ui.add_visible(has_children, button), &format!("{verb} {joint}")).clicked()
+            && !self.folded.remove(joint)
         {
-            mask.set_branch(skeleton, joint, 0.0, 0);
+            self.folded.insert(joint.to_owned());
         }
     }
 

@@ -1,13 +1,30 @@
 //! Every problem in every dataset. A click goes to its place.
 
 use eframe::egui::{self, Ui};
+use limber_document::{Key, Problem};
 
 use crate::command::Command;
 use crate::context::{Action, Context};
+use crate::preview::Control;
 use crate::theme;
 use crate::widgets;
 
 const MAX_LISTED: usize = 300;
+
+/// Shows a problem's place, in a dataset that has the problem.
+fn go_to(cx: &mut Context<'_>, problem: &Problem) {
+    if let Some(dataset) =
+        problem.datasets.first().filter(|_| !problem.datasets.contains(&cx.preview.dataset))
+    {
+        cx.control(Control::Dataset(dataset.clone()));
+    }
+    // Markup is no item, so its problems belong to the graph and name the clip.
+    let is_lost = |clip: &&String| cx.model().is_some_and(|model| model.find_clip(clip).is_none());
+    let is_named =
+        |clip: &&String| problem.key == Key::root() && problem.message.contains(&format!("`{clip}`"));
+    let lost_clip = cx.document.markup().keys().filter(is_lost).find(is_named).cloned();
+    cx.act(lost_clip.map_or_else(|| Action::Reveal(problem.key.clone()), Action::InspectClip));
+}
 
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     let problems = &cx.checked.build.problems;
@@ -39,7 +56,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
             );
             let response = ui.add(button.wrap().min_size(egui::vec2(ui.available_width(), 0.0)));
             if widgets::named(response, &format!("{path}: {message}")).clicked() {
-                cx.act(Action::Reveal(problem.key.clone()));
+                go_to(cx, problem);
             }
         }
         if problems.len() > MAX_LISTED {

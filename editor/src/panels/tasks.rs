@@ -38,6 +38,10 @@ fn describe(task: &TaskKind) -> (Icon, String) {
     }
 }
 
+fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     let preview = cx.preview;
     let Some(instance) = &preview.instance else {
@@ -55,10 +59,10 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         if let Some(detail) = dropdown(ui, "Level of detail", present, 150.0, |ui| options(ui, all.into())) {
             cx.control(Control::Detail(detail));
         }
-        let plural =
-            |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         ui.label(format!("{} in {}", plural(tasks.len(), "task"), plural(instance.buffer_count(), "buffer")));
-        ui.weak(if skipped {
+        ui.weak(if tasks.is_empty() {
+            "Nothing gives a pose yet."
+        } else if skipped {
             "None of them runs; states, events and root motion go on."
         } else {
             "Click one to see its pose."
@@ -73,7 +77,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         while let Some((place, depth)) = waiting.pop() {
             let (task, selected) = (&tasks[place], preview.shown_task == Some(place));
             let (icon, text) = describe(&task.kind);
-            let detail = format!("runs #{}, buffers in use: {}", place + 1, task.buffers);
+            let detail = format!("step {}, {}", place + 1, plural(task.buffers, "buffer"));
             ui.horizontal(|ui| {
                 ui.add_space(depth.min(14) as f32 * 16.0);
                 let color = if skipped { theme::colors().weak } else { theme::colors().text };
@@ -81,6 +85,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
                     .show(ui)
                     .clicked()
                 {
+                    cx.control(Control::EndAudition);
                     cx.control(Control::ShowTask((!selected).then_some(place)));
                 }
             });

@@ -1,5 +1,6 @@
 //! The model's clips, and the timeline of the chosen one.
 
+mod ruler;
 pub mod settings;
 mod timeline;
 
@@ -36,14 +37,16 @@ impl Clips {
         let Some(model) = cx.model() else {
             return widgets::hint(ui, ui.max_rect(), "The model's clips are listed here once it loads.");
         };
+        let mut newly_chosen = false;
         if let Some(Subject::Clip(clip)) = &cx.focus.subject
             && self.chosen.as_ref() != Some(clip)
         {
             (self.chosen, self.timeline) = (Some(clip.clone()), Timeline::default());
+            newly_chosen = true;
         }
         widgets::sidebar(ui, "clips", 290.0, |ui| {
             widgets::toolbar(ui, |ui| widgets::search(ui, &mut self.search, "Find a clip"));
-            widgets::body(ui, "list", |ui| self.list(ui, cx, model));
+            widgets::body(ui, "list", |ui| self.list(ui, cx, model, newly_chosen));
         });
         match self.chosen.as_ref().map(|clip| (clip, model.find_clip(clip))) {
             Some((_, Some(index))) => self.timeline.show(ui, cx, model, index),
@@ -90,7 +93,7 @@ impl Clips {
         chosen
     }
 
-    fn list(&self, ui: &mut Ui, cx: &mut Context<'_>, model: &limber_import::Model) {
+    fn list(&self, ui: &mut Ui, cx: &mut Context<'_>, model: &limber_import::Model, newly_chosen: bool) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let lost = cx
             .document
@@ -115,6 +118,9 @@ impl Clips {
                 ..ListRow::new("Clip", icon, name)
             }
             .show(ui);
+            if newly_chosen && self.chosen.as_ref() == Some(name) {
+                response.scroll_to_me(None);
+            }
             let several = cx.focus.clips.len() > 1 && cx.focus.clips.contains(name);
             response.dnd_set_drag_payload(if several {
                 Dragged::Clips(cx.focus.clips.clone())
@@ -137,12 +143,13 @@ fn vanished(ui: &mut Ui, cx: &mut Context<'_>, clip: &str, model: &limber_import
             let unmarked = model.clips.iter().filter(|other| !cx.document.markup().contains_key(&other.name));
             let all = unmarked.map(|other| (other.name.clone(), false, other.name.clone())).collect();
             if let Some(heir) = menu(&ui.button("Move the markup to…"), |ui| options(ui, all)) {
-                let clip = clip.to_owned();
+                let (clip, shown) = (clip.to_owned(), heir.clone());
                 cx.edit("Move markup", move |edit| {
                     edit.set_markup(&heir, edit.markup_of(&clip));
                     edit.set_markup(&clip, ClipMarkup::default());
                     Ok(())
                 });
+                cx.act(Action::InspectClip(shown));
             }
             if ui.button("Discard the markup").clicked() {
                 set_markup(cx, "Discard markup", clip, ClipMarkup::default());

@@ -1,22 +1,18 @@
 //! One clip along time: scrubbing, trimming, sync markers and events.
 
-use eframe::egui::{
-    self, Align2, Color32, FontId, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2,
-};
+use eframe::egui::{self, Color32, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::markup::{ClipEvent, ClipMarkup, SyncMarker};
 use limber_document::reflect::Record;
 use limber_import::{Model, detect_footsteps};
 
+use super::ruler::{GUTTER, LANE, RULER, Scale, draw_ruler, small};
 use super::set_markup;
+use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::preview::Control;
 use crate::theme;
 use crate::widgets::{self, fields, named, tool};
-
-const RULER: f32 = 20.0;
-const LANE: f32 = 21.0;
-const GUTTER: f32 = 56.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Mark {
@@ -31,6 +27,8 @@ pub struct Timeline {
     time: f32,
     /// While something is dragged: the seconds from the pointer to its time.
     grip: f32,
+    /// The times in sight, while zoomed in.
+    view: Option<[f32; 2]>,
 }
 
 /// The clip being edited in this frame.
@@ -40,39 +38,6 @@ struct Editing<'a> {
     markup: ClipMarkup,
     /// What the edit is called, once there is one.
     change: Option<&'static str>,
-}
-
-/// Maps between seconds and the screen.
-#[derive(Clone, Copy)]
-struct Scale {
-    area: Rect,
-    span: [f32; 2],
-}
-
-impl Scale {
-    fn x(self, time: f32) -> f32 {
-        egui::remap(time, self.span[0]..=self.span[1], self.area.x_range())
-    }
-
-    fn time(self, x: f32) -> f32 {
-        egui::remap(x, self.area.x_range(), self.span[0]..=self.span[1])
-    }
-
-    /// A time on the timeline, to the millisecond.
-    fn snapped(self, time: f32) -> f32 {
-        ((time * 1000.0).round() / 1000.0).clamp(self.span[0], self.span[1])
-    }
-
-    fn lane(self, index: usize) -> Rect {
-        Rect::from_min_size(
-            self.area.min + Vec2::Y * (RULER + index as f32 * LANE),
-            vec2(self.area.width(), LANE),
-        )
-    }
-}
-
-fn small() -> FontId {
-    FontId::proportional(theme::SMALL_SIZE)
 }
 
 impl Timeline {
@@ -94,7 +59,7 @@ impl Timeline {
                 cx.control(Control::PlayAudition(!playing));
             }
             ui.add_sized([44.0, theme::ROW_HEIGHT], egui::Label::new(format!("{:.2} s", self.time)));
-            self.add_buttons(ui, &mut clip);
+            self.add_buttons(ui, cx, &mut clip);
             let help =
                 "Place sync markers and step events where each foot lands, in place of the present markers.";
             if ui.button("Detect footsteps").on_hover_text(help).clicked() {
@@ -117,7 +82,7 @@ impl Timeline {
         }
     }
 
-    fn add_buttons(&mut self, ui: &mut Ui, clip: &mut Editing<'_>) {
+    fn add_buttons(&mut self, ui: &mut Ui, cx: &mut Context<'_>, clip: &mut Editing<'_>) {
         let time = (self.time * 1000.0).round() / 1000.0;
         let mut add = |what: &str, help: &str| {
             named(ui.button(format!("{} {what}", glyph::PLUS)), &format!("Add {}", what.to_lowercase()))
@@ -128,25 +93,30 @@ impl Timeline {
             self.add_marker(clip, time);
         }
         if add("Event", "An instant event at the playhead.") {
-            self.add_event(clip, time, 0.0);
+            self.add_event(cx, clip, time, 0.0);
         }
         if add("Range", "An event that lasts, from the playhead.") {
             let length = (clip.duration * 250.0).round().max(1.0) / 1000.0;
-            self.add_event(clip, time.min(clip.duration - length).max(0.0), length);
+            self.add_event(cx, clip, time.min(clip.duration - length).max(0.0), length);
         }
     }
 
     fn add_marker(&mut self, clip: &mut Editing<'_>, time: f32) {
-        let id = if clip.markup.markers.len().is_multiple_of(2) { "left" } else { "right" };
+        let earlier = clip.markup.markers.iter().filter(|marker| marker.time <= time);
+        let previous = earlier.max_by(|a, b| a.time.total_cmp(&b.time));
+        let id = if previous.is_some_and(|marker| marker.id.0 == "left") { "right" } else { "left" };
         self.selected = Some(Mark::Marker(clip.markup.markers.len()));
         clip.markup.markers.push(SyncMarker { id: id.into(), time });
         clip.change = Some("Add marker");
     }
 
-    fn add_event(&mut self, clip: &mut Editing<'_>, time: f32, length: f32) {
+    /// The new event's ID is ready to be typed over.
+    fn add_event(&mut self, cx: &mut Context<'_>, clip: &mut Editing<'_>, time: f32, length: f32) {
         self.selected = Some(Mark::Event(clip.markup.events.len()));
         clip.markup.events.push(ClipEvent { id: "event".into(), time, length });
         clip.change = Some("Add event");
+        self.scrub(cx, clip.name, time);
+        cx.act(Action::Command(Command::Rename));
     }
 
     /// The fields of the selected marker or event.
@@ -193,23 +163,36 @@ impl Timeline {
         let [start, end] = clip.markup.span(clip.duration);
         let area = ui.available_rect_before_wrap();
         let area = area.with_min_x(area.left() + GUTTER).with_max_x(area.right() - 18.0);
-        let mut scale = Scale { area, span: [start.min(0.0), end.max(clip.duration).max(0.01)] };
+        if area.width() < 1.0 {
+            return;
+        }
+        let whole = [start.min(0.0), end.max(clip.duration).max(0.01)];
+        let mut scale = Scale { area, span: self.view.unwrap_or(whole) };
         let rows = event_rows(ui, scale, &clip.markup.events);
         let lanes = 2 + rows.iter().copied().max().unwrap_or(0);
         scale.area.max.y = area.top() + (area.height() - 4.0).max(RULER + lanes as f32 * LANE);
         let ground = named(ui.allocate_rect(scale.area, Sense::click_and_drag()), "Timeline");
+        let view = scale.zoomed(&ground, whole);
+        self.view = Some(view).filter(|view| view[1] - view[0] < (whole[1] - whole[0]) * 0.999);
         draw_ruler(ui, scale);
+        // What lies outside a zoomed view stays off the lanes' titles.
+        ui.shrink_clip_rect(scale.area.expand2(vec2(18.0, 0.0)).with_min_x(area.left() - 9.0));
+        if ground.hover_pos().is_some_and(|pointer| pointer.y < scale.lane(0).top()) {
+            let help =
+                "Drag to scrub. Ctrl+wheel zooms, and Shift+wheel pans. Double-click a lane to add to it.";
+            ground.clone().on_hover_text_at_pointer(help);
+        }
 
         if let Some(pointer) = ground.interact_pointer_pos() {
             let time = scale.snapped(scale.time(pointer.x));
             match (ground.double_clicked(), pointer.y) {
-                (true, y) if y > scale.lane(0).bottom() => self.add_event(clip, time, 0.0),
+                (true, y) if y > scale.lane(0).bottom() => self.add_event(cx, clip, time, 0.0),
                 (true, y) if y > scale.lane(0).top() => self.add_marker(clip, time),
                 _ => {}
             }
             self.scrub(cx, clip.name, time);
         }
-        self.trim(ui, scale, clip);
+        self.trim(ui, cx, scale, clip);
         let mut doomed = None;
         for index in 0..clip.markup.markers.len() {
             let marker = &mut clip.markup.markers[index];
@@ -223,8 +206,10 @@ impl Timeline {
             let response =
                 self.mark(ui, scale, Mark::Event(index), 1 + row, (&event.id.0, event.time, event.length));
             if let Some(time) = self.dragged(&response, scale, event.time) {
-                (event.time, clip.change) =
-                    (time.min(scale.snapped(scale.span[1] - event.length)), Some("Move event"));
+                (event.time, clip.change) = (
+                    time.min(((whole[1] - event.length) * 1000.0).round() / 1000.0).max(whole[0]),
+                    Some("Move event"),
+                );
             }
             doomed = doomed.or(self.handle(cx, clip.name, &response, Mark::Event(index), event.time));
             if event.length > 0.0 {
@@ -247,7 +232,7 @@ impl Timeline {
             }
         }
         doomed.into_iter().for_each(|mark| self.delete(clip, mark));
-        let x = scale.x(self.time.clamp(scale.span[0], scale.span[1]));
+        let x = scale.x(self.time.clamp(whole[0], whole[1]));
         ui.painter().vline(x, scale.area.y_range(), (1.5, theme::colors().live));
     }
 
@@ -313,7 +298,8 @@ impl Timeline {
             Rect::from_center_size(at, vec2(14.0, LANE))
         };
         let galley = painter.layout_no_wrap(id.to_owned(), small(), color);
-        let fits = at.x + 9.0 + galley.size().x < scale.area.right() + 16.0;
+        let fits =
+            at.x + 9.0 + galley.size().x < scale.area.right() + 16.0 || at.x > scale.area.right() + 1.0;
         painter.galley(
             at + vec2(if fits { 9.0 } else { -9.0 - galley.size().x }, -galley.size().y / 2.0),
             galley,
@@ -323,14 +309,17 @@ impl Timeline {
             .on_hover_cursor(egui::CursorIcon::Grab)
     }
 
-    fn trim(&mut self, ui: &Ui, scale: Scale, clip: &mut Editing<'_>) {
+    fn trim(&mut self, ui: &Ui, cx: &mut Context<'_>, scale: Scale, clip: &mut Editing<'_>) {
         let mut span = clip.markup.span(clip.duration);
         for (end, label, outside) in
             [(0, "Trim start handle", scale.area.left()), (1, "Trim end handle", scale.area.right())]
         {
             let x = scale.x(span[end]);
             ui.painter().rect_filled(
-                Rect::from_two_pos(pos2(outside, scale.area.top()), pos2(x, scale.area.bottom())),
+                Rect::from_two_pos(
+                    pos2(outside, scale.area.top()),
+                    pos2(scale.area.x_range().clamp(x), scale.area.bottom()),
+                ),
                 0.0,
                 Color32::from_black_alpha(130),
             );
@@ -355,6 +344,7 @@ impl Timeline {
                 span[end] = if end == 0 { time.min(span[1]) } else { time.max(span[0]) };
                 clip.markup.set_span(span, clip.duration);
                 clip.change = Some("Trim clip");
+                self.scrub(cx, clip.name, span[end]);
             }
         }
     }
@@ -374,41 +364,4 @@ fn event_rows(ui: &Ui, scale: Scale, events: &[ClipEvent]) -> Vec<usize> {
         placed.push((row.unwrap_or(0), extent));
     }
     placed.into_iter().map(|(row, _)| row).collect()
-}
-
-fn draw_ruler(ui: &Ui, scale: Scale) {
-    let painter = ui.painter();
-    painter.rect_filled(scale.area, 2.0, theme::colors().canvas);
-    painter.rect_filled(scale.area.with_max_y(scale.area.top() + RULER), 2.0, theme::colors().node);
-    painter.hline(scale.area.x_range(), scale.lane(0).bottom(), (1.0, theme::colors().node));
-    for (lane, title) in [(0, "Sync"), (1, "Events")] {
-        painter.text(
-            Pos2::new(scale.area.left() - GUTTER + 8.0, scale.lane(lane).center().y),
-            Align2::LEFT_CENTER,
-            title,
-            small(),
-            theme::colors().weak,
-        );
-    }
-    let least = (scale.span[1] - scale.span[0]) * 56.0 / scale.area.width().max(56.0);
-    let decade = 10f32.powf(least.log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .map(|times| times * decade)
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10.0 * decade);
-    let decimals = (-step.log10().floor()).max(0.0) as usize;
-    for tick in (scale.span[0] / step).ceil() as i32..=(scale.span[1] / step).floor() as i32 {
-        let (time, x) = (tick as f32 * step, scale.x(tick as f32 * step).round() + 0.5);
-        painter.vline(x, scale.area.y_range(), (1.0, theme::colors().raised));
-        if x + 28.0 < scale.area.right() {
-            painter.text(
-                pos2(x + 4.0, scale.area.top() + RULER / 2.0),
-                Align2::LEFT_CENTER,
-                format!("{time:.decimals$}"),
-                small(),
-                theme::colors().weak,
-            );
-        }
-    }
 }
