@@ -222,11 +222,9 @@ impl Picker {
             rows.inner
         });
         match list.inner {
-            Some((true, name, twice)) => {
-                let again = std::mem::replace(&mut self.typed, name) == self.typed;
-                self.replacing = None;
-                return twice && again;
-            }
+            // The first click on a folder has entered it, so the second lands on something else.
+            Some((is_file, name, true)) => return is_file && name == self.typed,
+            Some((true, name, _)) => (self.typed, self.replacing) = (name, None),
             Some((false, name, _)) => self.enter(self.request.folder.join(name)),
             None => {}
         }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use limber_document::kinds::Kind;
-use limber_document::{Key, Project};
-use limber_runtime::{Graph, GraphSlot, Instance, PoseSlot, RootMotion, Value};
+use limber_document::{Key, Project, Scope};
+use limber_runtime::{Graph, GraphSlot, Instance, ParameterKind, PoseSlot, RootMotion, Value};
 
 use super::Audition;
 
@@ -24,6 +24,8 @@ pub struct Guest {
 pub(super) struct Guests {
     graphs: BTreeMap<Key, Guest>,
     unplugged: BTreeSet<Key>,
+    /// What each slot's controls have been set to, which outlives a restart and an unplugging.
+    inputs: BTreeMap<Key, BTreeMap<String, Value>>,
     feeds: Vec<(PoseSlot, Audition)>,
 }
 
@@ -77,7 +79,7 @@ impl Guests {
                             }
                         });
                     (guest.slot, guest.plugged) = (slot, !self.unplugged.contains(key));
-                    guest.plug_into(host);
+                    guest.plug_into(host, self.inputs.entry(key.clone()).or_default());
                     self.graphs.insert(key.clone(), guest);
                 }
                 Kind::PoseSlot(node) => {
@@ -101,20 +103,34 @@ impl Guests {
         }
     }
 
-    pub fn set(&self, host: &mut Instance, slot: &Key, parameter: &str, value: Value) {
+    pub fn set(&mut self, host: &mut Instance, slot: &Key, parameter: &str, value: Value) {
         if let Some(guest) = self.graphs.get(slot).and_then(|guest| host.plugged_mut(guest.slot)) {
             guest.set_value(parameter, value).ok();
+            self.inputs.entry(slot.clone()).or_default().insert(parameter.to_owned(), value);
         }
     }
 }
 
 impl Guest {
-    fn plug_into(&mut self, host: &mut Instance) {
+    /// A new instance with the controls' values. A trigger that was fired earlier does not fire again.
+    fn instance(&self, graph: Arc<Graph>, inputs: &BTreeMap<String, Value>) -> Instance {
+        let mut instance = Instance::new(graph);
+        let parameters =
+            self.project.iter().flat_map(|project| project.document().children(&Scope::Parameters));
+        for info in parameters.filter_map(|(_, item)| item.kind.control_parameter()) {
+            if let Some(&value) = inputs.get(&info.name).filter(|_| info.kind != ParameterKind::Trigger) {
+                instance.set_value(&info.name, value).ok();
+            }
+        }
+        instance
+    }
+
+    fn plug_into(&mut self, host: &mut Instance, inputs: &BTreeMap<String, Value>) {
         let Some(graph) = self.graph.clone().filter(|_| self.plugged) else {
             return drop(host.unplug(self.slot));
         };
         if host.plugged(self.slot).is_none_or(|present| !Arc::ptr_eq(present.graph(), &graph))
-            && let Err(error) = host.plug(self.slot, Instance::new(graph))
+            && let Err(error) = host.plug(self.slot, self.instance(graph, inputs))
         {
             (self.project, self.graph) = (Err(format!("{}: {error}.", self.path.display())), None);
             host.unplug(self.slot);
