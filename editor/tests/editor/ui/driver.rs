@@ -99,6 +99,11 @@ impl Editor {
         editor
     }
 
+    pub fn resize(&mut self, width: f32, height: f32) {
+        self.harness.set_size([width, height].into());
+        self.settle();
+    }
+
     /// A file in the window's folder.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
@@ -228,12 +233,39 @@ impl Editor {
     #[track_caller]
     pub fn drag(&mut self, from: impl Place, to: impl Place) {
         let to = to.locate(self);
-        let from = self.hover(from);
-        self.button(from, PointerButton::Primary, true);
+        self.grab(from);
+        self.drop_on(to);
+    }
+
+    /// Starts a drag.
+    #[track_caller]
+    pub fn grab(&mut self, place: impl Place) {
+        let at = self.hover(place);
+        self.button(at, PointerButton::Primary, true);
+    }
+
+    /// Moves the pointer there over several frames.
+    #[track_caller]
+    pub fn carry_to(&mut self, place: impl Place) -> Pos2 {
+        let (from, to) = (self.harness.ctx.pointer_latest_pos().unwrap(), place.locate(self));
         for part in [0.25, 0.5, 0.75, 1.0, 1.0] {
             self.send(Event::PointerMoved(from.lerp(to, part)));
         }
-        self.button(to, PointerButton::Primary, false);
+        to
+    }
+
+    #[track_caller]
+    pub fn drop_on(&mut self, place: impl Place) {
+        let at = self.carry_to(place);
+        self.button(at, PointerButton::Primary, false);
+        self.settle();
+    }
+
+    /// Pinches, or turns the wheel with Ctrl held.
+    #[track_caller]
+    pub fn zoom(&mut self, place: impl Place, factor: f32) {
+        self.hover(place);
+        self.send(Event::Zoom(factor));
         self.settle();
     }
 

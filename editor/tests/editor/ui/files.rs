@@ -79,6 +79,17 @@ fn a_model_that_has_moved_is_located() {
 }
 
 #[test]
+fn a_double_click_enters_one_folder_or_opens_a_file() {
+    let mut editor = Editor::on_sample("locomotion");
+    fs::create_dir_all(editor.path("art/old")).unwrap();
+    fs::copy(editor.path("mannequin.glb"), editor.path("art/body.glb")).unwrap();
+    editor.choose("File", "Open…");
+    editor.double_click("art");
+    editor.double_click("body.glb");
+    assert_eq!(editor.app().project().name(), "body");
+}
+
+#[test]
 fn saving_over_another_file_asks_first() {
     let mut editor = Editor::on_mannequin();
     let before = saved_text(&editor);

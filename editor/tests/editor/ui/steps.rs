@@ -1,6 +1,9 @@
 //! Things that an animator does again and again, each made of a few clicks.
 
+use std::path::Path;
+
 use eframe::egui::{Key, Modifiers};
+use limber_runtime::parts::TaskKind;
 
 use super::driver::{Editor, Place};
 
@@ -80,5 +83,39 @@ impl Editor {
     #[track_caller]
     pub fn wire(&mut self, node: &str, pin: &str) {
         self.drag(format!("{node}: output pin"), format!("{pin} pin"));
+    }
+
+    /// A submenu's label ends in an arrow.
+    #[track_caller]
+    pub fn choose_in_submenu(&mut self, submenu: &str, entry: &str) {
+        self.choose(self.label_with(submenu), entry);
+    }
+
+    /// Drags a clip out of the Clips panel.
+    #[track_caller]
+    pub fn drag_clip(&mut self, clip: &str, to: impl Place) {
+        self.drag(format!("Clip {clip}"), to);
+    }
+
+    /// The state at a path of names, such as `Combat/A`.
+    #[track_caller]
+    pub fn key(&self, path: &str) -> limber_document::Key {
+        self.document().find_path(path).unwrap()
+    }
+
+    /// The clips that this frame's pose is made of.
+    #[track_caller]
+    pub fn sampled_clips(&self) -> Vec<String> {
+        let clip = |kind| if let TaskKind::Sample { clip, .. } = kind { Some(clip) } else { None };
+        self.instance().tasks().into_iter().filter_map(|task| clip(task.kind)).collect()
+    }
+
+    /// Copies real models into the window's folder. Returns false unless `LIMBER_CORPUS` names their folder.
+    pub fn copy_from_corpus(&self, files: &[&str]) -> bool {
+        let Some(corpus) = std::env::var_os("LIMBER_CORPUS") else { return false };
+        for file in files {
+            std::fs::copy(Path::new(&corpus).join("rigs").join(file), self.path(file)).unwrap();
+        }
+        true
     }
 }
