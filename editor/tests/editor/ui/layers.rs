@@ -88,6 +88,7 @@ fn a_mask_is_painted_with_a_feathered_edge_and_erased() {
 fn a_folded_branch_hides_its_joints_until_they_are_searched_for() {
     let mut editor = Editor::on_sample("layers");
     editor.click("Masks tab");
+    editor.click("Mask upper body");
     assert!(editor.shows("Weight of chest"));
     editor.click("Fold spine");
     assert!(editor.shows("Weight of thigh_l") && !editor.shows("Weight of chest"));
