@@ -1,6 +1,6 @@
 //! One clip along time: scrubbing, trimming, sync markers and events.
 
-use eframe::egui::{self, Color32, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
+use eframe::egui::{self, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::markup::{ClipEvent, ClipMarkup, SyncMarker};
 use limber_document::reflect::Record;
@@ -194,17 +194,29 @@ impl Timeline {
         }
         self.trim(ui, cx, scale, clip);
         let mut doomed = None;
-        for index in 0..clip.markup.markers.len() {
-            let marker = &mut clip.markup.markers[index];
-            let response = self.mark(ui, scale, Mark::Marker(index), 0, (&marker.id.0, marker.time, 0.0));
+        let labelled: Vec<bool> = clip
+            .markup
+            .markers
+            .iter()
+            .map(|marker| has_room(ui, scale, marker, &clip.markup.markers))
+            .collect();
+        for (index, (marker, labelled)) in clip.markup.markers.iter_mut().zip(labelled).enumerate() {
+            let shown = (marker.id.0.as_str(), marker.time, 0.0);
+            let response = self.mark(ui, scale, Mark::Marker(index), 0, shown, labelled);
             if let Some(time) = self.dragged(&response, scale, marker.time) {
                 (marker.time, clip.change) = (time, Some("Move marker"));
             }
             doomed = doomed.or(self.handle(cx, clip.name, &response, Mark::Marker(index), marker.time));
         }
         for (index, (event, row)) in clip.markup.events.iter_mut().zip(rows).enumerate() {
-            let response =
-                self.mark(ui, scale, Mark::Event(index), 1 + row, (&event.id.0, event.time, event.length));
+            let response = self.mark(
+                ui,
+                scale,
+                Mark::Event(index),
+                1 + row,
+                (&event.id.0, event.time, event.length),
+                true,
+            );
             if let Some(time) = self.dragged(&response, scale, event.time) {
                 (event.time, clip.change) = (
                     time.min(((whole[1] - event.length) * 1000.0).round() / 1000.0).max(whole[0]),
@@ -270,6 +282,7 @@ impl Timeline {
         mark: Mark,
         lane: usize,
         (id, time, length): (&str, f32, f32),
+        labelled: bool,
     ) -> Response {
         let (role, color) = if matches!(mark, Mark::Marker(_)) {
             ("Marker", theme::colors().marker)
@@ -297,7 +310,7 @@ impl Timeline {
             ));
             Rect::from_center_size(at, vec2(14.0, LANE))
         };
-        let galley = painter.layout_no_wrap(id.to_owned(), small(), color);
+        let galley = painter.layout_no_wrap(if labelled { id } else { "" }.to_owned(), small(), color);
         let fits =
             at.x + 9.0 + galley.size().x < scale.area.right() + 16.0 || at.x > scale.area.right() + 1.0;
         painter.galley(
@@ -307,6 +320,7 @@ impl Timeline {
         );
         named(ui.interact(body, ui.id().with(mark), Sense::click_and_drag()), &format!("{role} {id}"))
             .on_hover_cursor(egui::CursorIcon::Grab)
+            .on_hover_text(format!("{id} at {time:.3} s"))
     }
 
     fn trim(&mut self, ui: &Ui, cx: &mut Context<'_>, scale: Scale, clip: &mut Editing<'_>) {
@@ -321,7 +335,7 @@ impl Timeline {
                     pos2(scale.area.x_range().clamp(x), scale.area.bottom()),
                 ),
                 0.0,
-                Color32::from_black_alpha(130),
+                theme::colors().frame.gamma_multiply(0.75),
             );
             let tab = Rect::from_center_size(
                 pos2(x + if end == 0 { -4.0 } else { 4.0 }, scale.area.top() + RULER / 2.0),
@@ -348,6 +362,13 @@ impl Timeline {
             }
         }
     }
+}
+
+/// Markers share one lane, so a label is left out where it would run into the next marker.
+fn has_room(ui: &Ui, scale: Scale, marker: &SyncMarker, all: &[SyncMarker]) -> bool {
+    let label = ui.painter().layout_no_wrap(marker.id.0.clone(), small(), theme::colors().text).size().x;
+    let gap = |other: &SyncMarker| scale.x(other.time) - scale.x(marker.time);
+    all.iter().all(|other| other.time <= marker.time || gap(other) > label + 16.0)
 }
 
 /// For each event, the first row in which it and its label are clear of the earlier ones.

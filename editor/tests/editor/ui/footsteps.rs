@@ -57,6 +57,27 @@ fn the_mannequins_walk_and_run_blend_in_step_though_they_start_on_different_feet
     let mut editor = editor.restart_on("mannequin.glb");
     blend_with_detected_steps(&mut editor, ["walk", "run"]);
     assert_in_step(&mut editor, ["foot_l", "foot_r"]);
+
+    let in_step = widest_stride(&mut editor);
+    editor.undo();
+    assert!(editor.document().markup_of("run").markers.is_empty());
+    editor.click("Clip walk");
+    for _ in 0..2 {
+        editor.click(editor.label_with("Marker "));
+        editor.click("Delete mark");
+    }
+    editor.click("Restart preview");
+    let unmarked = widest_stride(&mut editor);
+    assert!(unmarked < 0.7 * in_step, "opposite steps cancel: {unmarked} m against {in_step} m");
+}
+
+/// How far the mannequin's left foot gets ahead of its right within a second.
+fn widest_stride(editor: &mut Editor) -> f32 {
+    let lead = |_| {
+        editor.frames(1);
+        editor.joint("foot_l").z - editor.joint("foot_r").z
+    };
+    (0..60).map(lead).fold(0.0, f32::max)
 }
 
 #[test]
