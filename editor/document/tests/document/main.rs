@@ -1,5 +1,6 @@
 //! Graphs from text to pose: files, edits, the checker, and playback of the exported bytes.
 
+mod authoring;
 mod checker;
 mod edits;
 mod files;

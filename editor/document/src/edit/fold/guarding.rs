@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use super::{Fold, Way};
 use crate::edit::{Refusal, Transaction};
-use crate::kinds::{And, Compare, Comparison, EventPresent, FullyIn, State, StateEvent, TimeInState, When};
-use crate::reflect::Input;
-use crate::{Key, Kind, Name, Part, Scope};
+use crate::kinds::{EventPresent, State, StateEvent, When};
+use crate::{Key, Name, Scope};
 
 impl Fold {
     fn is_inside(&self, way: &Way) -> bool {
@@ -49,8 +48,8 @@ impl Transaction<'_> {
             }
             self.require(&way.transition, guards)?;
         }
-        let ways_out = ways.into_iter().filter(|way| fold.is_way_out(way));
-        self.read_inner_times(fold, ways_out.collect())
+        self.wait_for_holder(fold, ways.iter().copied().filter(|way| fold.is_inside(way)))?;
+        self.read_inner_times(fold, ways.iter().copied().filter(|way| fold.is_way_out(way)))
     }
 
     /// A node that is false in the update in which the inner machine starts a transition.
@@ -72,63 +71,9 @@ impl Transaction<'_> {
         Ok(self.add_not_all(scope, parts))
     }
 
-    fn add_state_event(&mut self, state: &Key, event: &StateEvent) -> Result<(), Refusal> {
+    pub(super) fn add_state_event(&mut self, state: &Key, event: &StateEvent) -> Result<(), Refusal> {
         self.update(state, |state: &mut State| {
             state.events.extend((!state.events.contains(event)).then(|| event.clone()))
         })
-    }
-
-    /// On a way out, Time in state and Fully in would mean the new state, so they become state events.
-    fn read_inner_times(&mut self, fold: &Fold, ways_out: Vec<&Way>) -> Result<(), Refusal> {
-        let mut scopes: Vec<Scope> =
-            ways_out.iter().filter_map(|way| Some(self.item(&way.transition)?.scope.clone())).collect();
-        scopes.sort();
-        scopes.dedup();
-        for scope in scopes {
-            // A global transition's nodes also serve the states that stayed outside.
-            let outside = self.all::<State>(&fold.outer.scope(Part::States)).map(|(state, _)| state);
-            let outside =
-                outside.filter(|state| scope.part() == Some(Part::Global) && **state != fold.holder);
-            let emitters: Vec<Key> = fold.group.iter().chain(outside).cloned().collect();
-            for node in self.children(&scope).map(|(key, _)| key.clone()).collect::<Vec<_>>() {
-                self.read_as_event(&scope, &node, &emitters)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn read_as_event(&mut self, scope: &Scope, node: &Key, emitters: &[Key]) -> Result<(), Refusal> {
-        let (when, seconds, clock) = match self.item(node).map(|item| &item.kind) {
-            Some(Kind::FullyIn(_)) => (When::FullyIn, 0.0, None),
-            Some(Kind::Compare(Compare { a: Input { source: Some(clock), .. }, is, b }))
-                if self.get::<TimeInState>(clock).is_some() && b.source.is_none() =>
-            {
-                // A timed event counts its own limit as above it, which `>` and `<=` do not.
-                let (when, margin) = match is {
-                    Comparison::AtLeast => (When::ElapsedAbove, 0.0),
-                    Comparison::Above => (When::ElapsedAbove, 1e-4),
-                    Comparison::Below => (When::ElapsedBelow, 0.0),
-                    Comparison::AtMost => (When::ElapsedBelow, 1e-4),
-                    Comparison::Equal | Comparison::NotEqual => return Ok(()),
-                };
-                (when, (b.constant + margin).max(0.0), Some(clock.clone()))
-            }
-            _ => return Ok(()),
-        };
-        let id = self.unused_id(if clock.is_some() { "timer" } else { "fully_in" });
-        let event = StateEvent { id: id.clone(), when, seconds };
-        emitters.iter().try_for_each(|state| self.add_state_event(state, &event))?;
-        let present = EventPresent { ids: vec![id], ..EventPresent::default() };
-        match clock {
-            Some(clock) => {
-                self.set(node, present)?;
-                if self.users(&clock).is_empty() { self.remove(&[clock]) } else { Ok(()) }
-            }
-            // The state that the new machine starts in is fully in at once, while the new state still blends in.
-            None => {
-                let inputs = [self.add(scope, FullyIn {}), self.add(scope, present)].map(Input::wired);
-                self.set(node, And { inputs: inputs.into() })
-            }
-        }
     }
 }

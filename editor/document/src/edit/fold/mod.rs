@@ -6,6 +6,7 @@
 mod entries;
 mod guarding;
 mod rerouting;
+mod times;
 
 use std::collections::BTreeSet;
 
@@ -54,6 +55,8 @@ impl Transaction<'_> {
     /// That cannot be exact in these cases:
     /// - The folded states blend out as one. A transition that is not forced waits for all of them to
     ///   have blended out, and for none once they have been left and entered again.
+    /// - A way in blends the new state, so the folded state's own entry and fully-in events come as
+    ///   if it had cut in.
     /// - A transition that is passed over for its window, a target still blending out or an empty slot
     ///   can rank differently against another whose condition holds in the same update.
     /// - On a way out, Hold and Ease start with the new state, and so does Time in state unless it is

@@ -1,0 +1,168 @@
+//! Building strafes and aim offsets.
+
+use std::path::Path;
+
+use glam::Vec2;
+use limber_document::edit::{AimPose, RingClip};
+use limber_document::kinds::{FloatParameter, RangeBlend};
+use limber_document::{Content, Document, Key, Part, Project, Scope};
+
+use super::{assert_no_overlap, refused, undoable};
+use crate::support::{Player, Sketch, assert_mentions, assert_near, key};
+
+fn names(list: &str) -> Vec<String> {
+    list.split_whitespace().map(str::to_owned).collect()
+}
+
+fn ring(clips: &[(&str, f32, f32)]) -> Vec<RingClip> {
+    clips.iter().map(|&(clip, direction, speed)| RingClip { clip: clip.into(), direction, speed }).collect()
+}
+
+fn float<'a>(document: &'a Document, name: &str) -> Option<&'a FloatParameter> {
+    document.get(document.named(&Scope::Parameters, name)?)
+}
+
+fn guessed(sketch: &Sketch, clips: &str) -> Vec<(f32, f32)> {
+    RingClip::guess(&sketch.document, &sketch.assets, &names(clips))
+        .iter()
+        .map(|it| (it.direction, it.speed))
+        .collect()
+}
+
+const CLIPS: &str =
+    "clip F 0 0 1\nclip L 10 10 1\nclip B 20 20 1\nclip R 30 30 1\nclip G 100 100 1\nclip H 200 200 1";
+
+#[test]
+fn a_strafe_on_a_machine_is_a_state_that_wraps_by_direction_and_blends_by_speed() {
+    let mut sketch = Sketch::new(CLIPS);
+    let clips = ring(&[
+        ("G", 0.0, 3.0),
+        ("R", 270.0, 1.0),
+        ("F", 0.0, 1.0),
+        ("B", -180.0, 1.0),
+        ("L", 90.0, 1.0),
+        ("H", 180.0, 3.0),
+    ]);
+    let state = undoable(&mut sketch.document, |edit| {
+        edit.build_strafe(&key("m").scope(Part::States), &clips, Vec2::X * 300.0)
+    });
+    assert_eq!(sketch.document.title(&state), "Strafe");
+    assert_eq!(sketch.build().problems, []);
+    assert_no_overlap(&sketch.document, &state.scope(Part::Pose));
+    let [direction, speed] = ["direction", "speed"].map(|name| float(&sketch.document, name).unwrap());
+    assert_eq!([direction.min, direction.max, speed.min, speed.max], [-180.0, 180.0, 1.0, 3.0]);
+    assert_eq!(direction.pad_with.get(), sketch.document.named(&Scope::Parameters, "speed"));
+
+    let mut player = Player::new(sketch.graph("default"));
+    for (direction, speed, x) in
+        [(45.0, 1.0, 5.0), (-135.0, 1.0, 25.0), (-45.0, 1.0, 15.0), (90.0, 2.0, 80.0)]
+    {
+        assert_near(player.float("direction", direction).float("speed", speed).step(0.1).x(), x);
+    }
+}
+
+#[test]
+fn one_ring_is_one_blend_and_leaves_a_wired_result_and_an_old_parameter_alone() {
+    let mut sketch = Sketch::new(&format!("{CLIPS}\nFloat direction max: 7.0\nresult @G"));
+    let clips = ring(&[("F", 0.0, 1.0), ("B", 180.0, 1.0)]);
+    let top = undoable(&mut sketch.document, |edit| {
+        edit.build_strafe(&Scope::root(), &clips, Vec2::new(-200.0, 0.0))
+    });
+    let document = &sketch.document;
+    assert!(document.get::<RangeBlend>(&top).unwrap().wrap);
+    assert_eq!(document.content(&Key::root()), Content::Clip(&key("clip-G")));
+    assert_eq!((float(document, "direction").unwrap().max, float(document, "speed")), (7.0, None));
+    assert_no_overlap(document, &Scope::root());
+}
+
+#[test]
+fn what_cannot_be_blended_is_refused_with_the_cure() {
+    let mut document = Sketch::new(&format!("{CLIPS}\nBool speed")).document;
+    let cases = [
+        (ring(&[("F", 0.0, 1.0)]), "at least two"),
+        (ring(&[("F", 180.0, 1.0), ("B", -180.0, 1.0)]), "F and B both stand at direction 180"),
+        (ring(&[("F", f32::NAN, 1.0), ("B", 0.0, 1.0)]), "F has no usable"),
+        (ring(&[("F", 0.0, 1.0), ("G", 0.0, 2.0)]), "`speed`"),
+    ];
+    for (clips, words) in &cases {
+        assert_mentions(
+            refused(&mut document, |edit| edit.build_strafe(&Scope::root(), clips, Vec2::ZERO)),
+            &[words],
+        );
+    }
+    let globals = key("m").scope(Part::Global);
+    assert_mentions(
+        refused(&mut document, |edit| edit.build_strafe(&globals, &cases[3].0, Vec2::ZERO)),
+        &["canvas"],
+    );
+}
+
+#[test]
+fn travel_outranks_names_and_near_speeds_share_a_ring() {
+    let sketch = Sketch::new(
+        "clip run_left 0 0 1 travel: (0.0, 0.0, 1.5)
+        clip b 0 0 1 travel: (-1.3, 0.0, 0.02)
+        clip c 0 0 2 travel: (3.0, 0.0, -3.0)
+        clip d 0 0 1 travel: (0.0, 0.0, 1.7)",
+    );
+    assert_eq!(guessed(&sketch, "run_left b c"), [(0.0, 1.4), (-90.0, 1.4), (135.0, 4.24)]);
+    assert_eq!(guessed(&sketch, "run_left d"), [(0.0, 1.5), (0.0, 1.7)]);
+}
+
+const KNIGHT: &str = "Running_A Walking_Backwards Running_Strafe_Left Running_Strafe_Right";
+
+#[test]
+fn clips_made_in_place_are_guessed_from_their_names() {
+    let sketch = Sketch::new("");
+    assert_eq!(guessed(&sketch, KNIGHT), [(0.0, 4.5), (180.0, 4.5), (90.0, 4.5), (-90.0, 4.5)]);
+    let expected = [(45.0, 3.0), (-135.0, 3.0), (0.0, 1.4), (180.0, 1.4), (0.0, 0.0)];
+    assert_eq!(guessed(&sketch, "JogFwdLeft jog_back_right Walking_B walk_bwd Idle"), expected);
+}
+
+#[test]
+fn real_characters_rings_and_aims_are_guessed_and_check_cleanly() {
+    let Some(corpus) = std::env::var_os("LIMBER_CORPUS") else { return };
+    let open = |file| Project::for_model(&Path::new(&corpus).join("rigs").join(file)).unwrap();
+    let knight = open("Knight.glb");
+    let clips = RingClip::guess(knight.document(), knight.assets().unwrap(), &names(KNIGHT));
+    assert!(
+        clips.iter().map(|it| (it.direction, it.speed)).eq([0.0, 180.0, 90.0, -90.0].map(|it| (it, 4.5)))
+    );
+
+    let library = open("AnimationLibrary_Godot_Standard.gltf");
+    let poses = AimPose::guess(&names("Pistol_Aim_Up Pistol_Aim_Neutral Pistol_Aim_Down"));
+    let mut document = Document::empty("model");
+    undoable(&mut document, |edit| edit.build_aim(&Scope::root(), &poses, Vec2::ZERO));
+    assert_eq!(limber_document::compile(&document, Ok(library.assets().unwrap())).problems, []);
+}
+
+#[test]
+fn a_column_of_aim_poses_is_one_blend_wired_to_a_free_result() {
+    let poses = AimPose::guess(&names("Pistol_Aim_Up Pistol_Aim_Neutral Pistol_Aim_Down"));
+    assert!(poses.iter().map(|it| [it.yaw, it.pitch]).eq([[0.0, 45.0], [0.0, 0.0], [0.0, -45.0]]));
+    let mut document = Document::empty("model");
+    let top = undoable(&mut document, |edit| edit.build_aim(&Scope::root(), &poses, Vec2::ZERO));
+    assert_eq!(document.content(&Key::root()), Content::Tree(&top));
+    assert_eq!(document.all::<RangeBlend>(&Scope::root()).count(), 1);
+    assert_eq!((float(&document, "aim_pitch").unwrap().min, float(&document, "aim_yaw")), (-45.0, None));
+}
+
+#[test]
+fn an_additive_grid_in_a_layer_adds_its_difference_from_the_centre() {
+    let mut sketch = Sketch::new(
+        "clip base 100 100 1\nresult @base
+        clip aim 5 5 0\nclip aim_left 11 11 0\nclip aim_up 25 25 0\nclip AimUpLeft 45 45 0",
+    );
+    let poses = AimPose::guess(&names("AimUpLeft aim_left aim aim_up"));
+    undoable(&mut sketch.document, |edit| {
+        edit.make_additive(&poses);
+        let top = edit.build_aim(&Scope::root(), &poses, Vec2::ZERO)?;
+        edit.wrap_in_layers(&Scope::root(), Some(&top))
+    });
+    assert_eq!(sketch.build().problems, []);
+    assert_no_overlap(&sketch.document, &Scope::root());
+    let mut player = Player::new(sketch.graph("default"));
+    for (yaw, pitch, x) in [(0.0, 0.0, 100.0), (30.0, 0.0, 103.0), (60.0, 45.0, 140.0), (30.0, 22.5, 116.5)] {
+        assert_near(player.float("aim_yaw", yaw).float("aim_pitch", pitch).step(0.1).x(), x);
+    }
+}
