@@ -38,6 +38,7 @@ pub const ALL: &[Sample] = &[
     sample!("slide": "Tags, entry overrides and a timed event"),
     sample!("jump": "Three jumps from one clip, by sync offsets"),
     sample!("layers": "Masked actions and additive breathing over locomotion"),
+    sample!("strafe": "Direction by speed, under an additive aim offset"),
     sample!("bench" with "sitting": "Graph slots and a pose slot, which the game fills"),
 ];
 

@@ -16,14 +16,27 @@ pub struct Clip {
     /// Frames a second.
     pub rate: f32,
     pub looping: bool,
-    /// Whether the clip is meant to be added to another, relative to its own first frame.
-    pub additive: bool,
+    /// For a clip that is meant to be added to another, the pose that it is the difference from.
+    pub additive: Option<Reference>,
     pub markers: Vec<(&'static str, f32)>,
     pub events: Vec<(&'static str, f32)>,
     pose: Box<dyn Fn(f32) -> Rig>,
 }
 
+/// The pose that an additive clip is the difference from.
+#[derive(Clone, Copy)]
+pub enum Reference {
+    FirstFrame,
+    /// The first frame of the clip of this name.
+    Clip(&'static str),
+}
+
 impl Clip {
+    /// A single pose, of length zero.
+    pub fn still(name: &'static str, rig: Rig) -> Self {
+        Self { looping: false, ..Self::cycle(name, 0.0, move |_| rig) }
+    }
+
     /// A loop, posed from its phase, which runs from 0 to 1.
     pub fn cycle(name: &'static str, duration: f32, pose: impl Fn(f32) -> Rig + 'static) -> Self {
         Self {
@@ -32,7 +45,7 @@ impl Clip {
             // Long loops are slow ones, and need fewer keys.
             rate: if duration > 1.5 { 30.0 } else { 60.0 },
             looping: true,
-            additive: false,
+            additive: None,
             markers: Vec::new(),
             events: Vec::new(),
             pose: Box::new(move |time| pose(time / duration)),
@@ -75,7 +88,7 @@ impl Clip {
         Self { duration, pose: Box::new(move |time| pose(start + time)), ..self }
     }
 
-    /// Moves the root forwards at `speed` until the time `until`.
+    /// Moves the root along its heading at `speed` until the time `until`.
     pub fn travelling(self, speed: f32, until: f32) -> Self {
         let pose = self.pose;
         Self { pose: Box::new(move |time| Rig { travel: speed * time.min(until), ..pose(time) }), ..self }

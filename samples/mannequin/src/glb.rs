@@ -122,9 +122,10 @@ fn primitive(buffer: &mut Buffer, rest: &LocalPose, tone: &Tone, material: usize
 fn animation(buffer: &mut Buffer, rest: &LocalPose, clip: &Clip) -> Value {
     let times = clip.frame_times();
     let poses: Vec<LocalPose> = times.iter().map(|&time| clip.pose_at(time)).collect();
+    let every_frame = buffer.times(&times);
     let mut tracks = Tracks {
-        every_frame: buffer.times(&times),
-        both_ends: buffer.times(&[0.0, times[times.len() - 1]]),
+        every_frame,
+        both_ends: (times.len() > 1).then(|| buffer.times(&[0.0, times[times.len() - 1]])),
         buffer,
         samplers: Vec::new(),
         channels: Vec::new(),
@@ -154,7 +155,8 @@ fn animation(buffer: &mut Buffer, rest: &LocalPose, clip: &Clip) -> Value {
 struct Tracks<'a> {
     buffer: &'a mut Buffer,
     every_frame: usize,
-    both_ends: usize,
+    /// A pose has only one key.
+    both_ends: Option<usize>,
     samplers: Vec<Value>,
     channels: Vec<Value>,
 }
@@ -173,8 +175,8 @@ impl Tracks<'_> {
         if holds(rest) {
             return;
         }
-        let (input, output) = if holds(keys[0]) {
-            (self.both_ends, self.buffer.floats(&[keys[0]; 2], None))
+        let (input, output) = if let Some(both_ends) = self.both_ends.filter(|_| holds(keys[0])) {
+            (both_ends, self.buffer.floats(&[keys[0]; 2], None))
         } else {
             (self.every_frame, self.buffer.floats(&keys, None))
         };

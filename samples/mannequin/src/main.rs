@@ -1,6 +1,7 @@
 //! Builds the sample character: `samples/mannequin.glb` and `samples/mannequin.clips.ron`.
 //!
-//! `--sheets DIR` writes a contact sheet of each clip into `DIR` instead.
+//! `--sheets DIR` writes contact sheets into `DIR` instead: of each clip, of the aim poses, and of the
+//! halfway blends between neighbouring directions.
 
 mod body;
 mod clip;
@@ -12,6 +13,8 @@ mod markup;
 mod rig;
 mod sheet;
 mod skeleton;
+#[cfg(test)]
+mod strafe_tests;
 #[cfg(test)]
 mod tests;
 
@@ -60,9 +63,16 @@ fn write_character() -> Result<(), Box<dyn Error>> {
 fn write_sheets(directory: &Path) -> Result<(), Box<dyn Error>> {
     std::fs::create_dir_all(directory).map_err(|error| format!("{}: {error}", directory.display()))?;
     let body = body::build();
-    for clip in clips::all() {
-        let path = directory.join(clip.name).with_extension("png");
-        sheet::draw(&body, &clip).save(&path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let moving = clips::all().into_iter().filter(|clip| clip.duration > 0.0);
+    let mut sheets: Vec<_> = moving.map(|clip| (clip.name.to_owned(), sheet::frames(&clip))).collect();
+    sheets.push(("aim".into(), clips::aims::clips().iter().map(|clip| clip.pose_at(0.0)).collect()));
+    for [a, b] in clips::strafes::neighbours() {
+        let halfway = sheet::frames(&a).into_iter().zip(sheet::frames(&b)).map(|(a, b)| a.blend(&b, 0.5));
+        sheets.push((format!("{}+{}", a.name, b.name), halfway.collect()));
+    }
+    for (name, poses) in sheets {
+        let path = directory.join(name).with_extension("png");
+        sheet::draw(&body, poses).save(&path).map_err(|error| format!("{}: {error}", path.display()))?;
         println!("{}", path.display());
     }
     Ok(())

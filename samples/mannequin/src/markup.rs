@@ -1,13 +1,19 @@
 //! Writes the clips' markup file.
 
-use crate::clip::Clip;
+use crate::clip::{Clip, Reference};
 
 /// The text of `mannequin.clips.ron`.
 pub fn write(clips: &[Clip]) -> String {
     let mut text = String::from("(\n    version: 1,\n    clips: {\n");
+    // In the order in which the editor saves them.
+    let mut clips = Vec::from_iter(clips);
+    clips.sort_by_key(|clip| clip.name);
     for clip in clips {
         let mut fields = vec![format!("looping: {}", clip.looping)];
-        fields.extend(clip.additive.then(|| "additive: FirstFrame".to_owned()));
+        fields.extend(clip.additive.map(|reference| match reference {
+            Reference::FirstFrame => "additive: FirstFrame".to_owned(),
+            Reference::Clip(name) => format!("additive: OtherClip, reference_clip: \"{name}\""),
+        }));
         fields.extend(list("markers", &clip.markers));
         fields.extend(list("events", &clip.events));
         text += &format!("        \"{}\": ({}),\n", clip.name, fields.join(", "));

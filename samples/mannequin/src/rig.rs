@@ -17,8 +17,10 @@ const HEEL_LENGTH: f32 = 0.055;
 /// A whole-body pose. Each set of angles is (bend forward, turn left, lean right).
 #[derive(Clone, Copy)]
 pub struct Rig {
-    /// How far the root has moved along +Z. Everything else is relative to the root.
+    /// How far the root has moved. Everything else is relative to the root.
     pub travel: f32,
+    /// The way that it has moved, to the left of +Z. The root itself never turns.
+    pub heading: f32,
     /// The hips' offset from standing straight.
     pub hips: Vec3,
     pub pelvis: Vec3,
@@ -159,7 +161,7 @@ impl Rig {
 
     /// Every number of the rig, for interpolation.
     pub fn channels(&mut self) -> Vec<&mut f32> {
-        let mut scalars = vec![&mut self.travel];
+        let mut scalars = vec![&mut self.travel, &mut self.heading];
         let mut vectors = vec![&mut self.hips, &mut self.pelvis, &mut self.torso, &mut self.gaze];
         for arm in &mut self.arms {
             vectors.extend([&mut arm.hand, &mut arm.elbow, &mut arm.wrist]);
@@ -191,7 +193,7 @@ impl Rig {
             solve_arm(&mut pose, side, &self.arms[side as usize]);
             solve_leg(&mut pose, side, &self.legs[side as usize]);
         }
-        pose.translations[ROOT].z = self.travel;
+        pose.translations[ROOT] = rotation(Vec3::Y * self.heading) * Vec3::Z * self.travel;
         pose
     }
 }

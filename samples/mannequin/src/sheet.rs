@@ -15,13 +15,17 @@ const GROUND: u32 = CELL[1] - 16;
 /// Each row's camera, as turns about Y and X in degrees: from the right, and from the front.
 const VIEWS: [[f32; 2]; 2] = [[90.0, 0.0], [25.0, 8.0]];
 
-/// Evenly spaced poses of a clip, with one row for each view.
-pub fn draw(body: &[Tone], clip: &Clip) -> RgbImage {
-    let mut sheet = RgbImage::new(COLUMNS * CELL[0], VIEWS.len() as u32 * CELL[1]);
+/// Evenly spaced poses of a clip.
+pub fn frames(clip: &Clip) -> Vec<LocalPose> {
     // A loop's last pose would repeat its first.
     let intervals = if clip.looping { COLUMNS } else { COLUMNS - 1 };
-    for column in 0..COLUMNS {
-        let mut pose = clip.pose_at(clip.duration * column as f32 / intervals as f32);
+    (0..COLUMNS).map(|column| clip.pose_at(clip.duration * column as f32 / intervals as f32)).collect()
+}
+
+/// The poses side by side, with one row for each view.
+pub fn draw(body: &[Tone], poses: Vec<LocalPose>) -> RgbImage {
+    let mut sheet = RgbImage::new(poses.len() as u32 * CELL[0], VIEWS.len() as u32 * CELL[1]);
+    for (column, mut pose) in (0..).zip(poses) {
         pose.translations[ROOT] = Vec3::ZERO;
         for (row, [turn, tilt]) in (0..).zip(VIEWS) {
             let view = Quat::from_rotation_x(tilt.to_radians()) * Quat::from_rotation_y(turn.to_radians());

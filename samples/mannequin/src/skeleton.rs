@@ -149,6 +149,16 @@ impl LocalPose {
         pose
     }
 
+    /// The pose `weight` of the way to another, as the runtime blends them.
+    pub fn blend(&self, other: &Self, weight: f32) -> Self {
+        Self {
+            translations: std::array::from_fn(|at| {
+                self.translations[at].lerp(other.translations[at], weight)
+            }),
+            rotations: std::array::from_fn(|at| self.rotations[at].lerp(other.rotations[at], weight)),
+        }
+    }
+
     /// A joint's transform in model space.
     pub fn transform(&self, joint: usize) -> Affine3A {
         let local = Affine3A::from_rotation_translation(self.rotations[joint], self.translations[joint]);

@@ -11,64 +11,64 @@ use crate::rig::{Arm, Leg, Rig};
 use crate::skeleton::Side;
 
 #[derive(Clone, Copy)]
-struct Gait {
-    name: &'static str,
-    speed: f32,
+pub struct Gait {
+    pub name: &'static str,
+    pub speed: f32,
     /// The length of two steps, in sixtieths of a second.
-    frames: u32,
+    pub frames: u32,
     /// The foot that lands first, and the frame on which it does.
-    first_step: (Side, u32),
-    step: Step,
-    carriage: Carriage,
-    arms: ArmSwing,
+    pub first_step: (Side, u32),
+    pub step: Step,
+    pub carriage: Carriage,
+    pub arms: ArmSwing,
 }
 
 #[derive(Clone, Copy)]
-struct Step {
+pub struct Step {
     /// The phases at which the foot comes flat, the heel starts to lift, and the toes leave.
-    flat: f32,
-    heel_off: f32,
-    toe_off: f32,
+    pub flat: f32,
+    pub heel_off: f32,
+    pub toe_off: f32,
     /// How far ahead of the root the foot lands.
-    reach: f32,
-    half_width: f32,
-    toe_out: f32,
-    landing_pitch: f32,
-    leaving_pitch: f32,
+    pub reach: f32,
+    pub half_width: f32,
+    pub toe_out: f32,
+    pub landing_pitch: f32,
+    pub leaving_pitch: f32,
     /// The ankle's way through the air: (share of the swing, forward, height, pitch).
-    swing: [[f32; 4]; 3],
+    pub swing: [[f32; 4]; 3],
 }
 
 #[derive(Clone, Copy)]
-struct Carriage {
+pub struct Carriage {
     /// The hips' mean height, from standing.
-    height: f32,
-    bob: f32,
+    pub height: f32,
+    pub bob: f32,
     /// The leg's phase at which the hips are lowest.
-    lowest: f32,
-    sway: f32,
-    lean: f32,
-    hunch: f32,
-    hip_turn: f32,
-    hip_drop: f32,
-    shoulder_turn: f32,
+    pub lowest: f32,
+    pub sway: f32,
+    pub lean: f32,
+    pub hunch: f32,
+    pub hip_turn: f32,
+    pub hip_drop: f32,
+    pub shoulder_turn: f32,
     /// How far the shoulders rock over the standing foot.
-    shoulder_rock: f32,
+    pub shoulder_rock: f32,
 }
 
 #[derive(Clone, Copy)]
-struct ArmSwing {
+pub struct ArmSwing {
     /// The upper arm's angle at the back of the swing and at the front.
-    swing: [f32; 2],
+    pub swing: [f32; 2],
     /// The elbow's bend at the back and at the front.
-    bend: [f32; 2],
-    out: f32,
-    grip: f32,
+    pub bend: [f32; 2],
+    pub out: f32,
+    pub grip: f32,
     /// The phase of the same side's leg at which the arm is furthest forward.
-    peak: f32,
+    pub peak: f32,
 }
 
-const WALK: Gait = Gait {
+pub const WALK: Gait = Gait {
     name: "walk",
     speed: 1.4,
     frames: 60,
@@ -130,7 +130,7 @@ const WALK_HEAVY: Gait = Gait {
     arms: ArmSwing { swing: [-12.0, 26.0], bend: [26.0, 48.0], out: 19.0, grip: 0.9, peak: 0.55 },
 };
 
-const JOG: Gait = Gait {
+pub const JOG: Gait = Gait {
     name: "jog",
     speed: 3.0,
     frames: 44,
@@ -193,7 +193,7 @@ const RUN: Gait = Gait {
 };
 
 pub fn clips() -> Vec<Clip> {
-    [WALK, WALK_HEAVY, JOG, RUN].map(Gait::clip).into()
+    [WALK, WALK_HEAVY, JOG, RUN].map(|gait| gait.clip(0.0, move |phase| gait.pose(phase))).into()
 }
 
 impl Gait {
@@ -206,18 +206,22 @@ impl Gait {
         if side == first { frame } else { frame + self.frames / 2 }
     }
 
-    fn clip(self) -> Clip {
+    /// The loop, travelling `heading` degrees to the left of ahead and posed from the left leg's phase.
+    pub fn clip(self, heading: f32, pose: impl Fn(f32) -> Rig + 'static) -> Clip {
         let [left, right] = Side::BOTH.map(|side| self.landing_frame(side) as f32 / 60.0);
-        Clip::cycle(self.name, self.duration(), move |phase| self.pose(phase - left / self.duration()))
-            .travelling(self.speed, self.duration())
-            .marker("left", left)
-            .marker("right", right)
-            .event("step_left", left)
-            .event("step_right", right)
+        Clip::cycle(self.name, self.duration(), move |phase| Rig {
+            heading,
+            ..pose(phase - left / self.duration())
+        })
+        .travelling(self.speed, self.duration())
+        .marker("left", left)
+        .marker("right", right)
+        .event("step_left", left)
+        .event("step_right", right)
     }
 
     /// The pose at a phase of the left leg.
-    fn pose(&self, phase: f32) -> Rig {
+    pub fn pose(&self, phase: f32) -> Rig {
         let body = &self.carriage;
         let dip = |lag: f32| wave(2.0 * phase, 2.0 * (body.lowest + lag));
         let over_left = wave(phase, self.step.toe_off / 2.0);
@@ -228,6 +232,7 @@ impl Gait {
         let phases = [phase, phase + 0.5].map(|phase| phase.rem_euclid(1.0));
         Rig {
             travel: 0.0,
+            heading: 0.0,
             hips: vec3(body.sway * over_left, body.height - body.bob * dip(0.0), 0.0),
             pelvis: vec3(body.lean, hip_turn, hip_drop),
             torso: vec3(body.hunch + 45.0 * body.bob * dip(0.04), shoulder_turn - hip_turn, rock - hip_drop),
@@ -288,7 +293,9 @@ impl Gait {
         let leaving = self.standing_leg(step.toe_off);
         let out =
             leaving.ankle().x + (step.half_width - leaving.ankle().x) * smoothstep(step.toe_off, 1.0, phase);
-        let airborne = smoothstep(step.toe_off, step.toe_off + 0.14, phase);
+        // A foot that lands toes first bends them up to meet the ground.
+        let reaching = if step.landing_pitch > 0.0 { smoothstep(0.75, 0.97, phase) } else { 0.0 };
+        let airborne = smoothstep(step.toe_off, step.toe_off + 0.14, phase) * (1.0 - reaching);
         Leg { pitch, airborne, ..leaving }.with_ankle(vec3(out, height, forward))
     }
 }

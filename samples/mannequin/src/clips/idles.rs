@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec3, vec3};
 
-use crate::clip::Clip;
+use crate::clip::{Clip, Reference};
 use crate::curve::wave;
 use crate::rig::{Arm, Leg, Rig};
 use crate::skeleton::Side::{Left, Right};
@@ -12,7 +12,7 @@ use crate::skeleton::Side::{Left, Right};
 pub fn clips() -> Vec<Clip> {
     let (stand, soldier, crouch) = (stand(), soldier(), crouch());
     let mut breathe = Clip::cycle("breathe", 3.0, move |phase| breathing(stand, phase, 2.2));
-    breathe.additive = true;
+    breathe.additive = Some(Reference::FirstFrame);
     vec![
         Clip::cycle("idle", 4.0, move |phase| shifting(breathing(stand, phase, 1.0), phase, 1.0)),
         Clip::cycle("idle_soldier", 2.4, move |phase| {
@@ -30,6 +30,7 @@ pub fn clips() -> Vec<Clip> {
 pub fn stand() -> Rig {
     Rig {
         travel: 0.0,
+        heading: 0.0,
         hips: vec3(-0.008, -0.016, 0.005),
         pelvis: vec3(1.0, -7.0, -1.5),
         torso: vec3(0.5, 4.0, 2.2),

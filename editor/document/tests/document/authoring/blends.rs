@@ -109,6 +109,19 @@ fn travel_outranks_names_and_near_speeds_share_a_ring() {
     assert_eq!(guessed(&sketch, "run_left d"), [(0.0, 1.5), (0.0, 1.7)]);
 }
 
+#[test]
+fn the_mannequins_gaits_fall_into_two_rings_of_eight() {
+    let (document, assets) = super::sample("strafe");
+    let ways =
+        ["_back_right", "_right", "_forward_right", "", "_forward_left", "_left", "_back_left", "_back"];
+    let clips = ["walk", "jog"].map(|gait| ways.map(|way| format!("{gait}{way}"))).concat();
+    let expected =
+        [1.4, 3.0].into_iter().flat_map(|speed| (-3..=4).map(move |step| (45.0 * step as f32, speed)));
+    assert!(
+        RingClip::guess(&document, &assets, &clips).iter().map(|it| (it.direction, it.speed)).eq(expected)
+    );
+}
+
 const KNIGHT: &str = "Running_A Walking_Backwards Running_Strafe_Left Running_Strafe_Right";
 
 #[test]

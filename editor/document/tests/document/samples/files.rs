@@ -36,6 +36,7 @@ fn parameters_have_their_documented_names_and_types() {
         ("slide", "bool crouch, bool slide"),
         ("jump", "trigger jump, float distance"),
         ("layers", "float speed, id action"),
+        ("strafe", "float direction, float speed, float aim_yaw, float aim_pitch"),
         ("bench", "bool use"),
     ];
     assert!(samples::ALL.iter().map(|sample| sample.name).eq(expected.map(|(name, _)| name)));

@@ -3,6 +3,7 @@
 mod actions;
 mod files;
 mod locomotion;
+mod strafe;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
