@@ -106,6 +106,14 @@ const ALIGNMENTS: [(Command, Alignment); 8] = [
 ];
 
 impl Command {
+    /// The shortcut as people write it, or nothing.
+    pub fn keys(self, context: &eframe::egui::Context) -> String {
+        let text = self.shortcut().map(|keys| context.format_shortcut(&keys)).unwrap_or_default();
+        [("Period", "."), ("Equals", "="), ("Minus", "-")]
+            .iter()
+            .fold(text, |text, (name, sign)| text.replace(name, sign))
+    }
+
     /// The commands that align or distribute the selection.
     pub fn aligning() -> [Self; 8] {
         ALIGNMENTS.map(|(command, _)| command)

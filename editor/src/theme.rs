@@ -81,6 +81,7 @@ static DARK: Colors = Colors {
         bone: hex(0x7fd0f0),
         trail: hex(0xf0a640),
         heat: hex(0xf0a640),
+        axes: [hex(0xe26a6a), hex(0x86c46a), hex(0x6a9ce8)],
     },
 };
 
@@ -119,6 +120,7 @@ static LIGHT: Colors = Colors {
         bone: hex(0x1769b0),
         trail: hex(0xc96a00),
         heat: hex(0xf0a640),
+        axes: [hex(0xa81f1f), hex(0x1f6b12), hex(0x1447a8)],
     },
 };
 

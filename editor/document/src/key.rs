@@ -26,14 +26,14 @@ impl Key {
     /// A readable stem from `hint`, and a random tail, so that keys made on two branches differ.
     pub(crate) fn generate(hint: &str) -> Self {
         const DIGITS: &[u8] = b"0123456789abcdefghijkmnpqrstuvwxyz";
-        let words = hint.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let mut text = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
-        text.truncate(14);
-        if !text.is_empty() && !text.ends_with('-') {
-            text.push('-');
-        }
+        let mut text = stem(hint);
         text.extend((0..5).map(|_| char::from(DIGITS[rand::rng().random_range(..DIGITS.len())])));
         Self(text.into())
+    }
+
+    /// Whether a key generated from `hint` would be no more telling than this one.
+    pub(crate) fn is_made_from(&self, hint: &str) -> bool {
+        self.0.starts_with(&stem(hint))
     }
 
     /// The key as written in the file.
@@ -45,6 +45,19 @@ impl Key {
     pub fn id(&self) -> Id {
         Id::new(&self.0)
     }
+}
+
+/// The last words of `hint` that fit, each followed by a dash. Clip names differ mostly at their ends.
+fn stem(hint: &str) -> String {
+    const LONGEST: usize = 18;
+    let mut stem = String::new();
+    for word in hint.rsplit(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        if !stem.is_empty() && stem.len() + word.len() > LONGEST {
+            break;
+        }
+        stem = format!("{}-{stem}", word[..word.len().min(LONGEST)].to_ascii_lowercase());
+    }
+    stem
 }
 
 impl TryFrom<String> for Key {

@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, picking: &mut Picking) -> Option<Command> {
         |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (index, &command) in commands.iter().enumerate() {
-                let shortcut = command.shortcut().map(|keys| ui.format_shortcut(&keys)).unwrap_or_default();
+                let shortcut = command.keys(ui);
                 let button = egui::Button::selectable(index == picking.cursor, command.label())
                     .shortcut_text(shortcut);
                 let response = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0)));

@@ -204,6 +204,7 @@ impl App {
             }
             Purpose::Save(next) => match self.session.project.save(path) {
                 Ok(()) => {
+                    self.session.naming = None;
                     self.remember_file();
                     self.notices.tell(ui, format!("Saved {name}"));
                     next.into_iter().for_each(|next| self.proceed(ui, *next));

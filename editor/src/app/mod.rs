@@ -226,11 +226,16 @@ impl eframe::App for App {
 
         let mut actions = if self.dialog.is_none() { self.pressed_commands(ui) } else { Vec::new() };
         let intent = self.draw(ui, &mut actions);
+        let naming = self.session.focus.renaming || ui.egui_wants_keyboard_input();
         self.session.end_frame();
         if actions.iter().any(|action| !matches!(action, Action::Preview(Control::HighlightJoint(_)))) {
             ui.request_repaint();
         }
         actions.into_iter().for_each(|action| self.carry_out(ui, action));
+        if !naming && !self.session.focus.renaming && self.session.naming.is_some() {
+            self.session.end_naming();
+            ui.request_repaint();
+        }
         if let Some(intent) = intent.or_else(|| self.window_events(ui)) {
             self.guard_edits(ui, intent);
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use limber_document::edit::{Outcome, Refusal};
 use limber_document::kinds::Dataset;
-use limber_document::{Project, Scope, Spot};
+use limber_document::{Key, Project, Scope, Spot};
 
 use crate::checked::Checked;
 use crate::context::{Edit, Follow};
@@ -24,6 +24,8 @@ pub struct Session {
     built: Option<u64>,
     /// The next build, while it is under way.
     pub building: Option<Job<Checked>>,
+    /// A new item whose first name is being typed.
+    pub naming: Option<Key>,
 }
 
 impl Session {
@@ -31,7 +33,7 @@ impl Session {
         let mut preview = Preview::default();
         preview.load(&project, &checked.build);
         let (focus, built) = (Focus::new(project.document()), Some(project.history().logic_revision()));
-        Self { project, checked, preview, focus, built, building: None }
+        Self { project, checked, preview, focus, built, building: None, naming: None }
     }
 
     /// Moves the preview on, and works out what this frame shows of it.
@@ -127,13 +129,29 @@ impl Session {
             }
             Follow::Rename(key) => {
                 self.focus.reveal(document, &key);
-                self.focus.renaming = true;
+                (self.focus.renaming, self.naming) = (true, Some(key.clone()));
                 if document.get::<Dataset>(&key).is_some() {
                     self.preview.dataset = key;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Once a new item has its name, its key is made to match, so that the file reads well.
+    pub fn end_naming(&mut self) {
+        let Some((new, old)) = self.naming.take().and_then(|old| Some((self.project.rekey(&old).ok()?, old)))
+        else {
+            return;
+        };
+        if self.preview.dataset == old {
+            self.preview.dataset = new.clone();
+        }
+        let (was_inspected, trail) = (self.focus.inspected() == Some(&old), self.trail());
+        self.focus.repair(self.project.document(), &trail);
+        if was_inspected {
+            self.focus.reveal(self.project.document(), &new);
+        }
     }
 
     /// Undoes or redoes a step, and shows the place that it changed.

@@ -26,7 +26,8 @@ pub fn show(ui: &mut Ui) {
     ui.heading(Command::Shortcuts.label());
     let keys = Command::ALL
         .iter()
-        .filter_map(|command| Some((command.label().to_owned(), ui.format_shortcut(&command.shortcut()?))));
+        .filter(|command| command.shortcut().is_some())
+        .map(|command| (command.label().to_owned(), command.keys(ui)));
     let tables = [GESTURES.map(|(what, how)| (what.to_owned(), how.to_owned())).to_vec(), keys.collect()];
     ui.horizontal_top(|ui| {
         for (index, rows) in tables.into_iter().enumerate() {

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, recent: &[PathBuf], open: &mut bool) -> Option<Intent> 
         .show_separator_line(false);
     let contents = |ui: &mut Ui| {
         ui.label(RichText::new("Welcome to Limber.").color(theme::colors().strong));
-        ui.label("Drag a slider to drive this character, or begin with your own:");
+        ui.label("Drag a slider to drive the character, or open another:");
         let new = ui
             .button("New from model…")
             .on_hover_text("You can also drop a model or a graph file on the window.");

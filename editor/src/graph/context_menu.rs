@@ -2,8 +2,8 @@
 
 use eframe::egui::{self, Popup, PopupKind, Pos2, Ui};
 use limber_document::edit::{Refusal, Transaction};
-use limber_document::kinds::{Conduit, Kind, State};
-use limber_document::{Category, Content, Key, Override, Part, Spot};
+use limber_document::kinds::{Conduit, IdParameter, Kind, State};
+use limber_document::{Category, Content, Key, Override, Part, Scope, Spot};
 
 use crate::command::Command;
 use crate::context::{Action, Context, Follow};
@@ -101,6 +101,7 @@ fn state_entries(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
     let [a, b, c, d] = [(); 4].map(|()| key.clone());
     entry(ui, cx, "Make entry state", move |edit| edit.make_entry(&a).map(|()| a));
     entry(ui, cx, "Add global transition", move |edit| edit.add_global(&b));
+    reach_by_name(ui, cx);
     entry(ui, cx, "Add entry override", move |edit| edit.add_entry_override(&c));
     entry(ui, cx, "Add conduit to itself", move |edit| edit.add_conduit(&d, &d));
 
@@ -124,6 +125,27 @@ fn state_entries(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
                     });
                 }
             }
+        });
+    }
+}
+
+/// Gives every selected state a global transition, for when an ID parameter is the state's name.
+fn reach_by_name(ui: &mut Ui, cx: &mut Context<'_>) {
+    const LABEL: &str = "Reach when an ID is its name";
+    let document = cx.document;
+    let chosen = ui.menu_button(LABEL, |ui| {
+        let mut parameters = document.all::<IdParameter>(&Scope::Parameters).peekable();
+        if parameters.peek().is_none() {
+            ui.weak("Add an ID parameter first.");
+        }
+        parameters.find(|(_, parameter)| ui.button(&parameter.name).clicked()).map(|(key, _)| key.clone())
+    });
+    if let Some(parameter) = chosen.inner.flatten() {
+        let mut states = cx.focus.chosen(document);
+        states.retain(|key| document.get::<State>(key).is_some());
+        states.sort_by_key(|state| document.title(state));
+        cx.edit(LABEL, move |edit| {
+            states.iter().try_for_each(|state| edit.reach_by_name(state, &parameter).map(drop))
         });
     }
 }

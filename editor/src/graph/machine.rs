@@ -73,19 +73,18 @@ impl Drawing<'_> {
             surface.line(
                 line,
                 8.0,
-                theme::faded(
-                    theme::colors().selected,
-                    if self.selected.contains(&spot) { 0.6 } else { 0.25 },
-                ),
+                theme::faded(theme::colors().selected, if self.selected.contains(&spot) { 0.4 } else { 0.2 }),
             );
         }
         let (end, direction) = line.end();
+        let plain =
+            if self.selected.contains(&spot) { theme::colors().selected } else { theme::colors().conduit };
         match arrow.role {
             Override::None if arrow.transitions.is_empty() => {
-                surface.dashed(line, 1.8, theme::colors().conduit);
-                surface.head((end, direction), theme::colors().conduit);
+                surface.dashed(line, 1.8, plain);
+                surface.head((end, direction), plain);
             }
-            Override::None => surface.arrow(line, 1.8, theme::colors().conduit),
+            Override::None => surface.arrow(line, 1.8, plain),
             // Dashed, and stopped by a bar in place of a head.
             Override::Blocks => {
                 let (stop, across) = (end - direction * 5.0, direction.rot90() * 7.0);
@@ -241,7 +240,7 @@ impl Drawing<'_> {
         if shape.has_override {
             self.badge(
                 ui,
-                area.left_bottom() + Vec2::new(2.0, -1.0),
+                shape.entry_badge(),
                 Icon::Entry,
                 theme::colors().good,
                 key,

@@ -44,6 +44,10 @@ impl Shape {
         self.area.right_top() + Vec2::Y * HEADER / 2.0
     }
 
+    pub fn entry_badge(&self) -> Pos2 {
+        self.area.left_bottom() + Vec2::new(2.0, -1.0)
+    }
+
     pub fn badge(&self) -> Pos2 {
         self.area.left_top() + Vec2::new(2.0, 1.0)
     }
@@ -127,7 +131,7 @@ impl Scene {
             let (from, to) = (conduit.from.get(), conduit.to.get());
             Some(Arrow {
                 key: key.clone(),
-                line: Line::rounded(&route(area(from)?, area(to)?, &boxes, pairs.contains(&(to, from)))),
+                line: self.line(area(from)?, to?, &boxes, pairs.contains(&(to, from)))?,
                 role: document.conduit_role(key),
                 transitions: document
                     .all::<Transition>(&key.scope(Part::Logic))
@@ -135,10 +139,20 @@ impl Scene {
                     .collect(),
             })
         };
-        let entry = area(document.get::<StateMachine>(machine).and_then(|machine| machine.entry.get()));
+        let entry = document.get::<StateMachine>(machine).and_then(|machine| machine.entry.get());
         let ends = self.shapes.get(&Spot::Box(machine.scope(Part::Entry))).zip(entry);
-        self.entry_arrow = ends.map(|(from, to)| Line::rounded(&route(from.area, to, &boxes, false)));
-        self.arrows = conduits().filter_map(arrow).collect();
+        let entry_arrow = ends.and_then(|(from, to)| self.line(from.area, to, &boxes, false));
+        (self.arrows, self.entry_arrow) = (conduits().filter_map(arrow).collect(), entry_arrow);
+    }
+
+    /// An arrow to a state, which stops short of the state's badges so that its head shows.
+    fn line(&self, from: Rect, to: &Key, boxes: &[Rect], keep_right: bool) -> Option<Line> {
+        let target = self.shapes.get(&to.clone().into())?;
+        let line = Line::rounded(&route(from, target.area, boxes, keep_right));
+        let badges =
+            [target.has_global.then(|| target.badge()), target.has_override.then(|| target.entry_badge())];
+        let clear = |line: &Line| badges.iter().flatten().all(|badge| badge.distance(line.end().0) > 10.5);
+        (0..12).map(|back| line.start(line.length() - back as f32 * 2.0)).find(clear).or(Some(line))
     }
 
     fn add_wires(&mut self, document: &Document) {

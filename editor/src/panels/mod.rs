@@ -6,6 +6,7 @@ mod inspector;
 mod masks;
 mod outline;
 mod parameters;
+mod parts;
 mod problems;
 mod stage;
 mod tasks;

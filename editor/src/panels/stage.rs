@@ -7,6 +7,7 @@ use limber_document::kinds::Mask;
 use limber_document::{Rehearsal, Scope};
 use limber_runtime::{Target, Value};
 
+use super::parts::Parts;
 use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::preview::Control;
@@ -21,6 +22,7 @@ pub struct Stage {
     render_state: Option<RenderState>,
     skeleton: bool,
     trail: bool,
+    parts: Parts,
 }
 
 impl Stage {
@@ -30,6 +32,7 @@ impl Stage {
             beside: None,
             render_state: render_state.cloned(),
             skeleton: false,
+            parts: Parts::default(),
             trail: true,
         }
     }
@@ -46,8 +49,9 @@ impl Stage {
         };
         let mask = cx.focus.mask(cx.document).and_then(|mask| cx.document.get::<Mask>(mask));
         let weights = mask.map(|mask| mask.weights_on(&model.skeleton));
+        let visible = self.parts.visible(model);
         let scene = Scene {
-            model,
+            model: &visible,
             joints: &preview.joints,
             world: preview
                 .audition
@@ -108,9 +112,11 @@ impl Stage {
         let overlay = |ui: &mut Ui, layout: egui::Layout| {
             ui.new_child(egui::UiBuilder::new().max_rect(area.shrink(6.0)).layout(layout))
         };
-        self.buttons(&mut overlay(ui, egui::Layout::right_to_left(egui::Align::Min)));
+        let mut corner = overlay(ui, egui::Layout::right_to_left(egui::Align::Min));
+        self.buttons(&mut corner);
+        self.parts.menu(&mut corner, model);
         let mut top = overlay(ui, egui::Layout::top_down(egui::Align::Min));
-        top.set_max_width(area.width() - 130.0);
+        top.set_max_width(area.width() - 150.0);
         status(&mut top, cx);
         if twin.is_none() {
             readouts(ui, cx, area);

@@ -60,6 +60,8 @@ pub struct SceneColors {
     pub trail: Color32,
     /// Full mask weight, the highlighted joint, and handles.
     pub heat: Color32,
+    /// X, Y and Z.
+    pub axes: [Color32; 3],
 }
 
 /// A view of one character, with its own camera.
@@ -132,7 +134,7 @@ impl Viewport {
             overlay::trail(&painter, &view, scene);
         }
         overlay::skeleton(&painter, &view, scene, scene.show_skeleton || !subject.has_skin_to_draw);
-        overlay::axes(&painter, &view);
+        overlay::axes(&painter, &view, &scene.colors);
 
         self.subject = Some(subject);
         self.shown = Some((view, scene.colors));

@@ -6,12 +6,7 @@ use glam::Vec3;
 use super::camera::View;
 use super::{Scene, SceneColors};
 
-/// The usual red, green and blue of X, Y and Z.
-const AXES: [(Vec3, &str, Color32); 3] = [
-    (Vec3::X, "X", Color32::from_rgb(226, 106, 106)),
-    (Vec3::Y, "Y", Color32::from_rgb(134, 196, 106)),
-    (Vec3::Z, "Z", Color32::from_rgb(106, 156, 232)),
-];
+const AXES: [(Vec3, &str); 3] = [(Vec3::X, "X"), (Vec3::Y, "Y"), (Vec3::Z, "Z")];
 const AXIS_LENGTH: f32 = 15.0;
 const HANDLE_RADIUS: f32 = 7.0;
 
@@ -69,9 +64,9 @@ pub(super) fn trail(painter: &Painter, view: &View, scene: &Scene) {
 }
 
 /// The world's axes, in the bottom left corner.
-pub(super) fn axes(painter: &Painter, view: &View) {
+pub(super) fn axes(painter: &Painter, view: &View, colors: &SceneColors) {
     let center = view.rect.left_bottom() + vec2(30.0, -28.0);
-    for (axis, name, color) in AXES {
+    for ((axis, name), color) in AXES.into_iter().zip(colors.axes) {
         let seen = view.rotation.inverse() * axis;
         let step = vec2(seen.x, -seen.y);
         let color = color.gamma_multiply(0.75 + 0.25 * seen.z);
@@ -123,8 +118,8 @@ pub(super) fn handle(
 
 /// A name beside a point, on a plate that keeps it legible over the character.
 fn tag(painter: &Painter, point: Pos2, text: &str, colors: &SceneColors) {
-    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), colors.heat);
+    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), colors.trail);
     let rect = Align2::LEFT_CENTER.anchor_size(point + vec2(16.0, 0.0), galley.size());
     painter.rect_filled(rect.expand2(vec2(4.0, 2.0)), 3.0, colors.sky.gamma_multiply(0.85));
-    painter.galley(rect.min, galley, colors.heat);
+    painter.galley(rect.min, galley, colors.trail);
 }

@@ -16,6 +16,7 @@ const COLORS: SceneColors = SceneColors {
     bone: Color32::WHITE,
     trail: Color32::BLUE,
     heat: Color32::GREEN,
+    axes: [Color32::RED, Color32::GREEN, Color32::BLUE],
 };
 const JOINTS: usize = 900;
 /// The middle of the sign that [`sign`] builds.

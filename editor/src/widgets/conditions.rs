@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, DragValue, Response, Ui};
 use limber_document::edit::{Condition, Socket};
-use limber_document::kinds::{Comparison, Kind};
+use limber_document::kinds::{Comparison, IdParameter, Kind};
 use limber_document::reflect::{Role, Target};
 use limber_document::{Document, Key, Name, PinType, Scope};
 
@@ -91,7 +91,14 @@ fn for_parameter(ui: &mut Ui, document: &Document, key: &Key, suggested: &str) -
                     .find(|id| choice(ui, &id.0, format!("{name} is known {id}")))
                     .cloned()
             };
-            typed.or_else(known).map(|id| Condition::Is(key.clone(), id))
+            let is = typed.or_else(known).map(|id| Condition::Is(key.clone(), id));
+            let resting = document
+                .get::<IdParameter>(key)
+                .map(|parameter| &parameter.default)
+                .filter(|id| !id.0.is_empty());
+            let is_not =
+                resting.filter(|id| choice(ui, &format!("is not {id}"), format!("{name} is not {id}")));
+            is.or(is_not.map(|id| Condition::IsNot(key.clone(), id.clone())))
         }
         _ => None,
     }

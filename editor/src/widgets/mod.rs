@@ -31,7 +31,7 @@ pub fn named(response: Response, label: &str) -> Response {
 }
 
 pub fn command_tool(ui: &mut Ui, cx: &mut Context<'_>, glyph: &str, command: Command) {
-    let keys = command.shortcut().map(|keys| format!(" ({})", ui.format_shortcut(&keys))).unwrap_or_default();
+    let keys = command.shortcut().map(|_| format!(" ({})", command.keys(ui))).unwrap_or_default();
     let response = named(ui.add(egui::Button::selectable(false, glyph)), command.label());
     if response.on_hover_text(format!("{}{keys}", command.label())).clicked() {
         cx.act(Action::Command(command));
@@ -60,7 +60,7 @@ pub fn command_entry(ui: &mut Ui, cx: &mut Context<'_>, command: Command) {
         _ => (true, None),
     };
     let label = detail.map_or(command.label().to_owned(), |step| format!("{}: {step}", command.label()));
-    let keys = command.shortcut().map(|keys| ui.format_shortcut(&keys)).unwrap_or_default();
+    let keys = command.keys(ui);
     if named(ui.add_enabled(enabled, egui::Button::new(label).shortcut_text(keys)), command.label()).clicked()
     {
         cx.act(Action::Command(command));

@@ -10,4 +10,5 @@ mod footsteps;
 mod guests;
 mod layers;
 mod layout;
+mod naming;
 mod steps;

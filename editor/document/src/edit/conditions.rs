@@ -12,6 +12,8 @@ pub enum Condition {
     Compare(Key, Comparison, f32),
     /// `attack is B`
     Is(Key, Name),
+    /// `attack is not none`
+    IsNot(Key, Name),
     /// A bool or a trigger is set, or is not.
     Flag(Key, bool),
     /// The state has played to its end.
@@ -37,6 +39,11 @@ impl Transaction<'_> {
                 Parameter { of: parameter.into() },
                 IdIs { one_of: vec![name], ..IdIs::default() },
             )?,
+            Condition::IsNot(parameter, name) => {
+                let is = IdIs { one_of: vec![name], ..IdIs::default() };
+                let input = Input::wired(self.add_fed(scope, Parameter { of: parameter.into() }, is)?);
+                self.add(scope, Not { input })
+            }
             Condition::Flag(parameter, wanted) => {
                 self.add_flag(scope, Parameter { of: parameter.into() }, wanted)?
             }

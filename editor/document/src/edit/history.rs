@@ -70,6 +70,18 @@ impl History {
         Ok(result)
     }
 
+    /// Adds to the last step, so that one undo takes back both. It is refused once that step is saved or undone.
+    pub fn amend<T>(
+        &mut self,
+        document: &mut Document,
+        edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let open = self.is_modified() && self.undone.is_empty();
+        let label = self.undo_label().filter(|_| open).ok_or_else(Refusal::gone)?.to_owned();
+        let gesture = Some(*self.gesture.get_or_insert(u64::MAX));
+        self.edit(document, &label, gesture, edit)
+    }
+
     /// Takes back the last step.
     pub fn undo(&mut self, document: &mut Document) -> Option<Outcome> {
         let step = self.done.pop()?;

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Condition, Refusal, Socket, Transaction};
 use crate::kinds::{Clip, Conduit, EntryOverride, Graph, IdParameter, State, StateMachine, Transition};
-use crate::{Content, Key, Part, Scope};
+use crate::{Content, Key, Name, Part, Scope};
 
 /// What a new state holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -149,13 +149,16 @@ impl Transaction<'_> {
         let parameter = self.add(&Scope::Parameters, IdParameter { name, default: first.as_str().into() });
         for clip in clips {
             let state = self.add_state(machine, NewState::Clip(clip.clone()), None)?;
-            let global = self.add_global(&state)?;
-            self.update(&global, |global: &mut Transition| global.forced = true)?;
-            self.add_condition(
-                &Socket { key: global, pin: 0 },
-                Condition::Is(parameter.clone(), clip.as_str().into()),
-            )?;
+            self.reach_by_name(&state, &parameter)?;
         }
         Ok(())
+    }
+
+    /// Adds a forced global transition to a state, which starts when an ID parameter is the state's name.
+    pub fn reach_by_name(&mut self, state: &Key, parameter: &Key) -> Result<Key, Refusal> {
+        let (global, name) = (self.add_global(state)?, Name(self.title(state)));
+        self.update(&global, |global: &mut Transition| global.forced = true)?;
+        self.add_condition(&Socket { key: global.clone(), pin: 0 }, Condition::Is(parameter.clone(), name))?;
+        Ok(global)
     }
 }

@@ -14,6 +14,7 @@ mod layering;
 mod likeness;
 mod machines;
 mod masks;
+mod rekey;
 mod removal;
 mod strafe;
 mod transaction;

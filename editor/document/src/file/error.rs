@@ -42,7 +42,7 @@ impl FileError {
 
 impl From<limber_import::ImportError> for FileError {
     fn from(error: limber_import::ImportError) -> Self {
-        Self::new(&error.path, error.problem)
+        Self::new(&error.path, format!("{}.", error.problem.trim_end_matches('.')))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use limber_runtime::parts::{self, LogicDef};
 
-use super::{Describe, ValueKind};
+use super::{Describe, Kind, ValueKind};
 use crate::compile::{Compiled, Compiler, IntoCompiled};
 use crate::query::Phraser;
 use crate::reflect::{Input, PinType, Wire, choice, kind, pin, record};
@@ -85,7 +85,20 @@ kind! {
 
 impl Describe for Not {
     fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        Some(format!("not {}", phraser.operand(&self.input)))
+        let operand = phraser.operand(&self.input);
+        Some(
+            match self
+                .input
+                .source
+                .as_ref()
+                .and_then(|source| phraser.document.item(source))
+                .map(|item| &item.kind)
+            {
+                Some(Kind::IdIs(_)) => operand.replacen(" is ", " is not ", 1),
+                Some(Kind::Compare(_) | Kind::InRange(_)) => format!("not ({operand})"),
+                _ => format!("not {operand}"),
+            },
+        )
     }
 
     fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {

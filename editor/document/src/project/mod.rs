@@ -234,6 +234,11 @@ impl Project {
         result
     }
 
+    /// Gives an item that has just been made and named a key to match, as part of the last step.
+    pub fn rekey(&mut self, key: &Key) -> Result<Key, Refusal> {
+        self.history.amend(&mut self.document, |edit| edit.rekey(key))
+    }
+
     /// Takes back the last step.
     pub fn undo(&mut self) -> Option<Outcome> {
         let outcome = self.history.undo(&mut self.document);

@@ -1,0 +1,53 @@
+//! Hiding parts of a model in the preview, such as the weapons that a character is not holding.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use eframe::egui::{self, Ui};
+use egui_phosphor::regular as glyph;
+use limber_import::Model;
+
+use crate::widgets::fields::menu;
+use crate::widgets::toggle;
+
+#[derive(Default)]
+pub struct Parts {
+    hidden: BTreeSet<String>,
+    /// A model, and the same without the hidden parts.
+    reduced: Option<[Arc<Model>; 2]>,
+}
+
+impl Parts {
+    pub fn visible(&mut self, model: &Arc<Model>) -> Arc<Model> {
+        if self.hidden.is_empty() {
+            return model.clone();
+        }
+        self.reduced.take_if(|[whole, _]| !Arc::ptr_eq(whole, model));
+        let reduce = || {
+            let mut reduced = Model::clone(model);
+            reduced.meshes.retain(|mesh| !self.hidden.contains(&mesh.name));
+            [model.clone(), Arc::new(reduced)]
+        };
+        self.reduced.get_or_insert_with(reduce)[1].clone()
+    }
+
+    pub fn menu(&mut self, ui: &mut Ui, model: &Model) {
+        let names: BTreeSet<&String> = model.meshes.iter().map(|mesh| &mesh.name).collect();
+        if names.len() < 2 {
+            return;
+        }
+        menu(&toggle(ui, glyph::EYE, "Show or hide parts", !self.hidden.is_empty()), |ui| {
+            egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                for name in names {
+                    if ui.checkbox(&mut !self.hidden.contains(name), name).changed() {
+                        self.reduced = None;
+                        if !self.hidden.remove(name) {
+                            self.hidden.insert(name.clone());
+                        }
+                    }
+                }
+            });
+            None::<()>
+        });
+    }
+}
