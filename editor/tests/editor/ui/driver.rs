@@ -16,8 +16,8 @@ pub const FRAME: f32 = 1.0 / 60.0;
 
 /// An open window, and a folder of its own for its files.
 pub struct Editor {
-    harness: Harness<'static, App>,
-    folder: TempDir,
+    pub harness: Harness<'static, App>,
+    pub folder: TempDir,
     clipboard: String,
 }
 
@@ -81,7 +81,7 @@ impl Editor {
         Self::start(self.folder, &file)
     }
 
-    fn start(folder: TempDir, file: &Path) -> Self {
+    pub fn start(folder: TempDir, file: &Path) -> Self {
         let project = limber::open(file).unwrap();
         let surroundings = Surroundings {
             samples: folder.path().join("samples"),
