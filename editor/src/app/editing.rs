@@ -62,7 +62,7 @@ impl App {
             if scope.part() == Some(Part::States) {
                 edit.settle(&scope);
             }
-            edit.remove(&keys).map(|()| Follow::Nothing)
+            edit.freeing_slots(|edit| edit.remove(&keys)).map(|()| Follow::Nothing)
         });
     }
 

@@ -88,6 +88,7 @@ impl App {
         creation.egui_ctx.set_zoom_factor(if (0.2..=5.0).contains(&scale) { scale } else { 1.0 });
         creation.egui_ctx.options_mut(|options| {
             options.zoom_with_keyboard = false;
+            options.input_options.max_double_click_delay = 0.45;
             // A drag on a canvas must take the keyboard from a text field, as a click does.
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
         });

@@ -81,8 +81,8 @@ impl Making {
     pub fn output(&self, document: &Document) -> Option<PinType> {
         match self {
             Self::Node(kind) => document.output_of(kind),
-            Self::Clip(_) | Self::Slot(_) => Some(PinType::Pose),
-            Self::State(_) | Self::Clips(_) => None,
+            Self::Clip(_) | Self::Clips(_) | Self::Slot(_) => Some(PinType::Pose),
+            Self::State(_) => None,
         }
     }
 
@@ -93,7 +93,9 @@ impl Making {
             _ => "Add node",
         };
         let scope = scope.clone();
-        cx.edit_then(label, move |edit| self.apply(edit, &scope, to_document(at), attach));
+        cx.edit_then(label, move |edit| {
+            edit.freeing_slots(|edit| self.apply(edit, &scope, to_document(at), attach))
+        });
     }
 
     fn apply(
@@ -104,19 +106,7 @@ impl Making {
         attach: Attach,
     ) -> Result<Follow, Refusal> {
         if let Self::Clips(clips) = self {
-            // States go in columns of three, and nodes in one, where each makes room for the next.
-            let per_column = if scope.part() == Some(Part::States) { 3 } else { clips.len() };
-            let mut made = Vec::new();
-            for (index, clip) in clips.into_iter().enumerate() {
-                let offset =
-                    Vec2::new((index / per_column) as f32 * 250.0, (index % per_column) as f32 * 76.0);
-                if let Follow::Reveal(key) =
-                    Self::Clip(clip).apply(edit, scope, at + offset, Attach::Nothing)?
-                {
-                    made.push(key);
-                }
-            }
-            return Ok(Follow::Select(Pane::Primary, made));
+            return several(edit, scope, clips, at, &attach);
         }
         let slot = match &self {
             Self::Clip(clip) => Some(edit.slot_for(clip)?),
@@ -171,6 +161,41 @@ impl Making {
     }
 }
 
+/// States go in columns of three. Nodes go in one column, and into the inputs of the node that they are
+/// dropped on.
+fn several(
+    edit: &mut Transaction<'_>,
+    scope: &Scope,
+    clips: Vec<String>,
+    at: Vec2,
+    attach: &Attach,
+) -> Result<Follow, Refusal> {
+    let per_column = if scope.part() == Some(Part::States) { 3 } else { clips.len() };
+    let fed = match attach {
+        Attach::Feeding(Socket { key, .. }) | Attach::NewRow(key) => Some(key),
+        _ => None,
+    };
+    let fed = fed.filter(|key| {
+        edit.item(key).is_some_and(|item| {
+            item.survey.pins.iter().any(|pin| pin.row.is_some() && pin.takes == PinType::Pose)
+        })
+    });
+    let mut made = Vec::new();
+    for (index, clip) in clips.into_iter().enumerate() {
+        let offset = Vec2::new((index / per_column) as f32 * 250.0, (index % per_column) as f32 * 76.0);
+        let attach = fed.map_or(Attach::Nothing, |key| {
+            let pins = edit.item(key).map_or(&[][..], |item| &item.survey.pins);
+            let free = pins.iter().position(|pin| pin.takes == PinType::Pose && pin.source.is_none());
+            free.map_or(Attach::NewRow(key.clone()), |pin| Attach::Feeding(Socket { key: key.clone(), pin }))
+        });
+        let at = if fed.is_some() { at } else { at + offset };
+        if let Follow::Reveal(key) = Making::Clip(clip).apply(edit, scope, at, attach)? {
+            made.push(key);
+        }
+    }
+    Ok(Follow::Select(Pane::Primary, made))
+}
+
 /// Puts a new thing by the pointer, with its pin where the wire ended, and clear of the others.
 fn settle(edit: &mut Transaction<'_>, scope: &Scope, key: &Key, at: Vec2, attach: &Attach) {
     let spot = Spot::from(key.clone());
@@ -196,5 +221,12 @@ fn settle(edit: &mut Transaction<'_>, scope: &Scope, key: &Key, at: Vec2, attach
         frame.min
     };
     let (above, below) = (clear(true), clear(false));
-    edit.place(spot, if min.y - above.y < below.y - min.y { above } else { below });
+    edit.place(
+        spot,
+        if 2.0 * (min.y - above.y) < below.y - min.y && !matches!(attach, Attach::NewRow(_)) {
+            above
+        } else {
+            below
+        },
+    );
 }

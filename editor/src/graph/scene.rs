@@ -342,7 +342,8 @@ impl Scene {
             true => matches!(document.content(key), Content::Empty | Content::Clip(_)),
             false => document.get::<limber_document::kinds::Clip>(key).is_some(),
         };
-        let replaced = under.filter(|_| making.output(document) == Some(PinType::Pose)).filter(takes_clip);
+        let replaced =
+            under.filter(|_| matches!(making, Making::Clip(_) | Making::Slot(_))).filter(takes_clip);
         let wired =
             || self.wire_target(document, making.output(document)?, at, zoom).filter(|_| !self.is_machine());
         replaced.cloned().map(Attach::Replacing).or_else(wired).unwrap_or(Attach::Nothing)

@@ -1,8 +1,11 @@
 //! Slots and datasets.
 
+use std::collections::BTreeSet;
+
 use super::{Refusal, Transaction};
 use crate::kinds::{Dataset, Fill, Slot};
 use crate::markup::words;
+use crate::reflect::{Role, Target};
 use crate::{Document, Key, Scope};
 
 impl Transaction<'_> {
@@ -19,6 +22,27 @@ impl Transaction<'_> {
         let name = self.unused_name(&Scope::Slots, clip);
         let slot = self.add(&Scope::Slots, Slot { name });
         self.fill(&default, &slot, Some(Fill::Clip(clip.to_owned()))).map(|()| slot)
+    }
+
+    /// Makes an edit, and then deletes the slots that it has left unused, unless a derived dataset says
+    /// something about them. So a slot that came with a clip node also goes with it.
+    pub fn freeing_slots<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Self) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let used = |document: &Document| -> BTreeSet<Key> {
+            let links = document.items().flat_map(|(_, item)| &item.survey.links);
+            links.filter(|link| link.role == Role::Ref(Target::Slot)).map(|link| link.key.clone()).collect()
+        };
+        let before = used(self);
+        let result = edit(self)?;
+        let derived =
+            || self.all::<Dataset>(&Scope::Datasets).filter(|(key, _)| **key != Key::default_dataset());
+        let is_free = |slot: &&Key| {
+            self.get::<Slot>(slot).is_some() && derived().all(|(_, it)| !it.slots.contains_key(slot))
+        };
+        let free: Vec<Key> = before.difference(&used(self)).filter(is_free).cloned().collect();
+        self.remove(&free).map(|()| result)
     }
 
     /// Overrides or clears a slot in a dataset; `None` resets it to inherit.

@@ -142,3 +142,21 @@ fn a_selector_is_driven_from_the_secondary_view_by_a_virtual_parameter() {
         assert_eq!(editor.sampled_clips(), [clip]);
     }
 }
+
+#[test]
+fn several_clips_dropped_on_a_blend_fill_its_inputs_and_take_their_slots_away_again() {
+    let mut editor = inside_move();
+    let before = editor.text();
+    editor.click("Clip attack_a");
+    editor.holding(Modifiers::SHIFT, |editor| editor.click("Clip attack_c"));
+    editor.drag_clip("attack_b", "Node Velocity blend");
+    assert!(editor.shows("Velocity blend: Clip 6 pin") && !editor.shows("Velocity blend: Clip 7 pin"));
+    assert!(editor.text().contains("Slot(name: \"attack_c\")") && !before.contains("attack_c"));
+
+    editor.press(Key::Delete);
+    assert!(!editor.text().contains("attack_"));
+    // `heavy` overrides this slot, so it stays.
+    editor.click("Node walk");
+    editor.press(Key::Delete);
+    assert!(editor.text().contains("Slot(name: \"walk\")"));
+}
