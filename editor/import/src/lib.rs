@@ -18,6 +18,6 @@ pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, 
 pub use clip::SourceClip;
 pub use error::{ImportError, InvalidClip};
 pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps};
-pub use load::{MODEL_EXTENSIONS, is_model_path};
+pub use load::{MODEL_EXTENSIONS, is_model_path, referenced_files};
 pub use model::{Binding, Material, Mesh, Model, Texture};
 pub use track::{Interpolation, Property, Track};

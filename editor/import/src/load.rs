@@ -1,6 +1,6 @@
 //! Finding out what a file is, and handing it to its format's reader.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::{ImportError, Model, gltf};
@@ -12,6 +12,16 @@ pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf"];
 pub fn is_model_path(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// The files that a `.gltf` keeps its buffers and images in, whether or not they exist. A `.glb`, or a
+/// file that cannot be read, has none.
+pub fn referenced_files(path: &Path) -> Vec<PathBuf> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf")) {
+        return Vec::new();
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    read_file(path).and_then(|json| gltf::referenced_files(&json, folder)).unwrap_or_default()
 }
 
 impl Model {

@@ -38,6 +38,15 @@ impl Files {
     }
 }
 
+fn model_files(model: &Path) -> Vec<PathBuf> {
+    [model.to_owned()].into_iter().chain(limber_import::referenced_files(model)).collect()
+}
+
+fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
+    let file = path.metadata().ok()?;
+    Some((file.modified().ok()?, file.len()))
+}
+
 /// Some files, and for how many polls they have been as they are.
 struct Watched {
     paths: Vec<PathBuf>,
@@ -48,15 +57,16 @@ struct Watched {
 
 impl Watched {
     fn new(paths: Vec<PathBuf>) -> Self {
-        let mut watched = Self { paths, stamps: Vec::new(), steady: None };
-        watched.poll();
-        Self { steady: None, ..watched }
+        Self { stamps: paths.iter().map(|path| stamp(path)).collect(), paths, steady: None }
+    }
+
+    /// Changes to these files, without taking that for a change in them.
+    fn follow(&mut self, paths: Vec<PathBuf>) {
+        *self = Self { steady: self.steady, ..Self::new(paths) };
     }
 
     fn poll(&mut self) -> Option<u32> {
-        let stamp =
-            |path: &PathBuf| path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
-        let stamps: Vec<_> = self.paths.iter().map(stamp).collect();
+        let stamps: Vec<_> = self.paths.iter().map(|path| stamp(path)).collect();
         self.steady =
             if stamps == self.stamps { self.steady.map(|polls| polls.saturating_add(1)) } else { Some(0) };
         self.stamps = stamps;
@@ -75,8 +85,7 @@ impl Watcher {
     pub fn new(files: Files, window: egui::Context) -> Self {
         let ((sender, changes), alive) = (mpsc::channel(), Arc::new(()));
         let (path, still_wanted) = (files.model.clone(), Arc::downgrade(&alive));
-        // A .gltf keeps its keys in a .bin beside it.
-        let mut model = Watched::new(vec![path.clone(), path.with_extension("bin")]);
+        let mut model = Watched::new(model_files(&path));
         let mut markup = Watched::new(vec![files.markup.clone()]);
         let mut graph = Watched::new(files.graph.iter().cloned().collect());
         std::thread::spawn(move || {
@@ -86,6 +95,8 @@ impl Watcher {
                 let reloaded = match model.poll() {
                     Some(1) => {
                         failure = None;
+                        // A new export may keep its data in other files.
+                        model.follow(model_files(&path));
                         LoadedModel::read(&path)
                             .map_err(|error| failure = Some(error))
                             .ok()

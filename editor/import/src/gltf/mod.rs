@@ -13,7 +13,7 @@ mod mesh;
 mod source;
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ::gltf::json::Index;
 
@@ -30,6 +30,17 @@ pub(crate) fn read_binary(bytes: &[u8], folder: &Path) -> Result<Model> {
 
 pub(crate) fn read_text(bytes: &[u8], folder: &Path) -> Result<Model> {
     read(bytes, None, folder)
+}
+
+/// The files that hold a text file's buffers and images.
+pub(crate) fn referenced_files(json: &[u8], folder: &Path) -> Result<Vec<PathBuf>> {
+    let root = container::parse(json)?;
+    let buffers = root.buffers.iter().map(|buffer| &buffer.uri);
+    let uris = buffers.chain(root.images.iter().map(|image| &image.uri)).flatten();
+    Ok(uris
+        .filter(|uri| !uri.starts_with("data:"))
+        .filter_map(|uri| source::local_file(folder, uri))
+        .collect())
 }
 
 fn read(json: &[u8], binary: Option<&[u8]>, folder: &Path) -> Result<Model> {

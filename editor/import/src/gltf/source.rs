@@ -1,7 +1,7 @@
 //! The bytes behind a file's buffers and images: in the GLB, in a data URI, or in a file nearby.
 
 use std::cell::{Cell, OnceCell};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ::gltf::json::{Index, Root, buffer};
 use base64::Engine;
@@ -91,21 +91,25 @@ impl<'a> Source<'a> {
             let bytes = encoded.and_then(|encoded| STANDARD_NO_PAD.decode(encoded).ok());
             return bytes.ok_or_else(|| damaged("embedded data is not valid base64"));
         }
-        let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        // A single letter before the colon is a Windows drive. Two slashes start a network share.
-        let has_scheme =
-            path.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
-        if has_scheme || path.starts_with("//") {
+        let Some(path) = local_file(self.folder, uri) else {
             return Err(format!(
                 "`{uri}` is a URL, and those are never followed; \
                  put the file beside the model and refer to it by a relative path"
             ));
-        }
-        let path = self.folder.join(path);
+        };
         let bytes = read_file(&path).map_err(|problem| format!("`{}` {problem}", path.display()))?;
         self.earn(bytes.len());
         Ok(bytes)
     }
+}
+
+/// The file that a URI names, unless it is a URL or holds its data itself.
+pub(super) fn local_file(folder: &Path, uri: &str) -> Option<PathBuf> {
+    let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+    // A single letter before the colon is a Windows drive. Two slashes start a network share.
+    let has_scheme =
+        path.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
+    (!has_scheme && !path.starts_with("//")).then(|| folder.join(path))
 }
 
 /// A size from the file. One that this machine cannot address fails every later bounds check.
