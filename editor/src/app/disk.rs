@@ -1,5 +1,7 @@
 //! What happens to the open graph's files behind the user's back: reloads, autosaves and recovery.
 
+use std::path::Path;
+
 use eframe::egui::Ui;
 use limber_document::Project;
 
@@ -7,6 +9,11 @@ use super::App;
 use super::dialogs::Dialog;
 use super::recovery;
 use super::watch::{Change, Files, Watcher};
+
+/// The bytes of a graph file. A link to a device or a pipe is not read, since that might never end.
+pub(super) fn read_graph(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| std::fs::read(path).ok())?
+}
 
 impl App {
     /// Offers the edits that a crash has left, if there are any.
@@ -63,11 +70,11 @@ impl App {
                 Ok(false) => {}
                 Err(error) => self.notices.warn(ui, format!("{error} The last good markup stays in use.")),
             },
-            Change::Graph => match project.path().map(|path| (path.to_owned(), std::fs::read(path))) {
-                Some((path, Ok(bytes))) if bytes != self.on_disk => {
+            Change::Graph => match project.path().map(|path| (path.to_owned(), read_graph(path))) {
+                Some((path, Some(bytes))) if bytes != self.on_disk => {
                     (self.on_disk, self.dialog) = (bytes, Some(Dialog::ChangedOnDisk(path)));
                 }
-                Some((path, Err(_))) => {
+                Some((path, None)) => {
                     self.notices.warn(ui, format!("{} is gone. Save to write it again.", path.display()))
                 }
                 _ => {}

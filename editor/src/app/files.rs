@@ -122,7 +122,7 @@ impl App {
             self.recent.retain(|recent| recent != path);
             self.recent.insert(0, path.to_owned());
             self.recent.truncate(MAX_RECENT);
-            self.on_disk = std::fs::read(path).unwrap_or_default();
+            self.on_disk = super::disk::read_graph(path).unwrap_or_default();
         }
     }
 

@@ -14,14 +14,14 @@ const INTERVAL: f64 = 3.0;
 /// the lock however its process ends.
 pub struct Claim {
     pub path: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 impl Claim {
     fn take(path: PathBuf) -> Option<Self> {
         let lock = File::create(path.with_extension("lock")).ok()?;
         lock.try_lock().ok()?;
-        Some(Self { path, _lock: lock })
+        Some(Self { path, lock })
     }
 
     pub fn discard(self) {
@@ -29,6 +29,13 @@ impl Claim {
         std::fs::remove_file(&path).ok();
         drop(self);
         std::fs::remove_file(path.with_extension("lock")).ok();
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // Closing is not enough while a child process that is starting shares the handle.
+        self.lock.unlock().ok();
     }
 }
 

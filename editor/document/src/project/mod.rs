@@ -301,6 +301,12 @@ impl Project {
         Ok(())
     }
 
+    /// The clips whose markup differs from what was read or last saved, perhaps twice each.
+    fn edited_clips(&self) -> impl Iterator<Item = &String> {
+        let (ours, stored) = (self.document.markup(), &self.stored_markup);
+        ours.keys().chain(stored.keys()).filter(|clip| ours.get(*clip) != stored.get(*clip))
+    }
+
     /// Other graphs share the markup file, so only the clips that were edited here replace what it holds.
     fn save_markup(&mut self) -> Result<(), FileError> {
         let ours = self.document.markup();
@@ -308,11 +314,7 @@ impl Project {
             return Ok(());
         }
         let mut merged = read_markup(&self.loaded)?;
-        for clip in ours
-            .keys()
-            .chain(self.stored_markup.keys())
-            .filter(|clip| ours.get(*clip) != self.stored_markup.get(*clip))
-        {
+        for clip in self.edited_clips() {
             match ours.get(clip) {
                 Some(markup) => merged.insert(clip.clone(), markup.clone()),
                 None => merged.remove(clip),

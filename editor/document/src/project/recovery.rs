@@ -1,5 +1,6 @@
 //! Unsaved edits as one text, to bring them back after a crash.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,8 @@ struct RecoveryFile {
     folder: PathBuf,
     graph: String,
     markup: String,
+    /// The clips whose markup is unsaved. Other graphs share the rest, and may save it in the meantime.
+    edited_clips: BTreeSet<String>,
 }
 
 impl Project {
@@ -31,6 +34,7 @@ impl Project {
             folder: writable(&self.folder),
             graph,
             markup,
+            edited_clips: self.edited_clips().cloned().collect(),
         })
     }
 
@@ -42,7 +46,7 @@ impl Project {
         project.path = stored.path;
         project.load_model();
         let markup = file::markup_from_text(path, &stored.markup)?;
-        for clip in project.stored_markup.keys().chain(markup.keys()) {
+        for clip in &stored.edited_clips {
             project.document.set_markup(clip.clone(), markup.get(clip).cloned());
         }
         project.history.mark_unsaved();
