@@ -156,6 +156,11 @@ impl App {
         self.session.preview.instance.as_ref()
     }
 
+    /// The second character, while two datasets are shown side by side.
+    pub fn instance_beside(&self) -> Option<&limber_runtime::Instance> {
+        self.session.preview.twin.as_ref()?.instance.as_ref()
+    }
+
     /// The model-space matrices of the joints, as the preview shows them.
     pub fn shown_joints(&self) -> &[glam::Mat4] {
         &self.session.preview.joints

@@ -208,6 +208,7 @@ impl Preview {
     pub fn restart(&mut self, project: &Project) {
         (self.world, self.speed, self.audition) = (Affine3A::IDENTITY, 0.0, None);
         self.trail.clear();
+        self.twin.iter_mut().for_each(|twin| twin.world = Affine3A::IDENTITY);
         self.guests.reread();
         self.rehearsing.iter_mut().for_each(|rehearsing| rehearsing.elapsed = 0.0);
         self.start_again(project);
@@ -243,7 +244,7 @@ impl Preview {
                 self.load(project, build);
             }
             Control::Compare(dataset) => {
-                self.twin = dataset.map(Twin::new);
+                self.twin = dataset.map(|dataset| Twin::new(dataset, self.world));
                 self.pair(build);
             }
             Control::Rehearse(_) => {}
@@ -280,6 +281,7 @@ impl Preview {
             Some(audition) => audition.scrub(audition.time + FRAME),
             None => {
                 self.playing = false;
+                self.rehearsing.iter_mut().for_each(|rehearsing| rehearsing.elapsed += FRAME);
                 self.update(FRAME);
             }
         }

@@ -15,8 +15,9 @@ pub struct Twin {
 }
 
 impl Twin {
-    pub fn new(dataset: Key) -> Self {
-        Self { dataset, instance: None, world: Affine3A::IDENTITY, joints: Vec::new() }
+    /// It starts where the first character stands, since they share their targets in the world.
+    pub fn new(dataset: Key, world: Affine3A) -> Self {
+        Self { dataset, instance: None, world, joints: Vec::new() }
     }
 }
 
