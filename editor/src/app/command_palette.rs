@@ -16,11 +16,17 @@ pub fn show(ui: &mut Ui, picking: &mut Picking) -> Option<Command> {
         ui,
         |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
+            if commands.is_empty() {
+                ui.weak("No command has that name.");
+            }
             for (index, &command) in commands.iter().enumerate() {
                 let shortcut = command.keys(ui);
                 let button = egui::Button::selectable(index == picking.cursor, command.label())
                     .shortcut_text(shortcut);
-                let response = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0)));
+                let response = widgets::named(
+                    ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))),
+                    command.label(),
+                );
                 if index == picking.cursor && keys.moved {
                     response.scroll_to_me(None);
                 }
