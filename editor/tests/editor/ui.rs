@@ -15,4 +15,5 @@ mod naming;
 mod recovery;
 mod reload;
 mod steps;
+mod tutorial;
 mod window;

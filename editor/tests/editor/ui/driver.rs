@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect};
 use egui_kittest::kittest::NodeT;
-use egui_kittest::{Harness, Node};
+use egui_kittest::{Harness, HarnessBuilder, Node};
 use glam::Vec3;
 use limber::{App, Surroundings};
 use limber_document::{Document, samples};
@@ -81,14 +81,24 @@ impl Editor {
         Self::start(self.folder, &file)
     }
 
+    /// As `restart_on`, but the new window can take pictures, for which it needs a graphics driver.
+    pub fn restart_with_renderer_on(self, file: &str) -> Self {
+        let file = self.path(file);
+        Self::build(Harness::builder().wgpu(), self.folder, &file)
+    }
+
     pub fn start(folder: TempDir, file: &Path) -> Self {
+        Self::build(Harness::builder(), folder, file)
+    }
+
+    fn build(builder: HarnessBuilder<App>, folder: TempDir, file: &Path) -> Self {
         let project = limber::open(file).unwrap();
         let surroundings = Surroundings {
             samples: folder.path().join("samples"),
             recovery: Some(folder.path().join("recovery")),
             native_dialogs: false,
         };
-        let harness = Harness::builder()
+        let harness = builder
             .with_size([1920.0, 1200.0])
             .with_step_dt(FRAME)
             .build_eframe(|creation| App::new(creation, project, surroundings));
@@ -235,6 +245,12 @@ impl Editor {
         let to = to.locate(self);
         self.grab(from);
         self.drop_on(to);
+    }
+
+    /// Takes the pointer out of the window, and its tooltip with it.
+    pub fn leave(&mut self) {
+        self.send(Event::PointerGone);
+        self.settle();
     }
 
     /// Starts a drag.

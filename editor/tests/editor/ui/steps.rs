@@ -97,6 +97,16 @@ impl Editor {
         self.drag(format!("Clip {clip}"), to);
     }
 
+    /// Chooses several clips with Ctrl held, and drags them out together.
+    #[track_caller]
+    pub fn drag_clips(&mut self, clips: &[&str], to: impl Place) {
+        self.click(format!("Clip {}", clips[0]));
+        for clip in &clips[1..] {
+            self.holding(Modifiers::COMMAND, |editor| editor.click(format!("Clip {clip}")));
+        }
+        self.drag_clip(clips[0], to);
+    }
+
     /// The state at a path of names, such as `Combat/A`.
     #[track_caller]
     pub fn key(&self, path: &str) -> limber_document::Key {
