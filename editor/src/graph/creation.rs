@@ -182,13 +182,19 @@ fn several(
     });
     let mut made = Vec::new();
     for (index, clip) in clips.into_iter().enumerate() {
-        let offset = Vec2::new((index / per_column) as f32 * 250.0, (index % per_column) as f32 * 76.0);
+        let offset = Vec2::new((index / per_column) as f32 * 250.0, (index % per_column) as f32 * 90.0);
         let attach = fed.map_or(Attach::Nothing, |key| {
             let pins = edit.item(key).map_or(&[][..], |item| &item.survey.pins);
             let free = pins.iter().position(|pin| pin.takes == PinType::Pose && pin.source.is_none());
             free.map_or(Attach::NewRow(key.clone()), |pin| Attach::Feeding(Socket { key: key.clone(), pin }))
         });
-        let at = if fed.is_some() { at } else { at + offset };
+        let last = made.last().and_then(|last: &Key| edit.position(&last.clone().into()));
+        let at = match (fed, last) {
+            (None, _) => at + offset,
+            (Some(_), None) => at,
+            // Just under the last, which is where the search for a free place then goes on from.
+            (Some(_), Some(last)) => last + Vec2::new(170.0, 80.0),
+        };
         if let Follow::Reveal(key) = Making::Clip(clip).apply(edit, scope, at, attach)? {
             made.push(key);
         }

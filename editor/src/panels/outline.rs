@@ -87,7 +87,7 @@ impl Outline {
         });
         let mut found: Vec<(String, &Key, Icon)> =
             matching.map(|(key, item)| (document.path(key), key, item.kind.info().icon)).collect();
-        found.sort_by(|a, b| (a.0.len(), &a.0, a.1).cmp(&(b.0.len(), &b.0, b.1)));
+        found.sort_by_cached_key(|(path, key, icon)| (*icon != Icon::State, path.len(), path.clone(), *key));
         if found.is_empty() {
             ui.weak("Nothing has that name.");
         }

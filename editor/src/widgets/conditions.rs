@@ -87,7 +87,7 @@ fn for_parameter(ui: &mut Ui, document: &Document, key: &Key, suggested: &str) -
                 document
                     .names_for(key)
                     .into_iter()
-                    .take(6)
+                    .take(12)
                     .find(|id| choice(ui, &id.0, format!("{name} is known {id}")))
                     .cloned()
             };
@@ -110,16 +110,26 @@ fn for_state(ui: &mut Ui, document: &Document) -> Option<Condition> {
         .horizontal(|ui| choice(ui, "has finished", "finished".into()).then_some(Condition::Finished))
         .inner;
     ui.end_row();
-    ui.label("Time left");
-    ui.horizontal(|ui| {
-        let seconds = remembered(ui, "remaining", 0.2f32, |ui, seconds| {
-            ui.add(DragValue::new(seconds).speed(0.01).range(0.0..=600.0).suffix(" s"));
+    type Timed = (&'static str, &'static str, &'static str, fn(f32) -> Condition);
+    let timed: [Timed; 2] = [
+        ("Time left", "or less", "time remaining <=", Condition::Remaining),
+        ("Time in it", "or more", "time in state >=", Condition::Elapsed),
+    ];
+    for (title, button, phrase, condition) in timed {
+        ui.label(title);
+        ui.horizontal(|ui| {
+            let seconds = remembered(ui, title, 0.2f32, |ui, seconds| {
+                named(
+                    ui.add(DragValue::new(seconds).speed(0.01).range(0.0..=600.0).suffix(" s")),
+                    &format!("Seconds for {}", title.to_lowercase()),
+                );
+            });
+            if choice(ui, button, format!("{phrase} {seconds}")) {
+                chosen = Some(condition(seconds));
+            }
         });
-        if choice(ui, "or less", format!("time remaining <= {seconds}")) {
-            chosen = Some(Condition::Remaining(seconds));
-        }
-    });
-    ui.end_row();
+        ui.end_row();
+    }
     let tags = document
         .items()
         .filter(|(_, item)| matches!(item.kind, Kind::State(_)))
@@ -165,14 +175,15 @@ pub fn condition_menu(button: &Response, cx: &mut Context<'_>, socket: &Socket) 
             let mut chosen = None;
             for key in parameters {
                 ui.label(document.title(key));
-                chosen = ui.horizontal(|ui| for_parameter(ui, document, key, &suggested)).inner.or(chosen);
+                chosen =
+                    ui.horizontal_wrapped(|ui| for_parameter(ui, document, key, &suggested)).inner.or(chosen);
                 ui.end_row();
             }
             if document.is_parameter(&socket.key) { chosen } else { for_state(ui, document).or(chosen) }
         };
         egui::ScrollArea::vertical()
             .max_height(340.0)
-            .show(ui, |ui| egui::Grid::new("conditions").show(ui, rows).inner)
+            .show(ui, |ui| egui::Grid::new("conditions").max_col_width(300.0).show(ui, rows).inner)
             .inner
     });
     if let Some(condition) = chosen {

@@ -224,9 +224,13 @@ impl Control<'_> {
         enum Pick {
             Item(Key),
             Clip(String),
+            Nothing,
         }
         let (Some(owner), document) = (self.owner, cx.document) else { return false };
-        let text = key.as_ref().map_or("Choose…".to_owned(), |key| document.title(key));
+        let optional = target == Target::Parameter && !self.field.hint.required;
+        let text = key
+            .as_ref()
+            .map_or(if optional { "None" } else { "Choose…" }.to_owned(), |key| document.title(key));
         let picked = dropdown(ui, self.label, &text, self.width, |ui| {
             let item =
                 |item: &Key| (document.title(item), Some(item) == key.as_ref(), Pick::Item(item.clone()));
@@ -236,6 +240,7 @@ impl Control<'_> {
             all.extend(
                 clips.map(|clip| (format!("Clip: {}", clip.name), false, Pick::Clip(clip.name.clone()))),
             );
+            all.extend(optional.then(|| ("None".to_owned(), key.is_none(), Pick::Nothing)));
             if all.is_empty() {
                 ui.weak(format!("There is no {} yet.", target.name()));
             }
@@ -243,6 +248,7 @@ impl Control<'_> {
         });
         match picked {
             Some(Pick::Item(item)) => return key.replace(item.clone()) != Some(item),
+            Some(Pick::Nothing) => return key.take().is_some(),
             Some(Pick::Clip(clip)) => {
                 let owner = owner.clone();
                 cx.edit("Choose clip", move |edit| {

@@ -1,7 +1,9 @@
 //! The common conditions, each added in one step.
 
 use super::{Refusal, Socket, Transaction};
-use crate::kinds::{And, Compare, Comparison, EventPresent, Finished, IdIs, Not, Parameter, TimeRemaining};
+use crate::kinds::{
+    And, Compare, Comparison, EventPresent, Finished, IdIs, Not, Parameter, TimeInState, TimeRemaining,
+};
 use crate::reflect::Input;
 use crate::{Key, Kind, Name, Scope};
 
@@ -20,6 +22,8 @@ pub enum Condition {
     Finished,
     /// At most this many seconds of the state remain.
     Remaining(f32),
+    /// At least this many seconds of the state have passed.
+    Elapsed(f32),
     /// An event is present, or is not.
     Event(Name, bool),
 }
@@ -51,6 +55,10 @@ impl Transaction<'_> {
             Condition::Remaining(seconds) => {
                 let compare = Compare { is: Comparison::AtMost, b: seconds.into(), ..Compare::default() };
                 self.add_fed(scope, TimeRemaining {}, compare)?
+            }
+            Condition::Elapsed(seconds) => {
+                let compare = Compare { is: Comparison::AtLeast, b: seconds.into(), ..Compare::default() };
+                self.add_fed(scope, TimeInState {}, compare)?
             }
             Condition::Event(name, wanted) => {
                 self.add_flag(scope, EventPresent { ids: vec![name], ..EventPresent::default() }, wanted)?

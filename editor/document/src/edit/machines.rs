@@ -155,10 +155,20 @@ impl Transaction<'_> {
     }
 
     /// Adds a forced global transition to a state, which starts when an ID parameter is the state's name.
+    /// A nested machine also gets an entry override, so that it does not pass through its entry state first.
     pub fn reach_by_name(&mut self, state: &Key, parameter: &Key) -> Result<Key, Refusal> {
         let (global, name) = (self.add_global(state)?, Name(self.title(state)));
         self.update(&global, |global: &mut Transition| global.forced = true)?;
-        self.add_condition(&Socket { key: global.clone(), pin: 0 }, Condition::Is(parameter.clone(), name))?;
+        self.add_condition(
+            &Socket { key: global.clone(), pin: 0 },
+            Condition::Is(parameter.clone(), name.clone()),
+        )?;
+        let machine = self.machine_around(state)?;
+        let is_nested = self.item(&machine).is_some_and(|item| item.scope != Scope::root());
+        if is_nested && self.get::<StateMachine>(&machine).is_some_and(|it| it.entry.get() != Some(state)) {
+            let way = self.add_entry_override(state)?;
+            self.add_condition(&Socket { key: way, pin: 0 }, Condition::Is(parameter.clone(), name))?;
+        }
         Ok(global)
     }
 }
