@@ -116,7 +116,7 @@ impl Making {
         let machine = scope.owner().filter(|_| scope.part() == Some(Part::States));
         let needs_name = match &self {
             Self::State(content) => matches!(content, NewState::Tree | NewState::Machine),
-            Self::Node(kind) => matches!(**kind, Kind::GraphSlot(_) | Kind::PoseSlot(_)),
+            Self::Node(kind) => matches!(**kind, Kind::GraphSlot(_) | Kind::PoseSlot(_) | Kind::Comment(_)),
             _ => false,
         };
         let key = match (self, slot, &attach, machine) {

@@ -103,11 +103,14 @@ impl Control<'_> {
             }
             Access::Text(text) if hint.clip || hint.joint => self.pick_from_model(ui, cx, text),
             Access::Text(path) if hint.graph_file => self.graph_file(ui, cx, path),
-            Access::Text(text) if hint.lines => named(
-                ui.add(egui::TextEdit::multiline(text).desired_width(self.width).desired_rows(5)),
-                self.label,
-            )
-            .changed(),
+            Access::Text(text) if hint.lines => {
+                let edit = egui::TextEdit::multiline(text).desired_width(self.width).desired_rows(5);
+                let response = named(ui.add(edit), self.label);
+                if cx.focus.renaming && self.owner == cx.focus.inspected() {
+                    super::focus_and_select(&response, text);
+                }
+                response.changed()
+            }
             Access::Text(text) => self.text(ui, cx, text, self.width),
             Access::Name(name) => self.name(ui, cx, name),
             Access::Choice(choice) => {
