@@ -58,7 +58,9 @@ impl Outline {
                 };
                 let fold = ui.add_sized(
                     [14.0, theme::ROW_HEIGHT],
-                    egui::Label::new(egui::RichText::new(caret).weak()).sense(egui::Sense::click()),
+                    egui::Label::new(egui::RichText::new(caret).weak())
+                        .selectable(false)
+                        .sense(if inside.is_empty() { egui::Sense::hover() } else { egui::Sense::click() }),
                 );
                 if !inside.is_empty()
                     && named(fold, &format!("Fold {title}")).clicked()
