@@ -5,10 +5,13 @@ use egui_phosphor::regular as glyph;
 use limber_document::edit::{AimPose, RingClip};
 use limber_document::{Project, Scope};
 
+use super::App;
+use super::dialogs::Dialog;
 use crate::context::{Edit, Follow};
 use crate::widgets::fields::{menu, options};
 use crate::widgets::{named, tool};
 
+#[derive(Clone)]
 pub struct Builder {
     /// Aim poses by yaw and pitch, and not gaits by direction and speed.
     aim: bool,
@@ -16,6 +19,16 @@ pub struct Builder {
     additive: bool,
     scope: Scope,
     at: glam::Vec2,
+}
+
+impl App {
+    /// A table that is refused stays open, so that what was typed into it is not lost.
+    pub(super) fn build_blend(&mut self, ui: &Ui, builder: Builder) {
+        if let Err(refusal) = self.session.edit(builder.label(), None, builder.clone().into_edit()) {
+            self.notices.warn(ui, refusal.0);
+            self.dialog = Some(Dialog::Builder(builder));
+        }
+    }
 }
 
 impl Builder {
@@ -38,7 +51,7 @@ impl Builder {
         }
     }
 
-    pub fn label(&self) -> &'static str {
+    fn label(&self) -> &'static str {
         if self.aim { "Build aim blend" } else { "Build strafe blend" }
     }
 
@@ -95,7 +108,7 @@ impl Builder {
         }
     }
 
-    pub fn into_edit(self) -> Edit {
+    fn into_edit(self) -> Edit {
         Box::new(move |edit| {
             if !self.aim {
                 let ring: Vec<RingClip> = self

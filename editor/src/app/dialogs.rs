@@ -106,9 +106,7 @@ impl App {
             (Some(Answer::No), Dialog::Unsaved(intent)) => self.proceed(ui, intent),
             (Some(Answer::Yes), Dialog::InUse { keys, .. }) => self.delete(ui, keys),
             (Some(Answer::Run(command)), _) => self.run(ui, command),
-            (Some(Answer::Yes), Dialog::Builder(builder)) => {
-                self.edit(ui, builder.label(), builder.into_edit())
-            }
+            (Some(Answer::Yes), Dialog::Builder(builder)) => self.build_blend(ui, builder),
             (Some(Answer::Yes), Dialog::RenameId { from, to, .. })
                 if !from.0.is_empty() && !to.is_empty() =>
             {
