@@ -210,7 +210,7 @@ impl Preview {
         self.trail.clear();
         self.twin.iter_mut().for_each(|twin| twin.world = Affine3A::IDENTITY);
         self.guests.reread();
-        self.rehearsing.iter_mut().for_each(|rehearsing| rehearsing.elapsed = 0.0);
+        self.rehearsing.iter_mut().for_each(Rehearsing::rewind);
         self.start_again(project);
     }
 
@@ -269,7 +269,8 @@ impl Preview {
         match &mut self.audition {
             Some(audition) => audition.advance(dt * self.rate),
             None if self.playing => {
-                self.repeat(project, dt * self.rate);
+                self.repeat(project);
+                self.time_rehearsal(dt * self.rate);
                 self.update(dt * self.rate);
             }
             None => {}
@@ -281,7 +282,7 @@ impl Preview {
             Some(audition) => audition.scrub(audition.time + FRAME),
             None => {
                 self.playing = false;
-                self.rehearsing.iter_mut().for_each(|rehearsing| rehearsing.elapsed += FRAME);
+                self.time_rehearsal(FRAME);
                 self.update(FRAME);
             }
         }

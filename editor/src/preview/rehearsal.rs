@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use limber_document::{Build, Key, Project, Rehearsal};
 use limber_runtime::parts::StateTrack;
-use limber_runtime::{Graph, Instance};
+use limber_runtime::{Graph, Instance, Value};
 
 use super::Preview;
 
@@ -17,6 +17,12 @@ pub struct Rehearsing {
     pub elapsed: f32,
     /// When it came to its end.
     ended: Option<f32>,
+}
+
+impl Rehearsing {
+    pub(super) fn rewind(&mut self) {
+        (self.elapsed, self.ended) = (0.0, None);
+    }
 }
 
 /// How a transition would play, as measured in the runtime.
@@ -57,15 +63,18 @@ impl Preview {
         true
     }
 
-    /// Starts a rehearsal again once it has played out.
-    pub(super) fn repeat(&mut self, project: &Project, dt: f32) {
+    /// Moves a rehearsal's clock on, before the update by the same `dt`.
+    pub(super) fn time_rehearsal(&mut self, dt: f32) {
         let (Some(rehearsing), Some(instance)) = (&mut self.rehearsing, &self.instance) else { return };
-        rehearsing.elapsed += dt;
         let over = match &rehearsing.what {
-            Rehearsal::Transition { from, at, .. } => {
-                let started = rehearsing.elapsed
-                    > instance.state_track(from.id()).map_or(0.0, |track| track.length * at) + dt;
-                started && self.activity.transitions.is_empty()
+            Rehearsal::Transition { key, from, at } => {
+                let due = instance.state_track(from.id()).map_or(0.0, |track| track.length * at);
+                let started = rehearsing.elapsed > due;
+                let twin = self.twin.iter_mut().flat_map(|twin| &mut twin.instance);
+                for instance in self.instance.iter_mut().chain(twin) {
+                    instance.set_value(Rehearsal::REPEATS, Value::Bool(!started)).ok();
+                }
+                started && !self.activity.transitions.contains_key(&key.id())
             }
             Rehearsal::Solo(key) | Rehearsal::StartIn(key) => self
                 .activity
@@ -73,9 +82,15 @@ impl Preview {
                 .get(&key.id())
                 .is_some_and(|node| node.length > 0.0 && node.fraction >= 1.0),
         };
+        rehearsing.elapsed += dt;
         rehearsing.ended = rehearsing.ended.or(Some(rehearsing.elapsed)).filter(|_| over);
+    }
+
+    /// Starts a rehearsal again once it has played out.
+    pub(super) fn repeat(&mut self, project: &Project) {
+        let Some(rehearsing) = &mut self.rehearsing else { return };
         if rehearsing.ended.is_some_and(|ended| rehearsing.elapsed > ended + PAUSE) {
-            (rehearsing.elapsed, rehearsing.ended) = (0.0, None);
+            rehearsing.rewind();
             self.start_again(project);
         }
     }

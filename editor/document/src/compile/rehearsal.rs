@@ -4,7 +4,7 @@ use limber_runtime::parts::{
     LayerMode, Owner, PoseIx, PoseOp, Program, SpeedDef, StateIx, TransitionDef, ValueDef, ValueIx, ValueOp,
     ValueType,
 };
-use limber_runtime::{Id, Value};
+use limber_runtime::{Id, ParameterInfo, ParameterKind, Value};
 
 use crate::Key;
 
@@ -34,6 +34,9 @@ struct Passage {
 }
 
 impl Rehearsal {
+    /// A state's rehearsed transition to itself starts again and again, until this parameter is set to false.
+    pub const REPEATS: &str = "\0repeats";
+
     /// Rewrites a program. `None` if the thing to play has no part in it.
     pub(super) fn apply(&self, program: &mut Program) -> Option<()> {
         let (Self::Solo(key) | Self::StartIn(key) | Self::Transition { from: key, .. }) = self;
@@ -42,7 +45,7 @@ impl Rehearsal {
             Self::Transition { key, at, .. } => Some(forced_at(program, way.first()?, key.id(), *at)?),
             _ => None,
         };
-        let one = constant(program, ValueType::Float, Value::Float(1.0));
+        let one = add_value(program, ValueType::Float, ValueOp::Constant(Value::Float(1.0)));
         for passage in &way {
             match (&mut program.poses[passage.node].op, passage.state, passage.input) {
                 (PoseOp::Machine(machine), Some(state), _) => {
@@ -71,20 +74,31 @@ impl Rehearsal {
     }
 }
 
-fn constant(program: &mut Program, kind: ValueType, value: Value) -> ValueIx {
-    program.values.push(ValueDef { key: Id::NONE, kind, owner: Owner::Graph, op: ValueOp::Constant(value) });
+fn add_value(program: &mut Program, kind: ValueType, op: ValueOp) -> ValueIx {
+    program.values.push(ValueDef { key: Id::NONE, kind, owner: Owner::Graph, op });
     ValueIx(program.values.len() as u32 - 1)
 }
 
 fn forced_at(program: &mut Program, from: &Passage, key: Id, at: f32) -> Option<TransitionDef> {
-    let condition = constant(program, ValueType::Bool, Value::Bool(true));
     let PoseOp::Machine(machine) = &program.poses[from.node].op else { return None };
     let way = program.states[from.state?.0 as usize]
         .transitions
         .iter()
         .chain(&machine.globals)
-        .find(|way| way.key == key)?;
-    Some(TransitionDef { condition, window: Some([at, 1.0]), ..way.clone() })
+        .find(|way| way.key == key)?
+        .clone();
+    let mut holds = ValueOp::Constant(Value::Bool(true));
+    if Some(way.target) == from.state {
+        holds = ValueOp::Parameter(program.parameters.len() as u32);
+        let repeats =
+            ParameterInfo::new(Rehearsal::REPEATS.into(), ParameterKind::Bool, Value::Bool(true), 0.0);
+        program.parameters.push(repeats);
+    }
+    Some(TransitionDef {
+        condition: add_value(program, ValueType::Bool, holds),
+        window: Some([at, 1.0]),
+        ..way
+    })
 }
 
 /// The nodes from the one that holds the state, layer or pose node `key`, out to the result.
