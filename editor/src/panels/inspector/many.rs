@@ -1,6 +1,6 @@
 //! The settings that several selected things share.
 
-use eframe::egui::Ui;
+use eframe::egui::{self, Ui};
 use limber_document::kinds::{Kind, Transition};
 use limber_document::reflect::{Access, Record};
 use limber_document::{Key, Part};
@@ -67,7 +67,20 @@ fn form(ui: &mut Ui, cx: &mut Context<'_>, group: &[(&Key, &Kind)]) {
     });
     let mut form = Form::new(Some(first.0), cx.document.item(first.0).and_then(|item| item.scope.part()));
     form.mixed = fields.iter().map(|field| field.info.name).filter(|name| differs(name)).collect();
-    form.fields(ui, cx, fields);
+    // Entering the very number on show changes nothing in the first item, but must reach the others.
+    let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+    let typed_in =
+        ui.memory(|memory| memory.focused()).filter(|_| entered).and_then(|id| ui.read_response(id));
+    for field in fields {
+        let (info, top) = (field.info, ui.cursor().top());
+        form.fields(ui, cx, [field]);
+        let row = egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=ui.cursor().top());
+        if form.mixed.contains(&info.name)
+            && typed_in.as_ref().is_some_and(|it| row.contains(it.rect.center()))
+        {
+            form.edited = Some(info);
+        }
+    }
     if let Some(field) = form.edited {
         let edited = group.iter().map(|&(key, other)| {
             let mut other = other.clone();
