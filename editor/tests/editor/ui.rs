@@ -1,5 +1,8 @@
 //! The editor's window, used with the mouse and the keyboard.
 
+mod arranging;
+mod authoring;
+mod blends;
 mod canvas;
 mod character;
 mod clips;
@@ -8,12 +11,15 @@ mod driver;
 mod files;
 mod footsteps;
 mod guests;
+mod labels;
 mod layers;
 mod layout;
 mod monkey;
 mod naming;
+mod previewing;
 mod recovery;
 mod reload;
 mod steps;
+mod timeline;
 mod tutorial;
 mod window;

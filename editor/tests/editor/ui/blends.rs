@@ -1,0 +1,109 @@
+//! Building strafing and aiming blends, and driving them from a 2D pad.
+
+use glam::Vec3;
+use limber_runtime::Value;
+
+use super::driver::{Editor, FRAME};
+
+const AIMS: [&str; 5] = ["aim_centre", "aim_left", "aim_right", "aim_up", "aim_down"];
+
+/// The mannequin's aim poses are marked as additive, which those of a newly imported model are not.
+fn without_markup(editor: Editor, file: &str) -> Editor {
+    std::fs::remove_file(editor.path("mannequin.clips.ron")).unwrap();
+    editor.restart_on(file)
+}
+
+fn float(editor: &Editor, name: &str) -> f32 {
+    let Some(Value::Float(number)) = editor.instance().value(name) else { panic!("{name} is no float") };
+    number
+}
+
+#[test]
+fn a_strafe_built_from_a_ring_of_clips_travels_the_way_that_is_asked_for() {
+    let mut editor = Editor::on_mannequin();
+    let before = editor.text();
+    editor.choose_clips(&["walk", "walk_left", "walk_right", "wave"]);
+    editor.choose("Build", "Build strafe blend…");
+    editor.click("Leave out wave");
+    editor.click("Add a clip");
+    editor.enter("walk_back");
+    editor.click("Build it");
+    assert!(editor.shows("State Strafe"));
+    editor.assert_one_step_from(&before);
+    for (direction, way) in [("0", Vec3::Z), ("90", Vec3::X), ("-90", Vec3::NEG_X), ("180", Vec3::NEG_Z)] {
+        editor.fill("Value of direction", direction);
+        editor.play(0.1);
+        let velocity = editor.instance().root_motion().translation() / FRAME;
+        assert!(velocity.abs_diff_eq(way * 1.4, 0.1), "{direction}: {velocity}");
+    }
+}
+
+#[test]
+fn a_refused_table_stays_open_to_be_mended() {
+    let mut editor = Editor::on_mannequin();
+    editor.choose_clips(&["walk", "walk_left"]);
+    editor.run_from_palette("build strafe");
+    editor.fill("Direction of walk_left", "0");
+    editor.click("Build it");
+    editor.label_with("both stand at direction 0");
+    assert!(!editor.is_modified());
+    editor.fill("Direction of walk_left", "90");
+    editor.click("Build it");
+    assert!(editor.shows("State Strafe") && !editor.shows("Build it"));
+}
+
+#[test]
+fn a_plain_aim_blend_plays_the_pose_at_each_point_of_its_grid() {
+    let mut editor = without_markup(Editor::on_sample("locomotion"), "mannequin.glb");
+    let before = editor.text();
+    editor.choose_clips(&AIMS);
+    editor.choose("Build", "Build aim blend…");
+    editor.fill("Yaw of aim_left", "80");
+    editor.click("Aim on top of whatever plays");
+    editor.click("Build it");
+    assert!(editor.shows("State Aim"));
+    editor.assert_one_step_from(&before);
+    assert_eq!(editor.app().project().build().problems, []);
+    let grid: [(&str, &str, &[&str]); 3] =
+        [("80", "0", &["aim_left"]), ("60", "0", &["aim_centre", "aim_left"]), ("0", "45", &["aim_up"])];
+    for (yaw, pitch, clips) in grid {
+        editor.fill("Value of aim_yaw", yaw);
+        editor.fill("Value of aim_pitch", pitch);
+        assert_eq!(editor.sampled_clips(), clips);
+    }
+}
+
+#[test]
+fn an_additive_aim_blend_turns_the_body_on_top_of_what_plays() {
+    let mut editor = without_markup(Editor::on_sample("locomotion"), "locomotion.graph.ron");
+    editor.click("Play or pause");
+    let (before, markup) = (editor.text(), editor.document().markup().clone());
+    let (hand, foot) = (editor.joint("hand_r"), editor.joint("foot_l"));
+    editor.choose_clips(&AIMS);
+    editor.choose("Build", "Build aim blend…");
+    editor.click("Build it");
+    assert!(editor.shows("Node Aim"));
+    editor.click("Step one frame");
+    assert_eq!(editor.states(), ["Idle"]);
+    assert!(editor.joint("hand_r").distance(hand) < 0.01, "aiming ahead adds nothing");
+
+    editor.fill("Value of aim_yaw", "60");
+    editor.click("Step one frame");
+    assert!(editor.joint("hand_r").distance(hand) > 0.1 && editor.joint("foot_l").distance(foot) < 0.01);
+    editor.undo();
+    assert_eq!((editor.text(), editor.document().markup()), (before, &markup));
+}
+
+#[test]
+fn the_pad_drives_two_floats_within_their_ranges() {
+    const PAD: &str = "Pad for aim_yaw and aim_pitch";
+    let mut editor = Editor::on_sample("strafe");
+    let aim = |editor: &Editor| ["aim_yaw", "aim_pitch"].map(|name| float(editor, name));
+    editor.drag(PAD, (PAD, 1.2, -0.2));
+    assert_eq!(aim(&editor), [60.0, 45.0]);
+    editor.click((PAD, 0.01, 0.99));
+    assert_eq!(aim(&editor), [-60.0, -45.0]);
+    editor.click(PAD);
+    assert!(aim(&editor).iter().all(|angle| angle.abs() < 0.5));
+    assert!(!editor.is_modified());
+}
