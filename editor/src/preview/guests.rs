@@ -96,6 +96,19 @@ impl Guests {
         }
     }
 
+    /// Fills the slots of an instance that is only timed, since no transition leads into an empty one.
+    pub fn stand_in(&self, host: &mut Instance) {
+        for (key, guest) in self.graphs.iter().filter(|(_, guest)| guest.plugged) {
+            if let Some((graph, inputs)) = guest.graph.clone().zip(self.inputs.get(key)) {
+                host.plug(guest.slot, guest.instance(graph, inputs)).ok();
+            }
+        }
+        let graph = host.graph().clone();
+        for (slot, _) in &self.feeds {
+            host.supply_pose(*slot, graph.skeleton().rest_pose(), RootMotion::NONE).ok();
+        }
+    }
+
     pub fn feed(&mut self, host: &mut Instance, dt: f32) {
         for (slot, clip) in &mut self.feeds {
             clip.advance(dt);

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use limber_document::{Build, Key, Project, Rehearsal};
-use limber_runtime::parts::StateTrack;
+use limber_runtime::parts::{Activity, StateTrack};
 use limber_runtime::{Graph, Instance, Value};
 
-use super::Preview;
+use super::{FRAME, Preview};
 
 /// How long the end of a rehearsal is held before it starts again, in seconds.
 const PAUSE: f32 = 0.7;
+/// For how many frames a plan waits for a machine in the source to come to its last state.
+const LONGEST_WAIT: usize = 1200;
 
 pub struct Rehearsing {
     pub what: Rehearsal,
-    /// Seconds since it last started.
+    /// Seconds since it last started, or since the present state of a machine in its source did.
     pub elapsed: f32,
     /// When it came to its end.
     ended: Option<f32>,
@@ -39,6 +41,10 @@ pub struct Plan {
 
 pub(super) fn loaded(bytes: Option<Vec<u8>>) -> Option<Arc<Graph>> {
     Graph::from_bytes(&bytes?).ok().map(Arc::new)
+}
+
+fn is_current(activity: &Activity, state: &Key) -> bool {
+    activity.nodes.get(&state.id()).is_some_and(|state| state.current)
 }
 
 impl Preview {
@@ -68,13 +74,22 @@ impl Preview {
         let (Some(rehearsing), Some(instance)) = (&mut self.rehearsing, &self.instance) else { return };
         let over = match &rehearsing.what {
             Rehearsal::Transition { key, from, at } => {
-                let due = instance.state_track(from.id()).map_or(0.0, |track| track.length * at);
-                let started = rehearsing.elapsed > due;
+                let (activity, source) =
+                    (instance.activity(), instance.state_track(from.id()).unwrap_or_default());
+                let to_itself = instance.value(Rehearsal::REPEATS).is_some();
+                let started = match to_itself {
+                    true => rehearsing.elapsed > source.length * at,
+                    false => !is_current(&activity, from),
+                };
+                // A source that holds a machine has a new clock with each of its states.
+                if !started && !to_itself {
+                    rehearsing.elapsed = source.length * source.fraction;
+                }
                 let twin = self.twin.iter_mut().flat_map(|twin| &mut twin.instance);
                 for instance in self.instance.iter_mut().chain(twin) {
                     instance.set_value(Rehearsal::REPEATS, Value::Bool(!started)).ok();
                 }
-                started && !self.activity.transitions.contains_key(&key.id())
+                started && !activity.transitions.contains_key(&key.id())
             }
             Rehearsal::Solo(key) | Rehearsal::StartIn(key) => self
                 .activity
@@ -106,15 +121,22 @@ impl Preview {
         let started = |what: Rehearsal| {
             let mut instance = Instance::new(loaded(build.rehearse(&self.dataset, &what))?);
             self.give_inputs(project, &mut instance);
+            self.guests.stand_in(&mut instance);
             Some(instance)
         };
         let mut alone = started(Rehearsal::Solo(from.clone()))?;
         alone.update(0.0).ok()?;
-        let source = alone.state_track(from.id())?;
+        let mut source = alone.state_track(from.id())?;
         let mut both = started(Rehearsal::Transition { key: key.clone(), from: from.clone(), at })?;
         both.update(source.length * at).ok()?;
-        let activity = both.activity();
-        activity.nodes.get(&to.id()).filter(|target| target.current)?;
+        for _ in 0..LONGEST_WAIT {
+            if is_current(&both.activity(), to) {
+                break;
+            }
+            source = both.state_track(from.id())?;
+            both.update(FRAME).ok()?;
+        }
+        let activity = Some(both.activity()).filter(|activity| is_current(activity, to))?;
         let target = both.state_track(to.id())?;
         let ids = source.intervals.iter().chain(&target.intervals).map(|interval| interval.0);
         let names = ids.filter_map(|id| Some((id, both.name_of(id)?.to_owned()))).collect();

@@ -103,6 +103,7 @@ fn run(seed: u64) {
         steps += 1;
         assert!(steps <= 300, "undoing does not end");
     }
+    assert_eq!(text, std::fs::read_to_string(editor.app().project().path().unwrap()).unwrap());
     assert!(steps >= 3, "only {steps} edits were made");
     assert_eq!((editor.text(), editor.document().markup()), (text, &markup));
 }

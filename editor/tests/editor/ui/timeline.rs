@@ -128,3 +128,44 @@ fn a_transition_from_a_state_to_itself_loops_once_a_round() {
     assert_eq!(states, ["Move"]);
     assert!(blends.len() == 2 && blends.iter().all(|frames| frames.abs_diff(12) <= 1), "{blends:?}");
 }
+
+#[test]
+fn a_transition_at_the_end_of_a_nested_machine_is_shown_and_loops() {
+    let mut editor = Editor::on_sample("hero");
+    editor.click("Outline Jump");
+    editor.click("Conduit Jump to Ground");
+    editor.click(editor.label_with("Inspect "));
+    drag_by(&mut editor, "Blend start", 1000.0);
+    editor.click(LOOP);
+    let mut route = Vec::new();
+    for _ in 0..28 {
+        route.extend(editor.states().into_iter().rfind(|it| it.contains("Jump/") || it.contains("Ground/")));
+        editor.play(0.1);
+    }
+    route.dedup();
+    let route: Vec<&str> = route.iter().filter_map(|path| path.rsplit('/').next()).collect();
+    assert_eq!(route[..4], ["TakeOff", "Flight", "Idle", "TakeOff"]);
+}
+
+#[test]
+fn transitions_into_and_out_of_filled_slots_are_shown() {
+    let mut editor = Editor::on_sample("bench");
+    for (ends, length) in
+        [("Idle to Bench", "0.20"), ("Bench to Cutscene", "0.30"), ("Cutscene to Idle", "0.30")]
+    {
+        editor.click(format!("Conduit {ends}"));
+        assert!(editor.shows(&format!("{length} s blend")), "{ends}");
+    }
+}
+
+#[test]
+fn a_global_transition_that_restarts_its_state_loops_from_that_state() {
+    let mut editor = Editor::on_sample("combat");
+    editor.click("Global transition to A");
+    editor.click("Restart");
+    editor.choose("Shown from", "A");
+    editor.click(LOOP);
+    let length = editor.instance().state_track(editor.key("A").id()).unwrap().length;
+    let (states, blends) = watch(&mut editor, 2.0 * (0.35 * length + 0.15 + 0.7) - 0.2);
+    assert_eq!((states, blends.len()), (vec!["A".into()], 2));
+}
