@@ -3,6 +3,7 @@
 mod actions;
 mod files;
 mod locomotion;
+mod rehearsals;
 mod strafe;
 
 use std::path::{Path, PathBuf};

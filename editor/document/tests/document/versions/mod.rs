@@ -30,3 +30,13 @@ fn a_graph_and_markup_of_version_1_open_and_play() {
 fn an_export_of_version_1_loads_and_plays() {
     assert_plays(Graph::open(fixture("1/stick.limber")).unwrap());
 }
+
+/// Its paths are relative to the package's folder, in which tests run.
+#[test]
+fn a_recovery_file_of_version_1_opens_and_plays() {
+    let project = Project::recover(&fixture("1/stick.recovery.ron")).unwrap();
+    assert!(project.history().is_modified() && project.path().unwrap().is_file());
+    assert_eq!(project.document().name(&key("sway")), Some("unsaved"));
+    let graph = Graph::from_bytes(&project.build().export(&key("default")).unwrap()).unwrap();
+    assert_eq!(Player::new(graph.into()).step(0.5).heard(), "unsaved");
+}
