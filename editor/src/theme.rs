@@ -191,7 +191,8 @@ pub fn apply(context: &egui::Context, light: bool) {
     IS_LIGHT.set(light);
     let theme = if light { egui::Theme::Light } else { egui::Theme::Dark };
     context.set_theme(theme);
-    context.style_mut_of(theme, |style| {
+    context.all_styles_mut(|style| {
+        style.visuals = theme.default_visuals();
         let sizes = [
             (TextStyle::Body, BODY_SIZE),
             (TextStyle::Button, BODY_SIZE),

@@ -96,6 +96,20 @@ impl Document {
         users
     }
 
+    /// What a value node is for: the first transition, override or pose node that it leads to. For anything
+    /// else, the item itself.
+    pub fn served_by<'a>(&'a self, key: &'a Key) -> &'a Key {
+        let consumer = |key: &&'a Key| {
+            let siblings = self.children(
+                &self.item(key).filter(|_| self.output(key).and_then(PinType::value_type).is_some())?.scope,
+            );
+            let mut wired = siblings
+                .filter(|(_, item)| item.survey.pins.iter().any(|pin| pin.source.as_ref() == Some(key)));
+            wired.next().map(|(consumer, _)| consumer)
+        };
+        std::iter::successors(Some(key), consumer).take(64).last().unwrap_or(key)
+    }
+
     /// The machine whose states an item's references mean.
     pub fn machine_of<'a>(&'a self, key: &'a Key) -> Option<&'a Key> {
         let item = self.item(key)?;

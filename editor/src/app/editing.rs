@@ -46,7 +46,7 @@ impl App {
             .iter()
             .filter(is_shared)
             .flat_map(|key| document.users(key))
-            .map(|user| document.path(user))
+            .map(|user| document.path(document.served_by(user)))
             .collect();
         if uses.is_empty() { self.delete(ui, keys) } else { self.dialog = Some(Dialog::InUse { keys, uses }) }
     }

@@ -96,9 +96,7 @@ impl GraphView {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let Some(scope) = cx.focus.scope(self.pane) else {
             let text = match cx.focus.primary.part() {
-                Some(Part::States) => {
-                    "Click a conduit, the Entry box or the Global box above to edit its conditions here."
-                }
+                Some(Part::States) => "Click a conduit, Entry or Global above to edit its conditions here.",
                 _ => "Click a selector above, or a virtual parameter, to edit its logic here.",
             };
             ui.painter().rect_filled(ui.max_rect(), 0.0, crate::theme::colors().canvas);

@@ -40,6 +40,10 @@ impl Transaction<'_> {
         let blend = match self.get::<LayerBlend>(&base) {
             Some(_) => base,
             None => {
+                // The machine no longer goes by its owner's name, so it needs one of its own.
+                if self.get::<StateMachine>(&base).is_some_and(|machine| machine.name.is_empty()) {
+                    self.update(&base, |machine: &mut StateMachine| machine.name = "Base".into())?;
+                }
                 let blend = self.add(scope, LayerBlend { base: base.into(), layers: Vec::new() });
                 self.connect(&blend, &result).map(|()| blend)?
             }

@@ -55,7 +55,8 @@ record! {
     StateEvent {
         /// The event's name.
         id: Name => [required()];
-        /// When it is emitted.
+        /// When it is emitted: while the state blends in, is fully in or blends out; or while its time so far,
+        /// or the time that it has left, is below or above a number.
         when: When;
         /// The time, for the timed choices.
         seconds: f32 => [seconds()];
@@ -66,12 +67,12 @@ choice! {
     /// When a state emits an event.
     When {
         Entry = "On entry",
-        FullyIn = "When fully in",
+        FullyIn = "Fully in",
         Exit = "On exit",
-        ElapsedBelow = "Elapsed below",
-        ElapsedAbove = "Elapsed above",
-        RemainingBelow = "Remaining below",
-        RemainingAbove = "Remaining above",
+        ElapsedBelow = "Time <",
+        ElapsedAbove = "Time >",
+        RemainingBelow = "Left <",
+        RemainingAbove = "Left >",
     }
 }
 

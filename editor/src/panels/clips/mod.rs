@@ -55,7 +55,7 @@ impl Clips {
                 let text = if model.clips.is_empty() {
                     "The model has no clips."
                 } else {
-                    "Drag a clip onto a canvas to use it. Click one to watch it and to mark up its events."
+                    "Drag a clip onto a canvas to use it. Click one to watch and mark it up."
                 };
                 widgets::hint(ui, ui.available_rect_before_wrap(), text);
             }

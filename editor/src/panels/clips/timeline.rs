@@ -73,10 +73,13 @@ impl Timeline {
             }
             self.selection(ui, cx, &mut clip);
         });
-        egui::ScrollArea::vertical()
+        let lanes = egui::ScrollArea::vertical()
             .id_salt("lanes")
             .auto_shrink(false)
             .show(ui, |ui| self.lanes(ui, cx, &mut clip));
+        let (corner, font) =
+            (lanes.inner_rect.right_bottom() - vec2(24.0, 6.0), egui::FontId::proportional(theme::BODY_SIZE));
+        ui.painter().text(corner, egui::Align2::RIGHT_BOTTOM, clip.name, font, theme::colors().weak);
         if let Some(label) = clip.change {
             set_markup(cx, label, clip.name, clip.markup);
         }

@@ -169,8 +169,9 @@ fn uses(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
         ui.weak("Used by");
     }
     for user in users.iter().take(MAX_USES) {
-        let icon = cx.document.item(user).map_or(Icon::State, |item| item.kind.info().icon);
-        if ListRow::new("Use", icon, &cx.document.path(user)).show(ui).clicked() {
+        let served = cx.document.served_by(user);
+        let icon = cx.document.item(served).map_or(Icon::State, |item| item.kind.info().icon);
+        if ListRow::new("Use", icon, &cx.document.path(served)).show(ui).clicked() {
             cx.act(Action::Reveal((*user).clone()));
         }
     }

@@ -155,21 +155,8 @@ impl TransitionView {
             pos2(x(start + plan.blend * t), lanes[0].bottom() + GAP * Easing::from(way.easing).apply(t))
         });
         painter.line(curve.collect(), (1.5, colors.live));
-        let font = FontId::proportional(theme::SMALL_SIZE);
-        painter.text(
-            pos2(area.left() + 2.0, lanes[0].bottom() + 1.0),
-            Align2::LEFT_TOP,
-            if x(start) - area.left() > 6.5 * titles[0].len() as f32 { &titles[0] } else { "" },
-            font.clone(),
-            colors.weak,
-        );
-        painter.text(
-            pos2(area.right() - 2.0, lanes[1].top() - 1.0),
-            Align2::RIGHT_BOTTOM,
-            if area.right() - blend.right() > 6.5 * titles[1].len() as f32 { &titles[1] } else { "" },
-            font,
-            colors.weak,
-        );
+        let gap = Rect::from_x_y_ranges(area.x_range(), lanes[0].bottom()..=lanes[1].top());
+        name_states(&painter, titles, [gap.with_max_x(blend.left()), gap.with_min_x(blend.right())]);
 
         // Each handle reports the grabbed value, plus the seconds dragged times its own scale.
         let mut handle = |grip: Rect, label: &str, help: &str, value: f32, per_second: f32| {
@@ -241,6 +228,35 @@ impl TransitionView {
     }
 }
 
+/// Writes the source's name before the blend and the target's after it; both on one side if the other has no room.
+fn name_states(painter: &egui::Painter, [source, target]: &[String; 2], [before, after]: [Rect; 2]) {
+    let write = |text: String, area: Rect, align: Align2| {
+        let mut job = egui::text::LayoutJob::simple_singleline(
+            text,
+            FontId::proportional(theme::SMALL_SIZE),
+            theme::colors().weak,
+        );
+        job.wrap = egui::text::TextWrapping::truncate_at_width(area.width() - 6.0);
+        let galley = painter.layout_job(job);
+        painter.galley(
+            align.align_size_within_rect(galley.size(), area.shrink2(vec2(3.0, 0.0))).min,
+            galley,
+            theme::colors().weak,
+        );
+    };
+    match before.width().min(after.width()) > 70.0 {
+        true => {
+            write(source.clone(), before, Align2::LEFT_CENTER);
+            write(target.clone(), after, Align2::RIGHT_CENTER);
+        }
+        false if before.width() > after.width() => {
+            write(format!("{source} to {target}"), before, Align2::LEFT_CENTER)
+        }
+        false if after.width() > 30.0 => write(format!("{source} to {target}"), after, Align2::RIGHT_CENTER),
+        false => {}
+    }
+}
+
 /// Draws a state from `offset` on, cycle after cycle if it loops, cut into its sync intervals.
 fn bar(
     painter: &egui::Painter,
@@ -263,8 +279,9 @@ fn bar(
             let from = start + fraction * track.length;
             let area = stretch(from, from + track.length / track.intervals.len() as f32);
             painter.vline(area.left(), area.y_range(), (1.0, colors.marker));
-            let label =
-                painter.layout_no_wrap(name.clone(), FontId::proportional(theme::SMALL_SIZE), colors.marker);
+            // A short interval gets its initial, so that `left` and `right` always look alike.
+            let text = if area.width() < 44.0 { name.chars().take(1).collect() } else { name.clone() };
+            let label = painter.layout_no_wrap(text, FontId::proportional(theme::SMALL_SIZE), colors.marker);
             if label.size().x + 6.0 < area.width()
                 && area.left() + label.size().x + 4.0 < painter.clip_rect().right()
             {

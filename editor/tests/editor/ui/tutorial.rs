@@ -289,7 +289,7 @@ fn build_layer(editor: &mut Editor, rig: &Rig, album: &Album) {
 }
 
 fn derive_dataset(editor: &mut Editor, rig: &Rig, album: &Album) {
-    editor.double_click("Node State machine");
+    editor.double_click("Node Base");
     editor.click("Datasets tab");
     editor.click("Derive dataset");
     editor.enter("soldier");
