@@ -20,10 +20,18 @@ impl Checked {
     }
 
     /// Builds with progress. Compressing clips is the slow part, so it is done first, clip by clip.
-    pub fn new(document: &Document, assets: Result<&Arc<Assets>, &str>, progress: &Progress) -> Option<Self> {
+    /// `watched` is a clip to compress whether or not the graph uses it.
+    pub fn new(
+        document: &Document,
+        assets: Result<&Arc<Assets>, &str>,
+        watched: Option<&String>,
+        progress: &Progress,
+    ) -> Option<Self> {
         let fills = document.all::<Dataset>(&Scope::Datasets).flat_map(|(_, dataset)| dataset.slots.values());
-        let clips: BTreeSet<&String> =
-            fills.filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None }).collect();
+        let clips: BTreeSet<&String> = fills
+            .filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None })
+            .chain(watched)
+            .collect();
         for (done, clip) in clips.iter().enumerate() {
             progress.report(format!("Compressing {clip}"), Some(done as f32 / clips.len() as f32))?;
             assets.map(|assets| assets.clip(clip, &document.markup_of(clip))).ok();

@@ -23,6 +23,9 @@ type Bake = Result<Arc<Baked>, String>;
 /// Markers and events this close outside a clip's ends are taken to be on them.
 const EDGE: f32 = 1e-3;
 
+/// A clip of up to this many seconds times joints compresses in a few hundredths of a second.
+const QUICK_JOINT_SECONDS: f32 = 600.0;
+
 impl Assets {
     /// Assets with nothing baked yet.
     pub fn new(model: Model) -> Self {
@@ -79,17 +82,35 @@ impl Assets {
         })
     }
 
-    fn baked(&self, index: usize, markup: &ClipMarkup) -> Bake {
-        let shaping = ClipMarkup { looping: None, markers: Vec::new(), events: Vec::new(), ..markup.clone() };
-        let mut cache = self.baked.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, baked)) = cache.get(&index).filter(|(made_from, _)| *made_from == shaping) {
-            return baked.clone();
-        }
-        let settings = shaping.bake_settings(&self.model, index);
-        let baked = settings
-            .and_then(|settings| bake(&self.model, index, &settings).map_err(|error| error.to_string()));
-        let baked = baked.map(Arc::new);
-        cache.insert(index, (shaping, baked.clone()));
-        baked
+    /// Whether [`clip`](Self::clip) will answer within a frame or so: the clip is short, or already compressed.
+    pub fn is_quick(&self, name: &str, markup: &ClipMarkup) -> bool {
+        self.model.find_clip(name).is_none_or(|index| {
+            let [start, end] = markup.span(self.model.clips[index].duration);
+            (end - start) * self.model.skeleton.len() as f32 <= QUICK_JOINT_SECONDS
+                || self.cached(index, &shaping(markup)).is_some()
+        })
     }
+
+    fn cached(&self, index: usize, shaping: &ClipMarkup) -> Option<Bake> {
+        let cache = self.baked.lock().unwrap_or_else(PoisonError::into_inner);
+        cache.get(&index).filter(|(made_from, _)| made_from == shaping).map(|(_, baked)| baked.clone())
+    }
+
+    /// The cache is not locked while baking, so that a long clip on one thread does not hold up another.
+    fn baked(&self, index: usize, markup: &ClipMarkup) -> Bake {
+        let shaping = shaping(markup);
+        self.cached(index, &shaping).unwrap_or_else(|| {
+            let settings = shaping.bake_settings(&self.model, index);
+            let baked = settings
+                .and_then(|settings| bake(&self.model, index, &settings).map_err(|error| error.to_string()));
+            let baked = baked.map(Arc::new);
+            self.baked.lock().unwrap_or_else(PoisonError::into_inner).insert(index, (shaping, baked.clone()));
+            baked
+        })
+    }
+}
+
+/// The part of a clip's markup that its keys depend on.
+fn shaping(markup: &ClipMarkup) -> ClipMarkup {
+    ClipMarkup { looping: None, markers: Vec::new(), events: Vec::new(), ..markup.clone() }
 }

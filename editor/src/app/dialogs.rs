@@ -8,7 +8,7 @@ use limber_document::{Key, Name, Project};
 use super::App;
 use super::builders::Builder;
 use super::file_picker::{Picked, Picker};
-use super::files::{Intent, Opened, Purpose};
+use super::files::{Intent, Purpose, Read};
 use super::recovery::{Autosave, Claim};
 use crate::checked::Checked;
 use crate::command::Command;
@@ -42,7 +42,7 @@ pub enum Dialog {
         to: String,
         focused: bool,
     },
-    Opening(Job<Opened>),
+    Opening(Job<Read>),
     ChangedOnDisk(std::path::PathBuf),
     /// The edits that a crash has left.
     Recover(Box<Project>, Claim),
@@ -79,9 +79,9 @@ impl App {
         let Some(Dialog::Opening(job)) = &self.dialog else { return };
         match job.poll(Duration::from_millis(30)) {
             Poll::Working => {}
-            Poll::Done(opened) => {
+            Poll::Done(read) => {
                 self.dialog = None;
-                self.replace(opened);
+                self.take_read(read);
             }
             Poll::Failed => {
                 self.dialog = Some(Dialog::Error {

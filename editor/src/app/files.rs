@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui};
 use limber_document::kinds::GraphSlot;
 use limber_document::samples::Sample;
-use limber_document::{FileError, Key, Project, Scope, write_atomically};
+use limber_document::{FileError, Key, LoadedModel, Project, Scope, write_atomically};
 
 use super::dialogs::Dialog;
 use super::file_picker::{Mode, Native, Picker, Request};
@@ -19,6 +19,12 @@ const MAX_RECENT: usize = 10;
 const EXPORT_EXTENSION: &str = "limber";
 
 pub type Opened = Result<(Checked, Project), FileError>;
+
+/// What has been read in the background.
+pub enum Read {
+    Project(Box<Opened>),
+    Model(Result<LoadedModel, FileError>),
+}
 
 /// Something that replaces the open graph, and so must wait for unsaved edits to be dealt with.
 #[derive(Clone)]
@@ -91,11 +97,24 @@ impl App {
     fn start_opening(&mut self, open: impl FnOnce() -> Result<Project, FileError> + Send + 'static) {
         self.dialog = Some(Dialog::Opening(Job::spawn(|progress| {
             progress.report("Reading the files".into(), None)?;
-            Some(match open() {
-                Ok(project) => Ok((Checked::new(project.document(), project.assets(), progress)?, project)),
+            Some(Read::Project(Box::new(match open() {
+                Ok(project) => {
+                    Ok((Checked::new(project.document(), project.assets(), None, progress)?, project))
+                }
                 Err(error) => Err(error),
-            })
+            })))
         })));
+    }
+
+    pub(super) fn take_read(&mut self, read: Read) {
+        match read {
+            Read::Project(opened) => self.replace(*opened),
+            Read::Model(Err(error)) => self.fail("The model was not loaded", &error),
+            Read::Model(Ok(loaded)) => {
+                self.session.project.change_model(loaded);
+                self.session.invalidate();
+            }
+        }
     }
 
     pub(super) fn replace(&mut self, opened: Opened) {
@@ -192,10 +211,13 @@ impl App {
                 let path = path.to_owned();
                 self.start_opening(move || Project::for_model(&path));
             }
-            Purpose::Locate => match self.session.project.locate_model(path) {
-                Ok(()) => self.session.invalidate(),
-                Err(error) => self.fail("The model was not loaded", &error),
-            },
+            Purpose::Locate => {
+                let path = path.to_owned();
+                self.dialog = Some(Dialog::Opening(Job::spawn(move |progress| {
+                    progress.report("Reading the model".into(), None)?;
+                    Some(Read::Model(LoadedModel::read(&path)))
+                })));
+            }
             Purpose::Guest(slot) => {
                 let path = self.project().relative(path);
                 self.edit_with(ui, "Plug in a graph", move |edit| {

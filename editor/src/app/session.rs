@@ -26,6 +26,8 @@ pub struct Session {
     pub building: Option<Job<Checked>>,
     /// A new item whose first name is being typed.
     pub naming: Option<Key>,
+    /// The inspected clip is long, and plays once it has been compressed.
+    awaits_clip: bool,
 }
 
 impl Session {
@@ -33,7 +35,7 @@ impl Session {
         let mut preview = Preview::default();
         preview.load(&project, &checked.build);
         let (focus, built) = (Focus::new(project.document()), Some(project.history().logic_revision()));
-        Self { project, checked, preview, focus, built, building: None, naming: None }
+        Self { project, checked, preview, focus, built, building: None, naming: None, awaits_clip: false }
     }
 
     /// Moves the preview on, and works out what this frame shows of it.
@@ -64,8 +66,9 @@ impl Session {
         if self.building.is_none() && !self.is_built() {
             let (document, assets) =
                 (self.project.document().clone(), self.project.assets().cloned().map_err(str::to_owned));
+            let watched = self.inspected_clip().cloned();
             let build = move |progress: &Progress| {
-                Checked::new(&document, assets.as_ref().map_err(String::as_str), progress)
+                Checked::new(&document, assets.as_ref().map_err(String::as_str), watched.as_ref(), progress)
             };
             (self.building, self.built, patience) =
                 (Some(Job::spawn(build)), Some(self.project.history().logic_revision()), PATIENCE);
@@ -74,6 +77,11 @@ impl Session {
             Some(Poll::Done(checked)) => {
                 (self.checked, self.building) = (checked, None);
                 self.preview.load(&self.project, &self.checked.build);
+                if std::mem::take(&mut self.awaits_clip)
+                    && let Some(clip) = self.inspected_clip().cloned()
+                {
+                    self.inspect_clip(clip);
+                }
             }
             Some(Poll::Failed) => self.cancel_build(),
             Some(Poll::Working) | None => {}
@@ -87,7 +95,7 @@ impl Session {
 
     /// Gives up the build under way. The last good graph plays on until the next edit.
     pub fn cancel_build(&mut self) {
-        (self.building, self.preview.stale) = (None, true);
+        (self.building, self.preview.stale, self.awaits_clip) = (None, true, false);
     }
 
     /// The error says why the preview cannot do that.
@@ -104,8 +112,18 @@ impl Session {
             .ok_or_else(|| cannot.to_owned())
     }
 
+    fn inspected_clip(&self) -> Option<&String> {
+        if let Some(Subject::Clip(clip)) = &self.focus.subject { Some(clip) } else { None }
+    }
+
     pub fn inspect_clip(&mut self, clip: String) {
-        if self.preview.audition.as_ref().is_none_or(|audition| audition.name != clip) {
+        let markup = self.project.document().markup_of(&clip);
+        if self.project.assets().is_ok_and(|assets| !assets.is_quick(&clip, &markup)) {
+            // The next build compresses it, with progress.
+            if !std::mem::replace(&mut self.awaits_clip, true) {
+                self.invalidate();
+            }
+        } else if self.preview.audition.as_ref().is_none_or(|audition| audition.name != clip) {
             self.preview.audition = Audition::new(&self.project, &clip).ok();
         }
         self.focus.subject = Some(Subject::Clip(clip));

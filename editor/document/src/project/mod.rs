@@ -261,13 +261,17 @@ impl Project {
 
     /// Points the graph at another model file, as an undoable step. A file that does not load changes nothing.
     pub fn locate_model(&mut self, model: &Path) -> Result<(), FileError> {
-        self.adopt(LoadedModel::read(model)?);
-        let path = self.relative(model);
+        LoadedModel::read(model).map(|loaded| self.change_model(loaded))
+    }
+
+    /// The same, for a model that has been read already.
+    pub fn change_model(&mut self, loaded: LoadedModel) {
+        let path = self.relative(&loaded.path);
+        self.adopt(loaded);
         self.edit("Locate model", None, |edit| {
             edit.update(&Key::root(), |graph: &mut Graph| graph.model = path)
         })
         .ok();
-        Ok(())
     }
 
     /// Writes the graph to `path`, and any changed markup beside the model.

@@ -62,7 +62,13 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, clip: &str) {
         travel_with_feet(cx, model, index, markup);
     } else if let Some(field) = form.changed {
         set_markup(cx, &format!("Change {field}"), clip, markup);
-    } else if let Some(Err(why)) = cx.project.assets().ok().map(|assets| assets.clip(clip, &markup)) {
+    } else if let Some(Err(why)) = cx
+        .project
+        .assets()
+        .ok()
+        .filter(|assets| assets.is_quick(clip, &markup))
+        .map(|assets| assets.clip(clip, &markup))
+    {
         ui.colored_label(theme::colors().error, why);
     }
 }
