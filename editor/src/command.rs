@@ -58,6 +58,10 @@ commands! {
     Find "Find by name" COMMAND + F;
     SelectAll "Select all" COMMAND + A;
     AddNode "Add…" SHIFT + A;
+    MakeEntry "Make entry state";
+    AddGlobal "Add global transition";
+    AddOverride "Add entry override";
+    AddLoop "Add conduit to itself";
     Fold "Fold states into a machine" COMMAND + G;
     MakeGlobal "Turn like conduits into a global transition";
     AddLayer "Add a layer";

@@ -120,6 +120,22 @@ impl App {
                 });
                 self.panels.view(pane).frame(&Default::default());
             }
+            Command::MakeEntry | Command::AddGlobal | Command::AddOverride | Command::AddLoop => {
+                let states: Vec<Key> =
+                    chosen.into_iter().filter(|key| document.get::<State>(key).is_some()).collect();
+                self.edit_with(ui, label, move |edit| {
+                    let mut shown = Err(Refusal("Select a state first.".into()));
+                    for state in states {
+                        shown = Ok(Follow::Reveal(match command {
+                            Command::MakeEntry => edit.make_entry(&state).map(|()| state),
+                            Command::AddGlobal => edit.add_global(&state),
+                            Command::AddOverride => edit.add_entry_override(&state),
+                            _ => edit.add_conduit(&state, &state),
+                        }?));
+                    }
+                    shown
+                });
+            }
             Command::Fold => {
                 let states: Vec<Key> =
                     chosen.into_iter().filter(|key| document.get::<State>(key).is_some()).collect();

@@ -53,7 +53,16 @@ pub fn show(
             );
         });
         ui.menu_button("Build", |ui| {
-            groups(ui, cx, &[&[AddNode, AddLayer, BuildStrafe, BuildAim], &[Fold, MakeGlobal], &[Tidy]]);
+            groups(
+                ui,
+                cx,
+                &[
+                    &[AddNode, AddLayer, BuildStrafe, BuildAim],
+                    &[MakeEntry, AddGlobal, AddOverride, AddLoop],
+                    &[Fold, MakeGlobal],
+                    &[Tidy],
+                ],
+            );
             ui.menu_button("Align", |ui| groups(ui, cx, &[&Command::aligning()]));
         });
         ui.menu_button("View", |ui| {

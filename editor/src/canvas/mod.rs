@@ -179,8 +179,8 @@ impl Surface {
         let style = child.style_mut();
         style.override_font_id = Some(self.font(theme::NODE_TEXT_SIZE));
         style.text_styles.insert(egui::TextStyle::Body, self.font(theme::NODE_TEXT_SIZE));
-        style.visuals.widgets.inactive.weak_bg_fill = theme::colors().field;
-        style.visuals.widgets.inactive.bg_fill = theme::colors().field;
+        let (field, sunken) = (&mut style.visuals.widgets.inactive, theme::colors().canvas);
+        (field.weak_bg_fill, field.bg_fill, style.visuals.extreme_bg_color) = (sunken, sunken, sunken);
         let spacing = &mut style.spacing;
         (spacing.interact_size, spacing.button_padding) =
             (Vec2::new(40.0, 18.0) * self.zoom, Vec2::new(4.0, 0.0) * self.zoom);

@@ -16,10 +16,10 @@ mod schedule;
 mod screenshot;
 mod window;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 pub use self::error::Error;
 pub use self::schedule::{Assignment, Schedule};
@@ -55,6 +55,13 @@ enum Command {
 /// Carries out the command that the process was started with.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    if let Some(word) = arguments.file.as_ref().filter(|file| is_mistyped_command(file)) {
+        let message = format!(
+            "`{}` is neither a command nor a file. `limber --help` lists the commands.",
+            word.display()
+        );
+        Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
+    }
     let result = match arguments.command {
         None => window::execute(arguments.file.as_deref()),
         Some(Command::Screenshot(command)) => command.execute(),
@@ -66,4 +73,8 @@ pub fn main() -> ExitCode {
         Some(Command::Pose(command)) => command.execute(),
     };
     result.map_or_else(Error::report, |()| ExitCode::SUCCESS)
+}
+
+fn is_mistyped_command(argument: &Path) -> bool {
+    argument.extension().is_none() && argument.components().count() == 1 && !argument.exists()
 }

@@ -98,12 +98,10 @@ fn state_entries(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
     {
         cx.act(Action::Open(key.scope(Part::Pose)));
     }
-    let [a, b, c, d] = [(); 4].map(|()| key.clone());
-    entry(ui, cx, "Make entry state", move |edit| edit.make_entry(&a).map(|()| a));
-    entry(ui, cx, "Add global transition", move |edit| edit.add_global(&b));
+    for command in [Command::MakeEntry, Command::AddGlobal, Command::AddOverride, Command::AddLoop] {
+        command_entry(ui, cx, command);
+    }
     reach_by_name(ui, cx);
-    entry(ui, cx, "Add entry override", move |edit| edit.add_entry_override(&c));
-    entry(ui, cx, "Add conduit to itself", move |edit| edit.add_conduit(&d, &d));
 
     let siblings = document.item(key).into_iter().flat_map(|item| document.all::<State>(&item.scope));
     let mut targets: Vec<&Key> = siblings

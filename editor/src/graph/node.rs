@@ -225,7 +225,7 @@ impl Drawing<'_> {
                 } else if row.widget == Widget::Wide {
                     160.0
                 } else {
-                    118.0
+                    190.0
                 } * zoom;
                 let width = widest.min(ui.available_width() / (left + 1) as f32);
                 let label = format!(

@@ -54,7 +54,12 @@ pub fn command_entry(ui: &mut Ui, cx: &mut Context<'_>, command: Command) {
         Command::Cut | Command::Copy | Command::Duplicate | Command::Delete | Command::Rename => {
             (!cx.focus.chosen(cx.document).is_empty(), None)
         }
-        Command::Fold | Command::StartHere => (selects(|kind| matches!(kind, Kind::State(_))), None),
+        Command::MakeEntry
+        | Command::AddGlobal
+        | Command::AddOverride
+        | Command::AddLoop
+        | Command::Fold
+        | Command::StartHere => (selects(|kind| matches!(kind, Kind::State(_))), None),
         Command::MakeGlobal => (selects(|kind| matches!(kind, Kind::Conduit(_))), None),
         _ if command.alignment().is_some() => (cx.focus.selected(cx.focus.active).len() > 1, None),
         _ => (true, None),

@@ -4,6 +4,7 @@ mod bad_input;
 mod commands;
 mod corpus;
 mod run;
+mod window;
 
 use std::fs;
 use std::path::{Path, PathBuf};
