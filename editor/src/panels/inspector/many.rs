@@ -71,6 +71,7 @@ fn form(ui: &mut Ui, cx: &mut Context<'_>, group: &[(&Key, &Kind)]) {
     let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
     let typed_in =
         ui.memory(|memory| memory.focused()).filter(|_| entered).and_then(|id| ui.read_response(id));
+    let chosen = entered || egui::Popup::is_any_open(ui.ctx());
     for field in fields {
         let (info, top) = (field.info, ui.cursor().top());
         form.fields(ui, cx, [field]);
@@ -81,7 +82,8 @@ fn form(ui: &mut Ui, cx: &mut Context<'_>, group: &[(&Key, &Kind)]) {
             form.edited = Some(info);
         }
     }
-    if let Some(field) = form.edited {
+    // A number field reports a change for each key typed, before its number is entered.
+    if let Some(field) = form.edited.filter(|_| chosen || kind != *first.1) {
         let edited = group.iter().map(|&(key, other)| {
             let mut other = other.clone();
             other.copy_field(&kind, field.name);

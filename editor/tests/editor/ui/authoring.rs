@@ -186,3 +186,12 @@ fn find_leads_to_a_state_in_a_nested_machine() {
     editor.type_text("no such thing");
     assert!(editor.shows("Nothing has that name."));
 }
+
+#[test]
+fn a_mixed_number_stays_mixed_until_another_is_entered() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.select_each(&["Conduit Idle to Move", "Conduit Move to Idle"]);
+    editor.click("Length");
+    editor.type_text("9");
+    assert!(!editor.is_modified() && editor.shows("Length (mixed)"));
+}
