@@ -203,9 +203,12 @@ impl App {
                 ));
                 buttons(ui, [("Keep mine", Answer::Dismiss), ("Reload", Answer::No)])
             }
-            Dialog::Recover(project, _) => {
+            Dialog::Recover(project, claim) => {
                 ui.heading(format!("Restore the unsaved edits to {}?", project.name()));
                 ui.label("Limber did not close normally. Restoring changes no file until you save.");
+                if project.path().is_some_and(|graph| claim.is_older_than(graph)) {
+                    ui.colored_label(crate::theme::colors().warning, "The graph's file has been written since. Saving these edits would replace that version.");
+                }
                 buttons(
                     ui,
                     [("Restore", Answer::Yes), ("Ask next time", Answer::Dismiss), ("Discard", Answer::No)],

@@ -24,6 +24,11 @@ impl Claim {
         Some(Self { path, lock })
     }
 
+    pub fn is_older_than(&self, file: &Path) -> bool {
+        let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        written(&self.path) < written(file)
+    }
+
     pub fn discard(self) {
         let path = self.path.clone();
         std::fs::remove_file(&path).ok();

@@ -133,7 +133,7 @@ impl Control<'_> {
     }
 
     fn number<T: egui::emath::Numeric>(self, ui: &mut Ui, number: &mut T, width: f32, speed: f32) -> bool {
-        let [min, max] = self.field.hint.range;
+        let ([min, max], before) = (self.field.hint.range, *number);
         let drag = DragValue::new(number)
             .speed(speed)
             .max_decimals(3)
@@ -141,7 +141,17 @@ impl Control<'_> {
             .update_while_editing(false);
         let drag =
             drag.range(min..=max).clamp_existing_to_range(false).custom_formatter(|number, _| short(number));
-        named(ui.add_sized([width, ui.spacing().interact_size.y], drag), self.label).changed()
+        let response = named(ui.add_sized([width, ui.spacing().interact_size.y], drag), self.label);
+        // egui takes the typed text in the frame after Escape, which should have dropped it.
+        let (id, frame) = (response.id.with("escaped"), ui.cumulative_frame_nr());
+        if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            ui.data_mut(|data| data.insert_temp(id, frame + 1));
+        }
+        let escaped = ui.data(|data| data.get_temp(id)) == Some(frame);
+        if escaped {
+            *number = before;
+        }
+        response.changed() && !escaped
     }
 
     fn text(self, ui: &mut Ui, cx: &Context<'_>, text: &mut String, width: f32) -> bool {

@@ -160,3 +160,16 @@ fn several_clips_dropped_on_a_blend_fill_its_inputs_and_take_their_slots_away_ag
     editor.press(Key::Delete);
     assert!(editor.text().contains("Slot(name: \"walk\")"));
 }
+
+#[test]
+fn escape_drops_what_was_typed_into_a_number() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.click("Conduit Idle to Move");
+    editor.click("Length");
+    editor.type_text("9");
+    editor.press(Key::Escape);
+    editor.frames(5);
+    assert!(!editor.is_modified());
+    editor.fill("Length", "9");
+    assert!(editor.text().contains("length: 9.0"));
+}
