@@ -6,26 +6,43 @@ use eframe::egui::{self, Align2, Color32, Ui, vec2};
 
 use crate::theme;
 
-/// The latest message, its colour, and when it goes.
+/// The latest message.
 #[derive(Default)]
-pub struct Notices(Option<(String, Color32, f64)>);
+pub struct Notices(Option<Notice>);
+
+struct Notice {
+    text: String,
+    color: Color32,
+    seconds: f64,
+    /// The frame that it came in. That frame's clock is not to be trusted, since a file dialog may have held it up.
+    frame: u64,
+    until: Option<f64>,
+}
 
 impl Notices {
     pub fn tell(&mut self, ui: &Ui, text: String) {
-        self.0 = Some((text, theme::colors().text, ui.time() + 2.5));
+        self.post(ui, text, theme::colors().text, 2.5);
     }
 
     /// Says why something was not done.
     pub fn warn(&mut self, ui: &Ui, text: String) {
-        self.0 = Some((text, theme::colors().warning, ui.time() + 5.0));
+        self.post(ui, text, theme::colors().warning, 5.0);
+    }
+
+    fn post(&mut self, ui: &Ui, text: String, color: Color32, seconds: f64) {
+        self.0 = Some(Notice { text, color, seconds, frame: ui.cumulative_frame_nr(), until: None });
+        ui.request_repaint();
     }
 
     pub fn show(&mut self, ui: &Ui) {
-        self.0.take_if(|notice| notice.2 <= ui.time());
-        let Some((text, color, until)) = &self.0 else { return };
+        self.0.take_if(|notice| notice.until.is_some_and(|until| until <= ui.time()));
+        let Some(notice) = &mut self.0 else { return };
         let area = egui::Area::new("notice".into()).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -16.0));
-        bubble(ui, area, text, *color);
-        ui.request_repaint_after(Duration::from_secs_f64(until - ui.time()));
+        bubble(ui, area, &notice.text, notice.color);
+        if ui.cumulative_frame_nr() > notice.frame {
+            let until = *notice.until.get_or_insert(ui.time() + notice.seconds);
+            ui.request_repaint_after(Duration::from_secs_f64(until - ui.time()));
+        }
     }
 }
 

@@ -32,6 +32,19 @@ fn remembered<T: Clone + Send + Sync + 'static>(
     value
 }
 
+/// What to test at the left, and the ways to test it, on as many lines as they need.
+fn row<T>(ui: &mut Ui, title: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
+    let line = ui.horizontal_top(|ui| {
+        let size = egui::vec2(78.0, crate::theme::ROW_HEIGHT);
+        ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.add(egui::Label::new(title).truncate());
+        });
+        ui.vertical(|ui| ui.horizontal_wrapped(add).inner).inner
+    });
+    line.inner
+}
+
 fn choice(ui: &mut Ui, text: &str, condition: String) -> bool {
     named(ui.button(text), &format!("Add {condition}")).on_hover_text(condition).clicked()
 }
@@ -105,19 +118,16 @@ fn for_parameter(ui: &mut Ui, document: &Document, key: &Key, suggested: &str) -
 }
 
 fn for_state(ui: &mut Ui, document: &Document) -> Option<Condition> {
-    ui.label("The state");
-    let mut chosen = ui
-        .horizontal(|ui| choice(ui, "has finished", "finished".into()).then_some(Condition::Finished))
-        .inner;
-    ui.end_row();
+    let mut chosen = row(ui, "The state", |ui| {
+        choice(ui, "has finished", "finished".into()).then_some(Condition::Finished)
+    });
     type Timed = (&'static str, &'static str, &'static str, fn(f32) -> Condition);
     let timed: [Timed; 2] = [
         ("Time left", "or less", "time remaining <=", Condition::Remaining),
         ("Time in it", "or more", "time in state >=", Condition::Elapsed),
     ];
     for (title, button, phrase, condition) in timed {
-        ui.label(title);
-        ui.horizontal(|ui| {
+        row(ui, title, |ui| {
             let seconds = remembered(ui, title, 0.2f32, |ui, seconds| {
                 named(
                     ui.add(DragValue::new(seconds).speed(0.01).range(0.0..=600.0).suffix(" s")),
@@ -128,7 +138,6 @@ fn for_state(ui: &mut Ui, document: &Document) -> Option<Condition> {
                 chosen = Some(condition(seconds));
             }
         });
-        ui.end_row();
     }
     let tags = document
         .items()
@@ -142,15 +151,13 @@ fn for_state(ui: &mut Ui, document: &Document) -> Option<Condition> {
         .chain(tags)
         .collect();
     if !events.is_empty() {
-        ui.label("An event");
-        ui.horizontal(|ui| {
+        row(ui, "An event", |ui| {
             for (text, wanted) in [("is present", true), ("is absent", false)] {
                 let all = || events.iter().map(|&name| (name.0.clone(), false, name.clone())).collect();
                 let picked = ui.menu_button(text, |ui| options(ui, all())).inner.flatten();
                 chosen = picked.map(|name| Condition::Event(name, wanted)).or(chosen.take());
             }
         });
-        ui.end_row();
     }
     chosen
 }
@@ -174,17 +181,13 @@ pub fn condition_menu(button: &Response, cx: &mut Context<'_>, socket: &Socket) 
         let rows = |ui: &mut Ui| {
             let mut chosen = None;
             for key in parameters {
-                ui.label(document.title(key));
-                chosen =
-                    ui.horizontal_wrapped(|ui| for_parameter(ui, document, key, &suggested)).inner.or(chosen);
-                ui.end_row();
+                chosen = row(ui, &document.title(key), |ui| for_parameter(ui, document, key, &suggested))
+                    .or(chosen);
             }
             if document.is_parameter(&socket.key) { chosen } else { for_state(ui, document).or(chosen) }
         };
-        egui::ScrollArea::vertical()
-            .max_height(340.0)
-            .show(ui, |ui| egui::Grid::new("conditions").max_col_width(300.0).show(ui, rows).inner)
-            .inner
+        ui.set_width(380.0);
+        egui::ScrollArea::vertical().max_height(340.0).show(ui, rows).inner
     });
     if let Some(condition) = chosen {
         let socket = socket.clone();
