@@ -268,6 +268,11 @@ impl eframe::App for App {
         eframe::set_value(storage, LOOK_KEY, &(theme::is_light(), self.scale));
     }
 
+    /// It shows in the seams between panels at fractional scales.
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::colors().frame.to_normalized_gamma_f32()
+    }
+
     fn persist_egui_memory(&self) -> bool {
         false
     }
