@@ -1,4 +1,4 @@
-//! The editor's look: every colour and text size has its name here.
+//! The editor's look: colours, text sizes, margins and the spacing of controls.
 
 use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
@@ -140,7 +140,18 @@ pub fn colors() -> &'static Colors {
 pub const BODY_SIZE: f32 = 13.0;
 pub const NODE_TEXT_SIZE: f32 = 12.0;
 pub const SMALL_SIZE: f32 = 11.0;
+pub const TINY_SIZE: f32 = 9.0;
+pub const STATE_TITLE_SIZE: f32 = 14.0;
+/// For titles on a canvas that is zoomed too far out for detail.
+pub const DISTANT_TITLE_SIZE: f32 = 20.0;
+
 pub const ROW_HEIGHT: f32 = 20.0;
+pub const SIDEBAR_WIDTH: f32 = 218.0;
+pub const WIDE_SIDEBAR_WIDTH: f32 = 290.0;
+pub const MENU_MARGIN: Margin = Margin::symmetric(6, 4);
+pub const TOOLBAR_MARGIN: Margin = Margin::symmetric(6, 3);
+pub const PANEL_MARGIN: Margin = Margin::symmetric(8, 4);
+pub const DIALOG_MARGIN: Margin = Margin::same(14);
 
 pub fn pin(of: PinType) -> Color32 {
     let bright = hex(match of {

@@ -94,7 +94,7 @@ impl App {
 
     pub(super) fn show_dialog(&mut self, ui: &Ui) {
         let Some(mut dialog) = self.dialog.take() else { return };
-        let frame = egui::Frame::popup(ui.style()).inner_margin(14);
+        let frame = egui::Frame::popup(ui.style()).inner_margin(crate::theme::DIALOG_MARGIN);
         let modal = egui::Modal::new(egui::Id::new(std::mem::discriminant(&dialog)))
             .frame(frame)
             .show(ui.ctx(), |ui| self.contents(ui, &mut dialog));

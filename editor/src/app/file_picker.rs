@@ -160,7 +160,7 @@ impl Picker {
         let mut accepted = egui::Frame::new()
             .fill(theme::colors().field)
             .corner_radius(3)
-            .inner_margin(4)
+            .inner_margin(theme::TOOLBAR_MARGIN)
             .show(ui, |ui| self.listing(ui))
             .inner;
 

@@ -185,7 +185,7 @@ impl App {
     fn draw(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<files::Intent> {
         let Session { project, checked, preview, focus, building, .. } = &self.session;
         let mut cx = Context { project, document: project.document(), checked, preview, focus, actions };
-        let bar = egui::Frame::new().fill(theme::colors().frame).inner_margin(egui::Margin::symmetric(6, 4));
+        let bar = egui::Frame::new().fill(theme::colors().frame).inner_margin(theme::MENU_MARGIN);
         let request = egui::Panel::top("menu")
             .frame(bar)
             .show_separator_line(false)

@@ -13,9 +13,8 @@ use crate::widgets::{at_right, tool};
 pub fn show(ui: &mut Ui, recent: &[PathBuf], open: &mut bool) -> Option<Intent> {
     let frame =
         egui::Frame::new().fill(theme::colors().panel.lerp_to_gamma(theme::colors().selected_fill, 0.45));
-    let strip = egui::Panel::top("welcome")
-        .frame(frame.inner_margin(egui::Margin::symmetric(10, 4)))
-        .show_separator_line(false);
+    let strip =
+        egui::Panel::top("welcome").frame(frame.inner_margin(theme::PANEL_MARGIN)).show_separator_line(false);
     let contents = |ui: &mut Ui| {
         ui.label(RichText::new("Welcome to Limber.").color(theme::colors().strong));
         ui.label("Drag a slider to drive the character, or open another:");

@@ -204,7 +204,7 @@ impl Drawing<'_> {
         let inner = area.shrink2(Vec2::new(12.0, 6.0));
         if surface.shows_detail() {
             let (top, bottom) = inner.split_top_bottom_at_y(inner.top() + 19.0);
-            surface.text(top, Align2::LEFT_CENTER, &title, 14.0, theme::colors().strong);
+            surface.text(top, Align2::LEFT_CENTER, &title, theme::STATE_TITLE_SIZE, theme::colors().strong);
             let (picture, words) =
                 bottom.with_max_y(bottom.bottom() - 3.0).split_left_right_at_x(bottom.left() + 17.0);
             icons::paint(
@@ -215,7 +215,13 @@ impl Drawing<'_> {
             );
             surface.text(words, Align2::LEFT_CENTER, &content, theme::SMALL_SIZE, theme::colors().weak);
         } else {
-            surface.text(area.shrink(4.0), Align2::CENTER_CENTER, &title, 22.0, theme::colors().strong);
+            surface.text(
+                area.shrink(4.0),
+                Align2::CENTER_CENTER,
+                &title,
+                theme::DISTANT_TITLE_SIZE,
+                theme::colors().strong,
+            );
         }
         if let Some(running) = running.filter(|running| running.length > 0.0) {
             let track = Rect::from_x_y_ranges(inner.x_range(), area.bottom() - 6.0..=area.bottom() - 3.0);

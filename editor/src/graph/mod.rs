@@ -332,7 +332,13 @@ impl Drawing<'_> {
         let Some(severity) = cx.checked.mark(spot).filter(|_| !result_node) else { return };
         let area = Rect::from_center_size(at, Vec2::splat(16.0));
         self.surface.disc(at, 7.5, crate::theme::severity(severity), crate::theme::colors().canvas);
-        self.surface.text(area, egui::Align2::CENTER_CENTER, "!", 13.0, crate::theme::colors().frame);
+        self.surface.text(
+            area,
+            egui::Align2::CENTER_CENTER,
+            "!",
+            crate::theme::BODY_SIZE,
+            crate::theme::colors().frame,
+        );
         self.surface.label(ui, area, (spot, "problem"), || "Problem".into()).on_hover_ui(|ui| {
             let mut own = spot.key().into_iter().flat_map(|key| cx.checked.problems_of(key)).peekable();
             if own.peek().is_none() {

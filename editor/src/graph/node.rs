@@ -139,7 +139,7 @@ impl Drawing<'_> {
             words,
             Align2::LEFT_CENTER,
             &title,
-            if surface.shows_detail() { theme::BODY_SIZE } else { 19.0 },
+            if surface.shows_detail() { theme::BODY_SIZE } else { theme::DISTANT_TITLE_SIZE },
             color,
         );
         surface.label(ui, header, spot, || format!("Node {title}"));

@@ -24,7 +24,7 @@ pub struct Datasets {
 impl Datasets {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let dataset = &cx.preview.dataset;
-        widgets::sidebar(ui, "datasets", 218.0, |ui| tree(ui, cx, dataset));
+        widgets::sidebar(ui, "datasets", theme::SIDEBAR_WIDTH, |ui| tree(ui, cx, dataset));
         widgets::toolbar(ui, |ui| {
             if named(ui.button(format!("{} Slot", glyph::PLUS)), "Add slot").clicked() {
                 cx.edit_then("Add slot", |edit| {

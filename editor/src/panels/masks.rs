@@ -76,7 +76,7 @@ impl Masks {
             .cloned()
             .or(kept)
             .or_else(|| document.children(&Scope::Masks).next().map(|(key, _)| key.clone()));
-        widgets::sidebar(ui, "masks", 218.0, |ui| self.list(ui, cx));
+        widgets::sidebar(ui, "masks", theme::SIDEBAR_WIDTH, |ui| self.list(ui, cx));
         let chosen = self.chosen.clone().and_then(|key| Some((document.get::<Mask>(&key)?, key)));
         let (Some((mask, key)), Some(model)) = (chosen, cx.model()) else {
             return widgets::hint(

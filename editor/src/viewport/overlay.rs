@@ -75,7 +75,7 @@ pub(super) fn axes(painter: &Painter, view: &View, colors: &SceneColors) {
             center + step * (AXIS_LENGTH + 6.0),
             Align2::CENTER_CENTER,
             name,
-            FontId::proportional(9.0),
+            FontId::proportional(crate::theme::TINY_SIZE),
             color,
         );
     }
@@ -118,7 +118,8 @@ pub(super) fn handle(
 
 /// A name beside a point, on a plate that keeps it legible over the character.
 fn tag(painter: &Painter, point: Pos2, text: &str, colors: &SceneColors) {
-    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.0), colors.trail);
+    let galley =
+        painter.layout_no_wrap(text.to_owned(), FontId::proportional(crate::theme::SMALL_SIZE), colors.trail);
     let rect = Align2::LEFT_CENTER.anchor_size(point + vec2(16.0, 0.0), galley.size());
     painter.rect_filled(rect.expand2(vec2(4.0, 2.0)), 3.0, colors.sky.gamma_multiply(0.85));
     painter.galley(rect.min, galley, colors.trail);

@@ -97,10 +97,8 @@ pub fn hint(ui: &Ui, area: Rect, text: &str) {
 
 /// A row of controls along the top of a panel.
 pub fn toolbar<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
-    let inner = egui::Frame::new()
-        .inner_margin(egui::Margin::symmetric(6, 3))
-        .show(ui, |ui| ui.horizontal(add).inner)
-        .inner;
+    let inner =
+        egui::Frame::new().inner_margin(theme::TOOLBAR_MARGIN).show(ui, |ui| ui.horizontal(add).inner).inner;
     ui.add_space(-ui.spacing().item_spacing.y);
     inner
 }
@@ -111,8 +109,7 @@ pub fn at_right<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
 
 /// The scrolling body of a panel.
 pub fn body<T>(ui: &mut Ui, id: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
-    let padded =
-        |ui: &mut Ui| egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, add).inner;
+    let padded = |ui: &mut Ui| egui::Frame::new().inner_margin(theme::PANEL_MARGIN).show(ui, add).inner;
     egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, padded).inner
 }
 

@@ -44,7 +44,7 @@ impl Clips {
             (self.chosen, self.timeline) = (Some(clip.clone()), Timeline::default());
             newly_chosen = true;
         }
-        widgets::sidebar(ui, "clips", 290.0, |ui| {
+        widgets::sidebar(ui, "clips", theme::WIDE_SIDEBAR_WIDTH, |ui| {
             widgets::toolbar(ui, |ui| widgets::search(ui, &mut self.search, "Find a clip"));
             widgets::body(ui, "list", |ui| self.list(ui, cx, model, newly_chosen));
         });
