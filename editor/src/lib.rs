@@ -18,5 +18,6 @@ mod preview;
 mod theme;
 mod viewport;
 mod widgets;
+mod words;
 
 pub use app::{App, Surroundings, open};

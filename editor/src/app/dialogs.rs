@@ -180,7 +180,7 @@ impl App {
                 if !std::mem::replace(focused, true) {
                     focus_and_select(&field, to);
                 }
-                let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+                let entered = crate::widgets::entered(&field);
                 buttons(ui, [("Rename", Answer::Yes), ("Cancel", Answer::Dismiss)])
                     .or(entered.then_some(Answer::Yes))
             }

@@ -169,7 +169,7 @@ impl Picker {
             ui.add(egui::TextEdit::singleline(&mut self.typed).hint_text(hint).desired_width(f32::INFINITY)),
             "File name",
         );
-        accepted |= field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        accepted |= crate::widgets::entered(&field);
         if std::mem::take(&mut self.wants_focus) {
             crate::widgets::focus_and_select(&field, &self.typed);
         }

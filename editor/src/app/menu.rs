@@ -14,6 +14,7 @@ use crate::preview::Control;
 use crate::theme;
 use crate::widgets::fields::{dropdown, options};
 use crate::widgets::{at_right, command_entry, command_tool, named, tool};
+use crate::words::counted;
 
 const RATES: [f32; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
 
@@ -181,14 +182,12 @@ fn dataset(ui: &mut Ui, cx: &mut Context<'_>) {
 }
 
 fn status(ui: &mut Ui, cx: &mut Context<'_>) {
-    let plural = |count: usize| if count == 1 { "" } else { "s" };
     let (text, color) = match (cx.checked.count(Severity::Error), cx.checked.count(Severity::Warning)) {
         (0, 0) => (format!("{} compiled", glyph::CHECK), theme::colors().good),
-        (0, count) => (
-            format!("{} compiled, {count} warning{}", glyph::WARNING, plural(count)),
-            theme::colors().warning,
-        ),
-        (count, _) => (format!("{} {count} error{}", glyph::X_CIRCLE, plural(count)), theme::colors().error),
+        (0, count) => {
+            (format!("{} compiled, {}", glyph::WARNING, counted(count, "warning")), theme::colors().warning)
+        }
+        (count, _) => (format!("{} {}", glyph::X_CIRCLE, counted(count, "error")), theme::colors().error),
     };
     if ui
         .add(egui::Button::selectable(false, RichText::new(text).color(color)))

@@ -101,15 +101,7 @@ impl Session {
     /// The error says why the preview cannot do that.
     pub fn control(&mut self, control: Control) -> Result<(), String> {
         self.rebuild_if_changed();
-        let Control::Rehearse(what) = control else {
-            self.preview.control(&self.project, &self.checked.build, control);
-            return Ok(());
-        };
-        let cannot = "That cannot play by itself. Select a state or a pose node that leads to the result, in a graph without errors.";
-        self.preview
-            .rehearse(&self.project, &self.checked.build, what)
-            .then_some(())
-            .ok_or_else(|| cannot.to_owned())
+        self.preview.control(&self.project, &self.checked.build, control)
     }
 
     fn inspected_clip(&self) -> Option<&String> {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use limber_document::{Problem, Project};
 use serde::Serialize;
 
-use super::output::{self, counted};
-use super::{Error, input};
+use super::{Error, input, output};
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Check {

@@ -6,9 +6,9 @@ use limber_import::Model;
 use limber_runtime::{Graph, Skeleton};
 use serde::Serialize;
 
-use super::Error;
 use super::input::{self, FileKind};
-use super::output::{self, counted};
+use super::{Error, output};
+use crate::words::counted;
 
 /// Joints deeper than this are indented no further, so that a long chain stays on the screen.
 const MAX_INDENT: usize = 24;

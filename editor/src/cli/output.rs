@@ -31,11 +31,6 @@ pub fn warn(text: impl Display) {
     message(format_args!("warning: {text}"));
 }
 
-/// `1 error`, `2 errors`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// The cure for a name that is not known: the names that are, or the first of a long list.
 pub fn choices<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 40;

@@ -207,9 +207,7 @@ fn settle(edit: &mut Transaction<'_>, scope: &Scope, key: &Key, at: Vec2, attach
     let spot = Spot::from(key.clone());
     let mut others = arrange::frames(edit, scope);
     let Some(Frame { size, .. }) = others.remove(&spot) else { return };
-    others.retain(|other, _| {
-        other.key().is_none_or(|key| edit.get::<limber_document::kinds::Comment>(key).is_none())
-    });
+    others.retain(|other, _| !arrange::is_comment(edit, other));
     let under = others.values().find(|other| other.touches(Frame { min: at, size: Vec2::ZERO }, 12.0));
     let min = match (attach, under) {
         (Attach::Feeding(_) | Attach::NewRow(_), Some(node)) => {

@@ -11,6 +11,7 @@ use crate::canvas::Surface;
 use crate::canvas::route::route;
 use crate::canvas::shapes::Line;
 use crate::context::{Context, Follow};
+use crate::words::counted;
 use crate::{icons, theme};
 
 /// The picture and the words for what a state holds.
@@ -19,10 +20,9 @@ pub fn content_of(document: &Document, state: &Key) -> (Icon, String) {
         Content::Off => (Icon::Off, "Off".into()),
         Content::Empty => (Icon::State, "Empty".into()),
         Content::Clip(clip) => (Icon::Clip, document.title(clip)),
-        Content::Machine(machine) => match document.all::<State>(&machine.scope(Part::States)).count() {
-            1 => (Icon::Machine, "1 state".into()),
-            count => (Icon::Machine, format!("{count} states")),
-        },
+        Content::Machine(machine) => {
+            (Icon::Machine, counted(document.all::<State>(&machine.scope(Part::States)).count(), "state"))
+        }
         Content::Tree(result) => {
             (document.item(result).map_or(Icon::Blend, |item| item.kind.info().icon), document.title(result))
         }

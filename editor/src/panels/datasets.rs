@@ -11,6 +11,7 @@ use crate::theme;
 use crate::widgets::fields::{dropdown, menu, options};
 use crate::widgets::form::line;
 use crate::widgets::{self, ListRow, named, tool};
+use crate::words::counted;
 
 const SEARCH_SIZE: egui::Vec2 = egui::vec2(200.0, theme::ROW_HEIGHT);
 
@@ -227,8 +228,7 @@ fn usage(cx: &Context<'_>, slot: &Key) -> String {
     let is_node = |user: &&Key| cx.document.item(user).is_some_and(|item| item.kind.is_node());
     match cx.document.users(slot).into_iter().filter(is_node).count() {
         0 => "unused".to_owned(),
-        1 => "used by 1 node".to_owned(),
-        count => format!("used by {count} nodes"),
+        count => format!("used by {}", counted(count, "node")),
     }
 }
 

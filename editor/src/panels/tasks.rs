@@ -10,6 +10,7 @@ use crate::preview::Control;
 use crate::theme;
 use crate::widgets::fields::{dropdown, options};
 use crate::widgets::{self, ListRow};
+use crate::words::counted;
 
 const DETAILS: [(Detail, &str); 4] = [
     (Detail::Full, "Everything"),
@@ -38,10 +39,6 @@ fn describe(task: &TaskKind) -> (Icon, String) {
     }
 }
 
-fn plural(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     let preview = cx.preview;
     let Some(instance) = &preview.instance else {
@@ -59,7 +56,11 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         if let Some(detail) = dropdown(ui, "Level of detail", present, 150.0, |ui| options(ui, all.into())) {
             cx.control(Control::Detail(detail));
         }
-        ui.label(format!("{} in {}", plural(tasks.len(), "task"), plural(instance.buffer_count(), "buffer")));
+        ui.label(format!(
+            "{} in {}",
+            counted(tasks.len(), "task"),
+            counted(instance.buffer_count(), "buffer")
+        ));
         ui.weak(if tasks.is_empty() {
             "Nothing gives a pose yet."
         } else if skipped {
@@ -77,7 +78,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         while let Some((place, depth)) = waiting.pop() {
             let (task, selected) = (&tasks[place], preview.shown_task == Some(place));
             let (icon, text) = describe(&task.kind);
-            let detail = format!("step {}, {}", place + 1, plural(task.buffers, "buffer"));
+            let detail = format!("step {}, {}", place + 1, counted(task.buffers, "buffer"));
             ui.horizontal(|ui| {
                 ui.add_space(depth.min(14) as f32 * 16.0);
                 let color = if skipped { theme::colors().weak } else { theme::colors().text };

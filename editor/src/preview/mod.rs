@@ -214,12 +214,13 @@ impl Preview {
         self.start_again(project);
     }
 
-    pub fn control(&mut self, project: &Project, build: &Build, control: Control) {
+    /// The error says why the preview cannot do that.
+    pub fn control(&mut self, project: &Project, build: &Build, control: Control) -> Result<(), String> {
         match control {
             Control::Set(key, value) => {
                 let Some(info) = project.document().item(&key).and_then(|item| item.kind.control_parameter())
                 else {
-                    return;
+                    return Ok(());
                 };
                 for instance in
                     self.instance.iter_mut().chain(self.twin.iter_mut().flat_map(|twin| &mut twin.instance))
@@ -247,7 +248,7 @@ impl Preview {
                 self.twin = dataset.map(|dataset| Twin::new(dataset, self.world));
                 self.pair(build);
             }
-            Control::Rehearse(_) => {}
+            Control::Rehearse(what) => self.rehearse(project, build, what)?,
             Control::Rate(rate) => self.rate = rate,
             Control::Detail(detail) => self.detail = detail,
             Control::ShowTask(task) => self.shown_task = task,
@@ -258,6 +259,7 @@ impl Preview {
             Control::EndAudition => self.audition = None,
             Control::HighlightJoint(joint) => self.highlighted_joint = Some(joint),
         }
+        Ok(())
     }
 
     pub fn is_moving(&self) -> bool {

@@ -48,15 +48,21 @@ fn is_current(activity: &Activity, state: &Key) -> bool {
 }
 
 impl Preview {
-    /// Starts a rehearsal, or ends one. Returns false if that thing has no part in the graph.
-    pub fn rehearse(&mut self, project: &Project, build: &Build, what: Option<Rehearsal>) -> bool {
+    /// Starts a rehearsal, or ends one. Fails if that thing has no part in the graph.
+    pub(super) fn rehearse(
+        &mut self,
+        project: &Project,
+        build: &Build,
+        what: Option<Rehearsal>,
+    ) -> Result<(), String> {
         self.audition = None;
         let Some(what) = what else {
             self.rehearsing = None;
             self.load(project, build);
-            return true;
+            return Ok(());
         };
-        let Some(graph) = loaded(build.rehearse(&self.dataset, &what)) else { return false };
+        let cannot = "That cannot play by itself. Select a state or a pose node that leads to the result, in a graph without errors.";
+        let graph = loaded(build.rehearse(&self.dataset, &what)).ok_or(cannot)?;
         self.instance = Some(Instance::new(graph));
         self.connect(project);
         self.rehearsing = None;
@@ -66,7 +72,7 @@ impl Preview {
             what => self.rehearsing = Some(Rehearsing { what, elapsed: 0.0, ended: None }),
         }
         self.pair(build);
-        true
+        Ok(())
     }
 
     /// Moves a rehearsal's clock on, before the update by the same `dt`.

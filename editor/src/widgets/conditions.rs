@@ -92,7 +92,7 @@ fn for_parameter(ui: &mut Ui, document: &Document, key: &Key, suggested: &str) -
                     ui.add(egui::TextEdit::singleline(text).desired_width(96.0)),
                     &format!("ID for {name}"),
                 );
-                entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+                entered = super::entered(&field);
             });
             let typed =
                 (choice(ui, "is this", format!("{name} is {typed}")) || entered).then_some(Name(typed));

@@ -53,7 +53,7 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
         ui.set_width(240.0);
         filter = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let field = search(ui, &mut filter, "Search");
-        take_first = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        take_first = super::entered(&field);
         field.request_focus();
     }
     let list = egui::ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).show(ui, |ui| {

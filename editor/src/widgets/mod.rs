@@ -138,6 +138,11 @@ pub fn focus_and_select(field: &Response, text: &str) {
     field.request_focus();
 }
 
+/// Whether the user has just left a text field by pressing Enter.
+pub fn entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
+}
+
 /// Whether each word of a search is somewhere in `text`.
 pub fn matches(search: &str, text: &str) -> bool {
     let text = text.to_lowercase();

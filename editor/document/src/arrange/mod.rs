@@ -90,7 +90,8 @@ pub fn spots(document: &Document, scope: &Scope) -> Vec<Spot> {
     boxes.into_iter().map(Spot::Box).chain(items.map(|(key, _)| key.clone().into())).collect()
 }
 
-fn is_comment(document: &Document, spot: &Spot) -> bool {
+/// Whether something is a comment, which other boxes may lie on.
+pub fn is_comment(document: &Document, spot: &Spot) -> bool {
     spot.key().is_some_and(|key| document.get::<Comment>(key).is_some())
 }
 

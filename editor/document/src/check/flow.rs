@@ -32,10 +32,6 @@ struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    fn states(&self) -> impl Iterator<Item = StateIx> + use<> {
-        (self.def.first_state.0..self.def.first_state.0 + self.def.state_count).map(StateIx)
-    }
-
     fn state(&self, state: StateIx) -> &'a StateDef {
         &self.logic.program.states[state.0 as usize]
     }
@@ -55,7 +51,7 @@ impl<'a> Machine<'a> {
     }
 
     fn applies(&self, global: &TransitionDef, from: StateIx) -> bool {
-        (global.target != from || global.restart) && !self.state(from).replaces.contains(&global.target)
+        global.applies_from(from, self.state(from))
     }
 
     fn idle_conduits(&self, problems: &mut Vec<Problem>) {
@@ -96,7 +92,7 @@ impl<'a> Machine<'a> {
                 );
             }
         }
-        for state in self.states().filter(|state| !reached.contains(state)) {
+        for state in self.def.states().filter(|state| !reached.contains(state)) {
             let message = "Nothing leads to this state. Draw a conduit to it, or give it a global transition or an entry override.";
             problems.push(Problem::warning(&self.logic.state_keys[state.0 as usize], message));
         }
@@ -143,10 +139,10 @@ impl<'a> Machine<'a> {
                 }
             }
         };
-        self.states().for_each(|state| report(&self.state(state).transitions, &|_, _| true));
+        self.def.states().for_each(|state| report(&self.state(state).transitions, &|_, _| true));
         // An earlier global transition leaves room for a later one wherever it does not apply itself.
         let mut replaced_in: HashMap<StateIx, Vec<StateIx>> = HashMap::new();
-        for from in self.states() {
+        for from in self.def.states() {
             self.state(from)
                 .replaces
                 .iter()
@@ -168,7 +164,7 @@ impl<'a> Machine<'a> {
                 .map(|way| way.target)
         };
         let mut seen = HashSet::new();
-        for start in self.states() {
+        for start in self.def.states() {
             let path: Vec<StateIx> = std::iter::successors(Some(start), |&state| next(state))
                 .take_while(|&state| seen.insert(state))
                 .collect();

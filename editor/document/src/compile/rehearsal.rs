@@ -122,8 +122,8 @@ fn way_to(program: &Program, key: Id) -> Option<Vec<Passage>> {
             _ => {}
         }
         let PoseOp::Machine(machine) = &pose.op else { continue };
-        for index in machine.first_state.0..machine.first_state.0 + machine.state_count {
-            let (def, state) = (&program.states[index as usize], Some(StateIx(index)));
+        for index in machine.states() {
+            let (def, state) = (&program.states[index.0 as usize], Some(index));
             if let Some(input) = def.pose {
                 users[input.0 as usize] = Some(Passage { node, input: Some(input), state });
             }

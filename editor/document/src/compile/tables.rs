@@ -44,15 +44,11 @@ impl Compiler<'_> {
 
     pub fn named_mask(&mut self, mask: &Ref<pin::ToMask>) -> Option<u32> {
         let key = mask.get()?;
-        let weights = &self.document.get::<Mask>(key)?.weights;
+        let mask = self.document.get::<Mask>(key)?;
         Some(self.index(key, |compiler| {
-            let joints = compiler.skeleton.map_or(&[][..], |skeleton| skeleton.names());
+            let weights = compiler.skeleton.map(|skeleton| mask.weights_on(skeleton)).unwrap_or_default();
             compiler.logic.reached.insert(key.clone());
-            compiler
-                .logic
-                .program
-                .masks
-                .push(joints.iter().map(|joint| *weights.get(joint).unwrap_or(&0.0)).collect());
+            compiler.logic.program.masks.push(weights);
             compiler.logic.program.masks.len()
         }))
     }

@@ -4,9 +4,9 @@ use glam::Vec2;
 
 use super::{NewState, Refusal, Socket, Transaction};
 use crate::arrange::{self, Frame};
-use crate::kinds::{BlendInput, Clip, Comment, FloatParameter, Parameter, RangeBlend, State};
+use crate::kinds::{BlendInput, Clip, FloatParameter, Parameter, RangeBlend, State};
 use crate::reflect::{Input, PinType};
-use crate::{Document, Key, Part, Scope, Spot};
+use crate::{Document, Key, Part, Scope};
 
 /// A float parameter that one level blends by.
 pub(super) struct Axis {
@@ -126,11 +126,11 @@ impl Transaction<'_> {
         } else {
             Vec2::ZERO
         };
-        let is_comment = |spot: &Spot| spot.key().is_some_and(|key| self.get::<Comment>(key).is_some());
+
         let (mut old, mut new) = (Vec::new(), Vec::new());
         for (spot, frame) in &tidy {
             match self.position(spot) {
-                Some(_) if is_comment(spot) => {}
+                Some(_) if arrange::is_comment(self, spot) => {}
                 Some(min) => old.push(Frame { min, ..*frame }),
                 None => new.push((spot.clone(), *frame)),
             }

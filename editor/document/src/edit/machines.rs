@@ -100,10 +100,7 @@ impl Transaction<'_> {
         let is_first = self.all::<Transition>(&logic).next().is_none();
         let global = self.globals_to(to).next().map(|(key, _)| key.clone()).filter(|_| is_first);
         match global {
-            Some(global) => {
-                let copy = self.copy_with_inputs(&global, &logic)?;
-                self.update(&copy, |way: &mut Transition| (way.to, way.restart) = (None.into(), false))?;
-            }
+            Some(global) => drop(self.copy_into_conduit(&global, &conduit)?),
             None => drop(self.add(&logic, Transition::default())),
         }
         Ok(conduit)

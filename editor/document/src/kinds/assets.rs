@@ -103,14 +103,4 @@ kind! {
 
 impl Describe for Comment {}
 
-macro_rules! named {
-    ($($kind:ty),*) => {$(
-        impl Describe for $kind {
-            fn name(&self) -> Option<&str> {
-                Some(&self.name)
-            }
-        }
-    )*};
-}
-
 named!(Slot, Mask, Dataset, Preset);

@@ -1,5 +1,16 @@
 //! The kinds of item. Each is described, phrased and compiled in one place, and registered here.
 
+/// Describes kinds that have nothing to add to their fields but a name.
+macro_rules! named {
+    ($($kind:ty),*) => {$(
+        impl Describe for $kind {
+            fn name(&self) -> Option<&str> {
+                Some(&self.name)
+            }
+        }
+    )*};
+}
+
 mod assets;
 mod blend;
 mod clip;

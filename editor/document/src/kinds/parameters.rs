@@ -88,17 +88,7 @@ kind! {
     }
 }
 
-macro_rules! control_parameters {
-    ($($kind:ty),*) => {$(
-        impl Describe for $kind {
-            fn name(&self) -> Option<&str> {
-                Some(&self.name)
-            }
-        }
-    )*};
-}
-
-control_parameters!(
+named!(
     FloatParameter,
     BoolParameter,
     TriggerParameter,

@@ -103,8 +103,16 @@ pub enum RootMotionFrom {
     Target,
 }
 
+impl TransitionDef {
+    /// Whether this global transition is checked while `from`, defined by `state`, is current.
+    pub fn applies_from(&self, from: StateIx, state: &StateDef) -> bool {
+        (self.target != from || self.restart) && !state.replaces.contains(&self.target)
+    }
+}
+
 impl MachineDef {
-    pub(crate) fn states(&self) -> impl Iterator<Item = StateIx> + use<> {
+    /// The machine's own states, in order.
+    pub fn states(&self) -> impl Iterator<Item = StateIx> + use<> {
         (self.first_state.0..self.first_state.0 + self.state_count).map(StateIx)
     }
 

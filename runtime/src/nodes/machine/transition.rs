@@ -72,10 +72,7 @@ impl MachineDef {
         from: StateIx,
     ) -> impl Iterator<Item = &'a TransitionDef> {
         let state = &graph.program.states[from.at()];
-        let applies = move |way: &&TransitionDef| {
-            (way.target != from || way.restart) && !state.replaces.contains(&way.target)
-        };
-        state.transitions.iter().chain(self.globals.iter().filter(applies))
+        state.transitions.iter().chain(self.globals.iter().filter(move |way| way.applies_from(from, state)))
     }
 
     /// The current state's fraction played before an update, if a window will need it.
