@@ -41,6 +41,7 @@ mod error;
 mod event;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod export;
+pub mod flee;
 mod graph;
 mod id;
 #[allow(missing_docs, reason = "only `parts` shows these types")]

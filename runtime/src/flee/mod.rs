@@ -1,0 +1,1 @@
+//! Steering away from threats, which a game calls to produce parameters.
