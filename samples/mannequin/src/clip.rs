@@ -20,6 +20,8 @@ pub struct Clip {
     pub additive: Option<Reference>,
     pub markers: Vec<(&'static str, f32)>,
     pub events: Vec<(&'static str, f32)>,
+    /// Events that last: each with its start and its end.
+    pub ranges: Vec<(&'static str, [f32; 2])>,
     pose: Box<dyn Fn(f32) -> Rig>,
 }
 
@@ -48,6 +50,7 @@ impl Clip {
             additive: None,
             markers: Vec::new(),
             events: Vec::new(),
+            ranges: Vec::new(),
             pose: Box::new(move |time| pose(time / duration)),
         }
     }
@@ -92,6 +95,25 @@ impl Clip {
     pub fn travelling(self, speed: f32, until: f32) -> Self {
         let pose = self.pose;
         Self { pose: Box::new(move |time| Rig { travel: speed * time.min(until), ..pose(time) }), ..self }
+    }
+
+    /// Moves the root forward by `travel(time)` under a body that was posed from where the clip starts.
+    /// A foot that is still between two keys then stays still in the world.
+    pub fn followed(self, travel: impl Fn(f32) -> f32 + 'static) -> Self {
+        let pose = self.pose;
+        let pose = move |time| Rig { travel: travel(time), ..pose(time).ahead(-travel(time)) };
+        Self { pose: Box::new(pose), ..self }
+    }
+
+    /// Sets the frames a second. Slow clips need few, which keeps the file small.
+    pub fn at_rate(mut self, rate: f32) -> Self {
+        self.rate = rate;
+        self
+    }
+
+    pub fn range(mut self, id: &'static str, span: [f32; 2]) -> Self {
+        self.ranges.push((id, span));
+        self
     }
 
     pub fn marker(mut self, id: &'static str, time: f32) -> Self {

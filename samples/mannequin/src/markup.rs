@@ -14,19 +14,23 @@ pub fn write(clips: &[Clip]) -> String {
             Reference::FirstFrame => "additive: FirstFrame".to_owned(),
             Reference::Clip(name) => format!("additive: OtherClip, reference_clip: \"{name}\""),
         }));
-        fields.extend(list("markers", &clip.markers));
-        fields.extend(list("events", &clip.events));
+        fields.extend(list("markers", &clip.markers, &[]));
+        fields.extend(list("events", &clip.events, &clip.ranges));
         text += &format!("        \"{}\": ({}),\n", clip.name, fields.join(", "));
     }
     text + "    },\n)\n"
 }
 
-fn list(field: &str, moments: &[(&str, f32)]) -> Option<String> {
-    let mut moments = moments.to_vec();
-    moments.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let items: Vec<String> = moments
-        .iter()
-        .map(|(id, time)| format!("(id: \"{id}\", time: {:?})", (time * 1e4).round() / 1e4))
-        .collect();
+fn list(field: &str, moments: &[(&str, f32)], ranges: &[(&str, [f32; 2])]) -> Option<String> {
+    let mut spans = Vec::from_iter(moments.iter().map(|&(id, time)| (id, [time; 2])));
+    spans.extend(ranges);
+    spans.sort_by(|a, b| a.1[0].total_cmp(&b.1[0]));
+    let rounded = |time: f32| (time * 1e4).round() / 1e4;
+    let item = |&(id, [start, end]): &(&str, [f32; 2])| {
+        let length =
+            if end > start { format!(", length: {:?}", rounded(end - start)) } else { String::new() };
+        format!("(id: \"{id}\", time: {:?}{length})", rounded(start))
+    };
+    let items: Vec<String> = spans.iter().map(item).collect();
     (!items.is_empty()).then(|| format!("{field}: [{}]", items.join(", ")))
 }

@@ -114,6 +114,13 @@ impl Rig {
         Self { hips: hips.into(), pelvis: pelvis.into(), torso: torso.into(), ..self }
     }
 
+    /// The same pose, `distance` further from the root along +Z.
+    pub fn ahead(mut self, distance: f32) -> Self {
+        self.hips.z += distance;
+        self.legs.iter_mut().for_each(|leg| leg.foot.z += distance);
+        self
+    }
+
     pub fn gaze(self, down: f32, left: f32, tilt: f32) -> Self {
         Self { gaze: vec3(down, left, tilt), ..self }
     }

@@ -150,7 +150,8 @@ fn loops_and_sequences_have_no_seam() {
     for clip in clips::all().iter().filter(|clip| clip.looping) {
         assert_continues(clip, clip);
     }
-    let sequences: [&[&str]; 4] = [
+    let sequences: [&[&str]; 5] = [
+        &["land", "idle", "leap", "idle", "set_off", "idle", "cheer", "idle", "giggle", "idle"],
         &["idle", "slide_from_stand", "slide_loop"],
         &["crouch_idle", "slide_from_crouch", "slide_loop"],
         &["idle", "jump_takeoff", "jump_flight", "idle", "flinch", "idle"],
@@ -211,6 +212,57 @@ fn the_flight_is_marked_every_five_metres_and_is_airborne_there() {
     for time in [flight.events[0].1, flight.duration] {
         assert!((position(&flight, ROOT, time) - Vec3::Z * 15.0).length() < 1e-4);
         assert!(height_range(&body, &flight.pose_at(time)).0 < 0.005);
+    }
+}
+
+#[test]
+fn the_leap_travels_three_metres_in_the_air_and_its_warp_covers_just_that_time() {
+    let (leap, body) = (clip("leap"), body::build());
+    let [("warp", [start, end])] = leap.ranges[..] else { panic!("{:?}", leap.ranges) };
+    for time in leap.frame_times() {
+        let (low, _) = height_range(&body, &leap.pose_at(time));
+        if time > start + 0.02 && time < end - 0.02 {
+            assert!(low > 0.005, "{low} m at {time}");
+        } else if time <= start || time >= end {
+            assert!(low < 0.005, "{low} m at {time}");
+            let (still, travel) = if time <= start { (0.0, 0.0) } else { (leap.duration, 3.0) };
+            assert!(position(&leap, ROOT, time).abs_diff_eq(Vec3::Z * travel, 1e-5), "at {time}");
+            for toe in Side::BOTH.map(|side| Limb::Toe.on(side)) {
+                let slide = position(&leap, toe, time).distance(position(&leap, toe, still));
+                assert!(slide < 0.002, "{slide} m at {time}");
+            }
+        }
+    }
+}
+
+#[test]
+fn setting_off_turns_early_and_always_has_a_foot_planted() {
+    let clip = clip("set_off");
+    let [("turn", [_, end])] = clip.ranges[..] else { panic!("{:?}", clip.ranges) };
+    assert!(position(&clip, ROOT, end).z < 0.3);
+    assert!(position(&clip, ROOT, clip.duration).abs_diff_eq(Vec3::Z * 1.5, 1e-5));
+    let toes = Side::BOTH.map(|side| path(&clip, Limb::Toe.on(side)));
+    for frame in 1..toes[0].len() {
+        let least = toes.iter().map(|toe| toe[frame].distance(toe[frame - 1])).fold(f32::MAX, f32::min);
+        assert!(least < 0.0005, "both feet move in frame {frame}, by {least} m or more");
+    }
+}
+
+#[test]
+fn the_pet_stays_in_place_and_rests_on_the_ground() {
+    let body = body::build();
+    for name in ["sit_ground", "sleep", "cheer", "dangle", "land", "poked", "giggle"] {
+        assert_eq!(spread(&path(&clip(name), ROOT)), 0.0, "{name}");
+    }
+    for (name, height) in [("sit_ground", 1.05), ("sleep", 0.55)] {
+        let (low, high) = height_range(&body, &clip(name).pose_at(0.0));
+        assert!(low < 0.005 && high < height, "{name}: {low} to {high}");
+    }
+    for name in ["sit_ground", "sleep", "poked", "giggle", "land"] {
+        for side in Side::BOTH {
+            let joint = if name == "sit_ground" { Limb::Foot } else { Limb::Toe };
+            assert!(spread(&path(&clip(name), joint.on(side))) < 0.005, "{name}: {side:?}");
+        }
     }
 }
 

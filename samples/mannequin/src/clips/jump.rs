@@ -50,7 +50,7 @@ fn takeoff() -> Vec<(f32, Rig)> {
 }
 
 /// A pose in the air. Each leg is (forward of the hips, height under a standing body, pitch).
-fn airborne(height: f32, lean: f32, turn: f32, legs: [[f32; 3]; 2]) -> Rig {
+pub fn airborne(height: f32, lean: f32, turn: f32, legs: [[f32; 3]; 2]) -> Rig {
     let mut rig = stand().body([0.0, height, 0.1], [lean, turn, 0.0], [6.0, -2.0 * turn, 0.0]);
     rig.legs = legs.map(|[forward, up, pitch]| {
         Leg { pitch, toe_out: 5.0, airborne: 1.0, ..Leg::default() }.with_ankle(vec3(

@@ -7,8 +7,10 @@ mod gaits;
 mod gestures;
 mod idles;
 mod jump;
+mod pet;
 mod slide;
 pub mod strafes;
+mod warps;
 
 use crate::clip::Clip;
 
@@ -23,7 +25,8 @@ pub fn all() -> Vec<Clip> {
         jump::clips,
         slide::clips,
     ];
-    let mut groups = [everyday.iter().flat_map(|family| family()).collect(), strafes::clips(), aims::clips()];
+    let everyday = everyday.iter().flat_map(|family| family()).collect();
+    let mut groups = [everyday, strafes::clips(), aims::clips(), warps::clips(), pet::clips()];
     groups.iter_mut().for_each(|group| group.sort_by_key(|clip| clip.name));
     groups.into_iter().flatten().collect()
 }
