@@ -53,6 +53,15 @@ fn rasterise(svg: &[u8], size: u32) -> tiny_skia::Pixmap {
 
 fn svg(icon: Icon) -> &'static [u8] {
     match icon {
+        Icon::LookAt => include_bytes!("../../icons/nodes/look-at.svg"),
+        Icon::TwoBone => include_bytes!("../../icons/nodes/two-bone.svg"),
+        Icon::Offset => include_bytes!("../../icons/nodes/offset.svg"),
+        Icon::Feet => include_bytes!("../../icons/nodes/feet.svg"),
+        Icon::Turn => include_bytes!("../../icons/nodes/turn.svg"),
+        Icon::Warp => include_bytes!("../../icons/nodes/warp.svg"),
+        Icon::Ragdoll => include_bytes!("../../icons/nodes/ragdoll.svg"),
+        Icon::Dice => include_bytes!("../../icons/nodes/dice.svg"),
+        Icon::Matrix => include_bytes!("../../icons/nodes/matrix.svg"),
         Icon::Clip => include_bytes!("../../icons/nodes/clip.svg"),
         Icon::Pose => include_bytes!("../../icons/nodes/pose.svg"),
         Icon::Blend => include_bytes!("../../icons/nodes/blend.svg"),

@@ -172,6 +172,7 @@ pub fn pin(of: PinType) -> Color32 {
 pub fn category(of: Category) -> Color32 {
     let deep = hex(match of {
         Category::Pose => 0x35527d,
+        Category::Procedural => 0x7a4468,
         Category::Machine => 0x54467e,
         Category::Input | Category::Parameter => 0x2f6058,
         Category::Logic => 0x703c50,

@@ -111,6 +111,8 @@ pub enum SwapError {
     NoSuchSlot,
     /// Graphs would be plugged into each other more than eight deep.
     TooDeep,
+    /// The slot feeds a ragdoll, and the graph, or one plugged into it, has a ragdoll too.
+    RagdollUnderRagdoll,
 }
 
 impl fmt::Display for SwapError {
@@ -120,6 +122,7 @@ impl fmt::Display for SwapError {
             Self::OtherSkeleton => "the graph is for another skeleton; export both from the same model",
             Self::NoSuchSlot => "the graph has no such graph slot",
             Self::TooDeep => "graphs can be plugged into each other at most eight deep",
+            Self::RagdollUnderRagdoll => "the graph has a ragdoll, and the slot feeds another; move the slot out from under that ragdoll"
         })
     }
 }

@@ -153,7 +153,7 @@ impl Graph {
     pub(crate) fn room(&self) -> Room {
         let nodes = self.program.root.map_or(Room::default(), |root| self.outlook(root).running);
         // Each machine around a mask can restart it once in an update, and so compute it again.
-        nodes + Room { tasks: 1, events: 0, mask_terms: self.layout.mask_values * (self.layout.depth + 1) }
+        nodes + Room { mask_terms: self.layout.mask_values * (self.layout.depth + 1), ..Room::tasks(1) }
     }
 
     /// Whether poses of the two graphs mean the same: the same joints, in the same hierarchy.

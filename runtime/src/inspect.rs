@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use crate::nodes::defs::{LayerMode, PoseOp};
+use glam::Vec3;
+
+use crate::nodes::defs::{LayerMode, MatrixDef, PoseOp};
 use crate::program::{PoseIx, ValueIx};
 use crate::run::View;
 use crate::tasks::{self, Op};
-use crate::{Id, Instance, Pose, Scratch, Value};
+use crate::{Detail, Id, Instance, Pose, Scratch, Value};
 
 /// The running parts of a graph, by their keys in the graph file.
 #[derive(Clone, Debug, Default)]
@@ -58,13 +60,50 @@ pub struct TaskInfo {
 #[derive(Clone, Debug, PartialEq)]
 pub enum TaskKind {
     Rest,
-    Sample { clip: String, time: f32 },
+    Sample {
+        clip: String,
+        time: f32,
+    },
     Supplied,
     LoadCached,
     StoreCached,
     Mask,
-    Blend { weight: f32 },
-    Layer { mode: LayerMode, weight: f32 },
+    Blend {
+        weight: f32,
+    },
+    Layer {
+        mode: LayerMode,
+        weight: f32,
+    },
+    /// An IK node's, with that node's key.
+    Solve {
+        node: Id,
+        weight: f32,
+    },
+    DriveRagdoll,
+    ReadRagdoll {
+        weight: f32,
+    },
+}
+
+/// How a behaviour matrix stands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MatrixActivity {
+    /// The current behaviour; beyond the last one, a hook.
+    pub current: usize,
+    pub hold_left: f32,
+    /// What multiplies each column's weights, and whether it is enabled.
+    pub columns: Vec<(f64, bool)>,
+    /// The draws so far, row after row.
+    pub counts: Vec<u32>,
+}
+
+/// Where a running warp's clip goes from here, in the character's space.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WarpPaths {
+    pub key: Id,
+    pub warped: Vec<Vec3>,
+    pub unwarped: Vec<Vec3>,
 }
 
 impl Activity {
@@ -121,7 +160,7 @@ impl Activity {
 
 fn current_states(view: View<'_>, node: PoseIx, outer: &str, depth: usize, found: &mut Vec<(usize, String)>) {
     match &view.graph.program.poses[node.at()].op {
-        PoseOp::Machine(machine) => {
+        PoseOp::Machine(machine) | PoseOp::Matrix(MatrixDef { machine, .. }) => {
             let state = &view.graph.program.states[machine.current(view, view.graph.here(node).1).at()];
             let path = if depth == 0 { state.name.clone() } else { format!("{outer}/{}", state.name) };
             found.push((depth, path.clone()));
@@ -182,6 +221,48 @@ impl Instance {
         Some(StateTrack { length, fraction, looping: clock.looping, intervals: intervals.collect() })
     }
 
+    /// The running nodes of this graph, not counting those of its guests.
+    fn running_nodes(&self) -> Vec<PoseIx> {
+        let mut nodes: Vec<PoseIx> = self.started_root().into_iter().collect();
+        let mut visited = 0;
+        while let Some(&node) = nodes.get(visited) {
+            nodes.extend(self.view().running(node));
+            visited += 1;
+        }
+        nodes
+    }
+
+    #[doc(hidden)]
+    pub fn warp_paths(&self) -> Vec<WarpPaths> {
+        let paths = |node: PoseIx| {
+            let PoseOp::Warp(warp) = &self.graph.program.poses[node.at()].op else { return None };
+            let here = self.graph.here(node).1;
+            let [warped, unwarped] = warp.paths(self.view(), here, self.frame.motion)?;
+            Some(WarpPaths { key: here.key, warped, unwarped })
+        };
+        self.running_nodes().into_iter().filter_map(paths).collect()
+    }
+
+    /// The behaviour matrix with this key, if it is running. Its inputs are computed on a copy.
+    #[doc(hidden)]
+    pub fn matrix(&self, key: Id) -> Option<MatrixActivity> {
+        let here = self
+            .running_nodes()
+            .into_iter()
+            .map(|node| self.graph.here(node).1)
+            .find(|here| here.key == key)?;
+        let PoseOp::Matrix(def) = &self.graph.program.poses[here.node.at()].op else { return None };
+        let (mut copy, count) = (self.clone(), def.behaviours.len());
+        let run = &mut copy.run();
+        let cell = *MatrixDef::cell(run, here);
+        Some(MatrixActivity {
+            current: def.current(run.view(), here),
+            hold_left: cell.left.max(0.0) as f32,
+            columns: (0..count).map(|to| (def.factor(run, to), def.is_enabled(run, to))).collect(),
+            counts: run.character.cells.counts[cell.counts as usize..][..count * count].to_vec(),
+        })
+    }
+
     /// How many value nodes the last update computed.
     #[doc(hidden)]
     pub fn computed_values(&self) -> usize {
@@ -196,13 +277,11 @@ impl Instance {
             order.iter().enumerate().map(|(place, &task)| (task, place)).collect();
         let mut held = 0;
         let describe = |task: &tasks::Task| {
+            let owner =
+                task.path.slots().try_fold(self, |host, slot| host.character.guests.get(slot)?.as_deref());
             let kind = match task.op {
                 Op::Rest => TaskKind::Rest,
                 Op::Sample { slot, time } => {
-                    let owner = task
-                        .path
-                        .slots()
-                        .try_fold(self, |host, slot| host.character.guests.get(slot)?.as_deref());
                     let clip = owner.and_then(|owner| owner.graph.clip(slot));
                     clip.map_or(TaskKind::Rest, |clip| TaskKind::Sample { clip: clip.name.clone(), time })
                 }
@@ -210,6 +289,12 @@ impl Instance {
                 Op::Load { .. } => TaskKind::LoadCached,
                 Op::Store { .. } => TaskKind::StoreCached,
                 Op::Mask { .. } => TaskKind::Mask,
+                Op::Solve { node, weight, .. } => {
+                    let def = owner.and_then(|owner| owner.graph.program.poses.get(node.at()));
+                    TaskKind::Solve { node: def.map_or(Id::NONE, |def| def.key), weight }
+                }
+                Op::Drive { .. } => TaskKind::DriveRagdoll,
+                Op::Read { weight, .. } => TaskKind::ReadRagdoll { weight },
                 Op::Blend { weight } => TaskKind::Blend { weight },
                 Op::Layer { mode, weight } => TaskKind::Layer { mode, weight },
             };
@@ -225,6 +310,13 @@ impl Instance {
     pub fn task_pose<'s>(&mut self, place: usize, scratch: &'s mut Scratch) -> Option<&'s Pose> {
         let tasks = &mut self.frame.tasks;
         let size = tasks.all[*tasks.order.get(place)? as usize].size as usize;
-        Some(tasks::execute(&self.graph, &mut self.character, tasks, place + 1 - size..place + 1, scratch))
+        Some(tasks::execute(
+            &self.graph,
+            &mut self.character,
+            tasks,
+            place + 1 - size..place + 1,
+            scratch,
+            Detail::Full,
+        ))
     }
 }

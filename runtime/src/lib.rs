@@ -45,15 +45,19 @@ pub mod flee;
 mod graph;
 mod id;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
+mod ik;
+#[allow(missing_docs, reason = "only `parts` shows these types")]
 mod inspect;
 mod instance;
 mod motion;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod nodes;
 mod parameter;
+mod physics;
 mod pose;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod program;
+mod random;
 mod reserved;
 mod run;
 mod sync;
@@ -70,6 +74,7 @@ pub use id::Id;
 pub use instance::Instance;
 pub use motion::RootMotion;
 pub use parameter::{Parameter, ParameterInfo, ParameterKind, ParameterValue, Trigger, Value};
+pub use physics::{Body, Drive, NewRagdoll, Physics, Placement, RagdollHandle};
 pub use pose::{Backend, Pose, Skeleton, Transform};
 pub use target::Target;
 pub use tasks::{Detail, Scratch};
@@ -79,6 +84,7 @@ pub use tasks::{Detail, Scratch};
 pub mod parts {
     pub use crate::clip::{Clip, ClipEvent, Marker};
     pub use crate::export::{Export, FORMAT_VERSION};
+    pub use crate::ik::defs::*;
     pub use crate::inspect::*;
     pub use crate::nodes::defs::*;
     pub use crate::pose::parts::*;

@@ -3,8 +3,10 @@
 use crate::clock::Clock;
 use crate::instance::cells::Character;
 use crate::nodes::Node;
+use crate::nodes::defs::{PoseOp, RagdollDef};
 use crate::program::PoseIx;
 use crate::program::layout::Presence;
+use crate::random::Stream;
 use crate::reserved::Reserved;
 use crate::sync::SyncRange;
 use crate::tasks::{GuestPath, TaskIx, TaskList};
@@ -15,7 +17,11 @@ use crate::{Event, Graph, Id, RootMotion};
 pub(crate) struct Frame {
     pub events: Reserved<Event>,
     pub tasks: TaskList,
+    /// During an update, still that of the one before.
     pub motion: RootMotion,
+    pub dt: f32,
+    /// The way that a behaviour matrix asks the game to walk, if one runs.
+    pub mobility: Option<i8>,
     /// While a transition starts its target: where the events of the state just left begin.
     pub left_events: Option<u32>,
 }
@@ -38,6 +44,7 @@ pub(crate) struct Run<'a> {
 /// The node that a call is about.
 #[derive(Clone, Copy)]
 pub(crate) struct Here {
+    pub node: PoseIx,
     pub key: Id,
     pub cell: usize,
 }
@@ -56,6 +63,11 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    /// The step of a state that has just been started.
+    pub fn arrival(weight: f32) -> Self {
+        Self { dt: 0.0, sync: None, weight, outgoing: false, starting: true }
+    }
+
     pub fn weighted(self, by: f32) -> Self {
         Self { weight: self.weight * by, ..self }
     }
@@ -101,9 +113,15 @@ impl<T> Share<T> {
 }
 
 impl Graph {
+    /// A ragdoll node and its cell. A guest's reload can leave a recorded task with any index.
+    pub(crate) fn ragdoll(&self, node: PoseIx) -> Option<(&RagdollDef, usize)> {
+        let PoseOp::Ragdoll(def) = &self.program.poses.get(node.at())?.op else { return None };
+        Some((def, self.here(node).1.cell))
+    }
+
     pub(crate) fn here(&self, node: PoseIx) -> (&dyn Node, Here) {
         let def = &self.program.poses[node.at()];
-        (def.op.node(), Here { key: def.key, cell: self.layout.cell_of[node.at()] as usize })
+        (def.op.node(), Here { node, key: def.key, cell: self.layout.cell_of[node.at()] as usize })
     }
 }
 
@@ -190,6 +208,11 @@ impl Run<'_> {
     /// or an edit can put a different event at the same index.
     pub fn source(&self, key: Id, run: u32, index: usize, name: Id) -> Id {
         key.mixed(self.path.0).mixed(run.into()).mixed(index as u64).mixed(name.0)
+    }
+
+    /// The random stream of a node that has one.
+    pub fn stream(&mut self, here: Here) -> &mut Stream {
+        &mut self.character.streams[self.graph.layout.streams.partition_point(|&node| node < here.node)]
     }
 
     /// Runs `action` on the root of the graph in a graph slot, if there is one.

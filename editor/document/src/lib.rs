@@ -20,6 +20,7 @@ mod project;
 mod query;
 pub mod reference;
 pub mod reflect;
+pub mod rigging;
 pub mod samples;
 mod scope;
 

@@ -122,6 +122,7 @@ impl Document {
         match (target, &item.kind) {
             (Target::Slot, Kind::Slot(_))
             | (Target::Mask, Kind::Mask(_))
+            | (Target::Ragdoll, Kind::Ragdoll(_))
             | (Target::Dataset, Kind::Dataset(_)) => true,
             (Target::GameSlot, Kind::GraphSlot(_) | Kind::PoseSlot(_)) => true,
             (Target::State, Kind::State(_)) => item.scope.owner() == self.machine_of(from),

@@ -39,6 +39,12 @@ pub const ALL: &[Sample] = &[
     sample!("jump": "Three jumps from one clip, by sync offsets"),
     sample!("layers": "Masked actions and additive breathing over locomotion"),
     sample!("strafe": "Direction by speed, under an additive aim offset"),
+    sample!("reach": "Look-at, two-bone IK, and a crouch with planted feet"),
+    sample!("hills": "Foot placement on steps and slopes"),
+    sample!("vault": "One leap to any target, and one start in any direction"),
+    sample!("ragdoll": "A hit that recovers, and a fall"),
+    sample!("pet": "A behaviour matrix that you can click and drag"),
+    sample!("flee": "A herd that is steered away from threats"),
     sample!("bench" with "sitting": "Graph slots and a pose slot, which the game fills"),
 ];
 

@@ -19,10 +19,14 @@ pub enum Scope {
     Slots,
     /// The bone masks.
     Masks,
+    /// The ragdoll definitions.
+    Ragdolls,
     /// The datasets.
     Datasets,
     /// The named sets of parameter values for the preview.
     Presets,
+    /// Holds at most the preview's settings.
+    Preview,
     /// One of an item's canvases.
     In(Key, Part),
 }
@@ -92,6 +96,8 @@ impl fmt::Display for Scope {
             Self::Parameters => f.write_str("parameters"),
             Self::Slots => f.write_str("slots"),
             Self::Masks => f.write_str("masks"),
+            Self::Ragdolls => f.write_str("ragdolls"),
+            Self::Preview => f.write_str("preview"),
             Self::Datasets => f.write_str("datasets"),
             Self::Presets => f.write_str("presets"),
             Self::In(owner, part) => write!(f, "{owner}/{}", part.name()),

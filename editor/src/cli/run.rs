@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Affine3A, DQuat, DVec3, Mat4};
+use limber_rapier::RapierPhysics;
 use limber_runtime::{Detail, EventKind, Graph, Instance, RootMotion, Scratch, Skeleton};
 use serde::Serialize;
 
@@ -82,6 +83,7 @@ impl Run {
         let mut scratch = Scratch::new(skeleton);
         let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
         let mut place = Place::default();
+        let mut physics = RapierPhysics::with_ground();
         for frame in 0..self.frames {
             let refused = |error| Error::in_file(&self.file, format!("frame {frame}: {error}. Lower --dt."));
             schedule.apply(frame, &mut instance)?;
@@ -89,6 +91,12 @@ impl Run {
             place.advance(instance.root_motion());
             let world = place.to_affine();
             instance.set_world_transform(world).map_err(refused)?;
+
+            instance.before_physics(&mut scratch, &mut physics, self.lod.into());
+            if instance.has_ragdolls() {
+                physics.step(self.dt as f32);
+            }
+            instance.after_physics(&physics);
 
             // The pose is computed even if it is not printed, since conditions can read its joints.
             let pose = instance.pose(&mut scratch, self.lod.into());
@@ -172,6 +180,8 @@ struct Line<'a> {
     events: Vec<Event<'a>>,
     root_motion: Motion,
     position: [f32; 3],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mobility: Option<f32>,
     tasks: usize,
     buffers: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -203,6 +213,7 @@ impl<'a> Line<'a> {
                 rotation: motion.rotation().into(),
             },
             position: world.translation.into(),
+            mobility: instance.mobility(),
             tasks: instance.task_count(),
             buffers: instance.buffer_count(),
             joints,

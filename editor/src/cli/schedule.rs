@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use limber_runtime::{Graph, Id, Instance, ParameterKind, Target, Value};
 
 use super::{Error, output};
@@ -47,7 +47,9 @@ impl Assignment {
             ParameterKind::Float => (parse_float(text).map(Value::Float), "a finite number, such as 1.5"),
             ParameterKind::Id => (Some(Value::Id(Id::new(text))), "a name"),
             ParameterKind::Vector => (parse_vector(text).map(Value::Vector), "x,y,z"),
-            ParameterKind::Target => (parse_target(text).map(Value::Target), "x,y,z or none"),
+            ParameterKind::Target => {
+                (parse_target(text).map(Value::Target), "x,y,z, or x,y,z,yaw in degrees, or none")
+            }
             _ => (None, "it from a game instead"),
         };
         let value = value.ok_or_else(|| {
@@ -82,7 +84,15 @@ fn parse_vector(text: &str) -> Option<Vec3> {
 }
 
 fn parse_target(text: &str) -> Option<Target> {
-    if text.trim() == "none" { Some(Target::Unset) } else { parse_vector(text).map(Target::at) }
+    let facing = || {
+        let (point, degrees) = text.rsplit_once(',')?;
+        Some(Target::World(parse_vector(point)?, Quat::from_rotation_y(parse_float(degrees)?.to_radians())))
+    };
+    if text.trim() == "none" {
+        Some(Target::Unset)
+    } else {
+        parse_vector(text).map(Target::at).or_else(facing)
+    }
 }
 
 /// Assignments that have been checked against a graph.

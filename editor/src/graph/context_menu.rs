@@ -3,7 +3,7 @@
 use eframe::egui::{self, Popup, PopupKind, Pos2, Ui};
 use limber_document::edit::{Refusal, Transaction};
 use limber_document::kinds::{Conduit, IdParameter, Kind, State};
-use limber_document::{Category, Content, Key, Override, Part, Scope, Spot};
+use limber_document::{Content, Key, Override, Part, Scope, Spot};
 
 use crate::command::Command;
 use crate::context::{Action, Context, Follow};
@@ -46,7 +46,7 @@ fn entries(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
         ui.menu_button("Align", |ui| {
             Command::aligning().into_iter().for_each(|command| command_entry(ui, cx, command))
         });
-    } else if matches!(item.kind, Kind::State(_)) || item.kind.info().category == Category::Pose {
+    } else if matches!(item.kind, Kind::State(_)) || item.kind.info().category.gives_poses() {
         command_entry(ui, cx, Command::Solo);
     }
     match &item.kind {

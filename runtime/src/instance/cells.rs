@@ -1,13 +1,15 @@
 //! Everything that a character remembers between updates.
 
 use glam::Affine3A;
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
 
 use super::Instance;
-use crate::nodes::{BlendCell, ClipCell, MachineCell, StateCell};
+use crate::ik::Ground;
+use crate::nodes::{
+    BlendCell, ClipCell, IkCell, MachineCell, MatrixCell, RagdollCell, Simulated, StateCell, WarpCell,
+};
 use crate::program::layout::Room;
 use crate::program::{PoseIx, StateIx};
+use crate::random::Stream;
 use crate::reserved::Reserved;
 use crate::tasks::CachedPose;
 use crate::{Event, Graph, Id, ParameterKind, Pose, RootMotion, TIME_TOLERANCE, Value};
@@ -25,6 +27,13 @@ pub(crate) struct Cells {
     pub states: Vec<StateCell>,
     /// Each machine's running states, at the place of its own states.
     pub stacks: Vec<StateIx>,
+    pub iks: Vec<IkCell>,
+    pub grounds: Vec<Ground>,
+    pub warps: Vec<WarpCell>,
+    pub ragdolls: Vec<RagdollCell>,
+    pub matrices: Vec<MatrixCell>,
+    /// Each matrix's observed draws, row after row.
+    pub counts: Vec<u32>,
 }
 
 /// What the game has put into a pose slot.
@@ -42,7 +51,10 @@ pub(crate) struct Character {
     /// For each trigger, the seconds that it may still wait.
     pub buffers: Vec<f64>,
     pub world: Affine3A,
-    pub random: Xoshiro256PlusPlus,
+    pub seed: u64,
+    /// For the random starts of clips.
+    pub random: Stream,
+    pub streams: Vec<Stream>,
     /// The number of this update. It is never 0, which marks a value that has been reset.
     pub stamp: u32,
     pub time: f64,
@@ -57,11 +69,14 @@ pub(crate) struct Character {
     pub former_names: Vec<(Id, String)>,
     pub caches: Vec<CachedPose>,
     pub supplied: Vec<Supplied>,
+    pub simulated: Vec<Simulated>,
     /// Kept only if a value node can read a joint.
     pub last_pose: Option<Pose>,
     pub guests: Vec<Option<Box<Instance>>>,
     /// How many graphs this one is plugged into.
     pub nesting: u8,
+    /// It is plugged in under a ragdoll, and so can have none.
+    pub feeds_ragdoll: bool,
 }
 
 impl Character {
@@ -73,7 +88,14 @@ impl Character {
             parameters: program.parameters.iter().map(|parameter| parameter.default).collect(),
             buffers: vec![0.0; program.parameters.len()],
             world: Affine3A::IDENTITY,
-            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            seed,
+            random: Stream::new(seed, Id::NONE),
+            streams: graph
+                .layout
+                .streams
+                .iter()
+                .map(|&node| Stream::new(seed, graph.here(node).1.key))
+                .collect(),
             stamp: 1,
             time: 0.0,
             started: false,
@@ -83,9 +105,11 @@ impl Character {
             former_names: Vec::new(),
             caches: (0..graph.layout.cached_poses).map(|_| CachedPose::new(rest.len())).collect(),
             supplied: program.pose_slots.iter().map(supplied).collect(),
+            simulated: graph.layout.ragdoll_bodies.iter().copied().map(Simulated::new).collect(),
             last_pose: graph.layout.reads_joints.then(|| rest.clone()),
             guests: vec![None; program.graph_slots.len()],
             nesting: 0,
+            feeds_ragdoll: false,
         }
     }
 
@@ -130,6 +154,16 @@ impl Character {
         }
         self.supplied.iter_mut().for_each(|supplied| supplied.motion = RootMotion::NONE);
         self.guests_mut().for_each(|guest| guest.character.end_update(&guest.graph, dt));
+    }
+
+    /// How many ragdoll nodes it has, with its guests.
+    pub fn ragdoll_nodes(&self) -> usize {
+        self.simulated.len() + self.guests().map(|guest| guest.character.ragdoll_nodes()).sum::<usize>()
+    }
+
+    pub fn forget_bodies(&mut self) {
+        self.simulated.iter_mut().for_each(|simulated| simulated.read = None);
+        self.guests_mut().for_each(|guest| guest.character.forget_bodies());
     }
 
     pub fn remember_pose(&mut self, pose: &Pose) {

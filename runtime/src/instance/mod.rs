@@ -2,12 +2,14 @@
 
 pub(crate) mod cells;
 mod inputs;
+mod ragdolls;
 pub(crate) mod reload;
 mod slots;
 
 use std::sync::Arc;
 
 use self::cells::Character;
+use self::ragdolls::Ragdolls;
 use crate::run::{Frame, Run, Step, View};
 use crate::tasks::{self, GuestPath, Op};
 use crate::{Detail, Event, Graph, Id, InputError, Pose, RootMotion, Scratch, event};
@@ -22,6 +24,7 @@ pub struct Instance {
     pub(crate) graph: Arc<Graph>,
     pub(crate) character: Character,
     pub(crate) frame: Frame,
+    ragdolls: Ragdolls,
 }
 
 impl Instance {
@@ -32,7 +35,8 @@ impl Instance {
 
     /// The same, with a seed for the graph's random choices. Give each member of a crowd its own.
     pub fn with_seed(graph: Arc<Graph>, seed: u64) -> Self {
-        let mut instance = Self { character: Character::new(&graph, seed), frame: Frame::default(), graph };
+        let character = Character::new(&graph, seed);
+        let mut instance = Self { character, frame: Frame::default(), ragdolls: Ragdolls::default(), graph };
         instance.make_room();
         instance
     }
@@ -47,6 +51,7 @@ impl Instance {
         if !(0.0..f32::INFINITY).contains(&dt) {
             return Err(InputError::TimeStep);
         }
+        (self.frame.dt, self.frame.mobility) = (dt, None);
         let dt = f64::from(dt);
         self.frame.events.clear();
         self.frame.tasks.clear();
@@ -75,6 +80,12 @@ impl Instance {
         self.frame.motion
     }
 
+    /// The way that a behaviour matrix asks the game to walk the character: -1 for left, 1 for right, or 0.
+    /// `None` if no matrix ran in the last update. Of several, the first that walks counts.
+    pub fn mobility(&self) -> Option<f32> {
+        self.frame.mobility.map(f32::from)
+    }
+
     /// The events of the last update, those of plugged-in graphs included.
     pub fn events(&self) -> &[Event] {
         &self.frame.events
@@ -96,7 +107,8 @@ impl Instance {
             return None;
         }
         let all = 0..self.frame.tasks.order.len();
-        let pose = tasks::execute(&self.graph, &mut self.character, &mut self.frame.tasks, all, scratch);
+        let pose =
+            tasks::execute(&self.graph, &mut self.character, &mut self.frame.tasks, all, scratch, detail);
         self.character.remember_pose(pose);
         Some(pose)
     }
@@ -150,5 +162,9 @@ impl Instance {
         self.frame.tasks.all.make_room(self.frame.tasks.all.len().min(room.tasks) + room.tasks);
         self.frame.tasks.order.make_room(self.frame.tasks.order.len().min(room.tasks) + room.tasks);
         self.frame.tasks.masks.terms.make_room(room.mask_terms);
+        self.frame.tasks.goals.make_room(self.frame.tasks.goals.len().min(room.goals) + room.goals);
+        // New bodies are made before the old ones go.
+        let ragdolls = self.ragdolls.0.len() + 2 * self.character.ragdoll_nodes();
+        self.ragdolls.0.make_room(ragdolls);
     }
 }

@@ -71,7 +71,10 @@ impl Instance {
     /// the graph file. Whatever has no match starts afresh. Unlike an update, this allocates.
     pub fn reload(&mut self, graph: Arc<Graph>) {
         self.keep_event_names();
-        let mut old = std::mem::replace(self, Instance::new(graph));
+        let mut old = std::mem::replace(self, Instance::with_seed(graph, self.character.seed));
+        self.ragdolls = std::mem::take(&mut old.ragdolls);
+        (self.frame.motion, self.frame.dt, self.frame.mobility) =
+            (old.frame.motion, old.frame.dt, old.frame.mobility);
         self.take_inputs(&old);
         if let Some(root) = self.graph.program.root.filter(|_| old.character.started) {
             let mut run = self.run();
@@ -80,7 +83,7 @@ impl Instance {
             self.take_memories(&old);
         }
         // After the start above, whose random choices were all replaced.
-        self.character.random = old.character.random.clone();
+        self.take_streams(&old);
         if self.graph.shares_skeleton(&old.graph) {
             // Guests move after the start above, which would otherwise restart them.
             for (name, guest) in old.graph.program.graph_slots.iter().zip(&mut old.character.guests) {
@@ -89,6 +92,7 @@ impl Instance {
                 }
             }
         }
+        self.nest(old.character.nesting, old.character.feeds_ragdoll);
         self.expire_values();
         self.make_room();
         if self.character.nesting == 0 {
@@ -122,6 +126,17 @@ impl Instance {
         (new.world, new.time, new.nesting) = (old.world, old.time, old.nesting);
         new.former_names.clone_from(&old.former_names);
         (new.starts, new.holding) = (old.starts, old.holding.clone());
+    }
+
+    fn take_streams(&mut self, old: &Instance) {
+        self.character.random = old.character.random.clone();
+        let keys = |graph: &Graph| {
+            graph.layout.streams.iter().map(|&node| graph.here(node).1.key).collect::<Vec<_>>()
+        };
+        let before: BTreeMap<Id, _> = keys(&old.graph).into_iter().zip(&old.character.streams).collect();
+        for (key, stream) in keys(&self.graph).into_iter().zip(&mut self.character.streams) {
+            before.get(&key).inspect(|&before| stream.clone_from(before));
+        }
     }
 
     /// Copies what eases and holds remember.

@@ -19,7 +19,11 @@ impl Instance {
         if !self.graph.shares_skeleton(&guest.graph) {
             return Err(SwapError::OtherSkeleton);
         }
-        if !guest.nest(self.character.nesting + 1) {
+        let feeds_ragdoll = self.character.feeds_ragdoll || self.graph.layout.feeds_ragdoll[index];
+        if feeds_ragdoll && guest.character.ragdoll_nodes() > 0 {
+            return Err(SwapError::RagdollUnderRagdoll);
+        }
+        if !guest.nest(self.character.nesting + 1, feeds_ragdoll) {
             return Err(SwapError::TooDeep);
         }
         let before = self.unplug(slot);
@@ -34,7 +38,7 @@ impl Instance {
     pub fn unplug(&mut self, slot: GraphSlot) -> Option<Instance> {
         self.keep_event_names();
         let mut guest = self.character.guests[position(&self.graph.program.graph_slots, slot.0)?].take()?;
-        guest.nest(0);
+        guest.nest(0, false);
         guest.expire_values();
         // A guest's own tasks are in its host's list, which the host records again in its next update.
         if self.character.nesting == 0 {
@@ -86,9 +90,13 @@ impl Instance {
     }
 
     /// Returns whether this instance and its guests fit that deep.
-    fn nest(&mut self, nesting: u8) -> bool {
-        self.character.nesting = nesting;
-        nesting <= GuestPath::MAX_DEPTH && self.character.guests_mut().all(|guest| guest.nest(nesting + 1))
+    pub(super) fn nest(&mut self, nesting: u8, feeds_ragdoll: bool) -> bool {
+        (self.character.nesting, self.character.feeds_ragdoll) = (nesting, feeds_ragdoll);
+        let mut slots = self.character.guests.iter_mut().zip(&self.graph.layout.feeds_ragdoll);
+        nesting <= GuestPath::MAX_DEPTH
+            && slots.all(|(guest, &under)| {
+                guest.as_mut().is_none_or(|guest| guest.nest(nesting + 1, feeds_ragdoll || under))
+            })
     }
 
     /// Cached masks point into the frame that computed them, so they cannot move to another.

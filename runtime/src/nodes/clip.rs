@@ -1,9 +1,8 @@
 //! Plays the clip in a slot.
 
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{Node, push_cell};
+use super::{Node, PoseOp, push_cell};
 use crate::clip::{Pass, Playback};
 use crate::clock::{Clock, Source};
 use crate::instance::reload::Previous;
@@ -34,6 +33,39 @@ pub(crate) struct ClipCell {
     run: u32,
     /// The end of a one-shot has been reported.
     spent: bool,
+}
+
+/// Where a clip node stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Playhead {
+    node: PoseIx,
+    pub run: u32,
+    pub time: f64,
+}
+
+impl Playhead {
+    pub fn playback(self, graph: &Graph) -> Option<Playback<'_>> {
+        let PoseOp::Clip(clip) = &graph.program.poses[self.node.at()].op else { return None };
+        clip.playback(graph)
+    }
+}
+
+impl View<'_> {
+    /// The clip that leads a node: through the current state of each machine, the base of each layer blend, and
+    /// the heavier input of each blend.
+    pub(crate) fn playhead(self, node: PoseIx) -> Option<Playhead> {
+        let (op, here) = self.graph.here(node);
+        let branch = match &self.graph.program.poses[node.at()].op {
+            PoseOp::Clip(_) => {
+                let ClipCell { time, run, .. } = self.character.cells.clips[here.cell];
+                return Some(Playhead { node, run, time });
+            }
+            PoseOp::Blend(_) => usize::from(op.branch_weight(self, here, 1) > 0.5),
+            PoseOp::Machine(_) | PoseOp::Matrix(_) => op.branches(self, here).checked_sub(1)?,
+            _ => 0,
+        };
+        self.playhead(op.branch(self, here, branch)?)
+    }
 }
 
 impl ClipDef {
@@ -117,7 +149,7 @@ impl Node for ClipDef {
 
     fn start(&self, run: &mut Run<'_>, here: Here) {
         // The number is drawn for an empty slot too, so that datasets share one random sequence.
-        let fraction = if self.random_start { run.character.random.random::<f64>() } else { 0.0 };
+        let fraction = if self.random_start { run.character.random.draw() } else { 0.0 };
         let time =
             self.playback(run.graph).map_or(0.0, |playback| playback.inside(fraction * playback.length()));
         run.character.cells.clips[here.cell] = ClipCell { time, run: run.character.next_run(), spent: false };

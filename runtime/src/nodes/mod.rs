@@ -3,19 +3,27 @@
 mod blend;
 mod clip;
 mod frame;
+mod gate;
 mod graph_slot;
+mod ik;
 mod layers;
 mod machine;
 mod pose_slot;
+mod ragdoll;
+mod random;
 mod root_override;
 mod selector;
 mod speed;
+mod warp;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::blend::BlendCell;
 pub(crate) use self::clip::ClipCell;
-pub(crate) use self::machine::{MachineCell, StateCell};
+pub(crate) use self::ik::IkCell;
+pub(crate) use self::machine::{MachineCell, MatrixCell, StateCell};
+pub(crate) use self::ragdoll::{RagdollCell, Simulated};
+pub(crate) use self::warp::WarpCell;
 use crate::Graph;
 use crate::clock::Clock;
 use crate::instance::reload::Previous;
@@ -30,13 +38,19 @@ pub mod defs {
     pub use super::blend::{BlendDef, Spacing};
     pub use super::clip::ClipDef;
     pub use super::frame::FrameDef;
+    pub use super::gate::Gate;
     pub use super::graph_slot::GraphSlotDef;
+    pub use super::ik::{IkDef, Solver};
     pub use super::layers::{LayerDef, LayerMode, LayersDef};
     pub use super::machine::defs::*;
+    pub use super::machine::matrix::{Behaviour, Hook, MatrixDef};
     pub use super::pose_slot::PoseSlotDef;
+    pub use super::ragdoll::RagdollDef;
+    pub use super::random::RandomDef;
     pub use super::root_override::RootOverrideDef;
     pub use super::selector::SelectorDef;
     pub use super::speed::SpeedDef;
+    pub use super::warp::{Facing, Landing, WarpAim, WarpDef};
 }
 
 /// What a kind of pose node does. The defaults suit a node that passes one running input through.
@@ -149,6 +163,11 @@ pose_ops! {
     Layers(LayersDef),
     GraphSlot(GraphSlotDef),
     PoseSlot(PoseSlotDef),
+    Ik(IkDef),
+    Warp(WarpDef),
+    Ragdoll(RagdollDef),
+    Random(RandomDef),
+    Matrix(MatrixDef),
 }
 
 impl PoseOp {
@@ -157,8 +176,12 @@ impl PoseOp {
         self.node().inputs(program, visit);
     }
 
-    pub(crate) fn machine(&self) -> Option<&defs::MachineDef> {
-        if let Self::Machine(machine) = self { Some(machine) } else { None }
+    /// The states of a machine or a behaviour matrix.
+    pub fn machine(&self) -> Option<&defs::MachineDef> {
+        match self {
+            Self::Machine(machine) | Self::Matrix(defs::MatrixDef { machine, .. }) => Some(machine),
+            _ => None,
+        }
     }
 }
 

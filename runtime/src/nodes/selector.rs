@@ -15,11 +15,32 @@ pub struct SelectorDef {
     pub options: Vec<(ValueIx, PoseIx)>,
 }
 
-impl SelectorDef {
-    fn choose(&self, run: &mut Run<'_>, here: Here, option: Option<PoseIx>) {
-        run.character.cells.selectors[here.cell] = option;
+// What this selector shares with the random one.
+impl Run<'_> {
+    pub(super) fn select(&mut self, here: Here, option: Option<PoseIx>) {
+        self.character.cells.selectors[here.cell] = option;
         if let Some(option) = option {
-            run.start(option);
+            self.start(option);
+        }
+    }
+
+    /// A change of dataset or an unplugged graph can take the chosen option's pose away.
+    pub(super) fn has_lost_selection(&self, here: Here) -> bool {
+        !self.character.cells.selectors[here.cell].is_some_and(|option| self.view().has_pose(option))
+    }
+
+    pub(super) fn select_as_before(
+        &mut self,
+        here: Here,
+        options: &[(ValueIx, PoseIx)],
+        previous: &Previous<'_>,
+        was: PoseIx,
+    ) {
+        let key = previous.view.running(was).next().map(|option| previous.view.graph.here(option).1.key);
+        let same =
+            options.iter().map(|option| option.1).find(|&pose| Some(self.graph.here(pose).1.key) == key);
+        if same.is_some() {
+            self.select(here, same);
         }
     }
 }
@@ -42,7 +63,7 @@ impl Node for SelectorDef {
     }
 
     fn start(&self, run: &mut Run<'_>, here: Here) {
-        self.choose(run, here, None);
+        run.select(here, None);
         let mut chosen = None;
         for &(condition, pose) in &self.options {
             if run.view().has_pose(pose) {
@@ -52,12 +73,11 @@ impl Node for SelectorDef {
                 }
             }
         }
-        self.choose(run, here, chosen);
+        run.select(here, chosen);
     }
 
     fn refresh(&self, run: &mut Run<'_>, here: Here) {
-        // A change of dataset or an unplugged graph can take the chosen option's pose away.
-        if !self.branch(run.view(), here, 0).is_some_and(|option| run.view().has_pose(option)) {
+        if run.has_lost_selection(here) {
             self.start(run, here);
         }
     }
@@ -68,11 +88,6 @@ impl Node for SelectorDef {
     }
 
     fn resume(&self, run: &mut Run<'_>, here: Here, previous: &Previous<'_>, was: PoseIx) {
-        let key = previous.view.running(was).next().map(|option| previous.view.graph.here(option).1.key);
-        let same =
-            self.options.iter().map(|option| option.1).find(|&pose| Some(run.graph.here(pose).1.key) == key);
-        if same.is_some() {
-            self.choose(run, here, same);
-        }
+        run.select_as_before(here, &self.options, previous, was);
     }
 }

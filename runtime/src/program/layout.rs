@@ -4,6 +4,7 @@ use std::ops::{Add, Range};
 
 use super::{PoseIx, Program, StateIx, ValueIx};
 use crate::instance::cells::Cells;
+use crate::nodes::defs::PoseOp;
 use crate::values::defs::{Owner, ValueOp, ValueType};
 
 /// Derived from the program alone, so every dataset has the same.
@@ -22,6 +23,12 @@ pub(crate) struct Layout {
     pub cached_poses: usize,
     pub mask_values: usize,
     pub reads_joints: bool,
+    /// The nodes that have a random stream, in order.
+    pub streams: Vec<PoseIx>,
+    /// How many bodies each ragdoll node has.
+    pub ragdoll_bodies: Vec<usize>,
+    /// For each graph slot, whether it feeds a ragdoll.
+    pub feeds_ragdoll: Vec<bool>,
 }
 
 /// The value nodes that are reset together.
@@ -42,7 +49,13 @@ impl Layout {
         }
         layout.place_values(program);
         layout.depth = machine_depth(program);
+        layout.feeds_ragdoll = slots_under_ragdolls(program);
         layout
+    }
+
+    /// Gives the node that is being added a random stream.
+    pub fn add_stream(&mut self) {
+        self.streams.push(PoseIx(self.cell_of.len() as u32));
     }
 
     pub fn values_of(&self, owner: Owner) -> &ValueGroup {
@@ -92,12 +105,25 @@ fn machine_depth(program: &Program) -> usize {
     program.root.map_or(0, |root| depths[root.at()])
 }
 
+fn slots_under_ragdolls(program: &Program) -> Vec<bool> {
+    let (mut under, mut slots) = (vec![false; program.poses.len()], vec![false; program.graph_slots.len()]);
+    for (index, pose) in program.poses.iter().enumerate().rev() {
+        let inside = under[index] || matches!(pose.op, PoseOp::Ragdoll(_));
+        pose.op.each_input(program, &mut |input| under[input.at()] = inside);
+        if let PoseOp::GraphSlot(def) = &pose.op {
+            slots[def.slot as usize] |= inside;
+        }
+    }
+    slots
+}
+
 /// An upper bound on what one update adds to the frame's lists.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Room {
     pub tasks: usize,
     pub events: usize,
     pub mask_terms: usize,
+    pub goals: usize,
 }
 
 impl Room {
@@ -110,6 +136,7 @@ impl Room {
             tasks: with(self.tasks, other.tasks),
             events: with(self.events, other.events),
             mask_terms: with(self.mask_terms, other.mask_terms),
+            goals: with(self.goals, other.goals),
         }
     }
 

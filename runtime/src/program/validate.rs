@@ -1,11 +1,11 @@
 //! Checks every index and size in an export once, so that playing it needs no checks.
 
 use super::{MAX_GRAPH_SLOTS, MAX_INPUTS, MAX_POSE_DEPTH, MAX_VALUE_DEPTH, PoseIx, Program, SlotIx, ValueIx};
-use crate::LoadError;
 use crate::export::Export;
+use crate::{LoadError, Skeleton};
 
 /// What a node needs to check its own settings.
-pub(crate) struct Limits<'a>(pub &'a Program);
+pub(crate) struct Limits<'a>(pub &'a Program, &'a Skeleton);
 
 impl Limits<'_> {
     pub fn value(&self, value: impl Into<Option<ValueIx>>) -> bool {
@@ -14,6 +14,10 @@ impl Limits<'_> {
 
     pub fn slot(&self, slot: SlotIx) -> bool {
         slot.at() < self.0.slots.len()
+    }
+
+    pub fn joints(&self, joints: impl IntoIterator<Item = u16>) -> bool {
+        joints.into_iter().all(|joint| usize::from(joint) < self.1.len())
     }
 
     pub fn inputs<T>(&self, inputs: &[T]) -> bool {
@@ -42,7 +46,7 @@ pub(crate) fn validate(export: &Export) -> Result<(), LoadError> {
         require(weights && mask.len() == joints, || "a mask".into())?;
     }
     validate_values(program)?;
-    validate_poses(program)
+    validate_poses(program, &export.skeleton)
 }
 
 fn validate_values(program: &Program) -> Result<(), LoadError> {
@@ -56,13 +60,13 @@ fn validate_values(program: &Program) -> Result<(), LoadError> {
     Ok(())
 }
 
-fn validate_poses(program: &Program) -> Result<(), LoadError> {
+fn validate_poses(program: &Program, skeleton: &Skeleton) -> Result<(), LoadError> {
     // A node's depth is taken by its one user, so a second user, or an earlier one, finds none.
     let mut depths: Vec<Option<usize>> = Vec::with_capacity(program.poses.len());
     let mut owned = vec![false; program.states.len()];
     for (index, pose) in program.poses.iter().enumerate() {
         let name = || format!("pose node {index}");
-        require(pose.op.node().is_valid(&Limits(program)), name)?;
+        require(pose.op.node().is_valid(&Limits(program, skeleton)), name)?;
         let mut deepest = 0;
         pose.op.node().inputs(program, &mut |input: PoseIx| {
             deepest = deepest.max(depths.get_mut(input.at()).and_then(Option::take).unwrap_or(usize::MAX));

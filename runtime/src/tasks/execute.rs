@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::{GuestPath, Op, Task, TaskList};
+use crate::ik::{Goal, Rig};
 use crate::instance::cells::Character;
-use crate::nodes::defs::LayerMode;
-use crate::{Backend, Graph, Pose, Skeleton};
+use crate::nodes::defs::{LayerMode, PoseOp};
+use crate::{Backend, Body, Graph, Pose, Skeleton, Transform};
 
 /// Enough for a tree of eight million samples.
 const BUFFERS: usize = 24;
@@ -30,6 +31,8 @@ pub enum Detail {
 pub struct Scratch {
     buffers: Vec<Buffer>,
     weights: Vec<f32>,
+    /// The animated transforms of a ragdoll's joints.
+    locals: Vec<Transform>,
     backend: Backend,
 }
 
@@ -117,12 +120,13 @@ impl Scratch {
     /// The same, with a chosen SIMD back end. All of them give the same bits.
     pub fn with_backend(skeleton: &Skeleton, backend: Backend) -> Self {
         let buffer = Buffer::new(skeleton.len());
-        Self { weights: buffer.mask.clone(), buffers: vec![buffer; BUFFERS], backend }
+        let locals = Vec::with_capacity(Body::MAX_PER_RAGDOLL);
+        Self { weights: buffer.mask.clone(), locals, buffers: vec![buffer; BUFFERS], backend }
     }
 }
 
 /// The graph and the character that a task belongs to, unless that graph has been unplugged.
-fn owner<'a>(
+pub(crate) fn owner<'a>(
     graph: &'a Graph,
     character: &'a mut Character,
     path: GuestPath,
@@ -168,6 +172,36 @@ fn combine(op: Op, skeleton: &Skeleton, backend: Backend, a: &mut Buffer, b: &mu
     }
 }
 
+/// Runs a solver or shows a ragdoll. Returns `None` if there is nothing to do.
+fn adjust(
+    op: Op,
+    goals: &[Goal],
+    graph: &Graph,
+    character: &Character,
+    rig: &mut Rig<'_>,
+    locals: &mut Vec<Transform>,
+) -> Option<()> {
+    // A guest can be reloaded onto any skeleton.
+    (graph.skeleton().len() == rig.skeleton.len()).then_some(())?;
+    match op {
+        Op::Solve { node, goal, weight } => {
+            let PoseOp::Ik(def) = &graph.program.poses.get(node.at())?.op else { return None };
+            def.solver.solve(rig, &goals[goal as usize..], weight);
+        }
+        Op::Read { node, goal, weight } => {
+            let (def, cell) = graph.ragdoll(node)?;
+            let (Goal::Ragdoll { run, .. }, simulated) = (goals[goal as usize], &character.simulated[cell])
+            else {
+                return None;
+            };
+            (simulated.read == Some(run) && weight > 0.0)
+                .then(|| def.show(rig, &simulated.bodies, weight, locals))?;
+        }
+        _ => {}
+    }
+    Some(())
+}
+
 /// Runs a stretch of the schedule that ends with a whole tree, and returns that tree's pose.
 pub(crate) fn execute<'s>(
     graph: &Graph,
@@ -175,8 +209,10 @@ pub(crate) fn execute<'s>(
     tasks: &mut TaskList,
     stretch: Range<usize>,
     scratch: &'s mut Scratch,
+    detail: Detail,
 ) -> &'s Pose {
-    let Scratch { buffers, weights, backend } = scratch;
+    let Scratch { buffers, weights, locals, backend } = scratch;
+    let world = character.world;
     let skeleton = graph.skeleton();
     let (mut used, mut normalised) = (0, true);
     buffers[0].pose.reshape(skeleton.len());
@@ -204,6 +240,19 @@ pub(crate) fn execute<'s>(
                     .iter_mut()
                     .zip(&*weights)
                     .for_each(|(mask, weight)| *mask *= weight);
+            }
+            Op::Solve { .. } if detail == Detail::NoIk => {}
+            Op::Read { .. } if detail != Detail::Full => {}
+            Op::Drive { .. } => {}
+            Op::Solve { .. } | Op::Read { .. } => {
+                let pose = &mut buffers[used - 1].pose;
+                if !std::mem::replace(&mut normalised, true) {
+                    pose.normalize(*backend);
+                }
+                let mut rig = Rig { pose, skeleton, world };
+                owner.and_then(|(graph, character)| {
+                    adjust(task.op, &tasks.goals, graph, character, &mut rig, locals)
+                });
             }
             Op::Store { cache } => {
                 used -= 1;

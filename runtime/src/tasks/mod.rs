@@ -6,11 +6,12 @@
 mod execute;
 mod masks;
 
-pub(crate) use self::execute::{CachedPose, execute};
+pub(crate) use self::execute::{CachedPose, execute, owner};
 pub use self::execute::{Detail, Scratch};
 pub(crate) use self::masks::{MaskTerm, MaskTerms, WHOLE_BODY};
+use crate::ik::Goal;
 use crate::nodes::defs::LayerMode;
-use crate::program::SlotIx;
+use crate::program::{PoseIx, SlotIx};
 use crate::reserved::Reserved;
 
 pub(crate) type TaskIx = u32;
@@ -58,6 +59,22 @@ pub(crate) enum Op {
         mode: LayerMode,
         weight: f32,
     },
+    /// Runs an IK node's solver. `goal` is the first of its goals.
+    Solve {
+        node: PoseIx,
+        goal: u32,
+        weight: f32,
+    },
+    /// Before the physics step, hands its input to a ragdoll's motors. After it, passes that on.
+    Drive {
+        node: PoseIx,
+        goal: u32,
+    },
+    Read {
+        node: PoseIx,
+        goal: u32,
+        weight: f32,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +88,8 @@ pub(crate) struct Task {
     pub buffers: u8,
     /// The second input needs more buffers, and so runs first.
     pub swapped: bool,
+    /// A ragdoll is in its tree.
+    pub physical: bool,
     /// The tasks in its tree, itself included.
     pub size: u32,
 }
@@ -87,14 +106,15 @@ pub(crate) struct TaskList {
     pub all: Reserved<Task>,
     /// The ones to run: the trees that fill cached poses, and then the pose's own.
     pub order: Reserved<TaskIx>,
-    /// How many of `order` and of `all` belong to cached poses.
-    stored: (usize, usize),
+    pub goals: Reserved<Goal>,
+    /// How many of `order`, of `all` and of `goals` belong to cached poses.
+    stored: (usize, usize, usize),
     pub masks: MaskTerms,
 }
 
 impl TaskList {
     pub fn clear(&mut self) {
-        self.stored = (0, 0);
+        self.stored = (0, 0, 0);
         self.clear_pose();
         self.masks.clear();
     }
@@ -103,14 +123,23 @@ impl TaskList {
     pub fn clear_pose(&mut self) {
         self.order.truncate(self.stored.0);
         self.all.truncate(self.stored.1);
+        self.goals.truncate(self.stored.2);
+    }
+
+    /// How many of the scheduled tasks fill cached poses.
+    pub fn stored_count(&self) -> usize {
+        self.stored.0
     }
 
     pub fn push<const N: usize>(&mut self, path: GuestPath, op: Op, given: [TaskIx; N]) -> TaskIx {
-        let mut task = Task { op, path, inputs: [0; 2], arity: N as u8, buffers: 1, swapped: false, size: 1 };
+        let physical = matches!(op, Op::Drive { .. });
+        let mut task =
+            Task { op, path, physical, inputs: [0; 2], arity: N as u8, buffers: 1, swapped: false, size: 1 };
         let mut needs = [0; 2];
         for (side, input) in given.into_iter().enumerate() {
             task.inputs[side] = input;
             task.size += self.all[input as usize].size;
+            task.physical |= self.all[input as usize].physical;
             needs[side] = self.all[input as usize].buffers;
         }
         task.swapped = needs[1] > needs[0];
@@ -133,7 +162,7 @@ impl TaskList {
     pub fn store(&mut self, path: GuestPath, op: Op, input: TaskIx) {
         let root = self.push(path, op, [input]);
         self.schedule(root);
-        self.stored = (self.order.len(), self.all.len());
+        self.stored = (self.order.len(), self.all.len(), self.goals.len());
     }
 
     /// Appends a tree to the order, from its root backwards: the input that runs second ends just

@@ -83,7 +83,7 @@ impl ValueOp {
         self.family().map_or(Value::Bool(false), |family| family.compute(run, memory))
     }
 
-    pub(crate) fn reads_joints(&self) -> bool {
+    pub fn reads_joints(&self) -> bool {
         matches!(self, Self::Spatial(def) if def.resolves_targets())
     }
 

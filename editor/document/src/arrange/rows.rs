@@ -40,12 +40,14 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
     let mut kind = item.kind.clone();
     let mut rows: Vec<Row> = Vec::new();
     let (mut number, mut pins, mut list_row, mut list_end) = (0, 0, None, None);
+    let mut row_name = None;
     walk(&mut kind, &mut |field, in_list, access| {
         let (this, pin) = (number, pins);
         number += 1;
         pins += usize::from(matches!(access, Access::Pin(_)));
         let applies = field.hint.only_in.is_none_or(|only| Some(only) == item.scope.part());
         let (socket, edits) = match access {
+            Access::Text(name) if field.hint.names_row => return row_name = Some(name.clone()),
             Access::Pin(input) if field.hint.inside == inside => (
                 Some(Socket { key: key.clone(), pin }),
                 input.source().is_none() && input.constant().is_some(),
@@ -53,8 +55,12 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
             _ if field.hint.on_node && inside.is_none() && applies => (None, true),
             _ => return,
         };
-        if in_list.is_none() || in_list != list_row {
+        if in_list.is_none() || in_list != list_row || socket.is_some() {
             let label = match (in_list, &socket) {
+                (Some(_), Some(_)) if let Some(name) = &row_name => match field.name {
+                    "pose" => name.clone(),
+                    _ => format!("{name} {}", field.name),
+                },
                 (Some(row), Some(_)) => format!("{} {}", field.label().trim_end_matches('s'), row + 1),
                 (Some(1..), None) => String::new(),
                 _ => field.label(),

@@ -2,7 +2,8 @@
 
 use limber_runtime::Id;
 use limber_runtime::parts::{
-    BlendDef, Clip, LayerMode, LayersDef, MachineDef, PoseIx, PoseOp, Spacing, StateQuery, StateRef, ValueOp,
+    BlendDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, PoseIx, PoseOp, RagdollDef, Spacing,
+    StateQuery, StateRef, ValueOp, WarpDef,
 };
 
 use crate::compile::{Filling, Logic};
@@ -79,11 +80,54 @@ impl<'a> Checker<'a> {
             PoseOp::Speed(def) => self.of(def.input).clone(),
             PoseOp::RootOverride(def) => self.of(def.input).clone(),
             PoseOp::Machine(def) => self.machine(key, def),
+            PoseOp::Random(def) => self.mixed(key, def.options.iter().map(|option| option.1)),
+            PoseOp::Matrix(def) => {
+                let states = &self.logic.program.states;
+                let traits =
+                    self.mixed(key, def.machine.states().filter_map(|state| states[state.0 as usize].pose));
+                Traits { always_loops: false, ..traits }
+            }
+            PoseOp::Ik(IkDef { gate, .. }) | PoseOp::Ragdoll(RagdollDef { gate, .. }) => {
+                self.over_full_pose(key, gate)
+            }
+            PoseOp::Warp(def) => self.warp(key, def),
             PoseOp::Layers(def) => self.layers(key, def),
             PoseOp::GraphSlot(_) | PoseOp::PoseSlot(_) => {
                 Traits { has_pose: true, full: Some("from the game"), ..Traits::default() }
             }
         }
+    }
+
+    fn over_full_pose(&mut self, key: &Key, gate: &Gate) -> Traits<'a> {
+        let traits = self.of(gate.input).clone();
+        if let (None, Some(clip)) = (traits.full, traits.additive) {
+            let message = format!(
+                "It needs a full pose, and `{clip}` is additive. Put the node after the layer blend."
+            );
+            self.problems.push(Problem::error(key, message));
+        }
+        traits
+    }
+
+    fn warp(&mut self, key: &Key, def: &WarpDef) -> Traits<'a> {
+        let (program, mut waiting, mut clips) = (&self.logic.program, vec![def.gate.input], Vec::new());
+        while let Some(node) = waiting.pop() {
+            let op = &program.poses[node.0 as usize].op;
+            op.each_input(program, &mut |input| waiting.push(input));
+            clips.extend(if let PoseOp::Clip(clip) = op { self.filling.clip(clip.slot) } else { None });
+        }
+        let traits = self.of(def.gate.input).clone();
+        let events = clips.iter().flat_map(|clip| &clip.0.events);
+        if traits.has_pose && !events.into_iter().any(|event| event.id == def.event && event.length > 0.0) {
+            let name =
+                self.logic.names.iter().find(|name| Id::new(name) == def.event).map_or("", String::as_str);
+            let message = format!(
+                "No clip under it has a ranged event `{name}`, so nothing is bent. In the Clips panel, add one over the \
+                 time in which the motion may change."
+            );
+            self.problems.push(Problem::warning(key, message));
+        }
+        traits
     }
 
     /// For a node that may show any of its inputs.

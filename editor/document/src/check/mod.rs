@@ -2,10 +2,12 @@
 
 mod dataset;
 mod flow;
+mod procedural;
 mod structure;
 mod usage;
 
 pub(crate) use self::dataset::dataset;
 pub(crate) use self::flow::flow;
+pub(crate) use self::procedural::procedural;
 pub(crate) use self::structure::structure;
 pub(crate) use self::usage::across_datasets;

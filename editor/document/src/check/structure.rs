@@ -25,6 +25,14 @@ pub(crate) fn structure(document: &Document, logic: &Logic, problems: &mut Vec<P
         }
         match &item.kind {
             Kind::Dataset(dataset) => faulty_dataset(document, key, dataset).into_iter().for_each(error),
+            // A bad preview setting must not stop an export.
+            Kind::Preview(preview) => problems.extend(
+                preview
+                    .steering
+                    .validate()
+                    .err()
+                    .map(|why| Problem::warning(key, format!("In the preview, {why}"))),
+            ),
             Kind::Mask(mask) => {
                 let bad = mask.weights.iter().filter(|(_, weight)| !(0.0..=1.0).contains(*weight));
                 bad.for_each(|(joint, weight)| {

@@ -6,7 +6,7 @@ use limber_runtime::Id;
 use limber_runtime::parts::ValueOp;
 
 use crate::compile::{Filling, Logic};
-use crate::kinds::{Kind, Mask};
+use crate::kinds::{Mask, Ragdoll};
 use crate::{Assets, Document, Key, Problem, Scope};
 
 pub(crate) fn across_datasets(
@@ -25,7 +25,6 @@ pub(crate) fn across_datasets(
         }
     }
     silent_events(document, logic, fillings, problems);
-    joint_readers(document, logic, problems);
 
     let model = assets.model();
     for clip in document.markup().keys().filter(|clip| model.find_clip(clip).is_none()) {
@@ -34,6 +33,10 @@ pub(crate) fn across_datasets(
              markup in the Clips panel."
         );
         problems.push(Problem::warning(&Key::root(), message));
+    }
+    for (key, ragdoll) in document.all::<Ragdoll>(&Scope::Ragdolls) {
+        let problem = if logic.reached.contains(key) { Problem::error } else { Problem::warning };
+        problems.extend(ragdoll.faults(&model.skeleton).into_iter().map(|fault: String| problem(key, fault)));
     }
     for (key, mask) in document.all::<Mask>(&Scope::Masks) {
         let lost: Vec<&str> = mask
@@ -78,16 +81,5 @@ fn silent_events(
             );
             problems.push(Problem::warning(key, message));
         }
-    }
-}
-
-fn joint_readers(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
-    for (key, _) in document
-        .items()
-        .filter(|(key, item)| matches!(item.kind, Kind::JointTarget(_)) && logic.reached.contains(key))
-    {
-        let message = "It reads a joint of the last pose, so the graph can behave differently when the game skips the pose. \
-                       Have the game pass a target, if that matters.";
-        problems.push(Problem::warning(key, message));
     }
 }

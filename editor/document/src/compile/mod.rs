@@ -3,6 +3,7 @@
 mod compiler;
 mod dataset;
 mod machine;
+mod matrix;
 mod rehearsal;
 mod tables;
 
@@ -49,6 +50,7 @@ pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
     let (logic, mut problems) = with_deep_stack(|| Compiler::run(document, skeleton));
     check::structure(document, &logic, &mut problems);
     check::flow(document, &logic, &mut problems);
+    check::procedural(document, &logic, &mut problems);
 
     let mut fillings = BTreeMap::new();
     match assets {

@@ -47,6 +47,11 @@ impl Rehearsal {
         };
         let one = add_value(program, ValueType::Float, ValueOp::Constant(Value::Float(1.0)));
         for passage in &way {
+            // A matrix is held in one state as any machine is.
+            let op = &mut program.poses[passage.node].op;
+            if let (PoseOp::Matrix(matrix), Some(_)) = (&op, passage.state) {
+                *op = PoseOp::Machine(matrix.machine.clone());
+            }
             match (&mut program.poses[passage.node].op, passage.state, passage.input) {
                 (PoseOp::Machine(machine), Some(state), _) => {
                     (machine.entry, machine.entry_overrides, machine.globals) =
@@ -68,6 +73,12 @@ impl Rehearsal {
             }
         }
         if let Some(transition) = transition {
+            // The moment asked for has to come in the source's first pass.
+            for pose in &mut program.poses {
+                if let PoseOp::Clip(clip) = &mut pose.op {
+                    clip.random_start = false;
+                }
+            }
             program.states[way.first()?.state?.0 as usize].transitions.push(transition);
         }
         Some(())
@@ -121,7 +132,7 @@ fn way_to(program: &Program, key: Id) -> Option<Vec<Passage>> {
             }
             _ => {}
         }
-        let PoseOp::Machine(machine) = &pose.op else { continue };
+        let Some(machine) = pose.op.machine() else { continue };
         for index in machine.states() {
             let (def, state) = (&program.states[index.0 as usize], Some(index));
             if let Some(input) = def.pose {

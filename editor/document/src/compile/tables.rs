@@ -1,16 +1,16 @@
-//! The program's tables: parameters, slots, masks and game slots.
+//! The program's tables: parameters, slots, masks, ragdolls and game slots.
 
 use std::collections::BTreeSet;
 
-use limber_runtime::ParameterKind;
-use limber_runtime::parts::{MAX_GRAPH_SLOTS, SlotIx, ValueIx, ValueOp};
+use limber_runtime::parts::{Gate, MAX_GRAPH_SLOTS, SlotIx, ValueIx, ValueOp};
+use limber_runtime::{Body, ParameterKind, Skeleton};
 
 use super::Compiler;
-use crate::kinds::{Kind, Mask, Slot};
-use crate::reflect::{Ref, pin};
+use crate::kinds::{Kind, Mask, OffDuring, Ragdoll, Slot};
+use crate::reflect::{Input, Ref, Wire, pin};
 use crate::{Key, Scope};
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
     pub(super) fn declare_parameters(&mut self) {
         for (key, item) in self.document.children(&Scope::Parameters) {
             if let Some(info) = item.kind.control_parameter() {
@@ -77,6 +77,33 @@ impl Compiler<'_> {
             }
             count
         }))
+    }
+
+    pub fn skeleton(&self) -> Option<&'a Skeleton> {
+        self.skeleton
+    }
+
+    /// A ragdoll's bodies. Its faults are reported with it, once.
+    pub fn ragdoll(&mut self, ragdoll: &Ref<pin::ToRagdoll>) -> Option<Vec<Body>> {
+        let key = ragdoll.get()?;
+        self.logic.reached.insert(key.clone());
+        Some(self.document.get::<Ragdoll>(key)?.bodies_on(self.skeleton?))
+    }
+
+    /// The input, the weight and the off switch of an IK node, a warp or a ragdoll.
+    pub fn gate(
+        &mut self,
+        pose: &Wire<pin::Pose>,
+        weight: &Input<f32>,
+        off: &Option<OffDuring>,
+    ) -> Option<Gate> {
+        let (weight, off_during) = (self.input(weight), off.as_ref().map(|off| self.id(&off.event)));
+        Some(Gate {
+            input: self.pose(pose)?,
+            weight,
+            off_during,
+            fade: off.as_ref().map_or(0.0, |off| off.fade),
+        })
     }
 
     pub fn joint(&mut self, name: &str) -> Option<u16> {

@@ -72,7 +72,7 @@ impl Document {
 impl Transaction<'_> {
     /// Pastes clipboard text with its top left at `at`, and returns the new items of the canvas.
     ///
-    /// A parameter, slot or mask that the graph has under the same name is used; any other is added.
+    /// A parameter, slot, mask or ragdoll that the graph has under the same name is used; any other is added.
     pub fn paste(&mut self, text: &str, scope: &Scope, at: Vec2) -> Result<Vec<Key>, Refusal> {
         let nothing = || Refusal("The clipboard holds no Limber nodes.".into());
         let clip = Document::from_text(Path::new("clipboard"), text).map_err(|_| nothing())?;
@@ -88,7 +88,7 @@ impl Transaction<'_> {
 
         let mut keys: HashMap<Key, Key> = HashMap::new();
         let mut incoming: Vec<Key> = tops.iter().flat_map(|(key, _)| clip.subtree(key)).collect();
-        for list in [Scope::Parameters, Scope::Slots, Scope::Masks] {
+        for list in [Scope::Parameters, Scope::Slots, Scope::Masks, Scope::Ragdolls] {
             for (key, item) in clip.children(&list) {
                 let same = self
                     .named(&list, item.kind.name().unwrap_or_default())

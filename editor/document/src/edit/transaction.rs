@@ -15,7 +15,7 @@ use crate::{Document, Item, Key, Name, Scope, Spot, arrange};
 pub struct Refusal(pub String);
 
 impl Refusal {
-    pub(super) fn gone() -> Self {
+    pub(crate) fn gone() -> Self {
         Self("That no longer exists.".into())
     }
 }

@@ -8,7 +8,7 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use super::FileError;
-use super::text::{Entries, inline, parse, spread};
+use super::text::{Entries, in_rows, inline, parse, spread};
 use crate::kinds::{self, Comment, Kind};
 use crate::{Document, Item, Key, Part, Scope, Spot};
 
@@ -24,8 +24,10 @@ struct GraphFile {
     parameters: Entries<Key, Kind>,
     slots: Entries<Key, Kind>,
     masks: Entries<Key, Kind>,
+    ragdolls: Entries<Key, Kind>,
     datasets: Entries<Key, Kind>,
     presets: Entries<Key, Kind>,
+    preview: Entries<Key, Kind>,
     graphs: Entries<Scope, Entries<Key, Kind>>,
     layout: LayoutFile,
 }
@@ -56,6 +58,8 @@ impl Document {
             (Scope::Parameters, file.parameters),
             (Scope::Slots, file.slots),
             (Scope::Masks, file.masks),
+            (Scope::Ragdolls, file.ragdolls),
+            (Scope::Preview, file.preview),
             (Scope::Datasets, file.datasets),
             (Scope::Presets, file.presets),
         ];
@@ -92,8 +96,17 @@ impl Document {
         if let Some(pose) = self.get::<kinds::Graph>(&Key::root()).and_then(|graph| graph.pose.get()) {
             let _ = writeln!(text, "    pose: {},", inline(pose));
         }
-        for scope in [Scope::Parameters, Scope::Slots, Scope::Masks, Scope::Datasets, Scope::Presets] {
+        for scope in [
+            Scope::Parameters,
+            Scope::Slots,
+            Scope::Masks,
+            Scope::Ragdolls,
+            Scope::Datasets,
+            Scope::Presets,
+            Scope::Preview,
+        ] {
             let line = |(key, item): (&Key, &Item)| match item.kind {
+                Kind::Ragdoll(_) => entry(key, &in_rows(&item.kind, "        "), 2),
                 Kind::Mask(_) | Kind::Dataset(_) | Kind::Preset(_) => {
                     entry(key, &spread(&item.kind, "        "), 2)
                 }
@@ -116,7 +129,11 @@ impl Document {
         text += &section(
             "graphs",
             "{}",
-            &by_canvas(2, &|kind| (!matches!(kind, Kind::Comment(_))).then(|| inline(kind))),
+            &by_canvas(2, &|kind| match kind {
+                Kind::Comment(_) => None,
+                Kind::BehaviourMatrix(_) => Some(in_rows(kind, "            ")),
+                _ => Some(inline(kind)),
+            }),
             1,
         );
 

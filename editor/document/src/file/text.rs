@@ -132,6 +132,29 @@ pub(super) fn spread(value: &impl Serialize, indent: &str) -> String {
     text.replace('\n', &format!("\n{indent}"))
 }
 
+/// A value with the rows of its list on lines of their own, each of which starts with `indent`.
+pub(super) fn in_rows(value: &impl Serialize, indent: &str) -> String {
+    let (mut text, mut depth, mut quoted, mut escaped) = (String::new(), 0, false, false);
+    let mut last = ' ';
+    for letter in inline(value).chars() {
+        match letter {
+            _ if quoted => (quoted, escaped) = (escaped || letter != '"', !escaped && letter == '\\'),
+            '"' => quoted = true,
+            '(' if depth == 2 => text = format!("{}\n{indent}    ", text.trim_end()),
+            ']' if depth == 2 && last == ')' => text += &format!(",\n{indent}"),
+            _ => {}
+        }
+        depth += if quoted {
+            0
+        } else {
+            i32::from(matches!(letter, '(' | '[')) - i32::from(matches!(letter, ')' | ']'))
+        };
+        text.push(letter);
+        last = letter;
+    }
+    text
+}
+
 /// Reads a map that is a setting. Serde's own would let the last of two equal keys win.
 pub(crate) fn unique_map<'de, D, K, V>(deserializer: D) -> Result<BTreeMap<K, V>, D::Error>
 where

@@ -17,16 +17,21 @@ mod clip;
 mod events;
 mod float;
 mod game_slots;
+mod ik;
 mod layers;
 mod logic;
 mod machine;
 mod masks;
+mod matrix;
 mod modifiers;
 mod parameters;
+mod preview;
+mod ragdoll;
 mod selector;
 mod spatial;
 mod state_values;
 mod transition;
+mod warps;
 
 use serde::{Deserialize, Serialize};
 
@@ -36,16 +41,21 @@ pub use self::clip::*;
 pub use self::events::*;
 pub use self::float::*;
 pub use self::game_slots::*;
+pub use self::ik::*;
 pub use self::layers::*;
 pub use self::logic::*;
 pub use self::machine::*;
 pub use self::masks::*;
+pub use self::matrix::*;
 pub use self::modifiers::*;
 pub use self::parameters::*;
+pub use self::preview::*;
+pub use self::ragdoll::*;
 pub use self::selector::*;
 pub use self::spatial::*;
 pub use self::state_values::*;
 pub use self::transition::*;
+pub use self::warps::*;
 use crate::compile::{Compiled, Compiler};
 use crate::query::Phraser;
 use crate::reflect::{Category, Field, KindInfo, PinType, Record};
@@ -170,12 +180,22 @@ kinds! {
     StateMachine(StateMachine),
     Pose(Pose),
     Selector(Selector),
+    RandomSelector(RandomSelector),
+    BehaviourMatrix(BehaviourMatrix),
     SpeedScale(SpeedScale),
     RootMotion(RootMotion),
     LayerBlend(LayerBlend),
     Layer(Layer),
     GraphSlot(GraphSlot),
     PoseSlot(PoseSlot),
+
+    LookAt(LookAt),
+    TwoBoneIk(TwoBoneIk),
+    JointOffset(JointOffset),
+    FootPlacement(FootPlacement),
+    OrientationWarp(OrientationWarp),
+    TargetWarp(TargetWarp),
+    PoweredRagdoll(PoweredRagdoll),
 
     State(State),
     Conduit(Conduit),
@@ -250,8 +270,10 @@ kinds! {
     Graph(Graph),
     Slot(Slot),
     Mask(Mask),
+    Ragdoll(Ragdoll),
     Dataset(Dataset),
     Preset(Preset),
+    Preview(PreviewSettings),
     Comment(Comment),
 }
 
@@ -294,6 +316,8 @@ impl Kind {
                     | (Scope::Masks, Self::Mask(_))
                     | (Scope::Datasets, Self::Dataset(_))
                     | (Scope::Presets, Self::Preset(_))
+                    | (Scope::Ragdolls, Self::Ragdoll(_))
+                    | (Scope::Preview, Self::Preview(_))
             ) || (*scope == Scope::Parameters && category == Category::Parameter);
         };
         let owner = document.item(owner).map(|owner| &owner.kind);
@@ -302,7 +326,7 @@ impl Kind {
             Self::State(_) | Self::Conduit(_) => *part == Part::States,
             Self::Transition(_) => *part == Part::Global || matches!(owner, Some(Self::Conduit(_))),
             Self::EntryOverride(_) => *part == Part::Entry,
-            _ if category == Category::Pose => *part == Part::Pose,
+            _ if category.gives_poses() => *part == Part::Pose,
             _ if self.needs_state() && matches!(owner, Some(Self::Virtual(_))) => false,
             _ => self.is_node() && *part != Part::States,
         }

@@ -85,6 +85,8 @@ kind! {
     TargetParameter("Target", Parameter, Parameter) -> Target {
         /// The name by which the game finds it.
         name: String => [required()];
+        /// Where its handle starts in the preview. It is not exported.
+        preview: Option<Vec3>;
     }
 }
 

@@ -1,6 +1,6 @@
-//! The selector.
+//! The selectors.
 
-use limber_runtime::parts::{PoseOp, SelectorDef};
+use limber_runtime::parts::{PoseOp, RandomDef, SelectorDef};
 
 use super::Describe;
 use crate::Part;
@@ -40,5 +40,35 @@ impl Describe for Selector {
         let options: Vec<_> = self.options.iter().filter_map(&mut option).collect();
         compiler.expect_inputs(self.options.iter().map(|option| &option.pose), options.len())?;
         PoseOp::Selector(SelectorDef { options }).into_compiled()
+    }
+}
+
+kind! {
+    /// Plays one option, drawn by weight each time that it starts. The instance's seed decides the sequence.
+    RandomSelector("Random selector", Pose, Dice) -> Pose {
+        /// The options. One with no pose is skipped.
+        options: Vec<RandomOption> = vec![RandomOption::default(); 2];
+        /// Never draw the same option twice running, if another has weight.
+        avoid_repeats: bool = true;
+    }
+}
+
+record! {
+    /// An option of a random selector.
+    RandomOption {
+        /// The pose to play.
+        pose: Wire<pin::Pose>;
+        /// How likely it is, beside the others.
+        weight: Input<f32> = 1.0f32 => [at_least(0.0)];
+    }
+}
+
+impl Describe for RandomSelector {
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let option =
+            |option: &RandomOption| Some((compiler.input(&option.weight), compiler.pose(&option.pose)?));
+        let options: Vec<_> = self.options.iter().filter_map(option).collect();
+        compiler.expect_inputs(self.options.iter().map(|option| &option.pose), options.len())?;
+        PoseOp::Random(RandomDef { options, avoid_repeats: self.avoid_repeats }).into_compiled()
     }
 }

@@ -30,6 +30,7 @@ impl KindInfo {
 #[allow(missing_docs, reason = "`title` says what each is")]
 pub enum Category {
     Pose,
+    Procedural,
     Machine,
     Input,
     Logic,
@@ -44,10 +45,16 @@ pub enum Category {
 }
 
 impl Category {
+    /// Whether its nodes lie on pose canvases.
+    pub fn gives_poses(self) -> bool {
+        matches!(self, Self::Pose | Self::Procedural)
+    }
+
     /// The heading in the palette and the manual.
     pub fn title(self) -> &'static str {
         match self {
             Self::Pose => "Poses",
+            Self::Procedural => "IK, warps and ragdolls",
             Self::Machine => "State machines",
             Self::Input => "Inputs",
             Self::Logic => "Logic",
@@ -57,7 +64,7 @@ impl Category {
             Self::State => "State values",
             Self::Event => "Events",
             Self::Parameter => "Parameters",
-            Self::Asset => "Slots, masks and datasets",
+            Self::Asset => "Slots, masks, ragdolls and datasets",
             Self::Note => "Notes",
         }
     }
@@ -102,6 +109,15 @@ pub enum Icon {
     Dataset,
     Slot,
     Comment,
+    LookAt,
+    TwoBone,
+    Offset,
+    Feet,
+    Turn,
+    Warp,
+    Ragdoll,
+    Dice,
+    Matrix,
 }
 
 /// What a wire carries.
@@ -164,6 +180,8 @@ pub enum Target {
     Parameter,
     /// A bone mask.
     Mask,
+    /// A ragdoll definition.
+    Ragdoll,
     /// A dataset.
     Dataset,
     /// A state of the machine that the item is, or lies in.
@@ -179,6 +197,7 @@ impl Target {
             Self::Slot => "slot",
             Self::Parameter => "parameter",
             Self::Mask => "mask",
+            Self::Ragdoll => "ragdoll",
             Self::Dataset => "dataset",
             Self::State => "state of this machine",
             Self::GameSlot => "graph slot or pose slot",
@@ -232,6 +251,10 @@ pub struct Hint {
     pub only_in: Option<Part>,
     /// A panel of its own edits it.
     pub hidden: bool,
+    /// A list whose pins are on the node, and whose other settings a view of its own edits.
+    pub own_view: bool,
+    /// Text by which the pins of its row in a list are labelled.
+    pub names_row: bool,
     /// Text that is a clip's name.
     pub clip: bool,
     /// Text that is a joint's name.
@@ -259,13 +282,15 @@ impl Hint {
         inside: None,
         only_in: None,
         hidden: false,
+        own_view: false,
+        names_row: false,
         clip: false,
         joint: false,
         graph_file: false,
         lines: false,
     };
 
-    flags!(required, on_node, hidden, clip, joint, graph_file, lines);
+    flags!(required, on_node, hidden, own_view, names_row, clip, joint, graph_file, lines);
 
     pub(crate) const fn range(self, min: f32, max: f32) -> Self {
         Self { range: [min, max], ..self }

@@ -64,6 +64,7 @@ pub mod pin {
         ToSlot = Target::Slot,
         ToParameter = Target::Parameter,
         ToMask = Target::Mask,
+        ToRagdoll = Target::Ragdoll,
         ToDataset = Target::Dataset,
         ToState = Target::State,
         ToGameSlot = Target::GameSlot,

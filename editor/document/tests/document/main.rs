@@ -6,6 +6,7 @@ mod edits;
 mod files;
 mod limits;
 mod play;
+mod procedural;
 mod projects;
 mod random;
 mod reference;

@@ -4,11 +4,13 @@
 //! over everything under it, and the top one is current.
 
 pub mod defs;
+pub mod matrix;
 mod resume;
 mod state;
 mod transition;
 
 use self::defs::{MachineDef, RootMotionFrom};
+pub(crate) use self::matrix::MatrixCell;
 pub(crate) use self::state::StateCell;
 use super::{Node, push_cell};
 use crate::clock::Clock;
@@ -28,8 +30,19 @@ pub(crate) struct MachineCell {
     depth: u32,
     /// Which of the character's cached poses is this machine's.
     cache: u32,
+    can_freeze: bool,
     /// The layer weight of the cached pose under the states, while there is one.
     frozen: Option<f32>,
+    /// For a behaviour matrix, its own cell.
+    matrix: u32,
+}
+
+impl MachineCell {
+    fn new(layout: &mut Layout, can_freeze: bool) -> Self {
+        let cache = layout.cached_poses as u32;
+        layout.cached_poses += usize::from(can_freeze);
+        Self { depth: 0, cache, can_freeze, frozen: None, matrix: 0 }
+    }
 }
 
 impl MachineDef {
@@ -144,6 +157,13 @@ impl MachineDef {
         moved
     }
 
+    /// Advances the blends and the running states.
+    fn play(&self, run: &mut Run<'_>, here: Here, step: Step) -> Moved {
+        self.advance_blends(run, here, step.dt);
+        self.share_out(run, here, step.weight);
+        self.advance_states(run, here, step)
+    }
+
     /// Records the cached pose and the oldest `count` states, blended.
     fn record_oldest(&self, run: &mut Run<'_>, here: Here, count: usize) -> Shown {
         let MachineCell { cache, frozen, .. } = run.character.cells.machines[here.cell];
@@ -173,9 +193,8 @@ impl Node for MachineDef {
     }
 
     fn add_cell(&self, program: &Program, layout: &mut Layout) -> usize {
-        let cache = layout.cached_poses as u32;
-        layout.cached_poses += usize::from(self.can_freeze(program));
-        push_cell(&mut layout.blank.machines, MachineCell { depth: 0, cache, frozen: None })
+        let cell = MachineCell::new(layout, self.can_freeze(program));
+        push_cell(&mut layout.blank.machines, cell)
     }
 
     fn outlook(&self, graph: &Graph) -> Outlook {
@@ -220,9 +239,7 @@ impl Node for MachineDef {
     fn advance(&self, run: &mut Run<'_>, here: Here, step: Step) -> Moved {
         let checks = !step.outgoing && !step.starting;
         let before = if checks { self.window_start(run.view(), here) } else { None };
-        self.advance_blends(run, here, step.dt);
-        self.share_out(run, here, step.weight);
-        let moved = self.advance_states(run, here, step);
+        let moved = self.play(run, here, step);
         if checks && let Some(way) = self.choose_transition(run, here, before, step.dt) {
             self.take(run, here, way, step);
         }

@@ -31,7 +31,10 @@ impl MachineDef {
         }
 
         let before = old.character.cells.machines[old_here.cell];
-        if before.frozen.is_some() && self.can_freeze(&graph.program) && graph.shares_skeleton(old.graph) {
+        if before.frozen.is_some()
+            && run.character.cells.machines[here.cell].can_freeze
+            && graph.shares_skeleton(old.graph)
+        {
             let cell = &mut run.character.cells.machines[here.cell];
             cell.frozen = before.frozen;
             run.character.caches[cell.cache as usize]

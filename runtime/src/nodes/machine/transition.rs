@@ -127,12 +127,7 @@ impl MachineDef {
         }
         run.leave_state(source);
 
-        let stack = self.stack(run.view(), here);
-        if instant {
-            self.drop_oldest(run, here, stack.len());
-        } else if let Some(level) = stack.iter().position(|&state| state == way.target) {
-            self.freeze(run, here, level + 1);
-        }
+        self.make_way(run, here, way.target, instant);
 
         let mut blend = StateCell { via: way.key, ..StateCell::default() };
         if instant {
@@ -151,9 +146,19 @@ impl MachineDef {
                 run.seek(pose, sync);
             }
         }
-        let arrival = Step { dt: 0.0, sync: None, weight: blend.weight, outgoing: false, starting: true };
+
         self.take_entry_holds(run, here);
-        run.advance_state(way.target, arrival, true);
+        run.advance_state(way.target, Step::arrival(blend.weight), true);
+    }
+
+    /// Stops what cannot run beside a state that is about to start: itself, or without a blend, everything.
+    pub(super) fn make_way(&self, run: &mut Run<'_>, here: Here, target: StateIx, instant: bool) {
+        let stack = self.stack(run.view(), here);
+        if instant {
+            self.drop_oldest(run, here, stack.len());
+        } else if let Some(level) = stack.iter().position(|&state| state == target) {
+            self.freeze(run, here, level + 1);
+        }
     }
 
     /// Replaces the oldest `count` states by a cached pose of how they look now.

@@ -6,6 +6,7 @@ mod datasets;
 mod inputs;
 mod layers;
 mod machines;
+mod matrix;
 mod modifiers;
 mod reload;
 mod slots;

@@ -9,6 +9,7 @@ use crate::support::Sketch;
 const PARAMETERS: &str = "
     Bool b0\n Bool b1\n Trigger t0\n Trigger t1 buffer: 0.2\n Float f0\n Float f1\n Id id\n Vector v\n Target aim
     Virtual both value: <And(inputs: [$b0, $t1])>
+    Ragdoll doll bodies: [(joint: 'body', to: (0, 0.3, 0)), (joint: 'arm', to: (0.3, 0, 0))]
     Mask arm weights: {'body': 0.5, 'arm': 1}\n Mask leg weights: {'leg': 1, 'arm': 0.2}
 ";
 
@@ -120,13 +121,17 @@ impl Writer<'_> {
 
     fn leaf(&mut self) -> String {
         let clip = format!("K{}", self.dice.below(6));
-        match self.dice.below(if self.smooth { 8 } else { 14 }) {
+        match self.dice.below(if self.smooth { 8 } else { 16 }) {
             0 => format!("<Pose(slot: 'slot-{clip}', time: {})>", self.float()),
             1 => format!("<VelocityBlend(speed: {}, clips: [@K0, @K1, @K2, @K4])>", self.float()),
             8 => "@Empty".into(),
             9 => format!("<GraphSlot(name: '{}')>", self.name("slot")),
             10 => format!("<PoseSlot(name: '{}')>", self.name("slot")),
-            11.. => "@Spin".into(),
+            11 | 12 => format!(
+                "<PoweredRagdoll(pose: @{clip}, ragdoll: 'doll', weight: {}, impulse: $v, push: $t0)>",
+                self.float()
+            ),
+            13.. => "@Spin".into(),
             _ => {
                 let speed = self.dice.pick(&["1", "1", "1", "0", "-1", "3"]);
                 let looping = self.dice.pick(&["AsClip", "Loop", "Once"]);
@@ -137,6 +142,9 @@ impl Writer<'_> {
 
     /// A pose graph with at least `depth` levels of machines.
     fn pose(&mut self, depth: usize, in_layer: bool) -> String {
+        if !self.smooth && self.dice.one_in(6) {
+            return self.procedural(depth, in_layer);
+        }
         match self.dice.below(if depth > 0 { 12 } else { 20 }) {
             0 | 1 => {
                 let inputs = [self.pose(depth, in_layer), self.pose(0, in_layer), self.leaf()];
@@ -173,6 +181,37 @@ impl Writer<'_> {
             _ if depth > 0 => self.machine(depth, in_layer),
             7 if self.names < 150 => self.machine(1, in_layer),
             _ => self.leaf(),
+        }
+    }
+
+    fn procedural(&mut self, depth: usize, in_layer: bool) -> String {
+        let (pose, a, b) = (self.pose(depth, in_layer), self.float(), self.float());
+        let gate = format!(
+            "pose: {pose}, weight: {a}, {}",
+            self.sometimes(2, |_| "off_during: (event: 'open')".into())
+        );
+        match self.dice.below(7) {
+            0 => format!(
+                "<LookAt({gate} target: $aim, head: 'arm', spine: [(joint: 'body')], eye: (0, 0.1, 0))>"
+            ),
+            1 => format!(
+                "<JointOffset({gate} joint: 'body', shift: $v, turn: $v, {})>",
+                self.flag(2, "own_axes")
+            ),
+            2 => format!("<TargetWarp({gate} target: $aim, event: 'open')>"),
+            3 => format!("<OrientationWarp({gate} angle: {b}, event: 'open')>"),
+            4 => format!(
+                "<RandomSelector(options: [(pose: {pose}, weight: {a}), (pose: {}, weight: {b})])>",
+                self.leaf()
+            ),
+            _ => format!(
+                "<BehaviourMatrix(states: [(name: 'A', pose: {pose}, enabled: $b0, weights: [1, 1]), \
+                 (name: 'B', pose: {}, scale: {b}, mobility: Left, weights: [3, 1])], activation: {a}, next: $t0, \
+                 pressed: $b1, dragged: $t1, click_end: {}, drag: {}, min_hold: 0.1, blend: 0.3)>",
+                self.leaf(),
+                self.leaf(),
+                self.leaf()
+            ),
         }
     }
 

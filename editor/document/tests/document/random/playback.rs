@@ -6,7 +6,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use limber_document::Kind;
 use limber_runtime::parts::TaskKind;
-use limber_runtime::{Backend, Detail, EventKind, Graph, Id, Instance, Pose, RootMotion, Scratch};
+use limber_runtime::{
+    Backend, Detail, Drive, EventKind, Graph, Id, Instance, NewRagdoll, Physics, Placement, Pose,
+    RagdollHandle, RootMotion, Scratch,
+};
 
 use super::graphs::{SHORTEST_BLEND, random_graph};
 use super::inputs::{stir, time_step};
@@ -19,6 +22,34 @@ struct Game {
     guest: Arc<Graph>,
     graph_slots: Vec<String>,
     pose_slots: Vec<String>,
+}
+
+/// A physics engine that allocates nothing, and puts every body in one place.
+#[derive(Default)]
+struct Tally {
+    made: u64,
+    alive: u64,
+}
+
+impl Physics for Tally {
+    fn add_ragdoll(&mut self, _: &NewRagdoll<'_>) -> RagdollHandle {
+        (self.made, self.alive) = (self.made + 1, self.alive + 1);
+        RagdollHandle(self.made)
+    }
+
+    fn remove_ragdoll(&mut self, _: RagdollHandle) {
+        self.alive -= 1;
+    }
+
+    fn drive(&mut self, _: RagdollHandle, drive: &Drive<'_>) {
+        assert!(
+            drive.targets.iter().all(|target| target.position.is_finite() && target.rotation.is_normalized())
+        );
+    }
+
+    fn read(&self, _: RagdollHandle, bodies: &mut [Placement]) {
+        bodies.fill(Placement { position: Vec3::Y, rotation: glam::Quat::from_rotation_x(1.0) });
+    }
 }
 
 impl Game {
@@ -40,7 +71,7 @@ impl Game {
     }
 
     /// Does what a game might between two updates, and returns the next time step.
-    fn meddle(&self, dice: &mut Dice, instance: &mut Instance) -> f32 {
+    fn meddle(&self, dice: &mut Dice, instance: &mut Instance, physics: &mut Tally) -> f32 {
         let graph = &self.datasets[0];
         stir(dice, instance);
         for slot in self.graph_slots.iter().map(|name| graph.graph_slot(name).unwrap()) {
@@ -60,7 +91,10 @@ impl Game {
         match dice.below(60) {
             0 | 1 => instance.set_dataset(dice.pick(&self.datasets)).unwrap(),
             2 => instance.reload(dice.pick(&self.datasets)),
-            3 => *instance = instance.clone(),
+            3 => {
+                instance.remove_ragdolls(physics);
+                *instance = instance.clone();
+            }
             _ => {}
         }
         time_step(dice)
@@ -109,19 +143,20 @@ fn follow_events(instance: &Instance, open: &mut HashMap<(Id, EventKind), i32>) 
 #[test]
 fn poses_are_sound_events_pair_up_and_nothing_allocates() {
     let (mut deepest, mut frozen) = (0, 0);
-    let mut scratch = Scratch::new(&Sketch::skeleton());
+    let (mut scratch, mut physics) = (Scratch::new(&Sketch::skeleton()), Tally::default());
     for seed in seeds(80) {
         let (game, dice) = (Game::new(seed), &mut Dice::new(seed));
         let (mut instance, mut open) = (Instance::with_seed(game.datasets[0].clone(), seed), HashMap::new());
         for _ in 0..200 {
-            let dt = game.meddle(dice, &mut instance);
+            let dt = game.meddle(dice, &mut instance, &mut physics);
             // A game may ask for the pose again after it has changed something.
             assert_sound(instance.pose(&mut scratch, Detail::Full).unwrap());
             let allocations = allocations::during(|| {
                 instance.update(dt).unwrap();
-                instance
-                    .pose(&mut scratch, dice.pick(&[Detail::Full, Detail::NoPose]))
-                    .inspect(|pose| assert_sound(pose));
+                let detail = dice.pick(&[Detail::Full, Detail::Full, Detail::NoPose]);
+                instance.before_physics(&mut scratch, &mut physics, detail);
+                instance.after_physics(&physics);
+                instance.pose(&mut scratch, detail).inspect(|pose| assert_sound(pose));
             });
             assert_eq!(allocations, 0);
             assert!(instance.root_motion().to_affine().is_finite());
@@ -137,8 +172,13 @@ fn poses_are_sound_events_pair_up_and_nothing_allocates() {
             deepest = instance.states().iter().map(|path| path.split('/').count()).fold(deepest, usize::max);
             frozen += instance.tasks().iter().filter(|task| task.kind == TaskKind::LoadCached).count();
         }
+        instance.remove_ragdolls(&mut physics);
+        assert_eq!(physics.alive, 0);
     }
-    assert!(deepest >= 20 && frozen > 100, "the graphs are too tame: {deepest} deep, {frozen} cached poses");
+    assert!(
+        deepest >= 20 && frozen > 100 && physics.made > 100,
+        "the graphs are too tame: {deepest} deep, {frozen} cached poses"
+    );
 }
 
 #[test]
@@ -150,9 +190,12 @@ fn detail_changes_no_outcome_and_back_ends_change_no_bit() {
             let (dice, mut instance) =
                 (&mut Dice::new(seed), Instance::with_seed(game.datasets[0].clone(), seed));
             let mut scratch = Scratch::with_backend(&Sketch::skeleton(), backend);
+            let mut physics = Tally::default();
             let frame = |_| {
-                let dt = game.meddle(dice, &mut instance);
+                let dt = game.meddle(dice, &mut instance, &mut physics);
                 instance.update(dt).unwrap();
+                instance.before_physics(&mut scratch, &mut physics, detail);
+                instance.after_physics(&physics);
                 let pose = instance.pose(&mut scratch, detail).map(bits);
                 ((instance.states(), instance.events().to_vec(), instance.root_motion()), pose)
             };

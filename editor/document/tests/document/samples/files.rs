@@ -30,13 +30,28 @@ fn each_is_canonical_and_has_no_problems() {
 #[test]
 fn parameters_have_their_documented_names_and_types() {
     let expected = [
-        ("hero", "float speed, bool crouch, bool slide, trigger jump, float distance, id attack, id action"),
+        (
+            "hero",
+            "float speed, bool crouch, bool slide, trigger jump, float distance, id attack, id action, target look, target hand, float height",
+        ),
         ("locomotion", "float speed"),
         ("combat", "id attack"),
         ("slide", "bool crouch, bool slide"),
         ("jump", "trigger jump, float distance"),
         ("layers", "float speed, id action"),
         ("strafe", "float direction, float speed, float aim_yaw, float aim_pitch"),
+        ("reach", "target look, target hand, float height"),
+        (
+            "hills",
+            "float speed, float left height, vector left normal, float right height, vector right normal",
+        ),
+        ("vault", "trigger go, trigger turn, target land, float angle"),
+        ("ragdoll", "trigger hit, trigger die"),
+        (
+            "pet",
+            "float activation, bool may_sleep, trigger next, trigger previous, bool pressed, bool dragged",
+        ),
+        ("flee", "float speed"),
         ("bench", "bool use"),
     ];
     assert!(samples::ALL.iter().map(|sample| sample.name).eq(expected.map(|(name, _)| name)));

@@ -25,7 +25,7 @@ fn export(path: &Path, dataset: &str) -> Arc<Graph> {
     Arc::new(Graph::from_bytes(&bytes).unwrap())
 }
 
-fn sample(name: &str) -> Arc<Graph> {
+pub fn sample(name: &str) -> Arc<Graph> {
     export(&path_of(name, name), "default")
 }
 

@@ -5,7 +5,7 @@
 //! | `clip A 0 10 1 MARKUP` | A clip that moves every joint but the root from x = 0 to 10 in 1 s |
 //! | `markup A MARKUP` | The markup of a clip given to [`Sketch::with_clips`] |
 //! | `slot A` | A slot that no clip node uses |
-//! | `Float speed FIELDS` | A parameter of that kind; also `Mask` and `Dataset` |
+//! | `Float speed FIELDS` | A parameter of that kind; also `Mask`, `Ragdoll` and `Dataset` |
 //! | `result NODE` | The graph's pose; without this line, the machine `m` |
 //! | `state m A FIELDS` | A state of the machine `m`. The first is the entry state |
 //! | `way A B FIELDS` | A transition with the key `A-B`, in the conduit `A~B` |
@@ -23,7 +23,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use limber_document::edit::{Refusal, Transaction};
+use limber_document::kinds::Ragdoll;
 use limber_document::markup::ClipMarkup;
+use limber_document::rigging::Extent;
 use limber_document::{Assets, Build, Document, compile};
 use limber_import::{Model, SourceClip, Track};
 use limber_runtime::{Graph, Skeleton, Transform};
@@ -58,6 +60,33 @@ impl Sketch {
     #[track_caller]
     pub fn with_clips<const N: usize>(script: &str, clips: [(&str, Vec<Track>); N]) -> Self {
         let clips = clips.map(|(name, tracks)| SourceClip::new(name, tracks).unwrap()).into();
+        Self::write(script, clips, "root_joint: \"root\",", |clips| {
+            Model::new(Self::skeleton(), clips).unwrap()
+        })
+    }
+
+    /// A graph for a whole character. `Ragdoll whole` and `Ragdoll upper` are generated from it.
+    #[track_caller]
+    pub fn on(model: &Model, script: &str) -> Self {
+        let mut sketch = Self::write(script, model.clips.clone(), "", |_| model.clone());
+        for (name, extent) in [("whole", Extent::WholeBody), ("upper", Extent::UpperBody)] {
+            if sketch.document.get::<Ragdoll>(&key(name)).is_some() {
+                sketch.edit(|edit| {
+                    edit.set(&key(name), Ragdoll { name: name.into(), bodies: extent.bodies(model) })
+                });
+            }
+        }
+        sketch
+    }
+
+    /// `common` is markup for every clip.
+    #[track_caller]
+    fn write(
+        script: &str,
+        clips: Vec<SourceClip>,
+        common: &str,
+        model: impl FnOnce(Vec<SourceClip>) -> Model,
+    ) -> Self {
         let mut writer = Writer { clips, ..Writer::default() };
         script.lines().for_each(|line| writer.line(&line.trim().replace('\'', "\"")));
         let text = writer.finish();
@@ -67,14 +96,14 @@ impl Sketch {
             let fields = writer.markup.get(&clip.name).map_or("", String::as_str);
             let options =
                 ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-            let markup: ClipMarkup = options.from_str(&format!("(root_joint: \"root\", {fields})")).unwrap();
+            let markup: ClipMarkup = options.from_str(&format!("({common} {fields})")).unwrap();
             Transaction::apply(&mut document, |edit| {
                 edit.set_markup(&clip.name, markup);
                 Ok(())
             })
             .unwrap();
         }
-        Self { document, assets: Assets::new(Model::new(Self::skeleton(), writer.clips).unwrap()) }
+        Self { document, assets: Assets::new(model(writer.clips)) }
     }
 
     #[track_caller]
@@ -188,6 +217,7 @@ impl Writer {
             kind => {
                 let list = match kind {
                     "Mask" => "masks",
+                    "Ragdoll" => "ragdolls",
                     "Dataset" => "datasets",
                     _ => "parameters",
                 };

@@ -1,0 +1,91 @@
+//! How the preview stands in for the game.
+
+use limber_runtime::flee;
+
+use super::Describe;
+use crate::edit::{Refusal, Transaction};
+use crate::reflect::{Access, Ref, Setting, choice, kind, pin};
+use crate::{Document, Scope};
+
+kind! {
+    /// How the preview stands in for the game. It is saved with the graph, and not exported.
+    PreviewSettings("Preview settings", Asset, Target) {
+        /// What the character stands on.
+        ground: Ground;
+        /// What sets the parameters, beside the sliders.
+        driver: Driver;
+        /// The float that a driver sets to its speed, in metres a second.
+        speed: Ref<pin::ToParameter>;
+        /// The float that it sets to its direction of travel, in degrees to the character's left. With one,
+        /// the keyboard strafes; without, it turns the character.
+        direction: Ref<pin::ToParameter>;
+        /// The float that it sets to where the character faces, in degrees from the world's +Z towards +X.
+        heading: Ref<pin::ToParameter>;
+        /// The bool that is true while a key is held, or the character flees.
+        moving: Ref<pin::ToParameter>;
+        /// The trigger that E fires.
+        action: Ref<pin::ToParameter>;
+        /// The speed for W, A, S and D, and for a behaviour matrix's mobility.
+        walk_speed: f32 = 1.4f32 => [range(0.0, 100.0), unit(" m/s")];
+        /// The speed with Shift held.
+        run_speed: f32 = 6.0f32 => [range(0.0, 100.0), unit(" m/s")];
+        /// The trigger that a click on the character fires.
+        clicked: Ref<pin::ToParameter>;
+        /// The bool that is true while the button is down on the character.
+        pressed: Ref<pin::ToParameter>;
+        /// The bool that is true while the character is dragged or falling. With one, it can be picked up.
+        dragged: Ref<pin::ToParameter>;
+        /// How many characters flee.
+        herd: i32 = 6 => [range(1.0, 64.0)];
+        /// How many threats there are.
+        threats: i32 = 2 => [range(0.0, 16.0)];
+        /// How fast a threat chases the nearest character. At 0 the threats move only when dragged.
+        chase_speed: f32 = 1.5f32 => [range(0.0, 10.0), unit(" m/s")];
+        /// The distance between opposite walls. At 0 there are none.
+        arena: f32 = 12.0f32 => [range(0.0, 100.0), unit(" m")];
+        /// The settings of [flee steering](flee.md).
+        steering: flee::Settings => [hidden()];
+    }
+}
+
+impl Describe for PreviewSettings {}
+
+impl Setting for flee::Settings {
+    fn access(&mut self) -> Access<'_> {
+        Access::Table
+    }
+}
+
+choice! {
+    /// The ground of the preview.
+    Ground { Flat = "Flat", Sloped = "Sloped", Stepped = "Stepped", }
+}
+
+choice! {
+    /// What plays the game's part in the preview.
+    Driver { Sliders = "Sliders", Keyboard = "Keyboard", Flee = "Flee", }
+}
+
+impl Document {
+    /// The graph's preview settings, or the defaults.
+    pub fn preview_settings(&self) -> PreviewSettings {
+        self.all::<PreviewSettings>(&Scope::Preview)
+            .next()
+            .map(|(_, settings)| settings.clone())
+            .unwrap_or_default()
+    }
+}
+
+impl Transaction<'_> {
+    /// Replaces the preview settings. The defaults take no place in the file.
+    pub fn set_preview_settings(&mut self, settings: PreviewSettings) -> Result<(), Refusal> {
+        let key = self.children(&Scope::Preview).next().map(|(key, _)| key.clone());
+        match (key, settings == PreviewSettings::default()) {
+            (Some(key), true) => self.remove(&[key])?,
+            (Some(key), false) => self.set(&key, settings)?,
+            (None, true) => {}
+            (None, false) => drop(self.add(&Scope::Preview, settings)),
+        }
+        Ok(())
+    }
+}
