@@ -38,9 +38,9 @@ impl App {
     pub(super) fn ask_to_delete(&mut self, ui: &Ui, keys: Vec<Key>) {
         let document = self.project().document();
         let is_shared = |key: &&Key| {
-            document
-                .item(key)
-                .is_some_and(|item| matches!(item.scope, Scope::Parameters | Scope::Slots | Scope::Masks))
+            document.item(key).is_some_and(|item| {
+                matches!(item.scope, Scope::Parameters | Scope::Slots | Scope::Masks | Scope::Ragdolls)
+            })
         };
         let uses: Vec<String> = keys
             .iter()
@@ -71,6 +71,8 @@ impl App {
         self.notices.tell(ui, format!("{}: {}", command.label(), outcome.label));
         match outcome.place {
             Some((Scope::Slots | Scope::Datasets, _)) => self.show_tab(Tab::Datasets),
+            Some((Scope::Ragdolls, _)) => self.show_tab(Tab::Ragdolls),
+            Some((Scope::Preview, _)) => self.show_tab(Tab::Scene),
             Some((Scope::Masks, _)) => self.show_tab(Tab::Masks),
             None if outcome.clip.is_some() => self.show_tab(Tab::Clips),
             _ => {}

@@ -161,6 +161,13 @@ impl App {
         self.session.preview.twin.as_ref()?.instance.as_ref()
     }
 
+    /// Where each character in the preview stands: the first one, and then the rest of a fleeing herd.
+    pub fn shown_places(&self) -> Vec<glam::Affine3A> {
+        let preview = &self.session.preview;
+        let others = preview.herd.iter().flat_map(|herd| &herd.others).map(|member| member.world);
+        [preview.world].into_iter().chain(others).collect()
+    }
+
     /// The model-space matrices of the joints, as the preview shows them.
     pub fn shown_joints(&self) -> &[glam::Mat4] {
         &self.session.preview.joints
@@ -230,6 +237,7 @@ impl eframe::App for App {
         self.count_gestures(ui);
         self.session.advance(ui.input(|input| input.stable_dt).min(LONGEST_FRAME));
 
+        self.panels.stage.keep_walking_keys(ui);
         let mut actions = if self.dialog.is_none() { self.pressed_commands(ui) } else { Vec::new() };
         let intent = self.draw(ui, &mut actions);
         let naming = self.session.focus.renaming || ui.egui_wants_keyboard_input();

@@ -4,7 +4,7 @@ use eframe::egui::{self, Ui};
 
 use crate::command::Command;
 
-const GESTURES: [(&str, &str); 14] = [
+const GESTURES: [(&str, &str); 17] = [
     ("Add a state or a node", "Right-click the canvas, or drag in a clip"),
     ("Join two states", "Drag from a state's edge to the other"),
     ("Add a global transition", "Drag from the Global box's edge to a state"),
@@ -19,6 +19,9 @@ const GESTURES: [(&str, &str); 14] = [
     ("Pan", "Drag with the middle or right button, or Alt"),
     ("Zoom", "Wheel"),
     ("Orbit the preview", "Drag"),
+    ("Move or turn a target", "Drag its handle with the left or right button"),
+    ("Push a ragdoll", "Click the character"),
+    ("Walk, with the keyboard driver", "Point at the preview; W, A, S, D, Shift, E"),
 ];
 
 pub fn show(ui: &mut Ui) {

@@ -33,7 +33,7 @@ pub struct Screenshot {
     /// The state or machine to open, as a path of names: Ground/Move
     #[arg(long, value_name = "PATH")]
     open: Option<String>,
-    /// What to select: a state, a node, "A to B", Entry, Global, a parameter, a mask or a clip
+    /// What to select: a state, a node, "A to B", Entry, Global, a parameter, a mask, a ragdoll or a clip
     #[arg(long, value_name = "NAME")]
     select: Option<String>,
     /// The panel to bring to the front
@@ -146,8 +146,9 @@ fn unknown(file: &Path, what: &str, name: &str) -> Error {
 }
 
 fn find(document: &Document, canvas: &Scope, name: &str) -> Option<Spot> {
-    let mut items =
-        [canvas, &Scope::Parameters, &Scope::Masks].into_iter().flat_map(|scope| document.children(scope));
+    let mut items = [canvas, &Scope::Parameters, &Scope::Masks, &Scope::Ragdolls]
+        .into_iter()
+        .flat_map(|scope| document.children(scope));
     let item: Option<&Key> = items.find(|(key, _)| document.title(key) == name).map(|(key, _)| key);
     let part = [("Entry", Part::Entry), ("Global", Part::Global)].into_iter().find(|known| known.0 == name);
     let machine_box = canvas

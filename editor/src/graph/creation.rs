@@ -4,7 +4,7 @@ use eframe::egui::Pos2;
 use glam::Vec2;
 use limber_document::arrange::{self, Frame};
 use limber_document::edit::{NewState, Refusal, Socket, Transaction};
-use limber_document::kinds::{Clip, Kind, NamedMask, Parameter};
+use limber_document::kinds::{Clip, Kind, NamedMask, Parameter, PoweredRagdoll};
 use limber_document::{Document, Key, Part, PinType, Scope, Spot};
 
 use super::scene::to_document;
@@ -72,6 +72,9 @@ impl Making {
             Dragged::Clips(clips) => Self::Clips(clips.clone()),
             Dragged::Item(key) => match document.item(key).map(|item| &item.kind) {
                 Some(Kind::Slot(_)) => Self::Slot(key.clone()),
+                Some(Kind::Ragdoll(_)) => Self::Node(Box::new(
+                    PoweredRagdoll { ragdoll: key.clone().into(), ..Default::default() }.into(),
+                )),
                 Some(Kind::Mask(_)) => Self::Node(Box::new(NamedMask { mask: key.clone().into() }.into())),
                 _ => Self::Node(Box::new(Parameter { of: key.clone().into() }.into())),
             },
@@ -86,14 +89,17 @@ impl Making {
         }
     }
 
-    pub fn make(self, cx: &mut Context<'_>, scope: &Scope, at: Pos2, attach: Attach) {
+    pub fn make(mut self, cx: &mut Context<'_>, scope: &Scope, at: Pos2, attach: Attach) {
         let label = match (&self, &attach) {
             (_, Attach::Replacing(_)) => "Change clip",
             _ if scope.part() == Some(Part::States) => "Add state",
             _ => "Add node",
         };
-        let scope = scope.clone();
+        let (scope, model) = (scope.clone(), cx.model().cloned());
         cx.edit_then(label, move |edit| {
+            if let (Self::Node(kind), Some(model)) = (&mut self, model) {
+                edit.set_up(kind, &model);
+            }
             edit.freeing_slots(|edit| self.apply(edit, &scope, to_document(at), attach))
         });
     }

@@ -4,16 +4,21 @@ mod clips;
 mod datasets;
 mod inspector;
 mod masks;
+mod matrix;
 mod outline;
 mod parameters;
 mod parts;
 mod problems;
+mod ragdolls;
+mod scene;
 mod stage;
 mod tasks;
 
 use eframe::egui::{self, Ui};
 use eframe::egui_wgpu::RenderState;
 use egui_dock::{DockState, NodeIndex};
+use limber_document::Key;
+use limber_document::kinds::BehaviourMatrix;
 use serde::{Deserialize, Serialize};
 
 use crate::context::{Action, Context, Dragged};
@@ -33,7 +38,9 @@ pub enum Tab {
     Datasets,
     Clips,
     Masks,
+    Ragdolls,
     Tasks,
+    Scene,
 }
 
 impl Tab {
@@ -50,9 +57,12 @@ pub fn default_layout() -> DockState<Tab> {
     let mut dock = DockState::new(vec![Tab::Graph]);
     let tree = dock.main_surface_mut();
     let [rest, right] = tree.split_right(NodeIndex::root(), 0.745, vec![Tab::Preview]);
-    tree.split_below(right, 0.5, vec![Tab::Inspector]);
-    let [upper, _] =
-        tree.split_below(rest, 0.765, vec![Tab::Clips, Tab::Datasets, Tab::Masks, Tab::Tasks, Tab::Problems]);
+    tree.split_below(right, 0.5, vec![Tab::Inspector, Tab::Scene]);
+    let [upper, _] = tree.split_below(
+        rest,
+        0.765,
+        vec![Tab::Clips, Tab::Datasets, Tab::Masks, Tab::Ragdolls, Tab::Tasks, Tab::Problems],
+    );
     let [graph, left] = tree.split_left(upper, 0.215, vec![Tab::Outline]);
     tree.split_below(left, 0.42, vec![Tab::Parameters]);
     tree.split_below(graph, 0.61, vec![Tab::Logic]);
@@ -66,7 +76,9 @@ pub struct Panels {
     pub outline: outline::Outline,
     inspector: inspector::Inspector,
     parameters: parameters::Parameters,
-    stage: stage::Stage,
+    pub stage: stage::Stage,
+    matrix: matrix::MatrixView,
+    ragdolls: ragdolls::Ragdolls,
     datasets: datasets::Datasets,
     clips: clips::Clips,
     masks: masks::Masks,
@@ -84,12 +96,21 @@ impl Panels {
             datasets: Default::default(),
             clips: Default::default(),
             masks: Default::default(),
+            matrix: Default::default(),
+            ragdolls: Default::default(),
         }
     }
 
     pub fn view(&mut self, pane: Pane) -> &mut GraphView {
         if pane == Pane::Primary { &mut self.primary } else { &mut self.secondary }
     }
+}
+
+/// The behaviour matrix that the secondary view shows in place of a canvas.
+fn selected_matrix<'a>(cx: &Context<'a>) -> Option<(&'a Key, &'a BehaviourMatrix)> {
+    let selected = cx.focus.selected(Pane::Primary);
+    let key = selected.first().filter(|_| selected.len() == 1 && cx.focus.secondary.is_none())?.key()?;
+    Some((key, cx.document.get(key)?))
 }
 
 /// Draws the panels for the dock.
@@ -134,7 +155,12 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
         let (panels, cx) = (&mut *self.panels, &mut *self.cx);
         match tab {
             Tab::Graph => panels.primary.show(ui, cx),
-            Tab::Logic => panels.secondary.show(ui, cx),
+            Tab::Logic => match selected_matrix(cx) {
+                Some((key, matrix)) => panels.matrix.show(ui, cx, key, matrix),
+                None => panels.secondary.show(ui, cx),
+            },
+            Tab::Ragdolls => panels.ragdolls.show(ui, cx),
+            Tab::Scene => scene::show(ui, cx),
             Tab::Outline => panels.outline.show(ui, cx),
             Tab::Parameters => panels.parameters.show(ui, cx),
             Tab::Preview => panels.stage.show(ui, cx),

@@ -1,25 +1,35 @@
 //! The live preview. It plays the very bytes that export writes, through the runtime.
 
 mod audition;
+mod driver;
+mod footing;
 mod guests;
+mod herd;
 mod rehearsal;
 mod twin;
+mod warp_path;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles};
+use limber_document::kinds::{Driver, Kind, PreviewSettings};
 use limber_document::{Build, Key, Project, Rehearsal, Scope};
 use limber_import::Model;
 use limber_runtime::parts::{Activity, NodeActivity};
-use limber_runtime::{Detail, EventKind, Id, Instance, Scratch, Value};
+use limber_runtime::{Detail, EventKind, Id, Instance, Scratch, Target, Value};
 
 pub use self::audition::Audition;
+pub use self::driver::Touch;
+use self::driver::{Hands, Wiring, bearing, tell};
+use self::footing::{Footing, Land, Tick};
 pub use self::guests::Guest;
 use self::guests::Guests;
+pub use self::herd::Herd;
 pub use self::rehearsal::Plan;
 use self::rehearsal::{Rehearsing, loaded};
-use self::twin::Twin;
+pub use self::twin::Twin;
+use self::warp_path::WarpPath;
 
 const FRAME: f32 = 1.0 / 60.0;
 const TRAIL_POINTS: usize = 1200;
@@ -50,6 +60,14 @@ pub enum Control {
     PlayAudition(bool),
     EndAudition,
     HighlightJoint(usize),
+    /// Chooses one of a ragdoll's bodies, by its index.
+    SelectBody(Key, usize),
+    Touch(Touch),
+    MoveThreat {
+        index: usize,
+        to: Vec2,
+        held: bool,
+    },
 }
 
 /// An event that has been reported lately.
@@ -82,6 +100,14 @@ pub struct Preview {
     pub speed: f32,
     pub heard: Vec<Heard>,
     pub activity: Activity,
+    pub settings: PreviewSettings,
+    pub wiring: Wiring,
+    pub land: Land,
+    pub hands: Hands,
+    pub herd: Option<Herd>,
+    pub warp_path: WarpPath,
+    footing: Footing,
+    selected_body: Option<(Key, usize)>,
     guests: Guests,
     /// What the sliders have been set to. By key, so that a value outlives a rename.
     inputs: HashMap<Key, Value>,
@@ -111,23 +137,20 @@ impl Default for Preview {
             speed: 0.0,
             heard: Vec::new(),
             activity: Activity::default(),
+            settings: PreviewSettings::default(),
+            wiring: Wiring::default(),
+            land: Land::default(),
+            hands: Hands::default(),
+            herd: None,
+            warp_path: WarpPath::default(),
+            footing: Footing::default(),
+            selected_body: None,
             guests: Guests::default(),
             inputs: HashMap::new(),
             values: HashMap::new(),
             scratch: None,
         }
     }
-}
-
-/// Updates a character and moves it. Returns false if it had to be put back at the origin, since far
-/// from there floats are too coarse to draw it steadily.
-fn advance(instance: &mut Instance, world: &mut Affine3A, dt: f32) -> bool {
-    instance.set_world_transform(*world).ok();
-    instance.update(dt).ok();
-    let moved = *world * instance.root_motion().to_affine();
-    let near = moved.translation.length() < 2000.0;
-    *world = if near { moved } else { Affine3A::IDENTITY };
-    near
 }
 
 impl Preview {
@@ -164,10 +187,28 @@ impl Preview {
             (Some(graph), None) => self.instance = Some(Instance::new(graph)),
         }
         self.connect(project);
+        self.set_scene(project);
         if !self.playing && self.activity.nodes.is_empty() {
             self.update(0.0);
         }
         self.pair(build);
+    }
+
+    /// Follows the graph's preview settings.
+    fn set_scene(&mut self, project: &Project) {
+        let (document, Some(instance)) = (project.document(), &self.instance) else { return };
+        self.settings = document.preview_settings();
+        self.wiring = Wiring::new(document, &self.settings);
+        self.land = Land::new(document, instance.graph().skeleton(), self.settings.ground);
+        self.herd = (self.settings.driver == Driver::Flee).then(|| self.herd.take().unwrap_or_default());
+        self.herd
+            .iter_mut()
+            .for_each(|herd| herd.arrange(&self.settings, instance, self.world.translation.xz()));
+    }
+
+    /// The body of this ragdoll that is chosen.
+    pub fn body_of(&self, ragdoll: &Key) -> Option<usize> {
+        self.selected_body.as_ref().filter(|chosen| chosen.0 == *ragdoll).map(|chosen| chosen.1)
     }
 
     fn give_inputs(&self, project: &Project, instance: &mut Instance) {
@@ -177,7 +218,11 @@ impl Preview {
                 .control_parameter()
                 .filter(|info| info.kind != limber_runtime::ParameterKind::Trigger)
             {
-                instance.set_value(&info.name, self.inputs.get(key).copied().unwrap_or(info.default)).ok();
+                let at_first = match &item.kind {
+                    Kind::Target(target) if let Some(at) = target.preview => Value::Target(Target::at(at)),
+                    _ => info.default,
+                };
+                instance.set_value(&info.name, self.inputs.get(key).copied().unwrap_or(at_first)).ok();
             }
         }
     }
@@ -208,7 +253,9 @@ impl Preview {
     pub fn restart(&mut self, project: &Project) {
         (self.world, self.speed, self.audition) = (Affine3A::IDENTITY, 0.0, None);
         self.trail.clear();
-        self.twin.iter_mut().for_each(|twin| twin.world = Affine3A::IDENTITY);
+        (self.footing, self.hands, self.warp_path, self.herd) = Default::default();
+        self.twin.iter_mut().for_each(|twin| (twin.world, twin.footing) = Default::default());
+        self.set_scene(project);
         self.guests.reread();
         self.rehearsing.iter_mut().for_each(Rehearsing::rewind);
         self.start_again(project);
@@ -257,6 +304,15 @@ impl Preview {
                 self.audition.iter_mut().for_each(|audition| audition.playing = playing)
             }
             Control::EndAudition => self.audition = None,
+            Control::SelectBody(ragdoll, index) => self.selected_body = Some((ragdoll, index)),
+            Control::Touch(touch) => {
+                self.hands.touch(touch, &self.wiring, &mut self.world, &mut self.footing)
+            }
+            Control::MoveThreat { index, to, held } => {
+                if let Some(threat) = self.herd.as_mut().and_then(|herd| herd.threats.get_mut(index)) {
+                    (threat.position, threat.held) = (to, held);
+                }
+            }
             Control::HighlightJoint(joint) => self.highlighted_joint = Some(joint),
         }
         Ok(())
@@ -290,19 +346,51 @@ impl Preview {
         }
     }
 
-    pub fn update(&mut self, dt: f32) {
-        if let Some(Twin { instance: Some(instance), world, .. }) = &mut self.twin {
+    /// Plays a frame of every character. Returns false if the first one had to be put back at the origin.
+    fn advance_characters(&mut self, dt: f32) -> bool {
+        let (Some(instance), Some(scratch)) = (&mut self.instance, &mut self.scratch) else { return true };
+        let tick = &mut Tick { dt, land: &self.land, detail: self.detail, scratch };
+        let facing = bearing(self.world.transform_vector3(Vec3::Z));
+        let (steer, mut told) = match &mut self.herd {
+            Some(herd) => {
+                herd.think(self.settings.chase_speed, dt);
+                herd.steer(0, self.world, &self.wiring, dt)
+            }
+            None => (
+                self.hands.steer((&self.settings, &self.wiring), instance, facing, &mut self.footing, dt),
+                Vec::new(),
+            ),
+        };
+        told.append(&mut self.hands.pending);
+
+        if let Some(Twin { instance: Some(instance), world, joints, footing, .. }) = &mut self.twin {
+            tell(instance, &told);
             self.guests.feed(instance, 0.0);
-            advance(instance, world, dt);
+            self.land.feel(instance, *world, joints);
+            footing.advance(instance, world, steer, tick);
         }
-        let Some(instance) = &mut self.instance else { return };
+        tell(instance, &told);
+        self.herd.iter_mut().for_each(|herd| herd.advance_others(instance, &self.wiring, tick));
         self.guests.feed(instance, dt);
-        if !advance(instance, &mut self.world, dt) {
+        self.land.feel(instance, self.world, &self.joints);
+        let stayed = self.footing.advance(instance, &mut self.world, steer, tick);
+        self.hands.deliver_push(&mut self.footing, &self.wiring);
+        stayed
+    }
+
+    pub fn update(&mut self, dt: f32) {
+        let before = self.world.translation;
+        if !self.advance_characters(dt) {
             self.trail.clear();
         }
-        let motion = instance.root_motion();
+        let Some(instance) = &self.instance else { return };
+        self.warp_path.follow(instance, self.world);
+        let moved = match instance.mobility().is_some() || self.herd.is_some() {
+            true => before.xz().distance(self.world.translation.xz()),
+            false => instance.root_motion().translation().length(),
+        };
         if dt > 0.0 {
-            self.speed += (motion.translation().length() / dt - self.speed) * (dt * 8.0).min(1.0);
+            self.speed += (moved / dt - self.speed) * (dt * 8.0).min(1.0);
         }
         let here = Vec3::from(self.world.translation);
         if self.trail.last().is_none_or(|last| last.distance(here) > 0.02) {
@@ -354,6 +442,16 @@ impl Preview {
             && instance.graph().skeleton().len() == model.skeleton.len()
         {
             instance.pose(scratch, self.detail).inspect(|pose| pose.model_matrices(&model.skeleton, joints));
+        }
+        let members = self.herd.iter_mut().flat_map(|herd| &mut herd.others);
+        for member in
+            members.filter(|member| member.instance.graph().skeleton().len() == model.skeleton.len())
+        {
+            member.joints.resize(model.skeleton.len(), Mat4::IDENTITY);
+            member
+                .instance
+                .pose(scratch, self.detail)
+                .inspect(|pose| pose.model_matrices(&model.skeleton, &mut member.joints));
         }
         let pose = match (&mut self.audition, &mut self.instance) {
             (Some(audition), _) => Some(audition.pose()),

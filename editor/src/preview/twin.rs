@@ -5,6 +5,7 @@ use limber_document::{Build, Key};
 use limber_runtime::Instance;
 
 use super::Preview;
+use super::footing::Footing;
 use super::rehearsal::loaded;
 
 pub struct Twin {
@@ -12,12 +13,13 @@ pub struct Twin {
     pub instance: Option<Instance>,
     pub world: Affine3A,
     pub joints: Vec<Mat4>,
+    pub(super) footing: Footing,
 }
 
 impl Twin {
     /// It starts where the first character stands, since they share their targets in the world.
     pub fn new(dataset: Key, world: Affine3A) -> Self {
-        Self { dataset, instance: None, world, joints: Vec::new() }
+        Self { dataset, instance: None, world, joints: Vec::new(), footing: Footing::default() }
     }
 }
 

@@ -39,10 +39,16 @@ impl Camera {
             anchor,
             focus: bounds.center() + Vec3::Y * 0.15 * half_size.y,
             yaw: -0.66,
-            pitch: 0.2,
+            // Things spread over the ground are seen from higher up.
+            pitch: 0.2 + 0.12 * (half_size.with_y(0.0).length() / half_size.y - 1.5).clamp(0.0, 5.0),
             distance,
             framing_distance: distance,
         }
+    }
+
+    /// Takes the character's new place as its anchor, without moving.
+    pub fn hold(&mut self, anchor: Vec3) {
+        (self.focus, self.anchor) = (self.focus + self.anchor - anchor, anchor);
     }
 
     /// Applies this frame's drags and scrolling over the viewport.
@@ -101,6 +107,19 @@ impl View {
     pub fn slide(&self, point: Vec3, drag: egui::Vec2) -> Vec3 {
         let depth = (self.eye - point).dot(self.rotation * Vec3::Z);
         self.rotation * vec3(drag.x, -drag.y, 0.0) * depth / self.focal_length
+    }
+
+    /// The direction from the eye through a point of the screen.
+    pub fn ray(&self, through: Pos2) -> Vec3 {
+        let offset = (through - self.rect.center()) / self.focal_length;
+        (self.rotation * vec3(offset.x, -offset.y, -1.0)).normalize()
+    }
+
+    /// The point at a height that lies under a point of the screen, unless that is near the horizon or beyond it.
+    pub fn on_level(&self, through: Pos2, height: f32) -> Option<Vec3> {
+        let ray = self.ray(through);
+        let distance = (height - self.eye.y) / ray.y;
+        (0.0..8.0 * self.eye.distance(self.focus)).contains(&distance).then(|| self.eye + ray * distance)
     }
 
     /// The ray through the viewport's centre, and its steps to the right edge and to the top edge.

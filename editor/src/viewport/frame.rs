@@ -5,6 +5,7 @@ use eframe::egui::{Color32, Rgba};
 use glam::{Mat4, Vec3, Vec3Swizzles, Vec4, vec3};
 
 use super::Scene;
+use super::bounds::Bounds;
 use super::camera::View;
 use super::figure::Figure;
 
@@ -12,6 +13,8 @@ use super::figure::Figure;
 const TO_LIGHT: Vec3 = vec3(-0.5, 0.84, 0.21);
 /// Trails are cut to their newest points, which bounds the size of their vertex buffer.
 pub(super) const MAX_TRAIL_POINTS: usize = 4096;
+
+pub(super) const MAX_CHARACTERS: usize = 64;
 
 /// Mirrors `Frame` in scene.wgsl, which explains the fields.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -24,6 +27,7 @@ pub(super) struct Uniforms {
     to_light: Vec4,
     grid_layout: Vec4,
     pool: Vec4,
+    terrain: Vec4,
     colors: [Vec4; 5],
 }
 
@@ -32,8 +36,9 @@ pub(super) struct Frame {
     /// In pixels.
     pub size: [u32; 2],
     pub uniforms: Uniforms,
-    /// For each bone, three rows of its matrix, then its mask weight and its highlight.
+    /// For each bone of each character, three rows of its matrix, then its mask weight and its highlight.
     pub palette: Vec<[Vec4; 4]>,
+    pub characters: u32,
     /// Whether any bone has a negative scale, which turns its faces inside out.
     pub has_mirrored_bone: bool,
     /// A triangle strip, with each vertex's opacity in `w`.
@@ -43,11 +48,20 @@ pub(super) struct Frame {
 impl Frame {
     pub fn new(scene: &Scene, figure: &Figure, view: &View, size: [u32; 2]) -> Self {
         let origin = Vec3::from(scene.world.translation);
-        let turn = Mat4::from_mat3a(scene.world.matrix3);
-        let joints: Vec<Mat4> = scene.joints.iter().map(|joint| turn * *joint).collect();
+        let crowd = scene.crowd.iter().filter(|other| other.1.len() == scene.joints.len());
+        let characters: Vec<Vec<Mat4>> = [&(scene.world, scene.joints)]
+            .into_iter()
+            .chain(crowd)
+            .take(MAX_CHARACTERS)
+            .map(|(world, joints)| {
+                let place = Mat4::from(glam::Affine3A::from_translation(-origin) * *world);
+                joints.iter().map(|joint| place * *joint).collect()
+            })
+            .collect();
         let mut has_mirrored_bone = false;
-        let palette = figure.bones.iter().map(|bone| {
-            let matrix = bone.skinning_matrix(&joints);
+        let bones = characters.iter().flat_map(|joints| figure.bones.iter().map(move |bone| (bone, joints)));
+        let palette = bones.map(|(bone, joints)| {
+            let matrix = bone.skinning_matrix(joints);
             has_mirrored_bone |= matrix.determinant() < 0.0;
             let weight =
                 scene.joint_weights.and_then(|weights| weights.get(bone.joint)).copied().unwrap_or(0.0);
@@ -62,7 +76,11 @@ impl Frame {
         let palette = palette.collect();
 
         let radius = figure.rest_bounds.radius();
-        let posed = figure.bounds(&joints).unwrap_or(figure.rest_bounds);
+        let posed = characters
+            .iter()
+            .filter_map(|joints| figure.bounds(joints))
+            .reduce(Bounds::union)
+            .unwrap_or(figure.rest_bounds);
         // Never less than the rest pose needs, so the shadow's softness does not pulse with each step.
         let reach = 1.15 * posed.radius().max(radius);
         let to_light = TO_LIGHT.normalize();
@@ -77,7 +95,7 @@ impl Frame {
             camera: view.clip_matrix(origin),
             light,
             eye: (view.eye - origin).extend(-origin.y),
-            rays: view.rays().map(|ray| ray.extend(0.0)),
+            rays: view.rays().map(|ray| ray.extend(figure.bones.len() as f32)),
             to_light: to_light.extend(reach),
             grid_layout: Vec4::new(origin.x.rem_euclid(cell), origin.z.rem_euclid(cell), cell, radius),
             pool: Vec4::new(
@@ -86,12 +104,14 @@ impl Frame {
                 (0.8 * view.eye.distance(view.focus)).max(2.5 * radius),
                 f32::from(scene.joint_weights.is_some()),
             ),
+            terrain: scene.terrain.uniform(origin),
             colors: [colors.sky, colors.ground, colors.grid, colors.trail, colors.heat].map(linear),
         };
         Self {
             size,
             uniforms,
             palette,
+            characters: characters.len() as u32,
             has_mirrored_bone,
             trail: ribbon(scene.trail, origin, 0.014 * radius),
         }

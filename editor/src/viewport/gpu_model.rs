@@ -7,7 +7,7 @@ use glam::Vec4;
 use limber_import::{Material, Model, Texture};
 
 use super::figure::{Geometry, Part};
-use super::frame::Frame;
+use super::frame::{Frame, MAX_CHARACTERS};
 use super::pipelines::{Layouts, MeshPipelines, Pipelines};
 use super::resources::{bind_group, sampled, smooth_sampler, texture_descriptor, write_texture};
 
@@ -35,7 +35,8 @@ impl GpuModel {
         geometry: &Geometry,
     ) -> Self {
         let device = &state.device;
-        let rows = geometry.bone_count.div_ceil(BONES_PER_ROW).max(1);
+        let most_rows = device.limits().max_texture_dimension_2d as usize;
+        let rows = (geometry.bone_count * MAX_CHARACTERS).div_ceil(BONES_PER_ROW).clamp(1, most_rows);
         let palette = device.create_texture(&wgpu::TextureDescriptor {
             usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
             ..texture_descriptor([4 * BONES_PER_ROW as u32, rows as u32], TextureFormat::Rgba32Float)
@@ -72,8 +73,11 @@ impl GpuModel {
     }
 
     pub fn write_palette(&self, queue: &wgpu::Queue, bones: &[[Vec4; 4]]) {
-        let mut rows = vec![[Vec4::ZERO; 4]; BONES_PER_ROW * self.palette.height() as usize];
-        rows[..bones.len()].copy_from_slice(bones);
+        let mut rows = bones.to_vec();
+        rows.resize(
+            BONES_PER_ROW * bones.len().div_ceil(BONES_PER_ROW).clamp(1, self.palette.height() as usize),
+            [Vec4::ZERO; 4],
+        );
         write_texture(queue, &self.palette, bytemuck::cast_slice(&rows));
     }
 
@@ -104,7 +108,7 @@ impl GpuModel {
             if let Some(texture) = texture {
                 pass.set_bind_group(2, &self.images[texture], &[]);
             }
-            pass.draw_indexed(part.indices.clone(), 0, 0..1);
+            pass.draw_indexed(part.indices.clone(), 0, 0..frame.characters);
         }
     }
 }

@@ -6,9 +6,11 @@ mod figure;
 mod frame;
 mod gpu_model;
 mod overlay;
+mod pen;
 mod pipelines;
 mod renderer;
 mod resources;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -20,10 +22,13 @@ use eframe::egui_wgpu::RenderState;
 use glam::{Affine3A, Mat4, Vec3};
 use limber_import::Model;
 
+use self::bounds::Bounds;
 use self::camera::{Camera, View};
 use self::figure::Figure;
 use self::frame::Frame;
+pub use self::pen::{Grip, Handle, Pen};
 use self::renderer::Renderer;
+pub use self::terrain::Terrain;
 
 /// What a [`Viewport`] shows in one frame.
 pub struct Scene<'a> {
@@ -33,6 +38,14 @@ pub struct Scene<'a> {
     pub joints: &'a [Mat4],
     /// Where root motion has taken the character.
     pub world: Affine3A,
+    /// More characters of the same model, each with its place and its joints.
+    pub crowd: &'a [(Affine3A, &'a [Mat4])],
+    /// The ground.
+    pub terrain: Terrain,
+    /// Points of the world to keep in sight with the character. The camera frames them when there are more.
+    pub landmarks: &'a [Vec3],
+    /// Whether the camera stays where it is for now, and then follows on from there.
+    pub holds_camera: bool,
     /// Whether to draw the bones over the skin. A model with no mesh always shows them.
     pub show_skeleton: bool,
     /// The root-motion trail in the world, oldest point first. Empty for none.
@@ -75,7 +88,9 @@ pub struct Viewport {
     /// `None` until the next `show` frames the character.
     camera: Option<Camera>,
     /// How the scene was last shown, for handles.
-    shown: Option<(View, SceneColors)>,
+    shown: Option<(View, SceneColors, Terrain)>,
+    /// How many landmarks there were.
+    landmarks: usize,
 }
 
 /// The model on show.
@@ -94,6 +109,7 @@ impl Viewport {
             subject: None,
             camera: None,
             shown: None,
+            landmarks: 0,
         }
     }
 
@@ -107,14 +123,21 @@ impl Viewport {
         let size = ui.available_size_before_wrap().max(egui::Vec2::splat(1.0));
         let response = ui.allocate_response(size, Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "3D preview"));
-        if response.double_clicked() {
+        if response.double_clicked()
+            | (std::mem::replace(&mut self.landmarks, scene.landmarks.len()) < scene.landmarks.len())
+        {
             self.frame_character();
         }
         let subject = self.subject_for(scene.model);
 
         let position = Vec3::from(scene.world.translation);
-        let camera = self.camera.get_or_insert_with(|| Camera::framing(subject.figure.rest_bounds, position));
-        if self.follow {
+        let camera = self.camera.get_or_insert_with(|| {
+            let landmarks = Bounds::around(scene.landmarks.iter().map(|&landmark| landmark - position));
+            Camera::framing(landmarks.into_iter().fold(subject.figure.rest_bounds, Bounds::union), position)
+        });
+        if scene.holds_camera {
+            camera.hold(position);
+        } else if self.follow {
             camera.anchor = position;
         }
         camera.steer(ui, &response);
@@ -137,16 +160,18 @@ impl Viewport {
         overlay::axes(&painter, &view, &scene.colors);
 
         self.subject = Some(subject);
-        self.shown = Some((view, scene.colors));
+        self.shown = Some((view, scene.colors, scene.terrain));
         response
     }
 
-    /// Shows a point of the world that can be dragged in the view plane, and returns whether it moved.
-    /// Call it after [`Self::show`].
-    pub fn handle(&self, ui: &mut egui::Ui, id: egui::Id, label: &str, position: &mut Vec3) -> bool {
-        self.shown
-            .as_ref()
-            .is_some_and(|(view, colors)| overlay::handle(ui, view, colors, id, label, position))
+    /// For drawing over what [`Self::show`] has just shown.
+    pub fn pen(&self, ui: &egui::Ui) -> Option<Pen> {
+        self.shown.map(|(view, colors, terrain)| Pen {
+            view,
+            colors,
+            terrain,
+            painter: ui.painter_at(view.rect),
+        })
     }
 
     /// Takes the current subject if it is `model`, and loads `model` otherwise.

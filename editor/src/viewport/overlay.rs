@@ -1,6 +1,6 @@
-//! What egui draws over the rendered image: bones, the axes and handles.
+//! What egui draws over the rendered image: bones and the axes.
 
-use eframe::egui::{self, Align2, Color32, CursorIcon, FontId, Painter, Pos2, Sense, Shape, Stroke, vec2};
+use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec3;
 
 use super::camera::View;
@@ -8,7 +8,6 @@ use super::{Scene, SceneColors};
 
 const AXES: [(Vec3, &str); 3] = [(Vec3::X, "X"), (Vec3::Y, "Y"), (Vec3::Z, "Z")];
 const AXIS_LENGTH: f32 = 15.0;
-const HANDLE_RADIUS: f32 = 7.0;
 
 /// Draws every bone if `all` is set, and the highlighted joint with its name in any case.
 pub(super) fn skeleton(painter: &Painter, view: &View, scene: &Scene, all: bool) {
@@ -81,43 +80,8 @@ pub(super) fn axes(painter: &Painter, view: &View, colors: &SceneColors) {
     }
 }
 
-/// A draggable point. Returns whether it moved.
-pub(super) fn handle(
-    ui: &egui::Ui,
-    view: &View,
-    colors: &SceneColors,
-    id: egui::Id,
-    label: &str,
-    position: &mut Vec3,
-) -> bool {
-    let Some(center) = view.project(*position) else { return false };
-    let grip = egui::Rect::from_center_size(center, egui::Vec2::splat(3.0 * HANDLE_RADIUS));
-    // A handle that is dragged out of the viewport keeps its drag, but cannot be picked up there.
-    if !view.rect.intersects(grip) && !ui.ctx().is_being_dragged(id) {
-        return false;
-    }
-    let response =
-        ui.interact(grip.intersect(view.rect), id, Sense::drag()).on_hover_cursor(CursorIcon::Move);
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, label));
-    let drag = response.drag_delta();
-    *position += view.slide(*position, drag);
-
-    let (painter, center) = (ui.painter_at(view.rect), center + drag);
-    // The line to the ground shows how far away the point is.
-    if let Some(below) = view.project(position.with_y(0.0)) {
-        let faint = colors.heat.gamma_multiply(0.45);
-        painter.line_segment([center, below], Stroke::new(1.0, faint));
-        painter.add(Shape::ellipse_filled(below, vec2(4.0, 2.0), faint));
-    }
-    let radius = HANDLE_RADIUS + if response.hovered() || response.dragged() { 1.5 } else { 0.0 };
-    painter.circle(center, radius, colors.sky.gamma_multiply(0.6), Stroke::new(2.0, colors.heat));
-    painter.circle_filled(center, 2.0, colors.heat);
-    tag(&painter, center, label, colors);
-    drag != egui::Vec2::ZERO
-}
-
 /// A name beside a point, on a plate that keeps it legible over the character.
-fn tag(painter: &Painter, point: Pos2, text: &str, colors: &SceneColors) {
+pub(super) fn tag(painter: &Painter, point: Pos2, text: &str, colors: &SceneColors) {
     let galley =
         painter.layout_no_wrap(text.to_owned(), FontId::proportional(crate::theme::SMALL_SIZE), colors.trail);
     let rect = Align2::LEFT_CENTER.anchor_size(point + vec2(16.0, 0.0), galley.size());

@@ -60,11 +60,12 @@ pub(super) fn sampled(
     bind_group(device, layout, [BindingResource::TextureView(view), BindingResource::Sampler(&sampler)])
 }
 
-/// Replaces the whole first level of a texture.
+/// Replaces the first level of a texture, from the top, as far as `bytes` has whole rows.
 pub(super) fn write_texture(queue: &wgpu::Queue, texture: &wgpu::Texture, bytes: &[u8]) {
-    let bytes_per_row = Some((bytes.len() / texture.height() as usize) as u32);
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-    queue.write_texture(texture.as_image_copy(), bytes, layout, texture.size());
+    let row = texture.width() * texture.format().block_copy_size(None).unwrap_or(4);
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+    let size = wgpu::Extent3d { height: (bytes.len() / row as usize) as u32, ..texture.size() };
+    queue.write_texture(texture.as_image_copy(), bytes, layout, size);
 }
 
 /// A list of one optional item as wgpu wants it: empty, and not holding an unused slot, if there is none.

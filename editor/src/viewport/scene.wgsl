@@ -7,6 +7,7 @@ struct Frame {
     light: mat4x4f,
     // w: the height of the ground.
     eye: vec4f,
+    // w: how many bones each character has.
     ray_center: vec4f,
     ray_right: vec4f,
     ray_up: vec4f,
@@ -16,6 +17,8 @@ struct Frame {
     grid_layout: vec4f,
     // xy: the point of the ground that is lit most. z: the radius of the lit pool. w: 1 if a mask shows.
     pool: vec4f,
+    // xy: treads per metre. z: the character's place, in treads. w: a tread's rise; negative for steps.
+    terrain: vec4f,
     sky: vec4f,
     ground: vec4f,
     grid: vec4f,
@@ -50,9 +53,55 @@ fn shadow_place(point: vec3f) -> vec3f {
     return (frame.light * vec4f(point, 1.0)).xyz * vec3f(0.5, -0.5, 1.0) + vec3f(0.5, 0.5, 0.0);
 }
 
+// The ground, as in terrain.rs.
+
+const TREADS = 6.0;
+const MOST_TREADS_CROSSED = 48;
+
+fn tread_place(point: vec3f) -> f32 {
+    return dot(point.xz, frame.terrain.xy) + frame.terrain.z;
+}
+
+fn ramp(place: f32) -> f32 {
+    let through = place - 2.0 * TREADS * floor(place / (2.0 * TREADS));
+    return frame.eye.w + (0.5 * TREADS - abs(through - TREADS)) * abs(frame.terrain.w);
+}
+
+fn ground_height(point: vec3f) -> f32 {
+    let place = tread_place(point);
+    return ramp(select(place, floor(place), frame.terrain.w < 0.0));
+}
+
+// How far along a falling ray uneven ground is, and how bright it is there beside level ground.
+fn meet_terrain(ray: vec3f) -> vec2f {
+    let rate = dot(ray.xz, frame.terrain.xy);
+    let pace = select(rate, 1e-6, abs(rate) < 1e-6);
+    let start = tread_place(frame.eye.xyz);
+    var near = max((ramp(TREADS) - frame.eye.y) / ray.y - 1e-3, 0.0);
+    var tread = floor(start + pace * near);
+    for (var crossed = 0; crossed < MOST_TREADS_CROSSED; crossed++) {
+        let climb = select(ramp(tread + 1.0) - ramp(tread), 0.0, frame.terrain.w < 0.0);
+        let far = (tread + f32(pace > 0.0) - start) / pace;
+        let above = frame.eye.y + ray.y * near - ramp(tread) - climb * (start + pace * near - tread);
+        if above < 0.0 && frame.terrain.w < 0.0 {
+            return vec2f(near, 0.5);
+        }
+        let reached = near + max(above, 0.0) / max(climb * pace - ray.y, 1e-9);
+        if reached <= far {
+            let slope = normalize(vec3f(-climb * frame.terrain.x, 1.0, -climb * frame.terrain.y));
+            let height = (frame.eye.y + ray.y * reached - frame.eye.w) / (TREADS * abs(frame.terrain.w));
+            return vec2f(reached, pow(dot(slope, frame.to_light.xyz) / frame.to_light.y, 3.0) * (1.0 + 0.9 * height));
+        }
+        near = far;
+        tread += sign(pace);
+    }
+    return vec2f(near, 1.0);
+}
+
 // The character.
 
 struct Vertex {
+    @builtin(instance_index) character: u32,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     // z: the alpha below which the surface is cut out.
@@ -63,8 +112,9 @@ struct Vertex {
 }
 
 fn blended_texel(vertex: Vertex, texel: u32) -> vec4f {
-    let x = vertex.bones % BONES_PER_ROW * 4u + texel;
-    let y = vertex.bones / BONES_PER_ROW;
+    let bones = vertex.bones + vertex.character * u32(frame.ray_center.w);
+    let x = bones % BONES_PER_ROW * 4u + texel;
+    let y = bones / BONES_PER_ROW;
     return textureLoad(palette, vec2u(x.x, y.x), 0) * vertex.weights.x
         + textureLoad(palette, vec2u(x.y, y.y), 0) * vertex.weights.y
         + textureLoad(palette, vec2u(x.z, y.z), 0) * vertex.weights.z
@@ -147,7 +197,7 @@ fn shade(surface: Surface, base: vec4f, front: bool) -> vec4f {
     color /= 1.0 + 0.4 * max(max(color.r, max(color.g, color.b)) - 0.5, 0.0);
 
     // The ground hides nothing. What is under it is dimmed, so a foot that sinks in is easy to see.
-    let sunk = saturate((frame.eye.w - surface.position.y) / frame.grid_layout.w * 200.0 - 1.0);
+    let sunk = saturate((ground_height(surface.position) - surface.position.y) / frame.grid_layout.w * 200.0 - 1.0);
     color = mix(color, frame.ground.rgb, 0.7 * sunk);
     return vec4f(encode(color), 1.0);
 }
@@ -212,7 +262,11 @@ fn backdrop_fragment(screen: Screen) -> @location(0) vec4f {
     let ray = frame.ray_center.xyz + frame.ray_right.xyz * screen.place.x + frame.ray_up.xyz * screen.place.y;
     let drop = frame.eye.w - frame.eye.y;
     let meets_ground = drop * ray.y > 0.0;
-    let point = frame.eye.xyz + ray * abs(drop) / max(abs(ray.y), 1e-4);
+    var met = vec2f(abs(drop) / max(abs(ray.y), 1e-4), 1.0);
+    if frame.terrain.w != 0.0 && meets_ground && ray.y < -1e-4 {
+        met = meet_terrain(ray);
+    }
+    let point = frame.eye.xyz + ray * met.x;
 
     let from_pool = (point.xz - frame.pool.xy) / frame.pool.z;
     let spread = 1.0 / (1.0 + dot(from_pool, from_pool));
@@ -225,7 +279,9 @@ fn backdrop_fragment(screen: Screen) -> @location(0) vec4f {
 
     let uv = shadow_place(point).xy;
     let shadow = textureSampleLevel(image, image_sampler, uv, 0.0).r * f32(all(uv == saturate(uv)));
-    let floor = mix(frame.ground.rgb, frame.grid.rgb, grid) * (1.0 - shadow);
+    // The grid runs askew to steps, and at full strength would hide their edges.
+    let lined = grid * select(1.0, 0.3, frame.terrain.w < 0.0);
+    let floor = mix(frame.ground.rgb, frame.grid.rgb, lined) * (1.0 - shadow) * met.y;
 
     // Noise of under one step hides the bands that so dark a gradient would have.
     let noise = fract(52.982918 * fract(dot(screen.clip.xy, vec2f(0.06711056, 0.00583715)))) - 0.5;

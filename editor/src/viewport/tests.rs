@@ -74,6 +74,10 @@ fn harness(model: Model, gpu: Option<RenderState>) -> Harness<'static, Stage> {
             model: &stage.model,
             joints: &stage.joints,
             world: stage.world,
+            crowd: &[],
+            terrain: Terrain::default(),
+            landmarks: &[],
+            holds_camera: false,
             show_skeleton: false,
             trail: &[],
             joint_weights: stage.weights.as_deref(),
@@ -81,7 +85,14 @@ fn harness(model: Model, gpu: Option<RenderState>) -> Harness<'static, Stage> {
             colors: COLORS,
         };
         stage.viewport.show(ui, &scene);
-        stage.viewport.handle(ui, egui::Id::new("target"), "target", &mut stage.target);
+        let handle = Handle {
+            id: egui::Id::new("target"),
+            label: "target",
+            tagged: true,
+            grip: Grip::Free,
+            color: COLORS.heat,
+        };
+        stage.viewport.pen(ui).unwrap().handle(ui, &handle, &mut stage.target, None);
     };
     builder.build_ui_state(show, stage)
 }

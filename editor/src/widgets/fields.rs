@@ -6,7 +6,7 @@ use limber_document::kinds::Kind;
 use limber_document::reflect::{Access, FieldInfo, Target};
 use limber_document::{Key, Name};
 
-use super::{matches, named, search};
+use super::{joint_pick, matches, named, search};
 use crate::context::{Action, Context};
 
 /// What a control is for.
@@ -67,7 +67,7 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
 }
 
 /// A number to three decimals, without the zeros at its end.
-fn short(number: f64) -> String {
+pub fn short(number: f64) -> String {
     let text = format!("{:.3}", number + 0.0);
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
 }
@@ -101,7 +101,8 @@ impl Control<'_> {
                 };
                 parts.into_iter().fold(false, |changed, axis| part(axis) | changed)
             }
-            Access::Text(text) if hint.clip || hint.joint => self.pick_from_model(ui, cx, text),
+            Access::Text(text) if hint.joint => self.joint(ui, cx, text),
+            Access::Text(text) if hint.clip => self.pick_from_model(ui, cx, text),
             Access::Text(path) if hint.graph_file => self.graph_file(ui, cx, path),
             Access::Text(text) if hint.lines => {
                 let edit = egui::TextEdit::multiline(text).desired_width(self.width).desired_rows(5);
@@ -194,6 +195,20 @@ impl Control<'_> {
                 )
             });
             picked.map(|picked| *name = picked).is_some() || typed
+        });
+        row.inner
+    }
+
+    /// A list of the joints, and a button to pick one in the preview.
+    fn joint(self, ui: &mut Ui, cx: &Context<'_>, text: &mut String) -> bool {
+        let side = ui.spacing().interact_size.y;
+        let size = egui::vec2(self.width, side);
+        let row = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            let listed = Self { width: self.width - side - 1.0, ..self }.pick_from_model(ui, cx, text);
+            ui.spacing_mut().button_padding.x = 2.0;
+            let picked = joint_pick::button(ui, &format!("Pick {} in the preview", self.label));
+            picked.map(|picked| *text = picked).is_some() || listed
         });
         row.inner
     }

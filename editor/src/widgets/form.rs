@@ -57,7 +57,10 @@ impl<'a> Form<'a> {
         fields: impl IntoIterator<Item = Field<'f>>,
     ) {
         for Field { info, access } in fields {
-            if !info.hint.hidden && info.hint.only_in.is_none_or(|only| Some(only) == self.part) {
+            if !info.hint.hidden
+                && !info.hint.own_view
+                && info.hint.only_in.is_none_or(|only| Some(only) == self.part)
+            {
                 let untouched = self.changed.is_none();
                 ui.push_id(info.name, |ui| self.field(ui, cx, info, access));
                 self.edited = self.edited.or(Some(info).filter(|_| untouched && self.changed.is_some()));
@@ -133,10 +136,14 @@ impl<'a> Form<'a> {
                 return;
             }
         }
-        let Access::Group(fields) = access else {
+        let Access::Group(mut fields) = access else {
             let changed = Control { owner: self.owner, field, label, width }.show(ui, cx, access);
             return self.note(field, changed);
         };
+        // Pins that go by their row's name are on the node, where there is room for them.
+        if fields.iter().any(|field| field.info.hint.names_row) {
+            fields.retain(|field| !matches!(field.access, Access::Pin(_)));
+        }
         let is_number = |field: &Field<'_>| matches!(field.access, Access::Float(_));
         let shares: f32 = fields.iter().map(|field| if is_number(field) { 0.6 } else { 1.0 }).sum();
         let each = (width - ui.spacing().item_spacing.x * (fields.len() - 1) as f32) / shares;

@@ -3,6 +3,7 @@
 pub mod conditions;
 pub mod fields;
 pub mod form;
+pub mod joint_pick;
 mod picking;
 
 use eframe::egui::{self, Align2, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
@@ -101,6 +102,16 @@ pub fn toolbar<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {
         egui::Frame::new().inner_margin(theme::TOOLBAR_MARGIN).show(ui, |ui| ui.horizontal(add).inner).inner;
     ui.add_space(-ui.spacing().item_spacing.y);
     inner
+}
+
+/// A cell of a table.
+pub fn cell<T>(ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui) -> T) -> T {
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    let sized = |ui: &mut Ui| {
+        ui.set_min_width(width);
+        add(ui)
+    };
+    ui.allocate_ui_with_layout(egui::vec2(width, theme::ROW_HEIGHT), layout, sized).inner
 }
 
 pub fn at_right<T>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> T) -> T {

@@ -235,7 +235,7 @@ kind! {
         /// The joint that the legs hang from.
         hips: String => [required(), joint()];
         /// The feet. The preview sets each height and normal that is wired straight from a parameter.
-        feet: Vec<Foot> => [own_view()];
+        feet: Vec<Foot>;
         /// Whether the heights and the normals are relative to the character, or in the world.
         space: Space;
         /// How far up or down a foot may go.

@@ -18,6 +18,12 @@ impl RagdollBody {
         [twist * mirror, bend, bend.cross(twist) * mirror]
     }
 
+    /// The same body for the joint on the character's other side.
+    pub fn mirrored(&self, joint: &str) -> Self {
+        let [from, to] = [self.from, self.to].map(|end| end.with_x(0.0 - end.x));
+        Self { joint: joint.to_owned(), from, to, ..self.clone() }
+    }
+
     fn compile(&self, rest: Rest<'_>, joint: u16, parent: Option<(usize, u16)>) -> Body {
         let [twist, bend, side] = self.limit_axes(rest.position(joint));
         let frame = Quat::from_mat3(&Mat3::from_cols(twist, bend, twist.cross(bend))).normalize();
@@ -53,6 +59,14 @@ impl Ragdoll {
             .iter()
             .map(|&(joint, body)| body.compile(rest, joint, rest.above(joint).find_map(index)))
             .collect()
+    }
+
+    /// The index of the body that lies across from the one at `index`, in the rest pose.
+    pub fn opposite(&self, skeleton: &Skeleton, index: usize) -> Option<usize> {
+        let place = |body: &RagdollBody| Some(Rest(skeleton).position(skeleton.find(&body.joint)? as u16));
+        let here = place(self.bodies.get(index)?)?;
+        let across = |there: Vec3| there.distance(here.with_x(-here.x)) < 0.2 * here.x.abs();
+        self.bodies.iter().position(|body| place(body).is_some_and(across))
     }
 
     /// What is wrong with it beyond the range of single settings, each with the cure.

@@ -4,7 +4,7 @@ mod many;
 mod transition;
 
 use eframe::egui::{self, RichText, Ui};
-use limber_document::kinds::{Curve, Kind, Transition};
+use limber_document::kinds::{Curve, FootPlacement, Kind, Transition};
 use limber_document::reflect::Record;
 use limber_document::{Icon, Key, Part, Scope, Spot};
 use limber_runtime::parts::FloatDef;
@@ -61,6 +61,8 @@ impl Inspector {
         match &item.kind {
             Kind::Dataset(_) => super::datasets::parent(ui, cx, key),
             Kind::Curve(curve) => plot(ui, curve),
+            Kind::Ragdoll(ragdoll) => super::ragdolls::body_settings(ui, cx, key, ragdoll),
+            Kind::FootPlacement(node) => offer_ground_parameters(ui, cx, key, node),
             Kind::Clip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),
             Kind::Slot(_) => filled_by(ui, cx, key),
             _ => {}
@@ -148,6 +150,15 @@ fn machine_box(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
         ),
     }
     ways(ui, cx, scope);
+}
+
+fn offer_ground_parameters(ui: &mut Ui, cx: &mut Context<'_>, key: &Key, node: &FootPlacement) {
+    let help = "Makes a parameter for each height and normal, for the game and the preview to set.";
+    let unwired = node.feet.iter().any(|foot| foot.height.source.is_none() || foot.normal.source.is_none());
+    if unwired && ui.button("Wire ground parameters").on_hover_text(help).clicked() {
+        let key = key.clone();
+        cx.edit("Wire ground parameters", move |edit| edit.wire_ground(&key));
+    }
 }
 
 fn filled_by(ui: &mut Ui, cx: &mut Context<'_>, slot: &Key) {

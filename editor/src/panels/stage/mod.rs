@@ -1,19 +1,24 @@
 //! The 3D preview, with its overlays.
 
-use eframe::egui::{self, Align2, RichText, Ui, vec2};
+mod arena;
+pub mod bodies;
+mod pointer;
+mod targets;
+
+use eframe::egui::{self, Align2, Response, RichText, Ui, vec2};
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as glyph;
-use limber_document::kinds::Mask;
-use limber_document::{Rehearsal, Scope};
-use limber_runtime::{Target, Value};
+use glam::Vec3;
+use limber_document::Rehearsal;
+use limber_document::kinds::{Driver, Mask, Ragdoll};
 
 use super::parts::Parts;
 use crate::command::Command;
 use crate::context::{Action, Context};
-use crate::preview::Control;
+use crate::preview::{Control, Twin};
 use crate::theme;
-use crate::viewport::{Scene, Viewport};
-use crate::widgets::{self, toggle, tool};
+use crate::viewport::{Pen, Scene, Viewport};
+use crate::widgets::{self, joint_pick, toggle, tool};
 
 pub struct Stage {
     viewport: Viewport,
@@ -23,6 +28,10 @@ pub struct Stage {
     skeleton: bool,
     trail: bool,
     parts: Parts,
+    /// The keyboard driver is listening, since the pointer is over the view.
+    walking: bool,
+    /// The graph has been told that the button is down on the character.
+    pressed: bool,
 }
 
 impl Stage {
@@ -34,6 +43,16 @@ impl Stage {
             skeleton: false,
             parts: Parts::default(),
             trail: true,
+            walking: false,
+            pressed: false,
+        }
+    }
+
+    /// Keeps the keys that walk the character from counting as shortcuts. Call it before those are read.
+    pub fn keep_walking_keys(&mut self, ui: &Ui) {
+        let walks = |event: &egui::Event| matches!(event, egui::Event::Key { key, modifiers, .. } if pointer::WALKING_KEYS.contains(key) && !modifiers.command);
+        if std::mem::take(&mut self.walking) {
+            ui.input_mut(|input| input.events.retain(|event| !walks(event)));
         }
     }
 
@@ -50,15 +69,33 @@ impl Stage {
         let mask = cx.focus.mask(cx.document).and_then(|mask| cx.document.get::<Mask>(mask));
         let weights = mask.map(|mask| mask.weights_on(&model.skeleton));
         let visible = self.parts.visible(model);
+        let herd = preview.herd.as_ref().filter(|_| preview.audition.is_none());
+        let crowd: Vec<_> = herd
+            .iter()
+            .flat_map(|herd| &herd.others)
+            .map(|member| (member.world, &member.joints[..]))
+            .collect();
+        let walls = herd.and_then(|herd| herd.walls()).into_iter().flat_map(arena::corners);
+        let targets = targets::placed(cx).into_iter().map(|target| target.1);
+        let landmarks: Vec<Vec3> =
+            walls.map(|corner| Vec3::new(corner.x, 0.0, corner.y)).chain(targets).collect();
         let scene = Scene {
+            crowd: &crowd,
+            landmarks: &landmarks,
+            terrain: preview.land.terrain,
+            holds_camera: preview.hands.is_airborne() || herd.is_some_and(|herd| herd.walls().is_some()),
             model: &visible,
             joints: &preview.joints,
             world: preview
                 .audition
                 .as_ref()
                 .map_or(preview.world, |audition| preview.world * audition.placement()),
-            show_skeleton: self.skeleton,
-            trail: if self.trail && preview.audition.is_none() { &preview.trail } else { &[] },
+            show_skeleton: self.skeleton || joint_pick::is_picking(ui),
+            trail: if self.trail && preview.audition.is_none() && herd.is_none() {
+                &preview.trail
+            } else {
+                &[]
+            },
             joint_weights: weights.as_deref(),
             highlighted_joint: preview.highlighted_joint,
             colors: theme::colors().scene,
@@ -68,45 +105,12 @@ impl Stage {
             .twin
             .as_ref()
             .filter(|twin| twin.joints.len() == preview.joints.len() && preview.audition.is_none());
-        match twin {
-            None => drop(self.viewport.show(ui, &scene)),
-            Some(twin) => {
-                let (left, right) = area.split_left_right_at_fraction(0.5);
-                let beside = self.beside.get_or_insert_with(|| Viewport::new(self.render_state.as_ref()));
-                beside.follow = self.viewport.follow;
-                let second = Scene { joints: &twin.joints, world: twin.world, trail: &[], ..scene };
-                let halves = [
-                    (&mut self.viewport, &scene, left.with_max_x(left.right() - 1.0), &preview.dataset),
-                    (beside, &second, right, &twin.dataset),
-                ];
-                for (viewport, scene, half, dataset) in halves {
-                    viewport.show(
-                        &mut ui.new_child(
-                            egui::UiBuilder::new().id_salt(half.left() > area.left()).max_rect(half),
-                        ),
-                        scene,
-                    );
-                    let font = egui::FontId::proportional(theme::BODY_SIZE);
-                    ui.painter_at(half).text(
-                        half.center_bottom() - vec2(0.0, 6.0),
-                        Align2::CENTER_BOTTOM,
-                        cx.document.title(dataset),
-                        font,
-                        theme::colors().strong,
-                    );
-                }
-            }
-        }
-        for (key, _) in cx
-            .document
-            .children(&Scope::Parameters)
-            .filter(|(_, item)| item.kind.control_parameter().is_some())
-        {
-            if let Some(Value::Target(Target::World(mut at, turn))) = preview.value(key)
-                && self.viewport.handle(ui, ui.id().with(key), &cx.document.title(key), &mut at)
-            {
-                cx.control(Control::Set(key.clone(), Value::Target(Target::World(at, turn))));
-            }
+        let view = match twin {
+            None => self.viewport.show(ui, &scene),
+            Some(twin) => self.side_by_side(ui, cx, &scene, twin),
+        };
+        if let Some(pen) = self.viewport.pen(ui) {
+            self.interact(ui, cx, &pen, &scene, &view);
         }
 
         let overlay = |ui: &mut Ui, layout: egui::Layout| {
@@ -115,11 +119,65 @@ impl Stage {
         let mut corner = overlay(ui, egui::Layout::right_to_left(egui::Align::Min));
         self.buttons(&mut corner);
         self.parts.menu(&mut corner, model);
+        if tool(&mut corner, glyph::MOUNTAINS, "Choose the ground and the driver").clicked() {
+            cx.act(Action::ShowTab(super::Tab::Scene));
+        }
         let mut top = overlay(ui, egui::Layout::top_down(egui::Align::Min));
-        top.set_max_width(area.width() - 150.0);
+        top.set_max_width(area.width() - 175.0);
         status(&mut top, cx);
         if twin.is_none() {
             readouts(ui, cx, area);
+        }
+    }
+
+    /// Returns the response of the first character's half.
+    fn side_by_side(&mut self, ui: &mut Ui, cx: &Context<'_>, scene: &Scene<'_>, twin: &Twin) -> Response {
+        let area = ui.available_rect_before_wrap();
+        let (left, right) = area.split_left_right_at_fraction(0.5);
+        let beside = self.beside.get_or_insert_with(|| Viewport::new(self.render_state.as_ref()));
+        beside.follow = self.viewport.follow;
+        let second = Scene { joints: &twin.joints, world: twin.world, trail: &[], ..*scene };
+        let halves = [
+            (&mut self.viewport, scene, left.with_max_x(left.right() - 1.0), &cx.preview.dataset),
+            (beside, &second, right, &twin.dataset),
+        ];
+        let [first, _] = halves.map(|(viewport, scene, half, dataset)| {
+            let view = viewport.show(
+                &mut ui.new_child(egui::UiBuilder::new().id_salt(half.left() > area.left()).max_rect(half)),
+                scene,
+            );
+            let (at, font) =
+                (half.center_bottom() - vec2(0.0, 6.0), egui::FontId::proportional(theme::BODY_SIZE));
+            ui.painter_at(half).text(
+                at,
+                Align2::CENTER_BOTTOM,
+                cx.document.title(dataset),
+                font,
+                theme::colors().strong,
+            );
+            view
+        });
+        first
+    }
+
+    /// Draws what lies over the picture, and follows the pointer and the keys. Later things lie on top.
+    fn interact(&mut self, ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, view: &Response) {
+        if joint_pick::is_picking(ui) {
+            return pointer::pick_joint(ui, cx, pen, scene, view);
+        }
+        // While a ragdoll is being edited, a click selects a body and does not push it.
+        let editing = cx.focus.inspected().is_some_and(|key| cx.document.get::<Ragdoll>(key).is_some());
+        if !editing && cx.preview.audition.is_none() {
+            pointer::touch(ui, cx, pen, scene, &mut self.pressed);
+        }
+        bodies::show(ui, cx, pen, scene, view.interact_pointer_pos().filter(|_| view.clicked()));
+        if let Some(herd) = cx.preview.herd.as_ref().filter(|_| cx.preview.audition.is_none()) {
+            arena::show(ui, cx, pen, herd);
+        }
+        targets::show(ui, cx, pen);
+        if cx.preview.settings.driver == Driver::Keyboard {
+            self.walking = view.contains_pointer() && !ui.egui_wants_keyboard_input();
+            pointer::walk(ui, cx, pen, self.walking);
         }
     }
 
@@ -149,6 +207,9 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
             .truncate();
         widgets::named(ui.add(button), label).on_hover_text(label).clicked()
     };
+    if joint_pick::is_picking(ui) && banner(ui, "Click a joint".into(), "Stop picking") {
+        joint_pick::cancel(ui);
+    }
     if let Some(audition) = &preview.audition {
         if banner(ui, format!("Clip: {}", audition.name), "Back to the graph") {
             cx.control(Control::EndAudition);

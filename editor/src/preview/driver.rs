@@ -1,0 +1,211 @@
+//! Plays the game's part for the first character: walks it by the keyboard or a behaviour matrix's mobility,
+//! and lets the pointer press it, push it and carry it.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use glam::{Affine3A, Vec3};
+use limber_document::Document;
+use limber_document::kinds::{Driver, PreviewSettings};
+use limber_document::reflect::{Ref, pin};
+use limber_runtime::{Instance, Value};
+
+use super::footing::{Footing, Steer};
+
+/// In metres a second squared, and radians a second.
+const ACCELERATION: f32 = 9.0;
+const GRAVITY: f32 = 9.81;
+const TURN_RATE: f32 = 9.0;
+/// A click's push, in newton-seconds, and how far beside a body it may land, in metres.
+const PUSH: f32 = 45.0;
+const PUSH_REACH: f32 = 0.08;
+/// For how many frames a push waits for the ragdoll that its click starts.
+const PUSH_PATIENCE: u8 = 8;
+
+/// What the user is doing to the character.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Touch {
+    /// The way that the held keys lead in the world, if any are held, and whether to run.
+    Keys(Vec3, bool),
+    Action,
+    Press(bool),
+    /// A click along a ray, from its origin in a direction.
+    Click(Vec3, Vec3),
+    Carry(Vec3),
+    LetGo,
+}
+
+/// The names of the parameters that the preview's settings choose.
+#[derive(Default)]
+pub struct Wiring {
+    pub speed: Option<String>,
+    pub direction: Option<String>,
+    pub heading: Option<String>,
+    pub moving: Option<String>,
+    pub action: Option<String>,
+    pub clicked: Option<String>,
+    pub pressed: Option<String>,
+    pub dragged: Option<String>,
+}
+
+impl Wiring {
+    pub fn new(document: &Document, settings: &PreviewSettings) -> Self {
+        let name = |of: &Ref<pin::ToParameter>| Some(document.name(of.get()?)?.to_owned());
+        Self {
+            speed: name(&settings.speed),
+            direction: name(&settings.direction),
+            heading: name(&settings.heading),
+            moving: name(&settings.moving),
+            action: name(&settings.action),
+            clicked: name(&settings.clicked),
+            pressed: name(&settings.pressed),
+            dragged: name(&settings.dragged),
+        }
+    }
+
+    /// The parameters for a character that faces one way and travels another, both in radians.
+    pub fn motion(
+        &self,
+        speed: f32,
+        moving: bool,
+        [facing, travel]: [f32; 2],
+    ) -> impl Iterator<Item = Setting> {
+        let values = [
+            (&self.speed, Value::Float(speed)),
+            (&self.moving, Value::Bool(moving)),
+            (&self.heading, Value::Float(shorter(facing).to_degrees())),
+            (&self.direction, Value::Float(shorter(travel - facing).to_degrees())),
+        ];
+        values.into_iter().filter_map(|(name, value)| setting(name, value))
+    }
+}
+
+/// A parameter's name, and a value for it.
+pub type Setting = (String, Value);
+
+pub fn tell(instance: &mut Instance, settings: &[Setting]) {
+    for (name, value) in settings {
+        instance.set_value(name, *value).ok();
+    }
+}
+
+fn setting(name: &Option<String>, value: Value) -> Option<Setting> {
+    Some((name.clone()?, value))
+}
+
+fn shorter(radians: f32) -> f32 {
+    PI - (PI - radians).rem_euclid(TAU)
+}
+
+pub fn bearing(way: Vec3) -> f32 {
+    way.x.atan2(way.z)
+}
+
+fn turned(from: f32, to: f32, dt: f32) -> f32 {
+    from + shorter(to - from).clamp(-TURN_RATE * dt, TURN_RATE * dt)
+}
+
+#[derive(Default)]
+pub struct Hands {
+    /// What is to be set before the next update.
+    pub pending: Vec<Setting>,
+    keys: (Vec3, bool),
+    speed: f32,
+    travel: f32,
+    carried: bool,
+    /// How fast the character is falling, after it has been let go.
+    falling: Option<f32>,
+    push: Option<(Vec3, Vec3, u8)>,
+}
+
+impl Hands {
+    /// Whether the character is off the ground, where the camera should not follow it.
+    pub fn is_airborne(&self) -> bool {
+        self.carried || self.falling.is_some()
+    }
+
+    pub fn keys(&self) -> (Vec3, bool) {
+        self.keys
+    }
+
+    pub fn touch(&mut self, touch: Touch, wiring: &Wiring, world: &mut Affine3A, footing: &mut Footing) {
+        let mut set = |name: &Option<String>, on: bool| self.pending.extend(setting(name, Value::Bool(on)));
+        match touch {
+            Touch::Keys(way, running) => self.keys = (way, running),
+            Touch::Action => set(&wiring.action, true),
+            Touch::Press(down) => set(&wiring.pressed, down),
+            Touch::Click(origin, direction) => {
+                set(&wiring.clicked, true);
+                self.push = Some((origin, direction, PUSH_PATIENCE));
+            }
+            Touch::Carry(by) => {
+                set(&wiring.dragged, true);
+                let by = by.with_y(by.y.max(-footing.lift));
+                (self.carried, self.falling, footing.lift) = (true, None, footing.lift + by.y);
+                *world = Affine3A::from_translation(by) * *world;
+            }
+            Touch::LetGo => (self.carried, self.falling) = (false, Some(0.0)),
+        }
+    }
+
+    /// Decides how the character moves in this frame, and adds what the graph is to be told to `pending`.
+    pub fn steer(
+        &mut self,
+        (settings, wiring): (&PreviewSettings, &Wiring),
+        instance: &Instance,
+        facing: f32,
+        footing: &mut Footing,
+        dt: f32,
+    ) -> Steer {
+        if let Some(speed) = &mut self.falling {
+            *speed += GRAVITY * dt;
+            footing.lift = (footing.lift - *speed * dt).max(0.0);
+            if footing.lift == 0.0 {
+                self.falling = None;
+                self.pending.extend(setting(&wiring.dragged, Value::Bool(false)));
+            }
+        }
+        if self.is_airborne() {
+            return Steer { facing: None, velocity: Some(Vec3::ZERO) };
+        }
+        if settings.driver == Driver::Keyboard {
+            let ((way, running), most) = (self.keys, ACCELERATION * dt);
+            let moving = way != Vec3::ZERO;
+            let goal = if !moving {
+                0.0
+            } else if running {
+                settings.run_speed
+            } else {
+                settings.walk_speed
+            };
+            self.speed = goal.min(self.speed + most).max(self.speed - most);
+            if moving {
+                self.travel =
+                    turned(if wiring.direction.is_some() { self.travel } else { facing }, bearing(way), dt);
+            }
+            let facing = if moving && wiring.direction.is_none() { self.travel } else { facing };
+            self.pending.extend(wiring.motion(self.speed, moving, [facing, self.travel]));
+            return Steer { facing: Some(facing), velocity: None };
+        }
+        let Some(mobility) = instance.mobility() else { return Steer::default() };
+        // The character speeds up as its walk blends in, and goes the way that it faces, so no foot slides far.
+        let (goal, most) = (mobility.abs() * settings.walk_speed, 0.45 * ACCELERATION * dt);
+        self.speed = goal.min(self.speed + most).max(self.speed - most);
+        let facing = if mobility == 0.0 { facing } else { turned(facing, mobility * FRAC_PI_2, dt) };
+        Steer {
+            facing: Some(facing),
+            velocity: Some(Vec3::new(facing.sin(), 0.0, facing.cos()) * self.speed),
+        }
+    }
+
+    /// Gives a click's push once there is a body to take it.
+    pub fn deliver_push(&mut self, footing: &mut Footing, wiring: &Wiring) {
+        self.push = self.push.take().and_then(|(origin, direction, patience)| {
+            // The click's trigger may replace the ragdoll that is there now.
+            let settled = wiring.clicked.is_none() || patience < PUSH_PATIENCE;
+            let physics = footing.physics.as_mut().filter(|_| settled);
+            let met =
+                physics.is_some_and(|physics| physics.push(origin, direction, PUSH_REACH, direction * PUSH));
+            (!met).then_some((origin, direction, patience.checked_sub(1)?))
+        });
+    }
+}

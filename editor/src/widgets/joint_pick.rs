@@ -1,0 +1,55 @@
+//! Choosing a joint by clicking the skeleton. A field asks, the preview answers, and neither knows the other.
+
+use eframe::egui::{Context, Id, Ui};
+use egui_phosphor::regular as glyph;
+
+use super::toggle;
+
+#[derive(Clone)]
+struct Request {
+    field: Id,
+    /// The last frame in which the field was on show. A request ends with its field.
+    seen: u64,
+    answer: Option<String>,
+}
+
+fn id() -> Id {
+    Id::new("joint pick")
+}
+
+fn request(context: &Context) -> Option<Request> {
+    let request = context.data(|data| data.get_temp::<Request>(id()));
+    request.filter(|request| request.seen + 2 >= context.cumulative_frame_nr())
+}
+
+/// A button that starts or cancels picking. Returns the joint's name once one has been clicked.
+pub fn button(ui: &mut Ui, label: &str) -> Option<String> {
+    let field = ui.id().with(label);
+    let ours = request(ui).filter(|request| request.field == field);
+    let clicked = toggle(ui, glyph::CROSSHAIR, label, ours.is_some()).clicked();
+    let answer = ours.as_ref().and_then(|request| request.answer.clone());
+    if ours.is_some() != clicked && answer.is_none() {
+        let seen = ui.cumulative_frame_nr();
+        ui.data_mut(|data| data.insert_temp(id(), Request { field, seen, answer: None }));
+    } else if ours.is_some() {
+        cancel(ui);
+    }
+    answer
+}
+
+pub fn is_picking(context: &Context) -> bool {
+    request(context).is_some_and(|request| request.answer.is_none())
+}
+
+pub fn answer(context: &Context, joint: &str) {
+    if let Some(request) = request(context) {
+        context
+            .data_mut(|data| data.insert_temp(id(), Request { answer: Some(joint.to_owned()), ..request }));
+        context.request_repaint();
+    }
+}
+
+pub fn cancel(context: &Context) {
+    context.data_mut(|data| data.remove::<Request>(id()));
+    context.request_repaint();
+}
