@@ -12,7 +12,18 @@ pub struct SourceClip {
     pub duration: f32,
     /// The time that the file gives for the first key, which is time 0 here.
     pub first_key: f32,
+    /// The moments that the file names, in order.
+    pub events: Vec<SourceEvent>,
     tracks: Vec<Track>,
+}
+
+/// A moment of a clip that its file names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourceEvent {
+    /// Seconds from the first key.
+    pub time: f32,
+    /// What happens then.
+    pub name: String,
 }
 
 impl SourceClip {
@@ -49,7 +60,7 @@ impl SourceClip {
         for time in tracks.iter_mut().flat_map(|track| &mut track.times) {
             *time -= first_key;
         }
-        Ok(Self { name, duration, first_key, tracks })
+        Ok(Self { name, duration, first_key, events: Vec::new(), tracks })
     }
 
     /// The tracks, with times counted from the clip's first key.

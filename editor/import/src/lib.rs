@@ -7,6 +7,7 @@ mod bake;
 mod clip;
 mod error;
 mod footsteps;
+pub mod forge;
 mod gltf;
 mod load;
 mod model;
@@ -15,7 +16,7 @@ mod rig;
 mod track;
 
 pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, bake};
-pub use clip::SourceClip;
+pub use clip::{SourceClip, SourceEvent};
 pub use error::{ImportError, InvalidClip};
 pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps};
 pub use load::{MODEL_EXTENSIONS, is_model_path, referenced_files};

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::{ImportError, Model, gltf};
+use crate::{ImportError, Model, forge, gltf};
 
 /// The extensions of the model files that can be read, in lower case.
-pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf"];
+pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", forge::EXTENSION];
 
 /// Whether the path has the extension of a model file, in any letter case.
 pub fn is_model_path(path: &Path) -> bool {
@@ -14,9 +14,12 @@ pub fn is_model_path(path: &Path) -> bool {
     MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// The files that a `.gltf` keeps its buffers and images in, whether or not they exist. A `.glb`, or a
-/// file that cannot be read, has none.
+/// The files that a `.gltf` keeps its buffers and images in, or a Forge state machine its armatures and
+/// models, whether or not they exist. A `.glb`, or a file that cannot be read, has none.
 pub fn referenced_files(path: &Path) -> Vec<PathBuf> {
+    if forge::is_state_machine(path) {
+        return forge::referenced_files(path);
+    }
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf")) {
         return Vec::new();
     }
@@ -25,19 +28,23 @@ pub fn referenced_files(path: &Path) -> Vec<PathBuf> {
 }
 
 impl Model {
-    /// Reads a model file, and the local files that it refers to. It never uses the network.
+    /// Reads a model file, and the local files that it refers to. It never uses the network. The model of
+    /// a Forge state machine is the block that it moves.
     ///
     /// # Errors
     /// If the file is missing, is not a model, or its skeleton or clips are damaged. A mesh or texture
     /// that cannot be read only adds to [`Model::warnings`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
         let path = path.as_ref();
+        if forge::is_state_machine(path) {
+            return forge::Block::load(path).map(|block| block.model);
+        }
         let bytes = read_file(path)
             .map_err(|problem| ImportError { path: path.into(), problem: format!("the file {problem}") })?;
         Self::from_bytes(path, &bytes)
     }
 
-    /// Reads a model that is already in memory. `path` names it in errors, and files that it refers to
+    /// Reads a glTF model that is already in memory. `path` names it in errors, and files that it refers to
     /// are looked for beside it. The content decides the format, not the extension.
     ///
     /// # Errors

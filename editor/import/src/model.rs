@@ -19,6 +19,9 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// The textures that materials use.
     pub textures: Vec<Texture>,
+    /// For a prop whose joints lie away from its parts: how far from a joint they can be, in metres.
+    /// Its clips have no root motion, and are compressed to keep their error limit that far out.
+    pub prop_reach: Option<f32>,
     /// What was left out or repaired while reading the file.
     pub warnings: Vec<String>,
 }
@@ -40,6 +43,7 @@ impl Model {
             meshes: Vec::new(),
             materials: Vec::new(),
             textures: Vec::new(),
+            prop_reach: None,
             warnings: Vec::new(),
         })
     }

@@ -19,13 +19,17 @@ impl Model {
     /// such a root it is the hips if they travel in some clip, and otherwise `None`, so that their
     /// sway is not mistaken for travel.
     pub fn root_motion_joint(&self) -> Option<usize> {
-        Candidates::find(&self.skeleton).choose(&self.clips)
+        self.root_motion_joint_of(&self.clips)
     }
 
     /// As [`Model::root_motion_joint`], judging by one clip. It suits files without a dedicated root
     /// in which some clips travel and others are made in place.
     pub fn root_motion_joint_of_clip(&self, clip: usize) -> Option<usize> {
-        Candidates::find(&self.skeleton).choose(self.clips.get(clip..=clip)?)
+        self.root_motion_joint_of(self.clips.get(clip..=clip)?)
+    }
+
+    fn root_motion_joint_of(&self, clips: &[SourceClip]) -> Option<usize> {
+        self.prop_reach.is_none().then(|| Candidates::find(&self.skeleton).choose(clips))?
     }
 }
 

@@ -35,7 +35,7 @@ pub(super) struct Gauge<'a> {
 }
 
 impl<'a> Gauge<'a> {
-    pub fn new(target: &'a Target<'a>) -> Self {
+    pub fn new(target: &'a Target<'a>, prop_reach: Option<f32>) -> Self {
         let growth = (rig::size(target.skeleton) / STANDARD_SIZE).max(1.0);
         let (mut exact, mut matrices) = (Pose::default(), Vec::new());
         // Each joint at its largest, since a clip may grow one from nothing.
@@ -53,7 +53,8 @@ impl<'a> Gauge<'a> {
                 reach = reach.max(matrix.w_axis.abs().max_element());
             }
         }
-        let skin = scales.iter().map(|scale| SKIN_DISTANCE * growth / scale.max(Vec3::splat(1e-9))).collect();
+        let distance = prop_reach.unwrap_or(SKIN_DISTANCE * growth);
+        let skin = scales.iter().map(|scale| distance / scale.max(Vec3::splat(1e-9))).collect();
         let limit = (ERROR_LIMIT * growth).max(RESOLUTION * reach).min(f32::MAX);
         Self { limit, target, skin, exact, exact_matrices: Vec::new(), matrices }
     }

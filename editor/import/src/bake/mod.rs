@@ -98,7 +98,7 @@ pub fn bake(model: &Model, clip: usize, settings: &BakeSettings) -> Result<Baked
     let target = Target::new(model, clip, settings)?;
     let root = target.root_track(settings.travel)?;
     let reference = Reference::new(model, &target, settings)?;
-    let mut gauge = Gauge::new(&target);
+    let mut gauge = Gauge::new(&target, model.prop_reach);
     let Frames { times, mut poses } = fit::frames(&target, &mut gauge)?;
     if let Some(reference) = &reference {
         poses.iter_mut().try_for_each(|pose| reference.subtract_from(pose, &model.skeleton))?;
