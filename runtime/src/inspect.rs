@@ -295,7 +295,7 @@ impl Instance {
                 }
                 Op::Drive { .. } => TaskKind::DriveRagdoll,
                 Op::Read { weight, .. } => TaskKind::ReadRagdoll { weight },
-                Op::Blend { weight } => TaskKind::Blend { weight },
+                Op::Blend { weight } | Op::Slerp { weight } => TaskKind::Blend { weight },
                 Op::Layer { mode, weight } => TaskKind::Layer { mode, weight },
             };
             let buffers = held + usize::from(task.inputs().is_empty());

@@ -100,11 +100,17 @@ pub struct ParameterInfo {
     pub kind: ParameterKind,
     /// The value in a new instance.
     pub default: Value,
-    /// For a trigger, the seconds that it waits for a transition to use it.
+    /// For a trigger, the seconds that it waits for a transition to use it. For an ID, above 0 if it is a request.
     pub buffer: f32,
 }
 
 impl ParameterInfo {
+    /// Whether it is an ID that asks once: it goes back to its default when a transition uses it, or after
+    /// one update.
+    pub fn is_request(&self) -> bool {
+        self.kind == ParameterKind::Id && self.buffer > 0.0
+    }
+
     #[doc(hidden)]
     pub fn new(name: String, kind: ParameterKind, default: Value, buffer: f32) -> Self {
         Self { name, kind, default, buffer }

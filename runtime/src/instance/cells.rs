@@ -23,6 +23,8 @@ pub(crate) struct Cells {
     pub selectors: Vec<Option<PoseIx>>,
     pub rates: Vec<f32>,
     pub laps: Vec<u32>,
+    /// Where each driven clip stood in its last update.
+    pub driven_times: Vec<Option<f32>>,
     pub machines: Vec<MachineCell>,
     pub states: Vec<StateCell>,
     /// Each machine's running states, at the place of its own states.
@@ -58,6 +60,8 @@ pub(crate) struct Character {
     /// The number of this update. It is never 0, which marks a value that has been reset.
     pub stamp: u32,
     pub time: f64,
+    /// The time of the last update, or in the first update its own.
+    pub time_before: f64,
     pub started: bool,
     /// How many clips and states have started.
     pub starts: u32,
@@ -98,6 +102,7 @@ impl Character {
                 .collect(),
             stamp: 1,
             time: 0.0,
+            time_before: 0.0,
             started: false,
             starts: 0,
             computed: 0,
@@ -136,6 +141,7 @@ impl Character {
 
     pub fn begin_update(&mut self, dt: f64, world: Affine3A) {
         self.stamp = self.stamp.checked_add(1).unwrap_or(1);
+        self.time_before = if self.started { self.time } else { self.time + dt };
         (self.time, self.world, self.computed) = (self.time + dt, world, 0);
         self.caches.iter_mut().for_each(CachedPose::begin_update);
         self.guests_mut().for_each(|guest| guest.character.begin_update(dt, world));
@@ -150,6 +156,8 @@ impl Character {
                 if *left <= TIME_TOLERANCE {
                     *value = Value::Bool(false);
                 }
+            } else if info.is_request() {
+                *value = info.default;
             }
         }
         self.supplied.iter_mut().for_each(|supplied| supplied.motion = RootMotion::NONE);

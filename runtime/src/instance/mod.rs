@@ -75,6 +75,11 @@ impl Instance {
         Ok(())
     }
 
+    /// The seconds that all updates so far add up to, which is what a Clock node gives.
+    pub fn time(&self) -> f64 {
+        self.character.time
+    }
+
     /// How far the last update moved the character, in its own frame at the start of that update.
     pub fn root_motion(&self) -> RootMotion {
         self.frame.motion

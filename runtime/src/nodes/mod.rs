@@ -2,6 +2,9 @@
 
 mod blend;
 mod clip;
+mod crossfade;
+mod driven;
+mod emit;
 mod frame;
 mod gate;
 mod graph_slot;
@@ -37,6 +40,9 @@ pub mod defs {
     pub use super::PoseOp;
     pub use super::blend::{BlendDef, Spacing};
     pub use super::clip::ClipDef;
+    pub use super::crossfade::CrossfadeDef;
+    pub use super::driven::DrivenDef;
+    pub use super::emit::EmitDef;
     pub use super::frame::FrameDef;
     pub use super::gate::Gate;
     pub use super::graph_slot::GraphSlotDef;
@@ -168,6 +174,9 @@ pose_ops! {
     Ragdoll(RagdollDef),
     Random(RandomDef),
     Matrix(MatrixDef),
+    Driven(DrivenDef),
+    Crossfade(CrossfadeDef),
+    Emit(EmitDef),
 }
 
 impl PoseOp {

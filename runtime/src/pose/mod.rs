@@ -15,6 +15,7 @@ mod model_space;
 mod root_track;
 mod simd;
 mod skeleton;
+mod slerp;
 mod timeline;
 mod transform;
 

@@ -156,8 +156,11 @@ fn fetch(
 
 fn combine(op: Op, skeleton: &Skeleton, backend: Backend, a: &mut Buffer, b: &mut Buffer) {
     match op {
-        Op::Blend { weight } => {
-            a.pose.blend(backend, &b.pose, weight, None);
+        Op::Blend { weight } | Op::Slerp { weight } => {
+            match op {
+                Op::Slerp { .. } => a.pose.slerp(&b.pose, weight),
+                _ => a.pose.blend(backend, &b.pose, weight, None),
+            }
             if a.masked || b.masked {
                 a.mask_mut().iter_mut().zip(b.mask_mut()).for_each(|(a, b)| *a += (*b - *a) * weight);
             }
@@ -223,7 +226,7 @@ pub(crate) fn execute<'s>(
         let task = tasks.all[tasks.order[place] as usize];
         let owner = owner(graph, character, task.path);
         match task.op {
-            Op::Blend { .. } | Op::Layer { .. } => {
+            Op::Blend { .. } | Op::Slerp { .. } | Op::Layer { .. } => {
                 used -= 1;
                 if task.swapped {
                     buffers.swap(used - 1, used);

@@ -55,6 +55,10 @@ pub(crate) enum Op {
     Blend {
         weight: f32,
     },
+    /// A blend that turns joints at a steady rate.
+    Slerp {
+        weight: f32,
+    },
     Layer {
         mode: LayerMode,
         weight: f32,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Compute;
+pub use super::clock::{ClockDef, CrossingDef};
 pub use super::events::{EventDef, EventQuery};
 pub use super::float::{FloatDef, MathOp};
 pub use super::logic::{Comparison, LogicDef};
@@ -57,6 +58,8 @@ pub enum ValueOp {
     Mask(MaskDef),
     State(StateValueDef),
     Event(EventDef),
+    Clock(ClockDef),
+    Crossing(CrossingDef),
 }
 
 impl ValueOp {
@@ -72,6 +75,8 @@ impl ValueOp {
             Self::Mask(def) => def,
             Self::State(def) => def,
             Self::Event(def) => def,
+            Self::Clock(def) => def,
+            Self::Crossing(def) => def,
         })
     }
 
@@ -91,6 +96,7 @@ impl ValueOp {
         match self {
             Self::Ease(_) => EaseDef::WORDS,
             Self::Hold(_) => HoldDef::WORDS,
+            Self::Crossing(_) => CrossingDef::WORDS,
             _ => 0,
         }
     }

@@ -41,6 +41,14 @@ pub enum MathOp {
     Divide,
     Min,
     Max,
+    /// Dividing by zero overflows, and so gives the largest float.
+    DivideUnbounded,
+    /// These three give a multiple of the second number.
+    Round,
+    RoundDown,
+    RoundUp,
+    /// What is left above the multiple below.
+    Remainder,
 }
 
 fn divided(a: f32, b: f32) -> f32 {
@@ -48,6 +56,16 @@ fn divided(a: f32, b: f32) -> f32 {
 }
 
 impl FloatDef {
+    /// The inputs, for the compiler to rewire a copy.
+    pub fn inputs_mut(&mut self) -> Vec<&mut ValueIx> {
+        match self {
+            Self::Abs(value) | Self::WrapAngle(value) | Self::Curve { value, .. } => vec![value],
+            Self::Math(a, _, b) => vec![a, b],
+            Self::Clamp { value, min, max } => vec![value, min, max],
+            Self::Remap { value, from, to, .. } => [value].into_iter().chain(from).chain(to).collect(),
+        }
+    }
+
     /// The height of a curve at `x`.
     pub fn curve_at(points: &[[f32; 2]], easing: Easing, x: f32) -> f32 {
         let next = points.partition_point(|point| point[0] <= x);
@@ -80,6 +98,11 @@ impl Compute for FloatDef {
                     MathOp::Divide => divided(a, b),
                     MathOp::Min => a.min(b),
                     MathOp::Max => a.max(b),
+                    MathOp::DivideUnbounded => a / b,
+                    MathOp::Round => (a / b).round() * b,
+                    MathOp::RoundDown => (a / b).floor() * b,
+                    MathOp::RoundUp => (a / b).ceil() * b,
+                    MathOp::Remainder => a - (a / b).floor() * b,
                 }
             }
             Self::Abs(value) => run.float(value).abs(),

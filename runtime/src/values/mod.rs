@@ -3,6 +3,7 @@
 //! A node's words in the instance are the stamp of the update that computed it, the result, and any
 //! memory of its own. All zeros is a node that has been reset.
 
+mod clock;
 pub mod defs;
 mod events;
 mod float;
@@ -103,6 +104,14 @@ impl Run<'_> {
 
     pub fn target(&mut self, node: ValueIx) -> Target {
         if let Value::Target(target) = self.value(node) { target } else { Target::Unset }
+    }
+
+    /// Has the comparisons and choices worked out again, after a parameter has changed in mid-update.
+    pub fn forget_logic(&mut self) {
+        let values = self.graph.program.values.iter().zip(&self.graph.layout.word_of);
+        for (_, &stamp) in values.filter(|(def, _)| matches!(def.op, ValueOp::Logic(_))) {
+            self.character.cells.words[stamp as usize] = 0;
+        }
     }
 
     pub fn reset_values(&mut self, owner: Owner) {

@@ -75,6 +75,12 @@ impl<'a> Checker<'a> {
                 })
             }
             PoseOp::Frame(def) => self.filling.clip(def.slot).map_or_else(Traits::default, sampled),
+            PoseOp::Driven(def) => self.filling.clip(def.slot).map_or_else(Traits::default, sampled),
+            PoseOp::Crossfade(def) => {
+                let Traits { track, always_loops, .. } = self.of(def.inputs[0]).clone();
+                Traits { track, always_loops, ..self.mixed(key, def.inputs.into_iter()) }
+            }
+            PoseOp::Emit(def) => self.of(def.input).clone(),
             PoseOp::Blend(def) => self.blend(key, def),
             PoseOp::Selector(def) => self.mixed(key, def.options.iter().map(|option| option.1)),
             PoseOp::Speed(def) => self.of(def.input).clone(),

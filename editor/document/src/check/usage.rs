@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use limber_runtime::Id;
-use limber_runtime::parts::ValueOp;
+use limber_runtime::parts::{PoseOp, ValueOp};
 
 use crate::compile::{Filling, Logic};
 use crate::kinds::{Mask, Ragdoll};
@@ -71,7 +71,11 @@ fn silent_events(
         .flat_map(|clip| &clip.events)
         .map(|event| event.id);
     let from_states = logic.program.states.iter().flat_map(|state| &state.events).map(|event| event.0);
-    let emitted: HashSet<Id> = from_clips.chain(from_states).collect();
+    let from_nodes = logic.program.poses.iter().filter_map(|pose| match &pose.op {
+        PoseOp::Emit(def) => Some(def.id),
+        _ => None,
+    });
+    let emitted: HashSet<Id> = from_clips.chain(from_states).chain(from_nodes).collect();
     let values = logic.program.values.iter().zip(&logic.value_keys);
     for (_, key) in values.filter(|(value, _)| matches!(value.op, ValueOp::Event(_))) {
         let names = document.item(key).into_iter().flat_map(|item| &item.survey.names);

@@ -354,7 +354,7 @@ impl<'a> Compiler<'a> {
         ));
     }
 
-    fn push_value(&mut self, id: Id, key: Key, kind: ValueType, op: ValueOp) -> ValueIx {
+    pub(super) fn push_value(&mut self, id: Id, key: Key, kind: ValueType, op: ValueOp) -> ValueIx {
         let mut deepest = 0;
         op.inputs(&mut |input| deepest = deepest.max(self.value_depths[input.0 as usize]));
         if deepest == MAX_VALUE_DEPTH {

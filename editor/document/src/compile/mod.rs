@@ -5,6 +5,7 @@ mod dataset;
 mod machine;
 mod matrix;
 mod rehearsal;
+mod rewind;
 mod tables;
 
 use std::collections::{BTreeMap, HashSet};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use limber_runtime::parts::{Gate, MAX_GRAPH_SLOTS, SlotIx, ValueIx, ValueOp};
-use limber_runtime::{Body, ParameterKind, Skeleton};
+use limber_runtime::{Body, Skeleton};
 
 use super::Compiler;
 use crate::kinds::{Kind, Mask, OffDuring, Ragdoll, Slot};
@@ -114,7 +114,7 @@ impl<'a> Compiler<'a> {
         joint.map(|joint| joint as u16)
     }
 
-    /// The parameters among a condition's inputs that are triggers with a buffer time.
+    /// The parameters among a condition's inputs that are triggers with a buffer time, or requests.
     pub fn buffered_triggers(&self, condition: ValueIx) -> Vec<u32> {
         self.triggers_read[condition.0 as usize].iter().copied().collect()
     }
@@ -124,7 +124,7 @@ impl<'a> Compiler<'a> {
         let mut triggers = BTreeSet::new();
         if let ValueOp::Parameter(index) = *op {
             let info = &self.logic.program.parameters[index as usize];
-            triggers.extend((info.kind == ParameterKind::Trigger && info.buffer > 0.0).then_some(index));
+            triggers.extend((info.buffer > 0.0).then_some(index));
         }
         op.inputs(&mut |input| triggers.extend(&self.triggers_read[input.0 as usize]));
         triggers

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::Vec2;
 
 use super::{NewState, Refusal, Socket, Transaction};
-use crate::kinds::{Clip, Kind, Layer, LayerBlend, LayerMode, Pose, StateMachine};
+use crate::kinds::{Clip, DrivenClip, Kind, Layer, LayerBlend, LayerMode, Pose, StateMachine};
 use crate::markup::Additive;
 use crate::reflect::PinType;
 use crate::{Key, Scope, Spot, arrange};
@@ -78,7 +78,9 @@ impl Transaction<'_> {
         while let Some(key) = waiting.pop() {
             let Some(item) = self.item(&key).filter(|_| seen.insert(key.clone())) else { continue };
             match &item.kind {
-                Kind::Clip(Clip { slot, .. }) | Kind::Pose(Pose { slot, .. }) => {
+                Kind::Clip(Clip { slot, .. })
+                | Kind::Pose(Pose { slot, .. })
+                | Kind::DrivenClip(DrivenClip { slot, .. }) => {
                     match slot.get().and_then(|slot| self.cell(&Key::default_dataset(), slot).clip) {
                         Some(clip) if self.markup_of(clip).additive == Additive::No => return false,
                         clip => any |= clip.is_some(),

@@ -1,12 +1,35 @@
-//! Conditions on events.
+//! Emitting events, and conditions on them.
 
-use limber_runtime::parts::{EventDef, EventQuery, ValueOp};
+use limber_runtime::parts::{EmitDef, EventDef, EventQuery, PoseOp, ValueOp};
 
 use super::Describe;
 use crate::Name;
 use crate::compile::{Compiled, Compiler, IntoCompiled};
 use crate::query::Phraser;
-use crate::reflect::{choice, kind};
+use crate::reflect::{Input, Wire, choice, kind, pin};
+
+kind! {
+    /// Passes a pose on, and reports an instant event in each update in which a condition holds. For an event
+    /// that comes once, wire it from a trigger or from Rises to.
+    Emit("Emit event", Pose, Event) -> Pose {
+        /// The pose. The condition is read after it, and so sees its events.
+        pose: Wire<pin::Pose> => [required()];
+        /// When to report the event.
+        when: Input<bool>;
+        /// The event's name.
+        id: Name => [required(), on_node()];
+        /// Conditions see the event, but the game does not hear it.
+        private: bool;
+    }
+}
+
+impl Describe for Emit {
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let (input, when, id) =
+            (compiler.pose(&self.pose), compiler.input(&self.when), compiler.id(&self.id));
+        PoseOp::Emit(EmitDef { input: input?, when, id, private: self.private }).into_compiled()
+    }
+}
 
 kind! {
     /// Whether a clip event, a state event or a tag has been reported in this update.

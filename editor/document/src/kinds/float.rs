@@ -38,12 +38,79 @@ arithmetic! {
     Subtract "Subtract" "{} - {}" 0.0f32;
     /// A times B.
     Multiply "Multiply" "{} × {}" 1.0f32;
-    /// A divided by B. Dividing by zero gives 0.
-    Divide "Divide" "{} / {}" 1.0f32;
     /// The smaller of two numbers.
     Min "Min" "min({}, {})" 0.0f32;
     /// The larger of two numbers.
     Max "Max" "max({}, {})" 0.0f32;
+}
+
+kind! {
+    /// A divided by B. Dividing by zero gives 0.
+    Divide("Divide", Float, Math) -> Float {
+        /// The first number.
+        a: Input<f32>;
+        /// The second number.
+        b: Input<f32> = 1.0f32;
+        /// Dividing by zero gives the largest number with A's sign instead, so that a time of 0 means at once.
+        unbounded: bool;
+    }
+}
+
+impl Describe for Divide {
+    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
+        Some(format!("{} / {}", phraser.operand(&self.a), phraser.operand(&self.b)))
+    }
+
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let op = if self.unbounded { MathOp::DivideUnbounded } else { MathOp::Divide };
+        FloatDef::Math(compiler.input(&self.a), op, compiler.input(&self.b)).into_compiled()
+    }
+}
+
+kind! {
+    /// Rounds a number to a multiple of a step. A step of 0 gives 0.
+    Round("Round", Float, Math) -> Float {
+        /// The number.
+        value: Input<f32>;
+        /// The distance between two results.
+        step: Input<f32> = 1.0f32;
+        /// Which of the two multiples around the number to take.
+        way: Rounding => [on_node()];
+    }
+}
+
+choice! {
+    /// Which way a number is rounded.
+    Rounding { Nearest = "Nearest", Down = "Down", Up = "Up", }
+}
+
+impl Describe for Round {
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        let op = match self.way {
+            Rounding::Nearest => MathOp::Round,
+            Rounding::Down => MathOp::RoundDown,
+            Rounding::Up => MathOp::RoundUp,
+        };
+        FloatDef::Math(compiler.input(&self.value), op, compiler.input(&self.step)).into_compiled()
+    }
+}
+
+kind! {
+    /// How far a number is above the last multiple of a step: it climbs from 0 to the step and starts again,
+    /// below zero too. A step of 0 gives 0.
+    Remainder("Remainder", Float, Math) -> Float {
+        /// The number.
+        value: Input<f32>;
+        /// After how much it starts again.
+        step: Input<f32> = 1.0f32;
+    }
+}
+
+impl Describe for Remainder {
+    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+        FloatDef::Math(compiler.input(&self.value), MathOp::Remainder, compiler.input(&self.step))
+            .into_compiled()
+    }
 }
 
 kind! {

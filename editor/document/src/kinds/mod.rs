@@ -14,6 +14,7 @@ macro_rules! named {
 mod assets;
 mod blend;
 mod clip;
+mod driven;
 mod events;
 mod float;
 mod game_slots;
@@ -38,6 +39,7 @@ use serde::{Deserialize, Serialize};
 pub use self::assets::*;
 pub use self::blend::*;
 pub use self::clip::*;
+pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
 pub use self::game_slots::*;
@@ -179,11 +181,14 @@ kinds! {
     VelocityBlend(VelocityBlend),
     StateMachine(StateMachine),
     Pose(Pose),
+    DrivenClip(DrivenClip),
+    Crossfade(Crossfade),
     Selector(Selector),
     RandomSelector(RandomSelector),
     BehaviourMatrix(BehaviourMatrix),
     SpeedScale(SpeedScale),
     RootMotion(RootMotion),
+    Emit(Emit),
     LayerBlend(LayerBlend),
     Layer(Layer),
     GraphSlot(GraphSlot),
@@ -204,6 +209,7 @@ kinds! {
 
     Parameter(Parameter),
     Number(Number),
+    Clock(Clock),
     Name(IdConstant),
     IsFilled(IsFilled),
 
@@ -212,6 +218,7 @@ kinds! {
     Or(Or),
     Not(Not),
     InRange(InRange),
+    Crossing(Crossing),
     IdIs(IdIs),
     IdToFloat(IdToFloat),
     SelectFloat(SelectFloat),
@@ -224,6 +231,8 @@ kinds! {
     Min(Min),
     Max(Max),
     Abs(Abs),
+    Round(Round),
+    Remainder(Remainder),
     Clamp(Clamp),
     Remap(Remap),
     Curve(Curve),
@@ -262,6 +271,7 @@ kinds! {
     Bool(BoolParameter),
     Trigger(TriggerParameter),
     Id(IdParameter),
+    Request(RequestParameter),
     Int(IntParameter),
     Vector(VectorParameter),
     Target(TargetParameter),

@@ -57,6 +57,15 @@ kind! {
 }
 
 kind! {
+    /// An ID that the game sets to ask once. It empties when a transition uses it, or after one update. A
+    /// transition of length 0 that reads it starts before the update, so all the events are the new state's.
+    RequestParameter("Request", Parameter, Parameter) -> Id {
+        /// The name by which the game finds it, as an ID parameter.
+        name: String => [required()];
+    }
+}
+
+kind! {
     /// A whole number that the game sets, such as a count. It can be wired to any float pin.
     IntParameter("Int", Parameter, Parameter) -> Int {
         /// The name by which the game finds it.
@@ -95,6 +104,7 @@ named!(
     BoolParameter,
     TriggerParameter,
     IdParameter,
+    RequestParameter,
     IntParameter,
     VectorParameter,
     TargetParameter
@@ -108,12 +118,17 @@ impl Kind {
             Self::Bool(bool) => (ParameterKind::Bool, Value::Bool(bool.default)),
             Self::Trigger(_) => (ParameterKind::Trigger, Value::Bool(false)),
             Self::Id(id) => (ParameterKind::Id, Value::Id(Id::new(&id.default.0))),
+            Self::Request(_) => (ParameterKind::Id, Value::Id(Id::NONE)),
             Self::Int(int) => (ParameterKind::Int, Value::Int(int.default)),
             Self::Vector(vector) => (ParameterKind::Vector, Value::Vector(vector.default)),
             Self::Target(_) => (ParameterKind::Target, Value::Target(Target::Unset)),
             _ => return None,
         };
-        let buffer = if let Self::Trigger(trigger) = self { trigger.buffer } else { 0.0 };
+        let buffer = match self {
+            Self::Trigger(trigger) => trigger.buffer,
+            Self::Request(_) => f32::EPSILON,
+            _ => 0.0,
+        };
         Some(ParameterInfo::new(self.name()?.to_owned(), kind, default, buffer))
     }
 }

@@ -62,7 +62,7 @@ pub struct TransitionDef {
     pub forced: bool,
     /// A global transition that also leads from its target to itself.
     pub restart: bool,
-    /// The buffered triggers that the condition reads, which starting the transition uses up.
+    /// The buffered triggers and the requests that the condition reads, which starting the transition uses up.
     pub triggers: Vec<u32>,
 }
 

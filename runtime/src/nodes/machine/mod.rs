@@ -5,6 +5,7 @@
 
 pub mod defs;
 pub mod matrix;
+mod request;
 mod resume;
 mod state;
 mod transition;
@@ -206,6 +207,9 @@ impl Node for MachineDef {
             let outlook = inner.plus(Room { events: state.events.len(), ..Room::tasks(2) });
             (all, any) = (all.both(outlook), any.either(outlook));
         }
+        if self.hears_requests(&graph.program) {
+            all = all.plus(any.starting);
+        }
         // Every state may be blending when one of them is frozen and starts again.
         Outlook { running: all.running + any.starting + Room::tasks(3), ..any }
     }
@@ -238,6 +242,9 @@ impl Node for MachineDef {
 
     fn advance(&self, run: &mut Run<'_>, here: Here, step: Step) -> Moved {
         let checks = !step.outgoing && !step.starting;
+        if checks {
+            self.answer_request(run, here, step);
+        }
         let before = if checks { self.window_start(run.view(), here) } else { None };
         let moved = self.play(run, here, step);
         if checks && let Some(way) = self.choose_transition(run, here, before, step.dt) {

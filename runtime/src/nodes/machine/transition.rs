@@ -66,7 +66,7 @@ fn touches(window: [f32; 2], before: f64, source: &Clock<'_>, dt: f64) -> bool {
 
 impl MachineDef {
     /// The transitions out of a state in the order of checking: its conduits', then the global ones.
-    fn ways_out<'a>(
+    pub(super) fn ways_out<'a>(
         &'a self,
         graph: &'a crate::Graph,
         from: StateIx,
@@ -114,6 +114,13 @@ impl MachineDef {
     }
 
     pub(super) fn take(&self, run: &mut Run<'_>, here: Here, way: &TransitionDef, step: Step) {
+        self.begin(run, here, way, step);
+        let weight = run.character.cells.states[way.target.at()].weight;
+        run.advance_state(way.target, Step::arrival(weight), true);
+    }
+
+    /// Leaves the current state and starts the target, which has reported nothing yet.
+    pub(super) fn begin(&self, run: &mut Run<'_>, here: Here, way: &TransitionDef, step: Step) {
         let source = self.current(run.view(), here);
         let mut length = run.float(way.length);
         let clock = run.view().state_clock(source);
@@ -123,7 +130,7 @@ impl MachineDef {
         let instant = f64::from(length) <= TIME_TOLERANCE;
         let departure = Departure::of(&clock);
         for &trigger in &way.triggers {
-            run.character.buffers[trigger as usize] = 0.0;
+            run.use_up(trigger);
         }
         run.leave_state(source);
 
@@ -148,7 +155,6 @@ impl MachineDef {
         }
 
         self.take_entry_holds(run, here);
-        run.advance_state(way.target, Step::arrival(blend.weight), true);
     }
 
     /// Stops what cannot run beside a state that is about to start: itself, or without a blend, everything.

@@ -3,6 +3,7 @@
 mod blends;
 mod clips;
 mod datasets;
+mod driven;
 mod inputs;
 mod layers;
 mod machines;

@@ -7,7 +7,7 @@ use super::Dice;
 use crate::support::Sketch;
 
 const PARAMETERS: &str = "
-    Bool b0\n Bool b1\n Trigger t0\n Trigger t1 buffer: 0.2\n Float f0\n Float f1\n Id id\n Vector v\n Target aim
+    Bool b0\n Bool b1\n Trigger t0\n Trigger t1 buffer: 0.2\n Float f0\n Float f1\n Id id\n Request ask\n Vector v\n Target aim
     Virtual both value: <And(inputs: [$b0, $t1])>
     Ragdoll doll bodies: [(joint: 'body', to: (0, 0.3, 0)), (joint: 'arm', to: (0.3, 0, 0))]
     Mask arm weights: {'body': 0.5, 'arm': 1}\n Mask leg weights: {'leg': 1, 'arm': 0.2}
@@ -81,6 +81,8 @@ impl Writer<'_> {
             "<Hold(value: $f1)>",
             "<Hold(value: <Ease(value: $f0, style: Steady, from: 0)>, at: Exit)>",
             "<Divide(a: $f0, b: $f1)>",
+            "<Remainder(value: <Clock()>, step: $f1)>",
+            "<Round(value: <Divide(a: $f0, b: $f1, unbounded: true)>, step: $f0)>",
             "<FractionPlayed()>",
             "<TimeRemaining()>",
             "<EventFraction(id: 'open', within: Anywhere)>",
@@ -99,6 +101,9 @@ impl Writer<'_> {
             "$t1",
             "$both",
             "true",
+            "<IdIs(id: $ask, one_of: ['l'])>",
+            "<Crossing(value: <Remainder(value: <Clock()>)>, level: 0.5, clock_only: true)>",
+            "<Crossing(value: $f0, level: 0.5)>",
             "<Finished()>",
             "<And(inputs: [<FullyIn()>, $b1])>",
             "<Compare(a: <TimeRemaining()>, is: Below, b: 0.1)>",
@@ -124,6 +129,10 @@ impl Writer<'_> {
         match self.dice.below(if self.smooth { 8 } else { 16 }) {
             0 => format!("<Pose(slot: 'slot-{clip}', time: {})>", self.float()),
             1 => format!("<VelocityBlend(speed: {}, clips: [@K0, @K1, @K2, @K4])>", self.float()),
+            2 => {
+                let flags = self.flag(2, "clock_only") + &self.sometimes(3, |_| "looping: false".into());
+                format!("<DrivenClip(slot: 'slot-{clip}', {flags}time: {})>", self.float())
+            }
             8 => "@Empty".into(),
             9 => format!("<GraphSlot(name: '{}')>", self.name("slot")),
             10 => format!("<PoseSlot(name: '{}')>", self.name("slot")),
@@ -175,6 +184,15 @@ impl Writer<'_> {
             ),
             6 => format!(
                 "<RootMotion(pose: {}, speed_scale: {}, facing: $v, max_turn_rate: 90)>",
+                self.pose(depth, in_layer),
+                self.float()
+            ),
+            8 => {
+                format!("<Emit(pose: {}, when: {}, id: 'hit')>", self.pose(depth, in_layer), self.condition())
+            }
+            9 => format!(
+                "<Crossfade(a: {}, b: {}, weight: {})>",
+                self.leaf(),
                 self.pose(depth, in_layer),
                 self.float()
             ),
