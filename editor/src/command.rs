@@ -39,6 +39,7 @@ const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 commands! {
     New "New from model…" COMMAND + N;
     Open "Open…" COMMAND + O;
+    Import "Import Forge state machine…";
     Save "Save" COMMAND + S;
     SaveAs "Save as…" COMMAND_SHIFT + S;
     LocateModel "Locate model…";

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use limber_document::kinds::{Kind, NamedMask};
+use limber_document::kinds::{Emit, Graph, Kind, NamedMask};
 use limber_document::{Document, Key, Part, Scope, Spot};
 
 /// One half of the dual view.
@@ -37,7 +37,10 @@ pub struct Focus {
 }
 
 fn top(document: &Document) -> Scope {
-    document.entrance(&Key::root()).unwrap_or_else(Scope::root)
+    // An event that is added to a machine's pose is not what the graph is about.
+    let result = document.get::<Graph>(&Key::root()).and_then(|graph| graph.pose.get());
+    let emitting = result.and_then(|result| document.entrance(document.get::<Emit>(result)?.pose.get()?));
+    emitting.or_else(|| document.entrance(&Key::root())).unwrap_or_else(Scope::root)
 }
 
 impl Focus {

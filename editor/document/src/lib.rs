@@ -11,6 +11,7 @@ mod compile;
 mod document;
 pub mod edit;
 mod file;
+mod forge;
 mod key;
 pub mod kinds;
 pub mod markup;

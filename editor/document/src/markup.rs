@@ -4,7 +4,7 @@
 //! all graphs. Its times count from the clip's first key, whatever the trim.
 
 use glam::Vec3;
-use limber_import::{AdditiveReference, BakeSettings, Model, RootSettings};
+use limber_import::{AdditiveReference, BakeSettings, Model, RootSettings, SourceEvent};
 
 use crate::Name;
 use crate::reflect::{choice, record};
@@ -93,6 +93,13 @@ pub(crate) fn words(name: &str) -> Vec<String> {
 }
 
 impl ClipMarkup {
+    /// The markup of a clip whose file names these moments.
+    pub(crate) fn with_events(events: &[SourceEvent]) -> Self {
+        let event =
+            |event: &SourceEvent| ClipEvent { id: Name(event.name.clone()), time: event.time, length: 0.0 };
+        Self { events: events.iter().map(event).collect(), ..Self::default() }
+    }
+
     /// Whether the clip of this name loops.
     pub fn loops(&self, clip: &str) -> bool {
         self.looping.unwrap_or_else(|| {

@@ -6,9 +6,26 @@ use std::path::{Path, PathBuf};
 use crate::{FileError, Project, write_atomically};
 
 const MODEL_NAME: &str = "mannequin.glb";
-const MARKUP_NAME: &str = "mannequin.clips.ron";
-static MODEL: &[u8] = include_bytes!("../../../samples/mannequin.glb");
-static MARKUP: &[u8] = include_bytes!("../../../samples/mannequin.clips.ron");
+static MANNEQUIN: [(&str, &[u8]); 2] = [
+    (MODEL_NAME, include_bytes!("../../../samples/mannequin.glb")),
+    ("mannequin.clips.ron", include_bytes!("../../../samples/mannequin.clips.ron")),
+];
+
+macro_rules! windmill_file {
+    ($kind:literal) => {
+        (
+            concat!("assets/limber/", $kind, "/block/windmill.json"),
+            include_bytes!(concat!(
+                "../../../samples/windmill/assets/limber/",
+                $kind,
+                "/block/windmill.json"
+            )),
+        )
+    };
+}
+
+static WINDMILL: [(&str, &[u8]); 3] =
+    [windmill_file!("asms"), windmill_file!("armatures"), windmill_file!("models")];
 
 /// A graph that teaches one idea.
 #[derive(Debug)]
@@ -19,11 +36,18 @@ pub struct Sample {
     pub summary: &'static str,
     /// The name and the text of its graph, and of those that its preview plugs in.
     graphs: &'static [(&'static str, &'static str)],
+    /// The path and the content of each of its model's files.
+    model: &'static [(&'static str, &'static [u8])],
 }
 
 macro_rules! sample {
     ($name:literal $(with $guest:literal)?: $summary:literal) => {
-        Sample { name: $name, summary: $summary, graphs: &[sample!($name / $name), $(sample!($name / $guest))?] }
+        Sample {
+            name: $name,
+            summary: $summary,
+            graphs: &[sample!($name / $name), $(sample!($name / $guest))?],
+            model: &MANNEQUIN,
+        }
     };
     ($folder:literal / $graph:literal) => {
         ($graph, include_str!(concat!("../../../samples/", $folder, "/", $graph, ".graph.ron")))
@@ -46,6 +70,7 @@ pub const ALL: &[Sample] = &[
     sample!("pet": "A behaviour matrix that you can click and drag"),
     sample!("flee": "A herd that is steered away from threats"),
     sample!("bench" with "sitting": "Graph slots and a pose slot, which the game fills"),
+    Sample { model: &WINDMILL, ..sample!("windmill": "A Minecraft Forge state machine, imported") },
 ];
 
 /// The sample of this name.
@@ -54,7 +79,7 @@ pub fn find(name: &str) -> Option<&'static Sample> {
 }
 
 impl Sample {
-    /// Writes the sample's graphs, the model and its markup into `folder`, and returns the graph's path.
+    /// Writes the sample's graphs and its model's files into `folder`, and returns the graph's path.
     ///
     /// The folder is made if need be. If one of the files is already there with other content, nothing
     /// is written, so samples can share a folder and no edit is lost.
@@ -65,8 +90,7 @@ impl Sample {
                 text.replacen(&format!("\"../{MODEL_NAME}\""), &format!("\"{MODEL_NAME}\""), 1);
             (graph_path(name), Cow::from(beside_model.into_bytes()))
         });
-        let character = [(MODEL_NAME, MODEL), (MARKUP_NAME, MARKUP)];
-        let files = character.into_iter().map(|(name, bytes)| (folder.join(name), Cow::from(bytes)));
+        let files = self.model.iter().map(|&(name, bytes)| (folder.join(name), Cow::from(bytes)));
 
         let (present, missing): (Vec<_>, Vec<_>) = files.chain(graphs).partition(|(path, _)| path.exists());
         if let Some((path, _)) = present.iter().find(|(path, bytes)| !holds(path, bytes)) {
@@ -74,10 +98,16 @@ impl Sample {
                 "is already there, with other content. Choose another folder, or move the file away.";
             return Err(FileError::new(path, message));
         }
-        std::fs::create_dir_all(folder).map_err(|error| {
-            FileError::new(folder, format!("the folder cannot be made: {}. Choose another.", error.kind()))
-        })?;
-        missing.iter().try_for_each(|(path, bytes)| write_atomically(path, bytes))?;
+        for (path, bytes) in &missing {
+            let folder = path.parent().unwrap_or(folder);
+            std::fs::create_dir_all(folder).map_err(|error| {
+                FileError::new(
+                    folder,
+                    format!("the folder cannot be made: {}. Choose another.", error.kind()),
+                )
+            })?;
+            write_atomically(path, bytes)?;
+        }
         Ok(graph_path(self.name))
     }
 }

@@ -92,6 +92,7 @@ impl App {
         match command {
             Command::New => self.guard_edits(ui, Intent::Choose(Purpose::NewFromModel)),
             Command::Open => self.guard_edits(ui, Intent::Choose(Purpose::Open)),
+            Command::Import => self.guard_edits(ui, Intent::Choose(Purpose::Import)),
             Command::Quit => self.guard_edits(ui, Intent::Quit),
             Command::Save => self.save_then(ui, None),
             Command::SaveAs => self.choose_file(ui, Purpose::Save(None)),

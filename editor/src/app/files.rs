@@ -6,6 +6,7 @@ use eframe::egui::{self, Ui};
 use limber_document::kinds::GraphSlot;
 use limber_document::samples::Sample;
 use limber_document::{FileError, Key, LoadedModel, Project, Scope, write_atomically};
+use limber_import::forge;
 
 use super::dialogs::Dialog;
 use super::file_picker::{Mode, Native, Picker, Request};
@@ -40,6 +41,7 @@ pub enum Intent {
 pub enum Purpose {
     Open,
     NewFromModel,
+    Import,
     Locate,
     /// With what to do once it is saved.
     Save(Option<Box<Intent>>),
@@ -128,7 +130,13 @@ impl App {
         (self.welcoming, self.watcher) = (false, None);
         self.remember_file();
         if self.project().path().is_none() {
-            self.show_tab(Tab::Clips);
+            // A new graph starts from its clips, but an imported one is finished, unless something was left out.
+            let is_empty = self.project().document().children(&Scope::Slots).next().is_none();
+            let has_warnings =
+                self.project().assets().is_ok_and(|assets| !assets.model().warnings.is_empty());
+            if is_empty || has_warnings {
+                self.show_tab(if is_empty { Tab::Clips } else { Tab::Problems });
+            }
         }
     }
 
@@ -183,6 +191,7 @@ impl App {
                 ("Open a graph or a model", Mode::Open, [vec![Project::EXTENSION], models].concat())
             }
             Purpose::NewFromModel => ("Choose a model", Mode::Open, models),
+            Purpose::Import => ("Import a Forge state machine", Mode::Open, vec![forge::EXTENSION]),
             Purpose::Locate => ("Locate the model", Mode::Open, models),
             Purpose::Guest(_) => ("Choose the graph to plug in", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
@@ -210,6 +219,10 @@ impl App {
             Purpose::NewFromModel => {
                 let path = path.to_owned();
                 self.start_opening(move || Project::for_model(&path));
+            }
+            Purpose::Import => {
+                let path = path.to_owned();
+                self.start_opening(move || Project::import(&path));
             }
             Purpose::Locate => {
                 let path = path.to_owned();

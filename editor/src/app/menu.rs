@@ -38,7 +38,7 @@ pub fn show(
     let mut intent = None;
     egui::MenuBar::new().ui(ui, |ui| {
         ui.menu_button("File", |ui| {
-            groups(ui, cx, &[&[New, Open]]);
+            groups(ui, cx, &[&[New, Open, Import]]);
             intent = open_menus(ui, recent);
             groups(ui, cx, &[&[], &[Save, SaveAs, LocateModel], &[Export, ExportAll], &[Quit]]);
         });

@@ -6,6 +6,7 @@
 mod check;
 mod error;
 mod export;
+mod import;
 mod input;
 mod inspect;
 mod new;
@@ -38,6 +39,8 @@ struct Arguments {
 enum Command {
     /// Write a sample, or a first graph for a model
     New(new::New),
+    /// Turn a Minecraft Forge animation state machine into a graph
+    Import(import::Import),
     /// List every problem of a graph, in every dataset
     Check(check::Check),
     /// Compile a graph into the file that a game loads
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
         None => window::execute(arguments.file.as_deref()),
         Some(Command::Screenshot(command)) => command.execute(),
         Some(Command::New(command)) => command.execute(),
+        Some(Command::Import(command)) => command.execute(),
         Some(Command::Check(command)) => command.execute(),
         Some(Command::Export(command)) => command.execute(),
         Some(Command::Run(command)) => command.execute(),

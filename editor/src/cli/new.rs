@@ -58,10 +58,13 @@ fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
         output::warn(format_args!("{}: the model has no clips, so the graph has no states.", file.display()));
     }
 
-    let clips: Vec<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
-    project
-        .edit("Add a state for each clip", None, |edit| add_states(edit, &clips))
-        .map_err(|refusal| Error::in_file(file, refusal))?;
+    // A Forge state machine has brought its own states.
+    if !limber_import::forge::is_state_machine(file) {
+        let clips: Vec<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
+        project
+            .edit("Add a state for each clip", None, |edit| add_states(edit, &clips))
+            .map_err(|refusal| Error::in_file(file, refusal))?;
+    }
     output::make_folder(folder)?;
     project.save(&graph)?;
     Ok(graph)

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use limber_import::Model;
+use limber_import::{Model, forge};
 
 use crate::edit::{History, Outcome, Refusal, Transaction};
 use crate::file::{self, FileError, write_atomically};
@@ -60,6 +60,12 @@ fn relative(file: &Path, folder: &Path) -> String {
     pathdiff::diff_paths(&file, folder).unwrap_or(file).to_string_lossy().replace('\\', "/")
 }
 
+/// The markup that clips have until the markup file says otherwise: the events that their model names.
+fn own_markup(model: &Model) -> Markup {
+    let marked = model.clips.iter().filter(|clip| !clip.events.is_empty());
+    marked.map(|clip| (clip.name.clone(), ClipMarkup::with_events(&clip.events))).collect()
+}
+
 fn read_markup(model: &Path) -> Result<Markup, FileError> {
     let path = file::markup_path(model);
     if !path.exists() {
@@ -79,11 +85,12 @@ pub struct LoadedModel {
 impl LoadedModel {
     /// Reads a model and the markup beside it.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        Ok(Self {
-            assets: Arc::new(Assets::new(Model::load(path)?)),
-            markup: read_markup(path)?,
-            path: absolute(path),
-        })
+        Self::of(Model::load(path)?, path)
+    }
+
+    fn of(model: Model, path: &Path) -> Result<Self, FileError> {
+        let markup = own_markup(&model).into_iter().chain(read_markup(path)?).collect();
+        Ok(Self { assets: Arc::new(Assets::new(model)), markup, path: absolute(path) })
     }
 }
 
@@ -100,13 +107,31 @@ impl Project {
         Ok(project)
     }
 
-    /// A new, unsaved graph for a model file, with one empty state machine.
+    /// A new, unsaved graph for a model file, with one empty state machine. A Forge state machine brings
+    /// its own.
     pub fn for_model(model: &Path) -> Result<Self, FileError> {
+        if forge::is_state_machine(model) {
+            return Self::import(model);
+        }
         let loaded = LoadedModel::read(model)?;
         let folder = folder_of(model);
         let mut project = Self::with(Document::empty(&relative(model, &folder)), folder);
         project.adopt(loaded);
         Transaction::apply(&mut project.document, |edit| Ok(edit.start_with_machine())).ok();
+        Ok(project)
+    }
+
+    /// A new, unsaved graph that plays like a Forge state machine, whose file becomes its model.
+    pub fn import(machine: &Path) -> Result<Self, FileError> {
+        if machine.is_file() && !forge::is_state_machine(machine) {
+            let message =
+                "this is not a Forge state machine. Choose a .json file, usually under `asms/block`.";
+            return Err(FileError::new(machine, message));
+        }
+        let (block, folder) = (forge::Block::load(machine)?, folder_of(machine));
+        let document = crate::forge::graph(&block, &relative(machine, &folder));
+        let mut project = Self::with(document.map_err(|why| FileError::new(machine, why))?, folder);
+        project.adopt(LoadedModel::of(block.model, machine)?);
         Ok(project)
     }
 
@@ -152,7 +177,8 @@ impl Project {
 
     /// Takes what others have saved into the markup file. Returns whether that was anything new.
     pub fn refresh_markup(&mut self) -> Result<bool, FileError> {
-        let markup = read_markup(&self.loaded)?;
+        let mut markup = self.assets().map(|assets| own_markup(assets.model())).unwrap_or_default();
+        markup.extend(read_markup(&self.loaded)?);
         let changed = markup != self.stored_markup;
         self.adopt_markup(markup);
         Ok(changed)

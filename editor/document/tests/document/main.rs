@@ -4,6 +4,7 @@ mod authoring;
 mod checker;
 mod edits;
 mod files;
+mod forge;
 mod limits;
 mod play;
 mod procedural;

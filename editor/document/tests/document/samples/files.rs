@@ -53,6 +53,7 @@ fn parameters_have_their_documented_names_and_types() {
         ),
         ("flee", "float speed"),
         ("bench", "bool use"),
+        ("windmill", "id state, float wind"),
     ];
     assert!(samples::ALL.iter().map(|sample| sample.name).eq(expected.map(|(name, _)| name)));
     for (name, parameters) in expected {
