@@ -275,7 +275,9 @@ impl Preview {
                     instance.set_value(&info.name, value).ok();
                 }
                 self.revision += 1;
-                self.inputs.insert(key, value);
+                if !info.is_request() {
+                    self.inputs.insert(key, value);
+                }
                 self.audition = None;
             }
             Control::SetGuest { slot, parameter, value } => {

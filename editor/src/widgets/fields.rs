@@ -285,6 +285,9 @@ impl Control<'_> {
                         Some(Kind::Clip(node)) => {
                             edit.set(&owner, limber_document::kinds::Clip { slot, ..node })
                         }
+                        Some(Kind::DrivenClip(node)) => {
+                            edit.set(&owner, limber_document::kinds::DrivenClip { slot, ..node })
+                        }
                         Some(Kind::Pose(node)) => {
                             edit.set(&owner, limber_document::kinds::Pose { slot, ..node })
                         }

@@ -63,6 +63,7 @@ impl Inspector {
             Kind::Curve(curve) => plot(ui, curve),
             Kind::Ragdoll(ragdoll) => super::ragdolls::body_settings(ui, cx, key, ragdoll),
             Kind::FootPlacement(node) => offer_ground_parameters(ui, cx, key, node),
+            Kind::DrivenClip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),
             Kind::Clip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),
             Kind::Slot(_) => filled_by(ui, cx, key),
             _ => {}

@@ -33,6 +33,10 @@ fn rehearse(build: &Build, what: &Rehearsal) -> Actor {
     actor
 }
 
+fn is_finite(actor: &mut Actor) -> bool {
+    actor.instance.graph().clone().skeleton().names().iter().all(|joint| actor.joint(joint).is_finite())
+}
+
 fn is_current(actor: &Actor, key: &Key) -> bool {
     actor.instance.activity().nodes.get(&key.id()).is_some_and(|node| node.current)
 }
@@ -53,7 +57,7 @@ fn every_state_and_pose_node_plays_by_itself() {
             for what in rehearsals {
                 let mut actor = rehearse(build, &what);
                 assert!(is_current(actor.play(10), playing), "{what:?}");
-                assert!(actor.joint("head").is_finite(), "{what:?}");
+                assert!(is_finite(&mut actor), "{what:?}");
             }
         }
     });
@@ -92,7 +96,7 @@ fn every_transition_starts_at_the_moment_asked_for() {
                     let start =
                         (0..due + if waits { 300 } else { 3 }).position(|_| is_current(actor.play(1), to));
                     assert!(start.is_some_and(|start| start + 2 >= due), "{what:?}: {start:?}, not {due}");
-                    assert!(is_current(actor.play(20), to) && actor.joint("head").is_finite(), "{what:?}");
+                    assert!(is_current(actor.play(20), to) && is_finite(&mut actor), "{what:?}");
                 }
             }
         }
