@@ -109,7 +109,7 @@ impl MatrixView {
             )
         };
         let others =
-            NAME_WIDTH + 2.0 * SHARE_WIDTH + SETTINGS.iter().map(|column| column.1).sum::<f32>() + 96.0;
+            NAME_WIDTH + 2.0 * SHARE_WIDTH + SETTINGS.iter().map(|column| column.1).sum::<f32>() + 116.0;
         Figures {
             long_run: self.long_run.get_or_insert_with(work_out).2.clone(),
             current: live.as_ref().map(|live| live.current),

@@ -382,7 +382,7 @@ impl Preview {
 
     pub fn update(&mut self, dt: f32) {
         let before = self.world.translation;
-        if !self.advance_characters(dt) {
+        if !self.advance_characters(dt) || self.hands.is_airborne() {
             self.trail.clear();
         }
         let Some(instance) = &self.instance else { return };

@@ -34,13 +34,14 @@ impl Camera {
     pub fn framing(bounds: Bounds, anchor: Vec3) -> Self {
         let half_size = bounds.half_size();
         let extent = (MARGIN * half_size.y).max(half_size.with_y(0.0).length());
-        let distance = extent / HALF_FIELD + 0.3 * bounds.radius();
+        let spread = (half_size.with_y(0.0).length() / half_size.y - 1.5).clamp(0.0, 5.0);
+let distance = extent / HALF_FIELD + (0.3 + spread.min(1.0) * 0.4) * bounds.radius();
         Self {
             anchor,
             focus: bounds.center() + Vec3::Y * 0.15 * half_size.y,
             yaw: -0.66,
             // Things spread over the ground are seen from higher up.
-            pitch: 0.2 + 0.12 * (half_size.with_y(0.0).length() / half_size.y - 1.5).clamp(0.0, 5.0),
+            pitch: 0.2 + 0.12 * spread,
             distance,
             framing_distance: distance,
         }

@@ -279,8 +279,8 @@ fn backdrop_fragment(screen: Screen) -> @location(0) vec4f {
 
     let uv = shadow_place(point).xy;
     let shadow = textureSampleLevel(image, image_sampler, uv, 0.0).r * f32(all(uv == saturate(uv)));
-    // The grid runs askew to steps, and at full strength would hide their edges.
-    let lined = grid * select(1.0, 0.3, frame.terrain.w < 0.0);
+    // The grid runs askew to steps, and would hide their edges.
+    let lined = grid * f32(frame.terrain.w >= 0.0);
     let floor = mix(frame.ground.rgb, frame.grid.rgb, lined) * (1.0 - shadow) * met.y;
 
     // Noise of under one step hides the bands that so dark a gradient would have.

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// The ridges run across this direction, which is askew so that a character's two feet stand differently.
-const ACROSS: Vec2 = Vec2::new(0.6, 0.8);
+/// The first one climbs away from the camera, which shows its steps.
+const ACROSS: Vec2 = Vec2::new(0.6, -0.8);
 /// Treads from a valley to the next crest. As in scene.wgsl.
 const TREADS: f32 = 6.0;
 /// The origin lies on the edge of a tread, halfway up.
@@ -91,7 +92,7 @@ mod tests {
     #[test]
     fn a_ridge_climbs_from_the_origin_and_repeats() {
         let slope = Terrain { tread: 0.5, rise: 0.1, stepped: false };
-        let along = |metres: f32| Vec3::new(0.6, 0.0, 0.8) * metres;
+        let along = |metres: f32| Vec3::new(0.6, 0.0, -0.8) * metres;
         for (metres, smooth, stepped) in
             [(0.25, 0.05, 0.0), (-0.25, -0.05, -0.1), (1.6, 0.28, 0.3), (6.25, 0.05, 0.0)]
         {

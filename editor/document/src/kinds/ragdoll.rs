@@ -87,7 +87,7 @@ kind! {
 
 impl Describe for PoweredRagdoll {
     fn title(&self, document: &Document) -> Option<String> {
-        Some(format!("Ragdoll: {}", document.name(self.ragdoll.get()?)?))
+        Some(format!("{} ragdoll", document.name(self.ragdoll.get()?)?))
     }
 
     fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {

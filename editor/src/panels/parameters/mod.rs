@@ -151,7 +151,7 @@ impl Parameters {
             (_, Value::Vector(vector)) => {
                 let mut parts = vector.to_array();
                 let size = vec2((width - 8.0) / 3.0, theme::ROW_HEIGHT);
-                ui.spacing_mut().button_padding.x = 1.0;
+                (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size.x) = (1.0, 0.0);
                 let changed = parts.iter_mut().zip(["X", "Y", "Z"]).fold(false, |changed, (part, axis)| {
                     named(
                         ui.add_sized(size, DragValue::new(part).speed(0.02).max_decimals(1)),

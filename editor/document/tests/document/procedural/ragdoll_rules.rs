@@ -28,7 +28,7 @@ fn a_ragdoll_that_feeds_a_ragdoll_is_an_error_that_names_both() {
     ))
     .build();
     assert_eq!((build.export(&key("default")), &build.problems[0].key), (None, &key("outer")));
-    assert_mentions(&build.problems[0].message, &["Down/Ragdoll: whole", "Ragdoll: upper"]);
+    assert_mentions(&build.problems[0].message, &["`Down/whole ragdoll` feeds", "`upper ragdoll`"]);
 }
 
 #[test]
