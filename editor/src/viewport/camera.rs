@@ -35,7 +35,7 @@ impl Camera {
         let half_size = bounds.half_size();
         let extent = (MARGIN * half_size.y).max(half_size.with_y(0.0).length());
         let spread = (half_size.with_y(0.0).length() / half_size.y - 1.5).clamp(0.0, 5.0);
-let distance = extent / HALF_FIELD + (0.3 + spread.min(1.0) * 0.4) * bounds.radius();
+        let distance = extent / HALF_FIELD + (0.3 + spread.min(1.0) * 0.4) * bounds.radius();
         Self {
             anchor,
             focus: bounds.center() + Vec3::Y * 0.15 * half_size.y,

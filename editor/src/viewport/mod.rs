@@ -133,7 +133,9 @@ impl Viewport {
         let position = Vec3::from(scene.world.translation);
         let camera = self.camera.get_or_insert_with(|| {
             // A little beyond each, which leaves room for its label.
-let landmarks = Bounds::around(scene.landmarks.iter().map(|&landmark| (landmark - position) * Vec3::new(1.15, 1.0, 1.15)));
+            let landmarks = Bounds::around(
+                scene.landmarks.iter().map(|&landmark| (landmark - position) * Vec3::new(1.15, 1.0, 1.15)),
+            );
             Camera::framing(landmarks.into_iter().fold(subject.figure.rest_bounds, Bounds::union), position)
         });
         if scene.holds_camera {

@@ -160,7 +160,9 @@ impl Pen {
         let response = ui
             .interact(grip.intersect(self.area()), handle.id, Sense::drag())
             .on_hover_cursor(CursorIcon::Move);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, handle.label));
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Other, true, format!("{} handle", handle.label))
+        });
         let drag = response.drag_delta();
         match (handle.grip, rotation) {
             (_, Some(rotation)) if response.dragged_by(PointerButton::Secondary) => {

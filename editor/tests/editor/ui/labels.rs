@@ -54,6 +54,8 @@ fn every_control_in_every_panel_has_a_label_in_words() {
         "Add range",
         "Datasets tab",
         "Masks tab",
+        "Ragdolls tab",
+        "Scene tab",
         "Tasks tab",
         "Problems tab",
         "Outline Ground",
