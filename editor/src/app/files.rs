@@ -176,7 +176,11 @@ impl App {
 
     fn request(&self, purpose: &Purpose) -> Request {
         let project = self.project();
-        let home = project.path().map_or_else(|| project.model_path(), Path::to_owned);
+        let model = project.model_path();
+        // A graph does not belong in a mod's `assets`, which all end up in its jar.
+        let assets =
+            model.ancestors().find(|folder| folder.ends_with("assets") && forge::is_state_machine(&model));
+        let home = project.path().or(assets).unwrap_or(&model);
         let folder =
             home.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned).unwrap_or_default();
         let (models, dataset) = (limber_import::MODEL_EXTENSIONS.to_vec(), &self.session.preview.dataset);

@@ -11,6 +11,7 @@ mod driver;
 mod drivers;
 mod files;
 mod footsteps;
+mod forge;
 mod guests;
 mod ik;
 mod labels;

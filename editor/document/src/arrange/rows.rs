@@ -1,7 +1,7 @@
 //! The rows of a node, from its kind's description.
 
 use crate::edit::Socket;
-use crate::reflect::{Access, FieldInfo, PinType, Record, walk};
+use crate::reflect::{Access, FieldInfo, List, PinType, Record, walk};
 use crate::{Document, Scope, Spot};
 
 /// One line of a node.
@@ -78,7 +78,7 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
     });
 
     let list = kind.fields().into_iter().find_map(|field| match field.access {
-        Access::List(list) => Some((field.info, list.rows().is_empty())),
+        Access::List(list) => Some((field.info, list.rows().is_empty() && would_show(field.info, list))),
         _ => None,
     });
     if let Some((field, _)) = list.filter(|&(_, empty)| inside.is_none() && (empty || list_end.is_some())) {
@@ -87,4 +87,10 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
         rows.insert(list_end.unwrap_or(rows.len()), add);
     }
     rows
+}
+
+/// Whether a row added to an empty list would be on the node, and not only in the inspector.
+fn would_show(field: &FieldInfo, list: &mut dyn List) -> bool {
+    list.add_row();
+    field.hint.on_node || !matches!(list.rows()[..], [Access::Name(_)])
 }

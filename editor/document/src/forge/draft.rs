@@ -11,13 +11,11 @@ pub(super) struct Draft {
     pub document: Document,
     /// The last number that has set a key apart from others with its stem.
     suffixes: HashMap<String, usize>,
-    /// The node that reads each parameter on each canvas.
-    readers: HashMap<(Scope, Key), Key>,
 }
 
 impl Draft {
     pub fn new(model: &str) -> Self {
-        Self { document: Document::empty(model), suffixes: HashMap::new(), readers: HashMap::new() }
+        Self { document: Document::empty(model), suffixes: HashMap::new() }
     }
 
     pub fn add(&mut self, scope: &Scope, name: &str, kind: impl Into<Kind>) -> Key {
@@ -35,14 +33,10 @@ impl Draft {
         self.add(scope, &format!("{owner} {}", kind.info().name), kind)
     }
 
+    /// Adds a node that reads a parameter. Each pin gets its own, so that no wire has to pass behind a node.
     pub fn reader(&mut self, scope: &Scope, parameter: &Key) -> Key {
-        let place = (scope.clone(), parameter.clone());
-        self.readers.get(&place).cloned().unwrap_or_else(|| {
-            let name = format!("{} {parameter}", scope.owner().map_or("", Key::as_str));
-            let reader = self.add(scope, &name, Parameter { of: parameter.clone().into() });
-            self.readers.insert(place, reader.clone());
-            reader
-        })
+        let name = format!("{} {parameter}", scope.owner().map_or("", Key::as_str));
+        self.add(scope, &name, Parameter { of: parameter.clone().into() })
     }
 
     /// Replaces the settings of an item that has been added.

@@ -35,13 +35,13 @@ pub(super) fn arrange(draft: &mut Draft, machine: &Machine, key: &Key, states: &
         places.push((spot, corner));
     }
 
-    let note = |text: &str| Comment { text: text.to_owned(), width: NOTE_WIDTH, height: 72.0 };
+    let note = |text: &str| Comment { text: text.to_owned(), width: NOTE_WIDTH, height: 56.0 };
     let corner = places.iter().map(|place| place.1).fold(Vec2::ZERO, Vec2::min);
     for (spot, at) in places {
         draft.document.set_position(spot, Some(at - corner));
     }
     let above = draft.add(&canvas, "states note", note(STATES_NOTE));
-    draft.document.set_position(above.into(), Some(vec2(0.0, -96.0)));
+    draft.document.set_position(above.into(), Some(vec2(0.0, -100.0)));
     draft.add(&Scope::root(), "request note", note(ROOT_NOTE));
 }
 

@@ -139,6 +139,10 @@ impl Builder<'_> {
             return Ok(value.clone());
         }
         let (name, time) = &self.block.machine.parameters[index];
+        if self.reads_input(time) {
+            // It is listed before the values that are made from it.
+            self.clock();
+        }
         let parameter = self.declare_virtual(name);
         let logic = parameter.scope(Part::Logic);
         let value = self.time(&logic, time, &Operand::Clock)?;

@@ -20,8 +20,14 @@ fn beside_the_windmill() -> Editor {
 fn a_machine_is_imported_driven_edited_saved_and_reopened() {
     let mut editor = beside_the_windmill();
     editor.choose("File", IMPORT);
-    ["assets", "limber", "asms", "block", "windmill.json", "Open"].into_iter().for_each(|step| editor.click(step));
-    assert!(["still", "starting", "turning", "stopping"].iter().all(|state| editor.shows(&format!("State {state}"))));
+    ["assets", "limber", "asms", "block", "windmill.json", "Open"]
+        .into_iter()
+        .for_each(|step| editor.click(step));
+    assert!(
+        ["still", "starting", "turning", "stopping"]
+            .iter()
+            .all(|state| editor.shows(&format!("State {state}")))
+    );
     assert_eq!(editor.states(), ["turning"]);
 
     editor.choose("Value of state", "stopping");
@@ -34,7 +40,7 @@ fn a_machine_is_imported_driven_edited_saved_and_reopened() {
     editor.click("State still");
     editor.rename("resting");
     editor.save();
-    editor.pick_file(&editor.path("mill").to_string_lossy());
+    editor.pick_file("mill");
     let editor = editor.restart_on("mill.graph.ron");
     assert!(editor.shows("State resting"));
     assert_eq!((editor.document().model(), editor.app().project().build().problems), (MACHINE, vec![]));
@@ -47,7 +53,9 @@ fn a_faulty_machine_is_explained_and_the_open_graph_stays() {
     fs::write(editor.path(MACHINE), text.replace("#turning", "#spinning")).unwrap();
     editor.choose("File", IMPORT);
     editor.pick_file(MACHINE);
-    assert!(editor.label_with("windmill.json").contains("at `clips.stopping[1]`: there is no clip `spinning`"));
+    assert!(
+        editor.label_with("windmill.json").contains("at `clips.stopping[1]`: there is no clip `spinning`")
+    );
     editor.click("OK");
     assert_eq!(editor.text(), before);
 
