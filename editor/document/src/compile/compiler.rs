@@ -101,6 +101,8 @@ pub(crate) struct Compiler<'a> {
     pub(super) names: BTreeSet<String>,
     /// For each value node, the buffered triggers that it depends on.
     pub(super) triggers_read: Vec<BTreeSet<u32>>,
+    /// The copies that read the clock of the last update, by the index of their originals.
+    pub(super) rewound: HashMap<u32, ValueIx>,
     visits: HashMap<Key, Visit>,
     value_depths: Vec<usize>,
     problems: Vec<Problem>,
@@ -125,6 +127,7 @@ impl<'a> Compiler<'a> {
             indices: HashMap::new(),
             names: BTreeSet::new(),
             triggers_read: Vec::new(),
+            rewound: HashMap::new(),
             visits: HashMap::new(),
             value_depths: Vec::new(),
             problems: Vec::new(),

@@ -1,7 +1,5 @@
 //! Compiles a second copy of some arithmetic, which reads the clock as it stood in the last update.
 
-use std::collections::HashMap;
-
 use limber_runtime::Id;
 use limber_runtime::parts::{ClockDef, MAX_VALUE_DEPTH, ValueIx, ValueOp, ValueType};
 
@@ -10,11 +8,11 @@ use super::Compiler;
 impl Compiler<'_> {
     /// What a float would be with the clock one update back, and everything else as it is now.
     pub fn rewound(&mut self, value: ValueIx) -> ValueIx {
-        self.rewind(value, &mut HashMap::new(), 0)
+        self.rewind(value, 0)
     }
 
-    fn rewind(&mut self, value: ValueIx, copies: &mut HashMap<u32, ValueIx>, depth: usize) -> ValueIx {
-        if let Some(&copy) = copies.get(&value.0) {
+    fn rewind(&mut self, value: ValueIx, depth: usize) -> ValueIx {
+        if let Some(&copy) = self.rewound.get(&value.0) {
             return copy;
         }
         let op = match self.logic.program.values[value.0 as usize].op.clone() {
@@ -23,7 +21,7 @@ impl Compiler<'_> {
             ValueOp::Float(mut def) if depth < MAX_VALUE_DEPTH => {
                 let mut reads_clock = false;
                 for input in def.inputs_mut() {
-                    let copy = self.rewind(*input, copies, depth + 1);
+                    let copy = self.rewind(*input, depth + 1);
                     reads_clock |= std::mem::replace(input, copy) != copy;
                 }
                 reads_clock.then_some(ValueOp::Float(def))
@@ -31,7 +29,7 @@ impl Compiler<'_> {
             _ => None,
         };
         let copy = op.map_or(value, |op| self.push_value(Id::NONE, self.key().clone(), ValueType::Float, op));
-        copies.insert(value.0, copy);
+        self.rewound.insert(value.0, copy);
         copy
     }
 }

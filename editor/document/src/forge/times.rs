@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use limber_import::forge::{Clip, Operator, Time};
+use limber_import::forge::{Clip, Operator, STATE_PARAMETER, Time};
 use limber_runtime::parts::MAX_VALUE_DEPTH;
 
 use super::{Builder, TooDeep};
@@ -44,6 +44,7 @@ pub(super) struct Values {
     clock: Option<Key>,
     hosts: HashMap<String, Key>,
     named: HashMap<usize, Operand>,
+    virtual_names: HashSet<String>,
 }
 
 impl Builder<'_> {
@@ -155,7 +156,14 @@ impl Builder<'_> {
     }
 
     fn declare_virtual(&mut self, name: &str) -> Key {
-        let name = self.draft.document.unused_name(&Scope::Parameters, name);
+        let is_taken = |name: &String| {
+            name == STATE_PARAMETER
+                || self.values.hosts.contains_key(name)
+                || self.values.virtual_names.contains(name)
+        };
+        let mut choices = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
+        let name = choices.find(|name| !is_taken(name)).unwrap_or_default();
+        self.values.virtual_names.insert(name.clone());
         let parameter =
             VirtualParameter { name: name.clone(), gives: ValueKind::Float, ..VirtualParameter::default() };
         self.draft.add(&Scope::Parameters, &name, parameter)

@@ -13,6 +13,8 @@ use crate::ImportError;
 use crate::load::{BYTE_ORDER_MARK, read_file};
 
 const MAX_MEGABYTES: u64 = 4;
+/// A name is copied wherever it is used, so a huge one would multiply.
+const MAX_TEXT_BYTES: usize = 256;
 /// Of a text from a file, a message quotes this many letters.
 const MAX_QUOTED: usize = 80;
 
@@ -152,7 +154,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn entries(&self) -> Result<Vec<(&'a str, Self)>> {
-        Ok(self.object()?.iter().map(|(name, value)| (name.as_str(), self.field(name, value))).collect())
+        let entry = |(name, value): (&'a String, _)| {
+            let field = self.field(name, value);
+            Ok((field.short(name)?, field))
+        };
+        self.object()?.iter().map(entry).collect()
     }
 
     /// The entries of an object that may be left out.
@@ -167,7 +173,12 @@ impl<'a> Node<'a> {
     }
 
     pub fn text(&self) -> Result<&'a str> {
-        self.value.as_str().ok_or_else(|| self.mismatch("a text in quotes"))
+        self.short(self.value.as_str().ok_or_else(|| self.mismatch("a text in quotes"))?)
+    }
+
+    fn short(&self, text: &'a str) -> Result<&'a str> {
+        let excess = || self.fault(format!("a text is longer than {MAX_TEXT_BYTES} bytes. Shorten it."));
+        if text.len() <= MAX_TEXT_BYTES { Ok(text) } else { Err(excess()) }
     }
 
     /// A switch that is off unless it is given.

@@ -88,6 +88,11 @@ impl Library {
         Self { assets, known: HashMap::new(), parts: Vec::new(), sought: Vec::new(), warnings }
     }
 
+    /// How many events each clip has, in the model's order.
+    pub fn event_counts(&self) -> Vec<usize> {
+        self.parts.iter().flat_map(|part| &part.armature.clips).map(|clip| clip.events.len()).collect()
+    }
+
     /// The index in the model of the clip `location@name`. Without one, `node` gets a warning.
     pub fn clip(&mut self, node: &Node<'_>, location: &str, name: &str) -> Result<Option<usize>> {
         let found = self.part(node, location)?.and_then(|part| {

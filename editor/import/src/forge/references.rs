@@ -6,9 +6,9 @@ use super::machine::{Clip, Machine, Time};
 
 /// How deep values and clips may nest, through references too.
 const MAX_DEPTH: usize = 64;
-/// How many values, clips and transitions a machine may have, with each reference counted as what it
+/// How many values, clips, events and transitions a machine may have, with each reference counted as what it
 /// names. A few lines that each name the one before twice would otherwise stand for billions.
-const MAX_SIZE: usize = 20_000;
+pub(super) const MAX_SIZE: usize = 5000;
 
 /// A named parameter or clip, by its index.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,13 +19,15 @@ enum Named {
 
 type Entries<'a> = [(&'a str, Node<'a>)];
 
+/// `events` says how many each of the armatures' clips has.
 pub(super) fn check<'a>(
     machine: &'a Machine,
     parameters: &'a Entries<'a>,
     clips: &'a Entries<'a>,
+    events: &'a [usize],
 ) -> Result<()> {
     let size = machine.states.iter().map(|state| state.allowed.len()).sum();
-    let mut walk = Walk { machine, parameters, clips, open: Vec::new(), size };
+    let mut walk = Walk { machine, parameters, clips, events, open: Vec::new(), size };
     let mut all = (0..parameters.len()).map(Named::Parameter).chain((0..clips.len()).map(Named::Clip));
     all.try_for_each(|named| walk.follow(named, 0))
 }
@@ -34,6 +36,7 @@ struct Walk<'a> {
     machine: &'a Machine,
     parameters: &'a Entries<'a>,
     clips: &'a Entries<'a>,
+    events: &'a [usize],
     /// The references that have led here.
     open: Vec<Named>,
     size: usize,
@@ -72,7 +75,7 @@ impl<'a> Walk<'a> {
                 format!("it nests more than {MAX_DEPTH} deep, references included. Flatten it.")
             }
             () if self.size > MAX_SIZE => format!(
-                "with each reference written out, the machine passes {MAX_SIZE} values, clips and transitions here. Simplify it."
+                "with each reference written out, the machine passes {MAX_SIZE} values, clips, events and transitions here. Simplify it."
             ),
             () => return Ok(()),
         };
@@ -94,7 +97,8 @@ impl<'a> Walk<'a> {
     fn clip(&mut self, clip: &Clip, depth: usize) -> Result<()> {
         self.count(depth)?;
         match clip {
-            Clip::Rest | Clip::Armature(_) => Ok(()),
+            Clip::Rest => Ok(()),
+            Clip::Armature(index) => (0..self.events[*index]).try_for_each(|_| self.count(depth)),
             Clip::Named(index) => self.follow(Named::Clip(*index), depth),
             Clip::Apply(clip, time) | Clip::Trigger(clip, time, _) => {
                 self.clip(clip, depth + 1).and_then(|()| self.time(time, depth + 1))

@@ -37,13 +37,13 @@ pub(super) fn read(path: &Path, library: &mut Library) -> Result<Machine> {
     let value = json::read(path)?;
     let file = Node::root(path, &value);
     refuse_other_kinds(&file)?;
-    let parameters = file.required("parameters", "the named time values or {}")?.entries()?;
-    let clips = file.required("clips", "a clip for each state")?.entries()?;
+    let parameters = definitions(&file.required("parameters", "the named time values or {}")?)?;
+    let clips = definitions(&file.required("clips", "a clip for each state")?)?;
     let states = file.required("states", "a list of the states' names")?;
     let transitions = file.required("transitions", "the states that each may switch to, or {}")?;
     let start = file.required("start_state", "the name of the first state")?;
 
-    let mut reader = Reader { parameters: indices(&parameters)?, clips: indices(&clips)?, library };
+    let mut reader = Reader { parameters: indices(&parameters), clips: indices(&clips), library };
     let mut machine = Machine { parameters: Vec::new(), clips: Vec::new(), states: Vec::new(), start: 0 };
     for (name, node) in &parameters {
         machine.parameters.push((name.to_string(), reader.time(node)?));
@@ -57,7 +57,7 @@ pub(super) fn read(path: &Path, library: &mut Library) -> Result<Machine> {
     machine.start = find(&machine.states, first).ok_or_else(|| {
         start.fault(format!("{} is not in `states`. Add it there, or start in another state.", quoted(first)))
     })?;
-    references::check(&machine, &parameters, &clips)?;
+    references::check(&machine, &parameters, &clips, &library.event_counts())?;
     Ok(machine)
 }
 
@@ -73,11 +73,21 @@ fn refuse_other_kinds(file: &Node<'_>) -> Result<()> {
     Err(file.fault(format!("this is {kind}. Choose its state machine, which is usually under `asms/block`.")))
 }
 
-fn indices<'a>(entries: &[(&'a str, Node<'_>)]) -> Result<HashMap<&'a str, usize>> {
+fn definitions<'a>(object: &Node<'a>) -> Result<Vec<(&'a str, Node<'a>)>> {
+    let entries = object.entries()?;
+    if entries.len() > references::MAX_SIZE {
+        return Err(
+            object.fault(format!("there are more than {} names. Split the machine.", references::MAX_SIZE))
+        );
+    }
     match entries.iter().find(|(name, _)| name.trim().is_empty()) {
         Some((_, node)) => Err(node.fault("this has an empty name. Give it one.")),
-        None => Ok(entries.iter().map(|entry| entry.0).zip(0..).collect()),
+        None => Ok(entries),
     }
+}
+
+fn indices<'a>(entries: &[(&'a str, Node<'_>)]) -> HashMap<&'a str, usize> {
+    entries.iter().map(|entry| entry.0).zip(0..).collect()
 }
 
 fn find(states: &[State], name: &str) -> Option<usize> {
@@ -108,7 +118,7 @@ impl Reader<'_> {
             Value::Number(number) => {
                 Ok(Time::Number((number.as_f64().unwrap_or_default() as f32).clamp(f32::MIN, f32::MAX)))
             }
-            Value::String(text) => match text.strip_prefix('#').filter(|name| !name.trim().is_empty()) {
+            Value::String(_) => match node.text()?.strip_prefix('#').filter(|name| !name.trim().is_empty()) {
                 Some(name) => self.named_time(node, name),
                 None => Err(node.mismatch(WANTED)),
             },
@@ -164,7 +174,7 @@ impl Reader<'_> {
     fn clip(&mut self, node: &Node<'_>) -> Result<Clip> {
         const WANTED: &str = "a clip: a \"#name\", a \"mod:path@clip\", or a list that starts with its form";
         match node.value {
-            Value::String(text) => match (text.strip_prefix('#'), text.rsplit_once('@')) {
+            Value::String(text) => match (node.text()?.strip_prefix('#'), text.rsplit_once('@')) {
                 (Some(IDENTITY), _) => Ok(Clip::Rest),
                 (Some(name), _) => self.clips.get(name).map(|&index| Clip::Named(index)).ok_or_else(|| {
                     node.fault(format!(

@@ -246,9 +246,9 @@ fn what_is_past_a_limit_is_refused() {
     refused(
         "asms",
         chain(30, |next| json!(["++", next, next])),
-        &["at `parameters.p0`", "passes 20000", "Simplify"],
+        &["at `parameters.p0`", "passes 5000", "Simplify"],
     );
-    refused("asms", chain(5000, Value::from), &["at `parameters.p0`", "more than 64 deep", "Flatten"]);
+    refused("asms", chain(500, Value::from), &["at `parameters.p0`", "more than 64 deep", "Flatten"]);
     let steps = |count: usize| {
         let time = Vec::from_iter([json!("+".repeat(count))].into_iter().chain(vec![json!(0); count]));
         json!(["trigger_positive", "toy:block/x@slide", time, "tick"])
@@ -261,6 +261,7 @@ fn what_is_past_a_limit_is_refused() {
             .translation,
         [0.5, 0.0, 0.0],
     );
+    bad_time(json!("#".repeat(257)), &["at `parameters.p`", "longer than 256 bytes. Shorten it"]);
     bad_tracks(&[track("angle", "linear", &[0.0; 1025])], &["more than 1024 samples"]);
     bad_tracks(&[track("angle", "linear", &[1e30])], &["j[0].samples[0]`", "within a million"]);
     refused("models", |files| files.model["pad"] = json!(" ".repeat(5 << 20)), &["larger than 4 MB"]);
