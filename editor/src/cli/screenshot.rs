@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use egui_kittest::Harness;
+use limber_document::kinds::Ragdoll;
 use limber_document::{Document, Key, Part, Scope, Spot, write_atomically};
 
 use super::{Assignment, Error, Schedule, input};
@@ -33,7 +34,7 @@ pub struct Screenshot {
     /// The state or machine to open, as a path of names: Ground/Move
     #[arg(long, value_name = "PATH")]
     open: Option<String>,
-    /// What to select: a state, a node, "A to B", Entry, Global, a parameter, a mask, a ragdoll or a clip
+    /// What to select: a state, a node, "A to B", Entry, Global, a parameter, a mask, RAGDOLL[/JOINT] or a clip
     #[arg(long, value_name = "NAME")]
     select: Option<String>,
     /// The panel to bring to the front
@@ -121,12 +122,17 @@ impl Screenshot {
             session.focus.open(scope.ok_or_else(|| unknown(&self.file, "state or machine at", path))?);
         }
         let Some(name) = &self.select else { return Ok(()) };
+        let (name, body) =
+            find_body(document, name).map_or((name.as_str(), None), |found| (found.0, Some(found.1)));
         let is_clip = session.project.assets().is_ok_and(|assets| assets.model().find_clip(name).is_some());
         match find(document, &session.focus.primary, name) {
-            Some(Spot::Item(key)) => session.focus.reveal(document, &key),
+            Some(Spot::Item(key)) => {
+                session.focus.reveal(document, &key);
+                body.map(|body| session.control(Control::SelectBody(key, body)));
+            }
             Some(spot) => session.focus.select(document, Pane::Primary, [spot].into()),
             None if is_clip => {
-                session.inspect_clip(name.clone());
+                session.inspect_clip(name.to_owned());
                 session.control(Control::Scrub(self.frames as f32 / 60.0)).map_err(Error::Input)?;
             }
             None => {
@@ -139,6 +145,13 @@ impl Screenshot {
         }
         Ok(())
     }
+}
+
+/// The name of the ragdoll and the index of the body in `whole body/head`.
+fn find_body<'a>(document: &Document, path: &'a str) -> Option<(&'a str, usize)> {
+    let (name, joint) = path.split_once('/')?;
+    let ragdoll = document.get::<Ragdoll>(document.named(&Scope::Ragdolls, name)?)?;
+    Some((name, ragdoll.bodies.iter().position(|body| body.joint == joint)?))
 }
 
 fn unknown(file: &Path, what: &str, name: &str) -> Error {

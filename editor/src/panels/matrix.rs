@@ -124,7 +124,7 @@ impl MatrixView {
         let readings = [
             (Reading::Weights, "Weights", "The weights as authored. Drag or click one to change it."),
             (Reading::Chances, "Chances", "What follows each state, with scales and activation counted in."),
-            (Reading::Observed, "Observed", "What has followed each state since the preview restarted."),
+            (Reading::Observed, "Drawn", "What has followed each state since the preview restarted."),
         ];
         for (reading, text, help) in readings {
             ui.selectable_value(&mut self.reading, reading, text).on_hover_text(help);

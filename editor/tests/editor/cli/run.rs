@@ -105,6 +105,37 @@ fn a_target_stays_in_the_world_as_the_character_walks() {
 }
 
 #[test]
+fn a_ragdoll_falls_in_a_physics_world_unless_the_detail_leaves_it_out() {
+    let folder = Folder::with_sample("ragdoll");
+    let head = |lod| {
+        let run = format!("run ragdoll.graph.ron --frames 180 --set die=true --joints head --lod {lod}");
+        folder.limber(&run).lines()[179]["joints"]["head"][1].as_f64().unwrap()
+    };
+    assert!((0.0..0.3).contains(&head("full")) && head("no-physics") > 1.4);
+}
+
+#[test]
+fn a_target_can_be_given_a_facing() {
+    let run = "run vault.graph.ron --frames 150 --set go=true --set land=1,0,3,90";
+    let lines = Folder::with_sample("vault").limber(run).lines();
+    let turn = |line: &Value| 2.0 * line["root_motion"]["rotation"][1].as_f64().unwrap().asin().to_degrees();
+    assert!((lines.iter().map(turn).sum::<f64>() - 90.0).abs() < 0.1);
+    assert!((lines[149]["position"][0].as_f64().unwrap() - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn a_behaviour_matrix_shows_its_state_and_its_mobility() {
+    let lines = Folder::with_sample("pet")
+        .limber("run pet.graph.ron --frames 3 --set previous=true@1 --set previous=true@2")
+        .lines();
+    let shown: Vec<_> = lines
+        .iter()
+        .map(|line| (line["states"][0].as_str().unwrap(), line["mobility"].as_f64().unwrap()))
+        .collect();
+    assert_eq!(shown, [("Idle", 0.0), ("Special", 0.0), ("Right", 1.0)]);
+}
+
+#[test]
 fn the_seed_decides_random_choices() {
     let folder = with_every_type();
     let run = |seed| {
@@ -139,7 +170,7 @@ fn names_and_values_that_the_graph_cannot_take_are_errors() {
         ("--set int=1.5", &["`1.5`", "whole"]),
         ("--set bool=maybe@900", &["`maybe`", "true or false"]),
         ("--set vector=1,2", &["x,y,z"]),
-        ("--set target=1,2,3,4", &["x,y,z"]),
+        ("--set target=1,2,3,4,5", &["x,y,z"]),
         ("--joints head,tail", &["`tail`", "hips"]),
         ("--dataset heavy", &["`heavy`", "default"]),
     ];

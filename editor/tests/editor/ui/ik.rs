@@ -62,7 +62,7 @@ fn an_arm_is_chosen_on_the_skeleton_follows_its_handle_and_is_undone_saved_and_e
     assert!((editor.joint("hand_l") - shoulder).angle_between(grip - shoulder) < 0.01);
 
     editor.save();
-    editor.click("Export");
+    editor.click("Export dataset");
     editor.pick_file("arm.limber");
     assert!(
         limber_runtime::Graph::open(editor.path("arm.limber")).unwrap().parameter::<Target>("grip").is_ok()

@@ -29,7 +29,7 @@ fn the_heat_map_edits_the_table_and_shows_the_long_run_beside_what_was_drawn() {
     assert_eq!(states(&editor)[0].weights.0, [0.0, 20.0, 0.0, 0.0, 0.0, 0.0]);
     editor.click("Restart preview");
     editor.play(4.2);
-    editor.click("Observed");
+    editor.click("Drawn");
     assert_eq!(editor.states(), ["Sit"]);
     assert_eq!(editor.label_with("From Idle to Sit"), "From Idle to Sit: 100%");
     assert_eq!(editor.label_with("Observed of Sit"), "Observed of Sit: 100.0%");
