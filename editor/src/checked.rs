@@ -9,7 +9,7 @@ use limber_document::{Assets, Build, Document, Key, Project, Scope, Severity, Sp
 use crate::job::Progress;
 
 pub struct Checked {
-    pub build: Build,
+    pub build: Arc<Build>,
     /// The worst problem at or inside each thing on a canvas.
     marks: HashMap<Spot, Severity>,
 }
@@ -51,7 +51,7 @@ impl Checked {
                 }
             }
         }
-        Self { build, marks }
+        Self { build: Arc::new(build), marks }
     }
 
     pub fn mark(&self, spot: &Spot) -> Option<Severity> {

@@ -5,6 +5,18 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use limber_document::Document;
+
+/// Whether work on the whole of a graph takes too long to wait for within a frame.
+pub fn is_large(document: &Document) -> bool {
+    document.items().len() > 5000
+}
+
+/// Frees something on another thread. A large build takes longer to free than a frame lasts.
+pub fn discard(value: impl Send + 'static) {
+    std::thread::Builder::new().spawn(move || drop(value)).ok();
+}
+
 #[derive(Default)]
 pub struct Progress {
     /// What is being done, and how much of it is, if that is known.

@@ -4,11 +4,13 @@
 //! little-endian `u32`. Postcard numbers enum variants in order, so new variants go at the end, and
 //! any other change to the exported types needs a new version.
 
+use std::borrow::Borrow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::clip::Clip;
 use crate::program::Program;
-use crate::{LoadError, Skeleton};
+use crate::{Id, LoadError, Skeleton};
 
 const MAGIC: &[u8; 8] = b"\x89LIMBER\n";
 
@@ -17,9 +19,9 @@ pub const FORMAT_VERSION: u32 = 1;
 
 /// A graph with the clips of one dataset.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Export {
-    /// The same for every dataset.
-    pub program: Program,
+pub struct Export<P = Program> {
+    /// The same for every dataset. One that is being written can be a reference.
+    pub program: P,
     pub skeleton: Skeleton,
     pub dataset: String,
     /// For each of the program's slots, an index into `clips`.
@@ -29,14 +31,21 @@ pub struct Export {
     pub names: Vec<String>,
 }
 
-impl Export {
+impl<P: Borrow<Program> + Serialize> Export<P> {
     pub fn to_bytes(&self) -> Vec<u8> {
         let content = postcard::to_allocvec(self).expect("every exported type has a postcard encoding");
         let header = [FORMAT_VERSION, content.len() as u32, crc32fast::hash(&content)];
         [MAGIC, header.map(u32::to_le_bytes).as_flattened(), &content].concat()
     }
+}
 
+impl Export {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        Self::with_fingerprint(bytes).map(|(export, _)| export)
+    }
+
+    /// Also returns a number that is the same for equal programs.
+    pub(crate) fn with_fingerprint(bytes: &[u8]) -> Result<(Self, Id), LoadError> {
         let Some(mut rest) = bytes.strip_prefix(MAGIC) else {
             let cut = !bytes.is_empty() && MAGIC.starts_with(bytes);
             return Err(if cut { LoadError::Truncated } else { LoadError::NotAnExport });
@@ -56,6 +65,18 @@ impl Export {
         if version == 0 || rest.len() > length as usize || crc32fast::hash(rest) != checksum {
             return Err(LoadError::Damaged("its checksum does not match".into()));
         }
-        postcard::from_bytes(rest).map_err(|error| LoadError::Damaged(error.to_string()))
+        let damaged = |error: postcard::Error| LoadError::Damaged(error.to_string());
+        let (program, after) = postcard::take_from_bytes(rest).map_err(damaged)?;
+        let (skeleton, dataset, slots, clips, names) = postcard::from_bytes(after).map_err(damaged)?;
+        let fingerprint = fingerprint(&rest[..rest.len() - after.len()]);
+        Ok((Self { program, skeleton, dataset, slots, clips, names }, fingerprint))
     }
+}
+
+fn fingerprint(bytes: &[u8]) -> Id {
+    let (words, tail) = bytes.as_chunks();
+    let words =
+        words.iter().map(|&word| u64::from_le_bytes(word)).chain(tail.iter().map(|&byte| byte.into()));
+    // A multiplication carries a change only upwards, and the rotation brings it round.
+    words.fold(Id(crc32fast::hash(bytes).into()), |hash, word| Id(hash.mixed(word).0.rotate_left(29)))
 }

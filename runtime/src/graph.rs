@@ -48,11 +48,10 @@ impl Graph {
 
     /// Loads an export from memory. Every index and size is checked here, so no file can cause a panic later.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        let export = Export::from_bytes(bytes)?;
+        let (export, fingerprint) = Export::with_fingerprint(bytes)?;
         validate(&export)?;
         let Export { program, skeleton, dataset, slots, clips, names } = export;
-        let encoded =
-            postcard::to_allocvec(&program).map_err(|error| LoadError::Damaged(error.to_string()))?;
+
         let tracks = |clip: &Clip| {
             [false, true].map(|looping| {
                 [false, true].map(|reverse| SyncTrack::new(&clip.markers, clip.length(), looping, reverse))
@@ -62,7 +61,7 @@ impl Graph {
             layout: Layout::new(&program),
             outlooks: Vec::with_capacity(program.poses.len()),
             parameter_ids: program.parameters.iter().map(|parameter| Id::new(&parameter.name)).collect(),
-            fingerprint: encoded.iter().fold(Id::new("program"), |hash, &byte| hash.mixed(byte.into())),
+            fingerprint,
             tracks: clips.iter().map(tracks).collect(),
             names: names.into_iter().map(|name| (Id::new(&name), name)).collect(),
             program,

@@ -202,12 +202,20 @@ impl Instance {
     /// computed on a copy, so looking changes nothing.
     #[doc(hidden)]
     pub fn probe(&self, wanted: impl Fn(Id) -> bool) -> HashMap<Id, Value> {
-        let mut copy = self.clone();
+        self.probe_nodes(&self.value_nodes(wanted))
+    }
+
+    #[doc(hidden)]
+    pub fn value_nodes(&self, wanted: impl Fn(Id) -> bool) -> Vec<ValueIx> {
         let values = (0..).map(ValueIx).zip(&self.graph.program.values);
-        values
-            .filter(|(_, def)| wanted(def.key))
-            .map(|(node, def)| (def.key, copy.run().value(node)))
-            .collect()
+        values.filter(|(_, def)| wanted(def.key)).map(|(node, _)| node).collect()
+    }
+
+    /// The same as [`probe`](Self::probe), for nodes that have been looked up in this graph before.
+    #[doc(hidden)]
+    pub fn probe_nodes(&self, nodes: &[ValueIx]) -> HashMap<Id, Value> {
+        let mut copy = self.clone();
+        nodes.iter().map(|&node| (self.graph.program.values[node.at()].key, copy.run().value(node))).collect()
     }
 
     /// The track of the state with this key. It means something only while the state runs.
@@ -261,6 +269,29 @@ impl Instance {
             columns: (0..count).map(|to| (def.factor(run, to), def.is_enabled(run, to))).collect(),
             counts: run.character.cells.counts[cell.counts as usize..][..count * count].to_vec(),
         })
+    }
+
+    /// The bytes that this instance keeps for poses, and those reserved for its lists of events and tasks.
+    #[doc(hidden)]
+    pub fn pose_and_list_bytes(&self) -> (usize, usize) {
+        fn reserved<T>(list: &Vec<T>) -> usize {
+            list.capacity() * size_of::<T>()
+        }
+        let (character, tasks) = (&self.character, &self.frame.tasks);
+        let joints = self.graph.skeleton().len().next_multiple_of(8);
+        let poses =
+            character.caches.len() + character.supplied.len() + usize::from(character.last_pose.is_some());
+        // A joint is ten floats, and in a cached pose one more for its mask.
+        let floats = joints * (10 * poses + character.caches.len());
+        let events = reserved(&self.frame.events) + reserved(&character.holding);
+        (
+            floats * size_of::<f32>(),
+            events
+                + reserved(&tasks.all)
+                + reserved(&tasks.order)
+                + reserved(&tasks.goals)
+                + reserved(&tasks.masks.terms),
+        )
     }
 
     /// How many value nodes the last update computed.

@@ -1,23 +1,58 @@
 //! The graph as authored.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use glam::Vec2;
 
 use crate::kinds::{self, Kind, Variant};
 use crate::markup::ClipMarkup;
-use crate::reflect::Survey;
+use crate::reflect::{Role, Survey};
 use crate::{Key, Scope, Spot};
 
 /// One graph with its layout, and the markup of its model's clips. Only an edit changes it.
+///
+/// A clone shares its items and positions until one of the two is edited, so it is cheap to hand to a thread.
 #[derive(Clone, Debug)]
 pub struct Document {
-    items: HashMap<Key, Arc<Item>>,
-    /// Each scope's items in canonical order: by key, and then the ordered kinds by rank.
-    children: HashMap<Scope, BTreeSet<(u32, Key)>>,
-    positions: HashMap<Spot, Vec2>,
+    items: Arc<Items>,
+    positions: Arc<HashMap<Spot, Vec2>>,
     markup: BTreeMap<String, ClipMarkup>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Items {
+    by_key: HashMap<Key, Arc<Item>>,
+    /// Each scope's items in canonical order: by key, and then the ordered kinds by rank.
+    by_scope: HashMap<Scope, BTreeMap<(u32, Key), Arc<Item>>>,
+    /// For each key that is referred to, the items that do so. Wires are not listed: they stay in one canvas.
+    referrers: HashMap<Key, HashSet<Key>>,
+}
+
+impl Items {
+    fn remove(&mut self, key: &Key) -> Option<Arc<Item>> {
+        let item = self.by_key.remove(key)?;
+        if let Entry::Occupied(mut siblings) = self.by_scope.entry(item.scope.clone()) {
+            siblings.get_mut().remove(&(item.rank, key.clone()));
+            if siblings.get().is_empty() {
+                siblings.remove();
+            }
+        }
+        for target in item.references() {
+            self.referrers.get_mut(target).map(|referrers| referrers.remove(key));
+        }
+        Some(item)
+    }
+
+    fn insert(&mut self, key: Key, item: Arc<Item>) {
+        for target in item.references() {
+            self.referrers.entry(target.clone()).or_default().insert(key.clone());
+        }
+        self.by_scope.entry(item.scope.clone()).or_default().insert((item.rank, key.clone()), item.clone());
+        self.by_key.insert(key, item);
+    }
 }
 
 /// A node, a state, a conduit, a parameter or anything else that a graph is made of.
@@ -39,17 +74,16 @@ impl Item {
         let survey = Survey::of(&mut kind, scope.part());
         Arc::new(Self { rank: if kind.is_ordered() { rank.max(1) } else { 0 }, scope, kind, survey })
     }
+
+    fn references(&self) -> impl Iterator<Item = &Key> {
+        self.survey.links.iter().filter(|link| matches!(link.role, Role::Ref(_))).map(|link| &link.key)
+    }
 }
 
 impl Document {
     /// A graph with nothing in it, for the model at this path relative to the graph's file.
     pub fn empty(model: &str) -> Self {
-        let mut document = Self {
-            items: HashMap::new(),
-            children: HashMap::new(),
-            positions: HashMap::new(),
-            markup: BTreeMap::new(),
-        };
+        let mut document = Self { items: Arc::default(), positions: Arc::default(), markup: BTreeMap::new() };
         let graph = kinds::Graph { model: model.to_owned(), ..Default::default() };
         document.set_item(Key::root(), Some(Item::new(Scope::Top, 0, graph.into())));
         let dataset = kinds::Dataset { name: "default".into(), ..Default::default() };
@@ -59,7 +93,7 @@ impl Document {
 
     /// The item with this key.
     pub fn item(&self, key: &Key) -> Option<&Item> {
-        self.items.get(key).map(|item| &**item)
+        self.items.by_key.get(key).map(|item| &**item)
     }
 
     /// The settings of the item with this key, if it is a `T`.
@@ -72,7 +106,7 @@ impl Document {
         &'a self,
         scope: &Scope,
     ) -> impl DoubleEndedIterator<Item = (&'a Key, &'a Item)> + use<'a> {
-        self.children.get(scope).into_iter().flatten().map(|(_, key)| (key, &*self.items[key]))
+        self.items.by_scope.get(scope).into_iter().flatten().map(|((_, key), item)| (key, &**item))
     }
 
     /// A scope's items of one kind.
@@ -84,8 +118,13 @@ impl Document {
     }
 
     /// Every item, in no particular order.
-    pub fn items(&self) -> impl Iterator<Item = (&Key, &Item)> {
-        self.items.iter().map(|(key, item)| (key, &**item))
+    pub fn items(&self) -> impl ExactSizeIterator<Item = (&Key, &Item)> {
+        self.items.by_key.iter().map(|(key, item)| (key, &**item))
+    }
+
+    /// The items that refer to this one other than by a wire, in no particular order.
+    pub(crate) fn referrers<'a>(&'a self, key: &Key) -> impl Iterator<Item = &'a Key> + use<'a> {
+        self.items.referrers.get(key).into_iter().flatten()
     }
 
     /// The model file's path, relative to the graph's file.
@@ -109,7 +148,7 @@ impl Document {
     }
 
     pub(crate) fn scopes(&self) -> impl Iterator<Item = &Scope> {
-        self.children.keys()
+        self.items.by_scope.keys()
     }
 
     pub(crate) fn positions(&self) -> impl Iterator<Item = (&Spot, Vec2)> {
@@ -117,40 +156,31 @@ impl Document {
     }
 
     pub(crate) fn next_rank(&self, scope: &Scope) -> u32 {
-        self.children.get(scope).and_then(BTreeSet::last).map_or(0, |last| last.0) + 1
+        self.items.by_scope.get(scope).and_then(BTreeMap::last_key_value).map_or(0, |((rank, _), _)| *rank)
+            + 1
     }
 
     /// Replaces every item by one of the same scope and rank.
     pub(crate) fn map_items(&mut self, map: &dyn Fn(&Arc<Item>) -> Arc<Item>) {
-        self.items.values_mut().for_each(|item| *item = map(item));
+        let mapped: Vec<_> = self.items.by_key.iter().map(|(key, item)| (key.clone(), map(item))).collect();
+        mapped.into_iter().for_each(|(key, item)| drop(self.set_item(key, Some(item))));
     }
 
     // Each of these returns what was there, which is the edit that undoes it.
 
     pub(crate) fn set_item(&mut self, key: Key, item: Option<Arc<Item>>) -> Option<Arc<Item>> {
-        let before = self.items.remove(&key);
-        if let Some(before) = &before
-            && let Some(siblings) = self.children.get_mut(&before.scope)
-        {
-            siblings.remove(&(before.rank, key.clone()));
-            if siblings.is_empty() {
-                self.children.remove(&before.scope);
-            }
-        }
-        if let Some(item) = item {
-            self.children.entry(item.scope.clone()).or_default().insert((item.rank, key.clone()));
-            self.items.insert(key, item);
-        }
+        let items = Arc::make_mut(&mut self.items);
+        let before = items.remove(&key);
+        item.into_iter().for_each(|item| items.insert(key.clone(), item));
         before
     }
 
     pub(crate) fn set_position(&mut self, spot: Spot, at: Option<Vec2>) -> Option<Vec2> {
+        let positions = Arc::make_mut(&mut self.positions);
         match at {
             // Adding zero turns -0 into 0, which would otherwise be written differently.
-            Some(at) => {
-                self.positions.insert(spot, at.round().clamp(Vec2::splat(-1e7), Vec2::splat(1e7)) + 0.0)
-            }
-            None => self.positions.remove(&spot),
+            Some(at) => positions.insert(spot, at.round().clamp(Vec2::splat(-1e7), Vec2::splat(1e7)) + 0.0),
+            None => positions.remove(&spot),
         }
     }
 

@@ -1,8 +1,8 @@
 //! How items refer to each other, and the names of IDs.
 
 use std::fmt;
-use std::sync::Arc;
 
+use compact_str::CompactString;
 use limber_runtime::Id;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -10,17 +10,17 @@ use serde::{Deserialize, Serialize};
 /// An item's identity within its graph file. Renaming the item never changes it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Key(Arc<str>);
+pub struct Key(CompactString);
 
 impl Key {
     /// The key of the item that stands for the graph itself.
     pub fn root() -> Self {
-        Self("root".into())
+        Self(CompactString::const_new("root"))
     }
 
     /// The key of the dataset that all others descend from.
     pub fn default_dataset() -> Self {
-        Self("default".into())
+        Self(CompactString::const_new("default"))
     }
 
     /// A readable stem from `hint`, and a random tail, so that keys made on two branches differ.
@@ -49,6 +49,7 @@ impl Key {
 
 /// The last words of `hint` that fit, each followed by a dash. Clip names differ mostly at their ends.
 fn stem(hint: &str) -> String {
+    // With its dash and the tail, a key then has at most 24 bytes, which need no allocation.
     const LONGEST: usize = 18;
     let mut stem = String::new();
     for word in hint.rsplit(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {

@@ -33,7 +33,7 @@ pub use key::{Key, Name};
 pub use kinds::Kind;
 pub use navigate::Crumb;
 pub use problem::{Problem, Severity};
-pub use project::{LoadedModel, Project};
+pub use project::{LoadedModel, Project, UnsavedEdits};
 pub use query::{Cell, Content, Override};
 pub use reflect::{Category, Icon, PinType};
 pub use scope::{Part, Scope, Spot};

@@ -90,9 +90,15 @@ impl Document {
     /// The items that are wired from this one or refer to it, in the order of their keys.
     pub fn users(&self, key: &Key) -> Vec<&Key> {
         let uses = |item: &crate::Item| item.survey.links.iter().any(|link| link.key == *key);
-        let mut users: Vec<&Key> =
-            self.items().filter(|(_, item)| uses(item)).map(|(user, _)| user).collect();
+        // A wire leads to a node on the same canvas, or to the canvas's owner.
+        let canvas = self.item(key).map(|item| &item.scope).filter(|scope| scope.owner().is_some());
+        let owner = canvas.and_then(|scope| scope.owner().zip(self.item(scope.owner()?)));
+        let near = canvas.into_iter().flat_map(|scope| self.children(scope)).chain(owner);
+        let wired = near.filter(|(_, item)| uses(item)).map(|(user, _)| user);
+        let mut users: Vec<&Key> = wired.chain(self.referrers(key)).collect();
         users.sort();
+        users.dedup();
+
         users
     }
 
@@ -133,8 +139,20 @@ impl Document {
 
     /// What a reference in the item `from` can point at, in the order of their titles.
     pub fn candidates(&self, from: &Key, target: Target) -> Vec<&Key> {
-        let mut keys: Vec<&Key> =
-            self.items().map(|(key, _)| key).filter(|to| self.can_refer(from, target, to)).collect();
+        let scope = match target {
+            Target::Slot => Some(Scope::Slots),
+            Target::Mask => Some(Scope::Masks),
+            Target::Ragdoll => Some(Scope::Ragdolls),
+            Target::Dataset => Some(Scope::Datasets),
+            Target::Parameter => Some(Scope::Parameters),
+            Target::State => self.machine_of(from).map(|machine| machine.scope(Part::States)),
+            Target::GameSlot => None,
+        };
+        let mut keys: Vec<&Key> = match scope {
+            Some(scope) => self.children(&scope).map(|(key, _)| key).collect(),
+            None => self.items().map(|(key, _)| key).collect(),
+        };
+        keys.retain(|to| self.can_refer(from, target, to));
         keys.sort_by_cached_key(|&key| (self.title(key).to_lowercase(), key));
         keys
     }
@@ -233,14 +251,11 @@ impl Document {
 
     /// The IDs that the graph compares an ID parameter with, and its default.
     pub fn names_for(&self, parameter: &Key) -> BTreeSet<&Name> {
-        let reads = |key: &Key| {
-            self.get::<crate::kinds::Parameter>(key).is_some_and(|node| node.of.get() == Some(parameter))
-        };
-        let compares = |key: &Key, item: &crate::Item| {
-            key == parameter || item.survey.links.iter().any(|link| reads(&link.key))
-        };
-        let items = self.items().filter(|(key, item)| !item.survey.names.is_empty() && compares(key, item));
-        items.flat_map(|(_, item)| &item.survey.names).filter(|name| !name.0.is_empty()).collect()
+        let readers =
+            self.referrers(parameter).filter(|key| self.get::<crate::kinds::Parameter>(key).is_some());
+        let items =
+            readers.flat_map(|reader| self.users(reader)).chain([parameter]).filter_map(|key| self.item(key));
+        items.flat_map(|item| &item.survey.names).filter(|name| !name.0.is_empty()).collect()
     }
 
     /// A condition in words: `speed > 0.1 and not crouch`.

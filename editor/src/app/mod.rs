@@ -146,7 +146,13 @@ impl App {
         !self.session.is_built() || matches!(self.dialog, Some(Dialog::Opening(_)))
     }
 
+    /// Whether the preview plays the graph as it stands, or has given up on it.
+    pub fn is_up_to_date(&self) -> bool {
+        !self.is_busy()
+    }
+
     /// The graph that is open.
+
     pub fn project(&self) -> &Project {
         &self.session.project
     }
@@ -260,7 +266,7 @@ impl eframe::App for App {
         let was_busy = was_opening || self.is_busy();
         self.session.rebuild_if_changed();
         if was_busy {
-            ui.request_repaint_after(std::time::Duration::from_millis(30));
+            ui.request_repaint_after(std::time::Duration::from_millis(8));
         }
         self.scale = ui.zoom_factor();
         self.notices.show(ui);

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use crate::job::{self, Job, Poll};
 use eframe::egui::Ui;
 use limber_document::{FileError, Project, write_atomically};
 
@@ -58,23 +59,38 @@ pub struct Autosave {
     claim: Option<Claim>,
     /// The revision that was last written, and when.
     written: Option<(u64, f64)>,
+    writing: Option<Job<Result<(), FileError>>>,
 }
 
 impl Autosave {
     /// Goes on writing to a file that has just been recovered.
     pub fn resuming(claim: Claim) -> Self {
-        Self { claim: Some(claim), written: None }
+        Self { claim: Some(claim), ..Self::default() }
     }
 
     pub fn discard(&mut self) {
+        // A write that ended later would bring the file back.
+        self.await_write(Duration::MAX).ok();
         std::mem::take(self).claim.into_iter().for_each(Claim::discard);
+    }
+
+    fn await_write(&mut self, patience: Duration) -> Result<(), FileError> {
+        let Some(job) = self.writing.take() else { return Ok(()) };
+        match job.poll(patience) {
+            Poll::Working => self.writing = Some(job),
+            Poll::Done(result) => result?,
+            Poll::Failed => {}
+        }
+        Ok(())
     }
 
     /// Call it every frame.
     pub fn keep(&mut self, ui: &Ui, folder: &Path, project: &Project) -> Result<(), FileError> {
+        self.await_write(Duration::ZERO)?;
         let revision = project.history().revision();
         match self.written {
             _ if !project.history().is_modified() => self.discard(),
+            _ if self.writing.is_some() => ui.request_repaint_after(Duration::from_millis(100)),
             Some((written, _)) if written == revision => {}
             Some((_, at)) if ui.time() < at + INTERVAL => {
                 ui.request_repaint_after(Duration::from_secs_f64(at + INTERVAL - ui.time()))
@@ -84,7 +100,14 @@ impl Autosave {
                 let path = self.claim.as_ref().map_or_else(|| fresh_path(folder), |claim| claim.path.clone());
                 std::fs::create_dir_all(folder).ok();
                 self.claim = self.claim.take().or_else(|| Claim::take(path.clone()));
-                write_atomically(&path, project.recovery_text().as_bytes())?;
+                let edits = project.unsaved_edits();
+                self.writing =
+                    Some(Job::spawn(move |_| Some(write_atomically(&path, edits.to_text().as_bytes()))));
+                self.await_write(if job::is_large(project.document()) {
+                    Duration::ZERO
+                } else {
+                    Duration::MAX
+                })?;
             }
         }
         Ok(())

@@ -9,7 +9,7 @@ use limber_document::{Key, Project, Scope, Spot};
 use crate::checked::Checked;
 use crate::context::{Edit, Follow};
 use crate::focus::{Focus, Subject};
-use crate::job::{Job, Poll, Progress};
+use crate::job::{self, Job, Poll, Progress};
 use crate::preview::{Audition, Control, Preview};
 
 /// A build that takes longer than this goes on in the background.
@@ -67,16 +67,23 @@ impl Session {
             let (document, assets) =
                 (self.project.document().clone(), self.project.assets().cloned().map_err(str::to_owned));
             let watched = self.inspected_clip().cloned();
+            let datasets: Vec<Key> = self.preview.datasets().cloned().collect();
+            patience = if job::is_large(&document) { Duration::ZERO } else { PATIENCE };
             let build = move |progress: &Progress| {
-                Checked::new(&document, assets.as_ref().map_err(String::as_str), watched.as_ref(), progress)
+                let assets = assets.as_ref().map_err(String::as_str);
+                let checked = Checked::new(&document, assets, watched.as_ref(), progress)?;
+                datasets.iter().for_each(|dataset| drop(checked.build.loaded(dataset)));
+                Some(checked)
             };
-            (self.building, self.built, patience) =
-                (Some(Job::spawn(build)), Some(self.project.history().logic_revision()), PATIENCE);
+            (self.building, self.built) =
+                (Some(Job::spawn(build)), Some(self.project.history().logic_revision()));
         }
         match self.building.as_ref().map(|job| job.poll(patience)) {
             Some(Poll::Done(checked)) => {
-                (self.checked, self.building) = (checked, None);
-                self.preview.load(&self.project, &self.checked.build);
+                self.building = None;
+                self.preview.load(&self.project, &checked.build);
+                job::discard(std::mem::replace(&mut self.checked, checked));
+
                 if std::mem::take(&mut self.awaits_clip)
                     && let Some(clip) = self.inspected_clip().cloned()
                 {

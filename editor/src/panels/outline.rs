@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
 use limber_document::kinds::State;
-use limber_document::{Icon, Key, Spot};
+use limber_document::{Document, Icon, Key, Spot};
 
 use crate::context::{Action, Context};
 use crate::graph::machine::content_of;
@@ -19,6 +19,9 @@ pub struct Outline {
     search: String,
     folded: HashSet<Key>,
     wants_keyboard: bool,
+    /// Each is kept with the revision, and the search, that it is for.
+    branches: Option<(u64, Vec<Branch>)>,
+    found: Option<((u64, String), Found)>,
 }
 
 impl Outline {
@@ -38,65 +41,90 @@ impl Outline {
     }
 
     fn tree(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        let document = cx.document;
-        let mut waiting: Vec<(&Key, usize)> =
-            document.outline(&Key::root()).into_iter().rev().map(|key| (key, 0)).collect();
-        if waiting.is_empty() {
+        let (document, revision) = (cx.document, cx.project.history().logic_revision());
+        let kept = self.branches.take().filter(|kept| kept.0 == revision);
+        let (_, branches) = kept.unwrap_or_else(|| (revision, branches(document, &self.folded)));
+        if branches.is_empty() {
             ui.weak("The graph's states will be listed here.");
         }
-        while let Some((key, depth)) = waiting.pop() {
-            let (inside, folded) = (document.outline(key), self.folded.contains(key));
+        let mut refolded = false;
+        widgets::even_rows(ui, &branches, |ui, Branch { key, depth, is_leaf }| {
             let title = document.title(key);
             ui.horizontal(|ui| {
-                ui.add_space(depth.min(10) as f32 * 12.0);
-                let caret = if inside.is_empty() {
-                    ""
-                } else if folded {
-                    glyph::CARET_RIGHT
-                } else {
-                    glyph::CARET_DOWN
+                ui.add_space(*depth.min(&10) as f32 * 12.0);
+                let (caret, sense) = match (is_leaf, self.folded.contains(key)) {
+                    (true, _) => ("", egui::Sense::hover()),
+                    (false, true) => (glyph::CARET_RIGHT, egui::Sense::click()),
+                    (false, false) => (glyph::CARET_DOWN, egui::Sense::click()),
                 };
-                let fold = ui.add_sized(
-                    [14.0, theme::ROW_HEIGHT],
-                    egui::Label::new(egui::RichText::new(caret).weak())
-                        .selectable(false)
-                        .sense(if inside.is_empty() { egui::Sense::hover() } else { egui::Sense::click() }),
-                );
-                if !inside.is_empty()
-                    && named(fold, &format!("Fold {title}")).clicked()
-                    && !self.folded.remove(key)
-                {
-                    self.folded.insert(key.clone());
+                let label =
+                    egui::Label::new(egui::RichText::new(caret).weak()).selectable(false).sense(sense);
+                let fold = ui.add_sized([14.0, theme::ROW_HEIGHT], label);
+                if !is_leaf && named(fold, &format!("Fold {title}")).clicked() {
+                    refolded = self.folded.remove(key) || self.folded.insert(key.clone());
                 }
-                let icon = if document.get::<State>(key).is_some() {
-                    content_of(document, key).0
-                } else {
-                    Icon::Machine
-                };
-                row(ui, cx, key, icon, &title);
+                let is_state = document.get::<State>(key).is_some();
+                row(ui, cx, key, if is_state { content_of(document, key).0 } else { Icon::Machine }, &title);
             });
-            if !folded {
-                waiting.extend(inside.into_iter().rev().map(|key| (key, depth + 1)));
-            }
-        }
+        });
+        self.branches = (!refolded).then_some((revision, branches));
     }
 
-    fn results(&self, ui: &mut Ui, cx: &mut Context<'_>) {
-        let document = cx.document;
-        let matching = document.items().filter(|(key, item)| {
-            widgets::matches(&self.search, &document.title(key))
-                || item.survey.names.iter().any(|name| widgets::matches(&self.search, &name.0))
-        });
-        let mut found: Vec<(String, &Key, Icon)> =
-            matching.map(|(key, item)| (document.path(key), key, item.kind.info().icon)).collect();
-        found.sort_by_cached_key(|(path, key, icon)| (*icon != Icon::State, path.len(), path.clone(), *key));
-        if found.is_empty() {
+    fn results(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let question = (cx.project.history().revision(), self.search.clone());
+        self.found.take_if(|kept| kept.0 != question);
+        let (_, found) = self.found.get_or_insert_with(|| (question, Found::new(cx.document, &self.search)));
+        if found.first.is_empty() {
             ui.weak("Nothing has that name.");
         }
-        found.iter().take(MAX_RESULTS).for_each(|(path, key, icon)| row(ui, cx, key, *icon, path));
-        if found.len() > MAX_RESULTS {
-            ui.weak(format!("And {} more. Type more of the name.", found.len() - MAX_RESULTS));
+        widgets::even_rows(ui, &found.first, |ui, (path, key, icon)| row(ui, cx, key, *icon, path));
+        if found.more > 0 {
+            ui.weak(format!("And {} more. Type more of the name.", found.more));
         }
+    }
+}
+
+/// A line of the tree.
+struct Branch {
+    key: Key,
+    depth: usize,
+    is_leaf: bool,
+}
+
+fn branches(document: &Document, folded: &HashSet<Key>) -> Vec<Branch> {
+    let mut waiting: Vec<(&Key, usize)> =
+        document.outline(&Key::root()).into_iter().rev().map(|key| (key, 0)).collect();
+    let mut branches = Vec::new();
+    while let Some((key, depth)) = waiting.pop() {
+        let inside = document.outline(key);
+        branches.push(Branch { key: key.clone(), depth, is_leaf: inside.is_empty() });
+        if !folded.contains(key) {
+            waiting.extend(inside.into_iter().rev().map(|key| (key, depth + 1)));
+        }
+    }
+    branches
+}
+
+/// The items that match a search, each with its path: states first, and the least deep first.
+struct Found {
+    first: Vec<(String, Key, Icon)>,
+    more: usize,
+}
+
+impl Found {
+    fn new(document: &Document, search: &str) -> Self {
+        let matching = document.items().filter(|(key, item)| {
+            widgets::matches(search, &document.title(key))
+                || item.survey.names.iter().any(|name| widgets::matches(search, &name.0))
+        });
+        let mut all: Vec<(&Key, Icon)> = matching.map(|(key, item)| (key, item.kind.info().icon)).collect();
+        // Paths are slow to make, so only those that are listed get one.
+        all.sort_by_cached_key(|&(key, icon)| (icon != Icon::State, document.ancestors(key).count(), key));
+        let more = all.drain(all.len().min(MAX_RESULTS)..).len();
+        let mut first: Vec<_> =
+            all.into_iter().map(|(key, icon)| (document.path(key), key.clone(), icon)).collect();
+        first.sort_by_cached_key(|(path, _, icon)| (*icon != Icon::State, path.len(), path.clone()));
+        Self { first, more }
     }
 }
 

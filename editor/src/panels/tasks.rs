@@ -1,7 +1,7 @@
 //! This frame's tasks as a tree, with the buffers that they take.
 
 use eframe::egui::Ui;
-use limber_document::{Document, Icon};
+use limber_document::Icon;
 use limber_runtime::Detail;
 use limber_runtime::parts::{LayerMode, TaskKind};
 
@@ -19,7 +19,7 @@ const DETAILS: [(Detail, &str); 4] = [
     (Detail::NoPose, "No pose"),
 ];
 
-fn describe(document: &Document, task: &TaskKind) -> (Icon, String) {
+fn describe(cx: &Context<'_>, task: &TaskKind) -> (Icon, String) {
     match task {
         TaskKind::Rest => (Icon::Pose, "Rest pose".into()),
         TaskKind::Sample { clip, time } => (Icon::Clip, format!("Sample {clip} at {time:.2} s")),
@@ -27,7 +27,8 @@ fn describe(document: &Document, task: &TaskKind) -> (Icon, String) {
         TaskKind::LoadCached => (Icon::Hold, "Load the cached pose".into()),
         TaskKind::StoreCached => (Icon::Hold, "Store a cached pose".into()),
         TaskKind::Solve { node, weight } => {
-            let info = document.items().find(|(key, _)| key.id() == *node).map(|(_, item)| item.kind.info());
+            let info =
+                cx.checked.build.pose_node(*node).and_then(|key| Some(cx.document.item(key)?.kind.info()));
             let (icon, name) = info.map_or((Icon::TwoBone, "IK"), |info| (info.icon, info.name));
             (icon, format!("{name} {:.0}%", weight * 100.0))
         }
@@ -86,7 +87,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         let mut waiting: Vec<(usize, usize)> = roots.map(|root| (root, 0)).collect();
         while let Some((place, depth)) = waiting.pop() {
             let (task, selected) = (&tasks[place], preview.shown_task == Some(place));
-            let (icon, text) = describe(cx.document, &task.kind);
+            let (icon, text) = describe(cx, &task.kind);
             let detail = format!("step {}, {}", place + 1, counted(task.buffers, "buffer"));
             ui.horizontal(|ui| {
                 ui.add_space(depth.min(14) as f32 * 16.0);

@@ -8,8 +8,9 @@ mod herd;
 mod rehearsal;
 mod twin;
 mod warp_path;
+mod watch;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles};
@@ -26,10 +27,11 @@ use self::footing::{Footing, Land, Tick};
 pub use self::guests::Guest;
 use self::guests::Guests;
 pub use self::herd::Herd;
-pub use self::rehearsal::Plan;
+pub use self::rehearsal::{Plan, Trial};
 use self::rehearsal::{Rehearsing, loaded};
 pub use self::twin::Twin;
 use self::warp_path::WarpPath;
+use self::watch::Watch;
 
 const FRAME: f32 = 1.0 / 60.0;
 const TRAIL_POINTS: usize = 1200;
@@ -112,6 +114,8 @@ pub struct Preview {
     /// What the sliders have been set to. By key, so that a value outlives a rename.
     inputs: HashMap<Key, Value>,
     values: HashMap<Id, Value>,
+    watch: Watch,
+
     scratch: Option<Scratch>,
 }
 
@@ -148,6 +152,8 @@ impl Default for Preview {
             guests: Guests::default(),
             inputs: HashMap::new(),
             values: HashMap::new(),
+            watch: Watch::default(),
+
             scratch: None,
         }
     }
@@ -173,11 +179,15 @@ impl Preview {
 
         self.revision += 1;
         self.twin.take_if(|twin| document.item(&twin.dataset).is_none());
-        let whole = build.export(&self.dataset);
-        let part =
-            self.rehearsing.as_ref().and_then(|rehearsing| build.rehearse(&self.dataset, &rehearsing.what));
+        self.watch = Watch::default();
+        let whole = build.loaded(&self.dataset);
+        let part = self
+            .rehearsing
+            .as_ref()
+            .and_then(|rehearsing| loaded(build.rehearse(&self.dataset, &rehearsing.what)));
+
         self.rehearsing.take_if(|_| whole.is_some() && part.is_none());
-        let graph = loaded(part.or(whole));
+        let graph = part.or(whole);
         self.stale = graph.is_none();
         match (graph, &mut self.instance) {
             (None, _) => return,
@@ -192,6 +202,11 @@ impl Preview {
             self.update(0.0);
         }
         self.pair(build);
+    }
+
+    /// The datasets that are playing.
+    pub fn datasets(&self) -> impl Iterator<Item = &Key> {
+        [&self.dataset].into_iter().chain(self.twin.as_ref().map(|twin| &twin.dataset))
     }
 
     /// Follows the graph's preview settings.
@@ -422,20 +437,7 @@ impl Preview {
         self.pose();
         let Some(instance) = &self.instance else { return (self.activity, self.values) = Default::default() };
         self.activity = instance.activity();
-
-        let shown = canvases.chain([&Scope::Parameters]).flat_map(|scope| project.document().children(scope));
-        let mut wanted: HashSet<Id> = shown.map(|(key, _)| key.id()).collect();
-        let aliases: Vec<(Id, Id)> = build
-            .aliases()
-            .iter()
-            .map(|(alias, of)| (alias.id(), of.id()))
-            .filter(|it| wanted.contains(&it.0))
-            .collect();
-        wanted.extend(aliases.iter().map(|alias| alias.1));
-        self.values = instance.probe(|key| wanted.contains(&key));
-        for (alias, of) in aliases {
-            self.values.get(&of).copied().map(|value| self.values.insert(alias, value));
-        }
+        self.values = self.watch.values(project, build, instance, canvases.chain([&Scope::Parameters]));
     }
 
     fn pose(&mut self) {

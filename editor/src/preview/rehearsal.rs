@@ -39,6 +39,19 @@ pub struct Plan {
     pub names: std::collections::HashMap<limber_runtime::Id, String>,
 }
 
+/// The graphs that a plan is measured on: a transition's source by itself, and the transition.
+pub struct Trial {
+    alone: Arc<Graph>,
+    both: Arc<Graph>,
+}
+
+impl Trial {
+    pub fn new(build: &Build, dataset: &Key, key: Key, from: Key, at: f32) -> Option<Self> {
+        let alone = loaded(build.rehearse(dataset, &Rehearsal::Solo(from.clone())))?;
+        Some(Self { alone, both: loaded(build.rehearse(dataset, &Rehearsal::Transition { key, from, at }))? })
+    }
+}
+
 pub(super) fn loaded(bytes: Option<Vec<u8>>) -> Option<Arc<Graph>> {
     Graph::from_bytes(&bytes?).ok().map(Arc::new)
 }
@@ -120,20 +133,20 @@ impl Preview {
     pub fn plan(
         &self,
         project: &Project,
-        build: &Build,
+        trial: &Trial,
         [key, from, to]: [&Key; 3],
         at: f32,
     ) -> Option<Plan> {
-        let started = |what: Rehearsal| {
-            let mut instance = Instance::new(loaded(build.rehearse(&self.dataset, &what))?);
+        let started = |graph: &Arc<Graph>| {
+            let mut instance = Instance::new(graph.clone());
             self.give_inputs(project, &mut instance);
             self.guests.stand_in(&mut instance);
-            Some(instance)
+            instance
         };
-        let mut alone = started(Rehearsal::Solo(from.clone()))?;
+        let mut alone = started(&trial.alone);
         alone.update(0.0).ok()?;
         let mut source = alone.state_track(from.id())?;
-        let mut both = started(Rehearsal::Transition { key: key.clone(), from: from.clone(), at })?;
+        let mut both = started(&trial.both);
         both.update(source.length * at).ok()?;
         for _ in 0..LONGEST_WAIT {
             if is_current(&both.activity(), to) {

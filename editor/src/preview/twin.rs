@@ -27,11 +27,11 @@ impl Preview {
     /// Makes the twin a copy of the first character, moved to its own dataset.
     pub(super) fn pair(&mut self, build: &Build) {
         let Some(twin) = &mut self.twin else { return };
-        let export = match &self.rehearsing {
-            Some(rehearsing) => build.rehearse(&twin.dataset, &rehearsing.what),
-            None => build.export(&twin.dataset),
+        let graph = match &self.rehearsing {
+            Some(rehearsing) => loaded(build.rehearse(&twin.dataset, &rehearsing.what)),
+            None => build.loaded(&twin.dataset),
         };
-        if let Some((mut instance, graph)) = self.instance.clone().zip(loaded(export)) {
+        if let Some((mut instance, graph)) = self.instance.clone().zip(graph) {
             twin.instance = instance.set_dataset(graph).is_ok().then_some(instance);
             twin.joints.clone_from(&self.joints);
         }

@@ -124,6 +124,36 @@ pub fn body<T>(ui: &mut Ui, id: &str, add: impl FnOnce(&mut Ui) -> T) -> T {
     egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, padded).inner
 }
 
+/// A list with no more rows than this is laid out whole, so that the keyboard and screen readers reach all of it.
+const SHORT_LIST: usize = 100;
+
+/// Shows the rows of a list that are in sight, and leaves room for the others. Each is one line high.
+pub fn even_rows<T>(ui: &mut Ui, rows: &[T], mut show: impl FnMut(&mut Ui, &T)) {
+    let (top, height) = (ui.cursor().top(), theme::ROW_HEIGHT + ui.spacing().item_spacing.y);
+    let row_at = |y: f32| (((y - top) / height) as usize).min(rows.len());
+    let (first, end) = match rows.len() > SHORT_LIST {
+        true => (row_at(ui.clip_rect().top()), row_at(ui.clip_rect().bottom() + height)),
+        false => (0, rows.len()),
+    };
+    ui.add_space(first as f32 * height);
+    (first..end).for_each(|row| ui.push_id(row, |ui| show(ui, &rows[row])).inner);
+    ui.add_space((rows.len() - end) as f32 * height);
+}
+
+/// Shows one of the `count` rows of a list. Out of sight, it only takes the height that it last had.
+pub fn uneven_row(ui: &mut Ui, count: usize, id: impl egui::AsId, show: impl FnOnce(&mut Ui)) {
+    let (id, top) = (ui.id().with(id), ui.cursor().top());
+    let known = (count > SHORT_LIST).then(|| ui.data(|data| data.get_temp::<f32>(id))).flatten();
+    match known.filter(|height| top > ui.clip_rect().bottom() || top + height < ui.clip_rect().top()) {
+        Some(height) => ui.add_space(height),
+        None => {
+            ui.scope_builder(egui::UiBuilder::new().id(id), show);
+            let height = ui.cursor().top() - top;
+            ui.data_mut(|data| data.insert_temp(id, height));
+        }
+    }
+}
+
 /// A list at the left of a panel.
 pub fn sidebar(ui: &mut Ui, id: &str, width: f32, add: impl FnOnce(&mut Ui)) {
     egui::Panel::left(ui.id().with(id))

@@ -1,5 +1,7 @@
 //! Everything that a character remembers between updates.
 
+use std::ops::Range;
+
 use glam::Affine3A;
 
 use super::Instance;
@@ -72,6 +74,8 @@ pub(crate) struct Character {
     /// Names for the events still to be reported by a dataset, graph or guest that has gone.
     pub former_names: Vec<(Id, String)>,
     pub caches: Vec<CachedPose>,
+    /// The caches that this update may have asked to be filled. A large graph has too many to look through.
+    pub touched_caches: Range<usize>,
     pub supplied: Vec<Supplied>,
     pub simulated: Vec<Simulated>,
     /// Kept only if a value node can read a joint.
@@ -109,6 +113,7 @@ impl Character {
             holding: Reserved::default(),
             former_names: Vec::new(),
             caches: (0..graph.layout.cached_poses).map(|_| CachedPose::new(rest.len())).collect(),
+            touched_caches: 0..0,
             supplied: program.pose_slots.iter().map(supplied).collect(),
             simulated: graph.layout.ragdoll_bodies.iter().copied().map(Simulated::new).collect(),
             last_pose: graph.layout.reads_joints.then(|| rest.clone()),
@@ -139,24 +144,32 @@ impl Character {
         self.starts
     }
 
+    /// A cache that is about to be asked for a pose.
+    pub fn touch_cache(&mut self, cache: u32) -> &mut CachedPose {
+        let (cache, Range { start, end }) = (cache as usize, self.touched_caches.clone());
+        self.touched_caches =
+            if start == end { cache..cache + 1 } else { start.min(cache)..end.max(cache + 1) };
+        &mut self.caches[cache]
+    }
+
     pub fn begin_update(&mut self, dt: f64, world: Affine3A) {
         self.stamp = self.stamp.checked_add(1).unwrap_or(1);
         self.time_before = if self.started { self.time } else { self.time + dt };
         (self.time, self.world, self.computed) = (self.time + dt, world, 0);
-        self.caches.iter_mut().for_each(CachedPose::begin_update);
+        self.caches[std::mem::take(&mut self.touched_caches)].iter_mut().for_each(CachedPose::begin_update);
         self.guests_mut().for_each(|guest| guest.character.begin_update(dt, world));
     }
 
     pub fn end_update(&mut self, graph: &Graph, dt: f64) {
-        for ((info, value), left) in
-            graph.parameters().iter().zip(&mut self.parameters).zip(&mut self.buffers)
-        {
+        for &index in &graph.layout.fleeting {
+            let (info, value, left) =
+                (&graph.parameters()[index], &mut self.parameters[index], &mut self.buffers[index]);
             if info.kind == ParameterKind::Trigger {
                 *left = (*left - dt).max(0.0);
                 if *left <= TIME_TOLERANCE {
                     *value = Value::Bool(false);
                 }
-            } else if info.is_request() {
+            } else {
                 *value = info.default;
             }
         }

@@ -6,6 +6,7 @@ use super::{PoseIx, Program, StateIx, ValueIx};
 use crate::instance::cells::Cells;
 use crate::nodes::defs::PoseOp;
 use crate::values::defs::{Owner, ValueOp, ValueType};
+use crate::{ParameterInfo, ParameterKind};
 
 /// Derived from the program alone, so every dataset has the same.
 #[derive(Debug, Default)]
@@ -21,6 +22,8 @@ pub(crate) struct Layout {
     /// How many machines deep the graph is.
     pub depth: usize,
     pub cached_poses: usize,
+    /// The triggers and the requests, whose values last only a while.
+    pub fleeting: Vec<usize>,
     pub mask_values: usize,
     pub reads_joints: bool,
     /// The nodes that have a random stream, in order.
@@ -48,6 +51,9 @@ impl Layout {
             layout.cell_of.push(cell as u32);
         }
         layout.place_values(program);
+        let fleeting = |info: &ParameterInfo| info.kind == ParameterKind::Trigger || info.is_request();
+        layout.fleeting =
+            (0..program.parameters.len()).filter(|&index| fleeting(&program.parameters[index])).collect();
         layout.depth = machine_depth(program);
         layout.feeds_ragdoll = slots_under_ragdolls(program);
         layout

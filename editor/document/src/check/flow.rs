@@ -1,7 +1,6 @@
 //! Machines that cannot behave as drawn: unreachable states, shadowed transitions and endless hops.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use limber_runtime::parts::{MachineDef, PoseOp, StateDef, StateIx, TransitionDef, ValueIx, ValueOp};
 use limber_runtime::{Id, Value};
 
@@ -56,7 +55,7 @@ impl<'a> Machine<'a> {
 
     fn idle_conduits(&self, problems: &mut Vec<Problem>) {
         // For each target of a global transition, whether one also leads there from the target itself.
-        let mut restarts: HashMap<Option<&Key>, bool> = HashMap::new();
+        let mut restarts: HashMap<Option<&Key>, bool> = HashMap::default();
         for (_, global) in self.document.all::<Transition>(&self.key.scope(Part::Global)) {
             *restarts.entry(global.to.get()).or_default() |= global.restart;
         }
@@ -77,7 +76,7 @@ impl<'a> Machine<'a> {
         let mut waiting: Vec<StateIx> = overrides.map(|way| way.1).chain([self.def.entry]).collect();
         let mut globals: Vec<&TransitionDef> =
             self.def.globals.iter().filter(|way| possible(way.condition)).collect();
-        let mut reached = HashSet::new();
+        let mut reached = HashSet::default();
         while let Some(state) = waiting.pop() {
             if reached.insert(state) {
                 waiting.extend(
@@ -110,7 +109,7 @@ impl<'a> Machine<'a> {
             .collect();
         let mut report = |ways: &[TransitionDef], rivals: &dyn Fn(&TransitionDef, &TransitionDef) -> bool| {
             let mut certain: Vec<&TransitionDef> = Vec::new();
-            let mut by_text: HashMap<String, Vec<&TransitionDef>> = HashMap::new();
+            let mut by_text: HashMap<String, Vec<&TransitionDef>> = HashMap::default();
             for way in ways.iter().filter(|_| ways.len() > 1) {
                 let (key, settings) = authored[&way.key];
                 let same_text = by_text.entry(self.document.condition_text(&settings.condition)).or_default();
@@ -141,7 +140,7 @@ impl<'a> Machine<'a> {
         };
         self.def.states().for_each(|state| report(&self.state(state).transitions, &|_, _| true));
         // An earlier global transition leaves room for a later one wherever it does not apply itself.
-        let mut replaced_in: HashMap<StateIx, Vec<StateIx>> = HashMap::new();
+        let mut replaced_in: HashMap<StateIx, Vec<StateIx>> = HashMap::default();
         for from in self.def.states() {
             self.state(from)
                 .replaces
@@ -163,7 +162,7 @@ impl<'a> Machine<'a> {
             own.or_else(|| globals.iter().copied().find(|global| self.applies(global, from)))
                 .map(|way| way.target)
         };
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for start in self.def.states() {
             let path: Vec<StateIx> = std::iter::successors(Some(start), |&state| next(state))
                 .take_while(|&state| seen.insert(state))

@@ -1,14 +1,32 @@
 //! Items in the wrong place, wires and references that lead nowhere, bad settings and repeated names.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::compile::Logic;
 use crate::kinds::{Conduit, Dataset, Kind};
 use crate::reflect::{Link, Role};
 use crate::{Document, Item, Key, Part, Problem, Scope};
 
-pub(crate) fn structure(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
-    for (key, item) in document.items() {
+/// What can be found without compiling.
+pub(crate) struct Structure {
+    problems: Vec<Problem>,
+    /// The faults of nodes. A node that nothing is wired from yet is work in progress, and may have them.
+    if_reached: Vec<Problem>,
+}
+
+impl Structure {
+    pub fn problems_in(self, logic: &Logic) -> impl Iterator<Item = Problem> {
+        self.if_reached
+            .into_iter()
+            .filter(|problem| logic.reached.contains(&problem.key))
+            .chain(self.problems)
+    }
+}
+
+pub(crate) fn structure(document: &Document) -> Structure {
+    let (mut problems, mut if_reached) = (Vec::new(), Vec::new());
+    // Canvas by canvas, since what an item is wired from is then still in the processor's cache.
+    for (key, item) in document.scopes().flat_map(|scope| document.children(scope)) {
         let mut error = |message: String| problems.push(Problem::error(key, message));
         let scope = &item.scope;
         if scope.owner().is_some() && !document.has_canvas(scope) {
@@ -19,9 +37,9 @@ pub(crate) fn structure(document: &Document, logic: &Logic, problems: &mut Vec<P
             error(misplaced(document, item));
         }
         item.survey.links.iter().filter_map(|link| faulty(document, key, item, link)).for_each(&mut error);
-        // A node that nothing is wired from yet is work in progress.
-        if logic.reached.contains(key) || scope.owner().is_none() {
-            item.survey.faults.iter().cloned().for_each(&mut error);
+        match scope.owner() {
+            Some(_) => if_reached.extend(item.survey.faults.iter().map(|fault| Problem::error(key, fault))),
+            None => item.survey.faults.iter().cloned().for_each(&mut error),
         }
         match &item.kind {
             Kind::Dataset(dataset) => faulty_dataset(document, key, dataset).into_iter().for_each(error),
@@ -42,7 +60,8 @@ pub(crate) fn structure(document: &Document, logic: &Logic, problems: &mut Vec<P
             _ => {}
         }
     }
-    document.scopes().for_each(|scope| repeats(document, scope, problems));
+    document.scopes().for_each(|scope| repeats(document, scope, &mut problems));
+    Structure { problems, if_reached }
 }
 
 fn misplaced(document: &Document, item: &Item) -> String {
@@ -73,7 +92,7 @@ fn faulty(document: &Document, key: &Key, item: &Item, link: &Link) -> Option<St
         {
             Some(format!("{field} is wired from {}, which is on another canvas. Wire it again.", title()))
         }
-        Role::Wire(takes) => match document.output(to) {
+        Role::Wire(takes) => match document.output_of(&source.kind) {
             Some(gives) if takes.accepts(gives) => None,
             Some(gives) => Some(format!(
                 "{field} takes {}, but {} gives {}. Wire it again.",
@@ -110,13 +129,13 @@ fn repeats(document: &Document, scope: &Scope, problems: &mut Vec<Problem>) {
     if scope.part().is_some_and(|part| part != Part::States) {
         return;
     }
-    let mut names = HashSet::new();
+    let mut names = HashSet::default();
     for (key, name) in document.children(scope).filter_map(|(key, _)| Some((key, document.name(key)?))) {
         if !names.insert(name) {
             problems.push(Problem::error(key, format!("Another is called `{name}` too. Rename one.")));
         }
     }
-    let mut pairs = HashSet::new();
+    let mut pairs = HashSet::default();
     for (key, conduit) in document.all::<Conduit>(scope) {
         if !pairs.insert((conduit.from.get(), conduit.to.get())) {
             problems.push(Problem::error(

@@ -1,7 +1,8 @@
 //! Things that nothing uses, and things that are waited for or named but do not exist.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use limber_runtime::Id;
 use limber_runtime::parts::{PoseOp, ValueOp};
 

@@ -3,8 +3,9 @@
 //! A fault never stops the walk: the node is left out, or a constant stands in for it, so that one
 //! pass finds every problem. Faulty wires and settings are reported by `check::structure`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use glam::Vec3;
 use limber_runtime::parts::{
     FloatDef, LayerDef, LogicDef, MAX_INPUTS, MAX_POSE_DEPTH, MAX_VALUE_DEPTH, MaskDef, Owner, PoseDef,
@@ -124,24 +125,28 @@ impl<'a> Compiler<'a> {
                 poses_deep: 0,
                 values_deep: 0,
             },
-            indices: HashMap::new(),
+            indices: HashMap::default(),
             names: BTreeSet::new(),
             triggers_read: Vec::new(),
-            rewound: HashMap::new(),
-            visits: HashMap::new(),
+            rewound: HashMap::default(),
+            visits: HashMap::default(),
             value_depths: Vec::new(),
             problems: Vec::new(),
         };
+        compiler.visits.reserve(document.items().len());
+        compiler.logic.reached.reserve(document.items().len());
         compiler.declare_parameters();
         let root = document.get::<Graph>(&Key::root()).and_then(|graph| compiler.pose(&graph.pose));
         compiler.logic.program.root = root;
 
         // Unused virtual parameters are compiled too, so that the editor can check and show them.
-        let reached = compiler.logic.reached.clone();
+        let parameters = document.children(&Scope::Parameters).map(|(key, _)| key);
+        let unused: Vec<&Key> = parameters.filter(|key| !compiler.logic.reached.contains(*key)).collect();
+
         for (key, _) in document.all::<VirtualParameter>(&Scope::Parameters) {
             compiler.parameter(key);
         }
-        compiler.logic.reached.retain(|key| reached.contains(key) || !document.is_parameter(key));
+        unused.into_iter().for_each(|key| drop(compiler.logic.reached.take(key)));
         compiler.logic.names = compiler.names.into_iter().collect();
         (compiler.logic, compiler.problems)
     }
@@ -225,10 +230,11 @@ impl<'a> Compiler<'a> {
 
     /// Whether a wire from `source` into a pin of this type is sound.
     fn fits(&self, source: &Key, takes: PinType) -> bool {
-        self.document
-            .item(source)
-            .is_some_and(|item| item.scope == self.place.scope && item.kind.fits(self.document, &item.scope))
-            && self.document.output(source).is_some_and(|output| takes.accepts(output))
+        self.document.item(source).is_some_and(|item| {
+            item.scope == self.place.scope
+                && item.kind.fits(self.document, &item.scope)
+                && self.document.output_of(&item.kind).is_some_and(|output| takes.accepts(output))
+        })
     }
 
     fn compile_node(&mut self, key: &Key, deeper: impl FnOnce(&mut Place)) -> Option<Compiled> {
@@ -342,7 +348,7 @@ impl<'a> Compiler<'a> {
         let value = match (self.compile_node(key, |place| place.values_deep += 1), kind) {
             (Some(Compiled::Value(op)), Some(kind)) => Some(self.push_value(key.id(), key.clone(), kind, op)),
             (Some(Compiled::Same(value)), _) => {
-                self.logic.aliases.push((key.clone(), self.logic.value_keys[value.0 as usize].clone()));
+                self.logic.aliases.push((key.id(), self.logic.value_keys[value.0 as usize].id()));
                 Some(value)
             }
             _ => None,

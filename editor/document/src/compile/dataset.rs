@@ -1,7 +1,9 @@
 //! Flattens a dataset's chain into the clips that its export packs.
 
-use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
+use limber_runtime::Graph;
 use limber_runtime::parts::{Clip, SlotIx};
 
 use super::Logic;
@@ -17,6 +19,7 @@ pub(crate) struct Filling {
     pub additive: Vec<bool>,
     /// The text of the clips' IDs.
     pub names: Vec<String>,
+    pub loaded: OnceLock<Option<Arc<Graph>>>,
 }
 
 impl Filling {
@@ -29,7 +32,7 @@ impl Filling {
     ) -> Self {
         let mut filling = Self { name: document.title(dataset), ..Self::default() };
         let lineage = document.lineage(dataset);
-        let mut packed: HashMap<&str, Result<u32, String>> = HashMap::new();
+        let mut packed: HashMap<&str, Result<u32, String>> = HashMap::default();
         for slot in &logic.slot_keys {
             let clip = document.cell_in(&lineage, slot).clip;
             let index = clip.map(|clip| {

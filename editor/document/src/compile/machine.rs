@@ -1,7 +1,6 @@
 //! Compiles a state machine with its states, conduits, global transitions and entry overrides.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use limber_runtime::parts::{
     MachineDef, Owner, PoseIx, PoseOp, StateDef, StateIx, StateMoment, StateRef, TransitionDef,
 };

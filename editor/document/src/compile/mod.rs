@@ -8,9 +8,12 @@ mod rehearsal;
 mod rewind;
 mod tables;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use foldhash::HashSet;
 use limber_runtime::parts::{Export, Program};
+use limber_runtime::{Graph, Id};
 
 pub(crate) use self::compiler::{Compiled, Compiler, IntoCompiled};
 pub(crate) use self::dataset::Filling;
@@ -32,7 +35,7 @@ pub(crate) struct Logic {
     /// The items that the result depends on.
     pub reached: HashSet<Key>,
     /// Nodes that only pass another's value on, such as a parameter's, each with the key that has it.
-    pub aliases: Vec<(Key, Key)>,
+    pub aliases: Vec<(Id, Id)>,
 }
 
 /// A checked and compiled graph.
@@ -48,41 +51,63 @@ pub struct Build {
 /// Checks and compiles a document. Without assets, the error says why the model could not be loaded.
 pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
     let skeleton = assets.ok().map(|assets| &assets.model().skeleton);
-    let (logic, mut problems) = with_deep_stack(|| Compiler::run(document, skeleton));
-    check::structure(document, &logic, &mut problems);
-    check::flow(document, &logic, &mut problems);
-    check::procedural(document, &logic, &mut problems);
+    let ((logic, mut problems), structure) =
+        side_by_side(|| Compiler::run(document, skeleton), || check::structure(document));
+    problems.extend(structure.problems_in(&logic));
 
-    let mut fillings = BTreeMap::new();
-    match assets {
-        Err(why) => problems.push(Problem::error(&Key::root(), why)),
-        Ok(assets) => {
-            let mut found: BTreeMap<Problem, Vec<Key>> = BTreeMap::new();
-            for (key, _) in document.all::<Dataset>(&Scope::Datasets) {
-                let mut here = Vec::new();
-                let filling = Filling::new(document, assets, &logic, key, &mut here);
-                check::dataset(document, &logic, &filling, &mut here);
-                here.sort();
-                here.dedup();
-                here.into_iter().for_each(|problem| found.entry(problem).or_default().push(key.clone()));
-                fillings.insert(key.clone(), filling);
-            }
-            problems.extend(found.into_iter().map(|(problem, datasets)| Problem { datasets, ..problem }));
-            check::across_datasets(document, assets, &logic, &fillings, &mut problems);
+    let check_logic = || {
+        let mut problems = Vec::new();
+        check::flow(document, &logic, &mut problems);
+        check::procedural(document, &logic, &mut problems);
+        problems
+    };
+    let (of_logic, fillings) = side_by_side(check_logic, || match assets {
+        Ok(assets) => fill(document, assets, &logic, &mut problems),
+        Err(why) => {
+            problems.push(Problem::error(&Key::root(), why));
+            BTreeMap::new()
         }
-    }
+    });
+    problems.extend(of_logic);
+
     problems.sort_by_cached_key(|problem| (problem.severity, document.path(&problem.key), problem.clone()));
     problems.dedup();
     Build { problems, logic, fillings, skeleton: skeleton.cloned() }
 }
 
+/// Fills and checks each dataset. A problem that several of them have is listed once.
+fn fill(
+    document: &Document,
+    assets: &Assets,
+    logic: &Logic,
+    problems: &mut Vec<Problem>,
+) -> BTreeMap<Key, Filling> {
+    let (mut fillings, mut found) = (BTreeMap::new(), BTreeMap::<Problem, Vec<Key>>::new());
+    for (key, _) in document.all::<Dataset>(&Scope::Datasets) {
+        let mut here = Vec::new();
+        let filling = Filling::new(document, assets, logic, key, &mut here);
+        check::dataset(document, logic, &filling, &mut here);
+        here.sort();
+        here.dedup();
+        here.into_iter().for_each(|problem| found.entry(problem).or_default().push(key.clone()));
+        fillings.insert(key.clone(), filling);
+    }
+    problems.extend(found.into_iter().map(|(problem, datasets)| Problem { datasets, ..problem }));
+    check::across_datasets(document, assets, logic, &fillings, problems);
+    fillings
+}
+
+/// Runs `deep` on a thread of its own, and `other` meanwhile.
+///
 /// The compiler recurses once for each level of nesting. At the limits that takes several megabytes in a
 /// debug build, more than the caller's thread may have.
-fn with_deep_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
+fn side_by_side<A: Send, B>(deep: impl Fn() -> A + Sync, other: impl FnOnce() -> B) -> (A, B) {
     std::thread::scope(|scope| {
-        match std::thread::Builder::new().stack_size(32 << 20).spawn_scoped(scope, &work) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => work(),
+        let thread = std::thread::Builder::new().stack_size(32 << 20).spawn_scoped(scope, &deep);
+        let second = other();
+        match thread {
+            Ok(thread) => (thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second),
+            Err(_) => (deep(), second),
         }
     })
 }
@@ -95,17 +120,23 @@ impl Build {
 
     /// The export file of one dataset, unless an error blocks it. Equal input gives equal bytes.
     pub fn export(&self, dataset: &Key) -> Option<Vec<u8>> {
-        self.pack(dataset, self.logic.program.clone())
+        self.pack(dataset, &self.logic.program)
+    }
+
+    /// That export as the runtime loads it. Only the first call for a dataset does the work.
+    pub fn loaded(&self, dataset: &Key) -> Option<Arc<Graph>> {
+        let load = || Graph::from_bytes(&self.export(dataset)?).ok().map(Arc::new);
+        self.fillings.get(dataset)?.loaded.get_or_init(load).clone()
     }
 
     /// An export that plays part of the graph, unless an error blocks it or the part never plays.
     pub fn rehearse(&self, dataset: &Key, rehearsal: &Rehearsal) -> Option<Vec<u8>> {
         let mut program = self.logic.program.clone();
         rehearsal.apply(&mut program)?;
-        self.pack(dataset, program)
+        self.pack(dataset, &program)
     }
 
-    fn pack(&self, dataset: &Key, program: Program) -> Option<Vec<u8>> {
+    fn pack(&self, dataset: &Key, program: &Program) -> Option<Vec<u8>> {
         let filling =
             self.fillings.get(dataset).filter(|_| !self.problems.iter().any(|it| it.blocks(dataset)))?;
         let mut names: Vec<String> = self.logic.names.iter().chain(&filling.names).cloned().collect();
@@ -127,8 +158,13 @@ impl Build {
         self.logic.reached.contains(key)
     }
 
+    /// The pose node that the runtime knows by this number.
+    pub fn pose_node(&self, id: Id) -> Option<&Key> {
+        self.logic.pose_keys.get(self.logic.program.poses.iter().position(|pose| pose.key == id)?)
+    }
+
     /// The nodes that the runtime knows under another key: each with that key.
-    pub fn aliases(&self) -> &[(Key, Key)] {
+    pub fn aliases(&self) -> &[(Id, Id)] {
         &self.logic.aliases
     }
 }

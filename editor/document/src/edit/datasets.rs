@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::{Refusal, Transaction};
 use crate::kinds::{Dataset, Fill, Slot};
 use crate::markup::words;
-use crate::reflect::{Role, Target};
 use crate::{Document, Key, Scope};
 
 impl Transaction<'_> {
@@ -31,8 +30,8 @@ impl Transaction<'_> {
         edit: impl FnOnce(&mut Self) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         let used = |document: &Document| -> BTreeSet<Key> {
-            let links = document.items().flat_map(|(_, item)| &item.survey.links);
-            links.filter(|link| link.role == Role::Ref(Target::Slot)).map(|link| link.key.clone()).collect()
+            let slots = document.children(&Scope::Slots).map(|(key, _)| key);
+            slots.filter(|slot| document.referrers(slot).next().is_some()).cloned().collect()
         };
         let before = used(self);
         let result = edit(self)?;

@@ -1,11 +1,11 @@
 //! Deleting items, and everything that means nothing without them.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::transaction::Change;
 use super::{Refusal, Transaction};
 use crate::kinds::{Dataset, Kind, State, StateMachine};
-use crate::reflect::{Access, Role};
+use crate::reflect::Access;
 use crate::{Key, Part, Scope, Spot};
 
 impl Transaction<'_> {
@@ -15,11 +15,15 @@ impl Transaction<'_> {
         if keys.iter().any(|key| *key == Key::root() || *key == Key::default_dataset()) {
             return Err(Refusal("The default dataset and the graph itself cannot be deleted.".into()));
         }
+        if keys.is_empty() {
+            return Ok(());
+        }
         let mut doomed: Vec<Key> =
             keys.iter().filter(|key| self.item(key).is_some()).flat_map(|key| self.subtree(key)).collect();
         let mut gone: HashSet<Key> = doomed.iter().cloned().collect();
         let mut dependents: Vec<Key> = self.dependents(&gone);
         dependents.sort();
+        dependents.dedup();
         doomed.extend(dependents.iter().flat_map(|key| self.subtree(key)));
         gone.extend(doomed.iter().cloned());
         let heirs = self.heirs(&gone);
@@ -47,13 +51,8 @@ impl Transaction<'_> {
                 Kind::Conduit(_) | Kind::Transition(_) | Kind::EntryOverride(_) | Kind::Parameter(_)
             )
         };
-        let orphaned = |item: &crate::Item| {
-            item.survey.links.iter().any(|link| matches!(link.role, Role::Ref(_)) && gone.contains(&link.key))
-        };
-        self.items()
-            .filter(|(_, item)| needs_target(&item.kind) && orphaned(item))
-            .map(|(key, _)| key.clone())
-            .collect()
+        let orphans = gone.iter().flat_map(|key| self.referrers(key));
+        orphans.filter(|key| self.item(key).is_some_and(|item| needs_target(&item.kind))).cloned().collect()
     }
 
     /// The remaining datasets: without the deleted slots, and with what they had from a deleted parent.

@@ -1,9 +1,9 @@
 //! `NAME.graph.ron`: one item to a line, grouped by canvas, with the layout last.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::Path;
 
+use foldhash::HashSet;
 use glam::Vec2;
 use serde::Deserialize;
 
@@ -66,7 +66,7 @@ impl Document {
         let comments = file.layout.comments.0.into_iter().map(|(scope, comments)| {
             (scope, Entries(comments.0.into_iter().map(|(key, comment)| (key, comment.into())).collect()))
         });
-        let mut seen = HashSet::from([Key::root()]);
+        let mut seen = HashSet::from_iter([Key::root()]);
         for (scope, entries) in lists.into_iter().chain(file.graphs.0).chain(comments) {
             for (key, mut kind) in entries.0 {
                 let mut rank = document.next_rank(&scope);

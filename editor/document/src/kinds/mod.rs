@@ -330,14 +330,14 @@ impl Kind {
                     | (Scope::Preview, Self::Preview(_))
             ) || (*scope == Scope::Parameters && category == Category::Parameter);
         };
-        let owner = document.item(owner).map(|owner| &owner.kind);
+        let owner = || document.item(owner).map(|owner| &owner.kind);
         match self {
             Self::Comment(_) => true,
             Self::State(_) | Self::Conduit(_) => *part == Part::States,
-            Self::Transition(_) => *part == Part::Global || matches!(owner, Some(Self::Conduit(_))),
+            Self::Transition(_) => *part == Part::Global || matches!(owner(), Some(Self::Conduit(_))),
             Self::EntryOverride(_) => *part == Part::Entry,
             _ if category.gives_poses() => *part == Part::Pose,
-            _ if self.needs_state() && matches!(owner, Some(Self::Virtual(_))) => false,
+            _ if self.needs_state() && matches!(owner(), Some(Self::Virtual(_))) => false,
             _ => self.is_node() && *part != Part::States,
         }
     }

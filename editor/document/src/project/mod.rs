@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use limber_import::{Model, forge};
 
+pub use self::recovery::UnsavedEdits;
 use crate::edit::{History, Outcome, Refusal, Transaction};
 use crate::file::{self, FileError, write_atomically};
 use crate::kinds::Graph;

@@ -22,23 +22,42 @@ struct RecoveryFile {
     edited_clips: BTreeSet<String>,
 }
 
-impl Project {
-    /// The graph and its markup as they stand, with where they belong.
-    pub fn recovery_text(&self) -> String {
+/// A graph and its markup as they stood, with where they belong. Any thread can write them out.
+pub struct UnsavedEdits {
+    document: Document,
+    path: Option<PathBuf>,
+    folder: PathBuf,
+    edited_clips: BTreeSet<String>,
+}
+
+impl UnsavedEdits {
+    /// The text that [`Project::recover`] reads.
+    pub fn to_text(&self) -> String {
         // A path that is not Unicode cannot be written; the edits then come back without it.
         let writable = |path: &Path| PathBuf::from(&*path.to_string_lossy());
-        let (graph, markup) = (self.document.to_text(), file::markup_to_text(self.document.markup()));
         file::inline(&RecoveryFile {
             version: VERSION,
-            path: self.path().map(writable),
+            path: self.path.as_deref().map(writable),
             folder: writable(&self.folder),
-            graph,
-            markup,
-            edited_clips: self.edited_clips().cloned().collect(),
+            graph: self.document.to_text(),
+            markup: file::markup_to_text(self.document.markup()),
+            edited_clips: self.edited_clips.clone(),
         })
     }
+}
 
-    /// Opens a file that holds a [`recovery_text`](Self::recovery_text). The result counts as modified.
+impl Project {
+    /// What a crash would lose.
+    pub fn unsaved_edits(&self) -> UnsavedEdits {
+        UnsavedEdits {
+            document: self.document.clone(),
+            path: self.path.clone(),
+            folder: self.folder.clone(),
+            edited_clips: self.edited_clips().cloned().collect(),
+        }
+    }
+
+    /// Opens a file that holds the text of [`UnsavedEdits`]. The result counts as modified.
     pub fn recover(path: &Path) -> Result<Self, FileError> {
         let what = "a Limber recovery file";
         let stored: RecoveryFile = file::parse(path, &file::read_text(path, what)?, what, VERSION)?;

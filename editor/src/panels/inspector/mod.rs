@@ -1,6 +1,8 @@
 //! The settings of whatever is selected.
 
 mod many;
+mod planner;
+
 mod transition;
 
 use eframe::egui::{self, RichText, Ui};

@@ -6,6 +6,7 @@ use limber_document::kinds::{Conduit, Kind, State, Transition};
 use limber_document::{Document, Key, Rehearsal};
 use limber_runtime::parts::{Easing, StateTrack};
 
+use super::planner::Planner;
 use crate::context::Context;
 use crate::preview::{Control, Plan};
 use crate::theme;
@@ -15,9 +16,6 @@ use crate::widgets::{self, named};
 const BAR: f32 = 20.0;
 const GAP: f32 = 16.0;
 
-/// What a plan was made for: the transition, its source, the starting point, and the preview's revision.
-type Planned = (Key, Key, f32, u64);
-
 #[derive(Default)]
 pub struct TransitionView {
     /// The transition that the choices below are for.
@@ -26,7 +24,7 @@ pub struct TransitionView {
     from: Option<Key>,
     /// Where in the source to show a transition without a window.
     at: Option<f32>,
-    plan: Option<(Planned, Option<Plan>)>,
+    planner: Planner,
     /// During a drag: the seconds across the timeline, which must not change under the pointer, and
     /// the value that was grabbed.
     drag: Option<(f32, f32)>,
@@ -68,11 +66,7 @@ impl TransitionView {
             .as_ref()
             .map_or(self.at.unwrap_or_else(|| usual_start(cx.document, way)), |window| window.from)
             .clamp(0.0, 1.0);
-        let wanted = (key.clone(), from.clone(), at, cx.preview.revision);
-        if self.plan.as_ref().is_none_or(|(planned, _)| *planned != wanted) {
-            self.plan = Some((wanted, cx.preview.plan(cx.project, &cx.checked.build, [key, from, to], at)));
-        }
-        let plan = self.plan.as_ref()?.1.clone()?;
+        let plan = self.planner.plan(ui, cx, [key, from, to], at)?.clone();
 
         let rehearsal = Rehearsal::Transition { key: key.clone(), from: from.clone(), at };
         let looping =

@@ -42,16 +42,17 @@ impl Parameters {
             );
         }
         widgets::body(ui, "parameters", |ui| {
+            let count = document.children(&Scope::Parameters).count();
             for (key, _) in document.children(&Scope::Parameters) {
-                ui.push_id(key, |ui| {
+                widgets::uneven_row(ui, count, key, |ui| {
                     ui.horizontal(|ui| {
                         name(ui, cx, key);
                         if let Some(value) = self.control(ui, cx, document, key, cx.preview.value(key)) {
                             cx.control(Control::Set(key.clone(), value));
                         }
-                    })
+                    });
+                    pad::show(ui, cx, key);
                 });
-                pad::show(ui, cx, key);
             }
             for (slot, guest) in cx.preview.guests() {
                 ui.push_id(slot, |ui| self.guest(ui, cx, slot, guest));

@@ -37,8 +37,8 @@ impl MachineDef {
         {
             let cell = &mut run.character.cells.machines[here.cell];
             cell.frozen = before.frozen;
-            run.character.caches[cell.cache as usize]
-                .clone_from(&old.character.caches[before.cache as usize]);
+            let cache = cell.cache;
+            run.character.touch_cache(cache).clone_from(&old.character.caches[before.cache as usize]);
         }
     }
 

@@ -175,11 +175,12 @@ impl MachineDef {
         // Whether anything shows can depend on skipped tasks. The weights of events must not, so the machine
         // counts as frozen either way.
         cell.frozen = Some(shown.map_or(1.0, |shown| if shown.of.is_some() { shown.coverage } else { 0.0 }));
-        let cached = &mut run.character.caches[cell.cache as usize];
+        let cache = cell.cache;
+        let cached = run.character.touch_cache(cache);
         cached.discard();
         if let Some(Share { of: Some(task), .. }) = shown {
             cached.expect_store();
-            run.frame.tasks.store(run.path, Op::Store { cache: cell.cache }, task);
+            run.frame.tasks.store(run.path, Op::Store { cache }, task);
         }
     }
 }

@@ -1,0 +1,35 @@
+//! How the runtime and the document's tools scale with the size of a graph.
+//!
+//! `-- runtime` and `-- tools` run one half. `-- count NODES UPDATES` only plays, for counting instructions.
+
+mod graphs;
+mod runtime;
+mod tools;
+
+use std::time::{Duration, Instant};
+
+#[global_allocator]
+static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let start = Instant::now();
+    let result = std::hint::black_box(work());
+    (result, start.elapsed())
+}
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let folder = tempfile::tempdir().unwrap();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => {
+            runtime::report(folder.path());
+            tools::report(folder.path());
+        }
+        ["runtime"] => runtime::report(folder.path()),
+        ["tools"] => tools::report(folder.path()),
+        ["count", nodes, updates] => {
+            runtime::only_play(folder.path(), nodes.parse().unwrap(), updates.parse().unwrap())
+        }
+        _ => eprintln!("usage: large [runtime | tools | count NODES UPDATES]"),
+    }
+}

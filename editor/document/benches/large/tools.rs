@@ -1,0 +1,66 @@
+//! The time and the memory that opening, checking, compiling, saving and editing take.
+
+use std::path::Path;
+use std::time::Duration;
+
+use limber_document::kinds::Transition;
+use limber_document::{Key, Project};
+
+use crate::{MEMORY, graphs, timed};
+
+const SIZES: [usize; 2] = [6000, 60_000];
+const ROUNDS: usize = 9;
+
+/// The quickest time, and the most memory that the work had at once.
+fn measure<T>(mut work: impl FnMut() -> T) -> (Duration, usize) {
+    let mut round = || {
+        MEMORY.reset_peak_usage();
+        let before = MEMORY.current_usage();
+        (timed(&mut work).1, MEMORY.peak_usage() - before)
+    };
+    (0..ROUNDS).map(|_| round()).min().unwrap()
+}
+
+/// The bytes that the history keeps for one step that changes this many transitions.
+fn undo_step(project: &mut Project, count: usize) -> usize {
+    let transitions =
+        project.document().items().filter(|(key, _)| project.document().get::<Transition>(key).is_some());
+    let keys: Vec<Key> = transitions.map(|(key, _)| key.clone()).take(count).collect();
+    let mut lengthen = || {
+        let before = MEMORY.current_usage();
+        let longer = |way: &mut Transition| way.length.constant += 0.01;
+        project
+            .edit("Lengthen", None, |edit| keys.iter().try_for_each(|key| edit.update(key, longer)))
+            .unwrap();
+        MEMORY.current_usage().saturating_sub(before)
+    };
+    // The list of steps grows now and then, which is not any one step's doing.
+    (0..3).map(|_| lengthen()).min().unwrap()
+}
+
+pub fn report(folder: &Path) {
+    let names = ["Open", "Check and compile", "Export", "Save"];
+    let columns = SIZES.map(|nodes| {
+        let path = graphs::write(folder, nodes);
+        let mut project = Project::open(&path).unwrap();
+        let build = project.build();
+        assert!(!build.has_errors());
+        let rows = [
+            measure(|| Project::open(&path).unwrap()),
+            measure(|| project.build()),
+            measure(|| build.export(&Key::default_dataset())),
+            measure(|| project.save(&path).unwrap()),
+        ];
+        (rows, [1, 100].map(|count| undo_step(&mut project, count)))
+    });
+    println!("| | {} nodes | {} nodes | Growth |\n|---|---|---|---|", SIZES[0], SIZES[1]);
+    for (row, name) in names.into_iter().enumerate() {
+        let [small, large] = columns.map(|column| column.0[row]);
+        let cell = |(time, bytes): (Duration, usize)| format!("{time:.1?}, {:.1} MB", bytes as f64 / 1e6);
+        let growth = (large.0.div_duration_f64(small.0), large.1 as f64 / small.1 as f64);
+        println!("| {name} | {} | {} | {:.1}×, {:.1}× |", cell(small), cell(large), growth.0, growth.1);
+    }
+    for (row, name) in ["1 transition", "100 transitions"].into_iter().enumerate() {
+        println!("| An undo step of {name} | {} B | {} B | |", columns[0].1[row], columns[1].1[row]);
+    }
+}
