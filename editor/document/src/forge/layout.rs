@@ -12,8 +12,8 @@ use crate::kinds::Comment;
 use crate::{Key, Part, Scope, Spot, arrange};
 
 const NOTE_WIDTH: f32 = 620.0;
-const STATES_NOTE: &str = "Set state to ask for a switch. The arrows say which are allowed, and any other is reported as the \
-                           event refused. A switch does not reset time: every state works its pose out from the one clock.";
+const STATES_NOTE: &str = "Set state to ask for a switch. The arrows say which are allowed; any other gives the \
+                           event refused. A switch does not reset time: all states read one clock.";
 const ROOT_NOTE: &str = "state is a request: it empties when a transition uses it, or after one update. If it is still set once \
                          the machine has run, no transition wanted it, and the game hears refused.";
 
