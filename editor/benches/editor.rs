@@ -11,6 +11,10 @@ use eframe::App as _;
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect, accesskit};
 use limber::{App, Surroundings};
 
+/// The same as the editor's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const NODES: usize = 60_000;
 const FRAME: f32 = 1.0 / 60.0;
 
@@ -18,6 +22,7 @@ struct Window {
     context: egui::Context,
     app: App,
     size: egui::Vec2,
+    last_pass: Instant,
 }
 
 impl Window {
@@ -28,7 +33,7 @@ impl Window {
             Surroundings { samples: path.with_file_name("samples"), recovery, native_dialogs: false };
         let creation = eframe::CreationContext::_new_kittest(context.clone());
         let app = App::new(&creation, limber::open(path).unwrap(), surroundings);
-        let mut window = Self { context, app, size: size.into() };
+        let mut window = Self { context, app, size: size.into(), last_pass: Instant::now() };
         window.pass(Vec::new());
         assert!(window.app.instance().is_some(), "the graph has errors");
         window
@@ -37,7 +42,9 @@ impl Window {
     /// One pass of egui, without tessellation or drawing.
     fn pass(&mut self, events: Vec<Event>) -> (egui::FullOutput, Duration) {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size));
-        let input = egui::RawInput { screen_rect, events, predicted_dt: FRAME, ..Default::default() };
+        let time = Some(self.context.time() + self.last_pass.elapsed().as_secs_f64().max(FRAME.into()));
+        self.last_pass = Instant::now();
+        let input = egui::RawInput { screen_rect, time, events, predicted_dt: FRAME, ..Default::default() };
         let start = Instant::now();
         let mut output = self.context.run_ui(input, |ui| self.app.ui(ui, &mut eframe::Frame::_new_kittest()));
         output.textures_delta.clear();
@@ -63,7 +70,8 @@ impl Window {
 
     fn click(&mut self, label: &str, times: usize) {
         let pos = self.find(label).first().unwrap_or_else(|| panic!("nothing is called {label}")).center();
-        self.rest(40);
+        // Long enough not to count with the click before.
+        self.rest(60);
         self.pass(vec![Event::PointerMoved(pos)]);
         for pressed in [true, false].repeat(times) {
             let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
@@ -77,16 +85,22 @@ impl Window {
         self.pass(vec![event(true), event(false)]).1
     }
 
-    /// Opens the canvas of a state, through the outline's search, and then clears the search.
+    /// Opens the canvas of a state through the outline's search, frames all of it, and selects a blend.
     fn enter(&mut self, state: &str) {
+        let document = self.app.project().document();
+        let (key, _) = document.items().find(|(key, _)| document.name(key) == Some(state)).unwrap();
+        let row = format!("Outline {}", document.path(key));
         self.click("Find by name", 1);
         self.pass(vec![Event::Text(state.into())]);
-        self.click("Outline ", 2);
+        self.click(&row, 2);
         self.click("Find by name", 1);
         self.press(Modifiers::COMMAND, Key::A);
         self.press(Modifiers::NONE, Key::Backspace);
+        self.press(Modifiers::NONE, Key::Enter);
         self.click("Graph canvas", 0);
-        self.press(Modifiers::NONE, Key::Escape);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.press(Modifiers::NONE, Key::F);
+        self.click("Node Range blend", 1);
     }
 
     /// Presses keys that edit the graph, and plays frames until the preview has the new one. Returns how long
@@ -121,27 +135,26 @@ fn main() {
     };
     row("Opening, to the first frame", (0..5).map(opening));
 
-    // The second window is large enough to show the canvas with all its fields.
-    for size in [[1920.0, 1080.0], [3840.0, 2880.0]] {
+    let [mut window, _] = [[1920.0, 1080.0], [3840.0, 2160.0]].map(|size| {
         let mut window = Window::open(&path, size);
         window.enter("Wide");
-        window.press(Modifiers::NONE, Key::F);
-        window.rest(5);
-        let (nodes, fields) = (window.find("Node ").len(), window.find("Clip: ").len());
-        let what = format!(
-            "A pass at {} × {}, with {nodes} nodes in view ({fields} clip fields and pins)",
-            size[0], size[1]
-        );
+        let what =
+            format!("A pass at {} × {}, with {} nodes in view", size[0], size[1], window.find("Node ").len());
         row(&what, (0..300).map(|_| window.pass(Vec::new()).1));
-    }
+        window
+    });
 
-    let mut window = Window::open(&path, [1920.0, 1080.0]);
-    window.enter("Move");
-    window.click("Node walk", 1);
-    window.edit(Modifiers::NONE, Key::Delete);
+    // The second deletion is the one that is undone and redone, so the graph stays unsaved and is autosaved.
+    for node in ["Node walk", "Node run"] {
+        window.click(node, 1);
+        window.edit(Modifiers::NONE, Key::Delete);
+    }
     let mut undo_or_redo = |round: usize| {
-        // The last build is freed meanwhile, as it is between a person's edits.
-        std::thread::sleep(Duration::from_millis(150));
+                // A quarter of a second passes between two edits.
+        for _ in 0..15 {
+            std::thread::sleep(Duration::from_secs_f32(FRAME));
+            window.rest(1);
+        }
         window.edit(
             if round.is_multiple_of(2) { Modifiers::COMMAND } else { Modifiers::COMMAND | Modifiers::SHIFT },
             Key::Z,

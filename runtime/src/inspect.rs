@@ -285,13 +285,19 @@ impl Instance {
         let floats = joints * (10 * poses + character.caches.len());
         let events = reserved(&self.frame.events) + reserved(&character.holding);
         (
-            floats * size_of::<f32>(),
+            floats * size_of::<f32>() + reserved(&character.caches) + reserved(&character.supplied),
             events
                 + reserved(&tasks.all)
                 + reserved(&tasks.order)
                 + reserved(&tasks.goals)
                 + reserved(&tasks.masks.terms),
         )
+    }
+
+    /// Whether the graph has a graph slot or a pose slot.
+    #[doc(hidden)]
+    pub fn has_slots(&self) -> bool {
+        !self.character.guests.is_empty() || !self.character.supplied.is_empty()
     }
 
     /// How many value nodes the last update computed.

@@ -1,12 +1,12 @@
 //! The graph as authored.
 
 use std::collections::BTreeMap;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use glam::Vec2;
 
+use crate::items::Items;
 use crate::kinds::{self, Kind, Variant};
 use crate::markup::ClipMarkup;
 use crate::reflect::{Role, Survey};
@@ -17,42 +17,9 @@ use crate::{Key, Scope, Spot};
 /// A clone shares its items and positions until one of the two is edited, so it is cheap to hand to a thread.
 #[derive(Clone, Debug)]
 pub struct Document {
-    items: Arc<Items>,
+    pub(crate) items: Arc<Items>,
     positions: Arc<HashMap<Spot, Vec2>>,
     markup: BTreeMap<String, ClipMarkup>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Items {
-    by_key: HashMap<Key, Arc<Item>>,
-    /// Each scope's items in canonical order: by key, and then the ordered kinds by rank.
-    by_scope: HashMap<Scope, BTreeMap<(u32, Key), Arc<Item>>>,
-    /// For each key that is referred to, the items that do so. Wires are not listed: they stay in one canvas.
-    referrers: HashMap<Key, HashSet<Key>>,
-}
-
-impl Items {
-    fn remove(&mut self, key: &Key) -> Option<Arc<Item>> {
-        let item = self.by_key.remove(key)?;
-        if let Entry::Occupied(mut siblings) = self.by_scope.entry(item.scope.clone()) {
-            siblings.get_mut().remove(&(item.rank, key.clone()));
-            if siblings.get().is_empty() {
-                siblings.remove();
-            }
-        }
-        for target in item.references() {
-            self.referrers.get_mut(target).map(|referrers| referrers.remove(key));
-        }
-        Some(item)
-    }
-
-    fn insert(&mut self, key: Key, item: Arc<Item>) {
-        for target in item.references() {
-            self.referrers.entry(target.clone()).or_default().insert(key.clone());
-        }
-        self.by_scope.entry(item.scope.clone()).or_default().insert((item.rank, key.clone()), item.clone());
-        self.by_key.insert(key, item);
-    }
 }
 
 /// A node, a state, a conduit, a parameter or anything else that a graph is made of.
@@ -75,7 +42,7 @@ impl Item {
         Arc::new(Self { rank: if kind.is_ordered() { rank.max(1) } else { 0 }, scope, kind, survey })
     }
 
-    fn references(&self) -> impl Iterator<Item = &Key> {
+    pub(crate) fn references(&self) -> impl Iterator<Item = &Key> {
         self.survey.links.iter().filter(|link| matches!(link.role, Role::Ref(_))).map(|link| &link.key)
     }
 }
@@ -93,7 +60,7 @@ impl Document {
 
     /// The item with this key.
     pub fn item(&self, key: &Key) -> Option<&Item> {
-        self.items.by_key.get(key).map(|item| &**item)
+        self.items.find(key).map(|found| found.item)
     }
 
     /// The settings of the item with this key, if it is a `T`.
@@ -106,7 +73,7 @@ impl Document {
         &'a self,
         scope: &Scope,
     ) -> impl DoubleEndedIterator<Item = (&'a Key, &'a Item)> + use<'a> {
-        self.items.by_scope.get(scope).into_iter().flatten().map(|((_, key), item)| (key, &**item))
+        self.items.in_scope(scope).iter().map(|found| (found.key, found.item))
     }
 
     /// A scope's items of one kind.
@@ -119,12 +86,12 @@ impl Document {
 
     /// Every item, in no particular order.
     pub fn items(&self) -> impl ExactSizeIterator<Item = (&Key, &Item)> {
-        self.items.by_key.iter().map(|(key, item)| (key, &**item))
+        self.items.iter().map(|found| (found.key, found.item))
     }
 
     /// The items that refer to this one other than by a wire, in no particular order.
     pub(crate) fn referrers<'a>(&'a self, key: &Key) -> impl Iterator<Item = &'a Key> + use<'a> {
-        self.items.referrers.get(key).into_iter().flatten()
+        self.items.referrers(key)
     }
 
     /// The model file's path, relative to the graph's file.
@@ -148,7 +115,7 @@ impl Document {
     }
 
     pub(crate) fn scopes(&self) -> impl Iterator<Item = &Scope> {
-        self.items.by_scope.keys()
+        self.items.scopes().map(|(scope, _)| scope)
     }
 
     pub(crate) fn positions(&self) -> impl Iterator<Item = (&Spot, Vec2)> {
@@ -156,14 +123,16 @@ impl Document {
     }
 
     pub(crate) fn next_rank(&self, scope: &Scope) -> u32 {
-        self.items.by_scope.get(scope).and_then(BTreeMap::last_key_value).map_or(0, |((rank, _), _)| *rank)
-            + 1
+        self.children(scope).next_back().map_or(0, |(_, last)| last.rank) + 1
     }
 
     /// Replaces every item by one of the same scope and rank.
     pub(crate) fn map_items(&mut self, map: &dyn Fn(&Arc<Item>) -> Arc<Item>) {
-        let mapped: Vec<_> = self.items.by_key.iter().map(|(key, item)| (key.clone(), map(item))).collect();
-        mapped.into_iter().for_each(|(key, item)| drop(self.set_item(key, Some(item))));
+        let keys: Vec<Key> = self.items().map(|(key, _)| key.clone()).collect();
+        let items = Arc::make_mut(&mut self.items);
+        for key in keys {
+            items.remove(&key).into_iter().for_each(|item| items.insert(key.clone(), map(&item)));
+        }
     }
 
     // Each of these returns what was there, which is the edit that undoes it.

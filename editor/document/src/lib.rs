@@ -12,6 +12,7 @@ mod document;
 pub mod edit;
 mod file;
 mod forge;
+mod items;
 mod key;
 pub mod kinds;
 pub mod markup;

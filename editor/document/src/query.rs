@@ -68,8 +68,11 @@ impl Document {
 
     /// Whether an item is a control or virtual parameter.
     pub fn is_parameter(&self, key: &Key) -> bool {
-        self.item(key)
-            .is_some_and(|item| item.scope == Scope::Parameters && item.kind.fits(self, &item.scope))
+        self.item(key).is_some_and(|item| self.is_parameter_item(item))
+    }
+
+    pub(crate) fn is_parameter_item(&self, item: &crate::Item) -> bool {
+        item.scope == Scope::Parameters && item.kind.fits(self, &item.scope)
     }
 
     /// The item of this name in a scope.
@@ -132,7 +135,7 @@ impl Document {
             | (Target::Dataset, Kind::Dataset(_)) => true,
             (Target::GameSlot, Kind::GraphSlot(_) | Kind::PoseSlot(_)) => true,
             (Target::State, Kind::State(_)) => item.scope.owner() == self.machine_of(from),
-            (Target::Parameter, _) => self.is_parameter(to),
+            (Target::Parameter, _) => self.is_parameter_item(item),
             _ => false,
         }
     }

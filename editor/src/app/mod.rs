@@ -138,7 +138,7 @@ impl App {
         while self.is_busy() {
             self.poll_opening();
             self.session.rebuild_if_changed();
-            std::thread::yield_now();
+            std::thread::sleep(std::time::Duration::from_micros(200));
         }
     }
 

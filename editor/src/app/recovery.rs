@@ -10,6 +10,8 @@ use limber_document::{FileError, Project, write_atomically};
 
 /// The most seconds that an edit waits before it is written.
 const INTERVAL: f64 = 3.0;
+/// The same for a large graph, whose writing keeps a core busy for a good part of a second.
+const LARGE_INTERVAL: f64 = 8.0;
 
 /// A recovery file, with the lock that tells other editors that it is spoken for. The system releases
 /// the lock however its process ends.
@@ -88,12 +90,13 @@ impl Autosave {
     pub fn keep(&mut self, ui: &Ui, folder: &Path, project: &Project) -> Result<(), FileError> {
         self.await_write(Duration::ZERO)?;
         let revision = project.history().revision();
+        let interval = if job::is_large(project.document()) { LARGE_INTERVAL } else { INTERVAL };
         match self.written {
             _ if !project.history().is_modified() => self.discard(),
             _ if self.writing.is_some() => ui.request_repaint_after(Duration::from_millis(100)),
             Some((written, _)) if written == revision => {}
-            Some((_, at)) if ui.time() < at + INTERVAL => {
-                ui.request_repaint_after(Duration::from_secs_f64(at + INTERVAL - ui.time()))
+            Some((_, at)) if ui.time() < at + interval => {
+                ui.request_repaint_after(Duration::from_secs_f64(at + interval - ui.time()))
             }
             _ => {
                 self.written = Some((revision, ui.time()));

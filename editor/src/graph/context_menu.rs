@@ -2,8 +2,8 @@
 
 use eframe::egui::{self, Popup, PopupKind, Pos2, Ui};
 use limber_document::edit::{Refusal, Transaction};
-use limber_document::kinds::{Conduit, IdParameter, Kind, State};
-use limber_document::{Content, Key, Override, Part, Scope, Spot};
+use limber_document::kinds::{Conduit, Kind, State};
+use limber_document::{Content, Key, Override, Part, PinType, Scope, Spot};
 
 use crate::command::Command;
 use crate::context::{Action, Context, Follow};
@@ -132,11 +132,12 @@ fn reach_by_name(ui: &mut Ui, cx: &mut Context<'_>) {
     const LABEL: &str = "Reach when an ID is its name";
     let document = cx.document;
     let chosen = ui.menu_button(LABEL, |ui| {
-        let mut parameters = document.all::<IdParameter>(&Scope::Parameters).peekable();
+        let ids = document.children(&Scope::Parameters).map(|(key, _)| key);
+        let mut parameters = ids.filter(|key| document.output(key) == Some(PinType::Id)).peekable();
         if parameters.peek().is_none() {
             ui.weak("Add an ID parameter first.");
         }
-        parameters.find(|(_, parameter)| ui.button(&parameter.name).clicked()).map(|(key, _)| key.clone())
+        parameters.find(|key| ui.button(document.title(key)).clicked()).cloned()
     });
     if let Some(parameter) = chosen.inner.flatten() {
         let mut states = cx.focus.chosen(document);

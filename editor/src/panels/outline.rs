@@ -1,14 +1,17 @@
 //! The hierarchy of states, and finding things by name.
 
 use std::collections::HashSet;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
 use limber_document::kinds::State;
-use limber_document::{Document, Icon, Key, Spot};
+use limber_document::{Build, Document, Icon, Key, Spot};
 
 use crate::context::{Action, Context};
 use crate::graph::machine::content_of;
+use crate::job::{self, Job, Poll};
 use crate::theme;
 use crate::widgets::{self, ListRow, named};
 
@@ -19,8 +22,11 @@ pub struct Outline {
     search: String,
     folded: HashSet<Key>,
     wants_keyboard: bool,
-    /// Each is kept with the revision, and the search, that it is for.
-    branches: Option<(u64, Vec<Branch>)>,
+    /// The whole tree, and the revision and the build that it was last listed at.
+    branches: Vec<Branch>,
+    listed: Option<(u64, Weak<Build>)>,
+    listing: Option<Job<Vec<Branch>>>,
+    /// With the revision and the search that it is for.
     found: Option<((u64, String), Found)>,
 }
 
@@ -41,15 +47,21 @@ impl Outline {
     }
 
     fn tree(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        let (document, revision) = (cx.document, cx.project.history().logic_revision());
-        let kept = self.branches.take().filter(|kept| kept.0 == revision);
-        let (_, branches) = kept.unwrap_or_else(|| (revision, branches(document, &self.folded)));
-        if branches.is_empty() {
+        self.follow_edits(ui, cx);
+        let document = cx.document;
+        if self.branches.is_empty() {
             ui.weak("The graph's states will be listed here.");
         }
-        let mut refolded = false;
-        widgets::even_rows(ui, &branches, |ui, Branch { key, depth, is_leaf }| {
-            let title = document.title(key);
+        let mut folded_at = usize::MAX;
+        let unfolded = self.branches.iter().filter(|branch| {
+            let shown = branch.depth <= folded_at;
+            if shown {
+                folded_at = if self.folded.contains(&branch.key) { branch.depth } else { usize::MAX };
+            }
+            shown
+        });
+        widgets::even_rows(ui, &unfolded.collect::<Vec<_>>(), |ui, Branch { key, depth, is_leaf }| {
+            let title = document.item(key).map(|_| document.title(key)).unwrap_or_default();
             ui.horizontal(|ui| {
                 ui.add_space(*depth.min(&10) as f32 * 12.0);
                 let (caret, sense) = match (is_leaf, self.folded.contains(key)) {
@@ -60,14 +72,37 @@ impl Outline {
                 let label =
                     egui::Label::new(egui::RichText::new(caret).weak()).selectable(false).sense(sense);
                 let fold = ui.add_sized([14.0, theme::ROW_HEIGHT], label);
-                if !is_leaf && named(fold, &format!("Fold {title}")).clicked() {
-                    refolded = self.folded.remove(key) || self.folded.insert(key.clone());
+                if !is_leaf && named(fold, &format!("Fold {title}")).clicked() && !self.folded.remove(key) {
+                    self.folded.insert(key.clone());
                 }
                 let is_state = document.get::<State>(key).is_some();
                 row(ui, cx, key, if is_state { content_of(document, key).0 } else { Icon::Machine }, &title);
             });
         });
-        self.branches = (!refolded).then_some((revision, branches));
+    }
+
+    /// A large graph is listed in the background, once the preview has the edit.
+    fn follow_edits(&mut self, ui: &Ui, cx: &Context<'_>) {
+        let (revision, build) = (cx.project.history().logic_revision(), Arc::downgrade(&cx.checked.build));
+        match &self.listed {
+            Some(listed) if listed.0 == revision => {}
+            Some(listed) if job::is_large(cx.document) => {
+                if !listed.1.ptr_eq(&build) {
+                    let document = cx.document.clone();
+                    self.listing = Some(Job::spawn(move |_| Some(branches(&document))));
+                    self.listed = Some((revision, build));
+                }
+            }
+            _ => {
+                (self.branches, self.listed, self.listing) =
+                    (branches(cx.document), Some((revision, build)), None)
+            }
+        }
+        match self.listing.as_ref().map(|job| job.poll(Duration::ZERO)) {
+            Some(Poll::Working) => ui.request_repaint(),
+            Some(Poll::Done(branches)) => (self.branches, self.listing) = (branches, None),
+            Some(Poll::Failed) | None => self.listing = None,
+        }
     }
 
     fn results(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
@@ -91,16 +126,14 @@ struct Branch {
     is_leaf: bool,
 }
 
-fn branches(document: &Document, folded: &HashSet<Key>) -> Vec<Branch> {
+fn branches(document: &Document) -> Vec<Branch> {
     let mut waiting: Vec<(&Key, usize)> =
         document.outline(&Key::root()).into_iter().rev().map(|key| (key, 0)).collect();
     let mut branches = Vec::new();
     while let Some((key, depth)) = waiting.pop() {
         let inside = document.outline(key);
         branches.push(Branch { key: key.clone(), depth, is_leaf: inside.is_empty() });
-        if !folded.contains(key) {
-            waiting.extend(inside.into_iter().rev().map(|key| (key, depth + 1)));
-        }
+        waiting.extend(inside.into_iter().rev().map(|key| (key, depth + 1)));
     }
     branches
 }

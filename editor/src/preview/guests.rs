@@ -57,6 +57,9 @@ impl Guests {
     /// Makes the instance's slots hold what the document's slot nodes name.
     pub fn connect(&mut self, project: &Project, host: &mut Instance) {
         let (mut before, mut feeds) = (std::mem::take(&mut self.graphs), std::mem::take(&mut self.feeds));
+        if !host.has_slots() {
+            return;
+        }
         for (key, item) in project.document().items() {
             match &item.kind {
                 Kind::GraphSlot(node) => {

@@ -15,6 +15,7 @@ mod forge;
 mod guests;
 mod ik;
 mod labels;
+mod large;
 mod layers;
 mod layout;
 mod matrix;

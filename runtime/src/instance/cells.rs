@@ -54,6 +54,8 @@ pub(crate) struct Character {
     pub parameters: Vec<Value>,
     /// For each trigger, the seconds that it may still wait.
     pub buffers: Vec<f64>,
+    /// A trigger or a request may be set. Most updates have none, and need not look through them.
+    pub has_fleeting: bool,
     pub world: Affine3A,
     pub seed: u64,
     /// For the random starts of clips.
@@ -95,6 +97,7 @@ impl Character {
             cells: graph.layout.blank.clone(),
             parameters: program.parameters.iter().map(|parameter| parameter.default).collect(),
             buffers: vec![0.0; program.parameters.len()],
+            has_fleeting: true,
             world: Affine3A::IDENTITY,
             seed,
             random: Stream::new(seed, Id::NONE),
@@ -161,7 +164,8 @@ impl Character {
     }
 
     pub fn end_update(&mut self, graph: &Graph, dt: f64) {
-        for &index in &graph.layout.fleeting {
+        let fleeting = if std::mem::take(&mut self.has_fleeting) { &graph.layout.fleeting[..] } else { &[] };
+        for &index in fleeting {
             let (info, value, left) =
                 (&graph.parameters()[index], &mut self.parameters[index], &mut self.buffers[index]);
             if info.kind == ParameterKind::Trigger {
@@ -169,6 +173,7 @@ impl Character {
                 if *left <= TIME_TOLERANCE {
                     *value = Value::Bool(false);
                 }
+                self.has_fleeting |= *left > 0.0;
             } else {
                 *value = info.default;
             }

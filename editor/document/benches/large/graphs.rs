@@ -11,6 +11,9 @@ use std::path::{Path, PathBuf};
 
 pub const LEVELS: usize = 20;
 pub const LAYERS: usize = 5;
+/// The nodes on the canvas of the state `Wide`, and those that a level has at the least.
+const WIDE: usize = 300;
+const NODES_PER_LEVEL: usize = 6;
 const STATES_PER_MACHINE: usize = 8;
 const CLIPS: [&str; 8] = ["idle", "walk", "jog", "run", "wave", "reload", "crouch_idle", "idle_soldier"];
 
@@ -133,7 +136,8 @@ impl Writer {
                 }),
             };
             // The deepest level is written first, and the rest of the budget is shared with those above it.
-            let share = it.nodes + budget.saturating_sub(it.nodes) / level;
+            let kept = if level == 1 { 0 } else { WIDE + NODES_PER_LEVEL * level };
+            let share = it.nodes + budget.saturating_sub(it.nodes + kept) / level;
             let name = if level == 1 { "Wide" } else { "Spare" };
             let spare = it.state(machine, name, "", |it, canvas| {
                 if level == 1 { it.wide(canvas, share) } else { it.spare(canvas, share) }
@@ -144,8 +148,8 @@ impl Writer {
     }
 
     fn wide(&mut self, canvas: &str, budget: usize) -> String {
-        let mut pose = self.spare(canvas, budget.saturating_sub(300));
-        for _ in 0..25 {
+        let mut pose = self.spare(canvas, budget.saturating_sub(WIDE));
+        for _ in 0..WIDE / 12 {
             let gaits = [self.gaits(canvas), self.gaits(canvas)];
             let value = self.read(canvas, "speed");
             let inputs = format!(

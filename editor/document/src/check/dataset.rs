@@ -1,9 +1,12 @@
 //! The checks that depend on which clips fill the slots.
 
+use std::rc::Rc;
+
+use foldhash::HashMap;
 use limber_runtime::Id;
 use limber_runtime::parts::{
-    BlendDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, PoseIx, PoseOp, RagdollDef, Spacing,
-    StateQuery, StateRef, ValueOp, WarpDef,
+    BlendDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, PoseIx, PoseOp, RagdollDef, SlotIx,
+    Spacing, StateQuery, StateRef, ValueOp, WarpDef,
 };
 
 use crate::compile::{Filling, Logic};
@@ -20,19 +23,29 @@ struct Traits<'a> {
     full: Option<&'a str>,
     additive: Option<&'a str>,
     /// The node's clip and its intervals, where one clip stands for it.
-    track: Option<(&'a str, Vec<Id>)>,
+    track: Option<(&'a str, Rc<[Id]>)>,
     always_loops: bool,
 }
 
 struct Checker<'a> {
+    document: &'a Document,
     logic: &'a Logic,
     filling: &'a Filling,
     traits: Vec<Traits<'a>>,
+    /// The intervals of each slot's clip, by whether it loops and whether it plays in reverse.
+    intervals: HashMap<(SlotIx, bool, bool), Rc<[Id]>>,
     problems: &'a mut Vec<Problem>,
 }
 
 pub(crate) fn dataset(document: &Document, logic: &Logic, filling: &Filling, problems: &mut Vec<Problem>) {
-    let mut checker = Checker { logic, filling, traits: Vec::with_capacity(logic.pose_keys.len()), problems };
+    let mut checker = Checker {
+        document,
+        logic,
+        filling,
+        intervals: HashMap::default(),
+        traits: Vec::with_capacity(logic.pose_keys.len()),
+        problems,
+    };
     for (pose, key) in logic.program.poses.iter().zip(&logic.pose_keys) {
         let traits = checker.node(key, &pose.op);
         checker.traits.push(traits);
@@ -70,7 +83,13 @@ impl<'a> Checker<'a> {
                 self.filling.clip(def.slot).map_or_else(Traits::default, |(clip, additive)| {
                     let moves = clip.length() > 0.0;
                     let looping = def.looping.unwrap_or(clip.looping);
-                    let track = moves.then(|| (clip.name.as_str(), clip.intervals(looping, def.reverse)));
+                    let intervals = self.intervals.entry((def.slot, looping, def.reverse));
+                    let track = moves.then(|| {
+                        (
+                            clip.name.as_str(),
+                            intervals.or_insert_with(|| clip.intervals(looping, def.reverse).into()).clone(),
+                        )
+                    });
                     Traits { track, always_loops: looping && moves, ..sampled((clip, additive)) }
                 })
             }
@@ -236,7 +255,9 @@ impl<'a> Checker<'a> {
                 )),
                 _ => None,
             };
-            let node = || self.logic.reached.iter().find(|node| node.id() == layer.key).unwrap_or(key);
+            let node = || {
+                self.document.items().map(|(node, _)| node).find(|node| node.id() == layer.key).unwrap_or(key)
+            };
             self.problems.extend(message.map(|message| Problem::error(node(), message)));
             if layer.synced {
                 self.pair_up(key, def.base, layer.source);

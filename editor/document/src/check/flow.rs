@@ -36,13 +36,12 @@ impl<'a> Machine<'a> {
     }
 
     fn constant(&self, condition: ValueIx) -> Option<bool> {
+        let ValueOp::Constant(Value::Bool(holds)) = self.logic.program.values[condition.0 as usize].op else {
+            return None;
+        };
         // A constant also stands in for a faulty condition, which has its own error.
         let typed_into = self.document.item(&self.logic.value_keys[condition.0 as usize])?;
-        let wired = typed_into.survey.pins.first().is_some_and(|pin| pin.source.is_some());
-        match self.logic.program.values[condition.0 as usize].op {
-            ValueOp::Constant(Value::Bool(holds)) if !wired => Some(holds),
-            _ => None,
-        }
+        typed_into.survey.pins.first().is_none_or(|pin| pin.source.is_none()).then_some(holds)
     }
 
     fn is_certain(&self, way: &TransitionDef) -> bool {
@@ -98,6 +97,11 @@ impl<'a> Machine<'a> {
     }
 
     fn shadowed(&self, problems: &mut Vec<Problem>) {
+        if self.def.globals.len() < 2
+            && self.def.states().all(|state| self.state(state).transitions.len() < 2)
+        {
+            return;
+        }
         let conduits = self
             .document
             .all::<Conduit>(&self.key.scope(Part::States))

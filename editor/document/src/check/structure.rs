@@ -1,10 +1,13 @@
 //! Items in the wrong place, wires and references that lead nowhere, bad settings and repeated names.
 
+use std::fmt;
+
 use foldhash::HashSet;
 
 use crate::compile::Logic;
+use crate::items::{Found, Siblings};
 use crate::kinds::{Conduit, Dataset, Kind};
-use crate::reflect::{Link, Role};
+use crate::reflect::{FieldInfo, Link, Role};
 use crate::{Document, Item, Key, Part, Problem, Scope};
 
 /// What can be found without compiling.
@@ -18,49 +21,56 @@ impl Structure {
     pub fn problems_in(self, logic: &Logic) -> impl Iterator<Item = Problem> {
         self.if_reached
             .into_iter()
-            .filter(|problem| logic.reached.contains(&problem.key))
+            .filter(|problem| !logic.unused.contains(&problem.key))
             .chain(self.problems)
     }
 }
 
 pub(crate) fn structure(document: &Document) -> Structure {
     let (mut problems, mut if_reached) = (Vec::new(), Vec::new());
-    // Canvas by canvas, since what an item is wired from is then still in the processor's cache.
-    for (key, item) in document.scopes().flat_map(|scope| document.children(scope)) {
-        let mut error = |message: String| problems.push(Problem::error(key, message));
-        let scope = &item.scope;
-        if scope.owner().is_some() && !document.has_canvas(scope) {
-            error(format!(
-                "It lies in \"{scope}\", which is no item's canvas. Correct that name in the file."
-            ));
-        } else if !item.kind.fits(document, scope) {
-            error(misplaced(document, item));
-        }
-        item.survey.links.iter().filter_map(|link| faulty(document, key, item, link)).for_each(&mut error);
-        match scope.owner() {
-            Some(_) => if_reached.extend(item.survey.faults.iter().map(|fault| Problem::error(key, fault))),
-            None => item.survey.faults.iter().cloned().for_each(&mut error),
-        }
-        match &item.kind {
-            Kind::Dataset(dataset) => faulty_dataset(document, key, dataset).into_iter().for_each(error),
-            // A bad preview setting must not stop an export.
-            Kind::Preview(preview) => problems.extend(
-                preview
-                    .steering
-                    .validate()
-                    .err()
-                    .map(|why| Problem::warning(key, format!("In the preview, {why}"))),
-            ),
-            Kind::Mask(mask) => {
-                let bad = mask.weights.iter().filter(|(_, weight)| !(0.0..=1.0).contains(*weight));
-                bad.for_each(|(joint, weight)| {
-                    error(format!("`{joint}` has the weight {weight}. Set it between 0 and 1."))
-                });
+    for (scope, siblings) in document.items.scopes() {
+        let is_stray = scope.owner().is_some() && !document.has_canvas(scope);
+        for Found { key, item, .. } in siblings.iter() {
+            let mut error = |message: String| problems.push(Problem::error(key, message));
+            if is_stray {
+                error(format!(
+                    "It lies in \"{scope}\", which is no item's canvas. Correct that name in the file."
+                ));
+            } else if !item.kind.fits(document, scope) {
+                error(misplaced(document, item));
             }
-            _ => {}
+            item.survey
+                .links
+                .iter()
+                .filter_map(|link| faulty(document, siblings, key, item, link))
+                .for_each(&mut error);
+            match scope.owner() {
+                Some(_) => {
+                    if_reached.extend(item.survey.faults.iter().map(|fault| Problem::error(key, fault)))
+                }
+                None => item.survey.faults.iter().cloned().for_each(&mut error),
+            }
+            match &item.kind {
+                Kind::Dataset(dataset) => faulty_dataset(document, key, dataset).into_iter().for_each(error),
+                // A bad preview setting must not stop an export.
+                Kind::Preview(preview) => problems.extend(
+                    preview
+                        .steering
+                        .validate()
+                        .err()
+                        .map(|why| Problem::warning(key, format!("In the preview, {why}"))),
+                ),
+                Kind::Mask(mask) => {
+                    let bad = mask.weights.iter().filter(|(_, weight)| !(0.0..=1.0).contains(*weight));
+                    bad.for_each(|(joint, weight)| {
+                        error(format!("`{joint}` has the weight {weight}. Set it between 0 and 1."))
+                    });
+                }
+                _ => {}
+            }
         }
+        repeats(document, scope, &mut problems);
     }
-    document.scopes().for_each(|scope| repeats(document, scope, &mut problems));
     Structure { problems, if_reached }
 }
 
@@ -76,9 +86,16 @@ fn misplaced(document: &Document, item: &Item) -> String {
     }
 }
 
-fn faulty(document: &Document, key: &Key, item: &Item, link: &Link) -> Option<String> {
-    let (field, to) = (link.field.label(), &link.key);
-    let Some(source) = document.item(to) else {
+fn faulty(
+    document: &Document,
+    siblings: Siblings<'_>,
+    key: &Key,
+    item: &Item,
+    link: &Link,
+) -> Option<String> {
+    let (field, to) = (Label(link.field), &link.key);
+    let wired = matches!(link.role, Role::Wire(_)).then(|| siblings.node(to)).flatten();
+    let Some(source) = wired.map(|source| source.item).or_else(|| document.item(to)) else {
         return Some(format!("{field} refers to \"{to}\", which does not exist. Set it again."));
     };
     let title = || document.title(to);
@@ -107,6 +124,15 @@ fn faulty(document: &Document, key: &Key, item: &Item, link: &Link) -> Option<St
     }
 }
 
+/// A field's label, which is made only if a message needs it.
+struct Label(&'static FieldInfo);
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.label())
+    }
+}
+
 fn faulty_dataset(document: &Document, key: &Key, dataset: &Dataset) -> Vec<String> {
     let mut faults = Vec::new();
     let oldest = document.lineage(key).last().and_then(|oldest| document.parent_dataset(oldest));
@@ -130,8 +156,8 @@ fn repeats(document: &Document, scope: &Scope, problems: &mut Vec<Problem>) {
         return;
     }
     let mut names = HashSet::default();
-    for (key, name) in document.children(scope).filter_map(|(key, _)| Some((key, document.name(key)?))) {
-        if !names.insert(name) {
+    for (key, name) in document.children(scope).filter_map(|(key, item)| Some((key, item.kind.name()?))) {
+        if !name.is_empty() && !names.insert(name) {
             problems.push(Problem::error(key, format!("Another is called `{name}` too. Rename one.")));
         }
     }

@@ -18,7 +18,7 @@ pub(crate) fn across_datasets(
     problems: &mut Vec<Problem>,
 ) {
     for (scope, what) in [(Scope::Parameters, "parameter"), (Scope::Slots, "slot")] {
-        for (key, _) in document.children(&scope).filter(|(key, _)| !logic.reached.contains(key)) {
+        for (key, _) in document.children(&scope).filter(|(key, _)| logic.unused.contains(key)) {
             problems.push(Problem::warning(
                 key,
                 format!("Nothing uses this {what}. Drag it onto a canvas, or delete it."),
@@ -36,7 +36,7 @@ pub(crate) fn across_datasets(
         problems.push(Problem::warning(&Key::root(), message));
     }
     for (key, ragdoll) in document.all::<Ragdoll>(&Scope::Ragdolls) {
-        let problem = if logic.reached.contains(key) { Problem::error } else { Problem::warning };
+        let problem = if logic.unused.contains(key) { Problem::warning } else { Problem::error };
         problems.extend(ragdoll.faults(&model.skeleton).into_iter().map(|fault: String| problem(key, fault)));
     }
     for (key, mask) in document.all::<Mask>(&Scope::Masks) {

@@ -14,6 +14,7 @@ use limber_runtime::parts::{
 use limber_runtime::{Id, Skeleton, Value};
 
 use super::Logic;
+use crate::items::{Found, Siblings};
 use crate::kinds::{Graph, VirtualParameter};
 use crate::reflect::{Input, PinType, Wire, pin};
 use crate::{Document, Key, Name, Part, Problem, Scope};
@@ -75,10 +76,10 @@ impl Constant for Vec3 {
 
 /// Where the walk stands.
 #[derive(Clone)]
-pub(super) struct Place {
+pub(super) struct Place<'a> {
     pub key: Key,
     /// The canvas that wires must come from.
-    pub scope: Scope,
+    pub canvas: Siblings<'a>,
     pub owner: Owner,
     pub state: Option<StateRef>,
     pub in_layer: bool,
@@ -96,7 +97,7 @@ pub(crate) struct Compiler<'a> {
     pub document: &'a Document,
     pub(super) skeleton: Option<&'a Skeleton>,
     pub(super) logic: Logic,
-    pub(super) place: Place,
+    pub(super) place: Place<'a>,
     /// The index of each slot, mask and game slot that has been used.
     pub(super) indices: HashMap<Key, u32>,
     pub(super) names: BTreeSet<String>,
@@ -104,21 +105,23 @@ pub(crate) struct Compiler<'a> {
     pub(super) triggers_read: Vec<BTreeSet<u32>>,
     /// The copies that read the clock of the last update, by the index of their originals.
     pub(super) rewound: HashMap<u32, ValueIx>,
-    visits: HashMap<Key, Visit>,
+    /// These two go by the items' numbers.
+    pub(super) reached: Vec<bool>,
+    visits: Vec<Option<Visit>>,
     value_depths: Vec<usize>,
     problems: Vec<Problem>,
 }
 
 impl<'a> Compiler<'a> {
     pub(super) fn run(document: &'a Document, skeleton: Option<&'a Skeleton>) -> (Logic, Vec<Problem>) {
-        let (key, scope) = (Key::root(), Scope::root());
+        let (key, canvas) = (Key::root(), document.items.in_scope(&Scope::root()));
         let mut compiler = Self {
             document,
             skeleton,
             logic: Logic::default(),
             place: Place {
                 key,
-                scope,
+                canvas,
                 owner: Owner::Graph,
                 state: None,
                 in_layer: false,
@@ -129,24 +132,24 @@ impl<'a> Compiler<'a> {
             names: BTreeSet::new(),
             triggers_read: Vec::new(),
             rewound: HashMap::default(),
-            visits: HashMap::default(),
+            reached: vec![false; document.items.numbers()],
+            visits: vec![None; document.items.numbers()],
             value_depths: Vec::new(),
             problems: Vec::new(),
         };
-        compiler.visits.reserve(document.items().len());
-        compiler.logic.reached.reserve(document.items().len());
         compiler.declare_parameters();
         let root = document.get::<Graph>(&Key::root()).and_then(|graph| compiler.pose(&graph.pose));
         compiler.logic.program.root = root;
 
         // Unused virtual parameters are compiled too, so that the editor can check and show them.
-        let parameters = document.children(&Scope::Parameters).map(|(key, _)| key);
-        let unused: Vec<&Key> = parameters.filter(|key| !compiler.logic.reached.contains(*key)).collect();
-
+        let parameters = document.items.in_scope(&Scope::Parameters).iter();
+        let unused: Vec<Found<'_>> = parameters.filter(|found| !compiler.reached[found.number]).collect();
         for (key, _) in document.all::<VirtualParameter>(&Scope::Parameters) {
             compiler.parameter(key);
         }
-        unused.into_iter().for_each(|key| drop(compiler.logic.reached.take(key)));
+        unused.into_iter().for_each(|found| compiler.reached[found.number] = false);
+        let unused = document.items.iter().filter(|found| !compiler.reached[found.number]);
+        compiler.logic.unused = unused.map(|found| found.key.clone()).collect();
         compiler.logic.names = compiler.names.into_iter().collect();
         (compiler.logic, compiler.problems)
     }
@@ -187,7 +190,7 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn at<T>(
         &mut self,
-        change: impl FnOnce(&mut Place),
+        change: impl FnOnce(&mut Place<'a>),
         compile: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let before = self.place.clone();
@@ -198,7 +201,8 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn in_scope<T>(&mut self, scope: Scope, compile: impl FnOnce(&mut Self) -> T) -> T {
-        self.at(|place| place.scope = scope, compile)
+        let canvas = self.document.items.in_scope(&scope);
+        self.at(|place| place.canvas = canvas, compile)
     }
 
     pub fn in_layer<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
@@ -207,8 +211,8 @@ impl<'a> Compiler<'a> {
 
     /// For a virtual parameter's value graph, which no state resets.
     pub fn outside_states<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
-        let logic = self.place.key.scope(Part::Logic);
-        self.at(|place| (place.scope, place.owner, place.state) = (logic, Owner::Graph, None), compile)
+        let logic = self.document.items.in_scope(&self.place.key.scope(Part::Logic));
+        self.at(|place| (place.canvas, place.owner, place.state) = (logic, Owner::Graph, None), compile)
     }
 
     /// Reports a blend or a selector with too few or too many inputs. `None` if it has no pose.
@@ -228,23 +232,26 @@ impl<'a> Compiler<'a> {
         (usable > 0).then_some(())
     }
 
-    /// Whether a wire from `source` into a pin of this type is sound.
-    fn fits(&self, source: &Key, takes: PinType) -> bool {
-        self.document.item(source).is_some_and(|item| {
-            item.scope == self.place.scope
-                && item.kind.fits(self.document, &item.scope)
+    /// Notes that the result depends on an item.
+    pub(super) fn reach(&mut self, key: &Key) {
+        self.document.items.find(key).inspect(|found| self.reached[found.number] = true);
+    }
+
+    /// The node that a wire into a pin of this type comes from, if the wire is sound.
+    fn source(&self, source: Option<&Key>, takes: PinType) -> Option<Found<'a>> {
+        self.place.canvas.node(source?).filter(|Found { item, .. }| {
+            item.kind.fits(self.document, &item.scope)
                 && self.document.output_of(&item.kind).is_some_and(|output| takes.accepts(output))
         })
     }
 
-    fn compile_node(&mut self, key: &Key, deeper: impl FnOnce(&mut Place)) -> Option<Compiled> {
-        let kind = &self.document.item(key)?.kind;
-        self.logic.reached.insert(key.clone());
-        let enter = |place: &mut Place| {
-            place.key = key.clone();
+    fn compile_node(&mut self, node: Found<'a>, deeper: impl FnOnce(&mut Place<'a>)) -> Option<Compiled> {
+        self.reached[node.number] = true;
+        let enter = |place: &mut Place<'a>| {
+            place.key = node.key.clone();
             deeper(place);
         };
-        self.at(enter, |compiler| kind.describe().compile(compiler))
+        self.at(enter, |compiler| node.item.kind.describe().compile(compiler))
     }
 
     fn report_cycle(&mut self, key: &Key) {
@@ -252,8 +259,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn single_use(&mut self, source: Option<&Key>, takes: PinType) -> Option<Compiled> {
-        let key = source.filter(|source| self.fits(source, takes))?;
-        match self.visits.insert(key.clone(), Visit::Open) {
+        let node @ Found { key, number, .. } = self.source(source, takes)?;
+        match self.visits[number].replace(Visit::Open) {
             Some(Visit::Open) => self.report_cycle(key),
             Some(Visit::Done(_)) => {
                 self.problems.push(Problem::error(key, "A pose can feed only one input. Duplicate the node."))
@@ -262,8 +269,8 @@ impl<'a> Compiler<'a> {
                 self.error(format!("Pose nodes and machines are nested more than {MAX_POSE_DEPTH} deep here. Flatten the graph."));
             }
             None => {
-                let compiled = self.compile_node(key, |place| place.poses_deep += 1);
-                self.visits.insert(key.clone(), Visit::Done(None));
+                let compiled = self.compile_node(node, |place| place.poses_deep += 1);
+                self.visits[number] = Some(Visit::Done(None));
                 return compiled;
             }
         }
@@ -316,24 +323,26 @@ impl<'a> Compiler<'a> {
     }
 
     fn wired(&mut self, source: Option<&Key>, takes: PinType) -> Option<ValueIx> {
-        source.filter(|source| self.fits(source, takes)).and_then(|source| self.value(source))
+        self.source(source, takes).and_then(|source| self.value(source))
     }
 
     /// The value of a control or virtual parameter.
     pub fn parameter(&mut self, key: &Key) -> Option<ValueIx> {
-        self.document.is_parameter(key).then(|| self.logic.reached.insert(key.clone()))?;
-        self.value(key)
+        let parameter =
+            self.document.items.find(key).filter(|found| self.document.is_parameter_item(found.item))?;
+        self.reached[parameter.number] = true;
+        self.value(parameter)
     }
 
-    pub(super) fn declare(&mut self, key: &Key, op: ValueOp) {
-        let kind = self.document.output(key).and_then(PinType::value_type);
+    pub(super) fn declare(&mut self, Found { key, item, number }: Found<'a>, op: ValueOp) {
+        let kind = self.document.output_of(&item.kind).and_then(PinType::value_type);
         let value = kind.map(|kind| self.push_value(key.id(), key.clone(), kind, op));
-        self.visits.insert(key.clone(), Visit::Done(value));
+        self.visits[number] = Some(Visit::Done(value));
     }
 
-    fn value(&mut self, key: &Key) -> Option<ValueIx> {
-        match self.visits.get(key) {
-            Some(Visit::Done(value)) => return *value,
+    fn value(&mut self, node @ Found { key, item, number }: Found<'a>) -> Option<ValueIx> {
+        match self.visits[number] {
+            Some(Visit::Done(value)) => return value,
             Some(Visit::Open) => {
                 self.report_cycle(key);
                 return None;
@@ -342,10 +351,10 @@ impl<'a> Compiler<'a> {
                 self.report_long_chain();
                 return None;
             }
-            None => self.visits.insert(key.clone(), Visit::Open),
-        };
-        let kind = self.document.output(key).and_then(PinType::value_type);
-        let value = match (self.compile_node(key, |place| place.values_deep += 1), kind) {
+            None => self.visits[number] = Some(Visit::Open),
+        }
+        let kind = self.document.output_of(&item.kind).and_then(PinType::value_type);
+        let value = match (self.compile_node(node, |place| place.values_deep += 1), kind) {
             (Some(Compiled::Value(op)), Some(kind)) => Some(self.push_value(key.id(), key.clone(), kind, op)),
             (Some(Compiled::Same(value)), _) => {
                 self.logic.aliases.push((key.id(), self.logic.value_keys[value.0 as usize].id()));
@@ -353,7 +362,7 @@ impl<'a> Compiler<'a> {
             }
             _ => None,
         };
-        self.visits.insert(key.clone(), Visit::Done(value));
+        self.visits[number] = Some(Visit::Done(value));
         value
     }
 

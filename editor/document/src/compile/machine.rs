@@ -7,7 +7,7 @@ use limber_runtime::parts::{
 
 use super::compiler::Place;
 use super::{Compiled, Compiler};
-use crate::kinds::{Conduit, EntryOverride, State, StateMachine, Transition, When};
+use crate::kinds::{Conduit, EntryOverride, State, StateMachine, Transition, Variant, When};
 use crate::reflect::{Ref, pin};
 use crate::{Key, Part, Scope};
 
@@ -23,8 +23,15 @@ impl States<'_> {
 impl Compiler<'_> {
     /// Compiles an item that has no output, and whose wires come from `scope`.
     fn visit<T>(&mut self, key: &Key, scope: Scope, compile: impl FnOnce(&mut Self) -> T) -> T {
-        self.logic.reached.insert(key.clone());
-        self.at(|place| (place.key, place.scope) = (key.clone(), scope), compile)
+        let canvas = self.document.items.in_scope(&scope);
+        self.at(|place| (place.key, place.canvas) = (key.clone(), canvas), compile)
+    }
+
+    /// Notes that the result depends on all of a scope's items of one kind.
+    fn reach_all<T: Variant>(&mut self, scope: &Scope) {
+        let all =
+            self.document.items.in_scope(scope).iter().filter(|found| T::of(&found.item.kind).is_some());
+        all.for_each(|found| self.reached[found.number] = true);
     }
 
     pub fn machine(&mut self, machine: &StateMachine) -> Option<Compiled> {
@@ -40,6 +47,8 @@ impl Compiler<'_> {
         if machine.entry.get().is_none() {
             self.error("The machine has no entry state. Right-click a state and choose Make entry state.");
         }
+        self.reach_all::<State>(&canvas);
+        self.reach_all::<Conduit>(&canvas);
         // The machine's states lie side by side, before those of the machines inside them.
         self.logic.program.states.resize(first as usize + states.0.len(), StateDef::default());
         self.logic.state_keys.extend(document.all::<State>(&canvas).map(|(key, _)| key.clone()));
@@ -50,7 +59,6 @@ impl Compiler<'_> {
             self.logic.program.states[index.0 as usize] = def;
         }
         for (key, conduit) in document.all::<Conduit>(&canvas) {
-            self.logic.reached.insert(key.clone());
             let (Some(from), Some(to)) = (states.find(&conduit.from), states.find(&conduit.to)) else {
                 continue;
             };
@@ -62,7 +70,7 @@ impl Compiler<'_> {
         }
 
         let first_state = StateIx(first);
-        let own = |place: &mut Place| place.owner = Owner::Machine(first_state);
+        let own = |place: &mut Place<'_>| place.owner = Owner::Machine(first_state);
         let entry_overrides = self.at(own, |it| it.entry_overrides(key.scope(Part::Entry), &states));
         // Nothing else is written before this node, so its index is known.
         let current = StateRef::CurrentOf(PoseIx(self.logic.program.poses.len() as u32));
@@ -81,6 +89,7 @@ impl Compiler<'_> {
         scope: Scope,
         target: impl Fn(&Transition) -> Option<StateIx>,
     ) -> Vec<TransitionDef> {
+        self.reach_all::<Transition>(&scope);
         let transitions = self.document.all::<Transition>(&scope);
         let compile = |(key, way): (&Key, &Transition)| {
             self.visit(key, scope.clone(), |it| Some(way.definition(it, target(way)?)))
@@ -93,6 +102,7 @@ impl Compiler<'_> {
         scope: Scope,
         states: &States<'_>,
     ) -> Vec<(limber_runtime::parts::ValueIx, StateIx)> {
+        self.reach_all::<EntryOverride>(&scope);
         let overrides = self.document.all::<EntryOverride>(&scope);
         let compile = |(key, way): (&Key, &EntryOverride)| {
             self.visit(key, scope.clone(), |it| Some((it.input(&way.condition), states.find(&way.state)?)))
@@ -140,6 +150,6 @@ impl Compiler<'_> {
 }
 
 /// The place for value nodes that read one state and are reset with it.
-fn inside(state: StateIx) -> impl FnOnce(&mut Place) {
+fn inside(state: StateIx) -> impl FnOnce(&mut Place<'_>) {
     move |place| (place.owner, place.state) = (Owner::State(state), Some(StateRef::This(state)))
 }

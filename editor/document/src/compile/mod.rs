@@ -32,8 +32,8 @@ pub(crate) struct Logic {
     pub value_keys: Vec<Key>,
     /// The text of every ID in the program.
     pub names: Vec<String>,
-    /// The items that the result depends on.
-    pub reached: HashSet<Key>,
+    /// The items that the result does not depend on.
+    pub unused: HashSet<Key>,
     /// Nodes that only pass another's value on, such as a parameter's, each with the key that has it.
     pub aliases: Vec<(Id, Id)>,
 }
@@ -155,7 +155,7 @@ impl Build {
 
     /// Whether an item has a part in the result. A node that nothing is wired from has none.
     pub fn uses(&self, key: &Key) -> bool {
-        self.logic.reached.contains(key)
+        !self.logic.unused.contains(key)
     }
 
     /// The pose node that the runtime knows by this number.

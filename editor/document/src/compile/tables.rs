@@ -12,11 +12,11 @@ use crate::{Key, Scope};
 
 impl<'a> Compiler<'a> {
     pub(super) fn declare_parameters(&mut self) {
-        for (key, item) in self.document.children(&Scope::Parameters) {
-            if let Some(info) = item.kind.control_parameter() {
-                self.names.extend(item.survey.names.iter().map(|name| name.0.clone()));
+        for parameter in self.document.items.in_scope(&Scope::Parameters).iter() {
+            if let Some(info) = parameter.item.kind.control_parameter() {
+                self.names.extend(parameter.item.survey.names.iter().map(|name| name.0.clone()));
                 self.logic.program.parameters.push(info);
-                self.declare(key, ValueOp::Parameter(self.logic.program.parameters.len() as u32 - 1));
+                self.declare(parameter, ValueOp::Parameter(self.logic.program.parameters.len() as u32 - 1));
             }
         }
     }
@@ -35,7 +35,7 @@ impl<'a> Compiler<'a> {
         let key = slot.get()?;
         let name = &self.document.get::<Slot>(key)?.name;
         Some(SlotIx(self.index(key, |compiler| {
-            compiler.logic.reached.insert(key.clone());
+            compiler.reach(key);
             compiler.logic.slot_keys.push(key.clone());
             compiler.logic.program.slots.push(name.clone());
             compiler.logic.program.slots.len()
@@ -47,7 +47,7 @@ impl<'a> Compiler<'a> {
         let mask = self.document.get::<Mask>(key)?;
         Some(self.index(key, |compiler| {
             let weights = compiler.skeleton.map(|skeleton| mask.weights_on(skeleton)).unwrap_or_default();
-            compiler.logic.reached.insert(key.clone());
+            compiler.reach(key);
             compiler.logic.program.masks.push(weights);
             compiler.logic.program.masks.len()
         }))
@@ -66,7 +66,7 @@ impl<'a> Compiler<'a> {
             let taken = names.contains(name);
             names.push(name.clone());
             let count = names.len();
-            let enter = |place: &mut super::compiler::Place| place.key = key.clone();
+            let enter = |place: &mut super::compiler::Place<'_>| place.key = key.clone();
             if taken && !name.is_empty() {
                 compiler
                     .at(enter, |it| it.error(format!("Another slot is called `{name}` too. Rename one.")));
@@ -86,7 +86,7 @@ impl<'a> Compiler<'a> {
     /// A ragdoll's bodies. Its faults are reported with it, once.
     pub fn ragdoll(&mut self, ragdoll: &Ref<pin::ToRagdoll>) -> Option<Vec<Body>> {
         let key = ragdoll.get()?;
-        self.logic.reached.insert(key.clone());
+        self.reach(key);
         Some(self.document.get::<Ragdoll>(key)?.bodies_on(self.skeleton?))
     }
 

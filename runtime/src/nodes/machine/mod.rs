@@ -32,6 +32,9 @@ pub(crate) struct MachineCell {
     /// Which of the character's cached poses is this machine's.
     cache: u32,
     can_freeze: bool,
+    /// Whether any of its transitions answers a request, and whether any has a window.
+    hears_requests: bool,
+    has_windows: bool,
     /// The layer weight of the cached pose under the states, while there is one.
     frozen: Option<f32>,
     /// For a behaviour matrix, its own cell.
@@ -42,7 +45,15 @@ impl MachineCell {
     fn new(layout: &mut Layout, can_freeze: bool) -> Self {
         let cache = layout.cached_poses as u32;
         layout.cached_poses += usize::from(can_freeze);
-        Self { depth: 0, cache, can_freeze, frozen: None, matrix: 0 }
+        Self {
+            depth: 0,
+            cache,
+            can_freeze,
+            hears_requests: false,
+            has_windows: false,
+            frozen: None,
+            matrix: 0,
+        }
     }
 }
 
@@ -55,6 +66,15 @@ impl MachineDef {
 
     pub(crate) fn current(&self, view: View<'_>, here: Here) -> StateIx {
         self.stack(view, here).last().copied().unwrap_or(self.entry)
+    }
+
+    /// The current state, if it is all that runs. Most machines are like that most of the time, and then need
+    /// none of the work of blending.
+    #[inline]
+    fn settled(&self, view: View<'_>, here: Here) -> Option<StateIx> {
+        let cells = &view.character.cells;
+        let (cell, state) = (&cells.machines[here.cell], cells.stacks[self.first_state.at()]);
+        (cell.depth == 1 && cell.frozen.is_none() && !cells.states[state.at()].is_blending()).then_some(state)
     }
 
     fn push(&self, run: &mut Run<'_>, here: Here, state: StateIx) {
@@ -159,6 +179,7 @@ impl MachineDef {
     }
 
     /// Advances the blends and the running states.
+    #[inline(never)]
     fn play(&self, run: &mut Run<'_>, here: Here, step: Step) -> Moved {
         self.advance_blends(run, here, step.dt);
         self.share_out(run, here, step.weight);
@@ -166,6 +187,7 @@ impl MachineDef {
     }
 
     /// Records the cached pose and the oldest `count` states, blended.
+    #[inline(never)]
     fn record_oldest(&self, run: &mut Run<'_>, here: Here, count: usize) -> Shown {
         let MachineCell { cache, frozen, .. } = run.character.cells.machines[here.cell];
         let mut shown = match frozen {
@@ -194,7 +216,11 @@ impl Node for MachineDef {
     }
 
     fn add_cell(&self, program: &Program, layout: &mut Layout) -> usize {
-        let cell = MachineCell::new(layout, self.can_freeze(program));
+        let cell = MachineCell {
+            hears_requests: self.hears_requests(program),
+            has_windows: self.all_ways(program).any(|way| way.window.is_some()),
+            ..MachineCell::new(layout, self.can_freeze(program))
+        };
         push_cell(&mut layout.blank.machines, cell)
     }
 
@@ -242,11 +268,20 @@ impl Node for MachineDef {
 
     fn advance(&self, run: &mut Run<'_>, here: Here, step: Step) -> Moved {
         let checks = !step.outgoing && !step.starting;
-        if checks {
+        let MachineCell { hears_requests, has_windows, .. } = run.character.cells.machines[here.cell];
+        if checks && hears_requests {
             self.answer_request(run, here, step);
         }
-        let before = if checks { self.window_start(run.view(), here) } else { None };
-        let moved = self.play(run, here, step);
+        let before = if checks && has_windows { self.window_start(run.view(), here) } else { None };
+        let moved = match self.settled(run.view(), here) {
+            Some(state) => {
+                let weight = if run.view().can_show(state) { step.weight } else { 0.0 };
+                let cell = &mut run.character.cells.states[state.at()];
+                (cell.elapsed, cell.weight) = (cell.elapsed + step.dt, weight);
+                run.advance_state(state, Step { weight, ..step }, true)
+            }
+            None => self.play(run, here, step),
+        };
         if checks && let Some(way) = self.choose_transition(run, here, before, step.dt) {
             self.take(run, here, way, step);
         }
@@ -259,7 +294,10 @@ impl Node for MachineDef {
     }
 
     fn record(&self, run: &mut Run<'_>, here: Here) -> Shown {
-        self.record_oldest(run, here, self.stack(run.view(), here).len())
+        match self.settled(run.view(), here) {
+            Some(state) => run.record_state(state),
+            None => self.record_oldest(run, here, self.stack(run.view(), here).len()),
+        }
     }
 
     fn resume(&self, run: &mut Run<'_>, here: Here, previous: &Previous<'_>, was: PoseIx) {

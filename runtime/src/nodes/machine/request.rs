@@ -8,9 +8,9 @@ use crate::run::{Here, Run, Step};
 impl MachineDef {
     /// Whether an update can start two transitions.
     pub(super) fn hears_requests(&self, program: &Program) -> bool {
-        let ways =
-            self.states().flat_map(|state| &program.states[state.at()].transitions).chain(&self.globals);
-        ways.flat_map(|way| &way.triggers).any(|&index| program.parameters[index as usize].is_request())
+        self.all_ways(program)
+            .flat_map(|way| &way.triggers)
+            .any(|&index| program.parameters[index as usize].is_request())
     }
 
     /// Takes an instant transition that the game has asked for, so that the whole update is the new state's.

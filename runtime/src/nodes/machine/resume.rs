@@ -44,9 +44,8 @@ impl MachineDef {
 
     /// A blend under way takes on its transition's edited easing and length, keeping its progress.
     fn with_new_settings(&self, graph: &crate::Graph, mut cell: StateCell) -> StateCell {
-        let conduits = self.states().flat_map(|state| &graph.program.states[state.at()].transitions);
         let way =
-            conduits.chain(&self.globals).find(|way| way.key == cell.via).filter(|_| cell.is_blending());
+            self.all_ways(&graph.program).find(|way| way.key == cell.via).filter(|_| cell.is_blending());
         let Some(way) = way else { return cell };
         cell.easing = way.easing;
         if let ValueOp::Constant(crate::Value::Float(length)) = graph.program.values[way.length.at()].op
@@ -54,7 +53,8 @@ impl MachineDef {
             && length != cell.blend_length
         {
             let length = length.max(f32::MIN_POSITIVE);
-            (cell.blended, cell.blend_length) = (f64::from(cell.blend_progress() * length), length);
+            (cell.blend_lag, cell.blend_length) =
+                (cell.elapsed as f32 - cell.blend_progress() * length, length);
         }
         cell
     }

@@ -11,8 +11,8 @@ use crate::{Event, EventKind, Id, RootMotion, TIME_TOLERANCE};
 pub(crate) struct StateCell {
     /// Seconds since the state started.
     pub elapsed: f64,
-    /// Seconds into the blend. It differs from `elapsed` once a reload has changed the blend's length.
-    pub blended: f64,
+    /// How many seconds the blend is behind `elapsed`, which only a reload that changes its length can cause.
+    pub blend_lag: f32,
     /// The key of the transition that led here.
     pub via: Id,
     /// The length of the blend, while it lasts, and then 0.
@@ -39,12 +39,16 @@ impl StateCell {
     /// Returns whether the blend ended in this step.
     pub fn advance(&mut self, dt: f64) -> bool {
         self.elapsed += dt;
-        self.blended += dt;
-        let ends = self.is_blending() && self.blended >= f64::from(self.blend_length) - TIME_TOLERANCE;
+
+        let ends = self.is_blending() && self.blended() >= f64::from(self.blend_length) - TIME_TOLERANCE;
         if ends {
             (self.blend_length, self.synced) = (0.0, false);
         }
         ends
+    }
+
+    fn blended(&self) -> f64 {
+        self.elapsed - f64::from(self.blend_lag)
     }
 
     pub fn is_blending(&self) -> bool {
@@ -52,7 +56,7 @@ impl StateCell {
     }
 
     pub fn blend_progress(&self) -> f32 {
-        if self.is_blending() { (self.blended as f32 / self.blend_length).min(1.0) } else { 1.0 }
+        if self.is_blending() { (self.blended() as f32 / self.blend_length).min(1.0) } else { 1.0 }
     }
 
     /// The state's weight over everything under it.
@@ -67,6 +71,7 @@ impl<'a> View<'a> {
     }
 
     /// Whether a state has a pose, or is meant to have none.
+    #[inline]
     pub fn can_show(self, state: StateIx) -> bool {
         let def = &self.graph.program.states[state.at()];
         def.pose.map_or(def.off, |pose| self.has_pose(pose))
@@ -87,6 +92,8 @@ impl Run<'_> {
         self.character.cells.states[state.at()].starting = false;
     }
 
+    // A processor predicts only the last few dozen returns, so a level of nesting should cost one call.
+    #[inline(always)]
     pub(super) fn advance_state(&mut self, state: StateIx, step: Step, current: bool) -> Moved {
         let def = &self.graph.program.states[state.at()];
         let cell = &mut self.character.cells.states[state.at()];
@@ -100,24 +107,29 @@ impl Run<'_> {
         let step = step.weighted(layer_weight);
 
         // These come before the pose, so that the machines inside can read them.
-        self.emit(state, step.weight, step.outgoing, |_, moment| match moment {
-            StateMoment::Tag => current,
-            StateMoment::Entry => entering && !step.outgoing,
-            StateMoment::FullyIn => !entering && !step.outgoing,
-            StateMoment::Exit => step.outgoing,
-            StateMoment::ElapsedBelow(limit) => is_below(elapsed, limit),
-            StateMoment::ElapsedAbove(limit) => !is_below(elapsed, limit),
-            _ => false,
-        });
+        let emits = !def.events.is_empty();
+        if emits {
+            self.emit(state, step.weight, step.outgoing, |_, moment| match moment {
+                StateMoment::Tag => current,
+                StateMoment::Entry => entering && !step.outgoing,
+                StateMoment::FullyIn => !entering && !step.outgoing,
+                StateMoment::Exit => step.outgoing,
+                StateMoment::ElapsedBelow(limit) => is_below(elapsed, limit),
+                StateMoment::ElapsedAbove(limit) => !is_below(elapsed, limit),
+                _ => false,
+            });
+        }
         let moved = match def.pose {
             Some(pose) => self.advance(pose, step),
             None => def.off.then_some(Share { of: RootMotion::NONE, coverage: 0.0 }),
         };
-        self.emit(state, step.weight, step.outgoing, |view, moment| match moment {
-            StateMoment::RemainingBelow(limit) => !is_above(view.state_clock(state).remaining(), limit),
-            StateMoment::RemainingAbove(limit) => is_above(view.state_clock(state).remaining(), limit),
-            _ => false,
-        });
+        if emits {
+            self.emit(state, step.weight, step.outgoing, |view, moment| match moment {
+                StateMoment::RemainingBelow(limit) => !is_above(view.state_clock(state).remaining(), limit),
+                StateMoment::RemainingAbove(limit) => is_above(view.state_clock(state).remaining(), limit),
+                _ => false,
+            });
+        }
         moved.map(|moved| Share { coverage: moved.coverage * layer_weight, ..moved })
     }
 
@@ -133,9 +145,13 @@ impl Run<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn record_state(&mut self, state: StateIx) -> Shown {
         let def = &self.graph.program.states[state.at()];
         let Some(pose) = def.pose else { return def.off.then_some(Share { of: None, coverage: 0.0 }) };
+        if def.mask.is_none() && def.layer_weight.is_none() {
+            return self.record(pose);
+        }
         let mask = self.mask_term(def.mask);
         let shown = self.record(pose)?;
         let coverage = shown.coverage * def.layer_weight.map_or(1.0, |weight| self.weight(weight));

@@ -3,7 +3,7 @@
 use super::StateCell;
 use super::defs::{MachineDef, StartAt, TransitionDef};
 use crate::clock::Clock;
-use crate::program::StateIx;
+use crate::program::{Program, StateIx};
 use crate::run::{Here, Run, Share, Step, View};
 use crate::tasks::Op;
 use crate::values::defs::Owner;
@@ -65,6 +65,10 @@ fn touches(window: [f32; 2], before: f64, source: &Clock<'_>, dt: f64) -> bool {
 }
 
 impl MachineDef {
+    pub(super) fn all_ways<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = &'a TransitionDef> {
+        self.states().flat_map(|state| &program.states[state.at()].transitions).chain(&self.globals)
+    }
+
     /// The transitions out of a state in the order of checking: its conduits', then the global ones.
     pub(super) fn ways_out<'a>(
         &'a self,
@@ -82,6 +86,7 @@ impl MachineDef {
         ways.any(|way| way.window.is_some()).then(|| view.state_clock(current).fraction())
     }
 
+    #[inline]
     pub(super) fn choose_transition<'a, 'g: 'a>(
         &'a self,
         run: &mut Run<'g>,
@@ -90,15 +95,34 @@ impl MachineDef {
         dt: f64,
     ) -> Option<&'a TransitionDef> {
         let current = self.current(run.view(), here);
-        self.ways_out(run.graph, current).find(|way| {
-            let view = run.view();
-            let busy = way.target != current && self.stack(view, here).contains(&way.target);
-            let open = |window| touches(window, before.unwrap_or(0.0), &view.state_clock(current), dt);
-            (way.forced || !busy)
-                && view.can_show(way.target)
-                && way.window.is_none_or(open)
-                && run.bool(way.condition)
-        })
+        let state = &run.graph.program.states[current.at()];
+        // Two plain loops in the order of `ways_out`, whose chain costs as much as the checks.
+        for way in &state.transitions {
+            if self.can_start(run, here, way, before, dt) {
+                return Some(way);
+            }
+        }
+        self.globals
+            .iter()
+            .find(|way| way.applies_from(current, state) && self.can_start(run, here, way, before, dt))
+    }
+
+    #[inline(always)]
+    fn can_start(
+        &self,
+        run: &mut Run<'_>,
+        here: Here,
+        way: &TransitionDef,
+        before: Option<f64>,
+        dt: f64,
+    ) -> bool {
+        let view = run.view();
+        let Some((&current, leaving)) = self.stack(view, here).split_last() else { return false };
+        let open = |window| touches(window, before.unwrap_or(0.0), &view.state_clock(current), dt);
+        (way.forced || !leaving.contains(&way.target))
+            && view.can_show(way.target)
+            && way.window.is_none_or(open)
+            && run.bool(way.condition)
     }
 
     pub(super) fn enter(&self, run: &mut Run<'_>, here: Here, state: StateIx, blend: StateCell) {
@@ -113,6 +137,7 @@ impl MachineDef {
         run.take_holds(Owner::Machine(self.first_state), false);
     }
 
+    #[inline(never)]
     pub(super) fn take(&self, run: &mut Run<'_>, here: Here, way: &TransitionDef, step: Step) {
         self.begin(run, here, way, step);
         let weight = run.character.cells.states[way.target.at()].weight;

@@ -28,7 +28,10 @@ fn a_ragdoll_that_feeds_a_ragdoll_is_an_error_that_names_both() {
     ))
     .build();
     assert_eq!((build.export(&key("default")), &build.problems[0].key), (None, &key("outer")));
-    assert_mentions(&build.problems[0].message, &["`Down/whole ragdoll` feeds", "`upper ragdoll`"]);
+    assert_mentions(
+        &build.problems[0].message,
+        &["`State machine/Down/whole ragdoll` feeds", "`upper ragdoll`"],
+    );
 }
 
 #[test]

@@ -130,6 +130,16 @@ fn assert_tidy(document: &Document) {
     }
 }
 
+/// The document's indices answer as a look through every item does.
+fn assert_indexed(document: &Document) {
+    let keys = keys(document);
+    for key in &keys {
+        let uses =
+            |user: &&Key| document.item(user).unwrap().survey.links.iter().any(|link| link.key == *key);
+        assert_eq!(document.users(key), keys.iter().filter(uses).collect::<Vec<_>>(), "{key}");
+    }
+}
+
 #[test]
 fn tidy_layouts_never_overlap() {
     seeds(10).for_each(|seed| assert_tidy(&random_graph(&mut Dice::new(seed), 3, false).document));
@@ -145,7 +155,7 @@ fn every_edit_undoes_and_redoes_exactly_and_leaves_a_document_that_works() {
         let mut it = Player::new(sketch.graph("default"));
         let (document, mut history, mut clipboard) =
             (&mut sketch.document, History::default(), String::new());
-        let first = snapshot(document);
+        let (first, clone) = (snapshot(document), document.clone());
         for _ in 0..100 {
             let (revision, gesture) = (history.revision(), dice.pick(&[None, None, Some(1)]));
             history.edit(document, "Edit", gesture, |edit| random_edit(dice, edit, &mut clipboard)).ok();
@@ -170,10 +180,13 @@ fn every_edit_undoes_and_redoes_exactly_and_leaves_a_document_that_works() {
         }
         while history.redo(document).is_some() {}
         let last = snapshot(document);
+        assert_eq!(snapshot(&clone), first);
+        assert_indexed(document);
         assert_tidy(document);
         assert_eq!(Document::from_text("last".as_ref(), &last.0).unwrap().to_text(), last.0);
         while history.undo(document).is_some() {}
         assert_eq!(snapshot(document), first);
+        assert_indexed(document);
         while history.redo(document).is_some() {}
         assert_eq!(snapshot(document), last);
     }
