@@ -3,8 +3,6 @@
 #[path = "../../../document/benches/large/graphs.rs"]
 mod graphs;
 
-use std::time::{Duration, Instant};
-
 use eframe::egui::{Event, Modifiers, MouseWheelUnit, TouchPhase, Vec2};
 use limber_document::Project;
 
@@ -19,17 +17,6 @@ fn large() -> Editor {
 impl Editor {
     fn outline_rows(&self) -> Vec<String> {
         self.labels().into_iter().filter(|label| label.starts_with("Outline ")).collect()
-    }
-
-    /// Plays frames until something holds. The limit only keeps a failure from hanging.
-    #[track_caller]
-    fn wait_until(&mut self, holds: impl Fn(&Self) -> bool) {
-        let start = Instant::now();
-        while !holds(self) {
-            assert!(start.elapsed() < Duration::from_secs(120), "it never came about");
-            std::thread::sleep(Duration::from_millis(20));
-            self.frames(1);
-        }
     }
 }
 

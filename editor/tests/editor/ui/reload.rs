@@ -19,7 +19,7 @@ impl Editor {
 
     /// Runs frames until the file watcher has brought something about.
     #[track_caller]
-    fn wait_until(&mut self, done: impl Fn(&Self) -> bool) {
+    pub fn wait_until(&mut self, done: impl Fn(&Self) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(60);
         while !done(self) {
             assert!(Instant::now() < deadline, "waited in vain, with {:?}", self.labels());
