@@ -1,0 +1,35 @@
+//! What the benchmark asks of each library.
+
+use limber_runtime::glam::{Mat4, Quat};
+
+use crate::Fallible;
+use crate::work::Work;
+
+/// One library under test.
+pub struct Library {
+    /// As in the JSON line.
+    pub name: &'static str,
+    /// Makes a character for each phase, which is the fraction of the cycle at which it starts.
+    pub spawn: fn(&Work, &[f32]) -> Fallible<Box<dyn Crowd>>,
+    /// The library's rule for an even blend of four rotations. The rules differ by a degree or so.
+    pub blend: fn([Quat; 4]) -> Quat,
+    /// How far, in metres, a joint of a 2 m character may be from the source.
+    pub tolerance: f32,
+}
+
+/// Characters that play the work's clips in step, with equal weights.
+pub trait Crowd {
+    /// Advances each character by one frame, and leaves its model-space matrices in its own memory.
+    fn frame(&mut self);
+
+    /// One character's matrices, in the order of the skeleton's joints.
+    fn matrices(&self, character: usize) -> Vec<Mat4>;
+
+    /// The memory that the four clips take, if the library compresses them.
+    fn clip_bytes(&self) -> Option<usize> {
+        None
+    }
+}
+
+/// The peers lose up to a millimetre to dropped keys, and ozz some more to its 16-bit floats.
+pub const PEER_TOLERANCE: f32 = 0.003;
