@@ -12,8 +12,8 @@ use crate::kinds::Comment;
 use crate::{Key, Part, Scope, Spot, arrange};
 
 const NOTE_WIDTH: f32 = 620.0;
-const STATES_NOTE: &str = "Set state to ask for a switch. The arrows say which are allowed, and any other is reported as the \
-                           event refused. A switch does not reset time: every state works its pose out from the one clock.";
+const STATES_NOTE: &str = "Set state to ask for a switch. The arrows say which are allowed; any other gives the \
+                           event refused. A switch does not reset time: all states read one clock.";
 const ROOT_NOTE: &str = "state is a request: it empties when a transition uses it, or after one update. If it is still set once \
                          the machine has run, no transition wanted it, and the game hears refused.";
 
@@ -35,13 +35,13 @@ pub(super) fn arrange(draft: &mut Draft, machine: &Machine, key: &Key, states: &
         places.push((spot, corner));
     }
 
-    let note = |text: &str| Comment { text: text.to_owned(), width: NOTE_WIDTH, height: 72.0 };
+    let note = |text: &str| Comment { text: text.to_owned(), width: NOTE_WIDTH, height: 56.0 };
     let corner = places.iter().map(|place| place.1).fold(Vec2::ZERO, Vec2::min);
     for (spot, at) in places {
         draft.document.set_position(spot, Some(at - corner));
     }
     let above = draft.add(&canvas, "states note", note(STATES_NOTE));
-    draft.document.set_position(above.into(), Some(vec2(0.0, -96.0)));
+    draft.document.set_position(above.into(), Some(vec2(0.0, -100.0)));
     draft.add(&Scope::root(), "request note", note(ROOT_NOTE));
 }
 
