@@ -6,6 +6,7 @@ mod gauge;
 mod knots;
 mod root;
 mod settings;
+mod snap;
 mod target;
 
 use limber_runtime::Backend;
@@ -102,6 +103,8 @@ pub fn bake(model: &Model, clip: usize, settings: &BakeSettings) -> Result<Baked
     let Frames { times, mut poses } = fit::frames(&target, &mut gauge)?;
     if let Some(reference) = &reference {
         poses.iter_mut().try_for_each(|pose| reference.subtract_from(pose, &model.skeleton))?;
+    } else {
+        snap::to_rest(&mut poses, &model.skeleton);
     }
 
     let clip_times: Vec<f32> = times.iter().map(|time| time - target.start).collect();
