@@ -1,6 +1,7 @@
 //! Mixing poses joint by joint, in each joint's parent's space.
 
 use super::block::{Block, CHANNELS, LANES, SCALE, TRANSLATION};
+use super::bones::Bones;
 use super::simd::{Kernel, Lanes, Quaternions};
 use super::{Backend, Pose};
 
@@ -13,6 +14,7 @@ impl Pose {
     /// # Panics
     /// If the poses differ in length, or the mask is too short.
     #[doc(hidden)]
+    #[inline]
     pub fn blend(&mut self, backend: Backend, other: &Pose, weight: f32, mask: Option<&[f32]>) {
         backend.run(Blend(Operands::new(self, other, weight, mask)));
     }
@@ -30,18 +32,20 @@ impl Pose {
     /// Scales every rotation to unit length. A zero quaternion becomes the identity.
     #[doc(hidden)]
     pub fn normalize(&mut self, backend: Backend) {
-        backend.run(Normalize(self.blocks_mut()));
+        backend.run(Normalize(self.parts_mut().0));
     }
 }
 
 struct Operands<'a> {
     target: &'a mut [Block],
+    target_bones: &'a mut [Bones],
     other: &'a [Block],
+    other_bones: &'a [Bones],
     weights: Weights<'a>,
 }
 
 impl<'a> Operands<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(target: &'a mut Pose, other: &'a Pose, weight: f32, mask: Option<&'a [f32]>) -> Self {
         assert_eq!(target.len(), other.len(), "the poses differ in their number of joints");
         let mask = mask.map(|mask| mask.as_chunks().0);
@@ -49,7 +53,8 @@ impl<'a> Operands<'a> {
             mask.is_none_or(|mask| mask.len() >= other.blocks().len()),
             "a mask needs a weight for each joint, padded to a multiple of {LANES}"
         );
-        Self { target: target.blocks_mut(), other: other.blocks(), weights: Weights { weight, mask } }
+        let ((target, target_bones), weights) = (target.parts_mut(), Weights { weight, mask });
+        Self { target, target_bones, other: other.blocks(), other_bones: other.bones(), weights }
     }
 }
 
@@ -73,12 +78,18 @@ struct Blend<'a>(Operands<'a>);
 impl Kernel for Blend<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Operands { target, other, weights } = self.0;
-        for (block, (target, other)) in target.iter_mut().zip(other).enumerate() {
+        let Operands { target, target_bones, other, other_bones, weights } = self.0;
+        let blocks = target.iter_mut().zip(other).zip(target_bones.iter_mut().zip(other_bones));
+        for (block, ((target, other), (bones, &other_bones))) in blocks.enumerate() {
+            let only_turns = bones.matches(other_bones);
             for part in 0..L::PARTS {
                 let weight: L = weights.load(block, part);
                 let rotation = Quaternions::load(target, part).lerp(Quaternions::load(other, part), weight);
                 rotation.store(target, part);
+                if only_turns {
+                    continue;
+                }
+                *bones = Bones::UNKNOWN;
                 for channel in TRANSLATION..CHANNELS {
                     let (from, to) = (L::load(&target[channel].0, part), L::load(&other[channel].0, part));
                     (from + (to - from) * weight).store(&mut target[channel].0, part);
@@ -95,13 +106,18 @@ struct Add<'a>(Operands<'a>);
 impl Kernel for Add<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Operands { target, other, weights } = self.0;
+        let Operands { target, target_bones, other, other_bones, weights } = self.0;
         let one = L::splat(1.0);
-        for (block, (target, difference)) in target.iter_mut().zip(other).enumerate() {
+        let blocks = target.iter_mut().zip(other).zip(target_bones.iter_mut().zip(other_bones));
+        for (block, ((target, difference), (bones, &difference_bones))) in blocks.enumerate() {
             for part in 0..L::PARTS {
                 let weight: L = weights.load(block, part);
                 let turn = Quaternions::load(difference, part).share(weight);
                 Quaternions::load(target, part).times(turn).store(target, part);
+                if difference_bones == Bones::IDENTITY {
+                    continue;
+                }
+                *bones = Bones::UNKNOWN;
                 for channel in TRANSLATION..SCALE {
                     let offset = L::load(&difference[channel].0, part) * weight;
                     (L::load(&target[channel].0, part) + offset).store(&mut target[channel].0, part);

@@ -2,19 +2,23 @@ use std::fmt;
 
 use super::Transform;
 use super::block::{Block, IDENTITY_BLOCK, LANES, blocks_for};
+use super::bones::Bones;
 
 /// A transform for each joint of a skeleton, relative to the joint's parent.
 #[derive(Clone, Default)]
 pub struct Pose {
     /// Never shrinks, so that a pooled pose can serve skeletons of several sizes without allocating.
     blocks: Vec<Block>,
+    /// What is known about each block.
+    bones: Vec<Bones>,
     joints: usize,
 }
 
 impl Pose {
     /// A pose with every joint at [`Transform::IDENTITY`].
     pub fn new(joints: usize) -> Self {
-        Self { blocks: vec![IDENTITY_BLOCK; blocks_for(joints)], joints }
+        let blocks = blocks_for(joints);
+        Self { blocks: vec![IDENTITY_BLOCK; blocks], bones: vec![Bones::IDENTITY; blocks], joints }
     }
 
     /// The number of joints.
@@ -42,13 +46,16 @@ impl Pose {
     #[cold]
     fn grow(&mut self, joints: usize) {
         self.blocks.resize(blocks_for(joints), IDENTITY_BLOCK);
+        self.bones.resize(blocks_for(joints), Bones::IDENTITY);
     }
 
     /// Becomes equal to `source`. It allocates only when the pose has never held that many joints.
     #[inline]
     pub fn copy_from(&mut self, source: &Pose) {
         self.reshape(source.joints);
-        self.blocks_mut().copy_from_slice(source.blocks());
+        let (blocks, bones) = self.parts_mut();
+        blocks.copy_from_slice(source.blocks());
+        bones.copy_from_slice(source.bones());
     }
 
     /// One joint's transform.
@@ -69,6 +76,7 @@ impl Pose {
     #[inline]
     pub fn set_joint(&mut self, joint: usize, transform: Transform) {
         assert!(joint < self.joints, "joint {joint} is not in a pose of {} joints", self.joints);
+        self.bones[joint / LANES] = Bones::UNKNOWN;
         for (row, value) in self.blocks[joint / LANES].iter_mut().zip(transform.to_channels()) {
             row.0[joint % LANES] = value;
         }
@@ -85,8 +93,22 @@ impl Pose {
     }
 
     #[inline]
+    pub(super) fn bones(&self) -> &[Bones] {
+        &self.bones[..blocks_for(self.joints)]
+    }
+
+    /// Whoever changes a block's translations or scales must correct its `Bones`.
+    #[inline]
+    pub(super) fn parts_mut(&mut self) -> (&mut [Block], &mut [Bones]) {
+        let count = blocks_for(self.joints);
+        (&mut self.blocks[..count], &mut self.bones[..count])
+    }
+
+    /// For changing anything.
     pub(super) fn blocks_mut(&mut self) -> &mut [Block] {
-        &mut self.blocks[..blocks_for(self.joints)]
+        let (blocks, bones) = self.parts_mut();
+        bones.fill(Bones::UNKNOWN);
+        blocks
     }
 }
 

@@ -92,7 +92,7 @@ impl ClipKeys {
             }
             Keys::Float(keys) => keys.extend(animated.iter().map(|&row| rows[row].0)),
         });
-        Ok(Self { timeline, base, animated: flags, units, keys })
+        Ok(Self::new(timeline, base, flags, units, keys))
     }
 }
 

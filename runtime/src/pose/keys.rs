@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::block::{Block, CHANNELS, LANES, PROPERTIES, ROTATION, Row, SCALE, TRANSLATION, blocks_for};
+use super::bones::Bones;
 use super::bytes::Bytes;
 use super::error::{LARGEST_VALUE, PoseDataError, in_range, require};
-use super::simd::{Kernel, Lanes};
-use super::timeline::{Between, Timeline};
+use super::simd::{Kernel, Lanes, Quaternions};
+use super::timeline::Timeline;
 use super::{Backend, Pose, Skeleton};
 
 /// The joint animation of one clip, compressed.
@@ -16,14 +17,14 @@ use super::{Backend, Pose, Skeleton};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "StoredKeys", into = "StoredKeys")]
 pub struct ClipKeys {
-    pub(super) timeline: Timeline,
+    timeline: Timeline,
     /// The value of each constant row, and the value that a key of zero stands for in the others.
-    pub(super) base: Pose,
+    base: Pose,
     /// For each block, whether its rotation, translation and scale have keys.
-    pub(super) animated: Vec<[bool; 3]>,
+    animated: Vec<[bool; 3]>,
     /// For each animated row, what one unit of a key is worth.
-    pub(super) units: Vec<Row>,
-    pub(super) keys: Keys,
+    units: Vec<Row>,
+    keys: Keys,
 }
 
 /// A key for each animated row of each frame.
@@ -34,6 +35,20 @@ pub(super) enum Keys {
 }
 
 impl ClipKeys {
+    pub(super) fn new(
+        timeline: Timeline,
+        mut base: Pose,
+        animated: Vec<[bool; 3]>,
+        units: Vec<Row>,
+        keys: Keys,
+    ) -> Self {
+        let (blocks, bones) = base.parts_mut();
+        for ((block, bones), &[_, moves, scales]) in blocks.iter().zip(bones).zip(&animated) {
+            *bones = if moves || scales { Bones::UNKNOWN } else { Bones::of(block) };
+        }
+        Self { timeline, base, animated, units, keys }
+    }
+
     /// The number of joints in the poses that the clip gives.
     pub fn joints(&self) -> usize {
         self.base.len()
@@ -59,19 +74,19 @@ impl ClipKeys {
         size_of::<Self>()
             + self.timeline.heap_bytes()
             + size_of_val(self.base.blocks())
+            + size_of_val(self.base.bones())
             + size_of_val(self.animated.as_slice())
             + size_of_val(self.units.as_slice())
             + keys
     }
 
     /// Writes the pose at `time`, clamped to the clip, over all of `out`. Rotations between frames
-    /// come out slightly short of unit length, until [`Pose::blend`] or [`Pose::normalize`].
+    /// come out nearly but not quite of unit length, until [`Pose::blend`] or [`Pose::normalize`].
+    #[inline]
     pub fn sample(&self, backend: Backend, time: f32, out: &mut Pose) {
-        out.reshape(self.joints());
-        let (between, out) = (self.timeline.locate(time), out.blocks_mut());
         match &self.keys {
-            Keys::Bits16(keys) => backend.run(Sample { clip: self, keys, between, out }),
-            Keys::Float(keys) => backend.run(Sample { clip: self, keys, between, out }),
+            Keys::Bits16(keys) => backend.run(Sample { clip: self, keys, time, out }),
+            Keys::Float(keys) => backend.run(Sample { clip: self, keys, time, out }),
         }
     }
 }
@@ -105,61 +120,90 @@ impl KeyRow for [f32; LANES] {
 struct Sample<'a, K> {
     clip: &'a ClipKeys,
     keys: &'a [K],
-    between: Between,
-    out: &'a mut [Block],
+    time: f32,
+    out: &'a mut Pose,
 }
 
 impl<K: KeyRow> Kernel for Sample<'_, K> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { clip, keys, between, out } = self;
-        let rows = clip.units.len();
+        let Self { clip, keys, time, out } = self;
+        let (between, rows) = (clip.timeline.locate(time), clip.units.len());
+        out.reshape(clip.joints());
         let mut reader = Reader {
             from: &keys[between.from * rows..][..rows],
             to: &keys[between.to * rows..][..rows],
             units: &clip.units,
+            next: 0,
             fraction: L::splat(between.fraction),
         };
-        let blocks = out.iter_mut().zip(clip.base.blocks());
-        for ((out, base), &[turns, moves, scales]) in blocks.zip(&clip.animated) {
-            reader.property::<ROTATION, 4>(turns, base, out);
-            reader.property::<TRANSLATION, 3>(moves, base, out);
-            reader.property::<SCALE, 3>(scales, base, out);
+        let (out, out_bones) = out.parts_mut();
+        let blocks = out.iter_mut().zip(clip.base.blocks()).zip(out_bones.iter_mut().zip(clip.base.bones()));
+        for (((out, base), (out_bones, &bones)), animated) in blocks.zip(&clip.animated) {
+            reader.rotation(animated[0], base, out);
+            if !out_bones.matches(bones) {
+                reader.vector::<TRANSLATION>(animated[1], base, out);
+                reader.vector::<SCALE>(animated[2], base, out);
+                *out_bones = bones;
+            }
         }
     }
 }
 
-/// The rows of two frames that are still to be interpolated.
+/// The animated rows of two frames, which it interpolates in order.
 struct Reader<'a, K, L> {
     from: &'a [K],
     to: &'a [K],
     units: &'a [Row],
+    next: usize,
     fraction: L,
 }
 
 impl<K: KeyRow, L: Lanes> Reader<'_, K, L> {
     #[inline(always)]
-    fn property<const FIRST: usize, const ROWS: usize>(
-        &mut self,
-        animated: bool,
-        base: &Block,
-        out: &mut Block,
-    ) {
-        let (base, out) = (&base[FIRST..][..ROWS], &mut out[FIRST..][..ROWS]);
+    fn rotation(&mut self, animated: bool, base: &Block, out: &mut Block) {
         if !animated {
-            out.copy_from_slice(base);
-            return;
+            return out[ROTATION..TRANSLATION].copy_from_slice(&base[ROTATION..TRANSLATION]);
         }
-        let (from, to, units) = (&self.from[..ROWS], &self.to[..ROWS], &self.units[..ROWS]);
-        for row in 0..ROWS {
+        let rows = self.take(4);
+        for part in 0..L::PARTS {
+            let rotation = Quaternions {
+                x: rows.value(0, &base[ROTATION], part),
+                y: rows.value(1, &base[ROTATION + 1], part),
+                z: rows.value(2, &base[ROTATION + 2], part),
+                w: rows.value(3, &base[ROTATION + 3], part),
+            };
+            rotation.lengthened().store(out, part);
+        }
+    }
+
+    #[inline(always)]
+    fn vector<const FIRST: usize>(&mut self, animated: bool, base: &Block, out: &mut Block) {
+        let (base, out) = (&base[FIRST..][..3], &mut out[FIRST..][..3]);
+        if !animated {
+            return out.copy_from_slice(base);
+        }
+        let rows = self.take(3);
+        for row in 0..3 {
             for part in 0..L::PARTS {
-                let (from, to): (L, L) = (from[row].load(part), to[row].load(part));
-                let key = from + (to - from) * self.fraction;
-                let value = L::load(&base[row].0, part) + key * L::load(&units[row].0, part);
-                value.store(&mut out[row].0, part);
+                rows.value(row, &base[row], part).store(&mut out[row].0, part);
             }
         }
-        (self.from, self.to, self.units) = (&self.from[ROWS..], &self.to[ROWS..], &self.units[ROWS..]);
+    }
+
+    /// A reader of the next `count` rows alone.
+    #[inline(always)]
+    fn take(&mut self, count: usize) -> Self {
+        let (first, end) = (self.next, self.next + count);
+        self.next = end;
+        let (from, to, units) = (&self.from[first..end], &self.to[first..end], &self.units[first..end]);
+        Self { from, to, units, next: 0, fraction: self.fraction }
+    }
+
+    #[inline(always)]
+    fn value(&self, row: usize, base: &Row, part: usize) -> L {
+        let (from, to): (L, L) = (self.from[row].load(part), self.to[row].load(part));
+        L::load(&base.0, part) + (from + (to - from) * self.fraction) * L::load(&self.units[row].0, part)
     }
 }
 
@@ -230,7 +274,7 @@ impl TryFrom<StoredKeys> for ClipKeys {
         for (row, values) in base.blocks_mut().as_flattened_mut().iter_mut().zip(base_rows) {
             row.0 = values;
         }
-        Ok(Self { timeline, base, animated, units: units.into_iter().map(Row).collect(), keys })
+        Ok(Self::new(timeline, base, animated, units.into_iter().map(Row).collect(), keys))
     }
 }
 

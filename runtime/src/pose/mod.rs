@@ -6,6 +6,7 @@
 
 mod blend;
 mod block;
+mod bones;
 mod buffer;
 mod bytes;
 mod encode;

@@ -4,7 +4,6 @@ use glam::{Affine3A, Mat4};
 
 use super::block::{Block, LANES, SCALE, TRANSLATION};
 use super::simd::{DEGENERATE, Kernel, Lanes, Matrices, Quaternions};
-use super::skeleton::Link;
 use super::{Backend, Pose, Skeleton};
 
 impl Pose {
@@ -23,7 +22,7 @@ impl Pose {
         self.assert_fits(skeleton);
         assert!(out.len() >= self.len(), "{} matrices cannot hold {} joints", out.len(), self.len());
         let out = &mut out[..self.len()];
-        backend.run(ModelMatrices { blocks: self.blocks(), links: skeleton.links(), out });
+        backend.run(ModelMatrices { blocks: self.blocks(), parents: skeleton.parents(), out });
     }
 
     /// One joint's transform in the character's space. It walks the joint's ancestors, so
@@ -80,7 +79,7 @@ impl Pose {
     }
 
     fn set_rotation(&mut self, joint: usize, rotation: Quaternions<f32>) {
-        rotation.store(&mut self.blocks_mut()[joint / LANES], joint % LANES);
+        rotation.store(&mut self.parts_mut().0[joint / LANES], joint % LANES);
     }
 
     fn assert_fits(&self, skeleton: &Skeleton) {
@@ -90,34 +89,31 @@ impl Pose {
 
 struct ModelMatrices<'a> {
     blocks: &'a [Block],
-    links: &'a [Link],
+    parents: &'a [u16],
     out: &'a mut [Mat4],
 }
 
 impl Kernel for ModelMatrices<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { blocks, links, out } = self;
-        let (whole, rest) = out.as_chunks_mut();
-        for (block, out) in blocks.iter().zip(whole.iter_mut()) {
-            store_local_matrices::<L>(block, out);
+        let Self { blocks, parents, out } = self;
+        let (out, width) = (&mut out[..parents.len()], LANES / L::PARTS);
+        for (index, block) in blocks.iter().enumerate() {
+            for part in 0..L::PARTS {
+                let (locals, first) = (local_matrices::<L>(block, part), index * LANES + part * width);
+                // Written out, because each lane has its own shuffles.
+                macro_rules! lanes {
+                    ($($lane:literal)+) => {$(
+                        if $lane < width {
+                            let Some(&parent) = parents.get(first + $lane) else { return };
+                            let parent = out.get(usize::from(parent)).unwrap_or(&Mat4::IDENTITY);
+                            out[first + $lane] = L::compose(parent, &locals, $lane);
+                        }
+                    )+};
+                }
+                lanes!(0 1 2 3 4 5 6 7);
+            }
         }
-        if let Some(block) = blocks.get(whole.len()) {
-            let mut padded = [Mat4::ZERO; LANES];
-            store_local_matrices::<L>(block, &mut padded);
-            rest.copy_from_slice(&padded[..rest.len()]);
-        }
-        for link in links {
-            let parent = out.get(usize::from(link.parent)).unwrap_or(&Mat4::IDENTITY);
-            out[usize::from(link.joint)] = L::compose(parent, &out[usize::from(link.joint)]);
-        }
-    }
-}
-
-#[inline(always)]
-fn store_local_matrices<L: Lanes>(block: &Block, out: &mut [Mat4; LANES]) {
-    for part in 0..L::PARTS {
-        L::store_matrices(local_matrices(block, part), out, part);
     }
 }
 

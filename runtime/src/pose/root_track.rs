@@ -9,6 +9,7 @@ use super::error::{PoseDataError, in_range, require};
 pub struct RootTrack {
     /// In order, from fraction 0 to fraction 1.
     samples: Vec<Sample>,
+    is_still: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ impl RootTrack {
     /// The track of a clip that stays in place.
     pub fn still() -> Self {
         let at = |fraction| Sample { fraction, position: Vec3::ZERO, yaw: 0.0 };
-        Self { samples: vec![at(0.0), at(1.0)] }
+        Self { samples: vec![at(0.0), at(1.0)], is_still: true }
     }
 
     /// A track through positions and yaws that are evenly spaced from the clip's start to its end.
@@ -52,8 +53,9 @@ impl RootTrack {
     }
 
     /// Whether the character neither moves nor turns.
+    #[inline]
     pub fn is_still(&self) -> bool {
-        self.samples.iter().all(Sample::is_zero)
+        self.is_still
     }
 
     /// The character's position, and its yaw in radians about +Y, at a fraction of the clip that is
@@ -106,6 +108,6 @@ impl TryFrom<Vec<Sample>> for RootTrack {
             samples.iter().flat_map(|sample| sample.value().to_array()).all(in_range),
             "the root track holds a number that is out of range"
         );
-        Ok(Self { samples })
+        Ok(Self { is_still: samples.iter().all(Sample::is_zero), samples })
     }
 }

@@ -14,15 +14,7 @@ const NO_PARENT: u16 = u16::MAX;
 pub struct Skeleton {
     names: Vec<String>,
     parents: Vec<u16>,
-    links: Vec<Link>,
     rest_pose: Pose,
-}
-
-/// A joint and its parent. A root's parent is beyond the last joint.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Link {
-    pub joint: u16,
-    pub parent: u16,
 }
 
 impl Skeleton {
@@ -53,8 +45,7 @@ impl Skeleton {
             parents.push(parent.map_or(NO_PARENT, |parent| parent as u16));
             rest.push(transform);
         }
-        let skeleton =
-            Self { names, links: links_by_depth(&parents), parents, rest_pose: rest.into_iter().collect() };
+        let skeleton = Self { names, parents, rest_pose: rest.into_iter().collect() };
 
         let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
         skeleton.rest_pose.model_matrices(&skeleton, &mut matrices);
@@ -100,21 +91,10 @@ impl Skeleton {
         &self.rest_pose
     }
 
-    /// Every joint, one generation after another. Neighbours in this order rarely depend on each other,
-    /// so the processor can work on several at once.
-    pub(super) fn links(&self) -> &[Link] {
-        &self.links
+    /// Each joint's parent. A root's is beyond the last joint.
+    pub(super) fn parents(&self) -> &[u16] {
+        &self.parents
     }
-}
-
-fn links_by_depth(parents: &[u16]) -> Vec<Link> {
-    let mut depths: Vec<u16> = Vec::with_capacity(parents.len());
-    for &parent in parents {
-        depths.push(depths.get(usize::from(parent)).map_or(0, |depth| depth + 1));
-    }
-    let mut links: Vec<Link> = (0..).zip(parents).map(|(joint, &parent)| Link { joint, parent }).collect();
-    links.sort_by_key(|link| depths[usize::from(link.joint)]);
-    links
 }
 
 #[derive(Serialize, Deserialize)]

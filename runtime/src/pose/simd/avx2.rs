@@ -82,72 +82,42 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn store_matrices([x, y, z, w]: Matrices<Self>, out: &mut [Mat4; LANES], _part: usize) {
-        const LOW_HALVES: i32 = 0x20;
-        const HIGH_HALVES: i32 = 0x31;
-        let (low, high) = out.split_at_mut(LANES / 2);
-        store_four(low, column_pairs::<LOW_HALVES>(x, y), column_pairs::<LOW_HALVES>(z, w));
-        store_four(high, column_pairs::<HIGH_HALVES>(x, y), column_pairs::<HIGH_HALVES>(z, w));
-    }
-
-    #[inline(always)]
-    fn compose(parent: &Mat4, local: &Mat4) -> Mat4 {
-        let [left, right] = halves(local);
-        let ([left_xy, left_z], [right_xy, right_z]) = (terms(parent, left), terms(parent, right));
+    fn compose(parent: &Mat4, [x, y, z, w]: &Matrices<Self>, lane: usize) -> Mat4 {
+        let ([left_xy, left_z], [right_xy, right_z]) = (terms(parent, x, y, lane), terms(parent, z, w, lane));
         // Adding negative zero changes no number, not even the sign of a zero.
         let offset = pair(Vec4::splat(-0.0), parent.w_axis);
-        from_halves([left_xy + left_z, right_xy + (right_z + offset)])
+        let halves = [left_xy + left_z, right_xy + (right_z + offset)];
+        // SAFETY: both types are sixteen floats, and any bits are valid for either.
+        unsafe { std::mem::transmute::<[Avx2; 2], Mat4>(halves) }
     }
 }
 
-/// Two columns of a matrix in each register.
+/// For one lane of two columns, `x * parent.x_axis + y * parent.y_axis` and `z * parent.z_axis`.
 #[inline(always)]
-fn halves(matrix: &Mat4) -> [Avx2; 2] {
-    // SAFETY: both types are sixteen floats, and any bits are valid for either.
-    unsafe { std::mem::transmute(*matrix) }
+fn terms(parent: &Mat4, first: &[Avx2; 3], second: &[Avx2; 3], lane: usize) -> [Avx2; 2] {
+    let x = spread(first[0], second[0], lane) * pair(parent.x_axis, parent.x_axis);
+    let y = spread(first[1], second[1], lane) * pair(parent.y_axis, parent.y_axis);
+    let z = spread(first[2], second[2], lane) * pair(parent.z_axis, parent.z_axis);
+    [x + y, z]
 }
 
+/// One lane of `low` four times, and then that lane of `high` four times.
 #[inline(always)]
-fn from_halves(halves: [Avx2; 2]) -> Mat4 {
-    // SAFETY: both types are sixteen floats, and any bits are valid for either.
-    unsafe { std::mem::transmute(halves) }
-}
-
-#[inline(always)]
-fn store_four(out: &mut [Mat4], left: [Avx2; 4], right: [Avx2; 4]) {
-    for (lane, out) in out.iter_mut().enumerate() {
-        *out = from_halves([left[lane], right[lane]]);
-    }
-}
-
-/// Two columns side by side, for each of the four joints that `HALVES` picks.
-#[inline(always)]
-fn column_pairs<const HALVES: i32>(first: [Avx2; 3], second: [Avx2; 3]) -> [Avx2; 4] {
+fn spread(low: Avx2, high: Avx2, lane: usize) -> Avx2 {
     // SAFETY: AVX2 was detected.
-    unsafe {
-        let x = _mm256_permute2f128_ps::<HALVES>(first[0].0, second[0].0);
-        let y = _mm256_permute2f128_ps::<HALVES>(first[1].0, second[1].0);
-        let z = _mm256_permute2f128_ps::<HALVES>(first[2].0, second[2].0);
-        let (low, high) = (_mm256_unpacklo_ps(x, y), _mm256_unpackhi_ps(x, y));
-        [
-            Avx2(_mm256_shuffle_ps::<0b00_00_01_00>(low, z)),
-            Avx2(_mm256_shuffle_ps::<0b01_01_11_10>(low, z)),
-            Avx2(_mm256_shuffle_ps::<0b10_10_01_00>(high, z)),
-            Avx2(_mm256_shuffle_ps::<0b11_11_11_10>(high, z)),
-        ]
-    }
-}
-
-/// For two columns at once, `x * parent.x_axis + y * parent.y_axis` and `z * parent.z_axis`.
-#[inline(always)]
-fn terms(parent: &Mat4, columns: Avx2) -> [Avx2; 2] {
-    // SAFETY: AVX2 was detected.
-    unsafe {
-        let x = Avx2(_mm256_permute_ps::<0x00>(columns.0)) * pair(parent.x_axis, parent.x_axis);
-        let y = Avx2(_mm256_permute_ps::<0x55>(columns.0)) * pair(parent.y_axis, parent.y_axis);
-        let z = Avx2(_mm256_permute_ps::<0xAA>(columns.0)) * pair(parent.z_axis, parent.z_axis);
-        [x + y, z]
-    }
+    Avx2(unsafe {
+        // Four lanes share this step, which is the only one that crosses the register's halves.
+        let both = match lane / 4 {
+            0 => _mm256_permute2f128_ps::<0x20>(low.0, high.0),
+            _ => _mm256_permute2f128_ps::<0x31>(low.0, high.0),
+        };
+        match lane % 4 {
+            0 => _mm256_permute_ps::<0x00>(both),
+            1 => _mm256_permute_ps::<0x55>(both),
+            2 => _mm256_permute_ps::<0xAA>(both),
+            _ => _mm256_permute_ps::<0xFF>(both),
+        }
+    })
 }
 
 #[inline(always)]

@@ -5,6 +5,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+mod columns;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 mod quaternion;
 mod scalar;
 #[cfg(target_arch = "x86_64")]
@@ -30,6 +34,8 @@ enum InstructionSet {
     Sse2,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Detected),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
 }
 
 impl Backend {
@@ -50,6 +56,8 @@ impl Backend {
             avx2::Detected::new().map(InstructionSet::Avx2),
             #[cfg(target_arch = "x86_64")]
             Some(InstructionSet::Sse2),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(InstructionSet::Neon),
             Some(InstructionSet::Scalar),
         ]
         .into_iter()
@@ -65,6 +73,8 @@ impl Backend {
             InstructionSet::Sse2 => "sse2",
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2(_) => "avx2",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            InstructionSet::Neon => "neon",
         }
     }
 
@@ -76,6 +86,8 @@ impl Backend {
             InstructionSet::Sse2 => sse2::run(kernel),
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2(detected) => detected.run(kernel),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            InstructionSet::Neon => neon::run(kernel),
         }
     }
 }
@@ -120,17 +132,14 @@ pub(super) trait Lanes:
     /// `if self < limit { below } else { otherwise }`, in each lane.
     fn if_below(self, limit: Self, below: Self, otherwise: Self) -> Self;
 
-    /// Writes each lane's matrix to its joint's place in `out`. The bottom rows are unspecified.
-    fn store_matrices(matrices: Matrices<Self>, out: &mut [Mat4; LANES], part: usize);
-
-    /// `parent * local`, whatever the bottom row of `local` holds. Each column is
-    /// `(x * parent.x_axis + y * parent.y_axis) + z * parent.z_axis`, with `parent.w_axis` added to
-    /// the `z` term of the last.
-    fn compose(parent: &Mat4, local: &Mat4) -> Mat4;
+    /// `parent` times one lane's matrix. Each column is `(x * parent.x_axis + y * parent.y_axis) +
+    /// z * parent.z_axis`, with `parent.w_axis` added to the `z` term of the last. It is quick only if
+    /// `lane` is a constant.
+    fn compose(parent: &Mat4, locals: &Matrices<Self>, lane: usize) -> Mat4;
 }
 
 /// Implements the arithmetic operators of a register type with one intrinsic each.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
 macro_rules! operators {
     ($type:ident: $($operator:ident $method:ident $intrinsic:ident),+) => {$(
         impl std::ops::$operator for $type {
@@ -144,5 +153,5 @@ macro_rules! operators {
         }
     )+};
 }
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
 use operators;

@@ -3,9 +3,9 @@
 
 use std::arch::x86_64::*;
 
-use glam::{Mat4, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec4};
 
-use super::{Kernel, LANES, Lanes, Matrices, operators};
+use super::{Kernel, LANES, Lanes, Matrices, columns, operators};
 
 const WIDTH: usize = 4;
 
@@ -18,6 +18,13 @@ pub(super) fn run(kernel: impl Kernel) {
 struct Sse2(__m128);
 
 operators!(Sse2: Add add _mm_add_ps, Sub sub _mm_sub_ps, Mul mul _mm_mul_ps, Div div _mm_div_ps);
+
+impl From<Sse2> for Vec4 {
+    #[inline(always)]
+    fn from(values: Sse2) -> Self {
+        values.0.into()
+    }
+}
 
 impl Lanes for Sse2 {
     const PARTS: usize = LANES / WIDTH;
@@ -74,38 +81,7 @@ impl Lanes for Sse2 {
     }
 
     #[inline(always)]
-    fn store_matrices([x, y, z, w]: Matrices<Self>, out: &mut [Mat4; LANES], part: usize) {
-        let (x, y, z, w) = (transpose(x), transpose(y), transpose(z), transpose(w));
-        for (lane, out) in out[part * WIDTH..][..WIDTH].iter_mut().enumerate() {
-            *out = Mat4::from_cols(x[lane], y[lane], z[lane], w[lane]);
-        }
-    }
-
-    #[inline(always)]
-    fn compose(parent: &Mat4, local: &Mat4) -> Mat4 {
-        // glam's `Vec4` is an SSE2 register on this architecture.
-        let xy = |column: Vec4| column.xxxx() * parent.x_axis + column.yyyy() * parent.y_axis;
-        let z = |column: Vec4| column.zzzz() * parent.z_axis;
-        Mat4::from_cols(
-            xy(local.x_axis) + z(local.x_axis),
-            xy(local.y_axis) + z(local.y_axis),
-            xy(local.z_axis) + z(local.z_axis),
-            xy(local.w_axis) + (z(local.w_axis) + parent.w_axis),
-        )
-    }
-}
-
-/// One vector for each lane, with an unspecified fourth element.
-#[inline(always)]
-fn transpose([x, y, z]: [Sse2; 3]) -> [Vec4; WIDTH] {
-    // SAFETY: SSE2 is part of x86-64.
-    unsafe {
-        let (low, high) = (_mm_unpacklo_ps(x.0, y.0), _mm_unpackhi_ps(x.0, y.0));
-        [
-            _mm_shuffle_ps::<0b00_00_01_00>(low, z.0).into(),
-            _mm_shuffle_ps::<0b01_01_11_10>(low, z.0).into(),
-            _mm_shuffle_ps::<0b10_10_01_00>(high, z.0).into(),
-            _mm_shuffle_ps::<0b11_11_11_10>(high, z.0).into(),
-        ]
+    fn compose(parent: &Mat4, locals: &Matrices<Self>, lane: usize) -> Mat4 {
+        columns::compose(parent, locals, lane)
     }
 }

@@ -70,6 +70,9 @@ fn the_back_ends_on_offer_are_those_of_the_processor() {
             expected.insert(0, "avx2");
         }
     }
+    if cfg!(target_arch = "aarch64") {
+        expected.insert(0, "neon");
+    }
     assert_eq!(Backend::available().map(Backend::name).collect::<Vec<_>>(), expected);
     assert_eq!(Backend::best().name(), expected[0]);
 }

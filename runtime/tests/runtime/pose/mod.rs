@@ -5,6 +5,7 @@ mod blending;
 mod clips;
 mod matrices;
 mod root_track;
+mod shared_bones;
 mod stored;
 
 use limber_runtime::glam::{Quat, Vec3};
