@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::pose::parts::{ClipKeys, RootTrack};
-use crate::sync::SyncTrack;
+use crate::sync::{self, SyncTrack};
 use crate::{Id, RootMotion, TIME_TOLERANCE};
 
 /// A clip as exported.
@@ -88,11 +88,16 @@ impl Playback<'_> {
     }
 
     /// The seams passed by `time`. One within the tolerance counts, which can leave a time just below 0.
+    #[inline]
     pub fn laps(&self, time: f64) -> f64 {
-        if self.length() == 0.0 { 0.0 } else { ((time + TIME_TOLERANCE) / self.length()).floor() }
+        if self.length() == 0.0 { 0.0 } else { sync::whole_laps(time + TIME_TOLERANCE, self.length()) }
     }
 
+    #[inline(always)]
     pub fn inside(&self, time: f64) -> f64 {
+        if (0.0..self.length()).contains(&(time + TIME_TOLERANCE)) {
+            return time;
+        }
         (time - self.laps(time) * self.length()).clamp(-TIME_TOLERANCE, self.length())
     }
 
@@ -102,10 +107,14 @@ impl Playback<'_> {
         RootMotion::new(position, yaw)
     }
 
+    #[inline]
     pub fn motion(&self, pass: Pass) -> RootMotion {
-        if pass.to <= pass.from || self.length() == 0.0 {
-            return RootMotion::NONE;
-        }
+        let stays = self.clip.root.is_still() || pass.to <= pass.from || self.length() == 0.0;
+        if stays { RootMotion::NONE } else { self.travel(pass) }
+    }
+
+    #[inline(never)]
+    fn travel(self, pass: Pass) -> RootMotion {
         let from = self.placement(pass.from);
         let laps = if pass.wraps { self.laps(pass.to) } else { 0.0 };
         if laps == 0.0 {
@@ -133,7 +142,10 @@ impl Playback<'_> {
         if at_end(at) {
             return self.laps(pass.to) as u32;
         }
-        let passed = |time: f64| ((time - TIME_TOLERANCE - at) / self.length()).ceil();
+        let passed = |time: f64| match time - TIME_TOLERANCE - at {
+            since if since.abs() < self.length() => f64::from(since > 0.0),
+            since => (since / self.length()).ceil(),
+        };
         (passed(pass.to) - passed(pass.from)) as u32
     }
 }

@@ -8,6 +8,12 @@ use crate::{Id, TIME_TOLERANCE};
 /// A stopped node reports lengths as if it ran at this rate, which keeps them finite.
 const SLOWEST_RATE: f64 = 1e-9;
 
+/// The seconds that a length takes at a rate, as a [`Clock`] reports it.
+#[inline]
+pub(crate) fn at_rate(seconds: f64, rate: f32) -> f64 {
+    if rate == 1.0 { seconds } else { seconds / f64::from(rate).clamp(SLOWEST_RATE, 1.0 / SLOWEST_RATE) }
+}
+
 /// A reading of a pose node's clock. It comes from stored state and computes no value node.
 #[derive(Clone, Copy)]
 pub(crate) struct Clock<'a> {
@@ -23,6 +29,15 @@ pub(crate) enum Source<'a> {
     Blend { view: View<'a>, inputs: [PoseIx; 2], weight: f32, count: u32, sync: f64 },
 }
 
+/// What a synchronised blend needs of an input's clock.
+#[derive(Clone, Copy)]
+pub(crate) struct Beat {
+    /// The length of the interval asked for.
+    pub seconds: f64,
+    pub count: u32,
+    pub looping: bool,
+}
+
 impl<'a> Clock<'a> {
     pub const STILL: Self = Self { source: Source::Still, rate: 1.0, looping: false };
 
@@ -30,10 +45,12 @@ impl<'a> Clock<'a> {
         Self { source, rate: 1.0, looping }
     }
 
+    #[inline]
     pub fn sped_up(self, by: f32) -> Self {
         Self { rate: (self.rate * f64::from(by)).clamp(SLOWEST_RATE, 1.0 / SLOWEST_RATE), ..self }
     }
 
+    #[inline]
     pub fn count(&self) -> u32 {
         match self.source {
             Source::Still => 1,
@@ -42,6 +59,7 @@ impl<'a> Clock<'a> {
         }
     }
 
+    #[inline]
     pub fn sync(&self) -> f64 {
         match self.source {
             Source::Still => 0.0,
@@ -61,6 +79,10 @@ impl<'a> Clock<'a> {
             }
         };
         seconds / self.rate
+    }
+
+    pub fn beat(&self, index: u32) -> Beat {
+        Beat { seconds: self.interval(index), count: self.count(), looping: self.looping }
     }
 
     pub fn interval_id(&self, index: u32) -> Id {

@@ -63,6 +63,9 @@ impl Event {
 
 /// Turns what conditions saw into what the game sees. `holding` is the last update's lasting events.
 pub(crate) fn publish(events: &mut Reserved<Event>, holding: &mut Reserved<Event>) {
+    if events.is_empty() && holding.is_empty() {
+        return;
+    }
     events.retain(|event| !event.is_silent());
     for event in events.iter_mut().filter(|event| event.lasts()) {
         match holding.iter().position(|held| held.source == event.source) {

@@ -1,6 +1,6 @@
 //! What nodes are handed during an update, and the calls by which they reach their inputs.
 
-use crate::clock::Clock;
+use crate::clock::{Beat, Clock};
 use crate::instance::cells::Character;
 use crate::nodes::Node;
 use crate::nodes::defs::{PoseOp, RagdollDef};
@@ -96,6 +96,7 @@ impl<T> Share<T> {
     }
 
     /// Mixes by blend weight times layer weight, normalised. `blend` gets the weight of `b`.
+    #[inline(always)]
     pub fn mix(
         a: Option<Self>,
         b: Option<Self>,
@@ -106,6 +107,9 @@ impl<T> Share<T> {
             (Some(a), Some(b)) => (a, b),
             (a, b) => return a.or(b),
         };
+        if a.coverage == 1.0 && b.coverage == 1.0 {
+            return Self::full(blend(a.of, b.of, weight.min(1.0)));
+        }
         let coverage = a.coverage + (b.coverage - a.coverage) * weight;
         let share = if a.coverage * (1.0 - weight) > 0.0 { b.coverage * weight / coverage } else { 1.0 };
         Some(Self { of: blend(a.of, b.of, share.min(1.0)), coverage })
@@ -120,8 +124,16 @@ impl Graph {
     }
 
     pub(crate) fn here(&self, node: PoseIx) -> (&dyn Node, Here) {
+        let (op, here) = self.op(node);
+        (op.node(), here)
+    }
+
+    /// For the calls that match on clips and blends. Most running nodes are one of the two, and a
+    /// direct call to them can be inlined.
+    #[inline(always)]
+    pub(crate) fn op(&self, node: PoseIx) -> (&PoseOp, Here) {
         let def = &self.program.poses[node.at()];
-        (def.op.node(), Here { node, key: def.key, cell: self.layout.cell_of[node.at()] as usize })
+        (&def.op, Here { node, key: def.key, cell: self.layout.cell_of[node.at()] as usize })
     }
 }
 
@@ -135,6 +147,7 @@ impl<'a> View<'a> {
         node.map_or(Clock::STILL, |node| self.clock(node))
     }
 
+    #[inline]
     pub fn has_pose(self, node: PoseIx) -> bool {
         match self.graph.outlook(node).presence {
             Presence::Never => false,
@@ -172,6 +185,20 @@ impl Run<'_> {
         self.each_running(node, Self::refresh);
     }
 
+    /// Refreshes a node and reads its clock, in one pass over a tree of blends and clips.
+    #[inline(always)]
+    pub fn refreshed_beat(&mut self, node: PoseIx, interval: u32) -> Beat {
+        match self.graph.op(node) {
+            (PoseOp::Clip(clip), _) => clip.beat(self.graph, interval),
+            (PoseOp::Blend(blend), here) if blend.synced => blend.refreshed_beat(self, here, interval),
+            _ => {
+                self.refresh(node);
+                self.view().clock(node).beat(interval)
+            }
+        }
+    }
+
+    #[inline]
     pub fn advance(&mut self, node: PoseIx, step: Step) -> Moved {
         let (node, here) = self.graph.here(node);
         node.advance(self, here, step)
@@ -185,9 +212,12 @@ impl Run<'_> {
         }
     }
 
+    #[inline(always)]
     pub fn record(&mut self, node: PoseIx) -> Shown {
-        let (node, here) = self.graph.here(node);
-        node.record(self, here)
+        match self.graph.op(node) {
+            (PoseOp::Clip(clip), here) => clip.record(self, here),
+            (op, here) => op.node().record(self, here),
+        }
     }
 
     pub fn each_running(&mut self, node: PoseIx, mut visit: impl FnMut(&mut Self, PoseIx)) {
@@ -200,6 +230,7 @@ impl Run<'_> {
     }
 
     /// Records the blend of two results; with all the weight on one, no task is needed.
+    #[inline(always)]
     pub fn blend(&mut self, a: Shown, b: Shown, weight: f32) -> Shown {
         Share::mix(a, b, weight, |a, b, weight| self.frame.tasks.blend(a, b, weight))
     }

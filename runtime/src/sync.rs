@@ -62,19 +62,32 @@ impl SyncTrack {
         self.ids[(interval % self.count()) as usize]
     }
 
+    #[inline]
     pub fn interval(&self, interval: u32) -> f64 {
-        let at = (interval % self.count()) as usize;
+        let at = if interval < self.count() { interval } else { interval % self.count() } as usize;
         self.bounds[at + 1] - self.bounds[at]
     }
 
     /// The play time of a sync time. It keeps growing from loop to loop.
+    #[inline(always)]
     pub fn time_at(&self, sync: f64) -> f64 {
         let count = f64::from(self.count());
-        let laps = (sync / count).floor();
-        let inside = (sync - laps * count).clamp(0.0, count);
-        let interval = (inside as u32).min(self.count() - 1);
-        let through = inside - f64::from(interval);
-        laps * self.length + self.bounds[interval as usize] + through * self.interval(interval)
+        if (0.0..count).contains(&sync) {
+            return self.time_in_lap(0.0, sync);
+        }
+        self.time_in_other_lap(sync, count)
+    }
+
+    fn time_in_other_lap(&self, sync: f64, count: f64) -> f64 {
+        let laps = floor(sync / count);
+        self.time_in_lap(laps * self.length, (sync - laps * count).clamp(0.0, count))
+    }
+
+    #[inline(always)]
+    fn time_in_lap(&self, lap_start: f64, sync: f64) -> f64 {
+        let interval = (sync as u32).min(self.count() - 1);
+        let (start, end) = (self.bounds[interval as usize], self.bounds[interval as usize + 1]);
+        lap_start + start + (sync - f64::from(interval)) * (end - start)
     }
 
     /// The sync time of a play time inside the clip.
@@ -90,7 +103,11 @@ impl SyncTrack {
 }
 
 /// The number of intervals that two tracks blend to.
+#[inline]
 pub(crate) fn blended_count(a: u32, b: u32) -> u32 {
+    if a == b {
+        return a;
+    }
     let (mut divisor, mut rest) = (a, b);
     while rest != 0 {
         (divisor, rest) = (rest, divisor % rest);
@@ -114,6 +131,7 @@ pub(crate) struct SyncRange {
 
 impl SyncRange {
     /// Runs a clock for `dt` seconds. `stop` is where a one-shot ends; `length` repeats every `count`.
+    #[inline]
     pub fn after(dt: f64, from: f64, count: u32, stop: Option<f64>, length: impl Fn(u32) -> f64) -> Self {
         let (mut to, mut left) = (from, dt);
         let (mut cycle, mut whole_intervals) = (0.0, 0);
@@ -123,7 +141,7 @@ impl SyncRange {
             if let Some(stop) = stop.filter(|&stop| to >= stop) {
                 return Self { from, to: stop.max(from), finished: true };
             }
-            let (index, seconds) = (to.floor(), length(to as u32));
+            let (index, seconds) = (floor(to), length(to as u32));
             let rest = (index + 1.0 - to) * seconds;
             let slack = if stop == Some(index + 1.0) { TIME_TOLERANCE } else { 0.0 };
             if left + slack < rest {
@@ -153,6 +171,24 @@ impl SyncRange {
 }
 
 /// A sync time brought onto a track of `count` intervals.
+#[inline]
 pub(crate) fn wrapped(sync: f64, count: u32) -> f64 {
-    if sync == END { f64::from(count) } else { sync.rem_euclid(f64::from(count)) }
+    let count = f64::from(count);
+    match sync {
+        END => count,
+        _ if (0.0..count).contains(&sync) => sync,
+        _ => sync.rem_euclid(count),
+    }
+}
+
+/// How many whole periods lie before `time`. Most often none do, which needs no division.
+#[inline]
+pub(crate) fn whole_laps(time: f64, period: f64) -> f64 {
+    if (0.0..period).contains(&time) { 0.0 } else { floor(time / period) }
+}
+
+/// As `f64::floor`, which is a library call on plain x86-64.
+#[inline]
+fn floor(number: f64) -> f64 {
+    if (0.0..f64::from(u32::MAX)).contains(&number) { f64::from(number as u32) } else { number.floor() }
 }

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Node, PoseOp, push_cell};
-use crate::clock::{Clock, Source};
+use crate::clock::{self, Beat, Clock, Source};
 use crate::instance::reload::Previous;
 use crate::program::layout::{Layout, Outlook, Room};
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, ValueIx};
 use crate::run::{Here, Moved, Run, Share, Shown, Step, View};
-use crate::sync::{self, END};
+use crate::sync::{self, END, SyncRange};
 use crate::{Graph, Id, RootMotion};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,18 +82,31 @@ impl Stride {
 type Stop = (u16, f64);
 
 /// The nearest stops at or below `value`, and above it.
+#[inline(always)]
 fn around(stops: impl Iterator<Item = Stop>, value: f64) -> (Option<Stop>, Option<Stop>) {
-    stops.fold((None, None), |(below, above): (Option<Stop>, Option<Stop>), stop| match stop.1 <= value {
-        true if below.is_none_or(|below| stop.1 > below.1) => (Some(stop), above),
-        false if above.is_none_or(|above| stop.1 < above.1) => (below, Some(stop)),
-        _ => (below, above),
-    })
+    let (mut below, mut above): (Option<Stop>, Option<Stop>) = (None, None);
+    for stop in stops {
+        match stop.1 <= value {
+            true if below.is_none_or(|below| stop.1 > below.1) => below = Some(stop),
+            false if above.is_none_or(|above| stop.1 < above.1) => above = Some(stop),
+            _ => {}
+        }
+    }
+    (below, above)
 }
 
 impl Mix {
     fn between(a: Stop, b: Stop, weight: f64) -> Self {
         let weight = if weight.is_finite() { weight.clamp(0.0, 1.0) as f32 } else { 0.0 };
         Self { pair: [a.0, b.0], weight, rate: 1.0 }
+    }
+
+    #[inline(always)]
+    fn on_line(nearest: (Option<Stop>, Option<Stop>), value: f64) -> Option<Self> {
+        match nearest {
+            (Some(a), Some(b)) if a.0 != b.0 => Some(Self::between(a, b, (value - a.1) / (b.1 - a.1))),
+            (below, above) => below.or(above).map(Self::only),
+        }
     }
 
     fn only(input: Stop) -> Self {
@@ -105,9 +118,40 @@ impl Mix {
     }
 }
 
+/// The number of intervals that two nodes blend to, and whether the blend loops.
+fn blended_cycle(view: View<'_>, nodes: [PoseIx; 2]) -> (u32, bool) {
+    let [a, b] = nodes.map(|node| view.clock(node)).map(|clock| (clock.count(), clock.looping));
+    (sync::blended_count(a.0, b.0), a.1 || b.1)
+}
+
+#[inline(always)]
+fn play_input(run: &mut Run<'_>, input: PoseIx, step: &Step, weight: f32) -> Moved {
+    match run.graph.op(input) {
+        (PoseOp::Clip(clip), here) => clip.play(run, here, step, weight),
+        (PoseOp::Blend(blend), here) if blend.synced => blend.play_refreshed(run, here, step, weight),
+        _ => run.advance(input, Step { weight, ..*step }),
+    }
+}
+
+impl BlendCell {
+    #[inline]
+    fn follow(&mut self, step: &Step) {
+        if let Some(range) = &step.sync {
+            self.sync = sync::wrapped(range.end(), self.count.into());
+        }
+    }
+
+    /// Whether the clock runs on a track of this kind, and stands inside it.
+    #[inline]
+    fn fits(&self, count: u32, looping: bool) -> bool {
+        (count, looping) == (self.count.into(), self.looping) && self.sync < f64::from(count)
+    }
+}
+
 impl BlendDef {
+    #[inline(always)]
     fn nodes(&self, mix: Mix) -> [PoseIx; 2] {
-        mix.pair.map(|input| self.inputs[usize::from(input)])
+        [self.inputs[usize::from(mix.pair[0])], self.inputs[usize::from(mix.pair[1])]]
     }
 
     /// The input that an unsynchronised blend takes its clock from.
@@ -115,44 +159,35 @@ impl BlendDef {
         self.nodes(mix)[usize::from(mix.weight > 0.5)]
     }
 
-    fn mix_at(&self, view: View<'_>, value: f64) -> Option<Mix> {
+    /// The inputs that have a pose, at their thresholds.
+    #[inline(always)]
+    fn stops(&self, view: View<'_>, thresholds: &[f32]) -> impl Iterator<Item = Stop> {
+        let inputs = self.inputs.iter().zip(thresholds).enumerate();
+        inputs.filter_map(move |(index, (&input, &at))| {
+            view.has_pose(input).then_some((index as u16, at.into()))
+        })
+    }
+
+    #[inline(never)]
+    fn mix_on_ring(&self, view: View<'_>, thresholds: &[f32], period: f64, value: f64) -> Option<Mix> {
+        let twice = self.stops(view, thresholds).flat_map(|(index, at)| {
+            let behind = value - (value - at).rem_euclid(period);
+            [(index, behind), (index, behind + period)]
+        });
+        Mix::on_line(around(twice, value), value)
+    }
+
+    #[inline(never)]
+    fn mix_for_speed(&self, graph: &Graph, [slowest, fastest]: [f32; 2], speed: f64) -> Option<Mix> {
+        let stride = |stop: Stop| Stride::of(graph, self.inputs[usize::from(stop.0)]);
         let inputs = (0u16..).zip(&self.inputs);
-        match &self.spacing {
-            Spacing::Thresholds { thresholds, period } => {
-                let stops = inputs
-                    .filter(|&(_, &input)| view.has_pose(input))
-                    .map(|(index, _)| (index, f64::from(thresholds[usize::from(index)])));
-                let (below, above) = match period.map(f64::from) {
-                    None => around(stops, value),
-                    Some(period) => {
-                        let twice = stops.flat_map(|(index, at)| {
-                            let behind = value - (value - at).rem_euclid(period);
-                            [(index, behind), (index, behind + period)]
-                        });
-                        around(twice, value)
-                    }
-                };
-                match (below, above) {
-                    (Some(a), Some(b)) if a.0 != b.0 => Some(Mix::between(a, b, (value - a.1) / (b.1 - a.1))),
-                    _ => below.or(above).map(Mix::only),
-                }
-            }
-            Spacing::Velocity { slowest, fastest } => {
-                let stride = |stop: Stop| Stride::of(view.graph, self.inputs[usize::from(stop.0)]);
-                let stops = inputs
-                    .filter_map(|(index, &input)| Some((index, Stride::of(view.graph, input)?.speed())));
-                match around(stops, value) {
-                    (Some(a), Some(b)) => Some(Mix::between(a, b, stride(a)?.weight_for(stride(b)?, value))),
-                    (below, above) => below.or(above).map(|end| {
-                        let rate = if end.1 > 0.0 {
-                            ((value / end.1) as f32).clamp(*slowest, *fastest)
-                        } else {
-                            1.0
-                        };
-                        Mix { rate, ..Mix::only(end) }
-                    }),
-                }
-            }
+        let stops = inputs.filter_map(|(index, &input)| Some((index, Stride::of(graph, input)?.speed())));
+        match around(stops, speed) {
+            (Some(a), Some(b)) => Some(Mix::between(a, b, stride(a)?.weight_for(stride(b)?, speed))),
+            (below, above) => below.or(above).map(|end| {
+                let rate = if end.1 > 0.0 { ((speed / end.1) as f32).clamp(slowest, fastest) } else { 1.0 };
+                Mix { rate, ..Mix::only(end) }
+            }),
         }
     }
 
@@ -162,13 +197,116 @@ impl BlendDef {
         found.map(|index| index as u16)
     }
 
-    /// Picks the inputs for the present value.
-    fn remix(&self, run: &mut Run<'_>, here: Here) {
+    /// Picks the inputs for the present value. It leaves the clock alone while they stay the same.
+    #[inline(always)]
+    fn pick(&self, run: &mut Run<'_>, here: Here) -> Option<Mix> {
         let value = run.number(self.value);
-        self.change_mix(run, here, self.mix_at(run.view(), value));
+        // Each arm has its own call, so that the commonest keeps its mix in registers.
+        match self.spacing {
+            Spacing::Thresholds { ref thresholds, period: None } => {
+                let nearest = around(self.stops(run.view(), thresholds), value);
+                self.take_mix(run, here, Mix::on_line(nearest, value))
+            }
+            Spacing::Thresholds { ref thresholds, period: Some(period) } => {
+                self.take_mix(run, here, self.mix_on_ring(run.view(), thresholds, period.into(), value))
+            }
+            Spacing::Velocity { slowest, fastest } => {
+                self.take_mix(run, here, self.mix_for_speed(run.graph, [slowest, fastest], value))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn take_mix(&self, run: &mut Run<'_>, here: Here, mix: Option<Mix>) -> Option<Mix> {
+        match (&mut run.character.cells.blends[here.cell].mix, mix) {
+            (Some(running), Some(Mix { pair: [a, b], weight, rate }))
+                if running.pair[0] == a && running.pair[1] == b =>
+            {
+                (running.weight, running.rate) = (weight, rate);
+            }
+            _ => self.change_mix(run, here, mix),
+        }
+        mix
+    }
+
+    /// Picks the inputs and follows their tracks, which change with their states and with the dataset.
+    fn remix(&self, run: &mut Run<'_>, here: Here) -> Option<Mix> {
+        let mix = self.pick(run, here)?;
+        if self.synced {
+            let (count, looping) = blended_cycle(run.view(), self.nodes(mix));
+            if !run.character.cells.blends[here.cell].fits(count, looping) {
+                self.change_mix(run, here, Some(mix));
+            }
+        }
+        Some(mix)
+    }
+
+    /// As `remix` for a synchronised blend, with everything under it refreshed too.
+    pub(crate) fn refreshed_beat(&self, run: &mut Run<'_>, here: Here, interval: u32) -> Beat {
+        let Some(mix) = self.pick(run, here) else { return Clock::STILL.beat(interval) };
+        let [a, b] = self.nodes(mix);
+        let mut beat = run.refreshed_beat(a, interval);
+        if a != b {
+            let other = run.refreshed_beat(b, interval);
+            beat = Beat {
+                seconds: sync::blended_length(beat.seconds, other.seconds, mix.weight),
+                count: sync::blended_count(beat.count, other.count),
+                looping: beat.looping || other.looping,
+            };
+        }
+        if !run.character.cells.blends[here.cell].fits(beat.count, beat.looping) {
+            self.change_mix(run, here, Some(mix));
+        }
+        Beat { seconds: clock::at_rate(beat.seconds, mix.rate), ..beat }
+    }
+
+    /// Refreshes a synchronised blend, and gives the range that its clock covers in `dt` seconds.
+    #[inline(always)]
+    fn range_ahead(&self, run: &mut Run<'_>, here: Here, dt: f64) -> SyncRange {
+        let present = run.character.cells.blends[here.cell].sync as u32;
+        let Beat { seconds, count, looping } = self.refreshed_beat(run, here, present);
+        let (from, stop) = (run.character.cells.blends[here.cell].sync, (!looping).then_some(count.into()));
+        SyncRange::after(dt, from, count, stop, |interval| match interval == present {
+            true => seconds,
+            false => run.view().clock(here.node).interval(interval),
+        })
+    }
+
+    /// Advances a synchronised blend after `refreshed_beat`, with `weight` in place of the step's.
+    fn play_refreshed(&self, run: &mut Run<'_>, here: Here, step: &Step, weight: f32) -> Moved {
+        let cell = &mut run.character.cells.blends[here.cell];
+        let mix = cell.mix?;
+        if mix.is_single() {
+            return self.play(run, here, mix, Step { weight, ..*step });
+        }
+        cell.follow(step);
+        let [a, b] = self.nodes(mix);
+        let first = play_input(run, a, step, weight * (1.0 - mix.weight));
+        Share::mix(first, play_input(run, b, step, weight * mix.weight), mix.weight, RootMotion::lerp)
+    }
+
+    fn play(&self, run: &mut Run<'_>, here: Here, mix: Mix, mut step: Step) -> Moved {
+        run.character.cells.blends[here.cell].follow(&step);
+        step.dt *= f64::from(mix.rate);
+        let [a, b] = self.nodes(mix);
+        if mix.is_single() {
+            return run.advance(a, step);
+        }
+        let mut advance = |input: PoseIx, weight: f32| {
+            // Without a clock of its own, the lighter input keeps its phase under an outer one.
+            let step = match step.sync {
+                Some(range) if !self.synced && input != self.lead(mix) => {
+                    step.in_sync(run.view().clock(input).onward(range.to - range.from))
+                }
+                _ => step,
+            };
+            run.advance(input, step.weighted(weight))
+        };
+        Share::mix(advance(a, 1.0 - mix.weight), advance(b, mix.weight), mix.weight, RootMotion::lerp)
     }
 
     /// Runs the inputs of `mix`, and starts those that were not running.
+    #[inline(never)]
     fn change_mix(&self, run: &mut Run<'_>, here: Here, mix: Option<Mix>) {
         let before = run.character.cells.blends[here.cell];
         let Some(mix) = mix else {
@@ -196,8 +334,7 @@ impl BlendDef {
 
     /// Fits the blended track to the inputs' own, and puts the clock at `sync`.
     fn measure(&self, run: &mut Run<'_>, here: Here, nodes: [PoseIx; 2], sync: f64) {
-        let [a, b] = nodes.map(|node| run.view().clock(node)).map(|clock| (clock.count(), clock.looping));
-        let (count, looping) = (sync::blended_count(a.0, b.0), a.1 || b.1);
+        let (count, looping) = blended_cycle(run.view(), nodes);
         let cell = &mut run.character.cells.blends[here.cell];
         let sync = if looping && sync == END { 0.0 } else { sync::wrapped(sync, count) };
         *cell = BlendCell { sync, count: count as u16, looping, ..*cell };
@@ -264,8 +401,7 @@ impl Node for BlendDef {
 
     fn start(&self, run: &mut Run<'_>, here: Here) {
         run.character.cells.blends[here.cell].mix = None;
-        self.remix(run, here);
-        let Some(mix) = run.character.cells.blends[here.cell].mix.filter(|_| self.synced) else { return };
+        let Some(mix) = self.remix(run, here).filter(|_| self.synced) else { return };
         // The blend begins where its heavier input does, which keeps a clip's time 0 and a random start.
         let sync = run.view().clock(self.lead(mix)).sync();
         self.seek(run, here, sync);
@@ -286,36 +422,12 @@ impl Node for BlendDef {
     }
 
     fn advance(&self, run: &mut Run<'_>, here: Here, mut step: Step) -> Moved {
-        self.remix(run, here);
-        let mix = run.character.cells.blends[here.cell].mix?;
-        let [a, b] = self.nodes(mix);
         if self.synced && step.sync.is_none() && !step.starting {
-            run.refresh(a);
-            if a != b {
-                run.refresh(b);
-            }
-            self.remix(run, here);
-            step = step.in_sync(self.clock(run.view(), here).ahead(step.dt));
+            step.sync = Some(self.range_ahead(run, here, step.dt));
+            return self.play_refreshed(run, here, &step, step.weight);
         }
-        step.dt *= f64::from(mix.rate);
-        if let Some(range) = step.sync {
-            let cell = &mut run.character.cells.blends[here.cell];
-            cell.sync = sync::wrapped(range.end(), cell.count.into());
-        }
-        if mix.is_single() {
-            return run.advance(a, step);
-        }
-        let mut advance = |input: PoseIx, weight: f32| {
-            // Without a clock of its own, the lighter input keeps its phase under an outer one.
-            let step = match step.sync {
-                Some(range) if !self.synced && input != self.lead(mix) => {
-                    step.in_sync(run.view().clock(input).onward(range.to - range.from))
-                }
-                _ => step,
-            };
-            run.advance(input, step.weighted(weight))
-        };
-        Share::mix(advance(a, 1.0 - mix.weight), advance(b, mix.weight), mix.weight, RootMotion::lerp)
+        let mix = self.remix(run, here)?;
+        self.play(run, here, mix, step)
     }
 
     fn record(&self, run: &mut Run<'_>, here: Here) -> Shown {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Node, PoseOp, push_cell};
 use crate::clip::{Pass, Playback};
-use crate::clock::{Clock, Source};
+use crate::clock::{self, Beat, Clock, Source};
 use crate::instance::reload::Previous;
 use crate::program::layout::{Layout, Outlook, Room};
 use crate::program::validate::Limits;
@@ -69,6 +69,7 @@ impl View<'_> {
 }
 
 impl ClipDef {
+    #[inline(always)]
     pub(crate) fn playback<'a>(&self, graph: &'a Graph) -> Option<Playback<'a>> {
         graph.playback(self.slot, self.looping, self.reverse)
     }
@@ -85,23 +86,68 @@ impl ClipDef {
         }
     }
 
-    fn report_events(&self, run: &mut Run<'_>, here: Here, playback: &Playback<'_>, pass: Pass, step: Step) {
+    #[inline(always)]
+    pub(crate) fn beat(&self, graph: &Graph, interval: u32) -> Beat {
+        let Some(Playback { track, looping, .. }) = self.playback(graph) else {
+            return Clock::STILL.beat(interval);
+        };
+        Beat { seconds: clock::at_rate(track.interval(interval), self.speed), count: track.count(), looping }
+    }
+
+    /// `advance`, with `weight` in place of the step's. A blend then needs no copy of the step.
+    #[inline(always)]
+    pub(super) fn play(&self, run: &mut Run<'_>, here: Here, step: &Step, weight: f32) -> Moved {
+        let playback = self.playback(run.graph)?;
+        let length = playback.length();
+        let pass = match step.sync {
+            Some(range) => synced_pass(&playback, range),
+            None => {
+                let from = run.character.cells.clips[here.cell].time;
+                let to = from + step.dt * f64::from(self.speed);
+                let over = !playback.looping && to >= length - TIME_TOLERANCE;
+                Pass { from, to: if over { length } else { to }, wraps: playback.looping }
+            }
+        };
+        if pass.wraps || pass.from < length - TIME_TOLERANCE {
+            run.character.cells.clips[here.cell].spent = false;
+        }
+        if !playback.clip.events.is_empty() {
+            self.report_events(run, here, playback, pass, Step { weight, ..*step });
+        }
+
+        let stopped = !playback.looping && step.sync.is_some_and(|range| range.finished);
+        let cell = &mut run.character.cells.clips[here.cell];
+        cell.time = match (stopped, pass.wraps) {
+            (true, _) => length,
+            (false, true) => playback.inside(pass.to),
+            (false, false) => pass.to,
+        };
+        cell.spent |= !step.starting && !playback.looping && cell.time >= length;
+        Share::full(playback.motion(pass))
+    }
+
+    #[inline(never)]
+    fn report_events(&self, run: &mut Run<'_>, here: Here, playback: Playback<'_>, pass: Pass, step: Step) {
         let cell = run.character.cells.clips[here.cell];
         let moves = !step.starting && !cell.spent;
         for (index, event) in playback.clip.events.iter().enumerate() {
             let (start, end) = playback.span(event);
             let count = if moves { playback.crossings(pass, start) } else { 0 };
-            let source = run.source(here.key, cell.run, index, event.id);
-            let report = |kind| Event::new(event.id, kind, source, step.weight, step.outgoing);
+            let report = |kind| {
+                let source = run.source(here.key, cell.run, index, event.id);
+                Event::new(event.id, kind, source, step.weight, step.outgoing)
+            };
             if event.length == 0.0 {
                 if count > 0 {
-                    run.frame.events.push(Event { count, ..report(EventKind::Instant) });
+                    let event = Event { count, ..report(EventKind::Instant) };
+                    run.frame.events.push(event);
                 }
             } else if count > 0 || (start - TIME_TOLERANCE..end - TIME_TOLERANCE).contains(&pass.from) {
                 let now = if pass.wraps { playback.inside(pass.to) } else { pass.to };
                 let inside = (start - TIME_TOLERANCE..end).contains(&now) && end > start;
                 let fraction = if inside { ((now - start) / (end - start)).max(0.0) as f32 } else { 1.0 };
-                run.frame.events.push(Event { fraction, ..report(EventKind::Ranged) });
+                let event = Event { fraction, ..report(EventKind::Ranged) };
+                run.frame.events.push(event);
             }
         }
     }
@@ -115,6 +161,7 @@ fn time_at(playback: &Playback<'_>, sync: f64) -> f64 {
     }
 }
 
+#[inline(always)]
 fn synced_pass(playback: &Playback<'_>, range: SyncRange) -> Pass {
     let length = playback.length();
     let stops = range.finished && !playback.looping;
@@ -164,33 +211,10 @@ impl Node for ClipDef {
     }
 
     fn advance(&self, run: &mut Run<'_>, here: Here, step: Step) -> Moved {
-        let playback = self.playback(run.graph)?;
-        let length = playback.length();
-        let pass = match step.sync {
-            Some(range) => synced_pass(&playback, range),
-            None => {
-                let from = run.character.cells.clips[here.cell].time;
-                let to = from + step.dt * f64::from(self.speed);
-                let over = !playback.looping && to >= length - TIME_TOLERANCE;
-                Pass { from, to: if over { length } else { to }, wraps: playback.looping }
-            }
-        };
-        if pass.wraps || pass.from < length - TIME_TOLERANCE {
-            run.character.cells.clips[here.cell].spent = false;
-        }
-        self.report_events(run, here, &playback, pass, step);
-
-        let stopped = !playback.looping && step.sync.is_some_and(|range| range.finished);
-        let cell = &mut run.character.cells.clips[here.cell];
-        cell.time = match (stopped, pass.wraps) {
-            (true, _) => length,
-            (false, true) => playback.inside(pass.to),
-            (false, false) => pass.to,
-        };
-        cell.spent |= !step.starting && !playback.looping && cell.time >= length;
-        Share::full(playback.motion(pass))
+        self.play(run, here, &step, step.weight)
     }
 
+    #[inline(always)]
     fn record(&self, run: &mut Run<'_>, here: Here) -> Shown {
         let time = self.playback(run.graph)?.clip_time(run.character.cells.clips[here.cell].time) as f32;
         Share::full(Some(run.frame.tasks.push(run.path, Op::Sample { slot: self.slot, time }, [])))

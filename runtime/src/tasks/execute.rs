@@ -126,11 +126,15 @@ impl Scratch {
 }
 
 /// The graph and the character that a task belongs to, unless that graph has been unplugged.
+#[inline]
 pub(crate) fn owner<'a>(
     graph: &'a Graph,
     character: &'a mut Character,
     path: GuestPath,
 ) -> Option<(&'a Graph, &'a mut Character)> {
+    if path == GuestPath::default() {
+        return Some((graph, character));
+    }
     path.slots().try_fold((graph, character), |(_, character), slot| {
         let guest = character.guests.get_mut(slot)?.as_deref_mut()?;
         Some((&*guest.graph, &mut guest.character))
@@ -223,7 +227,7 @@ pub(crate) fn execute<'s>(
         buffers[0].pose.copy_from(skeleton.rest_pose());
     }
     for place in stretch {
-        let task = tasks.all[tasks.order[place] as usize];
+        let task = &tasks.all[tasks.order[place] as usize];
         let owner = owner(graph, character, task.path);
         match task.op {
             Op::Blend { .. } | Op::Slerp { .. } | Op::Layer { .. } => {
@@ -270,7 +274,7 @@ pub(crate) fn execute<'s>(
                 let buffer = &mut buffers[used];
                 buffer.masked = false;
                 if owner
-                    .and_then(|(graph, character)| fetch(&task, graph, character, *backend, buffer))
+                    .and_then(|(graph, character)| fetch(task, graph, character, *backend, buffer))
                     .is_none()
                 {
                     buffer.pose.copy_from(skeleton.rest_pose());

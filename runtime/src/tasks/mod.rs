@@ -94,6 +94,8 @@ pub(crate) struct Task {
     pub swapped: bool,
     /// A ragdoll is in its tree.
     pub physical: bool,
+    /// Its tree was recorded in the order in which it runs, with no other task in between.
+    in_order: bool,
     /// The tasks in its tree, itself included.
     pub size: u32,
 }
@@ -135,23 +137,26 @@ impl TaskList {
         self.stored.0
     }
 
+    #[inline(always)]
     pub fn push<const N: usize>(&mut self, path: GuestPath, op: Op, given: [TaskIx; N]) -> TaskIx {
-        let physical = matches!(op, Op::Drive { .. });
-        let mut task =
-            Task { op, path, physical, inputs: [0; 2], arity: N as u8, buffers: 1, swapped: false, size: 1 };
-        let mut needs = [0; 2];
-        for (side, input) in given.into_iter().enumerate() {
-            task.inputs[side] = input;
-            task.size += self.all[input as usize].size;
-            task.physical |= self.all[input as usize].physical;
-            needs[side] = self.all[input as usize].buffers;
+        let index = self.all.len() as TaskIx;
+        let (mut inputs, mut needs, mut size) = ([0; 2], [0; 2], 1);
+        let (mut physical, mut in_order) = (matches!(op, Op::Drive { .. }), true);
+        for side in (0..N).rev() {
+            let input = &self.all[given[side] as usize];
+            (inputs[side], needs[side]) = (given[side], input.buffers);
+            in_order &= input.in_order && given[side] + size == index;
+            physical |= input.physical;
+            size += input.size;
         }
-        task.swapped = needs[1] > needs[0];
-        task.buffers = needs[0].max(needs[1]) + u8::from(needs[0] == needs[1]);
-        self.all.push(task);
-        self.all.len() as TaskIx - 1
+        let (swapped, buffers) =
+            (needs[1] > needs[0], needs[0].max(needs[1]) + u8::from(needs[0] == needs[1]));
+        in_order &= !swapped;
+        self.all.push(Task { op, path, inputs, arity: N as u8, buffers, swapped, physical, in_order, size });
+        index
     }
 
+    #[inline(always)]
     pub fn blend(&mut self, a: Option<TaskIx>, b: Option<TaskIx>, weight: f32) -> Option<TaskIx> {
         match (a, b) {
             (Some(a), Some(b)) if weight > 0.0 && weight < 1.0 => {
@@ -172,8 +177,11 @@ impl TaskList {
     /// Appends a tree to the order, from its root backwards: the input that runs second ends just
     /// before its user, and the other just before that one's tree.
     pub fn schedule(&mut self, root: TaskIx) {
-        let start = self.order.len();
-        self.order.resize(start + self.all[root as usize].size as usize, root);
+        let (start, &Task { size, in_order, .. }) = (self.order.len(), &self.all[root as usize]);
+        if in_order {
+            return self.order.extend(root + 1 - size..root + 1);
+        }
+        self.order.resize(start + size as usize, root);
         for place in (start..self.order.len()).rev() {
             let task = &self.all[self.order[place] as usize];
             match *task.inputs() {

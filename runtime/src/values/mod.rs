@@ -36,6 +36,7 @@ pub(crate) trait Compute {
 
 impl View<'_> {
     /// The value of a node, if this update has computed it.
+    #[inline]
     pub fn known(self, node: ValueIx) -> Option<Value> {
         let def = &self.graph.program.values[node.at()];
         match def.op {
@@ -63,6 +64,7 @@ fn as_number(value: Value) -> f64 {
 
 // An input of the wrong type reads as that type's zero. The compiler never writes one.
 impl Run<'_> {
+    #[inline(never)]
     pub fn value(&mut self, node: ValueIx) -> Value {
         if let Some(value) = self.view().known(node) {
             return value;
@@ -77,13 +79,24 @@ impl Run<'_> {
         def.kind.read(&words[1..])
     }
 
+    /// Reads a constant or a parameter where it lies. Most inputs are one of the two.
+    #[inline(always)]
+    fn read<T>(&mut self, node: ValueIx, convert: impl Fn(&Value) -> T) -> T {
+        match &self.graph.program.values[node.at()].op {
+            ValueOp::Constant(value) => convert(value),
+            &ValueOp::Parameter(index) => convert(&self.character.parameters[index as usize]),
+            _ => convert(&self.value(node)),
+        }
+    }
+
     pub fn bool(&mut self, node: ValueIx) -> bool {
-        matches!(self.value(node), Value::Bool(true))
+        self.read(node, |value| matches!(value, Value::Bool(true)))
     }
 
     /// A float or an int, exactly.
+    #[inline]
     pub fn number(&mut self, node: ValueIx) -> f64 {
-        as_number(self.value(node))
+        self.read(node, |&value| as_number(value))
     }
 
     pub fn float(&mut self, node: ValueIx) -> f32 {
@@ -95,7 +108,7 @@ impl Run<'_> {
     }
 
     pub fn id(&mut self, node: ValueIx) -> Id {
-        if let Value::Id(id) = self.value(node) { id } else { Id::NONE }
+        self.read(node, |value| if let &Value::Id(id) = value { id } else { Id::NONE })
     }
 
     pub fn vector(&mut self, node: ValueIx) -> Vec3 {
