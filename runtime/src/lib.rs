@@ -33,6 +33,11 @@
 //! Metres, seconds and radians. Y is up, axes are right-handed, and a character faces +Z.
 //! Neither [`Instance::update`] nor [`Instance::pose`] allocates, and the same graph, seed and
 //! inputs give the same bits on every run, thread and SIMD [`Backend`].
+//!
+//! # Threads
+//!
+//! A [`Graph`] is `Sync`, and an [`Instance`] and a [`Scratch`] are `Send`, so any job system can play
+//! a crowd. The `rayon` feature adds a `parallel` module that does so on rayon's threads.
 
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod clip;
@@ -52,6 +57,8 @@ mod instance;
 mod motion;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod nodes;
+#[cfg(feature = "rayon")]
+pub mod parallel;
 mod parameter;
 mod physics;
 mod pose;
@@ -94,3 +101,11 @@ pub mod parts {
 
 /// Times closer than this, in seconds, count as equal, so that rounding never costs a frame.
 const TIME_TOLERANCE: f64 = 1e-5;
+
+// A field that would tie one of these to a thread fails to compile here, and not in a game.
+const _: () = {
+    const fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<Graph>();
+    crosses_threads::<Instance>();
+    crosses_threads::<Scratch>();
+};
