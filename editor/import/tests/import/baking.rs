@@ -192,3 +192,15 @@ fn random_clips_stay_within_the_limit_with_and_without_root_motion() {
         }
     }
 }
+
+#[test]
+fn noise_on_a_bone_becomes_its_rest_length_and_a_real_offset_stays() {
+    let baked_length = |length: f32| {
+        let joints = [("root", None, at(0.0, 0.0, 0.0)), ("tip", Some(0), at(0.5, 0.0, 0.0))];
+        let track = Track::translation(1, &[(0.0, Vec3::X * length), (1.0, Vec3::X * length)]);
+        let baked = bake(&model(&joints, vec![track]), 0, &BakeSettings::default()).unwrap();
+        pose_at(&baked, 0.5).joint(1).translation.x
+    };
+    assert_eq!(baked_length(0.500_005), 0.5);
+    assert_eq!(baked_length(0.500_1), 0.500_1);
+}

@@ -80,11 +80,12 @@ impl<L: Lanes> Quaternions<L> {
     }
 
     /// Nearly undoes the shortening that interpolation causes, which would count as a lower weight in
-    /// a blend. It is one Newton step, and needs no root.
+    /// a blend. It is one Newton step, and needs no root. One of unit length keeps its bits.
     #[inline(always)]
     pub fn lengthened(self) -> Self {
         let (one, length_squared) = (L::splat(1.0), self.dot(self));
-        let factor = length_squared.if_below(one, L::splat(1.5) - L::splat(0.5) * length_squared, one);
+        let step = L::splat(1.5) - L::splat(0.5) * length_squared;
+        let factor = length_squared.if_below(L::splat(1.0 - UNIT_TOLERANCE), step, one);
         Self { x: self.x * factor, y: self.y * factor, z: self.z * factor, w: self.w * factor }
     }
 

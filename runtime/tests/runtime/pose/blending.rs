@@ -103,3 +103,14 @@ fn a_reused_pose_equals_a_fresh_one() {
 fn a_short_mask_is_refused() {
     Pose::new(9).blend(Backend::best(), &Pose::new(9), 0.5, Some(&[1.0; 9]));
 }
+
+#[test]
+fn a_sample_between_frames_has_its_full_weight_in_a_blend() {
+    let frames = [0.0, 60.0].map(|degrees| single(turned(Vec3::Z, degrees)));
+    let clip = ClipKeys::from_frames(1.0, &frames, limber_runtime::parts::Precision::Float).unwrap();
+    let mut pose = Pose::default();
+    clip.sample(Backend::best(), 0.5, &mut pose);
+    pose.blend(Backend::best(), &single(turned(Vec3::Z, 120.0)), 0.5, None);
+    // Left at its length of cos 15°, the sample would give 75.8°, which is 0.006 away.
+    assert_close(pose.joint(0), turned(Vec3::Z, 75.0), 1e-3);
+}
