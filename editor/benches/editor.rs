@@ -150,7 +150,7 @@ fn main() {
         window.edit(Modifiers::NONE, Key::Delete);
     }
     let mut undo_or_redo = |round: usize| {
-                // A quarter of a second passes between two edits.
+        // A quarter of a second passes between two edits.
         for _ in 0..15 {
             std::thread::sleep(Duration::from_secs_f32(FRAME));
             window.rest(1);

@@ -32,8 +32,9 @@ pub enum Spacing {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BlendCell {
     sync: f64,
-    /// `None` when no input has a pose.
-    mix: Option<Mix>,
+    /// Means something only while `has_pose`. As an `Option` it would make the cell a third larger.
+    last_mix: Mix,
+    has_pose: bool,
     count: u16,
     looping: bool,
 }
@@ -134,6 +135,12 @@ fn play_input(run: &mut Run<'_>, input: PoseIx, step: &Step, weight: f32) -> Mov
 }
 
 impl BlendCell {
+    /// `None` when no input has a pose.
+    #[inline(always)]
+    fn mix(&self) -> Option<Mix> {
+        self.has_pose.then_some(self.last_mix)
+    }
+
     #[inline]
     fn follow(&mut self, step: &Step) {
         if let Some(range) = &step.sync {
@@ -218,10 +225,11 @@ impl BlendDef {
 
     #[inline(always)]
     fn take_mix(&self, run: &mut Run<'_>, here: Here, mix: Option<Mix>) -> Option<Mix> {
-        match (&mut run.character.cells.blends[here.cell].mix, mix) {
-            (Some(running), Some(Mix { pair: [a, b], weight, rate }))
-                if running.pair[0] == a && running.pair[1] == b =>
-            {
+        match (&mut run.character.cells.blends[here.cell], mix) {
+            (
+                BlendCell { last_mix: running, has_pose: true, .. },
+                Some(Mix { pair: [a, b], weight, rate }),
+            ) if running.pair[0] == a && running.pair[1] == b => {
                 (running.weight, running.rate) = (weight, rate);
             }
             _ => self.change_mix(run, here, mix),
@@ -275,7 +283,7 @@ impl BlendDef {
     /// Advances a synchronised blend after `refreshed_beat`, with `weight` in place of the step's.
     fn play_refreshed(&self, run: &mut Run<'_>, here: Here, step: &Step, weight: f32) -> Moved {
         let cell = &mut run.character.cells.blends[here.cell];
-        let mix = cell.mix?;
+        let mix = cell.mix()?;
         if mix.is_single() {
             return self.play(run, here, mix, Step { weight, ..*step });
         }
@@ -310,17 +318,17 @@ impl BlendDef {
     fn change_mix(&self, run: &mut Run<'_>, here: Here, mix: Option<Mix>) {
         let before = run.character.cells.blends[here.cell];
         let Some(mix) = mix else {
-            run.character.cells.blends[here.cell].mix = None;
+            run.character.cells.blends[here.cell].has_pose = false;
             return;
         };
 
-        let present = before.mix.map(|was| {
+        let present = before.mix().map(|was| {
             let clock = self.clock_with(run.view(), before, was);
             clock.limited(clock.sync())
         });
         let nodes = self.nodes(mix);
         for &input in &nodes[..if mix.is_single() { 1 } else { 2 }] {
-            if before.mix.is_none_or(|was| !self.nodes(was).contains(&input)) {
+            if before.mix().is_none_or(|was| !self.nodes(was).contains(&input)) {
                 run.start(input);
                 if let Some(sync) = present {
                     run.seek(input, sync);
@@ -328,7 +336,8 @@ impl BlendDef {
             }
         }
         // Only now, since a starting input may read this clock, which must not show an earlier run.
-        run.character.cells.blends[here.cell].mix = Some(mix);
+        let cell = &mut run.character.cells.blends[here.cell];
+        (cell.last_mix, cell.has_pose) = (mix, true);
         self.measure(run, here, nodes, present.unwrap_or(0.0));
     }
 
@@ -370,7 +379,10 @@ impl Node for BlendDef {
     }
 
     fn add_cell(&self, _: &Program, layout: &mut Layout) -> usize {
-        push_cell(&mut layout.blank.blends, BlendCell { sync: 0.0, mix: None, count: 1, looping: false })
+        push_cell(
+            &mut layout.blank.blends,
+            BlendCell { sync: 0.0, last_mix: Mix::only((0, 0.0)), has_pose: false, count: 1, looping: false },
+        )
     }
 
     fn outlook(&self, graph: &Graph) -> Outlook {
@@ -383,24 +395,24 @@ impl Node for BlendDef {
     }
 
     fn branches(&self, view: View<'_>, here: Here) -> usize {
-        view.character.cells.blends[here.cell].mix.map_or(0, |mix| if mix.is_single() { 1 } else { 2 })
+        view.character.cells.blends[here.cell].mix().map_or(0, |mix| if mix.is_single() { 1 } else { 2 })
     }
 
     fn branch(&self, view: View<'_>, here: Here, index: usize) -> Option<PoseIx> {
-        Some(self.nodes(view.character.cells.blends[here.cell].mix?)[index])
+        Some(self.nodes(view.character.cells.blends[here.cell].mix()?)[index])
     }
 
     fn branch_weight(&self, view: View<'_>, here: Here, index: usize) -> f32 {
-        view.character.cells.blends[here.cell].mix.map_or(0.0, |mix| [1.0 - mix.weight, mix.weight][index])
+        view.character.cells.blends[here.cell].mix().map_or(0.0, |mix| [1.0 - mix.weight, mix.weight][index])
     }
 
     fn clock<'a>(&self, view: View<'a>, here: Here) -> Clock<'a> {
         let cell = view.character.cells.blends[here.cell];
-        cell.mix.map_or(Clock::STILL, |mix| self.clock_with(view, cell, mix))
+        cell.mix().map_or(Clock::STILL, |mix| self.clock_with(view, cell, mix))
     }
 
     fn start(&self, run: &mut Run<'_>, here: Here) {
-        run.character.cells.blends[here.cell].mix = None;
+        run.character.cells.blends[here.cell].has_pose = false;
         let Some(mix) = self.remix(run, here).filter(|_| self.synced) else { return };
         // The blend begins where its heavier input does, which keeps a clip's time 0 and a random start.
         let sync = run.view().clock(self.lead(mix)).sync();
@@ -408,7 +420,7 @@ impl Node for BlendDef {
     }
 
     fn seek(&self, run: &mut Run<'_>, here: Here, sync: f64) {
-        let Some(mix) = run.character.cells.blends[here.cell].mix else { return };
+        let Some(mix) = run.character.cells.blends[here.cell].mix() else { return };
         let nodes = self.nodes(mix);
         run.seek(nodes[0], sync);
         if !mix.is_single() {
@@ -431,7 +443,7 @@ impl Node for BlendDef {
     }
 
     fn record(&self, run: &mut Run<'_>, here: Here) -> Shown {
-        let mix = run.character.cells.blends[here.cell].mix?;
+        let mix = run.character.cells.blends[here.cell].mix()?;
         let [a, b] = self.nodes(mix);
         let first = run.record(a);
         if mix.is_single() {
@@ -445,7 +457,7 @@ impl Node for BlendDef {
         // The value may come from a hold or an ease whose memory is not back yet, so the pair goes by key.
         let old = previous.view.graph;
         if let PoseOp::Blend(before) = &old.program.poses[was.at()].op
-            && let Some(mix) = previous.view.character.cells.blends[old.here(was).1.cell].mix
+            && let Some(mix) = previous.view.character.cells.blends[old.here(was).1.cell].mix()
             && let [Some(a), Some(b)] =
                 before.nodes(mix).map(|node| self.input_with_key(run.view(), old.here(node).1.key))
         {

@@ -27,12 +27,32 @@ pub struct ClipDef {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+// Clips are the most common node, and this keeps one to 12 bytes.
+#[repr(Rust, packed(4))]
 pub(crate) struct ClipCell {
     time: f64,
+    /// The run, and in the lowest bit whether it is spent.
+    marks: u32,
+}
+
+impl ClipCell {
+    fn new(time: f64, run: u32) -> Self {
+        Self { time, marks: run << 1 }
+    }
+
     /// New at each start, so that a ranged event of a restarted clip is a new event.
-    run: u32,
+    fn run(&self) -> u32 {
+        self.marks >> 1
+    }
+
     /// The end of a one-shot has been reported.
-    spent: bool,
+    fn is_spent(&self) -> bool {
+        self.marks & 1 == 1
+    }
+
+    fn set_spent(&mut self, spent: bool) {
+        self.marks = self.marks & !1 | u32::from(spent);
+    }
 }
 
 /// Where a clip node stands.
@@ -57,7 +77,8 @@ impl View<'_> {
         let (op, here) = self.graph.here(node);
         let branch = match &self.graph.program.poses[node.at()].op {
             PoseOp::Clip(_) => {
-                let ClipCell { time, run, .. } = self.character.cells.clips[here.cell];
+                let cell = self.character.cells.clips[here.cell];
+                let (time, run) = (cell.time, cell.run());
                 return Some(Playhead { node, run, time });
             }
             PoseOp::Blend(_) => usize::from(op.branch_weight(self, here, 1) > 0.5),
@@ -82,7 +103,7 @@ impl ClipDef {
                 let over = !from.looping && sync >= f64::from(from.track.count());
                 cell.time = time_at(&to, if over { END } else { sync });
             }
-            _ => *cell = ClipCell { run: cell.run, ..ClipCell::default() },
+            _ => *cell = ClipCell::new(0.0, cell.run()),
         }
     }
 
@@ -109,7 +130,7 @@ impl ClipDef {
             }
         };
         if pass.wraps || pass.from < length - TIME_TOLERANCE {
-            run.character.cells.clips[here.cell].spent = false;
+            run.character.cells.clips[here.cell].set_spent(false);
         }
         if !playback.clip.events.is_empty() {
             self.report_events(run, here, playback, pass, Step { weight, ..*step });
@@ -122,19 +143,21 @@ impl ClipDef {
             (false, true) => playback.inside(pass.to),
             (false, false) => pass.to,
         };
-        cell.spent |= !step.starting && !playback.looping && cell.time >= length;
+        if !step.starting && !playback.looping && cell.time >= length {
+            cell.set_spent(true);
+        }
         Share::full(playback.motion(pass))
     }
 
     #[inline(never)]
     fn report_events(&self, run: &mut Run<'_>, here: Here, playback: Playback<'_>, pass: Pass, step: Step) {
         let cell = run.character.cells.clips[here.cell];
-        let moves = !step.starting && !cell.spent;
+        let moves = !step.starting && !cell.is_spent();
         for (index, event) in playback.clip.events.iter().enumerate() {
             let (start, end) = playback.span(event);
             let count = if moves { playback.crossings(pass, start) } else { 0 };
             let report = |kind| {
-                let source = run.source(here.key, cell.run, index, event.id);
+                let source = run.source(here.key, cell.run(), index, event.id);
                 Event::new(event.id, kind, source, step.weight, step.outgoing)
             };
             if event.length == 0.0 {
@@ -199,14 +222,14 @@ impl Node for ClipDef {
         let fraction = if self.random_start { run.character.random.draw() } else { 0.0 };
         let time =
             self.playback(run.graph).map_or(0.0, |playback| playback.inside(fraction * playback.length()));
-        run.character.cells.clips[here.cell] = ClipCell { time, run: run.character.next_run(), spent: false };
+        run.character.cells.clips[here.cell] = ClipCell::new(time, run.character.next_run());
     }
 
     fn seek(&self, run: &mut Run<'_>, here: Here, sync: f64) {
         if let Some(playback) = self.playback(run.graph) {
             let cell = &mut run.character.cells.clips[here.cell];
             cell.time = time_at(&playback, sync);
-            cell.spent = sync == END && !playback.looping && playback.length() > 0.0;
+            cell.set_spent(sync == END && !playback.looping && playback.length() > 0.0);
         }
     }
 
@@ -225,6 +248,6 @@ impl Node for ClipDef {
         let clock = previous.view.clock(was);
         self.seek(run, here, clock.limited(clock.sync()));
         let cell = &mut run.character.cells.clips[here.cell];
-        (cell.run, cell.spent) = (old.run, old.spent);
+        cell.marks = old.marks;
     }
 }
