@@ -50,11 +50,12 @@ impl MachineDef {
         cell.easing = way.easing;
         if let ValueOp::Constant(crate::Value::Float(length)) = graph.program.values[way.length.at()].op
             && !way.cut_to_source
-            && length != cell.blend_length
         {
-            let length = length.max(f32::MIN_POSITIVE);
-            (cell.blend_lag, cell.blend_length) =
-                (cell.elapsed as f32 - cell.blend_progress() * length, length);
+            cell.cut_short = f64::from(length) <= crate::TIME_TOLERANCE;
+            if !cell.cut_short && length != cell.blend_length {
+                (cell.blend_lag, cell.blend_length) =
+                    (cell.elapsed as f32 - cell.blend_progress() * length, length);
+            }
         }
         cell
     }

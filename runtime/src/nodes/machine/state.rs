@@ -33,6 +33,8 @@ pub(crate) struct StateCell {
     /// Its nodes are being started, so its clock cannot be read yet.
     pub starting: bool,
     pub leaving: bool,
+    /// A reload has taken the blend away, so it ends in the next update.
+    pub cut_short: bool,
 }
 
 impl StateCell {
@@ -40,7 +42,8 @@ impl StateCell {
     pub fn advance(&mut self, dt: f64) -> bool {
         self.elapsed += dt;
 
-        let ends = self.is_blending() && self.blended() >= f64::from(self.blend_length) - TIME_TOLERANCE;
+        let ends = self.is_blending()
+            && (self.cut_short || self.blended() >= f64::from(self.blend_length) - TIME_TOLERANCE);
         if ends {
             (self.blend_length, self.synced) = (0.0, false);
         }
@@ -56,7 +59,7 @@ impl StateCell {
     }
 
     pub fn blend_progress(&self) -> f32 {
-        if self.is_blending() { (self.blended() as f32 / self.blend_length).min(1.0) } else { 1.0 }
+        if self.is_blending() { (self.blended() as f32 / self.blend_length).clamp(0.0, 1.0) } else { 1.0 }
     }
 
     /// The state's weight over everything under it.
