@@ -93,11 +93,15 @@ impl Document {
     /// The items that are wired from this one or refer to it, in the order of their keys.
     pub fn users(&self, key: &Key) -> Vec<&Key> {
         let uses = |item: &crate::Item| item.survey.links.iter().any(|link| link.key == *key);
-        // A wire leads to a node on the same canvas, or to the canvas's owner.
-        let canvas = self.item(key).map(|item| &item.scope).filter(|scope| scope.owner().is_some());
-        let owner = canvas.and_then(|scope| scope.owner().zip(self.item(scope.owner()?)));
-        let near = canvas.into_iter().flat_map(|scope| self.children(scope)).chain(owner);
-        let wired = near.filter(|(_, item)| uses(item)).map(|(user, _)| user);
+        let wired: Vec<(&Key, &crate::Item)> = match self.item(key).map(|item| &item.scope) {
+            // A wire leads to a node on the same canvas, or to the canvas's owner.
+            Some(canvas @ Scope::In(owner, _)) => {
+                self.children(canvas).chain(self.item(owner).map(|item| (owner, item))).collect()
+            }
+            Some(_) => Vec::new(),
+            None => self.items().collect(),
+        };
+        let wired = wired.into_iter().filter(|(_, item)| uses(item)).map(|(user, _)| user);
         let mut users: Vec<&Key> = wired.chain(self.referrers(key)).collect();
         users.sort();
         users.dedup();

@@ -16,7 +16,10 @@ fn large() -> Editor {
 
 impl Editor {
     fn outline_rows(&self) -> Vec<String> {
-        self.labels().into_iter().filter(|label| label.starts_with("Outline ")).collect()
+        self.labels()
+            .into_iter()
+            .filter(|label| label.starts_with("Outline ") && label != "Outline tab")
+            .collect()
     }
 }
 
