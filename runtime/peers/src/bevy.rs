@@ -24,8 +24,8 @@ use crate::work::{STEP, Work};
 pub const LIBRARY: Library = Library {
     name: "bevy",
     spawn,
-    // A blend node folds its inputs in, from the last to the first.
-    blend: |[a, b, c, d]| d.slerp(c, 1.0 / 2.0).slerp(b, 1.0 / 3.0).slerp(a, 1.0 / 4.0),
+    // A blend node folds its inputs in, one after another.
+    blend: |[a, b, c, d]| a.slerp(b, 1.0 / 2.0).slerp(c, 1.0 / 3.0).slerp(d, 1.0 / 4.0),
     tolerance: PEER_TOLERANCE,
 };
 

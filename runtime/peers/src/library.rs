@@ -5,12 +5,14 @@ use limber_runtime::glam::{Mat4, Quat};
 use crate::Fallible;
 use crate::work::Work;
 
+/// Makes a character for each phase, which is the fraction of the cycle at which it starts.
+type Spawn = fn(&Work, &[f32]) -> Fallible<Box<dyn Crowd>>;
+
 /// One library under test.
 pub struct Library {
     /// As in the JSON line.
     pub name: &'static str,
-    /// Makes a character for each phase, which is the fraction of the cycle at which it starts.
-    pub spawn: fn(&Work, &[f32]) -> Fallible<Box<dyn Crowd>>,
+    pub spawn: Spawn,
     /// The library's rule for an even blend of four rotations. The rules differ by a degree or so.
     pub blend: fn([Quat; 4]) -> Quat,
     /// How far, in metres, a joint of a 2 m character may be from the source.
