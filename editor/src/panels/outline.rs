@@ -63,7 +63,8 @@ impl Outline {
         widgets::even_rows(ui, &unfolded.collect::<Vec<_>>(), |ui, Branch { key, depth, is_leaf }| {
             let title = document.item(key).map(|_| document.title(key)).unwrap_or_default();
             ui.horizontal(|ui| {
-                ui.add_space(*depth.min(&10) as f32 * 12.0);
+                // However deep a state lies, its name keeps most of the row.
+                ui.add_space((*depth as f32 * 12.0).min(ui.available_width() * 0.35));
                 let (caret, sense) = match (is_leaf, self.folded.contains(key)) {
                     (true, _) => ("", egui::Sense::hover()),
                     (false, true) => (glyph::CARET_RIGHT, egui::Sense::click()),
