@@ -152,7 +152,6 @@ impl App {
     }
 
     /// The graph that is open.
-
     pub fn project(&self) -> &Project {
         &self.session.project
     }
