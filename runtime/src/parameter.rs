@@ -111,6 +111,11 @@ impl ParameterInfo {
         self.kind == ParameterKind::Id && self.buffer > 0.0
     }
 
+    /// Whether a value lasts only a while, as a trigger's and a request's do.
+    pub(crate) fn is_fleeting(&self) -> bool {
+        self.kind == ParameterKind::Trigger || self.is_request()
+    }
+
     #[doc(hidden)]
     pub fn new(name: String, kind: ParameterKind, default: Value, buffer: f32) -> Self {
         Self { name, kind, default, buffer }

@@ -31,9 +31,9 @@ pub(super) struct Guests {
 
 fn load(path: &Path) -> Result<(Project, Arc<Graph>), String> {
     let project = Project::open(path).map_err(|error| error.to_string())?;
-    let bytes = project.build().export(&Key::default_dataset());
-    let bytes = bytes.ok_or_else(|| format!("{} has errors. Open it and fix them.", path.display()))?;
-    Ok((project, Arc::new(Graph::from_bytes(&bytes).map_err(|error| error.to_string())?)))
+    let graph = project.build().loaded(&Key::default_dataset());
+    let graph = graph.ok_or_else(|| format!("{} has errors. Open it and fix them.", path.display()))?;
+    Ok((project, graph))
 }
 
 impl Guests {

@@ -59,7 +59,7 @@ impl Instance {
         if info.kind == ParameterKind::Trigger {
             self.character.buffers[index] = info.buffer.into();
         }
-        self.character.has_fleeting |= matches!(info.kind, ParameterKind::Trigger | ParameterKind::Id);
+        self.character.has_fleeting |= info.is_fleeting();
         self.character.parameters[index] = value;
         Ok(())
     }

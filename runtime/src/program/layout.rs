@@ -6,7 +6,6 @@ use super::{PoseIx, Program, StateIx, ValueIx};
 use crate::instance::cells::Cells;
 use crate::nodes::defs::PoseOp;
 use crate::values::defs::{Owner, ValueOp, ValueType};
-use crate::{ParameterInfo, ParameterKind};
 
 /// Derived from the program alone, so every dataset has the same.
 #[derive(Debug, Default)]
@@ -51,9 +50,8 @@ impl Layout {
             layout.cell_of.push(cell as u32);
         }
         layout.place_values(program);
-        let fleeting = |info: &ParameterInfo| info.kind == ParameterKind::Trigger || info.is_request();
         layout.fleeting =
-            (0..program.parameters.len()).filter(|&index| fleeting(&program.parameters[index])).collect();
+            (0..program.parameters.len()).filter(|&index| program.parameters[index].is_fleeting()).collect();
         layout.depth = machine_depth(program);
         layout.feeds_ragdoll = slots_under_ragdolls(program);
         layout
