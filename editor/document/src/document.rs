@@ -48,6 +48,9 @@ impl Item {
 }
 
 impl Document {
+    /// The most nodes, states, parameters and other items that a graph can have.
+    pub const MAX_ITEMS: usize = 2_000_000;
+
     /// A graph with nothing in it, for the model at this path relative to the graph's file.
     pub fn empty(model: &str) -> Self {
         let mut document = Self { items: Arc::default(), positions: Arc::default(), markup: BTreeMap::new() };

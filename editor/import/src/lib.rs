@@ -13,6 +13,7 @@ mod load;
 mod model;
 mod names;
 mod rig;
+mod text;
 mod track;
 
 pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, bake};
@@ -21,4 +22,5 @@ pub use error::{ImportError, InvalidClip};
 pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps};
 pub use load::{MODEL_EXTENSIONS, is_model_path, referenced_files};
 pub use model::{Binding, Material, Mesh, Model, Texture};
+pub use text::{conflict_marker, in_any_case};
 pub use track::{Interpolation, Property, Track};

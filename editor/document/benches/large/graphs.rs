@@ -30,7 +30,7 @@ struct Writer {
 impl Writer {
     fn key(&mut self, stem: &str) -> String {
         self.nodes += 1;
-        format!("{stem}-{:05x}", self.nodes * 7919 % 0x100_000)
+        format!("{stem}-{:05x}", self.nodes * 7919 % 0x400_000)
     }
 
     fn put(&mut self, canvas: &str, key: &str, kind: &str) {

@@ -1,6 +1,7 @@
 //! How the runtime and the document's tools scale with the size of a graph.
 //!
 //! `-- runtime` and `-- tools` run one half. `-- count NODES UPDATES` only plays, for counting instructions.
+//! `-- once NODES` takes one graph from its file to its pose.
 
 mod graphs;
 mod runtime;
@@ -30,6 +31,7 @@ fn main() {
         ["count", nodes, updates] => {
             runtime::only_play(folder.path(), nodes.parse().unwrap(), updates.parse().unwrap())
         }
-        _ => eprintln!("usage: large [runtime | tools | count NODES UPDATES]"),
+        ["once", nodes] => tools::once(folder.path(), nodes.parse().unwrap()),
+        _ => eprintln!("usage: large [runtime | tools | count NODES UPDATES | once NODES]"),
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use limber_document::kinds::Transition;
 use limber_document::{Key, Project};
+use limber_runtime::{Detail, Instance, Scratch};
 
 use crate::{MEMORY, graphs, timed};
 
@@ -36,6 +37,32 @@ fn undo_step(project: &mut Project, count: usize) -> usize {
     };
     // The list of steps grows now and then, which is not any one step's doing.
     (0..3).map(|_| lengthen()).min().unwrap()
+}
+
+/// One round of everything, for graphs too large to repeat.
+pub fn once(folder: &Path, nodes: usize) {
+    fn step<T>(name: &str, work: impl FnOnce() -> T) -> T {
+        let (result, time) = timed(work);
+        println!("| {name} | {time:.1?} | {:.0} MB |", MEMORY.peak_usage() as f64 / 1e6);
+        result
+    }
+    let path = graphs::write(folder, nodes);
+    println!(
+        "| A file of {} MB | Time | Peak memory |\n|---|---|---|",
+        path.metadata().unwrap().len() / 1_000_000
+    );
+    let mut project = step("Open", || Project::open(&path).unwrap());
+    let build = step("Check and compile", || project.build());
+    let graph = step("Export and load", || build.loaded(&Key::default_dataset()).unwrap());
+    let (mut scratch, mut instance) = (Scratch::new(graph.skeleton()), Instance::new(graph));
+    step("Play 1,000 frames", || {
+        for _ in 0..1000 {
+            instance.update(1.0 / 60.0).unwrap();
+            instance.pose(&mut scratch, Detail::Full);
+        }
+    });
+    assert_eq!(instance.states().len(), graphs::LEVELS + graphs::LAYERS);
+    step("Save", || project.save(&path).unwrap());
 }
 
 pub fn report(folder: &Path) {

@@ -66,8 +66,8 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
 
     // Each node goes as near to its consumer's height as its column has room for.
     let (mut free, mut placed, mut frames) = (vec![f32::MIN; columns], HashSet::new(), Frames::new());
+    let mut below_all = 0.0f32;
     for root in roots.into_iter().chain(0..spots.len()) {
-        let below_all = free.iter().copied().fold(0.0, f32::max);
         let mut waiting = vec![(root, below_all)];
         while let Some((node, wanted)) = waiting.pop() {
             if !placed.insert(node) {
@@ -75,6 +75,7 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
             }
             let top = wanted.max(free[column[node]]).round();
             free[column[node]] = top + sizes[node].y + ROW_GAP;
+            below_all = below_all.max(free[column[node]]);
             frames.insert(
                 spots[node].clone(),
                 Frame { min: Vec2::new(rights[column[node]] - sizes[node].x, top), size: sizes[node] },

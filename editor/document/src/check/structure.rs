@@ -28,6 +28,10 @@ impl Structure {
 
 pub(crate) fn structure(document: &Document) -> Structure {
     let (mut problems, mut if_reached) = (Vec::new(), Vec::new());
+    // The item that stands for the graph is not in its file.
+    if document.items().len() - 1 > Document::MAX_ITEMS {
+        problems.push(Problem::error(&Key::root(), too_many_items()));
+    }
     for (scope, siblings) in document.items.scopes() {
         let is_stray = scope.owner().is_some() && !document.has_canvas(scope);
         for Found { key, item, .. } in siblings.iter() {
@@ -72,6 +76,14 @@ pub(crate) fn structure(document: &Document) -> Structure {
         repeats(document, scope, &mut problems);
     }
     Structure { problems, if_reached }
+}
+
+pub(crate) fn too_many_items() -> String {
+    format!(
+        "The graph has more than {} items, which is the limit. Move parts of it into graphs of their own, \
+         and plug those into graph slots.",
+        Document::MAX_ITEMS
+    )
 }
 
 fn misplaced(document: &Document, item: &Item) -> String {

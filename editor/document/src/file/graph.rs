@@ -9,6 +9,8 @@ use serde::Deserialize;
 
 use super::FileError;
 use super::text::{Entries, in_rows, inline, parse, spread};
+use super::tokens::{Class, code, place};
+use crate::check::too_many_items;
 use crate::kinds::{self, Comment, Kind};
 use crate::{Document, Item, Key, Part, Scope, Spot};
 
@@ -42,6 +44,9 @@ struct LayoutFile {
 impl Document {
     /// Reads a graph file's text. `path` is for errors. A graph that is unfinished or wrong still reads.
     pub fn from_text(path: &Path, text: &str) -> Result<Self, FileError> {
+        if let Some(at) = item_beyond(text, Self::MAX_ITEMS) {
+            return Err(FileError { place: Some(place(text, at)), ..FileError::new(path, too_many_items()) });
+        }
         let file: GraphFile = parse(path, text, "a Limber graph", VERSION).map_err(|error| {
             let is_markup = error.message.contains("no field `clips`");
             if is_markup {
@@ -178,6 +183,27 @@ impl Document {
     }
 }
 
+/// The offset of the first item after `limit` others. It is looked for before parsing, since an item takes a
+/// hundred times the memory of its shortest text.
+fn item_beyond(text: &str, limit: usize) -> Option<usize> {
+    if text.len() <= limit * r#""":()"#.len() {
+        return None;
+    }
+    // An item's brackets open just inside the file's own, and a comment box's inside those of the layout.
+    let (mut depth, mut word) = (0usize, "");
+    let mut items = code(text).filter(|token| {
+        match token.text {
+            "(" => depth += 1,
+            ")" => depth = depth.saturating_sub(1),
+            "comments" | "positions" => word = token.text,
+            _ if depth == 1 && token.class == Class::Word => word = token.text,
+            _ => {}
+        }
+        token.text == "(" && if depth == 2 { word != "layout" } else { depth == 3 && word == "comments" }
+    });
+    items.nth(limit).map(|bracket| bracket.at)
+}
+
 fn taken(path: &Path, text: &str, key: &Key) -> FileError {
     let quoted = format!("{}:", inline(key));
     let mut found = text
@@ -202,5 +228,20 @@ pub(super) fn section(name: &str, brackets: &str, lines: &str, depth: usize) -> 
         String::new()
     } else {
         format!("{indent}{name}: {open}\n{lines}{indent}{close},\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_are_counted_without_parsing() {
+        let text = r#"(version: 1, // Not(an item)
+            datasets: {"default": Dataset(name: "A(", slots: {"s": Clip("c")})},
+            graphs: {"root/pose": {"a": Or(), /* "b": Or(), */ "c": RangeBlend(inputs: [(at: 1)])}},
+            layout: (positions: {"a": (0, 0)}, comments: {"root/pose": {"note": (text: "")}}))"#;
+        let line = |limit| item_beyond(text, limit).map(|at| place(text, at).0);
+        assert_eq!([0, 1, 2, 3, 4].map(line), [Some(2), Some(3), Some(3), Some(4), None]);
     }
 }

@@ -23,7 +23,7 @@ struct MarkupFile {
 
 /// The markup file that belongs to a model file.
 pub(crate) fn markup_path(model: &Path) -> PathBuf {
-    model.with_extension("clips.ron")
+    limber_import::in_any_case(model.with_extension("clips.ron"))
 }
 
 pub(crate) fn markup_from_text(path: &Path, text: &str) -> Result<BTreeMap<String, ClipMarkup>, FileError> {

@@ -4,6 +4,7 @@ mod error;
 mod graph;
 mod markup;
 mod text;
+mod tokens;
 
 use std::io::Write;
 use std::path::Path;

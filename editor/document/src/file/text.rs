@@ -1,18 +1,21 @@
 //! What the RON files have in common: reading text as people save it, versions, and ordered maps.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
 
+use limber_import::conflict_marker;
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::FileError;
+use super::tokens::code;
 
-/// Larger files are refused unread. A graph of a million nodes is about a third of this.
+/// Larger files are refused unread. A graph of a million nodes is about a quarter of this.
 const MAX_BYTES: u64 = 512 << 20;
 
 fn options() -> ron::Options {
@@ -52,13 +55,16 @@ pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, FileError> {
     text.filter(|text| !text.contains('\0')).ok_or_else(binary)
 }
 
-/// The number after the first `version:` that is not in a comment.
+/// The number after the first `version:` that is in no comment or string.
 fn declared_version(text: &str) -> Option<u64> {
-    text.lines().filter(|line| !line.trim_start().starts_with("//")).find_map(|line| {
-        let (before, after) = line.split_once("version")?;
-        let digits = after.trim_start().strip_prefix(':').filter(|_| !before.contains('"'))?.trim_start();
-        digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
-    })
+    let mut rest = code(text).map(|token| token.text).skip_while(|&word| word != "version");
+    rest.nth(1).filter(|&mark| mark == ":").and(rest.next())?.parse().ok()
+}
+
+/// The text without a byte-order mark, and with `\n` for every line end.
+pub(super) fn plain(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }
 
 /// Parses a file whose `version` field must be from 1 to `latest`.
@@ -68,18 +74,16 @@ pub(crate) fn parse<T: DeserializeOwned>(
     what: &str,
     latest: u32,
 ) -> Result<T, FileError> {
-    let text = text.trim_start_matches('\u{feff}');
-    let text = &if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n").into()
-    } else {
-        std::borrow::Cow::from(text)
-    };
+    let text = &plain(text);
     let refuse = |message: String| Err(FileError::new(path, message));
-    if let Some(line) =
-        text.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"))
-    {
+    if let Some(line) = conflict_marker(text.as_bytes()) {
         let message = "the file has merge conflict markers. Resolve the conflict, then open it again.";
-        return Err(FileError { place: Some((line + 1, 1)), ..FileError::new(path, message) });
+        return Err(FileError { place: Some((line, 1)), ..FileError::new(path, message) });
+    }
+    if text.trim().is_empty() {
+        return refuse(format!(
+            "the file is empty, and so not {what}. Restore it from a copy, or delete it."
+        ));
     }
     if text.starts_with("version https://git-lfs") {
         return refuse("this is a Git LFS pointer, not the file itself. Run `git lfs pull`.".into());
@@ -94,7 +98,9 @@ pub(crate) fn parse<T: DeserializeOwned>(
         Some(_) => options().from_str(text).map_err(|error| {
             let mut failure = FileError::from_ron(path, &error);
             let line = text.lines().nth(error.span.end.line.saturating_sub(1));
-            if let Some(cure) = line.and_then(lookalike) {
+            if matches!(error.code, ron::Error::InvalidEscape(_)) {
+                failure.message = "a backslash starts an escape here. In a path, type `/` or `\\\\`.".into();
+            } else if let Some(cure) = line.and_then(lookalike) {
                 failure.message = cure.into();
             } else if error.span.end.line >= text.trim_end().lines().count()
                 && !text.trim_end().ends_with("\n)")

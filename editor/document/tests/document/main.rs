@@ -13,4 +13,5 @@ mod random;
 mod reference;
 mod samples;
 mod support;
+mod text;
 mod versions;

@@ -9,8 +9,8 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::Result;
-use crate::ImportError;
 use crate::load::{BYTE_ORDER_MARK, read_file};
+use crate::{ImportError, conflict_marker};
 
 const MAX_MEGABYTES: u64 = 4;
 /// A name is copied wherever it is used, so a huge one would multiply.
@@ -31,10 +31,19 @@ pub(super) fn read(path: &Path) -> Result<Value> {
     if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
         return Err(fault("the file is UTF-16, which Forge cannot read either. Save it as UTF-8.".into()));
     }
+    let mut bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes).to_vec();
+    if !bytes.contains(&b'\n') {
+        bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
+    if let Some(line) = conflict_marker(&bytes) {
+        return Err(fault(format!(
+            "the file has merge conflict markers at line {line}. Resolve the conflict."
+        )));
+    }
     let parse = |json: Vec<u8>| {
         serde_json::from_slice::<UniqueKeys>(&json).and_then(|_| serde_json::from_slice(&json))
     };
-    without_comments(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes))
+    without_comments(&bytes)
         .and_then(|json| parse(json).map_err(|error| error.to_string()))
         .map_err(|why| fault(format!("the JSON is not valid: {why}. Correct it in a text editor.")))
 }

@@ -7,7 +7,7 @@ use super::armature::Armature;
 use super::boxes::{self, Cuboid};
 use super::json::{self, Node, quoted};
 use super::{EXTENSION, Result, Signal};
-use crate::ImportError;
+use crate::{ImportError, in_any_case};
 
 const MAX_ARMATURES: usize = 32;
 const MAX_PARENTS: usize = 64;
@@ -148,6 +148,7 @@ impl Library {
     /// The file of `mod:path` in one of the mod's folders.
     fn find(&mut self, folder: &str, location: &str) -> std::result::Result<PathBuf, Absence> {
         let (owner, inside) = location.split_once(':').unwrap_or(("", location));
+        let inside = inside.replace('\\', "/");
         let relative =
             format!("{}/{folder}/{inside}.{EXTENSION}", if owner.is_empty() { "minecraft" } else { owner });
         let is_plain = |part: Component<'_>| matches!(part, Component::Normal(_));
@@ -157,7 +158,7 @@ impl Library {
                 "Write it as `mod:block/name`",
             ));
         }
-        let path = self.assets.join(&relative);
+        let path = in_any_case(self.assets.join(&relative));
         if self.sought.len() < MAX_ARMATURES * MAX_PARENTS && !self.sought.contains(&path) {
             self.sought.push(path.clone());
         }

@@ -9,7 +9,7 @@ use super::inputs::{stir, time_step};
 use super::{Dice, seeds};
 use crate::support::{Sketch, assert_mentions};
 
-const HEADER: usize = 20;
+pub const HEADER: usize = 20;
 
 fn small_export() -> Vec<u8> {
     Sketch::new("clip A 0 1 1\n state m A pose: @A").export("default")

@@ -5,7 +5,9 @@ mod damage;
 mod edits;
 mod graphs;
 mod inputs;
+mod mutation;
 mod playback;
+mod readers;
 
 use std::ops::Range;
 

@@ -1,0 +1,114 @@
+//! A short seeded run of each reader on changed files, and the files that the fuzzer starts from.
+
+use std::path::Path;
+
+use super::graphs::random_graph;
+use super::{Dice, readers, seeds};
+
+/// What is put in place of a number or a name.
+const WORDS: [&str; 14] = [
+    "0",
+    "-1",
+    "1e-30",
+    "1e30",
+    "3e38",
+    "1e999",
+    "NaN",
+    "inf",
+    "4294967296",
+    "true",
+    "None",
+    "root",
+    "走",
+    "",
+];
+
+fn fixture(path: &str) -> Vec<u8> {
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+/// Sound files of a format, of which up to `count` are random.
+fn originals(reader: &str, count: u64) -> Vec<Vec<u8>> {
+    let sketches = (0..count).map(|seed| random_graph(&mut Dice::new(seed), 1, false));
+    match reader {
+        "export" => {
+            sketches.map(|sketch| sketch.export("default").split_off(super::damage::HEADER)).collect()
+        }
+        "graph" => sketches.map(|sketch| sketch.document.to_text().into_bytes()).collect(),
+        "markup" => {
+            let every_field = "(version: 1, clips: {\"lean\": (looping: false, start: -0.25, end: 0.75, \
+                root_turn: false, root_height: true, additive: OtherClip, reference_clip: \"sway\", \
+                reference_time: 0.5, events: [(id: \"open\", time: 0.1, length: 0.3)])})";
+            vec![fixture("tests/document/versions/1/stick.clips.ron"), every_field.into()]
+        }
+        "forge" => {
+            let file =
+                |kind| fixture(&format!("../../samples/windmill/assets/limber/{kind}/block/windmill.json"));
+            vec![["asms", "armatures", "models"].map(file).join(&0)]
+        }
+        _ => unreachable!("{reader}"),
+    }
+}
+
+/// Changes a word, a line or a byte.
+fn mutate(dice: &mut Dice, text: &[u8]) -> Vec<u8> {
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-".contains(byte);
+    let by_line = dice.one_in(4);
+    let mut pieces: Vec<&[u8]> = match by_line {
+        true => text.split_inclusive(|&byte| byte == b'\n').collect(),
+        false => text.chunk_by(|a, b| is_word(a) && is_word(b)).collect(),
+    };
+    let is_number = |piece: &[u8]| piece[0].is_ascii_digit();
+    let (at, byte) = (dice.below(pieces.len()), [dice.below(256) as u8]);
+    let like_it: Vec<&[u8]> = pieces.iter().copied().filter(|piece| is_word(&piece[0])).collect();
+    match dice.below(6) {
+        _ if by_line => pieces[at] = if dice.one_in(2) { &[] } else { dice.pick(&pieces) },
+        0 => pieces[at] = &byte,
+        1 if !like_it.is_empty() => pieces[at] = dice.pick(&like_it),
+        _ => {
+            let number = pieces[at..].iter().position(|piece| is_number(piece)).unwrap_or(0);
+            pieces[at + number] = dice.pick(&WORDS).as_bytes();
+        }
+    }
+    pieces.concat()
+}
+
+fn survives(reader: &str, rounds: u64) {
+    let (read, originals) = (readers::named(reader).unwrap(), originals(reader, 4));
+    assert!(originals.iter().all(|original| read(original)));
+    let loads = |&seed: &u64| {
+        let dice = &mut Dice::new(seed);
+        let original = dice.pick(&originals);
+        read(&mutate(dice, &original))
+    };
+    let (loaded, tried) = (seeds(rounds).filter(loads).count() as u64, seeds(rounds).end);
+    assert!((tried / 20..tried).contains(&loaded), "{loaded} of {tried} loaded");
+}
+
+#[test]
+fn a_changed_graph_is_refused_or_plays() {
+    survives("graph", 150);
+}
+
+#[test]
+fn changed_markup_is_refused_or_plays() {
+    survives("markup", 300);
+}
+
+#[test]
+fn a_changed_forge_file_is_refused_or_plays() {
+    survives("forge", 150);
+}
+
+#[test]
+#[ignore = "`.scripts/fuzz` runs it"]
+fn write_the_seeds() {
+    let Some(corpus) = std::env::var_os("LIMBER_SEEDS") else { return };
+    for reader in ["export", "graph", "markup", "forge"] {
+        let folder = Path::new(&corpus).join(reader);
+        std::fs::create_dir_all(&folder).unwrap();
+        for (index, bytes) in originals(reader, 60).iter().enumerate() {
+            std::fs::write(folder.join(format!("seed-{index}")), bytes).unwrap();
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Each file format's reader as a function of any bytes, which plays whatever loads and panics at a fault.
+//!
+//! The fuzzer in `editor/fuzz` compiles this file too, so it uses nothing else of the tests.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use glam::{Quat, Vec3};
+use limber_document::{Assets, Build, Document, Key, Project, Scope, arrange, compile};
+use limber_import::{Model, SourceClip, Track};
+use limber_runtime::parts::FORMAT_VERSION;
+use limber_runtime::{
+    Detail, Graph, Id, Instance, ParameterKind, Scratch, Skeleton, Target, Transform, Value,
+};
+
+/// Returns whether the bytes loaded.
+pub type Reader = fn(&[u8]) -> bool;
+
+pub fn named(name: &str) -> Option<Reader> {
+    Some(match name {
+        "export" => export,
+        "graph" => graph,
+        "markup" => markup,
+        "forge" => forge,
+        _ => return None,
+    })
+}
+
+const STICK_MODEL: &[u8] = include_bytes!("../versions/1/stick.gltf");
+const STICK_GRAPH: &[u8] = include_bytes!("../versions/1/stick.graph.ron");
+const STICK_EXPORT: &[u8] = include_bytes!("../versions/1/stick.limber");
+
+/// The joints and the clips that random graphs name.
+static ASSETS: LazyLock<Assets> = LazyLock::new(|| {
+    let joints = [("root", None), ("body", Some(0)), ("arm", Some(1)), ("leg", Some(0))];
+    let rest = Transform { translation: Vec3::Y * 0.3, ..Transform::IDENTITY };
+    let skeleton = Skeleton::new(joints.map(|(name, parent)| (name, parent, rest))).unwrap();
+    let clips =
+        ["K0", "K1", "K2", "K3", "K4", "K5", "Add", "Spin"].into_iter().zip(0u8..).map(|(name, at)| {
+            let keys = [(0.0, Vec3::ZERO), (f32::from(at) * 0.3, Vec3::ONE)];
+            SourceClip::new(name, vec![Track::translation(usize::from(at % 4), &keys)]).unwrap()
+        });
+    Assets::new(Model::new(skeleton, clips.collect()).unwrap())
+});
+
+/// Sets some parameters, by a rule that gives each of them ordinary and extreme values in turn.
+fn stir(instance: &mut Instance, frame: usize) {
+    const NUMBERS: [f32; 7] = [0.3, 1.0, 0.0, 2.5, -1e9, 0.7, f32::MAX];
+    let graph = instance.graph().clone();
+    for (parameter, turn) in graph.parameters().iter().zip(frame..).filter(|(_, turn)| turn % 3 == 0) {
+        let number = NUMBERS[turn % NUMBERS.len()];
+        let vector = Vec3::new(number, 0.5, 1.0);
+        let value = match parameter.kind {
+            ParameterKind::Float => Value::Float(number),
+            ParameterKind::Int => Value::Int(number as i32),
+            ParameterKind::Id => Value::Id(Id::new(["l", "K1", "", "turning"][turn % 4])),
+            ParameterKind::Vector => Value::Vector(vector),
+            ParameterKind::Target if turn % 2 == 0 => Value::Target(Target::at(vector)),
+            ParameterKind::Target => Value::Target(Target::Character(vector, Quat::IDENTITY)),
+            _ => Value::Bool(turn % 4 != 1),
+        };
+        // A damaged graph can have two parameters of one name, and then refuses the second one's type.
+        instance.set_value(&parameter.name, value).ok();
+    }
+}
+
+fn play(instance: &mut Instance) {
+    const STEPS: [f32; 12] = [0.016, 0.1, 0.0, 0.3, 0.05, 1e-7, 0.6, 7.3, 0.016, 1e6, f32::MAX, 0.1];
+    let mut scratch = Scratch::new(instance.graph().skeleton());
+    for (frame, dt) in STEPS.into_iter().enumerate() {
+        stir(instance, frame);
+        instance.update(dt).unwrap();
+        assert!(instance.root_motion().translation().is_finite());
+        assert!(instance.events().iter().all(|event| event.weight.is_finite()));
+        for joint in instance.pose(&mut scratch, Detail::Full).unwrap().iter() {
+            assert!(joint.translation.is_finite() && joint.scale.is_finite(), "{joint:?}");
+            assert!((joint.rotation.length() - 1.0).abs() < 1e-5, "{joint:?}");
+        }
+    }
+    drop((instance.states(), instance.activity(), instance.tasks(), instance.probe(|_| true)));
+}
+
+/// What the checker passes must export, load and play.
+fn play_build(build: &Build) {
+    match build.export(&Key::default_dataset()) {
+        Some(bytes) => play(&mut Instance::new(Arc::new(Graph::from_bytes(&bytes).unwrap()))),
+        None => assert!(build.has_errors()),
+    }
+}
+
+/// The bytes are an export's content, and get a header that fits them.
+fn export(content: &[u8]) -> bool {
+    let header = [FORMAT_VERSION, content.len() as u32, crc32fast::hash(content)].map(u32::to_le_bytes);
+    let bytes = [b"\x89LIMBER\n", header.as_flattened(), content].concat();
+    let Ok(graph) = Graph::from_bytes(&bytes).map(Arc::new) else { return false };
+    let mut instance = Instance::new(graph.clone());
+    play(&mut instance);
+    for next in [graph, Arc::new(Graph::from_bytes(STICK_EXPORT).unwrap())] {
+        instance.reload(next);
+        instance.update(0.1).unwrap();
+    }
+    true
+}
+
+fn graph(bytes: &[u8]) -> bool {
+    let read = |text: &str| Document::from_text(Path::new("fuzzed"), text);
+    let Ok(document) = read(&String::from_utf8_lossy(bytes)) else { return false };
+    let saved = document.to_text();
+    let again = read(&saved).unwrap();
+    assert_eq!((again.items().len(), again.to_text()), (document.items().len(), saved));
+
+    // What the editor asks as it shows the graph.
+    let mut canvases: Vec<&Scope> = document.items().map(|(_, item)| &item.scope).collect();
+    canvases.sort();
+    canvases.dedup();
+    for canvas in canvases.into_iter().filter(|canvas| document.has_canvas(canvas)) {
+        drop((arrange::frames(&document, canvas), document.crumbs(canvas)));
+    }
+    for (key, _) in document.items() {
+        drop((document.title(key), document.outline(key)));
+        if let Some(way) = document.get::<limber_document::kinds::Transition>(key) {
+            document.condition_text(&way.condition);
+        }
+    }
+    play_build(&compile(&document, Ok(&ASSETS)));
+    true
+}
+
+/// Writes files into a new folder.
+fn folder_of<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+fn markup(bytes: &[u8]) -> bool {
+    let folder = folder_of([
+        ("stick.gltf", STICK_MODEL),
+        ("stick.graph.ron", STICK_GRAPH),
+        ("stick.clips.ron", bytes),
+    ]);
+    let project = Project::open(&folder.path().join("stick.graph.ron")).unwrap();
+    play_build(&project.build());
+    project.assets().is_ok()
+}
+
+/// The bytes are a state machine, an armature and a block model, with a zero between each two.
+fn forge(bytes: &[u8]) -> bool {
+    let names =
+        ["asms", "armatures", "models"].map(|kind| format!("assets/limber/{kind}/block/windmill.json"));
+    let folder = folder_of(names.iter().map(String::as_str).zip(bytes.split(|&byte| byte == 0)));
+    let Ok(project) = Project::import(&folder.path().join(&names[0])) else { return false };
+    Document::from_text(Path::new("imported"), &project.document().to_text()).unwrap();
+    play_build(&project.build());
+    true
+}
