@@ -4,23 +4,27 @@
 //! space. Times are in seconds from a clip's first key.
 
 mod bake;
+mod bvh;
 mod clip;
 mod error;
+mod fbx;
 mod footsteps;
 pub mod forge;
 mod gltf;
+mod hierarchy;
 mod load;
 mod model;
 mod names;
 mod rig;
 mod text;
+mod texture;
 mod track;
 
 pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, bake};
 pub use clip::{SourceClip, SourceEvent};
 pub use error::{ImportError, InvalidClip};
 pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps};
-pub use load::{MODEL_EXTENSIONS, is_model_path, referenced_files};
+pub use load::{MODEL_EXTENSIONS, Reading, is_model_path, local_file, referenced_files};
 pub use model::{Binding, Material, Mesh, Model, Texture};
 pub use text::{conflict_marker, in_any_case};
 pub use track::{Interpolation, Property, Track};

@@ -1,12 +1,13 @@
 //! Finding out what a file is, and handing it to its format's reader.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::{ImportError, Model, forge, gltf};
+use crate::{ImportError, Model, bvh, conflict_marker, fbx, forge, gltf, in_any_case};
 
 /// The extensions of the model files that can be read, in lower case.
-pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", forge::EXTENSION];
+pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "fbx", "bvh", forge::EXTENSION];
 
 /// Whether the path has the extension of a model file, in any letter case.
 pub fn is_model_path(path: &Path) -> bool {
@@ -14,17 +15,42 @@ pub fn is_model_path(path: &Path) -> bool {
     MODEL_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// The files that a `.gltf` keeps its buffers and images in, or a Forge state machine its armatures and
-/// models, whether or not they exist. A `.glb`, or a file that cannot be read, has none.
+/// The files that a `.gltf` or `.fbx` keeps its buffers and images in, or a Forge state machine its
+/// armatures and models, whether or not they exist. Other files, and one that cannot be read, have none.
 pub fn referenced_files(path: &Path) -> Vec<PathBuf> {
     if forge::is_state_machine(path) {
         return forge::referenced_files(path);
     }
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf")) {
-        return Vec::new();
-    }
     let folder = path.parent().unwrap_or(Path::new(""));
-    read_file(path).and_then(|json| gltf::referenced_files(&json, folder)).unwrap_or_default()
+    let files = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("gltf") => read_file(path).and_then(|json| gltf::referenced_files(&as_utf8(&json), folder)),
+        Some("fbx") => read_file(path).map(|bytes| fbx::referenced_files(&as_utf8(&bytes), path)),
+        _ => return Vec::new(),
+    };
+    files.unwrap_or_default()
+}
+
+/// What to read of a file, and whom to tell how far that has got.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    /// Whether to read meshes and textures. A file that only gives clips is read faster without.
+    pub meshes: bool,
+    /// Is told the share that is done, from 0 to 1, and answers whether to go on.
+    pub progress: &'a dyn Fn(f32) -> bool,
+}
+
+impl Default for Reading<'_> {
+    fn default() -> Self {
+        Self { meshes: true, progress: &|_| true }
+    }
+}
+
+impl Reading<'_> {
+    pub(crate) const CANCELLED: &'static str = "reading was cancelled; open it again";
+
+    pub(crate) fn report(self, done: f32) -> Result<(), String> {
+        if (self.progress)(done) { Ok(()) } else { Err(Self::CANCELLED.into()) }
+    }
 }
 
 impl Model {
@@ -35,27 +61,44 @@ impl Model {
     /// If the file is missing, is not a model, or its skeleton or clips are damaged. A mesh or texture
     /// that cannot be read only adds to [`Model::warnings`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ImportError> {
-        let path = path.as_ref();
+        Self::load_with(path.as_ref(), Reading::default())
+    }
+
+    /// As [`Model::load`], with progress.
+    ///
+    /// # Errors
+    /// Also if the reading is cancelled.
+    pub fn load_with(path: &Path, reading: Reading) -> Result<Self, ImportError> {
         if forge::is_state_machine(path) {
             return forge::Block::load(path).map(|block| block.model);
         }
         let bytes = read_file(path)
             .map_err(|problem| ImportError { path: path.into(), problem: format!("the file {problem}") })?;
-        Self::from_bytes(path, &bytes)
+        Self::read(path, &bytes, reading)
     }
 
-    /// Reads a glTF model that is already in memory. `path` names it in errors, and files that it refers to
+    /// Reads a model that is already in memory. `path` names it in errors, and files that it refers to
     /// are looked for beside it. The content decides the format, not the extension.
     ///
     /// # Errors
     /// As [`Model::load`].
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, ImportError> {
-        let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start();
+        Self::read(path, bytes, Reading::default())
+    }
+
+    fn read(path: &Path, bytes: &[u8], reading: Reading) -> Result<Self, ImportError> {
+        let bytes = &*as_utf8(bytes);
+        let text = bytes.trim_ascii_start();
         let folder = path.parent().unwrap_or(Path::new(""));
         let result = if bytes.starts_with(b"glTF") {
-            gltf::read_binary(bytes, folder)
+            gltf::read_binary(bytes, folder, reading)
         } else if text.starts_with(b"{") {
-            gltf::read_text(bytes, folder)
+            gltf::read_text(bytes, folder, reading)
+        } else if fbx::is_fbx(text) {
+            fbx::read(bytes, path, reading)
+        } else if bvh::is_bvh(text) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            bvh::read(&String::from_utf8_lossy(bytes), &name, reading)
         } else {
             Err(format!("the file {}", describe_other(text)))
         };
@@ -67,6 +110,40 @@ pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 const LFS_SIGNATURE: &[u8] = b"version https://git-lfs";
 const LFS_PROBLEM: &str = "is a Git LFS pointer, not the data itself; run `git lfs pull` to fetch it";
 
+/// Larger files are refused unread.
+const MAX_BYTES: u64 = 4 << 30;
+
+/// Drops a byte-order mark, and converts the UTF-16 that one announces. Other bytes stay as they are.
+fn as_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let convert = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units).into_bytes().into()
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => convert(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => convert(rest, u16::from_be_bytes),
+        _ => bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).into(),
+    }
+}
+
+/// The file that a stored path means, with either kind of slash.
+///
+/// # Errors
+/// If the path is a URL or lies on a network share. The message names it and the cure.
+pub fn local_file(folder: &Path, stored: &str) -> Result<PathBuf, String> {
+    let path = stored.replace('\\', "/");
+    // A single letter before the colon is a Windows drive. Two slashes start a network share.
+    let has_scheme =
+        path.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
+    if has_scheme || path.starts_with("//") || path.starts_with("/??/") {
+        return Err(format!(
+            "`{stored}` is a URL or a network path, and those are never followed; \
+             put the file beside the model and refer to it by a relative path"
+        ));
+    }
+    Ok(in_any_case(folder.join(path)))
+}
+
 /// Reads a whole file. An error is a predicate for the caller to put after the file's name.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
     let describe = |error: io::Error| match error.kind() {
@@ -74,8 +151,12 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
         _ => format!("cannot be read ({error}); check its path and permissions"),
     };
     // A pipe or a device could block forever, or never end.
-    if !fs::metadata(path).map_err(describe)?.is_file() {
+    let metadata = fs::metadata(path).map_err(describe)?;
+    if !metadata.is_file() {
         return Err("is a folder or a device; choose an ordinary file".to_owned());
+    }
+    if metadata.len() > MAX_BYTES {
+        return Err(format!("is larger than the limit of {} GiB; split it", MAX_BYTES >> 30));
     }
     let bytes = fs::read(path).map_err(describe)?;
     if bytes.starts_with(LFS_SIGNATURE) { Err(LFS_PROBLEM.to_owned()) } else { Ok(bytes) }
@@ -86,11 +167,9 @@ fn describe_other(bytes: &[u8]) -> &'static str {
         "is empty; copy or export it again"
     } else if bytes.starts_with(LFS_SIGNATURE) {
         LFS_PROBLEM
-    } else if bytes.starts_with(b"Kaydara FBX") || bytes.starts_with(b"; FBX") {
-        "is FBX, which cannot be read; export the model as glTF 2.0 (.glb or .gltf)"
-    } else if bytes.starts_with(b"HIERARCHY") {
-        "is BVH, which cannot be read; export the motion as glTF 2.0 (.glb or .gltf)"
+    } else if conflict_marker(bytes).is_some() {
+        "has merge conflict markers; resolve the conflict"
     } else {
-        "is not a glTF model; choose a .glb or .gltf file, or export the model as glTF 2.0"
+        "is not a glTF, FBX or BVH model; choose a .glb, .gltf, .fbx or .bvh file"
     }
 }

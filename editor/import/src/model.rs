@@ -19,6 +19,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// The textures that materials use.
     pub textures: Vec<Texture>,
+    /// Where bones without a child end, if the file says: each a joint, and a point in its space.
+    pub tips: Vec<(usize, Vec3)>,
     /// For a prop whose joints lie away from its parts: how far from a joint they can be, in metres.
     /// Its clips have no root motion, and are compressed to keep their error limit that far out.
     pub prop_reach: Option<f32>,
@@ -43,6 +45,7 @@ impl Model {
             meshes: Vec::new(),
             materials: Vec::new(),
             textures: Vec::new(),
+            tips: Vec::new(),
             prop_reach: None,
             warnings: Vec::new(),
         })

@@ -15,6 +15,19 @@ pub enum Property {
     Scale,
 }
 
+impl Property {
+    pub(crate) const ALL: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
+
+    /// This part of a transform, as a track holds it.
+    pub(crate) fn of(self, transform: Transform) -> Vec4 {
+        match self {
+            Self::Translation => transform.translation.extend(0.0),
+            Self::Rotation => transform.rotation.into(),
+            Self::Scale => transform.scale.extend(0.0),
+        }
+    }
+}
+
 /// How a track gets from one key to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -125,6 +138,37 @@ impl Track {
             && (self.interpolation != Interpolation::CubicSpline || self.values.chunks(3).all(is_flat))
     }
 
+    /// Whether the track only holds its part of `transform`, and so changes nothing.
+    pub(crate) fn holds(&self, transform: Transform) -> bool {
+        let (first, held) = (self.key(0), self.property.of(transform));
+        let is_opposite = self.property == Property::Rotation && first.dot(held) < 0.0;
+        let noise = held.abs().max_element() * 2e-6;
+        first.abs_diff_eq(if is_opposite { -held } else { held }, noise) && self.is_constant()
+    }
+
+    /// Replaces each value `v` by `linear(v) + shift`. Such a map commutes with every kind of interpolation.
+    pub(crate) fn map_values(&mut self, linear: impl Fn(Vec4) -> Vec4, shift: Vec3) {
+        for (index, value) in self.values.iter_mut().enumerate() {
+            let is_tangent = self.interpolation == Interpolation::CubicSpline && index % 3 != 1;
+            *value = if is_tangent { linear(*value) } else { shift.extend(0.0) + linear(*value) };
+        }
+    }
+
+    /// Moves the track out of the space of an evenly scaled parent.
+    pub(crate) fn fold(&mut self, parent: Transform) {
+        let Transform { translation, rotation, scale } = parent;
+        match self.property {
+            _ if parent == Transform::IDENTITY => {}
+            Property::Translation => {
+                self.map_values(|value| (rotation * (scale * value.truncate())).extend(0.0), translation)
+            }
+            Property::Rotation => {
+                self.map_values(|value| (rotation * Quat::from_vec4(value)).into(), Vec3::ZERO)
+            }
+            Property::Scale => self.map_values(|value| scale.extend(0.0) * value, Vec3::ZERO),
+        }
+    }
+
     /// The times at which the value changes in an instant.
     pub(crate) fn jumps(&self) -> impl Iterator<Item = f32> {
         let is_sudden =
@@ -148,7 +192,7 @@ impl Track {
         self.values[if self.interpolation == Interpolation::CubicSpline { 3 * key + 1 } else { key }]
     }
 
-    fn value(&self, time: f32, limit: Limit) -> Vec4 {
+    pub(crate) fn value(&self, time: f32, limit: Limit) -> Vec4 {
         let next = match limit {
             Limit::Before => self.times.partition_point(|&key| key < time),
             Limit::After => self.times.partition_point(|&key| key <= time),

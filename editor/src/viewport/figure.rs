@@ -8,6 +8,7 @@ use glam::{Mat4, Vec3, Vec4};
 use limber_import::{Material, Mesh, Model};
 
 use super::bounds::Bounds;
+use super::solid_bones;
 
 /// Mirrors `Vertex` in scene.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -62,6 +63,10 @@ impl Figure {
         let mut geometry = Geometry::default();
         for mesh in &model.meshes {
             figure.add(&mut geometry, mesh, model.materials[mesh.material]);
+        }
+        let bones = model.meshes.is_empty().then(|| solid_bones::mesh(model));
+        if let Some(bones) = bones.filter(|bones| !bones.indices.is_empty()) {
+            figure.add(&mut geometry, &bones, solid_bones::MATERIAL);
         }
         geometry.bone_count = figure.bones.len();
 

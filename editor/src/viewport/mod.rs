@@ -10,6 +10,7 @@ mod pen;
 mod pipelines;
 mod renderer;
 mod resources;
+mod solid_bones;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -46,7 +47,7 @@ pub struct Scene<'a> {
     pub landmarks: &'a [Vec3],
     /// Whether the camera stays where it is for now, and then follows on from there.
     pub holds_camera: bool,
-    /// Whether to draw the bones over the skin. A model with no mesh always shows them.
+    /// Whether to draw the bones over the skin. A model with no mesh has solid ones for a skin.
     pub show_skeleton: bool,
     /// The root-motion trail in the world, oldest point first. Empty for none.
     pub trail: &'a [Vec3],

@@ -209,13 +209,16 @@ fn a_drag_moves_a_handle_under_it_and_orbits_anywhere_else() {
 }
 
 #[test]
-fn a_model_with_no_mesh_shows_its_bones() {
+fn a_model_with_no_mesh_shows_solid_bones() {
     let at = |height: f32| Transform { translation: Vec3::Y * height, ..Transform::IDENTITY };
     let joints = [("root", None, at(0.0)), ("hips", Some(0), at(1.0)), ("head", Some(1), at(1.0))];
     let mut harness = harness(Model::new(Skeleton::new(joints).unwrap(), Vec::new()).unwrap(), Some(gpu()));
     harness.state_mut().joints =
         [0.0, 1.0, 2.0].map(|height| Mat4::from_translation(Vec3::Y * height)).into();
-    assert_eq!(color_at(&mut harness, Vec3::Y * 1.2), [255; 4]);
+    // The bone is 26 cm thick at this height, and thin at its end.
+    let [beside_the_end, within] = [1.95, 1.2].map(|height| color_at(&mut harness, vec3(0.07, height, 0.0)));
+    assert_eq!(beside_the_end, color_at(&mut harness, vec3(0.5, 1.95, 0.0)));
+    assert_ne!(within, color_at(&mut harness, vec3(0.5, 1.2, 0.0)));
 }
 
 #[test]

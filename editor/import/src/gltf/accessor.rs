@@ -26,6 +26,12 @@ impl Source<'_> {
         Ok(elements)
     }
 
+    /// The stored number that means 1.
+    pub fn unit(&self, index: Index<Accessor>) -> Result<f32> {
+        let normalized = lookup(&self.root.accessors, index, "accessor")?.normalized;
+        Ok(if normalized { largest(self.component(index)?) } else { 1.0 })
+    }
+
     /// Elements of `N` indices.
     pub fn integers<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[u32; N]>> {
         if !is_unsigned(self.component(index)?) {
@@ -131,13 +137,22 @@ fn unsigned(little_endian: &[u8]) -> u32 {
 
 fn float(component: ComponentType, normalized: bool, bytes: &[u8]) -> f32 {
     let bits = unsigned(bytes);
-    let (value, largest) = match component {
+    let value = match component {
         ComponentType::F32 => return f32::from_bits(bits),
-        ComponentType::I8 => (f32::from(bits as i8), f32::from(i8::MAX)),
-        ComponentType::U8 => (bits as f32, f32::from(u8::MAX)),
-        ComponentType::I16 => (f32::from(bits as i16), f32::from(i16::MAX)),
-        ComponentType::U16 => (bits as f32, f32::from(u16::MAX)),
-        ComponentType::U32 => (bits as f32, u32::MAX as f32),
+        ComponentType::I8 => f32::from(bits as i8),
+        ComponentType::I16 => f32::from(bits as i16),
+        ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => bits as f32,
     };
-    if normalized { (value / largest).max(-1.0) } else { value }
+    if normalized { (value / largest(component)).max(-1.0) } else { value }
+}
+
+fn largest(component: ComponentType) -> f32 {
+    match component {
+        ComponentType::F32 => 1.0,
+        ComponentType::I8 => i8::MAX.into(),
+        ComponentType::U8 => u8::MAX.into(),
+        ComponentType::I16 => i16::MAX.into(),
+        ComponentType::U16 => u16::MAX.into(),
+        ComponentType::U32 => u32::MAX as f32,
+    }
 }

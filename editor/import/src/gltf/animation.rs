@@ -2,17 +2,17 @@
 
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{Animation, animation};
-use glam::{Quat, Vec3, Vec4};
-use limber_runtime::Transform;
+use glam::{Vec3, Vec4};
 
-use super::hierarchy::Hierarchy;
 use super::source::Source;
-use super::{Result, damaged, label, lookup};
-use crate::{Interpolation, Property, SourceClip, Track};
+use super::{CLIPS_SHARE, Result, damaged, label, lookup};
+use crate::hierarchy::Hierarchy;
+use crate::{Interpolation, Property, Reading, SourceClip, Track};
 
 pub(super) fn read_clips(
     source: &Source,
     hierarchy: &Hierarchy,
+    reading: Reading,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<SourceClip>> {
     let animations = &source.root.animations;
@@ -21,6 +21,7 @@ pub(super) fn read_clips(
         warnings.push("only joints are animated; channels such as morph-target weights are left out".into());
     }
     let read = |(index, animation): (usize, &Animation)| {
+        reading.report(CLIPS_SHARE * index as f32 / animations.len() as f32)?;
         read_clip(source, hierarchy, animation)
             .map_err(|problem| format!("{}: {problem}", label("animation", animation.name.as_deref(), index)))
     };
@@ -62,7 +63,7 @@ fn read_clip(source: &Source, hierarchy: &Hierarchy, animation: &Animation) -> R
                 .collect()
         };
         let mut track = Track::new(joint.index, property, interpolation, times, values);
-        fold(joint.folded, &mut track);
+        track.fold(joint.folded);
         if let Some(fault) = track.fault() {
             let joint = &hierarchy.skeleton.names()[joint.index];
             return Err(damaged(format!("channel {index}, for joint `{joint}`, has {fault}")));
@@ -71,23 +72,4 @@ fn read_clip(source: &Source, hierarchy: &Hierarchy, animation: &Animation) -> R
     }
     SourceClip::spanning(animation.name.clone().unwrap_or_default(), tracks, &other_keys)
         .map_err(|invalid| format!("it {}; split it into shorter clips", invalid.problem))
-}
-
-/// Moves a track out of the space of an evenly scaled parent. Each map is affine, so it commutes with
-/// every kind of interpolation.
-fn fold(parent: Transform, track: &mut Track) {
-    if parent == Transform::IDENTITY {
-        return;
-    }
-    for (index, value) in track.values.iter_mut().enumerate() {
-        let is_tangent = track.interpolation == Interpolation::CubicSpline && index % 3 != 1;
-        let origin = if is_tangent { Vec3::ZERO } else { parent.translation };
-        *value = match track.property {
-            Property::Translation => {
-                (origin + parent.rotation * (parent.scale * value.truncate())).extend(0.0)
-            }
-            Property::Rotation => (parent.rotation * Quat::from_vec4(*value)).into(),
-            Property::Scale => (parent.scale * value.truncate()).extend(0.0),
-        };
-    }
 }

@@ -3,6 +3,7 @@
 use ::gltf::json::{self, Root, Value};
 
 use super::{Result, damaged};
+use crate::conflict_marker;
 use crate::load::BYTE_ORDER_MARK;
 
 const CUT_SHORT: &str = "the file is cut short";
@@ -63,7 +64,9 @@ fn check_version(version: &str) -> Result<()> {
 /// channel that targets no node, and otherwise explains `error`.
 fn parse_leniently(text: &[u8], error: &json::Error) -> Result<Root> {
     let mut value: Value = json::deserialize::from_slice(text).map_err(|error| {
-        if error.is_eof() {
+        if let Some(line) = conflict_marker(text) {
+            format!("the file has merge conflict markers at line {line}; resolve the conflict")
+        } else if error.is_eof() {
             format!("{CUT_SHORT} at line {}; {COPY_AGAIN}", error.line())
         } else {
             damaged(format!("the file is not valid JSON: {error}"))

@@ -1,107 +1,35 @@
-//! From a file's nodes to a skeleton.
-//!
-//! Skin joints and animated nodes become joints. Other nodes are folded into the joints and meshes
-//! below them, except for an unevenly scaled ancestor of a joint: folding that would need shear.
+//! A file's nodes: which are joints, and which show meshes.
 
 use ::gltf::json::animation::Property;
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{Node, Root};
 use glam::{Mat4, Quat, Vec3, Vec4};
-use limber_runtime::{Skeleton, Transform};
+use limber_runtime::Transform;
 
 use super::{Result, damaged, label, lookup};
-use crate::rig::has_even_scale;
-use crate::{Binding, names};
+use crate::hierarchy::{self, Hierarchy};
 
-/// The joint that holds meshes which no other joint moves.
-const SCENERY_JOINT: &str = "scene";
-
-pub(super) struct Hierarchy {
-    pub skeleton: Skeleton,
-    /// For each node, the joint that it became.
-    pub joints: Vec<Option<Joint>>,
-    /// Each node of the scene that has a mesh.
-    pub parts: Vec<Part>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Joint {
-    pub index: usize,
-    /// The nodes folded away between this joint and its parent, as one evenly scaled transform.
-    pub folded: Transform,
-}
-
-pub(super) struct Part {
-    pub node: usize,
-    /// Where the mesh hangs, if it has no skin.
-    pub rigid: Option<Binding>,
-}
-
-/// Where a node lies relative to the nearest joint at or above it.
-#[derive(Clone, Copy, Default)]
-struct Anchor {
-    joint: Option<usize>,
-    /// Exact for the ancestors of joints.
-    offset: Transform,
-    /// Exact for all nodes.
-    matrix: Mat4,
-}
-
-impl Hierarchy {
-    pub fn read(root: &Root, warnings: &mut Vec<String>) -> Result<Self> {
-        let parents = parents(root)?;
-        let order = parents_first(root, &parents)?;
-        let locals = (0..root.nodes.len()).map(|node| local_transform(root, node, warnings));
-        let locals = locals.collect::<Result<Vec<_>>>()?;
-        let is_joint = choose_joints(root, &parents, &order, &locals)?;
-        let mut is_shown = scene_roots(root)?;
-
-        let mut anchors = vec![Anchor::default(); root.nodes.len()];
-        let mut joints = vec![None; root.nodes.len()];
-        let (mut spelled, mut rests, mut parts) = (Vec::new(), Vec::new(), Vec::new());
-        for &node in &order {
-            let above = parents[node].map_or_else(Anchor::default, |parent| anchors[parent]);
-            let offset = above.offset * locals[node];
-            anchors[node] = if is_joint[node] {
-                joints[node] = Some(Joint { index: rests.len(), folded: above.offset });
-                spelled.push(root.nodes[node].name.as_deref().unwrap_or_default());
-                rests.push((above.joint, offset));
-                Anchor { joint: Some(rests.len() - 1), ..Anchor::default() }
-            } else {
-                Anchor {
-                    joint: above.joint,
-                    offset,
-                    matrix: above.matrix * Mat4::from(locals[node].to_affine()),
-                }
-            };
-            is_shown[node] |= parents[node].is_some_and(|parent| is_shown[parent]);
-        }
-
-        let scenery = rests.len();
-        for node in order.into_iter().filter(|&node| is_shown[node] && root.nodes[node].mesh.is_some()) {
-            let Anchor { joint, matrix, .. } = anchors[node];
-            let binding = Binding { joint: joint.unwrap_or(scenery), inverse_bind: matrix };
-            parts.push(Part { node, rigid: root.nodes[node].skin.is_none().then_some(binding) });
-        }
-        if parts.iter().filter_map(|part| part.rigid).any(|binding| binding.joint == scenery) {
-            spelled.push(SCENERY_JOINT);
-            rests.push((None, Transform::IDENTITY));
-        }
-        if rests.is_empty() {
-            return Err(
-                "the file has no skin, animation or mesh; export it with the character selected".into()
-            );
-        }
-
-        let names = names::unique(spelled.into_iter(), "joint");
-        let skeleton =
-            Skeleton::new(names.into_iter().zip(rests).map(|(name, (parent, rest))| (name, parent, rest)));
-        Ok(Self {
-            skeleton: skeleton.map_err(|error| format!("{error}; correct the rig and export it again"))?,
-            joints,
-            parts,
-        })
+/// The skeleton of the skin joints and the animated nodes, and each node of the scene that has a mesh.
+pub(super) fn read(root: &Root, warnings: &mut Vec<String>) -> Result<(Hierarchy, Vec<usize>)> {
+    let parents = parents(root)?;
+    let order = parents_first(root, &parents)?;
+    let locals = (0..root.nodes.len()).map(|node| local_transform(root, node, warnings));
+    let locals = locals.collect::<Result<Vec<_>>>()?;
+    let is_joint = choose_joints(root)?;
+    let mut is_shown = scene_roots(root)?;
+    for &node in &order {
+        is_shown[node] |= parents[node].is_some_and(|parent| is_shown[parent]);
     }
+    let shows_mesh = |node: usize| is_shown[node] && root.nodes[node].mesh.is_some();
+    let nodes = root.nodes.iter().enumerate().map(|(index, node)| hierarchy::Node {
+        name: node.name.as_deref().unwrap_or_default(),
+        parent: parents[index],
+        local: locals[index],
+        is_joint: is_joint[index],
+        holds_mesh: shows_mesh(index) && node.skin.is_none(),
+    });
+    let hierarchy = Hierarchy::new(nodes.collect(), &order)?;
+    Ok((hierarchy, order.into_iter().filter(|&node| shows_mesh(node)).collect()))
 }
 
 fn node_label(root: &Root, node: usize) -> String {
@@ -137,12 +65,7 @@ fn parents_first(root: &Root, parents: &[Option<usize>]) -> Result<Vec<usize>> {
     }
 }
 
-fn choose_joints(
-    root: &Root,
-    parents: &[Option<usize>],
-    order: &[usize],
-    locals: &[Transform],
-) -> Result<Vec<bool>> {
+fn choose_joints(root: &Root) -> Result<Vec<bool>> {
     let targets =
         root.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
     let animated = targets.filter(|target| {
@@ -153,15 +76,6 @@ fn choose_joints(
     for node in skinned.chain(animated.map(|target| target.node)) {
         lookup(&root.nodes, node, "node")?;
         is_joint[node.value()] = true;
-    }
-    let mut leads_to_joint = is_joint.clone();
-    for &node in order.iter().rev() {
-        if leads_to_joint[node] {
-            is_joint[node] |= !has_even_scale(locals[node]);
-            if let Some(parent) = parents[node] {
-                leads_to_joint[parent] = true;
-            }
-        }
     }
     Ok(is_joint)
 }

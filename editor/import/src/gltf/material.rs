@@ -2,18 +2,16 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io::Cursor;
 
 use ::gltf::json::material::AlphaMode;
 use ::gltf::json::texture::{Info, MagFilter};
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{self, Index, Value};
 use glam::{Affine2, Vec2};
-use image::{ImageReader, Limits};
 
 use super::source::Source;
 use super::{Result, damaged, label, lookup};
-use crate::{Material, Model, Texture};
+use crate::{Material, Model};
 
 /// The cutoff that glTF gives a masked material by default. Blended materials use it too.
 const DEFAULT_CUTOFF: f32 = 0.5;
@@ -90,24 +88,10 @@ impl Materials {
             (None, Some(uri)) => Cow::Owned(source.fetch(uri)?),
             (None, None) => return Err(damaged("its image has no data")),
         };
-        model.textures.push(decode(&bytes, nearest).map_err(|error| {
-            let side = Texture::MAX_SIDE;
-            format!(
-                "its image cannot be decoded ({error}); save it as PNG or JPEG, at most {side} pixels a side"
-            )
-        })?);
+        model.textures.push(crate::texture::decode(&bytes, nearest)?);
         self.textures.insert(key, Some(model.textures.len() - 1));
         Ok(Some(model.textures.len() - 1))
     }
-}
-
-fn decode(bytes: &[u8], nearest: bool) -> image::ImageResult<Texture> {
-    let mut limits = Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(Texture::MAX_SIDE), Some(Texture::MAX_SIDE));
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    reader.limits(limits);
-    let image = reader.decode()?.into_rgba8();
-    Ok(Texture { width: image.width(), height: image.height(), rgba: image.into_raw(), nearest })
 }
 
 /// The set of texture coordinates to use, and their transform from `KHR_texture_transform`.

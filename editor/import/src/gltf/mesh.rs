@@ -5,39 +5,44 @@ use ::gltf::json::validation::Checked;
 use ::gltf::json::{Accessor, Index, Skin};
 use glam::{Mat4, Vec2, Vec3};
 
-use super::hierarchy::{Hierarchy, Part};
+use super::draco::Draco;
 use super::material::{Materials, Surface};
 use super::source::Source;
 use super::{Result, damaged, label, lookup};
+use crate::hierarchy::Hierarchy;
 use crate::{Binding, Mesh, Model};
 
 /// What a mesh costs against the file's allowance before any vertex is read, in numbers.
 const MESH_OVERHEAD: usize = 256;
 
-pub(super) fn read_meshes(source: &Source, hierarchy: &Hierarchy, model: &mut Model) {
-    let mut materials = Materials::default();
-    for part in &hierarchy.parts {
-        if let Err(problem) = read_part(source, hierarchy, part, &mut materials, model) {
-            let node = label("node", source.root.nodes[part.node].name.as_deref(), part.node);
-            model.warnings.push(format!("the mesh of {node} is left out: {problem}"));
-        }
+/// Adds the mesh of the node `part` to `model`.
+pub(super) fn read_mesh(
+    source: &Source,
+    hierarchy: &Hierarchy,
+    part: usize,
+    materials: &mut Materials,
+    model: &mut Model,
+) {
+    if let Err(problem) = read_part(source, hierarchy, part, materials, model) {
+        let node = label("node", source.root.nodes[part].name.as_deref(), part);
+        model.warnings.push(format!("the mesh of {node} is left out: {problem}"));
     }
 }
 
 fn read_part(
     source: &Source,
     hierarchy: &Hierarchy,
-    part: &Part,
+    part: usize,
     materials: &mut Materials,
     model: &mut Model,
 ) -> Result<()> {
-    let node = &source.root.nodes[part.node];
+    let node = &source.root.nodes[part];
     let Some(mesh) = node.mesh else { return Ok(()) };
     let stored = lookup(&source.root.meshes, mesh, "mesh")?;
     let name = node.name.as_ref().or(stored.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh_{mesh}"));
     let bindings = match node.skin {
         Some(skin) => skin_bindings(source, hierarchy, lookup(&source.root.skins, skin, "skin")?)?,
-        None => part.rigid.into_iter().collect(),
+        None => hierarchy.bindings[part].into_iter().collect(),
     };
     // One bad primitive does not take the others with it.
     let mut outcome = Ok(());
@@ -77,14 +82,11 @@ fn read_primitive(
     skin_size: Option<usize>,
 ) -> Result<Mesh> {
     let accessor = attribute(primitive, Semantic::Positions).ok_or_else(|| damaged("it has no positions"))?;
-    let is_draco =
-        primitive.extensions.iter().any(|all| all.others.contains_key("KHR_draco_mesh_compression"));
-    if is_draco && lookup(&source.root.accessors, accessor, "accessor")?.buffer_view.is_none() {
-        return Err("it is compressed with Draco, which cannot be read; export it without compression".into());
-    }
-    let positions: Vec<Vec3> = source.floats(accessor)?.into_iter().map(Vec3::from_array).collect();
-    let vertices = Vertices { source, primitive, count: positions.len() };
-    let indices = triangles(source, primitive, vertices.count)?;
+    let draco = Draco::decode(source, primitive, accessor)?;
+    let mut vertices = Vertices { source, primitive, draco, count: 0 };
+    let positions: Vec<Vec3> = vertices.read(accessor)?.into_iter().map(Vec3::from_array).collect();
+    vertices.count = positions.len();
+    let indices = vertices.triangles()?;
     let normals = match vertices.floats(Semantic::Normals)? {
         Some(normals) => normals.into_iter().map(Vec3::from_array).collect(),
         None => face_normal_sums(&positions, &indices),
@@ -120,10 +122,36 @@ type Influences = (Vec<[u16; 4]>, Vec<[f32; 4]>);
 struct Vertices<'a> {
     source: &'a Source<'a>,
     primitive: &'a Primitive,
+    draco: Option<Draco>,
     count: usize,
 }
 
 impl Vertices<'_> {
+    fn read<const N: usize>(&self, accessor: Index<Accessor>) -> Result<Vec<[f32; N]>> {
+        match &self.draco {
+            Some(draco) => draco.floats(self.source, accessor),
+            None => self.source.floats(accessor),
+        }
+    }
+
+    fn joints(&self, accessor: Index<Accessor>) -> Result<Vec<[u32; 4]>> {
+        self.checked(match self.draco {
+            Some(_) => self.read(accessor)?.into_iter().map(|joints| joints.map(|it| it as u32)).collect(),
+            None => self.source.integers(accessor)?,
+        })
+    }
+
+    fn triangles(&self) -> Result<Vec<u32>> {
+        let (indices, mode) = match (&self.draco, self.primitive.indices) {
+            (Some(draco), _) => (draco.triangles(), Checked::Valid(Mode::Triangles)),
+            (None, Some(accessor)) => {
+                (self.source.integers::<1>(accessor)?.into_flattened(), self.primitive.mode)
+            }
+            (None, None) => ((0..self.count as u32).collect(), self.primitive.mode),
+        };
+        triangles(indices, mode, self.count)
+    }
+
     fn checked<T>(&self, elements: Vec<T>) -> Result<Vec<T>> {
         if elements.len() == self.count {
             Ok(elements)
@@ -133,21 +161,15 @@ impl Vertices<'_> {
     }
 
     fn floats<const N: usize>(&self, semantic: Semantic) -> Result<Option<Vec<[f32; N]>>> {
-        attribute(self.primitive, semantic)
-            .map(|accessor| self.checked(self.source.floats(accessor)?))
-            .transpose()
+        attribute(self.primitive, semantic).map(|accessor| self.checked(self.read(accessor)?)).transpose()
     }
 
     fn colors(&self) -> Result<Vec<[f32; 4]>> {
         let Some(accessor) = attribute(self.primitive, Semantic::Colors(0)) else { return Ok(Vec::new()) };
         self.checked(if self.source.width(accessor)? == 3 {
-            self.source
-                .floats(accessor)?
-                .into_iter()
-                .map(|[red, green, blue]| [red, green, blue, 1.0])
-                .collect()
+            self.read(accessor)?.into_iter().map(|[red, green, blue]| [red, green, blue, 1.0]).collect()
         } else {
-            self.source.floats(accessor)?
+            self.read(accessor)?
         })
     }
 
@@ -162,7 +184,7 @@ impl Vertices<'_> {
                 }
                 break;
             };
-            let joints = self.checked(self.source.integers::<4>(joints)?)?;
+            let joints = self.joints(joints)?;
             for ((kept, joints), weights) in strongest.iter_mut().zip(joints).zip(weights) {
                 for (joint, weight) in joints.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0) {
                     let joint = u16::try_from(joint).ok().filter(|&joint| usize::from(joint) < skin_size);
@@ -184,16 +206,12 @@ impl Vertices<'_> {
     }
 }
 
-fn triangles(source: &Source, primitive: &Primitive, vertices: usize) -> Result<Vec<u32>> {
-    let mut indices = match primitive.indices {
-        Some(accessor) => source.integers::<1>(accessor)?.into_flattened(),
-        None => (0..vertices as u32).collect(),
-    };
+fn triangles(mut indices: Vec<u32>, mode: Checked<Mode>, vertices: usize) -> Result<Vec<u32>> {
     if indices.iter().any(|&index| index as usize >= vertices) {
         return Err(damaged("a triangle uses a vertex that does not exist"));
     }
     let runs = indices.array_windows();
-    let indices = match primitive.mode {
+    let indices = match mode {
         Checked::Valid(Mode::Triangles) => {
             indices.truncate(indices.len() / 3 * 3);
             indices

@@ -7,9 +7,11 @@
 mod accessor;
 mod animation;
 mod container;
+mod draco;
 mod hierarchy;
 mod material;
 mod mesh;
+mod meshopt;
 mod source;
 
 use std::fmt::Display;
@@ -17,19 +19,21 @@ use std::path::{Path, PathBuf};
 
 use ::gltf::json::Index;
 
-use crate::Model;
-use hierarchy::Hierarchy;
+use crate::{Model, Reading};
 use source::Source;
 
 type Result<T> = std::result::Result<T, String>;
 
-pub(crate) fn read_binary(bytes: &[u8], folder: &Path) -> Result<Model> {
+/// The share of the progress that is given to reading the clips.
+const CLIPS_SHARE: f32 = 0.5;
+
+pub(crate) fn read_binary(bytes: &[u8], folder: &Path, reading: Reading) -> Result<Model> {
     let (json, binary) = container::split(bytes)?;
-    read(json, binary, folder)
+    read(json, binary, folder, reading)
 }
 
-pub(crate) fn read_text(bytes: &[u8], folder: &Path) -> Result<Model> {
-    read(bytes, None, folder)
+pub(crate) fn read_text(bytes: &[u8], folder: &Path, reading: Reading) -> Result<Model> {
+    read(bytes, None, folder, reading)
 }
 
 /// The files that hold a text file's buffers and images.
@@ -39,19 +43,23 @@ pub(crate) fn referenced_files(json: &[u8], folder: &Path) -> Result<Vec<PathBuf
     let uris = buffers.chain(root.images.iter().map(|image| &image.uri)).flatten();
     Ok(uris
         .filter(|uri| !uri.starts_with("data:"))
-        .filter_map(|uri| source::local_file(folder, uri))
+        .filter_map(|uri| source::file_of(folder, uri).ok())
         .collect())
 }
 
-fn read(json: &[u8], binary: Option<&[u8]>, folder: &Path) -> Result<Model> {
+fn read(json: &[u8], binary: Option<&[u8]>, folder: &Path, reading: Reading) -> Result<Model> {
     let root = container::parse(json)?;
     let source = Source::new(&root, json.len(), binary, folder);
     let mut warnings = Vec::new();
-    let hierarchy = Hierarchy::read(&root, &mut warnings)?;
-    let clips = animation::read_clips(&source, &hierarchy, &mut warnings)?;
+    let (hierarchy, parts) = hierarchy::read(&root, &mut warnings)?;
+    let clips = animation::read_clips(&source, &hierarchy, reading, &mut warnings)?;
     let mut model = Model::new(hierarchy.skeleton.clone(), clips).map_err(damaged)?;
     model.warnings = warnings;
-    mesh::read_meshes(&source, &hierarchy, &mut model);
+    let mut materials = material::Materials::default();
+    for (done, &part) in parts.iter().enumerate().filter(|_| reading.meshes) {
+        reading.report(CLIPS_SHARE + (1.0 - CLIPS_SHARE) * done as f32 / parts.len() as f32)?;
+        mesh::read_mesh(&source, &hierarchy, part, &mut materials, &mut model);
+    }
     Ok(model)
 }
 

@@ -8,13 +8,13 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
-use super::{Result, damaged, lookup};
-use crate::load::read_file;
+use super::{Result, damaged, lookup, meshopt};
+use crate::load::{local_file, read_file};
 
 /// A file may decode to this many numbers, and [`NUMBERS_PER_BYTE`] more for each byte that it has.
-/// Sparse and shared data can legally expand, but a small file must not fill the memory.
+/// Compressed, sparse and shared data can legally expand, but a small file must not fill the memory.
 const FREE_NUMBERS: usize = 1 << 24;
-const NUMBERS_PER_BYTE: usize = 16;
+const NUMBERS_PER_BYTE: usize = 64;
 
 pub(super) struct Source<'a> {
     pub root: &'a Root,
@@ -22,13 +22,16 @@ pub(super) struct Source<'a> {
     folder: &'a Path,
     /// Read on first use, so that a missing buffer costs only what is stored in it.
     buffers: Vec<OnceCell<Result<Vec<u8>>>>,
+    /// For each view, what it decodes to if it is compressed.
+    decoded: Vec<OnceCell<Option<Result<Vec<u8>>>>>,
     numbers_left: Cell<usize>,
 }
 
 impl<'a> Source<'a> {
     pub fn new(root: &'a Root, json_size: usize, binary: Option<&'a [u8]>, folder: &'a Path) -> Self {
         let buffers = vec![OnceCell::new(); root.buffers.len()];
-        let source = Self { root, binary, folder, buffers, numbers_left: Cell::new(FREE_NUMBERS) };
+        let decoded = vec![OnceCell::new(); root.buffer_views.len()];
+        let source = Self { root, binary, folder, buffers, decoded, numbers_left: Cell::new(FREE_NUMBERS) };
         source.earn(json_size + binary.map_or(0, <[u8]>::len));
         source
     }
@@ -47,22 +50,20 @@ impl<'a> Source<'a> {
     /// The bytes of a buffer view, and its stride if it has one.
     pub fn view(&self, index: Index<buffer::View>) -> Result<(&[u8], Option<usize>)> {
         let view = lookup(&self.root.buffer_views, index, "buffer view")?;
-        let mut extensions = view.extensions.iter().flat_map(|extensions| extensions.others.keys());
-        if let Some(extension) = extensions.find(|name| name.ends_with("_meshopt_compression")) {
-            return Err(format!(
-                "the data is compressed with {extension}, which cannot be read; \
-                 export the model without meshopt compression"
-            ));
+        let stride = view.byte_stride.map(|stride| stride.0);
+        let decoded = &self.decoded[index.value()];
+        if let Some(decoded) = decoded.get_or_init(|| meshopt::decode(self, view, index.value())) {
+            return Ok((decoded.as_deref().map_err(String::clone)?, stride));
         }
         let buffer = self.buffer(view.buffer)?;
         let start = size(view.byte_offset.map_or(0, |offset| offset.0));
         let bytes = buffer.get(start..).and_then(|rest| rest.get(..size(view.byte_length.0)));
         let bytes =
             bytes.ok_or_else(|| damaged(format!("buffer view {index} runs past its buffer's end")))?;
-        Ok((bytes, view.byte_stride.map(|stride| stride.0)))
+        Ok((bytes, stride))
     }
 
-    fn buffer(&self, index: Index<buffer::Buffer>) -> Result<&[u8]> {
+    pub fn buffer(&self, index: Index<buffer::Buffer>) -> Result<&[u8]> {
         let buffer = lookup(&self.root.buffers, index, "buffer")?;
         let Some(uri) = &buffer.uri else {
             let binary = self.binary.filter(|_| index.value() == 0);
@@ -91,25 +92,16 @@ impl<'a> Source<'a> {
             let bytes = encoded.and_then(|encoded| STANDARD_NO_PAD.decode(encoded).ok());
             return bytes.ok_or_else(|| damaged("embedded data is not valid base64"));
         }
-        let Some(path) = local_file(self.folder, uri) else {
-            return Err(format!(
-                "`{uri}` is a URL, and those are never followed; \
-                 put the file beside the model and refer to it by a relative path"
-            ));
-        };
+        let path = file_of(self.folder, uri)?;
         let bytes = read_file(&path).map_err(|problem| format!("`{}` {problem}", path.display()))?;
         self.earn(bytes.len());
         Ok(bytes)
     }
 }
 
-/// The file that a URI names, unless it is a URL or holds its data itself.
-pub(super) fn local_file(folder: &Path, uri: &str) -> Option<PathBuf> {
-    let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    // A single letter before the colon is a Windows drive. Two slashes start a network share.
-    let has_scheme =
-        path.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
-    (!has_scheme && !path.starts_with("//")).then(|| folder.join(path))
+/// The file that a URI names. It is an error if it is a URL.
+pub(super) fn file_of(folder: &Path, uri: &str) -> Result<PathBuf> {
+    local_file(folder, &percent_decode_str(uri).decode_utf8_lossy())
 }
 
 /// A size from the file. One that this machine cannot address fails every later bounds check.

@@ -19,12 +19,12 @@ fn the_wrong_kind_of_file_is_named_with_its_cure() {
     let cases: [(&[u8], &[&str]); 8] = [
         (b"", &["empty", "export"]),
         (LFS_POINTER, &["Git LFS pointer", "git lfs pull"]),
-        (b"Kaydara FBX Binary  \0", &["FBX", "glTF 2.0"]),
-        (&png(), &["not a glTF model", ".glb"]),
+        (b"Kaydara FBX Binary  \0", &["cut short", "export"]),
+        (&png(), &["not a glTF, FBX or BVH model", ".glb"]),
         (br#"{"name": "package"}"#, &["not a glTF model", ".glb"]),
         (br#"{"asset": {"version": "1.0"}, "nodes": {}}"#, &["version 1.0", "glTF 2.0"]),
         (br#"{"asset": {"version": "2.0"}}"#, &["no skin, animation or mesh"]),
-        (b"{\n<<<<<<< HEAD", &["not valid JSON", "line 2"]),
+        (b"{\n<<<<<<< HEAD", &["merge conflict markers", "line 2"]),
     ];
     for (bytes, parts) in cases {
         let error = from_bytes(bytes).unwrap_err();
@@ -83,7 +83,7 @@ fn damage_to_nodes_or_keys_is_an_error_that_names_the_place() {
         ("/accessors/1/type", json!("VEC2"), "accessor 1 has 2 components"),
         ("/accessors/1", json!({"type": "VEC3", "componentType": F32, "count": 4e9 as u64}), "far more data"),
         ("/bufferViews/1/byteOffset", json!(u64::MAX), "buffer view 1 runs past"),
-        ("/bufferViews/0", meshopt, "without meshopt compression"),
+        ("/bufferViews/0", meshopt, "meshopt compression of buffer view 0"),
     ];
     for (place, value, expected) in cases {
         let mut file = File::sliding();
@@ -142,7 +142,7 @@ fn damage(value: &mut Value, random: &mut Xoshiro256PlusPlus) {
 }
 
 /// What a renderer and a compiler rely on.
-fn assert_usable(model: &Model) {
+pub fn assert_usable(model: &Model) {
     for mesh in &model.meshes {
         let vertices = mesh.positions.len();
         assert_eq!(

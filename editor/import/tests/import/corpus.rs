@@ -15,7 +15,7 @@ const KNIGHT: &str = "Knight.glb";
 const QUATERNIUS: &str = "AnimationLibrary_Godot_Standard.gltf";
 const MANNEQUINY: &str = "mannequiny.glb";
 const DRACO: &str = "RiggedFigure_draco.gltf";
-const READABLE: [&str; 15] = [
+const READABLE: [&str; 24] = [
     KNIGHT,
     QUATERNIUS,
     MANNEQUINY,
@@ -31,6 +31,15 @@ const READABLE: [&str; 15] = [
     "TRex.glb",
     "kenney_character.glb",
     "robot.glb",
+    "Fox_meshopt.glb",
+    "blender_279_sausage_7400_binary.fbx",
+    "dab.bvh",
+    "jesse_dance.bvh",
+    "jumping_jacks_crlf.bvh",
+    "max_transformed_skin_7500_binary.fbx",
+    "maya_game_sausage_7500_ascii_combined.fbx",
+    "pab_arnaud.fbx",
+    "pab_locomotions.fbx",
 ];
 
 fn rigs() -> Option<PathBuf> {
@@ -189,10 +198,11 @@ fn walks_and_runs_plant_each_foot_in_turn() {
 #[test]
 fn meshes_and_textures_are_read_without_warnings() {
     let Some(rigs) = rigs() else { return };
-    for file in READABLE.into_iter().filter(|&file| file != DRACO) {
+    for file in READABLE.into_iter() {
         let model = Model::load(rigs.join(file)).unwrap();
         assert_eq!(model.warnings, [""; 0], "{file}");
-        assert!(!model.meshes.is_empty(), "{file}");
+        let is_bare = file.ends_with(".bvh") || file == "pab_locomotions.fbx";
+        assert_eq!(model.meshes.is_empty(), is_bare, "{file}");
         if [KNIGHT, "Fox.glb", "kenney_character.glb"].contains(&file) {
             assert_eq!(model.textures.len(), 1, "{file}");
         }
@@ -200,19 +210,16 @@ fn meshes_and_textures_are_read_without_warnings() {
 }
 
 #[test]
-fn quantised_and_sparse_meshes_skin_like_their_originals() {
+fn compressed_and_sparse_meshes_skin_like_their_originals() {
     let Some(rigs) = rigs() else { return };
-    for files in [["Fox.glb", "Fox_quantised.glb"], ["RiggedFigure.glb", "RiggedFigure_sparse.glb"]] {
+    for files in [
+        ["Fox.glb", "Fox_quantised.glb"],
+        ["Fox.glb", "Fox_meshopt.glb"],
+        ["RiggedFigure.glb", DRACO],
+        ["RiggedFigure.glb", "RiggedFigure_sparse.glb"],
+    ] {
         let [(low, high), packed] = files.map(|file| skinned_bounds(&Model::load(rigs.join(file)).unwrap()));
         assert_near(packed.0, low, 0.001 * low.distance(high));
         assert_near(packed.1, high, 0.001 * low.distance(high));
     }
-}
-
-#[test]
-fn compressed_data_is_named() {
-    let Some(rigs) = rigs() else { return };
-    let error = Model::load(rigs.join("Fox_meshopt.glb")).unwrap_err();
-    assert_mentions(error, &["Fox_meshopt.glb", "EXT_meshopt_compression", "export"]);
-    assert_mentions(&Model::load(rigs.join(DRACO)).unwrap().warnings[0], &["Draco"]);
 }

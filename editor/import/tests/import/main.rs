@@ -2,7 +2,9 @@
 
 mod bad_files;
 mod baking;
+mod bvh;
 mod corpus;
+mod fbx;
 mod file;
 mod footsteps;
 mod meshes;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::{Folder, Outcome, items, number, point};
 
-const MODELS: [&str; 15] = [
+const MODELS: [&str; 24] = [
     "AnimationLibrary_Godot_Standard.gltf",
     "Fox.glb",
     "Fox_quantised.glb",
@@ -27,6 +27,15 @@ const MODELS: [&str; 15] = [
     "kenney_character.glb",
     "mannequiny.glb",
     "robot.glb",
+    "Fox_meshopt.glb",
+    "blender_279_sausage_7400_binary.fbx",
+    "dab.bvh",
+    "jesse_dance.bvh",
+    "jumping_jacks_crlf.bvh",
+    "max_transformed_skin_7500_binary.fbx",
+    "maya_game_sausage_7500_ascii_combined.fbx",
+    "pab_arnaud.fbx",
+    "pab_locomotions.fbx",
 ];
 
 fn models() -> impl Iterator<Item = (&'static str, PathBuf)> {
@@ -76,7 +85,8 @@ fn poses_and_durations_match_the_references() {
 #[test]
 fn a_new_graph_for_each_model_checks_and_plays() {
     let folder = Folder::new();
-    for (name, model) in models() {
+    // That one has no clips.
+    for (name, model) in models().filter(|&(name, _)| name != "pab_arnaud.fbx") {
         let graph = PathBuf::from(folder.limber_on("new . --model", &model).success().stdout.trim_end());
         assert_eq!(
             folder.limber_on("check --json", &graph).success().json()["problems"],

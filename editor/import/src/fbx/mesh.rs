@@ -1,0 +1,130 @@
+//! Triangles and skins. Whatever cannot be read here costs a warning, never the model.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use glam::{Affine2, Vec2, Vec3};
+
+use super::material::Materials;
+use super::{Result, damaged, index_of, matrix, vector};
+use crate::hierarchy::Hierarchy;
+use crate::{Binding, Mesh, Model};
+
+/// The most memory that a triangle takes: three indices, and three vertices of its own.
+const TRIANGLE_BYTES: usize = 228;
+
+/// `allowance` is in bytes. Many nodes can show one mesh, and each gets a copy.
+pub(super) fn read_meshes(
+    scene: &ufbx::Scene,
+    hierarchy: &Hierarchy,
+    path: &Path,
+    mut allowance: usize,
+    model: &mut Model,
+) {
+    let mut materials = Materials::new(path);
+    for node in scene.nodes.iter().filter(|node| node.visible) {
+        let Some(stored) = node.mesh.as_deref() else { continue };
+        if let Err(problem) = read_node(node, stored, hierarchy, &mut materials, &mut allowance, model) {
+            model.warnings.push(format!("the mesh of node `{}` is left out: {problem}", node.element.name));
+        }
+    }
+}
+
+fn read_node(
+    node: &ufbx::Node,
+    stored: &ufbx::Mesh,
+    hierarchy: &Hierarchy,
+    materials: &mut Materials,
+    allowance: &mut usize,
+    model: &mut Model,
+) -> Result<()> {
+    if stored.num_triangles == 0 || !stored.vertex_position.exists {
+        return Err("it has no triangles; give it faces".into());
+    }
+    let bindings = bindings(node, stored, hierarchy)?;
+    for part in stored.material_parts.iter().filter(|part| part.num_triangles > 0) {
+        let cost = part.num_triangles * TRIANGLE_BYTES + size_of_val(&bindings[..]);
+        *allowance = allowance.checked_sub(cost).ok_or("the file repeats too many meshes; export fewer")?;
+        let (material, uv_transform) =
+            materials.surface(node.materials.get(part.index as usize).map(|it| &**it), model);
+        let mut mesh = Mesh {
+            name: node.element.name.to_string(),
+            material,
+            bindings: bindings.clone(),
+            ..Mesh::default()
+        };
+        add_triangles(stored, part, uv_transform, &mut mesh);
+        if !mesh.positions.iter().all(|position| position.is_finite()) {
+            return Err(damaged("it has a position that is not a finite number"));
+        }
+        model.meshes.push(mesh);
+    }
+    Ok(())
+}
+
+/// One for each cluster of the skin. The last one holds the vertices that no cluster moves.
+fn bindings(node: &ufbx::Node, stored: &ufbx::Mesh, hierarchy: &Hierarchy) -> Result<Vec<Binding>> {
+    let clusters = stored.skin_deformers.first().into_iter().flat_map(|skin| skin.clusters.iter());
+    let skinned = clusters.map(|cluster| {
+        let joint = hierarchy.joints[index_of(cluster.bone_node.as_deref()?)]?;
+        Some(Binding { joint: joint.index, inverse_bind: matrix(&cluster.geometry_to_bone) })
+    });
+    let rigid = hierarchy.bindings[index_of(node)].map(|Binding { joint, inverse_bind }| {
+        Some(Binding { joint, inverse_bind: inverse_bind * matrix(&node.geometry_to_node) })
+    });
+    let bindings: Option<Vec<Binding>> = skinned.chain(rigid).collect();
+    let is_usable = |all: &Vec<Binding>| {
+        (1..=usize::from(u16::MAX)).contains(&all.len()) && all.iter().all(|it| it.inverse_bind.is_finite())
+    };
+    bindings.filter(is_usable).ok_or_else(|| damaged("its skin lacks joints or bind matrices"))
+}
+
+/// FBX keeps normals, texture coordinates and colours for each corner. Corners that agree share a vertex.
+fn add_triangles(stored: &ufbx::Mesh, part: &ufbx::MeshPart, uv_transform: Affine2, mesh: &mut Mesh) {
+    let mut known = HashMap::new();
+    let mut corners = vec![0; stored.max_face_triangles * 3];
+    for &face in &part.face_indices {
+        let count = stored.triangulate_face(&mut corners, stored.faces[face as usize]) as usize * 3;
+        for corner in corners[..count].iter().map(|&corner| corner as usize) {
+            let point = stored.vertex_indices[corner];
+            let normal =
+                if stored.vertex_normal.exists { vector(stored.vertex_normal[corner]) } else { Vec3::Y };
+            let uv = stored.vertex_uv.exists.then(|| stored.vertex_uv[corner]).unwrap_or_default();
+            let uv = uv_transform.transform_point2(Vec2::new(uv.x as f32, uv.y as f32));
+            let color = stored.vertex_color.exists.then(|| stored.vertex_color[corner]);
+            let color = color.map(|it| [it.x, it.y, it.z, 1.0].map(|factor| factor as f32));
+
+            let shape = [normal.x, normal.y, normal.z, uv.x, uv.y].map(f32::to_bits);
+            let index =
+                known.entry((point, shape, color.map(|it| it.map(f32::to_bits)))).or_insert_with(|| {
+                    let (joints, weights) = influences(stored, point as usize, mesh.bindings.len() - 1);
+                    mesh.positions.push(vector(stored.vertex_position[corner]));
+                    mesh.normals.push(normal.normalize_or(Vec3::Y));
+                    // In FBX, V points up.
+                    mesh.uvs.push(Vec2::new(uv.x, 1.0 - uv.y));
+                    mesh.colors.extend(color);
+                    mesh.joints.push(joints);
+                    mesh.weights.push(weights);
+                    mesh.positions.len() as u32 - 1
+                });
+            mesh.indices.push(*index);
+        }
+    }
+}
+
+/// The four strongest influences on a point, which `ufbx` lists first.
+fn influences(stored: &ufbx::Mesh, point: usize, rigid: usize) -> ([u16; 4], [f32; 4]) {
+    let (mut joints, mut weights) = ([0; 4], [0.0; 4]);
+    if let Some(skin) = stored.skin_deformers.first()
+        && let Some(vertex) = skin.vertices.get(point)
+    {
+        let all = &skin.weights.as_ref()[vertex.weight_begin as usize..][..vertex.num_weights as usize];
+        for (index, influence) in all.iter().take(4).enumerate() {
+            (joints[index], weights[index]) = (influence.cluster_index as u16, influence.weight as f32);
+        }
+    }
+    match weights.iter().sum::<f32>() {
+        total if total.is_normal() => (joints, weights.map(|weight| weight / total)),
+        _ => ([rigid as u16; 4], [1.0, 0.0, 0.0, 0.0]),
+    }
+}

@@ -1,0 +1,232 @@
+//! A small ASCII FBX file, with positions worked by hand.
+
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use glam::{Vec2, Vec3};
+use limber_import::{BakeSettings, Model, bake};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::file::{PIXELS, png};
+use crate::support::*;
+
+/// Centimetres, Z up. `arm` has a pre-rotation of a quarter about Z, and `hand` lies 1 m along its X. In
+/// the take, which runs from 1 s to 2 s, `arm` rises by 2 m. A skinned quad hangs from `hand`.
+fn arm(image: &str) -> String {
+    format!(
+        r#"; FBX 7.4.0 project file
+FBXHeaderExtension:  {{
+	FBXVersion: 7400
+}}
+GlobalSettings:  {{
+	Properties70:  {{
+		P: "UpAxis", "int", "Integer", "",2
+		P: "UpAxisSign", "int", "Integer", "",1
+		P: "FrontAxis", "int", "Integer", "",1
+		P: "FrontAxisSign", "int", "Integer", "",-1
+		P: "CoordAxis", "int", "Integer", "",0
+		P: "CoordAxisSign", "int", "Integer", "",1
+		P: "UnitScaleFactor", "double", "Number", "",1
+	}}
+}}
+Objects:  {{
+	Model: 1, "Model::arm", "LimbNode" {{
+		Properties70:  {{
+			P: "RotationActive", "bool", "", "",1
+			P: "PreRotation", "Vector3D", "Vector", "",0,0,90
+		}}
+	}}
+	Model: 2, "Model::hand", "LimbNode" {{
+		Properties70:  {{
+			P: "Lcl Translation", "Lcl Translation", "", "A",100,0,0
+		}}
+	}}
+	Model: 3, "Model::glove", "Mesh" {{
+	}}
+	Geometry: 4, "Geometry::", "Mesh" {{
+		Vertices: *12 {{
+			a: 0,0,0,10,0,0,10,10,0,0,10,0
+		}}
+		PolygonVertexIndex: *4 {{
+			a: 0,1,2,-4
+		}}
+		LayerElementUV: 0 {{
+			MappingInformationType: "ByVertice"
+			ReferenceInformationType: "Direct"
+			UV: *8 {{
+				a: 0,0,1,0,1,1,0,1
+			}}
+		}}
+	}}
+	Deformer: 5, "Deformer::", "Skin" {{
+	}}
+	Deformer: 6, "SubDeformer::", "Cluster" {{
+		Indexes: *4 {{
+			a: 0,1,2,3
+		}}
+		Weights: *4 {{
+			a: 1,1,1,1
+		}}
+		Transform: *16 {{
+			a: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1
+		}}
+		TransformLink: *16 {{
+			a: 0,1,0,0,-1,0,0,0,0,0,1,0,0,100,0,1
+		}}
+	}}
+	Material: 7, "Material::leather", "" {{
+		ShadingModel: "lambert"
+	}}
+	Texture: 8, "Texture::grain", "" {{
+	}}
+	Video: 9, "Video::grain", "Clip" {{
+		{image}
+	}}
+	AnimationStack: 10, "AnimStack::rise", "" {{
+		Properties70:  {{
+			P: "LocalStart", "KTime", "Time", "",46186158000
+			P: "LocalStop", "KTime", "Time", "",92372316000
+		}}
+	}}
+	AnimationLayer: 11, "AnimLayer::", "" {{
+	}}
+	AnimationCurveNode: 12, "AnimCurveNode::T", "" {{
+	}}
+	AnimationCurve: 13, "AnimCurve::", "" {{
+		KeyTime: *2 {{
+			a: 0,138558474000
+		}}
+		KeyValueFloat: *2 {{
+			a: 0,600
+		}}
+		KeyAttrFlags: *1 {{
+			a: 4
+		}}
+		KeyAttrDataFloat: *4 {{
+			a: 0,0,0,0
+		}}
+		KeyAttrRefCount: *1 {{
+			a: 2
+		}}
+	}}
+	AnimationStack: 14, "AnimStack::Take 001", "" {{
+	}}
+}}
+Connections:  {{
+	C: "OO",1,0
+	C: "OO",2,1
+	C: "OO",3,0
+	C: "OO",4,3
+	C: "OO",5,4
+	C: "OO",6,5
+	C: "OO",2,6
+	C: "OO",7,3
+	C: "OP",8,7, "DiffuseColor"
+	C: "OO",9,8
+	C: "OO",11,10
+	C: "OO",12,11
+	C: "OP",12,1, "Lcl Translation"
+	C: "OP",13,12, "d|Z"
+}}
+"#
+    )
+}
+
+fn with_embedded_image() -> String {
+    arm(&format!("RelativeFilename: \"grain.png\"\n\t\tContent: , \"{}\"", STANDARD.encode(png())))
+}
+
+fn read(text: &str) -> Model {
+    Model::from_bytes(Path::new("arm.fbx"), text.as_bytes()).unwrap()
+}
+
+#[test]
+fn units_axes_pre_rotations_and_the_range_of_a_take_are_followed() {
+    let model = read(&with_embedded_image());
+    assert_eq!(model.skeleton.names(), ["arm", "hand"]);
+    let [clip] = &model.clips[..] else { panic!("a take without keys is no clip") };
+    assert_eq!((clip.name.as_str(), clip.first_key, clip.duration), ("rise", 1.0, 1.0));
+    let baked = bake(&model, 0, &BakeSettings::default()).unwrap();
+    assert_near(world_position(&model, &baked, "hand", 0.0), [0.0, 2.0, -1.0], LIMIT);
+    assert_near(world_position(&model, &baked, "hand", 1.0), [0.0, 4.0, -1.0], LIMIT);
+}
+
+#[test]
+fn a_node_turns_about_its_pivot() {
+    let pivot = "0,0,90\n\t\t\tP: \"RotationPivot\", \"Vector3D\", \"Vector\", \"\",50,0,0";
+    let model = read(&with_embedded_image().replace("0,0,90", pivot));
+    let baked = bake(&model, 0, &BakeSettings::default()).unwrap();
+    assert_near(world_position(&model, &baked, "hand", 0.0), [0.5, 2.0, -0.5], LIMIT);
+}
+
+#[test]
+fn a_skinned_mesh_comes_with_its_embedded_texture() {
+    let model = read(&with_embedded_image());
+    assert_eq!(model.warnings, [""; 0]);
+    let mesh = &model.meshes[0];
+    assert_eq!((mesh.positions.len(), mesh.indices.len()), (4, 6));
+    assert_eq!(model.textures[model.materials[mesh.material].texture.unwrap()].rgba, PIXELS);
+
+    // The corner at (10, 0, 0) cm has the texture's bottom right.
+    let corner = mesh.uvs.iter().position(|&uv| uv == Vec2::ONE).unwrap();
+    let binding = mesh.bindings[usize::from(mesh.joints[corner][0])];
+    let joint = model.skeleton.rest_pose().model_transform(&model.skeleton, binding.joint);
+    let placed = (joint * binding.inverse_bind).transform_point3(mesh.positions[corner]);
+    assert_near(placed, Vec3::new(0.0, 0.0, -1.1), 1e-5);
+}
+
+#[test]
+fn an_image_is_found_beside_the_model_and_never_on_the_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("arm.FBX");
+    let load = |stored: &str| {
+        let text = format!("\u{feff}{}", arm(&format!("RelativeFilename: \"{stored}\"")));
+        std::fs::write(&path, text.replace('\n', "\r\n")).unwrap();
+        Model::load(&path).unwrap()
+    };
+    assert_mentions(&load(r"maps\grain.png").warnings[0], &["leather", "grain.png", "does not exist"]);
+    assert_mentions(&load(r"\\localhost\maps\grain.png").warnings[0], &["never followed"]);
+
+    let image = folder.path().join("grain.png");
+    std::fs::write(&image, png()).unwrap();
+    assert_eq!(load(r"C:\Users\Artist\grain.png").textures[0].rgba, PIXELS);
+    assert_eq!(limber_import::referenced_files(&path), [image.as_path()]);
+
+    std::fs::write(&image, b"no image").unwrap();
+    let model = load("grain.png");
+    assert_mentions(&model.warnings[0], &["cannot be decoded"]);
+    assert_eq!((model.meshes.len(), model.clips.len()), (1, 1));
+}
+
+#[test]
+fn a_take_beyond_the_limit_is_refused() {
+    let text = with_embedded_image().replace("92372316000", "923723160000000000");
+    let error = Model::from_bytes(Path::new("arm.fbx"), text.as_bytes()).unwrap_err();
+    assert_mentions(error, &["arm.fbx", "take `rise`", "limit"]);
+}
+
+#[test]
+fn random_damage_gives_an_error_or_a_usable_model() {
+    let original = with_embedded_image().into_bytes();
+    let digits: Vec<usize> = (0..original.len()).filter(|&at| original[at].is_ascii_digit()).collect();
+    let mut loaded = 0;
+    for seed in 0..600 {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut bytes = original.clone();
+        for _ in 0..3 {
+            bytes[digits[random.random_range(0..digits.len())]] =
+                b"0123456789-e,"[random.random_range(0..13)];
+        }
+        bytes.truncate(random.random_range(0..8 * original.len()));
+        match Model::from_bytes(Path::new("arm.fbx"), &bytes) {
+            Ok(model) => {
+                crate::bad_files::assert_usable(&model);
+                loaded += 1;
+            }
+            Err(error) => assert_mentions(error, &["arm.fbx: ", "; "]),
+        }
+    }
+    assert!(loaded > 100, "{loaded} files loaded, so the test proves little");
+}
