@@ -1,7 +1,7 @@
 use limber_runtime::{Pose, Skeleton};
 
 use crate::track::Limit;
-use crate::{InvalidClip, Track};
+use crate::{InvalidClip, SourceCurve, Track};
 
 /// A clip as its file has it, before compression.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,8 @@ pub struct SourceClip {
     pub first_key: f32,
     /// The moments that the file names, in order.
     pub events: Vec<SourceEvent>,
+    /// The weights of morph targets, in order of name.
+    pub curves: Vec<SourceCurve>,
     tracks: Vec<Track>,
 }
 
@@ -60,7 +62,7 @@ impl SourceClip {
         for time in tracks.iter_mut().flat_map(|track| &mut track.times) {
             *time -= first_key;
         }
-        Ok(Self { name, duration, first_key, events: Vec::new(), tracks })
+        Ok(Self { name, duration, first_key, events: Vec::new(), curves: Vec::new(), tracks })
     }
 
     /// The tracks, with times counted from the clip's first key.

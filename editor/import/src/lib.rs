@@ -6,6 +6,7 @@
 mod bake;
 mod bvh;
 mod clip;
+mod curve;
 mod error;
 mod fbx;
 mod footsteps;
@@ -14,6 +15,7 @@ mod gltf;
 mod hierarchy;
 mod load;
 mod model;
+mod morph;
 mod names;
 mod rig;
 mod text;
@@ -22,9 +24,11 @@ mod track;
 
 pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, bake};
 pub use clip::{SourceClip, SourceEvent};
+pub use curve::SourceCurve;
 pub use error::{ImportError, InvalidClip};
 pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps};
 pub use load::{MODEL_EXTENSIONS, Reading, is_model_path, local_file, referenced_files};
 pub use model::{Binding, Material, Mesh, Model, Texture};
+pub use morph::{Morph, MorphOffset};
 pub use text::{conflict_marker, in_any_case};
 pub use track::{Interpolation, Property, Track};

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2, Vec3};
 use limber_runtime::Skeleton;
 
-use crate::{InvalidClip, SourceClip, names};
+use crate::{InvalidClip, Morph, SourceClip, names};
 
 /// A character: its skeleton, its clips as authored, and what is needed to draw it.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +83,8 @@ pub struct Mesh {
     pub material: usize,
     /// The joints that move this mesh.
     pub bindings: Vec<Binding>,
+    /// Its other shapes.
+    pub morphs: Vec<Morph>,
 }
 
 /// Ties a mesh to a joint: the skinning matrix is the joint's model matrix times `inverse_bind`.

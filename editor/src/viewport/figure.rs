@@ -8,14 +8,15 @@ use glam::{Mat4, Vec3, Vec4};
 use limber_import::{Material, Mesh, Model};
 
 use super::bounds::Bounds;
+use super::morphs::Morphed;
 use super::solid_bones;
 
 /// Mirrors `Vertex` in scene.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Vertex {
-    position: Vec3,
-    normal: Vec3,
+    pub position: Vec3,
+    pub normal: Vec3,
     /// The texture coordinates, then the alpha below which the surface is cut out.
     uv_cutoff: Vec3,
     /// The vertex's colour times its material's.
@@ -46,6 +47,7 @@ pub(super) struct Geometry {
     pub indices: Vec<u32>,
     pub parts: Vec<Part>,
     pub bone_count: usize,
+    pub morphed: Vec<Morphed>,
 }
 
 /// The triangles of one mesh.
@@ -106,6 +108,7 @@ impl Figure {
                 weights,
             });
         }
+        geometry.morphed.extend(Morphed::new(mesh, &geometry.vertices));
         geometry.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
         let is_solid = material.alpha_cutoff.is_none() && is_closed(mesh);
         geometry.parts.push(Part { indices: first_index..geometry.indices.len() as u32, material, is_solid });

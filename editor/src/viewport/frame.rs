@@ -39,6 +39,8 @@ pub(super) struct Frame {
     /// For each bone of each character, three rows of its matrix, then its mask weight and its highlight.
     pub palette: Vec<[Vec4; 4]>,
     pub characters: u32,
+    /// The weight of each morph target.
+    pub morphs: Vec<f32>,
     /// Whether any bone has a negative scale, which turns its faces inside out.
     pub has_mirrored_bone: bool,
     /// A triangle strip, with each vertex's opacity in `w`.
@@ -112,6 +114,7 @@ impl Frame {
             uniforms,
             palette,
             characters: characters.len() as u32,
+            morphs: super::morphs::weights(&scene.model.meshes, scene.curves),
             has_mirrored_bone,
             trail: ribbon(scene.trail, origin, 0.014 * radius),
         }

@@ -6,8 +6,9 @@ use eframe::wgpu::{self, BufferUsages, FilterMode, TextureFormat, TextureUsages}
 use glam::Vec4;
 use limber_import::{Material, Model, Texture};
 
-use super::figure::{Geometry, Part};
+use super::figure::{Geometry, Part, Vertex};
 use super::frame::{Frame, MAX_CHARACTERS};
+use super::morphs::Morphed;
 use super::pipelines::{Layouts, MeshPipelines, Pipelines};
 use super::resources::{bind_group, sampled, smooth_sampler, texture_descriptor, write_texture};
 
@@ -23,6 +24,7 @@ pub(super) struct GpuModel {
     /// Vertices and indices, unless there are none or more than a buffer can hold.
     buffers: Option<[wgpu::Buffer; 2]>,
     parts: Vec<Part>,
+    morphed: Vec<Morphed>,
     images: Vec<wgpu::BindGroup>,
 }
 
@@ -46,7 +48,7 @@ impl GpuModel {
             [uniforms.as_entire_binding(), wgpu::BindingResource::TextureView(&palette_view)];
 
         let contents: [(&[u8], _); 2] = [
-            (bytemuck::cast_slice(&geometry.vertices), BufferUsages::VERTEX),
+            (bytemuck::cast_slice(&geometry.vertices), BufferUsages::VERTEX | BufferUsages::COPY_DST),
             (bytemuck::cast_slice(&geometry.indices), BufferUsages::INDEX),
         ];
         let fits = |bytes: &[u8]| (1..=device.limits().max_buffer_size).contains(&(bytes.len() as u64));
@@ -64,6 +66,7 @@ impl GpuModel {
             palette,
             buffers: contents.iter().all(|(bytes, _)| fits(bytes)).then(|| contents.map(buffer)),
             parts: geometry.parts.clone(),
+            morphed: geometry.morphed.clone(),
             images: model.textures.iter().map(|image| upload(state, layouts, &shrinker, image)).collect(),
         }
     }
@@ -79,6 +82,19 @@ impl GpuModel {
             [Vec4::ZERO; 4],
         );
         write_texture(queue, &self.palette, bytemuck::cast_slice(&rows));
+    }
+
+    /// Reshapes the meshes whose weights are not those that were `drawn` last.
+    pub fn write_morphs(&self, queue: &wgpu::Queue, weights: &[f32], drawn: Option<&[f32]>) {
+        let (Some([vertices, _]), mut end) = (&self.buffers, 0) else { return };
+        for mesh in &self.morphed {
+            let own = end..end + mesh.target_count();
+            end = own.end;
+            if drawn.is_none_or(|drawn| drawn[own.clone()] != weights[own.clone()]) {
+                let offset = (mesh.first_vertex * size_of::<Vertex>()) as u64;
+                queue.write_buffer(vertices, offset, bytemuck::cast_slice(&mesh.vertices(&weights[own])));
+            }
+        }
     }
 
     /// Draws the model's depth, for its shadow.

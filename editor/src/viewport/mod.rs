@@ -5,6 +5,7 @@ mod camera;
 mod figure;
 mod frame;
 mod gpu_model;
+mod morphs;
 mod overlay;
 mod pen;
 mod pipelines;
@@ -37,6 +38,8 @@ pub struct Scene<'a> {
     pub model: &'a Arc<Model>,
     /// The model-space matrix of each of the skeleton's joints.
     pub joints: &'a [Mat4],
+    /// The values of curves, which morph targets of the same name follow. A crowd shares them.
+    pub curves: &'a [(limber_runtime::Id, f32)],
     /// Where root motion has taken the character.
     pub world: Affine3A,
     /// More characters of the same model, each with its place and its joints.

@@ -145,6 +145,7 @@ impl Renderer {
         queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&frame.uniforms));
         queue.write_buffer(&self.trail, 0, bytemuck::cast_slice(&frame.trail));
         model.write_palette(queue, &frame.palette);
+        model.write_morphs(queue, &frame.morphs, self.drawn.as_ref().map(|drawn| &drawn.morphs[..]));
         let mut encoder = self.state.device.create_command_encoder(&Default::default());
 
         let mut pass = begin(&mut encoder, None, Some(depth(&self.shadow_map.view, 1.0, StoreOp::Store)));

@@ -4,8 +4,8 @@ use eframe::egui::{Pos2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
 use glam::{Vec2, vec3};
-use limber_import::{Binding, Material, Mesh, Texture};
-use limber_runtime::{Skeleton, Transform};
+use limber_import::{Binding, Material, Mesh, Morph, MorphOffset, Texture};
+use limber_runtime::{Id, Skeleton, Transform};
 
 use super::*;
 
@@ -28,6 +28,7 @@ struct Stage {
     joints: Vec<Mat4>,
     world: Affine3A,
     weights: Option<Vec<f32>>,
+    curves: Vec<(Id, f32)>,
     target: Vec3,
 }
 
@@ -63,6 +64,7 @@ fn harness(model: Model, gpu: Option<RenderState>) -> Harness<'static, Stage> {
         model: Arc::new(model),
         world: Affine3A::IDENTITY,
         weights: None,
+        curves: Vec::new(),
         target: vec3(0.3, 1.4, 0.0),
     };
     let mut builder = Harness::builder().with_size(vec2(320.0, 240.0));
@@ -73,6 +75,7 @@ fn harness(model: Model, gpu: Option<RenderState>) -> Harness<'static, Stage> {
         let scene = Scene {
             model: &stage.model,
             joints: &stage.joints,
+            curves: &stage.curves,
             world: stage.world,
             crowd: &[],
             terrain: Terrain::default(),
@@ -127,6 +130,23 @@ fn the_last_of_900_joints_moves_its_skin() {
     assert!(is_red(color_at(&mut harness, left)) && !is_red(color_at(&mut harness, right)));
     harness.state_mut().joints[JOINTS - 1] = Mat4::from_translation(Vec3::X * 0.6);
     assert!(!is_red(color_at(&mut harness, left)) && is_red(color_at(&mut harness, right)));
+}
+
+#[test]
+fn a_morph_target_follows_its_curve_and_without_one_has_its_own_weight() {
+    let mut model = sign();
+    let offsets = (0..4).map(|vertex| MorphOffset { vertex, position: Vec3::X * 1.2, normal: Vec3::ZERO });
+    model.meshes[JOINTS - 1].morphs.push(Morph {
+        name: "slide".into(),
+        weight: 0.5,
+        offsets: offsets.collect(),
+    });
+    let mut harness = harness(model, Some(gpu()));
+    let (left, right) = (MIDDLE - Vec3::X * 0.3, MIDDLE + Vec3::X * 0.8);
+    for (curve, value, has_slid) in [("other", 0.0, true), ("slide", 0.0, false), ("slide", 0.5, true)] {
+        harness.state_mut().curves = vec![(Id::new(curve), value)];
+        assert_eq!([left, right].map(|point| is_red(color_at(&mut harness, point))), [!has_slid, has_slid]);
+    }
 }
 
 #[test]

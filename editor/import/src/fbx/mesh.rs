@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{Affine2, Vec2, Vec3};
 
 use super::material::Materials;
-use super::{Result, damaged, index_of, matrix, vector};
+use super::{Result, damaged, index_of, matrix, morphs, vector};
 use crate::hierarchy::Hierarchy;
 use crate::{Binding, Mesh, Model};
 
@@ -53,11 +53,19 @@ fn read_node(
             bindings: bindings.clone(),
             ..Mesh::default()
         };
-        add_triangles(stored, part, uv_transform, &mut mesh);
+        let points = add_triangles(stored, part, uv_transform, &mut mesh);
+        mesh.morphs = morphs::read_targets(stored, &points, allowance)
+            .ok_or("it has too many blend shapes; export fewer")?;
         if !mesh.positions.iter().all(|position| position.is_finite()) {
             return Err(damaged("it has a position that is not a finite number"));
         }
         model.meshes.push(mesh);
+    }
+    if morphs::has_in_betweens(stored) {
+        let name = &node.element.name;
+        model.warnings.push(format!(
+            "the preview goes straight to each blend shape of `{name}`, without its in-betweens"
+        ));
     }
     Ok(())
 }
@@ -80,8 +88,14 @@ fn bindings(node: &ufbx::Node, stored: &ufbx::Mesh, hierarchy: &Hierarchy) -> Re
 }
 
 /// FBX keeps normals, texture coordinates and colours for each corner. Corners that agree share a vertex.
-fn add_triangles(stored: &ufbx::Mesh, part: &ufbx::MeshPart, uv_transform: Affine2, mesh: &mut Mesh) {
-    let mut known = HashMap::new();
+/// Returns the point of the stored mesh that each vertex comes from.
+fn add_triangles(
+    stored: &ufbx::Mesh,
+    part: &ufbx::MeshPart,
+    uv_transform: Affine2,
+    mesh: &mut Mesh,
+) -> Vec<u32> {
+    let (mut known, mut points) = (HashMap::new(), Vec::new());
     let mut corners = vec![0; stored.max_face_triangles * 3];
     for &face in &part.face_indices {
         let count = stored.triangulate_face(&mut corners, stored.faces[face as usize]) as usize * 3;
@@ -103,6 +117,7 @@ fn add_triangles(stored: &ufbx::Mesh, part: &ufbx::MeshPart, uv_transform: Affin
                     // In FBX, V points up.
                     mesh.uvs.push(Vec2::new(uv.x, 1.0 - uv.y));
                     mesh.colors.extend(color);
+                    points.push(point);
                     mesh.joints.push(joints);
                     mesh.weights.push(weights);
                     mesh.positions.len() as u32 - 1
@@ -110,6 +125,7 @@ fn add_triangles(stored: &ufbx::Mesh, part: &ufbx::MeshPart, uv_transform: Affin
             mesh.indices.push(*index);
         }
     }
+    points
 }
 
 /// The four strongest influences on a point, which `ufbx` lists first.

@@ -6,6 +6,7 @@
 
 mod material;
 mod mesh;
+mod morphs;
 mod nodes;
 mod takes;
 
@@ -35,14 +36,16 @@ pub(crate) fn is_fbx(text: &[u8]) -> bool {
 pub(crate) fn read(bytes: &[u8], path: &Path, reading: Reading) -> Result<Model> {
     let allowance = bytes.len().saturating_mul(BYTES_PER_BYTE).saturating_add(FREE_BYTES);
     let scene = parse(bytes, allowance, reading)?;
-    let takes = takes::sample(&scene, allowance, reading)?;
+    let mut takes = takes::sample(&scene, allowance, reading)?;
     let hierarchy = nodes::hierarchy(&scene, &takes, reading)?;
+    let curves = takes.iter_mut().map(|take| std::mem::take(&mut take.curves)).collect();
     let clips = takes.into_iter().map(|take| take.into_clip(&hierarchy)).collect::<Result<_>>()?;
     let mut model = Model::new(hierarchy.skeleton.clone(), clips).map_err(damaged)?;
     if reading.meshes {
         reading.report(PARSING + SAMPLING)?;
         mesh::read_meshes(&scene, &hierarchy, path, allowance, &mut model);
     }
+    model.attach_curves(curves);
     Ok(model)
 }
 

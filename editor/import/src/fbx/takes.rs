@@ -2,8 +2,9 @@
 
 use glam::Vec4;
 
-use super::{PARSING, Result, SAMPLING, damaged, explain, limited, rotation, transform, vector};
+use super::{PARSING, Result, SAMPLING, damaged, explain, limited, morphs, rotation, transform, vector};
 use crate::hierarchy::Hierarchy;
+use crate::morph::PartCurve;
 use crate::track::Limit;
 use crate::{Interpolation, Property, Reading, SourceClip, Track};
 
@@ -19,6 +20,7 @@ pub(super) struct Take {
     duration: f32,
     /// Each for the node that its joint numbers, with times from the take's start.
     tracks: Vec<Track>,
+    pub curves: Vec<PartCurve>,
 }
 
 /// A take without keys is left out.
@@ -48,7 +50,9 @@ pub(super) fn sample(scene: &ufbx::Scene, allowance: usize, reading: Reading) ->
         };
         let baked = ufbx::bake_anim(scene, &stack.anim, options).map_err(|error| in_take(explain(&error)))?;
         left = left.saturating_sub(baked.metadata.result_memory_used);
-        let mut take = Take { name, start: start as f32, duration: (end - start) as f32, tracks: Vec::new() };
+        let curves = morphs::read_curves(scene, &baked, [start, end]);
+        let mut take =
+            Take { name, start: start as f32, duration: (end - start) as f32, tracks: Vec::new(), curves };
         baked.nodes.iter().try_for_each(|node| take.add(scene, node, start))?;
         takes.push(take);
     }

@@ -16,9 +16,9 @@ pub(super) fn read_clips(
     warnings: &mut Vec<String>,
 ) -> Result<Vec<SourceClip>> {
     let animations = &source.root.animations;
-    if animations.iter().flat_map(|animation| &animation.channels).any(|channel| property(channel).is_none())
-    {
-        warnings.push("only joints are animated; channels such as morph-target weights are left out".into());
+    let mut channels = animations.iter().flat_map(|animation| &animation.channels);
+    if channels.any(|channel| matches!(channel.target.path, Checked::Invalid)) {
+        warnings.push("only joints and morph targets are animated; other channels are left out".into());
     }
     let read = |(index, animation): (usize, &Animation)| {
         reading.report(CLIPS_SHARE * index as f32 / animations.len() as f32)?;

@@ -8,7 +8,7 @@ use glam::{Mat4, Vec2, Vec3};
 use super::draco::Draco;
 use super::material::{Materials, Surface};
 use super::source::Source;
-use super::{Result, damaged, label, lookup};
+use super::{Result, damaged, label, lookup, morphs};
 use crate::hierarchy::Hierarchy;
 use crate::{Binding, Mesh, Model};
 
@@ -39,7 +39,7 @@ fn read_part(
     let node = &source.root.nodes[part];
     let Some(mesh) = node.mesh else { return Ok(()) };
     let stored = lookup(&source.root.meshes, mesh, "mesh")?;
-    let name = node.name.as_ref().or(stored.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh_{mesh}"));
+    let name = morphs::part_name(node, stored, mesh);
     let bindings = match node.skin {
         Some(skin) => skin_bindings(source, hierarchy, lookup(&source.root.skins, skin, "skin")?)?,
         None => hierarchy.bindings[part].into_iter().collect(),
@@ -52,7 +52,14 @@ fn read_part(
         let surface = materials.surface(source, primitive.material, model);
         let skin_size = node.skin.map(|_| bindings.len());
         match surface.and_then(|surface| read_primitive(source, primitive, surface, skin_size)) {
-            Ok(mesh) => model.meshes.push(Mesh { name: name.clone(), bindings: bindings.clone(), ..mesh }),
+            Ok(mesh) => {
+                let morphs =
+                    morphs::read_targets(source, (node, stored, &name), primitive, mesh.positions.len());
+                let warn =
+                    |why| model.warnings.push(format!("the morph targets of `{name}` are left out: {why}"));
+                let morphs = morphs.map_err(warn).unwrap_or_default();
+                model.meshes.push(Mesh { name: name.clone(), bindings: bindings.clone(), morphs, ..mesh });
+            }
             Err(problem) => outcome = Err(problem),
         }
     }

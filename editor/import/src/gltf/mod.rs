@@ -12,6 +12,7 @@ mod hierarchy;
 mod material;
 mod mesh;
 mod meshopt;
+mod morphs;
 mod source;
 
 use std::fmt::Display;
@@ -60,6 +61,7 @@ fn read(json: &[u8], binary: Option<&[u8]>, folder: &Path, reading: Reading) -> 
         reading.report(CLIPS_SHARE + (1.0 - CLIPS_SHARE) * done as f32 / parts.len() as f32)?;
         mesh::read_mesh(&source, &hierarchy, part, &mut materials, &mut model);
     }
+    morphs::read_curves(&source, &mut model);
     Ok(model)
 }
 

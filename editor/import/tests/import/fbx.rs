@@ -230,3 +230,39 @@ fn random_damage_gives_an_error_or_a_usable_model() {
     }
     assert!(loaded > 100, "{loaded} files loaded, so the test proves little");
 }
+
+#[test]
+fn a_blend_shape_comes_with_the_curve_of_its_channel() {
+    let objects = r#"Deformer: 20, "Deformer::face", "BlendShape" {
+	}
+	Deformer: 21, "SubDeformer::face.puff", "BlendShapeChannel" {
+	}
+	Geometry: 22, "Geometry::puff", "Shape" {
+		Indexes: *1 {
+			a: 1
+		}
+		Vertices: *3 {
+			a: 50,0,0
+		}
+	}
+	AnimationCurveNode: 23, "AnimCurveNode::DeformPercent", "" {
+	}
+	AnimationLayer: 11"#;
+    let connections = r#"C: "OO",20,4
+	C: "OO",21,20
+	C: "OO",22,21
+	C: "OO",23,11
+	C: "OP",23,21, "DeformPercent"
+	C: "OP",13,23, "d|DeformPercent"
+	C: "OO",1,0"#;
+    let text =
+        with_embedded_image().replace("AnimationLayer: 11", objects).replace("C: \"OO\",1,0", connections);
+    let model = read(&text);
+    let (mesh, curve) = (&model.meshes[0], &model.clips[0].curves[0]);
+    let [offset] = mesh.morphs[0].offsets[..] else { panic!("one corner moves") };
+    assert_eq!((mesh.morphs[0].name.as_str(), curve.name.as_str()), ("puff", "puff"));
+    assert_eq!(mesh.uvs[offset.vertex as usize], Vec2::ONE);
+    assert_near(offset.position, [0.5, 0.0, 0.0], 1e-6);
+    // The channel shares the arm's curve, which is at 200 and 400 per cent at the take's ends.
+    assert_near(Vec3::from([0.0, 0.5, 1.0].map(|time| curve.value(time))), [2.0, 3.0, 4.0], 1e-4);
+}

@@ -8,6 +8,7 @@ mod fbx;
 mod file;
 mod footsteps;
 mod meshes;
+mod morphs;
 mod nodes;
 mod root_motion;
 mod support;

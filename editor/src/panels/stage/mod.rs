@@ -86,6 +86,7 @@ impl Stage {
             holds_camera: preview.hands.is_airborne() || herd.is_some_and(|herd| herd.walls().is_some()),
             model: &visible,
             joints: &preview.joints,
+            curves: &[],
             world: preview
                 .audition
                 .as_ref()

@@ -23,6 +23,24 @@ const WORDS: [&str; 14] = [
     "",
 ];
 
+const LEG: &str = "HIERARCHY
+ROOT Hips {
+  OFFSET 0 90 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  JOINT LeftLeg {
+    OFFSET 9 -45 0
+    CHANNELS 3 Yrotation Xrotation Zrotation
+    JOINT LeftFoot { OFFSET 0 -40 0 CHANNELS 1 Zposition End Site { OFFSET 0 0 15 } }
+  }
+}
+MOTION
+Frames: 3
+Frame Time: 0.04
+0 90 0 0 0 0 0 10 0 0
+0 91 4 2 0 5 0 25 0 1
+0 90 8 0 0 10 0 40 3 0
+";
+
 fn fixture(path: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
@@ -46,6 +64,7 @@ fn originals(reader: &str, count: u64) -> Vec<Vec<u8>> {
                 |kind| fixture(&format!("../../samples/windmill/assets/limber/{kind}/block/windmill.json"));
             vec![["asms", "armatures", "models"].map(file).join(&0)]
         }
+        "bvh" => vec![LEG.into()],
         _ => unreachable!("{reader}"),
     }
 }
@@ -101,10 +120,15 @@ fn a_changed_forge_file_is_refused_or_plays() {
 }
 
 #[test]
+fn a_changed_bvh_file_is_refused_or_plays() {
+    survives("bvh", 300);
+}
+
+#[test]
 #[ignore = "`.scripts/fuzz` runs it"]
 fn write_the_seeds() {
     let Some(corpus) = std::env::var_os("LIMBER_SEEDS") else { return };
-    for reader in ["export", "graph", "markup", "forge"] {
+    for reader in ["export", "graph", "markup", "forge", "bvh"] {
         let folder = Path::new(&corpus).join(reader);
         std::fs::create_dir_all(&folder).unwrap();
         for (index, bytes) in originals(reader, 60).iter().enumerate() {

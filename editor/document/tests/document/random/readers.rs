@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Quat, Vec3};
+use limber_document::edit::NewState;
 use limber_document::{Assets, Build, Document, Key, Project, Scope, arrange, compile};
 use limber_import::{Model, SourceClip, Track};
 use limber_runtime::parts::FORMAT_VERSION;
@@ -22,6 +23,7 @@ pub fn named(name: &str) -> Option<Reader> {
         "graph" => graph,
         "markup" => markup,
         "forge" => forge,
+        "bvh" => bvh,
         _ => return None,
     })
 }
@@ -155,6 +157,19 @@ fn forge(bytes: &[u8]) -> bool {
     let folder = folder_of(names.iter().map(String::as_str).zip(bytes.split(|&byte| byte == 0)));
     let Ok(project) = Project::import(&folder.path().join(&names[0])) else { return false };
     Document::from_text(Path::new("imported"), &project.document().to_text()).unwrap();
+    play_build(&project.build());
+    true
+}
+
+fn bvh(bytes: &[u8]) -> bool {
+    let Ok(model) = Model::from_bytes(Path::new("fuzzed.bvh"), bytes) else { return false };
+    let folder = folder_of([("fuzzed.bvh", bytes)]);
+    let mut project = Project::for_model(&folder.path().join("fuzzed.bvh")).unwrap();
+    let machine = project.document().children(&Scope::root()).next().unwrap().0.clone();
+    for clip in &model.clips {
+        let state = NewState::Clip(clip.name.clone());
+        project.edit("Add", None, |edit| edit.add_state(&machine, state, None)).unwrap();
+    }
     play_build(&project.build());
     true
 }
