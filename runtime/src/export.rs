@@ -41,11 +41,11 @@ impl<P: Borrow<Program> + Serialize> Export<P> {
 
 impl Export {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        Self::with_fingerprint(bytes).map(|(export, _)| export)
+        Self::with_fingerprints(bytes).map(|(export, _)| export)
     }
 
-    /// Also returns a number that is the same for equal programs.
-    pub(crate) fn with_fingerprint(bytes: &[u8]) -> Result<(Self, Id), LoadError> {
+    /// Also returns a number that is the same for equal programs, and one that is the same for equal exports.
+    pub(crate) fn with_fingerprints(bytes: &[u8]) -> Result<(Self, [Id; 2]), LoadError> {
         let Some(mut rest) = bytes.strip_prefix(MAGIC) else {
             let cut = !bytes.is_empty() && MAGIC.starts_with(bytes);
             return Err(if cut { LoadError::Truncated } else { LoadError::NotAnExport });
@@ -69,7 +69,10 @@ impl Export {
         let (program, after) = postcard::take_from_bytes(rest).map_err(damaged)?;
         let (skeleton, dataset, slots, clips, names) = postcard::from_bytes(after).map_err(damaged)?;
         let fingerprint = fingerprint(&rest[..rest.len() - after.len()]);
-        Ok((Self { program, skeleton, dataset, slots, clips, names }, fingerprint))
+        Ok((
+            Self { program, skeleton, dataset, slots, clips, names },
+            [fingerprint, fingerprint.mixed(u64::from(length) << 32 | u64::from(checksum))],
+        ))
     }
 }
 

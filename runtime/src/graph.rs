@@ -21,6 +21,9 @@ pub struct Graph {
     pub(crate) parameter_ids: Vec<Id>,
     /// Equal for all the datasets of one graph.
     pub(crate) fingerprint: Id,
+    /// Equal only for equal exports.
+    pub(crate) identity: Id,
+    export_size: usize,
     skeleton: Skeleton,
     dataset: String,
     slots: Vec<Option<u32>>,
@@ -48,7 +51,7 @@ impl Graph {
 
     /// Loads an export from memory. Every index and size is checked here, so no file can cause a panic later.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        let (export, fingerprint) = Export::with_fingerprint(bytes)?;
+        let (export, [fingerprint, identity]) = Export::with_fingerprints(bytes)?;
         validate(&export)?;
         let Export { program, skeleton, dataset, slots, clips, names } = export;
 
@@ -62,6 +65,8 @@ impl Graph {
             outlooks: Vec::with_capacity(program.poses.len()),
             parameter_ids: program.parameters.iter().map(|parameter| Id::new(&parameter.name)).collect(),
             fingerprint,
+            identity,
+            export_size: bytes.len(),
             tracks: clips.iter().map(tracks).collect(),
             names: names.into_iter().map(|name| (Id::new(&name), name)).collect(),
             program,
@@ -123,6 +128,45 @@ impl Graph {
         self.names.get(&id).map(String::as_str)
     }
 
+    #[doc(hidden)]
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Whether both were loaded from the same bytes.
+    #[doc(hidden)]
+    pub fn is_same_export(&self, other: &Graph) -> bool {
+        self.identity == other.identity
+    }
+
+    /// Whether the two are datasets of one graph.
+    #[doc(hidden)]
+    pub fn has_same_logic(&self, other: &Graph) -> bool {
+        self.fingerprint == other.fingerprint
+    }
+
+    /// The size of the export that it was loaded from.
+    #[doc(hidden)]
+    pub fn export_size(&self) -> usize {
+        self.export_size
+    }
+
+    #[cfg(feature = "record")]
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut names: Vec<String> = self.names.values().cloned().collect();
+        names.sort();
+        let (skeleton, dataset) = (self.skeleton.clone(), self.dataset.clone());
+        Export {
+            program: &self.program,
+            skeleton,
+            dataset,
+            slots: self.slots.clone(),
+            clips: self.clips.clone(),
+            names,
+        }
+        .to_bytes()
+    }
+
     pub(crate) fn clip(&self, slot: SlotIx) -> Option<&Clip> {
         self.slots.get(slot.at())?.map(|clip| &self.clips[clip as usize])
     }
@@ -156,7 +200,8 @@ impl Graph {
     }
 
     /// Whether poses of the two graphs mean the same: the same joints, in the same hierarchy.
-    pub(crate) fn shares_skeleton(&self, other: &Graph) -> bool {
+    #[doc(hidden)]
+    pub fn shares_skeleton(&self, other: &Graph) -> bool {
         let (ours, theirs) = (&self.skeleton, &other.skeleton);
         ours.names() == theirs.names()
             && (0..ours.len()).all(|joint| ours.parent(joint) == theirs.parent(joint))

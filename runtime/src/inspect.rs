@@ -37,6 +37,17 @@ pub struct TransitionActivity {
     pub from: Option<Id>,
 }
 
+/// A state that is current in its machine, or is being left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunningState {
+    pub machine: Id,
+    pub key: Id,
+    /// New each time that the state starts.
+    pub run: u32,
+    pub current: bool,
+    pub blending_in: bool,
+}
+
 /// How a state stands in time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StateTrack {
@@ -127,10 +138,12 @@ impl Activity {
                     left -= weight;
                     self.nodes
                         .insert(key(level), entry(view.state_clock(state), weight, level + 1 == stack.len()));
-                    if cell.is_blending() {
+                    if cell.is_blending()
+                        && let Some(way) = machine.all_ways(&view.graph.program).find(|way| cell.came_by(way))
+                    {
                         let from = level.checked_sub(1).map(key);
                         self.transitions.insert(
-                            cell.via,
+                            way.key,
                             TransitionActivity {
                                 progress: cell.blend_progress(),
                                 length: cell.blend_length,
@@ -240,6 +253,56 @@ impl Instance {
         nodes
     }
 
+    /// The running states of this graph, outer machines first, and in each the oldest first.
+    #[doc(hidden)]
+    pub fn running_states(&self) -> Vec<RunningState> {
+        let mut found = Vec::new();
+        for node in self.running_nodes() {
+            let (op, here) = self.graph.op(node);
+            let stack = op.machine().map_or(&[][..], |machine| machine.stack(self.view(), here));
+            found.extend(stack.iter().enumerate().map(|(level, state)| {
+                let cell = &self.character.cells.states[state.at()];
+                let (key, current) = (self.graph.program.states[state.at()].key, level + 1 == stack.len());
+                RunningState {
+                    machine: here.key,
+                    key,
+                    run: cell.run,
+                    current,
+                    blending_in: cell.is_blending(),
+                }
+            }));
+        }
+        found
+    }
+
+    /// Runs `updates`, and returns the notes of their decisions. `subjects` get their reasons too.
+    #[cfg(feature = "record")]
+    #[doc(hidden)]
+    pub fn traced(&mut self, subjects: &[Id], updates: impl FnOnce(&mut Self)) -> Vec<crate::trace::Note> {
+        self.frame.trace =
+            Some(Box::new(crate::trace::Trace { subjects: subjects.to_vec(), notes: Vec::new() }));
+        updates(self);
+        self.frame.trace.take().map(|trace| trace.notes).unwrap_or_default()
+    }
+
+    /// Whether it has had an update, and its seed.
+    #[doc(hidden)]
+    pub fn beginning(&self) -> (bool, u64) {
+        (self.character.started, self.character.seed)
+    }
+
+    /// Whether the pose slot with this index holds a pose.
+    #[doc(hidden)]
+    pub fn is_supplied(&self, slot: usize) -> bool {
+        self.character.supplied.get(slot).is_some_and(|supplied| supplied.filled)
+    }
+
+    /// Where the game last said that the character stands.
+    #[doc(hidden)]
+    pub fn world_transform(&self) -> glam::Affine3A {
+        self.character.world
+    }
+
     #[doc(hidden)]
     pub fn warp_paths(&self) -> Vec<WarpPaths> {
         let paths = |node: PoseIx| {
@@ -278,14 +341,11 @@ impl Instance {
             list.capacity() * size_of::<T>()
         }
         let (character, tasks) = (&self.character, &self.frame.tasks);
-        let joints = self.graph.skeleton().len().next_multiple_of(8);
-        let poses =
-            character.caches.len() + character.supplied.len() + usize::from(character.last_pose.is_some());
-        // A joint is ten floats, and in a cached pose one more for its mask.
-        let floats = joints * (10 * poses + character.caches.len());
+        let poses = character.supplied.len() + usize::from(character.last_pose.is_some());
+        let floats = poses * Pose::float_count(self.graph.skeleton().len());
         let events = reserved(&self.frame.events) + reserved(&character.holding);
         (
-            floats * size_of::<f32>() + reserved(&character.caches) + reserved(&character.supplied),
+            floats * size_of::<f32>() + character.caches.bytes() + reserved(&character.supplied),
             events
                 + reserved(&tasks.all)
                 + reserved(&tasks.order)
@@ -314,8 +374,7 @@ impl Instance {
             order.iter().enumerate().map(|(place, &task)| (task, place)).collect();
         let mut held = 0;
         let describe = |task: &tasks::Task| {
-            let owner =
-                task.path.slots().try_fold(self, |host, slot| host.character.guests.get(slot)?.as_deref());
+            let owner = self.guest_at(task.path);
             let kind = match task.op {
                 Op::Rest => TaskKind::Rest,
                 Op::Sample { slot, time } => {

@@ -38,6 +38,11 @@
 //!
 //! A [`Graph`] is `Sync`, and an [`Instance`] and a [`Scratch`] are `Send`, so any job system can play
 //! a crowd. The `rayon` feature adds a `parallel` module that does so on rayon's threads.
+//!
+//! # Saving and debugging
+//!
+//! [`Instance::save`] and [`Instance::restore`] serve rollback and saved games. The `record` feature adds
+//! `Recorder`, whose files the editor opens, and `link` adds `Link`, through which it attaches to a running game.
 
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod clip;
@@ -54,6 +59,9 @@ mod ik;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod inspect;
 mod instance;
+#[cfg(feature = "link")]
+#[allow(missing_docs, reason = "only `parts` shows these types")]
+mod link;
 mod motion;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod nodes;
@@ -61,15 +69,22 @@ mod nodes;
 pub mod parallel;
 mod parameter;
 mod physics;
+mod plain;
 mod pose;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod program;
 mod random;
+#[cfg(feature = "record")]
+#[allow(missing_docs, reason = "only `parts` shows these types")]
+mod record;
 mod reserved;
 mod run;
+mod snapshot;
 mod sync;
 mod target;
 mod tasks;
+#[allow(missing_docs, reason = "only `parts` shows these types")]
+mod trace;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod values;
 
@@ -79,10 +94,15 @@ pub use glam;
 pub use graph::{Graph, GraphSlot, PoseSlot};
 pub use id::Id;
 pub use instance::Instance;
+#[cfg(feature = "link")]
+pub use link::Link;
 pub use motion::RootMotion;
 pub use parameter::{Parameter, ParameterInfo, ParameterKind, ParameterValue, Trigger, Value};
 pub use physics::{Body, Drive, NewRagdoll, Physics, Placement, RagdollHandle};
 pub use pose::{Backend, Pose, Skeleton, Transform};
+#[cfg(feature = "record")]
+pub use record::Recorder;
+pub use snapshot::SnapshotError;
 pub use target::Target;
 pub use tasks::{Detail, Scratch};
 
@@ -93,9 +113,14 @@ pub mod parts {
     pub use crate::export::{Export, FORMAT_VERSION};
     pub use crate::ik::defs::*;
     pub use crate::inspect::*;
+    #[cfg(feature = "link")]
+    pub use crate::link::parts::*;
     pub use crate::nodes::defs::*;
     pub use crate::pose::parts::*;
     pub use crate::program::*;
+    #[cfg(feature = "record")]
+    pub use crate::record::parts::*;
+    pub use crate::trace::*;
     pub use crate::values::defs::*;
 }
 

@@ -112,7 +112,8 @@ impl ParameterInfo {
     }
 
     /// Whether a value lasts only a while, as a trigger's and a request's do.
-    pub(crate) fn is_fleeting(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_fleeting(&self) -> bool {
         self.kind == ParameterKind::Trigger || self.is_request()
     }
 

@@ -4,6 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use crate::Id;
+use crate::plain::{Plain, Sink};
 
 /// The generator is named, and its bits are turned into a number here, so that a sequence is the same in
 /// every version and on every platform.
@@ -22,6 +23,20 @@ impl Stream {
     /// A uniform number from 0 up to, but not including, 1.
     pub fn draw(&mut self) -> f64 {
         (self.generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+}
+
+impl Plain for Stream {
+    fn write(&self, to: &mut impl Sink) {
+        // The generator shows its four words only to serde, which gives each at most ten bytes.
+        to.put(postcard::to_slice(&self.generator, &mut [0; 40]).expect("the buffer holds four words"));
+        self.last.write(to);
+    }
+
+    fn read(from: &mut &[u8]) -> Option<Self> {
+        let generator;
+        (generator, *from) = postcard::take_from_bytes(from).ok()?;
+        Some(Self { generator, last: Plain::read(from)? })
     }
 }
 

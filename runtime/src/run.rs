@@ -1,5 +1,7 @@
 //! What nodes are handed during an update, and the calls by which they reach their inputs.
 
+use glam::Affine3A;
+
 use crate::clock::{Beat, Clock};
 use crate::instance::cells::Character;
 use crate::nodes::Node;
@@ -10,7 +12,8 @@ use crate::random::Stream;
 use crate::reserved::Reserved;
 use crate::sync::SyncRange;
 use crate::tasks::{GuestPath, TaskIx, TaskList};
-use crate::{Event, Graph, Id, RootMotion};
+use crate::trace::Trace;
+use crate::{Detail, Event, Graph, Id, RootMotion};
 
 /// What one update produces. Plugged-in graphs write to their host's.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +27,17 @@ pub(crate) struct Frame {
     pub mobility: Option<i8>,
     /// While a transition starts its target: where the events of the state just left begin.
     pub left_events: Option<u32>,
+    pub used: Used,
+    pub trace: Option<Box<Trace>>,
+}
+
+/// What the game has done with the last update's tasks. It is kept only for a recorder.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Used {
+    /// How the pose was computed, and where the character stood for it.
+    pub detail: Option<Detail>,
+    pub world: Affine3A,
+    pub simulated: bool,
 }
 
 /// Read access to a character.

@@ -9,7 +9,7 @@ use crate::{Id, TIME_TOLERANCE};
 pub(crate) const END: f64 = f64::INFINITY;
 
 /// A blended track has at most this many intervals; past it, the two tracks no longer wrap together.
-const MAX_INTERVALS: u32 = 1024;
+pub(crate) const MAX_INTERVALS: u32 = 1024;
 
 /// A clock that passes a marker by less than this many seconds stops on it. Each clip applies the time
 /// tolerance in its own time, so clips of unequal length would otherwise report one footfall in two updates.

@@ -1,7 +1,5 @@
 //! Everything that a character remembers between updates.
 
-use std::ops::Range;
-
 use glam::Affine3A;
 
 use super::Instance;
@@ -13,7 +11,7 @@ use crate::program::layout::Room;
 use crate::program::{PoseIx, StateIx};
 use crate::random::Stream;
 use crate::reserved::Reserved;
-use crate::tasks::CachedPose;
+use crate::tasks::Caches;
 use crate::{Event, Graph, Id, ParameterKind, Pose, RootMotion, TIME_TOLERANCE, Value};
 
 /// The nodes' state, in one flat array for each kind.
@@ -46,6 +44,8 @@ pub(crate) struct Supplied {
     pub pose: Pose,
     pub motion: RootMotion,
     pub filled: bool,
+    /// It was given after the last update.
+    pub is_late: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -69,15 +69,15 @@ pub(crate) struct Character {
     pub started: bool,
     /// How many clips and states have started.
     pub starts: u32,
+    /// How often it has changed by anything but inputs and updates, by which a recorder knows to start again.
+    pub jumps: u32,
     /// How many value nodes this update has computed.
     pub computed: u32,
     /// The lasting events of the last update.
     pub holding: Reserved<Event>,
     /// Names for the events still to be reported by a dataset, graph or guest that has gone.
     pub former_names: Vec<(Id, String)>,
-    pub caches: Vec<CachedPose>,
-    /// The caches that this update may have asked to be filled. A large graph has too many to look through.
-    pub touched_caches: Range<usize>,
+    pub caches: Caches,
     pub supplied: Vec<Supplied>,
     pub simulated: Vec<Simulated>,
     /// Kept only if a value node can read a joint.
@@ -92,7 +92,8 @@ pub(crate) struct Character {
 impl Character {
     pub fn new(graph: &Graph, seed: u64) -> Self {
         let (program, rest) = (&graph.program, graph.skeleton().rest_pose());
-        let supplied = |_| Supplied { pose: rest.clone(), motion: RootMotion::NONE, filled: false };
+        let supplied =
+            |_| Supplied { pose: rest.clone(), motion: RootMotion::NONE, filled: false, is_late: false };
         Self {
             cells: graph.layout.blank.clone(),
             parameters: program.parameters.iter().map(|parameter| parameter.default).collect(),
@@ -112,11 +113,11 @@ impl Character {
             time_before: 0.0,
             started: false,
             starts: 0,
+            jumps: 0,
             computed: 0,
             holding: Reserved::default(),
             former_names: Vec::new(),
-            caches: (0..graph.layout.cached_poses).map(|_| CachedPose::new(rest.len())).collect(),
-            touched_caches: 0..0,
+            caches: Caches::new(graph.layout.cached_poses, rest.len()),
             supplied: program.pose_slots.iter().map(supplied).collect(),
             simulated: graph.layout.ragdoll_bodies.iter().copied().map(Simulated::new).collect(),
             last_pose: graph.layout.reads_joints.then(|| rest.clone()),
@@ -147,19 +148,15 @@ impl Character {
         self.starts
     }
 
-    /// A cache that is about to be asked for a pose.
-    pub fn touch_cache(&mut self, cache: u32) -> &mut CachedPose {
-        let (cache, Range { start, end }) = (cache as usize, self.touched_caches.clone());
-        self.touched_caches =
-            if start == end { cache..cache + 1 } else { start.min(cache)..end.max(cache + 1) };
-        &mut self.caches[cache]
+    pub fn jump(&mut self) {
+        self.jumps = self.jumps.wrapping_add(1);
     }
 
     pub fn begin_update(&mut self, dt: f64, world: Affine3A) {
         self.stamp = self.stamp.checked_add(1).unwrap_or(1);
         self.time_before = if self.started { self.time } else { self.time + dt };
         (self.time, self.world, self.computed) = (self.time + dt, world, 0);
-        self.caches[std::mem::take(&mut self.touched_caches)].iter_mut().for_each(CachedPose::begin_update);
+        self.caches.begin_update();
         self.guests_mut().for_each(|guest| guest.character.begin_update(dt, world));
     }
 
@@ -178,7 +175,9 @@ impl Character {
                 *value = info.default;
             }
         }
-        self.supplied.iter_mut().for_each(|supplied| supplied.motion = RootMotion::NONE);
+        self.supplied
+            .iter_mut()
+            .for_each(|supplied| (supplied.motion, supplied.is_late) = (RootMotion::NONE, false));
         self.guests_mut().for_each(|guest| guest.character.end_update(&guest.graph, dt));
     }
 
@@ -193,6 +192,10 @@ impl Character {
     }
 
     pub fn remember_pose(&mut self, pose: &Pose) {
+        // A recording would give that pose only to the next update.
+        if cfg!(feature = "record") && self.supplied.iter().any(|supplied| supplied.is_late) {
+            self.jump();
+        }
         if let Some(last) = &mut self.last_pose {
             last.copy_from(pose);
         }

@@ -23,12 +23,20 @@ impl Instance {
 
     /// Sets a parameter by name, for tools. `Value::Bool(true)` fires a trigger.
     pub fn set_value(&mut self, name: &str, value: Value) -> Result<(), InputError> {
-        self.write(self.parameter_index(Id::new(name)).ok_or(InputError::NoSuchInput)?, value)
+        self.set_by_id(Id::new(name), value)
+    }
+
+    pub(crate) fn set_by_id(&mut self, name: Id, value: Value) -> Result<(), InputError> {
+        self.write(self.parameter_index(name).ok_or(InputError::NoSuchInput)?, value)
     }
 
     /// A parameter's present value, by name.
     pub fn value(&self, name: &str) -> Option<Value> {
-        self.parameter_index(Id::new(name)).map(|index| self.character.parameters[index])
+        self.value_by_id(Id::new(name))
+    }
+
+    pub(crate) fn value_by_id(&self, name: Id) -> Option<Value> {
+        self.parameter_index(name).map(|index| self.character.parameters[index])
     }
 
     /// Says where the character stands, for graphs that read targets or directions in the world.

@@ -53,6 +53,9 @@ impl Instance {
         }
         (self.frame.dt, self.frame.mobility) = (dt, None);
         let dt = f64::from(dt);
+        if cfg!(feature = "record") {
+            (self.frame.used.detail, self.frame.used.simulated) = (None, false);
+        }
         self.frame.events.clear();
         self.frame.tasks.clear();
         self.character.begin_update(dt, self.character.world);
@@ -115,6 +118,9 @@ impl Instance {
         let pose =
             tasks::execute(&self.graph, &mut self.character, &mut self.frame.tasks, all, scratch, detail);
         self.character.remember_pose(pose);
+        if cfg!(feature = "record") {
+            self.note_use(detail);
+        }
         Some(pose)
     }
 
@@ -126,6 +132,21 @@ impl Instance {
     /// How many pose buffers those tasks need at once.
     pub fn buffer_count(&self) -> usize {
         self.frame.tasks.scheduled().map(|task| usize::from(task.buffers)).max().unwrap_or(0)
+    }
+
+    #[inline]
+    fn note_use(&mut self, detail: Detail) {
+        let (used, character) = (&mut self.frame.used, &mut self.character);
+        // A recording has room for one pose in a frame.
+        if used.detail.replace(detail).is_some_and(|first| first != detail || used.world != character.world) {
+            character.jump();
+        }
+        used.world = character.world;
+    }
+
+    /// The plugged-in instance that a task belongs to, or this one.
+    pub(crate) fn guest_at(&self, path: GuestPath) -> Option<&Self> {
+        path.slots().try_fold(self, |host, slot| host.character.guests.get(slot)?.as_deref())
     }
 
     pub(crate) fn view(&self) -> View<'_> {

@@ -49,18 +49,29 @@ impl Instance {
     /// them, so call this at any level of detail while [`has_ragdolls`](Self::has_ragdolls). The physics engine
     /// may allocate here; the runtime does not.
     pub fn before_physics(&mut self, scratch: &mut Scratch, physics: &mut dyn Physics, detail: Detail) {
-        let tasks = &mut self.frame.tasks;
-        let simulates = detail == Detail::Full && tasks.scheduled().any(|task| task.physical);
-        let frozen = 0..tasks.stored_count();
-        if simulates {
-            // A pose that freezes in this update shows its ragdoll as last read, before those bodies go.
-            tasks::execute(&self.graph, &mut self.character, tasks, frozen.clone(), scratch, detail);
-        }
-        self.character.forget_bodies();
-        for place in (frozen.end..self.frame.tasks.order.len()).filter(|_| simulates) {
+        let simulates = detail == Detail::Full && self.frame.tasks.scheduled().any(|task| task.physical);
+        self.settle_frozen(scratch, simulates);
+        self.frame.used.simulated = simulates;
+        for place in (self.frame.tasks.stored_count()..self.frame.tasks.order.len()).filter(|_| simulates) {
             self.drive(place, scratch, physics);
         }
         self.remove_undriven(physics);
+    }
+
+    /// Forgets the last reading. A pose that freezes in this update first shows its ragdoll as that had it.
+    pub(crate) fn settle_frozen(&mut self, scratch: &mut Scratch, simulates: bool) {
+        if simulates {
+            let frozen = 0..self.frame.tasks.stored_count();
+            tasks::execute(
+                &self.graph,
+                &mut self.character,
+                &mut self.frame.tasks,
+                frozen,
+                scratch,
+                Detail::Full,
+            );
+        }
+        self.character.forget_bodies();
     }
 
     /// Reads where the physics step has left this character's ragdolls, for [`pose`](Self::pose) to show. Without
@@ -97,6 +108,7 @@ impl Instance {
     /// instance. A clone of an instance starts with no bodies.
     pub fn remove_ragdolls(&mut self, physics: &mut dyn Physics) {
         self.character.forget_bodies();
+        self.character.jump();
         self.remove_undriven(physics);
     }
 

@@ -56,6 +56,7 @@ impl Instance {
         }
         self.keep_event_names();
         self.graph = graph;
+        self.character.jump();
         self.make_room();
         if self.character.started && self.character.nesting == 0 {
             let mut run = self.run();
@@ -124,6 +125,7 @@ impl Instance {
         }
         let (new, old) = (&mut self.character, &old.character);
         (new.world, new.time, new.nesting) = (old.world, old.time, old.nesting);
+        new.jumps = old.jumps.wrapping_add(1);
         new.former_names.clone_from(&old.former_names);
         (new.starts, new.holding) = (old.starts, old.holding.clone());
     }

@@ -40,6 +40,7 @@ impl Instance {
         let mut guest = self.character.guests[position(&self.graph.program.graph_slots, slot.0)?].take()?;
         guest.nest(0, false);
         guest.expire_values();
+        self.character.jump();
         // A guest's own tasks are in its host's list, which the host records again in its next update.
         if self.character.nesting == 0 {
             self.record();
@@ -77,8 +78,9 @@ impl Instance {
             return Err(InputError::NotFinite);
         }
         let supplied = &mut self.character.supplied[index];
-        supplied.pose.copy_from(pose);
-        (supplied.motion, supplied.filled) = (motion, true);
+        // Joint by joint, as a snapshot restores it: kernels skip work on rows that a copy would mark as known.
+        pose.iter().enumerate().for_each(|(joint, transform)| supplied.pose.set_joint(joint, transform));
+        (supplied.motion, supplied.filled, supplied.is_late) = (motion, true, true);
         Ok(())
     }
 

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Node, PoseOp, push_cell};
 use crate::clock::{self, Beat, Clock, Source};
 use crate::instance::reload::Previous;
-use crate::program::layout::{Layout, Outlook, Room};
+use crate::plain::plain;
+use crate::program::layout::{Layout, Outlook, Presence, Room};
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, ValueIx};
 use crate::run::{Here, Moved, Run, Share, Shown, Step, View};
@@ -46,6 +47,9 @@ struct Mix {
     weight: f32,
     rate: f32,
 }
+
+plain!(BlendCell { sync, last_mix, has_pose, count, looping });
+plain!(Mix { pair, weight, rate });
 
 /// One cycle of a velocity blend's input.
 #[derive(Clone, Copy)]
@@ -135,6 +139,16 @@ fn play_input(run: &mut Run<'_>, input: PoseIx, step: &Step, weight: f32) -> Mov
 }
 
 impl BlendCell {
+    /// Whether playing `def` could have left this cell.
+    pub fn suits(&self, def: &BlendDef) -> bool {
+        let Mix { pair, weight, rate } = self.last_mix;
+        pair.iter().all(|&input| usize::from(input) < def.inputs.len())
+            && (1..=sync::MAX_INTERVALS).contains(&self.count.into())
+            && (0.0..=f64::from(self.count)).contains(&self.sync)
+            && (0.0..=1.0).contains(&weight)
+            && rate >= 0.0
+    }
+
     /// `None` when no input has a pose.
     #[inline(always)]
     fn mix(&self) -> Option<Mix> {
@@ -176,6 +190,11 @@ impl BlendDef {
     }
 
     #[inline(never)]
+    fn mix_on_line(&self, view: View<'_>, thresholds: &[f32], value: f64) -> Option<Mix> {
+        Mix::on_line(around(self.stops(view, thresholds), value), value)
+    }
+
+    #[inline(never)]
     fn mix_on_ring(&self, view: View<'_>, thresholds: &[f32], period: f64, value: f64) -> Option<Mix> {
         let twice = self.stops(view, thresholds).flat_map(|(index, at)| {
             let behind = value - (value - at).rem_euclid(period);
@@ -208,11 +227,21 @@ impl BlendDef {
     #[inline(always)]
     fn pick(&self, run: &mut Run<'_>, here: Here) -> Option<Mix> {
         let value = run.number(self.value);
-        // Each arm has its own call, so that the commonest keeps its mix in registers.
+        // Most often the value is still between the same two inputs.
         match self.spacing {
+            Spacing::Thresholds { ref thresholds, period: None } if run.graph.outlook(here.node).orderly => {
+                let cell = &mut run.character.cells.blends[here.cell];
+                let [a, b] = cell.last_mix.pair;
+                let (low, high) =
+                    (f64::from(thresholds[usize::from(a)]), f64::from(thresholds[usize::from(b)]));
+                if cell.has_pose && b == a + 1 && low <= value && value < high {
+                    cell.last_mix = Mix::between((a, low), (b, high), (value - low) / (high - low));
+                    return Some(cell.last_mix);
+                }
+                self.take_mix(run, here, self.mix_on_line(run.view(), thresholds, value))
+            }
             Spacing::Thresholds { ref thresholds, period: None } => {
-                let nearest = around(self.stops(run.view(), thresholds), value);
-                self.take_mix(run, here, Mix::on_line(nearest, value))
+                self.take_mix(run, here, self.mix_on_line(run.view(), thresholds, value))
             }
             Spacing::Thresholds { ref thresholds, period: Some(period) } => {
                 self.take_mix(run, here, self.mix_on_ring(run.view(), thresholds, period.into(), value))
@@ -391,7 +420,10 @@ impl Node for BlendDef {
             two = two.either(one.both(graph.outlook(input)));
             one = one.either(graph.outlook(input));
         }
-        two.plus(Room::tasks(1))
+        let rising = matches!(&self.spacing, Spacing::Thresholds { thresholds, .. } if thresholds.is_sorted_by(|a, b| a < b));
+        let orderly =
+            rising && self.inputs.iter().all(|&input| graph.outlook(input).presence == Presence::Always);
+        Outlook { orderly, ..two.plus(Room::tasks(1)) }
     }
 
     fn branches(&self, view: View<'_>, here: Here) -> usize {

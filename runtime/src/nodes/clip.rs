@@ -6,6 +6,7 @@ use super::{Node, PoseOp, push_cell};
 use crate::clip::{Pass, Playback};
 use crate::clock::{self, Beat, Clock, Source};
 use crate::instance::reload::Previous;
+use crate::plain::plain;
 use crate::program::layout::{Layout, Outlook, Room};
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, SlotIx};
@@ -35,9 +36,15 @@ pub(crate) struct ClipCell {
     marks: u32,
 }
 
+plain!(ClipCell { time, marks });
+
 impl ClipCell {
     fn new(time: f64, run: u32) -> Self {
         Self { time, marks: run << 1 }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.time.is_finite()
     }
 
     /// New at each start, so that a ranged event of a restarted clip is a new event.

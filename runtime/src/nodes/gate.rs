@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::plain::plain;
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, ValueIx};
 use crate::run::{Moved, Run, Step};
@@ -20,6 +21,8 @@ pub struct Gate {
 /// How far on a gate is. It has no level until the node first advances, and so starts without a fade.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Level(Option<f32>);
+
+plain!(Level { 0 });
 
 impl Level {
     pub fn get(self) -> f32 {

@@ -31,7 +31,7 @@ pub enum Solver {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct IkCell {
-    level: Level,
+    pub level: Level,
     /// Where the smoothed grounds of its feet begin.
     grounds: u32,
 }

@@ -7,6 +7,7 @@ use super::gate::{Gate, Level};
 use super::{Node, push_cell};
 use crate::ik::{Goal, Rig, rotation_of};
 use crate::instance::reload::Previous;
+use crate::plain::plain;
 use crate::program::layout::{Layout, Outlook, Room};
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, ValueIx};
@@ -43,6 +44,8 @@ pub(crate) struct RagdollCell {
     /// How many more updates `impulse` waits for bodies.
     wait: u8,
 }
+
+plain!(RagdollCell { level, run, pushing, impulse, wait });
 
 /// What one ragdoll node exchanges with the physics engine.
 #[derive(Clone, Debug)]

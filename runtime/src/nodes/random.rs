@@ -9,6 +9,7 @@ use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, ValueIx};
 use crate::random::roulette;
 use crate::run::{Here, Moved, Run, Step, View};
+use crate::trace::Note;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RandomDef {
@@ -58,6 +59,10 @@ impl Node for RandomDef {
     fn start(&self, run: &mut Run<'_>, here: Here) {
         run.select(here, None);
         let chosen = self.draw(run, here);
+        for (option, &(weight, pose)) in self.options.iter().enumerate() {
+            run.note_option(here.key, option, run.view().has_pose(pose).then_some(weight));
+        }
+        run.note(|_| Note::Chose { node: here.key, option: chosen });
         run.stream(here).last = chosen.map(|option| option as u16);
         run.select(here, chosen.map(|option| self.options[option].1));
     }

@@ -8,6 +8,7 @@ use crate::program::layout::Layout;
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, ValueIx};
 use crate::run::{Here, Moved, Run, Step, View};
+use crate::trace::Note;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SelectorDef {
@@ -65,15 +66,18 @@ impl Node for SelectorDef {
     fn start(&self, run: &mut Run<'_>, here: Here) {
         run.select(here, None);
         let mut chosen = None;
-        for &(condition, pose) in &self.options {
-            if run.view().has_pose(pose) {
-                chosen = Some(pose);
+        for (option, &(condition, pose)) in self.options.iter().enumerate() {
+            let shows = run.view().has_pose(pose);
+            run.note_option(here.key, option, shows.then_some(condition));
+            if shows {
+                chosen = Some(option);
                 if run.bool(condition) {
                     break;
                 }
             }
         }
-        run.select(here, chosen);
+        run.note(|_| Note::Chose { node: here.key, option: chosen });
+        run.select(here, chosen.map(|option| self.options[option].1));
     }
 
     fn refresh(&self, run: &mut Run<'_>, here: Here) {

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::Transform;
-use super::block::{Block, IDENTITY_BLOCK, LANES, blocks_for};
+use super::block::{Block, CHANNELS, IDENTITY_BLOCK, LANES, blocks_for};
 use super::bones::Bones;
 
 /// A transform for each joint of a skeleton, relative to the joint's parent.
@@ -85,6 +85,22 @@ impl Pose {
     /// Every joint's transform, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Transform> {
         (0..self.joints).map(|joint| self.joint(joint))
+    }
+
+    /// How many floats [`Pose::write_floats`] fills for so many joints.
+    pub(crate) fn float_count(joints: usize) -> usize {
+        blocks_for(joints) * CHANNELS * LANES
+    }
+
+    pub(crate) fn write_floats(&self, out: &mut [f32]) {
+        let rows = self.blocks().as_flattened();
+        out.as_chunks_mut().0.iter_mut().zip(rows).for_each(|(out, row)| *out = row.0);
+    }
+
+    pub(crate) fn read_floats(&mut self, joints: usize, floats: &[f32]) {
+        self.reshape(joints);
+        let rows = self.blocks_mut().as_flattened_mut();
+        rows.iter_mut().zip(floats.as_chunks().0).for_each(|(row, floats)| row.0 = *floats);
     }
 
     #[inline]

@@ -25,7 +25,7 @@ impl Transform {
     }
 
     /// The ten numbers in the order of a block's rows.
-    pub(super) fn to_channels(self) -> [f32; 10] {
+    pub(crate) fn to_channels(self) -> [f32; 10] {
         let Self { translation: t, rotation: r, scale: s } = self;
         [r.x, r.y, r.z, r.w, t.x, t.y, t.z, s.x, s.y, s.z]
     }

@@ -165,6 +165,8 @@ impl Add for Room {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outlook {
     pub presence: Presence,
+    /// A blend's thresholds rise, and all its inputs always have a pose. It means nothing for other nodes.
+    pub orderly: bool,
     /// The room needed in any update.
     pub running: Room,
     /// The room needed in the update that starts the node, when each machine has one state.
@@ -173,13 +175,14 @@ pub(crate) struct Outlook {
 
 impl Outlook {
     pub fn leaf(presence: Presence, room: Room) -> Self {
-        Self { presence, running: room, starting: room }
+        Self { presence, orderly: false, running: room, starting: room }
     }
 
     /// For a node that runs only one of two inputs.
     pub fn either(self, other: Self) -> Self {
         Self {
             presence: self.presence.max(other.presence),
+            orderly: false,
             running: self.running.max(other.running),
             starting: self.starting.max(other.starting),
         }

@@ -9,7 +9,7 @@ use crate::nodes::defs::{LayerMode, PoseOp};
 use crate::{Backend, Body, Graph, Pose, Skeleton, Transform};
 
 /// Enough for a tree of eight million samples.
-const BUFFERS: usize = 24;
+pub(crate) const BUFFERS: usize = 24;
 
 /// How much of a character's pose to compute. States, events and root motion do not depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -38,51 +38,11 @@ pub struct Scratch {
 
 /// A pose with the mask that its states have given it.
 #[derive(Clone, Debug)]
-struct Buffer {
-    pose: Pose,
+pub(super) struct Buffer {
+    pub pose: Pose,
     /// Padded to whole blocks of joints. Unless `masked`, every weight counts as 1.
     mask: Vec<f32>,
     masked: bool,
-}
-
-/// The pose that a machine froze for a forced transition.
-#[derive(Clone, Debug)]
-pub(crate) struct CachedPose {
-    buffer: Buffer,
-    fill: Fill,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Fill {
-    Missing,
-    /// This update has recorded the tasks that fill it.
-    Due,
-    Done,
-}
-
-impl CachedPose {
-    pub fn new(joints: usize) -> Self {
-        Self { buffer: Buffer::new(joints), fill: Fill::Missing }
-    }
-
-    pub fn is_ready(&self) -> bool {
-        self.fill != Fill::Missing
-    }
-
-    pub fn discard(&mut self) {
-        self.fill = Fill::Missing;
-    }
-
-    pub fn expect_store(&mut self) {
-        self.fill = Fill::Due;
-    }
-
-    /// A new update replaces the tasks, so a store that was skipped will never run.
-    pub fn begin_update(&mut self) {
-        if self.fill == Fill::Due {
-            self.fill = Fill::Missing;
-        }
-    }
 }
 
 impl Buffer {
@@ -90,19 +50,11 @@ impl Buffer {
         Self { pose: Pose::new(joints), mask: vec![1.0; joints.next_multiple_of(8)], masked: false }
     }
 
-    fn copy_from(&mut self, other: &Self) {
-        self.pose.copy_from(&other.pose);
-        self.masked = other.masked;
-        if other.masked {
-            self.mask.clone_from(&other.mask);
-        }
-    }
-
-    fn mask(&self) -> Option<&[f32]> {
+    pub fn mask(&self) -> Option<&[f32]> {
         self.masked.then_some(&self.mask)
     }
 
-    fn mask_mut(&mut self) -> &mut [f32] {
+    pub fn mask_mut(&mut self) -> &mut [f32] {
         if !std::mem::replace(&mut self.masked, true) {
             self.mask.clear();
             self.mask.resize(self.pose.len().next_multiple_of(8), 1.0);
@@ -152,7 +104,7 @@ fn fetch(
     match task.op {
         Op::Sample { slot, time } => graph.clip(slot)?.keys.sample(backend, time, &mut into.pose),
         Op::Supplied { slot } => into.pose.copy_from(&character.supplied.get(slot as usize)?.pose),
-        Op::Load { cache } => into.copy_from(&character.caches.get(cache as usize)?.buffer),
+        Op::Load { cache } => character.caches.load(cache, into)?,
         _ => return None,
     }
     Some(())
@@ -263,11 +215,8 @@ pub(crate) fn execute<'s>(
             }
             Op::Store { cache } => {
                 used -= 1;
-                // Run a second time, its tree would read the pose that it has just replaced.
-                let cached = owner.and_then(|owner| owner.1.caches.get_mut(cache as usize));
-                if let Some(cached) = cached.filter(|cached| cached.fill == Fill::Due) {
-                    cached.buffer.copy_from(&buffers[used]);
-                    cached.fill = Fill::Done;
+                if let Some((_, character)) = owner {
+                    character.caches.store(cache, &buffers[used]);
                 }
             }
             Op::Rest | Op::Sample { .. } | Op::Supplied { .. } | Op::Load { .. } => {

@@ -3,10 +3,12 @@
 //! Tasks form trees. They are scheduled with the hungrier input first and run on a stack of buffers,
 //! so a tree of `n` samples needs at most `log2(n) + 1` of them.
 
+mod caches;
 mod execute;
 mod masks;
 
-pub(crate) use self::execute::{CachedPose, execute, owner};
+pub(crate) use self::caches::{Caches, Fill};
+pub(crate) use self::execute::{BUFFERS, execute, owner};
 pub use self::execute::{Detail, Scratch};
 pub(crate) use self::masks::{MaskTerm, MaskTerms, WHOLE_BODY};
 use crate::ik::Goal;

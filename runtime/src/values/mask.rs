@@ -18,7 +18,11 @@ pub enum MaskDef {
 
 impl Run<'_> {
     fn mask(&mut self, node: ValueIx) -> u32 {
-        if let Value::Mask(term) = self.value(node) { term } else { WHOLE_BODY }
+        match self.value(node) {
+            // A restored word can hold any number.
+            Value::Mask(term) if term as usize <= self.frame.tasks.masks.terms.len() => term,
+            _ => WHOLE_BODY,
+        }
     }
 
     /// Read it whether or not there is a pose to mask: that can depend on skipped tasks, and the updates in

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Id;
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, StateIx, ValueIx};
+use crate::trace::Obstacle;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MachineDef {
@@ -106,7 +107,15 @@ pub enum RootMotionFrom {
 impl TransitionDef {
     /// Whether this global transition is checked while `from`, defined by `state`, is current.
     pub fn applies_from(&self, from: StateIx, state: &StateDef) -> bool {
-        (self.target != from || self.restart) && !state.replaces.contains(&self.target)
+        self.barred_from(from, state).is_none()
+    }
+
+    #[inline]
+    pub(super) fn barred_from(&self, from: StateIx, state: &StateDef) -> Option<Obstacle> {
+        if self.target == from && !self.restart {
+            return Some(Obstacle::AlreadyThere);
+        }
+        state.replaces.contains(&self.target).then_some(Obstacle::Conduit)
     }
 }
 

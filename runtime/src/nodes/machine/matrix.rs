@@ -7,6 +7,7 @@ use super::{MachineCell, StateCell};
 use crate::clock::Clock;
 use crate::instance::reload::Previous;
 use crate::nodes::{Node, PoseOp, push_cell};
+use crate::plain::plain;
 use crate::program::layout::{Layout, Outlook};
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, StateIx, ValueIx};
@@ -68,6 +69,8 @@ pub(crate) struct MatrixCell {
     /// Between a drag and its landing.
     airborne: bool,
 }
+
+plain!(MatrixCell { left, counts, pressed, press_dragged, airborne });
 
 /// The changes of state in one update.
 #[derive(Default)]

@@ -22,21 +22,22 @@ use crate::program::{PoseIx, Program, StateIx};
 use crate::run::{Here, Moved, Run, Share, Shown, Step, View};
 use crate::sync::{self, SyncRange};
 use crate::tasks::Op;
+use crate::trace::{Checks, Note};
 use crate::values::defs::Owner;
 use crate::{Graph, RootMotion};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MachineCell {
     /// How many states are running.
-    depth: u32,
+    pub depth: u32,
     /// Which of the character's cached poses is this machine's.
     cache: u32,
-    can_freeze: bool,
+    pub can_freeze: bool,
     /// Whether any of its transitions answers a request, and whether any has a window.
     hears_requests: bool,
     has_windows: bool,
     /// The layer weight of the cached pose under the states, while there is one.
-    frozen: Option<f32>,
+    pub frozen: Option<f32>,
     /// For a behaviour matrix, its own cell.
     matrix: u32,
 }
@@ -192,7 +193,7 @@ impl MachineDef {
         let MachineCell { cache, frozen, .. } = run.character.cells.machines[here.cell];
         let mut shown = match frozen {
             Some(0.0) => Some(Share { of: None, coverage: 0.0 }),
-            Some(coverage) if run.character.caches[cache as usize].is_ready() => {
+            Some(coverage) if run.character.caches.is_ready(cache) => {
                 Some(Share { of: Some(run.frame.tasks.push(run.path, Op::Load { cache }, [])), coverage })
             }
             _ => None,
@@ -255,8 +256,18 @@ impl Node for MachineDef {
     fn start(&self, run: &mut Run<'_>, here: Here) {
         run.reset_values(Owner::Machine(self.first_state));
         self.drop_oldest(run, here, self.stack(run.view(), here).len());
-        let chosen = self.entry_overrides.iter().find(|way| run.view().can_show(way.1) && run.bool(way.0));
-        self.enter(run, here, chosen.map_or(self.entry, |way| way.1), StateCell::default());
+        let option = self.entry_overrides.iter().enumerate().position(|(option, &(condition, state))| {
+            let shows = run.view().can_show(state);
+            run.note_option(here.key, option, shows.then_some(condition));
+            shows && run.bool(condition)
+        });
+        run.note(|_| Note::Chose { node: here.key, option });
+        self.enter(
+            run,
+            here,
+            option.map_or(self.entry, |option| self.entry_overrides[option].1),
+            StateCell::default(),
+        );
         self.take_entry_holds(run, here);
     }
 
@@ -267,7 +278,16 @@ impl Node for MachineDef {
     }
 
     fn advance(&self, run: &mut Run<'_>, here: Here, step: Step) -> Moved {
-        let checks = !step.outgoing && !step.starting;
+        let checks = match step {
+            Step { outgoing: true, .. } => Checks::Outgoing,
+            Step { starting: true, .. } => Checks::Starting,
+            _ => Checks::Yes,
+        };
+        run.note(|run| {
+            let state = run.graph.program.states[self.current(run.view(), here).at()].key;
+            Note::Ran { machine: here.key, state, checks }
+        });
+        let checks = checks == Checks::Yes;
         let MachineCell { hears_requests, has_windows, .. } = run.character.cells.machines[here.cell];
         if checks && hears_requests {
             self.answer_request(run, here, step);

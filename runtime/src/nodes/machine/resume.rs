@@ -38,14 +38,13 @@ impl MachineDef {
             let cell = &mut run.character.cells.machines[here.cell];
             cell.frozen = before.frozen;
             let cache = cell.cache;
-            run.character.touch_cache(cache).clone_from(&old.character.caches[before.cache as usize]);
+            run.character.caches.take_over(cache, &old.character.caches, before.cache);
         }
     }
 
     /// A blend under way takes on its transition's edited easing and length, keeping its progress.
     fn with_new_settings(&self, graph: &crate::Graph, mut cell: StateCell) -> StateCell {
-        let way =
-            self.all_ways(&graph.program).find(|way| way.key == cell.via).filter(|_| cell.is_blending());
+        let way = self.all_ways(&graph.program).find(|way| cell.came_by(way)).filter(|_| cell.is_blending());
         let Some(way) = way else { return cell };
         cell.easing = way.easing;
         if let ValueOp::Constant(crate::Value::Float(length)) = graph.program.values[way.length.at()].op

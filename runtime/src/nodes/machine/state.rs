@@ -1,20 +1,23 @@
 //! One state: its clock, its blend, its events and its layer data.
 
-use super::defs::{Easing, RootMotionFrom, StateMoment};
+use super::defs::{Easing, RootMotionFrom, StateMoment, TransitionDef};
 use crate::clock::Clock;
+use crate::plain::plain;
 use crate::program::StateIx;
 use crate::run::{Moved, Run, Share, Shown, Step, View};
 use crate::values::defs::Owner;
-use crate::{Event, EventKind, Id, RootMotion, TIME_TOLERANCE};
+use crate::{Event, EventKind, RootMotion, TIME_TOLERANCE};
 
 #[derive(Clone, Copy, Debug, Default)]
+// Saves the four bytes that aligning `elapsed` would add to every state.
+#[repr(Rust, packed(4))]
 pub(crate) struct StateCell {
     /// Seconds since the state started.
     pub elapsed: f64,
     /// How many seconds the blend is behind `elapsed`, which only a reload that changes its length can cause.
     pub blend_lag: f32,
-    /// The key of the transition that led here.
-    pub via: Id,
+    /// The lower half of the key of the transition that led here.
+    pub via: u32,
     /// The length of the blend, while it lasts, and then 0.
     pub blend_length: f32,
     /// The state's share of the final pose, before its layer weight.
@@ -37,6 +40,26 @@ pub(crate) struct StateCell {
     pub cut_short: bool,
 }
 
+plain!(StateCell {
+    elapsed,
+    blend_lag,
+    via,
+    blend_length,
+    weight,
+    events_from,
+    stamp,
+    run,
+    easing,
+    root_motion,
+    synced,
+    announced,
+    starting,
+    leaving,
+    cut_short,
+});
+plain!(enum Easing { 0 => Linear, 1 => Smooth, 2 => In, 3 => Out });
+plain!(enum RootMotionFrom { 0 => Blend, 1 => Source, 2 => Target });
+
 impl StateCell {
     /// Returns whether the blend ended in this step.
     pub fn advance(&mut self, dt: f64) -> bool {
@@ -48,6 +71,10 @@ impl StateCell {
             (self.blend_length, self.synced) = (0.0, false);
         }
         ends
+    }
+
+    pub fn came_by(&self, way: &TransitionDef) -> bool {
+        self.via == way.key.0 as u32
     }
 
     fn blended(&self) -> f64 {

@@ -4,8 +4,9 @@ use super::StateCell;
 use super::defs::{MachineDef, StartAt, TransitionDef};
 use crate::clock::Clock;
 use crate::program::{Program, StateIx};
-use crate::run::{Here, Run, Share, Step, View};
-use crate::tasks::Op;
+use crate::run::{Here, Run, Step, View};
+use crate::tasks::{Fill, Op};
+use crate::trace::{Note, Obstacle};
 use crate::values::defs::Owner;
 use crate::{Id, TIME_TOLERANCE};
 
@@ -64,8 +65,22 @@ fn touches(window: [f32; 2], before: f64, source: &Clock<'_>, dt: f64) -> bool {
     now >= open && (now <= close + slack || before < close - slack)
 }
 
+impl Run<'_> {
+    /// Whether nothing keeps a transition from starting. What does is noted for the debugger.
+    #[inline(always)]
+    fn passes(&mut self, way: &TransitionDef, find: impl FnOnce(&mut Self) -> Option<Obstacle>) -> bool {
+        let Some(obstacle) = find(self) else { return true };
+        self.note_on(way.key, |run| Note::Refused {
+            way: way.key,
+            obstacle,
+            evidence: run.evidence(way.condition),
+        });
+        false
+    }
+}
+
 impl MachineDef {
-    pub(super) fn all_ways<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = &'a TransitionDef> {
+    pub(crate) fn all_ways<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = &'a TransitionDef> {
         self.states().flat_map(|state| &program.states[state.at()].transitions).chain(&self.globals)
     }
 
@@ -98,34 +113,46 @@ impl MachineDef {
         let state = &run.graph.program.states[current.at()];
         // Two plain loops in the order of `ways_out`, whose chain costs as much as the checks.
         for way in &state.transitions {
-            if self.can_start(run, here, way, before, dt) {
+            if run.passes(way, |run| self.obstacle(run, here, way, before, dt)) {
                 return Some(way);
             }
         }
-        self.globals
-            .iter()
-            .find(|way| way.applies_from(current, state) && self.can_start(run, here, way, before, dt))
+        self.globals.iter().find(|way| {
+            run.passes(way, |run| {
+                way.barred_from(current, state).or_else(|| self.obstacle(run, here, way, before, dt))
+            })
+        })
     }
 
     #[inline(always)]
-    fn can_start(
+    fn obstacle(
         &self,
         run: &mut Run<'_>,
         here: Here,
         way: &TransitionDef,
         before: Option<f64>,
         dt: f64,
-    ) -> bool {
+    ) -> Option<Obstacle> {
         let view = run.view();
-        let Some((&current, leaving)) = self.stack(view, here).split_last() else { return false };
-        let open = |window| touches(window, before.unwrap_or(0.0), &view.state_clock(current), dt);
-        (way.forced || !leaving.contains(&way.target))
-            && view.can_show(way.target)
-            && way.window.is_none_or(open)
-            && run.bool(way.condition)
+        let Some((&current, leaving)) = self.stack(view, here).split_last() else {
+            return Some(Obstacle::NoPose);
+        };
+        if !way.forced && leaving.contains(&way.target) {
+            Some(Obstacle::TargetLeaving)
+        } else if !view.can_show(way.target) {
+            Some(Obstacle::NoPose)
+        } else if way
+            .window
+            .is_some_and(|window| !touches(window, before.unwrap_or(0.0), &view.state_clock(current), dt))
+        {
+            Some(Obstacle::Window(view.state_clock(current).fraction()))
+        } else {
+            (!run.bool(way.condition)).then_some(Obstacle::Condition)
+        }
     }
 
     pub(super) fn enter(&self, run: &mut Run<'_>, here: Here, state: StateIx, blend: StateCell) {
+        run.note(|run| Note::Entered { state: run.graph.program.states[state.at()].key });
         self.push(run, here, state);
         run.start_state(state, blend);
     }
@@ -147,6 +174,11 @@ impl MachineDef {
     /// Leaves the current state and starts the target, which has reported nothing yet.
     pub(super) fn begin(&self, run: &mut Run<'_>, here: Here, way: &TransitionDef, step: Step) {
         let source = self.current(run.view(), here);
+        run.note(|run| Note::Took {
+            way: way.key,
+            from: run.graph.program.states[source.at()].key,
+            evidence: run.is_subject(way.key).then(|| run.evidence(way.condition)),
+        });
         let mut length = run.float(way.length);
         let clock = run.view().state_clock(source);
         if way.cut_to_source {
@@ -161,7 +193,7 @@ impl MachineDef {
 
         self.make_way(run, here, way.target, instant);
 
-        let mut blend = StateCell { via: way.key, ..StateCell::default() };
+        let mut blend = StateCell { via: way.key.0 as u32, ..StateCell::default() };
         if instant {
             blend.weight = step.weight;
         } else {
@@ -201,11 +233,12 @@ impl MachineDef {
         // counts as frozen either way.
         cell.frozen = Some(shown.map_or(1.0, |shown| if shown.of.is_some() { shown.coverage } else { 0.0 }));
         let cache = cell.cache;
-        let cached = run.character.touch_cache(cache);
-        cached.discard();
-        if let Some(Share { of: Some(task), .. }) = shown {
-            cached.expect_store();
-            run.frame.tasks.store(run.path, Op::Store { cache }, task);
+        match shown.and_then(|shown| shown.of) {
+            Some(task) => {
+                run.character.caches.expect_store(cache);
+                run.frame.tasks.store(run.path, Op::Store { cache }, task);
+            }
+            None => run.character.caches.set_fill(cache, Fill::Missing),
         }
     }
 }

@@ -15,6 +15,7 @@ use super::gate::{Gate, Level};
 use super::{Node, push_cell};
 use crate::ik::rotation_of;
 use crate::instance::reload::Previous;
+use crate::plain::plain;
 use crate::program::layout::Layout;
 use crate::program::validate::Limits;
 use crate::program::{PoseIx, Program, ValueIx};
@@ -73,6 +74,9 @@ pub(crate) struct WarpCell {
     made: Correction,
     planned: Correction,
 }
+
+plain!(WarpCell { level, travelled, under_way, made, planned });
+plain!(Correction { yaw, shift });
 
 impl WarpCell {
     fn to_start(self, correction: Correction) -> Correction {

@@ -1,0 +1,21 @@
+//! Recording what a game tells a character, so that the editor can play it again bit for bit.
+//!
+//! A recording is a list of entries: a checkpoint, then each frame's inputs. Whatever is not an input, such as a
+//! reload or a graph being plugged in, starts again with another checkpoint.
+
+mod capture;
+mod checkpoint;
+mod format;
+mod inputs;
+mod recorder;
+
+pub use self::recorder::Recorder;
+
+/// The pieces that the debugger builds on.
+#[allow(missing_docs, reason = "only `parts` shows these types")]
+pub mod parts {
+    pub use super::capture::{Capture, Entry};
+    pub use super::checkpoint::Checkpoint;
+    pub use super::format::{Decoder, Encoder, RECORDING_VERSION, RecordingError};
+    pub use super::inputs::{Aftermath, Change, Inputs};
+}
