@@ -85,7 +85,7 @@ impl Session {
                 }
                 Request::Override(name, _) => drop(wishes.overrides.remove(&name)),
                 Request::Fire(name, value) if wishes.once.len() < MOST_OVERRIDES => {
-                    drop(wishes.once.insert(name, value))
+                    wishes.once.insert(name, value);
                 }
                 Request::Push(_) => wishes.pushed = pushed.map(Arc::new).or(wishes.pushed.take()),
                 Request::Hello { .. } | Request::Fire(..) => {}

@@ -1,8 +1,10 @@
 //! Tests of the runtime through its public API.
 
 mod flee;
-#[cfg(feature = "rayon")]
+#[cfg(any(feature = "rayon", feature = "link"))]
 mod hero;
+#[cfg(feature = "link")]
+mod link;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod pose;

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use limber_runtime::parts::{Export, Program};
+use limber_runtime::parts::{Export, Program, StateIx, ValueIx};
 use limber_runtime::{Graph, Id};
 
 pub(crate) use self::compiler::{Compiled, Compiler, IntoCompiled};
@@ -161,6 +161,14 @@ impl Build {
     /// The pose node that the runtime knows by this number.
     pub fn pose_node(&self, id: Id) -> Option<&Key> {
         self.logic.pose_keys.get(self.logic.program.poses.iter().position(|pose| pose.key == id)?)
+    }
+
+    pub(crate) fn value_key(&self, node: ValueIx) -> Option<&Key> {
+        self.logic.value_keys.get(node.0 as usize)
+    }
+
+    pub(crate) fn state_key(&self, state: StateIx) -> Option<&Key> {
+        self.logic.state_keys.get(state.0 as usize)
     }
 
     /// The nodes that the runtime knows under another key: each with that key.

@@ -2,6 +2,7 @@
 
 mod authoring;
 mod checker;
+mod debugging;
 mod edits;
 mod files;
 mod forge;

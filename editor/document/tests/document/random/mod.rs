@@ -3,11 +3,14 @@
 mod allocations;
 mod damage;
 mod edits;
+mod game;
 mod graphs;
 mod inputs;
 mod mutation;
 mod playback;
 mod readers;
+mod recordings;
+mod snapshots;
 
 use std::ops::Range;
 

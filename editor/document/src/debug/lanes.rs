@@ -1,0 +1,194 @@
+//! What happened in a replay, laid out in time.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+
+use limber_runtime::parts::{Inputs, Note};
+use limber_runtime::{EventKind, Id, Instance, ParameterKind, Value};
+
+use super::FrameIx;
+
+/// How far back to look for a state's span. With more states blending at once, a span is drawn in pieces.
+const MOST_BLENDING: usize = 100;
+
+/// The rows of a timeline, each kind in the order of first appearance.
+#[derive(Debug, Default)]
+pub struct Lanes {
+    /// The machines and behaviour matrices that have run.
+    pub machines: Vec<MachineLane>,
+    /// The events that have been reported.
+    pub events: Vec<EventLane>,
+    /// The parameters.
+    pub curves: Vec<Curve>,
+    /// The frames in which each transition or state started, and each machine or selector chose.
+    decisions: BTreeMap<Id, VecDeque<FrameIx>>,
+}
+
+/// One machine's states.
+#[derive(Debug)]
+pub struct MachineLane {
+    /// The machine's key.
+    pub machine: Id,
+    /// By their starts. They overlap while they blend.
+    pub spans: VecDeque<Span>,
+}
+
+/// One run of a state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Span {
+    /// The state's key.
+    pub state: Id,
+    /// Its name.
+    pub name: String,
+    /// The frames after which it was running.
+    pub frames: Range<FrameIx>,
+    /// The first frame in which it was no longer blending in.
+    pub blended: FrameIx,
+    /// The first frame in which it was no longer current.
+    pub left: FrameIx,
+    run: u32,
+}
+
+/// The reports of one event.
+#[derive(Debug)]
+pub struct EventLane {
+    /// The event.
+    pub id: Id,
+    /// Its name.
+    pub name: String,
+    /// The stretches of frames in which it was reported.
+    pub marks: VecDeque<Range<FrameIx>>,
+}
+
+/// A parameter's values.
+#[derive(Debug)]
+pub struct Curve {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub kind: ParameterKind,
+    /// It is a trigger or a request, so each point lasts one frame.
+    pub fleeting: bool,
+    /// Each value, with the frame that it was set for.
+    pub points: VecDeque<(FrameIx, Value)>,
+}
+
+impl Curve {
+    /// The value that was given to a frame's update, if any.
+    pub fn at(&self, frame: FrameIx) -> Option<Value> {
+        let (since, value) =
+            self.points[self.points.partition_point(|point| point.0 <= frame).checked_sub(1)?];
+        (!self.fleeting || since == frame).then_some(value)
+    }
+}
+
+fn lane<T>(lanes: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: impl FnOnce() -> T) -> &mut T {
+    let at = lanes.iter().position(is_it).unwrap_or_else(|| {
+        lanes.push(new());
+        lanes.len() - 1
+    });
+    &mut lanes[at]
+}
+
+impl Lanes {
+    /// The frames in which a transition or a state started, or a machine or a selector chose.
+    pub fn decisions(&self, key: Id) -> impl DoubleEndedIterator<Item = FrameIx> {
+        self.decisions.get(&key).into_iter().flatten().copied()
+    }
+
+    /// Adds what `instance` has just done in `frame`. With `anew`, it was not led there by inputs alone.
+    pub(super) fn add(
+        &mut self,
+        frame: FrameIx,
+        instance: &Instance,
+        inputs: &Inputs,
+        notes: &[Note],
+        anew: bool,
+    ) {
+        for note in notes {
+            if let Note::Took { way: key, .. }
+            | Note::Entered { state: key }
+            | Note::Chose { node: key, .. } = note
+            {
+                self.decisions.entry(*key).or_default().push_back(frame);
+            }
+        }
+        self.add_states(frame, instance);
+        for event in instance.events().iter().filter(|event| !event.ended) {
+            let name = || instance.name_of(event.id).unwrap_or_default().to_owned();
+            let new = || EventLane { id: event.id, name: name(), marks: VecDeque::new() };
+            let marks = &mut lane(&mut self.events, |lane| lane.id == event.id, new).marks;
+            match marks.back_mut() {
+                Some(last) if last.end > frame => {}
+                Some(last) if last.end == frame && event.kind != EventKind::Instant => last.end += 1,
+                _ => marks.push_back(frame..frame + 1),
+            }
+        }
+        self.add_values(frame, instance, inputs, anew);
+    }
+
+    fn add_states(&mut self, frame: FrameIx, instance: &Instance) {
+        for state in instance.running_states() {
+            let new = || MachineLane { machine: state.machine, spans: VecDeque::new() };
+            let spans = &mut lane(&mut self.machines, |lane| lane.machine == state.machine, new).spans;
+            let open = spans.iter().enumerate().rev().take(MOST_BLENDING);
+            let same = open
+                .filter(|(_, span)| (span.state, span.run, span.frames.end) == (state.key, state.run, frame));
+            let at = same.map(|(at, _)| at).next().unwrap_or_else(|| {
+                let def = instance.graph().program().states.iter().find(|def| def.key == state.key);
+                let name = def.map(|def| def.name.clone()).unwrap_or_default();
+                spans.push_back(Span {
+                    state: state.key,
+                    name,
+                    frames: frame..frame,
+                    blended: frame,
+                    left: frame,
+                    run: state.run,
+                });
+                spans.len() - 1
+            });
+            let span = &mut spans[at];
+            span.frames.end = frame + 1;
+            span.blended = if state.blending_in { frame + 1 } else { span.blended };
+            span.left = if state.current { frame + 1 } else { span.left };
+        }
+    }
+
+    fn add_values(&mut self, frame: FrameIx, instance: &Instance, inputs: &Inputs, anew: bool) {
+        if !anew && inputs.settings(None).next().is_none() {
+            return;
+        }
+        for info in instance.graph().parameters() {
+            let (name, fleeting) = (Id::new(&info.name), info.is_fleeting());
+            let new =
+                || Curve { name: info.name.clone(), kind: info.kind, fleeting, points: VecDeque::new() };
+            let points =
+                &mut lane(&mut self.curves, |curve| curve.name == info.name && curve.kind == info.kind, new)
+                    .points;
+            let value = match fleeting {
+                true => inputs
+                    .settings(None)
+                    .find(|set| set.0 == name && set.1 != Value::Bool(false))
+                    .map(|set| set.1),
+                false => {
+                    instance.value(&info.name).filter(|&now| points.back().is_none_or(|last| last.1 != now))
+                }
+            };
+            points.extend(value.map(|value| (frame, value)));
+        }
+    }
+
+    pub(super) fn forget_before(&mut self, frame: FrameIx) {
+        self.machines.iter_mut().for_each(|lane| lane.spans.retain(|span| span.frames.end > frame));
+        self.machines.retain(|lane| !lane.spans.is_empty());
+        self.events.iter_mut().for_each(|lane| lane.marks.retain(|mark| mark.end > frame));
+        self.events.retain(|lane| !lane.marks.is_empty());
+        for Curve { points, fleeting, .. } in &mut self.curves {
+            // The last point before it is the value that it begins with.
+            points.drain(
+                ..points.partition_point(|point| point.0 < frame).saturating_sub(usize::from(!*fleeting)),
+            );
+        }
+        self.decisions.values_mut().for_each(|frames| frames.retain(|&at| at >= frame));
+    }
+}

@@ -1,0 +1,26 @@
+//! The debugger's logic: recordings, their replays, the reasons for decisions, and graph tests.
+//!
+//! A [`Recording`] holds only inputs and a few checkpoints. Everything else comes from playing it again through
+//! the runtime, which gives the same bits.
+
+mod history;
+mod lanes;
+mod playhead;
+mod recording;
+mod replay;
+pub mod test;
+mod walk;
+mod why;
+mod wording;
+
+pub use self::history::History;
+pub use self::lanes::{Curve, EventLane, Lanes, MachineLane, Span};
+pub use self::playhead::Playhead;
+pub use self::recording::Recording;
+pub use self::replay::Replay;
+pub use self::walk::{Simulation, Walk};
+pub use self::why::{Inquiry, Outcome, Verdict, find_state, has_reasons, state_path};
+pub use self::wording::{number, value_text};
+
+/// The number of a frame in a recording. The first is 0, and keeps its number when older ones are forgotten.
+pub type FrameIx = usize;
