@@ -33,8 +33,14 @@ impl Checked {
             .chain(watched)
             .collect();
         for (done, clip) in clips.iter().enumerate() {
-            progress.report(format!("Compressing {clip}"), Some(done as f32 / clips.len() as f32))?;
-            assets.map(|assets| assets.clip(clip, &document.markup_of(clip))).ok();
+            let report = |share: f32| {
+                progress
+                    .report(format!("Compressing {clip}"), Some((done as f32 + share) / clips.len() as f32))
+            };
+            report(0.0)?;
+            assets
+                .map(|assets| assets.compress(clip, &document.markup_of(clip), &|share| _ = report(share)))
+                .ok();
         }
         progress.report("Compiling".into(), None)?;
         Some(Self::indexed(document, compile(document, assets.map(|assets| &**assets))))

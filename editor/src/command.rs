@@ -43,6 +43,9 @@ commands! {
     Save "Save" COMMAND + S;
     SaveAs "Save as…" COMMAND_SHIFT + S;
     LocateModel "Locate model…";
+    AddClips "Add clips from files…" COMMAND + I;
+    AddClipFolder "Add clips from a folder…";
+    ImportSettings "Import settings";
     Export "Export…" COMMAND + E;
     ExportAll "Export all datasets…" COMMAND_SHIFT + E;
     Quit "Quit" COMMAND + Q;
@@ -68,6 +71,8 @@ commands! {
     AddLayer "Add a layer";
     BuildStrafe "Build strafe blend…";
     BuildAim "Build aim blend…";
+    CutClip "Cut a clip up to the playhead";
+    MirrorClip "Mirror the clip";
 
     Tidy "Tidy layout" COMMAND + L;
     AlignLeft "Align left";

@@ -4,3 +4,13 @@
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// How a file's joints were matched to the model's, as a sentence.
+pub fn matching(transfer: &limber_import::Transfer) -> String {
+    let method = if transfer.retargets() { "Retargeted" } else { "Same skeleton" };
+    let (matched, all) = (transfer.map().iter().flatten().count(), counted(transfer.map().len(), "joint"));
+    match transfer.unused().len() {
+        0 => format!("{method}: {matched} of {all} matched."),
+        unused => format!("{method}: {matched} of {all} matched, {unused} of the file's unused."),
+    }
+}

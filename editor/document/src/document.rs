@@ -8,8 +8,9 @@ use glam::Vec2;
 
 use crate::items::Items;
 use crate::kinds::{self, Kind, Variant};
-use crate::markup::ClipMarkup;
+use crate::markup::{self, ClipMarkup};
 use crate::reflect::{Role, Survey};
+use crate::sources::{SourceEntry, Sources};
 use crate::{Key, Scope, Spot};
 
 /// One graph with its layout, and the markup of its model's clips. Only an edit changes it.
@@ -20,6 +21,7 @@ pub struct Document {
     pub(crate) items: Arc<Items>,
     positions: Arc<HashMap<Spot, Vec2>>,
     markup: BTreeMap<String, ClipMarkup>,
+    pub(crate) sources: Arc<Sources>,
 }
 
 /// A node, a state, a conduit, a parameter or anything else that a graph is made of.
@@ -53,7 +55,12 @@ impl Document {
 
     /// A graph with nothing in it, for the model at this path relative to the graph's file.
     pub fn empty(model: &str) -> Self {
-        let mut document = Self { items: Arc::default(), positions: Arc::default(), markup: BTreeMap::new() };
+        let mut document = Self {
+            items: Arc::default(),
+            positions: Arc::default(),
+            markup: BTreeMap::new(),
+            sources: Arc::default(),
+        };
         let graph = kinds::Graph { model: model.to_owned(), ..Default::default() };
         document.set_item(Key::root(), Some(Item::new(Scope::Top, 0, graph.into())));
         let dataset = kinds::Dataset { name: "default".into(), ..Default::default() };
@@ -112,9 +119,14 @@ impl Document {
         &self.markup
     }
 
-    /// A clip's markup, or the default.
+    /// A clip's markup: its own, that of the clip which it mirrors, or the default.
     pub fn markup_of(&self, clip: &str) -> ClipMarkup {
-        self.markup.get(clip).cloned().unwrap_or_default()
+        markup::markup_of(clip, &self.markup, &self.sources)
+    }
+
+    /// How the model is imported, and the clips that are added to it.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
     }
 
     pub(crate) fn scopes(&self) -> impl Iterator<Item = &Scope> {
@@ -154,6 +166,10 @@ impl Document {
             Some(at) => positions.insert(spot, at.round().clamp(Vec2::splat(-1e7), Vec2::splat(1e7)) + 0.0),
             None => positions.remove(&spot),
         }
+    }
+
+    pub(crate) fn set_source_entry(&mut self, entry: SourceEntry) -> SourceEntry {
+        Arc::make_mut(&mut self.sources).set(entry)
     }
 
     pub(crate) fn set_markup(&mut self, clip: String, markup: Option<ClipMarkup>) -> Option<ClipMarkup> {

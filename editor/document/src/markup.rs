@@ -3,11 +3,14 @@
 //! Markup is kept by clip name in a file beside the model, so it survives a re-export and is shared by
 //! all graphs. Its times count from the clip's first key, whatever the trim.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
-use limber_import::{AdditiveReference, BakeSettings, Model, RootSettings, SourceEvent};
+use limber_import::{AdditiveReference, BakeSettings, Model, RootSettings, SourceEvent, mirrored_name};
 
 use crate::Name;
 use crate::reflect::{choice, record};
+use crate::sources::Sources;
 
 record! {
     /// The markup of one clip.
@@ -68,6 +71,28 @@ record! {
     }
 }
 
+/// Everything in a model's markup file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Markup {
+    /// How the model is imported, and the clips that are added to it.
+    pub sources: Sources,
+    /// The markup of every clip that has some, by the clip's name.
+    pub clips: BTreeMap<String, ClipMarkup>,
+}
+
+/// A clip's markup. Until it has its own, a mirrored clip has that of its original, mirrored.
+pub(crate) fn markup_of(clip: &str, all: &BTreeMap<String, ClipMarkup>, sources: &Sources) -> ClipMarkup {
+    let mut names = vec![clip];
+    for made in sources.making(clip).take_while(|made| made.mirrored) {
+        if all.contains_key(names[names.len() - 1]) {
+            break;
+        }
+        names.push(&made.of);
+    }
+    let first = all.get(names[names.len() - 1]).cloned().unwrap_or_default();
+    names[1..].iter().rev().fold(first, |markup, original| markup.mirrored(original, sources))
+}
+
 /// A clip without a looping setting loops if a word of its name starts with one of these. Stored markup
 /// relies on the list, so it must not change.
 const LOOPING_WORDS: [&str; 14] = [
@@ -113,6 +138,21 @@ impl ClipMarkup {
         })
     }
 
+    /// The markup for the mirror image of the clip `original`.
+    fn mirrored(mut self, original: &str, sources: &Sources) -> Self {
+        self.looping = Some(self.loops(original));
+        self.travel.x = 0.0 - self.travel.x;
+        self.root_joint = mirrored_name(&self.root_joint);
+        if let Some(image) = sources.mirror_of(&self.reference_clip) {
+            self.reference_clip.clone_from(image);
+        }
+        let markers = self.markers.iter_mut().map(|marker| &mut marker.id);
+        markers
+            .chain(self.events.iter_mut().map(|event| &mut event.id))
+            .for_each(|id| id.0 = mirrored_name(&id.0));
+        self
+    }
+
     /// The trimmed start and end of a clip that lasts `duration`.
     pub fn span(&self, duration: f32) -> [f32; 2] {
         [self.start.unwrap_or(0.0), self.end.unwrap_or(duration)]
@@ -141,7 +181,7 @@ impl ClipMarkup {
     pub(crate) fn bake_settings(&self, model: &Model, index: usize) -> Result<BakeSettings, String> {
         let joint = match self.root_joint.as_str() {
             _ if !self.root_motion => None,
-            "" => model.root_motion_joint_of_clip(index),
+            "" => model.root_motion_joint_of_part(index, self.span(model.clips[index].duration)),
             name => Some(model.skeleton.find(name).ok_or_else(|| {
                 format!("its root joint `{name}` is not in the model. Choose another in the Clips panel")
             })?),

@@ -1,5 +1,6 @@
 use limber_runtime::{Pose, Skeleton};
 
+use crate::deferred::DeferredTracks;
 use crate::track::Limit;
 use crate::{InvalidClip, SourceCurve, Track};
 
@@ -16,7 +17,7 @@ pub struct SourceClip {
     pub events: Vec<SourceEvent>,
     /// The weights of morph targets, in order of name.
     pub curves: Vec<SourceCurve>,
-    tracks: Vec<Track>,
+    tracks: DeferredTracks,
 }
 
 /// A moment of a clip that its file names.
@@ -62,7 +63,25 @@ impl SourceClip {
         for time in tracks.iter_mut().flat_map(|track| &mut track.times) {
             *time -= first_key;
         }
-        Ok(Self { name, duration, first_key, events: Vec::new(), curves: Vec::new(), tracks })
+        Ok(Self {
+            name,
+            duration,
+            first_key,
+            events: Vec::new(),
+            curves: Vec::new(),
+            tracks: DeferredTracks::new(|| tracks),
+        })
+    }
+
+    /// The same clip with the tracks that `convert` makes of it, once they are needed.
+    pub(crate) fn with_tracks(&self, convert: impl FnOnce(&Self) -> Vec<Track> + Send + 'static) -> Self {
+        let original = self.clone();
+        Self { tracks: DeferredTracks::new(move || convert(&original)), ..self.clone() }
+    }
+
+    /// Whether one clip is a clone of the other, whatever their names. It looks at no keys.
+    pub fn shares_tracks_with(&self, other: &Self) -> bool {
+        self.tracks.is_shared_with(&other.tracks)
     }
 
     /// The tracks, with times counted from the clip's first key.

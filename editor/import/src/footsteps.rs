@@ -16,7 +16,7 @@ const LOW: f32 = 0.25;
 const SLOW: f32 = 0.3;
 
 /// One of the character's sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     /// The character's own left.
     Left,

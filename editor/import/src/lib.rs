@@ -4,9 +4,11 @@
 //! space. Times are in seconds from a clip's first key.
 
 mod bake;
+mod body;
 mod bvh;
 mod clip;
 mod curve;
+mod deferred;
 mod error;
 mod fbx;
 mod footsteps;
@@ -14,21 +16,30 @@ pub mod forge;
 mod gltf;
 mod hierarchy;
 mod load;
+mod mirror;
 mod model;
 mod morph;
 mod names;
+mod placement;
+mod posture;
 mod rig;
+mod sides;
 mod text;
 mod texture;
 mod track;
+mod transfer;
 
-pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, bake};
+pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, bake, bake_with_progress};
 pub use clip::{SourceClip, SourceEvent};
 pub use curve::SourceCurve;
 pub use error::{ImportError, InvalidClip};
 pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps};
 pub use load::{MODEL_EXTENSIONS, Reading, is_model_path, local_file, referenced_files};
+pub use mirror::Mirror;
 pub use model::{Binding, Material, Mesh, Model, Texture};
 pub use morph::{Morph, MorphOffset};
+pub use placement::{Axes, Axis, Misfit};
+pub use sides::mirrored_name;
 pub use text::{conflict_marker, in_any_case};
 pub use track::{Interpolation, Property, Track};
+pub use transfer::{Transfer, TransferSettings};

@@ -19,19 +19,28 @@ impl Model {
     /// such a root it is the hips if they travel in some clip, and otherwise `None`, so that their
     /// sway is not mistaken for travel.
     pub fn root_motion_joint(&self) -> Option<usize> {
-        self.root_motion_joint_of(&self.clips)
+        self.root_motion_joint_of(self.clips.iter().map(|clip| (clip, [0.0, clip.duration])))
     }
 
     /// As [`Model::root_motion_joint`], judging by one clip. It suits files without a dedicated root
     /// in which some clips travel and others are made in place.
     pub fn root_motion_joint_of_clip(&self, clip: usize) -> Option<usize> {
-        self.root_motion_joint_of(self.clips.get(clip..=clip)?)
+        self.root_motion_joint_of_part(clip, [0.0, self.clips.get(clip)?.duration])
     }
 
-    fn root_motion_joint_of(&self, clips: &[SourceClip]) -> Option<usize> {
+    /// The same for the part of a clip between two times, which may travel although the whole comes back.
+    pub fn root_motion_joint_of_part(&self, clip: usize, part: [f32; 2]) -> Option<usize> {
+        let clip = self.clips.get(clip)?;
+        self.root_motion_joint_of([(clip, [0.0, clip.duration]), (clip, part)].into_iter())
+    }
+
+    fn root_motion_joint_of<'a>(&self, clips: impl Iterator<Item = Part<'a>>) -> Option<usize> {
         self.prop_reach.is_none().then(|| Candidates::find(&self.skeleton).choose(clips))?
     }
 }
+
+/// A clip, from one time to another.
+type Part<'a> = (&'a SourceClip, [f32; 2]);
 
 struct Candidates<'a> {
     skeleton: &'a Skeleton,
@@ -65,13 +74,13 @@ impl<'a> Candidates<'a> {
         Self { skeleton, size, roots: roots.collect(), hips }
     }
 
-    fn choose(&self, clips: &[SourceClip]) -> Option<usize> {
+    fn choose<'c>(&self, clips: impl Iterator<Item = Part<'c>>) -> Option<usize> {
         let (mut first, mut last) = (Pose::default(), Pose::default());
         let (mut root_travels, mut hips_travel) = (vec![false; self.roots.len()], false);
         let (mut starts, mut ends) = (Vec::new(), Vec::new());
-        for clip in clips.iter().filter(|clip| clip.check_fits(self.skeleton).is_ok()) {
-            clip.sample(self.skeleton, 0.0, &mut first);
-            clip.sample(self.skeleton, clip.duration, &mut last);
+        for (clip, [start, end]) in clips.filter(|(clip, _)| clip.check_fits(self.skeleton).is_ok()) {
+            clip.sample(self.skeleton, start, &mut first);
+            clip.sample(self.skeleton, end, &mut last);
             model_matrices(&first, self.skeleton, &mut starts);
             model_matrices(&last, self.skeleton, &mut ends);
             let shift = |joint: usize| (ends[joint].w_axis - starts[joint].w_axis).truncate();
@@ -87,6 +96,29 @@ impl<'a> Candidates<'a> {
         let travelling_root = root_travels.iter().position(|&travels| travels).map(|index| self.roots[index]);
         travelling_root.or(self.hips.filter(|_| hips_travel)).or(self.roots.first().copied())
     }
+}
+
+/// Whether a joint is off the ground at rest, as hips are and a dedicated root is not.
+pub(crate) fn is_raised(skeleton: &Skeleton, joint: usize) -> bool {
+    let positions = rest_positions(skeleton);
+    let ground = positions.iter().map(|position| position.y).fold(f32::INFINITY, f32::min);
+    positions[joint].y > ground + GROUND_LEVEL * size(skeleton)
+}
+
+/// A joint's parent, that one's parent, and so on.
+pub(crate) fn ancestors(skeleton: &Skeleton, joint: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(skeleton.parent(joint), |&joint| skeleton.parent(joint))
+}
+
+/// The lowest joint that is at or above all of these.
+pub(crate) fn common_ancestor(skeleton: &Skeleton, mut joints: impl Iterator<Item = usize>) -> Option<usize> {
+    let first = joints.next()?;
+    joints.try_fold(first, |mut one, mut other| {
+        while one != other {
+            (one, other) = (one.min(other), skeleton.parent(one.max(other))?);
+        }
+        Some(one)
+    })
 }
 
 /// Fills `out` with the pose's model matrices.

@@ -97,6 +97,11 @@ impl App {
             Command::Save => self.save_then(ui, None),
             Command::SaveAs => self.choose_file(ui, Purpose::Save(None)),
             Command::LocateModel => self.choose_file(ui, Purpose::Locate),
+            Command::AddClips => self.choose_file(ui, Purpose::AddClips),
+            Command::AddClipFolder => self.choose_file(ui, Purpose::AddClipFolder),
+            Command::ImportSettings => self.show_import_settings(),
+            Command::CutClip => self.cut_clip(ui),
+            Command::MirrorClip => self.mirror_clips(ui),
             Command::Export | Command::ExportAll => self.start_export(ui, command == Command::ExportAll),
 
             Command::Undo | Command::Redo => self.travel(ui, command),

@@ -65,6 +65,17 @@ impl App {
             Change::BrokenModel(error) => {
                 self.notices.warn(ui, format!("{error} The last good clips stay in use."))
             }
+            Change::Clips(files) => {
+                let (read, failed) = files.partition();
+                if !read.is_empty() {
+                    project.refresh_clip_files(read);
+                    self.session.invalidate();
+                    self.notices.tell(ui, "Reloaded clips".into());
+                }
+                for failure in failed.failures() {
+                    self.notices.warn(ui, format!("{failure} The last good clips stay in use."));
+                }
+            }
             Change::Markup => match project.refresh_markup() {
                 Ok(true) => self.session.invalidate(),
                 Ok(false) => {}

@@ -14,6 +14,8 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 pub enum Mode {
     Open,
+    /// The dialog drawn in the window takes only one.
+    OpenSeveral,
     /// With the name to suggest, less its ending.
     Save(String),
     Folder,
@@ -29,6 +31,7 @@ pub struct Request {
 
 pub enum Native {
     Chose(PathBuf),
+    ChoseSeveral(Vec<PathBuf>),
     Cancelled,
     Missing,
 }
@@ -42,6 +45,10 @@ impl Request {
         let asked = Instant::now();
         let answer = match &self.mode {
             Mode::Open => filtered(dialog).pick_file(),
+            Mode::OpenSeveral => match filtered(dialog).pick_files() {
+                Some(paths) => return Native::ChoseSeveral(paths),
+                None => None,
+            },
             Mode::Save(name) => {
                 filtered(dialog).set_file_name(format!("{name}.{}", self.endings[0])).save_file()
             }
@@ -185,7 +192,7 @@ impl Picker {
                 accepted |= ui
                     .button(match (&self.request.mode, &self.replacing) {
                         (_, Some(_)) => "Replace",
-                        (Mode::Open, _) => "Open",
+                        (Mode::Open | Mode::OpenSeveral, _) => "Open",
                         (Mode::Save(_), _) => "Save",
                         (Mode::Folder, _) => "Use this folder",
                     })

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui};
 use limber_document::kinds::GraphSlot;
 use limber_document::samples::Sample;
-use limber_document::{FileError, Key, LoadedModel, Project, Scope, write_atomically};
+use limber_document::{ClipFiles, FileError, Key, LoadedModel, Project, Reporter, Scope, write_atomically};
 use limber_import::forge;
 
 use super::dialogs::Dialog;
@@ -13,7 +13,7 @@ use super::file_picker::{Mode, Native, Picker, Request};
 use super::{App, Session};
 use crate::checked::Checked;
 use crate::context::Follow;
-use crate::job::Job;
+use crate::job::{Job, Progress};
 use crate::panels::{Panels, Tab};
 
 const MAX_RECENT: usize = 10;
@@ -25,6 +25,7 @@ pub type Opened = Result<(Checked, Project), FileError>;
 pub enum Read {
     Project(Box<Opened>),
     Model(Result<LoadedModel, FileError>),
+    Clips(ClipFiles),
 }
 
 /// Something that replaces the open graph, and so must wait for unsaved edits to be dealt with.
@@ -43,11 +44,29 @@ pub enum Purpose {
     NewFromModel,
     Import,
     Locate,
+    AddClips,
+    AddClipFolder,
     /// With what to do once it is saved.
     Save(Option<Box<Intent>>),
     Export,
     ExportAll,
     Guest(Key),
+}
+
+/// Opens a graph file, or starts a new graph for a model file.
+pub fn open(path: &Path, report: Reporter) -> Result<Project, FileError> {
+    match limber_import::is_model_path(path) {
+        true => Project::for_model_with(path, report),
+        false => Project::open_with(path, report),
+    }
+}
+
+/// Passes on how far a file has been read.
+pub fn reporter(progress: &Progress) -> impl Fn(&Path, f32) -> bool {
+    |path, done| {
+        let name = path.file_name().unwrap_or_default().display();
+        progress.report(format!("Reading {name}"), Some(done)).is_some()
+    }
 }
 
 /// A sample opens from a copy of its own, which keeps whatever the user has saved into it.
@@ -58,7 +77,7 @@ pub fn open_sample(sample: &Sample, samples: &Path) -> Result<Project, FileError
 }
 
 impl App {
-    /// A file dropped on the window, or a request to close it.
+    /// A file dropped on the window, or a request to close it. A folder or several files are clips to add.
     pub(super) fn window_events(&mut self, ui: &Ui) -> Option<Intent> {
         if ui.input(|input| input.viewport().close_requested())
             && !self.quitting
@@ -67,7 +86,14 @@ impl App {
             ui.send_viewport_cmd(egui::ViewportCommand::CancelClose);
             return Some(Intent::Quit);
         }
-        ui.input(|input| input.raw.dropped_files.first().map(|file| Intent::Open(file.path().to_owned())))
+        let dropped: Vec<PathBuf> =
+            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        match &dropped[..] {
+            [] => {}
+            [file] if !file.is_dir() => return Some(Intent::Open(file.clone())),
+            _ => self.start_adding_clips(dropped),
+        }
+        None
     }
 
     pub(super) fn guard_edits(&mut self, ui: &Ui, intent: Intent) {
@@ -81,10 +107,10 @@ impl App {
     pub(super) fn proceed(&mut self, ui: &Ui, intent: Intent) {
         match intent {
             Intent::Choose(purpose) => self.choose_file(ui, purpose),
-            Intent::Open(path) => self.start_opening(move || super::open(&path)),
+            Intent::Open(path) => self.start_opening(move |report| open(&path, report)),
             Intent::Sample(sample) => {
                 let folder = self.surroundings.samples.clone();
-                self.start_opening(move || open_sample(sample, &folder));
+                self.start_opening(move |_| open_sample(sample, &folder));
             }
             Intent::Quit => {
                 self.quitting = true;
@@ -96,10 +122,10 @@ impl App {
     }
 
     /// Reads and builds a project in the background, with a dialog that can cancel it.
-    fn start_opening(&mut self, open: impl FnOnce() -> Result<Project, FileError> + Send + 'static) {
+    fn start_opening(&mut self, open: impl FnOnce(Reporter) -> Result<Project, FileError> + Send + 'static) {
         self.dialog = Some(Dialog::Opening(Job::spawn(|progress| {
             progress.report("Reading the files".into(), None)?;
-            Some(Read::Project(Box::new(match open() {
+            Some(Read::Project(Box::new(match open(&reporter(progress)) {
                 Ok(project) => {
                     Ok((Checked::new(project.document(), project.assets(), None, progress)?, project))
                 }
@@ -111,6 +137,7 @@ impl App {
     pub(super) fn take_read(&mut self, read: Read) {
         match read {
             Read::Project(opened) => self.replace(*opened),
+            Read::Clips(files) => self.add_clips(files),
             Read::Model(Err(error)) => self.fail("The model was not loaded", &error),
             Read::Model(Ok(loaded)) => {
                 self.session.project.change_model(loaded);
@@ -137,6 +164,16 @@ impl App {
             if is_empty || has_warnings {
                 self.show_tab(if is_empty { Tab::Clips } else { Tab::Problems });
             }
+        }
+        self.point_out_misfits();
+    }
+
+    /// A new graph for a character of the wrong size or posture starts at its import settings.
+    pub(super) fn point_out_misfits(&mut self) {
+        let project = self.project();
+        if project.path().is_none() && project.assets().is_ok_and(|assets| assets.misfits().next().is_some())
+        {
+            self.show_import_settings();
         }
     }
 
@@ -184,6 +221,7 @@ impl App {
         let folder =
             home.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned).unwrap_or_default();
         let (models, dataset) = (limber_import::MODEL_EXTENSIONS.to_vec(), &self.session.preview.dataset);
+        let clips = models.iter().copied().filter(|&ending| ending != forge::EXTENSION).collect();
         let export = match *dataset == Key::default_dataset() {
             true => project.name(),
             false => {
@@ -197,6 +235,8 @@ impl App {
             Purpose::NewFromModel => ("Choose a model", Mode::Open, models),
             Purpose::Import => ("Import a Forge state machine", Mode::Open, vec![forge::EXTENSION]),
             Purpose::Locate => ("Locate the model", Mode::Open, models),
+            Purpose::AddClips => ("Add clips from files", Mode::OpenSeveral, clips),
+            Purpose::AddClipFolder => ("Add the clips in a folder", Mode::Folder, clips),
             Purpose::Guest(_) => ("Choose the graph to plug in", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
             Purpose::Export => {
@@ -211,6 +251,7 @@ impl App {
         let request = self.request(&purpose);
         match if self.surroundings.native_dialogs { request.ask_the_system() } else { Native::Missing } {
             Native::Chose(path) => self.use_file(ui, purpose, &path),
+            Native::ChoseSeveral(paths) => self.start_adding_clips(paths),
             Native::Cancelled => {}
             Native::Missing => self.dialog = Some(Dialog::Picker(Picker::new(request), purpose)),
         }
@@ -222,19 +263,20 @@ impl App {
             Purpose::Open => self.proceed(ui, Intent::Open(path.to_owned())),
             Purpose::NewFromModel => {
                 let path = path.to_owned();
-                self.start_opening(move || Project::for_model(&path));
+                self.start_opening(move |report| Project::for_model_with(&path, report));
             }
             Purpose::Import => {
                 let path = path.to_owned();
-                self.start_opening(move || Project::import(&path));
+                self.start_opening(move |_| Project::import(&path));
             }
             Purpose::Locate => {
                 let path = path.to_owned();
                 self.dialog = Some(Dialog::Opening(Job::spawn(move |progress| {
                     progress.report("Reading the model".into(), None)?;
-                    Some(Read::Model(LoadedModel::read(&path)))
+                    Some(Read::Model(LoadedModel::read_with(&path, &reporter(progress))))
                 })));
             }
+            Purpose::AddClips | Purpose::AddClipFolder => self.start_adding_clips(vec![path.to_owned()]),
             Purpose::Guest(slot) => {
                 let path = self.project().relative(path);
                 self.edit_with(ui, "Plug in a graph", move |edit| {

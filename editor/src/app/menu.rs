@@ -40,7 +40,17 @@ pub fn show(
         ui.menu_button("File", |ui| {
             groups(ui, cx, &[&[New, Open, Import]]);
             intent = open_menus(ui, recent);
-            groups(ui, cx, &[&[], &[Save, SaveAs, LocateModel], &[Export, ExportAll], &[Quit]]);
+            groups(
+                ui,
+                cx,
+                &[
+                    &[],
+                    &[Save, SaveAs, LocateModel],
+                    &[AddClips, AddClipFolder, ImportSettings],
+                    &[Export, ExportAll],
+                    &[Quit],
+                ],
+            );
         });
         ui.menu_button("Edit", |ui| {
             groups(
@@ -59,6 +69,7 @@ pub fn show(
                 cx,
                 &[
                     &[AddNode, AddLayer, BuildStrafe, BuildAim],
+                    &[CutClip, MirrorClip],
                     &[MakeEntry, AddGlobal, AddOverride, AddLoop],
                     &[Fold, MakeGlobal],
                     &[Tidy],

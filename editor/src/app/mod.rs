@@ -1,6 +1,7 @@
 //! The window: it draws the panels, and then carries out what they asked for.
 
 mod builders;
+mod clip_sources;
 mod command_palette;
 mod commands;
 mod dialogs;
@@ -57,6 +58,8 @@ pub struct App {
     dock: DockState<Tab>,
     dialog: Option<Dialog>,
     notices: Notices,
+    /// What background work has to tell in the next frame.
+    news: Option<String>,
     /// Graph files, the latest first.
     recent: Vec<PathBuf>,
     surroundings: Surroundings,
@@ -102,6 +105,7 @@ impl App {
             dock: stored.filter(whole).unwrap_or_else(panels::default_layout),
             dialog: None,
             notices: Notices::default(),
+            news: None,
             recent: recent(creation.storage),
             surroundings,
             render_state: creation.wgpu_render_state.clone(),
@@ -116,6 +120,7 @@ impl App {
             scale,
         };
         app.remember_file();
+        app.point_out_misfits();
         app.offer_recovery();
         app
     }
@@ -268,6 +273,7 @@ impl eframe::App for App {
             ui.request_repaint_after(std::time::Duration::from_millis(8));
         }
         self.scale = ui.zoom_factor();
+        self.news.take().into_iter().for_each(|news| self.notices.tell(ui, news));
         self.notices.show(ui);
         self.update_title(ui);
         if self.session.preview.is_moving() {
@@ -297,7 +303,7 @@ fn recent(storage: Option<&dyn eframe::Storage>) -> Vec<PathBuf> {
 
 /// Opens a graph file, or starts a new graph for a model file.
 pub fn open(path: &Path) -> Result<Project, FileError> {
-    if limber_import::is_model_path(path) { Project::for_model(path) } else { Project::open(path) }
+    files::open(path, &|_, _| true)
 }
 
 /// Runs the editor on a project; without one, on the last graph, or else on the `hero` sample.

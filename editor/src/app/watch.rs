@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, SystemTime};
 
 use eframe::egui;
-use limber_document::{FileError, LoadedModel, Project};
+use limber_document::{ClipFiles, FileError, LoadedModel, Project};
 
 const INTERVAL: Duration = Duration::from_millis(300);
 /// A model that fails to load is taken to be half-written until it has not changed for this many polls.
@@ -17,6 +17,8 @@ const POLLS_UNTIL_BROKEN: u32 = 7;
 pub enum Change {
     Model(LoadedModel),
     BrokenModel(FileError),
+    /// Files of clips, which may be broken or gone.
+    Clips(ClipFiles),
     Markup,
     Graph,
 }
@@ -24,6 +26,8 @@ pub enum Change {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Files {
     model: PathBuf,
+    /// As they are stored.
+    clips: Vec<String>,
     markup: PathBuf,
     graph: Option<PathBuf>,
 }
@@ -32,6 +36,7 @@ impl Files {
     pub fn of(project: &Project) -> Self {
         Self {
             model: project.model_path(),
+            clips: project.document().sources().files.keys().cloned().collect(),
             markup: project.markup_path(),
             graph: project.path().map(Path::to_owned),
         }
@@ -74,6 +79,22 @@ impl Watched {
     }
 }
 
+/// Reads the files of clips that have settled after a change.
+fn changed_clips(files: &mut [Watched]) -> Option<Change> {
+    let (mut fresh, mut settled) = (Vec::new(), Vec::new());
+    for file in files {
+        match file.poll() {
+            Some(1) => fresh.extend(file.paths.clone()),
+            Some(POLLS_UNTIL_BROKEN) => settled.extend(file.paths.clone()),
+            _ => {}
+        }
+    }
+    let [fresh, settled] = [fresh, settled].map(|paths| ClipFiles::read(&paths, &|_, _| true));
+    let mut changed = fresh.partition().0;
+    changed.extend(settled.partition().1);
+    (!changed.is_empty()).then_some(Change::Clips(changed))
+}
+
 pub struct Watcher {
     pub files: Files,
     changes: Receiver<Change>,
@@ -86,6 +107,8 @@ impl Watcher {
         let ((sender, changes), alive) = (mpsc::channel(), Arc::new(()));
         let (path, still_wanted) = (files.model.clone(), Arc::downgrade(&alive));
         let mut model = Watched::new(model_files(&path));
+        let clips = ClipFiles::paths(&path, &files.clips);
+        let mut clips: Vec<Watched> = clips.into_iter().map(|path| Watched::new(vec![path])).collect();
         let mut markup = Watched::new(vec![files.markup.clone()]);
         let mut graph = Watched::new(files.graph.iter().cloned().collect());
         std::thread::spawn(move || {
@@ -107,10 +130,14 @@ impl Watcher {
                 };
                 let settled =
                     |watched: &mut Watched, change: Change| (watched.poll() == Some(1)).then_some(change);
-                for change in
-                    [reloaded, settled(&mut markup, Change::Markup), settled(&mut graph, Change::Graph)]
-                        .into_iter()
-                        .flatten()
+                for change in [
+                    reloaded,
+                    changed_clips(&mut clips),
+                    settled(&mut markup, Change::Markup),
+                    settled(&mut graph, Change::Graph),
+                ]
+                .into_iter()
+                .flatten()
                 {
                     sender.send(change).ok();
                     window.request_repaint();

@@ -2,11 +2,13 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
-use limber_document::{Build, Key, Problem, Project, Severity};
-use limber_import::{Model, is_model_path};
+use limber_document::{Assets, Build, Key, LoadedModel, Problem, Project, Severity};
+use limber_import::is_model_path;
 use limber_runtime::Graph;
 
+use super::progress::Progress;
 use super::{Error, output};
 
 /// The kinds of file that commands take.
@@ -60,13 +62,13 @@ impl FileKind {
 /// Opens a graph file. A model that does not load is one of the graph's problems.
 pub fn project(path: &Path) -> Result<Project, Error> {
     FileKind::among(path, &[FileKind::Graph])?;
-    Ok(Project::open(path)?)
+    Ok(Project::open_with(path, &Progress::new().reading())?)
 }
 
-/// Loads a model file.
-pub fn model(path: &Path) -> Result<Model, Error> {
+/// Loads a model file, with the settings and the other clips that its markup gives it.
+pub fn model(path: &Path) -> Result<Arc<Assets>, Error> {
     FileKind::among(path, &[FileKind::Model])?;
-    Ok(Model::load(path)?)
+    Ok(LoadedModel::read_with(path, &Progress::new().reading())?.assets().clone())
 }
 
 /// Loads an export file.

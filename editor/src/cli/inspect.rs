@@ -56,11 +56,12 @@ impl Inspect {
         if FileKind::among(&self.file, &[FileKind::Model, FileKind::Export])? == FileKind::Export {
             return self.print(&Contents::of_export(&input::export(&self.file)?));
         }
-        let model = input::model(&self.file)?;
-        for warning in &model.warnings {
+        let assets = input::model(&self.file)?;
+        let warnings = [&assets.model().warnings, assets.warnings()].concat();
+        for warning in &warnings {
             output::warn(format_args!("{}: {warning}", self.file.display()));
         }
-        self.print(&Contents::of_model(&model))
+        self.print(&Contents::of_model(assets.model(), &warnings))
     }
 
     fn print(&self, contents: &Contents<'_>) -> Result<(), Error> {
@@ -82,12 +83,12 @@ impl<'a> Contents<'a> {
         }
     }
 
-    fn of_model(model: &'a Model) -> Self {
+    fn of_model(model: &'a Model, warnings: &'a [String]) -> Self {
         let details = Details::Model {
             meshes: model.meshes.len(),
             triangles: model.meshes.iter().map(|mesh| mesh.indices.len() / 3).sum(),
             textures: model.textures.len(),
-            warnings: &model.warnings,
+            warnings,
         };
         Self::new(
             &model.skeleton,

@@ -4,6 +4,7 @@
 //! a problem in the input, and 2 for wrong usage.
 
 mod check;
+mod clips;
 mod error;
 mod export;
 mod import;
@@ -12,6 +13,7 @@ mod inspect;
 mod new;
 mod output;
 mod pose;
+mod progress;
 mod run;
 mod schedule;
 mod screenshot;
@@ -41,6 +43,8 @@ enum Command {
     New(new::New),
     /// Turn a Minecraft Forge animation state machine into a graph
     Import(import::Import),
+    /// Add clips from other files to a model, and report how their joints match
+    Clips(clips::Clips),
     /// List every problem of a graph, in every dataset
     Check(check::Check),
     /// Compile a graph into the file that a game loads
@@ -70,6 +74,7 @@ pub fn main() -> ExitCode {
         Some(Command::Screenshot(command)) => command.execute(),
         Some(Command::New(command)) => command.execute(),
         Some(Command::Import(command)) => command.execute(),
+        Some(Command::Clips(command)) => command.execute(),
         Some(Command::Check(command)) => command.execute(),
         Some(Command::Export(command)) => command.execute(),
         Some(Command::Run(command)) => command.execute(),

@@ -10,6 +10,7 @@ use limber_document::samples::{self, Sample};
 use limber_document::{Key, Part, Project};
 
 use super::input::FileKind;
+use super::progress::Progress;
 use super::{Error, output};
 
 #[derive(clap::Args)]
@@ -42,7 +43,7 @@ impl New {
 
 fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
     FileKind::among(file, &[FileKind::Model])?;
-    let mut project = Project::for_model(file)?;
+    let mut project = Project::for_model_with(file, &Progress::new().reading())?;
     let graph = folder.join(format!("{}.{}", project.name(), Project::EXTENSION));
     if graph.exists() {
         return Err(Error::in_file(
@@ -50,8 +51,9 @@ fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
             "is already there. Choose another folder, or move the file away.",
         ));
     }
-    let model = project.assets().map_err(|why| Error::in_file(file, why))?.model().clone();
-    for warning in &model.warnings {
+    let assets = project.assets().map_err(|why| Error::in_file(file, why))?.clone();
+    let model = assets.model();
+    for warning in model.warnings.iter().chain(assets.warnings()) {
         output::warn(format_args!("{}: {warning}", file.display()));
     }
     if model.clips.is_empty() {

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use glam::Mat4;
-use limber_import::{BakeSettings, Model, bake};
+use limber_import::{BakeError, BakeSettings, Baked, Model, bake_with_progress};
 use limber_runtime::Backend;
 use serde::Serialize;
 
 use super::output::{self, JointPositions};
+use super::progress::Progress;
 use super::{Error, input};
 
 #[derive(clap::Args)]
@@ -31,11 +32,17 @@ struct Report<'a> {
     joints: JointPositions<'a>,
 }
 
+fn compress(model: &Model, clip: usize) -> Result<Baked, BakeError> {
+    let progress = Progress::new();
+    bake_with_progress(model, clip, &BakeSettings::default(), &|done| progress.report("Compressing", done))
+}
+
 impl Pose {
     pub fn execute(self) -> Result<(), Error> {
-        let model = input::model(&self.model)?;
-        let clip = self.find_clip(&model)?;
-        let baked = bake(&model, clip, &BakeSettings::default()).map_err(|error| {
+        let assets = input::model(&self.model)?;
+        let model = assets.model();
+        let clip = self.find_clip(model)?;
+        let baked = compress(model, clip).map_err(|error| {
             Error::in_file(
                 &self.model,
                 format!("the clip `{}` cannot be used: {error}.", model.clips[clip].name),

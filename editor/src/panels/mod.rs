@@ -80,7 +80,7 @@ pub struct Panels {
     matrix: matrix::MatrixView,
     ragdolls: ragdolls::Ragdolls,
     datasets: datasets::Datasets,
-    clips: clips::Clips,
+    pub clips: clips::Clips,
     masks: masks::Masks,
 }
 

@@ -18,6 +18,9 @@ fn go_to(cx: &mut Context<'_>, problem: &Problem) {
     {
         cx.control(Control::Dataset(dataset.clone()));
     }
+    if cx.project.assets().is_ok_and(|assets| assets.warnings().contains(&problem.message)) {
+        return cx.act(Action::Command(Command::ImportSettings));
+    }
     // Markup is no item, so its problems belong to the graph and name the clip.
     let is_lost = |clip: &&String| cx.model().is_some_and(|model| model.find_clip(clip).is_none());
     let is_named =

@@ -14,6 +14,7 @@ mod footsteps;
 mod forge;
 mod guests;
 mod ik;
+mod importing;
 mod labels;
 mod large;
 mod layers;

@@ -28,6 +28,7 @@ pub(crate) fn across_datasets(
     silent_events(document, logic, fillings, problems);
 
     let model = assets.model();
+    problems.extend(assets.warnings().iter().map(|warning| Problem::warning(&Key::root(), warning)));
     for clip in document.markup().keys().filter(|clip| model.find_clip(clip).is_none()) {
         let message = format!(
             "The model no longer has the clip `{clip}`. Its markup is kept: export the clip again, or move or discard the \

@@ -166,7 +166,9 @@ impl History {
 /// Undoing needs only what each thing was first, which keeps a long drag small.
 fn keep_earliest(changes: &mut Vec<Change>) {
     let (mut items, mut spots, mut clips) = (HashSet::new(), HashSet::new(), HashSet::new());
+    let mut sources = HashSet::new();
     changes.retain(|change| match change {
+        Change::Source(entry) => sources.insert(entry.place()),
         Change::Item(key, _) => items.insert(key.clone()),
         Change::Position(spot, _) => spots.insert(spot.clone()),
         Change::Markup(clip, _) => clips.insert(clip.clone()),

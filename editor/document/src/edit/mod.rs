@@ -13,6 +13,7 @@ mod history;
 mod layering;
 mod likeness;
 mod machines;
+mod made_clips;
 mod masks;
 mod rekey;
 mod removal;

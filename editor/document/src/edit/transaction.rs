@@ -7,6 +7,7 @@ use glam::Vec2;
 use crate::kinds::{Kind, Variant};
 use crate::markup::ClipMarkup;
 use crate::reflect::{Access, walk};
+use crate::sources::SourceEntry;
 use crate::{Document, Item, Key, Name, Scope, Spot, arrange};
 
 /// Why an edit was not made, for the user. The document is as it was.
@@ -26,6 +27,7 @@ pub(super) enum Change {
     Item(Key, Option<Arc<Item>>),
     Position(Spot, Option<Vec2>),
     Markup(String, Option<Box<ClipMarkup>>),
+    Source(Box<SourceEntry>),
 }
 
 impl Change {
@@ -34,6 +36,7 @@ impl Change {
         match self {
             Self::Item(key, item) => Self::Item(key.clone(), document.set_item(key, item)),
             Self::Position(spot, at) => Self::Position(spot.clone(), document.set_position(spot, at)),
+            Self::Source(entry) => Self::Source(Box::new(document.set_source_entry(*entry))),
             Self::Markup(clip, markup) => Self::Markup(
                 clip.clone(),
                 document.set_markup(clip, markup.map(|markup| *markup)).map(Box::new),
@@ -196,8 +199,15 @@ impl Transaction<'_> {
 
     /// Replaces a clip's markup.
     pub fn set_markup(&mut self, clip: &str, markup: ClipMarkup) {
-        if self.markup_of(clip) != markup {
+        if self.markup().get(clip).unwrap_or(&ClipMarkup::default()) != &markup {
             self.change(Change::Markup(clip.to_owned(), Some(Box::new(markup))));
+        }
+    }
+
+    /// Replaces the import settings, or adds, changes or removes a file of clips or a made clip.
+    pub fn set_source_entry(&mut self, entry: SourceEntry) {
+        if !self.sources().has(&entry) {
+            self.change(Change::Source(Box::new(entry)));
         }
     }
 

@@ -1,15 +1,15 @@
-//! `MODEL.clips.ron`: one clip's markup to a line.
+//! `MODEL.clips.ron`: one file, made clip or clip's markup to a line.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::FileError;
 use super::graph::{entry, section};
 use super::text::{Entries, inline, parse};
-use crate::markup::ClipMarkup;
+use crate::markup::{ClipMarkup, Markup};
 use crate::reflect::{Access, walk};
+use crate::sources::{ClipFile, ImportSettings, MadeClip, Sources};
 
 const VERSION: u32 = 1;
 
@@ -18,6 +18,9 @@ const VERSION: u32 = 1;
 struct MarkupFile {
     #[allow(dead_code, reason = "it is checked before parsing")]
     version: u32,
+    import: ImportSettings,
+    files: Entries<String, ClipFile>,
+    made: Entries<String, MadeClip>,
     clips: Entries<String, ClipMarkup>,
 }
 
@@ -26,8 +29,17 @@ pub(crate) fn markup_path(model: &Path) -> PathBuf {
     limber_import::in_any_case(model.with_extension("clips.ron"))
 }
 
-pub(crate) fn markup_from_text(path: &Path, text: &str) -> Result<BTreeMap<String, ClipMarkup>, FileError> {
-    let mut clips = parse::<MarkupFile>(path, text, "Limber clip markup", VERSION)?.clips.0;
+pub(crate) fn markup_from_text(path: &Path, text: &str) -> Result<Markup, FileError> {
+    let file: MarkupFile = parse(path, text, "Limber clip markup", VERSION)?;
+    let fault = |near: &str, message: String| {
+        let place = text.lines().position(|line| line.contains(near)).map(|line| (line + 1, 1));
+        Err(FileError { place, ..FileError::new(path, format!("{message} Correct it in a text editor.")) })
+    };
+    if !ImportSettings::SCALES.contains(&file.import.scale) {
+        let (least, most) = ImportSettings::SCALES.into_inner();
+        return fault("scale", format!("`scale` must be from {least} to {most}."));
+    }
+    let mut clips = file.clips.0;
     for (clip, markup) in &mut clips {
         let mut bad = None;
         walk(markup, &mut |field, _, access| {
@@ -41,16 +53,27 @@ pub(crate) fn markup_from_text(path: &Path, text: &str) -> Result<BTreeMap<Strin
             }
         });
         if let Some((field, value)) = bad {
-            let place = text.lines().position(|line| line.contains(&inline(clip))).map(|line| (line + 1, 1));
-            let message =
-                format!("`{field}` of the clip `{clip}` cannot be {value}. Correct it in a text editor.");
-            return Err(FileError { place, ..FileError::new(path, message) });
+            return fault(&inline(clip), format!("`{field}` of the clip `{clip}` cannot be {value}."));
         }
     }
-    Ok(clips.into_iter().filter(|(_, markup)| *markup != ClipMarkup::default()).collect())
+    let files = file.files.0.into_iter().map(|(path, file)| (path.replace('\\', "/"), file)).collect();
+    Ok(Markup {
+        sources: Sources { import: file.import, files, made: file.made.0.into_iter().collect() },
+        clips: clips.into_iter().filter(|(_, markup)| *markup != ClipMarkup::default()).collect(),
+    })
 }
 
-pub(crate) fn markup_to_text(markup: &BTreeMap<String, ClipMarkup>) -> String {
-    let lines: String = markup.iter().map(|(clip, markup)| entry(clip, &inline(markup), 2)).collect();
-    format!("(\n    version: {VERSION},\n{})\n", section("clips", "{}", &lines, 1))
+pub(crate) fn markup_to_text(Markup { sources, clips }: &Markup) -> String {
+    fn lines<'a, T: Serialize + 'a>(
+        name: &str,
+        all: impl IntoIterator<Item = (&'a String, &'a T)>,
+    ) -> String {
+        let lines: String = all.into_iter().map(|(key, value)| entry(key, &inline(value), 2)).collect();
+        section(name, "{}", &lines, 1)
+    }
+    let mut text = format!("(\n    version: {VERSION},\n");
+    if sources.import != ImportSettings::default() {
+        text += &format!("    import: {},\n", inline(&sources.import));
+    }
+    text + &lines("files", &sources.files) + &lines("made", &sources.made) + &lines("clips", clips) + ")\n"
 }

@@ -1,21 +1,24 @@
 //! A document with its files: the graph, the model and the model's markup.
 
+mod clip_files;
+mod loaded;
 mod recovery;
 
-use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use limber_import::{Model, forge};
+use limber_import::forge;
 
+pub use self::clip_files::{Addition, ClipFiles};
+pub use self::loaded::{LoadedModel, Reporter};
+use self::loaded::{own_markup, read_markup};
 pub use self::recovery::UnsavedEdits;
 use crate::edit::{History, Outcome, Refusal, Transaction};
 use crate::file::{self, FileError, write_atomically};
 use crate::kinds::Graph;
-use crate::markup::ClipMarkup;
+use crate::markup::Markup;
+use crate::sources::SourceEntry;
 use crate::{Assets, Build, Document, Item, Key, Scope, compile};
-
-type Markup = BTreeMap<String, ClipMarkup>;
 
 /// Of a dataset's name, a file name keeps this many letters, so that it fits any file system.
 const MAX_LETTERS: usize = 32;
@@ -34,6 +37,7 @@ pub struct Project {
     assets: Result<Arc<Assets>, String>,
     /// The markup as it was read or last saved. Only what differs from it is written.
     stored_markup: Markup,
+    clip_files: ClipFiles,
 }
 
 /// An absolute path without `.` and `..`, whether or not the file exists.
@@ -61,60 +65,36 @@ fn relative(file: &Path, folder: &Path) -> String {
     pathdiff::diff_paths(&file, folder).unwrap_or(file).to_string_lossy().replace('\\', "/")
 }
 
-/// The markup that clips have until the markup file says otherwise: the events that their model names.
-fn own_markup(model: &Model) -> Markup {
-    let marked = model.clips.iter().filter(|clip| !clip.events.is_empty());
-    marked.map(|clip| (clip.name.clone(), ClipMarkup::with_events(&clip.events))).collect()
-}
-
-fn read_markup(model: &Path) -> Result<Markup, FileError> {
-    let path = file::markup_path(model);
-    if !path.exists() {
-        return Ok(Markup::new());
-    }
-    file::markup_from_text(&path, &file::read_text(&path, "Limber clip markup")?)
-}
-
-/// A model file with its markup, read apart from any project, and so on any thread.
-#[derive(Debug)]
-pub struct LoadedModel {
-    path: PathBuf,
-    assets: Arc<Assets>,
-    markup: Markup,
-}
-
-impl LoadedModel {
-    /// Reads a model and the markup beside it.
-    pub fn read(path: &Path) -> Result<Self, FileError> {
-        Self::of(Model::load(path)?, path)
-    }
-
-    fn of(model: Model, path: &Path) -> Result<Self, FileError> {
-        let markup = own_markup(&model).into_iter().chain(read_markup(path)?).collect();
-        Ok(Self { assets: Arc::new(Assets::new(model)), markup, path: absolute(path) })
-    }
-}
-
 impl Project {
     /// The ending of a graph file's name.
     pub const EXTENSION: &str = "graph.ron";
 
     /// Opens a graph file. A model that cannot be loaded is a problem in the graph, and no error here.
     pub fn open(path: &Path) -> Result<Self, FileError> {
+        Self::open_with(path, &|_, _| true)
+    }
+
+    /// As [`Project::open`], with progress.
+    pub fn open_with(path: &Path, report: Reporter) -> Result<Self, FileError> {
         let document = Document::from_text(path, &file::read_text(path, "a Limber graph")?)?;
         let mut project = Self::with(document, folder_of(path));
         project.path = Some(absolute(path));
-        project.load_model();
+        project.load_model(report);
         Ok(project)
     }
 
     /// A new, unsaved graph for a model file, with one empty state machine. A Forge state machine brings
     /// its own.
     pub fn for_model(model: &Path) -> Result<Self, FileError> {
+        Self::for_model_with(model, &|_, _| true)
+    }
+
+    /// As [`Project::for_model`], with progress.
+    pub fn for_model_with(model: &Path, report: Reporter) -> Result<Self, FileError> {
         if forge::is_state_machine(model) {
             return Self::import(model);
         }
-        let loaded = LoadedModel::read(model)?;
+        let loaded = LoadedModel::read_with(model, report)?;
         let folder = folder_of(model);
         let mut project = Self::with(Document::empty(&relative(model, &folder)), folder);
         project.adopt(loaded);
@@ -132,7 +112,7 @@ impl Project {
         let (block, folder) = (forge::Block::load(machine)?, folder_of(machine));
         let document = crate::forge::graph(&block, &relative(machine, &folder));
         let mut project = Self::with(document.map_err(|why| FileError::new(machine, why))?, folder);
-        project.adopt(LoadedModel::of(block.model, machine)?);
+        project.adopt(LoadedModel::of(block.model, machine, &|_, _| true)?);
         Ok(project)
     }
 
@@ -145,20 +125,21 @@ impl Project {
             folder,
             loaded: PathBuf::new(),
             assets,
-            stored_markup: Markup::new(),
+            stored_markup: Markup::default(),
+            clip_files: ClipFiles::default(),
         }
     }
 
-    fn load_model(&mut self) {
+    fn load_model(&mut self, report: Reporter) {
         let path = self.model_path();
         let loaded = match self.document.model() {
             "" => Err("The graph has no model. Choose one with File > Locate model.".to_owned()),
-            _ => LoadedModel::read(&path).map_err(|error| error.to_string()),
+            _ => LoadedModel::read_with(&path, report).map_err(|error| error.to_string()),
         };
         match loaded {
             Ok(loaded) => self.adopt(loaded),
             Err(why) => {
-                self.adopt_markup(Markup::new());
+                self.adopt_markup(Markup::default());
                 (self.loaded, self.assets) = (path, Err(why));
             }
         }
@@ -167,6 +148,8 @@ impl Project {
     fn adopt(&mut self, loaded: LoadedModel) {
         self.adopt_markup(loaded.markup);
         (self.loaded, self.assets) = (loaded.path, Ok(loaded.assets));
+        self.clip_files.extend(loaded.clip_files);
+        self.follow_sources();
     }
 
     /// Takes a newer version of the graph's model. Returns false, and does nothing, for any other file.
@@ -178,10 +161,12 @@ impl Project {
 
     /// Takes what others have saved into the markup file. Returns whether that was anything new.
     pub fn refresh_markup(&mut self) -> Result<bool, FileError> {
-        let mut markup = self.assets().map(|assets| own_markup(assets.model())).unwrap_or_default();
-        markup.extend(read_markup(&self.loaded)?);
+        let mut markup = read_markup(&self.loaded)?;
+        markup.clips =
+            self.assets().into_iter().flat_map(|assets| own_markup(assets)).chain(markup.clips).collect();
         let changed = markup != self.stored_markup;
         self.adopt_markup(markup);
+        self.follow_sources();
         Ok(changed)
     }
 
@@ -192,12 +177,16 @@ impl Project {
 
     fn adopt_markup(&mut self, markup: Markup) {
         // Unsaved markup stays in the document, and is saved beside the new model.
-        let stored = std::mem::replace(&mut self.stored_markup, markup);
-        let clips: Vec<String> = stored.keys().chain(self.stored_markup.keys()).cloned().collect();
+        let sources = markup.sources.clone().with(self.edited_sources());
+        let entries = sources.changes_from(self.document.sources());
+        entries.into_iter().for_each(|entry| drop(self.document.set_source_entry(entry)));
+
+        let stored = std::mem::replace(&mut self.stored_markup, markup).clips;
+        let clips: Vec<String> = stored.keys().chain(self.stored_markup.clips.keys()).cloned().collect();
         let untouched: Vec<String> =
             clips.into_iter().filter(|clip| self.document.markup().get(clip) == stored.get(clip)).collect();
         for clip in untouched {
-            self.document.set_markup(clip.clone(), self.stored_markup.get(&clip).cloned());
+            self.document.set_markup(clip.clone(), self.stored_markup.clips.get(&clip).cloned());
         }
     }
 
@@ -282,8 +271,9 @@ impl Project {
 
     fn follow_model(&mut self) {
         if self.model_path() != self.loaded {
-            self.load_model();
+            self.load_model(&|_, _| true);
         }
+        self.follow_sources();
     }
 
     /// Points the graph at another model file, as an undoable step. A file that does not load changes nothing.
@@ -334,25 +324,31 @@ impl Project {
 
     /// The clips whose markup differs from what was read or last saved, perhaps twice each.
     fn edited_clips(&self) -> impl Iterator<Item = &String> {
-        let (ours, stored) = (self.document.markup(), &self.stored_markup);
+        let (ours, stored) = (self.document.markup(), &self.stored_markup.clips);
         ours.keys().chain(stored.keys()).filter(|clip| ours.get(*clip) != stored.get(*clip))
     }
 
-    /// Other graphs share the markup file, so only the clips that were edited here replace what it holds.
-    fn save_markup(&mut self) -> Result<(), FileError> {
-        let ours = self.document.markup();
-        if *ours == self.stored_markup {
+    fn edited_sources(&self) -> Vec<SourceEntry> {
+        self.document.sources().changes_from(&self.stored_markup.sources)
+    }
+
+    /// Writes any changed markup beside the model. Other graphs share that file, so only the entries that
+    /// were edited here replace what it holds.
+    pub fn save_markup(&mut self) -> Result<(), FileError> {
+        let ours = Markup { sources: self.document.sources().clone(), clips: self.document.markup().clone() };
+        if ours == self.stored_markup {
             return Ok(());
         }
         let mut merged = read_markup(&self.loaded)?;
+        merged.sources = merged.sources.with(self.edited_sources());
         for clip in self.edited_clips() {
-            match ours.get(clip) {
-                Some(markup) => merged.insert(clip.clone(), markup.clone()),
-                None => merged.remove(clip),
+            match ours.clips.get(clip) {
+                Some(markup) => merged.clips.insert(clip.clone(), markup.clone()),
+                None => merged.clips.remove(clip),
             };
         }
         write_atomically(&file::markup_path(&self.loaded), file::markup_to_text(&merged).as_bytes())?;
-        self.stored_markup = ours.clone();
+        self.stored_markup = ours;
         Ok(())
     }
 

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Project;
 use crate::Document;
 use crate::file::{self, FileError};
+use crate::markup::Markup;
+use crate::sources::SourceEntry;
 
 const VERSION: u32 = 1;
 
@@ -20,6 +22,9 @@ struct RecoveryFile {
     markup: String,
     /// The clips whose markup is unsaved. Other graphs share the rest, and may save it in the meantime.
     edited_clips: BTreeSet<String>,
+    /// The same for the sources.
+    #[serde(default)]
+    edited_sources: Vec<SourceEntry>,
 }
 
 /// A graph and its markup as they stood, with where they belong. Any thread can write them out.
@@ -28,6 +33,7 @@ pub struct UnsavedEdits {
     path: Option<PathBuf>,
     folder: PathBuf,
     edited_clips: BTreeSet<String>,
+    edited_sources: Vec<SourceEntry>,
 }
 
 impl UnsavedEdits {
@@ -40,7 +46,11 @@ impl UnsavedEdits {
             path: self.path.as_deref().map(writable),
             folder: writable(&self.folder),
             graph: self.document.to_text(),
-            markup: file::markup_to_text(self.document.markup()),
+            markup: file::markup_to_text(&Markup {
+                clips: self.document.markup().clone(),
+                ..Markup::default()
+            }),
+            edited_sources: self.edited_sources.clone(),
             edited_clips: self.edited_clips.clone(),
         })
     }
@@ -54,6 +64,7 @@ impl Project {
             path: self.path.clone(),
             folder: self.folder.clone(),
             edited_clips: self.edited_clips().cloned().collect(),
+            edited_sources: self.edited_sources(),
         }
     }
 
@@ -63,11 +74,13 @@ impl Project {
         let stored: RecoveryFile = file::parse(path, &file::read_text(path, what)?, what, VERSION)?;
         let mut project = Self::with(Document::from_text(path, &stored.graph)?, stored.folder);
         project.path = stored.path;
-        project.load_model();
-        let markup = file::markup_from_text(path, &stored.markup)?;
+        project.load_model(&|_, _| true);
+        let markup = file::markup_from_text(path, &stored.markup)?.clips;
         for clip in &stored.edited_clips {
             project.document.set_markup(clip.clone(), markup.get(clip).cloned());
         }
+        stored.edited_sources.into_iter().for_each(|entry| drop(project.document.set_source_entry(entry)));
+        project.follow_sources();
         project.history.mark_unsaved();
         Ok(project)
     }

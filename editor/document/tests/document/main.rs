@@ -13,6 +13,7 @@ mod projects;
 mod random;
 mod reference;
 mod samples;
+mod sources;
 mod support;
 mod text;
 mod versions;

@@ -26,7 +26,7 @@ pub(super) struct Frames {
 }
 
 /// Takes a frame at each of the source's keys, and halves each interval that strays too far.
-pub(super) fn frames(target: &Target, gauge: &mut Gauge) -> Result<Frames, BakeError> {
+pub(super) fn frames(target: &Target, gauge: &mut Gauge, reached: impl Fn(f32)) -> Result<Frames, BakeError> {
     let most_frames = (MOST_TRANSFORMS / target.skeleton.len().next_multiple_of(8).max(8))
         .min(target.knots.len().saturating_mul(MOST_FRAMES_PER_KEY));
     let frame = |time: f32, limit: Limit| {
@@ -38,6 +38,7 @@ pub(super) fn frames(target: &Target, gauge: &mut Gauge) -> Result<Frames, BakeE
     let mut pending = Vec::new();
     let mut scratch = Pose::default();
     for knot in &target.knots {
+        reached(knot.time);
         let is_dense = frames.times.last().is_some_and(|last| knot.time - last < DENSE_KEYS);
         if knot.kind == Kind::Bend || (knot.kind == Kind::Key && is_dense && knot.time != target.end) {
             continue;

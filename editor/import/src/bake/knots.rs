@@ -7,14 +7,14 @@ use crate::track::Limit;
 const SAME_KEY: f32 = 1e-5;
 
 #[derive(Clone, Copy)]
-pub(super) struct Knot {
+pub(crate) struct Knot {
     pub time: f32,
     pub kind: Kind,
 }
 
 /// In order of precedence, where several fall at one time.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Jump,
     Key,
     /// A place to check the error, which needs a frame only if that is too large.
@@ -29,7 +29,7 @@ impl Knot {
 }
 
 /// `start`, `end`, and the keys between them of the tracks that change, in order.
-pub(super) fn knots<'a>(tracks: impl Iterator<Item = &'a Track>, start: f32, end: f32) -> Vec<Knot> {
+pub(crate) fn knots<'a>(tracks: impl Iterator<Item = &'a Track>, start: f32, end: f32) -> Vec<Knot> {
     let mut knots = vec![Knot { time: start, kind: Kind::Key }, Knot { time: end, kind: Kind::Key }];
     let mut last_times: &[f32] = &[];
     for track in tracks.filter(|track| !track.is_constant()) {

@@ -3,11 +3,13 @@
 mod additive;
 mod fit;
 mod gauge;
-mod knots;
+pub(crate) mod knots;
 mod root;
 mod settings;
 mod snap;
 mod target;
+
+use std::cell::Cell;
 
 use limber_runtime::Backend;
 use limber_runtime::parts::{ClipKeys, PoseDataError, Precision, RootTrack};
@@ -18,6 +20,8 @@ use fit::Frames;
 use gauge::Gauge;
 pub use settings::{AdditiveReference, BakeSettings, RootSettings};
 use target::Target;
+
+const STEPS_BETWEEN_REPORTS: u32 = 512;
 
 /// A clip in the form that the runtime plays.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +97,19 @@ pub enum BakeError {
 /// # Errors
 /// See [`BakeError`].
 pub fn bake(model: &Model, clip: usize, settings: &BakeSettings) -> Result<Baked, BakeError> {
+    bake_with_progress(model, clip, settings, &|_| {})
+}
+
+/// As [`bake`], telling `progress` now and then what share is done, from 0 to 1.
+///
+/// # Errors
+/// See [`BakeError`].
+pub fn bake_with_progress(
+    model: &Model,
+    clip: usize,
+    settings: &BakeSettings,
+    progress: &dyn Fn(f32),
+) -> Result<Baked, BakeError> {
     if !settings.travel.is_finite() {
         return Err(BakeError::NotFinite("travel velocity"));
     }
@@ -100,7 +117,14 @@ pub fn bake(model: &Model, clip: usize, settings: &BakeSettings) -> Result<Baked
     let root = target.root_track(settings.travel)?;
     let reference = Reference::new(model, &target, settings)?;
     let mut gauge = Gauge::new(&target, model.prop_reach);
-    let Frames { times, mut poses } = fit::frames(&target, &mut gauge)?;
+    // Choosing the frames and checking the keys each go through the clip once, and take about as long.
+    let calls = Cell::new(0_u32);
+    let report = |pass: f32, time: f32| {
+        if calls.replace(calls.get().wrapping_add(1)).is_multiple_of(STEPS_BETWEEN_REPORTS) {
+            progress((pass + (time - target.start) / (target.end - target.start).max(f32::EPSILON)) / 2.0);
+        }
+    };
+    let Frames { times, mut poses } = fit::frames(&target, &mut gauge, |time| report(0.0, time))?;
     if let Some(reference) = &reference {
         poses.iter_mut().try_for_each(|pose| reference.subtract_from(pose, &model.skeleton))?;
     } else {
@@ -112,6 +136,7 @@ pub fn bake(model: &Model, clip: usize, settings: &BakeSettings) -> Result<Baked
     for precision in [Precision::Bits16, Precision::Float] {
         let keys = ClipKeys::from_timed_frames(&clip_times, &poses, precision)?;
         error = gauge.worst_error(&times, |time, out| {
+            report(1.0, time);
             keys.sample(Backend::best(), time - target.start, out);
             if let Some(reference) = &reference {
                 reference.add_to(out);

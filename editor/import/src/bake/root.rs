@@ -14,7 +14,7 @@ use limber_runtime::{Pose, Skeleton, Transform};
 
 use super::RootSettings;
 use super::knots::knots;
-use crate::rig::has_even_scale;
+use crate::rig::{self, has_even_scale};
 use crate::track::Limit;
 use crate::{SourceClip, Track};
 
@@ -25,6 +25,9 @@ const MOST_STEPS_PER_KEY: f32 = 256.0;
 const STRAIGHT: f32 = 1e-6;
 /// The squared cosine of half the tilt, 120 degrees, beyond which a joint has no meaningful yaw.
 const UPSIDE_DOWN: f32 = 0.25;
+
+/// Hips swing about the vertical by up to this many radians, 30 degrees, without the character turning.
+const SWAY: f32 = PI / 6.0;
 
 /// A time in the source, with how far the character has moved and turned since the first key.
 type PathPoint = (f32, Vec3, f32);
@@ -45,7 +48,7 @@ impl RootMotion {
         end: f32,
     ) -> Option<Self> {
         let chain = Chain::new(skeleton, clip, settings.joint);
-        let mut path = chain.path(settings, start, end);
+        let mut path = chain.path(settings, rig::is_raised(skeleton, settings.joint), start, end);
         let value = |(_, position, yaw): PathPoint| position.extend(yaw);
         let (first, last) = (value(path[0]), value(path[path.len() - 1]));
         let extent = first.abs().max(last.abs()).max_element();
@@ -130,7 +133,7 @@ impl<'a> Chain<'a> {
         (position, rotation.normalize())
     }
 
-    fn path(&self, settings: RootSettings, start: f32, end: f32) -> Vec<PathPoint> {
+    fn path(&self, settings: RootSettings, sways: bool, start: f32, end: f32) -> Vec<PathPoint> {
         let mut moments = vec![(0.0, Limit::After), (start, Limit::After)];
         let tracks = self.0.iter().flat_map(|link| link.tracks.iter().copied());
         for [from, to] in knots(tracks, start, end).array_windows() {
@@ -141,7 +144,10 @@ impl<'a> Chain<'a> {
             moments.extend(to.limits().iter().map(|&limit| (to.time, limit)));
         }
         let places: Vec<_> = moments.iter().map(|&(time, limit)| self.place(time, limit)).collect();
-        let yaws = if settings.yaw { yaws(&places) } else { vec![0.0; places.len()] };
+        let mut yaws = if settings.yaw { yaws(&places) } else { vec![0.0; places.len()] };
+        if sways && end > start {
+            steady(&mut yaws[1..], moments[1..].iter().map(|&(time, _)| (time - start) / (end - start)));
+        }
         let axes = if settings.height { Vec3::ONE } else { Vec3::new(1.0, 0.0, 1.0) };
         // The joint stays above the spot where it starts, even off the origin, so that loops close.
         let point = |index: usize| {
@@ -167,6 +173,16 @@ impl<'a> Chain<'a> {
         let parent = |joint| skeleton.parent(joint).map_or(Some(Transform::IDENTITY), |parent| fixed[parent]);
         let moving = (0..skeleton.len()).filter(|&joint| fixed[joint].is_none());
         moving.filter_map(|joint| Some((joint, parent(joint)?))).collect()
+    }
+}
+
+/// Makes the yaws run evenly from the first to the last, if they only sway about that line. Sway that became
+/// root motion would send a character off course whenever a cycle is entered in its middle.
+fn steady(yaws: &mut [f32], shares: impl Iterator<Item = f32>) {
+    let (first, last) = (yaws[0], yaws[yaws.len() - 1]);
+    let line: Vec<f32> = shares.map(|share| first + (last - first) * share).collect();
+    if yaws.iter().zip(&line).all(|(yaw, even)| (yaw - even).abs() < SWAY) {
+        yaws.copy_from_slice(&line);
     }
 }
 

@@ -42,7 +42,7 @@ const READABLE: [&str; 24] = [
     "pab_locomotions.fbx",
 ];
 
-fn rigs() -> Option<PathBuf> {
+pub fn rigs() -> Option<PathBuf> {
     std::env::var_os("LIMBER_CORPUS").map(|corpus| PathBuf::from(corpus).join("rigs"))
 }
 
@@ -60,12 +60,12 @@ fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
     points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
 }
 
-fn size(model: &Model) -> f32 {
+pub fn size(model: &Model) -> f32 {
     let (low, high) = bounds(rest_matrices(model).iter().map(|matrix| matrix.w_axis.truncate()));
     (high - low).max_element()
 }
 
-fn skinned_bounds(model: &Model) -> (Vec3, Vec3) {
+pub fn skinned_bounds(model: &Model) -> (Vec3, Vec3) {
     let matrices = &rest_matrices(model);
     bounds(model.meshes.iter().flat_map(|mesh| {
         (0..mesh.positions.len()).map(move |vertex| {

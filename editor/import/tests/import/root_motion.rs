@@ -146,3 +146,15 @@ fn the_default_joint_is_the_one_that_travels() {
     assert_eq!(mixed.root_motion_joint(), Some(0));
     assert_eq!([0, 1, 2].map(|clip| mixed.root_motion_joint_of_clip(clip)), [None, Some(0), None]);
 }
+
+#[test]
+fn the_swing_of_walking_hips_stays_in_the_pose_and_their_turn_does_not() {
+    let joints = [("hips", None, at(0.0, 1.0, 0.0)), ("foot", Some(0), at(0.1, -1.0, 0.0))];
+    let yaw_half_way = |yaws: [f32; 3]| {
+        let keys: Vec<_> = [0.0, 0.5, 1.0].into_iter().zip(yaws.map(Quat::from_rotation_y)).collect();
+        bake(&model(&joints, vec![Track::rotation(0, &keys)]), 0, &rooted_at(0)).unwrap().root.at(0.5).1
+    };
+    for (yaws, expected) in [([0.0, 0.2, 0.0], 0.0), ([0.0, 0.7, 1.0], 0.5), ([0.0, 1.5, 1.5], 1.5)] {
+        assert!((yaw_half_way(yaws) - expected).abs() < 1e-4, "{yaws:?}");
+    }
+}

@@ -1,15 +1,18 @@
 //! The model's clips, and the timeline of the chosen one.
 
+mod origin;
 mod ruler;
 pub mod settings;
+mod sources;
 mod timeline;
 
-use eframe::egui::Ui;
+use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
 use limber_document::Icon;
 use limber_document::markup::ClipMarkup;
 
 use self::timeline::Timeline;
+use crate::command::Command;
 use crate::context::{Action, Context, Dragged};
 use crate::focus::Subject;
 use crate::theme;
@@ -21,6 +24,8 @@ pub struct Clips {
     search: String,
     chosen: Option<String>,
     timeline: Timeline,
+    /// Whether the import settings stand in place of the timeline.
+    pub shows_sources: bool,
 }
 
 /// Asks for a clip's markup to be replaced.
@@ -34,32 +39,51 @@ fn set_markup(cx: &mut Context<'_>, label: &str, clip: &str, markup: ClipMarkup)
 
 impl Clips {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        let Some(model) = cx.model() else {
+        let Ok(assets) = cx.project.assets() else {
             return widgets::hint(ui, ui.max_rect(), "The model's clips are listed here once it loads.");
         };
-        let mut newly_chosen = false;
+        let (model, mut newly_chosen) = (assets.model(), false);
         if let Some(Subject::Clip(clip)) = &cx.focus.subject
             && self.chosen.as_ref() != Some(clip)
         {
             (self.chosen, self.timeline) = (Some(clip.clone()), Timeline::default());
-            newly_chosen = true;
+            (newly_chosen, self.shows_sources) = (true, false);
         }
         widgets::sidebar(ui, "clips", theme::WIDE_SIDEBAR_WIDTH, |ui| {
-            widgets::toolbar(ui, |ui| widgets::search(ui, &mut self.search, "Find a clip"));
+            widgets::toolbar(ui, |ui| widgets::at_right(ui, |ui| self.tools(ui, cx)));
             widgets::body(ui, "list", |ui| self.list(ui, cx, model, newly_chosen));
         });
+        if self.shows_sources {
+            return self.shows_sources = !sources::show(ui, cx, assets);
+        }
         match self.chosen.as_ref().map(|clip| (clip, model.find_clip(clip))) {
             Some((_, Some(index))) => self.timeline.show(ui, cx, model, index),
+            Some((clip, None)) if cx.document.sources().made.contains_key(clip) => {
+                let text =
+                    format!("The clip that {clip} is made from is gone. Restore that, or delete this one.");
+                widgets::hint(ui, ui.available_rect_before_wrap(), &text);
+            }
             Some((clip, None)) if cx.document.markup().contains_key(clip) => vanished(ui, cx, clip, model),
             _ => {
                 let text = if model.clips.is_empty() {
-                    "The model has no clips."
+                    "The model has no clips. Add some from other files with the + button."
                 } else {
                     "Drag a clip onto a canvas to use it. Click one to watch and mark it up."
                 };
                 widgets::hint(ui, ui.available_rect_before_wrap(), text);
             }
         }
+    }
+
+    /// From the right.
+    fn tools(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        self.shows_sources ^=
+            widgets::toggle(ui, glyph::GEAR, "Import settings and files", self.shows_sources).clicked();
+        egui::Popup::menu(&widgets::tool(ui, glyph::PLUS, "Add clips")).show(|ui| {
+            [Command::AddClips, Command::AddClipFolder].map(|command| widgets::command_entry(ui, cx, command))
+        });
+        widgets::search(ui, &mut self.search, "Find a clip");
     }
 
     /// Ctrl adds a clip to the choice or takes it out, and Shift adds all from the last one clicked.
@@ -93,14 +117,11 @@ impl Clips {
         chosen
     }
 
-    fn list(&self, ui: &mut Ui, cx: &mut Context<'_>, model: &limber_import::Model, newly_chosen: bool) {
+    fn list(&mut self, ui: &mut Ui, cx: &mut Context<'_>, model: &limber_import::Model, newly_chosen: bool) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let lost = cx
-            .document
-            .markup()
-            .keys()
-            .filter(|clip| model.find_clip(clip).is_none())
-            .map(|clip| (clip, None));
+        let (marked, made) = (cx.document.markup(), &cx.document.sources().made);
+        let named = marked.keys().chain(made.keys().filter(|clip| !marked.contains_key(*clip)));
+        let lost = named.filter(|clip| model.find_clip(clip).is_none()).map(|clip| (clip, None));
         let all = lost.chain(model.clips.iter().map(|clip| (&clip.name, Some(clip.duration))));
         for (name, duration) in all.filter(|(name, _)| widgets::matches(&self.search, name)) {
             let markup = cx.document.markup_of(name);
@@ -128,6 +149,7 @@ impl Clips {
                 Dragged::Clip(name.clone())
             });
             if response.clicked() {
+                self.shows_sources = false;
                 cx.act(Action::ChooseClips(self.chosen_by_click(ui, cx, model, name)));
                 cx.act(Action::InspectClip(name.clone()));
             }

@@ -6,7 +6,7 @@ use limber_document::markup::{Additive, ClipMarkup};
 use limber_document::reflect::Record;
 use limber_import::{Model, detect_footsteps};
 
-use super::set_markup;
+use super::{origin, set_markup};
 use crate::context::{Action, Context};
 use crate::panels::inspector::heading;
 use crate::theme;
@@ -21,9 +21,16 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, clip: &str) {
         "Clip",
         "These settings are saved beside the model, and shared by all its graphs.",
     );
-    let Some((model, index)) = cx.model().and_then(|model| Some((model, model.find_clip(clip)?))) else {
-        return;
-    };
+    let Ok(assets) = cx.project.assets() else { return };
+    origin::actions(ui, cx, assets, clip);
+    if let Some(index) = assets.model().find_clip(clip) {
+        markup(ui, cx, assets.model(), index);
+        origin::file(ui, cx, assets, clip);
+    }
+}
+
+fn markup(ui: &mut Ui, cx: &mut Context<'_>, model: &Model, index: usize) {
+    let clip = model.clips[index].name.as_str();
     let mut markup = cx.document.markup_of(clip);
     let mut form = Form::new(None, None);
 

@@ -88,11 +88,12 @@ fn a_new_graph_for_each_model_checks_and_plays() {
     // That one has no clips.
     for (name, model) in models().filter(|&(name, _)| name != "pab_arnaud.fbx") {
         let graph = PathBuf::from(folder.limber_on("new . --model", &model).success().stdout.trim_end());
-        assert_eq!(
-            folder.limber_on("check --json", &graph).success().json()["problems"],
-            json!([]),
-            "{name}"
-        );
+        let report = folder.limber_on("check --json", &graph).success().json();
+        let is_in_other_units = ["Fox", ".bvh", "Recursive"].iter().any(|part| name.contains(part));
+        let is_misfit =
+            |problem: &Value| problem["message"].as_str().unwrap().starts_with("The character is");
+        assert_eq!(report["problems"] != json!([]), is_in_other_units, "{name}");
+        assert!(items(&report["problems"]).iter().all(is_misfit), "{name}");
 
         let contents = folder.limber_on("inspect --json", &model).json();
         let clip = items(&contents["clips"]).last().unwrap()["name"].as_str().unwrap();

@@ -96,3 +96,38 @@ fn real_walks_and_runs_blend_in_step() {
         }
     }
 }
+
+#[test]
+fn an_fbx_characters_gaits_from_another_file_blend_in_step_at_the_speed_asked_for() {
+    let mut editor = Editor::on_sample("locomotion");
+    if !editor.copy_from_corpus(&["pab_arnaud.fbx", "pab_locomotions.fbx"]) {
+        return;
+    }
+    editor.open_file("pab_arnaud.fbx");
+    editor.choose("Add clips", "Add clips from files…");
+    editor.pick_file("pab_locomotions.fbx");
+    for clip in ["walk", "jog", "run"] {
+        editor.click(format!("Clip {clip}"));
+        editor.click("Detect footsteps");
+        assert_eq!(editor.document().markup_of(clip).markers.len(), 2, "{clip}");
+    }
+    editor.add_parameter("Float", "speed");
+    editor.add((GRAPH, 0.8, 0.5), "blend tree");
+    editor.enter("Move");
+    editor.double_click("State Move");
+    editor.add((GRAPH, 0.35, 0.4), "velocity blend");
+    editor.drag("Parameter speed", "Velocity blend: Speed pin");
+    editor.drag_clips(&["walk", "jog", "run"], "Node Velocity blend");
+
+    for speed in [1.2, 2.0, 3.1, 4.0, 5.0] {
+        editor.fill("Value of speed", &speed.to_string());
+        editor.click("Restart preview");
+        assert_in_step(&mut editor, ["LeftFoot", "RightFoot"]);
+        let length = editor.instance().activity().nodes[&editor.key("Move").id()].length;
+        let (frames, start) = ((2.0 * length / FRAME).round(), editor.app().shown_places()[0].translation);
+        editor.frames(frames as usize);
+        let velocity = (editor.app().shown_places()[0].translation - start) / (frames * FRAME);
+        println!("asked for {speed} m/s: {velocity:.3}");
+        assert!(velocity.distance(glam::Vec3A::Z * speed) < 0.03 * speed, "{velocity} at {speed} m/s");
+    }
+}

@@ -1,18 +1,25 @@
 //! A loaded model, and its clips as the runtime plays them.
 
-use std::collections::HashMap;
+mod library;
+
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use limber_import::{Baked, Model, bake};
+use limber_import::{Baked, Model, bake_with_progress};
 use limber_runtime::Id;
 use limber_runtime::parts::{Clip, ClipEvent, Marker};
 
-use crate::markup::ClipMarkup;
+pub use self::library::AddedFile;
+use self::library::Library;
+pub(crate) use self::library::{ReadFile, clip_names};
+use crate::markup::{Additive, ClipMarkup};
+use crate::sources::{ImportSettings, Sources};
 
 /// A model, with a cache of its baked clips, so that an edit to the graph compresses nothing again.
 #[derive(Debug)]
 pub struct Assets {
     model: Arc<Model>,
+    library: Library,
     /// Each clip's latest bake, with the markup that it was made from.
     baked: Mutex<HashMap<usize, (ClipMarkup, Bake)>>,
 }
@@ -29,12 +36,70 @@ const QUICK_JOINT_SECONDS: f32 = 600.0;
 impl Assets {
     /// Assets with nothing baked yet.
     pub fn new(model: Model) -> Self {
-        Self { model: Arc::new(model), baked: Mutex::default() }
+        let model = Arc::new(model);
+        Self { library: Library::new(model.clone()), model, baked: Mutex::default() }
     }
 
-    /// The model.
+    /// The same model file with other sources. Clips that they leave alone stay baked.
+    pub(crate) fn arranged(&self, sources: &Arc<Sources>, read: impl FnMut(&str) -> ReadFile) -> Self {
+        let (library, model) = self.library.arranged(sources, read);
+        let cache = self.baked.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = cache.iter().filter(|(_, (markup, _))| markup.additive != Additive::OtherClip);
+        let kept = kept.filter_map(|(&index, bake)| {
+            let clip = &self.model.clips[index];
+            let index = model.find_clip(&clip.name).filter(|&it| model.clips[it].shares_tracks_with(clip))?;
+            Some((index, bake.clone()))
+        });
+        Self { baked: Mutex::new(kept.collect()), model, library }
+    }
+
+    /// The model, with its import settings applied and all its clips: its own, those of other files, and
+    /// those made from them.
     pub fn model(&self) -> &Arc<Model> {
         &self.model
+    }
+
+    /// The model as its file has it.
+    pub(crate) fn original(&self) -> &Model {
+        &self.library.original
+    }
+
+    pub(crate) fn sources(&self) -> &Arc<Sources> {
+        &self.library.sources
+    }
+
+    /// The other files of clips, by their stored paths.
+    pub fn files(&self) -> &BTreeMap<String, AddedFile> {
+        &self.library.files
+    }
+
+    /// What is wrong with the character's size or posture, its other files or its made clips.
+    pub fn warnings(&self) -> &[String] {
+        &self.library.warnings
+    }
+
+    /// The warnings about the character's size or posture, each with the settings that cure it.
+    pub fn misfits(&self) -> impl Iterator<Item = (String, ImportSettings)> {
+        let import = self.library.sources.import;
+        self.library.misfits.iter().map(move |&it| (library::describe(it, import), import.curing(it)))
+    }
+
+    /// The joints that mirrored clips leave as they are, for want of a twin.
+    pub fn joints_without_a_twin(&self) -> impl Iterator<Item = &String> {
+        let lacks_twin =
+            |joint: usize| self.library.mirror.as_ref().is_some_and(|it| it.twin(joint).is_none());
+        self.model
+            .skeleton
+            .names()
+            .iter()
+            .enumerate()
+            .filter(move |&(joint, _)| lacks_twin(joint))
+            .map(|(_, name)| name)
+    }
+
+    /// Compresses a clip ahead of [`clip`](Self::clip), telling `progress` what share is done.
+    pub fn compress(&self, name: &str, markup: &ClipMarkup, progress: &dyn Fn(f32)) {
+        self.model.find_clip(name).map(|index| self.baked(index, markup, progress));
     }
 
     /// The clip of this name with its markup applied. The error names the clip and the cure.
@@ -46,7 +111,7 @@ impl Assets {
         })?;
         let unusable =
             |why: String| format!("The clip `{name}` cannot be used: {}.", why.trim_end_matches('.'));
-        let baked = self.baked(index, markup).map_err(unusable)?;
+        let baked = self.baked(index, markup, &|_| {}).map_err(unusable)?;
         if markup.markers.len() > Clip::MAX_MARKERS {
             return Err(unusable(format!(
                 "it has more than {} sync markers. Delete some",
@@ -97,12 +162,13 @@ impl Assets {
     }
 
     /// The cache is not locked while baking, so that a long clip on one thread does not hold up another.
-    fn baked(&self, index: usize, markup: &ClipMarkup) -> Bake {
+    fn baked(&self, index: usize, markup: &ClipMarkup, progress: &dyn Fn(f32)) -> Bake {
         let shaping = shaping(markup);
         self.cached(index, &shaping).unwrap_or_else(|| {
             let settings = shaping.bake_settings(&self.model, index);
-            let baked = settings
-                .and_then(|settings| bake(&self.model, index, &settings).map_err(|error| error.to_string()));
+            let baked = settings.and_then(|settings| {
+                bake_with_progress(&self.model, index, &settings, progress).map_err(|error| error.to_string())
+            });
             let baked = baked.map(Arc::new);
             self.baked.lock().unwrap_or_else(PoisonError::into_inner).insert(index, (shaping, baked.clone()));
             baked

@@ -1,0 +1,243 @@
+//! Puts a model together from its file, its import settings, its other files of clips and its made clips.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use limber_import::{Mirror, Misfit, Model, SourceClip, Transfer, TransferSettings};
+
+use crate::sources::{ClipFile, ImportSettings, Sources};
+
+/// A file of clips as it was read, or why it could not be.
+pub(crate) type ReadFile = Result<Arc<Model>, String>;
+
+/// What has become of a file of clips.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AddedFile {
+    /// How its joints were matched, or why it could not be read.
+    pub transfer: Result<Transfer, String>,
+    /// The names that its clips have in the model.
+    pub clips: Vec<String>,
+    converted: Vec<SourceClip>,
+}
+
+/// The parts of an assembled model. Those that an edit leaves alone are used again, with their keys.
+#[derive(Debug)]
+pub(super) struct Library {
+    pub original: Arc<Model>,
+    pub sources: Arc<Sources>,
+    /// The original with its import settings applied.
+    character: Arc<Model>,
+    pub misfits: Vec<Misfit>,
+    pub files: BTreeMap<String, AddedFile>,
+    /// Clips, each with its mirror image.
+    mirrored: Vec<[SourceClip; 2]>,
+    /// Once a clip has been mirrored.
+    pub mirror: Option<Mirror>,
+    pub warnings: Vec<String>,
+}
+
+impl Library {
+    pub fn new(model: Arc<Model>) -> Self {
+        let misfits = model.misfits();
+        Self {
+            original: model.clone(),
+            sources: Arc::default(),
+            character: model,
+            warnings: misfits.iter().map(|&misfit| describe(misfit, ImportSettings::default())).collect(),
+            misfits,
+            files: BTreeMap::new(),
+            mirrored: Vec::new(),
+            mirror: None,
+        }
+    }
+
+    /// The parts for other sources, and the whole model. `read` gives the file at a stored path.
+    pub fn arranged(
+        &self,
+        sources: &Arc<Sources>,
+        mut read: impl FnMut(&str) -> ReadFile,
+    ) -> (Self, Arc<Model>) {
+        let mut next = Self {
+            original: self.original.clone(),
+            sources: sources.clone(),
+            character: self.character.clone(),
+            misfits: self.misfits.clone(),
+            files: BTreeMap::new(),
+            mirrored: Vec::new(),
+            mirror: self.mirror.clone(),
+            warnings: Vec::new(),
+        };
+        let is_placed_alike = sources.import == self.sources.import;
+        if !is_placed_alike {
+            next.place();
+        }
+        next.warnings.extend(next.misfits.iter().map(|&misfit| describe(misfit, sources.import)));
+        if sources.files.is_empty() && sources.made.is_empty() {
+            let model = next.character.clone();
+            return (next, model);
+        }
+
+        let mut model = Model::clone(&next.character);
+        let mut taken: HashSet<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
+        for (path, settings) in &sources.files {
+            let source = read(path);
+            let is_same_file = |added: &&AddedFile| {
+                added
+                    .transfer
+                    .as_ref()
+                    .ok()
+                    .zip(source.as_ref().ok())
+                    .is_some_and(|(a, b)| std::ptr::eq(a.source(), &**b))
+            };
+            let kept = self.files.get(path).filter(is_same_file);
+            let kept = kept.filter(|_| is_placed_alike && self.sources.files.get(path) == Some(settings));
+            let added = kept.cloned().unwrap_or_else(|| next.convert(source, settings));
+            next.add(path, added, &mut taken, &mut model);
+        }
+        next.make_clips(&self.mirrored, &mut model);
+        (next, Arc::new(model))
+    }
+
+    fn place(&mut self) {
+        let import = self.sources.import;
+        self.character =
+            self.original.placed(import.scale, import.axes()).map(Arc::new).unwrap_or_else(|error| {
+                self.warnings
+                    .push(format!("The import settings are not applied, as {error}. Lower the scale."));
+                self.original.clone()
+            });
+        (self.misfits, self.mirror) = (self.character.misfits(), None);
+    }
+
+    fn convert(&self, source: ReadFile, settings: &ClipFile) -> AddedFile {
+        let transfer = source.map(|source| {
+            let pair = |(ours, theirs): (&String, &String)| {
+                Some((self.character.skeleton.find(ours)?, source.skeleton.find(theirs)))
+            };
+            let settings = TransferSettings {
+                retarget: settings.retarget,
+                axes: settings.axes(),
+                character_axes: self.sources.import.axes(),
+                joints: settings.joints.iter().filter_map(pair).collect(),
+            };
+            Transfer::new(source, &self.character, &settings)
+        });
+        AddedFile {
+            converted: transfer.iter().flat_map(Transfer::clips).collect(),
+            clips: Vec::new(),
+            transfer,
+        }
+    }
+
+    fn add(&mut self, path: &str, mut added: AddedFile, taken: &mut HashSet<String>, model: &mut Model) {
+        let settings = &self.sources.files[path];
+        added.clips.clear();
+        for (clip, name) in added.converted.iter().zip(clip_names(path, &settings.prefix, &added.converted)) {
+            if !taken.insert(name.clone()) {
+                self.warnings.push(format!(
+                    "The clip `{name}` of `{path}` is left out, as another has that name. Give the file a prefix."
+                ));
+                continue;
+            }
+            let mut clip = clip.clone();
+            clip.name.clone_from(&name);
+            model.clips.push(clip);
+            added.clips.push(name);
+        }
+        match &added.transfer {
+            Err(why) => self.warnings.push(format!("The clips of `{path}` are missing: {why}.")),
+            Ok(transfer) if transfer.map().iter().all(Option::is_none) => self.warnings.push(format!(
+                "No joint of `{path}` matches one of the model's. Set its joint map in the Clips panel."
+            )),
+            Ok(transfer) => {
+                let lost = settings.joints.iter().flat_map(|(ours, theirs)| {
+                    let lacks = |model: &Model, name: &String| {
+                        !name.is_empty() && model.skeleton.find(name).is_none()
+                    };
+                    [lacks(model, ours).then_some(ours), lacks(transfer.source(), theirs).then_some(theirs)]
+                });
+                self.warnings.extend(lost.flatten().map(|joint| {
+                    format!("The joint map of `{path}` names `{joint}`, which is gone. Correct it in the Clips panel.")
+                }));
+            }
+        }
+        self.files.insert(path.to_owned(), added);
+    }
+
+    fn make_clips(&mut self, earlier: &[[SourceClip; 2]], model: &mut Model) {
+        let from_files: HashMap<String, usize> =
+            model.clips.iter().enumerate().map(|(index, clip)| (clip.name.clone(), index)).collect();
+        for (name, made) in &self.sources.made {
+            let (of, mirrored) = self
+                .sources
+                .making(name)
+                .fold((&made.of, false), |(_, mirrored), it| (&it.of, mirrored != it.mirrored));
+            let original = match from_files.get(of) {
+                _ if from_files.contains_key(name) => {
+                    Err("a file has a clip of that name. Rename it".to_owned())
+                }
+                Some(&index) => Ok(&model.clips[index]),
+                None => {
+                    Err(format!("the model has no clip `{of}` to make it from. Restore that, or delete it"))
+                }
+            };
+            let warn = |why| {
+                self.warnings.push(format!("The clip `{name}` cannot be made: {why} in the Clips panel."))
+            };
+            let Ok(original) = original.map_err(warn) else { continue };
+            let mut clip = original.clone();
+            if mirrored {
+                let mirror = self.mirror.get_or_insert_with(|| Mirror::new(&model.skeleton));
+                let known =
+                    self.mirrored.iter().chain(earlier).find(|[it, _]| it.shares_tracks_with(original));
+                clip = known.map(|[_, image]| image.clone()).unwrap_or_else(|| mirror.clip(original));
+                self.mirrored.push([original.clone(), clip.clone()]);
+            }
+            clip.name.clone_from(name);
+            model.clips.push(clip);
+        }
+    }
+}
+
+/// A file's only clip is named after the file, since tools call them all alike.
+pub(crate) fn clip_names(path: &str, prefix: &str, clips: &[SourceClip]) -> Vec<String> {
+    match clips {
+        [_] => vec![format!("{prefix}{}", Path::new(path).file_stem().unwrap_or_default().to_string_lossy())],
+        _ => clips.iter().map(|clip| format!("{prefix}{}", clip.name)).collect(),
+    }
+}
+
+impl ImportSettings {
+    /// The settings that cure a misfit which shows with these.
+    #[must_use]
+    pub fn curing(self, misfit: Misfit) -> Self {
+        match misfit {
+            Misfit::Size { factor, .. } => Self {
+                scale: (self.scale * factor).clamp(*Self::SCALES.start(), *Self::SCALES.end()),
+                ..self
+            },
+            Misfit::Lying(axes) => self.with_axes(self.axes().then(axes)),
+        }
+    }
+}
+
+/// What is wrong, and the setting that cures it.
+pub(super) fn describe(misfit: Misfit, import: ImportSettings) -> String {
+    let cured = import.curing(misfit);
+    match misfit {
+        Misfit::Size { metres, factor } => {
+            let size =
+                if factor < 1.0 { format!("large: {metres:.0} m") } else { format!("small: {metres:.3} m") };
+            format!(
+                "The character is absurdly {size}. Try a scale of {} in the import settings.",
+                cured.scale
+            )
+        }
+        Misfit::Lying(_) => format!(
+            "The character is lying down or upside down. Try {} as the up axis in the import settings.",
+            cured.up
+        ),
+    }
+}

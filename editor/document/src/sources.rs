@@ -1,0 +1,179 @@
+//! Where a model's clips come from, besides its own file, and how that file is taken.
+//!
+//! Like markup, this is kept beside the model and shared by all its graphs.
+
+use std::collections::BTreeMap;
+
+use limber_import::{Axes, Axis};
+use serde::{Deserialize, Serialize};
+
+/// A chain of clips made from each other is followed this far, which also ends a cycle.
+const LONGEST_CHAIN: usize = 64;
+
+/// How a model is imported, and the clips that are added to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sources {
+    /// The units and axes of the model's file.
+    pub import: ImportSettings,
+    /// Other files of clips, by their paths from the model's folder, with forward slashes.
+    pub files: BTreeMap<String, ClipFile>,
+    /// Clips made from other clips, by name.
+    pub made: BTreeMap<String, MadeClip>,
+}
+
+/// The units and axes of a model's file.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ImportSettings {
+    /// What every length is multiplied by.
+    pub scale: f32,
+    /// The direction that is up.
+    pub up: Axis,
+    /// The direction that the character faces.
+    pub forward: Axis,
+}
+
+impl Default for ImportSettings {
+    fn default() -> Self {
+        Self { scale: 1.0, up: Axis::Y, forward: Axis::Z }
+    }
+}
+
+impl ImportSettings {
+    /// The scales that are allowed.
+    pub const SCALES: std::ops::RangeInclusive<f32> = 1e-5..=1e5;
+
+    /// The two axes.
+    pub fn axes(self) -> Axes {
+        Axes::new(self.up, self.forward)
+    }
+
+    /// The same with other axes.
+    #[must_use]
+    pub fn with_axes(self, axes: Axes) -> Self {
+        Self { up: axes.up(), forward: axes.forward(), ..self }
+    }
+}
+
+/// A file whose clips play on the model. What is not set is guessed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ClipFile {
+    /// Put before the names of its clips.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub prefix: String,
+    /// Whether its clips are retargeted, or played as they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retarget: Option<bool>,
+    /// The direction that is up in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub up: Option<Axis>,
+    /// The direction that its character faces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forward: Option<Axis>,
+    /// Joints of the model, each with the joint of the file that it follows, or "" for none.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "crate::file::unique_map")]
+    pub joints: BTreeMap<String, String>,
+}
+
+impl ClipFile {
+    /// The axes, if either is set.
+    pub fn axes(&self) -> Option<Axes> {
+        self.up
+            .or(self.forward)
+            .map(|_| Axes::new(self.up.unwrap_or(Axis::Y), self.forward.unwrap_or(Axis::Z)))
+    }
+}
+
+/// A clip with another's motion and markup of its own. A cut is one whose markup trims it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MadeClip {
+    /// The clip that it is made from.
+    pub of: String,
+    /// Whether left and right are exchanged.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mirrored: bool,
+}
+
+/// One entry of [`Sources`], which is the unit of undoing and of merging with what others have saved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SourceEntry {
+    /// The model's settings.
+    Import(ImportSettings),
+    /// A file, or its absence.
+    File(String, Option<ClipFile>),
+    /// A made clip, or its absence.
+    Made(String, Option<MadeClip>),
+}
+
+impl SourceEntry {
+    /// Equal for two versions of one entry.
+    pub(crate) fn place(&self) -> (std::mem::Discriminant<Self>, String) {
+        let name =
+            if let Self::File(name, _) | Self::Made(name, _) = self { name.clone() } else { String::new() };
+        (std::mem::discriminant(self), name)
+    }
+}
+
+impl Sources {
+    /// Returns what was there.
+    pub(crate) fn set(&mut self, entry: SourceEntry) -> SourceEntry {
+        fn swap<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) -> Option<T> {
+            match value {
+                Some(value) => map.insert(key.to_owned(), value),
+                None => map.remove(key),
+            }
+        }
+        match entry {
+            SourceEntry::Import(import) => SourceEntry::Import(std::mem::replace(&mut self.import, import)),
+            SourceEntry::File(path, file) => {
+                SourceEntry::File(path.clone(), swap(&mut self.files, &path, file))
+            }
+            SourceEntry::Made(name, made) => {
+                SourceEntry::Made(name.clone(), swap(&mut self.made, &name, made))
+            }
+        }
+    }
+
+    /// Whether setting an entry would change nothing.
+    pub(crate) fn has(&self, entry: &SourceEntry) -> bool {
+        match entry {
+            SourceEntry::Import(import) => self.import == *import,
+            SourceEntry::File(path, file) => self.files.get(path) == file.as_ref(),
+            SourceEntry::Made(name, made) => self.made.get(name) == made.as_ref(),
+        }
+    }
+
+    /// The entries to set in `base` to get these sources.
+    pub fn changes_from(&self, base: &Self) -> Vec<SourceEntry> {
+        fn changed<'a, T: Clone + PartialEq>(
+            new: &'a BTreeMap<String, T>,
+            old: &'a BTreeMap<String, T>,
+        ) -> impl Iterator<Item = (String, Option<T>)> {
+            let keys = new.keys().chain(old.keys().filter(|key| !new.contains_key(*key)));
+            keys.filter(|key| new.get(*key) != old.get(*key)).map(|key| (key.clone(), new.get(key).cloned()))
+        }
+        let import = (self.import != base.import).then_some(SourceEntry::Import(self.import));
+        let files = changed(&self.files, &base.files).map(|(path, file)| SourceEntry::File(path, file));
+        let made = changed(&self.made, &base.made).map(|(name, made)| SourceEntry::Made(name, made));
+        import.into_iter().chain(files).chain(made).collect()
+    }
+
+    /// These sources with some entries set.
+    #[must_use]
+    pub fn with(mut self, entries: impl IntoIterator<Item = SourceEntry>) -> Self {
+        entries.into_iter().for_each(|entry| drop(self.set(entry)));
+        self
+    }
+
+    /// How a clip is made, then how the clip that it is made from is, and so on.
+    pub(crate) fn making<'a>(&'a self, clip: &str) -> impl Iterator<Item = &'a MadeClip> + use<'a> {
+        std::iter::successors(self.made.get(clip), |made| self.made.get(&made.of)).take(LONGEST_CHAIN)
+    }
+
+    /// A clip that is made by mirroring this one.
+    pub fn mirror_of(&self, clip: &str) -> Option<&String> {
+        self.made.iter().find(|(_, made)| made.mirrored && made.of == clip).map(|(name, _)| name)
+    }
+}

@@ -1,0 +1,199 @@
+//! Clips with left and right exchanged.
+//!
+//! Each joint takes its twin's tracks, reflected and turned into its own axes. That map is linear, so keys
+//! and tangents stay exact, and it is its own inverse.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Mat3, Quat, Vec3, Vec4};
+use limber_runtime::{Skeleton, Transform};
+
+use crate::posture::Placed;
+use crate::sides::{mirrored_name, split_side};
+use crate::{Axis, Interpolation, Property, Side, SourceClip, Track, rig};
+
+/// Twins rest within this share of the skeleton's size of each other's reflections in a symmetric pose.
+const SYMMETRIC: f32 = 0.03;
+
+/// Mirrors the clips of one skeleton.
+#[derive(Clone, Debug)]
+pub struct Mirror(Arc<Plan>);
+
+#[derive(Debug)]
+struct Plan {
+    /// The normal of the plane between the character's sides.
+    normal: Vec3,
+    /// `None` for a joint that only one side has, such as a sword's. It keeps its own motion.
+    joints: Vec<Option<Twin>>,
+    rests: Vec<Transform>,
+}
+
+/// How a joint takes the motion of its twin, which is itself if it lies in the middle.
+#[derive(Clone, Copy, Debug)]
+struct Twin {
+    joint: usize,
+    /// From the joint's axes to its twin's reflected ones, and the same for their parents.
+    own: Quat,
+    parents: Quat,
+    /// The twin's parent's scale over its own parent's. Some rigs flip one side with a scale of -1.
+    stretch: f32,
+}
+
+fn reflected(rotation: Quat, normal: Vec3) -> Quat {
+    Quat::from_vec4((-rotation.xyz().reflect(normal)).extend(rotation.w))
+}
+
+impl Mirror {
+    /// Pairs the joints by name.
+    pub fn new(skeleton: &Skeleton) -> Self {
+        let twins = twins(skeleton);
+        let rest = Placed::new(skeleton, skeleton.rest_pose(), Quat::IDENTITY);
+        let rests: Vec<Transform> = skeleton.rest_pose().iter().collect();
+        let pairs = || twins.iter().enumerate().filter_map(|(joint, twin)| Some((joint, (*twin)?)));
+        let spread: Vec3 =
+            pairs().map(|(joint, twin)| (rest.position(joint) - rest.position(twin)).abs()).sum();
+        let normal = if spread.z > 2.0 * spread.x { Vec3::Z } else { Vec3::X };
+        let gap = |(joint, twin): (usize, usize)| {
+            let from_top = |joint: usize| rest.position(joint) - rest.position(0);
+            from_top(joint).distance(from_top(twin).reflect(normal))
+        };
+        // Controls often rest wherever they were left, so the majority decides.
+        let limit = SYMMETRIC * rig::size(skeleton);
+        let is_symmetric = 8 * pairs().filter(|&pair| gap(pair) > limit).count() <= pairs().count();
+
+        let mut children = vec![Vec::new(); skeleton.len()];
+        for (joint, twin) in pairs() {
+            let offsets = [rests[joint].translation, rests[twin].translation.reflect(normal)];
+            skeleton
+                .parent(joint)
+                .inspect(|&parent| children[parent].push(offsets.map(Vec3::normalize_or_zero)));
+        }
+        let (mut joints, mut scales) = (vec![None::<Twin>; skeleton.len()], vec![1.0; skeleton.len()]);
+        for (joint, rest) in rests.iter().enumerate() {
+            scales[joint] = skeleton.parent(joint).map_or(1.0, |parent| scales[parent]) * rest.scale.x;
+        }
+        for (joint, twin) in pairs() {
+            let at_rest = reflected(rest.rotations[twin], normal).inverse() * rest.rotations[joint];
+            let own = match joints[twin] {
+                Some(twin) => reflected(twin.own.inverse(), normal),
+                None if is_symmetric => at_rest.normalize(),
+                None => squared_up(at_rest, &children[joint], (joint == twin).then_some(normal)),
+            };
+            let parent = skeleton.parent(joint).and_then(|parent| Some((parent, joints[parent]?)));
+            let stretch =
+                parent.map(|(parent, its)| scales[its.joint] / scales[parent]).filter(|it| it.is_normal());
+            let parents = parent.map_or(Quat::IDENTITY, |(_, its)| its.own);
+            joints[joint] = Some(Twin { joint: twin, own, parents, stretch: stretch.unwrap_or(1.0) });
+        }
+        Self(Arc::new(Plan { normal, joints, rests }))
+    }
+
+    /// The joint on the other side, the joint itself if it lies in the middle, and `None` if it has no twin.
+    pub fn twin(&self, joint: usize) -> Option<usize> {
+        Some((*self.0.joints.get(joint)?)?.joint)
+    }
+
+    /// A clip of the skeleton, mirrored with its events and curves.
+    pub fn clip(&self, clip: &SourceClip) -> SourceClip {
+        let plan = self.0.clone();
+        let mut mirrored = clip.with_tracks(move |clip: &SourceClip| plan.tracks(clip));
+        mirrored.events.iter_mut().for_each(|event| event.name = mirrored_name(&event.name));
+        mirrored.curves.iter_mut().for_each(|curve| curve.name = mirrored_name(&curve.name));
+        mirrored.curves.sort_by(|one, other| one.name.cmp(&other.name));
+        mirrored
+    }
+}
+
+impl Plan {
+    fn tracks(&self, clip: &SourceClip) -> Vec<Track> {
+        let mut turned = vec![false; self.rests.len()];
+        let mut tracks = Vec::new();
+        for track in clip.tracks().iter().filter(|track| track.joint < self.rests.len()) {
+            turned[track.joint] |= track.property == Property::Rotation;
+            tracks.push(self.track(track.clone()));
+        }
+        // Where the rest pose is not symmetric, a joint at rest does not leave its twin at rest.
+        for (joint, rest) in self.rests.iter().enumerate().filter(|&(joint, _)| !turned[joint]) {
+            let values = vec![rest.rotation.into()];
+            let track =
+                self.track(Track::new(joint, Property::Rotation, Interpolation::Linear, vec![0.0], values));
+            tracks.extend((!track.holds(self.rests[track.joint])).then_some(track));
+        }
+        tracks.sort_by_key(Track::joint);
+        tracks
+    }
+
+    /// Offsets and scales are mirrored as changes from rest, so that each side keeps its own bone lengths.
+    fn track(&self, mut track: Track) -> Track {
+        let Some(Twin { joint, .. }) = self.joints[track.joint] else { return track };
+        let Some(Twin { own, parents, stretch, .. }) = self.joints[joint] else { return track };
+        let (rest, twin_rest) = (self.rests[joint], self.rests[track.joint]);
+        track.joint = joint;
+        match track.property {
+            Property::Translation => {
+                let map = |offset: Vec3| parents.inverse() * offset.reflect(self.normal) * stretch;
+                let shift = rest.translation - map(twin_rest.translation);
+                track.map_values(|value| map(value.truncate()).extend(0.0), shift);
+            }
+            Property::Rotation => {
+                let map = |value| parents.inverse() * reflected(Quat::from_vec4(value), self.normal) * own;
+                track.map_values(|value| map(value).into(), Vec3::ZERO);
+            }
+            Property::Scale => {
+                let axes = Vec3::AXES.map(|axis| (own * axis).abs().max_position());
+                let turn = |scale: Vec3| Vec3::from_array(axes.map(|axis| scale[axis]));
+                let factor =
+                    Some(rest.scale / turn(twin_rest.scale)).filter(|it| it.is_finite()).unwrap_or(Vec3::ONE);
+                track.map_values(|value: Vec4| (turn(value.truncate()) * factor).extend(0.0), Vec3::ZERO);
+            }
+        }
+        track
+    }
+}
+
+/// Each joint's twin. Twins hang from twins, and a joint in the middle from one in the middle.
+fn twins(skeleton: &Skeleton) -> Vec<Option<usize>> {
+    let names: Vec<(Option<Side>, Vec<String>)> =
+        skeleton.names().iter().map(|name| split_side(name)).collect();
+    let digits = |joint: usize| skeleton.names()[joint].matches(char::is_numeric).collect::<String>();
+    // Exporters number joints through the whole rig, so numbers only tell apart siblings of one name.
+    let mut families: HashMap<_, Vec<usize>> = HashMap::new();
+    for (joint, (side, words)) in names.iter().enumerate() {
+        families.entry((skeleton.parent(joint), *side, words.concat())).or_default().push(joint);
+    }
+    families.values_mut().for_each(|family| family.sort_by_cached_key(|&joint| (digits(joint), joint)));
+    let mut twins = vec![None; skeleton.len()];
+    let mut ranks = vec![0; skeleton.len()];
+    families
+        .values()
+        .flat_map(|family| family.iter().enumerate())
+        .for_each(|(rank, &joint)| ranks[joint] = rank);
+    for (joint, (side, words)) in names.iter().enumerate() {
+        let parent = match skeleton.parent(joint) {
+            Some(parent) if twins[parent].is_none() => continue,
+            parent => parent.and_then(|parent| twins[parent]),
+        };
+        let other = side.map(|side| if side == Side::Left { Side::Right } else { Side::Left });
+        twins[joint] =
+            families.get(&(parent, other, words.concat())).and_then(|it| it.get(ranks[joint])).copied();
+    }
+    twins
+}
+
+/// Without a symmetric pose to go by, twins' axes are taken to differ by quarter turns, as riggers make them.
+/// Of those, this is the one that carries the bones to their twins' and is nearest to `at_rest`. A joint in
+/// the middle, which gives the `normal`, must also come back when it is mirrored twice.
+fn squared_up(at_rest: Quat, bones: &[[Vec3; 2]], normal: Option<Vec3>) -> Quat {
+    let frames =
+        Axis::ALL.into_iter().flat_map(|x| Axis::ALL.map(|y| (x, y))).filter(|(x, y)| x.is_across(*y));
+    let turns = frames.map(|(x, y)| {
+        Quat::from_mat3(&Mat3::from_cols(x.vector(), y.vector(), x.vector().cross(y.vector())))
+    });
+    let comes_back = |turn: &Quat| normal.is_none_or(|it| (reflected(*turn, it) * *turn).w.abs() > 0.999);
+    let cost = |turn: &Quat| {
+        let misses: f32 = bones.iter().map(|&[own, twins]| (*turn * own).distance(twins)).sum();
+        10.0 * misses - turn.dot(at_rest).abs()
+    };
+    turns.filter(comes_back).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default()
+}

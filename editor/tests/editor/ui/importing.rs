@@ -1,0 +1,155 @@
+//! Import settings, clips from other files, cutting and mirroring.
+
+use std::fs;
+
+use glam::vec3;
+use limber_runtime::Graph;
+
+use super::driver::Editor;
+use super::steps::GRAPH;
+
+/// Motion capture in centimetres with Z up, of a person who faces -Y. In its second frame the left arm
+/// points forward, and the person has walked `far`.
+fn capture(far: f32) -> String {
+    let limb = |names: [&str; 3], side: &str, start: String, bone: String| {
+        let [a, b, c] = names.map(|name| format!("JOINT mocap:{side}{name} {{ OFFSET"));
+        format!("{a} {start} CHANNELS 1 Zrotation {b} {bone} {c} {bone} }} }} }}\n")
+    };
+    let [mut arms, mut legs] = [String::new(), String::new()];
+    for (side, x) in [("Left", 1), ("Right", -1)] {
+        arms +=
+            &limb(["Arm", "ForeArm", "Hand"], side, format!("{} 0 30", 20 * x), format!("{} 0 0", 30 * x));
+        legs += &limb(["UpLeg", "Leg", "Foot"], side, format!("{} 0 0", 10 * x), "0 0 -40".into());
+    }
+    format!(
+        "HIERARCHY ROOT mocap:Hips {{ OFFSET 0 0 90 CHANNELS 1 Yposition\n\
+         JOINT mocap:Spine {{ OFFSET 0 0 20 JOINT mocap:Head {{ OFFSET 0 0 50 }}\n{arms} }}\n{legs} }}\n\
+         MOTION\nFrames: 3\nFrame Time: 1\n0 0 0 0 0\n-{far} -90 0 0 0\n-{far} -90 0 0 0\n"
+    )
+}
+
+fn clip_names(editor: &Editor) -> Vec<String> {
+    editor.app().project().assets().unwrap().model().clips.iter().map(|clip| clip.name.clone()).collect()
+}
+
+fn export(editor: &mut Editor) -> Graph {
+    editor.choose("File", "Export…");
+    editor.pick_file("out.limber");
+    Graph::open(editor.path("out.limber")).unwrap()
+}
+
+/// Which way a bone points in the preview.
+fn bone(editor: &Editor, from: &str, to: &str) -> glam::Vec3 {
+    (editor.joint(to) - editor.joint(from)).normalize()
+}
+
+fn add_capture(editor: &mut Editor) {
+    fs::create_dir(editor.path("takes")).unwrap();
+    for name in ["point", "reach"] {
+        fs::write(editor.path(&format!("takes/{name}.bvh")), capture(100.0)).unwrap();
+    }
+    editor.choose("Add clips", "Add clips from a folder…");
+    editor.pick_file("takes");
+}
+
+#[test]
+fn a_huge_lying_character_is_fixed_from_its_warnings() {
+    let mut editor = Editor::on_mannequin();
+    fs::write(editor.path("take.bvh"), capture(100.0)).unwrap();
+    editor.open_file("take.bvh");
+    editor.label_with("absurdly large");
+    editor.label_with("lying down");
+    editor.click("Fix warning 1");
+    editor.click("Fix warning 1");
+    assert!(!editor.shows("Fix warning 1"));
+    editor.drag_clip("take", (GRAPH, 0.8, 0.5));
+    assert!(editor.joint("mocap:Head").abs_diff_eq(vec3(0.0, 1.6, 0.0), 0.001));
+
+    editor.fill("Import scale", "0.02");
+    assert!(editor.joint("mocap:Head").abs_diff_eq(vec3(0.0, 3.2, 0.0), 0.001));
+    editor.choose("Import forward axis", "+Y");
+    assert!(editor.joint("mocap:LeftFoot").abs_diff_eq(vec3(-0.2, 0.2, 0.0), 0.001));
+    editor.undo();
+    editor.undo();
+    let exported = export(&mut editor);
+    let head = exported.skeleton().find("mocap:Head").unwrap();
+    let head = exported.skeleton().rest_pose().model_transform(exported.skeleton(), head).translation;
+    assert!((head.y - 1.6).abs() < 0.001);
+}
+
+#[test]
+fn a_folder_of_capture_is_retargeted_remapped_saved_and_exported() {
+    let mut editor = Editor::on_mannequin();
+    let own = clip_names(&editor).len();
+    add_capture(&mut editor);
+    assert_eq!(clip_names(&editor)[own..], ["point", "reach"]);
+    editor.label_with("Retargeted: 15 of 28 joints matched.");
+    editor.play(1.5);
+    assert!(bone(&editor, "upper_arm_l", "forearm_l").z > 0.999);
+    assert!(bone(&editor, "upper_arm_r", "forearm_r").x < -0.999);
+
+    editor.click("Joint map");
+    editor.choose("Joint for hips", "None");
+    editor.label_with("14 of 28 joints matched, 1 of the file's unused");
+    editor.click("Use for all files of this skeleton");
+    assert!(editor.document().sources().files.values().all(|file| file.joints["hips"].is_empty()));
+    editor.click("Guess hips");
+    assert!(editor.document().sources().files["takes/point.bvh"].joints.is_empty());
+
+    editor.drag_clip("point", (GRAPH, 0.8, 0.5));
+    editor.save();
+    editor.pick_file("pointer");
+    let mut editor = editor.restart_on("pointer.graph.ron");
+    assert_eq!(export(&mut editor).clips().collect::<Vec<_>>(), [("point", 2.0)]);
+
+    editor.click("Import settings and files");
+    editor.click("Remove takes/reach.bvh");
+    assert_eq!(clip_names(&editor)[own..], ["point"]);
+    editor.undo();
+    assert_eq!(clip_names(&editor)[own..], ["point", "reach"]);
+}
+
+#[test]
+fn a_file_of_clips_is_read_again_when_it_changes() {
+    let mut editor = Editor::on_mannequin();
+    add_capture(&mut editor);
+    fs::write(editor.path("takes/point.bvh"), capture(100.0).replace("Time: 1", "Time: 2.5")).unwrap();
+    editor.wait_until(|editor| {
+        let model = editor.app().project().assets().unwrap().model();
+        model.clips[model.find_clip("point").unwrap()].duration == 5.0
+    });
+}
+
+#[test]
+fn a_file_without_clips_is_refused_with_the_reason() {
+    let mut editor = Editor::on_mannequin();
+    fs::write(editor.path("walk.fbx"), "version https://git-lfs.github.com/spec/v1\n").unwrap();
+    editor.choose("File", "Add clips from files…");
+    editor.pick_file("walk.fbx");
+    editor.label_with("Git LFS pointer");
+    assert!(editor.document().sources().files.is_empty());
+}
+
+#[test]
+fn a_take_is_cut_named_mirrored_and_exported() {
+    let mut editor = Editor::on_mannequin();
+    add_capture(&mut editor);
+    editor.click(("Timeline", 0.75, 0.05));
+    editor.click("Cut this clip");
+    editor.enter("point_left");
+    let end = editor.document().markup_of("point_left").end.unwrap();
+    assert!((end - 1.5).abs() < 0.05, "{end}");
+    editor.click("Add marker");
+
+    editor.click("Mirror this clip");
+    assert_eq!(editor.document().markup_of("point_right").markers[0].id.0, "right");
+    editor.play(1.2);
+    assert!(bone(&editor, "upper_arm_r", "forearm_r").z > 0.999);
+    assert!(bone(&editor, "upper_arm_l", "forearm_l").x > 0.999);
+    editor.click("Delete this clip");
+    assert!(!clip_names(&editor).contains(&"point_right".into()));
+    editor.undo();
+
+    editor.drag_clip("point_right", (GRAPH, 0.8, 0.5));
+    assert_eq!(export(&mut editor).clips().collect::<Vec<_>>(), [("point_right", end)]);
+}
