@@ -68,17 +68,31 @@ pub enum FootstepError {
 /// # Errors
 /// See [`FootstepError`].
 pub fn detect_footsteps(model: &Model, clip: usize, looping: bool) -> Result<Footsteps, FootstepError> {
+    detect_footsteps_between(model, clip, [0.0, SourceClip::MAX_DURATION], looping)
+}
+
+/// The same for the part of a clip between two times, such as a cycle cut from a long take.
+///
+/// # Errors
+/// See [`FootstepError`].
+pub fn detect_footsteps_between(
+    model: &Model,
+    clip: usize,
+    part: [f32; 2],
+    looping: bool,
+) -> Result<Footsteps, FootstepError> {
     let skeleton = &model.skeleton;
     let clip = model.clips.get(clip).ok_or(FootstepError::NoSuchClip(clip))?;
     clip.check_fits(skeleton)?;
     let soles = sole_joints(skeleton, Side::Left).zip(sole_joints(skeleton, Side::Right));
     let (left, right) = soles.ok_or(FootstepError::NoFeet)?;
-    let steps = (clip.duration.min(SourceClip::MAX_DURATION) * SAMPLE_RATE).round() as usize;
+    let [start, end] = part.map(|time| time.min(clip.duration).clamp(0.0, SourceClip::MAX_DURATION));
+    let steps = ((end - start) * SAMPLE_RATE).round() as usize;
     if steps < 2 {
         return Ok(Footsteps::default());
     }
-    let step = clip.duration / steps as f32;
-    let mut feet = trace_feet(skeleton, clip, [(Side::Left, left), (Side::Right, right)], steps, step);
+    let step = (end - start) / steps as f32;
+    let mut feet = trace_feet(skeleton, clip, [(Side::Left, left), (Side::Right, right)], start, steps, step);
     let least_lift = LEAST_LIFT * rig::size(skeleton);
     feet.retain(|foot| foot.lift > least_lift);
 
@@ -87,7 +101,7 @@ pub fn detect_footsteps(model: &Model, clip: usize, looping: bool) -> Result<Foo
     let ground = median_velocity(bearing.map(|sample| sample.velocity).collect());
     let mut plants = Vec::new();
     for foot in &feet {
-        let times = foot.touchdowns(ground, looping).into_iter().map(|index| index as f32 * step);
+        let times = foot.touchdowns(ground, looping).into_iter().map(|index| start + index as f32 * step);
         plants.extend(times.map(|time| Plant { side: foot.side, time }));
     }
     plants.sort_by(|one, other| one.time.total_cmp(&other.time));
@@ -139,6 +153,7 @@ fn trace_feet(
     skeleton: &Skeleton,
     clip: &SourceClip,
     soles: [(Side, Vec<usize>); 2],
+    start: f32,
     steps: usize,
     step: f32,
 ) -> Vec<Foot> {
@@ -148,7 +163,7 @@ fn trace_feet(
     let (mut pose, mut now, mut next) = (Pose::default(), Vec::new(), Vec::new());
     for index in 0..=steps {
         std::mem::swap(&mut now, &mut next);
-        clip.sample(skeleton, index as f32 * step, &mut pose);
+        clip.sample(skeleton, start + index as f32 * step, &mut pose);
         rig::model_matrices(&pose, skeleton, &mut next);
         if index == 0 {
             continue;

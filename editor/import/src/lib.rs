@@ -33,7 +33,7 @@ pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, 
 pub use clip::{SourceClip, SourceEvent};
 pub use curve::SourceCurve;
 pub use error::{ImportError, InvalidClip};
-pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps};
+pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps, detect_footsteps_between};
 pub use load::{MODEL_EXTENSIONS, Reading, is_model_path, local_file, referenced_files};
 pub use mirror::Mirror;
 pub use model::{Binding, Material, Mesh, Model, Texture};

@@ -46,7 +46,8 @@ struct Candidates<'a> {
     skeleton: &'a Skeleton,
     size: f32,
     roots: Vec<usize>,
-    hips: Option<usize>,
+    /// From the top. A control or a pelvis often lies on the hips, and any one of them may do the travelling.
+    hips: Vec<usize>,
 }
 
 impl<'a> Candidates<'a> {
@@ -68,7 +69,10 @@ impl<'a> Candidates<'a> {
             let name = names::words(&skeleton.names()[joint]).concat();
             matches!(name.as_str(), "root" | "rootmotion" | "trajectory")
         };
-        let hips = (0..skeleton.len()).find(|&joint| carries_most(joint) && !on_ground(joint));
+        let mut hips: Vec<usize> =
+            (0..skeleton.len()).filter(|&joint| carries_most(joint) && !on_ground(joint)).collect();
+        let top = hips.first().map_or(Vec3::ZERO, |&joint| positions[joint]);
+        hips.retain(|&joint| positions[joint].distance(top) <= GROUND_LEVEL * size);
         let roots = (0..skeleton.len())
             .filter(|&joint| on_ground(joint) && (carries_most(joint) || is_named_root(joint)));
         Self { skeleton, size, roots: roots.collect(), hips }
@@ -76,7 +80,8 @@ impl<'a> Candidates<'a> {
 
     fn choose<'c>(&self, clips: impl Iterator<Item = Part<'c>>) -> Option<usize> {
         let (mut first, mut last) = (Pose::default(), Pose::default());
-        let (mut root_travels, mut hips_travel) = (vec![false; self.roots.len()], false);
+        let (mut root_travels, mut hips_travel) =
+            (vec![false; self.roots.len()], vec![false; self.hips.len()]);
         let (mut starts, mut ends) = (Vec::new(), Vec::new());
         for (clip, [start, end]) in clips.filter(|(clip, _)| clip.check_fits(self.skeleton).is_ok()) {
             clip.sample(self.skeleton, start, &mut first);
@@ -88,13 +93,12 @@ impl<'a> Candidates<'a> {
                 *travels |= shift(root).xz().length() > ROOT_TRAVEL * self.size;
             }
             // Hips that end much lower or higher have fallen over or stood up.
-            hips_travel |= self
-                .hips
-                .map(shift)
-                .is_some_and(|shift| shift.xz().length() > (HIP_TRAVEL * self.size).max(3.0 * shift.y.abs()));
+            for (travels, shift) in hips_travel.iter_mut().zip(self.hips.iter().copied().map(shift)) {
+                *travels |= shift.xz().length() > (HIP_TRAVEL * self.size).max(3.0 * shift.y.abs());
+            }
         }
-        let travelling_root = root_travels.iter().position(|&travels| travels).map(|index| self.roots[index]);
-        travelling_root.or(self.hips.filter(|_| hips_travel)).or(self.roots.first().copied())
+        let all = self.roots.iter().zip(root_travels).chain(self.hips.iter().zip(hips_travel));
+        all.filter_map(|(&joint, travels)| travels.then_some(joint)).next().or(self.roots.first().copied())
     }
 }
 

@@ -67,6 +67,7 @@ impl App {
     }
 
     pub(super) fn travel(&mut self, ui: &Ui, command: Command) {
+        let sources = self.project().document().sources().clone();
         let Some(outcome) = self.session.travel(command == Command::Redo) else { return };
         self.notices.tell(ui, format!("{}: {}", command.label(), outcome.label));
         match outcome.place {
@@ -74,7 +75,12 @@ impl App {
             Some((Scope::Ragdolls, _)) => self.show_tab(Tab::Ragdolls),
             Some((Scope::Preview, _)) => self.show_tab(Tab::Scene),
             Some((Scope::Masks, _)) => self.show_tab(Tab::Masks),
-            None if outcome.clip.is_some() => self.show_tab(Tab::Clips),
+            None if self.project().document().sources().import != sources.import => {
+                self.show_import_settings()
+            }
+            None if outcome.clip.is_some() || *self.project().document().sources() != sources => {
+                self.show_tab(Tab::Clips)
+            }
             _ => {}
         }
     }

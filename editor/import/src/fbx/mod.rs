@@ -10,6 +10,7 @@ mod morphs;
 mod nodes;
 mod takes;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use glam::{Mat4, Quat, Vec3};
@@ -35,7 +36,7 @@ pub(crate) fn is_fbx(text: &[u8]) -> bool {
 
 pub(crate) fn read(bytes: &[u8], path: &Path, reading: Reading) -> Result<Model> {
     let allowance = bytes.len().saturating_mul(BYTES_PER_BYTE).saturating_add(FREE_BYTES);
-    let scene = parse(bytes, allowance, reading)?;
+    let scene = parse(&with_line_feeds(bytes), allowance, reading)?;
     let mut takes = takes::sample(&scene, allowance, reading)?;
     let hierarchy = nodes::hierarchy(&scene, &takes, reading)?;
     let curves = takes.iter_mut().map(|take| std::mem::take(&mut take.curves)).collect();
@@ -54,6 +55,14 @@ pub(crate) fn referenced_files(bytes: &[u8], path: &Path) -> Vec<PathBuf> {
     let options = ufbx::LoadOpts { ignore_all_content: true, ..options(FREE_BYTES) };
     let Ok(scene) = ufbx::load_memory(bytes, options) else { return Vec::new() };
     scene.textures.iter().filter_map(|texture| material::image_file(texture, path).ok()).collect()
+}
+
+/// In ASCII only a line feed ends a comment, and the first line is one.
+fn with_line_feeds(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if bytes.starts_with(b"Kaydara") || bytes.contains(&b'\n') {
+        return bytes.into();
+    }
+    bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect()
 }
 
 fn limited(allowance: usize) -> ufbx::AllocatorOpts {

@@ -51,15 +51,14 @@ pub(super) fn rules(source: &Model, character: &Model, map: &JointMap, axes: Opt
     let (ours, theirs) =
         (Stand::new(character, our_pose, Quat::IDENTITY), Stand::new(source, their_pose, turn));
 
-    let pairs = || map.iter().enumerate().filter_map(|(joint, followed)| Some([joint, (*followed)?]));
-    let scale = match bipeds {
-        Some([a, b]) => unit([[a.leg_length(&ours.placed), b.leg_length(&theirs.placed)]].into_iter()),
-        None => unit(pairs().flat_map(|pair| Some([pairs().next()?, pair])).map(|[[a, b], [c, d]]| {
-            [
-                ours.placed.position(a).distance(ours.placed.position(c)),
-                theirs.placed.position(b).distance(theirs.placed.position(d)),
-            ]
-        })),
+    let pairs = map.iter().enumerate().filter_map(|(joint, followed)| Some([joint, (*followed)?]));
+    let reach = |stand: &Stand, from: usize, to: usize| {
+        stand.placed.position(from).distance(stand.placed.position(to))
+    };
+    let scale = match (bipeds, pairs.clone().next()) {
+        (Some([a, b]), _) => unit([[a.leg_length(&ours.placed), b.leg_length(&theirs.placed)]].into_iter()),
+        (None, Some(top)) => unit(pairs.map(|[a, b]| [reach(&ours, top[0], a), reach(&theirs, top[1], b)])),
+        (None, None) => 1.0,
     };
     let bends = bends(&ours, &theirs, bipeds);
     let mut joints = vec![Rule::Rest; map.len()];
@@ -172,7 +171,7 @@ fn place_body(rules: &mut Rules, ours: &Stand, theirs: &Stand, [a, b]: [Biped; 2
     if above.iter().all(|&joint| matches!(rules.joints[joint], Rule::Rest)) {
         let is_on_the_way = |joint: &usize| above.binary_search_by(|it| joint.cmp(it)).is_ok();
         for joint in (0..skeleton.len()).filter(|joint| !is_on_the_way(joint)) {
-            if skeleton.parent(joint).is_some_and(|it| is_on_the_way(&it))
+            if skeleton.parent(joint).is_none_or(|it| is_on_the_way(&it))
                 && matches!(rules.joints[joint], Rule::Rest)
             {
                 rules.joints[joint] = Rule::Escort { thighs };

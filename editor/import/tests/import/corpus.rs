@@ -6,7 +6,9 @@
 use std::path::PathBuf;
 
 use glam::{Mat4, Vec3};
-use limber_import::{BakeSettings, Model, Side, bake, detect_footsteps};
+use limber_import::{BakeSettings, Model, Side, bake, detect_footsteps, detect_footsteps_between};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
 use crate::support::*;
@@ -222,4 +224,72 @@ fn compressed_and_sparse_meshes_skin_like_their_originals() {
         assert_near(packed.0, low, 0.001 * low.distance(high));
         assert_near(packed.1, high, 0.001 * low.distance(high));
     }
+}
+
+#[test]
+fn footsteps_in_a_part_of_a_take_are_those_of_the_whole() {
+    let Some(rigs) = rigs() else { return };
+    let model = Model::load(rigs.join(KNIGHT)).unwrap();
+    let clip = model.find_clip("Walking_A").unwrap();
+    let [_, right] = detect_footsteps(&model, clip, true).unwrap().plants[..] else { panic!() };
+    let part = detect_footsteps_between(&model, clip, [0.2, 0.8], false).unwrap().plants;
+    assert!(
+        matches!(part[..], [plant] if plant.side == Side::Right && (plant.time - right.time).abs() < 0.02),
+        "{part:?}"
+    );
+}
+
+fn damaged(original: &[u8], within: std::ops::Range<usize>, seed: u64) -> Vec<u8> {
+    let (mut bytes, mut random) = (original.to_vec(), Xoshiro256PlusPlus::seed_from_u64(seed));
+    (0..1 + seed % 3).for_each(|_| bytes[random.random_range(within.clone())] = random.random());
+    bytes
+}
+
+/// `LIMBER_THOROUGH` multiplies it.
+fn rounds() -> u64 {
+    150 * std::env::var("LIMBER_THOROUGH").map_or(1, |factor| factor.parse().unwrap())
+}
+
+#[test]
+fn damage_to_binary_fbx_or_meshopt_gives_an_error_or_a_usable_model() {
+    let Some(rigs) = rigs() else { return };
+    for file in ["max_transformed_skin_7500_binary.fbx", "Fox_meshopt.glb"] {
+        let (original, mut refused) = (std::fs::read(rigs.join(file)).unwrap(), 0);
+        for seed in 0..rounds() {
+            match Model::from_bytes(&rigs.join(file), &damaged(&original, 0..original.len(), seed)) {
+                Ok(mut model) => {
+                    model.clips.truncate(usize::from(seed % 10 == 0));
+                    crate::bad_files::assert_usable(&model);
+                }
+                Err(error) => {
+                    assert_mentions(error, &[file, "; "]);
+                    refused += 1;
+                }
+            }
+        }
+        assert!(refused > 0 && refused < rounds(), "{file}");
+    }
+}
+
+#[test]
+fn damage_to_a_draco_mesh_costs_at_most_the_mesh() {
+    let Some(rigs) = rigs() else { return };
+    let [text, buffer] = [DRACO, "RiggedFigure0.bin"].map(|file| std::fs::read(rigs.join(file)).unwrap());
+    let json: Value = serde_json::from_slice(&text).unwrap();
+    let compression = &json["meshes"][0]["primitives"][0]["extensions"]["KHR_draco_mesh_compression"];
+    let view = &json["bufferViews"][number(&compression["bufferView"]) as usize];
+    let [start, length] = ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap_or(0) as usize);
+    let (folder, whole, mut warned) =
+        (tempfile::tempdir().unwrap(), Model::load(rigs.join(DRACO)).unwrap(), 0);
+    for seed in 0..rounds() {
+        std::fs::write(
+            folder.path().join("RiggedFigure0.bin"),
+            damaged(&buffer, start..start + length, seed),
+        )
+        .unwrap();
+        let model = Model::from_bytes(&folder.path().join(DRACO), &text).unwrap();
+        assert_eq!((&model.clips, model.meshes.len() + model.warnings.len()), (&whole.clips, 1));
+        warned += model.warnings.len();
+    }
+    assert!(warned > 0);
 }

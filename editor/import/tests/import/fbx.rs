@@ -154,6 +154,13 @@ fn units_axes_pre_rotations_and_the_range_of_a_take_are_followed() {
 }
 
 #[test]
+fn any_line_ending_reads_the_same() {
+    for ending in ["\r\n", "\r"] {
+        assert_eq!(read(&with_embedded_image().replace('\n', ending)), read(&with_embedded_image()));
+    }
+}
+
+#[test]
 fn a_node_turns_about_its_pivot() {
     let pivot = "0,0,90\n\t\t\tP: \"RotationPivot\", \"Vector3D\", \"Vector\", \"\",50,0,0";
     let model = read(&with_embedded_image().replace("0,0,90", pivot));

@@ -158,3 +158,14 @@ fn the_swing_of_walking_hips_stays_in_the_pose_and_their_turn_does_not() {
         assert!((yaw_half_way(yaws) - expected).abs() < 1e-4, "{yaws:?}");
     }
 }
+
+#[test]
+fn hips_that_travel_under_a_control_that_stays_are_followed() {
+    let joints = [
+        ("control", None, at(0.0, 1.0, 0.0)),
+        ("hips", Some(0), at(0.0, 0.0, 0.0)),
+        ("foot", Some(1), at(0.1, -1.0, 0.0)),
+    ];
+    let model = model(&joints, vec![Track::translation(1, &[(0.0, Vec3::ZERO), (1.0, Vec3::Z)])]);
+    assert_eq!(model.root_motion_joint(), Some(1));
+}

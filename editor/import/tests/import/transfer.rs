@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3, vec3};
-use limber_import::{Axes, Axis, Model, SourceClip, Transfer, TransferSettings};
-use limber_runtime::Skeleton;
+use limber_import::{Axes, Axis, Mirror, Model, SourceClip, Transfer, TransferSettings};
+use limber_runtime::{Skeleton, Transform};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use crate::corpus::rigs;
 use crate::people::*;
@@ -129,6 +131,39 @@ fn a_map_made_by_hand_retargets_a_skeleton_whose_names_say_nothing() {
     LIMBS
         .into_iter()
         .for_each(|it| assert_near(direction(&ours, it, it + 1), direction(&theirs, it, it + 1), 1e-3));
+}
+
+/// A person with some joints hung from other parents, collapsed or scaled to nothing.
+fn mangled(seed: u64) -> Model {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut model =
+        Person { names: [MIXAMO, UNREAL, CMU][seed as usize % 3], axes: seed, ..PERSON }.moving(seed, TRAVEL);
+    let joints = model.skeleton.rest_pose().iter().enumerate().map(|(joint, rest)| {
+        let (name, parent) = (model.skeleton.names()[joint].clone(), model.skeleton.parent(joint));
+        match random.random_range(0..24) {
+            0 => (name, random.random_range(0..=joint).checked_sub(1), rest),
+            1 => (name, parent, Transform { translation: Vec3::ZERO, ..rest }),
+            2 => (name, parent, Transform { scale: Vec3::splat(random.random_range(-1..=0) as f32), ..rest }),
+            _ => (name, parent, rest),
+        }
+    });
+    model.skeleton = Skeleton::new(joints).unwrap();
+    model
+}
+
+#[test]
+fn any_two_skeletons_and_any_map_give_finite_clips() {
+    for seed in 0..300 {
+        let (source, character) = (mangled(seed), mangled(seed + 1000 + seed % 2));
+        let joints = vec![(seed as usize % 15, Some(seed as usize / 15 % 16))];
+        let settings =
+            TransferSettings { retarget: Some(seed % 5 > 0), joints, ..TransferSettings::default() };
+        let clip = Transfer::new(Arc::new(source), &character, &settings).clips().next().unwrap();
+        for clip in [Mirror::new(&character.skeleton).clip(&clip), clip] {
+            SourceClip::new("checked", clip.tracks().to_vec())
+                .unwrap_or_else(|error| panic!("{seed}: {error}"));
+        }
+    }
 }
 
 #[test]

@@ -46,7 +46,9 @@ impl Clips {
         if let Some(Subject::Clip(clip)) = &cx.focus.subject
             && self.chosen.as_ref() != Some(clip)
         {
-            (self.chosen, self.timeline) = (Some(clip.clone()), Timeline::default());
+            let duration = model.find_clip(clip).map_or(0.0, |index| model.clips[index].duration);
+            self.timeline = Timeline::around(cx.document.markup_of(clip).span(duration), duration);
+            self.chosen = Some(clip.clone());
             (newly_chosen, self.shows_sources) = (true, false);
         }
         widgets::sidebar(ui, "clips", theme::WIDE_SIDEBAR_WIDTH, |ui| {

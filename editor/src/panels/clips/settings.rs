@@ -4,7 +4,7 @@ use eframe::egui::{self, DragValue, Ui};
 use limber_document::Icon;
 use limber_document::markup::{Additive, ClipMarkup};
 use limber_document::reflect::Record;
-use limber_import::{Model, detect_footsteps};
+use limber_import::{Model, detect_footsteps_between};
 
 use super::{origin, set_markup};
 use crate::context::{Action, Context};
@@ -26,6 +26,8 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, clip: &str) {
     if let Some(index) = assets.model().find_clip(clip) {
         markup(ui, cx, assets.model(), index);
         origin::file(ui, cx, assets, clip);
+    } else {
+        ui.weak("The model has no such clip now.");
     }
 }
 
@@ -104,7 +106,8 @@ fn trim(ui: &mut Ui, markup: &mut ClipMarkup, duration: f32) -> bool {
 
 fn travel_with_feet(cx: &mut Context<'_>, model: &Model, index: usize, mut markup: ClipMarkup) {
     let clip = &model.clips[index].name;
-    match detect_footsteps(model, index, markup.loops(clip)) {
+    match detect_footsteps_between(model, index, markup.span(model.clips[index].duration), markup.loops(clip))
+    {
         Ok(steps) => {
             markup.travel = (steps.ground_velocity * 100.0).round() / 100.0 + 0.0;
             set_markup(cx, "Set travel velocity", clip, markup);

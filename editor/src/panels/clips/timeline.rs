@@ -4,7 +4,7 @@ use eframe::egui::{self, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, v
 use egui_phosphor::regular as glyph;
 use limber_document::markup::{ClipEvent, ClipMarkup, SyncMarker};
 use limber_document::reflect::Record;
-use limber_import::{Model, detect_footsteps};
+use limber_import::{Model, detect_footsteps_between};
 
 use super::ruler::{GUTTER, LANE, RULER, Scale, draw_ruler, small};
 use super::set_markup;
@@ -41,6 +41,13 @@ struct Editing<'a> {
 }
 
 impl Timeline {
+    /// Zoomed in on a trim that is a small part of its take.
+    pub fn around([start, end]: [f32; 2], duration: f32) -> Self {
+        let margin = (end - start) / 2.0;
+        let view = [(start - margin).max(start.min(0.0)), (end + margin).min(end.max(duration))];
+        Self { view: (margin > 0.0 && 8.0 * margin < duration).then_some(view), ..Self::default() }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>, model: &Model, index: usize) {
         let source = &model.clips[index];
         let mut clip = Editing {
@@ -63,7 +70,12 @@ impl Timeline {
             let help =
                 "Place sync markers and step events where each foot lands, in place of the present markers.";
             if ui.button("Detect footsteps").on_hover_text(help).clicked() {
-                match detect_footsteps(model, index, clip.markup.loops(clip.name)) {
+                match detect_footsteps_between(
+                    model,
+                    index,
+                    clip.markup.span(clip.duration),
+                    clip.markup.loops(clip.name),
+                ) {
                     Ok(steps) => {
                         clip.markup.set_footsteps(&steps);
                         (clip.change, self.selected) = (Some("Detect footsteps"), None);

@@ -1,6 +1,9 @@
-//! `limber import`.
+//! `limber import` and `limber clips`.
 
-use super::{Folder, items};
+use glam::vec3;
+use serde_json::json;
+
+use super::{Folder, items, point};
 
 const MACHINE: &str = "assets/limber/asms/block/windmill.json";
 
@@ -58,4 +61,34 @@ fn a_warning_is_printed_and_an_error_writes_nothing() {
     folder.limber("import windmill.graph.ron -o bad.graph.ron").fails(1, &["not a Forge state machine"]);
     folder.limber("import gone.json -o bad.graph.ron").fails(1, &["gone.json", "does not exist"]);
     assert!(!folder.path("bad.graph.ron").exists());
+}
+
+/// Hips that go 2 m along +Z, with a joint of this name 1 m above them.
+fn take(prefix: &str, top: &str) -> String {
+    format!(
+        "HIERARCHY ROOT {prefix}Hips {{ OFFSET 0 0 0 CHANNELS 1 Zposition JOINT {prefix}Spine {{ OFFSET 0 1 0 \
+         JOINT {prefix}{top} {{ OFFSET 0 1 0 }} }} }} MOTION Frames: 2 Frame Time: 1 0 2"
+    )
+}
+
+#[test]
+fn added_clips_are_reported_and_reach_every_command() {
+    let folder = Folder::new();
+    folder.write("hero.bvh", take("", "Head"));
+    folder.write("Walk.bvh", take("mixamorig:", "Neck").to_uppercase());
+    folder.write("empty.fbx", "");
+    let added = folder.limber("clips hero.bvh .").fails(1, &["empty.fbx", "is empty"]);
+    assert!(added.stdout.contains("Walk.bvh: 1 clip. Same skeleton: 2 of 3 joints matched"), "{added:?}");
+
+    let file = &folder.limber("clips hero.bvh --json").success().json()["files"][0];
+    assert_eq!(file["joints"], json!({"Hips": "MIXAMORIG:HIPS", "Spine": "MIXAMORIG:SPINE"}));
+    assert_eq!((&file["unmatched"], &file["unused"]), (&json!(["Head"]), &json!(["MIXAMORIG:NECK"])));
+
+    folder.edit("hero.clips.ron", "files:", "import: (scale: 0.5), files:");
+    let pose = folder.limber("pose hero.bvh --clip Walk --time 1").success().json();
+    assert!(point(&pose["joints"]["Head"]).abs_diff_eq(vec3(0.0, 1.0, 1.0), 0.001));
+    folder.limber("new . --model hero.bvh").success();
+    folder.limber("export hero.graph.ron -o hero.limber").success();
+    let clips = &folder.limber("inspect hero.limber --json").success().json()["clips"];
+    assert!(items(clips).contains(&json!({"name": "Walk", "duration": 1.0})), "{clips}");
 }

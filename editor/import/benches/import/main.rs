@@ -1,0 +1,76 @@
+//! How the time and memory of an import grow with the file.
+//!
+//! Each file is read in a process of its own, whose peak memory then includes that of the C libraries.
+//! Memory is only reported on Linux.
+
+mod files;
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Instant;
+
+use limber_import::{BakeSettings, Model, Transfer, TransferSettings, bake};
+
+/// A usual take, ten times that, and an hour.
+const MINUTES: [usize; 3] = [1, 10, 60];
+/// The sides of a usual mesh of 45,000 triangles, and of one with ten times as many.
+const GRIDS: [usize; 2] = [150, 474];
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let [file] = &arguments[..] {
+        return measure(Path::new(file));
+    }
+    println!("| File | Size | Reading | Peak memory | Retargeting | Compressing | Peak memory |");
+    let folder = tempfile::tempdir().unwrap();
+    let report = |name: String, bytes: Vec<u8>| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, bytes).unwrap();
+        assert!(Command::new(std::env::current_exe().unwrap()).arg(&path).status().unwrap().success());
+        std::fs::remove_file(path).unwrap();
+    };
+    for (ending, write) in
+        [("bvh", files::bvh as fn(usize) -> Vec<u8>), ("glb", files::glb), ("fbx", files::fbx)]
+    {
+        MINUTES.into_iter().for_each(|it| report(format!("{it} min.{ending}"), write(it * 60 * files::RATE)));
+    }
+    GRIDS.into_iter().for_each(|it| report(format!("{} triangles.fbx", 2 * it * it), files::fbx_mesh(it)));
+}
+
+/// Times some work, in a table's cell.
+fn timed<T>(work: impl FnOnce() -> T) -> T {
+    let (start, result) = (Instant::now(), std::hint::black_box(work()));
+    print!(" {:.0} ms |", start.elapsed().as_secs_f64() * 1000.0);
+    result
+}
+
+fn print_peak_memory() {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+    print!(" {} |", peak.map_or(String::new(), |kilobytes: f64| format!("{:.0} MB", kilobytes * 1024e-6)));
+}
+
+fn measure(path: &Path) {
+    print!(
+        "| {} | {:.1} MB |",
+        path.file_name().unwrap().display(),
+        path.metadata().unwrap().len() as f64 / 1e6
+    );
+    let model = Arc::new(timed(|| Model::load(path).unwrap()));
+    assert_eq!(model.warnings, [""; 0]);
+    print_peak_memory();
+    if !model.clips.is_empty() {
+        let settings = TransferSettings { retarget: Some(true), ..TransferSettings::default() };
+        let clips = timed(|| {
+            let clips: Vec<_> = Transfer::new(model.clone(), &model, &settings).clips().collect();
+            assert!(clips[0].tracks().len() >= files::JOINTS);
+            clips
+        });
+        let retargeted = Model::new(model.skeleton.clone(), clips).unwrap();
+        timed(|| bake(&retargeted, 0, &BakeSettings::default()).unwrap());
+        print_peak_memory();
+    }
+    println!();
+}
