@@ -14,6 +14,27 @@ pub struct Checked {
     marks: HashMap<Spot, Severity>,
 }
 
+/// Compresses the clips that the datasets use, and `watched`. It stops between clips if `report` gives `None`.
+pub fn compress(
+    document: &Document,
+    assets: &Assets,
+    watched: Option<&String>,
+    report: impl Fn(String, f32) -> Option<()>,
+) -> Option<()> {
+    let fills = document.all::<Dataset>(&Scope::Datasets).flat_map(|(_, dataset)| dataset.slots.values());
+    let clips: BTreeSet<&String> = fills
+        .filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None })
+        .chain(watched)
+        .collect();
+    for (done, clip) in clips.iter().enumerate() {
+        let report =
+            |share: f32| report(format!("Compressing {clip}"), (done as f32 + share) / clips.len() as f32);
+        report(0.0)?;
+        assets.compress(clip, &document.markup_of(clip), &|share| _ = report(share));
+    }
+    Some(())
+}
+
 impl Checked {
     pub fn of(project: &Project) -> Self {
         Self::indexed(project.document(), project.build())
@@ -27,20 +48,8 @@ impl Checked {
         watched: Option<&String>,
         progress: &Progress,
     ) -> Option<Self> {
-        let fills = document.all::<Dataset>(&Scope::Datasets).flat_map(|(_, dataset)| dataset.slots.values());
-        let clips: BTreeSet<&String> = fills
-            .filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None })
-            .chain(watched)
-            .collect();
-        for (done, clip) in clips.iter().enumerate() {
-            let report = |share: f32| {
-                progress
-                    .report(format!("Compressing {clip}"), Some((done as f32 + share) / clips.len() as f32))
-            };
-            report(0.0)?;
-            assets
-                .map(|assets| assets.compress(clip, &document.markup_of(clip), &|share| _ = report(share)))
-                .ok();
+        if let Ok(assets) = assets {
+            compress(document, assets, watched, |what, done| progress.report(what, Some(done)))?;
         }
         progress.report("Compiling".into(), None)?;
         Some(Self::indexed(document, compile(document, assets.map(|assets| &**assets))))

@@ -69,7 +69,7 @@ impl SourceClip {
             first_key,
             events: Vec::new(),
             curves: Vec::new(),
-            tracks: DeferredTracks::new(|| tracks),
+            tracks: DeferredTracks::ready(tracks),
         })
     }
 
@@ -77,6 +77,11 @@ impl SourceClip {
     pub(crate) fn with_tracks(&self, convert: impl FnOnce(&Self) -> Vec<Track> + Send + 'static) -> Self {
         let original = self.clone();
         Self { tracks: DeferredTracks::new(move || convert(&original)), ..self.clone() }
+    }
+
+    /// Whether its keys are at hand. Those of a converted clip are worked out when they are first needed.
+    pub fn has_keys_ready(&self) -> bool {
+        self.tracks.is_ready()
     }
 
     /// Whether one clip is a clone of the other, whatever their names. It looks at no keys.

@@ -14,8 +14,18 @@ type Recipe = Box<dyn FnOnce() -> Vec<Track> + Send>;
 pub(crate) struct DeferredTracks(Arc<LazyLock<Vec<Track>, Recipe>>);
 
 impl DeferredTracks {
+    pub fn ready(tracks: Vec<Track>) -> Self {
+        let ready = Self::new(|| tracks);
+        LazyLock::force(&ready.0);
+        ready
+    }
+
     pub fn new(recipe: impl FnOnce() -> Vec<Track> + Send + 'static) -> Self {
         Self(Arc::new(LazyLock::new(Box::new(recipe))))
+    }
+
+    pub fn is_ready(&self) -> bool {
+        LazyLock::get(&self.0).is_some()
     }
 
     pub fn is_shared_with(&self, other: &Self) -> bool {

@@ -6,6 +6,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use limber_document::Project;
+
 /// Work that ends sooner shows nothing.
 const QUIET: Duration = Duration::from_millis(500);
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -40,6 +42,17 @@ impl Progress {
             self.report(format_args!("Reading {}", path.file_name().unwrap_or_default().display()), done);
             true
         }
+    }
+}
+
+/// Compresses a project's clips ahead of its build, if there is a terminal to show the progress on.
+pub fn compress(project: &Project) {
+    let progress = Progress::new();
+    if let Some(assets) = project.assets().ok().filter(|_| progress.due.get().is_some()) {
+        crate::checked::compress(project.document(), assets, None, |what, done| {
+            progress.report(what, done);
+            Some(())
+        });
     }
 }
 

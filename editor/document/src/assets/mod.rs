@@ -150,7 +150,10 @@ impl Assets {
     /// Whether [`clip`](Self::clip) will answer within a frame or so: the clip is short, or already compressed.
     pub fn is_quick(&self, name: &str, markup: &ClipMarkup) -> bool {
         self.model.find_clip(name).is_none_or(|index| {
-            let [start, end] = markup.span(self.model.clips[index].duration);
+            let clip = &self.model.clips[index];
+            // Even a short piece waits for the whole of its take to be converted.
+            let [start, end] =
+                if clip.has_keys_ready() { markup.span(clip.duration) } else { [0.0, clip.duration] };
             (end - start) * self.model.skeleton.len() as f32 <= QUICK_JOINT_SECONDS
                 || self.cached(index, &shaping(markup)).is_some()
         })

@@ -1,6 +1,8 @@
 //! Import settings, clips from other files, cutting and mirroring.
 
 use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::vec3;
 use limber_runtime::Graph;
@@ -107,6 +109,29 @@ fn a_folder_of_capture_is_retargeted_remapped_saved_and_exported() {
     assert_eq!(clip_names(&editor)[own..], ["point"]);
     editor.undo();
     assert_eq!(clip_names(&editor)[own..], ["point", "reach"]);
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl eframe::egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn several_files_dropped_on_the_window_are_added() {
+    let mut editor = Editor::on_mannequin();
+    for path in ["a.bvh", "b.bvh"].map(|name| editor.path(name)) {
+        fs::write(&path, capture(100.0)).unwrap();
+        editor.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    }
+    editor.wait_until(|editor| clip_names(editor).ends_with(&["a".into(), "b".into()]));
 }
 
 #[test]
