@@ -1,14 +1,14 @@
 //! How the time and memory of an import grow with the file.
 //!
 //! Each file is read in a process of its own, whose peak memory then includes that of the C libraries.
-//! Memory is only reported on Linux.
+//! Only Linux gives that, and processor time; elsewhere times are by the clock.
 
 mod files;
 
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use limber_import::{BakeSettings, Model, Transfer, TransferSettings, bake};
 
@@ -38,10 +38,19 @@ fn main() {
     GRIDS.into_iter().for_each(|it| report(format!("{} triangles.fbx", 2 * it * it), files::fbx_mesh(it)));
 }
 
+/// The time for which this thread has run, which other work on the machine disturbs little.
+fn processor_time() -> Option<Duration> {
+    // The count is brought up to date when the thread gives way.
+    std::thread::yield_now();
+    let counts = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    Some(Duration::from_nanos(counts.split(' ').next()?.parse().ok()?))
+}
+
 /// Times some work, in a table's cell.
 fn timed<T>(work: impl FnOnce() -> T) -> T {
-    let (start, result) = (Instant::now(), std::hint::black_box(work()));
-    print!(" {:.0} ms |", start.elapsed().as_secs_f64() * 1000.0);
+    let (before, start, result) = (processor_time(), Instant::now(), std::hint::black_box(work()));
+    let time = processor_time().zip(before).map_or_else(|| start.elapsed(), |(after, before)| after - before);
+    print!(" {:.0} ms |", time.as_secs_f64() * 1000.0);
     result
 }
 
