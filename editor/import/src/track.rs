@@ -192,11 +192,22 @@ impl Track {
         self.values[if self.interpolation == Interpolation::CubicSpline { 3 * key + 1 } else { key }]
     }
 
+    /// Keys are mostly even, so it looks first where they would then be. Searching every track of a long
+    /// clip for every frame would make its cost grow faster than its length.
+    fn keys_passed(&self, time: f32, limit: Limit) -> usize {
+        let is_passed = |key: &f32| *key < time || (limit == Limit::After && *key == time);
+        let (times, last) = (&self.times, self.times.len() - 1);
+        let guess = (((time - times[0]) / (times[last] - times[0]) * last as f32) as usize).min(last);
+        let (from, to) = (guess.saturating_sub(1), (guess + 2).min(last));
+        if is_passed(&times[from]) && !is_passed(&times[to]) {
+            from + times[from..to].partition_point(is_passed)
+        } else {
+            times.partition_point(is_passed)
+        }
+    }
+
     pub(crate) fn value(&self, time: f32, limit: Limit) -> Vec4 {
-        let next = match limit {
-            Limit::Before => self.times.partition_point(|&key| key < time),
-            Limit::After => self.times.partition_point(|&key| key <= time),
-        };
+        let next = self.keys_passed(time, limit);
         let previous = next.saturating_sub(1);
         if next == 0 || next == self.times.len() {
             return self.key(previous);

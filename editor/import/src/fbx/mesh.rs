@@ -103,7 +103,7 @@ fn add_triangles(
             let point = stored.vertex_indices[corner];
             let normal =
                 if stored.vertex_normal.exists { vector(stored.vertex_normal[corner]) } else { Vec3::Y };
-            let uv = stored.vertex_uv.exists.then(|| stored.vertex_uv[corner]).unwrap_or_default();
+            let uv = if stored.vertex_uv.exists { stored.vertex_uv[corner] } else { Default::default() };
             let uv = uv_transform.transform_point2(Vec2::new(uv.x as f32, uv.y as f32));
             let color = stored.vertex_color.exists.then(|| stored.vertex_color[corner]);
             let color = color.map(|it| [it.x, it.y, it.z, 1.0].map(|factor| factor as f32));
