@@ -100,6 +100,14 @@ commands! {
     Solo "Solo the selection" PLAIN + S;
     StartHere "Start the preview from this state" SHIFT + S;
 
+    StepBack "Step back one frame" PLAIN + Comma;
+    GoLive "Go to the latest frame" PLAIN + End;
+    OpenRecording "Open a recording…";
+    SaveRecording "Save the recording…";
+    SaveTest "Save as test…";
+    Attach "Attach to a game…";
+    Push "Push the graph to the game" COMMAND + U;
+
     Commands "All commands…" COMMAND + P;
     Shortcuts "Mouse and keys" PLAIN + F1;
 }
@@ -119,7 +127,7 @@ impl Command {
     /// The shortcut as people write it, or nothing.
     pub fn keys(self, context: &eframe::egui::Context) -> String {
         let text = self.shortcut().map(|keys| context.format_shortcut(&keys)).unwrap_or_default();
-        [("Period", "."), ("Equals", "="), ("Minus", "-")]
+        [("Period", "."), ("Comma", ","), ("Equals", "="), ("Minus", "-")]
             .iter()
             .fold(text, |text, (name, sign)| text.replace(name, sign))
     }

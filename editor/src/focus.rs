@@ -72,6 +72,11 @@ impl Focus {
         if let Some(Subject::Spot(spot)) = &self.subject { spot.key() } else { None }
     }
 
+    /// The inspected item or box, whose decisions the Timeline explains.
+    pub fn questioned(&self) -> Option<&Spot> {
+        if let Some(Subject::Spot(spot)) = &self.subject { Some(spot) } else { None }
+    }
+
     /// The items that Delete and Copy act on.
     pub fn chosen(&self, document: &Document) -> Vec<Key> {
         match self

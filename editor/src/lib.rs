@@ -14,6 +14,7 @@ mod graph;
 mod icons;
 mod job;
 mod panels;
+mod physics;
 mod preview;
 mod theme;
 mod viewport;

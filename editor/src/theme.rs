@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use eframe::egui::{self, Color32, CornerRadius, FontId, Margin, Stroke, TextStyle, vec2};
 use limber_document::{Category, PinType, Severity};
+use limber_runtime::ParameterKind;
 
 use crate::viewport::SceneColors;
 
@@ -152,6 +153,23 @@ pub const MENU_MARGIN: Margin = Margin::symmetric(6, 4);
 pub const TOOLBAR_MARGIN: Margin = Margin::symmetric(6, 3);
 pub const PANEL_MARGIN: Margin = Margin::symmetric(8, 4);
 pub const DIALOG_MARGIN: Margin = Margin::same(14);
+
+pub fn parameter_color(kind: ParameterKind) -> Color32 {
+    pin(match kind {
+        ParameterKind::Int => PinType::Int,
+        ParameterKind::Float => PinType::Float,
+        ParameterKind::Id => PinType::Id,
+        ParameterKind::Vector => PinType::Vector,
+        ParameterKind::Target => PinType::Target,
+        _ => PinType::Bool,
+    })
+}
+
+/// One of a row of fills that text can be read on, each unlike its neighbours.
+pub fn state_tint(index: usize) -> Color32 {
+    const TINTS: [u32; 7] = [0x4f8fd9, 0x45b08c, 0xc9904a, 0x9a7bd6, 0xcf6f8c, 0x8fae4e, 0x4fb0c4];
+    colors().canvas.lerp_to_gamma(hex(TINTS[index % TINTS.len()]), if is_light() { 0.45 } else { 0.58 })
+}
 
 pub fn pin(of: PinType) -> Color32 {
     let bright = hex(match of {

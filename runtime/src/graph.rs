@@ -145,6 +145,14 @@ impl Graph {
         self.fingerprint == other.fingerprint
     }
 
+    /// The names of the events that its clips and states can report, some more than once.
+    #[doc(hidden)]
+    pub fn event_names(&self) -> impl Iterator<Item = &str> {
+        let of_clips = self.clips.iter().flat_map(|clip| &clip.events).map(|event| event.id);
+        let of_states = self.program.states.iter().flat_map(|state| &state.events).map(|event| event.0);
+        of_clips.chain(of_states).filter_map(|id| self.name_of(id))
+    }
+
     /// The size of the export that it was loaded from.
     #[doc(hidden)]
     pub fn export_size(&self) -> usize {

@@ -59,6 +59,15 @@ impl Document {
         owner.is_some_and(|owner| self.content(owner) == Content::Machine(machine))
     }
 
+    /// What a machine goes by: the name of its state if it is all that that holds, or else its own.
+    pub fn machine_title(&self, machine: &Key) -> String {
+        let state = self
+            .item(machine)
+            .and_then(|item| item.scope.owner())
+            .filter(|owner| self.get::<State>(owner).is_some());
+        self.title(state.filter(|_| self.is_whole_content(machine)).unwrap_or(machine))
+    }
+
     /// The way from the graph to a primary canvas.
     pub fn crumbs(&self, scope: &Scope) -> Vec<Crumb> {
         let owners = scope.owner().into_iter().flat_map(|owner| self.ancestors(owner));

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use crate::debug::test::GraphTest;
 use crate::{FileError, Project, write_atomically};
 
 const MODEL_NAME: &str = "mannequin.glb";
@@ -36,6 +37,8 @@ pub struct Sample {
     pub summary: &'static str,
     /// The name and the text of its graph, and of those that its preview plugs in.
     graphs: &'static [(&'static str, &'static str)],
+    /// The text of its graph test.
+    test: &'static str,
     /// The path and the content of each of its model's files.
     model: &'static [(&'static str, &'static [u8])],
 }
@@ -46,6 +49,7 @@ macro_rules! sample {
             name: $name,
             summary: $summary,
             graphs: &[sample!($name / $name), $(sample!($name / $guest))?],
+            test: include_str!(concat!("../../../samples/", $name, "/", $name, ".test.ron")),
             model: &MANNEQUIN,
         }
     };
@@ -79,7 +83,7 @@ pub fn find(name: &str) -> Option<&'static Sample> {
 }
 
 impl Sample {
-    /// Writes the sample's graphs and its model's files into `folder`, and returns the graph's path.
+    /// Writes the sample's graphs, its test and its model's files into `folder`, and returns the graph's path.
     ///
     /// The folder is made if need be. If one of the files is already there with other content, nothing
     /// is written, so samples can share a folder and no edit is lost.
@@ -90,7 +94,13 @@ impl Sample {
                 text.replacen(&format!("\"../{MODEL_NAME}\""), &format!("\"{MODEL_NAME}\""), 1);
             (graph_path(name), Cow::from(beside_model.into_bytes()))
         });
-        let files = self.model.iter().map(|&(name, bytes)| (folder.join(name), Cow::from(bytes)));
+        let test = format!("{}.{}", self.name, GraphTest::EXTENSION);
+        let files = self
+            .model
+            .iter()
+            .copied()
+            .chain([(test.as_str(), self.test.as_bytes())])
+            .map(|(name, bytes)| (folder.join(name), Cow::from(bytes)));
 
         let (present, missing): (Vec<_>, Vec<_>) = files.chain(graphs).partition(|(path, _)| path.exists());
         if let Some((path, _)) = present.iter().find(|(path, bytes)| !holds(path, bytes)) {

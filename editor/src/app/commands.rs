@@ -152,6 +152,13 @@ impl App {
                 let control = Control::Rehearse(wanted.filter(|wanted| Some(wanted) != playing));
                 self.carry_out(ui, Action::Preview(control));
             }
+            Command::StepBack
+            | Command::GoLive
+            | Command::OpenRecording
+            | Command::SaveRecording
+            | Command::SaveTest
+            | Command::Attach
+            | Command::Push => self.run_debugger(ui, command),
             Command::Commands => self.dialog = Some(Dialog::Commands(Default::default())),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             _ => self.edit_canvas(ui, command),

@@ -7,6 +7,7 @@ use limber_document::{Key, Name, Project};
 
 use super::App;
 use super::builders::Builder;
+use super::debugging::GameAddress;
 use super::file_picker::{Picked, Picker};
 use super::files::{Intent, Purpose, Read};
 use super::recovery::{Autosave, Claim};
@@ -36,6 +37,7 @@ pub enum Dialog {
     },
     Shortcuts,
     Commands(Picking),
+    Attach(GameAddress),
     Builder(Builder),
     RenameId {
         from: Name,
@@ -105,6 +107,7 @@ impl App {
             (Some(Answer::Yes), Dialog::Unsaved(intent)) => self.save_then(ui, Some(intent)),
             (Some(Answer::No), Dialog::Unsaved(intent)) => self.proceed(ui, intent),
             (Some(Answer::Yes), Dialog::InUse { keys, .. }) => self.delete(ui, keys),
+            (Some(Answer::Yes), Dialog::Attach(game)) => self.attach(ui, game),
             (Some(Answer::Run(command)), _) => self.run(ui, command),
             (Some(Answer::Yes), Dialog::Builder(builder)) => self.build_blend(ui, builder),
             (Some(Answer::Yes), Dialog::RenameId { from, to, .. })
@@ -213,6 +216,11 @@ impl App {
                     ui,
                     [("Restore", Answer::Yes), ("Ask next time", Answer::Dismiss), ("Discard", Answer::No)],
                 )
+            }
+            Dialog::Attach(game) => {
+                let entered = game.show(ui);
+                buttons(ui, [("Attach", Answer::Yes), ("Cancel", Answer::Dismiss)])
+                    .or(entered.then_some(Answer::Yes))
             }
             Dialog::Shortcuts => {
                 super::shortcuts::show(ui);

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui};
+use limber_document::debug::Recording;
 use limber_document::kinds::GraphSlot;
 use limber_document::samples::Sample;
 use limber_document::{ClipFiles, FileError, Key, LoadedModel, Project, Reporter, Scope, write_atomically};
 use limber_import::forge;
 
+use super::debugging::DebugFile;
 use super::dialogs::Dialog;
 use super::file_picker::{Mode, Native, Picker, Request};
 use super::{App, Session};
@@ -25,6 +27,8 @@ pub type Opened = Result<(Checked, Project), FileError>;
 pub enum Read {
     Project(Box<Opened>),
     Model(Result<LoadedModel, FileError>),
+    /// With its file's name, and perhaps a warning.
+    Recording(String, Box<Result<(Recording, Option<String>), FileError>>),
     Clips(ClipFiles),
 }
 
@@ -51,6 +55,7 @@ pub enum Purpose {
     Export,
     ExportAll,
     Guest(Key),
+    Debug(DebugFile),
 }
 
 /// Opens a graph file, or starts a new graph for a model file.
@@ -97,7 +102,12 @@ impl App {
     }
 
     pub(super) fn guard_edits(&mut self, ui: &Ui, intent: Intent) {
-        if self.project().history().is_modified() {
+        if let Intent::Open(path) = &intent
+            && Recording::is_path(path)
+        {
+            // It is shown on the open graph, and replaces nothing.
+            self.open_recording(path)
+        } else if self.project().history().is_modified() {
             self.dialog = Some(Dialog::Unsaved(intent))
         } else {
             self.proceed(ui, intent)
@@ -137,6 +147,7 @@ impl App {
     pub(super) fn take_read(&mut self, read: Read) {
         match read {
             Read::Project(opened) => self.replace(*opened),
+            Read::Recording(name, read) => self.take_recording(name, *read),
             Read::Clips(files) => self.add_clips(files),
             Read::Model(Err(error)) => self.fail("The model was not loaded", &error),
             Read::Model(Ok(loaded)) => {
@@ -237,6 +248,7 @@ impl App {
             Purpose::Locate => ("Locate the model", Mode::Open, models),
             Purpose::AddClips => ("Add clips from files", Mode::OpenSeveral, clips),
             Purpose::AddClipFolder => ("Add the clips in a folder", Mode::Folder, clips),
+            Purpose::Debug(file) => file.request(project.name()),
             Purpose::Guest(_) => ("Choose the graph to plug in", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
             Purpose::Export => {
@@ -277,6 +289,7 @@ impl App {
                 })));
             }
             Purpose::AddClips | Purpose::AddClipFolder => self.start_adding_clips(vec![path.to_owned()]),
+            Purpose::Debug(file) => self.use_debug_file(ui, file, path),
             Purpose::Guest(slot) => {
                 let path = self.project().relative(path);
                 self.edit_with(ui, "Plug in a graph", move |edit| {

@@ -93,6 +93,13 @@ pub fn show(
                     .extend(Tab::all().filter(|tab| ui.button(tab.title()).clicked()).map(Action::ShowTab))
             });
         });
+        ui.menu_button("Debug", |ui| {
+            groups(
+                ui,
+                cx,
+                &[&[StepBack, GoLive], &[OpenRecording, SaveRecording, SaveTest], &[Attach, Push]],
+            );
+        });
         ui.menu_button("Help", |ui| groups(ui, cx, &[&[Commands, Shortcuts]]));
 
         ui.reset_style();

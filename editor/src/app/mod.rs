@@ -4,6 +4,7 @@ mod builders;
 mod clip_sources;
 mod command_palette;
 mod commands;
+mod debugging;
 mod dialogs;
 mod disk;
 mod editing;
@@ -75,6 +76,8 @@ pub struct App {
     watcher: Option<watch::Watcher>,
     /// The graph file as it was last read or written, to tell our own saves from others'.
     on_disk: Vec<u8>,
+    /// Where the last game was attached to.
+    game_address: debugging::GameAddress,
     /// The interface's scale, to be stored.
     scale: f32,
 }
@@ -117,6 +120,7 @@ impl App {
             autosave: Default::default(),
             watcher: None,
             on_disk: Vec::new(),
+            game_address: Default::default(),
             scale,
         };
         app.remember_file();
@@ -181,6 +185,11 @@ impl App {
     /// The model-space matrices of the joints, as the preview shows them.
     pub fn shown_joints(&self) -> &[glam::Mat4] {
         &self.session.preview.joints
+    }
+
+    /// The same for the recorded pose, while it is shown as a ghost beside the edited graph's.
+    pub fn shown_ghost(&self) -> Option<&[glam::Mat4]> {
+        self.session.preview.ghost.as_ref().map(|ghost| &ghost.joints[..])
     }
 
     pub(crate) fn show_tab(&mut self, tab: Tab) {
@@ -274,6 +283,7 @@ impl eframe::App for App {
         }
         self.scale = ui.zoom_factor();
         self.news.take().into_iter().for_each(|news| self.notices.tell(ui, news));
+        self.pass_on_debugger_messages(ui);
         self.notices.show(ui);
         self.update_title(ui);
         if self.session.preview.is_moving() {
@@ -307,7 +317,7 @@ pub fn open(path: &Path) -> Result<Project, FileError> {
 }
 
 /// Runs the editor on a project; without one, on the last graph, or else on the `hero` sample.
-pub(crate) fn launch(project: Option<Project>) -> Result<(), eframe::Error> {
+pub(crate) fn launch(project: Option<Project>, recording: Option<&Path>) -> Result<(), eframe::Error> {
     let data = eframe::storage_dir("limber").unwrap_or_else(|| std::env::temp_dir().join("limber"));
     let surroundings = Surroundings {
         samples: data.join("samples"),
@@ -332,8 +342,10 @@ pub(crate) fn launch(project: Option<Project>) -> Result<(), eframe::Error> {
                 Ok,
             )?;
             let mut app = App::new(creation, project, surroundings);
-            if !chosen {
-                app.welcome(first_run);
+            match recording {
+                Some(path) => app.open_recording(path),
+                None if !chosen => app.welcome(first_run),
+                None => {}
             }
             Ok(Box::new(app))
         }),

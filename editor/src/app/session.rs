@@ -42,7 +42,7 @@ impl Session {
     pub fn advance(&mut self, dt: f32) {
         self.preview.tick(&self.project, dt);
         let canvases = [&self.focus.primary].into_iter().chain(&self.focus.secondary);
-        self.preview.observe(&self.project, &self.checked.build, canvases);
+        self.preview.observe(&self.project, &self.checked.build, canvases, self.focus.questioned());
     }
 
     /// Clears what lasts for one frame.

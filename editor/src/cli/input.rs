@@ -84,8 +84,8 @@ pub fn dataset(project: &Project, name: Option<&str>) -> Result<Key, Error> {
     Ok(name.map_or(Ok(Key::default_dataset()), |name| project.dataset(name))?)
 }
 
-/// The export of each dataset. The problems in those datasets are printed on standard error.
-pub fn compile(path: &Path, project: &Project, datasets: &[Key]) -> Result<Vec<Vec<u8>>, Error> {
+/// The build. The problems in these datasets, and those common to all, are printed on standard error.
+pub fn checked_build(path: &Path, project: &Project, datasets: &[Key]) -> Build {
     let build: Build = project.build();
     let concerns = |problem: &&Problem| {
         problem.datasets.is_empty() || problem.datasets.iter().any(|dataset| datasets.contains(dataset))
@@ -93,8 +93,19 @@ pub fn compile(path: &Path, project: &Project, datasets: &[Key]) -> Result<Vec<V
     for problem in build.problems.iter().filter(concerns) {
         output::message(problem_line(path, project, problem));
     }
+    build
+}
+
+/// For after `checked_build`.
+pub fn does_not_compile(path: &Path) -> Error {
+    Error::in_file(path, "the graph does not compile. Correct the errors above.")
+}
+
+/// The export of each dataset, with their problems printed.
+pub fn compile(path: &Path, project: &Project, datasets: &[Key]) -> Result<Vec<Vec<u8>>, Error> {
+    let build = checked_build(path, project, datasets);
     let exports: Option<Vec<_>> = datasets.iter().map(|dataset| build.export(dataset)).collect();
-    exports.ok_or_else(|| Error::in_file(path, "the graph does not compile. Correct the errors above."))
+    exports.ok_or_else(|| does_not_compile(path))
 }
 
 /// `error` or `warning`.

@@ -5,6 +5,7 @@
 
 mod check;
 mod clips;
+mod drive;
 mod error;
 mod export;
 mod import;
@@ -17,6 +18,8 @@ mod progress;
 mod run;
 mod schedule;
 mod screenshot;
+mod test;
+mod why;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -31,7 +34,7 @@ pub use self::schedule::{Assignment, Schedule};
 #[derive(Parser)]
 #[command(name = "limber", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// A graph to edit, or a model to start a graph for [default: the last graph, or the hero sample]
+    /// A graph to edit, a model to start a graph for, or a recording [default: the last graph, or the hero sample]
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -51,6 +54,10 @@ enum Command {
     Export(export::Export),
     /// Play a graph or an export without a window, as one line of JSON a frame
     Run(run::Run),
+    /// Say why a transition fired in a frame, or why it did not
+    Why(why::Why),
+    /// Run graph tests, and list what none of them reaches
+    Test(test::Test),
     /// List the joints, clips and parameters of a model or an export
     Inspect(inspect::Inspect),
     /// Print where a model's joints are at one time of a clip
@@ -78,6 +85,8 @@ pub fn main() -> ExitCode {
         Some(Command::Check(command)) => command.execute(),
         Some(Command::Export(command)) => command.execute(),
         Some(Command::Run(command)) => command.execute(),
+        Some(Command::Why(command)) => command.execute(),
+        Some(Command::Test(command)) => command.execute(),
         Some(Command::Inspect(command)) => command.execute(),
         Some(Command::Pose(command)) => command.execute(),
     };

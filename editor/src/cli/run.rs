@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{Affine3A, DQuat, DVec3, Mat4};
-use limber_rapier::RapierPhysics;
-use limber_runtime::{Detail, EventKind, Graph, Instance, RootMotion, Scratch, Skeleton};
+use glam::Affine3A;
+use limber_document::debug::Walk;
+use limber_runtime::{EventKind, Graph, Instance, Skeleton};
 use serde::Serialize;
 
+use super::Error;
+use super::drive::{Drive, Lod};
 use super::input::{self, FileKind};
 use super::output::{self, JointPositions};
-use super::{Assignment, Error, Schedule};
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -23,92 +24,37 @@ pub struct Run {
     /// How many frames to play
     #[arg(long, value_name = "N", default_value_t = 60)]
     frames: u64,
-    /// The seconds in a frame, as a number or a fraction
-    #[arg(long, value_name = "S", default_value = "1/60", allow_negative_numbers = true, value_parser = parse_step)]
-    dt: f64,
-    /// The seed of the graph's random choices
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// Set a parameter before a frame's update (frame 0 if not given); vectors and targets are x,y,z
-    #[arg(long = "set", value_name = "NAME=VALUE[@FRAME]")]
-    assignments: Vec<Assignment>,
+    #[command(flatten)]
+    drive: Drive,
     /// Print the world positions of these joints
     #[arg(long, value_name = "all|A,B")]
     joints: Option<String>,
-    /// How much of the pose to compute
-    #[arg(long, value_enum, default_value_t = Lod::Full)]
-    lod: Lod,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Lod {
-    Full,
-    NoPhysics,
-    NoIk,
-    NoPose,
-}
-
-impl From<Lod> for Detail {
-    fn from(lod: Lod) -> Self {
-        match lod {
-            Lod::Full => Self::Full,
-            Lod::NoPhysics => Self::NoPhysics,
-            Lod::NoIk => Self::NoIk,
-            Lod::NoPose => Self::NoPose,
-        }
-    }
-}
-
-fn parse_step(text: &str) -> Result<f64, &'static str> {
-    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
-    let step = above.parse::<f64>().ok().zip(below.parse::<f64>().ok()).map(|(above, below)| above / below);
-    step.filter(|&step| step >= 0.0 && (step as f32).is_finite())
-        .ok_or("give a number of seconds that is not negative, such as 0.02 or 1/30")
+    /// Also write the run as a recording, which the editor opens
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 impl Run {
     pub fn execute(self) -> Result<(), Error> {
         let graph = Arc::new(self.load()?);
         let skeleton = graph.skeleton();
-        let schedule = Schedule::new(&self.assignments, &graph, &self.file)?;
         let joints = self.joints.as_deref().map(|list| self.find_joints(list, skeleton)).transpose()?;
-        if let Some(late) = schedule.last_frame().filter(|&frame| frame >= self.frames) {
-            output::warn(format_args!("the run ends before frame {late} of a --set. Raise --frames."));
-        }
-        if joints.is_some() && self.lod == Lod::NoPose {
+        if joints.is_some() && self.drive.lod == Lod::NoPose {
             output::warn("--lod no-pose computes no joints, so none are printed.");
         }
-
-        let mut instance = Instance::with_seed(graph.clone(), self.seed);
-        let mut scratch = Scratch::new(skeleton);
-        let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
-        let mut place = Place::default();
-        let mut physics = RapierPhysics::with_ground();
-        for frame in 0..self.frames {
-            let refused = |error| Error::in_file(&self.file, format!("frame {frame}: {error}. Lower --dt."));
-            schedule.apply(frame, &mut instance)?;
-            instance.update(self.dt as f32).map_err(refused)?;
-            place.advance(instance.root_motion());
-            let world = place.to_affine();
-            instance.set_world_transform(world).map_err(refused)?;
-
-            instance.before_physics(&mut scratch, &mut physics, self.lod.into());
-            if instance.has_ragdolls() {
-                physics.step(self.dt as f32);
+        let print = |frame, walk: &Walk| {
+            let named =
+                |&joint: &usize| Some((skeleton.names()[joint].as_str(), walk.joint(joint)?.to_array()));
+            let joints =
+                joints.as_ref().and_then(|joints| joints.iter().map(named).collect()).map(JointPositions);
+            match output::json(&Line::new(frame, self.drive.dt, &walk.instance, walk.place(), joints)) {
+                Err(Error::OutputClosed) if self.record.is_some() => Ok(()),
+                printed => printed,
             }
-            instance.after_physics(&physics);
-
-            // The pose is computed even if it is not printed, since conditions can read its joints.
-            let pose = instance.pose(&mut scratch, self.lod.into());
-            let joints = pose.zip(joints.as_ref()).map(|(pose, joints)| {
-                pose.model_matrices(skeleton, &mut matrices);
-                let position = |joint: usize| world.transform_point3(matrices[joint].w_axis.truncate());
-                let named = |&joint: &usize| (skeleton.names()[joint].as_str(), position(joint).to_array());
-                JointPositions(joints.iter().map(named).collect())
-            });
-            output::json(&Line::new(frame, self.dt, &instance, world, joints))?;
-        }
-        Ok(())
+        };
+        let recording =
+            self.drive.play((&self.file, graph.clone()), self.frames, self.record.is_some(), print)?;
+        Ok(self.record.iter().try_for_each(|path| recording.save(path))?)
     }
 
     /// A graph file is played through the bytes of its export, so that the two cannot differ.
@@ -147,27 +93,6 @@ impl Run {
             }
         }
         Ok(joints)
-    }
-}
-
-/// Where root motion has taken the character. Doubles keep a long run from drifting.
-#[derive(Default)]
-struct Place {
-    position: DVec3,
-    yaw: f64,
-}
-
-impl Place {
-    fn advance(&mut self, motion: RootMotion) {
-        self.position += DQuat::from_rotation_y(self.yaw) * motion.translation().as_dvec3();
-        self.yaw += f64::from(motion.yaw());
-    }
-
-    fn to_affine(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(
-            DQuat::from_rotation_y(self.yaw).as_quat(),
-            self.position.as_vec3(),
-        )
     }
 }
 

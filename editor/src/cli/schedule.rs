@@ -33,6 +33,11 @@ impl FromStr for Assignment {
 }
 
 impl Assignment {
+    /// The frame that it is set for.
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
     fn value_for(&self, graph: &Graph) -> Result<Value, String> {
         let Self { name, value: text, .. } = self;
         let Some(parameter) = graph.parameters().iter().find(|parameter| parameter.name == *name) else {

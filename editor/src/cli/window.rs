@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use limber_document::Project;
+use limber_document::debug::Recording;
 
 use super::Error;
 use super::input::{self, FileKind};
@@ -12,9 +13,12 @@ pub fn execute(file: Option<&Path>) -> Result<(), Error> {
         FileKind::Model => Ok(Project::for_model(path)?),
         _ => input::project(path),
     };
-    crate::app::launch(file.map(open).transpose()?).map_err(|error| {
-        Error::Input(format!(
-            "the window could not be opened: {error}. The editor needs a display and a graphics driver."
-        ))
-    })
+    let recording = file.filter(|file| Recording::is_path(file));
+    crate::app::launch(file.filter(|_| recording.is_none()).map(open).transpose()?, recording).map_err(
+        |error| {
+            Error::Input(format!(
+                "the window could not be opened: {error}. The editor needs a display and a graphics driver."
+            ))
+        },
+    )
 }

@@ -13,6 +13,7 @@ mod ragdolls;
 mod scene;
 mod stage;
 mod tasks;
+mod timeline;
 
 use eframe::egui::{self, Ui};
 use eframe::egui_wgpu::RenderState;
@@ -41,6 +42,7 @@ pub enum Tab {
     Ragdolls,
     Tasks,
     Scene,
+    Timeline,
 }
 
 impl Tab {
@@ -61,7 +63,7 @@ pub fn default_layout() -> DockState<Tab> {
     let [upper, _] = tree.split_below(
         rest,
         0.765,
-        vec![Tab::Clips, Tab::Datasets, Tab::Masks, Tab::Ragdolls, Tab::Tasks, Tab::Problems],
+        vec![Tab::Clips, Tab::Datasets, Tab::Masks, Tab::Ragdolls, Tab::Timeline, Tab::Tasks, Tab::Problems],
     );
     let [graph, left] = tree.split_left(upper, 0.215, vec![Tab::Outline]);
     tree.split_below(left, 0.42, vec![Tab::Parameters]);
@@ -82,6 +84,7 @@ pub struct Panels {
     datasets: datasets::Datasets,
     pub clips: clips::Clips,
     masks: masks::Masks,
+    timeline: timeline::Timeline,
 }
 
 impl Panels {
@@ -96,6 +99,7 @@ impl Panels {
             datasets: Default::default(),
             clips: Default::default(),
             masks: Default::default(),
+            timeline: Default::default(),
             matrix: Default::default(),
             ragdolls: Default::default(),
         }
@@ -170,6 +174,7 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
             Tab::Clips => panels.clips.show(ui, cx),
             Tab::Masks => panels.masks.show(ui, cx),
             Tab::Tasks => tasks::show(ui, cx),
+            Tab::Timeline => panels.timeline.show(ui, cx),
         }
     }
 }

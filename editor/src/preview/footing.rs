@@ -108,6 +108,15 @@ pub struct Footing {
 }
 
 impl Footing {
+    /// Turns the character as it is steered, and tells it where it stands.
+    pub fn face(&self, instance: &mut Instance, world: &mut Affine3A, steer: Steer) {
+        if let Some(facing) = steer.facing {
+            *world =
+                Affine3A::from_rotation_translation(Quat::from_rotation_y(facing), world.translation.into());
+        }
+        instance.set_world_transform(*world).ok();
+    }
+
     /// Plays one frame as a game would. Returns false if the character had to be put back at the origin.
     pub fn advance(
         &mut self,
@@ -116,11 +125,7 @@ impl Footing {
         steer: Steer,
         tick: &mut Tick<'_>,
     ) -> bool {
-        if let Some(facing) = steer.facing {
-            *world =
-                Affine3A::from_rotation_translation(Quat::from_rotation_y(facing), world.translation.into());
-        }
-        instance.set_world_transform(*world).ok();
+        self.face(instance, world, steer);
         instance.update(tick.dt).ok();
         match steer.velocity {
             Some(velocity) => *world = Affine3A::from_translation(velocity * tick.dt) * *world,

@@ -1,10 +1,13 @@
 //! The live preview. It plays the very bytes that export writes, through the runtime.
 
+mod attachment;
 mod audition;
+mod debugger;
 mod driver;
 mod footing;
 mod guests;
 mod herd;
+mod past;
 mod rehearsal;
 mod twin;
 mod warp_path;
@@ -15,18 +18,23 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles};
 use limber_document::kinds::{Driver, Kind, PreviewSettings};
-use limber_document::{Build, Key, Project, Rehearsal, Scope};
+use limber_document::{Build, Key, Project, Rehearsal, Scope, Spot};
 use limber_import::Model;
 use limber_runtime::parts::{Activity, NodeActivity};
 use limber_runtime::{Detail, EventKind, Id, Instance, Scratch, Target, Value};
 
+pub use self::attachment::Attachment;
 pub use self::audition::Audition;
+use self::debugger::Debugger;
+pub use self::debugger::{Debug, Pause, Source};
 pub use self::driver::Touch;
 use self::driver::{Hands, Wiring, bearing, tell};
 use self::footing::{Footing, Land, Tick};
 pub use self::guests::Guest;
 use self::guests::Guests;
 pub use self::herd::Herd;
+pub use self::past::Ghost;
+use self::past::Past;
 pub use self::rehearsal::{Plan, Trial};
 use self::rehearsal::{Rehearsing, loaded};
 pub use self::twin::Twin;
@@ -65,6 +73,7 @@ pub enum Control {
     /// Chooses one of a ragdoll's bodies, by its index.
     SelectBody(Key, usize),
     Touch(Touch),
+    Debug(Debug),
     MoveThreat {
         index: usize,
         to: Vec2,
@@ -108,6 +117,9 @@ pub struct Preview {
     pub hands: Hands,
     pub herd: Option<Herd>,
     pub warp_path: WarpPath,
+    pub debugger: Debugger,
+    pub ghost: Option<Ghost>,
+    past: Past,
     footing: Footing,
     selected_body: Option<(Key, usize)>,
     guests: Guests,
@@ -147,6 +159,9 @@ impl Default for Preview {
             hands: Hands::default(),
             herd: None,
             warp_path: WarpPath::default(),
+            debugger: Debugger::default(),
+            ghost: None,
+            past: Past::default(),
             footing: Footing::default(),
             selected_body: None,
             guests: Guests::default(),
@@ -162,6 +177,7 @@ impl Default for Preview {
 impl Preview {
     /// Changes to the latest build and carries on. If it has errors, the last good one plays on.
     pub fn load(&mut self, project: &Project, build: &Build) {
+        self.leave_past();
         let document = project.document();
         if document.item(&self.dataset).is_none() {
             self.dataset = Key::default_dataset();
@@ -194,7 +210,14 @@ impl Preview {
             (Some(graph), Some(instance)) => {
                 instance.set_dataset(graph.clone()).unwrap_or_else(|_| instance.reload(graph))
             }
-            (Some(graph), None) => self.instance = Some(Instance::new(graph)),
+            (Some(graph), None) => {
+                self.instance = Some(Instance::new(graph));
+                self.debugger.restart();
+            }
+        }
+        self.instance.iter().for_each(|instance| self.debugger.set_graph(instance.graph().clone()));
+        if self.debugger.game().is_some_and(|game| game.pushes_edits) {
+            self.push(project, build).ok();
         }
         self.connect(project);
         self.set_scene(project);
@@ -253,6 +276,7 @@ impl Preview {
     /// Starts the graph afresh where the character stands.
     fn start_again(&mut self, project: &Project) {
         self.instance = self.instance.take().map(|old| Instance::new(old.graph().clone()));
+        self.debugger.restart();
         self.connect(project);
         if let Some(twin) = &mut self.twin {
             let graph = twin.instance.take().map(|old| old.graph().clone());
@@ -266,6 +290,10 @@ impl Preview {
     }
 
     pub fn restart(&mut self, project: &Project) {
+        self.leave_past();
+        if matches!(self.debugger.source, Source::File(_)) {
+            return self.debugger.seek(0);
+        }
         (self.world, self.speed, self.audition) = (Affine3A::IDENTITY, 0.0, None);
         self.trail.clear();
         (self.footing, self.hands, self.warp_path, self.herd) = Default::default();
@@ -278,6 +306,10 @@ impl Preview {
 
     /// The error says why the preview cannot do that.
     pub fn control(&mut self, project: &Project, build: &Build, control: Control) -> Result<(), String> {
+        self.leave_past();
+        if !self.debugger.is_live() && self.control_elsewhere(project, &control)? {
+            return Ok(());
+        }
         match control {
             Control::Set(key, value) => {
                 let Some(info) = project.document().item(&key).and_then(|item| item.kind.control_parameter())
@@ -330,29 +362,46 @@ impl Preview {
                     (threat.position, threat.held) = (to, held);
                 }
             }
+            Control::Debug(request) => self.debug(project, build, request)?,
             Control::HighlightJoint(joint) => self.highlighted_joint = Some(joint),
         }
         Ok(())
     }
 
     pub fn is_moving(&self) -> bool {
-        self.audition.as_ref().map_or(self.playing && self.instance.is_some(), |audition| audition.playing)
+        let is_working = self.debugger.is_behind || self.debugger.game().is_some_and(Attachment::is_calling);
+        is_working
+            || self
+                .audition
+                .as_ref()
+                .map_or(self.playing && self.instance.is_some(), |audition| audition.playing)
     }
 
     /// Moves on by `dt` seconds of real time, if playing.
     pub fn tick(&mut self, project: &Project, dt: f32) {
+        self.leave_past();
+        let is_live = self.debugger.is_live();
+        if !is_live {
+            self.tick_past(dt * self.rate);
+        }
         match &mut self.audition {
             Some(audition) => audition.advance(dt * self.rate),
-            None if self.playing => {
+            None if self.playing && is_live => {
                 self.repeat(project);
                 self.time_rehearsal(dt * self.rate);
                 self.update(dt * self.rate);
+                let frames = self.debugger.recording().frames();
+                self.playing = self.debugger.pause_in(frames.end.saturating_sub(1)..frames.end).is_none();
             }
             None => {}
         }
     }
 
     pub fn step(&mut self) {
+        self.leave_past();
+        if self.audition.is_none() && !self.debugger.is_live() && self.step_through_past(true) {
+            return;
+        }
         match &mut self.audition {
             Some(audition) => audition.scrub(audition.time + FRAME),
             None => {
@@ -390,6 +439,8 @@ impl Preview {
         self.herd.iter_mut().for_each(|herd| herd.advance_others(instance, &self.wiring, tick));
         self.guests.feed(instance, dt);
         self.land.feel(instance, self.world, &self.joints);
+        self.footing.face(instance, &mut self.world, steer);
+        self.debugger.record(instance, dt);
         let stayed = self.footing.advance(instance, &mut self.world, steer, tick);
         self.hands.deliver_push(&mut self.footing, &self.wiring);
         stayed
@@ -433,7 +484,10 @@ impl Preview {
         project: &Project,
         build: &Build,
         canvases: impl Iterator<Item = &'a Scope>,
+        inspected: Option<&Spot>,
     ) {
+        self.debugger.work(project.document(), build, inspected);
+        self.enter_past();
         self.pose();
         let Some(instance) = &self.instance else { return (self.activity, self.values) = Default::default() };
         self.activity = instance.activity();

@@ -70,12 +70,15 @@ impl Preview {
     ) -> Result<(), String> {
         self.audition = None;
         let Some(what) = what else {
-            self.rehearsing = None;
+            if self.rehearsing.take().is_some() {
+                self.debugger.restart();
+            }
             self.load(project, build);
             return Ok(());
         };
         let cannot = "That cannot play by itself. Select a state or a pose node that leads to the result, in a graph without errors.";
         let graph = loaded(build.rehearse(&self.dataset, &what)).ok_or(cannot)?;
+        self.debugger.set_graph(graph.clone());
         self.instance = Some(Instance::new(graph));
         self.connect(project);
         self.rehearsing = None;
@@ -84,6 +87,7 @@ impl Preview {
             Rehearsal::StartIn(_) => self.load(project, build),
             what => self.rehearsing = Some(Rehearsing { what, elapsed: 0.0, ended: None }),
         }
+        self.debugger.restart();
         self.pair(build);
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod corpus;
+mod debugging;
 mod import;
 mod run;
 mod window;

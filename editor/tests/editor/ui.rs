@@ -7,6 +7,7 @@ mod canvas;
 mod character;
 mod clips;
 mod datasets;
+mod debugger;
 mod driver;
 mod drivers;
 mod files;

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use glam::{Affine3A, Vec3A};
+
 use super::checkpoint::Checkpoint;
 use super::inputs::{Aftermath, Change, Inputs};
+use crate::instance::cells::Character;
 use crate::{Graph, Id, Instance, ParameterKind, Pose, RootMotion, Value};
 
 /// What a recording holds for one update.
@@ -20,7 +23,8 @@ pub struct Entry {
 #[derive(Debug, Default)]
 pub struct Capture {
     known: Option<Known>,
-    place: [f32; 12],
+    /// The world transform as last noted.
+    place: Affine3A,
     entry: Entry,
 }
 
@@ -30,32 +34,39 @@ struct Known {
     graph: Arc<Graph>,
     /// The stamp, the seed and the count of jumps that it will have if only that update happens.
     expected: (u32, u64, u32),
-    parameters: Vec<Option<Value>>,
+    parameters: Vec<Value>,
     supplied: Vec<Option<Pose>>,
     guests: Vec<Option<Known>>,
 }
 
 impl Capture {
     /// Call it just before each update.
+    #[inline]
     pub fn before_update(&mut self, instance: &Instance, dt: f32) -> &Entry {
         let Entry { aftermath, start, inputs } = &mut self.entry;
         inputs.dt = dt;
         inputs.changes.clear();
         let continues = self.known.as_ref().is_some_and(|known| known.continues(instance));
-        let mut moved = |world: glam::Affine3A| {
-            let place = world.to_cols_array();
-            (!same_bits(&std::mem::replace(&mut self.place, place), &place)).then_some(place)
-        };
-        let used = &instance.frame.used;
+        let (used, world) = (&instance.frame.used, &instance.character.world);
         aftermath.posed = used.detail;
-        aftermath.place = used.detail.and_then(|_| moved(used.world));
-        aftermath.bodies = used.simulated.then(|| instance.readings());
-        let place = moved(instance.character.world);
-
+        aftermath.place = None;
+        if used.detail.is_some() && !same_place(&used.world, &self.place) {
+            (self.place, aftermath.place) = (used.world, Some(used.world.to_cols_array()));
+        }
+        if used.simulated || aftermath.bodies.is_some() {
+            aftermath.bodies = used.simulated.then(|| instance.readings());
+        }
+        if !continues || start.is_some() {
+            *start = (!continues).then(|| Checkpoint::of(instance));
+        }
         // A start lists every input too, since a replay through an edited graph may pass over its checkpoint.
-        *start = (!continues).then(|| Checkpoint::of(instance));
-        inputs.changes.extend(place.or((!continues).then_some(self.place)).map(Change::Place));
-        self.known.take_if(|_| !continues);
+        if !continues || !same_place(world, &self.place) {
+            self.place = *world;
+            inputs.changes.push(Change::Place(world.to_cols_array()));
+        }
+        if !continues {
+            self.known = None;
+        }
         self.known.get_or_insert_with(|| Known::new(instance)).catch_up(instance, &mut inputs.changes);
         &self.entry
     }
@@ -72,7 +83,8 @@ impl Known {
         Self {
             graph: instance.graph.clone(),
             expected: (0, 0, 0),
-            parameters: vec![None; character.parameters.len()],
+            // No parameter is a mask, so each differs from this.
+            parameters: vec![Value::Mask(0); character.parameters.len()],
             supplied: vec![None; character.supplied.len()],
             guests: character.guests.iter().map(|guest| guest.as_deref().map(Self::new)).collect(),
         }
@@ -90,15 +102,15 @@ impl Known {
     fn catch_up(&mut self, Instance { graph, character, .. }: &Instance, changes: &mut Vec<Change>) {
         self.expected = (character.stamp.wrapping_add(1), character.seed, character.jumps);
         for (index, (known, now)) in self.parameters.iter_mut().zip(&character.parameters).enumerate() {
-            if !known.as_ref().is_some_and(|known| same_value(known, now)) {
-                *known = Some(*now);
+            if !same_value(known, now) {
+                *known = *now;
                 if !graph.parameters()[index].is_fleeting() {
                     changes.push(Change::Set(graph.parameter_ids[index], *now));
                 }
             }
         }
         // These clear themselves, so what counts is each time that they are set.
-        for &index in &graph.layout.fleeting {
+        for &index in graph.layout.fleeting.iter().filter(|_| character.has_fleeting) {
             let (info, now) = (&graph.parameters()[index], character.parameters[index]);
             let is_fresh = match info.kind {
                 ParameterKind::Trigger if info.buffer > 0.0 => {
@@ -111,6 +123,13 @@ impl Known {
                 changes.push(Change::Set(graph.parameter_ids[index], now));
             }
         }
+        if !self.supplied.is_empty() || !self.guests.is_empty() {
+            self.catch_up_on_slots(graph, character, changes);
+        }
+    }
+
+    #[inline(never)]
+    fn catch_up_on_slots(&mut self, graph: &Graph, character: &Character, changes: &mut Vec<Change>) {
         for ((known, now), name) in
             self.supplied.iter_mut().zip(&character.supplied).zip(&graph.program.pose_slots)
         {
@@ -135,6 +154,13 @@ impl Known {
     }
 }
 
+#[inline]
+fn same_place(a: &Affine3A, b: &Affine3A) -> bool {
+    let same = |a: Vec3A, b: Vec3A| a == b && a.is_negative_bitmask() == b.is_negative_bitmask();
+    (0..3).all(|column| same(a.matrix3.col(column), b.matrix3.col(column)))
+        && same(a.translation, b.translation)
+}
+
 /// `==` takes the two zeros for one, and an angle can tell them apart.
 #[inline]
 fn same_bits<const N: usize>(a: &[f32; N], b: &[f32; N]) -> bool {
@@ -145,6 +171,9 @@ fn same_bits<const N: usize>(a: &[f32; N], b: &[f32; N]) -> bool {
 fn same_value(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
+        (Value::Bool(a), Value::Bool(b)) => a == b,
+        (Value::Id(a), Value::Id(b)) => a == b,
+        (Value::Target(crate::Target::Unset), Value::Target(crate::Target::Unset)) => true,
         (Value::Vector(a), Value::Vector(b)) => same_bits(&a.to_array(), &b.to_array()),
         (Value::Target(a), Value::Target(b)) => {
             let at = |target: &crate::Target| target.placement().unwrap_or_default().0.to_array();

@@ -1,6 +1,6 @@
 //! The bytes of a recording: the magic, the version, and then chunks.
 //!
-//! A chunk is its length and its CRC-32 as little-endian `u32`s, a byte for its kind, and its content. Each is
+//! A chunk is its length and its checksum as little-endian `u32`s, a byte for its kind, and its content. Each is
 //! whole by itself, so a file that is cut short opens up to the cut.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -50,6 +50,7 @@ impl std::error::Error for RecordingError {}
 #[derive(Debug, Default)]
 pub struct Encoder {
     begun: bool,
+    place: [f32; 12],
     graphs: BTreeSet<Id>,
 }
 
@@ -60,11 +61,47 @@ fn chunk(out: &mut Vec<u8>, kind: u8, content: impl FnOnce(&mut Vec<u8>)) {
     content(out);
     let (header, body) = out[start..].split_at_mut(8);
     header[..4].copy_from_slice(&(body.len() as u32).to_le_bytes());
-    header[4..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
+    header[4..].copy_from_slice(&chunk_checksum(body).to_le_bytes());
+}
+
+/// FNV-1a over eight bytes at a time, with a rotation. For a frame's few bytes, a CRC costs six times as much.
+#[inline]
+pub fn chunk_checksum(body: &[u8]) -> u32 {
+    let (words, tail) = body.as_chunks();
+    let last = tail.iter().fold(1, |word, &byte| word << 8 | u64::from(byte));
+    let round = |hash: Id, word: u64| Id(hash.mixed(word).0.rotate_left(29));
+    let hash = round(
+        words.iter().fold(const { Id::new("chunk") }, |hash, &word| round(hash, u64::from_le_bytes(word))),
+        last,
+    )
+    .0;
+    (hash ^ hash >> 32) as u32
+}
+
+/// Most of a transform stays the same from frame to frame. A bit for each number says whether it follows.
+#[inline]
+fn write_place(place: &[f32; 12], known: &mut [f32; 12], out: &mut Vec<u8>) {
+    let differs = |at: usize| u16::from(place[at].to_bits() != known[at].to_bits()) << at;
+    let mut changed = (0..12).fold(0, |bits, at| bits | differs(at));
+    changed.write(out);
+    while changed != 0 {
+        place[changed.trailing_zeros() as usize].write(out);
+        changed &= changed - 1;
+    }
+    *known = *place;
+}
+
+fn read_place(known: &mut [f32; 12], from: &mut &[u8]) -> Option<[f32; 12]> {
+    let changed = u16::read(from)?;
+    for at in (0..12).filter(|at| changed >> at & 1 == 1) {
+        known[at] = f32::read(from)?;
+    }
+    Some(*known)
 }
 
 impl Encoder {
     /// Appends an entry, after whatever has to come before it.
+    #[inline]
     pub fn write(&mut self, Entry { aftermath, start, inputs }: &Entry, out: &mut Vec<u8>) {
         if !std::mem::replace(&mut self.begun, true) {
             out.extend(MAGIC);
@@ -79,7 +116,8 @@ impl Encoder {
             }
         }
         chunk(out, FRAME, |out| {
-            aftermath.place.write(out);
+            aftermath.place.is_some().write(out);
+            aftermath.place.as_ref().inspect(|place| write_place(place, &mut self.place, out));
             aftermath.bodies.write(out);
             aftermath.posed.write(out);
             inputs.dt.write(out);
@@ -96,6 +134,7 @@ impl Encoder {
 #[derive(Debug, Default)]
 pub struct Decoder {
     begun: bool,
+    place: [f32; 12],
     started: bool,
     graphs: BTreeMap<Id, Arc<Graph>>,
 }
@@ -122,7 +161,7 @@ impl Decoder {
         while !bytes.is_empty() {
             let (length, checksum): (u32, u32) = Plain::read(bytes).ok_or(RecordingError::CutShort)?;
             let body = bytes.split_off(..length as usize).ok_or(RecordingError::CutShort)?;
-            match body.split_first().filter(|_| crc32fast::hash(body) == checksum) {
+            match body.split_first().filter(|_| chunk_checksum(body) == checksum) {
                 Some((&GRAPH, mut content)) => {
                     let identity = Id::read(&mut content).ok_or(RecordingError::Damaged)?;
                     let mut graph = Graph::from_bytes(content).map_err(RecordingError::Graph)?;
@@ -141,8 +180,8 @@ impl Decoder {
 
     fn frame(&mut self, mut content: &[u8]) -> Option<Entry> {
         let from = &mut content;
-        let aftermath =
-            Aftermath { place: Plain::read(from)?, bodies: Plain::read(from)?, posed: Plain::read(from)? };
+        let place = if bool::read(from)? { Some(read_place(&mut self.place, from)?) } else { None };
+        let aftermath = Aftermath { place, bodies: Plain::read(from)?, posed: Plain::read(from)? };
         let dt = f32::read(from).filter(|dt| (0.0..f32::INFINITY).contains(dt))?;
         let inputs = Inputs { dt, changes: Plain::read(from)? };
         let start = if from.is_empty() { None } else { Some(self.checkpoint(from)?) };

@@ -5,6 +5,7 @@
 
 mod capture;
 mod checkpoint;
+mod file;
 mod format;
 mod inputs;
 mod recorder;
@@ -16,6 +17,6 @@ pub use self::recorder::Recorder;
 pub mod parts {
     pub use super::capture::{Capture, Entry};
     pub use super::checkpoint::Checkpoint;
-    pub use super::format::{Decoder, Encoder, RECORDING_VERSION, RecordingError};
+    pub use super::format::{Decoder, Encoder, RECORDING_VERSION, RecordingError, chunk_checksum};
     pub use super::inputs::{Aftermath, Change, Inputs};
 }

@@ -1,15 +1,15 @@
 //! Writing a character's recording from a game.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
 use super::capture::Capture;
+use super::file::RecordingFile;
 use super::format::Encoder;
 use crate::Instance;
 
-/// Frames wait until they fill this many bytes, which is about a second's worth.
-const BATCH: usize = 4096;
+/// Frames wait until they fill this many bytes, which is about eight of them.
+const BATCH: usize = 256;
 
 /// Records one character, for the editor's Timeline and for `limber why`. The recording holds its graphs too.
 ///
@@ -25,10 +25,10 @@ const BATCH: usize = 4096;
 /// # Ok(()) }
 /// ```
 ///
-/// Dropping it writes what is left, also in a panic. A process that is killed loses the last second or so,
-/// unless it calls [`flush`](Self::flush) more often.
+/// Dropping it writes what is left, also in a panic. A process that is killed loses about a quarter of a second,
+/// unless it calls [`flush`](Self::flush).
 #[derive(Debug)]
-pub struct Recorder<W: Write = File> {
+pub struct Recorder<W: Write = RecordingFile> {
     out: W,
     capture: Capture,
     encoder: Encoder,
@@ -39,12 +39,12 @@ pub struct Recorder<W: Write = File> {
 impl Recorder {
     /// Records into a new file, in place of any that is there. The usual extension is `.limrec`.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
-        File::create(path).map(Self::new)
+        RecordingFile::create(path.as_ref()).map(Self::new)
     }
 }
 
 impl<W: Write> Recorder<W> {
-    /// Records into anything. It writes in batches, so `out` needs no buffer.
+    /// Records into anything. It writes every few frames, on the calling thread.
     pub fn new(out: W) -> Self {
         let (capture, encoder) = Default::default();
         Self { out, capture, encoder, waiting: Vec::with_capacity(2 * BATCH), failure: None }

@@ -101,9 +101,9 @@ pub fn report(folder: &Path) {
     }
 
     println!(
-        "\n| Nodes | State | For each node | Poses | Lists | All | Making one | Copying its state and poses |"
+        "\n| Nodes | State | For each node | Poses | Lists | All | Making one | Copying its state and poses | Copying all |"
     );
-    println!("|---|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|---|");
     let hero = Subject::open(&folder.join("hero.graph.ron"));
     [("hero, ", &hero)].into_iter().chain(subjects.iter().map(|subject| ("", subject))).for_each(footprint);
     println!();
@@ -117,14 +117,13 @@ fn footprint((name, Subject { graph, nodes }): (&str, &Subject)) {
     let state = all - poses - lists;
 
     // The lists are only reserved, so nothing is written to them.
-    let bytes = vec![1u8; state + poses];
-    let (mut making, mut copying) = (Duration::MAX, Duration::MAX);
-    for _ in 0..ROUNDS {
-        making = timed(|| Instance::new(graph.clone())).1.min(making);
-        copying = timed(|| black_box(&bytes).clone()).1.min(copying);
-    }
+    let making = (0..ROUNDS).map(|_| timed(|| Instance::new(graph.clone())).1).min().unwrap();
+    let [copying, copying_all] = [state + poses, all].map(|size| {
+        let bytes = vec![1u8; size];
+        (0..ROUNDS).map(|_| timed(|| black_box(&bytes).clone()).1).min().unwrap()
+    });
     let each = state as f64 / *nodes as f64;
     println!(
-        "| {name}{nodes} | {state} B | {each:.1} B | {poses} B | {lists} B | {all} B | {making:.1?} | {copying:.1?} |"
+        "| {name}{nodes} | {state} B | {each:.1} B | {poses} B | {lists} B | {all} B | {making:.1?} | {copying:.1?} | {copying_all:.1?} |"
     );
 }

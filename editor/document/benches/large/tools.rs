@@ -12,14 +12,26 @@ use crate::{MEMORY, graphs, timed};
 const SIZES: [usize; 2] = [6000, 60_000];
 const ROUNDS: usize = 9;
 
-/// The quickest time, and the most memory that the work had at once.
-fn measure<T>(mut work: impl FnMut() -> T) -> (Duration, usize) {
-    let mut round = || {
+/// More than any processor's caches hold.
+const SWEEP: usize = 256 << 20;
+
+/// The quickest time from cold caches and the most memory that the work had at once, and then the quickest time
+/// from warm ones. Work that is repeated at once finds the smaller graph still in the cache, but not the larger.
+fn measure<T>(mut work: impl FnMut() -> T) -> ((Duration, usize), Duration) {
+    let mut sweep = vec![1u8; SWEEP];
+    let mut round = |cold: bool| {
+        if cold {
+            std::hint::black_box(&mut sweep)
+                .iter_mut()
+                .step_by(64)
+                .for_each(|byte| *byte = byte.wrapping_add(1));
+        }
         MEMORY.reset_peak_usage();
         let before = MEMORY.current_usage();
         (timed(&mut work).1, MEMORY.peak_usage() - before)
     };
-    (0..ROUNDS).map(|_| round()).min().unwrap()
+    let [cold, warm] = [true, false].map(|cold| (0..ROUNDS).map(|_| round(cold)).min().unwrap());
+    (cold, warm.0)
 }
 
 /// The bytes that the history keeps for one step that changes this many transitions.
@@ -80,14 +92,24 @@ pub fn report(folder: &Path) {
         ];
         (rows, [1, 100].map(|count| undo_step(&mut project, count)))
     });
-    println!("| | {} nodes | {} nodes | Growth |\n|---|---|---|---|", SIZES[0], SIZES[1]);
+    println!(
+        "| | {} nodes | {} nodes | Growth | With warm caches |\n|---|---|---|---|---|",
+        SIZES[0], SIZES[1]
+    );
     for (row, name) in names.into_iter().enumerate() {
-        let [small, large] = columns.map(|column| column.0[row]);
+        let [(small, small_warm), (large, large_warm)] = columns.map(|column| column.0[row]);
         let cell = |(time, bytes): (Duration, usize)| format!("{time:.1?}, {:.1} MB", bytes as f64 / 1e6);
         let growth = (large.0.div_duration_f64(small.0), large.1 as f64 / small.1 as f64);
-        println!("| {name} | {} | {} | {:.1}×, {:.1}× |", cell(small), cell(large), growth.0, growth.1);
+        println!(
+            "| {name} | {} | {} | {:.1}×, {:.1}× | {:.1}× |",
+            cell(small),
+            cell(large),
+            growth.0,
+            growth.1,
+            large_warm.div_duration_f64(small_warm)
+        );
     }
     for (row, name) in ["1 transition", "100 transitions"].into_iter().enumerate() {
-        println!("| An undo step of {name} | {} B | {} B | |", columns[0].1[row], columns[1].1[row]);
+        println!("| An undo step of {name} | {} B | {} B | | |", columns[0].1[row], columns[1].1[row]);
     }
 }

@@ -163,6 +163,11 @@ impl Build {
         self.logic.pose_keys.get(self.logic.program.poses.iter().position(|pose| pose.key == id)?)
     }
 
+    /// The state that the runtime knows by this number.
+    pub fn state(&self, id: Id) -> Option<&Key> {
+        self.logic.state_keys.get(self.logic.program.states.iter().position(|state| state.key == id)?)
+    }
+
     pub(crate) fn value_key(&self, node: ValueIx) -> Option<&Key> {
         self.logic.value_keys.get(node.0 as usize)
     }

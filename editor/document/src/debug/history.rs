@@ -1,11 +1,13 @@
 //! A recording that may still be growing, as it happened and as the edited graph would have had it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use limber_runtime::Graph;
 use limber_runtime::parts::Entry;
 
 use super::{FrameIx, Recording, Replay};
+use crate::{Build, Document, Scope};
 
 /// A recording with its replays.
 #[derive(Debug, Default)]
@@ -75,6 +77,11 @@ impl History {
         }
     }
 
+    /// Whether it has been given the present graph for the dataset of a recorded one.
+    pub fn knows_dataset(&self, played: &Graph) -> bool {
+        self.present.iter().any(|graph| graph.dataset() == played.dataset())
+    }
+
     fn is_outdated(&self, played: &Graph) -> bool {
         !self.present.is_empty() && !self.present.iter().any(|graph| graph.is_same_export(played))
     }
@@ -120,4 +127,17 @@ impl History {
     pub fn replay(&mut self, as_recorded: bool) -> (&mut Replay, &Recording) {
         (self.edited.as_mut().filter(|_| !as_recorded).unwrap_or(&mut self.recorded), &self.recording)
     }
+}
+
+/// What a recording's characters would play now: `graph`, and the export of each other dataset that they used.
+pub fn present_graphs(
+    document: &Document,
+    build: &Build,
+    recording: &Recording,
+    graph: Arc<Graph>,
+) -> Vec<Arc<Graph>> {
+    let others: BTreeSet<&str> =
+        recording.graphs().map(|played| played.dataset()).filter(|name| *name != graph.dataset()).collect();
+    let loaded = others.into_iter().filter_map(|name| build.loaded(document.named(&Scope::Datasets, name)?));
+    [graph.clone()].into_iter().chain(loaded).collect()
 }

@@ -29,6 +29,8 @@ pub struct Lanes {
 pub struct MachineLane {
     /// The machine's key.
     pub machine: Id,
+    /// The states that have run, in the order of their first starts.
+    pub states: Vec<Id>,
     /// By their starts. They overlap while they blend.
     pub spans: VecDeque<Span>,
 }
@@ -129,12 +131,14 @@ impl Lanes {
 
     fn add_states(&mut self, frame: FrameIx, instance: &Instance) {
         for state in instance.running_states() {
-            let new = || MachineLane { machine: state.machine, spans: VecDeque::new() };
-            let spans = &mut lane(&mut self.machines, |lane| lane.machine == state.machine, new).spans;
+            let new = || MachineLane { machine: state.machine, states: Vec::new(), spans: VecDeque::new() };
+            let MachineLane { states, spans, .. } =
+                lane(&mut self.machines, |lane| lane.machine == state.machine, new);
             let open = spans.iter().enumerate().rev().take(MOST_BLENDING);
             let same = open
                 .filter(|(_, span)| (span.state, span.run, span.frames.end) == (state.key, state.run, frame));
             let at = same.map(|(at, _)| at).next().unwrap_or_else(|| {
+                states.extend(Some(state.key).filter(|key| !states.contains(key)));
                 let def = instance.graph().program().states.iter().find(|def| def.key == state.key);
                 let name = def.map(|def| def.name.clone()).unwrap_or_default();
                 spans.push_back(Span {

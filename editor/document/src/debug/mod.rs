@@ -13,7 +13,7 @@ mod walk;
 mod why;
 mod wording;
 
-pub use self::history::History;
+pub use self::history::{History, present_graphs};
 pub use self::lanes::{Curve, EventLane, Lanes, MachineLane, Span};
 pub use self::playhead::Playhead;
 pub use self::recording::Recording;

@@ -13,8 +13,6 @@ use crate::{FileError, write_atomically};
 
 /// A larger file is refused unread. That is days of one character.
 const MAX_BYTES: u64 = 1 << 30;
-/// What is opened of a longer recording, from its start: over four hours at 60 frames a second.
-const MAX_FRAMES: usize = 1_000_000;
 
 /// What a character was told, from some state on.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +50,9 @@ impl Recording {
     /// The ending of a recording's file.
     pub const EXTENSION: &str = "limrec";
 
+    /// What is opened of a longer recording, from its start: over four hours at 60 frames a second.
+    pub const MAX_FRAMES: usize = 1_000_000;
+
     /// Whether a file is a recording, by its name.
     pub fn is_path(path: &Path) -> bool {
         path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(Self::EXTENSION))
@@ -77,7 +78,7 @@ impl Recording {
         let (mut recording, mut decoder) = (Self::default(), Decoder::default());
         let trouble = loop {
             match decoder.read(&mut bytes) {
-                Ok(Some(_)) if recording.frames.len() == MAX_FRAMES => break "is too long",
+                Ok(Some(_)) if recording.frames.len() == Self::MAX_FRAMES => break "is too long",
                 Ok(Some(entry)) => recording.push(entry),
                 Ok(None) if recording.is_empty() => return Err(RecordingError::CutShort.to_string()),
                 Ok(None) => return Ok((recording, None)),
@@ -179,6 +180,11 @@ impl Recording {
         self.frames.get(nearest).map_or(0.0, |frame| frame.time)
     }
 
+    /// The seconds that a frame lasts.
+    pub fn length_of(&self, frame: FrameIx) -> f32 {
+        self.frame(frame).map_or(0.0, |frame| frame.inputs.dt)
+    }
+
     /// The frame during which a time passes, or the nearest one that it has.
     pub fn frame_at(&self, time: f64) -> FrameIx {
         self.first
@@ -186,7 +192,7 @@ impl Recording {
     }
 
     /// The graphs that the character itself played, the first one first.
-    pub fn graphs(&self) -> impl Iterator<Item = &Arc<Graph>> {
+    pub fn graphs(&self) -> impl DoubleEndedIterator<Item = &Arc<Graph>> {
         self.frames.iter().filter_map(|frame| Some(frame.start.as_ref()?.graph()))
     }
 }

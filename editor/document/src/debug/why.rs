@@ -9,7 +9,7 @@ use limber_runtime::{Graph, Id, Value};
 use super::wording::{Wording, number, value_text};
 use super::{FrameIx, Recording, Replay};
 use crate::kinds::{Conduit, State, StateMachine, Transition};
-use crate::{Build, Document, Key, Kind, Part};
+use crate::{Build, Document, Key, Kind, Part, Scope, Spot};
 
 /// What became of one transition, entry override or option.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,6 +112,18 @@ impl Inquiry<'_> {
             }
             Some(kind) if has_reasons(kind) => self.choice(key, frame),
             _ => Vec::new(),
+        }
+    }
+
+    /// The same for an item, or for a machine's Entry or Global box.
+    pub fn about_spot(&mut self, spot: &Spot, frame: FrameIx) -> Vec<Verdict> {
+        match spot {
+            Spot::Box(scope @ Scope::In(_, Part::Global)) => {
+                let ways: Vec<&Key> = self.document.all::<Transition>(scope).map(|way| way.0).collect();
+                self.transitions(&ways, None, frame)
+            }
+            Spot::Item(key) | Spot::Box(Scope::In(key, Part::Entry | Part::Logic)) => self.about(key, frame),
+            Spot::Box(_) => Vec::new(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The model's clips, and the timeline of the chosen one.
 
 mod origin;
-mod ruler;
+pub mod ruler;
 pub mod settings;
 mod sources;
 mod timeline;

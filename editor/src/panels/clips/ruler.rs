@@ -72,6 +72,12 @@ pub fn draw_ruler(ui: &Ui, scale: Scale) {
             theme::colors().weak,
         );
     }
+    draw_ticks(ui, scale);
+}
+
+/// Draws a line and a number at round times.
+pub fn draw_ticks(ui: &Ui, scale: Scale) {
+    let painter = ui.painter();
     let least = (scale.span[1] - scale.span[0]) * 56.0 / scale.area.width().max(56.0);
     let decade = 10f32.powf(least.log10().floor());
     let step = [1.0, 2.0, 5.0]

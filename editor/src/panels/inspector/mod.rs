@@ -6,6 +6,7 @@ mod planner;
 mod transition;
 
 use eframe::egui::{self, RichText, Ui};
+use limber_document::debug::has_reasons;
 use limber_document::kinds::{Curve, FootPlacement, Kind, Transition};
 use limber_document::reflect::Record;
 use limber_document::{Icon, Key, Part, Scope, Spot};
@@ -49,7 +50,12 @@ impl Inspector {
         let document = cx.document;
         let Some(item) = document.item(key) else { return };
         let info = item.kind.info();
-        heading(ui, info.icon, &document.title(key), info.name, info.help());
+        heading_with(ui, info.icon, &document.title(key), info.name, info.help(), |ui| {
+            let help = "Show in the Timeline what this did in the frame on show, and why.";
+            if has_reasons(&item.kind) && ui.small_button("Why?").on_hover_text(help).clicked() {
+                cx.act(Action::ShowTab(super::Tab::Timeline));
+            }
+        });
         match &item.kind {
             Kind::Conduit(_) => self.conduit(ui, cx, key),
             Kind::Dataset(_) if *key == Key::default_dataset() => {
@@ -95,9 +101,14 @@ impl Inspector {
 }
 
 pub(super) fn heading(ui: &mut Ui, icon: Icon, title: &str, kind: &str, help: &str) {
+    heading_with(ui, icon, title, kind, help, |_| {});
+}
+
+fn heading_with(ui: &mut Ui, icon: Icon, title: &str, kind: &str, help: &str, buttons: impl FnOnce(&mut Ui)) {
     let row = ui.horizontal(|ui| {
         widgets::icon(ui, icon, theme::colors().text);
         widgets::at_right(ui, |ui| {
+            buttons(ui);
             if kind != title {
                 ui.weak(kind);
             }

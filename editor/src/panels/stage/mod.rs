@@ -2,6 +2,7 @@
 
 mod arena;
 pub mod bodies;
+mod ghost;
 mod pointer;
 mod targets;
 
@@ -15,7 +16,7 @@ use limber_document::kinds::{Driver, Mask, Ragdoll};
 use super::parts::Parts;
 use crate::command::Command;
 use crate::context::{Action, Context};
-use crate::preview::{Control, Twin};
+use crate::preview::{Control, Debug, Source, Twin};
 use crate::theme;
 use crate::viewport::{Pen, Scene, Viewport};
 use crate::widgets::{self, joint_pick, toggle, tool};
@@ -69,7 +70,7 @@ impl Stage {
         let mask = cx.focus.mask(cx.document).and_then(|mask| cx.document.get::<Mask>(mask));
         let weights = mask.map(|mask| mask.weights_on(&model.skeleton));
         let visible = self.parts.visible(model);
-        let herd = preview.herd.as_ref().filter(|_| preview.audition.is_none());
+        let herd = preview.herd.as_ref().filter(|_| preview.audition.is_none() && !preview.shows_past());
         let crowd: Vec<_> = herd
             .iter()
             .flat_map(|herd| &herd.others)
@@ -102,10 +103,9 @@ impl Stage {
             colors: theme::colors().scene,
         };
         let area = ui.available_rect_before_wrap();
-        let twin = preview
-            .twin
-            .as_ref()
-            .filter(|twin| twin.joints.len() == preview.joints.len() && preview.audition.is_none());
+        let twin = preview.twin.as_ref().filter(|twin| {
+            twin.joints.len() == preview.joints.len() && preview.audition.is_none() && !preview.shows_past()
+        });
         let view = match twin {
             None => self.viewport.show(ui, &scene),
             Some(twin) => self.side_by_side(ui, cx, &scene, twin),
@@ -166,6 +166,10 @@ impl Stage {
         if joint_pick::is_picking(ui) {
             return pointer::pick_joint(ui, cx, pen, scene, view);
         }
+        if cx.preview.shows_past() {
+            cx.preview.ghost.iter().for_each(|ghost| ghost::show(pen, ghost, &scene.model.skeleton));
+            return targets::show(ui, cx, pen);
+        }
         // While a ragdoll is being edited, a click selects a body and does not push it.
         let editing = cx.focus.inspected().is_some_and(|key| cx.document.get::<Ragdoll>(key).is_some());
         if !editing && cx.preview.audition.is_none() {
@@ -216,6 +220,20 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
             cx.control(Control::EndAudition);
         }
         return;
+    }
+    let debugger = &preview.debugger;
+    let elsewhere = match (&debugger.source, debugger.cursor) {
+        (Source::File(name), _) => Some((name.clone(), "Back to the preview", Debug::Close)),
+        (_, Some(frame)) => Some((format!("Frame {frame}"), "Back to the latest frame", Debug::Live)),
+        (Source::Game(game), None) => {
+            game.watched.as_ref().map(|name| (format!("Game: {name}"), "Back to the preview", Debug::Close))
+        }
+        (Source::Preview, None) => None,
+    };
+    if let Some((text, label, request)) = elsewhere
+        && banner(ui, text, label)
+    {
+        cx.control(Control::Debug(request));
     }
     if let Some(rehearsing) = &preview.rehearsing {
         let text = match &rehearsing.what {

@@ -13,7 +13,10 @@ fn names(list: &Value) -> Vec<&str> {
 fn new_writes_the_hero_unless_told_otherwise() {
     let folder = Folder::new();
     assert!(folder.limber("new a/b").success().stdout.ends_with("hero.graph.ron\n"));
-    assert_eq!(folder.list("a/b"), ["hero.graph.ron", "mannequin.clips.ron", "mannequin.glb"]);
+    assert_eq!(
+        folder.list("a/b"),
+        ["hero.graph.ron", "hero.test.ron", "mannequin.clips.ron", "mannequin.glb"]
+    );
     let checked = folder.limber("check a/b/hero.graph.ron").success();
     assert!(checked.stdout.is_empty() && checked.stderr.contains("0 errors, 0 warnings"));
 }

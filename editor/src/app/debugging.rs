@@ -1,0 +1,196 @@
+//! The debugger's commands and files: recordings, tests, and attaching to a game.
+
+use std::path::Path;
+
+use eframe::egui::{self, Ui};
+use limber_document::FileError;
+use limber_document::debug::Recording;
+use limber_document::debug::test::{Bench, GraphTest, draft};
+
+use super::App;
+use super::dialogs::Dialog;
+use super::file_picker::Mode;
+use super::files::{Purpose, Read};
+use crate::command::Command;
+use crate::context::Action;
+use crate::job::Job;
+use crate::panels::Tab;
+use crate::preview::{Attachment, Control, Debug};
+use crate::widgets::form::line;
+use crate::widgets::named;
+use crate::words::counted;
+
+/// What the debugger asks for a file for.
+#[derive(Clone, Copy)]
+pub enum DebugFile {
+    OpenRecording,
+    SaveRecording,
+    SaveTest,
+}
+
+impl DebugFile {
+    /// The picker's title, mode and endings, for a graph of this name.
+    pub fn request(self, graph: String) -> (&'static str, Mode, Vec<&'static str>) {
+        match self {
+            Self::OpenRecording => ("Open a recording", Mode::Open, vec![Recording::EXTENSION]),
+            Self::SaveRecording => ("Save the recording", Mode::Save(graph), vec![Recording::EXTENSION]),
+            Self::SaveTest => ("Save as test", Mode::Save(graph), vec![GraphTest::EXTENSION]),
+        }
+    }
+}
+
+/// Where a game listens.
+#[derive(Clone)]
+pub struct GameAddress {
+    address: String,
+    token: String,
+}
+
+impl Default for GameAddress {
+    fn default() -> Self {
+        Self { address: format!("127.0.0.1:{}", limber_runtime::Link::PORT), token: String::new() }
+    }
+}
+
+impl GameAddress {
+    /// Returns whether the user has pressed Enter in it.
+    pub fn show(&mut self, ui: &mut Ui) -> bool {
+        ui.heading("Attach to a game");
+        ui.weak("The game has to be built with the runtime's link feature, and to have opened a Link.");
+        let address = line(ui, "Address", "", |ui, width| {
+            named(ui.add(egui::TextEdit::singleline(&mut self.address).desired_width(width)), "Game address")
+        });
+        let token = line(ui, "Token", "", |ui, width| {
+            let field = egui::TextEdit::singleline(&mut self.token)
+                .password(true)
+                .hint_text("only if the game has one");
+            named(ui.add(field.desired_width(width)), "Game token")
+        });
+        [address, token].iter().any(crate::widgets::entered)
+    }
+}
+
+impl App {
+    fn debug(&mut self, ui: &Ui, request: Debug) {
+        self.carry_out(ui, Action::Preview(Control::Debug(request)));
+    }
+
+    pub(super) fn run_debugger(&mut self, ui: &Ui, command: Command) {
+        let has_frames = !self.session.preview.debugger.recording().is_empty();
+        match command {
+            Command::StepBack => drop(self.session.preview.step_through_past(false)),
+            Command::GoLive => self.debug(ui, Debug::Live),
+            Command::Push => self.debug(ui, Debug::Push),
+            Command::Attach => self.dialog = Some(Dialog::Attach(self.game_address.clone())),
+            Command::OpenRecording => self.choose_file(ui, Purpose::Debug(DebugFile::OpenRecording)),
+            _ if !has_frames => {
+                self.notices.warn(ui, "Nothing has been recorded yet. Play the preview first.".into())
+            }
+            Command::SaveRecording => self.choose_file(ui, Purpose::Debug(DebugFile::SaveRecording)),
+            _ if self.project().path().is_none() => {
+                self.notices.warn(ui, "Save the graph first, since a test names its file.".into())
+            }
+            _ => {
+                // Frames that pass while the name is being typed are no part of the test.
+                self.session.preview.playing = false;
+                self.choose_file(ui, Purpose::Debug(DebugFile::SaveTest));
+            }
+        }
+    }
+
+    pub(super) fn attach(&mut self, ui: &Ui, game: GameAddress) {
+        let context = ui.ctx().clone();
+        let attachment = Attachment::new(game.address.trim().to_owned(), game.token.clone(), move || {
+            context.request_repaint()
+        });
+        self.game_address = game;
+        self.debug(ui, Debug::Attach(attachment));
+        self.show_tab(Tab::Timeline);
+    }
+
+    pub(super) fn use_debug_file(&mut self, ui: &Ui, purpose: DebugFile, path: &Path) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let (title, saved) = match purpose {
+            DebugFile::OpenRecording => return self.open_recording(path),
+            DebugFile::SaveRecording => {
+                let recording = self.session.preview.debugger.recording();
+                let said = format!("Saved {name} ({})", counted(recording.frames().len(), "frame"));
+                (
+                    "The recording was not saved",
+                    recording.save(path).map(|()| (false, said)).map_err(|error| error.to_string()),
+                )
+            }
+            DebugFile::SaveTest => ("The test was not saved", self.save_test(path, &name)),
+        };
+        match saved {
+            Ok(message) => self.session.preview.debugger.messages.push(message),
+            Err(message) => self.dialog = Some(Dialog::Error { title, message }),
+        }
+        ui.request_repaint();
+    }
+
+    /// Returns whether there is cause to warn, and what to say.
+    fn save_test(&mut self, path: &Path, name: &str) -> Result<(bool, String), String> {
+        let (project, debugger) = (&self.session.project, &mut self.session.preview.debugger);
+        let bench =
+            Bench { project, build: &self.session.checked.build, physics: &crate::physics::on_flat_ground };
+        debugger.history.work(|| true);
+        let (all, as_recorded) = (debugger.recording().frames(), debugger.shows_recorded());
+        let frames = debugger
+            .stretch
+            .as_ref()
+            .map_or(all.clone(), |stretch| stretch.start.max(all.start)..stretch.end);
+        let (replay, recording) = debugger.history.replay(as_recorded);
+        let made = draft(&bench, recording, replay, frames, path.parent().unwrap_or(Path::new(".")))?;
+        made.test.save(path).map_err(|error| error.to_string())?;
+        Ok(match (made.is_faithful, project.history().is_modified()) {
+            (false, _) => (
+                true,
+                format!(
+                    "Saved {name}, but played afresh it goes through other states than the recording did. Read it over."
+                ),
+            ),
+            (true, true) => (true, format!("Saved {name}. Save the graph too: the test runs on its file.")),
+            (true, false) => (false, format!("Saved {name} ({})", counted(made.test.script.len(), "step"))),
+        })
+    }
+
+    /// Reads a recording in the background, to show on the open graph.
+    pub fn open_recording(&mut self, path: &Path) {
+        let path = path.to_owned();
+        self.dialog = Some(Dialog::Opening(Job::spawn(move |progress| {
+            progress.report("Reading the recording".into(), None)?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            Some(Read::Recording(name, Box::new(Recording::open(&path))))
+        })));
+    }
+
+    pub(super) fn take_recording(
+        &mut self,
+        name: String,
+        read: Result<(Recording, Option<String>), FileError>,
+    ) {
+        let opened = read.map_err(|error| error.to_string()).and_then(|(recording, warning)| {
+            self.session.control(Control::Debug(Debug::Open(name.clone(), recording))).map(|()| warning)
+        });
+        match opened {
+            Ok(warning) => {
+                self.session
+                    .preview
+                    .debugger
+                    .messages
+                    .extend(warning.map(|warning| (true, format!("{name}: {warning}"))));
+                self.show_tab(Tab::Timeline);
+            }
+            Err(message) => {
+                self.dialog = Some(Dialog::Error { title: "The recording was not opened", message })
+            }
+        }
+    }
+
+    pub(super) fn pass_on_debugger_messages(&mut self, ui: &Ui) {
+        for (is_bad, text) in std::mem::take(&mut self.session.preview.debugger.messages) {
+            if is_bad { self.notices.warn(ui, text) } else { self.notices.tell(ui, text) }
+        }
+    }
+}

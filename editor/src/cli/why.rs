@@ -1,0 +1,178 @@
+//! `limber why`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use limber_document::debug::{
+    Inquiry, Recording, Replay, find_state, has_reasons, present_graphs, state_path,
+};
+use limber_document::kinds::State;
+use limber_document::{Build, Document, Key, Project};
+use limber_runtime::Graph;
+
+use super::drive::Drive;
+use super::{Error, input, output};
+
+#[derive(clap::Args)]
+pub struct Why {
+    /// A graph file
+    #[arg(value_name = "GRAPH")]
+    file: PathBuf,
+    /// The state that the transition leaves: its name, or a path such as Ground/Idle
+    #[arg(long, value_name = "STATE", requires = "to", required_unless_present = "choice")]
+    from: Option<String>,
+    /// The state that it leads to
+    #[arg(long, value_name = "STATE", requires = "from")]
+    to: Option<String>,
+    /// Ask instead what a selector chose, or where a machine started: its name, or its path in the editor
+    #[arg(long, value_name = "NODE", conflicts_with = "from")]
+    choice: Option<String>,
+    /// The frame to ask about, from 0
+    #[arg(long, value_name = "N")]
+    frame: usize,
+    /// Take the inputs from a recording
+    #[arg(long, value_name = "FILE", conflicts_with = "drive")]
+    recording: Option<PathBuf>,
+    /// The dataset to play [default: default, or the recording's]
+    #[arg(long, value_name = "NAME")]
+    dataset: Option<String>,
+    /// As in `limber run`. No frame after --frame matters
+    #[arg(long, value_name = "N", hide = true)]
+    frames: Option<u64>,
+    #[command(flatten)]
+    drive: Drive,
+}
+
+impl Why {
+    pub fn execute(self) -> Result<(), Error> {
+        let project = input::project(&self.file)?;
+        let (document, dataset) = (project.document(), input::dataset(&project, self.dataset.as_deref())?);
+        let build = input::checked_build(&self.file, &project, std::slice::from_ref(&dataset));
+        let graph = build.loaded(&dataset).ok_or_else(|| input::does_not_compile(&self.file))?;
+        let (recording, graphs) = match &self.recording {
+            Some(path) => self.recorded(path, &project, &build, graph)?,
+            None => {
+                let frames = (self.frame as u64).max(self.drive.last_frame()).saturating_add(1);
+                (self.drive.play((&self.file, graph), frames, true, |_, _| Ok(()))?, Vec::new())
+            }
+        };
+        let replay = &mut Replay::of(&recording, graphs);
+        let mut inquiry = Inquiry { document, build: &build, recording: &recording, replay };
+        let verdicts = match (&self.from, &self.to, &self.choice) {
+            (Some(from), Some(to), _) => {
+                let (from, to) = self.states(document, from, to)?;
+                inquiry.between(from, to, self.frame)
+            }
+            (.., name) => {
+                inquiry.about(self.node(document, name.as_deref().unwrap_or_default())?, self.frame)
+            }
+        };
+        verdicts.iter().try_for_each(|verdict| output::line(format_args!("{verdict}.")))?;
+        let nearest =
+            verdicts.iter().filter_map(|verdict| verdict.nearest).min_by_key(|at| at.abs_diff(self.frame));
+        if let Some(at) = nearest.filter(|&at| at != self.frame) {
+            output::message(format_args!(
+                "note: it {} at frame {at}.",
+                if self.choice.is_some() { "chose" } else { "fired" }
+            ));
+        }
+        Ok(())
+    }
+
+    /// A recording, and the graphs to play it through.
+    fn recorded(
+        &self,
+        path: &Path,
+        project: &Project,
+        build: &Build,
+        graph: Arc<Graph>,
+    ) -> Result<(Recording, Vec<Arc<Graph>>), Error> {
+        let (recording, warning) = Recording::open(path)?;
+        warning.inspect(|warning| output::warn(format_args!("{}: {warning}", path.display())));
+        if !recording.frames().contains(&self.frame) {
+            let last = recording.frames().end - 1;
+            return Err(Error::in_file(
+                path,
+                format!("it has no frame {}. Choose one from 0 to {last}.", self.frame),
+            ));
+        }
+        if !recording.graphs().all(|recorded| recorded.shares_skeleton(&graph)) {
+            return Err(Error::in_file(
+                path,
+                "it is of a character with another skeleton. Give the graph that it was made with.",
+            ));
+        }
+        let graphs = if self.dataset.is_some() {
+            vec![graph]
+        } else {
+            present_graphs(project.document(), build, &recording, graph)
+        };
+        if recording.graphs().all(|recorded| graphs.iter().any(|graph| graph.is_same_export(recorded))) {
+            return Ok((recording, Vec::new()));
+        }
+        output::message(
+            "note: the graph has changed since it was recorded. Its inputs play through the graph as it is now.",
+        );
+        Ok((recording, graphs))
+    }
+
+    /// The one pair of states of one machine that the names can mean.
+    fn states<'a>(&self, document: &'a Document, from: &str, to: &str) -> Result<(&'a Key, &'a Key), Error> {
+        let find = |name: &str| match find_state(document, name) {
+            found if found.is_empty() => {
+                let states = document.items().filter(|(key, _)| document.get::<State>(key).is_some());
+                let mut paths: Vec<String> = states.map(|(key, _)| state_path(document, key)).collect();
+                paths.sort();
+                Err(Error::in_file(
+                    &self.file,
+                    format!(
+                        "there is no state `{name}`. {}",
+                        output::choices(paths.iter().map(String::as_str))
+                    ),
+                ))
+            }
+            found => Ok(found),
+        };
+        let (sources, targets) = (find(from)?, find(to)?);
+        let pairs = sources.iter().flat_map(|&from| targets.iter().map(move |&to| (from, to)));
+        let message = match pairs
+            .filter(|(from, to)| document.machine_of(from) == document.machine_of(to))
+            .collect::<Vec<_>>()[..]
+        {
+            [pair] => return Ok(pair),
+            [] => format!(
+                "{} and {} are in different machines, so no transition joins them. Name two states of one machine.",
+                state_path(document, sources[0]),
+                state_path(document, targets[0])
+            ),
+            [(first, _), ..] => format!(
+                "several machines have those states. Give a path, such as {}.",
+                state_path(document, first)
+            ),
+        };
+        Err(Error::in_file(&self.file, message))
+    }
+
+    fn node<'a>(&self, document: &'a Document, name: &str) -> Result<&'a Key, Error> {
+        let nodes =
+            document.items().filter(|(_, item)| has_reasons(&item.kind) && item.kind.info().output.is_some());
+        let mut paths: Vec<(String, &Key)> = nodes.map(|(key, _)| (document.path(key), key)).collect();
+        paths.sort();
+        let is_meant = |(path, key): &&(String, &Key)| {
+            path == name
+                || path.ends_with(&format!("/{name}"))
+                || key.as_str() == name
+                || state_path(document, key) == name
+        };
+        match paths.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+            [only] => Ok(only.1),
+            _ => {
+                let choices = output::choices(paths.iter().map(|path| path.0.as_str()));
+                Err(Error::in_file(
+                    &self.file,
+                    format!("`{name}` does not name one machine or selector. {choices}"),
+                ))
+            }
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! Showing a recorded frame in the live character's place, so that no panel needs to know which it is.
+
+use glam::{Affine3A, Mat4, Vec3};
+use limber_document::debug::{FrameIx, Playhead, Recording};
+use limber_document::{Build, Project};
+use limber_runtime::{Detail, Instance};
+
+use super::debugger::{Debug, Source, fits};
+use super::{Control, Heard, Preview};
+
+/// What differs between the live character and a recorded one.
+#[derive(Default)]
+struct Standing {
+    instance: Option<Instance>,
+    world: Affine3A,
+    speed: f32,
+    heard: Vec<Heard>,
+    trail: Vec<Vec3>,
+}
+
+#[derive(Default)]
+pub(super) struct Past {
+    /// The recorded character; or while that is on show, the live one.
+    aside: Standing,
+    is_shown: bool,
+    /// What the recorded one was found for: the frame, whether as recorded, and the debugger's generation.
+    found_for: Option<(FrameIx, bool, u64)>,
+}
+
+/// The character as it was recorded, beside the one that the edited graph makes.
+pub struct Ghost {
+    pub world: Affine3A,
+    pub joints: Vec<Mat4>,
+}
+
+impl Preview {
+    fn swap_standing(&mut self) {
+        let Standing { instance, world, speed, heard, trail } = &mut self.past.aside;
+        std::mem::swap(instance, &mut self.instance);
+        std::mem::swap(world, &mut self.world);
+        std::mem::swap(speed, &mut self.speed);
+        std::mem::swap(heard, &mut self.heard);
+        std::mem::swap(trail, &mut self.trail);
+        self.past.is_shown ^= true;
+    }
+
+    /// Puts the live character back. Call it before anything that changes that.
+    pub(super) fn leave_past(&mut self) {
+        if self.past.is_shown {
+            self.swap_standing();
+        }
+    }
+
+    /// Whether the character on show is a recorded one.
+    pub fn shows_past(&self) -> bool {
+        self.past.is_shown
+    }
+
+    /// Puts the frame that the debugger is on in the live character's place.
+    pub(super) fn enter_past(&mut self) {
+        self.leave_past();
+        let debugger = &self.debugger;
+        let frame = debugger.frame().filter(|_| !debugger.is_live() && self.audition.is_none());
+        let wanted = frame.map(|frame| (frame, debugger.shows_recorded(), debugger.generation));
+        if wanted != self.past.found_for {
+            let found = wanted.and_then(|(frame, as_recorded, _)| self.find(frame, as_recorded));
+            self.past.found_for = wanted.filter(|_| found.is_some());
+            self.past.aside =
+                found.zip(frame).map(|(playhead, frame)| self.standing(playhead, frame)).unwrap_or_default();
+            let is_edited = wanted.is_some_and(|wanted| !wanted.1) && self.debugger.history.is_edited();
+            self.ghost = frame.filter(|_| is_edited).and_then(|frame| self.ghost_at(frame));
+        }
+        if self.past.found_for.is_some() {
+            self.swap_standing();
+        }
+    }
+
+    fn find(&mut self, frame: FrameIx, as_recorded: bool) -> Option<Playhead> {
+        let (replay, recording) = self.debugger.history.replay(as_recorded);
+        let skeleton = self.model.as_ref().map(|model| &model.skeleton);
+        Some(replay.seek(recording, frame, &[])?.0)
+            .filter(|playhead| fits(playhead.instance.graph(), skeleton))
+    }
+
+    fn standing(&self, Playhead { instance, place, .. }: Playhead, frame: FrameIx) -> Standing {
+        let (dt, moved) =
+            (self.debugger.recording().length_of(frame), instance.root_motion().translation().length());
+        let mut names: Vec<&str> = instance
+            .events()
+            .iter()
+            .filter(|event| !event.ended)
+            .filter_map(|event| instance.name_of(event.id))
+            .collect();
+        names.dedup();
+        let heard = names.into_iter().map(|name| Heard { name: name.to_owned(), glow: 1.0 }).collect();
+        Standing {
+            instance: Some(instance),
+            world: place,
+            speed: if dt > 0.0 { moved / dt } else { 0.0 },
+            heard,
+            trail: Vec::new(),
+        }
+    }
+
+    fn ghost_at(&mut self, frame: FrameIx) -> Option<Ghost> {
+        let Playhead { mut instance, place, .. } = self.find(frame, true)?;
+        let mut joints = vec![Mat4::IDENTITY; self.joints.len()];
+        instance
+            .pose(self.scratch.as_mut()?, Detail::Full)?
+            .model_matrices(&self.model.as_ref()?.skeleton, &mut joints);
+        Some(Ghost { world: place, joints })
+    }
+
+    /// Moves through frames that are not the preview's own next one: past ones, a file's or a game's.
+    pub(super) fn tick_past(&mut self, dt: f32) {
+        let debugger = &mut self.debugger;
+        let arrived = debugger.listen(self.model.as_ref().map(|model| &model.skeleton));
+        if !self.playing {
+            // A game plays on, but the view of it stops.
+            let shown = arrived
+                .start
+                .checked_sub(1)
+                .filter(|_| debugger.cursor.is_none() && debugger.game().is_some());
+            return shown.into_iter().for_each(|frame| debugger.seek(frame));
+        }
+        let passed = if debugger.cursor.is_some() { debugger.play(dt) } else { arrived };
+        if let Some(frame) = debugger.pause_in(passed) {
+            debugger.seek(frame);
+            self.playing = false;
+        } else if debugger.cursor.is_some_and(|frame| frame + 1 >= debugger.recording().frames().end) {
+            self.playing = !matches!(debugger.source, Source::File(_));
+            debugger.cursor.take_if(|_| self.playing);
+        }
+    }
+
+    /// Shows the frame before the one on show, or the one after it. Returns false if that is yet to be played.
+    pub fn step_through_past(&mut self, forwards: bool) -> bool {
+        let debugger = &mut self.debugger;
+        let Some(frame) = debugger.frame() else { return false };
+        if forwards
+            && frame + 1 >= debugger.recording().frames().end
+            && matches!(debugger.source, Source::Preview)
+        {
+            debugger.cursor = None;
+            return false;
+        }
+        debugger.seek(if forwards { frame + 1 } else { frame.saturating_sub(1) });
+        (self.playing, self.audition) = (false, None);
+        true
+    }
+
+    /// Deals with a request for the character while another is on show. Returns whether nothing more is to be done.
+    pub(super) fn control_elsewhere(&mut self, project: &Project, control: &Control) -> Result<bool, String> {
+        let is_input = matches!(
+            control,
+            Control::Set(..) | Control::SetGuest { .. } | Control::Plug(..) | Control::Rehearse(_)
+        );
+        match (&mut self.debugger.source, control) {
+            (_, Control::Touch(_) | Control::MoveThreat { .. }) => return Ok(true),
+            _ if !is_input => {}
+            (Source::Preview, _) => self.debugger.cursor = None,
+            (Source::Game(game), Control::Set(key, value)) if game.is_open() => {
+                let parameter = project.document().item(key).and_then(|item| item.kind.control_parameter());
+                parameter.inspect(|parameter| game.set(parameter, *value));
+                (self.debugger.cursor, self.playing) = (None, true);
+                return Ok(true);
+            }
+            (Source::Game(_), _) => {
+                return Err(
+                    "That needs the preview's own character. Detach from the game in the Timeline.".into()
+                );
+            }
+            (Source::File(_), _) => {
+                return Err("A recording cannot be changed. Close it in the Timeline.".into());
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn debug(&mut self, project: &Project, build: &Build, request: Debug) -> Result<(), String> {
+        let debugger = &mut self.debugger;
+        match request {
+            Debug::Seek(frame) => {
+                debugger.seek(frame);
+                (self.playing, self.audition) = (false, None);
+            }
+            Debug::Live if matches!(debugger.source, Source::File(_)) => debugger.seek(FrameIx::MAX),
+            Debug::Live => (debugger.cursor, self.playing, self.audition) = (None, true, None),
+            Debug::AsRecorded(recorded) => {
+                debugger.prefers_recorded = recorded;
+                debugger.frame().filter(|_| !recorded).into_iter().for_each(|frame| debugger.seek(frame));
+                self.playing &= recorded;
+            }
+            Debug::Stretch(frames) => debugger.stretch = frames,
+            Debug::PauseOn(pause, true) => drop(debugger.pauses.insert(pause)),
+            Debug::PauseOn(pause, false) => drop(debugger.pauses.remove(&pause)),
+            Debug::Open(name, recording) => {
+                if !recording
+                    .graphs()
+                    .take(1)
+                    .all(|graph| fits(graph, self.model.as_ref().map(|model| &model.skeleton)))
+                {
+                    return Err(format!(
+                        "{name} is of a character with another skeleton. Open its graph first."
+                    ));
+                }
+                debugger.replace(Source::File(name), recording);
+                (self.playing, self.audition) = (false, None);
+            }
+            Debug::Attach(game) => {
+                debugger.replace(Source::Game(game), Recording::default());
+                (self.playing, self.audition) = (true, None);
+            }
+            Debug::Close => debugger.replace(Source::Preview, Recording::default()),
+            Debug::Watch(character) => {
+                debugger.game_mut().into_iter().for_each(|game| game.watch(character.clone()));
+                debugger.forget();
+                self.playing = true;
+            }
+            Debug::Release(parameter) => {
+                debugger.game_mut().into_iter().for_each(|game| game.release(&parameter))
+            }
+            Debug::PushEdits(pushes) => {
+                debugger.game_mut().into_iter().for_each(|game| game.pushes_edits = pushes);
+                return if pushes { self.push(project, build) } else { Ok(()) };
+            }
+            Debug::Push => return self.push(project, build),
+        }
+        Ok(())
+    }
+
+    /// Sends the watched character the graph as it stands, in the dataset that it plays.
+    pub(super) fn push(&self, project: &Project, build: &Build) -> Result<(), String> {
+        let game = self.debugger.game().filter(|game| game.is_open()).ok_or("Attach to a game first.")?;
+        let played = self
+            .debugger
+            .recording()
+            .graphs()
+            .next_back()
+            .ok_or("Watch one of the game's characters first.")?;
+        let dataset = project.dataset(played.dataset()).map_err(|_| {
+            format!("The character plays the dataset {}, which this graph lacks.", played.dataset())
+        })?;
+        game.push(build.export(&dataset).ok_or("The graph has errors. Fix them, then push it.")?);
+        Ok(())
+    }
+}

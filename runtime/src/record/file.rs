@@ -1,0 +1,64 @@
+//! A file that another thread writes, so that a game never waits for the disk.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+const PAUSE: Duration = Duration::from_millis(100);
+/// With this many bytes waiting, the disk counts as hung.
+const MOST_WAITING: usize = 256 << 20;
+
+/// Where [`Recorder::create`](super::Recorder::create) writes. A thread of its own takes the bytes to the disk
+/// ten times a second.
+#[derive(Debug)]
+pub struct RecordingFile(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    /// The bytes that wait, or why writing has stopped. It is never held while the disk works.
+    waiting: Mutex<Result<Vec<u8>, io::ErrorKind>>,
+    file: Mutex<File>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Shared {
+    fn drain(&self) -> io::Result<()> {
+        let mut file = lock(&self.file);
+        let bytes = lock(&self.waiting).as_mut().map(std::mem::take).map_err(|kind| *kind)?;
+        file.write_all(&bytes).inspect_err(|error| *lock(&self.waiting) = Err(error.kind()))
+    }
+}
+
+impl RecordingFile {
+    pub(super) fn create(path: &Path) -> io::Result<Self> {
+        let shared =
+            Arc::new(Shared { waiting: Mutex::new(Ok(Vec::new())), file: Mutex::new(File::create(path)?) });
+        let watched = Arc::downgrade(&shared);
+        std::thread::Builder::new().name("limber recorder".into()).spawn(move || {
+            while watched.upgrade().is_some_and(|shared| shared.drain().is_ok()) {
+                std::thread::sleep(PAUSE);
+            }
+        })?;
+        Ok(Self(shared))
+    }
+}
+
+impl Write for RecordingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut *lock(&self.0.waiting) {
+            Ok(waiting) if waiting.len() < MOST_WAITING => waiting.extend_from_slice(bytes),
+            Ok(_) => return Err(io::ErrorKind::TimedOut.into()),
+            Err(kind) => return Err((*kind).into()),
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.drain()
+    }
+}
