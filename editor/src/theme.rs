@@ -43,6 +43,7 @@ pub struct Colors {
     pub comment: Color32,
     pub marker: Color32,
     pub event: Color32,
+    pub curve: Color32,
     pub shadow: Color32,
     pub scene: SceneColors,
 }
@@ -74,6 +75,7 @@ static DARK: Colors = Colors {
     comment: hex(0x8fa3c0),
     marker: hex(0x5ccfc0),
     event: hex(0xe58ac8),
+    curve: hex(0x9bd46a),
     shadow: Color32::from_black_alpha(90),
     scene: SceneColors {
         sky: hex(0x1a1c21),
@@ -113,6 +115,7 @@ static LIGHT: Colors = Colors {
     comment: hex(0x44597a),
     marker: hex(0x0d8577),
     event: hex(0xb0358a),
+    curve: hex(0x3f7d16),
     shadow: Color32::from_black_alpha(36),
     scene: SceneColors {
         sky: hex(0xdfe3ea),

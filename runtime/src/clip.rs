@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::curves::Curve;
 use crate::pose::parts::{ClipKeys, RootTrack};
 use crate::sync::{self, SyncTrack};
 use crate::{Id, RootMotion, TIME_TOLERANCE};
@@ -15,6 +16,7 @@ pub struct Clip {
     pub looping: bool,
     pub markers: Vec<Marker>,
     pub events: Vec<ClipEvent>,
+    pub curves: Vec<Curve>,
 }
 
 /// The start of a sync interval.
@@ -38,6 +40,7 @@ impl Clip {
 
     pub(crate) fn is_valid(&self, joints: usize) -> bool {
         self.keys.joints() == joints
+            && self.curves.iter().all(|curve| curve.is_valid(joints))
             && self.markers.len() <= Self::MAX_MARKERS
             && self.markers.iter().all(|marker| marker.time.is_finite())
             && self.events.iter().all(|event| (event.time + event.length).is_finite() && event.length >= 0.0)

@@ -10,7 +10,7 @@ use crate::program::layout::{Layout, Outlook, Presence, Room};
 use crate::program::validate::validate;
 use crate::program::{PoseIx, Program, SlotIx};
 use crate::sync::SyncTrack;
-use crate::{Id, LoadError, NameError, Parameter, ParameterInfo, ParameterValue, Skeleton};
+use crate::{Id, LoadError, NameError, Parameter, ParameterInfo, ParameterValue, Skeleton, curves};
 
 /// A compiled graph with one dataset's clips and the skeleton. It never changes once loaded.
 #[derive(Debug)]
@@ -19,6 +19,8 @@ pub struct Graph {
     pub(crate) layout: Layout,
     pub(crate) outlooks: Vec<Outlook>,
     pub(crate) parameter_ids: Vec<Id>,
+    /// Those that its clips have or its nodes read.
+    pub(crate) curves: Vec<curves::Entry>,
     /// Equal for all the datasets of one graph.
     pub(crate) fingerprint: Id,
     /// Equal only for equal exports.
@@ -64,6 +66,7 @@ impl Graph {
             layout: Layout::new(&program),
             outlooks: Vec::with_capacity(program.poses.len()),
             parameter_ids: program.parameters.iter().map(|parameter| Id::new(&parameter.name)).collect(),
+            curves: curves::of_graph(&program, &clips),
             fingerprint,
             identity,
             export_size: bytes.len(),

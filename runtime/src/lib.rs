@@ -47,6 +47,8 @@
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod clip;
 mod clock;
+#[allow(missing_docs, reason = "only `parts` shows these types")]
+mod curves;
 mod error;
 mod event;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
@@ -110,6 +112,7 @@ pub use tasks::{Detail, Scratch};
 #[doc(hidden)]
 pub mod parts {
     pub use crate::clip::{Clip, ClipEvent, Marker};
+    pub use crate::curves::{Curve, CurveDef, line_value};
     pub use crate::export::{Export, FORMAT_VERSION};
     pub use crate::ik::defs::*;
     pub use crate::inspect::*;

@@ -3,6 +3,7 @@
 use glam::Affine3A;
 
 use crate::clock::{Beat, Clock};
+use crate::curves::CurveRoom;
 use crate::instance::cells::Character;
 use crate::nodes::Node;
 use crate::nodes::defs::{PoseOp, RagdollDef};
@@ -20,6 +21,7 @@ use crate::{Detail, Event, Graph, Id, RootMotion};
 pub(crate) struct Frame {
     pub events: Reserved<Event>,
     pub tasks: TaskList,
+    pub curves: CurveRoom,
     /// During an update, still that of the one before.
     pub motion: RootMotion,
     pub dt: f32,

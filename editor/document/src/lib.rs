@@ -8,6 +8,7 @@ pub mod arrange;
 mod assets;
 mod check;
 mod compile;
+mod curves;
 pub mod debug;
 mod document;
 pub mod edit;

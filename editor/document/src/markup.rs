@@ -9,6 +9,7 @@ use glam::Vec3;
 use limber_import::{AdditiveReference, BakeSettings, Model, RootSettings, SourceEvent, mirrored_name};
 
 use crate::Name;
+pub use crate::curves::{ClipCurve, CurveKey, CurveShape};
 use crate::reflect::{choice, record};
 use crate::sources::Sources;
 
@@ -41,6 +42,8 @@ record! {
         markers: Vec<SyncMarker>;
         /// Its events.
         events: Vec<ClipEvent>;
+        /// The curves that are drawn on it.
+        curves: Vec<ClipCurve>;
     }
 }
 
@@ -150,6 +153,7 @@ impl ClipMarkup {
         markers
             .chain(self.events.iter_mut().map(|event| &mut event.id))
             .for_each(|id| id.0 = mirrored_name(&id.0));
+        self.curves.iter_mut().for_each(|curve| curve.id = mirrored_name(&curve.id));
         self
     }
 

@@ -1,5 +1,7 @@
 //! A named number that changes over a clip, such as a morph target's weight.
 
+use limber_runtime::parts::line_value;
+
 use crate::Interpolation;
 
 /// How far a curve may stray from its source in each of flattening and thinning, as a share of its largest
@@ -52,12 +54,7 @@ impl SourceCurve {
 
     /// The value at a time. At a jump it is the later one.
     pub fn value(&self, time: f32) -> f32 {
-        let next = self.keys.partition_point(|key| key[0] <= time);
-        let from = self.keys[next.saturating_sub(1)];
-        match self.keys.get(next).filter(|_| next > 0) {
-            Some(to) => from[1] + (to[1] - from[1]) * ((time - from[0]) / (to[0] - from[0])),
-            None => from[1],
-        }
+        line_value(&self.keys, time)
     }
 
     /// The stretch from `start` to `end`, with times counted from `start`.

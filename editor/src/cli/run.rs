@@ -1,5 +1,6 @@
 //! `limber run`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -107,6 +108,8 @@ struct Line<'a> {
     position: [f32; 3],
     #[serde(skip_serializing_if = "Option::is_none")]
     mobility: Option<f32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    curves: BTreeMap<&'a str, f32>,
     tasks: usize,
     buffers: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -139,6 +142,10 @@ impl<'a> Line<'a> {
             },
             position: world.translation.into(),
             mobility: instance.mobility(),
+            curves: instance
+                .curves()
+                .map(|(id, value)| (instance.name_of(id).unwrap_or_default(), value))
+                .collect(),
             tasks: instance.task_count(),
             buffers: instance.buffer_count(),
             joints,

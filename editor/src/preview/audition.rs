@@ -4,7 +4,7 @@ use glam::Affine3A;
 use limber_document::Project;
 use limber_document::markup::{Additive, ClipMarkup};
 use limber_runtime::parts::Clip;
-use limber_runtime::{Backend, Pose, RootMotion};
+use limber_runtime::{Backend, Id, Pose, RootMotion};
 
 pub struct Audition {
     pub name: String,
@@ -20,7 +20,8 @@ impl Audition {
     pub fn new(project: &Project, name: &str) -> Result<Self, String> {
         // An additive clip means nothing by itself, so it is shown as it was authored.
         let markup = ClipMarkup { additive: Additive::No, ..project.document().markup_of(name) };
-        let clip = project.assets()?.clip(name, &markup)?;
+        let mut clip = project.assets()?.clip(name, &markup)?;
+        clip.curves.extend(project.assets()?.curves(name, &markup, &[])?.into_iter().map(|(_, curve)| curve));
         let start = markup.start.unwrap_or(0.0);
         Ok(Self {
             name: name.to_owned(),
@@ -57,6 +58,10 @@ impl Audition {
         self.clip.keys.sample(Backend::best(), self.time - self.start, &mut self.pose);
         self.pose.normalize(Backend::best());
         &self.pose
+    }
+
+    pub fn curves(&self) -> Vec<(Id, f32)> {
+        self.clip.curves.iter().map(|curve| (curve.id, curve.value(self.time - self.start))).collect()
     }
 
     /// Where root motion has taken the character since the clip's start.

@@ -66,6 +66,18 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
     list.inner
 }
 
+fn names<'a>(
+    ui: &mut Ui,
+    known: impl ExactSizeIterator<Item = &'a str>,
+    chosen: &str,
+    if_none: &str,
+) -> Option<String> {
+    if known.len() == 0 {
+        ui.weak(if_none);
+    }
+    options(ui, known.map(|name| (name.to_owned(), name == chosen, name.to_owned())).collect())
+}
+
 /// A number to three decimals, without the zeros at its end.
 pub fn short(number: f64) -> String {
     let text = format!("{:.3}", number + 0.0);
@@ -102,6 +114,7 @@ impl Control<'_> {
                 parts.into_iter().fold(false, |changed, axis| part(axis) | changed)
             }
             Access::Text(text) if hint.joint => self.joint(ui, cx, text),
+            Access::Text(text) if hint.curve => self.curve(ui, cx, text),
             Access::Text(text) if hint.clip => self.pick_from_model(ui, cx, text),
             Access::Text(path) if hint.graph_file => self.graph_file(ui, cx, path),
             Access::Text(text) if hint.lines => {
@@ -168,35 +181,46 @@ impl Control<'_> {
         response.changed()
     }
 
-    /// A text field, with a list of the IDs that the graph already knows.
-    fn name(self, ui: &mut Ui, cx: &mut Context<'_>, name: &mut Name) -> bool {
+    /// A text field, with a list to pick its text from.
+    fn text_with_list(
+        self,
+        ui: &mut Ui,
+        cx: &mut Context<'_>,
+        text: &mut String,
+        list: impl FnOnce(&mut Ui, &mut Context<'_>, &str) -> Option<String>,
+    ) -> bool {
         let side = ui.spacing().interact_size.y;
         let size = egui::vec2(self.width, side);
         let row = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
-            let typed = self.text(ui, cx, &mut name.0, self.width - side - 1.0);
+            let typed = self.text(ui, cx, text, self.width - side - 1.0);
             ui.spacing_mut().button_padding.x = 0.0;
             let button = named(
                 ui.add_sized([side, side], egui::Button::new(glyph::CARET_DOWN)),
                 &format!("Known IDs for {}", self.label),
             );
-            let picked = menu(&button, |ui| {
-                if !name.0.is_empty() && ui.button(format!("Rename {name} everywhere…")).clicked() {
-                    cx.act(Action::RenameId(name.clone()));
-                    ui.close();
-                }
-                let known = cx.document.names();
-                if known.is_empty() {
-                    ui.weak("The graph has no IDs yet. Type one.");
-                }
-                options(
-                    ui,
-                    known.into_iter().map(|known| (known.0.clone(), known == name, known.clone())).collect(),
-                )
-            });
-            picked.map(|picked| *name = picked).is_some() || typed
+            let picked = menu(&button, |ui| list(ui, cx, text));
+            picked.map(|picked| *text = picked).is_some() || typed
         });
         row.inner
+    }
+
+    fn name(self, ui: &mut Ui, cx: &mut Context<'_>, name: &mut Name) -> bool {
+        self.text_with_list(ui, cx, &mut name.0, |ui, cx, name| {
+            if !name.is_empty() && ui.button(format!("Rename {name} everywhere…")).clicked() {
+                cx.act(Action::RenameId(name.into()));
+                ui.close();
+            }
+            let known = cx.document.names().into_iter().map(|known| known.0.as_str());
+            names(ui, known, name, "The graph has no IDs yet. Type one.")
+        })
+    }
+
+    fn curve(self, ui: &mut Ui, cx: &mut Context<'_>, name: &mut String) -> bool {
+        self.text_with_list(ui, cx, name, |ui, cx, name| {
+            let known = cx.document.curve_names(cx.model()?).into_iter();
+            names(ui, known, name, "No clip has a curve yet. Add one in the Clips panel.")
+        })
     }
 
     /// A list of the joints, and a button to pick one in the preview.

@@ -6,6 +6,7 @@ mod blends;
 mod canvas;
 mod character;
 mod clips;
+mod curves;
 mod datasets;
 mod debugger;
 mod driver;

@@ -3,6 +3,7 @@
 use glam::Affine3A;
 
 use super::Instance;
+use crate::curves::CurveValues;
 use crate::ik::Ground;
 use crate::nodes::{
     BlendCell, ClipCell, IkCell, MachineCell, MatrixCell, RagdollCell, Simulated, StateCell, WarpCell,
@@ -78,6 +79,7 @@ pub(crate) struct Character {
     /// Names for the events still to be reported by a dataset, graph or guest that has gone.
     pub former_names: Vec<(Id, String)>,
     pub caches: Caches,
+    pub curves: CurveValues,
     pub supplied: Vec<Supplied>,
     pub simulated: Vec<Simulated>,
     /// Kept only if a value node can read a joint.
@@ -118,6 +120,7 @@ impl Character {
             holding: Reserved::default(),
             former_names: Vec::new(),
             caches: Caches::new(graph.layout.cached_poses, rest.len()),
+            curves: CurveValues::default(),
             supplied: program.pose_slots.iter().map(supplied).collect(),
             simulated: graph.layout.ragdoll_bodies.iter().copied().map(Simulated::new).collect(),
             last_pose: graph.layout.reads_joints.then(|| rest.clone()),

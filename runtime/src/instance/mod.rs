@@ -166,6 +166,9 @@ impl Instance {
     fn record(&mut self) {
         self.frame.tasks.clear_pose();
         let mut run = self.run();
+        if run.frame.curves.is_used {
+            run.update_curves();
+        }
         let root = run.graph.program.root.filter(|_| run.character.started);
         let task = root.and_then(|root| run.record(root)?.of);
         let task = task.unwrap_or_else(|| run.frame.tasks.push(run.path, Op::Rest, []));
@@ -192,5 +195,6 @@ impl Instance {
         // New bodies are made before the old ones go.
         let ragdolls = self.ragdolls.0.len() + 2 * self.character.ragdoll_nodes();
         self.ragdolls.0.make_room(ragdolls);
+        self.fit_curves();
     }
 }

@@ -77,6 +77,7 @@ impl Instance {
         (self.frame.motion, self.frame.dt, self.frame.mobility) =
             (old.frame.motion, old.frame.dt, old.frame.mobility);
         self.take_inputs(&old);
+        self.take_curves(&old);
         if let Some(root) = self.graph.program.root.filter(|_| old.character.started) {
             let mut run = self.run();
             run.start_once(root);

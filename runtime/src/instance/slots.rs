@@ -41,6 +41,7 @@ impl Instance {
         guest.nest(0, false);
         guest.expire_values();
         self.character.jump();
+        self.fit_curves();
         // A guest's own tasks are in its host's list, which the host records again in its next update.
         if self.character.nesting == 0 {
             self.record();

@@ -19,7 +19,7 @@ use crate::{Graph, Id, Instance, Value};
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 pub mod parts {
     pub use super::remote::{News, Remote};
-    pub use super::wire::Request;
+    pub use super::wire::{Request, heard};
 }
 
 /// Lets the editor watch a game's characters, hold their parameters and give them edited graphs.

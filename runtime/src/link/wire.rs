@@ -61,6 +61,15 @@ impl Request {
     }
 }
 
+/// What each end makes of a stream of bytes, without a socket: the game's requests, and the editor's recording.
+pub fn heard(stream: &[u8]) -> (Vec<Request>, Vec<u8>) {
+    fn messages<T: Plain>(mut stream: &[u8]) -> impl Iterator<Item = T> {
+        std::iter::from_fn(move || receive(&mut stream, LONGEST_MESSAGE).ok())
+    }
+    let frames = |reply| if let Reply::Frames(_, bytes) = reply { bytes } else { Vec::new() };
+    (messages(stream).collect(), messages(stream).flat_map(frames).collect())
+}
+
 fn framed(message: &impl Plain) -> Vec<u8> {
     let mut bytes = vec![0; 4];
     message.write(&mut bytes);

@@ -33,6 +33,7 @@ pub(super) fn save(View { graph, character }: View<'_>, to: &mut impl Sink) {
             save_all(character.caches.floats(cache), to);
         }
     }
+    save_all(&character.curves.floats, to);
     for supplied in &character.supplied {
         (supplied.filled, supplied.motion).write(to);
         save_pose(&supplied.pose, to);
@@ -70,6 +71,7 @@ pub(super) fn load(graph: &Graph, character: &mut Character, load: &mut Load<'_>
             load.all(character.caches.floats_mut(cache))?;
         }
     }
+    load.each(&mut character.curves.floats, |float| float.is_finite())?;
     for supplied in &mut character.supplied {
         load.one(&mut supplied.filled)?;
         load.one(&mut supplied.motion)?;

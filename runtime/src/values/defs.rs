@@ -11,6 +11,7 @@ pub use super::mask::MaskDef;
 pub use super::memory::{EaseDef, EaseStyle, HoldDef};
 pub use super::spatial::SpatialDef;
 pub use super::state::{StateQuery, StateRef, StateValueDef};
+use crate::curves::CurveDef;
 use crate::program::{Program, StateIx, ValueIx};
 use crate::run::Run;
 use crate::{Id, Value};
@@ -60,6 +61,7 @@ pub enum ValueOp {
     Event(EventDef),
     Clock(ClockDef),
     Crossing(CrossingDef),
+    Curve(CurveDef),
 }
 
 impl ValueOp {
@@ -77,6 +79,7 @@ impl ValueOp {
             Self::Event(def) => def,
             Self::Clock(def) => def,
             Self::Crossing(def) => def,
+            Self::Curve(def) => def,
         })
     }
 

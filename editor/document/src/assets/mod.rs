@@ -12,6 +12,7 @@ use limber_runtime::parts::{Clip, ClipEvent, Marker};
 pub use self::library::AddedFile;
 use self::library::Library;
 pub(crate) use self::library::{ReadFile, clip_names};
+use crate::curves::MorphJoints;
 use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ImportSettings, Sources};
 
@@ -22,6 +23,7 @@ pub struct Assets {
     library: Library,
     /// Each clip's latest bake, with the markup that it was made from.
     baked: Mutex<HashMap<usize, (ClipMarkup, Bake)>>,
+    pub(crate) morph_joints: MorphJoints,
 }
 
 /// A baked clip, or why it cannot be baked.
@@ -37,7 +39,12 @@ impl Assets {
     /// Assets with nothing baked yet.
     pub fn new(model: Model) -> Self {
         let model = Arc::new(model);
-        Self { library: Library::new(model.clone()), model, baked: Mutex::default() }
+        Self {
+            library: Library::new(model.clone()),
+            model,
+            baked: Mutex::default(),
+            morph_joints: MorphJoints::new(),
+        }
     }
 
     /// The same model file with other sources. Clips that they leave alone stay baked.
@@ -50,7 +57,7 @@ impl Assets {
             let index = model.find_clip(&clip.name).filter(|&it| model.clips[it].shares_tracks_with(clip))?;
             Some((index, bake.clone()))
         });
-        Self { baked: Mutex::new(kept.collect()), model, library }
+        Self { baked: Mutex::new(kept.collect()), model, library, morph_joints: MorphJoints::new() }
     }
 
     /// The model, with its import settings applied and all its clips: its own, those of other files, and
@@ -102,7 +109,8 @@ impl Assets {
         self.model.find_clip(name).map(|index| self.baked(index, markup, progress));
     }
 
-    /// The clip of this name with its markup applied. The error names the clip and the cure.
+    /// The clip of this name with its markup applied, but for its [`curves`](Self::curves).
+    /// The error names the clip and the cure.
     pub fn clip(&self, name: &str, markup: &ClipMarkup) -> Result<Clip, String> {
         let index = self.model.find_clip(name).ok_or_else(|| {
             let nearest = crate::file::nearest(name, self.model.clips.iter().map(|clip| clip.name.as_str()));
@@ -144,6 +152,7 @@ impl Assets {
                 .map(|marker| Marker { id: marker.id.0.clone(), time: marker.time - start })
                 .collect(),
             events: events.collect(),
+            curves: Vec::new(),
         })
     }
 
@@ -181,5 +190,11 @@ impl Assets {
 
 /// The part of a clip's markup that its keys depend on.
 fn shaping(markup: &ClipMarkup) -> ClipMarkup {
-    ClipMarkup { looping: None, markers: Vec::new(), events: Vec::new(), ..markup.clone() }
+    ClipMarkup {
+        looping: None,
+        markers: Vec::new(),
+        events: Vec::new(),
+        curves: Vec::new(),
+        ..markup.clone()
+    }
 }

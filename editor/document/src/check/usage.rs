@@ -7,7 +7,7 @@ use limber_runtime::Id;
 use limber_runtime::parts::{PoseOp, ValueOp};
 
 use crate::compile::{Filling, Logic};
-use crate::kinds::{Mask, Ragdoll};
+use crate::kinds::{ClipCurve, Mask, Ragdoll};
 use crate::{Assets, Document, Key, Problem, Scope};
 
 pub(crate) fn across_datasets(
@@ -26,6 +26,7 @@ pub(crate) fn across_datasets(
         }
     }
     silent_events(document, logic, fillings, problems);
+    missing_curves(document, logic, fillings, problems);
 
     let model = assets.model();
     problems.extend(assets.warnings().iter().map(|warning| Problem::warning(&Key::root(), warning)));
@@ -84,6 +85,29 @@ fn silent_events(
         for name in names.filter(|name| !emitted.contains(&Id::new(&name.0))) {
             let message = format!(
                 "No clip or state emits `{name}`. Add it as a clip event, a state event or a tag, or correct it."
+            );
+            problems.push(Problem::warning(key, message));
+        }
+    }
+}
+
+fn missing_curves(
+    document: &Document,
+    logic: &Logic,
+    fillings: &BTreeMap<Key, Filling>,
+    problems: &mut Vec<Problem>,
+) {
+    let curves = fillings.values().flat_map(|filling| &filling.clips).flat_map(|clip| &clip.curves);
+    let known: HashSet<Id> = curves.map(|curve| curve.id).collect();
+    // A plugged-in graph can bring any curve.
+    for (value, key) in
+        logic.program.values.iter().zip(&logic.value_keys).filter(|_| logic.program.graph_slots.is_empty())
+    {
+        if matches!(&value.op, ValueOp::Curve(curve) if !known.contains(&curve.0))
+            && let Some(ClipCurve { id }) = document.get(key).filter(|node: &&ClipCurve| !node.id.is_empty())
+        {
+            let message = format!(
+                "No clip of this graph has the curve `{id}`. Draw it in the Clips panel, or choose another."
             );
             problems.push(Problem::warning(key, message));
         }

@@ -47,7 +47,11 @@ impl Filling {
 
     fn pack(&mut self, document: &Document, assets: &Assets, name: &str) -> Result<u32, String> {
         let markup = document.markup_of(name);
-        self.clips.push(assets.clip(name, &markup)?);
+        let clip = assets.clip(name, &markup)?;
+        let reference = document.markup_of(&markup.reference_clip).curves;
+        let (names, curves): (Vec<_>, _) = assets.curves(name, &markup, &reference)?.into_iter().unzip();
+        self.clips.push(Clip { curves, ..clip });
+        self.names.extend(names);
         self.additive.push(markup.additive != Additive::No);
         self.names.extend(markup.events.into_iter().map(|event| event.id.0));
         self.names.extend(markup.markers.into_iter().map(|marker| marker.id.0));

@@ -14,6 +14,7 @@ macro_rules! named {
 mod assets;
 mod blend;
 mod clip;
+mod clip_curve;
 mod driven;
 mod events;
 mod float;
@@ -39,6 +40,7 @@ use serde::{Deserialize, Serialize};
 pub use self::assets::*;
 pub use self::blend::*;
 pub use self::clip::*;
+pub use self::clip_curve::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
@@ -210,6 +212,7 @@ kinds! {
     Parameter(Parameter),
     Number(Number),
     Clock(Clock),
+    ClipCurve(ClipCurve),
     Name(IdConstant),
     IsFilled(IsFilled),
 

@@ -259,6 +259,8 @@ pub struct Hint {
     pub clip: bool,
     /// Text that is a joint's name.
     pub joint: bool,
+    /// Text that is a curve's name.
+    pub curve: bool,
     /// Text that is a graph file's path.
     pub graph_file: bool,
     /// Text of several lines.
@@ -286,11 +288,12 @@ impl Hint {
         names_row: false,
         clip: false,
         joint: false,
+        curve: false,
         graph_file: false,
         lines: false,
     };
 
-    flags!(required, on_node, hidden, own_view, names_row, clip, joint, graph_file, lines);
+    flags!(required, on_node, hidden, own_view, names_row, clip, joint, curve, graph_file, lines);
 
     pub(crate) const fn range(self, min: f32, max: f32) -> Self {
         Self { range: [min, max], ..self }

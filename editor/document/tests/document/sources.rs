@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use glam::vec3;
 use limber_document::edit::{NewState, Refusal, Transaction};
 use limber_document::kinds::Graph;
-use limber_document::markup::{Additive, ClipEvent, ClipMarkup, SyncMarker};
+use limber_document::markup::{Additive, ClipCurve, ClipEvent, ClipMarkup, SyncMarker};
 use limber_document::sources::{ClipFile, ImportSettings, MadeClip, SourceEntry};
 use limber_document::{Addition, Assets, ClipFiles, Key, Project};
 use limber_runtime::parts::Clip;
@@ -192,6 +192,7 @@ fn a_mirrored_clip_follows_the_markup_of_its_original_until_it_has_its_own() {
         travel: vec3(x, 0.0, 3.0),
         markers: vec![SyncMarker { id: side.into(), time: 1.25 }],
         events: vec![ClipEvent { id: format!("step_{side}").as_str().into(), time: 1.5, length: 0.0 }],
+        curves: vec![ClipCurve { id: format!("blink_{side}"), ..ClipCurve::default() }],
         ..ClipMarkup::default()
     };
     let image = edit(&mut project, |edit, assets| edit.mirror_clip(assets, "hero"));

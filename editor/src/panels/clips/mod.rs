@@ -1,5 +1,6 @@
 //! The model's clips, and the timeline of the chosen one.
 
+mod curves;
 mod origin;
 pub mod ruler;
 pub mod settings;

@@ -4,8 +4,9 @@ use eframe::egui::{self, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, v
 use egui_phosphor::regular as glyph;
 use limber_document::markup::{ClipEvent, ClipMarkup, SyncMarker};
 use limber_document::reflect::Record;
-use limber_import::{Model, detect_footsteps_between};
+use limber_import::{Model, SourceCurve, detect_footsteps_between};
 
+use super::curves::{self, Curves};
 use super::ruler::{GUTTER, LANE, RULER, Scale, draw_ruler, small};
 use super::set_markup;
 use crate::command::Command;
@@ -29,15 +30,18 @@ pub struct Timeline {
     grip: f32,
     /// The times in sight, while zoomed in.
     view: Option<[f32; 2]>,
+    curves: Curves,
 }
 
 /// The clip being edited in this frame.
-struct Editing<'a> {
+pub(super) struct Editing<'a> {
     name: &'a str,
-    duration: f32,
-    markup: ClipMarkup,
+    pub duration: f32,
+    /// Those of the model's file.
+    pub curves: &'a [SourceCurve],
+    pub markup: ClipMarkup,
     /// What the edit is called, once there is one.
-    change: Option<&'static str>,
+    pub change: Option<&'static str>,
 }
 
 impl Timeline {
@@ -53,12 +57,15 @@ impl Timeline {
         let mut clip = Editing {
             name: &source.name,
             duration: source.duration,
+            curves: &source.curves,
             markup: cx.document.markup_of(&source.name),
             change: None,
         };
         let audition = cx.preview.audition.as_ref().filter(|audition| audition.name == clip.name);
         self.time = audition.map_or(self.time, |audition| audition.time);
         widgets::toolbar(ui, |ui| {
+            // With an event's fields, the row only just fits a small screen.
+            ui.spacing_mut().item_spacing.x = 3.0;
             let playing = audition.is_some_and(|audition| audition.playing);
             if tool(ui, if playing { glyph::PAUSE } else { glyph::PLAY }, "Play or pause the clip").clicked()
             {
@@ -83,7 +90,9 @@ impl Timeline {
                     Err(why) => cx.act(Action::Notice(why.to_string())),
                 }
             }
+            self.curves.selected.take_if(|_| self.selected.is_some());
             self.selection(ui, cx, &mut clip);
+            self.curves.selection(ui, cx, &mut clip);
         });
         let lanes = egui::ScrollArea::vertical()
             .id_salt("lanes")
@@ -114,6 +123,10 @@ impl Timeline {
             let length = (clip.duration * 250.0).round().max(1.0) / 1000.0;
             self.add_event(cx, clip, time.min(clip.duration - length).max(0.0), length);
         }
+        if add("Curve", "A number that changes over the clip, for the game, the graph or a morph target.") {
+            self.selected = None;
+            self.curves.add(cx, clip);
+        }
     }
 
     fn add_marker(&mut self, clip: &mut Editing<'_>, time: f32) {
@@ -143,7 +156,6 @@ impl Timeline {
         };
         let (Some(fields), Some(mark)) = (fields, self.selected) else { return };
         ui.separator();
-        ui.spacing_mut().item_spacing.x = 3.0;
         for (column, field) in fields.into_iter().enumerate() {
             let (label, width) =
                 (format!("Mark {}", field.info.label()), if column == 0 { 106.0 } else { 52.0 });
@@ -185,7 +197,9 @@ impl Timeline {
         let mut scale = Scale { area, span: self.view.unwrap_or(whole) };
         let rows = event_rows(ui, scale, &clip.markup.events);
         let lanes = 2 + rows.iter().copied().max().unwrap_or(0);
-        scale.area.max.y = area.top() + (area.height() - 4.0).max(RULER + lanes as f32 * LANE);
+        let curves_top = RULER + lanes as f32 * LANE;
+        let height = curves_top + curves::lanes(clip).len() as f32 * curves::HEIGHT;
+        scale.area.max.y = area.top() + (area.height() - 4.0).max(height);
         let ground = named(ui.allocate_rect(scale.area, Sense::click_and_drag()), "Timeline");
         let view = scale.zoomed(&ground, whole);
         self.view = Some(view).filter(|view| view[1] - view[0] < (whole[1] - whole[0]) * 0.999);
@@ -205,6 +219,10 @@ impl Timeline {
                 (true, y) if y > scale.lane(0).top() => self.add_marker(clip, time),
                 _ => {}
             }
+            self.scrub(cx, clip.name, time);
+        }
+        if let Some(time) = self.curves.show(ui, scale, area.top() + curves_top, self.time, clip) {
+            self.selected = None;
             self.scrub(cx, clip.name, time);
         }
         self.trim(ui, cx, scale, clip);

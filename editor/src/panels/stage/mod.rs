@@ -12,6 +12,7 @@ use egui_phosphor::regular as glyph;
 use glam::Vec3;
 use limber_document::Rehearsal;
 use limber_document::kinds::{Driver, Mask, Ragdoll};
+use limber_runtime::{Id, Instance};
 
 use super::parts::Parts;
 use crate::command::Command;
@@ -80,6 +81,7 @@ impl Stage {
         let targets = targets::placed(cx).into_iter().map(|target| target.1);
         let landmarks: Vec<Vec3> =
             walls.map(|corner| Vec3::new(corner.x, 0.0, corner.y)).chain(targets).collect();
+        let curves = preview.audition.as_ref().map_or_else(|| curves_of(&preview.instance), |it| it.curves());
         let scene = Scene {
             crowd: &crowd,
             landmarks: &landmarks,
@@ -87,7 +89,7 @@ impl Stage {
             holds_camera: preview.hands.is_airborne() || herd.is_some_and(|herd| herd.walls().is_some()),
             model: &visible,
             joints: &preview.joints,
-            curves: &[],
+            curves: &curves,
             world: preview
                 .audition
                 .as_ref()
@@ -137,7 +139,8 @@ impl Stage {
         let (left, right) = area.split_left_right_at_fraction(0.5);
         let beside = self.beside.get_or_insert_with(|| Viewport::new(self.render_state.as_ref()));
         beside.follow = self.viewport.follow;
-        let second = Scene { joints: &twin.joints, world: twin.world, trail: &[], ..*scene };
+        let curves = curves_of(&twin.instance);
+        let second = Scene { joints: &twin.joints, curves: &curves, world: twin.world, trail: &[], ..*scene };
         let halves = [
             (&mut self.viewport, scene, left.with_max_x(left.right() - 1.0), &cx.preview.dataset),
             (beside, &second, right, &twin.dataset),
@@ -202,6 +205,10 @@ impl Stage {
     }
 }
 
+fn curves_of(instance: &Option<Instance>) -> Vec<(Id, f32)> {
+    instance.iter().flat_map(Instance::curves).collect()
+}
+
 /// Says so whenever the picture is not simply the graph playing.
 fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     let preview = cx.preview;
@@ -252,7 +259,7 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
             if preview.instance.is_some() { "Stale: the last good graph" } else { "The graph has errors" };
         ui.label(RichText::new(format!("{} {text}", glyph::WARNING)).color(theme::colors().warning));
     }
-    let states = preview.instance.as_ref().map(limber_runtime::Instance::states).unwrap_or_default();
+    let states = preview.instance.as_ref().map(Instance::states).unwrap_or_default();
     let innermost =
         states.iter().filter(|path| !states.iter().any(|other| other.starts_with(&format!("{path}/"))));
     ui.spacing_mut().item_spacing.y = 0.0;

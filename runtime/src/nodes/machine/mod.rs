@@ -193,7 +193,7 @@ impl MachineDef {
         let MachineCell { cache, frozen, .. } = run.character.cells.machines[here.cell];
         let mut shown = match frozen {
             Some(0.0) => Some(Share { of: None, coverage: 0.0 }),
-            Some(coverage) if run.character.caches.is_ready(cache) => {
+            Some(coverage) if run.character.caches.is_ready(cache) || run.frame.curves.is_recording => {
                 Some(Share { of: Some(run.frame.tasks.push(run.path, Op::Load { cache }, [])), coverage })
             }
             _ => None,

@@ -39,6 +39,7 @@ impl MachineDef {
             cell.frozen = before.frozen;
             let cache = cell.cache;
             run.character.caches.take_over(cache, &old.character.caches, before.cache);
+            run.character.curves.take_frozen(cache, &old.character.curves, before.cache);
         }
     }
 

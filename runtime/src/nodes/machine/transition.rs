@@ -226,13 +226,19 @@ impl MachineDef {
 
     /// Replaces the oldest `count` states by a cached pose of how they look now.
     fn freeze(&self, run: &mut Run<'_>, here: Here, count: usize) {
-        let shown = self.record_oldest(run, here, count);
+        let cache = run.character.cells.machines[here.cell].cache;
+        let record = |run: &mut Run<'_>| self.record_oldest(run, here, count);
+        let for_curves = run.frame.curves.is_used.then(|| run.freeze_curves(cache, record));
+        let shown = record(run);
         self.drop_oldest(run, here, count);
         let cell = &mut run.character.cells.machines[here.cell];
         // Whether anything shows can depend on skipped tasks. The weights of events must not, so the machine
         // counts as frozen either way.
-        cell.frozen = Some(shown.map_or(1.0, |shown| if shown.of.is_some() { shown.coverage } else { 0.0 }));
-        let cache = cell.cache;
+        cell.frozen = Some(
+            for_curves
+                .unwrap_or(shown)
+                .map_or(1.0, |shown| if shown.of.is_some() { shown.coverage } else { 0.0 }),
+        );
         match shown.and_then(|shown| shown.of) {
             Some(task) => {
                 run.character.caches.expect_store(cache);

@@ -2,6 +2,7 @@
 
 mod blends;
 mod clips;
+mod curves;
 mod datasets;
 mod driven;
 mod inputs;

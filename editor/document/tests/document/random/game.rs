@@ -100,7 +100,11 @@ impl Game {
 /// All that a game can see of a frame, as text that differs if any bit does.
 pub fn outcome(instance: &mut Instance, scratch: &mut Scratch, detail: Detail) -> String {
     let pose = instance.pose(scratch, detail).cloned();
-    format!("{:?}", (instance.states(), instance.events(), instance.root_motion(), instance.mobility(), pose))
+    let curves = Vec::from_iter(instance.curves());
+    format!(
+        "{:?}",
+        (instance.states(), instance.events(), instance.root_motion(), instance.mobility(), curves, pose)
+    )
 }
 
 /// What a game does between an update and its pose: it moves the character, and steps the physics.

@@ -29,18 +29,22 @@ pub const SHORTEST_BLEND: f32 = 0.5;
 /// A graph whose machines are nested `depth` deep along one branch.
 ///
 /// A `smooth` one has constant clips, no empty slots and no instant transitions, and only its conditions
-/// read parameters. Any other has a second dataset, `other`.
+/// read parameters. Its clips' curve `arm` is their x. Any other has a second dataset, `other`.
 pub fn random_graph(dice: &mut Dice, depth: usize, smooth: bool) -> Sketch {
     let mut writer = Writer { dice, smooth, lines: PARAMETERS.into(), names: 0 };
-    for (index, markup) in MARKUP.iter().enumerate() {
-        let end = if smooth { markup.split(' ').next().unwrap() } else { "5" };
-        writer.lines += &format!("clip K{index} {}\n slot K{index}\n", markup.replace("END", end));
-    }
     if !smooth {
         writer.lines += "clip Add 0 2 0.7 additive: FirstFrame\n markup Spin looping: true\n slot Empty
             Dataset other slots: {'slot-K4': Cleared, 'slot-K3': Clip('K1'), 'slot-K5': Clip('K0'), 'slot-Empty': Clip('K2')}\n";
     }
     let result = writer.machine(depth, false);
+    let has_curves = smooth || writer.names.is_multiple_of(2);
+    for (index, markup) in MARKUP.iter().enumerate() {
+        let start = markup.split(' ').next().unwrap();
+        let end = if smooth { start } else { "5" };
+        let curve = format!("(id: 'arm', keys: [(value: {start}), (time: 0.5, value: {end})])");
+        let curves = if has_curves { format!(", curves: [{curve}]") } else { String::new() };
+        writer.lines += &format!("clip K{index} {}{curves}\n slot K{index}\n", markup.replace("END", end));
+    }
     let turning = |joint, axis| {
         Track::rotation(joint, &[0.0, 0.4, 0.8].map(|time| (time, Quat::from_axis_angle(axis, time * 7.0))))
     };

@@ -2,8 +2,13 @@
 
 use std::path::Path;
 
+use limber_runtime::parts::Request;
+use limber_runtime::{Id, Recorder, Target, Value};
+
 use super::graphs::random_graph;
+use super::inputs::stir;
 use super::{Dice, readers, seeds};
+use crate::support::{Player, Sketch};
 
 /// What is put in place of a number or a name.
 const WORDS: [&str; 14] = [
@@ -56,7 +61,8 @@ fn originals(reader: &str, count: u64) -> Vec<Vec<u8>> {
         "markup" => {
             let every_field = "(version: 1, clips: {\"lean\": (looping: false, start: -0.25, end: 0.75, \
                 root_turn: false, root_height: true, additive: OtherClip, reference_clip: \"sway\", \
-                reference_time: 0.5, events: [(id: \"open\", time: 0.1, length: 0.3)])})";
+                reference_time: 0.5, curves: [(id: \"c\", shape: Smooth, keys: [(value: 1), (time: 0.5, value: 2)])], \
+                events: [(id: \"open\", time: 0.1, length: 0.3)])})";
             vec![fixture("tests/document/versions/1/stick.clips.ron"), every_field.into()]
         }
         "forge" => {
@@ -65,8 +71,55 @@ fn originals(reader: &str, count: u64) -> Vec<Vec<u8>> {
             vec![["asms", "armatures", "models"].map(file).join(&0)]
         }
         "bvh" => vec![LEG.into()],
+        "snapshot" => sketches.map(|sketch| [sketch.export("default"), played(&sketch).0].concat()).collect(),
+        "recording" => sketches.map(|sketch| played(&sketch).1).collect(),
+        "link" => sketches.flat_map(|sketch| conversation(&sketch)).collect(),
         _ => unreachable!("{reader}"),
     }
+}
+
+/// The last snapshot of a short run, and its recording.
+fn played(sketch: &Sketch) -> (Vec<u8>, Vec<u8>) {
+    let mut it = Player::new(sketch.graph("default"));
+    it.instance = readers::with_guests(it.graph());
+    let (dice, mut recording) = (&mut Dice::new(0), Vec::new());
+    let mut recorder = Recorder::new(&mut recording);
+    for _ in 0..20 {
+        stir(dice, &mut it);
+        recorder.record(&it, 0.05);
+        it.step(0.05);
+    }
+    drop(recorder);
+    let mut snapshot = vec![0; it.snapshot_size()];
+    let length = it.save(&mut snapshot).unwrap();
+    (snapshot[..length].to_vec(), recording)
+}
+
+/// What an editor sends, and a game's message of frames: its number, an empty name, and the bytes.
+fn conversation(sketch: &Sketch) -> [Vec<u8>; 2] {
+    let requests = [
+        Request::Hello { version: 1, token: "key".into() },
+        Request::Watch(Some("hero".into())),
+        Request::Push(sketch.export("default")),
+        Request::Override(Id::new("f0"), Some(Value::Float(2.0))),
+        Request::Override(Id::new("aim"), Some(Value::Target(Target::at(glam::Vec3::ONE)))),
+        Request::Fire(Id::new("t0"), Value::Bool(true)),
+        Request::Override(Id::new("f0"), None),
+    ];
+    let counted = |bytes: Vec<u8>| [&(bytes.len() as u32).to_le_bytes(), &bytes[..]].concat();
+    let frames = counted([vec![3], counted(Vec::new()), counted(played(sketch).1)].concat());
+    [requests.iter().flat_map(Request::to_bytes).collect(), frames]
+}
+
+/// Changes a byte or a float.
+fn mutate_binary(dice: &mut Dice, bytes: &[u8]) -> Vec<u8> {
+    let (mut bytes, at) = (bytes.to_vec(), dice.below(bytes.len() - 4));
+    match dice.below(3) {
+        0 => bytes[at] = dice.below(256) as u8,
+        1 => bytes[at] = dice.below(4) as u8,
+        _ => bytes[at..at + 4].copy_from_slice(&dice.pick(&[f32::NAN, f32::MAX, -1.0]).to_le_bytes()),
+    }
+    bytes
 }
 
 /// Changes a word, a line or a byte.
@@ -98,7 +151,11 @@ fn survives(reader: &str, rounds: u64) {
     let loads = |&seed: &u64| {
         let dice = &mut Dice::new(seed);
         let original = dice.pick(&originals);
-        read(&mutate(dice, &original))
+        read(&if str::from_utf8(&original).is_ok() {
+            mutate(dice, &original)
+        } else {
+            mutate_binary(dice, &original)
+        })
     };
     let (loaded, tried) = (seeds(rounds).filter(loads).count() as u64, seeds(rounds).end);
     assert!((tried / 20..tried).contains(&loaded), "{loaded} of {tried} loaded");
@@ -125,10 +182,15 @@ fn a_changed_bvh_file_is_refused_or_plays() {
 }
 
 #[test]
+fn a_changed_snapshot_recording_or_link_message_is_refused_or_plays() {
+    ["snapshot", "recording", "link"].into_iter().for_each(|reader| survives(reader, 300));
+}
+
+#[test]
 #[ignore = "`.scripts/fuzz` runs it"]
 fn write_the_seeds() {
     let Some(corpus) = std::env::var_os("LIMBER_SEEDS") else { return };
-    for reader in ["export", "graph", "markup", "forge", "bvh"] {
+    for reader in ["export", "graph", "markup", "forge", "bvh", "snapshot", "recording", "link"] {
         let folder = Path::new(&corpus).join(reader);
         std::fs::create_dir_all(&folder).unwrap();
         for (index, bytes) in originals(reader, 60).iter().enumerate() {

@@ -107,7 +107,8 @@ fn detail_changes_no_outcome_and_back_ends_change_no_bit() {
                 instance.before_physics(&mut scratch, &mut physics, detail);
                 instance.after_physics(&physics);
                 let pose = instance.pose(&mut scratch, detail).map(bits);
-                ((instance.states(), instance.events().to_vec(), instance.root_motion()), pose)
+                let curves = Vec::from_iter(instance.curves());
+                ((instance.states(), instance.events().to_vec(), instance.root_motion(), curves), pose)
             };
             (0..120).map(frame).collect::<(Vec<_>, Vec<_>)>()
         };
@@ -164,7 +165,25 @@ fn a_reload_of_the_same_graph_changes_nothing() {
             reloaded.reload(graph.clone());
             let dt = dice.between(0.01, 0.1);
             assert_all_near(reloaded.step(dt).xs(), &it.step(dt).xs());
+            assert_all_near([reloaded.curve(Id::new("arm"))], &[it.curve(Id::new("arm"))]);
             assert_eq!((reloaded.states(), reloaded.heard()), (it.states(), it.heard()));
         }
     }
+}
+
+#[test]
+fn a_curve_that_is_each_clips_x_blends_to_the_poses_x() {
+    let mut frozen = 0;
+    for seed in seeds(60) {
+        let dice = &mut Dice::new(seed);
+        let mut it = Player::new(random_graph(dice, 3, true).graph("default"));
+        for _ in 0..200 {
+            stir(dice, &mut it);
+            it.update(dice.between(0.0, 0.1)).unwrap();
+            let x = it.instance.pose(&mut it.scratch, Detail::NoIk).unwrap().joint(Sketch::ARM).translation.x;
+            assert_all_near([it.curve(Id::new("arm"))], &[x]);
+            frozen += it.tasks().iter().filter(|task| task.kind == TaskKind::LoadCached).count();
+        }
+    }
+    assert!(frozen > 100, "the graphs are too tame: {frozen} cached poses");
 }

@@ -6,10 +6,11 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Quat, Vec3};
+use limber_document::debug::{Recording, Replay};
 use limber_document::edit::NewState;
 use limber_document::{Assets, Build, Document, Key, Project, Scope, arrange, compile};
 use limber_import::{Model, SourceClip, Track};
-use limber_runtime::parts::FORMAT_VERSION;
+use limber_runtime::parts::{Change, FORMAT_VERSION, Inputs, Request, heard};
 use limber_runtime::{
     Detail, Graph, Id, Instance, ParameterKind, Scratch, Skeleton, Target, Transform, Value,
 };
@@ -24,6 +25,9 @@ pub fn named(name: &str) -> Option<Reader> {
         "markup" => markup,
         "forge" => forge,
         "bvh" => bvh,
+        "snapshot" => snapshot,
+        "recording" => recording,
+        "link" => link,
         _ => return None,
     })
 }
@@ -66,13 +70,15 @@ fn stir(instance: &mut Instance, frame: usize) {
     }
 }
 
+const STEPS: [f32; 12] = [0.016, 0.1, 0.0, 0.3, 0.05, 1e-7, 0.6, 7.3, 0.016, 1e6, f32::MAX, 0.1];
+
 fn play(instance: &mut Instance) {
-    const STEPS: [f32; 12] = [0.016, 0.1, 0.0, 0.3, 0.05, 1e-7, 0.6, 7.3, 0.016, 1e6, f32::MAX, 0.1];
     let mut scratch = Scratch::new(instance.graph().skeleton());
     for (frame, dt) in STEPS.into_iter().enumerate() {
         stir(instance, frame);
         instance.update(dt).unwrap();
         assert!(instance.root_motion().translation().is_finite());
+        assert!(instance.curves().all(|(_, value)| value.is_finite()));
         assert!(instance.events().iter().all(|event| event.weight.is_finite()));
         for joint in instance.pose(&mut scratch, Detail::Full).unwrap().iter() {
             assert!(joint.translation.is_finite() && joint.scale.is_finite(), "{joint:?}");
@@ -172,4 +178,90 @@ fn bvh(bytes: &[u8]) -> bool {
     }
     play_build(&project.build());
     true
+}
+
+/// Writes the checksum of the content that starts at `at`, after its length and that checksum. Returns its end.
+fn seal(bytes: &mut [u8], at: usize) -> Option<usize> {
+    let length = u32::from_le_bytes(*bytes.get(at - 8..)?.first_chunk()?) as usize;
+    let checksum = crc32fast::hash(bytes.get(at..at + length)?);
+    bytes[at - 4..at].copy_from_slice(&checksum.to_le_bytes());
+    Some(at + length)
+}
+
+/// The bytes with the right checksum in every export and snapshot that they hold.
+fn sealed(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    for at in 0..bytes.len() {
+        match bytes[at..] {
+            [0x89, b'L', b'I', b'M', ..] => seal(&mut bytes, at + 20),
+            [0x89, b'L', b'S', b'N', ..] => seal(&mut bytes, at + 16),
+            _ => None,
+        };
+    }
+    bytes
+}
+
+/// A character with a copy of itself in each graph slot that takes one.
+pub fn with_guests(graph: &Arc<Graph>) -> Instance {
+    let mut instance = Instance::new(graph.clone());
+    for name in graph.program().graph_slots.iter().take(2) {
+        instance.plug(graph.graph_slot(name).unwrap(), Instance::new(graph.clone())).ok();
+    }
+    instance
+}
+
+/// The bytes are an export, and then a snapshot of it [`with_guests`]. A forged one may give any pose.
+fn snapshot(bytes: &[u8]) -> bool {
+    let mut bytes = sealed(bytes);
+    let Some((export, snapshot)) = seal(&mut bytes, 20).map(|end| bytes.split_at(end)) else { return false };
+    let Ok(graph) = Graph::from_bytes(export).map(Arc::new) else { return false };
+    let (mut instance, mut scratch) = (with_guests(&graph), Scratch::new(graph.skeleton()));
+    if instance.restore(snapshot).is_err() {
+        return false;
+    }
+    for (frame, dt) in STEPS.into_iter().enumerate() {
+        instance.pose(&mut scratch, Detail::Full);
+        if frame % 6 == 0 {
+            drop((instance.states(), instance.activity(), instance.tasks(), instance.probe(|_| true)));
+            instance.save(&mut vec![0; instance.snapshot_size()]).unwrap();
+            instance.clone().reload(graph.clone());
+        }
+        stir(&mut instance, frame);
+        instance.update(dt).unwrap();
+    }
+    true
+}
+
+fn recording(bytes: &[u8]) -> bool {
+    let (mut bytes, mut end) = (sealed(bytes), Some(12));
+    while let Some(chunk) = end {
+        end = seal(&mut bytes, chunk + 8);
+    }
+    let Ok((recording, _)) = Recording::from_bytes(&bytes) else { return false };
+    assert_eq!(Recording::from_bytes(&recording.to_bytes()).unwrap().0.frames(), recording.frames());
+    for graphs in [Vec::new(), recording.graphs().take(1).cloned().collect()] {
+        let mut replay = Replay::of(&recording, graphs);
+        let sought = replay.seek(&recording, recording.frames().end / 2, &[]);
+        sought.map(|(playhead, _)| (playhead.instance.activity(), playhead.instance.tasks()));
+    }
+    true
+}
+
+/// The bytes are what comes down the wire, to the game and to the editor.
+fn link(bytes: &[u8]) -> bool {
+    let (requests, frames) = heard(&sealed(bytes));
+    let mut instance = Instance::new(Arc::new(Graph::from_bytes(STICK_EXPORT).unwrap()));
+    for request in &requests {
+        match *request {
+            Request::Push(ref export) => {
+                Graph::from_bytes(export).into_iter().for_each(|graph| instance.reload(Arc::new(graph)));
+            }
+            Request::Override(name, Some(value)) | Request::Fire(name, value) => {
+                Inputs { changes: vec![Change::Set(name, value)], dt: 0.1 }.play(&mut instance);
+            }
+            _ => {}
+        }
+    }
+    play(&mut instance);
+    recording(&frames) || requests.len() > 1
 }

@@ -27,7 +27,7 @@ use limber_document::kinds::Ragdoll;
 use limber_document::markup::ClipMarkup;
 use limber_document::rigging::Extent;
 use limber_document::{Assets, Build, Document, compile};
-use limber_import::{Model, SourceClip, Track};
+use limber_import::{Binding, Mesh, Model, Morph, MorphOffset, SourceClip, Track};
 use limber_runtime::{Graph, Skeleton, Transform};
 
 use super::key;
@@ -61,7 +61,9 @@ impl Sketch {
     pub fn with_clips<const N: usize>(script: &str, clips: [(&str, Vec<Track>); N]) -> Self {
         let clips = clips.map(|(name, tracks)| SourceClip::new(name, tracks).unwrap()).into();
         Self::write(script, clips, "root_joint: \"root\",", |clips| {
-            Model::new(Self::skeleton(), clips).unwrap()
+            let mut model = Model::new(Self::skeleton(), clips).unwrap();
+            model.meshes.push(morphing_arm());
+            model
         })
     }
 
@@ -124,6 +126,19 @@ impl Sketch {
     #[track_caller]
     pub fn graph(&self, dataset: &str) -> Arc<Graph> {
         Arc::new(Graph::from_bytes(&self.export(dataset)).unwrap())
+    }
+}
+
+/// One vertex on the arm, which ties the curve `arm` to that joint.
+fn morphing_arm() -> Mesh {
+    let offsets = vec![MorphOffset { vertex: 0, position: Vec3::X, normal: Vec3::ZERO }];
+    Mesh {
+        positions: vec![Vec3::ZERO],
+        joints: vec![[0; 4]],
+        weights: vec![[1.0, 0.0, 0.0, 0.0]],
+        bindings: vec![Binding { joint: Sketch::ARM, inverse_bind: Default::default() }],
+        morphs: vec![Morph { name: "arm".into(), weight: 0.0, offsets }],
+        ..Mesh::default()
     }
 }
 
