@@ -46,6 +46,9 @@ commands! {
     AddClips "Add clips from files…" COMMAND + I;
     AddClipFolder "Add clips from a folder…";
     ImportSettings "Import settings";
+    CompareWithCommit "Compare with the last commit";
+    CompareWithFile "Compare with a file…";
+    StopComparing "Stop comparing";
     Export "Export…" COMMAND + E;
     ExportAll "Export all datasets…" COMMAND_SHIFT + E;
     Quit "Quit" COMMAND + Q;

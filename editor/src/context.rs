@@ -9,6 +9,7 @@ use limber_import::Model;
 
 use crate::checked::Checked;
 use crate::command::Command;
+use crate::comparison::Comparison;
 use crate::focus::{Focus, Pane};
 use crate::panels::Tab;
 use crate::preview::{Control, Preview};
@@ -63,6 +64,7 @@ pub struct Context<'a> {
     pub checked: &'a Checked,
     pub preview: &'a Preview,
     pub focus: &'a Focus,
+    pub comparison: Option<&'a Comparison>,
     pub actions: &'a mut Vec<Action>,
 }
 

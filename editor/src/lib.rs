@@ -8,6 +8,7 @@ mod canvas;
 mod checked;
 pub mod cli;
 mod command;
+mod comparison;
 mod context;
 mod focus;
 mod graph;

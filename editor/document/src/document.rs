@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::Vec2;
 
+use crate::file::Remark;
 use crate::items::Items;
 use crate::kinds::{self, Kind, Variant};
 use crate::markup::{self, ClipMarkup};
@@ -22,6 +23,8 @@ pub struct Document {
     positions: Arc<HashMap<Spot, Vec2>>,
     markup: BTreeMap<String, ClipMarkup>,
     pub(crate) sources: Arc<Sources>,
+    /// The comments that were typed into its file.
+    pub(crate) remarks: Arc<[Remark]>,
 }
 
 /// A node, a state, a conduit, a parameter or anything else that a graph is made of.
@@ -60,6 +63,7 @@ impl Document {
             positions: Arc::default(),
             markup: BTreeMap::new(),
             sources: Arc::default(),
+            remarks: Arc::default(),
         };
         let graph = kinds::Graph { model: model.to_owned(), ..Default::default() };
         document.set_item(Key::root(), Some(Item::new(Scope::Top, 0, graph.into())));

@@ -28,11 +28,12 @@ pub mod rigging;
 pub mod samples;
 mod scope;
 pub mod sources;
+pub mod teams;
 
 pub use assets::{AddedFile, Assets};
 pub use compile::{Build, Rehearsal, compile};
 pub use document::{Document, Item};
-pub use file::{FileError, write_atomically};
+pub use file::{FileError, formatted, write_atomically};
 pub use key::{Key, Name};
 pub use kinds::Kind;
 pub use navigate::Crumb;

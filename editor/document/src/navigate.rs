@@ -89,7 +89,7 @@ impl Document {
                 Scope::In(_, Part::Global) => Some("Global transitions".to_owned()),
                 Scope::In(_, Part::Entry) => Some("Entry".to_owned()),
                 Scope::In(_, Part::Layer) => Some("Layer data".to_owned()),
-                Scope::In(..) | Scope::Top | Scope::Preview => None,
+                Scope::In(..) | Scope::Top | Scope::Preview | Scope::Conflicts => None,
                 Scope::Parameters => Some("Parameters".to_owned()),
                 Scope::Slots => Some("Slots".to_owned()),
                 Scope::Masks => Some("Masks".to_owned()),

@@ -27,6 +27,8 @@ pub enum Scope {
     Presets,
     /// Holds at most the preview's settings.
     Preview,
+    /// What a merge has left to decide.
+    Conflicts,
     /// One of an item's canvases.
     In(Key, Part),
 }
@@ -100,6 +102,7 @@ impl fmt::Display for Scope {
             Self::Preview => f.write_str("preview"),
             Self::Datasets => f.write_str("datasets"),
             Self::Presets => f.write_str("presets"),
+            Self::Conflicts => f.write_str("conflicts"),
             Self::In(owner, part) => write!(f, "{owner}/{}", part.name()),
         }
     }

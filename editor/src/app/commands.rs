@@ -7,6 +7,7 @@ use super::App;
 use super::dialogs::Dialog;
 use super::files::{Intent, Purpose};
 use crate::command::Command;
+use crate::comparison::Comparison;
 use crate::context::Action;
 use crate::panels::{self, Tab};
 use crate::preview::Control;
@@ -86,6 +87,16 @@ impl App {
         }
     }
 
+    pub(super) fn compare(&mut self, ui: &Ui, comparison: Result<Comparison, String>) {
+        match comparison {
+            Ok(comparison) => {
+                self.session.comparison = Some(comparison);
+                self.show_tab(Tab::Changes);
+            }
+            Err(why) => self.notices.warn(ui, why),
+        }
+    }
+
     pub(super) fn run(&mut self, ui: &Ui, command: Command) {
         let session = &mut self.session;
         let (document, pane) = (session.project.document(), session.focus.active);
@@ -102,6 +113,9 @@ impl App {
             Command::ImportSettings => self.show_import_settings(),
             Command::CutClip => self.cut_clip(ui),
             Command::MirrorClip => self.mirror_clips(ui),
+            Command::CompareWithCommit => self.compare(ui, Comparison::with_last_commit(self.project())),
+            Command::CompareWithFile => self.choose_file(ui, Purpose::Compare),
+            Command::StopComparing => session.comparison = None,
             Command::Export | Command::ExportAll => self.start_export(ui, command == Command::ExportAll),
 
             Command::Undo | Command::Redo => self.travel(ui, command),

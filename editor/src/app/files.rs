@@ -14,6 +14,7 @@ use super::dialogs::Dialog;
 use super::file_picker::{Mode, Native, Picker, Request};
 use super::{App, Session};
 use crate::checked::Checked;
+use crate::comparison::Comparison;
 use crate::context::Follow;
 use crate::job::{Job, Progress};
 use crate::panels::{Panels, Tab};
@@ -56,6 +57,7 @@ pub enum Purpose {
     ExportAll,
     Guest(Key),
     Debug(DebugFile),
+    Compare,
 }
 
 /// Opens a graph file, or starts a new graph for a model file.
@@ -250,6 +252,7 @@ impl App {
             Purpose::AddClipFolder => ("Add the clips in a folder", Mode::Folder, clips),
             Purpose::Debug(file) => file.request(project.name()),
             Purpose::Guest(_) => ("Choose the graph to plug in", Mode::Open, vec![Project::EXTENSION]),
+            Purpose::Compare => ("Choose the graph to compare with", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
             Purpose::Export => {
                 ("Export the dataset in the preview", Mode::Save(export), vec![EXPORT_EXTENSION])
@@ -290,6 +293,7 @@ impl App {
             }
             Purpose::AddClips | Purpose::AddClipFolder => self.start_adding_clips(vec![path.to_owned()]),
             Purpose::Debug(file) => self.use_debug_file(ui, file, path),
+            Purpose::Compare => self.compare(ui, Comparison::with_file(path)),
             Purpose::Guest(slot) => {
                 let path = self.project().relative(path);
                 self.edit_with(ui, "Plug in a graph", move |edit| {

@@ -47,6 +47,7 @@ pub fn show(
                     &[],
                     &[Save, SaveAs, LocateModel],
                     &[AddClips, AddClipFolder, ImportSettings],
+                    &[CompareWithCommit, CompareWithFile],
                     &[Export, ExportAll],
                     &[Quit],
                 ],

@@ -209,8 +209,16 @@ impl App {
     }
 
     fn draw(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<files::Intent> {
-        let Session { project, checked, preview, focus, building, .. } = &self.session;
-        let mut cx = Context { project, document: project.document(), checked, preview, focus, actions };
+        let Session { project, checked, preview, focus, building, comparison, .. } = &self.session;
+        let mut cx = Context {
+            project,
+            document: project.document(),
+            checked,
+            preview,
+            focus,
+            comparison: comparison.as_ref(),
+            actions,
+        };
         let bar = egui::Frame::new().fill(theme::colors().frame).inner_margin(theme::MENU_MARGIN);
         let request = egui::Panel::top("menu")
             .frame(bar)

@@ -7,6 +7,7 @@ use limber_document::kinds::Dataset;
 use limber_document::{Key, Project, Scope, Spot};
 
 use crate::checked::Checked;
+use crate::comparison::Comparison;
 use crate::context::{Edit, Follow};
 use crate::focus::{Focus, Subject};
 use crate::job::{self, Job, Poll, Progress};
@@ -20,6 +21,7 @@ pub struct Session {
     pub checked: Checked,
     pub preview: Preview,
     pub focus: Focus,
+    pub comparison: Option<Comparison>,
     /// The revision of the document's logic that `checked` is for.
     built: Option<u64>,
     /// The next build, while it is under way.
@@ -35,11 +37,22 @@ impl Session {
         let mut preview = Preview::default();
         preview.load(&project, &checked.build);
         let (focus, built) = (Focus::new(project.document()), Some(project.history().logic_revision()));
-        Self { project, checked, preview, focus, built, building: None, naming: None, awaits_clip: false }
+        Self {
+            project,
+            checked,
+            preview,
+            focus,
+            comparison: None,
+            built,
+            building: None,
+            naming: None,
+            awaits_clip: false,
+        }
     }
 
     /// Moves the preview on, and works out what this frame shows of it.
     pub fn advance(&mut self, dt: f32) {
+        self.comparison.iter_mut().for_each(|comparison| comparison.follow(&self.project));
         self.preview.tick(&self.project, dt);
         let canvases = [&self.focus.primary].into_iter().chain(&self.focus.secondary);
         self.preview.observe(&self.project, &self.checked.build, canvases, self.focus.questioned());

@@ -5,12 +5,15 @@
 
 mod check;
 mod clips;
+mod diff;
 mod drive;
 mod error;
 mod export;
+mod fmt;
 mod import;
 mod input;
 mod inspect;
+mod merge;
 mod new;
 mod output;
 mod pose;
@@ -62,6 +65,12 @@ enum Command {
     Inspect(inspect::Inspect),
     /// Print where a model's joints are at one time of a clip
     Pose(pose::Pose),
+    /// Write graph, markup and test files in their canonical form, keeping their comments
+    Fmt(fmt::Fmt),
+    /// Say what has changed between two graph files
+    Diff(diff::Diff),
+    /// Merge two people's edits of a graph file, also as Git's merge driver
+    Merge(merge::Merge),
     /// Draw the editor's window into a picture, without a display
     Screenshot(screenshot::Screenshot),
 }
@@ -79,6 +88,9 @@ pub fn main() -> ExitCode {
     let result = match arguments.command {
         None => window::execute(arguments.file.as_deref()),
         Some(Command::Screenshot(command)) => command.execute(),
+        Some(Command::Fmt(command)) => command.execute(),
+        Some(Command::Diff(command)) => command.execute(),
+        Some(Command::Merge(command)) => command.execute(),
         Some(Command::New(command)) => command.execute(),
         Some(Command::Import(command)) => command.execute(),
         Some(Command::Clips(command)) => command.execute(),

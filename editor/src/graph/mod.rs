@@ -1,5 +1,6 @@
 //! The dual view: a machine or a pose graph above, and the logic of what is selected below.
 
+mod changes;
 mod comments;
 mod context_menu;
 mod creation;
@@ -136,6 +137,7 @@ impl GraphView {
             drawing.wires(cx);
             drawing.nodes(ui, cx);
         }
+        drawing.changes(ui, cx);
         if let Some(text) = scene.hint(cx.document) {
             widgets::hint(
                 ui,

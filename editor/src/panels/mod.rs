@@ -1,5 +1,6 @@
 //! The dockable panels. Each reads the [`Context`], owns its view state, and asks for changes by actions.
 
+mod changes;
 mod clips;
 mod datasets;
 mod inspector;
@@ -43,6 +44,7 @@ pub enum Tab {
     Tasks,
     Scene,
     Timeline,
+    Changes,
 }
 
 impl Tab {
@@ -65,7 +67,7 @@ pub fn default_layout() -> DockState<Tab> {
         0.765,
         vec![Tab::Clips, Tab::Datasets, Tab::Masks, Tab::Ragdolls, Tab::Timeline, Tab::Tasks, Tab::Problems],
     );
-    let [graph, left] = tree.split_left(upper, 0.215, vec![Tab::Outline]);
+    let [graph, left] = tree.split_left(upper, 0.215, vec![Tab::Outline, Tab::Changes]);
     tree.split_below(left, 0.42, vec![Tab::Parameters]);
     tree.split_below(graph, 0.61, vec![Tab::Logic]);
     dock
@@ -164,6 +166,7 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
                 None => panels.secondary.show(ui, cx),
             },
             Tab::Ragdolls => panels.ragdolls.show(ui, cx),
+            Tab::Changes => changes::show(ui, cx),
             Tab::Scene => scene::show(ui, cx),
             Tab::Outline => panels.outline.show(ui, cx),
             Tab::Parameters => panels.parameters.show(ui, cx),

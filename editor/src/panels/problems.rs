@@ -1,7 +1,10 @@
 //! Every problem in every dataset. A click goes to its place.
 
+use std::collections::HashMap;
+
 use eframe::egui::{self, Ui};
-use limber_document::{Key, Problem};
+use limber_document::kinds::{Conflict, Side};
+use limber_document::{Key, Problem, Scope};
 
 use crate::command::Command;
 use crate::context::{Action, Context};
@@ -29,6 +32,20 @@ fn go_to(cx: &mut Context<'_>, problem: &Problem) {
     cx.act(lost_clip.map_or_else(|| Action::Reveal(problem.key.clone()), Action::InspectClip));
 }
 
+/// The buttons that settle a merge conflict.
+fn sides(ui: &mut Ui, cx: &mut Context<'_>, conflict: &Key) {
+    ui.horizontal(|ui| {
+        ui.add_space(24.0);
+        for (label, side) in [("Keep ours", Side::Ours), ("Take theirs", Side::Theirs)] {
+            if ui.button(label).clicked() {
+                let conflict = conflict.clone();
+                cx.edit(label, move |edit| edit.resolve(&conflict, side));
+            }
+        }
+    });
+    ui.add_space(4.0);
+}
+
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     let problems = &cx.checked.build.problems;
     let notes = cx.model().map_or(&[][..], |model| &model.warnings);
@@ -42,6 +59,9 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         {
             cx.act(Action::Command(Command::LocateModel));
         }
+        let conflicts = cx.document.all::<Conflict>(&Scope::Conflicts);
+        let conflicts: HashMap<Problem, &Key> =
+            conflicts.map(|(key, it)| (it.problem(cx.document), key)).collect();
         for problem in problems.iter().take(MAX_LISTED) {
             let mut text = egui::text::LayoutJob::default();
             let (path, message) = (cx.document.path(&problem.key), problem.text(cx.document));
@@ -61,6 +81,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
             if widgets::named(response, &format!("{path}: {message}")).clicked() {
                 go_to(cx, problem);
             }
+            conflicts.get(problem).inspect(|conflict| sides(ui, cx, conflict));
         }
         if problems.len() > MAX_LISTED {
             ui.weak(format!("And {} more.", problems.len() - MAX_LISTED));

@@ -6,6 +6,7 @@ mod corpus;
 mod debugging;
 mod import;
 mod run;
+mod teams;
 mod window;
 
 use std::fs;

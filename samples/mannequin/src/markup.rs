@@ -29,7 +29,9 @@ fn list(field: &str, moments: &[(&str, f32)], ranges: &[(&str, [f32; 2])]) -> Op
     let item = |&(id, [start, end]): &(&str, [f32; 2])| {
         let length =
             if end > start { format!(", length: {:?}", rounded(end - start)) } else { String::new() };
-        format!("(id: \"{id}\", time: {:?}{length})", rounded(start))
+        let time =
+            if rounded(start) == 0.0 { String::new() } else { format!(", time: {:?}", rounded(start)) };
+        format!("(id: \"{id}\"{time}{length})")
     };
     let items: Vec<String> = spans.iter().map(item).collect();
     (!items.is_empty()).then(|| format!("{field}: [{}]", items.join(", ")))

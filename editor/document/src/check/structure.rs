@@ -64,6 +64,7 @@ pub(crate) fn structure(document: &Document) -> Structure {
                         .err()
                         .map(|why| Problem::warning(key, format!("In the preview, {why}"))),
                 ),
+                Kind::Conflict(conflict) => problems.push(conflict.problem(document)),
                 Kind::Mask(mask) => {
                     let bad = mask.weights.iter().filter(|(_, weight)| !(0.0..=1.0).contains(*weight));
                     bad.for_each(|(joint, weight)| {

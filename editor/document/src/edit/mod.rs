@@ -5,6 +5,7 @@ mod align;
 mod blend_tree;
 mod clipboard;
 mod conditions;
+mod conflicts;
 mod datasets;
 mod fold;
 mod globals;

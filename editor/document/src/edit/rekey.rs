@@ -10,12 +10,18 @@ impl Transaction<'_> {
     /// Replaces an item's key everywhere, and returns the new one. Keys must be stable once saved, so this
     /// is only for an item that has never been in a file.
     pub fn rekey(&mut self, old: &Key) -> Result<Key, Refusal> {
-        let item = self.item(old).ok_or_else(Refusal::gone)?.clone();
+        self.item(old).ok_or_else(Refusal::gone)?;
         let Some(name) = self.name(old).filter(|name| !old.is_made_from(name)) else {
             return Ok(old.clone());
         };
         let new = self.fresh_key(name);
-        self.put(&new, item.scope, item.rank, item.kind);
+        self.change_key(old, &new).map(|()| new)
+    }
+
+    /// No item may have the new key.
+    pub(crate) fn change_key(&mut self, old: &Key, new: &Key) -> Result<(), Refusal> {
+        let item = self.item(old).ok_or_else(Refusal::gone)?.clone();
+        self.put(new, item.scope, item.rank, item.kind);
         self.change(Change::Item(old.clone(), None));
 
         let mut spots = vec![(Spot::Item(old.clone()), Spot::Item(new.clone()))];
@@ -33,8 +39,8 @@ impl Transaction<'_> {
         }
         for user in self.users(old).into_iter().cloned().collect::<Vec<_>>() {
             self.update_fields(&user, |access| match access {
-                Access::Pin(pin) => retarget(pin.source(), old, &new),
-                Access::Ref(_, target) => retarget(target, old, &new),
+                Access::Pin(pin) => retarget(pin.source(), old, new),
+                Access::Ref(_, target) => retarget(target, old, new),
                 _ => {}
             })?;
         }
@@ -45,12 +51,12 @@ impl Transaction<'_> {
             .collect::<Vec<_>>()
         {
             if self.get::<Dataset>(&table).is_some() {
-                self.update(&table, |dataset: &mut Dataset| move_entry(&mut dataset.slots, old, &new))?;
+                self.update(&table, |dataset: &mut Dataset| move_entry(&mut dataset.slots, old, new))?;
             } else if self.get::<Preset>(&table).is_some() {
-                self.update(&table, |preset: &mut Preset| move_entry(&mut preset.values, old, &new))?;
+                self.update(&table, |preset: &mut Preset| move_entry(&mut preset.values, old, new))?;
             }
         }
-        Ok(new)
+        Ok(())
     }
 }
 

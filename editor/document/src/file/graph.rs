@@ -7,14 +7,15 @@ use foldhash::HashSet;
 use glam::Vec2;
 use serde::Deserialize;
 
-use super::FileError;
-use super::text::{Entries, in_rows, inline, parse, spread};
+use super::text::{Entries, in_rows, inline, parse, plain, spread};
 use super::tokens::{Class, code, place};
+use super::{FileError, read_text, remarks};
 use crate::check::too_many_items;
 use crate::kinds::{self, Comment, Kind};
 use crate::{Document, Item, Key, Part, Scope, Spot};
 
 const VERSION: u32 = 1;
+const MARKUP_FIELDS: [&str; 4] = ["clips", "import", "files", "made"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -30,6 +31,7 @@ struct GraphFile {
     datasets: Entries<Key, Kind>,
     presets: Entries<Key, Kind>,
     preview: Entries<Key, Kind>,
+    conflicts: Entries<Key, Kind>,
     graphs: Entries<Scope, Entries<Key, Kind>>,
     layout: LayoutFile,
 }
@@ -42,14 +44,18 @@ struct LayoutFile {
 }
 
 impl Document {
+    /// Reads a graph file, without its model.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        Self::from_text(path, &read_text(path, "a Limber graph")?)
+    }
+
     /// Reads a graph file's text. `path` is for errors. A graph that is unfinished or wrong still reads.
     pub fn from_text(path: &Path, text: &str) -> Result<Self, FileError> {
         if let Some(at) = item_beyond(text, Self::MAX_ITEMS) {
             return Err(FileError { place: Some(place(text, at)), ..FileError::new(path, too_many_items()) });
         }
         let file: GraphFile = parse(path, text, "a Limber graph", VERSION).map_err(|error| {
-            let is_markup = error.message.contains("no field `clips`");
-            if is_markup {
+            if error.message.starts_with("there is no field") && is_markup(text) {
                 FileError::new(path, "this is clip markup, not a graph. Choose a .graph.ron file.")
             } else {
                 error
@@ -67,6 +73,7 @@ impl Document {
             (Scope::Preview, file.preview),
             (Scope::Datasets, file.datasets),
             (Scope::Presets, file.presets),
+            (Scope::Conflicts, file.conflicts),
         ];
         let comments = file.layout.comments.0.into_iter().map(|(scope, comments)| {
             (scope, Entries(comments.0.into_iter().map(|(key, comment)| (key, comment.into())).collect()))
@@ -92,16 +99,18 @@ impl Document {
         for (spot, (x, y)) in file.layout.positions.0 {
             document.set_position(spot, Some(Vec2::new(x, y)).filter(|at| at.is_finite()));
         }
+        document.remarks = remarks::read(&plain(text)).into();
         Ok(document)
     }
 
-    /// The graph file's text. An unchanged graph gives the same bytes.
+    /// The graph file's text, with the comments that it was read with. An unchanged graph gives the same bytes.
     pub fn to_text(&self) -> String {
         let mut text = format!("(\n    version: {VERSION},\n    model: {},\n", inline(&self.model()));
         if let Some(pose) = self.get::<kinds::Graph>(&Key::root()).and_then(|graph| graph.pose.get()) {
             let _ = writeln!(text, "    pose: {},", inline(pose));
         }
         for scope in [
+            Scope::Conflicts,
             Scope::Parameters,
             Scope::Slots,
             Scope::Masks,
@@ -151,7 +160,7 @@ impl Document {
         let positions: String =
             positions.iter().map(|(spot, at)| entry(spot, &format!("({}, {})", at.x, at.y), 3)).collect();
         let layout = section("comments", "{}", &comments, 2) + &section("positions", "{}", &positions, 2);
-        text + &section("layout", "()", &layout, 1) + ")\n"
+        remarks::woven(text + &section("layout", "()", &layout, 1) + ")\n", &self.remarks)
     }
 
     /// Every canvas that has items: in the order of a walk from the top, then any that no walk reaches.
@@ -181,6 +190,16 @@ impl Document {
         strays.sort();
         [canvases, strays].concat()
     }
+}
+
+/// Whether the first field after the version is one of clip markup's, or there is none.
+pub(super) fn is_markup(text: &str) -> bool {
+    let mut names =
+        code(text).filter(|token| token.class == Class::Word && token.text.starts_with(char::is_alphabetic));
+    names.next().is_some_and(|first| match first.text {
+        "version" => names.next().is_none_or(|name| MARKUP_FIELDS.contains(&name.text)),
+        name => MARKUP_FIELDS.contains(&name),
+    })
 }
 
 /// The offset of the first item after `limit` others. It is looked for before parsing, since an item takes a

@@ -1,18 +1,25 @@
 //! Graph and markup files, in RON.
 
 mod error;
+mod format;
 mod graph;
 mod markup;
+mod remarks;
 mod text;
 mod tokens;
+mod tree;
 
 use std::io::Write;
 use std::path::Path;
 
 pub use self::error::FileError;
 pub(crate) use self::error::nearest;
+pub use self::format::formatted;
+pub(crate) use self::format::with_comments_of;
 pub(crate) use self::markup::{markup_from_text, markup_path, markup_to_text};
+pub(crate) use self::remarks::Remark;
 pub(crate) use self::text::{inline, parse, read_text, unique_map};
+pub(crate) use self::tree::Tree;
 
 /// Writes a temporary file beside `path` and renames it, so that a failure leaves the old file whole.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {

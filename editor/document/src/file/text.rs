@@ -131,6 +131,11 @@ pub(crate) fn inline(value: &impl Serialize) -> String {
     options().to_string_pretty(value, config).expect("settings are plain data")
 }
 
+/// Reads what [`inline`] writes.
+pub(super) fn from_inline<T: DeserializeOwned>(text: &str) -> Option<T> {
+    options().from_str(text).ok()
+}
+
 /// A value with the entries of its map on lines of their own, each of which starts with `indent`.
 pub(super) fn spread(value: &impl Serialize, indent: &str) -> String {
     let config = PrettyConfig::new().compact_structs(true).new_line("\n");

@@ -15,6 +15,7 @@ mod assets;
 mod blend;
 mod clip;
 mod clip_curve;
+mod conflict;
 mod driven;
 mod events;
 mod float;
@@ -41,6 +42,7 @@ pub use self::assets::*;
 pub use self::blend::*;
 pub use self::clip::*;
 pub use self::clip_curve::*;
+pub use self::conflict::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
@@ -287,6 +289,7 @@ kinds! {
     Dataset(Dataset),
     Preset(Preset),
     Preview(PreviewSettings),
+    Conflict(Conflict),
     Comment(Comment),
 }
 
@@ -331,6 +334,7 @@ impl Kind {
                     | (Scope::Presets, Self::Preset(_))
                     | (Scope::Ragdolls, Self::Ragdoll(_))
                     | (Scope::Preview, Self::Preview(_))
+                    | (Scope::Conflicts, Self::Conflict(_))
             ) || (*scope == Scope::Parameters && category == Category::Parameter);
         };
         let owner = || document.item(owner).map(|owner| &owner.kind);

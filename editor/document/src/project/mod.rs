@@ -76,7 +76,7 @@ impl Project {
 
     /// As [`Project::open`], with progress.
     pub fn open_with(path: &Path, report: Reporter) -> Result<Self, FileError> {
-        let document = Document::from_text(path, &file::read_text(path, "a Limber graph")?)?;
+        let document = Document::open(path)?;
         let mut project = Self::with(document, folder_of(path));
         project.path = Some(absolute(path));
         project.load_model(report);
@@ -347,7 +347,9 @@ impl Project {
                 None => merged.clips.remove(clip),
             };
         }
-        write_atomically(&file::markup_path(&self.loaded), file::markup_to_text(&merged).as_bytes())?;
+        let earlier = file::read_text(&self.markup_path(), "").unwrap_or_default();
+        let text = file::with_comments_of(&earlier, file::markup_to_text(&merged));
+        write_atomically(&self.markup_path(), text.as_bytes())?;
         self.stored_markup = ours;
         Ok(())
     }

@@ -86,7 +86,6 @@ fn spelling_that_means_the_same_is_saved_in_the_canonical_form() {
     let states = "            \"a\": State(name: \"A\", pose: \"clip\"),\n";
     for text in [
         format!("\u{feff}{CANONICAL}"),
-        format!("// A version: 9 hero.\n{CANONICAL}"),
         CANONICAL.replace('\n', "\r\n"),
         CANONICAL.replace('\n', " "),
         CANONICAL.replace("rigs/hero", "rigs\\\\hero"),

@@ -15,5 +15,6 @@ mod reference;
 mod samples;
 mod sources;
 mod support;
+mod teams;
 mod text;
 mod versions;

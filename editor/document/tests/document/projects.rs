@@ -120,7 +120,10 @@ fn markup_is_written_only_when_changed_and_keeps_what_others_wrote() {
     ours.redo();
     folder.save(&mut ours);
     let lines = "        \"A\": (looping: true),\n        \"B\": (looping: false),\n        \"Gone\": (looping: true),\n";
-    assert_eq!(folder.text(file), format!("(\n    version: 1,\n    clips: {{\n{lines}    }},\n)\n"));
+    assert_eq!(
+        folder.text(file),
+        format!("// Typed.\n(\n    version: 1,\n    clips: {{\n{lines}    }},\n)\n")
+    );
     set_looping(&mut ours, "A", None);
     folder.save(&mut ours);
     assert_eq!(folder.open().document().markup().keys().collect::<Vec<_>>(), ["B", "Gone"]);

@@ -15,7 +15,7 @@ use super::{Dice, seeds};
 use crate::support::Player;
 
 /// Every item. New keys end in random letters, so only their stems keep a run the same from time to time.
-fn keys(document: &Document) -> Vec<Key> {
+pub fn keys(document: &Document) -> Vec<Key> {
     let mut keys: Vec<Key> = document.items().map(|(key, _)| key.clone()).collect();
     keys.sort();
     keys
@@ -34,7 +34,7 @@ fn choose(dice: &mut Dice, document: &Document, wanted: impl Fn(&Key, &Kind) -> 
 }
 
 /// Changes a few settings, as the inspector does.
-fn tweak(dice: &mut Dice, document: &Document, key: &Key) -> Kind {
+pub fn tweak(dice: &mut Dice, document: &Document, key: &Key) -> Kind {
     fn change(dice: &mut Dice, access: Access<'_>, document: &Document, key: &Key) {
         match access {
             Access::Bool(on) => *on = !*on,
@@ -60,7 +60,11 @@ fn tweak(dice: &mut Dice, document: &Document, key: &Key) -> Kind {
     kind
 }
 
-fn random_edit(dice: &mut Dice, edit: &mut Transaction<'_>, clipboard: &mut String) -> Result<(), Refusal> {
+pub fn random_edit(
+    dice: &mut Dice,
+    edit: &mut Transaction<'_>,
+    clipboard: &mut String,
+) -> Result<(), Refusal> {
     let any = dice.pick(&keys(edit));
     let home = edit.item(&any).unwrap().scope.clone();
     let sibling = choose(dice, edit, |key, _| edit.item(key).unwrap().scope == home);

@@ -6,6 +6,7 @@ mod edits;
 mod game;
 mod graphs;
 mod inputs;
+mod merges;
 mod mutation;
 mod playback;
 mod readers;

@@ -117,6 +117,8 @@ fn graph(bytes: &[u8]) -> bool {
     let again = read(&saved).unwrap();
     assert_eq!((again.items().len(), again.to_text()), (document.items().len(), saved));
 
+    assert_eq!(limber_document::teams::diff(&document, &again), []);
+
     // What the editor asks as it shows the graph.
     let mut canvases: Vec<&Scope> = document.items().map(|(_, item)| &item.scope).collect();
     canvases.sort();

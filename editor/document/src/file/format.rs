@@ -1,0 +1,26 @@
+//! A graph, markup or test file in its canonical form.
+
+use std::path::Path;
+
+use super::graph::is_markup;
+use super::text::plain;
+use super::{FileError, markup_from_text, markup_to_text, read_text, remarks};
+use crate::Document;
+use crate::debug::test::GraphTest;
+
+/// The text that saving a graph, markup or test file would write, with its comments.
+pub fn formatted(path: &Path) -> Result<String, FileError> {
+    let text = read_text(path, "a Limber graph, test or clip markup")?;
+    match is_markup(&text) {
+        _ if GraphTest::is_path(path) => {
+            Ok(with_comments_of(&text, GraphTest::from_text(path, &text)?.to_text()))
+        }
+        true => Ok(with_comments_of(&text, markup_to_text(&markup_from_text(path, &text)?))),
+        false => Ok(Document::from_text(path, &text)?.to_text()),
+    }
+}
+
+/// A canonical text with the comments of an earlier text of the same file.
+pub(crate) fn with_comments_of(earlier: &str, text: String) -> String {
+    remarks::woven(text, &remarks::read(&plain(earlier)))
+}

@@ -1,0 +1,42 @@
+//! Marks what differs from the version that the graph is being compared with.
+
+use eframe::egui::{Align2, Pos2, Rect, Ui, Vec2, vec2};
+use limber_document::{Part, Spot};
+
+use super::Drawing;
+use crate::context::Context;
+use crate::theme;
+
+/// A tooltip lists this many changes.
+const MOST_TOLD: usize = 8;
+
+impl Drawing<'_> {
+    pub(super) fn changes(&self, ui: &Ui, cx: &Context<'_>) {
+        let Some(comparison) = cx.comparison else { return };
+        // A result node stands for its whole canvas, where the changes are in sight.
+        let holds_more = |spot: &Spot| !matches!(spot, Spot::Box(scope) if !matches!(scope.part(), Some(Part::Entry | Part::Global)));
+        let boxes = self.scene.shapes.iter().filter(|(spot, _)| holds_more(spot));
+        let boxes = boxes.map(|(spot, shape)| (spot.clone(), shape.area.center_bottom() + Vec2::Y * 3.0));
+        // A problem's badge is on the arrow's other side.
+        let beside = |(middle, along): (Pos2, Vec2)| middle + along.rot90() * vec2(32.0, 13.0);
+        let arrows =
+            self.scene.arrows.iter().map(|arrow| (arrow.key.clone().into(), beside(arrow.line.middle())));
+        for (spot, at) in boxes.chain(arrows) {
+            let (changes, area) = (comparison.at(&spot), Rect::from_center_size(at, vec2(54.0, 16.0)));
+            if changes.clone().next().is_none() || !self.surface.in_sight(area) {
+                continue;
+            }
+            let is_new = changes.clone().any(|change| change.is_addition && Some(&change.key) == spot.key());
+            let (word, color) =
+                if is_new { ("new", theme::colors().good) } else { ("changed", theme::colors().selected) };
+            self.surface.fill(area, 8.0, color);
+            self.surface.text(area, Align2::CENTER_CENTER, word, theme::SMALL_SIZE, theme::colors().frame);
+            let title = || spot.key().map_or_else(|| spot.to_string(), |key| cx.document.title(key));
+            self.surface.label(ui, area, (&spot, "change"), || format!("{} is {word}", title())).on_hover_ui(
+                |ui| {
+                    changes.take(MOST_TOLD).for_each(|change| drop(ui.label(change.to_string())));
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! `limber fmt`, `diff` and `merge`.
+
+use std::process::Command;
+
+use super::{Folder, Outcome};
+
+const GRAPH: &str = "combat.graph.ron";
+
+/// A copy of the graph with one replacement.
+fn variant(folder: &Folder, name: &str, old: &str, new: &str) {
+    folder.write(name, folder.read(GRAPH));
+    folder.edit(name, old, new);
+}
+
+#[test]
+fn fmt_lists_what_is_not_canonical_and_keeps_comments() {
+    let folder = Folder::with_sample("combat");
+    let (markup, both) = ("mannequin.clips.ron", "combat.graph.ron mannequin.clips.ron");
+    for file in [GRAPH, markup] {
+        folder.edit(file, "    version: 1,\n", "    // Ask first.\n    version: 1, // 走\n");
+    }
+    assert_eq!(folder.limber(&format!("fmt --check {both}")).success().stdout, "");
+
+    let canonical = [GRAPH, markup].map(|file| folder.read(file));
+    folder.edit(GRAPH, "length: 0.0", "length:0, window: None");
+    folder.edit(markup, "    clips: {\n", "clips:{");
+    let untidy = folder.read(GRAPH);
+    let listed = format!("{GRAPH}\n{markup}\n");
+    assert_eq!(folder.limber(&format!("fmt --check {both}")).fails(1, &[]).stdout, listed);
+    assert_eq!(folder.read(GRAPH), untidy);
+    assert_eq!(
+        folder.limber(&format!("fmt mannequin.glb {both}")).fails(1, &["mannequin.glb"]).stdout,
+        listed
+    );
+    assert_eq!([GRAPH, markup].map(|file| folder.read(file)), canonical);
+}
+
+#[test]
+fn fmt_takes_test_files_too() {
+    let folder = Folder::new();
+    folder.write(
+        "a.test.ron",
+        "(graph: \"a.graph.ron\", // Which.\nversion: 1, script: [Play(1), State(\"A\")])",
+    );
+    folder.limber("fmt a.test.ron").success();
+    let text = String::from_utf8(folder.read("a.test.ron")).unwrap();
+    assert!(text.starts_with("( // Which.\n    version: 1,\n    graph: \"a.graph.ron\",\n"), "{text}");
+}
+
+#[test]
+fn diff_prints_a_line_for_each_change() {
+    let folder = Folder::with_sample("combat");
+    variant(&folder, "new", "length: 0.0", "length: 0.1");
+    assert_eq!(folder.limber(&format!("diff {GRAPH} new")).success().stdout, "C to E: length 0 → 0.1\n");
+    assert_eq!(folder.limber("diff new new").success().stdout, "");
+    folder.limber("diff new mannequin.glb").fails(1, &["mannequin.glb", "a model"]);
+}
+
+#[test]
+fn merge_writes_where_it_is_told_and_nothing_if_a_file_is_unreadable() {
+    let folder = Folder::with_sample("combat");
+    variant(&folder, "ours", "length: 0.0", "length: 0.1");
+    variant(&folder, "theirs", "length: 0.0", "length: 0.3");
+    variant(&folder, "broken", "length: 0.0", "lenght: 0.3");
+    let ours = folder.read("ours");
+    folder.limber(&format!("merge {GRAPH} ours broken")).fails(1, &["broken:", "`length`"]);
+    folder.limber(&format!("merge {GRAPH} ours theirs -o mannequin.glb")).fails(1, &["a model"]);
+    folder
+        .limber(&format!("merge {GRAPH} ours theirs -o out.graph.ron"))
+        .fails(1, &["C to E", "0.1 in ours", "0.3 in theirs"]);
+    assert_eq!(folder.read("ours"), ours);
+    assert!(folder.limber("check out.graph.ron").fails(1, &["1 error"]).stdout.contains("Merge conflict"));
+}
+
+#[test]
+fn git_merges_two_edits_of_one_line_with_the_driver() {
+    let folder = Folder::with_sample("combat");
+    let git = |words: &[&str]| {
+        let mut git = Command::new("git");
+        git.current_dir(folder.path("")).env("GIT_CONFIG_GLOBAL", folder.path("none"));
+        Outcome::of(git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(words))
+            .success()
+    };
+    folder.write(".gitattributes", "*.graph.ron merge=limber\n");
+    git(&["init", "-b", "main"]);
+    git(&["config", "merge.limber.driver", &format!("'{}' merge %O %A %B", env!("CARGO_BIN_EXE_limber"))]);
+    git(&["add", GRAPH]);
+    git(&["commit", "-m", "Base"]);
+    git(&["switch", "-c", "other"]);
+    folder.edit(GRAPH, "length: 0.0", "length: 0.5");
+    git(&["commit", "-am", "Theirs"]);
+    git(&["switch", "main"]);
+    folder.edit(GRAPH, "length: 0.0, forced: true", "length: 0.0");
+    git(&["commit", "-am", "Ours"]);
+    git(&["merge", "other", "--no-edit"]);
+    assert!(String::from_utf8(folder.read(GRAPH)).unwrap().contains("\"c-e-is-e\", length: 0.5),"));
+}
