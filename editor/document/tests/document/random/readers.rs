@@ -10,7 +10,7 @@ use limber_document::debug::{Recording, Replay};
 use limber_document::edit::NewState;
 use limber_document::{Assets, Build, Document, Key, Project, Scope, arrange, compile};
 use limber_import::{Model, SourceClip, Track};
-use limber_runtime::parts::{Change, FORMAT_VERSION, Inputs, Request, heard};
+use limber_runtime::parts::{Change, FORMAT_VERSION, Inputs, Request, chunk_checksum, heard};
 use limber_runtime::{
     Detail, Graph, Id, Instance, ParameterKind, Scratch, Skeleton, Target, Transform, Value,
 };
@@ -183,9 +183,9 @@ fn bvh(bytes: &[u8]) -> bool {
 }
 
 /// Writes the checksum of the content that starts at `at`, after its length and that checksum. Returns its end.
-fn seal(bytes: &mut [u8], at: usize) -> Option<usize> {
+fn seal(bytes: &mut [u8], at: usize, checksum: fn(&[u8]) -> u32) -> Option<usize> {
     let length = u32::from_le_bytes(*bytes.get(at - 8..)?.first_chunk()?) as usize;
-    let checksum = crc32fast::hash(bytes.get(at..at + length)?);
+    let checksum = checksum(bytes.get(at..at + length)?);
     bytes[at - 4..at].copy_from_slice(&checksum.to_le_bytes());
     Some(at + length)
 }
@@ -195,8 +195,8 @@ fn sealed(bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for at in 0..bytes.len() {
         match bytes[at..] {
-            [0x89, b'L', b'I', b'M', ..] => seal(&mut bytes, at + 20),
-            [0x89, b'L', b'S', b'N', ..] => seal(&mut bytes, at + 16),
+            [0x89, b'L', b'I', b'M', ..] => seal(&mut bytes, at + 20, crc32fast::hash),
+            [0x89, b'L', b'S', b'N', ..] => seal(&mut bytes, at + 16, crc32fast::hash),
             _ => None,
         };
     }
@@ -215,7 +215,10 @@ pub fn with_guests(graph: &Arc<Graph>) -> Instance {
 /// The bytes are an export, and then a snapshot of it [`with_guests`]. A forged one may give any pose.
 fn snapshot(bytes: &[u8]) -> bool {
     let mut bytes = sealed(bytes);
-    let Some((export, snapshot)) = seal(&mut bytes, 20).map(|end| bytes.split_at(end)) else { return false };
+    let Some((export, snapshot)) = seal(&mut bytes, 20, crc32fast::hash).map(|end| bytes.split_at(end))
+    else {
+        return false;
+    };
     let Ok(graph) = Graph::from_bytes(export).map(Arc::new) else { return false };
     let (mut instance, mut scratch) = (with_guests(&graph), Scratch::new(graph.skeleton()));
     if instance.restore(snapshot).is_err() {
@@ -237,7 +240,7 @@ fn snapshot(bytes: &[u8]) -> bool {
 fn recording(bytes: &[u8]) -> bool {
     let (mut bytes, mut end) = (sealed(bytes), Some(12));
     while let Some(chunk) = end {
-        end = seal(&mut bytes, chunk + 8);
+        end = seal(&mut bytes, chunk + 8, chunk_checksum);
     }
     let Ok((recording, _)) = Recording::from_bytes(&bytes) else { return false };
     assert_eq!(Recording::from_bytes(&recording.to_bytes()).unwrap().0.frames(), recording.frames());
