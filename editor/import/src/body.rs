@@ -154,7 +154,7 @@ impl<'a> Named<'a> {
             &["shin", "calf", "lowerleg"],
             &["foot", "ankle"],
         )?;
-        let arm = self.limb(side, &["upperarm"], &["forearm", "lowerarm"], &["hand", "wrist"]);
+        let arm = self.limb(side, &["upperarm"], &["forearm", "lowerarm"], &["hand", "wrist", "palm"]);
         let finger = |parts: &[&str]| {
             let is_finger = |&joint: &usize| {
                 self.names[joint].side == Some(side)

@@ -230,3 +230,15 @@ fn the_fbx_characters_clips_play_on_its_mesh_as_in_their_own_file() {
         assert_near(ours.0, theirs[followed.unwrap()].0, 0.001);
     }
 }
+
+#[test]
+fn a_rig_with_palms_for_hands_and_feet_on_its_root_holds_together() {
+    let Some(rigs) = rigs() else { return };
+    let [source, robot] = ["pab_locomotions.fbx", "robot.glb"].map(|it| Model::load(rigs.join(it)).unwrap());
+    let (transfer, clip) = transfer(&source, &robot);
+    let [arm, shin, foot] = ["UpperArm.L", "LowerLeg.L", "Foot.L"].map(|it| robot.skeleton.find(it).unwrap());
+    assert_eq!(transfer.map()[arm], source.skeleton.find("LeftArm"));
+    let rest = |joint| robot.skeleton.rest_pose().model_transform(&robot.skeleton, joint).translation;
+    let joints = placed(&robot.skeleton, &clip, 0.5);
+    assert!((joints[shin].0.distance(joints[foot].0) - rest(shin).distance(rest(foot))).abs() < 0.001);
+}
