@@ -8,7 +8,7 @@ use limber_document::{Assets, Build, Key, LoadedModel, Problem, Project, Severit
 use limber_import::is_model_path;
 use limber_runtime::Graph;
 
-use super::progress::Progress;
+use super::progress::{self, Progress};
 use super::{Error, output};
 
 /// The kinds of file that commands take.
@@ -86,6 +86,7 @@ pub fn dataset(project: &Project, name: Option<&str>) -> Result<Key, Error> {
 
 /// The build. The problems in these datasets, and those common to all, are printed on standard error.
 pub fn checked_build(path: &Path, project: &Project, datasets: &[Key]) -> Build {
+    progress::compress(project);
     let build: Build = project.build();
     let concerns = |problem: &&Problem| {
         problem.datasets.is_empty() || problem.datasets.iter().any(|dataset| datasets.contains(dataset))

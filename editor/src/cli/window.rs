@@ -7,10 +7,11 @@ use limber_document::debug::Recording;
 
 use super::Error;
 use super::input::{self, FileKind};
+use super::progress::Progress;
 
 pub fn execute(file: Option<&Path>) -> Result<(), Error> {
     let open = |path: &Path| match FileKind::among(path, &[FileKind::Graph, FileKind::Model])? {
-        FileKind::Model => Ok(Project::for_model(path)?),
+        FileKind::Model => Ok(Project::for_model_with(path, &Progress::new().reading())?),
         _ => input::project(path),
     };
     let recording = file.filter(|file| Recording::is_path(file));
