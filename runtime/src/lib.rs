@@ -103,7 +103,7 @@ pub use parameter::{Parameter, ParameterInfo, ParameterKind, ParameterValue, Tri
 pub use physics::{Body, Drive, NewRagdoll, Physics, Placement, RagdollHandle};
 pub use pose::{Backend, Pose, Skeleton, Transform};
 #[cfg(feature = "record")]
-pub use record::Recorder;
+pub use record::{Recorder, RecordingFile};
 pub use snapshot::SnapshotError;
 pub use target::Target;
 pub use tasks::{Detail, Scratch};

@@ -34,7 +34,9 @@ impl DebugFile {
         match self {
             Self::OpenRecording => ("Open a recording", Mode::Open, vec![Recording::EXTENSION]),
             Self::SaveRecording => ("Save the recording", Mode::Save(graph), vec![Recording::EXTENSION]),
-            Self::SaveTest => ("Save as test", Mode::Save(graph), vec![GraphTest::EXTENSION]),
+            Self::SaveTest => {
+                ("Save as test", Mode::Save(format!("{graph}-new")), vec![GraphTest::EXTENSION])
+            }
         }
     }
 }

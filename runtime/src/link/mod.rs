@@ -156,9 +156,10 @@ impl Editor {
             && let Ok(mut wishes) = self.session.wishes.try_lock()
         {
             self.session.has_news.store(false, Ordering::Relaxed);
-            if wishes.watched != self.wishes.watched {
+            if wishes.watches != self.wishes.watches {
                 self.capture.start_again();
-                self.wishes = Wishes { watched: wishes.watched.clone(), ..Wishes::default() };
+                self.wishes =
+                    Wishes { watched: wishes.watched.clone(), watches: wishes.watches, ..Wishes::default() };
             }
             self.wishes.pushed = wishes.pushed.take().or(self.wishes.pushed.take());
             self.wishes.once.append(&mut wishes.once);

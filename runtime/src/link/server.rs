@@ -26,6 +26,8 @@ const MOST_STRANGERS: usize = 8;
 #[derive(Debug, Default)]
 pub(super) struct Wishes {
     pub watched: Option<String>,
+    /// How often it has asked to watch. Each time, it needs a checkpoint to begin from.
+    pub watches: u32,
     pub overrides: BTreeMap<Id, Value>,
     /// The triggers and requests to set once.
     pub once: BTreeMap<Id, Value>,
@@ -79,7 +81,9 @@ impl Session {
             };
             let mut wishes = self.wishes.lock().unwrap_or_else(PoisonError::into_inner);
             match request {
-                Request::Watch(watched) => *wishes = Wishes { watched, ..Wishes::default() },
+                Request::Watch(watched) => {
+                    *wishes = Wishes { watched, watches: wishes.watches.wrapping_add(1), ..Wishes::default() }
+                }
                 Request::Override(name, Some(value)) if wishes.overrides.len() < MOST_OVERRIDES => {
                     wishes.overrides.insert(name, value);
                 }

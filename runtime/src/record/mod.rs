@@ -10,6 +10,7 @@ mod format;
 mod inputs;
 mod recorder;
 
+pub use self::file::RecordingFile;
 pub use self::recorder::Recorder;
 
 /// The pieces that the debugger builds on.

@@ -104,6 +104,10 @@ fn the_editor_lists_the_characters_and_replays_the_one_it_watches() {
     let replayed = Replay::of(&recording, Vec::new()).seek(&recording, 40, &[]).unwrap().0.instance;
     assert!(replayed.root_motion().translation().z > 0.0);
     assert!(seen.contains(&(replayed.time(), replayed.states(), replayed.root_motion())));
+
+    // An editor that asks again has thrown its frames away.
+    editor.ask(Request::Watch(Some("hero".into())));
+    game.until(|_| editor.news().find(|news| matches!(news, News::Frame(_, entry) if entry.start.is_some())));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! How the runtime and the document's tools scale with the size of a graph.
 //!
-//! `-- runtime` and `-- tools` run one half. `-- count NODES UPDATES` only plays, for counting instructions.
+//! `-- runtime` and `-- tools` run one half. `-- count NODES UPDATES` only plays, and
+//! `-- build NODES BUILDS SAVES` only compiles and saves, for counting instructions.
 //! `-- once NODES` takes one graph from its file to its pose.
 
 mod graphs;
@@ -32,6 +33,14 @@ fn main() {
             runtime::only_play(folder.path(), nodes.parse().unwrap(), updates.parse().unwrap())
         }
         ["once", nodes] => tools::once(folder.path(), nodes.parse().unwrap()),
-        _ => eprintln!("usage: large [runtime | tools | count NODES UPDATES | once NODES]"),
+        ["build", nodes, builds, saves] => tools::only_work(
+            folder.path(),
+            nodes.parse().unwrap(),
+            builds.parse().unwrap(),
+            saves.parse().unwrap(),
+        ),
+        _ => eprintln!(
+            "usage: large [runtime | tools | count NODES UPDATES | once NODES | build NODES BUILDS SAVES]"
+        ),
     }
 }

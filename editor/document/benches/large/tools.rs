@@ -77,6 +77,14 @@ pub fn once(folder: &Path, nodes: usize) {
     step("Save", || project.save(&path).unwrap());
 }
 
+/// The first build compresses the clips, and is not counted among `builds`.
+pub fn only_work(folder: &Path, nodes: usize, builds: usize, saves: usize) {
+    let path = graphs::write(folder, nodes);
+    let mut project = Project::open(&path).unwrap();
+    (0..=builds).for_each(|_| assert!(!project.build().has_errors()));
+    (0..saves).for_each(|_| project.save(&path).unwrap());
+}
+
 pub fn report(folder: &Path) {
     let names = ["Open", "Check and compile", "Export", "Save"];
     let columns = SIZES.map(|nodes| {

@@ -288,11 +288,14 @@ fn with_expectations(
     let looks =
         spans.map(|span| (span.frames.start.max(stretch.start) + SLACK).min(span.left).min(stretch.end));
     // A look is marked by a step that does nothing, and comes before the inputs of its frame.
-    let marks = looks.chain([stretch.end]).map(|frame| (frame, Step::Play(0)));
+    let marks = looks.chain([stretch.start, stretch.end]).map(|frame| (frame, Step::Play(0)));
     let (mut playing, mut script) = (bench.start(test, folder)?, Vec::new());
     let (mut played, mut states, mut heard) = (0, Vec::new(), std::collections::BTreeSet::new());
     for step in interleaved(marks.chain(inputs).collect(), stretch.end) {
         if step == Step::Play(0) {
+            if played <= stretch.start {
+                continue;
+            }
             let before = std::mem::replace(&mut states, playing.walk.instance.states());
             let is_innermost =
                 |path: &&String| !states.iter().any(|other| other.starts_with(&format!("{path}/")));
@@ -301,7 +304,10 @@ fn with_expectations(
             continue;
         }
         playing.take(&step)?;
-        script.push(step.clone());
+        match (script.last_mut(), &step) {
+            (Some(Step::Play(earlier)), Step::Play(frames)) => *earlier += frames,
+            _ => script.push(step.clone()),
+        }
         if let Step::Play(frames) = step {
             played += frames as usize;
             let events =
