@@ -9,7 +9,7 @@ use limber_runtime::{Detail, Instance, Value};
 
 use crate::support::Sketch;
 
-fn no_physics() -> Simulation {
+pub fn no_physics() -> Simulation {
     Box::new(|_, _, _, _| {})
 }
 

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use limber_document::Project;
+use limber_document::debug::test::{Bench, GraphTest};
+use limber_document::debug::{Recording, Replay};
 use limber_runtime::Graph;
 
 use crate::support::{Player, assert_all_near, key};
@@ -14,8 +16,13 @@ fn fixture(name: &str) -> PathBuf {
 fn assert_plays(graph: Graph) {
     let mut it = Player::new(graph.into());
     assert_eq!(it.float("effort", 1.0).step(0.5).heard(), "leaning+ step");
+    assert_last_step(it.step(0.25));
+}
+
+#[track_caller]
+fn assert_last_step(it: &mut Player) {
     // The base is at 0.75 and the layer at 4. It is half way in, and its mask gives the joint half.
-    assert_all_near([it.step(0.25).x(), it.ahead()], &[0.75 * 0.75 + 4.0 * 0.25, 0.5]);
+    assert_all_near([it.x(), it.ahead()], &[0.75 * 0.75 + 4.0 * 0.25, 0.5]);
     assert_eq!(it.states(), ["On"]);
 }
 
@@ -39,4 +46,28 @@ fn a_recovery_file_of_version_1_opens_and_plays() {
     assert_eq!(project.document().name(&key("sway")), Some("unsaved"));
     let graph = Graph::from_bytes(&project.build().export(&key("default")).unwrap()).unwrap();
     assert_eq!(Player::new(graph.into()).step(0.5).heard(), "unsaved");
+}
+
+#[test]
+fn a_snapshot_of_version_1_restores_and_plays_on() {
+    let mut it = Player::new(Graph::open(fixture("1/stick.limber")).unwrap().into());
+    it.restore(&std::fs::read(fixture("1/stick.snapshot")).unwrap()).unwrap();
+    assert_eq!(it.heard(), "leaning+ step");
+    assert_last_step(it.step(0.25));
+}
+
+#[test]
+fn a_recording_of_version_1_opens_and_plays() {
+    let (recording, warning) = Recording::open(&fixture("1/stick.limrec")).unwrap();
+    assert_eq!((recording.frames(), warning), (0..2, None));
+    let instance = Replay::of(&recording, Vec::new()).seek(&recording, 1, &[]).unwrap().0.instance;
+    let graph = instance.graph().clone();
+    assert_last_step(&mut Player { instance, ..Player::new(graph) });
+}
+
+#[test]
+fn a_graph_test_of_version_1_opens_and_passes() {
+    let (test, project) = (GraphTest::open(&fixture("1/stick.test.ron")).unwrap(), Project::open(&fixture("1/stick.graph.ron")).unwrap());
+    let bench = Bench { project: &project, build: &project.build(), physics: &crate::debugging::no_physics };
+    assert_eq!(bench.run(&test, &fixture("1")).failures, []);
 }
