@@ -53,10 +53,13 @@ impl Game {
     }
 }
 
+/// A name, and what is done before each update.
+type Way<'a> = (&'a str, &'a mut dyn FnMut(&mut Instance));
+
 fn frames(folder: &std::path::Path) {
     let mut recorder = Recorder::create(folder.join("hero.limrec")).expect("the folder is writable");
     let mut link = Link::open_at((Ipv4Addr::LOCALHOST, 0).into(), None).expect("a port is free");
-    let mut ways: [(&str, &mut dyn FnMut(&mut Instance)); 3] = [
+    let mut ways: [Way<'_>; 3] = [
         ("Plain", &mut |_| {}),
         ("Recorded to a file", &mut |instance| recorder.record(instance, extra::STEP)),
         ("With a link and no editor", &mut |instance| link.serve("hero", instance, extra::STEP)),

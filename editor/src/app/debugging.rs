@@ -15,7 +15,7 @@ use crate::command::Command;
 use crate::context::Action;
 use crate::job::Job;
 use crate::panels::Tab;
-use crate::preview::{Attachment, Control, Debug};
+use crate::preview::{Attachment, Control, DebugControl};
 use crate::widgets::form::line;
 use crate::widgets::named;
 use crate::words::counted;
@@ -73,7 +73,7 @@ impl GameAddress {
 }
 
 impl App {
-    fn debug(&mut self, ui: &Ui, request: Debug) {
+    fn debug(&mut self, ui: &Ui, request: DebugControl) {
         self.carry_out(ui, Action::Preview(Control::Debug(request)));
     }
 
@@ -81,8 +81,8 @@ impl App {
         let has_frames = !self.session.preview.debugger.recording().is_empty();
         match command {
             Command::StepBack => drop(self.session.preview.step_through_past(false)),
-            Command::GoLive => self.debug(ui, Debug::Live),
-            Command::Push => self.debug(ui, Debug::Push),
+            Command::GoLive => self.debug(ui, DebugControl::Live),
+            Command::Push => self.debug(ui, DebugControl::Push),
             Command::Attach => self.dialog = Some(Dialog::Attach(self.game_address.clone())),
             Command::OpenRecording => self.choose_file(ui, Purpose::Debug(DebugFile::OpenRecording)),
             _ if !has_frames => {
@@ -106,7 +106,7 @@ impl App {
             context.request_repaint()
         });
         self.game_address = game;
-        self.debug(ui, Debug::Attach(attachment));
+        self.debug(ui, DebugControl::Attach(attachment));
         self.show_tab(Tab::Timeline);
     }
 
@@ -173,7 +173,9 @@ impl App {
         read: Result<(Recording, Option<String>), FileError>,
     ) {
         let opened = read.map_err(|error| error.to_string()).and_then(|(recording, warning)| {
-            self.session.control(Control::Debug(Debug::Open(name.clone(), recording))).map(|()| warning)
+            self.session
+                .control(Control::Debug(DebugControl::Open(name.clone(), recording)))
+                .map(|()| warning)
         });
         match opened {
             Ok(warning) => {

@@ -27,7 +27,7 @@ pub enum Source {
 }
 
 /// A request to the debugger.
-pub enum Debug {
+pub enum DebugControl {
     /// Pauses on a frame.
     Seek(FrameIx),
     /// Shows the latest frame, and plays on.

@@ -26,7 +26,7 @@ use limber_runtime::{Detail, EventKind, Id, Instance, Scratch, Target, Value};
 pub use self::attachment::Attachment;
 pub use self::audition::Audition;
 use self::debugger::Debugger;
-pub use self::debugger::{Debug, Pause, Source};
+pub use self::debugger::{DebugControl, Pause, Source};
 pub use self::driver::Touch;
 use self::driver::{Hands, Wiring, bearing, tell};
 use self::footing::{Footing, Land, Tick};
@@ -73,7 +73,7 @@ pub enum Control {
     /// Chooses one of a ragdoll's bodies, by its index.
     SelectBody(Key, usize),
     Touch(Touch),
-    Debug(Debug),
+    Debug(DebugControl),
     MoveThreat {
         index: usize,
         to: Vec2,

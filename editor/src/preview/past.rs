@@ -5,7 +5,7 @@ use limber_document::debug::{FrameIx, Playhead, Recording};
 use limber_document::{Build, Project};
 use limber_runtime::{Detail, Instance};
 
-use super::debugger::{Debug, Source, fits};
+use super::debugger::{DebugControl, Source, fits};
 use super::{Control, Heard, Preview};
 
 /// What differs between the live character and a recorded one.
@@ -177,24 +177,29 @@ impl Preview {
         Ok(false)
     }
 
-    pub(super) fn debug(&mut self, project: &Project, build: &Build, request: Debug) -> Result<(), String> {
+    pub(super) fn debug(
+        &mut self,
+        project: &Project,
+        build: &Build,
+        request: DebugControl,
+    ) -> Result<(), String> {
         let debugger = &mut self.debugger;
         match request {
-            Debug::Seek(frame) => {
+            DebugControl::Seek(frame) => {
                 debugger.seek(frame);
                 (self.playing, self.audition) = (false, None);
             }
-            Debug::Live if matches!(debugger.source, Source::File(_)) => debugger.seek(FrameIx::MAX),
-            Debug::Live => (debugger.cursor, self.playing, self.audition) = (None, true, None),
-            Debug::AsRecorded(recorded) => {
+            DebugControl::Live if matches!(debugger.source, Source::File(_)) => debugger.seek(FrameIx::MAX),
+            DebugControl::Live => (debugger.cursor, self.playing, self.audition) = (None, true, None),
+            DebugControl::AsRecorded(recorded) => {
                 debugger.prefers_recorded = recorded;
                 debugger.frame().filter(|_| !recorded).into_iter().for_each(|frame| debugger.seek(frame));
                 self.playing &= recorded;
             }
-            Debug::Stretch(frames) => debugger.stretch = frames,
-            Debug::PauseOn(pause, true) => drop(debugger.pauses.insert(pause)),
-            Debug::PauseOn(pause, false) => drop(debugger.pauses.remove(&pause)),
-            Debug::Open(name, recording) => {
+            DebugControl::Stretch(frames) => debugger.stretch = frames,
+            DebugControl::PauseOn(pause, true) => drop(debugger.pauses.insert(pause)),
+            DebugControl::PauseOn(pause, false) => drop(debugger.pauses.remove(&pause)),
+            DebugControl::Open(name, recording) => {
                 if !recording
                     .graphs()
                     .take(1)
@@ -207,24 +212,24 @@ impl Preview {
                 debugger.replace(Source::File(name), recording);
                 (self.playing, self.audition) = (false, None);
             }
-            Debug::Attach(game) => {
+            DebugControl::Attach(game) => {
                 debugger.replace(Source::Game(game), Recording::default());
                 (self.playing, self.audition) = (true, None);
             }
-            Debug::Close => debugger.replace(Source::Preview, Recording::default()),
-            Debug::Watch(character) => {
+            DebugControl::Close => debugger.replace(Source::Preview, Recording::default()),
+            DebugControl::Watch(character) => {
                 debugger.game_mut().into_iter().for_each(|game| game.watch(character.clone()));
                 debugger.forget();
                 self.playing = true;
             }
-            Debug::Release(parameter) => {
+            DebugControl::Release(parameter) => {
                 debugger.game_mut().into_iter().for_each(|game| game.release(&parameter))
             }
-            Debug::PushEdits(pushes) => {
+            DebugControl::PushEdits(pushes) => {
                 debugger.game_mut().into_iter().for_each(|game| game.pushes_edits = pushes);
                 return if pushes { self.push(project, build) } else { Ok(()) };
             }
-            Debug::Push => return self.push(project, build),
+            DebugControl::Push => return self.push(project, build),
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ pub mod fields;
 pub mod form;
 pub mod joint_pick;
 mod picking;
+pub mod ruler;
 
 use eframe::egui::{self, Align2, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
 use egui_phosphor::regular as glyph;

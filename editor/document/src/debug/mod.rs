@@ -5,21 +5,24 @@
 
 mod history;
 mod lanes;
+mod naming;
 mod playhead;
 mod recording;
 mod replay;
 pub mod test;
+mod told;
 mod walk;
 mod why;
 mod wording;
 
 pub use self::history::{History, present_graphs};
 pub use self::lanes::{Curve, EventLane, Lanes, MachineLane, Span};
+pub use self::naming::{find_state, state_path};
 pub use self::playhead::Playhead;
 pub use self::recording::Recording;
 pub use self::replay::Replay;
 pub use self::walk::{Simulation, Walk};
-pub use self::why::{Inquiry, Outcome, Verdict, find_state, has_reasons, state_path};
+pub use self::why::{Inquiry, Outcome, Verdict, has_reasons};
 pub use self::wording::{number, value_text};
 
 /// The number of a frame in a recording. The first is 0, and keeps its number when older ones are forgotten.

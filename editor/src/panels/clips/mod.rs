@@ -2,7 +2,7 @@
 
 mod curves;
 mod origin;
-pub mod ruler;
+mod ruler;
 pub mod settings;
 mod sources;
 mod timeline;

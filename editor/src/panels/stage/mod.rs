@@ -17,7 +17,7 @@ use limber_runtime::{Id, Instance};
 use super::parts::Parts;
 use crate::command::Command;
 use crate::context::{Action, Context};
-use crate::preview::{Control, Debug, Source, Twin};
+use crate::preview::{Control, DebugControl, Source, Twin};
 use crate::theme;
 use crate::viewport::{Pen, Scene, Viewport};
 use crate::widgets::{self, joint_pick, toggle, tool};
@@ -230,11 +230,12 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     }
     let debugger = &preview.debugger;
     let elsewhere = match (&debugger.source, debugger.cursor) {
-        (Source::File(name), _) => Some((name.clone(), "Back to the preview", Debug::Close)),
-        (_, Some(frame)) => Some((format!("Frame {frame}"), "Back to the latest frame", Debug::Live)),
-        (Source::Game(game), None) => {
-            game.watched.as_ref().map(|name| (format!("Game: {name}"), "Back to the preview", Debug::Close))
-        }
+        (Source::File(name), _) => Some((name.clone(), "Back to the preview", DebugControl::Close)),
+        (_, Some(frame)) => Some((format!("Frame {frame}"), "Back to the latest frame", DebugControl::Live)),
+        (Source::Game(game), None) => game
+            .watched
+            .as_ref()
+            .map(|name| (format!("Game: {name}"), "Back to the preview", DebugControl::Close)),
         (Source::Preview, None) => None,
     };
     if let Some((text, label, request)) = elsewhere

@@ -5,10 +5,10 @@ use egui_phosphor::regular as glyph;
 use limber_document::debug::{Curve, EventLane, FrameIx, MachineLane, Span, value_text};
 use limber_runtime::{Id, ParameterKind, Value};
 
-use super::super::clips::ruler::small;
 use super::{Axis, GUTTER, debug};
 use crate::context::{Action, Context};
-use crate::preview::{Debug, Pause};
+use crate::preview::{DebugControl, Pause};
+use crate::widgets::ruler::small;
 use crate::{theme, widgets};
 
 const LANE: f32 = 20.0;
@@ -91,7 +91,7 @@ impl LaneView {
                 let mut pauses = cx.preview.debugger.pauses.contains(pause);
                 let what = if matches!(pause, Pause::Entering(_)) { "entering " } else { "" };
                 if ui.checkbox(&mut pauses, format!("Pause on {what}{name}")).changed() {
-                    debug(cx, Debug::PauseOn(*pause, pauses));
+                    debug(cx, DebugControl::PauseOn(*pause, pauses));
                 }
             });
         }

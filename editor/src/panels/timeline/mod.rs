@@ -7,9 +7,9 @@ mod why;
 use eframe::egui::{self, Align2, Pos2, Rect, Response, Sense, Ui, pos2};
 use limber_document::debug::{FrameIx, Recording};
 
-use super::clips::ruler::{RULER, Scale, draw_ticks, small};
 use crate::context::Context;
-use crate::preview::{Control, Debug, Source};
+use crate::preview::{Control, DebugControl, Source};
+use crate::widgets::ruler::{RULER, Scale, draw_ticks, small};
 use crate::{theme, widgets};
 
 /// The width of the lanes' names.
@@ -52,7 +52,7 @@ impl Axis<'_> {
     }
 }
 
-fn debug(cx: &mut Context<'_>, request: Debug) {
+fn debug(cx: &mut Context<'_>, request: DebugControl) {
     cx.control(Control::Debug(request));
 }
 
@@ -135,10 +135,13 @@ impl Timeline {
             self.anchor = Some(origin.map_or(frame, |origin| axis.frame(origin.x)));
         }
         if let Some(anchor) = self.anchor {
-            debug(cx, Debug::Stretch((anchor != frame).then(|| anchor.min(frame)..anchor.max(frame) + 1)));
+            debug(
+                cx,
+                DebugControl::Stretch((anchor != frame).then(|| anchor.min(frame)..anchor.max(frame) + 1)),
+            );
         }
         if cx.preview.debugger.cursor != Some(frame) || cx.preview.playing {
-            debug(cx, Debug::Seek(frame));
+            debug(cx, DebugControl::Seek(frame));
         }
     }
 }

@@ -11,7 +11,7 @@ use limber_runtime::Id;
 use super::debug;
 use crate::command::Command;
 use crate::context::{Action, Context};
-use crate::preview::{Attachment, Debug, Pause, Source};
+use crate::preview::{Attachment, DebugControl, Pause, Source};
 use crate::theme;
 use crate::widgets::fields::{dropdown, options};
 use crate::widgets::{at_right, command_tool, named, tool};
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
                     .truncate();
                 let chip = ui.allocate_ui(egui::vec2(150.0, theme::ROW_HEIGHT), |ui| ui.add(button)).inner;
                 if named(chip, "Close the recording").on_hover_text("Close the recording").clicked() {
-                    debug(cx, Debug::Close);
+                    debug(cx, DebugControl::Close);
                 }
             }
         }
@@ -62,7 +62,7 @@ fn transport(ui: &mut Ui, cx: &mut Context<'_>) {
         .on_hover_text("The frame on show")
         .changed()
     {
-        debug(cx, Debug::Seek(frame));
+        debug(cx, DebugControl::Seek(frame));
     }
     if tool(ui, glyph::CARET_RIGHT, "Next frame").clicked() {
         cx.act(Action::Command(Command::Step));
@@ -73,7 +73,7 @@ fn transport(ui: &mut Ui, cx: &mut Context<'_>) {
             RichText::new("Live").color(if is_live { theme::colors().live } else { theme::colors().text });
         let button = named(ui.add(egui::Button::new(text).frame(!is_live)), Command::GoLive.label());
         if button.on_hover_text("Show the latest frame, and play on.").clicked() {
-            debug(cx, Debug::Live);
+            debug(cx, DebugControl::Live);
         }
     }
 }
@@ -115,7 +115,7 @@ fn pauses(ui: &mut Ui, cx: &mut Context<'_>) {
             for ((name, _), pause) in list {
                 let mut on = debugger.pauses.contains(&pause);
                 if named(ui.checkbox(&mut on, &name), &format!("Pause on {name}")).changed() {
-                    debug(cx, Debug::PauseOn(pause, on));
+                    debug(cx, DebugControl::PauseOn(pause, on));
                 }
             }
         }
@@ -135,7 +135,7 @@ fn comparison(ui: &mut Ui, cx: &mut Context<'_>) {
         ),
     ] {
         if ui.selectable_label(debugger.shows_recorded() == recorded, text).on_hover_text(help).clicked() {
-            debug(cx, Debug::AsRecorded(recorded));
+            debug(cx, DebugControl::AsRecorded(recorded));
         }
     }
     match debugger.history.first_difference() {
@@ -146,8 +146,8 @@ fn comparison(ui: &mut Ui, cx: &mut Context<'_>) {
                 .on_hover_text("The first frame with other states, events, root motion or another pose.")
                 .clicked()
             {
-                debug(cx, Debug::Seek(frame));
-                debug(cx, Debug::AsRecorded(false));
+                debug(cx, DebugControl::Seek(frame));
+                debug(cx, DebugControl::AsRecorded(false));
             }
         }
         None => drop(ui.weak(if debugger.is_behind { "Replaying…" } else { "No frame differs" })),
@@ -157,7 +157,7 @@ fn comparison(ui: &mut Ui, cx: &mut Context<'_>) {
 /// Laid out from the right.
 fn attachment(ui: &mut Ui, cx: &mut Context<'_>, game: &Attachment) {
     if tool(ui, glyph::X, "Detach from the game").clicked() {
-        debug(cx, Debug::Close);
+        debug(cx, DebugControl::Close);
     }
     if !game.is_open() {
         ui.weak(if game.is_calling() { "Calling…" } else { "The game has gone" });
@@ -173,7 +173,7 @@ fn attachment(ui: &mut Ui, cx: &mut Context<'_>, game: &Attachment) {
             options(ui, all)
         })
     {
-        debug(cx, Debug::Watch(character));
+        debug(cx, DebugControl::Watch(character));
     }
     let text = match game.held.len() {
         0 => RichText::new(format!("{} Game", glyph::PLUGS_CONNECTED)).color(theme::colors().good),
@@ -184,7 +184,7 @@ fn attachment(ui: &mut Ui, cx: &mut Context<'_>, game: &Attachment) {
     checklist(ui, text, "Game options", |ui| {
         let mut pushes = game.pushes_edits;
         if ui.checkbox(&mut pushes, "Push each edit").changed() {
-            debug(cx, Debug::PushEdits(pushes));
+            debug(cx, DebugControl::PushEdits(pushes));
         }
         ui.separator();
         if game.held.is_empty() {
@@ -193,7 +193,7 @@ fn attachment(ui: &mut Ui, cx: &mut Context<'_>, game: &Attachment) {
         for name in
             game.held.iter().filter(|name| ui.button(format!("Give {name} back to the game")).clicked())
         {
-            debug(cx, Debug::Release(name.clone()));
+            debug(cx, DebugControl::Release(name.clone()));
         }
     });
     command_tool(ui, cx, glyph::UPLOAD_SIMPLE, Command::Push);

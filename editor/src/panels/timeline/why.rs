@@ -6,7 +6,7 @@ use limber_document::debug::{Outcome, Verdict};
 
 use super::debug;
 use crate::context::Context;
-use crate::preview::Debug;
+use crate::preview::DebugControl;
 use crate::{theme, widgets};
 
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
                     "The choice was made"
                 };
                 if ui.link(format!("{did} at frame {frame}")).clicked() {
-                    debug(cx, Debug::Seek(frame));
+                    debug(cx, DebugControl::Seek(frame));
                 }
             }
             ui.add_space(5.0);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::debug::why::way_title;
+use crate::debug::naming::way_title;
 use crate::debug::{Lanes, state_path};
 use crate::{Build, Document, Key, Kind};
 

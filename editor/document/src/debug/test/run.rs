@@ -9,7 +9,7 @@ use glam::Vec3;
 use limber_runtime::{Detail, Graph, Id, Instance, RootMotion};
 
 use super::{GraphTest, Setting, Step};
-use crate::debug::why::{machine_around, ways_of};
+use crate::debug::naming::{machine_around, ways_of};
 use crate::debug::{FrameIx, Inquiry, Outcome, Recording, Replay, Simulation, Walk, find_state, number};
 use crate::file::nearest;
 use crate::kinds::State;

@@ -67,7 +67,10 @@ fn a_recording_of_version_1_opens_and_plays() {
 
 #[test]
 fn a_graph_test_of_version_1_opens_and_passes() {
-    let (test, project) = (GraphTest::open(&fixture("1/stick.test.ron")).unwrap(), Project::open(&fixture("1/stick.graph.ron")).unwrap());
+    let (test, project) = (
+        GraphTest::open(&fixture("1/stick.test.ron")).unwrap(),
+        Project::open(&fixture("1/stick.graph.ron")).unwrap(),
+    );
     let bench = Bench { project: &project, build: &project.build(), physics: &crate::debugging::no_physics };
     assert_eq!(bench.run(&test, &fixture("1")).failures, []);
 }

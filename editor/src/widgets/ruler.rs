@@ -1,0 +1,76 @@
+//! A timeline's scale: where a time lies on the screen, zooming, and the ruler.
+
+use eframe::egui::{self, Align2, FontId, Rect, Response, Ui, pos2};
+
+use crate::theme;
+
+pub const RULER: f32 = 20.0;
+/// Zooming in stops when this many seconds fill the timeline.
+const SHORTEST_VIEW: f32 = 0.05;
+
+/// Maps between seconds and the screen.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub area: Rect,
+    /// The times at its left and right edges.
+    pub span: [f32; 2],
+}
+
+impl Scale {
+    pub fn x(self, time: f32) -> f32 {
+        egui::remap(time, self.span[0]..=self.span[1], self.area.x_range())
+    }
+
+    pub fn time(self, x: f32) -> f32 {
+        egui::remap(x, self.area.x_range(), self.span[0]..=self.span[1])
+    }
+
+    /// A time on the timeline, to the millisecond.
+    pub fn snapped(self, time: f32) -> f32 {
+        ((time * 1000.0).round() / 1000.0).clamp(self.span[0], self.span[1])
+    }
+
+    /// The span after this frame's Ctrl+wheel or pinch, and sideways scrolling, kept inside `whole`.
+    pub fn zoomed(self, ground: &Response, whole: [f32; 2]) -> [f32; 2] {
+        let pointer = ground.ctx.pointer_latest_pos().filter(|_| ground.contains_pointer());
+        let (zoom, scroll) = match pointer {
+            Some(_) => ground.ctx.input(|input| (input.zoom_delta(), input.smooth_scroll_delta.x)),
+            None => (1.0, 0.0),
+        };
+        let anchor = pointer.map_or(self.area.left(), |pointer| pointer.x);
+        let length = ((self.span[1] - self.span[0]) / zoom).max(SHORTEST_VIEW).min(whole[1] - whole[0]);
+        let start = self.time(anchor - scroll) - length * (anchor - self.area.left()) / self.area.width();
+        let start = start.min(whole[1] - length).max(whole[0]);
+        [start, start + length]
+    }
+}
+
+pub fn small() -> FontId {
+    FontId::proportional(theme::SMALL_SIZE)
+}
+
+/// Draws a line and a number at round times.
+pub fn draw_ticks(ui: &Ui, scale: Scale) {
+    let painter = ui.painter();
+    let least = (scale.span[1] - scale.span[0]) * 56.0 / scale.area.width().max(56.0);
+    let decade = 10f32.powf(least.log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .map(|times| times * decade)
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * decade);
+    let decimals = (-step.log10().floor()).max(0.0) as usize;
+    for tick in (scale.span[0] / step).ceil() as i32..=(scale.span[1] / step).floor() as i32 {
+        let (time, x) = (tick as f32 * step, scale.x(tick as f32 * step).round() + 0.5);
+        painter.vline(x, scale.area.y_range(), (1.0, theme::colors().raised));
+        if x + 28.0 < scale.area.right() {
+            painter.text(
+                pos2(x + 4.0, scale.area.top() + RULER / 2.0),
+                Align2::LEFT_CENTER,
+                format!("{time:.decimals$}"),
+                small(),
+                theme::colors().weak,
+            );
+        }
+    }
+}
