@@ -111,3 +111,24 @@ fn a_growing_recording_keeps_ten_minutes_and_its_oldest_frame_still_plays() {
     let speed = history.view(true).lanes().curves.iter().find(|curve| curve.name == "speed").unwrap();
     assert_eq!(speed.at(frames.start), Some(Value::Float(1.0)));
 }
+
+#[test]
+fn the_graphs_that_edits_leave_behind_are_bounded_too() {
+    let small = sketch(0.5, 5000.0).export("default");
+    let mut export = limber_runtime::parts::Export::from_bytes(&small).unwrap();
+    export.dataset = "x".repeat(History::BYTES / 50);
+    let bytes = export.to_bytes();
+    let load = || std::sync::Arc::new(limber_runtime::Graph::from_bytes(&bytes).unwrap());
+    let (mut history, mut capture, mut instance) =
+        (History::default(), Capture::default(), Instance::new(load()));
+    instance.set_value("speed", Value::Float(1.0)).unwrap();
+    for _ in 0..70 {
+        instance.reload(load());
+        history.push(capture.before_update(&instance, 0.125).clone());
+        instance.update(0.125).unwrap();
+        assert!(history.recording().bytes() <= History::BYTES);
+    }
+    let frames = history.recording().frames();
+    assert!(frames.start > 0 && frames.end == 70, "{frames:?}");
+    assert_near(x(&mut history, true, frames.start), frames.start as f32 * 0.125 / 500.0);
+}
