@@ -80,6 +80,5 @@ fn fingerprint(bytes: &[u8]) -> Id {
     let (words, tail) = bytes.as_chunks();
     let words =
         words.iter().map(|&word| u64::from_le_bytes(word)).chain(tail.iter().map(|&byte| byte.into()));
-    // A multiplication carries a change only upwards, and the rotation brings it round.
-    words.fold(Id(crc32fast::hash(bytes).into()), |hash, word| Id(hash.mixed(word).0.rotate_left(29)))
+    words.fold(Id(crc32fast::hash(bytes).into()), Id::stirred)
 }

@@ -142,12 +142,6 @@ impl Graph {
         self.identity == other.identity
     }
 
-    /// Whether the two are datasets of one graph.
-    #[doc(hidden)]
-    pub fn has_same_logic(&self, other: &Graph) -> bool {
-        self.fingerprint == other.fingerprint
-    }
-
     /// The names of the events that its clips and states can report, some more than once.
     #[doc(hidden)]
     pub fn event_names(&self) -> impl Iterator<Item = &str> {

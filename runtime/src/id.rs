@@ -35,6 +35,12 @@ impl Id {
     pub(crate) const fn mixed(self, with: u64) -> Id {
         Id((self.0 ^ with).wrapping_mul(0x0100_0000_01b3))
     }
+
+    /// A round for a whole word. A multiplication carries a change only upwards, and the rotation brings it round.
+    /// Snapshots and recordings store these hashes.
+    pub(crate) const fn stirred(self, word: u64) -> Id {
+        Id(self.mixed(word).0.rotate_left(29))
+    }
 }
 
 impl From<&str> for Id {

@@ -107,7 +107,6 @@ impl Model {
 }
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-const LFS_SIGNATURE: &[u8] = b"version https://git-lfs";
 const LFS_PROBLEM: &str = "is a Git LFS pointer, not the data itself; run `git lfs pull` to fetch it";
 
 /// Larger files are refused unread.
@@ -159,13 +158,13 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
         return Err(format!("is larger than the limit of {} GiB; split it", MAX_BYTES >> 30));
     }
     let bytes = fs::read(path).map_err(describe)?;
-    if bytes.starts_with(LFS_SIGNATURE) { Err(LFS_PROBLEM.to_owned()) } else { Ok(bytes) }
+    if crate::is_lfs_pointer(&bytes) { Err(LFS_PROBLEM.to_owned()) } else { Ok(bytes) }
 }
 
 fn describe_other(bytes: &[u8]) -> &'static str {
     if bytes.is_empty() {
         "is empty; copy or export it again"
-    } else if bytes.starts_with(LFS_SIGNATURE) {
+    } else if crate::is_lfs_pointer(bytes) {
         LFS_PROBLEM
     } else if conflict_marker(bytes).is_some() {
         "has merge conflict markers; resolve the conflict"

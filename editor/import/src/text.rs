@@ -11,6 +11,11 @@ pub fn conflict_marker(text: &[u8]) -> Option<usize> {
     text.split(|&byte| byte == b'\n').position(is_marker).map(|line| line + 1)
 }
 
+/// Whether a file begins as the stand-in that Git LFS leaves until the real one is pulled.
+pub fn is_lfs_pointer(start: &[u8]) -> bool {
+    start.starts_with(b"version https://git-lfs")
+}
+
 /// `path`, or if there is no such file, the one beside it whose name differs only in letter case.
 ///
 /// A file that Windows and macOS find under a name is then found on Linux too.

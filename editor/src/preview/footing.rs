@@ -7,6 +7,7 @@ use limber_rapier::RapierPhysics;
 use limber_rapier::rapier3d::prelude::{ColliderBuilder, ColliderHandle, SharedShape};
 use limber_runtime::{Detail, Instance, Scratch, Skeleton, Value};
 
+use super::debugger::Debugger;
 use crate::viewport::Terrain;
 
 /// Further from the origin than this, floats are too coarse to draw a character steadily.
@@ -94,6 +95,8 @@ pub struct Tick<'a> {
     pub land: &'a Land,
     pub detail: Detail,
     pub scratch: &'a mut Scratch,
+    /// Records the next character that advances.
+    pub debugger: Option<&'a mut Debugger>,
 }
 
 /// Each character has a world of its own, since a twin stands in the very same place.
@@ -108,15 +111,6 @@ pub struct Footing {
 }
 
 impl Footing {
-    /// Turns the character as it is steered, and tells it where it stands.
-    pub fn face(&self, instance: &mut Instance, world: &mut Affine3A, steer: Steer) {
-        if let Some(facing) = steer.facing {
-            *world =
-                Affine3A::from_rotation_translation(Quat::from_rotation_y(facing), world.translation.into());
-        }
-        instance.set_world_transform(*world).ok();
-    }
-
     /// Plays one frame as a game would. Returns false if the character had to be put back at the origin.
     pub fn advance(
         &mut self,
@@ -125,7 +119,14 @@ impl Footing {
         steer: Steer,
         tick: &mut Tick<'_>,
     ) -> bool {
-        self.face(instance, world, steer);
+        if let Some(facing) = steer.facing {
+            *world =
+                Affine3A::from_rotation_translation(Quat::from_rotation_y(facing), world.translation.into());
+        }
+        instance.set_world_transform(*world).ok();
+        if let Some(debugger) = tick.debugger.take() {
+            debugger.record(instance, tick.dt);
+        }
         instance.update(tick.dt).ok();
         match steer.velocity {
             Some(velocity) => *world = Affine3A::from_translation(velocity * tick.dt) * *world,

@@ -415,7 +415,7 @@ impl Preview {
     /// Plays a frame of every character. Returns false if the first one had to be put back at the origin.
     fn advance_characters(&mut self, dt: f32) -> bool {
         let (Some(instance), Some(scratch)) = (&mut self.instance, &mut self.scratch) else { return true };
-        let tick = &mut Tick { dt, land: &self.land, detail: self.detail, scratch };
+        let tick = &mut Tick { dt, land: &self.land, detail: self.detail, scratch, debugger: None };
         let facing = bearing(self.world.transform_vector3(Vec3::Z));
         let (steer, mut told) = match &mut self.herd {
             Some(herd) => {
@@ -439,8 +439,7 @@ impl Preview {
         self.herd.iter_mut().for_each(|herd| herd.advance_others(instance, &self.wiring, tick));
         self.guests.feed(instance, dt);
         self.land.feel(instance, self.world, &self.joints);
-        self.footing.face(instance, &mut self.world, steer);
-        self.debugger.record(instance, dt);
+        tick.debugger = Some(&mut self.debugger);
         let stayed = self.footing.advance(instance, &mut self.world, steer, tick);
         self.hands.deliver_push(&mut self.footing, &self.wiring);
         stayed

@@ -227,22 +227,21 @@ impl BlendDef {
     #[inline(always)]
     fn pick(&self, run: &mut Run<'_>, here: Here) -> Option<Mix> {
         let value = run.number(self.value);
-        // Most often the value is still between the same two inputs.
         match self.spacing {
-            Spacing::Thresholds { ref thresholds, period: None } if run.graph.outlook(here.node).orderly => {
+            Spacing::Thresholds { ref thresholds, period: None } => {
+                // Most often the value is still between the same two inputs.
+                let orderly = run.graph.outlook(here.node).orderly;
                 let cell = &mut run.character.cells.blends[here.cell];
                 let [a, b] = cell.last_mix.pair;
                 let (low, high) =
                     (f64::from(thresholds[usize::from(a)]), f64::from(thresholds[usize::from(b)]));
-                if cell.has_pose && b == a + 1 && low <= value && value < high {
+                if orderly && cell.has_pose && b == a + 1 && low <= value && value < high {
                     cell.last_mix = Mix::between((a, low), (b, high), (value - low) / (high - low));
                     return Some(cell.last_mix);
                 }
                 self.take_mix(run, here, self.mix_on_line(run.view(), thresholds, value))
             }
-            Spacing::Thresholds { ref thresholds, period: None } => {
-                self.take_mix(run, here, self.mix_on_line(run.view(), thresholds, value))
-            }
+
             Spacing::Thresholds { ref thresholds, period: Some(period) } => {
                 self.take_mix(run, here, self.mix_on_ring(run.view(), thresholds, period.into(), value))
             }

@@ -69,12 +69,8 @@ fn chunk(out: &mut Vec<u8>, kind: u8, content: impl FnOnce(&mut Vec<u8>)) {
 pub fn chunk_checksum(body: &[u8]) -> u32 {
     let (words, tail) = body.as_chunks();
     let last = tail.iter().fold(1, |word, &byte| word << 8 | u64::from(byte));
-    let round = |hash: Id, word: u64| Id(hash.mixed(word).0.rotate_left(29));
-    let hash = round(
-        words.iter().fold(const { Id::new("chunk") }, |hash, &word| round(hash, u64::from_le_bytes(word))),
-        last,
-    )
-    .0;
+    let words = words.iter().map(|&word| u64::from_le_bytes(word));
+    let hash = words.fold(const { Id::new("chunk") }, Id::stirred).stirred(last).0;
     (hash ^ hash >> 32) as u32
 }
 

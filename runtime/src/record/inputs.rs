@@ -151,7 +151,7 @@ impl Instance {
     #[doc(hidden)]
     pub fn digest(&mut self, scratch: &mut Scratch) -> u64 {
         let mut hash = Id::new("frame");
-        let mut add = |bits: u64| hash = Id(hash.mixed(bits).0.rotate_left(29));
+        let mut add = |bits: u64| hash = hash.stirred(bits);
         // Adding zero makes both zeros one.
         let bits = |number: f32| u64::from((number + 0.0).to_bits());
         self.running_states().iter().for_each(|state| add(state.key.0));

@@ -72,7 +72,7 @@ impl Recording {
 
     /// The same, from memory.
     pub fn from_bytes(mut bytes: &[u8]) -> Result<(Self, Option<String>), String> {
-        if bytes.starts_with(b"version https://git-lfs") {
+        if limber_import::is_lfs_pointer(bytes) {
             return Err("this is a Git LFS pointer, not the file itself. Run `git lfs pull`.".into());
         }
         let (mut recording, mut decoder) = (Self::default(), Decoder::default());

@@ -85,7 +85,7 @@ pub(crate) fn parse<T: DeserializeOwned>(
             "the file is empty, and so not {what}. Restore it from a copy, or delete it."
         ));
     }
-    if text.starts_with("version https://git-lfs") {
+    if limber_import::is_lfs_pointer(text.as_bytes()) {
         return refuse("this is a Git LFS pointer, not the file itself. Run `git lfs pull`.".into());
     }
     match declared_version(text) {
