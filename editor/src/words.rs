@@ -14,3 +14,8 @@ pub fn matching(transfer: &limber_import::Transfer) -> String {
         unused => format!("{method}: {matched} of {all} matched, {unused} of the file's unused."),
     }
 }
+
+/// `31 keys, 1.50 s`.
+pub fn take(take: &limber_import::glb::Take<'_>) -> String {
+    format!("{}, {:.2} s", counted(take.key_count(), "key"), take.duration())
+}

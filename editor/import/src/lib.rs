@@ -13,6 +13,7 @@ mod error;
 mod fbx;
 mod footsteps;
 pub mod forge;
+pub mod glb;
 mod gltf;
 mod hierarchy;
 mod load;

@@ -325,7 +325,12 @@ pub fn open(path: &Path) -> Result<Project, FileError> {
 }
 
 /// Runs the editor on a project; without one, on the last graph, or else on the `hero` sample.
-pub(crate) fn launch(project: Option<Project>, recording: Option<&Path>) -> Result<(), eframe::Error> {
+/// `failure` says why the file that was asked for did not open.
+pub(crate) fn launch(
+    project: Option<Project>,
+    recording: Option<&Path>,
+    failure: Option<String>,
+) -> Result<(), eframe::Error> {
     let data = eframe::storage_dir("limber").unwrap_or_else(|| std::env::temp_dir().join("limber"));
     let surroundings = Surroundings {
         samples: data.join("samples"),
@@ -354,6 +359,9 @@ pub(crate) fn launch(project: Option<Project>, recording: Option<&Path>) -> Resu
                 Some(path) => app.open_recording(path),
                 None if !chosen => app.welcome(first_run),
                 None => {}
+            }
+            if let Some(message) = failure {
+                app.dialog = Some(Dialog::Error { title: "The file was not opened", message });
             }
             Ok(Box::new(app))
         }),

@@ -28,7 +28,9 @@ impl Diff {
 
 /// A version of a graph. Git gives an empty file or the null device for one that does not exist.
 pub(super) fn version(path: &Path) -> Result<Document, Error> {
-    if path == Path::new("/dev/null") || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+    let is_null =
+        path == Path::new("/dev/null") || (cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul"));
+    if is_null || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
         return Ok(Document::empty(""));
     }
     FileKind::among(path, &[FileKind::Graph])?;

@@ -1,4 +1,4 @@
-//! The options that say how to play a graph, which `limber run` and `limber why` share.
+//! The options that say how to play a graph, which `limber run`, `why` and `bake` share.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -66,9 +66,6 @@ impl Drive {
             return Err(Error::in_file(file, message));
         }
         let schedule = Schedule::new(&self.assignments, &graph, file)?;
-        if let Some(late) = schedule.last_frame().filter(|&frame| frame >= frames) {
-            output::warn(format_args!("the run ends before frame {late} of a --set. Raise --frames."));
-        }
         let mut walk = Walk::new(Instance::with_seed(graph, self.seed), crate::physics::on_flat_ground());
         walk.recording = records.then(Recording::default);
         for frame in 0..frames {
@@ -81,7 +78,14 @@ impl Drive {
     }
 
     /// The last frame at which anything is set.
-    pub fn last_frame(&self) -> u64 {
-        self.assignments.iter().map(Assignment::frame).max().unwrap_or(0)
+    pub fn last_frame(&self) -> Option<u64> {
+        self.assignments.iter().map(Assignment::frame).max()
+    }
+
+    /// Warns if a run of so many frames does not reach every `--set`.
+    pub fn warn_of_late_inputs(&self, frames: u64) {
+        if let Some(late) = self.last_frame().filter(|&frame| frame >= frames) {
+            output::warn(format_args!("the run ends before frame {late} of a --set. Raise --frames."));
+        }
     }
 }

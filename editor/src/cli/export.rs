@@ -1,11 +1,10 @@
 //! `limber export`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use limber_document::{Key, Scope, write_atomically};
+use limber_document::Key;
 
-use super::input::{self, FileKind};
-use super::{Error, output};
+use super::{Error, input, output};
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -27,8 +26,7 @@ impl Export {
         let project = input::project(&self.graph)?;
         let document = project.document();
         let (datasets, files): (Vec<Key>, Vec<PathBuf>) = if self.all_datasets {
-            let datasets: Vec<Key> =
-                document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
+            let datasets = input::all_datasets(&project);
             let files = project.export_paths(&datasets, &self.output);
             (datasets, files)
         } else {
@@ -37,29 +35,18 @@ impl Export {
 
         // Everything that can be refused comes first, so that a failure leaves no mix of old and new files.
         let exports = input::compile(&self.graph, &project, &datasets)?;
-        files.iter().try_for_each(|file| check_replaceable(file))?;
+        if let Some(folder) = files.iter().find(|file| file.is_dir()) {
+            return Err(Error::in_file(
+                folder,
+                "this is a folder. Give -o a file's name, or add --all-datasets.",
+            ));
+        }
+        files.iter().try_for_each(|file| output::check_replaceable(file, "limber"))?;
         for ((file, bytes), dataset) in files.iter().zip(&exports).zip(&datasets) {
-            file.parent().map_or(Ok(()), output::make_folder)?;
-            write_atomically(file, bytes)?;
+            output::write(file, bytes)?;
             let (file, dataset) = (file.display(), document.title(dataset));
             output::message(format_args!("Wrote {file}: dataset {dataset}, {} bytes", bytes.len()));
         }
-        Ok(())
-    }
-}
-
-/// Guards against a slip in `-o`, which would otherwise destroy a source file.
-fn check_replaceable(file: &Path) -> Result<(), Error> {
-    let is_source = matches!(FileKind::of(file), Some(FileKind::Graph | FileKind::Model))
-        || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    if file.is_dir() {
-        Err(Error::in_file(file, "this is a folder. Give -o a file's name, or add --all-datasets."))
-    } else if is_source && file.exists() {
-        Err(Error::in_file(
-            file,
-            "an export would replace this source file. Give -o a name ending in .limber.",
-        ))
-    } else {
         Ok(())
     }
 }

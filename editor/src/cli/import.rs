@@ -39,7 +39,7 @@ impl Import {
         for warning in project.assets().iter().flat_map(|assets| &assets.model().warnings) {
             output::warn(format_args!("{}: {warning}", self.machine.display()));
         }
-        graph.parent().map_or(Ok(()), output::make_folder)?;
+        output::make_folder_for(graph)?;
         project.save(graph)?;
         output::line(graph.display())
     }

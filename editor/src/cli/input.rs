@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_document::{Assets, Build, Key, LoadedModel, Problem, Project, Severity};
+use limber_document::{Assets, Build, Key, LoadedModel, Problem, Project, Scope, Severity};
 use limber_import::is_model_path;
 use limber_runtime::Graph;
 
@@ -82,6 +82,11 @@ pub fn export(path: &Path) -> Result<Graph, Error> {
 /// The dataset of this name, or the default one.
 pub fn dataset(project: &Project, name: Option<&str>) -> Result<Key, Error> {
     Ok(name.map_or(Ok(Key::default_dataset()), |name| project.dataset(name))?)
+}
+
+/// Every dataset, in the editor's order.
+pub fn all_datasets(project: &Project) -> Vec<Key> {
+    project.document().children(&Scope::Datasets).map(|(key, _)| key.clone()).collect()
 }
 
 /// The build. The problems in these datasets, and those common to all, are printed on standard error.

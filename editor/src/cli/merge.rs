@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use limber_document::Document;
 use limber_document::teams::merge;
-use limber_document::{Document, write_atomically};
 
 use super::diff::version;
 use super::input::FileKind;
@@ -31,7 +31,7 @@ impl Merge {
         }
         let merged =
             merge(&version(&self.base)?, &Document::open(&self.ours)?, &Document::open(&self.theirs)?);
-        write_atomically(target, merged.document.to_text().as_bytes())?;
+        output::write(target, merged.document.to_text().as_bytes())?;
         if merged.moved_twice > 0 {
             let boxes = counted(merged.moved_twice, "item");
             output::warn(format_args!("both sides moved {boxes} on a canvas. Our positions are kept."));

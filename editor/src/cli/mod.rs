@@ -3,8 +3,10 @@
 //! Results go to standard output and messages to standard error. The exit code is 0 for success, 1 for
 //! a problem in the input, and 2 for wrong usage.
 
+mod bake;
 mod check;
 mod clips;
+mod completions;
 mod diff;
 mod drive;
 mod error;
@@ -18,6 +20,7 @@ mod new;
 mod output;
 mod pose;
 mod progress;
+mod recorded;
 mod run;
 mod schedule;
 mod screenshot;
@@ -30,8 +33,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-pub use self::error::Error;
-pub use self::schedule::{Assignment, Schedule};
+use self::error::Error;
+use self::schedule::{Assignment, Schedule};
 
 /// A node-graph editor for character animation.
 #[derive(Parser)]
@@ -39,6 +42,9 @@ pub use self::schedule::{Assignment, Schedule};
 struct Arguments {
     /// A graph to edit, a model to start a graph for, or a recording [default: the last graph, or the hero sample]
     file: Option<PathBuf>,
+    /// Report a file that does not open in the window, as a desktop's launcher needs
+    #[arg(long)]
+    launcher: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -57,6 +63,8 @@ enum Command {
     Export(export::Export),
     /// Play a graph or an export without a window, as one line of JSON a frame
     Run(run::Run),
+    /// Write what a graph plays as a glTF animation
+    Bake(bake::Bake),
     /// Say why a transition fired in a frame, or why it did not
     Why(why::Why),
     /// Run graph tests, and list what none of them reaches
@@ -73,6 +81,8 @@ enum Command {
     Merge(merge::Merge),
     /// Draw the editor's window into a picture, without a display
     Screenshot(screenshot::Screenshot),
+    /// Print the script with which a shell completes these commands
+    Completions(completions::Completions),
 }
 
 /// Carries out the command that the process was started with.
@@ -86,7 +96,9 @@ pub fn main() -> ExitCode {
         Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
     }
     let result = match arguments.command {
-        None => window::execute(arguments.file.as_deref()),
+        None => window::execute(arguments.file.as_deref(), arguments.launcher),
+        Some(Command::Bake(command)) => command.execute(),
+        Some(Command::Completions(command)) => command.execute(),
         Some(Command::Screenshot(command)) => command.execute(),
         Some(Command::Fmt(command)) => command.execute(),
         Some(Command::Diff(command)) => command.execute(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Affine3A;
-use limber_document::debug::Walk;
+use limber_document::debug::{Recording, Walk};
 use limber_runtime::{EventKind, Graph, Instance, Skeleton};
 use serde::Serialize;
 
@@ -37,6 +37,7 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<(), Error> {
+        self.record.iter().try_for_each(|path| output::check_replaceable(path, Recording::EXTENSION))?;
         let graph = Arc::new(self.load()?);
         let skeleton = graph.skeleton();
         let joints = self.joints.as_deref().map(|list| self.find_joints(list, skeleton)).transpose()?;
@@ -53,9 +54,10 @@ impl Run {
                 printed => printed,
             }
         };
+        self.drive.warn_of_late_inputs(self.frames);
         let recording =
             self.drive.play((&self.file, graph.clone()), self.frames, self.record.is_some(), print)?;
-        Ok(self.record.iter().try_for_each(|path| recording.save(path))?)
+        self.record.iter().try_for_each(|path| output::write(path, &recording.to_bytes()))
     }
 
     /// A graph file is played through the bytes of its export, so that the two cannot differ.

@@ -132,9 +132,4 @@ impl Schedule {
             instance.set_value(name, value).map_err(|error| Error::Input(format!("--set {name}: {error}.")))
         })
     }
-
-    /// The last frame at which anything is set.
-    pub fn last_frame(&self) -> Option<u64> {
-        self.steps.last().map(|step| step.0)
-    }
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use egui_kittest::Harness;
 use limber_document::kinds::Ragdoll;
-use limber_document::{Document, Key, Part, Scope, Spot, write_atomically};
+use limber_document::{Document, Key, Part, Scope, Spot};
 
-use super::{Assignment, Error, Schedule, input};
+use super::{Assignment, Error, Schedule, input, output};
 use crate::app::{App, Session, Surroundings};
 use crate::focus::Pane;
 use crate::panels::Tab;
@@ -57,6 +57,7 @@ fn parse_size(text: &str) -> Result<[u16; 2], String> {
 
 impl Screenshot {
     pub fn execute(self) -> Result<(), Error> {
+        output::check_replaceable(&self.output, "png")?;
         let project = input::project(&self.file)?;
         project.assets().map_err(|why| Error::Input(why.to_owned()))?;
         let dataset = input::dataset(&project, self.dataset.as_deref())?;
@@ -90,7 +91,7 @@ impl Screenshot {
         picture
             .write_to(&mut png, image::ImageFormat::Png)
             .map_err(|why| Error::in_file(&self.output, why))?;
-        Ok(write_atomically(&self.output, png.get_ref())?)
+        output::write(&self.output, png.get_ref())
     }
 
     fn play(&self, session: &mut Session) -> Result<(), Error> {

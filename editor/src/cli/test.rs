@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use limber_document::debug::test::{Bench, Case, Coverage, GraphTest, junit, resolve};
-use limber_document::write_atomically;
 
 use super::{Error, input, output};
 use crate::words::counted;
@@ -22,6 +21,7 @@ pub struct Test {
 
 impl Test {
     pub fn execute(self) -> Result<(), Error> {
+        self.junit.iter().try_for_each(|path| output::check_replaceable(path, "xml"))?;
         let mut files = BTreeSet::new();
         for path in &self.paths {
             let found = if path.is_dir() { tests_under(path)? } else { vec![path.clone()] };
@@ -52,7 +52,7 @@ impl Test {
         }
 
         if let Some(path) = &self.junit {
-            write_atomically(path, junit(&cases).as_bytes())?;
+            output::write(path, junit(&cases).as_bytes())?;
         }
         let failed = cases.iter().filter(|case| !case.failures.is_empty()).count();
         say(format!("{}: {} passed, {failed} failed.", counted(cases.len(), "test"), cases.len() - failed));

@@ -1,17 +1,13 @@
 //! `limber why`.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use limber_document::debug::{
-    Inquiry, Recording, Replay, find_state, has_reasons, present_graphs, state_path,
-};
+use limber_document::debug::{Inquiry, Replay, find_state, has_reasons, state_path};
 use limber_document::kinds::State;
-use limber_document::{Build, Document, Key, Project};
-use limber_runtime::Graph;
+use limber_document::{Document, Key};
 
 use super::drive::Drive;
-use super::{Error, input, output};
+use super::{Error, input, output, recorded};
 
 #[derive(clap::Args)]
 pub struct Why {
@@ -50,9 +46,13 @@ impl Why {
         let build = input::checked_build(&self.file, &project, std::slice::from_ref(&dataset));
         let graph = build.loaded(&dataset).ok_or_else(|| input::does_not_compile(&self.file))?;
         let (recording, graphs) = match &self.recording {
-            Some(path) => self.recorded(path, &project, &build, graph)?,
+            Some(path) => {
+                let opened = recorded::open(path, document, &build, graph, self.dataset.is_some())?;
+                recorded::check_frame(path, &opened.0, self.frame)?;
+                opened
+            }
             None => {
-                let frames = (self.frame as u64).max(self.drive.last_frame()).saturating_add(1);
+                let frames = (self.frame as u64).max(self.drive.last_frame().unwrap_or(0)).saturating_add(1);
                 (self.drive.play((&self.file, graph), frames, true, |_, _| Ok(()))?, Vec::new())
             }
         };
@@ -77,43 +77,6 @@ impl Why {
             ));
         }
         Ok(())
-    }
-
-    /// A recording, and the graphs to play it through.
-    fn recorded(
-        &self,
-        path: &Path,
-        project: &Project,
-        build: &Build,
-        graph: Arc<Graph>,
-    ) -> Result<(Recording, Vec<Arc<Graph>>), Error> {
-        let (recording, warning) = Recording::open(path)?;
-        warning.inspect(|warning| output::warn(format_args!("{}: {warning}", path.display())));
-        if !recording.frames().contains(&self.frame) {
-            let last = recording.frames().end - 1;
-            return Err(Error::in_file(
-                path,
-                format!("it has no frame {}. Choose one from 0 to {last}.", self.frame),
-            ));
-        }
-        if !recording.graphs().all(|recorded| recorded.shares_skeleton(&graph)) {
-            return Err(Error::in_file(
-                path,
-                "it is of a character with another skeleton. Give the graph that it was made with.",
-            ));
-        }
-        let graphs = if self.dataset.is_some() {
-            vec![graph]
-        } else {
-            present_graphs(project.document(), build, &recording, graph)
-        };
-        if recording.graphs().all(|recorded| graphs.iter().any(|graph| graph.is_same_export(recorded))) {
-            return Ok((recording, Vec::new()));
-        }
-        output::message(
-            "note: the graph has changed since it was recorded. Its inputs play through the graph as it is now.",
-        );
-        Ok((recording, graphs))
     }
 
     /// The one pair of states of one machine that the names can mean.

@@ -1,6 +1,8 @@
 //! `limber [FILE]`: opens the editor.
 
+use std::io::IsTerminal;
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use limber_document::Project;
 use limber_document::debug::Recording;
@@ -9,17 +11,41 @@ use super::Error;
 use super::input::{self, FileKind};
 use super::progress::Progress;
 
-pub fn execute(file: Option<&Path>) -> Result<(), Error> {
+/// Under a `launcher`, nobody reads standard error.
+pub fn execute(file: Option<&Path>, launcher: bool) -> Result<(), Error> {
+    if cfg!(windows) && !launcher && std::io::stderr().is_terminal() && leave_console(file).is_ok() {
+        return Ok(());
+    }
     let open = |path: &Path| match FileKind::among(path, &[FileKind::Graph, FileKind::Model])? {
         FileKind::Model => Ok(Project::for_model_with(path, &Progress::new().reading())?),
         _ => input::project(path),
     };
     let recording = file.filter(|file| Recording::is_path(file));
-    crate::app::launch(file.filter(|_| recording.is_none()).map(open).transpose()?, recording).map_err(
-        |error| {
-            Error::Input(format!(
-                "the window could not be opened: {error}. The editor needs a display and a graphics driver."
-            ))
-        },
-    )
+    let (project, failure) = match file.filter(|_| recording.is_none()).map(open).transpose() {
+        Err(error) if launcher => (None, Some(error.to_string())),
+        opened => (opened?, None),
+    };
+    crate::app::launch(project, recording, failure).map_err(|error| {
+        Error::Input(format!(
+            "the window could not be opened: {error}. The editor needs a display and a graphics driver."
+        ))
+    })
+}
+
+/// Windows gives a program with a command line a console, which would stand beside the editor for as long as that
+/// runs. So the editor starts again with one that is never shown, and which Git then shares.
+fn leave_console(file: Option<&Path>) -> std::io::Result<()> {
+    let mut editor = Command::new(std::env::current_exe()?);
+    editor
+        .args(["--launcher", "--"])
+        .args(file)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    #[cfg(windows)]
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(&mut editor, CREATE_NO_WINDOW);
+    }
+    editor.spawn().map(drop)
 }

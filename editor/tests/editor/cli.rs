@@ -1,10 +1,13 @@
 //! The command line, run as a process.
 
 mod bad_input;
+mod bake;
 mod commands;
 mod corpus;
 mod debugging;
 mod import;
+#[path = "../../import/tests/import/rigs.rs"]
+mod rigs;
 mod run;
 mod teams;
 mod window;

@@ -3,6 +3,7 @@
 //! A [`Recording`] holds only inputs and a few checkpoints. Everything else comes from playing it again through
 //! the runtime, which gives the same bits.
 
+mod baking;
 mod history;
 mod lanes;
 mod naming;
@@ -15,6 +16,7 @@ mod walk;
 mod why;
 mod wording;
 
+pub use self::baking::Bake;
 pub use self::history::{History, present_graphs};
 pub use self::lanes::{Curve, EventLane, Lanes, MachineLane, Span};
 pub use self::naming::{find_state, state_path};

@@ -47,6 +47,11 @@ impl Replay {
         replay
     }
 
+    /// The graphs that it plays in place of the recorded ones.
+    pub fn graphs(&self) -> &[Arc<Graph>] {
+        &self.graphs
+    }
+
     /// What happened in the frames played so far.
     pub fn lanes(&self) -> &Lanes {
         &self.lanes

@@ -1,9 +1,4 @@
 //! Real files, checked against poses computed elsewhere.
-//!
-//! These run only when `LIMBER_CORPUS` names a folder with the rigs in `rigs/`, each beside its
-//! `.poses.json`. Use `--nocapture` to see the measured errors.
-
-use std::path::PathBuf;
 
 use glam::{Mat4, Vec3};
 use limber_import::{BakeSettings, Model, Side, bake, detect_footsteps, detect_footsteps_between};
@@ -11,42 +6,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
+use crate::rigs::{MODELS, rigs, size};
 use crate::support::*;
 
 const KNIGHT: &str = "Knight.glb";
 const QUATERNIUS: &str = "AnimationLibrary_Godot_Standard.gltf";
 const MANNEQUINY: &str = "mannequiny.glb";
 const DRACO: &str = "RiggedFigure_draco.gltf";
-const READABLE: [&str; 24] = [
-    KNIGHT,
-    QUATERNIUS,
-    MANNEQUINY,
-    DRACO,
-    "Fox.glb",
-    "Fox_quantised.glb",
-    "InterpolationTest.glb",
-    "RecursiveSkeletons.glb",
-    "RiggedFigure.glb",
-    "RiggedFigure_sparse.glb",
-    "RiggedSimple.gltf",
-    "SimpleSkin.gltf",
-    "TRex.glb",
-    "kenney_character.glb",
-    "robot.glb",
-    "Fox_meshopt.glb",
-    "blender_279_sausage_7400_binary.fbx",
-    "dab.bvh",
-    "jesse_dance.bvh",
-    "jumping_jacks_crlf.bvh",
-    "max_transformed_skin_7500_binary.fbx",
-    "maya_game_sausage_7500_ascii_combined.fbx",
-    "pab_arnaud.fbx",
-    "pab_locomotions.fbx",
-];
-
-pub fn rigs() -> Option<PathBuf> {
-    std::env::var_os("LIMBER_CORPUS").map(|corpus| PathBuf::from(corpus).join("rigs"))
-}
 
 fn number(value: &Value) -> f32 {
     value.as_f64().unwrap() as f32
@@ -60,11 +26,6 @@ fn rest_matrices(model: &Model) -> Vec<Mat4> {
 
 fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
     points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
-}
-
-pub fn size(model: &Model) -> f32 {
-    let (low, high) = bounds(rest_matrices(model).iter().map(|matrix| matrix.w_axis.truncate()));
-    (high - low).max_element()
 }
 
 pub fn skinned_bounds(model: &Model) -> (Vec3, Vec3) {
@@ -85,7 +46,7 @@ pub fn skinned_bounds(model: &Model) -> (Vec3, Vec3) {
 #[test]
 fn baked_poses_match_the_references() {
     let Some(rigs) = rigs() else { return };
-    for file in READABLE {
+    for file in MODELS {
         let model = Model::load(rigs.join(file)).unwrap();
         let reference = std::fs::read(rigs.join(format!("{file}.poses.json"))).unwrap();
         let reference: Value = serde_json::from_slice(&reference).unwrap();
@@ -115,7 +76,7 @@ fn baked_poses_match_the_references() {
 #[test]
 fn every_clip_keeps_its_joints_in_place_when_root_motion_is_taken_out() {
     let Some(rigs) = rigs() else { return };
-    for file in READABLE {
+    for file in MODELS {
         let model = Model::load(rigs.join(file)).unwrap();
         let settings = model.root_motion_joint().map(rooted_at).unwrap_or_default();
         let limit = LIMIT * (size(&model) / 2.0).max(1.0);
@@ -200,7 +161,7 @@ fn walks_and_runs_plant_each_foot_in_turn() {
 #[test]
 fn meshes_and_textures_are_read_without_warnings() {
     let Some(rigs) = rigs() else { return };
-    for file in READABLE.into_iter() {
+    for file in MODELS {
         let model = Model::load(rigs.join(file)).unwrap();
         assert_eq!(model.warnings, [""; 0], "{file}");
         let is_bare = file.ends_with(".bvh") || file == "pab_locomotions.fbx";

@@ -13,6 +13,8 @@ mod morphs;
 mod nodes;
 mod people;
 mod placement;
+mod rigs;
 mod root_motion;
 mod support;
 mod transfer;
+mod writing;

@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3, vec3};
 use limber_import::{Baked, Mirror, Model, SourceClip, Track, bake, mirrored_name};
 
-use crate::corpus::{rigs, size};
 use crate::people::*;
+use crate::rigs::{rigs, size};
 use crate::support::*;
 
 const FLIP: Vec3 = vec3(-1.0, 1.0, 1.0);

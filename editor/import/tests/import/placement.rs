@@ -3,9 +3,10 @@
 use glam::{Vec3, vec3};
 use limber_import::{Axes, Axis, Misfit, Model};
 
-use crate::corpus::{rigs, skinned_bounds};
+use crate::corpus::skinned_bounds;
 use crate::file::File;
 use crate::people::*;
+use crate::rigs::rigs;
 use crate::support::*;
 
 #[test]

@@ -8,8 +8,8 @@ use limber_runtime::{Skeleton, Transform};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::corpus::rigs;
 use crate::people::*;
+use crate::rigs::rigs;
 use crate::support::*;
 
 const TRAVEL: Vec3 = vec3(0.4, -0.2, 2.0);
