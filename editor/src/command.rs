@@ -1,6 +1,6 @@
 //! The editor's commands, each with its name and shortcut.
 
-use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use eframe::egui::{Context, Key, KeyboardShortcut, ModifierNames, Modifiers};
 use limber_document::edit::Alignment;
 
 macro_rules! commands {
@@ -126,9 +126,19 @@ const ALIGNMENTS: [(Command, Alignment); 8] = [
     (Command::DistributeDown, Alignment::DistributeDown),
 ];
 
+/// What hints call the modifier keys. A Mac has Cmd in the place of Ctrl, and Option in that of Alt.
+pub fn key_names(context: &Context) -> ModifierNames<'static> {
+    let names = ModifierNames::NAMES;
+    if context.os().is_mac() {
+        ModifierNames { ctrl: names.mac_cmd, alt: names.mac_alt, ..names }
+    } else {
+        names
+    }
+}
+
 impl Command {
     /// The shortcut as people write it, or nothing.
-    pub fn keys(self, context: &eframe::egui::Context) -> String {
+    pub fn keys(self, context: &Context) -> String {
         let text = self.shortcut().map(|keys| context.format_shortcut(&keys)).unwrap_or_default();
         [("Period", "."), ("Comma", ","), ("Equals", "="), ("Minus", "-")]
             .iter()

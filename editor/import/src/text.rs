@@ -16,21 +16,22 @@ pub fn is_lfs_pointer(start: &[u8]) -> bool {
     start.starts_with(b"version https://git-lfs")
 }
 
-/// `path`, or if there is no such file, the one beside it whose name differs only in letter case.
+/// `path`, or if there is no such file, one whose name and folders differ only in letter case.
 ///
 /// A file that Windows and macOS find under a name is then found on Linux too.
 pub fn in_any_case(path: PathBuf) -> PathBuf {
     let alike = || {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let (wanted, entries) = (path.file_name()?, folder.read_dir().ok()?);
-        entries
-            .flatten()
-            .map(|entry| entry.file_name())
-            .filter(|name| name.eq_ignore_ascii_case(wanted))
-            .min()
+        let start = path.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(""));
+        path.strip_prefix(start).ok()?.iter().try_fold(start.to_owned(), |folder, wanted| {
+            let exact = folder.join(wanted);
+            if exact.exists() {
+                return Some(exact);
+            }
+            let (entries, wanted) =
+                (folder.join(".").read_dir().ok()?, wanted.to_string_lossy().to_lowercase());
+            let names = entries.flatten().map(|entry| entry.file_name());
+            Some(folder.join(names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min()?))
+        })
     };
-    match path.exists() {
-        true => path,
-        false => alike().map_or_else(|| path.clone(), |name| path.with_file_name(name)),
-    }
+    if path.exists() { path } else { alike().unwrap_or(path) }
 }

@@ -1,6 +1,6 @@
 //! Choosing a file: by the system's dialog, or by one drawn in the window where the system has none.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Ui};
@@ -73,6 +73,12 @@ impl Request {
     }
 }
 
+/// A folder without `.` and `..`. Windows' canonical paths start with `\\?\`, and no relative path leads from
+/// those to plain ones.
+fn resolved(folder: PathBuf) -> PathBuf {
+    if cfg!(windows) { std::path::absolute(&folder) } else { folder.canonicalize() }.unwrap_or(folder)
+}
+
 pub enum Picked {
     Waiting,
     Cancelled,
@@ -121,7 +127,11 @@ impl Picker {
 
     fn path(&self) -> PathBuf {
         let typed = self.typed.trim();
-        match typed.strip_prefix("~/").zip(std::env::home_dir()) {
+        match typed
+            .strip_prefix('~')
+            .and_then(|rest| rest.strip_prefix(is_separator))
+            .zip(std::env::home_dir())
+        {
             Some((rest, home)) => home.join(rest),
             None => self.request.folder.join(typed),
         }
@@ -134,7 +144,7 @@ impl Picker {
         }
         if path.is_dir() {
             self.typed.clear();
-            self.enter(path.canonicalize().unwrap_or(path));
+            self.enter(resolved(path));
             return Picked::Waiting;
         }
         let path = self.request.completed(path);
@@ -171,7 +181,7 @@ impl Picker {
             .show(ui, |ui| self.listing(ui))
             .inner;
 
-        let hint = format!("A name, or a whole path from {MAIN_SEPARATOR}");
+        let hint = "A name, or a whole path";
         let field = named(
             ui.add(egui::TextEdit::singleline(&mut self.typed).hint_text(hint).desired_width(f32::INFINITY)),
             "File name",

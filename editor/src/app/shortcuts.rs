@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Ui};
 
-use crate::command::Command;
+use crate::command::{Command, key_names};
 
 const GESTURES: [(&str, &str); 17] = [
     ("Add a state or a node", "Right-click the canvas, or drag in a clip"),
@@ -31,7 +31,9 @@ pub fn show(ui: &mut Ui) {
         .iter()
         .filter(|command| command.shortcut().is_some())
         .map(|command| (command.label().to_owned(), command.keys(ui)));
-    let tables = [GESTURES.map(|(what, how)| (what.to_owned(), how.to_owned())).to_vec(), keys.collect()];
+    let alt = key_names(ui).alt;
+    let tables =
+        [GESTURES.map(|(what, how)| (what.to_owned(), how.replace("Alt", alt))).to_vec(), keys.collect()];
     ui.horizontal_top(|ui| {
         for (index, rows) in tables.into_iter().enumerate() {
             egui::Grid::new(index).min_row_height(15.0).spacing([14.0, 2.0]).show(ui, |ui| {

@@ -207,8 +207,10 @@ impl Timeline {
         // What lies outside a zoomed view stays off the lanes' titles.
         ui.shrink_clip_rect(scale.area.expand2(vec2(18.0, 0.0)).with_min_x(area.left() - 9.0));
         if ground.hover_pos().is_some_and(|pointer| pointer.y < scale.lane(0).top()) {
-            let help =
-                "Drag to scrub. Ctrl+wheel zooms, and Shift+wheel pans. Double-click a lane to add to it.";
+            let key = crate::command::key_names(ui).ctrl;
+            let help = format!(
+                "Drag to scrub. {key}+wheel zooms, and Shift+wheel pans. Double-click a lane to add to it."
+            );
             ground.clone().on_hover_text_at_pointer(help);
         }
 
