@@ -62,13 +62,20 @@ impl Export {
         if rest.len() < length as usize {
             return Err(LoadError::Truncated);
         }
-        if version == 0 || rest.len() > length as usize || crc32fast::hash(rest) != checksum {
+        // The fingerprint needs the checksum of the program alone, which is a stage on the way to the whole's.
+        let program = postcard::take_from_bytes(rest);
+        let (head, tail) = rest.split_at(program.as_ref().map_or(0, |(_, after)| rest.len() - after.len()));
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(head);
+        let head_checksum = hasher.clone().finalize();
+        hasher.update(tail);
+        if version == 0 || rest.len() > length as usize || hasher.finalize() != checksum {
             return Err(LoadError::Damaged("its checksum does not match".into()));
         }
         let damaged = |error: postcard::Error| LoadError::Damaged(error.to_string());
-        let (program, after) = postcard::take_from_bytes(rest).map_err(damaged)?;
-        let (skeleton, dataset, slots, clips, names) = postcard::from_bytes(after).map_err(damaged)?;
-        let fingerprint = fingerprint(&rest[..rest.len() - after.len()]);
+        let (program, _) = program.map_err(damaged)?;
+        let (skeleton, dataset, slots, clips, names) = postcard::from_bytes(tail).map_err(damaged)?;
+        let fingerprint = fingerprint(head, head_checksum);
         Ok((
             Self { program, skeleton, dataset, slots, clips, names },
             [fingerprint, fingerprint.mixed(u64::from(length) << 32 | u64::from(checksum))],
@@ -76,9 +83,9 @@ impl Export {
     }
 }
 
-fn fingerprint(bytes: &[u8]) -> Id {
+fn fingerprint(bytes: &[u8], checksum: u32) -> Id {
     let (words, tail) = bytes.as_chunks();
     let words =
         words.iter().map(|&word| u64::from_le_bytes(word)).chain(tail.iter().map(|&byte| byte.into()));
-    words.fold(Id(crc32fast::hash(bytes).into()), Id::stirred)
+    words.fold(Id(checksum.into()), Id::stirred)
 }

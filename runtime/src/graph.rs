@@ -36,11 +36,11 @@ pub struct Graph {
 }
 
 /// A handle to a place where another graph can be plugged in, from [`Graph::graph_slot`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GraphSlot(pub(crate) Id);
 
 /// A handle to a place where the game supplies a pose, from [`Graph::pose_slot`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PoseSlot(pub(crate) Id);
 
 impl Graph {
@@ -79,7 +79,8 @@ impl Graph {
             clips,
         };
         for index in 0..graph.program.poses.len() {
-            let outlook = graph.program.poses[index].op.node().outlook(&graph);
+            let (node, here) = graph.here(PoseIx(index as u32));
+            let outlook = node.outlook(&graph, here);
             graph.outlooks.push(outlook);
         }
         Ok(graph)
@@ -131,31 +132,6 @@ impl Graph {
         self.names.get(&id).map(String::as_str)
     }
 
-    #[doc(hidden)]
-    pub fn program(&self) -> &Program {
-        &self.program
-    }
-
-    /// Whether both were loaded from the same bytes.
-    #[doc(hidden)]
-    pub fn is_same_export(&self, other: &Graph) -> bool {
-        self.identity == other.identity
-    }
-
-    /// The names of the events that its clips and states can report, some more than once.
-    #[doc(hidden)]
-    pub fn event_names(&self) -> impl Iterator<Item = &str> {
-        let of_clips = self.clips.iter().flat_map(|clip| &clip.events).map(|event| event.id);
-        let of_states = self.program.states.iter().flat_map(|state| &state.events).map(|event| event.0);
-        of_clips.chain(of_states).filter_map(|id| self.name_of(id))
-    }
-
-    /// The size of the export that it was loaded from.
-    #[doc(hidden)]
-    pub fn export_size(&self) -> usize {
-        self.export_size
-    }
-
     #[cfg(feature = "record")]
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut names: Vec<String> = self.names.values().cloned().collect();
@@ -205,11 +181,41 @@ impl Graph {
     }
 
     /// Whether poses of the two graphs mean the same: the same joints, in the same hierarchy.
-    #[doc(hidden)]
-    pub fn shares_skeleton(&self, other: &Graph) -> bool {
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
+    pub(crate) fn shares_skeleton(&self, other: &Graph) -> bool {
         let (ours, theirs) = (&self.skeleton, &other.skeleton);
         ours.names() == theirs.names()
             && (0..ours.len()).all(|joint| ours.parent(joint) == theirs.parent(joint))
+    }
+}
+
+#[cfg(feature = "unstable-tools")]
+#[doc(hidden)]
+impl Graph {
+    /// The compiled logic.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Whether both were loaded from the same bytes.
+    pub fn is_same_export(&self, other: &Graph) -> bool {
+        self.identity == other.identity
+    }
+
+    /// The names of the events that its clips, states and nodes can report, some more than once.
+    pub fn event_names(&self) -> impl Iterator<Item = &str> {
+        let of_clips = self.clips.iter().flat_map(|clip| &clip.events).map(|event| event.id);
+        let of_states = self.program.states.iter().flat_map(|state| &state.events).map(|event| event.0);
+        let of_nodes = self.program.poses.iter().filter_map(|pose| match &pose.op {
+            crate::nodes::PoseOp::Emit(emit) if !emit.private => Some(emit.id),
+            _ => None,
+        });
+        of_clips.chain(of_states).chain(of_nodes).filter_map(|id| self.name_of(id))
+    }
+
+    /// The size of the export that it was loaded from.
+    pub fn export_size(&self) -> usize {
+        self.export_size
     }
 }
 

@@ -31,6 +31,17 @@ impl Id {
         hash
     }
 
+    /// The number: the 64-bit FNV-1a hash of the name's UTF-8, or 0 for the empty name. It never changes, so
+    /// it can be stored or sent.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The ID that has this number.
+    pub const fn from_bits(bits: u64) -> Id {
+        Id(bits)
+    }
+
     /// One round of 64-bit FNV-1a. Exports store these hashes, so it can never change.
     pub(crate) const fn mixed(self, with: u64) -> Id {
         Id((self.0 ^ with).wrapping_mul(0x0100_0000_01b3))

@@ -1,32 +1,49 @@
 //! Plays the animation graphs that the Limber editor exports.
 //!
-//! ```no_run
+//! ```
 //! use std::sync::Arc;
 //! use limber_runtime::glam::{Affine3A, Mat4};
-//! use limber_runtime::{Detail, Graph, Instance, Scratch};
+//! use limber_runtime::{Detail, Graph, Id, Instance, Scratch};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let graph = Arc::new(Graph::open("hero.limber")?); // Once, shared by every character.
+//! # let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/locomotion/locomotion.graph.ron");
+//! # let (project, folder) = (limber_document::Project::open(sample.as_ref())?, tempfile::tempdir()?);
+//! # let path = folder.path().join("locomotion.limber");
+//! # std::fs::write(&path, project.build().export(&limber_document::Key::default_dataset()).unwrap())?;
+//! let graph = Arc::new(Graph::open(path)?); // Once, shared by every character.
 //! let speed = graph.parameter::<f32>("speed")?;
-//! let mut scratch = Scratch::new(graph.skeleton()); // One per thread.
+//! let mut scratch = Scratch::new(graph.skeleton()); // One for each thread.
 //!
-//! let mut hero = Instance::new(graph.clone()); // One per character.
+//! let mut hero = Instance::new(graph.clone()); // One for each character.
 //! let mut world = Affine3A::IDENTITY;
 //! let mut matrices = vec![Mat4::IDENTITY; graph.skeleton().len()];
+//! let mut left_steps = 0;
 //!
-//! loop {
+//! for _frame in 0..120 {
 //!     hero.set(speed, 3.0)?;
 //!     hero.update(1.0 / 60.0)?;
-//!     world = world * hero.root_motion().to_affine();
+//!
+//!     world *= hero.root_motion().to_affine();
 //!     for event in hero.events() {
-//!         println!("{:?} at weight {}", hero.name_of(event.id), event.weight);
+//!         if event.id == Id::new("step_left") && event.weight > 0.5 {
+//!             left_steps += 1;
+//!         }
 //!     }
 //!     if let Some(pose) = hero.pose(&mut scratch, Detail::Full) {
 //!         pose.model_matrices(graph.skeleton(), &mut matrices);
 //!     }
 //! }
+//!
+//! // Two seconds at 3 m/s: six metres along +Z, on foot and upright.
+//! assert!((world.translation.z - 6.0).abs() < 0.1);
+//! assert!(left_steps >= 2);
+//! let head = graph.skeleton().find("head").expect("the mannequin has a head");
+//! assert!(matrices[head].w_axis.y > 1.3);
+//! # Ok(())
 //! # }
 //! ```
+//!
+//! That plays the `locomotion` sample. `limber export GRAPH -o FILE` makes such a file.
 //!
 //! # Conventions
 //!
@@ -43,6 +60,15 @@
 //!
 //! [`Instance::save`] and [`Instance::restore`] serve rollback and saved games. The `record` feature adds
 //! `Recorder`, whose files the editor opens, and `link` adds `Link`, through which it attaches to a running game.
+//!
+//! # Stability
+//!
+//! Everything documented here keeps working in later versions, and so do exports, snapshots and recordings.
+//! The `unstable-tools` feature opens the runtime's insides to the editor. Games should leave it off: what it
+//! adds is hidden from these pages, and can change in any release.
+
+// The editor's half of the runtime is unreachable without that feature. A build with it still finds dead code.
+#![cfg_attr(not(feature = "unstable-tools"), allow(dead_code, unused_imports))]
 
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod clip;
@@ -58,6 +84,7 @@ mod graph;
 mod id;
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod ik;
+#[cfg(feature = "unstable-tools")]
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod inspect;
 mod instance;
@@ -101,7 +128,7 @@ pub use link::Link;
 pub use motion::RootMotion;
 pub use parameter::{Parameter, ParameterInfo, ParameterKind, ParameterValue, Trigger, Value};
 pub use physics::{Body, Drive, NewRagdoll, Physics, Placement, RagdollHandle};
-pub use pose::{Backend, Pose, Skeleton, Transform};
+pub use pose::{Backend, Pose, PoseDataError, Skeleton, Transform};
 #[cfg(feature = "record")]
 pub use record::{Recorder, RecordingFile};
 pub use snapshot::SnapshotError;
@@ -109,6 +136,7 @@ pub use target::Target;
 pub use tasks::{Detail, Scratch};
 
 /// What the editor's compiler and debugger share with the runtime. It is not part of the stable API.
+#[cfg(feature = "unstable-tools")]
 #[doc(hidden)]
 pub mod parts {
     pub use crate::clip::{Clip, ClipEvent, Marker};

@@ -26,6 +26,7 @@ pub enum Value {
     Target(Target),
     /// A bone mask, as an index into this update's mask terms. It never leaves the graph.
     #[doc(hidden)]
+    #[non_exhaustive]
     Mask(u32),
 }
 
@@ -112,11 +113,12 @@ impl ParameterInfo {
     }
 
     /// Whether a value lasts only a while, as a trigger's and a request's do.
-    #[doc(hidden)]
-    pub fn is_fleeting(&self) -> bool {
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
+    pub(crate) fn is_fleeting(&self) -> bool {
         self.kind == ParameterKind::Trigger || self.is_request()
     }
 
+    #[cfg(feature = "unstable-tools")]
     #[doc(hidden)]
     pub fn new(name: String, kind: ParameterKind, default: Value, buffer: f32) -> Self {
         Self { name, kind, default, buffer }
@@ -126,12 +128,41 @@ impl ParameterInfo {
 /// A handle to a parameter of type `T`, from [`Graph::parameter`](crate::Graph::parameter).
 ///
 /// It also works with any other graph that has a parameter of the same name and type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Parameter<T> {
+    /// Where to look first.
     pub(crate) index: u32,
     pub(crate) name: Id,
     pub(crate) of: PhantomData<fn(T)>,
 }
+
+impl<T: ParameterValue> Parameter<T> {
+    /// A handle that needs no graph, and so can be a constant. A wrong name or type shows only when it is set,
+    /// and setting it searches the graph's parameters.
+    ///
+    /// ```
+    /// use limber_runtime::{Id, Parameter};
+    ///
+    /// const SPEED: Parameter<f32> = Parameter::new(Id::new("speed"));
+    /// assert_eq!(SPEED.id(), Id::new("speed"));
+    /// ```
+    pub const fn new(name: Id) -> Self {
+        Self { index: 0, name, of: PhantomData }
+    }
+
+    /// The ID of the parameter's name.
+    pub const fn id(self) -> Id {
+        self.name
+    }
+}
+
+impl<T> PartialEq for Parameter<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl<T> Eq for Parameter<T> {}
 
 /// The type of a bool that clears itself; see [`Instance::fire`](crate::Instance::fire).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -48,6 +48,11 @@ impl Instance {
         Ok(())
     }
 
+    /// Where the game last said that the character stands. An update does not move it.
+    pub fn world_transform(&self) -> Affine3A {
+        self.character.world
+    }
+
     pub(super) fn parameter_index(&self, name: Id) -> Option<usize> {
         self.graph.parameter_ids.iter().position(|&id| id == name)
     }

@@ -5,6 +5,7 @@ mod inputs;
 mod ragdolls;
 pub(crate) mod reload;
 mod slots;
+mod states;
 
 use std::sync::Arc;
 

@@ -213,7 +213,7 @@ impl Node for ClipDef {
         push_cell(&mut layout.blank.clips, ClipCell::default())
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, _: Here) -> Outlook {
         let events = graph.clip(self.slot).map_or(0, |clip| clip.events.len());
         Outlook::leaf(graph.slot_presence(self.slot), Room { events, ..Room::tasks(1) })
     }

@@ -27,7 +27,7 @@ impl Node for CrossfadeDef {
         self.inputs.into_iter().for_each(visit);
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, _: Here) -> Outlook {
         graph.outlook(self.inputs[0]).both(graph.outlook(self.inputs[1])).plus(Room::tasks(1))
     }
 

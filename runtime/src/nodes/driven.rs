@@ -81,7 +81,7 @@ impl Node for DrivenDef {
         push_cell(&mut layout.blank.driven_times, None)
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, _: Here) -> Outlook {
         let events = graph.clip(self.slot).map_or(0, |clip| clip.events.len());
         Outlook::leaf(graph.slot_presence(self.slot), Room { events, ..Room::tasks(1) })
     }

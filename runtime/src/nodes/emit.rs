@@ -28,7 +28,7 @@ impl Node for EmitDef {
         visit(self.input);
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, _: Here) -> Outlook {
         graph.outlook(self.input).plus(Room { events: 1, ..Room::default() })
     }
 

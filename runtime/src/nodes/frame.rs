@@ -23,7 +23,7 @@ impl Node for FrameDef {
         limits.slot(self.slot) && limits.value(self.time)
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, _: Here) -> Outlook {
         Outlook::leaf(graph.slot_presence(self.slot), Room::tasks(1))
     }
 

@@ -35,7 +35,7 @@ impl Node for GraphSlotDef {
         (self.slot as usize) < limits.0.graph_slots.len()
     }
 
-    fn outlook(&self, _: &Graph) -> Outlook {
+    fn outlook(&self, _: &Graph, _: Here) -> Outlook {
         Outlook::leaf(Presence::IfFilled, Room::default())
     }
 

@@ -142,7 +142,7 @@ impl Node for IkDef {
         push_cell(&mut layout.blank.iks, IkCell { level: Level::default(), grounds: grounds as u32 })
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, _: Here) -> Outlook {
         graph.outlook(self.gate.input).plus(Room { goals: self.solver.feet().max(1), ..Room::tasks(1) })
     }
 

@@ -69,7 +69,7 @@ impl Node for LayersDef {
         push_cell(&mut layout.blank.laps, 0)
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, _: Here) -> Outlook {
         self.layers.iter().fold(graph.outlook(self.base).plus(Room::tasks(1)), |sum, layer| {
             sum.plus_rooms(graph.outlook(layer.source)).plus(Room::tasks(2))
         })

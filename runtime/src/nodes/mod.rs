@@ -73,7 +73,7 @@ pub(crate) trait Node {
     }
 
     /// The outlooks of the node's inputs are already in `graph`.
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, _here: Here) -> Outlook {
         let mut outlook = Outlook::default();
         self.inputs(&graph.program, &mut |input| outlook = outlook.either(graph.outlook(input)));
         outlook

@@ -19,7 +19,7 @@ impl Node for PoseSlotDef {
         (self.slot as usize) < limits.0.pose_slots.len()
     }
 
-    fn outlook(&self, _: &Graph) -> Outlook {
+    fn outlook(&self, _: &Graph, _: Here) -> Outlook {
         Outlook::leaf(Presence::IfFilled, Room::tasks(1))
     }
 

@@ -113,7 +113,7 @@ impl Node for RagdollDef {
         push_cell(&mut layout.blank.ragdolls, RagdollCell::default())
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, _: Here) -> Outlook {
         graph.outlook(self.gate.input).plus(Room { goals: 1, ..Room::tasks(2) })
     }
 

@@ -13,9 +13,9 @@ impl Pose {
     ///
     /// # Panics
     /// If the poses differ in length, or the mask is too short.
-    #[doc(hidden)]
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
     #[inline]
-    pub fn blend(&mut self, backend: Backend, other: &Pose, weight: f32, mask: Option<&[f32]>) {
+    pub(crate) fn blend(&mut self, backend: Backend, other: &Pose, weight: f32, mask: Option<&[f32]>) {
         backend.run(Blend(Operands::new(self, other, weight, mask)));
     }
 
@@ -24,14 +24,14 @@ impl Pose {
     ///
     /// # Panics
     /// As [`Pose::blend`].
-    #[doc(hidden)]
-    pub fn add(&mut self, backend: Backend, difference: &Pose, weight: f32, mask: Option<&[f32]>) {
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
+    pub(crate) fn add(&mut self, backend: Backend, difference: &Pose, weight: f32, mask: Option<&[f32]>) {
         backend.run(Add(Operands::new(self, difference, weight, mask)));
     }
 
     /// Scales every rotation to unit length. A zero quaternion becomes the identity.
-    #[doc(hidden)]
-    pub fn normalize(&mut self, backend: Backend) {
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
+    pub(crate) fn normalize(&mut self, backend: Backend) {
         backend.run(Normalize(self.parts_mut().0));
     }
 }

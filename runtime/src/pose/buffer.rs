@@ -34,9 +34,9 @@ impl Pose {
 
     /// Changes the number of joints and leaves their transforms unspecified. It allocates only when
     /// the pose has never held that many.
-    #[doc(hidden)]
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
     #[inline]
-    pub fn reshape(&mut self, joints: usize) {
+    pub(crate) fn reshape(&mut self, joints: usize) {
         if self.blocks.len() < blocks_for(joints) {
             self.grow(joints);
         }

@@ -9,7 +9,7 @@ pub(super) fn in_range(value: f32) -> bool {
     value.abs() <= LARGEST_VALUE
 }
 
-/// Why a skeleton, clip or root track cannot be built from the data given.
+/// Why a skeleton, or other pose data, cannot be built from what was given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PoseDataError(pub(super) String);
 

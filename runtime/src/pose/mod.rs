@@ -21,6 +21,7 @@ mod timeline;
 mod transform;
 
 pub use buffer::Pose;
+pub use error::PoseDataError;
 pub use simd::Backend;
 pub use skeleton::Skeleton;
 pub use transform::Transform;

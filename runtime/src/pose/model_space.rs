@@ -17,8 +17,8 @@ impl Pose {
     }
 
     /// [`Pose::model_matrices`] on a chosen back end.
-    #[doc(hidden)]
-    pub fn model_matrices_with(&self, backend: Backend, skeleton: &Skeleton, out: &mut [Mat4]) {
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
+    pub(crate) fn model_matrices_with(&self, backend: Backend, skeleton: &Skeleton, out: &mut [Mat4]) {
         self.assert_fits(skeleton);
         assert!(out.len() >= self.len(), "{} matrices cannot hold {} joints", out.len(), self.len());
         let out = &mut out[..self.len()];
@@ -46,8 +46,8 @@ impl Pose {
     ///
     /// # Panics
     /// As [`Pose::blend`], or if the poses and the skeleton differ in length.
-    #[doc(hidden)]
-    pub fn blend_in_model_space(
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
+    pub(crate) fn blend_in_model_space(
         &mut self,
         backend: Backend,
         skeleton: &Skeleton,

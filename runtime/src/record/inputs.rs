@@ -148,6 +148,7 @@ impl Instance {
     }
 
     /// A number that is the same for frames with the same states, events, root motion and pose.
+    #[cfg(feature = "unstable-tools")]
     #[doc(hidden)]
     pub fn digest(&mut self, scratch: &mut Scratch) -> u64 {
         let mut hash = Id::new("frame");

@@ -126,6 +126,26 @@ impl Instance {
         Ok(())
     }
 
+    /// The bytes that this instance keeps for poses, and those reserved for its lists of events and tasks.
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
+    pub(crate) fn pose_and_list_bytes(&self) -> (usize, usize) {
+        fn reserved<T>(list: &Vec<T>) -> usize {
+            list.capacity() * size_of::<T>()
+        }
+        let (character, tasks) = (&self.character, &self.frame.tasks);
+        let poses = character.supplied.len() + usize::from(character.last_pose.is_some());
+        let floats = poses * Pose::float_count(self.graph.skeleton().len());
+        let events = reserved(&self.frame.events) + reserved(&character.holding);
+        (
+            floats * size_of::<f32>() + character.caches.bytes() + reserved(&character.supplied),
+            events
+                + reserved(&tasks.all)
+                + reserved(&tasks.order)
+                + reserved(&tasks.goals)
+                + reserved(&tasks.masks.terms),
+        )
+    }
+
     fn write_lineup(&self, to: &mut impl Sink) {
         self.graph.identity.write(to);
         for guest in &self.character.guests {

@@ -266,8 +266,8 @@ impl Node for MatrixDef {
         push_cell(&mut layout.blank.machines, cell)
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
-        self.machine.outlook(graph)
+    fn outlook(&self, graph: &Graph, here: Here) -> Outlook {
+        self.machine.outlook(graph, here)
     }
 
     fn branches(&self, view: View<'_>, here: Here) -> usize {

@@ -225,7 +225,7 @@ impl Node for MachineDef {
         push_cell(&mut layout.blank.machines, cell)
     }
 
-    fn outlook(&self, graph: &Graph) -> Outlook {
+    fn outlook(&self, graph: &Graph, here: Here) -> Outlook {
         let (mut all, mut any) = (Outlook::default(), Outlook::default());
         for state in self.states().map(|state| &graph.program.states[state.at()]) {
             let presence = if state.off { Presence::Always } else { Presence::Never };
@@ -234,7 +234,7 @@ impl Node for MachineDef {
             let outlook = inner.plus(Room { events: state.events.len(), ..Room::tasks(2) });
             (all, any) = (all.both(outlook), any.either(outlook));
         }
-        if self.hears_requests(&graph.program) {
+        if graph.layout.blank.machines[here.cell].hears_requests {
             all = all.plus(any.starting);
         }
         // Every state may be blending when one of them is frozen and starts again.

@@ -1,0 +1,97 @@
+//! The last update's tasks, and the pose that each makes.
+
+use std::collections::HashMap;
+
+use crate::nodes::defs::LayerMode;
+use crate::tasks::{self, Op};
+use crate::{Detail, Id, Instance, Pose, Scratch};
+
+/// A scheduled task.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TaskInfo {
+    pub kind: TaskKind,
+    /// Places in the same list.
+    pub inputs: Vec<usize>,
+    /// How many buffers are taken while it runs.
+    pub buffers: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TaskKind {
+    Rest,
+    Sample {
+        clip: String,
+        time: f32,
+    },
+    Supplied,
+    LoadCached,
+    StoreCached,
+    Mask,
+    Blend {
+        weight: f32,
+    },
+    Layer {
+        mode: LayerMode,
+        weight: f32,
+    },
+    /// An IK node's, with that node's key.
+    Solve {
+        node: Id,
+        weight: f32,
+    },
+    DriveRagdoll,
+    ReadRagdoll {
+        weight: f32,
+    },
+}
+
+#[doc(hidden)]
+impl Instance {
+    /// The last update's tasks, in the order in which they run.
+    pub fn tasks(&self) -> Vec<TaskInfo> {
+        let order = &self.frame.tasks.order;
+        let places: HashMap<u32, usize> =
+            order.iter().enumerate().map(|(place, &task)| (task, place)).collect();
+        let mut held = 0;
+        let describe = |task: &tasks::Task| {
+            let owner = self.guest_at(task.path);
+            let kind = match task.op {
+                Op::Rest => TaskKind::Rest,
+                Op::Sample { slot, time } => {
+                    let clip = owner.and_then(|owner| owner.graph.clip(slot));
+                    clip.map_or(TaskKind::Rest, |clip| TaskKind::Sample { clip: clip.name.clone(), time })
+                }
+                Op::Supplied { .. } => TaskKind::Supplied,
+                Op::Load { .. } => TaskKind::LoadCached,
+                Op::Store { .. } => TaskKind::StoreCached,
+                Op::Mask { .. } => TaskKind::Mask,
+                Op::Solve { node, weight, .. } => {
+                    let def = owner.and_then(|owner| owner.graph.program.poses.get(node.at()));
+                    TaskKind::Solve { node: def.map_or(Id::NONE, |def| def.key), weight }
+                }
+                Op::Drive { .. } => TaskKind::DriveRagdoll,
+                Op::Read { weight, .. } => TaskKind::ReadRagdoll { weight },
+                Op::Blend { weight } | Op::Slerp { weight } => TaskKind::Blend { weight },
+                Op::Layer { mode, weight } => TaskKind::Layer { mode, weight },
+            };
+            let buffers = held + usize::from(task.inputs().is_empty());
+            held = held + usize::from(kind != TaskKind::StoreCached) - task.inputs().len();
+            TaskInfo { kind, inputs: task.inputs().iter().map(|input| places[input]).collect(), buffers }
+        };
+        self.frame.tasks.scheduled().map(describe).collect()
+    }
+
+    /// The pose that one of [`tasks`](Self::tasks) makes.
+    pub fn task_pose<'s>(&mut self, place: usize, scratch: &'s mut Scratch) -> Option<&'s Pose> {
+        let tasks = &mut self.frame.tasks;
+        let size = tasks.all[*tasks.order.get(place)? as usize].size as usize;
+        Some(tasks::execute(
+            &self.graph,
+            &mut self.character,
+            tasks,
+            place + 1 - size..place + 1,
+            scratch,
+            Detail::Full,
+        ))
+    }
+}
