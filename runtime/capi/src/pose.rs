@@ -1,0 +1,192 @@
+//! Running an update's tasks, and reading the pose that they make.
+
+use std::sync::Arc;
+
+use limber_runtime::glam::Mat4;
+use limber_runtime::{Detail, Graph, Pose, Scratch};
+
+use crate::graph::LimberGraph;
+use crate::handle::{self, Object, borrow, borrow_mut, create};
+use crate::instance::{LimberInstance, playing, playing_mut};
+use crate::math::{LimberMatrix, LimberTransform};
+use crate::pointers::{give, room, slice};
+use crate::status::{Failure, LIMBER_ERROR_MISMATCH, LimberStatus};
+
+/// The buffers that tasks work in. Keep one for each thread; it serves any number of characters.
+pub struct LimberScratch(Scratch);
+
+impl Object for LimberScratch {
+    const TAG: [u8; 8] = *b"Lm:scrat";
+    const NAME: &'static str = "scratch";
+}
+
+/// A transform for each joint of a skeleton. One can serve many characters in turn.
+pub struct LimberPose {
+    pub(crate) pose: Pose,
+    /// Whose skeleton it is for.
+    graph: Arc<Graph>,
+    /// The kernels need matrices that are aligned and initialised, which C's need not be.
+    matrices: Vec<Mat4>,
+}
+
+impl Object for LimberPose {
+    const TAG: [u8; 8] = *b"Lm:poses";
+    const NAME: &'static str = "pose";
+}
+
+/// One of the `LIMBER_DETAIL_` constants. States, events, curves and root motion do not depend on it.
+pub type LimberDetail = u32;
+
+/// Run every task.
+pub const LIMBER_DETAIL_FULL: LimberDetail = 0;
+/// Leave out ragdolls.
+pub const LIMBER_DETAIL_NO_PHYSICS: LimberDetail = 1;
+/// Leave out ragdolls and IK.
+pub const LIMBER_DETAIL_NO_IK: LimberDetail = 2;
+/// Run nothing, and leave the pose as it is.
+pub const LIMBER_DETAIL_NO_POSE: LimberDetail = 3;
+
+/// Buffers for this graph's skeleton and any smaller one. Given a larger one later, they grow once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_scratch_new(
+    graph: *const LimberGraph,
+    out: *mut *mut LimberScratch,
+) -> LimberStatus {
+    call!(create(out, || Ok(LimberScratch(Scratch::new(borrow(graph)?.graph.skeleton())))))
+}
+
+/// Frees the buffers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_scratch_free(scratch: *mut LimberScratch) -> LimberStatus {
+    call!(handle::free(scratch))
+}
+
+/// The rest pose of this graph's skeleton.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_pose_new(
+    graph: *const LimberGraph,
+    out: *mut *mut LimberPose,
+) -> LimberStatus {
+    call!(create(out, || {
+        let graph = borrow(graph)?.graph.clone();
+        let pose = graph.skeleton().rest_pose().clone();
+        Ok(LimberPose { matrices: vec![Mat4::IDENTITY; pose.len()], pose, graph })
+    }))
+}
+
+/// Frees a pose.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_pose_free(pose: *mut LimberPose) -> LimberStatus {
+    call!(handle::free(pose))
+}
+
+/// How many tasks the last update recorded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_instance_task_count(
+    instance: *const LimberInstance,
+    out: *mut usize,
+) -> LimberStatus {
+    call!(give(out, playing(instance)?.task_count()))
+}
+
+/// How many pose buffers those tasks need at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_instance_buffer_count(
+    instance: *const LimberInstance,
+    out: *mut usize,
+) -> LimberStatus {
+    call!(give(out, playing(instance)?.buffer_count()))
+}
+
+/// Runs the last update's tasks into `pose`, which takes on the instance's skeleton. Skip it for a character that
+/// nobody sees. It allocates only if `scratch` or `pose` has never held so many joints.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_instance_run_tasks(
+    instance: *mut LimberInstance,
+    scratch: *mut LimberScratch,
+    detail: LimberDetail,
+    pose: *mut LimberPose,
+) -> LimberStatus {
+    call!({
+        let (instance, scratch, out) = (playing_mut(instance)?, borrow_mut(scratch)?, borrow_mut(pose)?);
+        let detail = match detail {
+            LIMBER_DETAIL_FULL => Detail::Full,
+            LIMBER_DETAIL_NO_PHYSICS => Detail::NoPhysics,
+            LIMBER_DETAIL_NO_IK => Detail::NoIk,
+            LIMBER_DETAIL_NO_POSE => Detail::NoPose,
+            other => return Err(Failure::invalid(format_args!("{other} is no LIMBER_DETAIL_ constant"))),
+        };
+        let Some(pose) = instance.pose(&mut scratch.0, detail) else { return Ok(()) };
+        out.pose.copy_from(pose);
+        // Threads would fight over the count of references, so it is left alone where it can be.
+        if !Arc::ptr_eq(&out.graph, instance.graph()) {
+            out.graph = instance.graph().clone();
+            out.matrices.resize(pose.len(), Mat4::IDENTITY);
+        }
+        Ok(())
+    })
+}
+
+/// The number of joints.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_pose_joint_count(pose: *const LimberPose, out: *mut usize) -> LimberStatus {
+    call!(give(out, borrow(pose)?.pose.len()))
+}
+
+/// Writes each joint's transform in the character's space. Multiply one by the joint's inverse bind matrix to get
+/// its skinning matrix. `capacity` counts matrices, which need no more alignment than a float.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_pose_model_matrices(
+    pose: *mut LimberPose,
+    out: *mut LimberMatrix,
+    capacity: usize,
+) -> LimberStatus {
+    call!({
+        let LimberPose { pose, graph, matrices } = borrow_mut(pose)?;
+        let out = room(out, capacity, pose.len())?;
+        pose.model_matrices(graph.skeleton(), matrices);
+        for (place, &matrix) in out.iter_mut().zip(&*matrices) {
+            place.write(matrix.into());
+        }
+        Ok(())
+    })
+}
+
+/// Writes each joint's transform relative to its parent. `capacity` counts transforms.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_pose_local_transforms(
+    pose: *const LimberPose,
+    out: *mut LimberTransform,
+    capacity: usize,
+) -> LimberStatus {
+    call!({
+        let pose = &borrow(pose)?.pose;
+        for (place, transform) in room(out, capacity, pose.len())?.iter_mut().zip(pose.iter()) {
+            place.write(transform.into());
+        }
+        Ok(())
+    })
+}
+
+/// Replaces the transforms of `count` joints from `first` on: to adjust a pose, or to fill one for a pose slot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_pose_set_local_transforms(
+    pose: *mut LimberPose,
+    first: usize,
+    transforms: *const LimberTransform,
+    count: usize,
+) -> LimberStatus {
+    call!({
+        let (pose, transforms) = (&mut borrow_mut(pose)?.pose, slice(transforms, count, "transforms")?);
+        if first.saturating_add(count) > pose.len() {
+            let message = format_args!("{count} joints from {first} on are not in a pose of {}", pose.len());
+            return Err(Failure::new(LIMBER_ERROR_MISMATCH, message));
+        }
+        // All are checked first, so that a refusal changes nothing.
+        transforms.iter().try_for_each(|transform| transform.checked().map(drop))?;
+        for (joint, transform) in (first..).zip(transforms) {
+            pose.set_joint(joint, transform.checked()?);
+        }
+        Ok(())
+    })
+}

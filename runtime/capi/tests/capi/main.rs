@@ -1,0 +1,9 @@
+//! Tests of the C API, most of them written in C.
+
+mod header;
+#[cfg(unix)]
+mod hero;
+#[cfg(unix)]
+mod programs;
+#[cfg(unix)]
+mod support;

@@ -1,0 +1,46 @@
+//! Runs the tests that are written in C.
+
+use std::path::{Path, PathBuf};
+
+use crate::support::{CRATE, Language, Library, Workshop, compiler, output};
+
+fn stick(workshop: &Workshop) -> [PathBuf; 1] {
+    workshop.export("tests/capi/stick/stick.graph.ron", ["default"])
+}
+
+#[test]
+fn every_call_gives_what_the_stick_s_files_say() {
+    let workshop = Workshop::new();
+    workshop.run("tests/capi/c/stick.c", Language::C, Library::Shared, &stick(&workshop));
+}
+
+#[test]
+fn misuse_gives_a_status_and_changes_nothing() {
+    let workshop = Workshop::new();
+    let others = workshop.export("../../samples/locomotion/locomotion.graph.ron", ["default"]);
+    workshop.run("tests/capi/c/misuse.c", Language::C, Library::Shared, &[stick(&workshop), others].concat());
+}
+
+#[test]
+fn guests_and_poses_go_into_slots() {
+    let workshop = Workshop::new();
+    let exports = ["bench", "sitting"]
+        .map(|name| workshop.export(&format!("../../samples/bench/{name}.graph.ron"), ["default"]));
+    workshop.run("tests/capi/c/slots.c", Language::C, Library::Shared, &exports.concat());
+}
+
+#[test]
+fn a_program_written_for_the_first_header_links_and_finds_its_layouts() {
+    Workshop::new().run("tests/capi/c/version_1.c", Language::C, Library::Shared, &[]);
+}
+
+#[test]
+fn a_handle_of_another_kind_does_not_compile() {
+    let source = Path::new(CRATE).join("tests/capi/c/wrong_kind.c");
+    for language in [Language::C, Language::Cpp] {
+        for (kind, compiles) in [("Float", true), ("Int", false), ("Trigger", false)] {
+            let flags = ["-fsyntax-only", "-w", &format!("-DHANDLE=Limber{kind}Parameter")];
+            assert_eq!(output(compiler(language, &source).args(flags)).status.success(), compiles, "{kind}");
+        }
+    }
+}
