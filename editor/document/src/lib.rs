@@ -6,6 +6,7 @@
 
 pub mod arrange;
 mod assets;
+pub mod bindings;
 mod check;
 mod compile;
 mod curves;

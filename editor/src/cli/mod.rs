@@ -4,6 +4,7 @@
 //! a problem in the input, and 2 for wrong usage.
 
 mod bake;
+mod bindings;
 mod check;
 mod clips;
 mod completions;
@@ -61,6 +62,8 @@ enum Command {
     Check(check::Check),
     /// Compile a graph into the file that a game loads
     Export(export::Export),
+    /// Write Rust or C code that names a graph's parameters and events
+    Bindings(bindings::Bindings),
     /// Play a graph or an export without a window, as one line of JSON a frame
     Run(run::Run),
     /// Write what a graph plays as a glTF animation
@@ -98,6 +101,7 @@ pub fn main() -> ExitCode {
     let result = match arguments.command {
         None => window::execute(arguments.file.as_deref(), arguments.launcher),
         Some(Command::Bake(command)) => command.execute(),
+        Some(Command::Bindings(command)) => command.execute(),
         Some(Command::Completions(command)) => command.execute(),
         Some(Command::Screenshot(command)) => command.execute(),
         Some(Command::Fmt(command)) => command.execute(),

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bake;
+mod bindings;
 mod commands;
 mod corpus;
 mod debugging;

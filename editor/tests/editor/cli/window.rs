@@ -44,6 +44,27 @@ fn a_file_that_cannot_be_shown_is_named() {
 }
 
 #[test]
+fn no_flag_that_names_a_result_replaces_a_source_file() {
+    let folder = Folder::with_sample("locomotion");
+    for words in ["screenshot locomotion.graph.ron -o", "run locomotion.graph.ron --record", "test . --junit"]
+    {
+        for file in ["locomotion.graph.ron", "locomotion.test.ron", "mannequin.glb"] {
+            let before = folder.read(file);
+            folder.limber(&format!("{words} {file}")).fails(1, &[file, "would replace"]);
+            assert!(folder.read(file) == before);
+        }
+    }
+}
+
+#[test]
+fn each_shell_is_told_the_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Folder::new().limber(&format!("completions {shell}")).success().stdout;
+        assert!(["bindings", "all-datasets"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+}
+
+#[test]
 fn a_mistyped_command_is_wrong_usage_and_a_missing_display_is_explained() {
     let folder = Folder::with_sample("locomotion");
     assert_eq!(folder.limber("exprot").code, Some(2));

@@ -1,0 +1,161 @@
+//! Source code that names a graph's parameters and events, so that a game's compiler checks them.
+
+mod c;
+mod identifier;
+mod rust;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
+use std::path::Path;
+
+use limber_runtime::parts::{LogicDef, ValueOp};
+use limber_runtime::{Graph, Id, Instance, ParameterInfo, ParameterKind, Value};
+
+use crate::{Build, FileError, Project, Scope, write_atomically};
+
+/// Both languages' files begin with this, after the sign of a comment.
+const MARK: &str = "Written by `limber bindings`";
+
+/// A language that bindings can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    /// A module for `limber-runtime`.
+    Rust,
+    /// A header for `limber-capi`, in C99 and C++.
+    C,
+}
+
+impl Language {
+    /// The ending of its files.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Rust => "rs",
+            Self::C => "h",
+        }
+    }
+}
+
+/// The names by which a game reaches into a graph.
+#[derive(Debug, Default)]
+pub struct Bindings {
+    graph: String,
+    parameters: BTreeMap<String, ParameterInfo>,
+    groups: BTreeMap<Group, BTreeSet<String>>,
+}
+
+/// Names other than those of parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    Event,
+    Id,
+    Curve,
+    GraphSlot,
+    PoseSlot,
+}
+
+impl Group {
+    /// Its word in identifiers, and what it holds.
+    fn describe(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Event => ("event", "The events that the graph can report."),
+            Self::Id => ("id", "The values that the graph compares IDs with."),
+            Self::Curve => ("curve", "The curves that the graph plays or reads."),
+            Self::GraphSlot => ("graph_slot", "The names of the places to plug other graphs into."),
+            Self::PoseSlot => ("pose_slot", "The names of the places to supply poses to."),
+        }
+    }
+
+    /// A slot is looked up by its name. The others are IDs.
+    fn is_text(self) -> bool {
+        matches!(self, Self::GraphSlot | Self::PoseSlot)
+    }
+}
+
+impl Bindings {
+    /// The names in all of a project's datasets, unless one of those has an error.
+    pub fn of(project: &Project, build: &Build) -> Option<Self> {
+        let mut bindings = Self { graph: project.name(), ..Self::default() };
+        for (dataset, _) in project.document().children(&Scope::Datasets) {
+            let graph = &build.loaded(dataset)?;
+            let (program, name_of) = (graph.program(), |id| graph.name_of(id));
+            let parameters = graph.parameters().iter();
+            bindings
+                .parameters
+                .extend(parameters.map(|parameter| (parameter.name.clone(), parameter.clone())));
+            bindings.add(Group::Event, graph.event_names());
+            bindings.add(Group::Id, compared_ids(graph).into_iter().filter_map(name_of));
+            let instance = Instance::new(graph.clone());
+            bindings.add(Group::Curve, instance.curves().filter_map(|curve| name_of(curve.0)));
+            bindings.add(Group::GraphSlot, program.graph_slots.iter().map(String::as_str));
+            bindings.add(Group::PoseSlot, program.pose_slots.iter().map(String::as_str));
+        }
+        (!build.has_errors()).then_some(bindings)
+    }
+
+    fn add<'a>(&mut self, group: Group, names: impl Iterator<Item = &'a str>) {
+        for name in names.filter(|name| !name.is_empty()) {
+            self.groups.entry(group).or_default().insert(name.to_owned());
+        }
+    }
+
+    /// The source code. It depends on nothing but the names and the parameters' types.
+    pub fn code(&self, language: Language) -> String {
+        let lines = match language {
+            Language::Rust => rust::lines(self),
+            Language::C => c::lines(self),
+        };
+        lines.join("\n") + "\n"
+    }
+
+    /// Writes the code, unless the file has it already, which would only start a rebuild. It refuses to replace
+    /// anything but earlier bindings.
+    pub fn save(&self, language: Language, path: &Path) -> Result<(), FileError> {
+        let (code, mut earlier) = (self.code(language), Vec::new());
+        if path.is_file() {
+            let most = 2 * code.len() as u64;
+            std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut earlier)).ok();
+        }
+        // Git on Windows may have given it other line ends.
+        let earlier = String::from_utf8_lossy(&earlier).replace("\r\n", "\n");
+        if earlier.lines().next().is_some_and(|first| !first.contains(MARK)) {
+            let message =
+                "is already there, and was not written as bindings. Choose another name, or delete it.";
+            return Err(FileError::new(path, message));
+        }
+        if earlier == code { Ok(()) } else { write_atomically(path, code.as_bytes()) }
+    }
+
+    /// Each parameter with its identifier.
+    fn named_parameters(&self) -> impl Iterator<Item = (String, &ParameterInfo)> {
+        identifier::distinct(self.parameters.keys()).into_iter().zip(self.parameters.values())
+    }
+}
+
+/// The defaults of ID parameters, and the IDs that value nodes hold.
+fn compared_ids(graph: &Graph) -> Vec<Id> {
+    let id = |value: Value| if let Value::Id(id) = value { Some(id) } else { None };
+    let mut ids: Vec<Id> = graph.parameters().iter().filter_map(|parameter| id(parameter.default)).collect();
+    for node in &graph.program().values {
+        match &node.op {
+            ValueOp::Constant(value) => ids.extend(id(*value)),
+            ValueOp::Logic(LogicDef::IdIs(_, any)) => ids.extend(any),
+            ValueOp::Logic(LogicDef::IdToFloat { table, .. }) => ids.extend(table.iter().map(|row| row.0)),
+            _ => {}
+        }
+    }
+    ids
+}
+
+/// A parameter's type in Rust, and its word in the name of the C handle.
+fn types(kind: ParameterKind) -> (&'static str, &'static str) {
+    match kind {
+        ParameterKind::Bool => ("bool", "Bool"),
+        ParameterKind::Trigger => ("limber::Trigger", "Trigger"),
+        ParameterKind::Int => ("i32", "Int"),
+        ParameterKind::Float => ("f32", "Float"),
+        ParameterKind::Id => ("limber::Id", "Id"),
+        ParameterKind::Vector => ("limber::glam::Vec3", "Vector"),
+        ParameterKind::Target => ("limber::Target", "Target"),
+        _ => unreachable!("the runtime has a kind of parameter, {kind}, that needs its types here"),
+    }
+}
