@@ -39,8 +39,12 @@ pub enum Action {
     RenameId(limber_document::Name),
     /// Deletes items, asking first if others use them.
     Delete(Vec<Key>),
-    /// Asks for the graph file that a graph slot previews.
-    ChooseGuest(Key),
+    /// Asks for a subgraph node's file, or for the one that a graph slot previews.
+    ChooseGraphFile(Key),
+    /// Opens the subgraph's file that this item comes from.
+    EditOrigin(Key),
+    /// Goes back from there.
+    ReturnToCaller,
     Preview(Control),
     /// Gives up the build that is under way.
     CancelBuild,

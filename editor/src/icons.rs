@@ -74,6 +74,7 @@ fn svg(icon: Icon) -> &'static [u8] {
         Icon::Off => include_bytes!("../../icons/nodes/off.svg"),
         Icon::Layers => include_bytes!("../../icons/nodes/layers.svg"),
         Icon::Layer => include_bytes!("../../icons/nodes/layer.svg"),
+        Icon::Subgraph => include_bytes!("../../icons/nodes/subgraph.svg"),
         Icon::GraphSlot => include_bytes!("../../icons/nodes/graph-slot.svg"),
         Icon::PoseSlot => include_bytes!("../../icons/nodes/pose-slot.svg"),
         Icon::Transition => include_bytes!("../../icons/nodes/transition.svg"),

@@ -12,6 +12,7 @@ use crate::kinds::{self, Kind, Variant};
 use crate::markup::{self, ClipMarkup};
 use crate::reflect::{Role, Survey};
 use crate::sources::{SourceEntry, Sources};
+use crate::subgraphs::Inclusion;
 use crate::{Key, Scope, Spot};
 
 /// One graph with its layout, and the markup of its model's clips. Only an edit changes it.
@@ -25,6 +26,8 @@ pub struct Document {
     pub(crate) sources: Arc<Sources>,
     /// The comments that were typed into its file.
     pub(crate) remarks: Arc<[Remark]>,
+    /// What has been included for each subgraph node, at any depth.
+    pub(crate) inclusions: Arc<BTreeMap<Key, Inclusion>>,
 }
 
 /// A node, a state, a conduit, a parameter or anything else that a graph is made of.
@@ -64,6 +67,7 @@ impl Document {
             markup: BTreeMap::new(),
             sources: Arc::default(),
             remarks: Arc::default(),
+            inclusions: Arc::default(),
         };
         let graph = kinds::Graph { model: model.to_owned(), ..Default::default() };
         document.set_item(Key::root(), Some(Item::new(Scope::Top, 0, graph.into())));
@@ -98,7 +102,7 @@ impl Document {
         self.children(scope).filter_map(|(key, item)| Some((key, T::of(&item.kind)?)))
     }
 
-    /// Every item, in no particular order.
+    /// Every item, with those of its subgraphs, in no particular order.
     pub fn items(&self) -> impl ExactSizeIterator<Item = (&Key, &Item)> {
         self.items.iter().map(|found| (found.key, found.item))
     }

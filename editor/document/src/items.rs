@@ -1,12 +1,12 @@
 //! A document's items, with the indices that keep work on a large graph from looking through all of them.
 
-use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::{Item, Key, Scope};
+use crate::{Item, Key, Kind, Scope};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Items {
@@ -15,6 +15,7 @@ pub(crate) struct Items {
     by_scope: HashMap<Scope, BTreeMap<(u32, Key), Numbered>>,
     /// For each key that is referred to, the items that do so. Wires are not listed: they stay in one canvas.
     referrers: HashMap<Key, HashSet<Key>>,
+    subgraphs: BTreeSet<Key>,
     /// The numbers that removed items had.
     free: Vec<usize>,
 }
@@ -76,6 +77,10 @@ impl Items {
         self.referrers.get(key).into_iter().flatten()
     }
 
+    pub fn subgraphs(&self) -> impl Iterator<Item = &Key> {
+        self.subgraphs.iter()
+    }
+
     pub fn numbers(&self) -> usize {
         self.by_key.len() + self.free.len()
     }
@@ -83,6 +88,7 @@ impl Items {
     pub fn remove(&mut self, key: &Key) -> Option<Arc<Item>> {
         let Numbered { item, number } = self.by_key.remove(key)?;
         self.free.push(number);
+        self.subgraphs.remove(key);
         if let Entry::Occupied(mut siblings) = self.by_scope.entry(item.scope.clone()) {
             siblings.get_mut().remove(&(item.rank, key.clone()));
             if siblings.get().is_empty() {
@@ -99,6 +105,9 @@ impl Items {
     pub fn insert(&mut self, key: Key, item: Arc<Item>) {
         for target in item.references() {
             self.referrers.entry(target.clone()).or_default().insert(key.clone());
+        }
+        if matches!(item.kind, Kind::Subgraph(_)) {
+            self.subgraphs.insert(key.clone());
         }
         let numbered = Numbered { number: self.free.pop().unwrap_or(self.by_key.len()), item };
         let siblings = self.by_scope.entry(numbered.item.scope.clone()).or_default();

@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 #[serde(try_from = "String", into = "String")]
 pub struct Key(CompactString);
 
+/// Joins a subgraph node's key to the key that an item has in that node's file.
+const WITHIN: char = '>';
+
 impl Key {
     /// The key of the item that stands for the graph itself.
     pub fn root() -> Self {
@@ -34,6 +37,36 @@ impl Key {
     /// Whether a key generated from `hint` would be no more telling than this one.
     pub(crate) fn is_made_from(&self, hint: &str) -> bool {
         self.0.starts_with(&stem(hint))
+    }
+
+    /// The key that this item of a subgraph's file has in the graph whose node `node` uses that file.
+    pub fn within(&self, node: &Key) -> Self {
+        Self(compact_str::format_compact!("{node}{WITHIN}{self}"))
+    }
+
+    /// Whether the item comes from a subgraph's file.
+    pub fn is_included(&self) -> bool {
+        self.0.contains(WITHIN)
+    }
+
+    /// The graph's own subgraph node that includes the item, and the item's key in that node's graph.
+    pub(crate) fn split_outermost(&self) -> Option<(Self, Self)> {
+        self.0.split_once(WITHIN).map(|(node, key)| (Self(node.into()), Self(key.into())))
+    }
+
+    /// The subgraph node whose file has the item, and the item's key in that file.
+    pub(crate) fn split_innermost(&self) -> Option<(Self, Self)> {
+        self.0.rsplit_once(WITHIN).map(|(node, key)| (Self(node.into()), Self(key.into())))
+    }
+
+    /// The subgraph nodes around the item, outermost first.
+    pub(crate) fn includers(&self) -> impl Iterator<Item = Self> {
+        self.0.match_indices(WITHIN).map(|(end, _)| Self(self.0[..end].into()))
+    }
+
+    /// Whether two items come from the same file, by the same subgraph node.
+    pub(crate) fn shares_file_with(&self, other: &Self) -> bool {
+        self.0.rsplit_once(WITHIN).map(|it| it.0) == other.0.rsplit_once(WITHIN).map(|it| it.0)
     }
 
     /// The key as written in the file.

@@ -29,6 +29,7 @@ pub mod rigging;
 pub mod samples;
 mod scope;
 pub mod sources;
+mod subgraphs;
 pub mod teams;
 
 pub use assets::{AddedFile, Assets};
@@ -43,3 +44,4 @@ pub use project::{Addition, ClipFiles, LoadedModel, Project, Reporter, UnsavedEd
 pub use query::{Cell, Content, Override};
 pub use reflect::{Category, Icon, PinType};
 pub use scope::{Part, Scope, Spot};
+pub use subgraphs::Origin;

@@ -1,6 +1,6 @@
 //! Finding one's way: paths, breadcrumbs, and which canvas shows what.
 
-use crate::kinds::{Kind, State};
+use crate::kinds::{Graph, Kind, State};
 use crate::query::Content;
 use crate::{Document, Key, Part, Scope};
 
@@ -32,6 +32,7 @@ impl Document {
     pub fn entrance(&self, key: &Key) -> Option<Scope> {
         match (&self.item(key)?.kind, self.content(key)) {
             (Kind::StateMachine(_), _) => Some(key.scope(Part::States)),
+            (Kind::Subgraph(_), _) => self.entrance(&Key::root().within(key)),
             (_, Content::Machine(machine)) => Some(machine.scope(Part::States)),
             (Kind::State(_) | Kind::Graph(_), _) => Some(key.scope(Part::Pose)),
             _ => None,
@@ -59,19 +60,22 @@ impl Document {
         owner.is_some_and(|owner| self.content(owner) == Content::Machine(machine))
     }
 
-    /// What a machine goes by: the name of its state if it is all that that holds, or else its own.
+    fn is_graph(&self, key: &Key) -> bool {
+        self.get::<Graph>(key).is_some()
+    }
+
+    /// What a machine goes by: the name of its state or subgraph node if it is all that that holds, or else its own.
     pub fn machine_title(&self, machine: &Key) -> String {
-        let state = self
-            .item(machine)
-            .and_then(|item| item.scope.owner())
-            .filter(|owner| self.get::<State>(owner).is_some());
-        self.title(state.filter(|_| self.is_whole_content(machine)).unwrap_or(machine))
+        let holder = self.ancestors(machine).skip(1).find(|holder| !self.is_graph(holder));
+        self.title(holder.filter(|_| self.is_whole_content(machine)).unwrap_or(machine))
     }
 
     /// The way from the graph to a primary canvas.
     pub fn crumbs(&self, scope: &Scope) -> Vec<Crumb> {
         let owners = scope.owner().into_iter().flat_map(|owner| self.ancestors(owner));
-        let shown = owners.filter(|key| !self.is_whole_content(key));
+        // A subgraph goes by its node.
+        let shown =
+            owners.filter(|key| !self.is_whole_content(key) && !(key.is_included() && self.is_graph(key)));
         let mut crumbs: Vec<Crumb> =
             shown.filter_map(|key| Some(Crumb { key: key.clone(), scope: self.entrance(key)? })).collect();
         crumbs.reverse();
@@ -81,7 +85,7 @@ impl Document {
     /// Where an item is, for people: `Ground/Move/Range blend`.
     pub fn path(&self, key: &Key) -> String {
         let mut steps = Vec::new();
-        for step in self.ancestors(key).filter(|step| step.as_str() != "root") {
+        for step in self.ancestors(key).filter(|step| !self.is_graph(step)) {
             if step == key || !self.is_whole_content(step) {
                 steps.push(self.title(step));
             }
@@ -89,6 +93,7 @@ impl Document {
                 Scope::In(_, Part::Global) => Some("Global transitions".to_owned()),
                 Scope::In(_, Part::Entry) => Some("Entry".to_owned()),
                 Scope::In(_, Part::Layer) => Some("Layer data".to_owned()),
+                Scope::In(_, Part::File) => Some("Parameters".to_owned()),
                 Scope::In(..) | Scope::Top | Scope::Preview | Scope::Conflicts => None,
                 Scope::Parameters => Some("Parameters".to_owned()),
                 Scope::Slots => Some("Slots".to_owned()),
@@ -102,10 +107,10 @@ impl Document {
         if steps.is_empty() { "Graph".to_owned() } else { steps.join("/") }
     }
 
-    /// The states and machines directly inside a state, a machine or the graph, as an outline lists them.
+    /// The states, machines and subgraphs directly inside a state, a machine or the graph, as an outline lists them.
     pub fn outline(&self, owner: &Key) -> Vec<&Key> {
         let Some(scope) = self.entrance(owner) else { return Vec::new() };
-        let nested = |kind: &Kind| matches!(kind, Kind::State(State { .. }) | Kind::StateMachine(_));
+        let nested = |kind: &Kind| matches!(kind, Kind::State(_) | Kind::StateMachine(_) | Kind::Subgraph(_));
         let mut keys: Vec<&Key> =
             self.children(&scope).filter(|(_, item)| nested(&item.kind)).map(|(key, _)| key).collect();
         keys.sort_by_cached_key(|key| self.title(key).to_lowercase());

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use crate::kinds::{Conduit, Dataset, Fill, Kind, State, Transition};
+use crate::kinds::{Conduit, Dataset, Fill, Kind, Parameter, State, Transition};
 use crate::reflect::{Input, PinType, Target};
-use crate::{Document, Key, Name, Part, Scope};
+use crate::{Category, Document, Key, Name, Part, Scope};
 
 /// What a state holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,8 @@ pub struct Cell<'a> {
     pub clip: Option<&'a str>,
     /// The nearest dataset that overrides or clears the slot, if any does.
     pub set_by: Option<&'a Key>,
+    /// That dataset does so in the file of the subgraph that has the slot.
+    pub by_subgraph: bool,
 }
 
 impl Document {
@@ -72,7 +74,8 @@ impl Document {
     }
 
     pub(crate) fn is_parameter_item(&self, item: &crate::Item) -> bool {
-        item.scope == Scope::Parameters && item.kind.fits(self, &item.scope)
+        (item.scope == Scope::Parameters || item.scope.part() == Some(Part::File))
+            && item.kind.info().category == Category::Parameter
     }
 
     /// The item of this name in a scope.
@@ -131,7 +134,7 @@ impl Document {
 
     /// Whether a reference in the item `from` can point at `to`.
     pub fn can_refer(&self, from: &Key, target: Target, to: &Key) -> bool {
-        let Some(item) = self.item(to) else { return false };
+        let Some(item) = self.item(to).filter(|_| from.shares_file_with(to)) else { return false };
         match (target, &item.kind) {
             (Target::Slot, Kind::Slot(_))
             | (Target::Mask, Kind::Mask(_))
@@ -237,11 +240,15 @@ impl Document {
     }
 
     pub(crate) fn cell_in<'a>(&'a self, lineage: &[&'a Key], slot: &Key) -> Cell<'a> {
-        match lineage.iter().find_map(|&key| Some((key, self.get::<Dataset>(key)?.slots.get(slot)?))) {
-            Some((key, Fill::Clip(clip))) => Cell { clip: Some(clip), set_by: Some(key) },
-            Some((key, Fill::Cleared)) => Cell { clip: None, set_by: Some(key) },
-            None => Cell { clip: None, set_by: None },
-        }
+        let decided = |&key: &&'a Key| {
+            let cell = |clip, by_subgraph| Cell { clip, set_by: Some(key), by_subgraph };
+            match self.get::<Dataset>(key)?.slots.get(slot) {
+                Some(Fill::Clip(clip)) => Some(cell(Some(clip.as_str()), false)),
+                Some(Fill::Cleared) => Some(cell(None, false)),
+                None => self.included_clip(key, slot).map(|clip| cell(clip, true)),
+            }
+        };
+        lineage.iter().find_map(decided).unwrap_or(Cell { clip: None, set_by: None, by_subgraph: false })
     }
 
     /// Every ID that the graph or the clips' markup mentions.
@@ -258,11 +265,22 @@ impl Document {
 
     /// The IDs that the graph compares an ID parameter with, and its default.
     pub fn names_for(&self, parameter: &Key) -> BTreeSet<&Name> {
-        let readers =
-            self.referrers(parameter).filter(|key| self.get::<crate::kinds::Parameter>(key).is_some());
-        let items =
-            readers.flat_map(|reader| self.users(reader)).chain([parameter]).filter_map(|key| self.item(key));
-        items.flat_map(|item| &item.survey.names).filter(|name| !name.0.is_empty()).collect()
+        let own = self.item(parameter).into_iter().flat_map(|item| &item.survey.names);
+        let mut names: BTreeSet<&Name> = own.collect();
+        for reader in self.referrers(parameter).filter(|key| self.get::<Parameter>(key).is_some()) {
+            for (user, item) in self.users(reader).into_iter().filter_map(|key| Some((key, self.item(key)?)))
+            {
+                match &item.kind {
+                    Kind::Subgraph(node) => {
+                        let fed = node.inputs.0.iter().filter(|input| input.source.as_ref() == Some(reader));
+                        names.extend(fed.flat_map(|input| self.names_for(&input.parameter.within(user))));
+                    }
+                    _ => names.extend(&item.survey.names),
+                }
+            }
+        }
+        names.retain(|name| !name.0.is_empty());
+        names
     }
 
     /// A condition in words: `speed > 0.1 and not crouch`.

@@ -94,6 +94,7 @@ fn describe(access: Access<'_>, hint: &Hint, inner: &mut dyn FnMut(Field<'_>)) -
             let row = list.rows().pop().map(|access| describe(access, hint, inner).0);
             (format!("list: {}", row.unwrap_or_default()), String::new())
         }
+        Access::Group(fields) if fields.is_empty() => plain("table"),
         Access::Group(fields) => {
             fields.into_iter().for_each(inner);
             plain("group")

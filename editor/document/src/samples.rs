@@ -35,7 +35,7 @@ pub struct Sample {
     pub name: &'static str,
     /// What it shows, in one line.
     pub summary: &'static str,
-    /// The name and the text of its graph, and of those that its preview plugs in.
+    /// The name and the text of its graph, and of those that it uses or plugs in.
     graphs: &'static [(&'static str, &'static str)],
     /// The text of its graph test.
     test: &'static str,
@@ -73,6 +73,7 @@ pub const ALL: &[Sample] = &[
     sample!("ragdoll": "A hit that recovers, and a fall"),
     sample!("pet": "A behaviour matrix that you can click and drag"),
     sample!("flee": "A herd that is steered away from threats"),
+    sample!("burden" with "gait": "One graph file used twice as a subgraph, with different clips"),
     sample!("bench" with "sitting": "Graph slots and a pose slot, which the game fills"),
     Sample { model: &WINDMILL, ..sample!("windmill": "A Minecraft Forge state machine, imported") },
 ];

@@ -48,10 +48,12 @@ pub enum Part {
     Global,
     /// The value graph of a conduit, a selector or a virtual parameter.
     Logic,
+    /// The parameters of a subgraph node's file, and the item that stands for its graph. It is never drawn or saved.
+    File,
 }
 
 impl Part {
-    /// Every part, in the order of a graph file.
+    /// Every part that is saved, in the order of a graph file.
     pub const ALL: [Self; 6] =
         [Self::Pose, Self::Layer, Self::States, Self::Entry, Self::Global, Self::Logic];
 
@@ -63,6 +65,7 @@ impl Part {
             Self::Entry => "entry",
             Self::Global => "global",
             Self::Logic => "logic",
+            Self::File => "file",
         }
     }
 }

@@ -73,7 +73,9 @@ impl App {
             }
             Action::ShowTab(tab) => self.show_tab(tab),
             Action::Delete(keys) => self.ask_to_delete(ui, keys),
-            Action::ChooseGuest(slot) => self.choose_file(ui, Purpose::Guest(slot)),
+            Action::ChooseGraphFile(node) => self.choose_file(ui, Purpose::GraphFile(node)),
+            Action::EditOrigin(key) => self.guard_edits(ui, Intent::EditOrigin(key)),
+            Action::ReturnToCaller => self.guard_edits(ui, Intent::ReturnToCaller),
             Action::Preview(control) => {
                 if let Err(why) = session.control(control) {
                     self.notices.warn(ui, why);

@@ -81,6 +81,10 @@ impl App {
                 Ok(false) => {}
                 Err(error) => self.notices.warn(ui, format!("{error} The last good markup stays in use.")),
             },
+            Change::Subgraphs => {
+                self.session.change(Project::refresh_subgraphs);
+                self.notices.tell(ui, "Reloaded subgraphs".into());
+            }
             Change::Graph => match project.path().map(|path| (path.to_owned(), read_graph(path))) {
                 Some((path, Some(bytes))) if bytes != self.on_disk => {
                     (self.on_disk, self.dialog) = (bytes, Some(Dialog::ChangedOnDisk(path)));

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui};
 use limber_document::debug::Recording;
-use limber_document::kinds::GraphSlot;
 use limber_document::samples::Sample;
 use limber_document::{ClipFiles, FileError, Key, LoadedModel, Project, Reporter, Scope, write_atomically};
 use limber_import::forge;
@@ -15,7 +14,6 @@ use super::file_picker::{Mode, Native, Picker, Request};
 use super::{App, Session};
 use crate::checked::Checked;
 use crate::comparison::Comparison;
-use crate::context::Follow;
 use crate::job::{Job, Progress};
 use crate::panels::{Panels, Tab};
 
@@ -39,6 +37,9 @@ pub enum Intent {
     Choose(Purpose),
     Open(PathBuf),
     Sample(&'static Sample),
+    /// The subgraph's file that this item comes from.
+    EditOrigin(Key),
+    ReturnToCaller,
     Quit,
 }
 
@@ -55,7 +56,7 @@ pub enum Purpose {
     Save(Option<Box<Intent>>),
     Export,
     ExportAll,
-    Guest(Key),
+    GraphFile(Key),
     Debug(DebugFile),
     Compare,
 }
@@ -124,6 +125,8 @@ impl App {
                 let folder = self.surroundings.samples.clone();
                 self.start_opening(move |_| open_sample(sample, &folder));
             }
+            Intent::EditOrigin(key) => self.edit_origin(&key),
+            Intent::ReturnToCaller => self.return_to_caller(),
             Intent::Quit => {
                 self.quitting = true;
                 self.autosave.discard();
@@ -134,7 +137,11 @@ impl App {
     }
 
     /// Reads and builds a project in the background, with a dialog that can cancel it.
-    fn start_opening(&mut self, open: impl FnOnce(Reporter) -> Result<Project, FileError> + Send + 'static) {
+    pub(super) fn start_opening(
+        &mut self,
+        open: impl FnOnce(Reporter) -> Result<Project, FileError> + Send + 'static,
+    ) {
+        self.arrival = None;
         self.dialog = Some(Dialog::Opening(Job::spawn(|progress| {
             progress.report("Reading the files".into(), None)?;
             Some(Read::Project(Box::new(match open(&reporter(progress)) {
@@ -168,6 +175,7 @@ impl App {
             (Session::new(project, checked), Panels::new(self.render_state.as_ref()));
         self.autosave.discard();
         (self.welcoming, self.watcher) = (false, None);
+        self.arrive();
         self.remember_file();
         if self.project().path().is_none() {
             // A new graph starts from its clips, but an imported one is finished, unless something was left out.
@@ -251,7 +259,7 @@ impl App {
             Purpose::AddClips => ("Add clips from files", Mode::OpenSeveral, clips),
             Purpose::AddClipFolder => ("Add the clips in a folder", Mode::Folder, clips),
             Purpose::Debug(file) => file.request(project.name()),
-            Purpose::Guest(_) => ("Choose the graph to plug in", Mode::Open, vec![Project::EXTENSION]),
+            Purpose::GraphFile(_) => ("Choose a graph file", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Compare => ("Choose the graph to compare with", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
             Purpose::Export => {
@@ -294,12 +302,7 @@ impl App {
             Purpose::AddClips | Purpose::AddClipFolder => self.start_adding_clips(vec![path.to_owned()]),
             Purpose::Debug(file) => self.use_debug_file(ui, file, path),
             Purpose::Compare => self.compare(ui, Comparison::with_file(path)),
-            Purpose::Guest(slot) => {
-                let path = self.project().relative(path);
-                self.edit_with(ui, "Plug in a graph", move |edit| {
-                    edit.update(&slot, |slot: &mut GraphSlot| slot.preview = path).map(|()| Follow::Nothing)
-                });
-            }
+            Purpose::GraphFile(node) => self.use_graph_file(ui, &node, path),
             Purpose::Save(next) => match self.session.project.save(path) {
                 Ok(()) => {
                     self.session.naming = None;

@@ -15,6 +15,7 @@ mod notices;
 mod recovery;
 mod session;
 mod shortcuts;
+mod subgraphs;
 mod watch;
 mod welcome;
 
@@ -74,6 +75,7 @@ pub struct App {
     welcoming: bool,
     autosave: recovery::Autosave,
     watcher: Option<watch::Watcher>,
+    arrival: Option<subgraphs::Arrival>,
     /// The graph file as it was last read or written, to tell our own saves from others'.
     on_disk: Vec<u8>,
     /// Where the last game was attached to.
@@ -119,6 +121,7 @@ impl App {
             welcoming: false,
             autosave: Default::default(),
             watcher: None,
+            arrival: None,
             on_disk: Vec::new(),
             game_address: Default::default(),
             scale,

@@ -146,11 +146,17 @@ impl Session {
         self.project.document().crumbs(&self.focus.primary).into_iter().map(|crumb| crumb.scope).collect()
     }
 
-    pub fn edit(&mut self, label: &str, gesture: Option<u64>, edit: Edit) -> Result<(), Refusal> {
+    /// Changes the project, and lets go of whatever that removes.
+    pub fn change<T>(&mut self, change: impl FnOnce(&mut Project) -> T) -> T {
         let trail = self.trail();
-        let follow = self.project.edit(label, gesture, edit)?;
+        let result = change(&mut self.project);
+        self.focus.repair(self.project.document(), &trail);
+        result
+    }
+
+    pub fn edit(&mut self, label: &str, gesture: Option<u64>, edit: Edit) -> Result<(), Refusal> {
+        let follow = self.change(|project| project.edit(label, gesture, edit))?;
         let document = self.project.document();
-        self.focus.repair(document, &trail);
         match follow {
             Follow::Nothing => {}
             Follow::Reveal(key) => self.focus.reveal(document, &key),
@@ -186,10 +192,8 @@ impl Session {
 
     /// Undoes or redoes a step, and shows the place that it changed.
     pub fn travel(&mut self, forward: bool) -> Option<Outcome> {
-        let trail = self.trail();
-        let outcome = if forward { self.project.redo() } else { self.project.undo() }?;
+        let outcome = self.change(if forward { Project::redo } else { Project::undo })?;
         let document = self.project.document();
-        self.focus.repair(document, &trail);
         match (&outcome.place, &outcome.clip) {
             (Some((_, Some(key))), _) => self.focus.reveal(document, key),
             (Some((scope, None)), _) if document.has_canvas(scope) => {

@@ -21,6 +21,7 @@ pub enum Change {
     Clips(ClipFiles),
     Markup,
     Graph,
+    Subgraphs,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -30,6 +31,7 @@ pub struct Files {
     clips: Vec<String>,
     markup: PathBuf,
     graph: Option<PathBuf>,
+    subgraphs: Vec<PathBuf>,
 }
 
 impl Files {
@@ -39,6 +41,7 @@ impl Files {
             clips: project.document().sources().files.keys().cloned().collect(),
             markup: project.markup_path(),
             graph: project.path().map(Path::to_owned),
+            subgraphs: project.subgraph_files(),
         }
     }
 }
@@ -111,6 +114,7 @@ impl Watcher {
         let mut clips: Vec<Watched> = clips.into_iter().map(|path| Watched::new(vec![path])).collect();
         let mut markup = Watched::new(vec![files.markup.clone()]);
         let mut graph = Watched::new(files.graph.iter().cloned().collect());
+        let mut subgraphs = Watched::new(files.subgraphs.clone());
         std::thread::spawn(move || {
             let mut failure = None;
             while still_wanted.strong_count() > 0 {
@@ -135,6 +139,7 @@ impl Watcher {
                     changed_clips(&mut clips),
                     settled(&mut markup, Change::Markup),
                     settled(&mut graph, Change::Graph),
+                    settled(&mut subgraphs, Change::Subgraphs),
                 ]
                 .into_iter()
                 .flatten()

@@ -24,14 +24,19 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope) {
                 (glyph::CORNERS_OUT, "Frame the", Command::Frame),
                 (glyph::MAGIC_WAND, "Tidy the", Command::Tidy),
             ] {
-                if tool(ui, glyph, &format!("{label} {place}")).clicked() {
+                let is_usable = command == Command::Frame || !scope.owner().is_some_and(Key::is_included);
+                if is_usable && tool(ui, glyph, &format!("{label} {place}")).clicked() {
                     cx.act(Action::Select(pane, cx.focus.selected(pane).clone()));
                     cx.act(Action::Command(command));
                 }
             }
-            match pane {
-                Pane::Primary => around_machine(ui, cx, scope),
-                Pane::Secondary => logic_buttons(ui, cx, scope),
+            match (pane, scope.owner().filter(|owner| owner.is_included())) {
+                (Pane::Primary, included) => {
+                    included.inspect(|owner| widgets::edit_origin(ui, cx, owner));
+                    around_machine(ui, cx, scope);
+                }
+                (Pane::Secondary, None) => logic_buttons(ui, cx, scope),
+                (Pane::Secondary, Some(_)) => {}
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| match pane {
                 Pane::Primary => breadcrumb(ui, cx, scope),
@@ -44,6 +49,13 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope) {
 fn breadcrumb(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
     ui.add_enabled_ui(cx.focus.can_go(false), |ui| command_tool(ui, cx, glyph::ARROW_LEFT, Command::Back));
     ui.add_enabled_ui(cx.focus.can_go(true), |ui| command_tool(ui, cx, glyph::ARROW_RIGHT, Command::Forward));
+    if let Some(caller) = cx.focus.callers.last() {
+        let button = ui.button(format!("{} {}", glyph::ARROW_U_UP_LEFT, caller.name));
+        let help = "Go back to the graph that uses this one.";
+        if named(button, &format!("Back to {}", caller.name)).on_hover_text(help).clicked() {
+            cx.act(Action::ReturnToCaller);
+        }
+    }
     let crumbs = cx.document.crumbs(scope);
     egui::ScrollArea::horizontal()
         .stick_to_right(true)

@@ -138,7 +138,7 @@ impl GraphView {
             drawing.nodes(ui, cx);
         }
         drawing.changes(ui, cx);
-        if let Some(text) = scene.hint(cx.document) {
+        if let Some(text) = scene.hint(cx.document).filter(|_| !scope.owner().is_some_and(Key::is_included)) {
             widgets::hint(
                 ui,
                 Rect::from_min_max(surface.rect.left_bottom() - Vec2::Y * 48.0, surface.rect.max),
@@ -214,7 +214,18 @@ impl GraphView {
         gesture: Gesture<Spot, Handle>,
     ) {
         let scope = scene.scope.clone();
+        let refusal = scope.owner().and_then(|owner| cx.document.can_edit(owner).err());
         match gesture {
+            Gesture::Grab(_)
+            | Gesture::Pull(..)
+            | Gesture::Release(..)
+            | Gesture::DoubleClick(Hit::Nothing, _)
+            | Gesture::Menu(Hit::Nothing, _)
+                if let Some(refusal) = refusal =>
+            {
+                self.grabbed.clear();
+                cx.act(Action::Notice(refusal.0));
+            }
             Gesture::Select(spots) => cx.act(Action::Select(self.pane, spots)),
             Gesture::ClickHandle(Handle::Badge(state)) => {
                 cx.actions.extend(

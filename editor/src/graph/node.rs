@@ -165,7 +165,9 @@ impl Drawing<'_> {
     ) {
         let (surface, inner) =
             (self.surface, area.shrink2(Vec2::new(11.0, 0.0)).with_max_x(area.right() - 6.0));
-        if row.widget == Widget::AddRow {
+        if row.widget == Widget::AddRow && key.is_included() {
+            return;
+        } else if row.widget == Widget::AddRow {
             let button = egui::Button::selectable(
                 false,
                 egui::RichText::new(format!("{} Add", glyph::PLUS)).color(theme::colors().weak),
@@ -195,6 +197,9 @@ impl Drawing<'_> {
             return;
         }
         surface.widgets(ui, room, (key, index), |ui| {
+            if key.is_included() {
+                ui.disable();
+            }
             if let Some(socket) = condition {
                 let button = named(ui.button(glyph::PLUS), &format!("{title}: add condition"))
                     .on_hover_text("Add a condition");
@@ -228,9 +233,11 @@ impl Drawing<'_> {
                     190.0
                 } * zoom;
                 let width = widest.min(ui.available_width() / (left + 1) as f32);
+                let own_name =
+                    if let Access::Pin(pin) = &access { pin.name().map(str::to_owned) } else { None };
                 let label = format!(
                     "{title}: {}{}",
-                    field.label(),
+                    own_name.unwrap_or_else(|| field.label()),
                     in_list.map(|row| format!(" {}", row + 1)).unwrap_or_default()
                 );
                 if (Control { owner: Some(key), field, label: &label, width }).show(ui, cx, access) {

@@ -135,9 +135,13 @@ fn tree(ui: &mut Ui, cx: &mut Context<'_>, chosen: &Key) {
 }
 
 fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: &str) {
-    let (cell, is_default) = (cx.document.cell(dataset, slot), *dataset == Key::default_dataset());
-    let (whole, own) =
-        (ui.max_rect().with_max_y(ui.max_rect().top() + theme::ROW_HEIGHT), cell.set_by == Some(dataset));
+    let cell = cx.document.cell(dataset, slot);
+    // A subgraph's slot inherits from its own file, even in `default`.
+    let is_default = *dataset == Key::default_dataset() && !slot.is_included();
+    let (whole, own) = (
+        ui.max_rect().with_max_y(ui.max_rect().top() + theme::ROW_HEIGHT),
+        cell.set_by == Some(dataset) && !cell.by_subgraph,
+    );
     let column = ((ui.available_width() - 330.0) / 2.0).clamp(90.0, 280.0);
     ui.allocate_ui(egui::vec2(column, theme::ROW_HEIGHT), |ui| {
         let response = ListRow {
@@ -176,6 +180,9 @@ fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: 
         // Counting uses reads the whole graph, so only the rows in sight do it.
         _ if is_default && !ui.is_rect_visible(whole) => (String::new(), theme::colors().weak),
         _ if is_default => (usage(cx, slot), theme::colors().weak),
+        (from, _) if cell.by_subgraph || (from.is_none() && slot.is_included()) => {
+            ("from the subgraph".to_owned(), theme::colors().weak)
+        }
         (_, Some(_)) if own => ("overridden".to_owned(), theme::colors().selected),
         (_, None) if own => ("cleared".to_owned(), theme::colors().warning),
         (from, _) => (

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::kinds::State;
+use limber_document::kinds::Kind;
 use limber_document::{Build, Document, Icon, Key, Spot};
 
 use crate::context::{Action, Context};
@@ -76,8 +76,11 @@ impl Outline {
                 if !is_leaf && named(fold, &format!("Fold {title}")).clicked() && !self.folded.remove(key) {
                     self.folded.insert(key.clone());
                 }
-                let is_state = document.get::<State>(key).is_some();
-                row(ui, cx, key, if is_state { content_of(document, key).0 } else { Icon::Machine }, &title);
+                let icon = match document.item(key).map(|item| &item.kind) {
+                    Some(Kind::State(_)) | None => content_of(document, key).0,
+                    Some(kind) => kind.info().icon,
+                };
+                row(ui, cx, key, icon, &title);
             });
         });
     }

@@ -490,6 +490,10 @@ impl Preview {
         self.pose();
         let Some(instance) = &self.instance else { return (self.activity, self.values) = Default::default() };
         self.activity = instance.activity();
+        for (subgraph, result) in build.subgraphs() {
+            let nodes = &mut self.activity.nodes;
+            nodes.get(result).copied().map(|running| nodes.insert(*subgraph, running));
+        }
         self.values = self.watch.values(project, build, instance, canvases.chain([&Scope::Parameters]));
     }
 

@@ -256,6 +256,16 @@ impl Control<'_> {
     }
 
     fn graph_file(self, ui: &mut Ui, cx: &mut Context<'_>, path: &mut String) -> bool {
+        if self.field.hint.required {
+            let name = path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty()).unwrap_or("Choose…");
+            let button =
+                ui.add_sized([self.width, ui.spacing().interact_size.y], egui::Button::new(name).truncate());
+            let help = format!("{path}\nClick to choose the graph file.");
+            if named(button, self.label).on_hover_text(help.trim()).clicked() {
+                cx.actions.extend(self.owner.cloned().map(Action::ChooseGraphFile));
+            }
+            return false;
+        }
         let choices = vec![
             ("Choose a graph file…".to_owned(), false, true),
             ("None".to_owned(), path.is_empty(), false),
@@ -265,7 +275,7 @@ impl Control<'_> {
                 options(ui, choices)
             });
         match choice {
-            Some(true) => cx.actions.extend(self.owner.cloned().map(Action::ChooseGuest)),
+            Some(true) => cx.actions.extend(self.owner.cloned().map(Action::ChooseGraphFile)),
             Some(false) => path.clear(),
             None => {}
         }

@@ -9,7 +9,7 @@ pub mod ruler;
 
 use eframe::egui::{self, Align2, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
 use egui_phosphor::regular as glyph;
-use limber_document::{Icon, Kind, Severity};
+use limber_document::{Icon, Key, Kind, Severity};
 
 pub use self::picking::Picking;
 use crate::command::Command;
@@ -255,5 +255,18 @@ impl<'a> ListRow<'a> {
         let elided = galley.elided;
         painter.galley(egui::pos2(left, area.center().y - galley.size().y / 2.0), galley, self.color);
         if elided { response.on_hover_text(self.text) } else { response }
+    }
+}
+
+/// The button that opens the file of a subgraph, at one of its items.
+pub fn edit_origin(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
+    let Some(origin) = cx.document.origin(key) else { return };
+    let help = format!(
+        "This is part of {}, and is only shown here. Open that file to change it.",
+        origin.file_name()
+    );
+    let button = ui.button(format!("{} Edit file", egui_phosphor::regular::PENCIL_SIMPLE));
+    if named(button, &format!("Edit {}", origin.file_name())).on_hover_text(help).clicked() {
+        cx.act(Action::EditOrigin(key.clone()));
     }
 }

@@ -29,6 +29,7 @@ mod ragdolls;
 mod recovery;
 mod reload;
 mod steps;
+mod subgraphs;
 mod teams;
 mod timeline;
 mod tutorial;

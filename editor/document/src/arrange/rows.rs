@@ -46,6 +46,7 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
         number += 1;
         pins += usize::from(matches!(access, Access::Pin(_)));
         let applies = field.hint.only_in.is_none_or(|only| Some(only) == item.scope.part());
+        let own_name = if let Access::Pin(pin) = &access { pin.name().map(str::to_owned) } else { None };
         let (socket, edits) = match access {
             Access::Text(name) if field.hint.names_row => return row_name = Some(name.clone()),
             Access::Pin(input) if field.hint.inside == inside => (
@@ -57,6 +58,7 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
         };
         if in_list.is_none() || in_list != list_row || socket.is_some() {
             let label = match (in_list, &socket) {
+                _ if let Some(name) = own_name => name,
                 (Some(_), Some(_)) if let Some(name) = &row_name => match field.name {
                     "pose" => name.clone(),
                     _ => format!("{name} {}", field.name),

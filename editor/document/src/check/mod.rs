@@ -4,6 +4,7 @@ mod dataset;
 mod flow;
 mod procedural;
 mod structure;
+mod subgraphs;
 mod usage;
 
 pub(crate) use self::dataset::dataset;

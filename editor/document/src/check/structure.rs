@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use crate::compile::Logic;
 use crate::items::{Found, Siblings};
-use crate::kinds::{Conduit, Dataset, Kind};
+use crate::kinds::{Conduit, Dataset, Kind, Slot, Subgraph};
 use crate::reflect::{FieldInfo, Link, Role};
 use crate::{Document, Item, Key, Part, Problem, Scope};
 
@@ -33,7 +33,7 @@ pub(crate) fn structure(document: &Document) -> Structure {
         problems.push(Problem::error(&Key::root(), too_many_items()));
     }
     for (scope, siblings) in document.items.scopes() {
-        let is_stray = scope.owner().is_some() && !document.has_canvas(scope);
+        let is_stray = scope.part().is_some_and(|part| part != Part::File) && !document.has_canvas(scope);
         for Found { key, item, .. } in siblings.iter() {
             let mut error = |message: String| problems.push(Problem::error(key, message));
             if is_stray {
@@ -65,6 +65,7 @@ pub(crate) fn structure(document: &Document) -> Structure {
                         .map(|why| Problem::warning(key, format!("In the preview, {why}"))),
                 ),
                 Kind::Conflict(conflict) => problems.push(conflict.problem(document)),
+                Kind::Subgraph(node) => super::subgraphs::subgraph(document, key, node, &mut problems),
                 Kind::Mask(mask) => {
                     let bad = mask.weights.iter().filter(|(_, weight)| !(0.0..=1.0).contains(*weight));
                     bad.for_each(|(joint, weight)| {
@@ -123,6 +124,8 @@ fn faulty(
             Some(format!("{field} is wired from {}, which is on another canvas. Wire it again.", title()))
         }
         Role::Wire(takes) => match document.output_of(&source.kind) {
+            // Its pins have names and types of their own, and their own check.
+            Some(_) if matches!(item.kind, Kind::Subgraph(_)) => None,
             Some(gives) if takes.accepts(gives) => None,
             Some(gives) => Some(format!(
                 "{field} takes {}, but {} gives {}. Wire it again.",
@@ -157,7 +160,10 @@ fn faulty_dataset(document: &Document, key: &Key, dataset: &Dataset) -> Vec<Stri
             "This dataset must be called `default` and have no parent. Correct it in the file.".to_owned(),
         );
     }
-    let strays = dataset.slots.keys().filter(|slot| document.get::<crate::kinds::Slot>(slot).is_none());
+    let is_of_subgraph =
+        |slot: &Key| slot.split_outermost().is_some_and(|it| document.get::<Subgraph>(&it.0).is_some());
+    let strays =
+        dataset.slots.keys().filter(|slot| document.get::<Slot>(slot).is_none() && !is_of_subgraph(slot));
     faults.extend(
         strays.map(|slot| format!("It fills \"{slot}\", which is not a slot's key. Correct it in the file.")),
     );

@@ -18,7 +18,9 @@ pub(crate) fn across_datasets(
     problems: &mut Vec<Problem>,
 ) {
     for (scope, what) in [(Scope::Parameters, "parameter"), (Scope::Slots, "slot")] {
-        for (key, _) in document.children(&scope).filter(|(key, _)| logic.unused.contains(key)) {
+        for (key, _) in
+            document.children(&scope).filter(|(key, _)| logic.unused.contains(key) && !key.is_included())
+        {
             problems.push(Problem::warning(
                 key,
                 format!("Nothing uses this {what}. Drag it onto a canvas, or delete it."),

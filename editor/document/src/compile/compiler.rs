@@ -26,6 +26,8 @@ pub(crate) enum Compiled {
     Value(ValueOp),
     /// The value of a node that has been compiled already.
     Same(ValueIx),
+    /// The same for a pose.
+    SamePose(PoseIx),
 }
 
 pub(crate) trait IntoCompiled {
@@ -81,6 +83,8 @@ pub(super) struct Place<'a> {
     /// The canvas that wires must come from.
     pub canvas: Siblings<'a>,
     pub owner: Owner,
+    /// Who owns the virtual parameters: the graph, or the state around the subgraph node whose file has them.
+    pub home: Owner,
     pub state: Option<StateRef>,
     pub in_layer: bool,
     poses_deep: usize,
@@ -123,6 +127,7 @@ impl<'a> Compiler<'a> {
                 key,
                 canvas,
                 owner: Owner::Graph,
+                home: Owner::Graph,
                 state: None,
                 in_layer: false,
                 poses_deep: 0,
@@ -209,10 +214,10 @@ impl<'a> Compiler<'a> {
         self.at(|place| place.in_layer = true, compile)
     }
 
-    /// For a virtual parameter's value graph, which no state resets.
+    /// For a virtual parameter's value graph, which no state of its file resets.
     pub fn outside_states<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
         let logic = self.document.items.in_scope(&self.place.key.scope(Part::Logic));
-        self.at(|place| (place.canvas, place.owner, place.state) = (logic, Owner::Graph, None), compile)
+        self.at(|place| (place.canvas, place.owner, place.state) = (logic, place.home, None), compile)
     }
 
     /// Reports a blend or a selector with too few or too many inputs. `None` if it has no pose.
@@ -278,8 +283,14 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn pose(&mut self, wire: &Wire<pin::Pose>) -> Option<PoseIx> {
-        let (Compiled::Pose(op), key) = (self.single_use(wire.get(), PinType::Pose)?, wire.get()?) else {
-            return None;
+        let key = wire.get()?;
+        let op = match self.single_use(Some(key), PinType::Pose)? {
+            Compiled::Pose(op) => op,
+            Compiled::SamePose(pose) => {
+                self.logic.subgraphs.push((key.id(), self.logic.pose_keys[pose.0 as usize].id()));
+                return Some(pose);
+            }
+            _ => return None,
         };
         self.logic.program.poses.push(PoseDef { key: key.id(), op });
         self.logic.pose_keys.push(key.clone());
@@ -295,19 +306,18 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn input<T: Constant>(&mut self, input: &Input<T>) -> ValueIx {
-        let wired = T::TYPE.and_then(|takes| self.wired(input.source.as_ref(), takes));
-        wired.unwrap_or_else(|| {
+        self.wired(input.source.as_ref(), T::TYPE).unwrap_or_else(|| {
             let (kind, value) = input.constant.value();
             self.push_value(Id::NONE, self.place.key.clone(), kind, ValueOp::Constant(value))
         })
     }
 
     pub fn wire<T: pin::Takes>(&mut self, wire: &Wire<T>) -> Option<ValueIx> {
-        self.wired(wire.get(), T::TYPE?)
+        self.wired(wire.get(), T::TYPE)
     }
 
     pub fn any(&mut self, wire: &Wire<pin::Any>, takes: PinType) -> Option<ValueIx> {
-        self.wired(wire.get(), takes)
+        self.wired(wire.get(), Some(takes))
     }
 
     /// A mask input, which is the whole body without a wire.
@@ -322,8 +332,8 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn wired(&mut self, source: Option<&Key>, takes: PinType) -> Option<ValueIx> {
-        self.source(source, takes).and_then(|source| self.value(source))
+    pub(super) fn wired(&mut self, source: Option<&Key>, takes: Option<PinType>) -> Option<ValueIx> {
+        self.source(source, takes?).and_then(|source| self.value(source))
     }
 
     /// The value of a control or virtual parameter.
@@ -338,6 +348,12 @@ impl<'a> Compiler<'a> {
         let kind = self.document.output_of(&item.kind).and_then(PinType::value_type);
         let value = kind.map(|kind| self.push_value(key.id(), key.clone(), kind, op));
         self.visits[number] = Some(Visit::Done(value));
+    }
+
+    /// Makes an item give a value that has been compiled already.
+    pub(super) fn stand_for(&mut self, item: Found<'a>, value: ValueIx) {
+        self.logic.aliases.push((item.key.id(), self.logic.value_keys[value.0 as usize].id()));
+        self.visits[item.number] = Some(Visit::Done(Some(value)));
     }
 
     fn value(&mut self, node @ Found { key, item, number }: Found<'a>) -> Option<ValueIx> {
@@ -357,7 +373,7 @@ impl<'a> Compiler<'a> {
         let value = match (self.compile_node(node, |place| place.values_deep += 1), kind) {
             (Some(Compiled::Value(op)), Some(kind)) => Some(self.push_value(key.id(), key.clone(), kind, op)),
             (Some(Compiled::Same(value)), _) => {
-                self.logic.aliases.push((key.id(), self.logic.value_keys[value.0 as usize].id()));
+                self.stand_for(node, value);
                 Some(value)
             }
             _ => None,

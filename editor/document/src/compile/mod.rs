@@ -6,6 +6,7 @@ mod machine;
 mod matrix;
 mod rehearsal;
 mod rewind;
+mod subgraph;
 mod tables;
 
 use std::collections::BTreeMap;
@@ -36,6 +37,8 @@ pub(crate) struct Logic {
     pub unused: HashSet<Key>,
     /// Nodes that only pass another's value on, such as a parameter's, each with the key that has it.
     pub aliases: Vec<(Id, Id)>,
+    /// The subgraph nodes, each with the pose node at its result.
+    pub subgraphs: Vec<(Id, Id)>,
 }
 
 /// A checked and compiled graph.
@@ -132,7 +135,7 @@ impl Build {
     /// An export that plays part of the graph, unless an error blocks it or the part never plays.
     pub fn rehearse(&self, dataset: &Key, rehearsal: &Rehearsal) -> Option<Vec<u8>> {
         let mut program = self.logic.program.clone();
-        rehearsal.apply(&mut program)?;
+        rehearsal.apply(&mut program, &self.logic.subgraphs)?;
         self.pack(dataset, &program)
     }
 
@@ -176,7 +179,12 @@ impl Build {
         self.logic.state_keys.get(state.0 as usize)
     }
 
-    /// The nodes that the runtime knows under another key: each with that key.
+    /// The subgraph nodes, which the runtime does not know: each with the node at its result.
+    pub fn subgraphs(&self) -> &[(Id, Id)] {
+        &self.logic.subgraphs
+    }
+
+    /// The value nodes that the runtime knows under another key: each with that key.
     pub fn aliases(&self) -> &[(Id, Id)] {
         &self.logic.aliases
     }

@@ -38,9 +38,10 @@ impl Rehearsal {
     pub const REPEATS: &str = "\0repeats";
 
     /// Rewrites a program. `None` if the thing to play has no part in it.
-    pub(super) fn apply(&self, program: &mut Program) -> Option<()> {
+    pub(super) fn apply(&self, program: &mut Program, subgraphs: &[(Id, Id)]) -> Option<()> {
         let (Self::Solo(key) | Self::StartIn(key) | Self::Transition { from: key, .. }) = self;
-        let way = way_to(program, key.id())?;
+        let id = key.id();
+        let way = way_to(program, subgraphs.iter().find(|it| it.0 == id).map_or(id, |it| it.1))?;
         let transition = match self {
             Self::Transition { key, at, .. } => Some(forced_at(program, way.first()?, key.id(), *at)?),
             _ => None,

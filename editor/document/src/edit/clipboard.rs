@@ -9,7 +9,7 @@ use std::path::Path;
 use glam::Vec2;
 
 use super::{Refusal, Transaction};
-use crate::kinds::{Conduit, Dataset, Fill, Kind, StateMachine};
+use crate::kinds::{Conduit, Dataset, Fill, Kind, StateMachine, Subgraph};
 use crate::reflect::{Access, Role, Target, walk};
 use crate::{Document, Item, Key, Part, Scope, Spot, arrange};
 
@@ -20,6 +20,10 @@ fn copied(part: Part) -> Scope {
 impl Document {
     /// The clipboard text for items of one canvas. Conduits between copied states come along.
     pub fn copy(&self, keys: &[Key]) -> Option<String> {
+        if let Some((node, _)) = keys.first()?.split_outermost() {
+            let inner: Vec<Key> = keys.iter().filter_map(|key| Some(key.split_outermost()?.1)).collect();
+            return self.included_graph(&node)?.copy(&inner);
+        }
         let scope = &self.item(keys.first()?)?.scope;
         let chosen = |state: Option<&Key>| state.is_some_and(|state| keys.contains(state));
         let tops = self.children(scope).filter(|(key, _)| match self.get::<Conduit>(key) {
@@ -57,6 +61,9 @@ impl Document {
                     .clip
                     .map(|name| (key.clone(), Fill::Clip(name.into()))),
             );
+            default
+                .slots
+                .extend(self.included_fills(&key).map(|(slot, fill)| (slot.within(&key), fill.clone())));
             let needed = item
                 .survey
                 .links
@@ -66,6 +73,15 @@ impl Document {
         }
         clip.set_item(Key::default_dataset(), Some(Item::new(Scope::Datasets, 1, default.into())));
         Some(clip.to_text())
+    }
+
+    /// What the default dataset puts into a subgraph node's slots, by their keys in that node's graph.
+    fn included_fills<'a>(&'a self, node: &'a Key) -> impl Iterator<Item = (Key, &'a Fill)> {
+        let default = self.get::<Subgraph>(node).and(self.get::<Dataset>(&Key::default_dataset()));
+        let fills = default.into_iter().flat_map(|default| &default.slots);
+        fills.filter_map(move |(slot, fill)| {
+            Some((slot.split_outermost().filter(|it| it.0 == *node)?.1, fill))
+        })
     }
 }
 
@@ -116,6 +132,10 @@ impl Transaction<'_> {
                 boxes.into_iter().chain([(old.clone().into(), new.clone().into(), shift)])
             {
                 clip.position(&from).inspect(|&position| self.place(to, position + shift));
+            }
+            for (slot, fill) in clip.included_fills(old) {
+                let fill = |default: &mut Dataset| drop(default.slots.insert(slot.within(new), fill.clone()));
+                self.update(&Key::default_dataset(), fill)?;
             }
             if let Some(name) = clip.cell(&Key::default_dataset(), old).clip {
                 self.fill(&Key::default_dataset(), new, Some(Fill::Clip(name.into())))?;

@@ -13,7 +13,9 @@ impl Transaction<'_> {
         let default = Key::default_dataset();
         let filled = self.get::<Dataset>(&default).into_iter().flat_map(|dataset| &dataset.slots);
         let mut existing = filled.filter(|(slot, fill)| {
-            matches!(fill, Fill::Clip(name) if name == clip) && self.item(slot).is_some()
+            matches!(fill, Fill::Clip(name) if name == clip)
+                && self.item(slot).is_some()
+                && !slot.is_included()
         });
         if let Some((slot, _)) = existing.next() {
             return Ok(slot.clone());
@@ -47,8 +49,9 @@ impl Transaction<'_> {
     /// Overrides or clears a slot in a dataset; `None` resets it to inherit.
     pub fn fill(&mut self, dataset: &Key, slot: &Key, fill: Option<Fill>) -> Result<(), Refusal> {
         self.get::<Slot>(slot).ok_or_else(Refusal::gone)?;
-        // `default` inherits nothing, so clearing and resetting are the same there.
-        let fill = fill.filter(|fill| *fill != Fill::Cleared || *dataset != Key::default_dataset());
+        // `default` inherits only from subgraphs, so for any other slot clearing and resetting are the same there.
+        let inherits = *dataset != Key::default_dataset() || slot.is_included();
+        let fill = fill.filter(|fill| *fill != Fill::Cleared || inherits);
         self.update(dataset, |dataset: &mut Dataset| match fill {
             Some(fill) => drop(dataset.slots.insert(slot.clone(), fill)),
             None => drop(dataset.slots.remove(slot)),
@@ -85,16 +88,18 @@ impl Document {
         let flavour = words(&self.title(dataset));
         let clips: Vec<(&str, Vec<String>)> = clips.iter().map(|&clip| (clip, words(clip))).collect();
         let propose = |(key, slot): (&Key, &Slot)| {
-            let (wanted, present) = (words(&slot.name), self.cell(dataset, key).clip);
+            // A subgraph's slot goes by the name that it has in its own file.
+            let own_name = slot.name.rsplit('/').next().filter(|_| key.is_included()).unwrap_or(&slot.name);
+            let (wanted, present) = (words(own_name), self.cell(dataset, key).clip);
             let flavoured = |clip: &[String]| !flavour.is_empty() && has_all(clip, &flavour);
             let fits = |(name, clip): &&(&str, Vec<String>)| {
-                (*name == slot.name || (!wanted.is_empty() && has_all(clip, &wanted)))
+                (*name == own_name || (!wanted.is_empty() && has_all(clip, &wanted)))
                     && (present.is_none() || flavoured(clip))
             };
             let best = clips
                 .iter()
                 .filter(fits)
-                .min_by_key(|(name, clip)| (!flavoured(clip), *name != slot.name, name.len()))?;
+                .min_by_key(|(name, clip)| (!flavoured(clip), *name != own_name, name.len()))?;
             (Some(best.0) != present).then(|| (key.clone(), best.0.to_owned()))
         };
         self.all::<Slot>(&Scope::Slots).filter_map(propose).collect()

@@ -146,6 +146,11 @@ impl History {
         self.done.last().map_or(0, |step| step.serial) != self.saved
     }
 
+    /// For a change to the document that is no edit, as when a subgraph's file is read again.
+    pub(crate) fn count_outside_change(&mut self) {
+        self.revisions = (self.revisions.0 + 1, self.revisions.1 + 1);
+    }
+
     pub(crate) fn mark_unsaved(&mut self) {
         self.saved = u64::MAX;
     }

@@ -19,6 +19,7 @@ mod masks;
 mod rekey;
 mod removal;
 mod strafe;
+mod subgraphs;
 mod transaction;
 mod wiring;
 

@@ -67,7 +67,8 @@ impl Transaction<'_> {
                     heir.slots.entry(slot.clone()).or_insert_with(|| fill.clone());
                 }
             }
-            heir.slots.retain(|slot, _| !gone.contains(slot));
+            heir.slots
+                .retain(|slot, _| !gone.contains(slot) && !slot.includers().any(|node| gone.contains(&node)));
             (key.clone(), heir)
         };
         remaining.map(heir).collect()

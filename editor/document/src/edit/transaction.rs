@@ -78,7 +78,9 @@ impl Transaction<'_> {
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<(T, Vec<Change>), Refusal> {
         let mut transaction = Transaction { document, undo: Vec::new() };
-        match edit(&mut transaction) {
+        let result = edit(&mut transaction);
+        let kept_to_own = || transaction.undo.iter().try_for_each(|change| transaction.expect_own(change));
+        match result.and_then(|result| kept_to_own().map(|()| result)) {
             Ok(result) => Ok((result, transaction.undo)),
             Err(refusal) => {
                 Change::revert(transaction.undo, transaction.document);
@@ -211,7 +213,7 @@ impl Transaction<'_> {
         }
     }
 
-    /// Renames an ID wherever the graph or the clips' markup uses it.
+    /// Renames an ID wherever the graph or the clips' markup uses it. The files of subgraphs are left alone.
     pub fn rename_id(&mut self, from: &Name, to: &Name) -> Result<(), Refusal> {
         let rename = |access: Access<'_>| match access {
             Access::Name(name) if name == from => name.clone_from(to),
@@ -219,7 +221,7 @@ impl Transaction<'_> {
         };
         let users: Vec<Key> = self
             .items()
-            .filter(|(_, item)| item.survey.names.contains(from))
+            .filter(|(key, item)| item.survey.names.contains(from) && !key.is_included())
             .map(|(key, _)| key.clone())
             .collect();
         users.iter().try_for_each(|user| self.update_fields(user, rename))?;

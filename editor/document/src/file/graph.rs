@@ -89,9 +89,16 @@ impl Document {
                         .filter(|name| !name.is_empty())
                         .unwrap_or("default".into());
                 }
+                if let Some(odd) = [&key].into_iter().chain(scope.owner()).find(|key| key.is_included()) {
+                    let message = format!(
+                        "the key \"{odd}\" has a `>`, which marks the items of subgraphs. Take it out."
+                    );
+                    return Err(FileError { place: line_of(text, &key), ..FileError::new(path, message) });
+                }
                 let reserved = is_default && !(scope == Scope::Datasets && matches!(kind, Kind::Dataset(_)));
                 if reserved || !seen.insert(key.clone()) {
-                    return Err(taken(path, text, &key));
+                    let message = format!("the key \"{key}\" is taken. Give each item a key of its own.");
+                    return Err(FileError { place: line_of(text, &key), ..FileError::new(path, message) });
                 }
                 document.set_item(key, Some(Item::new(scope.clone(), rank, kind)));
             }
@@ -105,6 +112,10 @@ impl Document {
 
     /// The graph file's text, with the comments that it was read with. An unchanged graph gives the same bytes.
     pub fn to_text(&self) -> String {
+        self.own().own_text()
+    }
+
+    fn own_text(&self) -> String {
         let mut text = format!("(\n    version: {VERSION},\n    model: {},\n", inline(&self.model()));
         if let Some(pose) = self.get::<kinds::Graph>(&Key::root()).and_then(|graph| graph.pose.get()) {
             let _ = writeln!(text, "    pose: {},", inline(pose));
@@ -223,17 +234,14 @@ fn item_beyond(text: &str, limit: usize) -> Option<usize> {
     items.nth(limit).map(|bracket| bracket.at)
 }
 
-fn taken(path: &Path, text: &str, key: &Key) -> FileError {
+/// Where the last item with this key starts.
+fn line_of(text: &str, key: &Key) -> Option<(usize, usize)> {
     let quoted = format!("{}:", inline(key));
     let mut found = text
         .lines()
         .enumerate()
         .filter(|(_, line)| line.contains(&quoted) && !line.contains(&format!("{quoted} (")));
-    let place = found.next().map(|first| found.last().unwrap_or(first)).map(|(line, _)| (line + 1, 1));
-    FileError {
-        place,
-        ..FileError::new(path, format!("the key \"{key}\" is taken. Give each item a key of its own."))
-    }
+    found.next().map(|first| found.last().unwrap_or(first)).map(|(line, _)| (line + 1, 1))
 }
 
 pub(super) fn entry(key: &impl serde::Serialize, value: &str, depth: usize) -> String {

@@ -33,6 +33,7 @@ mod ragdoll;
 mod selector;
 mod spatial;
 mod state_values;
+mod subgraph;
 mod transition;
 mod warps;
 
@@ -60,6 +61,7 @@ pub use self::ragdoll::*;
 pub use self::selector::*;
 pub use self::spatial::*;
 pub use self::state_values::*;
+pub use self::subgraph::*;
 pub use self::transition::*;
 pub use self::warps::*;
 use crate::compile::{Compiled, Compiler};
@@ -195,6 +197,7 @@ kinds! {
     Emit(Emit),
     LayerBlend(LayerBlend),
     Layer(Layer),
+    Subgraph(Subgraph),
     GraphSlot(GraphSlot),
     PoseSlot(PoseSlot),
 
@@ -339,6 +342,7 @@ impl Kind {
         };
         let owner = || document.item(owner).map(|owner| &owner.kind);
         match self {
+            _ if *part == Part::File => category == Category::Parameter || matches!(self, Self::Graph(_)),
             Self::Comment(_) => true,
             Self::State(_) | Self::Conduit(_) => *part == Part::States,
             Self::Transition(_) => *part == Part::Global || matches!(owner(), Some(Self::Conduit(_))),

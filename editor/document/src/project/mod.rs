@@ -2,9 +2,11 @@
 
 mod clip_files;
 mod loaded;
+pub(crate) mod paths;
 mod recovery;
+mod subgraphs;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use limber_import::forge;
@@ -12,12 +14,14 @@ use limber_import::forge;
 pub use self::clip_files::{Addition, ClipFiles};
 pub use self::loaded::{LoadedModel, Reporter};
 use self::loaded::{own_markup, read_markup};
+use self::paths::{absolute, folder_of, relative, resolved};
 pub use self::recovery::UnsavedEdits;
 use crate::edit::{History, Outcome, Refusal, Transaction};
 use crate::file::{self, FileError, write_atomically};
 use crate::kinds::Graph;
 use crate::markup::Markup;
 use crate::sources::SourceEntry;
+use crate::subgraphs::SubgraphFiles;
 use crate::{Assets, Build, Document, Item, Key, Scope, compile};
 
 /// Of a dataset's name, a file name keeps this many letters, so that it fits any file system.
@@ -38,31 +42,7 @@ pub struct Project {
     /// The markup as it was read or last saved. Only what differs from it is written.
     stored_markup: Markup,
     clip_files: ClipFiles,
-}
-
-/// An absolute path without `.` and `..`, whether or not the file exists.
-fn absolute(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if clean.is_symlink() => {
-                clean = clean.join("..").canonicalize().unwrap_or(clean)
-            }
-            Component::ParentDir => drop(clean.pop()),
-            part => clean.push(part),
-        }
-    }
-    clean
-}
-
-fn folder_of(file: &Path) -> PathBuf {
-    absolute(file).parent().map(Path::to_owned).unwrap_or_default()
-}
-
-fn relative(file: &Path, folder: &Path) -> String {
-    let file = absolute(file);
-    pathdiff::diff_paths(&file, folder).unwrap_or(file).to_string_lossy().replace('\\', "/")
+    subgraphs: SubgraphFiles,
 }
 
 impl Project {
@@ -80,6 +60,7 @@ impl Project {
         let mut project = Self::with(document, folder_of(path));
         project.path = Some(absolute(path));
         project.load_model(report);
+        project.follow_subgraphs();
         Ok(project)
     }
 
@@ -127,6 +108,7 @@ impl Project {
             assets,
             stored_markup: Markup::default(),
             clip_files: ClipFiles::default(),
+            subgraphs: SubgraphFiles::default(),
         }
     }
 
@@ -217,7 +199,7 @@ impl Project {
 
     /// The file that a path in the document means.
     pub fn resolve(&self, path: &str) -> PathBuf {
-        absolute(&self.folder.join(path.replace('\\', "/")))
+        resolved(&self.folder, path)
     }
 
     /// How the document would write a file's path.
@@ -246,34 +228,37 @@ impl Project {
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         let result = self.history.edit(&mut self.document, label, gesture, edit);
-        self.follow_model();
+        self.follow_files();
         result
     }
 
     /// Gives an item that has just been made and named a key to match, as part of the last step.
     pub fn rekey(&mut self, key: &Key) -> Result<Key, Refusal> {
-        self.history.amend(&mut self.document, |edit| edit.rekey(key))
+        let new = self.history.amend(&mut self.document, |edit| edit.rekey(key));
+        self.follow_subgraphs();
+        new
     }
 
     /// Takes back the last step.
     pub fn undo(&mut self) -> Option<Outcome> {
         let outcome = self.history.undo(&mut self.document);
-        self.follow_model();
+        self.follow_files();
         outcome
     }
 
     /// Makes the last undone step again.
     pub fn redo(&mut self) -> Option<Outcome> {
         let outcome = self.history.redo(&mut self.document);
-        self.follow_model();
+        self.follow_files();
         outcome
     }
 
-    fn follow_model(&mut self) {
+    fn follow_files(&mut self) {
         if self.model_path() != self.loaded {
             self.load_model(&|_, _| true);
         }
         self.follow_sources();
+        self.follow_subgraphs();
     }
 
     /// Points the graph at another model file, as an undoable step. A file that does not load changes nothing.
@@ -301,6 +286,7 @@ impl Project {
             match &mut kind {
                 crate::Kind::Graph(graph) => graph.model = rebase(&graph.model),
                 crate::Kind::GraphSlot(slot) => slot.preview = rebase(&slot.preview),
+                crate::Kind::Subgraph(node) => node.file = rebase(&node.file),
                 _ => return item.clone(),
             }
             Item::new(item.scope.clone(), item.rank, kind)
@@ -316,7 +302,10 @@ impl Project {
             history.map_items(&rebased);
             (self.document, self.history, self.folder) = (moved, history, folder);
         }
-        self.path = Some(absolute(path));
+        if self.path.replace(absolute(path)) != self.path {
+            // Under its new name it may be one of its own subgraphs.
+            self.refresh_subgraphs();
+        }
         self.save_markup()?;
         self.history.mark_saved();
         Ok(())

@@ -81,6 +81,7 @@ impl Project {
         }
         stored.edited_sources.into_iter().for_each(|entry| drop(project.document.set_source_entry(entry)));
         project.follow_sources();
+        project.follow_subgraphs();
         project.history.mark_unsaved();
         Ok(project)
     }

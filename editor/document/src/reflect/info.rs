@@ -86,6 +86,7 @@ pub enum Icon {
     Off,
     Layers,
     Layer,
+    Subgraph,
     GraphSlot,
     PoseSlot,
     Transition,

@@ -13,6 +13,10 @@ use crate::Key;
 
 /// An input pin.
 pub trait Pin {
+    /// Its own name, if it does not go by its field's.
+    fn name(&self) -> Option<&str> {
+        None
+    }
     /// What it takes; `None` if that depends on the item's other settings.
     fn takes(&self) -> Option<PinType>;
     /// The node that it is wired from.

@@ -111,6 +111,9 @@ impl Survey {
             Access::Ref(target, None) if required => {
                 self.fault(field, format!("is not set. Choose a {}", target.name()))
             }
+            Access::Text(text) if required && field.hint.graph_file && text.is_empty() => {
+                self.fault(field, "is not set. Choose a graph file".into());
+            }
             Access::Text(text) | Access::Name(Name(text)) if required && text.trim().is_empty() => {
                 self.fault(field, "is empty. Type a name".into());
             }

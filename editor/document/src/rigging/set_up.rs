@@ -4,11 +4,9 @@ use limber_import::Model;
 
 use super::anatomy::Anatomy;
 use crate::edit::{Refusal, Socket, Transaction};
-use crate::kinds::{
-    FloatParameter, Foot, FootPlacement, Kind, Parameter, Ragdoll, SpineJoint, VectorParameter,
-};
+use crate::kinds::{FloatParameter, Foot, FootPlacement, Kind, Ragdoll, SpineJoint, VectorParameter};
 use crate::rigging::Extent;
-use crate::{Key, Scope, arrange};
+use crate::{Key, Scope};
 
 /// The share of a look that the whole spine takes.
 const SPINE_SHARE: f32 = 0.5;
@@ -57,13 +55,6 @@ impl Transaction<'_> {
     pub fn wire_ground(&mut self, key: &Key) -> Result<(), Refusal> {
         let (node, item) = self.get::<FootPlacement>(key).zip(self.item(key)).ok_or_else(Refusal::gone)?;
         let (feet, scope, pins) = (node.feet.clone(), item.scope.clone(), item.survey.pins.clone());
-        self.settle(&scope);
-        let frames = arrange::frames(self, &scope);
-        let left = frames.get(&key.clone().into()).map_or(0.0, |frame| frame.min.x) - 240.0;
-        // Under everything in that column, so that nothing is covered.
-        let beside = frames.values().filter(|frame| frame.max().x > left && frame.min.x < left + 200.0);
-        let top = frames.get(&key.clone().into()).map_or(0.0, |frame| frame.min.y);
-        let mut at = glam::Vec2::new(left, beside.map(|frame| frame.max().y + 16.0).fold(top, f32::max));
         for (pin, info) in pins.iter().enumerate().filter(|(_, info)| info.source.is_none()) {
             let Some(foot) = info.row.map(|row| &feet[row]) else { continue };
             let name = format!("{} {}", foot.joint, info.field.name);
@@ -75,9 +66,7 @@ impl Transaction<'_> {
             };
             let known = self.named(&Scope::Parameters, &name).cloned();
             let of = known.unwrap_or_else(|| self.add(&Scope::Parameters, kind));
-            let source = self.add_at(&scope, Parameter { of: of.into() }, at)?;
-            self.connect(&source, &Socket { key: key.clone(), pin })?;
-            at.y += arrange::HEADER + 12.0;
+            self.feed_from_parameter(&scope, of, &Socket { key: key.clone(), pin })?;
         }
         Ok(())
     }

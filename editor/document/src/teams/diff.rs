@@ -33,6 +33,7 @@ impl fmt::Display for Change {
 /// The changes from one graph to another, in the order of their places. Positions do not count, and what lies
 /// inside a new or a removed item is not listed.
 pub fn diff(old: &Document, new: &Document) -> Vec<Change> {
+    let (old, new) = (&*old.own(), &*new.own());
     let mut report = Report { old, new, changes: Vec::new() };
     let kept = new.items().filter_map(|(key, item)| Some((key, old.item(key)?, item)));
     let edited: Vec<_> = kept.filter(|(_, was, item)| !is_same(was, item)).collect();

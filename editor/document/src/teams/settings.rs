@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::file::Tree;
+use crate::file::{Tree, inline};
+use crate::kinds::{Argument, Given, Subgraph};
 use crate::reflect::{Access, Record};
 use crate::{Document, Key, Kind};
 
@@ -61,11 +62,24 @@ impl Setting {
                 .parse()
                 .ok()
                 .filter(|key| !matches!(kind, Kind::Mask(_)) && document.item(key).is_some());
-            let value = value.to_string();
-            let bare = value.split_once('(').and_then(|(_, inner)| inner.strip_suffix(')')).unwrap_or(&value);
-            (name.clone(), (item.map_or(text, |key| document.title(&key)), bare.to_owned()))
+            (
+                name.clone(),
+                (item.map_or(text, |key| document.title(&key)), bare(&value.to_string()).to_owned()),
+            )
         };
         Self::Table(tree.get(field).map_or(&[][..], Tree::entries).iter().map(entry).collect())
+    }
+
+    /// A subgraph node's pins differ between its versions, so they are compared as a table.
+    fn arguments(document: &Document, node: &Subgraph) -> Self {
+        let entry = |pin: &Argument| {
+            let words = match pin.given()? {
+                Given::Wire(source) => format!("{} ({source})", document.title(&source)),
+                value => bare(&inline(&value)).to_owned(),
+            };
+            Some((pin.parameter.to_string(), (format!("input {}", pin.name), words)))
+        };
+        Self::Table(node.inputs.0.iter().filter_map(entry).collect())
     }
 
     fn words(&self) -> String {
@@ -79,6 +93,11 @@ impl Setting {
             Self::Table(entries) => list(entries.values().map(|(name, it)| format!("{name} {it}")).collect()),
         }
     }
+}
+
+/// `"walk"` for `Clip("walk")`.
+fn bare(value: &str) -> &str {
+    value.split_once('(').and_then(|(_, inner)| inner.strip_suffix(')')).unwrap_or(value)
 }
 
 fn label(field: &crate::reflect::FieldInfo) -> String {
@@ -135,6 +154,9 @@ pub(crate) fn between(versions: [(&Document, &Kind); 2]) -> Vec<(&'static str, D
     let [old, new] = versions.map(|(document, kind)| {
         let mut copy = kind.clone();
         let settings = copy.fields().into_iter().map(|field| match field.access {
+            Access::Group(_) if let Kind::Subgraph(node) = kind => {
+                (field.info, Setting::arguments(document, node))
+            }
             Access::Table => (field.info, Setting::table(document, kind, field.info.name)),
             access => (field.info, Setting::of(document, access)),
         });

@@ -14,6 +14,7 @@ mod random;
 mod reference;
 mod samples;
 mod sources;
+mod subgraphs;
 mod support;
 mod teams;
 mod text;

@@ -2,7 +2,7 @@
 
 mod many;
 mod planner;
-
+mod subgraph;
 mod transition;
 
 use eframe::egui::{self, RichText, Ui};
@@ -56,6 +56,9 @@ impl Inspector {
                 cx.act(Action::ShowTab(super::Tab::Timeline));
             }
         });
+        if let Some(origin) = document.origin(key) {
+            ui.add(egui::Label::new(RichText::new(format!("From {}", origin.file_name())).weak()).truncate());
+        }
         match &item.kind {
             Kind::Conduit(_) => self.conduit(ui, cx, key),
             Kind::Dataset(_) if *key == Key::default_dataset() => {
@@ -74,6 +77,7 @@ impl Inspector {
             Kind::DrivenClip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),
             Kind::Clip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),
             Kind::Slot(_) => filled_by(ui, cx, key),
+            Kind::Subgraph(_) => subgraph::buttons(ui, cx, key),
             _ => {}
         }
         for problem in cx.checked.problems_of(key) {
@@ -126,6 +130,9 @@ fn settings(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
     let (mut kind, mut form) = (item.kind.clone(), Form::new(Some(key), item.scope.part()));
     // Pins that are wired inside the item are edited there, at its result node.
     ui.push_id(key, |ui| {
+        if key.is_included() {
+            ui.disable();
+        }
         form.fields(ui, cx, kind.fields().into_iter().filter(|field| field.info.hint.inside.is_none()))
     });
     if let Some(field) = form.changed {

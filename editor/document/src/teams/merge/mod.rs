@@ -36,7 +36,8 @@ fn changed<T>([base, ours, theirs]: [T; 3], is_same: impl Fn(&T, &T) -> bool) ->
 
 /// Merges the edits that led from `base` to `ours` with those that led to `theirs`.
 pub fn merge(base: &Document, ours: &Document, theirs: &Document) -> Merged {
-    let (base, theirs) = &twins::joined(base, ours, theirs);
+    let ours = &*ours.own();
+    let (base, theirs) = &twins::joined(&base.own(), ours, &theirs.own());
     let mut conflicts = Vec::new();
     let our_kept = deletions::undone(base, (Side::Ours, ours), theirs, &mut conflicts);
     let their_kept = deletions::undone(base, (Side::Theirs, theirs), ours, &mut conflicts);

@@ -12,6 +12,7 @@ mod playback;
 mod readers;
 mod recordings;
 mod snapshots;
+mod subgraphs;
 
 use std::ops::Range;
 

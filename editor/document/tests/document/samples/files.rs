@@ -12,7 +12,9 @@ use super::{path_of, sample};
 
 fn projects() -> impl Iterator<Item = (PathBuf, Project)> {
     let paths = samples::ALL.iter().map(|sample| path_of(sample.name, sample.name));
-    paths.chain([path_of("bench", "sitting")]).map(|path| (path.clone(), Project::open(&path).unwrap()))
+    paths
+        .chain([path_of("bench", "sitting"), path_of("burden", "gait")])
+        .map(|path| (path.clone(), Project::open(&path).unwrap()))
 }
 
 fn canvases(document: &Document) -> impl Iterator<Item = Scope> {
@@ -52,6 +54,7 @@ fn parameters_have_their_documented_names_and_types() {
             "float activation, bool may_sleep, trigger next, trigger previous, bool pressed, bool dragged",
         ),
         ("flee", "float speed"),
+        ("burden", "float speed, bool laden"),
         ("bench", "bool use"),
         ("windmill", "id state, float wind"),
     ];

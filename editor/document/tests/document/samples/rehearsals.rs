@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use limber_document::kinds::{Conduit, GraphSlot, Layer, State, Transition};
+use limber_document::kinds::{self, Conduit, Kind, Layer, State, Transition};
 use limber_document::{Build, Content, Document, Key, Part, PinType, Project, Rehearsal, samples};
 use limber_runtime::{Graph, Instance, RootMotion};
 
@@ -51,9 +51,11 @@ fn every_state_and_pose_node_plays_by_itself() {
                 None if is_node => vec![Rehearsal::Solo(key.clone())],
                 None => continue,
             };
-            // A layer's source plays in its place.
+            // A layer's source plays in its place, and so does a subgraph's result.
+            let result =
+                document.get::<kinds::Graph>(&Key::root().within(key)).and_then(|graph| graph.pose.get());
             let playing =
-                document.get::<Layer>(key).and_then(|layer| layer.source.key.as_ref()).unwrap_or(key);
+                document.get::<Layer>(key).and_then(|layer| layer.source.get()).or(result).unwrap_or(key);
             for what in rehearsals {
                 let mut actor = rehearse(build, &what);
                 assert!(is_current(actor.play(10), playing), "{what:?}");
@@ -83,16 +85,20 @@ fn every_transition_starts_at_the_moment_asked_for() {
             let (sources, to) = ends(document, key, way);
             for (index, from) in sources.into_iter().enumerate() {
                 let mut alone = rehearse(build, &Rehearsal::Solo(from.clone()));
+                // A blend of loops that begin on the right foot begins half way through its cycle.
+                alone.instance.update(0.0).unwrap();
+                let begins = alone.instance.activity().nodes[&from.id()].fraction;
                 let length = alone.play(1).instance.state_track(from.id()).unwrap().length;
                 for &at in if index == 0 { &[0.0, 0.35, 1.0][..] } else { &[0.35] } {
                     let what = Rehearsal::Transition { key: key.clone(), from: from.clone(), at };
-                    let (mut actor, due) = (rehearse(build, &what), (length * at / DT) as usize);
-                    // A machine, here or in a plugged graph, ends only when the last of its states does.
+                    let (mut actor, due) =
+                        (rehearse(build, &what), (length * (at - begins).max(0.0) / DT) as usize);
+                    // A machine, here or in another graph, ends only when the last of its states does.
                     let waits = at == 1.0
                         && (matches!(document.content(from), Content::Machine(_))
-                            || document
-                                .children(&from.scope(Part::Pose))
-                                .any(|(key, _)| document.get::<GraphSlot>(key).is_some()));
+                            || document.children(&from.scope(Part::Pose)).any(|(_, item)| {
+                                matches!(item.kind, Kind::GraphSlot(_) | Kind::Subgraph(_))
+                            }));
                     let start =
                         (0..due + if waits { 300 } else { 3 }).position(|_| is_current(actor.play(1), to));
                     assert!(start.is_some_and(|start| start + 2 >= due), "{what:?}: {start:?}, not {due}");

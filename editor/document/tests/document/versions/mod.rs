@@ -34,6 +34,13 @@ fn a_graph_and_markup_of_version_1_open_and_play() {
 }
 
 #[test]
+fn a_graph_of_version_1_with_a_subgraph_opens_and_plays() {
+    let build = Project::open(&fixture("1/outer.graph.ron")).unwrap().build();
+    assert_eq!(build.problems, []);
+    assert_plays(Graph::from_bytes(&build.export(&key("default")).unwrap()).unwrap());
+}
+
+#[test]
 fn an_export_of_version_1_loads_and_plays() {
     assert_plays(Graph::open(fixture("1/stick.limber")).unwrap());
 }

@@ -1,0 +1,106 @@
+//! Wiring a subgraph node up, and keeping edits out of what it includes.
+
+use glam::Vec2;
+
+use super::transaction::Change;
+use super::{Refusal, Socket, Transaction};
+use crate::kinds::{Arguments, Dataset, Kind, Parameter, Subgraph};
+use crate::{Document, Key, Scope, Spot, arrange};
+
+impl Document {
+    /// Whether an item can be changed here, and if not, where it can.
+    pub fn can_edit(&self, key: &Key) -> Result<(), Refusal> {
+        let Some(origin) = self.origin(key) else { return Ok(()) };
+        Err(Refusal(format!("That belongs to {}. Open that file to change it.", origin.file_name())))
+    }
+
+    /// Refuses a change that has been made to an included item, on one's canvas, or so as to use one.
+    pub(super) fn expect_own(&self, change: &Change) -> Result<(), Refusal> {
+        match change {
+            Change::Item(key, _) => {
+                let item = self.item(key);
+                let links = item.into_iter().flat_map(|item| &item.survey.links).map(|link| &link.key);
+                let mut touched =
+                    [key].into_iter().chain(item.and_then(|item| item.scope.owner())).chain(links);
+                touched.try_for_each(|key| self.can_edit(key))
+            }
+            Change::Position(Spot::Item(key) | Spot::Box(Scope::In(key, _)), _) => self.can_edit(key),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Transaction<'_> {
+    /// Wires each free pin of a subgraph node from this graph's parameter of the same name and type. One that the
+    /// graph does not have is added. A pin with a value of its own is left as it is.
+    pub fn wire_parameters(&mut self, node: &Key) -> Result<(), Refusal> {
+        let (subgraph, item) = self.get::<Subgraph>(node).zip(self.item(node)).ok_or_else(Refusal::gone)?;
+        let inputs = subgraph.inputs.0.iter().enumerate().filter(|(_, input)| input.given().is_none());
+        let free = inputs.filter_map(|(pin, input)| {
+            Some((pin, self.included_graph(node)?.item(&input.parameter)?.kind.clone()))
+        });
+        let (free, scope): (Vec<(usize, Kind)>, _) = (free.collect(), item.scope.clone());
+        for (pin, mut kind) in free {
+            let name = kind.name().unwrap_or_default().to_owned();
+            let known =
+                self.named(&Scope::Parameters, &name).filter(|ours| self.output(ours) == kind.info().output);
+            let of = known.cloned().unwrap_or_else(|| {
+                kind.rename(&self.unused_name(&Scope::Parameters, &name));
+                if let Kind::Float(float) = &mut kind {
+                    float.pad_with = None.into();
+                }
+                self.add(&Scope::Parameters, kind)
+            });
+            self.feed_from_parameter(&scope, of, &Socket { key: node.clone(), pin })?;
+        }
+        Ok(())
+    }
+
+    /// Wires a pin from a new node for a parameter, in the first free place to the left of the pin's node.
+    pub(crate) fn feed_from_parameter(
+        &mut self,
+        scope: &Scope,
+        of: Key,
+        socket: &Socket,
+    ) -> Result<(), Refusal> {
+        const GAP: f32 = 56.0;
+        self.settle(scope);
+        let frames = arrange::frames(self, scope);
+        let beside = frames.get(&socket.key.clone().into()).ok_or_else(Refusal::gone)?.min;
+        let source = self.add_at(scope, Parameter { of: of.into() }, beside)?;
+        let size = arrange::size(self, scope, &source.clone().into());
+        let mut frame = arrange::Frame { min: beside - Vec2::X * (size.x + GAP), size };
+        let solid = || frames.iter().filter(|(spot, _)| !arrange::is_comment(self, spot)).map(|it| it.1);
+        while let Some(blocker) = solid().find(|other| frame.touches(**other, 4.0)) {
+            frame.min.y = blocker.max().y + 8.0;
+        }
+        self.place(source.clone().into(), frame.min);
+        self.connect(&source, socket)
+    }
+
+    /// Removes the wires, values and clips that a subgraph node's file has no use for.
+    pub fn remove_leftovers(&mut self, node: &Key) -> Result<(), Refusal> {
+        self.included_graph(node).ok_or_else(Refusal::gone)?;
+        let fills: Vec<(Key, Key)> =
+            self.left_over_fills(node).map(|(a, b)| (a.clone(), b.clone())).collect();
+        for (dataset, slot) in fills {
+            self.update(&dataset, |dataset: &mut Dataset| drop(dataset.slots.remove(&slot)))?;
+        }
+        self.update(node, |node: &mut Subgraph| {
+            node.inputs.0.iter_mut().for_each(|input| input.forget_leftover())
+        })
+    }
+
+    /// Gives a subgraph node's pins what the pins of the same names and types had before its file was changed.
+    pub(crate) fn carry_inputs_over(&mut self, node: &Key, before: &Arguments) -> Result<(), Refusal> {
+        self.update(node, |node: &mut Subgraph| {
+            for input in node.inputs.0.iter_mut().filter(|input| input.takes.is_some()) {
+                let same = before.0.iter().find(|old| (&old.name, old.takes) == (&input.name, input.takes));
+                if let Some(old) = same.filter(|old| old.given().is_some()) {
+                    (input.source, input.value) =
+                        (old.source.clone(), old.value.clone().or(input.value.take()));
+                }
+            }
+        })
+    }
+}

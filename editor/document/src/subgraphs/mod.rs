@@ -1,0 +1,99 @@
+//! Graphs that use other graph files.
+//!
+//! A subgraph node's file is **included**: its items stand in the document beside the graph's own, under keys that
+//! start with the node's. So the compiler, the checker, the debugger and the canvases treat them as any others. They
+//! are never saved, and an edit that touches one is refused.
+
+mod files;
+mod include;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+pub(crate) use self::files::SubgraphFiles;
+use crate::kinds::Subgraph;
+use crate::{Document, Key, Scope};
+
+/// What has been included for one subgraph node.
+#[derive(Clone, Debug)]
+pub(crate) struct Inclusion {
+    /// What its slots and masks are listed under.
+    label: String,
+    /// The graph with its own subgraphs included, or why it cannot be used.
+    pub graph: Result<Arc<Document>, String>,
+}
+
+/// Where an included item comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Origin<'a> {
+    /// The innermost subgraph node around it.
+    pub node: Key,
+    /// That node's file, relative to this graph's.
+    pub file: &'a str,
+    /// Its key in that file.
+    pub key: Key,
+}
+
+impl Origin<'_> {
+    /// The file's name, without its folder.
+    pub fn file_name(&self) -> &str {
+        self.file.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
+impl Document {
+    /// Where an item comes from, unless it is the graph's own.
+    pub fn origin(&self, key: &Key) -> Option<Origin<'_>> {
+        let (node, key) = key.split_innermost()?;
+        Some(Origin { file: &self.get::<Subgraph>(&node)?.file, node, key })
+    }
+
+    /// The graph as its file has it, without the items of its subgraphs.
+    pub fn own(&self) -> Cow<'_, Self> {
+        let mut own = Cow::Borrowed(self);
+        for node in self.inclusions.keys().filter(|node| !node.is_included()) {
+            own.to_mut().exclude(node);
+        }
+        own
+    }
+
+    /// Whether a subgraph node has a pin with neither a wire nor a value of its own.
+    pub fn has_free_pins(&self, node: &Key) -> bool {
+        let pins = self.get::<Subgraph>(node).into_iter().flat_map(|node| &node.inputs.0);
+        pins.filter(|pin| pin.takes.is_some()).any(|pin| pin.given().is_none())
+    }
+
+    /// Whether a subgraph node holds wires, values or clips that its file no longer has a use for.
+    pub fn has_leftovers(&self, node: &Key) -> bool {
+        self.included_graph(node).is_some()
+            && (self.get::<Subgraph>(node).is_some_and(|it| it.inputs.0.iter().any(|pin| pin.is_left_over()))
+                || self.left_over_fills(node).next().is_some())
+    }
+
+    /// The datasets that fill a slot of this node which does not exist, each with that slot.
+    pub(crate) fn left_over_fills<'a>(&'a self, node: &'a Key) -> impl Iterator<Item = (&'a Key, &'a Key)> {
+        // A slot may be missing only because a file further in cannot be read just now.
+        let is_gone = |slot: &Key| {
+            let is_unread = |node: &Key| self.inclusions.get(node).is_some_and(|it| it.graph.is_err());
+            self.item(slot).is_none() && !slot.includers().any(|node| is_unread(&node))
+        };
+        let datasets = self.all::<crate::kinds::Dataset>(&Scope::Datasets);
+        let fills = datasets.flat_map(|(key, dataset)| dataset.slots.keys().map(move |slot| (key, slot)));
+        fills.filter(move |(_, slot)| slot.split_outermost().is_some_and(|it| it.0 == *node) && is_gone(slot))
+    }
+
+    pub(crate) fn included_graph(&self, node: &Key) -> Option<&Document> {
+        self.inclusions.get(node)?.graph.as_deref().ok()
+    }
+
+    /// What an included slot's own file puts into it for a dataset: the clip of its dataset of that name, unless
+    /// that merely inherits from `default`.
+    pub(crate) fn included_clip(&self, dataset: &Key, slot: &Key) -> Option<Option<&str>> {
+        let (node, slot) = slot.split_outermost()?;
+        let graph = self.included_graph(&node)?;
+        let cell = graph.cell(graph.named(&Scope::Datasets, self.name(dataset)?)?, &slot);
+        let default = Key::default_dataset();
+        cell.set_by.filter(|by| **by != default || *dataset == default).map(|_| cell.clip)
+    }
+}

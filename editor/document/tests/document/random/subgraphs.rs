@@ -1,0 +1,67 @@
+//! A graph plays the same whether it stands alone or inside a subgraph node.
+
+use std::sync::Arc;
+
+use limber_document::edit::Transaction;
+use limber_document::kinds::{Clip, Graph, Kind, SpeedScale, Subgraph};
+use limber_document::{Document, Item, Key, PinType, Scope};
+use limber_runtime::Event;
+
+use super::graphs::random_graph;
+use super::inputs::{stir, time_step};
+use super::{Dice, seeds};
+use crate::support::Player;
+
+/// A graph whose result is a subgraph node for `inner`, wired from parameters of its own.
+fn wrapped(inner: &Document) -> Document {
+    let (mut outer, shared) = (Document::empty(""), Arc::new(inner.clone()));
+    let node = Transaction::apply(&mut outer, |edit| {
+        let node = edit.add(&Scope::root(), Subgraph { file: "inner".into(), ..Subgraph::default() });
+        inner.markup().iter().for_each(|(clip, markup)| edit.set_markup(clip, markup.clone()));
+        edit.update(&Key::root(), |graph: &mut Graph| graph.pose = node.clone().into()).map(|()| node)
+    });
+    outer.include(|_| Ok(shared.clone()));
+    Transaction::apply(&mut outer, |edit| edit.wire_parameters(&node.unwrap())).unwrap();
+    outer
+}
+
+/// Random draws go by their nodes' keys, so that two uses of one file do not move in step.
+fn without_draws(item: &Item) -> Kind {
+    match &item.kind {
+        Kind::Clip(clip) => Clip { random_start: false, ..clip.clone() }.into(),
+        Kind::RandomSelector(_) | Kind::BehaviourMatrix(_) => {
+            let first = item.survey.pins.iter().find(|pin| pin.takes == PinType::Pose);
+            SpeedScale { pose: first.and_then(|pin| pin.source.clone()).into(), ..Default::default() }.into()
+        }
+        kind => kind.clone(),
+    }
+}
+
+#[test]
+fn a_graph_gives_the_same_bits_two_subgraphs_deep() {
+    for seed in seeds(30) {
+        let mut alone = random_graph(&mut Dice::new(seed), 3, false);
+        let kinds: Vec<_> =
+            alone.document.items().map(|(key, item)| (key.clone(), without_draws(item))).collect();
+        alone.edit(|edit| kinds.into_iter().try_for_each(|(key, kind)| edit.set(&key, kind)));
+        let direct = alone.graph("default");
+        alone.document = wrapped(&wrapped(&alone.document));
+
+        let mut runs = [direct, alone.graph("default")].map(|graph| (Player::new(graph), Dice::new(seed)));
+        for _ in 0..100 {
+            let [direct, nested] = runs.each_mut().map(|(it, dice)| {
+                stir(dice, it);
+                it.step(time_step(dice));
+                let seen = |it: &Event| {
+                    (it.id, it.kind, [it.weight, it.fraction], it.count, [it.outgoing, it.began, it.ended])
+                };
+                let events: Vec<_> = it.events().iter().map(seen).collect();
+                format!(
+                    "{:?}",
+                    ([0, 1, 2, 3].map(|joint| it.joint(joint)), it.root_motion(), events, it.states())
+                )
+            });
+            assert_eq!(direct, nested);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Using another graph file: choosing it, giving it clips, looking inside, and going there to edit it.
+
+use std::fs;
+
+use eframe::egui::{Key, Modifiers, vec2};
+
+use super::driver::Editor;
+
+fn look_inside(editor: &mut Editor) {
+    editor.double_click("State Free");
+    editor.double_click("Node free");
+}
+
+#[test]
+fn a_file_is_chosen_wired_up_given_clips_and_exported() {
+    let mut editor = Editor::on_sample("burden").restart_on("mannequin.glb");
+    editor.add(("Graph canvas", 0.6, 0.5), "Blend tree");
+    editor.enter("Legs");
+    editor.double_click("State Legs");
+    editor.add(("Graph canvas", 0.3, 0.5), "Subgraph");
+    let before = editor.text();
+    editor.click("Subgraph: File");
+    editor.pick_file("gait.graph.ron");
+    editor.fill("Value of speed", "1.4");
+    editor.play(1.0);
+    assert_eq!(editor.states(), ["Legs", "Legs/Move"]);
+
+    editor.click("Datasets tab");
+    assert!(editor.shows("gait/walk: from the subgraph") && editor.sampled_clips().contains(&"walk".into()));
+    editor.choose("Clip for gait/walk", "walk_heavy");
+    assert!(editor.shows("gait/walk: overridden") && editor.sampled_clips().contains(&"walk_heavy".into()));
+    editor.press_with(Modifiers::COMMAND, Key::E);
+    editor.pick_file("legs.limber");
+    let export = limber_runtime::Graph::open(editor.path("legs.limber")).unwrap();
+    assert!(export.parameters().iter().map(|it| &it.name).eq(["speed"]));
+
+    (0..2).for_each(|_| editor.undo());
+    assert_eq!(editor.text(), before);
+}
+
+#[test]
+fn a_pin_without_a_wire_takes_a_typed_value() {
+    let mut editor = Editor::on_sample("burden");
+    editor.double_click("State Free");
+    editor.right_click("free: speed pin");
+    editor.fill("free: speed", "3");
+    editor.play(1.0);
+    assert_eq!(editor.states(), ["Free", "Free/Move"]);
+    assert!(editor.text().contains(r#"inputs: {"speed": Float(3.0)}"#));
+}
+
+#[test]
+fn the_inside_is_shown_but_cannot_be_changed() {
+    let mut editor = Editor::on_sample("burden");
+    let before = editor.text();
+    look_inside(&mut editor);
+    let (state, nearby) = (editor.rect("State Idle"), vec2(40.0, 60.0));
+    editor.drag(state.center(), state.center() + nearby);
+    editor.label_with("That belongs to gait.graph.ron");
+    editor.click("State Idle");
+    editor.press(Key::Delete);
+    assert_eq!((editor.text(), editor.shows("State Idle")), (before, true));
+    editor.click("Go to burden");
+    assert!(editor.shows("State Laden"));
+}
+
+#[test]
+fn its_file_is_edited_and_the_way_back_leads_to_the_same_place() {
+    let mut editor = Editor::on_sample("burden");
+    look_inside(&mut editor);
+    editor.click("Edit gait.graph.ron");
+    assert_eq!(editor.app().project().name(), "gait");
+    editor.click("State Idle");
+    editor.fill("Name", "Rest");
+    editor.click("Back to burden");
+    editor.click("Save");
+    assert_eq!((editor.app().project().name(), editor.shows("State Rest")), ("burden".to_owned(), true));
+    assert_eq!(editor.states(), ["Free", "Free/Rest"]);
+}
+
+#[test]
+fn a_file_that_changes_on_disk_is_reloaded() {
+    let mut editor = Editor::on_sample("burden");
+    look_inside(&mut editor);
+    let text = fs::read_to_string(editor.path("gait.graph.ron")).unwrap();
+    fs::write(editor.path("gait.graph.ron"), text.replace("\"Idle\"", "\"Standing\"")).unwrap();
+    editor.wait_until(|editor| editor.shows("State Standing"));
+    assert!(!editor.is_modified());
+}
