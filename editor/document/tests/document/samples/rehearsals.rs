@@ -86,8 +86,10 @@ fn every_transition_starts_at_the_moment_asked_for() {
             for (index, from) in sources.into_iter().enumerate() {
                 let mut alone = rehearse(build, &Rehearsal::Solo(from.clone()));
                 // A blend of loops that begin on the right foot begins half way through its cycle.
-                alone.instance.update(0.0).unwrap();
-                let begins = alone.instance.activity().nodes[&from.id()].fraction;
+                let mut waiting =
+                    rehearse(build, &Rehearsal::Transition { key: key.clone(), from: from.clone(), at: 1.0 });
+                waiting.instance.update(0.0).unwrap();
+                let begins = waiting.instance.activity().nodes.get(&from.id()).map_or(0.0, |it| it.fraction);
                 let length = alone.play(1).instance.state_track(from.id()).unwrap().length;
                 for &at in if index == 0 { &[0.0, 0.35, 1.0][..] } else { &[0.35] } {
                     let what = Rehearsal::Transition { key: key.clone(), from: from.clone(), at };
