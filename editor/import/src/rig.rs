@@ -13,29 +13,14 @@ const ROOT_TRAVEL: f32 = 0.02;
 const HIP_TRAVEL: f32 = 0.25;
 
 impl Model {
-    /// The joint to take root motion from when nobody has chosen one.
+    /// The joint to take root motion from when nobody has chosen one, for the part of a clip between two times.
     ///
-    /// That is a dedicated root at ground level, unless it stays put while the hips travel. Without
-    /// such a root it is the hips if they travel in some clip, and otherwise `None`, so that their
-    /// sway is not mistaken for travel.
-    pub fn root_motion_joint(&self) -> Option<usize> {
-        self.root_motion_joint_of(self.clips.iter().map(|clip| (clip, [0.0, clip.duration])))
-    }
-
-    /// As [`Model::root_motion_joint`], judging by one clip. It suits files without a dedicated root
-    /// in which some clips travel and others are made in place.
-    pub fn root_motion_joint_of_clip(&self, clip: usize) -> Option<usize> {
-        self.root_motion_joint_of_part(clip, [0.0, self.clips.get(clip)?.duration])
-    }
-
-    /// The same for the part of a clip between two times, which may travel although the whole comes back.
+    /// That is a dedicated root at ground level, unless it stays put while the hips travel. Without such a root it
+    /// is the hips if they travel, in the part or in the whole, and otherwise `None`, so that their sway is not
+    /// mistaken for travel.
     pub fn root_motion_joint_of_part(&self, clip: usize, part: [f32; 2]) -> Option<usize> {
-        let clip = self.clips.get(clip)?;
-        self.root_motion_joint_of([(clip, [0.0, clip.duration]), (clip, part)].into_iter())
-    }
-
-    fn root_motion_joint_of<'a>(&self, clips: impl Iterator<Item = Part<'a>>) -> Option<usize> {
-        self.prop_reach.is_none().then(|| Candidates::find(&self.skeleton).choose(clips))?
+        let clip = self.clips.get(clip).filter(|_| self.prop_reach.is_none())?;
+        Candidates::find(&self.skeleton).choose([(clip, [0.0, clip.duration]), (clip, part)].into_iter())
     }
 }
 

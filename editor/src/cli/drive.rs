@@ -6,7 +6,7 @@ use std::sync::Arc;
 use limber_document::debug::{Recording, Walk};
 use limber_runtime::{Detail, Graph, Instance};
 
-use super::{Assignment, Error, Schedule, output};
+use super::{Assignment, Error, Schedule};
 
 #[derive(clap::Args)]
 #[group(id = "drive")]
@@ -84,8 +84,6 @@ impl Drive {
 
     /// Warns if a run of so many frames does not reach every `--set`.
     pub fn warn_of_late_inputs(&self, frames: u64) {
-        if let Some(late) = self.last_frame().filter(|&frame| frame >= frames) {
-            output::warn(format_args!("the run ends before frame {late} of a --set. Raise --frames."));
-        }
+        super::schedule::warn_of_late_inputs(&self.assignments, frames);
     }
 }

@@ -3,11 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use limber_document::edit::{Refusal, Transaction};
-use limber_document::kinds::{Clip, Graph, Layer, LayerBlend, LayerMode, State};
-use limber_document::markup::Additive;
 use limber_document::samples::{self, Sample};
-use limber_document::{Key, Part, Project};
+use limber_document::Project;
 
 use super::input::FileKind;
 use super::progress::Progress;
@@ -64,38 +61,10 @@ fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
     if !limber_import::forge::is_state_machine(file) {
         let clips: Vec<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
         project
-            .edit("Add a state for each clip", None, |edit| add_states(edit, &clips))
+            .edit("Add a state for each clip", None, |edit| edit.start_with_clips(&clips))
             .map_err(|refusal| Error::in_file(file, refusal))?;
     }
     output::make_folder(folder)?;
     project.save(&graph)?;
     Ok(graph)
-}
-
-fn add_states(edit: &mut Transaction<'_>, clips: &[String]) -> Result<(), Refusal> {
-    let machine = edit.get::<Graph>(&Key::root()).and_then(|graph| graph.pose.get().cloned());
-    let machine = machine.unwrap_or_else(|| edit.start_with_machine());
-    edit.add_state_per_clip(&machine, clips)?;
-
-    // An additive clip is no pose by itself, so its state plays it over the first clip that is.
-    let (additive, full): (Vec<_>, Vec<_>) =
-        clips.iter().partition(|clip| edit.markup_of(clip).additive != Additive::No);
-    let Some(base) = full.first() else { return Ok(()) };
-    for clip in additive {
-        if let Some(state) = edit.named(&machine.scope(Part::States), clip).cloned() {
-            add_to_base(edit, &state, base)?;
-        }
-    }
-    Ok(())
-}
-
-/// Turns what a state plays into an additive layer over the clip `base`.
-fn add_to_base(edit: &mut Transaction<'_>, state: &Key, base: &str) -> Result<(), Refusal> {
-    let inside = state.scope(Part::Pose);
-    let source = edit.get::<State>(state).map(|state| state.pose.clone()).unwrap_or_default();
-    let layer = edit.add(&inside, Layer { source, mode: LayerMode::Additive, ..Layer::default() });
-    let slot = edit.slot_for(base)?;
-    let base = edit.add(&inside, Clip { slot: slot.into(), ..Clip::default() });
-    let blend = edit.add(&inside, LayerBlend { base: base.into(), layers: vec![layer.into()] });
-    edit.update(state, |state: &mut State| state.pose = blend.into())
 }

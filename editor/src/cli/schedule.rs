@@ -71,6 +71,13 @@ impl Assignment {
     }
 }
 
+/// Warns if so many frames do not reach every assignment.
+pub fn warn_of_late_inputs(assignments: &[Assignment], frames: u64) {
+    if let Some(late) = assignments.iter().map(Assignment::frame).max().filter(|&frame| frame >= frames) {
+        output::warn(format_args!("the run ends before frame {late} of a --set. Raise --frames."));
+    }
+}
+
 fn parse_bool(text: &str) -> Option<bool> {
     match text.trim().to_ascii_lowercase().as_str() {
         "true" | "1" => Some(true),

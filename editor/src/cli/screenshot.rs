@@ -8,6 +8,7 @@ use egui_kittest::Harness;
 use limber_document::kinds::Ragdoll;
 use limber_document::{Document, Key, Part, Scope, Spot};
 
+use super::schedule::warn_of_late_inputs;
 use super::{Assignment, Error, Schedule, input, output};
 use crate::app::{App, Session, Surroundings};
 use crate::focus::Pane;
@@ -105,6 +106,7 @@ impl Screenshot {
                 key.map(|key| session.control(Control::Set(key, value)));
             }
         };
+        warn_of_late_inputs(&self.assignments, self.frames.max(1));
         // Restarting keeps the values, so the graph starts with them, as it does in `limber run`.
         set(session, 0);
         session.preview.restart(&session.project);

@@ -26,10 +26,17 @@ pub fn execute(file: Option<&Path>, launcher: bool) -> Result<(), Error> {
         opened => (opened?, None),
     };
     crate::app::launch(project, recording, failure).map_err(|error| {
+        let error = without_source_place(&error.to_string());
         Error::Input(format!(
             "the window could not be opened: {error}. The editor needs a display and a graphics driver."
         ))
     })
+}
+
+/// winit starts the system's reason with the place in its own source, which tells a user nothing.
+fn without_source_place(message: &str) -> String {
+    let reason = message.split_once("os error at ").and_then(|(_, rest)| rest.split_once(": "));
+    reason.map_or(message, |(_, reason)| reason).trim_end_matches('.').to_owned()
 }
 
 /// Windows gives a program with a command line a console, which would stand beside the editor for as long as that

@@ -7,6 +7,7 @@ mod clipboard;
 mod conditions;
 mod conflicts;
 mod datasets;
+mod first_graph;
 mod fold;
 mod globals;
 mod guards;

@@ -154,8 +154,8 @@ pub fn assert_usable(model: &Model) {
         assert!(mesh.bindings.iter().all(|binding| binding.joint < model.skeleton.len()));
         assert!(model.materials[mesh.material].texture.is_none_or(|texture| texture < model.textures.len()));
     }
-    let rooted = model.root_motion_joint().map_or(rooted_at(0), rooted_at);
     for clip in 0..model.clips.len() {
+        let rooted = rooted_at(root_joint(model, clip).unwrap_or(0));
         for baked in
             [&BakeSettings::default(), &rooted].into_iter().flat_map(|settings| bake(model, clip, settings))
         {

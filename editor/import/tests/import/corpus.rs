@@ -78,11 +78,11 @@ fn every_clip_keeps_its_joints_in_place_when_root_motion_is_taken_out() {
     let Some(rigs) = rigs() else { return };
     for file in MODELS {
         let model = Model::load(rigs.join(file)).unwrap();
-        let settings = model.root_motion_joint().map(rooted_at).unwrap_or_default();
         let limit = LIMIT * (size(&model) / 2.0).max(1.0);
         let mut exact = model.skeleton.rest_pose().clone();
         let (mut worst, mut bytes) = (0.0_f32, 0);
         for (index, clip) in model.clips.iter().enumerate() {
+            let settings = root_joint(&model, index).map(rooted_at).unwrap_or_default();
             let baked =
                 bake(&model, index, &settings).unwrap_or_else(|error| panic!("{}: {error}", clip.name));
             bytes += baked.keys.size_in_bytes();
@@ -110,10 +110,10 @@ fn default_root_joints_give_the_known_distances() {
     let Some(rigs) = rigs() else { return };
     let check = |file: &str, joint: &str, clips: &[(&str, [f32; 3])], tolerance: f32| {
         let model = Model::load(rigs.join(file)).unwrap();
-        assert_eq!(model.root_motion_joint(), model.skeleton.find(joint), "{file}");
-        for &(clip, distance) in clips {
-            let settings = rooted_at(model.root_motion_joint().unwrap());
-            let baked = bake(&model, model.find_clip(clip).unwrap(), &settings).unwrap();
+        for &(name, distance) in clips {
+            let clip = model.find_clip(name).unwrap();
+            assert_eq!(root_joint(&model, clip), model.skeleton.find(joint), "{file}, {name}");
+            let baked = bake(&model, clip, &rooted_at(root_joint(&model, clip).unwrap())).unwrap();
             assert_near(baked.root.at(1.0).0, distance, tolerance);
         }
     };

@@ -135,16 +135,15 @@ fn figure(with_root: bool, tracks: Vec<Track>) -> Model {
 fn the_default_joint_is_the_one_that_travels() {
     let hips = |joint, to| vec![glide(joint, [0.0, 1.0, 0.0], to)];
     let (sway, walk, fall) = ([0.05, 1.0, 0.0], [0.0, 1.0, 1.4], [0.0, 0.1, -0.9]);
-    assert_eq!(figure(true, hips(1, sway)).root_motion_joint(), Some(0));
-    assert_eq!(figure(true, vec![glide(0, [0.0; 3], [0.0, 0.0, 1.4])]).root_motion_joint(), Some(0));
-    assert_eq!(figure(true, hips(1, walk)).root_motion_joint(), Some(1));
-    assert_eq!(figure(false, hips(0, sway)).root_motion_joint(), None);
-    assert_eq!(figure(false, hips(0, fall)).root_motion_joint(), None);
+    assert_eq!(root_joint(&figure(true, hips(1, sway)), 0), Some(0));
+    assert_eq!(root_joint(&figure(true, vec![glide(0, [0.0; 3], [0.0, 0.0, 1.4])]), 0), Some(0));
+    assert_eq!(root_joint(&figure(true, hips(1, walk)), 0), Some(1));
+    assert_eq!(root_joint(&figure(false, hips(0, sway)), 0), None);
+    assert_eq!(root_joint(&figure(false, hips(0, fall)), 0), None);
 
     let mut mixed = figure(false, hips(0, sway));
     mixed.clips.push(SourceClip::new("walk", hips(0, walk)).unwrap());
-    assert_eq!(mixed.root_motion_joint(), Some(0));
-    assert_eq!([0, 1, 2].map(|clip| mixed.root_motion_joint_of_clip(clip)), [None, Some(0), None]);
+    assert_eq!([0, 1, 2].map(|clip| root_joint(&mixed, clip)), [None, Some(0), None]);
 }
 
 #[test]
@@ -167,5 +166,5 @@ fn hips_that_travel_under_a_control_that_stays_are_followed() {
         ("foot", Some(1), at(0.1, -1.0, 0.0)),
     ];
     let model = model(&joints, vec![Track::translation(1, &[(0.0, Vec3::ZERO), (1.0, Vec3::Z)])]);
-    assert_eq!(model.root_motion_joint(), Some(1));
+    assert_eq!(root_joint(&model, 0), Some(1));
 }

@@ -17,6 +17,11 @@ pub fn model(joints: &[(&str, Option<usize>, Transform)], tracks: Vec<Track>) ->
     Model::new(skeleton, vec![SourceClip::new("clip", tracks).unwrap()]).unwrap()
 }
 
+/// The joint that a whole clip's root motion is taken from by default.
+pub fn root_joint(model: &Model, clip: usize) -> Option<usize> {
+    model.root_motion_joint_of_part(clip, [0.0, model.clips.get(clip)?.duration])
+}
+
 pub fn rooted_at(joint: usize) -> BakeSettings {
     BakeSettings { root: Some(RootSettings { joint, height: false, yaw: true }), ..BakeSettings::default() }
 }

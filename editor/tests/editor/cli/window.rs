@@ -71,5 +71,6 @@ fn a_mistyped_command_is_wrong_usage_and_a_missing_display_is_explained() {
     if cfg!(target_os = "linux") {
         let outcome = folder.limber("locomotion.graph.ron");
         assert!(outcome.code == Some(1) && outcome.stderr.contains("needs a display"), "{outcome:?}");
+        assert!(!outcome.stderr.contains(".rs:"), "{outcome:?}");
     }
 }
