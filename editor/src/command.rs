@@ -51,6 +51,9 @@ commands! {
     StopComparing "Stop comparing";
     Export "Export…" COMMAND + E;
     ExportAll "Export all datasets…" COMMAND_SHIFT + E;
+    WriteRust "Write Rust bindings…";
+    WriteC "Write C bindings…";
+    Bake "Bake to glTF…";
     Quit "Quit" COMMAND + Q;
 
     Undo "Undo" COMMAND + Z;
@@ -137,6 +140,16 @@ pub fn key_names(context: &Context) -> ModifierNames<'static> {
 }
 
 impl Command {
+    /// A second shortcut, which menus do not show.
+    pub fn other_shortcut(self, context: &Context) -> Option<KeyboardShortcut> {
+        match self {
+            Self::Redo => Some(KeyboardShortcut::new(COMMAND, Key::Y)),
+            // A Mac's key called delete is Backspace.
+            Self::Delete if context.os().is_mac() => Some(KeyboardShortcut::new(PLAIN, Key::Backspace)),
+            _ => None,
+        }
+    }
+
     /// The shortcut as people write it, or nothing.
     pub fn keys(self, context: &Context) -> String {
         let text = self.shortcut().map(|keys| context.format_shortcut(&keys)).unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Carries out the panels' actions and the menu's commands.
 
 use eframe::egui::{self, Ui};
+use limber_document::bindings::Language;
 use limber_document::{Rehearsal, arrange};
 
 use super::App;
@@ -18,12 +19,9 @@ impl App {
     pub(super) fn pressed_commands(&mut self, ui: &Ui) -> Vec<Action> {
         let typing = ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
         let usable = Command::ALL.iter().filter(|command| !typing || !command.yields_to_text());
-        let mut shortcuts: Vec<_> =
-            usable.filter_map(|&command| Some((command, command.shortcut()?))).collect();
-        if !typing {
-            shortcuts
-                .push((Command::Redo, egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::Y)));
-        }
+        let keys = |command: Command| [command.shortcut(), command.other_shortcut(ui)].into_iter().flatten();
+        let shortcuts: Vec<_> =
+            usable.flat_map(|&command| keys(command).map(move |keys| (command, keys))).collect();
         let mut commands = Vec::new();
         ui.input(|input| {
             for event in &input.events {
@@ -119,6 +117,9 @@ impl App {
             Command::CompareWithFile => self.choose_file(ui, Purpose::Compare),
             Command::StopComparing => session.comparison = None,
             Command::Export | Command::ExportAll => self.start_export(ui, command == Command::ExportAll),
+            Command::WriteRust => self.ask_for_bindings(ui, Language::Rust),
+            Command::WriteC => self.ask_for_bindings(ui, Language::C),
+            Command::Bake => self.ask_to_bake(ui),
 
             Command::Undo | Command::Redo => self.travel(ui, command),
             Command::Rename => {

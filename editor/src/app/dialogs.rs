@@ -8,6 +8,7 @@ use limber_document::{Key, Name, Project};
 use super::App;
 use super::builders::Builder;
 use super::debugging::GameAddress;
+use super::delivery::{BakeForm, Baking, Delivery};
 use super::file_picker::{Picked, Picker};
 use super::files::{Intent, Purpose, Read};
 use super::recovery::{Autosave, Claim};
@@ -45,6 +46,8 @@ pub enum Dialog {
         focused: bool,
     },
     Opening(Job<Read>),
+    Bake(BakeForm),
+    Baking(Baking),
     ChangedOnDisk(std::path::PathBuf),
     /// The edits that a crash has left.
     Recover(Box<Project>, Claim),
@@ -74,6 +77,12 @@ fn buttons<const N: usize>(ui: &mut Ui, buttons: [(&str, Answer); N]) -> Option<
         pressed.last().map(|(_, (_, answer))| answer)
     };
     ui.horizontal(|ui| at_right(ui, row)).inner
+}
+
+fn progress(ui: &mut Ui, title: &str, (stage, fraction): (String, Option<f32>)) -> Option<Answer> {
+    ui.heading(title);
+    ui.add(egui::ProgressBar::new(fraction.unwrap_or(0.0)).animate(true).text(stage));
+    buttons(ui, [("Cancel", Answer::Dismiss)])
 }
 
 impl App {
@@ -108,6 +117,9 @@ impl App {
             (Some(Answer::No), Dialog::Unsaved(intent)) => self.proceed(ui, intent),
             (Some(Answer::Yes), Dialog::InUse { keys, .. }) => self.delete(ui, keys),
             (Some(Answer::Yes), Dialog::Attach(game)) => self.attach(ui, game),
+            (Some(Answer::Yes), Dialog::Bake(form)) => {
+                self.choose_file(ui, Purpose::Deliver(Delivery::Bake(form.bake)))
+            }
             (Some(Answer::Run(command)), _) => self.run(ui, command),
             (Some(Answer::Yes), Dialog::Builder(builder)) => self.build_blend(ui, builder),
             (Some(Answer::Yes), Dialog::RenameId { from, to, .. })
@@ -187,11 +199,11 @@ impl App {
                 buttons(ui, [("Rename", Answer::Yes), ("Cancel", Answer::Dismiss)])
                     .or(entered.then_some(Answer::Yes))
             }
-            Dialog::Opening(job) => {
-                let (stage, fraction) = job.stage();
-                ui.heading("Opening");
-                ui.add(egui::ProgressBar::new(fraction.unwrap_or(0.0)).animate(true).text(stage));
-                buttons(ui, [("Cancel", Answer::Dismiss)])
+            Dialog::Opening(job) => progress(ui, "Opening", job.stage()),
+            Dialog::Baking(job) => progress(ui, "Baking", job.stage()),
+            Dialog::Bake(form) => {
+                form.show(ui);
+                buttons(ui, [("Bake…", Answer::Yes), ("Cancel", Answer::Dismiss)])
             }
             Dialog::ChangedOnDisk(path) => {
                 ui.heading("The graph has changed on disk");

@@ -9,6 +9,7 @@ use limber_document::{ClipFiles, FileError, Key, LoadedModel, Project, Reporter,
 use limber_import::forge;
 
 use super::debugging::DebugFile;
+use super::delivery::Delivery;
 use super::dialogs::Dialog;
 use super::file_picker::{Mode, Native, Picker, Request};
 use super::{App, Session};
@@ -58,6 +59,7 @@ pub enum Purpose {
     ExportAll,
     GraphFile(Key),
     Debug(DebugFile),
+    Deliver(Delivery),
     Compare,
 }
 
@@ -245,8 +247,10 @@ impl App {
         let clips = models.iter().copied().filter(|&ending| ending != forge::EXTENSION).collect();
         let export = match *dataset == Key::default_dataset() {
             true => project.name(),
+            // A dataset's name can hold what a file's cannot.
             false => {
-                format!("{}.{}", project.name(), project.document().title(dataset).replace(['/', '\\'], "-"))
+                let paths = project.export_paths(std::slice::from_ref(dataset), &folder);
+                paths[0].file_stem().unwrap_or_default().to_string_lossy().into_owned()
             }
         };
         let (title, mode, endings) = match purpose {
@@ -259,6 +263,7 @@ impl App {
             Purpose::AddClips => ("Add clips from files", Mode::OpenSeveral, clips),
             Purpose::AddClipFolder => ("Add the clips in a folder", Mode::Folder, clips),
             Purpose::Debug(file) => file.request(project.name()),
+            Purpose::Deliver(delivery) => delivery.request(project.name()),
             Purpose::GraphFile(_) => ("Choose a graph file", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Compare => ("Choose the graph to compare with", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
@@ -301,6 +306,7 @@ impl App {
             }
             Purpose::AddClips | Purpose::AddClipFolder => self.start_adding_clips(vec![path.to_owned()]),
             Purpose::Debug(file) => self.use_debug_file(ui, file, path),
+            Purpose::Deliver(delivery) => self.deliver(ui, delivery, path),
             Purpose::Compare => self.compare(ui, Comparison::with_file(path)),
             Purpose::GraphFile(node) => self.use_graph_file(ui, &node, path),
             Purpose::Save(next) => match self.session.project.save(path) {

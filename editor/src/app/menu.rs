@@ -49,6 +49,7 @@ pub fn show(
                     &[AddClips, AddClipFolder, ImportSettings],
                     &[CompareWithCommit, CompareWithFile],
                     &[Export, ExportAll],
+                    &[WriteRust, WriteC, Bake],
                     &[Quit],
                 ],
             );

@@ -5,6 +5,7 @@ mod clip_sources;
 mod command_palette;
 mod commands;
 mod debugging;
+mod delivery;
 mod dialogs;
 mod disk;
 mod editing;
@@ -145,17 +146,18 @@ impl App {
         }
     }
 
-    /// Waits for a file that is being opened, and for the graph to compile. For driving the editor by script.
+    /// Waits for a file that is being opened or baked, and for the graph to compile. For driving the editor by script.
     pub fn finish_background_work(&mut self) {
         while self.is_busy() {
             self.poll_opening();
+            self.poll_baking();
             self.session.rebuild_if_changed();
             std::thread::sleep(std::time::Duration::from_micros(200));
         }
     }
 
     fn is_busy(&self) -> bool {
-        !self.session.is_built() || matches!(self.dialog, Some(Dialog::Opening(_)))
+        !self.session.is_built() || matches!(self.dialog, Some(Dialog::Opening(_) | Dialog::Baking(_)))
     }
 
     /// Whether the preview plays the graph as it stands, or has given up on it.
@@ -286,6 +288,7 @@ impl eframe::App for App {
         self.attend_to_disk(ui);
         let was_opening = self.is_busy();
         self.poll_opening();
+        self.poll_baking();
         self.show_dialog(ui);
         let was_busy = was_opening || self.is_busy();
         self.session.rebuild_if_changed();

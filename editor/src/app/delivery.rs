@@ -1,0 +1,158 @@
+//! What a graph gives to other tools besides its exports: bindings for a game's code, and baked animations.
+
+use std::path::Path;
+use std::time::Duration;
+
+use eframe::egui::Ui;
+use limber_document::bindings::{Bindings, Language};
+use limber_document::debug::{Bake, Recording};
+
+use super::App;
+use super::dialogs::Dialog;
+use super::file_picker::Mode;
+use super::files::Purpose;
+use crate::checked::Checked;
+use crate::job::{Job, Poll};
+use crate::panels::Tab;
+use crate::widgets::fields::{dropdown, options};
+use crate::widgets::form::line;
+use crate::widgets::named;
+use crate::words;
+
+const RATES: [Option<f64>; 5] = [Some(24.0), Some(25.0), Some(30.0), Some(60.0), None];
+const NOT_BAKED: &str = "Nothing was baked";
+
+/// What is to be written.
+#[derive(Clone)]
+pub enum Delivery {
+    Bindings(Language),
+    Bake(Bake),
+}
+
+impl Delivery {
+    /// The picker's title, mode and endings, for a graph of this name.
+    pub fn request(&self, graph: String) -> (&'static str, Mode, Vec<&'static str>) {
+        match self {
+            Self::Bindings(language) => ("Write the bindings", Mode::Save(graph), vec![language.extension()]),
+            Self::Bake(_) => ("Bake to glTF", Mode::Save(format!("{graph}-baked")), vec![Bake::EXTENSION]),
+        }
+    }
+}
+
+/// The settings of a bake.
+pub struct BakeForm {
+    pub bake: Bake,
+    /// Which frames it takes, in words.
+    extent: String,
+}
+
+impl BakeForm {
+    pub fn show(&mut self, ui: &mut Ui) {
+        ui.heading("Bake to glTF");
+        ui.weak("Writes the character, with what the Timeline holds as one animation.");
+        line(ui, "Frames", "Shift+drag in the Timeline first to choose a stretch.", |ui, _| {
+            ui.label(&self.extent)
+        });
+        let text = |rate: Option<f64>| {
+            rate.map_or("One for each frame played".into(), |rate| format!("{rate} a second"))
+        };
+        let rates = RATES.map(|rate| (text(rate), rate == self.bake.rate, rate));
+        let picked = line(ui, "Keys", "Choose the frame rate of the scene that it is for.", |ui, width| {
+            dropdown(ui, "Keys of the bake", &text(self.bake.rate), width, |ui| options(ui, rates.into()))
+        });
+        self.bake.rate = picked.unwrap_or(self.bake.rate);
+        line(ui, "In place", "Leave out root motion, which the root joint otherwise carries.", |ui, _| {
+            named(ui.checkbox(&mut self.bake.in_place, ""), "Bake in place")
+        });
+    }
+}
+
+/// A bake that is under way. It ends with what to tell, or with why it failed.
+pub type Baking = Job<Result<String, String>>;
+
+impl App {
+    pub(super) fn ask_for_bindings(&mut self, ui: &Ui, language: Language) {
+        // The build in hand may be an older document's, if a slow one is under way or was cancelled.
+        if !self.session.is_built() {
+            self.session.checked = Checked::of(self.project());
+        }
+        if self.session.checked.build.has_errors() {
+            self.notices.warn(ui, "The graph has errors. Fix them, then write its bindings.".into());
+            self.show_tab(Tab::Problems);
+        } else {
+            self.choose_file(ui, Purpose::Deliver(Delivery::Bindings(language)));
+        }
+    }
+
+    pub(super) fn ask_to_bake(&mut self, ui: &Ui) {
+        let debugger = &self.session.preview.debugger;
+        let (recording, all) = (debugger.recording(), debugger.recording().frames());
+        let stretch = debugger.stretch.as_ref().map(|stretch| stretch.start.max(all.start)..stretch.end);
+        let frames = stretch.filter(|stretch| !stretch.is_empty()).unwrap_or(all);
+        if frames.is_empty() {
+            return self.notices.warn(ui, "Nothing has been recorded yet. Play the preview first.".into());
+        }
+        let seconds: f32 = frames.clone().map(|frame| recording.length_of(frame)).sum();
+        let extent = format!("{} to {} ({seconds:.2} s)", frames.start, frames.end - 1);
+        // The preview's own frames are as uneven as the screen's, which no animator wants to edit.
+        let bake = Bake { frames, in_place: false, rate: Some(30.0) };
+        self.dialog = Some(Dialog::Bake(BakeForm { bake, extent }));
+        self.session.preview.playing = false;
+    }
+
+    pub(super) fn deliver(&mut self, ui: &Ui, delivery: Delivery, path: &Path) {
+        let (title, started) = match delivery {
+            Delivery::Bindings(language) => {
+                ("The bindings were not written", self.write_bindings(ui, language, path))
+            }
+            Delivery::Bake(bake) => (NOT_BAKED, self.start_baking(bake, path)),
+        };
+        if let Err(message) = started {
+            self.dialog = Some(Dialog::Error { title, message });
+        }
+    }
+
+    fn write_bindings(&mut self, ui: &Ui, language: Language, path: &Path) -> Result<(), String> {
+        let bindings =
+            Bindings::of(self.project(), &self.project().build()).ok_or("The graph has errors.")?;
+        bindings.save(language, path).map_err(|error| error.to_string())?;
+        self.notices.tell(ui, format!("Wrote {}", path.file_name().unwrap_or_default().display()));
+        Ok(())
+    }
+
+    fn start_baking(&mut self, bake: Bake, path: &Path) -> Result<(), String> {
+        Bake::check_target(self.project(), path).map_err(|error| error.to_string())?;
+        let (assets, path) = (self.project().assets()?.clone(), path.to_owned());
+        let debugger = &self.session.preview.debugger;
+        let recording: Recording = debugger.recording().clone();
+        let graphs = debugger.history.view(debugger.shows_recorded()).graphs().to_vec();
+        self.dialog = Some(Dialog::Baking(Job::spawn(move |progress| {
+            let go_on = |done| progress.report("Playing the frames".into(), Some(done)).is_some();
+            let take = match bake.take(&recording, &graphs, assets.model(), go_on) {
+                Ok(take) => take?,
+                Err(error) => return Some(Err(error.to_string())),
+            };
+            let name = path.file_name().unwrap_or_default().display();
+            let bytes = take.to_glb(&Bake::animation_name(&path)).map_err(|error| error.to_string());
+            progress.report(format!("Writing {name}"), Some(1.0))?;
+            let write = |bytes: Vec<u8>| {
+                limber_document::write_atomically(&path, &bytes).map_err(|error| error.to_string())
+            };
+            Some(bytes.and_then(write).map(|()| format!("Baked {name} ({})", words::take(&take))))
+        })));
+        Ok(())
+    }
+
+    pub(super) fn poll_baking(&mut self) {
+        let Some(Dialog::Baking(job)) = &self.dialog else { return };
+        match job.poll(Duration::from_millis(10)) {
+            Poll::Working => {}
+            Poll::Done(Ok(news)) => (self.dialog, self.news) = (None, Some(news)),
+            Poll::Done(Err(message)) => self.dialog = Some(Dialog::Error { title: NOT_BAKED, message }),
+            Poll::Failed => {
+                self.dialog =
+                    Some(Dialog::Error { title: NOT_BAKED, message: "Baking stopped unexpectedly.".into() })
+            }
+        }
+    }
+}
