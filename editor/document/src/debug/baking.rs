@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, DAffine3};
 use limber_import::Model;
 use limber_import::glb::{self, Take, TakeError};
 use limber_runtime::{Detail, Graph, Scratch};
@@ -62,9 +62,10 @@ impl Bake {
         let wanted = self.frames.start.max(all.start)..self.frames.end.min(complete_end(recording));
         let first = recording.frame(all.start).filter(|_| !wanted.is_empty()).ok_or(TakeError::Empty)?;
         let mut playhead = Playhead::before(first, all.start, graphs).ok_or(TakeError::Empty)?;
+        let mut as_recorded = Playhead::before(first, all.start, &[]).filter(|_| !graphs.is_empty());
         let mut scratch = Scratch::new(playhead.instance.graph().skeleton());
-        let mut take = Take::new(model, self.rate);
-        let (mut time, mut to_origin, mut detail) = (0.0, Affine3A::IDENTITY, Detail::Full);
+        let (mut take, mut course) = (Take::new(model, self.rate), Course::default());
+        let (mut time, mut detail) = (0.0, Detail::Full);
 
         for (number, frame) in (all.start..wanted.end).filter_map(|at| Some((at, recording.frame(at)?))) {
             if !go_on((number - all.start) as f32 / (wanted.end - all.start) as f32) {
@@ -75,30 +76,47 @@ impl Bake {
                 false => playhead.clone(),
             });
             playhead.play(frame, graphs, &[], &mut scratch);
+            as_recorded.as_mut().map(|recorded| recorded.play(frame, &[], &[], &mut scratch));
             // A frame that the game did not pose, or of which that is not yet known, is posed like the one before.
             let posed =
                 frame.aftermath.posed.filter(|&posed| posed != Detail::NoPose && number + 1 < all.end);
             detail = posed.unwrap_or(detail);
             let mut push = |time: f64, place: Affine3A, mut player: Playhead| {
                 let pose = player.instance.pose(&mut scratch, detail).ok_or(TakeError::BadPose)?;
-                take.push(
-                    time,
-                    if self.in_place { Affine3A::IDENTITY } else { place },
-                    pose,
-                    player.instance.curves(),
-                )
+                let place = if self.in_place { Affine3A::IDENTITY } else { place };
+                take.push(time, place, pose, player.instance.curves())
             };
-            if let Some(before) = before {
-                to_origin = playhead.instance.root_motion().to_affine() * playhead.place.inverse();
-                push(0.0, Affine3A::IDENTITY, before)?;
-            }
+            before.map(|before| push(0.0, Affine3A::IDENTITY, before)).transpose()?;
             if number >= wanted.start {
                 time += f64::from(frame.inputs.dt);
+                let place = course.follow(as_recorded.as_ref().unwrap_or(&playhead), &playhead);
                 // Posing can change later frames, so it is done on a copy.
-                push(time, to_origin * playhead.place, playhead.clone())?;
+                push(time, place, playhead.clone())?;
             }
         }
         Ok(Some(take))
+    }
+}
+
+/// Where a character goes from the origin. The game's own moves and turns stay as they were recorded, and root
+/// motion is that of the graph being baked, so that an edited clip's feet do not slide.
+#[derive(Default)]
+struct Course {
+    /// From the recorded world to the take's. Doubles keep a long take from drifting.
+    from_recorded: Option<DAffine3>,
+}
+
+impl Course {
+    /// The place after a frame, given the character as it was recorded and as it is baked.
+    fn follow(&mut self, recorded: &Playhead, baked: &Playhead) -> Affine3A {
+        let double = |matrix: Affine3A| DAffine3::from_cols_array(&matrix.to_cols_array().map(f64::from));
+        let [was, is] = [recorded, baked].map(|player| double(player.instance.root_motion().to_affine()));
+        let (end, start) = (double(recorded.place), double(recorded.place) * was.inverse());
+        let from_recorded = self.from_recorded.get_or_insert_with(|| start.inverse());
+        if was != is {
+            *from_recorded = *from_recorded * start * is * end.inverse();
+        }
+        Affine3A::from_cols_array(&(*from_recorded * end).to_cols_array().map(|number| number as f32))
     }
 }
 

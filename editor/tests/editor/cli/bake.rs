@@ -12,7 +12,7 @@ use super::{Folder, number, point};
 const MILLIMETRE: f32 = 0.001;
 
 /// Inputs that take each sample through its most telling states.
-const PLAYS: [(&str, &str); 15] = [
+const PLAYS: [(&str, &str); 16] = [
     ("hero", "--set speed=3 --set action=wave@10 --set look=1,2,1 --set jump=true@40"),
     ("locomotion", "--set speed=4.5 --dataset heavy"),
     ("combat", "--set attack=A@3 --set attack=C@30"),
@@ -26,6 +26,7 @@ const PLAYS: [(&str, &str); 15] = [
     ("ragdoll", "--set hit=true@5 --set die=true@40"),
     ("pet", "--seed 7 --set next=true@10"),
     ("flee", "--set speed=5"),
+    ("burden", "--set speed=4 --set laden=true@40"),
     ("bench", "--set use=true@4"),
     ("windmill", "--set state=starting --set wind=1"),
 ];
@@ -117,6 +118,19 @@ fn a_recording_bakes_as_it_was_played() {
     folder
         .limber("bake windmill.graph.ron --recording fall.limrec -o fall.glb")
         .fails(1, &["another skeleton"]);
+}
+
+#[test]
+fn a_recording_takes_the_root_motion_of_the_graph_as_it_is_now() {
+    let folder = Folder::with_sample("vault");
+    folder.limber("new . --model mannequin.glb").success();
+    let run = "run mannequin.graph.ron --set clip=walk --frames 90 --joints all";
+    let before = folder.limber(&format!("{run} --record walk.limrec")).lines();
+    folder.edit("mannequin.graph.ron", "Clip(\"walk\")", "Clip(\"run\")");
+    let lines = folder.limber(run).lines();
+    assert!(point(&lines[89]["position"]).distance(point(&before[89]["position"])) > 5.0);
+    let baked = folder.limber("bake mannequin.graph.ron --recording walk.limrec -o take.glb").success();
+    assert!(baked.stderr.contains("has changed") && error(&folder.path("take.glb"), &lines) <= MILLIMETRE);
 }
 
 #[test]
