@@ -119,5 +119,5 @@ fn animation(buffer: &mut Buffer, rest: &LocalPose, clip: &Clip) -> Value {
             Some(rest.rotations[joint]),
         );
     }
-    tracks.finish(&clip.name)
+    tracks.finish(clip.name)
 }
