@@ -1,0 +1,5 @@
+//! Tests of the plugin in an app without a window, on scenes from Bevy's own glTF loader.
+
+mod game;
+mod hero;
+mod models;
