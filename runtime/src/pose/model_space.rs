@@ -12,6 +12,7 @@ impl Pose {
     ///
     /// # Panics
     /// If the pose and the skeleton differ in length, or `out` is shorter.
+    #[inline]
     pub fn model_matrices(&self, skeleton: &Skeleton, out: &mut [Mat4]) {
         self.model_matrices_with(Backend::best(), skeleton, out);
     }

@@ -26,6 +26,7 @@ struct Stride {
 }
 
 impl Stride {
+    #[inline(always)]
     fn of(graph: &Graph, input: PoseIx) -> Option<Self> {
         let PoseOp::Clip(clip) = &graph.program.poses[input.at()].op else { return None };
         let playback = clip.playback(graph)?;
@@ -56,13 +57,11 @@ type Stop = (u16, f64);
 #[inline(always)]
 fn around(stops: impl Iterator<Item = Stop>, value: f64) -> (Option<Stop>, Option<Stop>) {
     let (mut below, mut above): (Option<Stop>, Option<Stop>) = (None, None);
-    for stop in stops {
-        match stop.1 <= value {
-            true if below.is_none_or(|below| stop.1 > below.1) => below = Some(stop),
-            false if above.is_none_or(|above| stop.1 < above.1) => above = Some(stop),
-            _ => {}
-        }
-    }
+    stops.for_each(|stop| match stop.1 <= value {
+        true if below.is_none_or(|below| stop.1 > below.1) => below = Some(stop),
+        false if above.is_none_or(|above| stop.1 < above.1) => above = Some(stop),
+        _ => {}
+    });
     (below, above)
 }
 
