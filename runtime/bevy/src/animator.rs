@@ -32,10 +32,12 @@ pub struct Animator {
     refused: Vec<Id>,
 }
 
+type Setter = dyn FnOnce(&mut Instance) -> Result<(), InputError> + Send + Sync;
+
 struct Waiting {
     id: Id,
     name: String,
-    set: Box<dyn FnOnce(&mut Instance) -> Result<(), InputError> + Send + Sync>,
+    set: Box<Setter>,
 }
 
 /// What becomes of a character's root motion.
