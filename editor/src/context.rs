@@ -11,8 +11,8 @@ use crate::checked::Checked;
 use crate::command::Command;
 use crate::comparison::Comparison;
 use crate::focus::{Focus, Pane};
-use crate::panels::Tab;
 use crate::preview::{Control, Preview};
+use crate::tab::Tab;
 
 pub type Edit = Box<dyn FnOnce(&mut Transaction<'_>) -> Result<Follow, Refusal>>;
 

@@ -17,6 +17,8 @@ mod job;
 mod panels;
 mod physics;
 mod preview;
+mod tab;
+mod terrain;
 mod theme;
 mod viewport;
 mod widgets;

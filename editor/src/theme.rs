@@ -7,7 +7,24 @@ use eframe::egui::{self, Color32, CornerRadius, FontId, Margin, Stroke, TextStyl
 use limber_document::{Category, PinType, Severity};
 use limber_runtime::ParameterKind;
 
-use crate::viewport::SceneColors;
+/// The colours of everything in the preview but the model.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct SceneColors {
+    /// The background, which the ground fades into.
+    pub sky: Color32,
+    /// The ground, where it is lit most.
+    pub ground: Color32,
+    /// The grid's main lines.
+    pub grid: Color32,
+    /// The skeleton.
+    pub bone: Color32,
+    /// The root-motion trail.
+    pub trail: Color32,
+    /// Full mask weight, the highlighted joint, and handles.
+    pub heat: Color32,
+    /// X, Y and Z.
+    pub axes: [Color32; 3],
+}
 
 const fn hex(rgb: u32) -> Color32 {
     Color32::from_rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)

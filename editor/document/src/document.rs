@@ -50,6 +50,12 @@ impl Item {
         Arc::new(Self { rank: if kind.is_ordered() { rank.max(1) } else { 0 }, scope, kind, survey })
     }
 
+    pub(crate) fn with_paths(&self, map: impl Fn(&str) -> String) -> Arc<Self> {
+        let mut item = self.clone();
+        item.kind.map_paths(map);
+        Arc::new(item)
+    }
+
     pub(crate) fn references(&self) -> impl Iterator<Item = &Key> {
         self.survey.links.iter().filter(|link| matches!(link.role, Role::Ref(_))).map(|link| &link.key)
     }
@@ -107,6 +113,16 @@ impl Document {
         self.items.iter().map(|found| (found.key, found.item))
     }
 
+    /// The graph's own items, in no particular order. Only those can be edited or referred to.
+    pub fn own_items(&self) -> impl Iterator<Item = (&Key, &Item)> {
+        self.items().filter(|(key, _)| !key.is_included())
+    }
+
+    /// The graph's own items in a list, which can also hold those of its subgraphs.
+    pub fn own_children<'a>(&'a self, scope: &Scope) -> impl Iterator<Item = (&'a Key, &'a Item)> + use<'a> {
+        self.children(scope).filter(|(key, _)| !key.is_included())
+    }
+
     /// The items that refer to this one other than by a wire, in no particular order.
     pub(crate) fn referrers<'a>(&'a self, key: &Key) -> impl Iterator<Item = &'a Key> + use<'a> {
         self.items.referrers(key)
@@ -149,12 +165,12 @@ impl Document {
         self.children(scope).next_back().map_or(0, |(_, last)| last.rank) + 1
     }
 
-    /// Replaces every item by one of the same scope and rank.
-    pub(crate) fn map_items(&mut self, map: &dyn Fn(&Arc<Item>) -> Arc<Item>) {
+    /// Changes every path that an item holds.
+    pub(crate) fn map_paths(&mut self, map: impl Fn(&str) -> String) {
         let keys: Vec<Key> = self.items().map(|(key, _)| key.clone()).collect();
         let items = Arc::make_mut(&mut self.items);
         for key in keys {
-            items.remove(&key).into_iter().for_each(|item| items.insert(key.clone(), map(&item)));
+            items.remove(&key).into_iter().for_each(|item| items.insert(key.clone(), item.with_paths(&map)));
         }
     }
 
@@ -186,4 +202,12 @@ impl Document {
             None => self.markup.remove(&clip),
         }
     }
+}
+
+pub(crate) fn too_many_items() -> String {
+    format!(
+        "The graph has more than {} items, which is the limit. Move parts of it into graphs of their own, \
+         and plug those into graph slots.",
+        Document::MAX_ITEMS
+    )
 }

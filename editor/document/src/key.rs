@@ -147,3 +147,9 @@ impl fmt::Display for Name {
         f.write_str(&self.0)
     }
 }
+
+/// The first of `stem`, `stem 2`, `stem 3` and so on that is free, with `separator` before the number.
+pub fn free_name(stem: &str, separator: char, mut is_free: impl FnMut(&str) -> bool) -> String {
+    let numbered = (2u64..).map(|number| format!("{stem}{separator}{number}"));
+    [stem.to_owned()].into_iter().chain(numbered).find(|name| is_free(name)).unwrap_or_default()
+}

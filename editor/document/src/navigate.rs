@@ -144,7 +144,7 @@ impl Document {
         let mut keys = vec![key.clone()];
         let mut next = 0;
         while let Some(owner) = keys.get(next).cloned() {
-            let inside = Part::ALL.into_iter().flat_map(|part| self.children(&owner.scope(part)));
+            let inside = Part::CANVASES.into_iter().flat_map(|part| self.children(&owner.scope(part)));
             keys.extend(inside.map(|(child, _)| child).filter(|child| *child != key).cloned());
             next += 1;
         }

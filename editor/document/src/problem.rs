@@ -11,6 +11,17 @@ pub enum Severity {
     Warning,
 }
 
+/// What to look at to mend a problem.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Topic {
+    /// The problem's item.
+    Item,
+    /// How the model and its files of clips are imported.
+    Import,
+    /// The markup of the clip with this name.
+    Markup(String),
+}
+
 /// Something wrong with a graph, tied to an item.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -23,11 +34,19 @@ pub struct Problem {
     pub message: String,
     /// The keys of the datasets in which it arises; none if it is in the graph's logic.
     pub datasets: Vec<Key>,
+    /// Imports and markup are no items, so their problems are those of the graph itself.
+    pub topic: Topic,
 }
 
 impl Problem {
     pub(crate) fn error(key: &Key, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, key: key.clone(), message: message.into(), datasets: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            key: key.clone(),
+            message: message.into(),
+            datasets: Vec::new(),
+            topic: Topic::Item,
+        }
     }
 
     pub(crate) fn warning(key: &Key, message: impl Into<String>) -> Self {

@@ -1,10 +1,9 @@
 //! Questions about a document that the editor and the checker both ask.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
 
-use crate::kinds::{Conduit, Dataset, Fill, Kind, Parameter, State, Transition};
-use crate::reflect::{Input, PinType, Target};
+use crate::kinds::{Conduit, Kind, State, Transition};
+use crate::reflect::{PinType, Target};
 use crate::{Category, Document, Key, Name, Part, Scope};
 
 /// What a state holds.
@@ -31,17 +30,6 @@ pub enum Override {
     Blocks,
     /// The conduit's transitions are used in its place.
     Overrides,
-}
-
-/// A slot's clip in a dataset, and where that was decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell<'a> {
-    /// The clip's name; `None` if the slot is empty.
-    pub clip: Option<&'a str>,
-    /// The nearest dataset that overrides or clears the slot, if any does.
-    pub set_by: Option<&'a Key>,
-    /// That dataset does so in the file of the subgraph that has the slot.
-    pub by_subgraph: bool,
 }
 
 impl Document {
@@ -86,11 +74,7 @@ impl Document {
     /// `wanted`, with a number after it if the scope already has that name.
     pub fn unused_name(&self, scope: &Scope, wanted: &str) -> String {
         let taken: BTreeSet<&str> = self.children(scope).filter_map(|(_, item)| item.kind.name()).collect();
-        let numbered = (2..).map(|number| format!("{wanted} {number}"));
-        std::iter::once(wanted.to_owned())
-            .chain(numbered)
-            .find(|name| !taken.contains(name.as_str()))
-            .unwrap_or_default()
+        crate::free_name(wanted, ' ', |name| !taken.contains(name))
     }
 
     /// The items that are wired from this one or refer to it, in the order of their keys.
@@ -214,43 +198,6 @@ impl Document {
         }
     }
 
-    /// The dataset that another inherits from.
-    pub fn parent_dataset(&self, dataset: &Key) -> Option<&Key> {
-        let parent =
-            self.get::<Dataset>(dataset).filter(|_| *dataset != Key::default_dataset())?.parent.get();
-        parent.or_else(|| {
-            self.all::<Dataset>(&Scope::Datasets).map(|(key, _)| key).find(|key| key.as_str() == "default")
-        })
-    }
-
-    /// A dataset and those that it inherits from, nearest first. A cycle is followed once.
-    pub fn lineage<'a>(&'a self, dataset: &Key) -> Vec<&'a Key> {
-        let mut next = self.all::<Dataset>(&Scope::Datasets).map(|(key, _)| key).find(|key| *key == dataset);
-        let mut lineage = Vec::new();
-        while let Some(dataset) = next.filter(|dataset| !lineage.contains(dataset)) {
-            lineage.push(dataset);
-            next = self.parent_dataset(dataset);
-        }
-        lineage
-    }
-
-    /// A slot's clip in a dataset.
-    pub fn cell(&self, dataset: &Key, slot: &Key) -> Cell<'_> {
-        self.cell_in(&self.lineage(dataset), slot)
-    }
-
-    pub(crate) fn cell_in<'a>(&'a self, lineage: &[&'a Key], slot: &Key) -> Cell<'a> {
-        let decided = |&key: &&'a Key| {
-            let cell = |clip, by_subgraph| Cell { clip, set_by: Some(key), by_subgraph };
-            match self.get::<Dataset>(key)?.slots.get(slot) {
-                Some(Fill::Clip(clip)) => Some(cell(Some(clip.as_str()), false)),
-                Some(Fill::Cleared) => Some(cell(None, false)),
-                None => self.included_clip(key, slot).map(|clip| cell(clip, true)),
-            }
-        };
-        lineage.iter().find_map(decided).unwrap_or(Cell { clip: None, set_by: None, by_subgraph: false })
-    }
-
     /// Every ID that the graph or the clips' markup mentions.
     pub fn names(&self) -> BTreeSet<&Name> {
         let marked = self.markup().values().flat_map(|markup| {
@@ -265,66 +212,10 @@ impl Document {
 
     /// The IDs that the graph compares an ID parameter with, and its default.
     pub fn names_for(&self, parameter: &Key) -> BTreeSet<&Name> {
-        let own = self.item(parameter).into_iter().flat_map(|item| &item.survey.names);
-        let mut names: BTreeSet<&Name> = own.collect();
-        for reader in self.referrers(parameter).filter(|key| self.get::<Parameter>(key).is_some()) {
-            for (user, item) in self.users(reader).into_iter().filter_map(|key| Some((key, self.item(key)?)))
-            {
-                match &item.kind {
-                    Kind::Subgraph(node) => {
-                        let fed = node.inputs.0.iter().filter(|input| input.source.as_ref() == Some(reader));
-                        names.extend(fed.flat_map(|input| self.names_for(&input.parameter.within(user))));
-                    }
-                    _ => names.extend(&item.survey.names),
-                }
-            }
-        }
-        names.retain(|name| !name.0.is_empty());
-        names
-    }
-
-    /// A condition in words: `speed > 0.1 and not crouch`.
-    pub fn condition_text(&self, condition: &Input<bool>) -> String {
-        match &condition.source {
-            Some(source) => {
-                Phraser { document: self, budget: &std::cell::Cell::new(Phraser::NODES) }.source(Some(source))
-            }
-            None => if condition.constant { "always" } else { "never" }.to_owned(),
-        }
-    }
-}
-
-/// Puts value nodes into words.
-#[derive(Clone, Copy)]
-pub(crate) struct Phraser<'a> {
-    pub document: &'a Document,
-    /// How many more nodes to spell out, which bounds the text of a huge or cyclic graph.
-    budget: &'a std::cell::Cell<usize>,
-}
-
-impl Phraser<'_> {
-    const NODES: usize = 40;
-
-    pub fn source(self, source: Option<&Key>) -> String {
-        let Some((key, item)) = source.and_then(|key| Some((key, self.document.item(key)?))) else {
-            return "?".into();
-        };
-        if self.budget.replace(self.budget.get().saturating_sub(1)) == 0 {
-            return "…".into();
-        }
-        item.kind.describe().phrase(self).unwrap_or_else(|| {
-            let wired = item.survey.pins.iter().filter(|pin| pin.source.is_some());
-            let inputs: Vec<String> = wired.map(|pin| self.source(pin.source.as_ref())).collect();
-            format!("{}({})", self.document.title(key).to_lowercase(), inputs.join(", "))
-        })
-    }
-
-    /// An input as part of a longer phrase, in brackets where it needs them.
-    pub fn operand<T: Display>(self, input: &Input<T>) -> String {
-        let Some(source) = &input.source else { return input.constant.to_string() };
-        let kind = self.document.item(source).map(|item| &item.kind);
-        let text = self.source(Some(source));
-        let loose = matches!(kind, Some(Kind::And(_) | Kind::Or(_) | Kind::Add(_) | Kind::Subtract(_)));
-        if loose { format!("({text})") } else { text }
+        let users = self.readers(parameter).into_iter().flat_map(|reader| self.users(reader));
+        let items = users.chain([parameter]).filter_map(|key| self.item(key));
+        // A subgraph node's own IDs are typed on its other pins.
+        let comparing = items.filter(|item| !matches!(item.kind, Kind::Subgraph(_)));
+        comparing.flat_map(|item| &item.survey.names).filter(|name| !name.0.is_empty()).collect()
     }
 }

@@ -53,8 +53,8 @@ pub enum Part {
 }
 
 impl Part {
-    /// Every part that is saved, in the order of a graph file.
-    pub const ALL: [Self; 6] =
+    /// The parts that are drawn and saved, in the order of a graph file.
+    pub const CANVASES: [Self; 6] =
         [Self::Pose, Self::Layer, Self::States, Self::Entry, Self::Global, Self::Logic];
 
     fn name(self) -> &'static str {
@@ -92,6 +92,11 @@ impl Key {
     pub fn scope(&self, part: Part) -> Scope {
         Scope::In(self.clone(), part)
     }
+
+    /// Everything of this item's that can have a position: the boxes of its canvases, and itself.
+    pub(crate) fn spots(&self) -> impl Iterator<Item = Spot> + use<> {
+        Part::CANVASES.map(|part| Spot::Box(self.scope(part))).into_iter().chain([self.clone().into()])
+    }
 }
 
 impl fmt::Display for Scope {
@@ -116,9 +121,12 @@ impl FromStr for Scope {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let parsed = text.split_once('/').and_then(|(owner, part)| {
-            Some(Self::In(owner.parse().ok()?, Part::ALL.into_iter().find(|known| known.name() == part)?))
+            Some(Self::In(
+                owner.parse().ok()?,
+                Part::CANVASES.into_iter().find(|known| known.name() == part)?,
+            ))
         });
-        let parts = Part::ALL.map(Part::name).join(", ");
+        let parts = Part::CANVASES.map(Part::name).join(", ");
         parsed
             .ok_or_else(|| format!("{text:?} is not a canvas. Write an item's key, `/`, and one of {parts}"))
     }

@@ -146,7 +146,7 @@ impl Sources {
     }
 
     /// The entries to set in `base` to get these sources.
-    pub fn changes_from(&self, base: &Self) -> Vec<SourceEntry> {
+    pub(crate) fn changes_from(&self, base: &Self) -> Vec<SourceEntry> {
         fn changed<'a, T: Clone + PartialEq>(
             new: &'a BTreeMap<String, T>,
             old: &'a BTreeMap<String, T>,
@@ -173,7 +173,7 @@ impl Sources {
     }
 
     /// A clip that is made by mirroring this one.
-    pub fn mirror_of(&self, clip: &str) -> Option<&String> {
+    pub(crate) fn mirror_of(&self, clip: &str) -> Option<&String> {
         self.made.iter().find(|(_, made)| made.mirrored && made.of == clip).map(|(name, _)| name)
     }
 }

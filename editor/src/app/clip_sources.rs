@@ -10,7 +10,7 @@ use super::dialogs::Dialog;
 use super::files::{Read, reporter};
 use crate::focus::Subject;
 use crate::job::Job;
-use crate::panels::Tab;
+use crate::tab::Tab;
 use crate::words::{counted, matching};
 
 /// A dialog lists this many of the files that were not added.

@@ -10,8 +10,9 @@ use super::files::{Intent, Purpose};
 use crate::command::Command;
 use crate::comparison::Comparison;
 use crate::context::Action;
-use crate::panels::{self, Tab};
+use crate::panels::{self};
 use crate::preview::Control;
+use crate::tab::Tab;
 use crate::theme;
 
 impl App {

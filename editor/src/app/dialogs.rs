@@ -177,6 +177,12 @@ impl App {
             Dialog::RenameId { from, to, focused } => {
                 ui.heading("Rename an ID everywhere");
                 ui.weak("In conditions, tags, state events and the clips' markup.");
+                for file in self.project().document().files_that_mention(from) {
+                    let text = format!(
+                        "The subgraph {file} uses it too. Open that file, and rename it there as well."
+                    );
+                    ui.colored_label(crate::theme::colors().warning, text);
+                }
                 let known = self
                     .project()
                     .document()

@@ -11,7 +11,7 @@ use super::dialogs::Dialog;
 use crate::command::Command;
 use crate::context::{Edit, Follow};
 use crate::focus::Pane;
-use crate::panels::Tab;
+use crate::tab::Tab;
 
 /// How far from its original a duplicate lands.
 const DUPLICATE_OFFSET: f32 = 30.0;

@@ -16,7 +16,8 @@ use super::{App, Session};
 use crate::checked::Checked;
 use crate::comparison::Comparison;
 use crate::job::{Job, Progress};
-use crate::panels::{Panels, Tab};
+use crate::panels::Panels;
+use crate::tab::Tab;
 
 const MAX_RECENT: usize = 10;
 const EXPORT_EXTENSION: &str = "limber";

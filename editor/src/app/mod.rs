@@ -33,8 +33,9 @@ pub(crate) use self::session::Session;
 use crate::checked::Checked;
 use crate::context::{Action, Context, Dragged};
 use crate::job::Job;
-use crate::panels::{self, Panels, Tab, Viewer};
+use crate::panels::{self, Panels, Viewer};
 use crate::preview::Control;
+use crate::tab::Tab;
 use crate::theme;
 
 const LAYOUT_KEY: &str = "panels";

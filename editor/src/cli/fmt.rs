@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use limber_document::{formatted, write_atomically};
+use limber_document::teams::formatted;
+use limber_document::write_atomically;
 
 use super::{Error, output};
 

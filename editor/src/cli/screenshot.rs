@@ -12,8 +12,8 @@ use super::schedule::warn_of_late_inputs;
 use super::{Assignment, Error, Schedule, input, output};
 use crate::app::{App, Session, Surroundings};
 use crate::focus::Pane;
-use crate::panels::Tab;
 use crate::preview::Control;
+use crate::tab::Tab;
 
 #[derive(clap::Args)]
 pub struct Screenshot {

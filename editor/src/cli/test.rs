@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use limber_document::debug::test::{Bench, Case, Coverage, GraphTest, junit, resolve};
+use limber_document::debug::test::{Bench, Case, Coverage, GraphTest, junit};
+use limber_document::paths::resolved;
 
 use super::{Error, input, output};
 use crate::words::counted;
@@ -36,9 +37,10 @@ impl Test {
         let (mut cases, mut suites) = (Vec::new(), BTreeMap::<PathBuf, Vec<_>>::new());
         for file in files {
             match GraphTest::open(&file) {
-                Ok(test) => {
-                    suites.entry(tidy(resolve(folder_of(&file), &test.graph))).or_default().push((file, test))
-                }
+                Ok(test) => suites
+                    .entry(tidy(resolved(folder_of(&file), &test.graph)))
+                    .or_default()
+                    .push((file, test)),
                 Err(error) => cases.push(report(
                     Path::new("unreadable"),
                     &file,

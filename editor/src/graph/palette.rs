@@ -45,7 +45,7 @@ fn entries(cx: &Context<'_>, scope: &Scope) -> Vec<Entry> {
         }
     };
     let listed = |list: Scope, group, icon| {
-        document.children(&list).map(move |(key, _)| Entry {
+        document.own_children(&list).map(move |(key, _)| Entry {
             group,
             name: document.title(key),
             icon,

@@ -4,21 +4,22 @@ use std::collections::HashSet;
 
 use eframe::egui::{self, DragValue, Ui};
 use egui_phosphor::regular as glyph;
+use limber_document::Scope;
 use limber_document::kinds::Mask;
-use limber_document::{Icon, Key, Scope};
 use limber_runtime::Skeleton;
 
-use crate::context::{Action, Context, Dragged, Follow};
+use crate::context::{Context, Follow};
 use crate::preview::Control;
 use crate::theme;
-use crate::widgets::{self, ListRow, named, tool};
+use crate::widgets::item_list::ItemList;
+use crate::widgets::{self, named};
 
 const NAME_WIDTH: f32 = 330.0;
 const CONTROLS_WIDTH: f32 = 420.0;
 const INDENT: f32 = 12.0;
 
 pub struct Masks {
-    chosen: Option<Key>,
+    list: ItemList,
     search: String,
     /// The names of the joints whose branches are hidden.
     folded: HashSet<String>,
@@ -29,7 +30,13 @@ pub struct Masks {
 
 impl Default for Masks {
     fn default() -> Self {
-        Self { chosen: None, search: String::new(), folded: HashSet::new(), weight: 1.0, feather: 0 }
+        Self {
+            list: ItemList::new(Scope::Masks, "Mask"),
+            search: String::new(),
+            folded: HashSet::new(),
+            weight: 1.0,
+            feather: 0,
+        }
     }
 }
 
@@ -69,15 +76,11 @@ fn name_width(ui: &Ui) -> f32 {
 impl Masks {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let document = cx.document;
-        let kept = self.chosen.take().filter(|key| document.item(key).is_some());
-        self.chosen = cx
-            .focus
-            .mask(document)
-            .cloned()
-            .or(kept)
-            .or_else(|| document.children(&Scope::Masks).next().map(|(key, _)| key.clone()));
-        widgets::sidebar(ui, "masks", theme::SIDEBAR_WIDTH, |ui| self.list(ui, cx));
-        let chosen = self.chosen.clone().and_then(|key| Some((document.get::<Mask>(&key)?, key)));
+        let chosen = self.list.choose(document, cx.focus.mask(document));
+        widgets::sidebar(ui, "masks", theme::SIDEBAR_WIDTH, |ui| {
+            self.list.show(ui, cx, add_button, |_| String::new())
+        });
+        let chosen = chosen.and_then(|key| Some((document.get::<Mask>(&key)?, key)));
         let (Some((mask, key)), Some(model)) = (chosen, cx.model()) else {
             return widgets::hint(
                 ui,
@@ -173,35 +176,13 @@ impl Masks {
             self.folded.insert(joint.to_owned());
         }
     }
+}
 
-    fn list(&self, ui: &mut Ui, cx: &mut Context<'_>) {
-        widgets::toolbar(ui, |ui| {
-            if named(ui.button(format!("{} Mask", glyph::PLUS)), "Add mask").clicked() {
-                cx.edit_then("Add mask", |edit| {
-                    let name = edit.unused_name(&Scope::Masks, "mask");
-                    Ok(Follow::Rename(edit.add(&Scope::Masks, Mask { name, ..Mask::default() })))
-                });
-            }
-            if self.chosen.is_some() && tool(ui, glyph::TRASH, "Delete mask").clicked() {
-                cx.act(Action::Delete(self.chosen.iter().cloned().collect()));
-            }
-        });
-        widgets::body(ui, "list", |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            for (key, mask) in cx.document.all::<Mask>(&Scope::Masks) {
-                let response = ListRow {
-                    selected: self.chosen.as_ref() == Some(key),
-                    ..ListRow::new("Mask", Icon::Mask, &mask.name)
-                }
-                .show(ui);
-                response.dnd_set_drag_payload(Dragged::Item(key.clone()));
-                if response
-                    .on_hover_text("Click to see it on the character. Drag it onto a canvas to use it.")
-                    .clicked()
-                {
-                    cx.act(Action::Reveal(key.clone()));
-                }
-            }
+fn add_button(ui: &mut Ui, cx: &mut Context<'_>) {
+    if named(ui.button(format!("{} Mask", glyph::PLUS)), "Add mask").clicked() {
+        cx.edit_then("Add mask", |edit| {
+            let name = edit.unused_name(&Scope::Masks, "mask");
+            Ok(Follow::Rename(edit.add(&Scope::Masks, Mask { name, ..Mask::default() })))
         });
     }
 }

@@ -21,41 +21,11 @@ use eframe::egui_wgpu::RenderState;
 use egui_dock::{DockState, NodeIndex};
 use limber_document::Key;
 use limber_document::kinds::BehaviourMatrix;
-use serde::{Deserialize, Serialize};
 
 use crate::context::{Action, Context, Dragged};
 use crate::focus::Pane;
 use crate::graph::GraphView;
-
-/// The panels. A stored layout names them by these variants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
-pub enum Tab {
-    Graph,
-    Logic,
-    Outline,
-    Parameters,
-    Preview,
-    Inspector,
-    Problems,
-    Datasets,
-    Clips,
-    Masks,
-    Ragdolls,
-    Tasks,
-    Scene,
-    Timeline,
-    Changes,
-}
-
-impl Tab {
-    pub fn all() -> impl Iterator<Item = Self> {
-        <Self as clap::ValueEnum>::value_variants().iter().copied()
-    }
-
-    pub fn title(self) -> String {
-        format!("{self:?}")
-    }
-}
+use crate::tab::Tab;
 
 pub fn default_layout() -> DockState<Tab> {
     let mut dock = DockState::new(vec![Tab::Graph]);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use eframe::egui::{self, Ui};
 use limber_document::kinds::{Conflict, Side};
-use limber_document::{Key, Problem, Scope};
+use limber_document::{Key, Problem, Scope, Topic};
 
 use crate::command::Command;
 use crate::context::{Action, Context};
@@ -21,15 +21,11 @@ fn go_to(cx: &mut Context<'_>, problem: &Problem) {
     {
         cx.control(Control::Dataset(dataset.clone()));
     }
-    if cx.project.assets().is_ok_and(|assets| assets.warnings().contains(&problem.message)) {
-        return cx.act(Action::Command(Command::ImportSettings));
-    }
-    // Markup is no item, so its problems belong to the graph and name the clip.
-    let is_lost = |clip: &&String| cx.model().is_some_and(|model| model.find_clip(clip).is_none());
-    let is_named =
-        |clip: &&String| problem.key == Key::root() && problem.message.contains(&format!("`{clip}`"));
-    let lost_clip = cx.document.markup().keys().filter(is_lost).find(is_named).cloned();
-    cx.act(lost_clip.map_or_else(|| Action::Reveal(problem.key.clone()), Action::InspectClip));
+    cx.act(match &problem.topic {
+        Topic::Item => Action::Reveal(problem.key.clone()),
+        Topic::Import => Action::Command(Command::ImportSettings),
+        Topic::Markup(clip) => Action::InspectClip(clip.clone()),
+    });
 }
 
 /// The buttons that settle a merge conflict.

@@ -2,18 +2,19 @@
 
 use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::kinds::{Ragdoll, RagdollBody};
+use limber_document::kinds::{Ragdoll, RagdollBody, Variant};
 use limber_document::reflect::{Access, Record};
 use limber_document::rigging::Extent;
-use limber_document::{Icon, Key, Scope};
+use limber_document::{Icon, Item, Key, Scope};
 
 use super::stage::bodies;
-use crate::context::{Action, Context, Dragged, Follow};
+use crate::context::{Action, Context, Follow};
 use crate::preview::Control;
 use crate::theme;
 use crate::widgets::fields::{self, dropdown, options};
 use crate::widgets::form::Form;
-use crate::widgets::{self, ListRow, cell, joint_pick, named, tool};
+use crate::widgets::item_list::ItemList;
+use crate::widgets::{self, ListRow, cell, joint_pick, named};
 
 /// The fields in the table, each with its width.
 const COLUMNS: [(&str, f32); 6] = [
@@ -26,24 +27,27 @@ const COLUMNS: [(&str, f32); 6] = [
 ];
 const NAME_WIDTH: f32 = 140.0;
 
-#[derive(Default)]
 pub struct Ragdolls {
-    chosen: Option<Key>,
+    list: ItemList,
     /// The body that the table last scrolled to.
     shown_body: Option<usize>,
+}
+
+impl Default for Ragdolls {
+    fn default() -> Self {
+        Self { list: ItemList::new(Scope::Ragdolls, "Ragdoll"), shown_body: None }
+    }
 }
 
 impl Ragdolls {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let document = cx.document;
-        let inspected = bodies::inspected(document, cx.focus.inspected()).map(|(key, _)| key.clone());
-        let kept = self.chosen.take().filter(|key| document.item(key).is_some());
-        self.chosen = inspected
-            .or(kept)
-            .or_else(|| document.children(&Scope::Ragdolls).next().map(|(key, _)| key.clone()));
-        widgets::sidebar(ui, "ragdolls", theme::SIDEBAR_WIDTH, |ui| self.list(ui, cx));
-        let Some((key, ragdoll)) =
-            self.chosen.clone().and_then(|key| Some((key.clone(), document.get::<Ragdoll>(&key)?)))
+        let inspected = bodies::inspected(document, cx.focus.inspected()).map(|(key, _)| key);
+        let chosen = self.list.choose(document, inspected);
+        widgets::sidebar(ui, "ragdolls", theme::SIDEBAR_WIDTH, |ui| {
+            self.list.show(ui, cx, generate_buttons, mass)
+        });
+        let Some((key, ragdoll)) = chosen.and_then(|key| Some((key.clone(), document.get::<Ragdoll>(&key)?)))
         else {
             let text = "A ragdoll gives joints bodies that physics moves. Generate one, adjust it, and drag it onto a canvas.";
             return widgets::hint(ui, ui.available_rect_before_wrap(), text);
@@ -111,41 +115,6 @@ impl Ragdolls {
             }
         }
     }
-
-    fn list(&self, ui: &mut Ui, cx: &mut Context<'_>) {
-        widgets::toolbar(ui, |ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            for (extent, text) in [(Extent::WholeBody, "Whole"), (Extent::UpperBody, "Upper")] {
-                let label = format!("Generate {} ragdoll", extent.name());
-                let button =
-                    named(ui.button(format!("{} {text}", glyph::PLUS)), &label).on_hover_text(&label);
-                if let Some(model) = cx.model().cloned().filter(|_| button.clicked()) {
-                    cx.edit_then("Generate ragdoll", move |edit| {
-                        Ok(Follow::Reveal(edit.add_ragdoll(&model, extent)))
-                    });
-                }
-            }
-            if self.chosen.is_some() && tool(ui, glyph::TRASH, "Delete ragdoll").clicked() {
-                cx.act(Action::Delete(self.chosen.iter().cloned().collect()));
-            }
-        });
-        widgets::body(ui, "list", |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            for (key, ragdoll) in cx.document.all::<Ragdoll>(&Scope::Ragdolls) {
-                let detail = format!("{:.0} kg", ragdoll.bodies.iter().map(|body| body.mass).sum::<f32>());
-                let row = ListRow::new("Ragdoll", Icon::Ragdoll, &ragdoll.name);
-                let response =
-                    ListRow { selected: self.chosen.as_ref() == Some(key), detail: &detail, ..row }.show(ui);
-                response.dnd_set_drag_payload(Dragged::Item(key.clone()));
-                if response
-                    .on_hover_text("Click to see it on the character. Drag it onto a canvas to use it.")
-                    .clicked()
-                {
-                    cx.act(Action::Reveal(key.clone()));
-                }
-            }
-        });
-    }
 }
 
 fn change(cx: &mut Context<'_>, key: Key, ragdoll: Ragdoll) {
@@ -207,4 +176,22 @@ pub fn body_settings(ui: &mut Ui, cx: &mut Context<'_>, key: &Key, ragdoll: &Rag
     if edited != *ragdoll {
         change(cx, key.clone(), edited);
     }
+}
+
+fn generate_buttons(ui: &mut Ui, cx: &mut Context<'_>) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    for (extent, text) in [(Extent::WholeBody, "Whole"), (Extent::UpperBody, "Upper")] {
+        let label = format!("Generate {} ragdoll", extent.name());
+        let button = named(ui.button(format!("{} {text}", glyph::PLUS)), &label).on_hover_text(&label);
+        if let Some(model) = cx.model().cloned().filter(|_| button.clicked()) {
+            cx.edit_then("Generate ragdoll", move |edit| {
+                Ok(Follow::Reveal(edit.add_ragdoll(&model, extent)))
+            });
+        }
+    }
+}
+
+fn mass(item: &Item) -> String {
+    let bodies = Ragdoll::of(&item.kind).into_iter().flat_map(|it| &it.bodies);
+    format!("{:.0} kg", bodies.map(|body| body.mass).sum::<f32>())
 }

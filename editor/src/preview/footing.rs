@@ -1,14 +1,14 @@
 //! Where a character stands: the ground that it follows, and the physics world that its ragdolls are in.
 
 use glam::{Affine3A, Quat, Vec3};
-use limber_document::kinds::{FootPlacement, Ground, Parameter, Space};
+use limber_document::kinds::{FootPlacement, Ground, Space};
 use limber_document::{Document, Key};
 use limber_rapier::RapierPhysics;
 use limber_rapier::rapier3d::prelude::{ColliderBuilder, ColliderHandle, SharedShape};
 use limber_runtime::{Detail, Instance, Scratch, Skeleton, Value};
 
 use super::debugger::Debugger;
-use crate::viewport::Terrain;
+use crate::terrain::Terrain;
 
 /// Further from the origin than this, floats are too coarse to draw a character steadily.
 const FURTHEST: f32 = 2000.0;
@@ -42,7 +42,7 @@ impl Land {
         let terrain = Terrain { tread: 0.36 * tall, rise: 0.085 * tall, stepped: ground == Ground::Stepped };
 
         let parameter = |source: &Option<Key>| {
-            Some(document.name(document.get::<Parameter>(source.as_ref()?)?.of.get()?)?.to_owned())
+            Some(document.name(document.parameter_behind(source.as_ref()?)?)?.to_owned())
         };
         let nodes = document.items().filter_map(|(key, _)| document.get::<FootPlacement>(key));
         let probes = nodes.flat_map(|node| node.feet.iter().map(|foot| (foot, node.space))).filter_map(

@@ -12,7 +12,6 @@ mod pipelines;
 mod renderer;
 mod resources;
 mod solid_bones;
-mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -30,7 +29,8 @@ use self::figure::Figure;
 use self::frame::Frame;
 pub use self::pen::{Grip, Handle, Pen};
 use self::renderer::Renderer;
-pub use self::terrain::Terrain;
+use crate::terrain::Terrain;
+use crate::theme::SceneColors;
 
 /// What a [`Viewport`] shows in one frame.
 pub struct Scene<'a> {
@@ -60,25 +60,6 @@ pub struct Scene<'a> {
     pub highlighted_joint: Option<usize>,
     /// The theme's colours.
     pub colors: SceneColors,
-}
-
-/// The colours of everything in a [`Scene`] but the model.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub struct SceneColors {
-    /// The background, which the ground fades into.
-    pub sky: Color32,
-    /// The ground, where it is lit most.
-    pub ground: Color32,
-    /// The grid's main lines.
-    pub grid: Color32,
-    /// The skeleton.
-    pub bone: Color32,
-    /// The root-motion trail.
-    pub trail: Color32,
-    /// Full mask weight, the highlighted joint, and handles.
-    pub heat: Color32,
-    /// X, Y and Z.
-    pub axes: [Color32; 3],
 }
 
 /// A view of one character, with its own camera.

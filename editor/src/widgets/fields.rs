@@ -257,7 +257,9 @@ impl Control<'_> {
 
     fn graph_file(self, ui: &mut Ui, cx: &mut Context<'_>, path: &mut String) -> bool {
         if self.field.hint.required {
-            let name = path.rsplit(['/', '\\']).next().filter(|name| !name.is_empty()).unwrap_or("Choose…");
+            let name = Some(limber_document::paths::file_name(path))
+                .filter(|name| !name.is_empty())
+                .unwrap_or("Choose…");
             let button =
                 ui.add_sized([self.width, ui.spacing().interact_size.y], egui::Button::new(name).truncate());
             let help = format!("{path}\nClick to choose the graph file.");

@@ -3,6 +3,7 @@
 pub mod conditions;
 pub mod fields;
 pub mod form;
+pub mod item_list;
 pub mod joint_pick;
 mod picking;
 pub mod ruler;

@@ -30,6 +30,7 @@ mod previewing;
 mod ragdolls;
 mod recovery;
 mod reload;
+mod showreel;
 mod steps;
 mod subgraphs;
 mod teams;

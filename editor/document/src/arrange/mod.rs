@@ -17,7 +17,7 @@ pub const HEADER: f32 = 26.0;
 /// The height of a node's row.
 pub const ROW: f32 = 22.0;
 /// The space under a node's last row.
-pub const FOOT: f32 = 5.0;
+pub(crate) const FOOT: f32 = 5.0;
 
 /// A box on a canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]

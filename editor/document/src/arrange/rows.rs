@@ -1,7 +1,6 @@
 //! The rows of a node, from its kind's description.
 
-use crate::edit::Socket;
-use crate::reflect::{Access, FieldInfo, List, PinType, Record, walk};
+use crate::reflect::{Access, FieldInfo, List, PinType, Record, Socket, walk};
 use crate::{Document, Scope, Spot};
 
 /// One line of a node.

@@ -212,7 +212,7 @@ pub(crate) fn clip_names(path: &str, prefix: &str, clips: &[SourceClip]) -> Vec<
 impl ImportSettings {
     /// The settings that cure a misfit which shows with these.
     #[must_use]
-    pub fn curing(self, misfit: Misfit) -> Self {
+    pub(crate) fn curing(self, misfit: Misfit) -> Self {
         match misfit {
             Misfit::Size { factor, .. } => Self {
                 scale: (self.scale * factor).clamp(*Self::SCALES.start(), *Self::SCALES.end()),

@@ -6,7 +6,6 @@ use limber_runtime::{Id, Value};
 
 use crate::compile::Logic;
 use crate::kinds::{Conduit, Transition};
-use crate::reflect::{Access, walk};
 use crate::{Document, Key, Part, Problem};
 
 /// How many earlier transitions of a sort each is compared with, which keeps the check linear.
@@ -119,7 +118,7 @@ impl<'a> Machine<'a> {
                 let same_text = by_text.entry(self.document.condition_text(&settings.condition)).or_default();
                 let same = same_text.iter().rev().take(RIVALS).filter(|earlier| {
                     let (a, b) = (&authored[&earlier.key].1.condition.source, &settings.condition.source);
-                    a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| alike(self.document, a, b, &mut 200))
+                    a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| self.document.same_logic(a, b))
                 });
                 // While their target is still blending out, only a forced transition can start.
                 let outranks =
@@ -183,29 +182,4 @@ impl<'a> Machine<'a> {
             }
         }
     }
-}
-
-/// Whether two value nodes always give the same value. It gives up after `budget` nodes.
-fn alike(document: &Document, a: &Key, b: &Key, budget: &mut usize) -> bool {
-    let (Some(first), Some(second), Some(left)) = (document.item(a), document.item(b), budget.checked_sub(1))
-    else {
-        return false;
-    };
-    *budget = left;
-    let unwired = |item: &crate::Item| {
-        let mut kind = item.kind.clone();
-        walk(&mut kind, &mut |_, _, access| {
-            if let Access::Pin(pin) = access {
-                *pin.source() = None;
-            }
-        });
-        kind
-    };
-    let mut pins = first.survey.pins.iter().zip(&second.survey.pins);
-    a == b
-        || (unwired(first) == unwired(second)
-            && pins.all(|(a, b)| match (&a.source, &b.source) {
-                (Some(a), Some(b)) => alike(document, a, b, budget),
-                (a, b) => a == b,
-            }))
 }

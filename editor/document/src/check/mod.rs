@@ -10,5 +10,5 @@ mod usage;
 pub(crate) use self::dataset::dataset;
 pub(crate) use self::flow::flow;
 pub(crate) use self::procedural::procedural;
-pub(crate) use self::structure::{structure, too_many_items};
+pub(crate) use self::structure::structure;
 pub(crate) use self::usage::across_datasets;

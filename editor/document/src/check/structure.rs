@@ -5,6 +5,7 @@ use std::fmt;
 use foldhash::HashSet;
 
 use crate::compile::Logic;
+use crate::document::too_many_items;
 use crate::items::{Found, Siblings};
 use crate::kinds::{Conduit, Dataset, Kind, Slot, Subgraph};
 use crate::reflect::{FieldInfo, Link, Role};
@@ -78,14 +79,6 @@ pub(crate) fn structure(document: &Document) -> Structure {
         repeats(document, scope, &mut problems);
     }
     Structure { problems, if_reached }
-}
-
-pub(crate) fn too_many_items() -> String {
-    format!(
-        "The graph has more than {} items, which is the limit. Move parts of it into graphs of their own, \
-         and plug those into graph slots.",
-        Document::MAX_ITEMS
-    )
 }
 
 fn misplaced(document: &Document, item: &Item) -> String {

@@ -8,7 +8,7 @@ use limber_runtime::parts::{PoseOp, ValueOp};
 
 use crate::compile::{Filling, Logic};
 use crate::kinds::{ClipCurve, Mask, Ragdoll};
-use crate::{Assets, Document, Key, Problem, Scope};
+use crate::{Assets, Document, Key, Problem, Scope, Topic};
 
 pub(crate) fn across_datasets(
     document: &Document,
@@ -18,9 +18,7 @@ pub(crate) fn across_datasets(
     problems: &mut Vec<Problem>,
 ) {
     for (scope, what) in [(Scope::Parameters, "parameter"), (Scope::Slots, "slot")] {
-        for (key, _) in
-            document.children(&scope).filter(|(key, _)| logic.unused.contains(key) && !key.is_included())
-        {
+        for (key, _) in document.own_children(&scope).filter(|(key, _)| logic.unused.contains(key)) {
             problems.push(Problem::warning(
                 key,
                 format!("Nothing uses this {what}. Drag it onto a canvas, or delete it."),
@@ -31,19 +29,22 @@ pub(crate) fn across_datasets(
     missing_curves(document, logic, fillings, problems);
 
     let model = assets.model();
-    problems.extend(assets.warnings().iter().map(|warning| Problem::warning(&Key::root(), warning)));
+    let of_graph = |topic, message: &str| Problem { topic, ..Problem::warning(&Key::root(), message) };
+    problems.extend(assets.warnings().iter().map(|warning| of_graph(Topic::Import, warning)));
     for clip in document.markup().keys().filter(|clip| model.find_clip(clip).is_none()) {
         let message = format!(
             "The model no longer has the clip `{clip}`. Its markup is kept: export the clip again, or move or discard the \
              markup in the Clips panel."
         );
-        problems.push(Problem::warning(&Key::root(), message));
+        problems.push(of_graph(Topic::Markup(clip.clone()), &message));
     }
-    for (key, ragdoll) in document.all::<Ragdoll>(&Scope::Ragdolls) {
+    // What a subgraph leaves unused is no concern of this graph's.
+    let matters = |key: &Key| !(key.is_included() && logic.unused.contains(key));
+    for (key, ragdoll) in document.all::<Ragdoll>(&Scope::Ragdolls).filter(|(key, _)| matters(key)) {
         let problem = if logic.unused.contains(key) { Problem::warning } else { Problem::error };
         problems.extend(ragdoll.faults(&model.skeleton).into_iter().map(|fault: String| problem(key, fault)));
     }
-    for (key, mask) in document.all::<Mask>(&Scope::Masks) {
+    for (key, mask) in document.all::<Mask>(&Scope::Masks).filter(|(key, _)| matters(key)) {
         let lost: Vec<&str> = mask
             .weights
             .keys()

@@ -53,23 +53,28 @@ pub struct Build {
 
 /// Checks and compiles a document. Without assets, the error says why the model could not be loaded.
 pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
-    let skeleton = assets.ok().map(|assets| &assets.model().skeleton);
+    build(document, assets.ok(), assets.err().map(|why| Problem::error(&Key::root(), why)))
+}
+
+/// The problems that can be found without the model.
+pub(crate) fn check_logic(document: &Document) -> Vec<Problem> {
+    build(document, None, None).problems
+}
+
+fn build(document: &Document, assets: Option<&Assets>, known: Option<Problem>) -> Build {
+    let skeleton = assets.map(|assets| &assets.model().skeleton);
     let ((logic, mut problems), structure) =
         side_by_side(|| Compiler::run(document, skeleton), || check::structure(document));
-    problems.extend(structure.problems_in(&logic));
+    problems.extend(structure.problems_in(&logic).chain(known));
 
-    let check_logic = || {
+    let check_flow = || {
         let mut problems = Vec::new();
         check::flow(document, &logic, &mut problems);
         check::procedural(document, &logic, &mut problems);
         problems
     };
-    let (of_logic, fillings) = side_by_side(check_logic, || match assets {
-        Ok(assets) => fill(document, assets, &logic, &mut problems),
-        Err(why) => {
-            problems.push(Problem::error(&Key::root(), why));
-            BTreeMap::new()
-        }
+    let (of_logic, fillings) = side_by_side(check_flow, || {
+        assets.map(|assets| fill(document, assets, &logic, &mut problems)).unwrap_or_default()
     });
     problems.extend(of_logic);
 

@@ -60,14 +60,8 @@ impl Recording {
 
     /// Opens a file. If only its first frames can be read, the text says why.
     pub fn open(path: &Path) -> Result<(Self, Option<String>), FileError> {
-        let unreadable = |error: std::io::Error| {
-            FileError::new(path, format!("cannot be read: {}. Check the path.", error.kind()))
-        };
-        let metadata = std::fs::metadata(path).map_err(unreadable)?;
-        if !metadata.is_file() || metadata.len() > MAX_BYTES {
-            return Err(FileError::new(path, "this is not a recording: it must be a file of at most 1 GiB."));
-        }
-        Self::from_bytes(&std::fs::read(path).map_err(unreadable)?).map_err(|why| FileError::new(path, why))
+        Self::from_bytes(&crate::file::read_bytes(path, "a recording", MAX_BYTES)?)
+            .map_err(|why| FileError::new(path, why))
     }
 
     /// The same, from memory.

@@ -3,15 +3,16 @@
 //! The clipboard holds a graph file: the copied items on the canvas `copied/…`, with all that is inside
 //! them, and the parameters, slots and masks that they need.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use glam::Vec2;
 
 use super::{Refusal, Transaction};
-use crate::kinds::{Conduit, Dataset, Fill, Kind, StateMachine, Subgraph};
+use crate::kinds::{Conduit, Dataset, Fill, StateMachine, Subgraph};
+use crate::paths::beside;
 use crate::reflect::{Access, Role, Target, walk};
-use crate::{Document, Item, Key, Part, Scope, Spot, arrange};
+use crate::{Document, Item, Key, Part, Scope, arrange};
 
 fn copied(part: Part) -> Scope {
     "copied".parse::<Key>().expect("a valid key").scope(part)
@@ -22,7 +23,9 @@ impl Document {
     pub fn copy(&self, keys: &[Key]) -> Option<String> {
         if let Some((node, _)) = keys.first()?.split_outermost() {
             let inner: Vec<Key> = keys.iter().filter_map(|key| Some(key.split_outermost()?.1)).collect();
-            return self.included_graph(&node)?.copy(&inner);
+            let (mut graph, file) = (self.included_graph(&node)?.clone(), &self.get::<Subgraph>(&node)?.file);
+            graph.map_paths(|path| beside(file, path));
+            return graph.copy(&inner);
         }
         let scope = &self.item(keys.first()?)?.scope;
         let chosen = |state: Option<&Key>| state.is_some_and(|state| keys.contains(state));
@@ -35,7 +38,7 @@ impl Document {
 
         let (mut clip, frames, canvas) =
             (Document::empty(""), arrange::frames(self, scope), copied(scope.part()?));
-        let mut default = Dataset { name: "default".into(), ..Dataset::default() };
+        let mut fills = BTreeMap::new();
         let mut waiting: Vec<Key> = tops.iter().flat_map(|key| self.subtree(key)).collect();
         while let Some(key) = waiting.pop() {
             let Some(item) = self.item(&key).filter(|_| clip.item(&key).is_none()) else { continue };
@@ -48,22 +51,18 @@ impl Document {
                     item.kind.clone(),
                 )),
             );
-            for spot in
-                Part::ALL.map(|part| Spot::Box(key.scope(part))).into_iter().chain([key.clone().into()])
-            {
+            for spot in key.spots() {
                 clip.set_position(
                     spot.clone(),
                     frames.get(&spot).map(|frame| frame.min).or(self.position(&spot)),
                 );
             }
-            default.slots.extend(
+            fills.extend(
                 self.cell(&Key::default_dataset(), &key)
                     .clip
                     .map(|name| (key.clone(), Fill::Clip(name.into()))),
             );
-            default
-                .slots
-                .extend(self.included_fills(&key).map(|(slot, fill)| (slot.within(&key), fill.clone())));
+
             let needed = item
                 .survey
                 .links
@@ -71,17 +70,19 @@ impl Document {
                 .filter(|link| self.item(&link.key).is_some_and(|it| it.scope.owner().is_none()));
             waiting.extend(needed.flat_map(|link| self.subtree(&link.key)));
         }
-        clip.set_item(Key::default_dataset(), Some(Item::new(Scope::Datasets, 1, default.into())));
+        // A subgraph's slots go with its node, so what any dataset puts into them has to come along.
+        for (rank, (key, dataset)) in (1..).zip(self.all::<Dataset>(&Scope::Datasets)) {
+            let is_copied =
+                |slot: &Key| slot.includers().next().is_some_and(|node| clip.item(&node).is_some());
+            let mut slots =
+                if *key == Key::default_dataset() { std::mem::take(&mut fills) } else { BTreeMap::new() };
+            slots.extend(dataset.slots.clone().into_iter().filter(|(slot, _)| is_copied(slot)));
+            if !slots.is_empty() {
+                let copy = Dataset { name: dataset.name.clone(), slots, ..Dataset::default() };
+                clip.set_item(key.clone(), Some(Item::new(Scope::Datasets, rank, copy.into())));
+            }
+        }
         Some(clip.to_text())
-    }
-
-    /// What the default dataset puts into a subgraph node's slots, by their keys in that node's graph.
-    fn included_fills<'a>(&'a self, node: &'a Key) -> impl Iterator<Item = (Key, &'a Fill)> {
-        let default = self.get::<Subgraph>(node).and(self.get::<Dataset>(&Key::default_dataset()));
-        let fills = default.into_iter().flat_map(|default| &default.slots);
-        fills.filter_map(move |(slot, fill)| {
-            Some((slot.split_outermost().filter(|it| it.0 == *node)?.1, fill))
-        })
     }
 }
 
@@ -93,7 +94,7 @@ impl Transaction<'_> {
         let nothing = || Refusal("The clipboard holds no Limber nodes.".into());
         let clip = Document::from_text(Path::new("clipboard"), text).map_err(|_| nothing())?;
         let tops: Vec<(&Key, &Item)> =
-            Part::ALL.into_iter().flat_map(|part| clip.children(&copied(part))).collect();
+            Part::CANVASES.into_iter().flat_map(|part| clip.children(&copied(part))).collect();
         tops.iter().try_for_each(|(_, item)| self.expect_fit(scope, &item.kind))?;
         let corner = tops
             .iter()
@@ -125,17 +126,13 @@ impl Transaction<'_> {
                 list => list.clone(),
             };
             self.paste_item(item, new, home, &keys);
-            let boxes =
-                Part::ALL.map(|part| (Spot::Box(old.scope(part)), Spot::Box(new.scope(part)), Vec2::ZERO));
-            let shift = if is_top { at - corner } else { Vec2::ZERO };
-            for (from, to, shift) in
-                boxes.into_iter().chain([(old.clone().into(), new.clone().into(), shift)])
-            {
+            for (from, to) in old.spots().zip(new.spots()) {
+                let shift = if is_top && from.key().is_some() { at - corner } else { Vec2::ZERO };
                 clip.position(&from).inspect(|&position| self.place(to, position + shift));
             }
-            for (slot, fill) in clip.included_fills(old) {
-                let fill = |default: &mut Dataset| drop(default.slots.insert(slot.within(new), fill.clone()));
-                self.update(&Key::default_dataset(), fill)?;
+            if self.get::<Subgraph>(new).is_some() {
+                self.paste_fills(&clip, old, new)?;
+                self.name_apart(new)?;
             }
             if let Some(name) = clip.cell(&Key::default_dataset(), old).clip {
                 self.fill(&Key::default_dataset(), new, Some(Fill::Clip(name.into())))?;
@@ -153,6 +150,18 @@ impl Transaction<'_> {
             self.make_entry(state)?;
         }
         Ok(pasted)
+    }
+
+    /// Fills a pasted subgraph node's slots as the datasets of the same names filled its original's.
+    fn paste_fills(&mut self, clip: &Document, old: &Key, new: &Key) -> Result<(), Refusal> {
+        for (_, copied) in clip.all::<Dataset>(&Scope::Datasets) {
+            let Some(ours) = self.named(&Scope::Datasets, &copied.name).cloned() else { continue };
+            let fills = copied.slots.iter().filter_map(|(slot, fill)| {
+                Some((slot.split_outermost().filter(|(node, _)| node == old)?.1.within(new), fill.clone()))
+            });
+            self.update(&ours, |dataset: &mut Dataset| dataset.slots.extend(fills))?;
+        }
+        Ok(())
     }
 
     fn paste_item(&mut self, item: &Item, key: &Key, scope: Scope, keys: &HashMap<Key, Key>) {
@@ -196,15 +205,5 @@ impl Transaction<'_> {
             self.paste_item(&item, new, scope.clone(), &keys);
         }
         keys.remove(key).ok_or_else(Refusal::gone)
-    }
-}
-
-impl Kind {
-    /// Changes the item's name, if its kind has one.
-    pub fn rename(&mut self, name: &str) {
-        walk(self, &mut |field, _, access| match access {
-            Access::Text(text) if field.name == "name" => name.clone_into(text),
-            _ => {}
-        });
     }
 }

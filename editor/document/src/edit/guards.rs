@@ -15,8 +15,7 @@ impl Document {
     /// `wanted` as an ID that nothing mentions yet.
     pub(super) fn unused_id(&self, wanted: &str) -> Name {
         let (taken, stem) = (self.names(), wanted.to_lowercase().replace(' ', "_"));
-        let numbered = (2..).map(|number| Name(format!("{stem}_{number}")));
-        std::iter::once(Name(stem.clone())).chain(numbered).find(|id| !taken.contains(id)).unwrap_or_default()
+        Name(crate::free_name(&stem, '_', |id| !taken.contains(&Name::from(id))))
     }
 
     /// A tag of this state that no other state and no clip emits.

@@ -1,10 +1,9 @@
 //! Undo and redo. A step holds only what it changed.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use super::transaction::{Change, Refusal, Transaction};
-use crate::{Document, Item, Key, Scope, Spot};
+use crate::{Document, Key, Scope, Spot};
 
 /// The steps that can be undone and redone.
 #[derive(Clone, Debug, Default)]
@@ -71,7 +70,7 @@ impl History {
     }
 
     /// Adds to the last step, so that one undo takes back both. It is refused once that step is saved or undone.
-    pub fn amend<T>(
+    pub(crate) fn amend<T>(
         &mut self,
         document: &mut Document,
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
@@ -159,10 +158,10 @@ impl History {
         (self.saved, self.gesture) = (self.done.last().map_or(0, |step| step.serial), None);
     }
 
-    pub(crate) fn map_items(&mut self, map: &dyn Fn(&Arc<Item>) -> Arc<Item>) {
+    pub(crate) fn map_paths(&mut self, map: impl Fn(&str) -> String) {
         for change in self.done.iter_mut().chain(&mut self.undone).flat_map(|step| &mut step.changes) {
             if let Change::Item(_, Some(item)) = change {
-                *item = map(item);
+                *item = item.with_paths(&map);
             }
         }
     }

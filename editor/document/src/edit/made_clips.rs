@@ -105,10 +105,9 @@ impl Transaction<'_> {
             rename(&mut made.of).inspect(|()| self.set_source_entry(SourceEntry::Made(clip, Some(made))));
         }
         let datasets: Vec<Key> = self.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
-        let previews = |(key, item): &(&Key, &Item)| {
-            !key.is_included() && matches!(&item.kind, Kind::PoseSlot(slot) if slot.preview == from)
-        };
-        let pose_slots: Vec<Key> = self.items().filter(previews).map(|(key, _)| key.clone()).collect();
+        let previews =
+            |(_, item): &(&Key, &Item)| matches!(&item.kind, Kind::PoseSlot(slot) if slot.preview == from);
+        let pose_slots: Vec<Key> = self.own_items().filter(previews).map(|(key, _)| key.clone()).collect();
         for key in &datasets {
             self.update(key, |dataset: &mut Dataset| {
                 for fill in dataset.slots.values_mut().filter(|fill| **fill == Fill::Clip(from.to_owned())) {
@@ -122,7 +121,7 @@ impl Transaction<'_> {
     }
 
     /// Drops a clip's own markup. A mirrored clip then follows its original's again.
-    pub fn forget_markup(&mut self, clip: &str) {
+    pub(crate) fn forget_markup(&mut self, clip: &str) {
         self.set_markup(clip, ClipMarkup::default());
     }
 

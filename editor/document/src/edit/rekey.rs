@@ -4,7 +4,7 @@ use super::transaction::Change;
 use super::{Refusal, Transaction};
 use crate::kinds::{Dataset, Preset};
 use crate::reflect::Access;
-use crate::{Key, Part, Scope, Spot};
+use crate::{Key, Part, Scope};
 
 impl Transaction<'_> {
     /// Replaces an item's key everywhere, and returns the new one. Keys must be stable once saved, so this
@@ -24,14 +24,12 @@ impl Transaction<'_> {
         self.put(new, item.scope, item.rank, item.kind);
         self.change(Change::Item(old.clone(), None));
 
-        let mut spots = vec![(Spot::Item(old.clone()), Spot::Item(new.clone()))];
-        for part in Part::ALL {
+        for part in Part::CANVASES {
             let inside: Vec<_> =
                 self.children(&old.scope(part)).map(|(key, item)| (key.clone(), item.clone())).collect();
             inside.into_iter().for_each(|(key, item)| self.put(&key, new.scope(part), item.rank, item.kind));
-            spots.push((Spot::Box(old.scope(part)), Spot::Box(new.scope(part))));
         }
-        for (from, to) in spots {
+        for (from, to) in old.spots().zip(new.spots()) {
             if let Some(at) = self.position(&from) {
                 self.change(Change::Position(from, None));
                 self.place(to, at);

@@ -6,7 +6,7 @@ use super::transaction::Change;
 use super::{Refusal, Transaction};
 use crate::kinds::{Dataset, Kind, State, StateMachine};
 use crate::reflect::Access;
-use crate::{Key, Part, Scope, Spot};
+use crate::{Key, Part, Scope};
 
 impl Transaction<'_> {
     /// Deletes items with all that is inside them. The conduits, global transitions and overrides of a
@@ -32,8 +32,7 @@ impl Transaction<'_> {
             if self.item(key).is_some() {
                 self.change(Change::Item(key.clone(), None));
             }
-            let spots =
-                Part::ALL.map(|part| Spot::Box(key.scope(part))).into_iter().chain([key.clone().into()]);
+            let spots = key.spots();
             for spot in spots.filter(|spot| self.position(spot).is_some()).collect::<Vec<_>>() {
                 self.change(Change::Position(spot, None));
             }

@@ -1,11 +1,9 @@
 //! Wiring a subgraph node up, and keeping edits out of what it includes.
 
-use glam::Vec2;
-
 use super::transaction::Change;
 use super::{Refusal, Socket, Transaction};
-use crate::kinds::{Arguments, Dataset, Kind, Parameter, Subgraph};
-use crate::{Document, Key, Scope, Spot, arrange};
+use crate::kinds::{Arguments, Dataset, Kind, Subgraph};
+use crate::{Document, Key, Scope, Spot};
 
 impl Document {
     /// Whether an item can be changed here, and if not, where it can.
@@ -56,26 +54,15 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Wires a pin from a new node for a parameter, in the first free place to the left of the pin's node.
-    pub(crate) fn feed_from_parameter(
-        &mut self,
-        scope: &Scope,
-        of: Key,
-        socket: &Socket,
-    ) -> Result<(), Refusal> {
-        const GAP: f32 = 56.0;
-        self.settle(scope);
-        let frames = arrange::frames(self, scope);
-        let beside = frames.get(&socket.key.clone().into()).ok_or_else(Refusal::gone)?.min;
-        let source = self.add_at(scope, Parameter { of: of.into() }, beside)?;
-        let size = arrange::size(self, scope, &source.clone().into());
-        let mut frame = arrange::Frame { min: beside - Vec2::X * (size.x + GAP), size };
-        let solid = || frames.iter().filter(|(spot, _)| !arrange::is_comment(self, spot)).map(|it| it.1);
-        while let Some(blocker) = solid().find(|other| frame.touches(**other, 4.0)) {
-            frame.min.y = blocker.max().y + 8.0;
+    /// Numbers a subgraph node that goes by the same name as another, so that the other's slots keep theirs.
+    pub(crate) fn name_apart(&mut self, node: &Key) -> Result<(), Refusal> {
+        let label = self.get::<Subgraph>(node).ok_or_else(Refusal::gone)?.label().to_owned();
+        let is_free =
+            |name: &str| self.own_subgraphs().all(|(key, other)| key == node || other.label() != name);
+        match crate::free_name(&label, ' ', is_free) {
+            name if name == label => Ok(()),
+            name => self.update(node, |node: &mut Subgraph| node.name = name),
         }
-        self.place(source.clone().into(), frame.min);
-        self.connect(&source, socket)
     }
 
     /// Removes the wires, values and clips that a subgraph node's file has no use for.

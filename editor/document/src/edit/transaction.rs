@@ -220,8 +220,8 @@ impl Transaction<'_> {
             _ => {}
         };
         let users: Vec<Key> = self
-            .items()
-            .filter(|(key, item)| item.survey.names.contains(from) && !key.is_included())
+            .own_items()
+            .filter(|(_, item)| item.survey.names.contains(from))
             .map(|(key, _)| key.clone())
             .collect();
         users.iter().try_for_each(|user| self.update_fields(user, rename))?;

@@ -2,19 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{Refusal, Transaction};
-use crate::kinds::{BlendInput, Kind};
-use crate::reflect::{Access, PinInfo, PinType, Record};
-use crate::{Document, Key, Scope};
+use glam::Vec2;
 
-/// An input pin: an item, and the pin's number among its [`pins`](crate::reflect::Survey::pins).
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Socket {
-    /// The item that has the pin.
-    pub key: Key,
-    /// The pin's number.
-    pub pin: usize,
-}
+use super::{Refusal, Transaction};
+use crate::kinds::{BlendInput, Kind, Parameter, Subgraph};
+use crate::reflect::{Access, PinInfo, PinType, Record, Socket};
+use crate::{Document, Key, Scope, arrange};
 
 impl Document {
     /// A pin's description and wire.
@@ -42,7 +35,9 @@ impl Document {
     /// Whether a wire from `source` to a pin can be made, and if not, why.
     pub fn can_connect(&self, source: &Key, socket: &Socket) -> Result<(), Refusal> {
         let (pin, item) = self.pin(socket).zip(self.item(source)).ok_or_else(Refusal::gone)?;
-        let (label, title) = (pin.field.label(), self.title(source));
+        let input = self.get::<Subgraph>(&socket.key).and_then(|node| node.inputs.0.get(socket.pin));
+        let (label, title) =
+            (input.map_or_else(|| pin.field.label(), |it| format!("`{}`", it.name)), self.title(source));
         match self.output(source) {
             Some(gives) if pin.takes.accepts(gives) => {}
             Some(gives) => {
@@ -90,6 +85,28 @@ impl Transaction<'_> {
             fed.iter().try_for_each(|socket| self.disconnect(socket))?;
         }
         self.set_source(socket, Some(source.clone()))
+    }
+
+    /// Wires a pin from a new node for a parameter, in the first free place to the left of the pin's node.
+    pub(crate) fn feed_from_parameter(
+        &mut self,
+        scope: &Scope,
+        of: Key,
+        socket: &Socket,
+    ) -> Result<(), Refusal> {
+        const GAP: f32 = 56.0;
+        self.settle(scope);
+        let frames = arrange::frames(self, scope);
+        let beside = frames.get(&socket.key.clone().into()).ok_or_else(Refusal::gone)?.min;
+        let source = self.add_at(scope, Parameter { of: of.into() }, beside)?;
+        let size = arrange::size(self, scope, &source.clone().into());
+        let mut frame = arrange::Frame { min: beside - Vec2::X * (size.x + GAP), size };
+        let solid = || frames.iter().filter(|(spot, _)| !arrange::is_comment(self, spot)).map(|it| it.1);
+        while let Some(blocker) = solid().find(|other| frame.touches(**other, 4.0)) {
+            frame.min.y = blocker.max().y + 8.0;
+        }
+        self.place(source.clone().into(), frame.min);
+        self.connect(&source, socket)
     }
 
     /// Takes the wire off a pin.

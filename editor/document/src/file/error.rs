@@ -13,11 +13,13 @@ pub struct FileError {
     pub place: Option<(usize, usize)>,
     /// What is wrong, and the cure.
     pub message: String,
+    /// Which often means that the file is of another kind.
+    pub(crate) is_unknown_field: bool,
 }
 
 impl FileError {
     pub(crate) fn new(path: &Path, message: impl Into<String>) -> Self {
-        Self { path: path.to_owned(), place: None, message: message.into() }
+        Self { path: path.to_owned(), place: None, message: message.into(), is_unknown_field: false }
     }
 
     pub(super) fn from_ron(path: &Path, error: &ron::error::SpannedError) -> Self {
@@ -36,7 +38,12 @@ impl FileError {
             }
             other => format!("{}. Correct it in a text editor.", other.to_string().trim_end_matches('.')),
         };
-        Self { place: Some((error.span.start.line, error.span.start.col)), ..Self::new(path, message) }
+        let is_unknown_field = matches!(error.code, ron::Error::NoSuchStructField { .. });
+        Self {
+            place: Some((error.span.start.line, error.span.start.col)),
+            is_unknown_field,
+            ..Self::new(path, message)
+        }
     }
 }
 

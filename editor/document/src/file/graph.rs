@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::text::{Entries, in_rows, inline, parse, plain, spread};
 use super::tokens::{Class, code, place};
 use super::{FileError, read_text, remarks};
-use crate::check::too_many_items;
+use crate::document::too_many_items;
 use crate::kinds::{self, Comment, Kind};
 use crate::{Document, Item, Key, Part, Scope, Spot};
 
@@ -55,7 +55,7 @@ impl Document {
             return Err(FileError { place: Some(place(text, at)), ..FileError::new(path, too_many_items()) });
         }
         let file: GraphFile = parse(path, text, "a Limber graph", VERSION).map_err(|error| {
-            if error.message.starts_with("there is no field") && is_markup(text) {
+            if error.is_unknown_field && is_markup(text) {
                 FileError::new(path, "this is clip markup, not a graph. Choose a .graph.ron file.")
             } else {
                 error
@@ -182,7 +182,7 @@ impl Document {
         let mut canvases = Vec::new();
         while let Some(owner) = waiting.pop() {
             let mut inside = Vec::new();
-            for scope in Part::ALL.map(|part| owner.scope(part)) {
+            for scope in Part::CANVASES.map(|part| owner.scope(part)) {
                 let before = inside.len();
                 inside.extend(self.children(&scope).map(|(key, _)| key.clone()));
                 if inside.len() > before {
@@ -204,7 +204,7 @@ impl Document {
 }
 
 /// Whether the first field after the version is one of clip markup's, or there is none.
-pub(super) fn is_markup(text: &str) -> bool {
+pub(crate) fn is_markup(text: &str) -> bool {
     let mut names =
         code(text).filter(|token| token.class == Class::Word && token.text.starts_with(char::is_alphabetic));
     names.next().is_some_and(|first| match first.text {

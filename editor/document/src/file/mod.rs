@@ -1,9 +1,9 @@
 //! Graph and markup files, in RON.
 
 mod error;
-mod format;
 mod graph;
 mod markup;
+pub mod paths;
 mod remarks;
 mod text;
 mod tokens;
@@ -14,10 +14,9 @@ use std::path::Path;
 
 pub use self::error::FileError;
 pub(crate) use self::error::nearest;
-pub use self::format::formatted;
-pub(crate) use self::format::with_comments_of;
+pub(crate) use self::graph::is_markup;
 pub(crate) use self::markup::{markup_from_text, markup_path, markup_to_text};
-pub(crate) use self::remarks::Remark;
+pub(crate) use self::remarks::{Remark, with_comments_of};
 pub(crate) use self::text::{inline, parse, read_text, unique_map};
 pub(crate) use self::tree::Tree;
 
@@ -46,4 +45,19 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
             format!("cannot be written: {}. Check the folder and the free space.", error.kind()),
         )
     })
+}
+
+/// Reads a whole file. A device, a pipe or a file of more than `limit` bytes is refused unread, as not being `what`.
+pub(crate) fn read_bytes(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>, FileError> {
+    let unreadable = |error: std::io::Error| {
+        FileError::new(path, format!("cannot be read: {}. Check the path.", error.kind()))
+    };
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() || metadata.len() > limit {
+        return Err(FileError::new(
+            path,
+            format!("this is not {what}: it must be a file of at most {} MiB.", limit >> 20),
+        ));
+    }
+    std::fs::read(path).map_err(unreadable)
 }

@@ -131,3 +131,8 @@ pub(crate) fn woven(text: String, remarks: &[Remark]) -> String {
     }
     woven
 }
+
+/// A canonical text with the comments of an earlier text of the same file.
+pub(crate) fn with_comments_of(earlier: &str, text: String) -> String {
+    woven(text, &read(&super::text::plain(earlier)))
+}

@@ -25,17 +25,7 @@ fn options() -> ron::Options {
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark. `what` is the kind of file expected.
 pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, FileError> {
-    let unreadable = |error: std::io::Error| {
-        FileError::new(path, format!("cannot be read: {}. Check the path.", error.kind()))
-    };
-    let metadata = std::fs::metadata(path).map_err(unreadable)?;
-    if !metadata.is_file() || metadata.len() > MAX_BYTES {
-        return Err(FileError::new(
-            path,
-            format!("this is not {what}: it must be a file of at most {} MiB.", MAX_BYTES >> 20),
-        ));
-    }
-    let bytes = std::fs::read(path).map_err(unreadable)?;
+    let bytes = super::read_bytes(path, what, MAX_BYTES)?;
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok()
     };

@@ -156,13 +156,12 @@ impl Builder<'_> {
     }
 
     fn declare_virtual(&mut self, name: &str) -> Key {
-        let is_taken = |name: &String| {
+        let is_taken = |name: &str| {
             name == STATE_PARAMETER
                 || self.values.hosts.contains_key(name)
                 || self.values.virtual_names.contains(name)
         };
-        let mut choices = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name} {number}")));
-        let name = choices.find(|name| !is_taken(name)).unwrap_or_default();
+        let name = crate::free_name(name, ' ', |name| !is_taken(name));
         self.values.virtual_names.insert(name.clone());
         let parameter =
             VirtualParameter { name: name.clone(), gives: ValueKind::Float, ..VirtualParameter::default() };

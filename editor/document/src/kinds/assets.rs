@@ -12,7 +12,7 @@ kind! {
     /// The whole graph.
     Graph("Graph", Asset, Output) {
         /// The model file, relative to the graph's file.
-        model: String => [hidden()];
+        model: String => [hidden(), model_file()];
         /// The character's pose.
         pose: Wire<pin::Pose> => [inside(Part::Pose)];
     }

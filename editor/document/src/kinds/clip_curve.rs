@@ -4,7 +4,7 @@ use limber_runtime::parts::{CurveDef, ValueOp};
 
 use super::Describe;
 use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::query::Phraser;
+use crate::phrase::Phraser;
 use crate::reflect::kind;
 use crate::{Document, Name};
 

@@ -4,7 +4,7 @@ use limber_runtime::parts::{ClockDef, CrossfadeDef, CrossingDef, DrivenDef, Pose
 
 use super::Describe;
 use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::query::Phraser;
+use crate::phrase::Phraser;
 use crate::reflect::{Input, Ref, Wire, kind, pin};
 use crate::{Document, Name};
 

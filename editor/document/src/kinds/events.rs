@@ -5,7 +5,7 @@ use limber_runtime::parts::{EmitDef, EventDef, EventQuery, PoseOp, ValueOp};
 use super::Describe;
 use crate::Name;
 use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::query::Phraser;
+use crate::phrase::Phraser;
 use crate::reflect::{Input, Wire, choice, kind, pin};
 
 kind! {

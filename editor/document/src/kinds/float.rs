@@ -4,7 +4,7 @@ use limber_runtime::parts::{self, EaseDef, FloatDef, HoldDef, MathOp, ValueOp};
 
 use super::{Describe, Easing};
 use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::query::Phraser;
+use crate::phrase::Phraser;
 use crate::reflect::{Input, choice, kind, record};
 
 macro_rules! arithmetic {

@@ -4,7 +4,7 @@ use limber_runtime::parts::{GraphSlotDef, LogicDef, PoseOp, PoseSlotDef};
 
 use super::{Describe, Kind};
 use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::query::Phraser;
+use crate::phrase::Phraser;
 use crate::reflect::{Ref, kind, pin};
 
 kind! {

@@ -4,7 +4,7 @@ use limber_runtime::parts::{self, LogicDef};
 
 use super::{Describe, Kind, ValueKind};
 use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::query::Phraser;
+use crate::phrase::Phraser;
 use crate::reflect::{Input, PinType, Wire, choice, kind, pin, record};
 use crate::{Document, Name};
 

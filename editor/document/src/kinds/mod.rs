@@ -65,8 +65,8 @@ pub use self::subgraph::*;
 pub use self::transition::*;
 pub use self::warps::*;
 use crate::compile::{Compiled, Compiler};
-use crate::query::Phraser;
-use crate::reflect::{Category, Field, KindInfo, PinType, Record};
+use crate::phrase::Phraser;
+use crate::reflect::{Access, Category, Field, KindInfo, PinType, Record, walk};
 use crate::{Document, Part, Scope};
 
 /// What a kind does beyond its description.
@@ -302,6 +302,24 @@ impl Kind {
         self.describe().name()
     }
 
+    /// Changes the item's name, if its kind has one.
+    pub fn rename(&mut self, name: &str) {
+        walk(self, &mut |field, _, access| match access {
+            Access::Text(text) if field.name == "name" => name.clone_into(text),
+            _ => {}
+        });
+    }
+
+    /// Changes each path of a file that the item holds.
+    pub(crate) fn map_paths(&mut self, map: impl Fn(&str) -> String) {
+        walk(self, &mut |field, _, access| match access {
+            Access::Text(path) if (field.hint.graph_file || field.hint.model_file) && !path.is_empty() => {
+                *path = map(path)
+            }
+            _ => {}
+        });
+    }
+
     /// The item's own canvases.
     pub fn parts(&self) -> &'static [Part] {
         self.describe().parts()
@@ -320,7 +338,7 @@ impl Kind {
     }
 
     /// Whether it reads a state's time or events, which a virtual parameter cannot.
-    pub fn needs_state(&self) -> bool {
+    pub(crate) fn needs_state(&self) -> bool {
         matches!(self.info().category, Category::State | Category::Event) || matches!(self, Self::Hold(_))
     }
 

@@ -6,7 +6,7 @@ use limber_runtime::{Id, ParameterInfo, ParameterKind, Target, Value};
 
 use super::{Describe, Kind};
 use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::query::Phraser;
+use crate::phrase::Phraser;
 use crate::reflect::{PinType, Ref, Wire, choice, kind, pin};
 use crate::{Document, Name, Part};
 

@@ -3,7 +3,6 @@
 use limber_runtime::flee;
 
 use super::Describe;
-use crate::edit::{Refusal, Transaction};
 use crate::reflect::{Access, Ref, Setting, choice, kind, pin};
 use crate::{Document, Scope};
 
@@ -73,19 +72,5 @@ impl Document {
             .next()
             .map(|(_, settings)| settings.clone())
             .unwrap_or_default()
-    }
-}
-
-impl Transaction<'_> {
-    /// Replaces the preview settings. The defaults take no place in the file.
-    pub fn set_preview_settings(&mut self, settings: PreviewSettings) -> Result<(), Refusal> {
-        let key = self.children(&Scope::Preview).next().map(|(key, _)| key.clone());
-        match (key, settings == PreviewSettings::default()) {
-            (Some(key), true) => self.remove(&[key])?,
-            (Some(key), false) => self.set(&key, settings)?,
-            (None, true) => {}
-            (None, false) => drop(self.add(&Scope::Preview, settings)),
-        }
-        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use limber_runtime::{Target, Value};
 
 use super::Describe;
 use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::query::Phraser;
+use crate::phrase::Phraser;
 use crate::reflect::{Input, Wire, choice, kind, pin};
 
 choice! {

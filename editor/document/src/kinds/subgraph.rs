@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Describe, Kind};
 use crate::compile::{Compiled, Compiler};
+use crate::paths::{file_name, graph_name};
 use crate::reflect::{Access, Field, FieldInfo, Hint, Pin, PinType, Setting, kind};
 use crate::{Document, Key, Name};
 
@@ -26,9 +27,7 @@ kind! {
 impl Subgraph {
     /// Its name, or else its file's without the ending.
     pub fn label(&self) -> &str {
-        let file = self.file.rsplit(['/', '\\']).next().unwrap_or_default();
-        let stem = file.strip_suffix(".graph.ron").unwrap_or(file);
-        if self.name.is_empty() { stem } else { &self.name }
+        if self.name.is_empty() { graph_name(file_name(&self.file)) } else { &self.name }
     }
 }
 

@@ -1,8 +1,9 @@
 //! A document with its files: the graph, the model and the model's markup.
 
 mod clip_files;
+mod exports;
 mod loaded;
-pub(crate) mod paths;
+mod markup;
 mod recovery;
 mod subgraphs;
 
@@ -13,19 +14,14 @@ use limber_import::forge;
 
 pub use self::clip_files::{Addition, ClipFiles};
 pub use self::loaded::{LoadedModel, Reporter};
-use self::loaded::{own_markup, read_markup};
-use self::paths::{absolute, folder_of, relative, resolved};
 pub use self::recovery::UnsavedEdits;
 use crate::edit::{History, Outcome, Refusal, Transaction};
-use crate::file::{self, FileError, write_atomically};
+use crate::file::{FileError, write_atomically};
 use crate::kinds::Graph;
 use crate::markup::Markup;
-use crate::sources::SourceEntry;
+use crate::paths::{absolute, folder_of, graph_name, relative, resolved};
 use crate::subgraphs::SubgraphFiles;
-use crate::{Assets, Build, Document, Item, Key, Scope, compile};
-
-/// Of a dataset's name, a file name keeps this many letters, so that it fits any file system.
-const MAX_LETTERS: usize = 32;
+use crate::{Assets, Build, Document, Key, compile};
 
 /// An open graph: its document, its undo history, its model, and where they are saved.
 #[derive(Debug)]
@@ -141,37 +137,6 @@ impl Project {
         same
     }
 
-    /// Takes what others have saved into the markup file. Returns whether that was anything new.
-    pub fn refresh_markup(&mut self) -> Result<bool, FileError> {
-        let mut markup = read_markup(&self.loaded)?;
-        markup.clips =
-            self.assets().into_iter().flat_map(|assets| own_markup(assets)).chain(markup.clips).collect();
-        let changed = markup != self.stored_markup;
-        self.adopt_markup(markup);
-        self.follow_sources();
-        Ok(changed)
-    }
-
-    /// The file that holds the model's markup.
-    pub fn markup_path(&self) -> PathBuf {
-        file::markup_path(&self.loaded)
-    }
-
-    fn adopt_markup(&mut self, markup: Markup) {
-        // Unsaved markup stays in the document, and is saved beside the new model.
-        let sources = markup.sources.clone().with(self.edited_sources());
-        let entries = sources.changes_from(self.document.sources());
-        entries.into_iter().for_each(|entry| drop(self.document.set_source_entry(entry)));
-
-        let stored = std::mem::replace(&mut self.stored_markup, markup).clips;
-        let clips: Vec<String> = stored.keys().chain(self.stored_markup.clips.keys()).cloned().collect();
-        let untouched: Vec<String> =
-            clips.into_iter().filter(|clip| self.document.markup().get(clip) == stored.get(clip)).collect();
-        for clip in untouched {
-            self.document.set_markup(clip.clone(), self.stored_markup.clips.get(&clip).cloned());
-        }
-    }
-
     /// The graph as it stands.
     pub fn document(&self) -> &Document {
         &self.document
@@ -210,9 +175,7 @@ impl Project {
     /// The graph's name: its file's without the ending, or the model's before it has a file.
     pub fn name(&self) -> String {
         let file = self.path.clone().unwrap_or_else(|| self.model_path());
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let has_ending = stem.to_ascii_lowercase().ends_with(".graph");
-        stem[..stem.len() - if has_ending { ".graph".len() } else { 0 }].to_owned()
+        graph_name(&file.file_name().unwrap_or_default().to_string_lossy()).to_owned()
     }
 
     /// Checks and compiles the graph.
@@ -261,12 +224,7 @@ impl Project {
         self.follow_subgraphs();
     }
 
-    /// Points the graph at another model file, as an undoable step. A file that does not load changes nothing.
-    pub fn locate_model(&mut self, model: &Path) -> Result<(), FileError> {
-        LoadedModel::read(model).map(|loaded| self.change_model(loaded))
-    }
-
-    /// The same, for a model that has been read already.
+    /// Points the graph at another model, as an undoable step.
     pub fn change_model(&mut self, loaded: LoadedModel) {
         let path = self.relative(&loaded.path);
         self.adopt(loaded);
@@ -279,27 +237,16 @@ impl Project {
     /// Writes the graph to `path`, and any changed markup beside the model.
     pub fn save(&mut self, path: &Path) -> Result<(), FileError> {
         let folder = folder_of(path);
-        let rebase =
-            |text: &str| if text.is_empty() { String::new() } else { relative(&self.resolve(text), &folder) };
-        let rebased = |item: &Arc<Item>| {
-            let mut kind = item.kind.clone();
-            match &mut kind {
-                crate::Kind::Graph(graph) => graph.model = rebase(&graph.model),
-                crate::Kind::GraphSlot(slot) => slot.preview = rebase(&slot.preview),
-                crate::Kind::Subgraph(node) => node.file = rebase(&node.file),
-                _ => return item.clone(),
-            }
-            Item::new(item.scope.clone(), item.rank, kind)
-        };
+        let rebased = |path: &str| relative(&self.resolve(path), &folder);
         if folder == self.folder {
             write_atomically(path, self.document.to_text().as_bytes())?;
         } else {
             let mut moved = self.document.clone();
-            moved.map_items(&rebased);
+            moved.map_paths(rebased);
             write_atomically(path, moved.to_text().as_bytes())?;
             // Undoing must not bring back a path that is relative to the old folder.
             let mut history = self.history.clone();
-            history.map_items(&rebased);
+            history.map_paths(rebased);
             (self.document, self.history, self.folder) = (moved, history, folder);
         }
         if self.path.replace(absolute(path)) != self.path {
@@ -309,64 +256,5 @@ impl Project {
         self.save_markup()?;
         self.history.mark_saved();
         Ok(())
-    }
-
-    /// The clips whose markup differs from what was read or last saved, perhaps twice each.
-    fn edited_clips(&self) -> impl Iterator<Item = &String> {
-        let (ours, stored) = (self.document.markup(), &self.stored_markup.clips);
-        ours.keys().chain(stored.keys()).filter(|clip| ours.get(*clip) != stored.get(*clip))
-    }
-
-    fn edited_sources(&self) -> Vec<SourceEntry> {
-        self.document.sources().changes_from(&self.stored_markup.sources)
-    }
-
-    /// Writes any changed markup beside the model. Other graphs share that file, so only the entries that
-    /// were edited here replace what it holds.
-    pub fn save_markup(&mut self) -> Result<(), FileError> {
-        let ours = Markup { sources: self.document.sources().clone(), clips: self.document.markup().clone() };
-        if ours == self.stored_markup {
-            return Ok(());
-        }
-        let mut merged = read_markup(&self.loaded)?;
-        merged.sources = merged.sources.with(self.edited_sources());
-        for clip in self.edited_clips() {
-            match ours.clips.get(clip) {
-                Some(markup) => merged.clips.insert(clip.clone(), markup.clone()),
-                None => merged.clips.remove(clip),
-            };
-        }
-        let earlier = file::read_text(&self.markup_path(), "").unwrap_or_default();
-        let text = file::with_comments_of(&earlier, file::markup_to_text(&merged));
-        write_atomically(&self.markup_path(), text.as_bytes())?;
-        self.stored_markup = ours;
-        Ok(())
-    }
-
-    /// `GRAPH.DATASET.limber` for each dataset. The names stay in the folder, and differ even where letter
-    /// case does not count.
-    pub fn export_paths(&self, datasets: &[Key], folder: &Path) -> Vec<PathBuf> {
-        let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-        let mut taken = std::collections::HashSet::new();
-        let path = |dataset: &Key| {
-            let stem: String = self.document.title(dataset).chars().map(safe).take(MAX_LETTERS).collect();
-            let (mut name, mut number) = (stem.clone(), 1);
-            while !taken.insert(name.to_lowercase()) {
-                number += 1;
-                name = format!("{stem}-{number}");
-            }
-            folder.join(format!("{}.{name}.limber", self.name()))
-        };
-        datasets.iter().map(path).collect()
-    }
-
-    /// The dataset of this name. The error lists the names that there are.
-    pub fn dataset(&self, name: &str) -> Result<Key, FileError> {
-        self.document.named(&Scope::Datasets, name).cloned().ok_or_else(|| {
-            let names: Vec<String> =
-                self.document.children(&Scope::Datasets).map(|(key, _)| self.document.title(key)).collect();
-            let message = format!("there is no dataset `{name}`. Choose one of {}.", names.join(", "));
-            FileError::new(self.path().unwrap_or(&self.loaded), message)
-        })
     }
 }

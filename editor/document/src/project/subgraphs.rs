@@ -39,7 +39,10 @@ impl Project {
             self.refresh_subgraphs();
             return Ok(());
         }
-        self.edit("Choose subgraph", None, |edit| edit.update(node, |node: &mut Subgraph| node.file = path))?;
+        self.edit("Choose subgraph", None, |edit| {
+            edit.update(node, |node: &mut Subgraph| node.file = path)?;
+            edit.name_apart(node)
+        })?;
         if self.document.included_graph(node).is_some() {
             self.history.amend(&mut self.document, |edit| {
                 edit.carry_inputs_over(node, &before.inputs)?;

@@ -264,6 +264,8 @@ pub struct Hint {
     pub curve: bool,
     /// Text that is a graph file's path.
     pub graph_file: bool,
+    /// Text that is a model file's path.
+    pub model_file: bool,
     /// Text of several lines.
     pub lines: bool,
 }
@@ -291,10 +293,11 @@ impl Hint {
         joint: false,
         curve: false,
         graph_file: false,
+        model_file: false,
         lines: false,
     };
 
-    flags!(required, on_node, hidden, own_view, names_row, clip, joint, curve, graph_file, lines);
+    flags!(required, on_node, hidden, own_view, names_row, clip, joint, curve, graph_file, model_file, lines);
 
     pub(crate) const fn range(self, min: f32, max: f32) -> Self {
         Self { range: [min, max], ..self }

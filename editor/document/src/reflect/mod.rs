@@ -10,4 +10,4 @@ pub use self::info::{Category, FieldInfo, Hint, Icon, KindInfo, PinType, Target}
 pub(crate) use self::macros::{choice, kind, record};
 pub use self::pins::{Input, Pin, Ref, Wire, pin};
 pub use self::settings::{Access, Choice, Field, List, Optional, Record, Setting};
-pub use self::survey::{Link, PinInfo, Role, Survey, walk};
+pub use self::survey::{Link, PinInfo, Role, Socket, Survey, walk};

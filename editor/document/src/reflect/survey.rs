@@ -43,6 +43,15 @@ pub struct PinInfo {
     pub source: Option<Key>,
 }
 
+/// An input pin: an item, and the pin's number among its [`pins`](crate::reflect::Survey::pins).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Socket {
+    /// The item that has the pin.
+    pub key: Key,
+    /// The pin's number.
+    pub pin: usize,
+}
+
 /// A pointer from an item to another.
 #[derive(Clone, Debug)]
 pub struct Link {

@@ -49,7 +49,7 @@ impl RagdollBody {
 
 impl Ragdoll {
     /// The bodies whose joints the skeleton has, in the order of those joints.
-    pub fn bodies_on(&self, skeleton: &Skeleton) -> Vec<Body> {
+    pub(crate) fn bodies_on(&self, skeleton: &Skeleton) -> Vec<Body> {
         let rest = Rest(skeleton);
         let mut found: Vec<(u16, &RagdollBody)> =
             self.bodies.iter().filter_map(|body| Some((skeleton.find(&body.joint)? as u16, body))).collect();

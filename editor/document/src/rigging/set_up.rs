@@ -38,7 +38,7 @@ impl Transaction<'_> {
                     anatomy.legs.iter().map(|leg| Foot { joint: name(leg[2]), ..Foot::default() }).collect();
             }
             Kind::PoweredRagdoll(node) if node.ragdoll.get().is_none() => {
-                let first = self.children(&Scope::Ragdolls).next().map(|(key, _)| key.clone());
+                let first = self.own_children(&Scope::Ragdolls).next().map(|(key, _)| key.clone());
                 node.ragdoll = first.unwrap_or_else(|| self.add_ragdoll(model, Extent::WholeBody)).into();
             }
             _ => {}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::project::paths::{folder_of, resolved};
+use crate::paths::{folder_of, resolved};
 use crate::{Document, Scope};
 
 /// How many files deep subgraphs can lie.

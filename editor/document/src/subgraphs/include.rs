@@ -1,13 +1,13 @@
 //! Putting the items of subgraphs' files into a document, and taking them out again.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::Inclusion;
 use crate::kinds::{Arguments, Kind, Subgraph};
+use crate::paths::beside;
 use crate::reflect::{Access, walk};
 use crate::{Category, Document, Item, Key, Part, Scope, Spot};
 
@@ -45,13 +45,11 @@ fn kind_within(mut kind: Kind, node: &Key, label: &str, file: &str) -> Kind {
     if let Some(name) = kind.name().filter(|name| is_shared && !name.is_empty()) {
         kind.rename(&format!("{label}/{name}"));
     }
-    let folder = file.rfind(['/', '\\']).map_or("", |end| &file[..=end]);
-    walk(&mut kind, &mut |field, _, access| match access {
+    kind.map_paths(|path| beside(file, path));
+    walk(&mut kind, &mut |_, _, access| match access {
         Access::Pin(pin) => *pin.source() = pin.source().as_ref().map(|source| source.within(node)),
         Access::Ref(_, target) => *target = target.as_ref().map(|target| target.within(node)),
-        Access::Text(path) if field.hint.graph_file && !path.is_empty() && Path::new(path).is_relative() => {
-            path.insert_str(0, folder);
-        }
+
         _ => {}
     });
     kind
@@ -68,10 +66,8 @@ impl Document {
     pub fn include(&mut self, mut read: impl FnMut(&str) -> Result<Arc<Document>, String>) {
         let mut labels = HashSet::default();
         let inclusion = |(key, node): (&Key, &Subgraph)| {
-            let numbered = (2..).map(|number| format!("{} {number}", node.label()));
-            let label =
-                [node.label().to_owned()].into_iter().chain(numbered).find(|it| labels.insert(it.clone()));
-            (key.clone(), Inclusion { label: label.unwrap_or_default(), graph: read(&node.file) })
+            let label = crate::free_name(node.label(), ' ', |label| labels.insert(label.to_owned()));
+            (key.clone(), Inclusion { label, graph: read(&node.file) })
         };
         let wanted: BTreeMap<Key, Inclusion> = self.own_subgraphs().map(inclusion).collect();
 

@@ -8,11 +8,12 @@ mod files;
 mod include;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use self::files::SubgraphFiles;
-use crate::kinds::Subgraph;
-use crate::{Document, Key, Scope};
+use crate::kinds::{Dataset, Parameter, Subgraph};
+use crate::{Document, Key, Name, Scope};
 
 /// What has been included for one subgraph node.
 #[derive(Clone, Debug)]
@@ -38,7 +39,7 @@ pub struct Origin<'a> {
 impl Origin<'_> {
     /// The file's name, without its folder.
     pub fn file_name(&self) -> &str {
-        self.file.rsplit(['/', '\\']).next().unwrap_or_default()
+        crate::paths::file_name(self.file)
     }
 }
 
@@ -50,7 +51,7 @@ impl Document {
     }
 
     /// The graph as its file has it, without the items of its subgraphs.
-    pub fn own(&self) -> Cow<'_, Self> {
+    pub(crate) fn own(&self) -> Cow<'_, Self> {
         let mut own = Cow::Borrowed(self);
         for node in self.inclusions.keys().filter(|node| !node.is_included()) {
             own.to_mut().exclude(node);
@@ -78,22 +79,51 @@ impl Document {
             let is_unread = |node: &Key| self.inclusions.get(node).is_some_and(|it| it.graph.is_err());
             self.item(slot).is_none() && !slot.includers().any(|node| is_unread(&node))
         };
-        let datasets = self.all::<crate::kinds::Dataset>(&Scope::Datasets);
+        let datasets = self.all::<Dataset>(&Scope::Datasets);
         let fills = datasets.flat_map(|(key, dataset)| dataset.slots.keys().map(move |slot| (key, slot)));
         fills.filter(move |(_, slot)| slot.split_outermost().is_some_and(|it| it.0 == *node) && is_gone(slot))
     }
 
-    pub(crate) fn included_graph(&self, node: &Key) -> Option<&Document> {
-        self.inclusions.get(node)?.graph.as_deref().ok()
-    }
-
-    /// What an included slot's own file puts into it for a dataset: the clip of its dataset of that name, unless
-    /// that merely inherits from `default`.
-    pub(crate) fn included_clip(&self, dataset: &Key, slot: &Key) -> Option<Option<&str>> {
-        let (node, slot) = slot.split_outermost()?;
+    /// What an included slot's own file puts into it for the first dataset of a lineage: the clip of its dataset of that
+    /// name, unless it inherits that from one which has its own turn further up the lineage.
+    pub(crate) fn included_clip(&self, lineage: &[&Key], slot: &Key) -> Option<Option<&str>> {
+        let ((dataset, later), (node, slot)) = lineage.split_first().zip(slot.split_outermost())?;
         let graph = self.included_graph(&node)?;
         let cell = graph.cell(graph.named(&Scope::Datasets, self.name(dataset)?)?, &slot);
-        let default = Key::default_dataset();
-        cell.set_by.filter(|by| **by != default || *dataset == default).map(|_| cell.clip)
+        let decider = graph.name(cell.set_by?);
+        later.iter().all(|later| self.name(later) != decider).then_some(cell.clip)
+    }
+
+    /// The graph's own parameter whose value a Parameter node gives, perhaps through the pins of subgraph nodes.
+    pub fn parameter_behind(&self, node: &Key) -> Option<&Key> {
+        let parameter = self.get::<Parameter>(node)?.of.get().filter(|of| of.shares_file_with(node))?;
+        let Some((subgraph, own)) = parameter.split_innermost() else { return Some(parameter) };
+        let input = self.get::<Subgraph>(&subgraph)?.inputs.0.iter().find(|input| input.parameter == own)?;
+        self.parameter_behind(input.source.as_ref().filter(|source| source.shares_file_with(&subgraph))?)
+    }
+
+    /// The Parameter nodes that give a parameter's value, with those inside the subgraphs that it is wired to.
+    pub fn readers<'a>(&'a self, parameter: &Key) -> Vec<&'a Key> {
+        let is_reader =
+            |node: &&Key| self.get::<Parameter>(node).is_some() && node.shares_file_with(parameter);
+        let mut readers: Vec<&Key> = self.referrers(parameter).filter(is_reader).collect();
+        for reader in readers.clone() {
+            for user in self.users(reader) {
+                let inputs = self.get::<Subgraph>(user).into_iter().flat_map(|node| &node.inputs.0);
+                let fed = inputs.filter(|input| input.source.as_ref() == Some(reader));
+                readers.extend(fed.flat_map(|input| self.readers(&input.parameter.within(user))));
+            }
+        }
+        readers
+    }
+
+    /// The names of the subgraphs' files that mention an ID.
+    pub fn files_that_mention(&self, id: &Name) -> BTreeSet<&str> {
+        let mentions = self.items().filter(|(key, item)| key.is_included() && item.survey.names.contains(id));
+        mentions.filter_map(|(key, _)| Some(crate::paths::file_name(self.origin(key)?.file))).collect()
+    }
+
+    pub(crate) fn included_graph(&self, node: &Key) -> Option<&Document> {
+        self.inclusions.get(node)?.graph.as_deref().ok()
     }
 }

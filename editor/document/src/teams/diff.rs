@@ -33,9 +33,8 @@ impl fmt::Display for Change {
 /// The changes from one graph to another, in the order of their places. Positions do not count, and what lies
 /// inside a new or a removed item is not listed.
 pub fn diff(old: &Document, new: &Document) -> Vec<Change> {
-    let (old, new) = (&*old.own(), &*new.own());
     let mut report = Report { old, new, changes: Vec::new() };
-    let kept = new.items().filter_map(|(key, item)| Some((key, old.item(key)?, item)));
+    let kept = new.own_items().filter_map(|(key, item)| Some((key, old.item(key)?, item)));
     let edited: Vec<_> = kept.filter(|(_, was, item)| !is_same(was, item)).collect();
     let only = |ours, theirs: &Document| -> Vec<(&Key, &Item)> {
         let is_outermost = |item: &Item| {
@@ -43,7 +42,9 @@ pub fn diff(old: &Document, new: &Document) -> Vec<Change> {
                 .owner()
                 .is_none_or(|it| theirs.item(it).is_some() || Document::item(ours, it).is_none())
         };
-        Document::items(ours).filter(|(key, item)| theirs.item(key).is_none() && is_outermost(item)).collect()
+        Document::own_items(ours)
+            .filter(|(key, item)| theirs.item(key).is_none() && is_outermost(item))
+            .collect()
     };
     let (added, removed) = (only(new, old), only(old, new));
 

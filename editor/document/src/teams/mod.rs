@@ -1,10 +1,12 @@
-//! Working on one graph together: what has changed between two versions, and merging two people's changes.
+//! Working on one graph together: its canonical text, what has changed between two versions, and merging two people's changes.
 
 mod diff;
+mod format;
 mod merge;
 mod settings;
 
 pub use self::diff::{Change, diff};
+pub use self::format::formatted;
 pub use self::merge::{Merged, merge};
 use crate::file::inline;
 use crate::{Document, Item, Key, Kind, Scope};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use limber_document::edit::NewState;
 use limber_document::kinds::{Graph, GraphSlot};
 use limber_document::markup::ClipMarkup;
-use limber_document::{Key, Project, Scope};
+use limber_document::{Key, LoadedModel, Project, Scope};
 use limber_import::Model;
 use tempfile::TempDir;
 
@@ -76,11 +76,24 @@ fn a_missing_model_is_one_problem_and_can_be_located() {
     assert_eq!(problems.len(), 1);
     assert_mentions(&problems[0].message, &["hero.glb"]);
 
-    assert!(project.locate_model(&folder.at("hero.graph.ron")).is_err() && !project.history().is_modified());
-    project.locate_model(&folder.at("moved.glb")).unwrap();
+    assert!(LoadedModel::read(&folder.at("hero.graph.ron")).is_err());
+    project.change_model(LoadedModel::read(&folder.at("moved.glb")).unwrap());
     assert_eq!((project.document().model(), project.build().problems), ("moved.glb", vec![]));
     project.undo();
     assert!(project.assets().is_err());
+}
+
+#[test]
+#[cfg(unix)]
+fn a_graph_that_is_saved_through_a_linked_folder_finds_its_model() {
+    let folder = Folder::new();
+    fs::create_dir_all(folder.at("far/away")).unwrap();
+    std::os::unix::fs::symlink(folder.at("far/away"), folder.at("link")).unwrap();
+    folder.open().save(&folder.at("link/copy.graph.ron")).unwrap();
+    for path in ["link/copy.graph.ron", "far/away/copy.graph.ron"] {
+        let copy = Project::open(&folder.at(path)).unwrap();
+        assert_eq!((copy.document().model(), copy.assets().is_ok()), ("../../rigs/hero.glb", true));
+    }
 }
 
 #[test]

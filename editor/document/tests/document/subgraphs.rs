@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use limber_document::edit::{Refusal, Transaction};
-use limber_document::kinds::{Clip, Fill, Slot, State, Subgraph};
+use limber_document::kinds::{Clip, Fill, Number, Side, Slot, State, Subgraph};
 use limber_document::teams::{diff, merge};
 use limber_document::{Document, Key, Part, Project, Rehearsal, Scope, Severity, samples};
 use limber_runtime::{Graph, Value};
@@ -86,6 +86,27 @@ fn a_slot_takes_the_outer_fill_and_else_that_of_its_own_dataset_of_the_same_name
 }
 
 #[test]
+fn an_outer_fill_beats_what_the_subgraphs_dataset_only_inherits() {
+    let datasets = "Dataset tired parent: 'heavy'\nDataset heavy slots:";
+    let mut sketch = around(
+        &format!("result @A\n{datasets} {{'slot-A': Clip('B')}}"),
+        &format!("result <sub=Subgraph(file: 'f')>\n{datasets} {{}}"),
+    );
+    let x = |sketch: &Sketch| Player::new(sketch.graph("tired")).step(0.1).x();
+    assert_all_near([x(&sketch)], &[5.0]);
+    sketch.edit(|edit| edit.fill(&key("heavy"), &within("sub", "slot-A"), Some(Fill::Clip("C".into()))));
+    assert_all_near([x(&sketch)], &[9.0]);
+}
+
+#[test]
+fn a_parameter_is_traced_through_the_pins_both_ways() {
+    let sketch = around(MIXER, "Float knob\nresult <sub=Subgraph(file: 'f', inputs: {'mix': Wire($knob)})>");
+    let (document, reader) = (&sketch.document, within("sub", "get-mix"));
+    assert_eq!(document.parameter_behind(&reader), Some(&key("knob")));
+    assert_eq!(document.readers(&key("knob")), [&key("get-knob"), &reader]);
+}
+
+#[test]
 fn it_can_be_soloed_and_its_ids_are_offered_for_the_outer_parameter() {
     let inner = "Id move\nstate m A pose: @A\nstate m B pose: @B\nway A B condition: <IdIs(id: $move, one_of: ['leap'])>";
     let outer = "Id act\nstate m Rest pose: @C\nstate m Busy pose: <sub=Subgraph(file: 'f', inputs: {'move': Wire($act)})>";
@@ -132,6 +153,35 @@ fn wires_of_different_pins_merge_and_a_diff_names_the_pin() {
     let changes: Vec<String> = diff(&ours, &merged.document).iter().map(ToString::to_string).collect();
     assert_eq!(changes, ["f: input b not set → 2.0"]);
     assert_eq!(merge(&base, &theirs, &version("'b': Float(3.0)")).problems.len(), 1);
+}
+
+#[test]
+fn a_deletion_that_a_merge_takes_back_brings_the_nodes_clips_and_wires_back() {
+    let (_folder, project) = Folder::new();
+    let (base, node, source) = (project.document(), key("laden-gait"), key("laden-speed"));
+    let edited = |edit: &dyn Fn(&mut Transaction<'_>) -> Result<(), Refusal>| {
+        let mut document = base.clone();
+        Transaction::apply(&mut document, edit).map(|()| document).unwrap()
+    };
+    let fill = |slot| {
+        edited(&|edit| {
+            edit.fill(&key("default"), &within("laden-gait", slot), Some(Fill::Clip("run".into())))
+        })
+    };
+    let cases = [
+        (&node, edited(&|edit| edit.update(&node, |node: &mut Subgraph| node.name = "heavy".into()))),
+        (&node, fill("jog-slot")),
+        (&node, fill("walk-slot")),
+        (&source, edited(&|edit| edit.set(&source, Number { value: 2.0 }))),
+    ];
+    for (deleted, theirs) in cases {
+        let mut merged = merge(base, &edited(&|edit| edit.remove(std::slice::from_ref(deleted))), &theirs);
+        let conflicts: Vec<Key> =
+            merged.document.children(&Scope::Conflicts).map(|(key, _)| key.clone()).collect();
+        assert_eq!(conflicts.len(), 1, "{deleted}");
+        Transaction::apply(&mut merged.document, |edit| edit.resolve(&conflicts[0], Side::Theirs)).unwrap();
+        assert_eq!(merged.document.to_text(), theirs.to_text());
+    }
 }
 
 /// The `burden` sample, whose graph uses `gait.graph.ron` twice.
@@ -312,6 +362,11 @@ fn choosing_a_file_wires_it_up_in_one_step_and_saving_elsewhere_keeps_it() {
 #[test]
 fn a_copy_of_the_node_keeps_its_clips_and_a_copy_from_inside_is_ordinary_nodes() {
     let (_folder, mut project) = Folder::new();
+    let tire = |edit: &mut Transaction<'_>| {
+        let tired = edit.derive_dataset(&key("default"), "tired")?;
+        edit.fill(&tired, &within("laden-gait", "jog-slot"), Some(Fill::Cleared)).map(|()| tired)
+    };
+    let tired = project.edit("Derive", None, tire).unwrap();
     let mut paste = |what: Key, scope: Scope| {
         let text = project.document().copy(&[what]).unwrap();
         project.edit("Paste", None, |edit| edit.paste(&text, &scope, Default::default())).unwrap().remove(0)
@@ -320,6 +375,8 @@ fn a_copy_of_the_node_keeps_its_clips_and_a_copy_from_inside_is_ordinary_nodes()
     let state = paste(within("free-gait", "move"), key("body").scope(Part::States));
     let document = project.document();
     assert_eq!(document.cell(&key("default"), &key("walk-slot").within(&node)).clip, Some("walk_heavy"));
+    assert_eq!(document.cell(&tired, &key("jog-slot").within(&node)).clip, None);
+    assert_eq!([&key("laden-gait"), &node].map(|node| document.title(node)), ["laden", "laden 2"]);
     assert_eq!(document.subtree(&state).iter().filter(|key| document.get::<Clip>(key).is_some()).count(), 3);
     assert_eq!(problems(&project, Severity::Error), [""; 0]);
 }

@@ -74,24 +74,17 @@ impl Plot {
 impl Curves {
     /// Adds a level curve, whose ID is ready to be typed over.
     pub fn add(&mut self, cx: &mut Context<'_>, clip: &mut Editing<'_>) {
-        let is_free = |id: &String| {
+        let is_free = |id: &str| {
             clip.markup.curves.iter().all(|curve| curve.id != *id)
                 && clip.curves.iter().all(|it| it.name != *id)
         };
-        let id = ["curve".to_owned()]
-            .into_iter()
-            .chain((2..).map(|number| format!("curve {number}")))
-            .find(is_free);
+        let id = limber_document::free_name("curve", ' ', is_free);
         let keys = clip
             .markup
             .span(clip.duration)
             .map(|time| CurveKey { time: (time * 1e3).round() / 1e3, value: 0.0 });
         self.selected = Some((clip.markup.curves.len(), None));
-        clip.markup.curves.push(ClipCurve {
-            id: id.unwrap_or_default(),
-            keys: keys.into(),
-            ..ClipCurve::default()
-        });
+        clip.markup.curves.push(ClipCurve { id: id, keys: keys.into(), ..ClipCurve::default() });
         (self.is_new, clip.change) = (true, Some("Add curve"));
         cx.act(Action::Command(Command::Rename));
     }

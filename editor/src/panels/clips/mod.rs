@@ -1,6 +1,7 @@
 //! The model's clips, and the timeline of the chosen one.
 
 mod curves;
+mod lanes;
 mod origin;
 mod ruler;
 pub mod settings;

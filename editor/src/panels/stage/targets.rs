@@ -2,7 +2,7 @@
 
 use eframe::egui::{Stroke, Ui};
 use glam::{Quat, Vec3};
-use limber_document::kinds::{Kind, Parameter};
+use limber_document::kinds::Kind;
 use limber_document::{Document, Key, Scope};
 use limber_runtime::{Target, Value};
 
@@ -27,8 +27,7 @@ pub fn placed<'a>(cx: &Context<'a>) -> Vec<(&'a Key, Vec3, Quat)> {
 
 /// Whether a parameter is a place to go to.
 fn feeds_a_warp(document: &Document, parameter: &Key) -> bool {
-    let nodes =
-        document.users(parameter).into_iter().filter(|user| document.get::<Parameter>(user).is_some());
+    let nodes = document.readers(parameter).into_iter();
     let mut served = nodes.filter_map(|node| document.item(document.served_by(node)));
     served.any(|item| matches!(item.kind, Kind::TargetWarp(_) | Kind::OrientationWarp(_)))
 }

@@ -14,6 +14,7 @@ use limber_runtime::{Id, Instance, ParameterKind, Target, Value};
 use super::{Bench, GraphTest, Setting, Step};
 use crate::debug::{FrameIx, Lanes, Playhead, Recording, Replay};
 use crate::kinds::GraphSlot;
+use crate::paths::relative;
 
 /// The frames that a test plays before a stretch that begins in mid-play, for the graph to find its states.
 const LEAD_IN: usize = 120;
@@ -43,7 +44,7 @@ pub fn draft(
     folder: &Path,
 ) -> Result<Draft, String> {
     let graph = bench.project.path().ok_or("Save the graph first, since a test names its file.")?;
-    let mut test = GraphTest::new(stored_path(graph, folder));
+    let mut test = GraphTest::new(relative(graph, folder));
     test.frame_rate = frame_rate(recording, &frames);
     let wanted = course(replay.lanes(), &frames);
     let mut fallback = None;
@@ -69,12 +70,6 @@ pub fn draft(
         }
     }
     fallback.ok_or_else(|| "Nothing has been recorded there.".into())
-}
-
-fn stored_path(file: &Path, folder: &Path) -> String {
-    let whole = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let file = whole(file);
-    pathdiff::diff_paths(&file, whole(folder)).unwrap_or(file).to_string_lossy().replace('\\', "/")
 }
 
 /// The recording's own, if it has a steady one.
@@ -224,7 +219,7 @@ impl Script<'_> {
                 .map(|node| self.bench.project.resolve(&node.preview));
             let guest = graph.graph_slot(name).ok().and_then(|slot| instance.plugged(slot)).zip(file);
             let step = guest.as_ref().map_or(Step::Empty(name.clone()), |guest| {
-                Step::Plug(name.clone(), stored_path(&guest.1, self.folder))
+                Step::Plug(name.clone(), relative(&guest.1, self.folder))
             });
             all.push(([name.clone(), String::new()], step, Some(Step::Empty(name.clone()))));
             let set_in = |parameter, setting| Step::SetIn(name.clone(), parameter, setting);

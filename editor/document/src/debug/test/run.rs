@@ -138,7 +138,7 @@ impl Playing<'_> {
                 instance.set_dataset(self.bench.dataset(&dataset)?).map_err(|error| format!("{error}."))
             }
             Step::Plug(slot, file) => {
-                let project = Project::open(&crate::debug::test::resolve(self.folder, file))
+                let project = Project::open(&crate::paths::resolved(self.folder, file))
                     .map_err(|error| error.to_string())?;
                 let guest = Bench { project: &project, build: &project.build(), ..*self.bench }
                     .dataset(&Key::default_dataset())?;

@@ -4,18 +4,31 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::file::{Tree, inline};
-use crate::kinds::{Clash, Conflict, Side};
+use crate::kinds::{Clash, Conflict, Dataset, Given, Side};
 use crate::teams::is_same;
-use crate::{Document, Item, Key, Kind, Part, Spot};
+use crate::{Document, Item, Key, Kind, Scope};
 
 /// The items that an item means nothing without: its owner, and those that it names.
-fn needs(item: &Item) -> impl Iterator<Item = &Key> {
+fn needs<'a>(document: &'a Document, item: &'a Item) -> impl Iterator<Item = &'a Key> {
+    // A subgraph's slot stands and falls with its node.
+    let holder = |slot: &'a Key| {
+        slot.split_outermost().and_then(|(node, _)| document.items.find(&node)).map_or(slot, |node| node.key)
+    };
     let in_tables: Vec<&Key> = match &item.kind {
-        Kind::Dataset(dataset) => dataset.slots.keys().collect(),
+        Kind::Dataset(dataset) => dataset.slots.keys().map(holder).collect(),
         Kind::Preset(preset) => preset.values.keys().collect(),
         _ => Vec::new(),
     };
     item.scope.owner().into_iter().chain(item.survey.links.iter().map(|link| &link.key)).chain(in_tables)
+}
+
+/// Whether a dataset has been given another clip for one of this subgraph node's slots.
+fn fills_anew(node: &Key, was: Option<&Item>, item: &Item) -> bool {
+    let (Some(Kind::Dataset(old)), Kind::Dataset(new)) = (was.map(|was| &was.kind), &item.kind) else {
+        return false;
+    };
+    let mut of_node = new.slots.iter().filter(|(slot, _)| slot.includers().next().as_ref() == Some(node));
+    of_node.any(|(slot, fill)| old.slots.get(slot) != Some(fill))
 }
 
 /// The deleting side's graph, with the deletions that the other side's edits contradict taken back. Each is a
@@ -29,7 +42,7 @@ pub(super) fn undone(
     let is_deleted = |key: &Key| base.item(key).is_some() && deleter.item(key).is_none();
     let mut neighbours = BTreeMap::<&Key, Vec<&Key>>::new();
     for (key, item) in base.items().filter(|(key, _)| is_deleted(key)) {
-        for needed in needs(item).filter(|needed| is_deleted(needed)) {
+        for needed in needs(base, item).filter(|needed| is_deleted(needed)) {
             neighbours.entry(key).or_default().push(needed);
             neighbours.entry(needed).or_default().push(key);
         }
@@ -40,8 +53,10 @@ pub(super) fn undone(
     for (key, item) in
         keeper.items().filter(|(key, item)| base.item(key).is_none_or(|was| !is_same(was, item)))
     {
-        let needed_before: BTreeSet<&Key> = base.item(key).into_iter().flat_map(needs).collect();
-        let fresh = needs(item).filter(|needed| !needed_before.contains(needed));
+        let was = base.item(key);
+        let needed_before: BTreeSet<&Key> = was.into_iter().flat_map(|was| needs(base, was)).collect();
+        let fresh = needs(keeper, item)
+            .filter(|needed| !needed_before.contains(needed) || fills_anew(needed, was, item));
         wanted.extend(
             fresh.chain([key]).filter(|it| is_deleted(it) && keeper.item(it).is_some()).map(|it| (it, key)),
         );
@@ -74,8 +89,12 @@ pub(super) fn undone(
 }
 
 fn restore(base: &Document, keys: &BTreeSet<&Key>, document: &mut Document) {
-    let quoted: BTreeSet<String> = keys.iter().map(inline).collect();
-    for (key, was) in base.items().filter(|(_, item)| needs(item).any(|needed| keys.contains(needed))) {
+    // The words by which a file names them: as keys, as a subgraph's wires, and in the keys of a subgraph's slots.
+    let wires = keys.iter().map(|&key| inline(&Given::Wire(key.clone())));
+    let fills = base.all::<Dataset>(&Scope::Datasets).flat_map(|(_, dataset)| dataset.slots.keys());
+    let slots = fills.filter(|slot| slot.includers().any(|node| keys.contains(&node)));
+    let quoted: BTreeSet<String> = keys.iter().copied().chain(slots).map(inline).chain(wires).collect();
+    for (key, was) in base.items().filter(|(_, item)| needs(base, item).any(|needed| keys.contains(needed))) {
         let Some(item) = document.item(key) else { continue };
         let mut tree = Tree::of(&item.kind);
         reconnect(&Tree::of(&was.kind), &mut tree, &quoted);
@@ -84,7 +103,7 @@ fn restore(base: &Document, keys: &BTreeSet<&Key>, document: &mut Document) {
     }
     for &key in keys {
         document.set_item(key.clone(), base.item(key).cloned().map(Arc::new));
-        for spot in Part::ALL.map(|part| Spot::Box(key.scope(part))).into_iter().chain([key.clone().into()]) {
+        for spot in key.spots() {
             document.set_position(spot.clone(), base.position(&spot));
         }
     }
@@ -92,7 +111,7 @@ fn restore(base: &Document, keys: &BTreeSet<&Key>, document: &mut Document) {
 
 /// Puts back the wires and entries that a deletion took out, where nothing has taken their place.
 fn reconnect(was: &Tree, tree: &mut Tree, quoted: &BTreeSet<String>) {
-    let is_link = |tree: &Tree| matches!(tree, Tree::Word(word) if quoted.contains(word));
+    let is_link = |tree: &Tree| quoted.contains(&tree.to_string());
     match (was, tree) {
         (Tree::Word(key), Tree::Word(word)) if word == "None" && is_link(was) => word.clone_from(key),
         (Tree::Rows(old), Tree::Rows(rows)) if old.len() == rows.len() => {
@@ -106,7 +125,10 @@ fn reconnect(was: &Tree, tree: &mut Tree, quoted: &BTreeSet<String>) {
                         entries.push((name.clone(), was.clone()))
                     }
                     None if matches!(was, Tree::Fields { head: None, .. }) => {
-                        let lost = was.entries().iter().filter(|entry| quoted.contains(&entry.0));
+                        let lost = was
+                            .entries()
+                            .iter()
+                            .filter(|entry| quoted.contains(&entry.0) || is_link(&entry.1));
                         entries.push((
                             name.clone(),
                             Tree::Fields { head: None, entries: lost.cloned().collect() },

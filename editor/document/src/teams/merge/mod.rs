@@ -10,8 +10,9 @@ use std::sync::Arc;
 
 use super::is_same;
 use super::settings::{self, Difference};
+use crate::compile::check_logic;
 use crate::kinds::{Clash, Conflict, Side};
-use crate::{Document, Item, Key, Problem, Scope, Severity, Spot, compile};
+use crate::{Document, Item, Key, Problem, Scope, Severity, Spot};
 
 /// The result of a merge.
 #[derive(Debug)]
@@ -143,8 +144,7 @@ fn merge_positions(sides: [&Document; 3], document: &mut Document) -> usize {
 /// The model is not read, since version control hands over copies that lie elsewhere.
 fn new_errors(merged: &Document, sides: [&Document; 2]) -> Vec<Problem> {
     let errors = |document: &Document| {
-        let problems = compile(document, Err("")).problems.into_iter();
-        problems.filter(|it| it.severity == Severity::Error && !it.message.is_empty()).collect::<Vec<_>>()
+        check_logic(document).into_iter().filter(|it| it.severity == Severity::Error).collect::<Vec<_>>()
     };
     let conflicts: Vec<Problem> =
         merged.all::<Conflict>(&Scope::Conflicts).map(|(_, it)| it.problem(merged)).collect();

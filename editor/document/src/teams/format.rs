@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use super::graph::is_markup;
-use super::text::plain;
-use super::{FileError, markup_from_text, markup_to_text, read_text, remarks};
 use crate::Document;
 use crate::debug::test::GraphTest;
+use crate::file::{FileError, is_markup, markup_from_text, markup_to_text, read_text, with_comments_of};
 
 /// The text that saving a graph, markup or test file would write, with its comments.
 pub fn formatted(path: &Path) -> Result<String, FileError> {
@@ -18,9 +16,4 @@ pub fn formatted(path: &Path) -> Result<String, FileError> {
         true => Ok(with_comments_of(&text, markup_to_text(&markup_from_text(path, &text)?))),
         false => Ok(Document::from_text(path, &text)?.to_text()),
     }
-}
-
-/// A canonical text with the comments of an earlier text of the same file.
-pub(crate) fn with_comments_of(earlier: &str, text: String) -> String {
-    remarks::woven(text, &remarks::read(&plain(earlier)))
 }

@@ -9,10 +9,13 @@ const BUDGET: usize = 2000;
 
 impl Document {
     /// Whether two items have the same settings, and are fed by nodes that have too.
-    pub(super) fn same_logic(&self, a: &Key, b: &Key) -> bool {
+    pub(crate) fn same_logic(&self, a: &Key, b: &Key) -> bool {
         let mut waiting = vec![(a, b)];
         for _ in 0..BUDGET {
             let Some((a, b)) = waiting.pop() else { return true };
+            if a == b {
+                continue;
+            }
             let Some((a, b)) = self.item(a).zip(self.item(b)) else { return false };
             if unwired(&a.kind) != unwired(&b.kind) {
                 return false;
@@ -29,7 +32,7 @@ impl Document {
     }
 
     /// The nodes that must all be true for a condition to hold, or `None` if it never does.
-    pub(super) fn conjuncts(&self, condition: &Input<bool>) -> Option<Vec<Key>> {
+    pub(crate) fn conjuncts(&self, condition: &Input<bool>) -> Option<Vec<Key>> {
         let (mut found, mut waiting, mut opened) = (Vec::new(), vec![condition], 0);
         while let Some(input) = waiting.pop() {
             match input.source.as_ref().map(|key| (key, self.get::<And>(key))) {
@@ -44,13 +47,13 @@ impl Document {
     }
 
     /// Whether two conditions can hold in one update. It says yes unless a parameter rules that out.
-    pub(super) fn can_coincide(&self, a: &Input<bool>, b: &Input<bool>) -> bool {
+    pub(crate) fn can_coincide(&self, a: &Input<bool>, b: &Input<bool>) -> bool {
         let Some((a, b)) = self.conjuncts(a).zip(self.conjuncts(b)) else { return false };
         !a.iter().any(|a| b.iter().any(|b| self.denies(a, b) || self.denies(b, a)))
     }
 
     /// Whether a node's value depends on more than the parameters and events of this update.
-    pub(super) fn depends_on_state(&self, node: &Key) -> bool {
+    pub(crate) fn depends_on_state(&self, node: &Key) -> bool {
         self.is_fed_by(node, |kind| {
             matches!(kind, Kind::Hold(_) | Kind::Ease(_)) || kind.info().category == crate::Category::State
         })
@@ -93,7 +96,7 @@ impl Document {
 }
 
 /// The settings with every wire led to one place, so that only the sources' keys are ignored.
-pub(super) fn unwired(kind: &Kind) -> Kind {
+pub(crate) fn unwired(kind: &Kind) -> Kind {
     let mut kind = kind.clone();
     walk(&mut kind, &mut |_, _, access| {
         if let Access::Pin(pin) = access

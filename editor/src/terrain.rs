@@ -24,7 +24,7 @@ impl Terrain {
     }
 
     /// Which tread a point is on, with the fraction through it.
-    pub(super) fn place(self, at: Vec2) -> f32 {
+    pub fn place(self, at: Vec2) -> f32 {
         if self.is_level() { 0.0 } else { at.dot(ACROSS) / self.tread + FIRST_TREAD }
     }
 
@@ -78,7 +78,7 @@ impl Terrain {
 
     /// What the shader needs: treads per metre along X and Z, the place of `origin`, and the rise, which is
     /// negative for steps.
-    pub(super) fn uniform(self, origin: Vec3) -> glam::Vec4 {
+    pub fn uniform(self, origin: Vec3) -> glam::Vec4 {
         let rate = if self.is_level() { Vec2::ZERO } else { ACROSS / self.tread };
         let place = self.place(origin.xz()).rem_euclid(2.0 * TREADS);
         rate.extend(place).extend(if self.stepped { -self.rise } else { self.rise })
