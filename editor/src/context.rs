@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use limber_document::edit::{Refusal, Transaction};
-use limber_document::{Document, Key, Project, Scope, Spot};
+use limber_document::{Document, Key, Project, Scope, Spot, Topic};
 use limber_import::Model;
 
 use crate::checked::Checked;
@@ -70,6 +70,17 @@ pub struct Context<'a> {
     pub focus: &'a Focus,
     pub comparison: Option<&'a Comparison>,
     pub actions: &'a mut Vec<Action>,
+}
+
+impl Action {
+    /// Goes to the place of a problem or a change.
+    pub fn going_to(topic: &Topic, key: &Key) -> Self {
+        match topic {
+            Topic::Item => Self::Reveal(key.clone()),
+            Topic::Import => Self::Command(Command::ImportSettings),
+            Topic::Markup(clip) => Self::InspectClip(clip.clone()),
+        }
+    }
 }
 
 impl<'a> Context<'a> {

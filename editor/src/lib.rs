@@ -14,6 +14,7 @@ mod focus;
 mod graph;
 mod icons;
 mod job;
+mod notice;
 mod panels;
 mod physics;
 mod preview;

@@ -9,7 +9,7 @@ use glam::Vec2;
 use crate::file::Remark;
 use crate::items::Items;
 use crate::kinds::{self, Kind, Variant};
-use crate::markup::{self, ClipMarkup};
+use crate::markup::{self, ClipMarkup, Markup};
 use crate::reflect::{Role, Survey};
 use crate::sources::{SourceEntry, Sources};
 use crate::subgraphs::Inclusion;
@@ -141,6 +141,11 @@ impl Document {
     /// The markup of every clip that has some, by the clip's name.
     pub fn markup(&self) -> &BTreeMap<String, ClipMarkup> {
         &self.markup
+    }
+
+    /// All that the model's markup file is to hold.
+    pub fn whole_markup(&self) -> Markup {
+        Markup { sources: self.sources().clone(), clips: self.markup.clone() }
     }
 
     /// A clip's markup: its own, that of the clip which it mirrors, or the default.

@@ -11,10 +11,10 @@ pub enum Severity {
     Warning,
 }
 
-/// What to look at to mend a problem.
+/// What a problem or a change is about.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topic {
-    /// The problem's item.
+    /// Its item.
     Item,
     /// How the model and its files of clips are imported.
     Import,

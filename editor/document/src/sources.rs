@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 use limber_import::{Axes, Axis};
 use serde::{Deserialize, Serialize};
 
+use crate::markup::ClipMarkup;
+use crate::{Key, Problem, Topic};
+
 /// A chain of clips made from each other is followed this far, which also ends a cycle.
 const LONGEST_CHAIN: usize = 64;
 
@@ -19,6 +22,8 @@ pub struct Sources {
     pub files: BTreeMap<String, ClipFile>,
     /// Clips made from other clips, by name.
     pub made: BTreeMap<String, MadeClip>,
+    /// What a merge of the markup file has left to decide, by what it concerns.
+    pub conflicts: BTreeMap<String, MarkupConflict>,
 }
 
 /// The units and axes of a model's file.
@@ -96,6 +101,37 @@ pub struct MadeClip {
     pub mirrored: bool,
 }
 
+/// Two edits of one entry of a markup file that `limber merge` could not both make. The file shows ours.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MarkupConflict {
+    /// The two sides, in words.
+    pub(crate) what: String,
+    pub(crate) theirs: MarkupEntry,
+}
+
+/// An entry of a markup file, or its absence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum MarkupEntry {
+    Clip(String, Option<Box<ClipMarkup>>),
+    Import(ImportSettings),
+    File(String, Option<ClipFile>),
+    Made(String, Option<MadeClip>),
+}
+
+impl MarkupConflict {
+    /// The error that it is.
+    pub fn problem(&self, place: &str) -> Problem {
+        let topic = match &self.theirs {
+            MarkupEntry::Clip(clip, _) | MarkupEntry::Made(clip, _) => Topic::Markup(clip.clone()),
+            MarkupEntry::Import(_) | MarkupEntry::File(..) => Topic::Import,
+        };
+        let message =
+            format!("Merge conflict in {place}: {}. Choose a side in the Problems panel.", self.what);
+        Problem { topic, ..Problem::error(&Key::root(), message) }
+    }
+}
+
 /// One entry of [`Sources`], which is the unit of undoing and of merging with what others have saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SourceEntry {
@@ -105,13 +141,18 @@ pub enum SourceEntry {
     File(String, Option<ClipFile>),
     /// A made clip, or its absence.
     Made(String, Option<MadeClip>),
+    /// A conflict, or its absence.
+    Conflict(String, Option<MarkupConflict>),
 }
 
 impl SourceEntry {
     /// Equal for two versions of one entry.
     pub(crate) fn place(&self) -> (std::mem::Discriminant<Self>, String) {
-        let name =
-            if let Self::File(name, _) | Self::Made(name, _) = self { name.clone() } else { String::new() };
+        let name = if let Self::File(name, _) | Self::Made(name, _) | Self::Conflict(name, _) = self {
+            name.clone()
+        } else {
+            String::new()
+        };
         (std::mem::discriminant(self), name)
     }
 }
@@ -130,6 +171,9 @@ impl Sources {
             SourceEntry::File(path, file) => {
                 SourceEntry::File(path.clone(), swap(&mut self.files, &path, file))
             }
+            SourceEntry::Conflict(place, conflict) => {
+                SourceEntry::Conflict(place.clone(), swap(&mut self.conflicts, &place, conflict))
+            }
             SourceEntry::Made(name, made) => {
                 SourceEntry::Made(name.clone(), swap(&mut self.made, &name, made))
             }
@@ -142,6 +186,7 @@ impl Sources {
             SourceEntry::Import(import) => self.import == *import,
             SourceEntry::File(path, file) => self.files.get(path) == file.as_ref(),
             SourceEntry::Made(name, made) => self.made.get(name) == made.as_ref(),
+            SourceEntry::Conflict(place, conflict) => self.conflicts.get(place) == conflict.as_ref(),
         }
     }
 
@@ -157,7 +202,9 @@ impl Sources {
         let import = (self.import != base.import).then_some(SourceEntry::Import(self.import));
         let files = changed(&self.files, &base.files).map(|(path, file)| SourceEntry::File(path, file));
         let made = changed(&self.made, &base.made).map(|(name, made)| SourceEntry::Made(name, made));
-        import.into_iter().chain(files).chain(made).collect()
+        let conflicts =
+            changed(&self.conflicts, &base.conflicts).map(|(place, it)| SourceEntry::Conflict(place, it));
+        import.into_iter().chain(files).chain(made).chain(conflicts).collect()
     }
 
     /// These sources with some entries set.

@@ -23,9 +23,9 @@ pub struct Builder {
 
 impl App {
     /// A table that is refused stays open, so that what was typed into it is not lost.
-    pub(super) fn build_blend(&mut self, ui: &Ui, builder: Builder) {
+    pub(super) fn build_blend(&mut self, builder: Builder) {
         if let Err(refusal) = self.session.edit(builder.label(), None, builder.clone().into_edit()) {
-            self.notices.warn(ui, refusal.0);
+            self.notices.warn(refusal.0);
             self.dialog = Some(Dialog::Builder(builder));
         }
     }

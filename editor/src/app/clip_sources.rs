@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::Ui;
 use limber_document::{ClipFiles, Project};
 
 use super::App;
@@ -45,7 +44,7 @@ impl App {
             .flat_map(|assets| addition.files.iter().filter_map(|path| assets.files().get(path)));
         if let Some(first) = added.flat_map(|file| &file.clips).next().cloned() {
             self.show_clip(first);
-            self.news = Some(summary(self.project(), &addition.files));
+            self.notices.tell(summary(self.project(), &addition.files));
         }
         let mut lines: Vec<String> = addition.refusals.iter().take(MOST_REFUSALS).cloned().collect();
         let more = addition.refusals.len() - lines.len();
@@ -68,18 +67,18 @@ impl App {
     }
 
     /// The inspected clip, followed by those that are chosen with it.
-    fn chosen_clips(&mut self, ui: &Ui) -> Option<Vec<String>> {
+    fn chosen_clips(&mut self) -> Option<Vec<String>> {
         let focus = &self.session.focus;
         let Some(Subject::Clip(clip)) = &focus.subject else {
-            self.notices.warn(ui, "Click a clip in the Clips panel first.".into());
+            self.notices.warn("Click a clip in the Clips panel first.".into());
             return None;
         };
         let others = focus.clips.iter().filter(|other| *other != clip && focus.clips.contains(clip));
         Some([clip].into_iter().chain(others).cloned().collect())
     }
 
-    pub(super) fn mirror_clips(&mut self, ui: &Ui) {
-        let Some((clips, assets)) = self.chosen_clips(ui).zip(self.project().assets().ok().cloned()) else {
+    pub(super) fn mirror_clips(&mut self) {
+        let Some((clips, assets)) = self.chosen_clips().zip(self.project().assets().ok().cloned()) else {
             return;
         };
         let images = self.session.project.edit("Mirror clip", None, |edit| {
@@ -87,12 +86,12 @@ impl App {
         });
         match images {
             Ok(mut images) => self.show_clip(images.swap_remove(0)),
-            Err(refusal) => self.notices.warn(ui, refusal.0),
+            Err(refusal) => self.notices.warn(refusal.0),
         }
     }
 
-    pub(super) fn cut_clip(&mut self, ui: &Ui) {
-        let Some((clips, assets)) = self.chosen_clips(ui).zip(self.project().assets().ok().cloned()) else {
+    pub(super) fn cut_clip(&mut self) {
+        let Some((clips, assets)) = self.chosen_clips().zip(self.project().assets().ok().cloned()) else {
             return;
         };
         let time = self.session.preview.audition.as_ref().map_or(0.0, |audition| audition.time);
@@ -101,7 +100,7 @@ impl App {
                 self.show_clip(cut);
                 self.session.focus.renaming = true;
             }
-            Err(refusal) => self.notices.warn(ui, refusal.0),
+            Err(refusal) => self.notices.warn(refusal.0),
         }
     }
 }

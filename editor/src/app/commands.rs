@@ -5,8 +5,9 @@ use limber_document::bindings::Language;
 use limber_document::{Rehearsal, arrange};
 
 use super::App;
+use super::choosing::Purpose;
 use super::dialogs::Dialog;
-use super::files::{Intent, Purpose};
+use super::files::Intent;
 use crate::command::Command;
 use crate::comparison::Comparison;
 use crate::context::Action;
@@ -77,24 +78,24 @@ impl App {
             Action::ReturnToCaller => self.guard_edits(ui, Intent::ReturnToCaller),
             Action::Preview(control) => {
                 if let Err(why) = session.control(control) {
-                    self.notices.warn(ui, why);
+                    self.notices.warn(why);
                 }
             }
             Action::RenameId(from) => self.ask_to_rename_id(from),
             Action::ChooseClips(clips) => session.focus.clips = clips,
             Action::CancelBuild => session.cancel_build(),
             Action::Command(command) => self.run(ui, command),
-            Action::Notice(text) => self.notices.warn(ui, text),
+            Action::Notice(text) => self.notices.warn(text),
         }
     }
 
-    pub(super) fn compare(&mut self, ui: &Ui, comparison: Result<Comparison, String>) {
+    pub(super) fn compare(&mut self, comparison: Result<Comparison, String>) {
         match comparison {
             Ok(comparison) => {
                 self.session.comparison = Some(comparison);
                 self.show_tab(Tab::Changes);
             }
-            Err(why) => self.notices.warn(ui, why),
+            Err(why) => self.notices.warn(why),
         }
     }
 
@@ -112,17 +113,17 @@ impl App {
             Command::AddClips => self.choose_file(ui, Purpose::AddClips),
             Command::AddClipFolder => self.choose_file(ui, Purpose::AddClipFolder),
             Command::ImportSettings => self.show_import_settings(),
-            Command::CutClip => self.cut_clip(ui),
-            Command::MirrorClip => self.mirror_clips(ui),
-            Command::CompareWithCommit => self.compare(ui, Comparison::with_last_commit(self.project())),
+            Command::CutClip => self.cut_clip(),
+            Command::MirrorClip => self.mirror_clips(),
+            Command::CompareWithCommit => self.compare(Comparison::with_last_commit(self.project())),
             Command::CompareWithFile => self.choose_file(ui, Purpose::Compare),
             Command::StopComparing => session.comparison = None,
-            Command::Export | Command::ExportAll => self.start_export(ui, command == Command::ExportAll),
+            Command::Export | Command::ExportAll => self.ask_to_export(ui, command == Command::ExportAll),
             Command::WriteRust => self.ask_for_bindings(ui, Language::Rust),
             Command::WriteC => self.ask_for_bindings(ui, Language::C),
-            Command::Bake => self.ask_to_bake(ui),
+            Command::Bake => self.ask_to_bake(),
 
-            Command::Undo | Command::Redo => self.travel(ui, command),
+            Command::Undo | Command::Redo => self.travel(command),
             Command::Rename => {
                 session.focus.renaming = true;
                 self.show_tab(Tab::Inspector);

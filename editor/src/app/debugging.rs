@@ -8,12 +8,14 @@ use limber_document::debug::Recording;
 use limber_document::debug::test::{Bench, GraphTest, draft};
 
 use super::App;
+use super::choosing::Purpose;
 use super::dialogs::Dialog;
 use super::file_picker::Mode;
-use super::files::{Purpose, Read};
+use super::files::Read;
 use crate::command::Command;
 use crate::context::Action;
 use crate::job::Job;
+use crate::notice::Notice;
 use crate::preview::{Attachment, Control, DebugControl};
 use crate::tab::Tab;
 use crate::widgets::form::line;
@@ -86,11 +88,11 @@ impl App {
             Command::Attach => self.dialog = Some(Dialog::Attach(self.game_address.clone())),
             Command::OpenRecording => self.choose_file(ui, Purpose::Debug(DebugFile::OpenRecording)),
             _ if !has_frames => {
-                self.notices.warn(ui, "Nothing has been recorded yet. Play the preview first.".into())
+                self.notices.warn("Nothing has been recorded yet. Play the preview first.".into())
             }
             Command::SaveRecording => self.choose_file(ui, Purpose::Debug(DebugFile::SaveRecording)),
             _ if self.project().path().is_none() => {
-                self.notices.warn(ui, "Save the graph first, since a test names its file.".into())
+                self.notices.warn("Save the graph first, since a test names its file.".into())
             }
             _ => {
                 // Frames that pass while the name is being typed are no part of the test.
@@ -110,7 +112,7 @@ impl App {
         self.show_tab(Tab::Timeline);
     }
 
-    pub(super) fn use_debug_file(&mut self, ui: &Ui, purpose: DebugFile, path: &Path) {
+    pub(super) fn use_debug_file(&mut self, purpose: DebugFile, path: &Path) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let (title, saved) = match purpose {
             DebugFile::OpenRecording => return self.open_recording(path),
@@ -119,20 +121,18 @@ impl App {
                 let said = format!("Saved {name} ({})", counted(recording.frames().len(), "frame"));
                 (
                     "The recording was not saved",
-                    recording.save(path).map(|()| (false, said)).map_err(|error| error.to_string()),
+                    recording.save(path).map(|()| Notice::Tell(said)).map_err(|error| error.to_string()),
                 )
             }
             DebugFile::SaveTest => ("The test was not saved", self.save_test(path, &name)),
         };
         match saved {
-            Ok(message) => self.session.preview.debugger.messages.push(message),
+            Ok(notice) => self.notices.post(notice),
             Err(message) => self.dialog = Some(Dialog::Error { title, message }),
         }
-        ui.request_repaint();
     }
 
-    /// Returns whether there is cause to warn, and what to say.
-    fn save_test(&mut self, path: &Path, name: &str) -> Result<(bool, String), String> {
+    fn save_test(&mut self, path: &Path, name: &str) -> Result<Notice, String> {
         let (project, debugger) = (&self.session.project, &mut self.session.preview.debugger);
         let bench =
             Bench { project, build: &self.session.checked.build, physics: &crate::physics::on_flat_ground };
@@ -146,14 +146,15 @@ impl App {
         let made = draft(&bench, recording, replay, frames, path.parent().unwrap_or(Path::new(".")))?;
         made.test.save(path).map_err(|error| error.to_string())?;
         Ok(match (made.is_faithful, project.history().is_modified()) {
-            (false, _) => (
-                true,
-                format!(
-                    "Saved {name}, but played afresh it goes through other states than the recording did. Read it over."
-                ),
-            ),
-            (true, true) => (true, format!("Saved {name}. Save the graph too: the test runs on its file.")),
-            (true, false) => (false, format!("Saved {name} ({})", counted(made.test.script.len(), "step"))),
+            (false, _) => Notice::Warn(format!(
+                "Saved {name}, but played afresh it goes through other states than the recording did. Read it over."
+            )),
+            (true, true) => {
+                Notice::Warn(format!("Saved {name}. Save the graph too: the test runs on its file."))
+            }
+            (true, false) => {
+                Notice::Tell(format!("Saved {name} ({})", counted(made.test.script.len(), "step")))
+            }
         })
     }
 
@@ -179,22 +180,12 @@ impl App {
         });
         match opened {
             Ok(warning) => {
-                self.session
-                    .preview
-                    .debugger
-                    .messages
-                    .extend(warning.map(|warning| (true, format!("{name}: {warning}"))));
+                warning.into_iter().for_each(|warning| self.notices.warn(format!("{name}: {warning}")));
                 self.show_tab(Tab::Timeline);
             }
             Err(message) => {
                 self.dialog = Some(Dialog::Error { title: "The recording was not opened", message })
             }
-        }
-    }
-
-    pub(super) fn pass_on_debugger_messages(&mut self, ui: &Ui) {
-        for (is_bad, text) in std::mem::take(&mut self.session.preview.debugger.messages) {
-            if is_bad { self.notices.warn(ui, text) } else { self.notices.tell(ui, text) }
         }
     }
 }

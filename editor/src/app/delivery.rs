@@ -8,12 +8,11 @@ use limber_document::bindings::{Bindings, Language};
 use limber_document::debug::{Bake, Recording};
 
 use super::App;
+use super::choosing::Purpose;
 use super::dialogs::Dialog;
 use super::file_picker::Mode;
-use super::files::Purpose;
-use crate::checked::Checked;
 use crate::job::{Job, Poll};
-use crate::panels::Tab;
+use crate::tab::Tab;
 use crate::widgets::fields::{dropdown, options};
 use crate::widgets::form::line;
 use crate::widgets::named;
@@ -72,25 +71,21 @@ pub type Baking = Job<Result<String, String>>;
 
 impl App {
     pub(super) fn ask_for_bindings(&mut self, ui: &Ui, language: Language) {
-        // The build in hand may be an older document's, if a slow one is under way or was cancelled.
-        if !self.session.is_built() {
-            self.session.checked = Checked::of(self.project());
-        }
-        if self.session.checked.build.has_errors() {
-            self.notices.warn(ui, "The graph has errors. Fix them, then write its bindings.".into());
+        if self.session.current_build().has_errors() {
+            self.notices.warn("The graph has errors. Fix them, then write its bindings.".into());
             self.show_tab(Tab::Problems);
         } else {
             self.choose_file(ui, Purpose::Deliver(Delivery::Bindings(language)));
         }
     }
 
-    pub(super) fn ask_to_bake(&mut self, ui: &Ui) {
+    pub(super) fn ask_to_bake(&mut self) {
         let debugger = &self.session.preview.debugger;
         let (recording, all) = (debugger.recording(), debugger.recording().frames());
         let stretch = debugger.stretch.as_ref().map(|stretch| stretch.start.max(all.start)..stretch.end);
         let frames = stretch.filter(|stretch| !stretch.is_empty()).unwrap_or(all);
         if frames.is_empty() {
-            return self.notices.warn(ui, "Nothing has been recorded yet. Play the preview first.".into());
+            return self.notices.warn("Nothing has been recorded yet. Play the preview first.".into());
         }
         let seconds: f32 = frames.clone().map(|frame| recording.length_of(frame)).sum();
         let extent = format!("{} to {} ({seconds:.2} s)", frames.start, frames.end - 1);
@@ -100,10 +95,10 @@ impl App {
         self.session.preview.playing = false;
     }
 
-    pub(super) fn deliver(&mut self, ui: &Ui, delivery: Delivery, path: &Path) {
+    pub(super) fn deliver(&mut self, delivery: Delivery, path: &Path) {
         let (title, started) = match delivery {
             Delivery::Bindings(language) => {
-                ("The bindings were not written", self.write_bindings(ui, language, path))
+                ("The bindings were not written", self.write_bindings(language, path))
             }
             Delivery::Bake(bake) => (NOT_BAKED, self.start_baking(bake, path)),
         };
@@ -112,11 +107,11 @@ impl App {
         }
     }
 
-    fn write_bindings(&mut self, ui: &Ui, language: Language, path: &Path) -> Result<(), String> {
-        let bindings =
-            Bindings::of(self.project(), &self.project().build()).ok_or("The graph has errors.")?;
+    fn write_bindings(&mut self, language: Language, path: &Path) -> Result<(), String> {
+        let build = self.session.current_build();
+        let bindings = Bindings::of(self.project(), &build).ok_or("The graph has errors.")?;
         bindings.save(language, path).map_err(|error| error.to_string())?;
-        self.notices.tell(ui, format!("Wrote {}", path.file_name().unwrap_or_default().display()));
+        self.notices.tell(format!("Wrote {}", path.file_name().unwrap_or_default().display()));
         Ok(())
     }
 
@@ -147,7 +142,10 @@ impl App {
         let Some(Dialog::Baking(job)) = &self.dialog else { return };
         match job.poll(Duration::from_millis(10)) {
             Poll::Working => {}
-            Poll::Done(Ok(news)) => (self.dialog, self.news) = (None, Some(news)),
+            Poll::Done(Ok(news)) => {
+                self.dialog = None;
+                self.notices.tell(news);
+            }
             Poll::Done(Err(message)) => self.dialog = Some(Dialog::Error { title: NOT_BAKED, message }),
             Poll::Failed => {
                 self.dialog =

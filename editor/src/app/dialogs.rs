@@ -7,10 +7,11 @@ use limber_document::{Key, Name, Project};
 
 use super::App;
 use super::builders::Builder;
+use super::choosing::Purpose;
 use super::debugging::GameAddress;
 use super::delivery::{BakeForm, Baking, Delivery};
 use super::file_picker::{Picked, Picker};
-use super::files::{Intent, Purpose, Read};
+use super::files::{Intent, Read};
 use super::recovery::{Autosave, Claim};
 use crate::checked::Checked;
 use crate::command::Command;
@@ -121,7 +122,7 @@ impl App {
                 self.choose_file(ui, Purpose::Deliver(Delivery::Bake(form.bake)))
             }
             (Some(Answer::Run(command)), _) => self.run(ui, command),
-            (Some(Answer::Yes), Dialog::Builder(builder)) => self.build_blend(ui, builder),
+            (Some(Answer::Yes), Dialog::Builder(builder)) => self.build_blend(builder),
             (Some(Answer::Yes), Dialog::RenameId { from, to, .. })
                 if !from.0.is_empty() && !to.is_empty() =>
             {

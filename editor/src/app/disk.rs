@@ -37,7 +37,7 @@ impl App {
         if let Some(folder) = self.surroundings.recovery.as_ref().filter(|_| !self.quitting)
             && let Err(error) = self.autosave.keep(ui, folder, &self.session.project)
         {
-            self.notices.warn(ui, format!("Autosave failed. {error}"));
+            self.notices.warn(format!("Autosave failed. {error}"));
         }
         let files = Files::of(self.project());
         if self.watcher.as_ref().is_none_or(|watcher| watcher.files != files) {
@@ -47,11 +47,11 @@ impl App {
         while let Some(change) =
             self.watcher.as_ref().filter(|_| self.dialog.is_none()).and_then(Watcher::next)
         {
-            self.take_change(ui, change);
+            self.take_change(change);
         }
     }
 
-    fn take_change(&mut self, ui: &Ui, change: Change) {
+    fn take_change(&mut self, change: Change) {
         let project = &mut self.session.project;
         match change {
             Change::Model(loaded) => {
@@ -59,38 +59,38 @@ impl App {
                     let name =
                         project.model_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
                     self.session.invalidate();
-                    self.notices.tell(ui, format!("Reloaded {name}"));
+                    self.notices.tell(format!("Reloaded {name}"));
                 }
             }
             Change::BrokenModel(error) => {
-                self.notices.warn(ui, format!("{error} The last good clips stay in use."))
+                self.notices.warn(format!("{error} The last good clips stay in use."))
             }
             Change::Clips(files) => {
                 let (read, failed) = files.partition();
                 if !read.is_empty() {
                     project.refresh_clip_files(read);
                     self.session.invalidate();
-                    self.notices.tell(ui, "Reloaded clips".into());
+                    self.notices.tell("Reloaded clips".into());
                 }
                 for failure in failed.failures() {
-                    self.notices.warn(ui, format!("{failure} The last good clips stay in use."));
+                    self.notices.warn(format!("{failure} The last good clips stay in use."));
                 }
             }
             Change::Markup => match project.refresh_markup() {
                 Ok(true) => self.session.invalidate(),
                 Ok(false) => {}
-                Err(error) => self.notices.warn(ui, format!("{error} The last good markup stays in use.")),
+                Err(error) => self.notices.warn(format!("{error} The last good markup stays in use.")),
             },
             Change::Subgraphs => {
                 self.session.change(Project::refresh_subgraphs);
-                self.notices.tell(ui, "Reloaded subgraphs".into());
+                self.notices.tell("Reloaded subgraphs".into());
             }
             Change::Graph => match project.path().map(|path| (path.to_owned(), read_graph(path))) {
                 Some((path, Some(bytes))) if bytes != self.on_disk => {
                     (self.on_disk, self.dialog) = (bytes, Some(Dialog::ChangedOnDisk(path)));
                 }
                 Some((path, None)) => {
-                    self.notices.warn(ui, format!("{} is gone. Save to write it again.", path.display()))
+                    self.notices.warn(format!("{} is gone. Save to write it again.", path.display()))
                 }
                 _ => {}
             },

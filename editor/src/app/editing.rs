@@ -19,7 +19,7 @@ const DUPLICATE_OFFSET: f32 = 30.0;
 impl App {
     pub(super) fn edit(&mut self, ui: &Ui, label: &str, edit: Edit) {
         if let Err(refusal) = self.session.edit(label, self.present_gesture(ui), edit) {
-            self.notices.warn(ui, refusal.0);
+            self.notices.warn(refusal.0);
         }
         if self.session.focus.renaming {
             self.show_tab(Tab::Inspector);
@@ -66,10 +66,10 @@ impl App {
         });
     }
 
-    pub(super) fn travel(&mut self, ui: &Ui, command: Command) {
+    pub(super) fn travel(&mut self, command: Command) {
         let sources = self.project().document().sources().clone();
         let Some(outcome) = self.session.travel(command == Command::Redo) else { return };
-        self.notices.tell(ui, format!("{}: {}", command.label(), outcome.label));
+        self.notices.tell(format!("{}: {}", command.label(), outcome.label));
         match outcome.place {
             Some((Scope::Slots | Scope::Datasets, _)) => self.show_tab(Tab::Datasets),
             Some((Scope::Ragdolls, _)) => self.show_tab(Tab::Ragdolls),

@@ -1,26 +1,21 @@
-//! Opening, saving and exporting. A failure says why, and leaves the open graph as it was.
+//! Opening and saving. A failure says why, and leaves the open graph as it was.
 
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui};
 use limber_document::debug::Recording;
 use limber_document::samples::Sample;
-use limber_document::{ClipFiles, FileError, Key, LoadedModel, Project, Reporter, Scope, write_atomically};
-use limber_import::forge;
+use limber_document::{ClipFiles, FileError, Key, LoadedModel, Project, Reporter, Scope};
 
-use super::debugging::DebugFile;
-use super::delivery::Delivery;
+use super::choosing::Purpose;
 use super::dialogs::Dialog;
-use super::file_picker::{Mode, Native, Picker, Request};
 use super::{App, Session};
 use crate::checked::Checked;
-use crate::comparison::Comparison;
 use crate::job::{Job, Progress};
 use crate::panels::Panels;
 use crate::tab::Tab;
 
 const MAX_RECENT: usize = 10;
-const EXPORT_EXTENSION: &str = "limber";
 
 pub type Opened = Result<(Checked, Project), FileError>;
 
@@ -43,25 +38,6 @@ pub enum Intent {
     EditOrigin(Key),
     ReturnToCaller,
     Quit,
-}
-
-/// What a file is being chosen for.
-#[derive(Clone)]
-pub enum Purpose {
-    Open,
-    NewFromModel,
-    Import,
-    Locate,
-    AddClips,
-    AddClipFolder,
-    /// With what to do once it is saved.
-    Save(Option<Box<Intent>>),
-    Export,
-    ExportAll,
-    GraphFile(Key),
-    Debug(DebugFile),
-    Deliver(Delivery),
-    Compare,
 }
 
 /// Opens a graph file, or starts a new graph for a model file.
@@ -201,7 +177,7 @@ impl App {
         }
     }
 
-    fn fail(&mut self, title: &'static str, error: &FileError) {
+    pub(super) fn fail(&mut self, title: &'static str, error: &FileError) {
         self.dialog = Some(Dialog::Error { title, message: error.to_string() });
     }
 
@@ -215,139 +191,23 @@ impl App {
     }
 
     pub(super) fn save_then(&mut self, ui: &Ui, next: Option<Intent>) {
-        let purpose = Purpose::Save(next.map(Box::new));
         match self.project().path().map(Path::to_owned) {
-            Some(path) => self.use_file(ui, purpose, &path),
-            None => self.choose_file(ui, purpose),
+            Some(path) => self.save_to(ui, &path, next),
+            None => self.choose_file(ui, Purpose::Save(next.map(Box::new))),
         }
     }
 
-    pub(super) fn start_export(&mut self, ui: &Ui, all: bool) {
-        // The build in hand may be an older document's, if a slow one is under way or was cancelled.
-        self.session.checked = Checked::of(self.project());
-        let (build, dataset) = (&self.session.checked.build, &self.session.preview.dataset);
-        if if all { build.has_errors() } else { build.problems.iter().any(|problem| problem.blocks(dataset)) }
-        {
-            self.notices.warn(ui, "The graph has errors. Fix them, then export.".into());
-            self.show_tab(Tab::Problems);
-        } else {
-            self.choose_file(ui, if all { Purpose::ExportAll } else { Purpose::Export });
-        }
-    }
-
-    fn request(&self, purpose: &Purpose) -> Request {
-        let project = self.project();
-        let model = project.model_path();
-        // A graph does not belong in a mod's `assets`, which all end up in its jar.
-        let assets =
-            model.ancestors().find(|folder| folder.ends_with("assets") && forge::is_state_machine(&model));
-        let home = project.path().or(assets).unwrap_or(&model);
-        let folder =
-            home.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned).unwrap_or_default();
-        let (models, dataset) = (limber_import::MODEL_EXTENSIONS.to_vec(), &self.session.preview.dataset);
-        let clips = models.iter().copied().filter(|&ending| ending != forge::EXTENSION).collect();
-        let export = match *dataset == Key::default_dataset() {
-            true => project.name(),
-            // A dataset's name can hold what a file's cannot.
-            false => {
-                let paths = project.export_paths(std::slice::from_ref(dataset), &folder);
-                paths[0].file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    pub(super) fn save_to(&mut self, ui: &Ui, path: &Path, next: Option<Intent>) {
+        let saved = self.session.project.save(path);
+        // Even after a failure, the graph may have been written before its markup.
+        self.remember_file();
+        match saved {
+            Ok(()) => {
+                self.session.naming = None;
+                self.notices.tell(format!("Saved {}", path.file_name().unwrap_or_default().display()));
+                next.into_iter().for_each(|next| self.proceed(ui, next));
             }
-        };
-        let (title, mode, endings) = match purpose {
-            Purpose::Open => {
-                ("Open a graph or a model", Mode::Open, [vec![Project::EXTENSION], models].concat())
-            }
-            Purpose::NewFromModel => ("Choose a model", Mode::Open, models),
-            Purpose::Import => ("Import a Forge state machine", Mode::Open, vec![forge::EXTENSION]),
-            Purpose::Locate => ("Locate the model", Mode::Open, models),
-            Purpose::AddClips => ("Add clips from files", Mode::OpenSeveral, clips),
-            Purpose::AddClipFolder => ("Add the clips in a folder", Mode::Folder, clips),
-            Purpose::Debug(file) => file.request(project.name()),
-            Purpose::Deliver(delivery) => delivery.request(project.name()),
-            Purpose::GraphFile(_) => ("Choose a graph file", Mode::Open, vec![Project::EXTENSION]),
-            Purpose::Compare => ("Choose the graph to compare with", Mode::Open, vec![Project::EXTENSION]),
-            Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
-            Purpose::Export => {
-                ("Export the dataset in the preview", Mode::Save(export), vec![EXPORT_EXTENSION])
-            }
-            Purpose::ExportAll => ("Export all datasets into a folder", Mode::Folder, vec![EXPORT_EXTENSION]),
-        };
-        Request { title, mode, endings, folder }
-    }
-
-    pub(super) fn choose_file(&mut self, ui: &Ui, purpose: Purpose) {
-        let request = self.request(&purpose);
-        match if self.surroundings.native_dialogs { request.ask_the_system() } else { Native::Missing } {
-            Native::Chose(path) => self.use_file(ui, purpose, &path),
-            Native::ChoseSeveral(paths) => self.start_adding_clips(paths),
-            Native::Cancelled => {}
-            Native::Missing => self.dialog = Some(Dialog::Picker(Picker::new(request), purpose)),
-        }
-    }
-
-    pub(super) fn use_file(&mut self, ui: &Ui, purpose: Purpose, path: &Path) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        match purpose {
-            Purpose::Open => self.proceed(ui, Intent::Open(path.to_owned())),
-            Purpose::NewFromModel => {
-                let path = path.to_owned();
-                self.start_opening(move |report| Project::for_model_with(&path, report));
-            }
-            Purpose::Import => {
-                let path = path.to_owned();
-                self.start_opening(move |_| Project::import(&path));
-            }
-            Purpose::Locate => {
-                let path = path.to_owned();
-                self.dialog = Some(Dialog::Opening(Job::spawn(move |progress| {
-                    progress.report("Reading the model".into(), None)?;
-                    Some(Read::Model(LoadedModel::read_with(&path, &reporter(progress))))
-                })));
-            }
-            Purpose::AddClips | Purpose::AddClipFolder => self.start_adding_clips(vec![path.to_owned()]),
-            Purpose::Debug(file) => self.use_debug_file(ui, file, path),
-            Purpose::Deliver(delivery) => self.deliver(ui, delivery, path),
-            Purpose::Compare => self.compare(ui, Comparison::with_file(path)),
-            Purpose::GraphFile(node) => self.use_graph_file(ui, &node, path),
-            Purpose::Save(next) => match self.session.project.save(path) {
-                Ok(()) => {
-                    self.session.naming = None;
-                    self.remember_file();
-                    self.notices.tell(ui, format!("Saved {name}"));
-                    next.into_iter().for_each(|next| self.proceed(ui, *next));
-                }
-                Err(error) => {
-                    // The graph may have been written before its markup failed.
-                    self.remember_file();
-                    self.fail("The graph was not saved", &error);
-                }
-            },
-            Purpose::Export => {
-                self.export(ui, vec![(self.session.preview.dataset.clone(), path.to_owned())], &name)
-            }
-            Purpose::ExportAll => {
-                let datasets: Vec<Key> = self
-                    .project()
-                    .document()
-                    .children(&Scope::Datasets)
-                    .map(|(key, _)| key.clone())
-                    .collect();
-                let files = self.project().export_paths(&datasets, path);
-                let what = format!("{} datasets into {name}", datasets.len());
-                self.export(ui, datasets.into_iter().zip(files).collect(), &what);
-            }
-        }
-    }
-
-    fn export(&mut self, ui: &Ui, files: Vec<(Key, PathBuf)>, what: &str) {
-        let build = self.project().build();
-        let exports: Vec<(Vec<u8>, PathBuf)> =
-            files.into_iter().filter_map(|(dataset, path)| Some((build.export(&dataset)?, path))).collect();
-        let kilobytes = exports.iter().map(|export| export.0.len()).sum::<usize>().div_ceil(1000);
-        match exports.iter().try_for_each(|(bytes, path)| write_atomically(path, bytes)) {
-            Ok(()) => self.notices.tell(ui, format!("Exported {what} ({kilobytes} kB)")),
-            Err(error) => self.fail("The export was not written", &error),
+            Err(error) => self.fail("The graph was not saved", &error),
         }
     }
 }

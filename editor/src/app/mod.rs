@@ -1,6 +1,7 @@
 //! The window: it draws the panels, and then carries out what they asked for.
 
 mod builders;
+mod choosing;
 mod clip_sources;
 mod command_palette;
 mod commands;
@@ -9,10 +10,13 @@ mod delivery;
 mod dialogs;
 mod disk;
 mod editing;
+mod export;
 mod file_picker;
 mod files;
+mod launch;
 mod menu;
 mod notices;
+mod probes;
 mod recovery;
 mod session;
 mod shortcuts;
@@ -28,6 +32,7 @@ use egui_dock::{DockArea, DockState};
 use limber_document::{FileError, Project, Scope};
 
 use self::dialogs::Dialog;
+pub(crate) use self::launch::launch;
 use self::notices::Notices;
 pub(crate) use self::session::Session;
 use crate::checked::Checked;
@@ -62,8 +67,7 @@ pub struct App {
     dock: DockState<Tab>,
     dialog: Option<Dialog>,
     notices: Notices,
-    /// What background work has to tell in the next frame.
-    news: Option<String>,
+
     /// Graph files, the latest first.
     recent: Vec<PathBuf>,
     surroundings: Surroundings,
@@ -111,8 +115,8 @@ impl App {
             panels: Panels::new(creation.wgpu_render_state.as_ref()),
             dock: stored.filter(whole).unwrap_or_else(panels::default_layout),
             dialog: None,
-            notices: Notices::default(),
-            news: None,
+            notices: Notices::new(creation.egui_ctx.clone()),
+
             recent: recent(creation.storage),
             surroundings,
             render_state: creation.wgpu_render_state.clone(),
@@ -147,55 +151,13 @@ impl App {
         }
     }
 
-    /// Waits for a file that is being opened or baked, and for the graph to compile. For driving the editor by script.
-    pub fn finish_background_work(&mut self) {
-        while self.is_busy() {
-            self.poll_opening();
-            self.poll_baking();
-            self.session.rebuild_if_changed();
-            std::thread::sleep(std::time::Duration::from_micros(200));
-        }
-    }
-
     fn is_busy(&self) -> bool {
         !self.session.is_built() || matches!(self.dialog, Some(Dialog::Opening(_) | Dialog::Baking(_)))
-    }
-
-    /// Whether the preview plays the graph as it stands, or has given up on it.
-    pub fn is_up_to_date(&self) -> bool {
-        !self.is_busy()
     }
 
     /// The graph that is open.
     pub fn project(&self) -> &Project {
         &self.session.project
-    }
-
-    /// The character in the preview, while the graph has compiled.
-    pub fn instance(&self) -> Option<&limber_runtime::Instance> {
-        self.session.preview.instance.as_ref()
-    }
-
-    /// The second character, while two datasets are shown side by side.
-    pub fn instance_beside(&self) -> Option<&limber_runtime::Instance> {
-        self.session.preview.twin.as_ref()?.instance.as_ref()
-    }
-
-    /// Where each character in the preview stands: the first one, and then the rest of a fleeing herd.
-    pub fn shown_places(&self) -> Vec<glam::Affine3A> {
-        let preview = &self.session.preview;
-        let others = preview.herd.iter().flat_map(|herd| &herd.others).map(|member| member.world);
-        [preview.world].into_iter().chain(others).collect()
-    }
-
-    /// The model-space matrices of the joints, as the preview shows them.
-    pub fn shown_joints(&self) -> &[glam::Mat4] {
-        &self.session.preview.joints
-    }
-
-    /// The same for the recorded pose, while it is shown as a ghost beside the edited graph's.
-    pub fn shown_ghost(&self) -> Option<&[glam::Mat4]> {
-        self.session.preview.ghost.as_ref().map(|ghost| &ghost.joints[..])
     }
 
     pub(crate) fn show_tab(&mut self, tab: Tab) {
@@ -297,8 +259,7 @@ impl eframe::App for App {
             ui.request_repaint_after(std::time::Duration::from_millis(8));
         }
         self.scale = ui.zoom_factor();
-        self.news.take().into_iter().for_each(|news| self.notices.tell(ui, news));
-        self.pass_on_debugger_messages(ui);
+        self.session.preview.debugger.notices.drain(..).for_each(|notice| self.notices.post(notice));
         self.notices.show(ui);
         self.update_title(ui);
         if self.session.preview.is_moving() {
@@ -329,48 +290,4 @@ fn recent(storage: Option<&dyn eframe::Storage>) -> Vec<PathBuf> {
 /// Opens a graph file, or starts a new graph for a model file.
 pub fn open(path: &Path) -> Result<Project, FileError> {
     files::open(path, &|_, _| true)
-}
-
-/// Runs the editor on a project; without one, on the last graph, or else on the `hero` sample.
-/// `failure` says why the file that was asked for did not open.
-pub(crate) fn launch(
-    project: Option<Project>,
-    recording: Option<&Path>,
-    failure: Option<String>,
-) -> Result<(), eframe::Error> {
-    let data = eframe::storage_dir("limber").unwrap_or_else(|| std::env::temp_dir().join("limber"));
-    let surroundings = Surroundings {
-        samples: data.join("samples"),
-        recovery: Some(data.join("recovery")),
-        native_dialogs: true,
-    };
-    let window = egui::ViewportBuilder::default()
-        .with_app_id("limber")
-        .with_icon(crate::icons::app_icon())
-        .with_inner_size([1600.0, 900.0])
-        .with_min_inner_size([900.0, 560.0]);
-    let options = eframe::NativeOptions { viewport: window, ..Default::default() };
-    eframe::run_native(
-        "limber",
-        options,
-        Box::new(|creation| {
-            let chosen = project.is_some();
-            let project = project.or_else(|| Project::open(recent(creation.storage).first()?).ok());
-            let first_run = project.is_none();
-            let project = project.map_or_else(
-                || files::open_sample(&limber_document::samples::ALL[0], &surroundings.samples),
-                Ok,
-            )?;
-            let mut app = App::new(creation, project, surroundings);
-            match recording {
-                Some(path) => app.open_recording(path),
-                None if !chosen => app.welcome(first_run),
-                None => {}
-            }
-            if let Some(message) = failure {
-                app.dialog = Some(Dialog::Error { title: "The file was not opened", message });
-            }
-            Ok(Box::new(app))
-        }),
-    )
 }

@@ -1,16 +1,19 @@
-//! Short messages that need no answer.
+//! Showing notices, and what is being dragged.
 
 use std::time::Duration;
 
 use eframe::egui::{self, Align2, Color32, Ui, vec2};
 
+use crate::notice::Notice;
 use crate::theme;
 
-/// The latest message.
-#[derive(Default)]
-pub struct Notices(Option<Notice>);
+/// Shows the latest message.
+pub struct Notices {
+    window: egui::Context,
+    latest: Option<Shown>,
+}
 
-struct Notice {
+struct Shown {
     text: String,
     color: Color32,
     seconds: f64,
@@ -20,23 +23,31 @@ struct Notice {
 }
 
 impl Notices {
-    pub fn tell(&mut self, ui: &Ui, text: String) {
-        self.post(ui, text, theme::colors().text, 2.5);
+    pub fn new(window: egui::Context) -> Self {
+        Self { window, latest: None }
     }
 
-    /// Says why something was not done.
-    pub fn warn(&mut self, ui: &Ui, text: String) {
-        self.post(ui, text, theme::colors().warning, 5.0);
+    pub fn tell(&mut self, text: String) {
+        self.post(Notice::Tell(text));
     }
 
-    fn post(&mut self, ui: &Ui, text: String, color: Color32, seconds: f64) {
-        self.0 = Some(Notice { text, color, seconds, frame: ui.cumulative_frame_nr(), until: None });
-        ui.request_repaint();
+    pub fn warn(&mut self, text: String) {
+        self.post(Notice::Warn(text));
+    }
+
+    pub fn post(&mut self, notice: Notice) {
+        let (text, color, seconds) = match notice {
+            Notice::Tell(text) => (text, theme::colors().text, 2.5),
+            Notice::Warn(text) => (text, theme::colors().warning, 5.0),
+        };
+        self.latest =
+            Some(Shown { text, color, seconds, frame: self.window.cumulative_frame_nr(), until: None });
+        self.window.request_repaint();
     }
 
     pub fn show(&mut self, ui: &Ui) {
-        self.0.take_if(|notice| notice.until.is_some_and(|until| until <= ui.time()));
-        let Some(notice) = &mut self.0 else { return };
+        self.latest.take_if(|notice| notice.until.is_some_and(|until| until <= ui.time()));
+        let Some(notice) = &mut self.latest else { return };
         let area = egui::Area::new("notice".into()).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -16.0));
         bubble(ui, area, &notice.text, notice.color);
         if ui.cumulative_frame_nr() > notice.frame {

@@ -1,10 +1,11 @@
 //! One open graph: its project, its latest build, its preview and where the user is in it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use limber_document::edit::{Outcome, Refusal};
 use limber_document::kinds::Dataset;
-use limber_document::{Key, Project, Scope, Spot};
+use limber_document::{Build, Key, Project, Scope, Spot};
 
 use crate::checked::Checked;
 use crate::comparison::Comparison;
@@ -111,6 +112,14 @@ impl Session {
         self.preview
             .audition
             .take_if(|audition| !matches!(subject, Some(Subject::Clip(clip)) if *clip == audition.name));
+    }
+
+    /// The build of the document as it stands. The one in hand is older if a slow one is under way or was cancelled.
+    pub fn current_build(&mut self) -> Arc<Build> {
+        if !self.is_built() || self.preview.stale {
+            self.checked = Checked::of(&self.project);
+        }
+        self.checked.build.clone()
     }
 
     /// Gives up the build under way. The last good graph plays on until the next edit.

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::Ui;
 use limber_document::{Key, Project};
 
 use super::App;
@@ -70,9 +69,9 @@ impl App {
         focus.callers = arrival.callers;
     }
 
-    pub(super) fn use_graph_file(&mut self, ui: &Ui, node: &Key, path: &Path) {
+    pub(super) fn use_graph_file(&mut self, node: &Key, path: &Path) {
         if let Err(refusal) = self.session.change(|project| project.choose_graph_file(node, path)) {
-            self.notices.warn(ui, refusal.0);
+            self.notices.warn(refusal.0);
         }
     }
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use eframe::egui::{self, RichText, Ui};
 use egui_phosphor::regular as glyph;
 
-use super::files::{Intent, Purpose};
+use super::choosing::Purpose;
+use super::files::Intent;
 use super::menu::open_menus;
 use crate::theme;
 use crate::widgets::{at_right, tool};

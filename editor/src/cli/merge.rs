@@ -2,17 +2,16 @@
 
 use std::path::PathBuf;
 
-use limber_document::Document;
-use limber_document::teams::merge;
+use limber_document::teams::{MarkupFile, merge};
 
-use super::diff::version;
+use super::diff::Versions;
 use super::input::FileKind;
 use super::{Error, output};
 use crate::words::counted;
 
 #[derive(clap::Args)]
 pub struct Merge {
-    /// The graph file that both sides started from
+    /// The graph or markup file that both sides started from
     base: PathBuf,
     /// Our version
     ours: PathBuf,
@@ -26,29 +25,44 @@ pub struct Merge {
 impl Merge {
     pub fn execute(self) -> Result<(), Error> {
         let target = self.output.as_ref().unwrap_or(&self.ours);
-        for file in [&self.ours, &self.theirs, target] {
-            FileKind::among(file, &[FileKind::Graph])?;
+        FileKind::among(target, &[FileKind::Graph])?;
+        // Only the base may be absent: an empty side would read as having deleted everything.
+        for side in [&self.ours, &self.theirs] {
+            if side.metadata().is_ok_and(|file| file.len() == 0) {
+                return Err(Error::in_file(
+                    side,
+                    "this file is empty. Choose a version of the graph or markup.",
+                ));
+            }
         }
-        let merged =
-            merge(&version(&self.base)?, &Document::open(&self.ours)?, &Document::open(&self.theirs)?);
-        output::write(target, merged.document.to_text().as_bytes())?;
-        if merged.moved_twice > 0 {
-            let boxes = counted(merged.moved_twice, "item");
-            output::warn(format_args!("both sides moved {boxes} on a canvas. Our positions are kept."));
-        }
-        for problem in &merged.problems {
-            output::message(format_args!(
-                "error: {}: {}",
-                merged.document.place_of(&problem.key),
-                problem.message
-            ));
-        }
-        if merged.problems.is_empty() {
+        let (text, problems): (String, Vec<String>) =
+            match Versions::open([&self.base, &self.ours, &self.theirs])? {
+                Versions::Graphs([base, ours, theirs]) => {
+                    let merged = merge(&base, &ours, &theirs);
+                    if merged.moved_twice > 0 {
+                        let boxes = counted(merged.moved_twice, "item");
+                        output::warn(format_args!(
+                            "both sides moved {boxes} on a canvas. Our positions are kept."
+                        ));
+                    }
+                    let problems = merged.problems.iter();
+                    let problems =
+                        problems.map(|it| format!("{}: {}", merged.document.place_of(&it.key), it.message));
+                    (merged.document.to_text(), problems.collect())
+                }
+                Versions::Markup([base, ours, theirs]) => {
+                    let merged = MarkupFile::merge(&base, &ours, &theirs);
+                    (merged.to_text(), merged.problems().into_iter().map(|problem| problem.message).collect())
+                }
+            };
+        output::write(target, text.as_bytes())?;
+        problems.iter().for_each(|problem| output::message(format_args!("error: {problem}")));
+        if problems.is_empty() {
             return Ok(());
         }
-        let problems = counted(merged.problems.len(), "problem");
+        let problems = counted(problems.len(), "problem");
         output::message(format_args!(
-            "The merged graph has {problems}. Open it in the editor to settle them."
+            "The merged file has {problems}. Open its graph in the editor to settle them."
         ));
         Err(Error::CheckFailed)
     }

@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
             );
             let response = ui.add(button.wrap().min_size(egui::vec2(ui.available_width(), 0.0)));
             if widgets::named(response, &change.to_string()).clicked() {
-                cx.act(Action::Reveal(change.key.clone()));
+                cx.act(Action::going_to(&change.topic, &change.key));
             }
         }
         if comparison.changes.len() > MAX_LISTED {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use eframe::egui::{self, Ui};
 use limber_document::kinds::{Conflict, Side};
-use limber_document::{Key, Problem, Scope, Topic};
+use limber_document::{Document, Key, Problem, Scope};
 
 use crate::command::Command;
 use crate::context::{Action, Context};
@@ -21,21 +21,36 @@ fn go_to(cx: &mut Context<'_>, problem: &Problem) {
     {
         cx.control(Control::Dataset(dataset.clone()));
     }
-    cx.act(match &problem.topic {
-        Topic::Item => Action::Reveal(problem.key.clone()),
-        Topic::Import => Action::Command(Command::ImportSettings),
-        Topic::Markup(clip) => Action::InspectClip(clip.clone()),
-    });
+    cx.act(Action::going_to(&problem.topic, &problem.key));
+}
+
+/// Where a merge conflict is kept.
+#[derive(Clone)]
+enum Undecided {
+    InGraph(Key),
+    InMarkup(String),
+}
+
+fn conflicts(document: &Document) -> HashMap<Problem, Undecided> {
+    let in_graph = document.all::<Conflict>(&Scope::Conflicts);
+    let in_graph = in_graph.map(|(key, it)| (it.problem(document), Undecided::InGraph(key.clone())));
+    let in_markup = document.sources().conflicts.iter();
+    in_graph
+        .chain(in_markup.map(|(place, it)| (it.problem(place), Undecided::InMarkup(place.clone()))))
+        .collect()
 }
 
 /// The buttons that settle a merge conflict.
-fn sides(ui: &mut Ui, cx: &mut Context<'_>, conflict: &Key) {
+fn sides(ui: &mut Ui, cx: &mut Context<'_>, conflict: &Undecided) {
     ui.horizontal(|ui| {
         ui.add_space(24.0);
         for (label, side) in [("Keep ours", Side::Ours), ("Take theirs", Side::Theirs)] {
             if ui.button(label).clicked() {
                 let conflict = conflict.clone();
-                cx.edit(label, move |edit| edit.resolve(&conflict, side));
+                cx.edit(label, move |edit| match conflict {
+                    Undecided::InGraph(key) => edit.resolve(&key, side),
+                    Undecided::InMarkup(place) => edit.resolve_in_markup(&place, side),
+                });
             }
         }
     });
@@ -55,9 +70,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         {
             cx.act(Action::Command(Command::LocateModel));
         }
-        let conflicts = cx.document.all::<Conflict>(&Scope::Conflicts);
-        let conflicts: HashMap<Problem, &Key> =
-            conflicts.map(|(key, it)| (it.problem(cx.document), key)).collect();
+        let conflicts = conflicts(cx.document);
         for problem in problems.iter().take(MAX_LISTED) {
             let mut text = egui::text::LayoutJob::default();
             let (path, message) = (cx.document.path(&problem.key), problem.text(cx.document));

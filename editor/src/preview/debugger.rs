@@ -12,6 +12,7 @@ use limber_runtime::parts::Capture;
 use limber_runtime::{Graph, Id, Instance, Skeleton};
 
 use super::attachment::{Attachment, Heard};
+use crate::notice::Notice;
 
 /// How long a frame of the editor spends on a replay that is behind.
 const WORK: Duration = Duration::from_millis(6);
@@ -70,8 +71,7 @@ pub struct Debugger {
     pub is_idle: bool,
     /// A replay has frames left to play.
     pub is_behind: bool,
-    /// For the user: whether each is bad news, and its text.
-    pub messages: Vec<(bool, String)>,
+    pub notices: Vec<Notice>,
     /// Changes whenever a frame's number can come to mean another frame.
     pub(super) generation: u64,
     /// While past frames play: how far that has come, in the recording's seconds.
@@ -152,7 +152,7 @@ impl Debugger {
                 Heard::Frame(entry)
                     if entry.start.as_ref().is_some_and(|start| !fits(start.graph(), skeleton)) =>
                 {
-                    self.messages.push((true, "That character has another skeleton than this graph. Watch another, or open its graph.".into()));
+                    self.notices.push(Notice::Warn("That character has another skeleton than this graph. Watch another, or open its graph.".into()));
                     self.forget();
                 }
                 Heard::Frame(entry) => {
@@ -160,8 +160,8 @@ impl Debugger {
                         entry.start.as_ref().is_some_and(|start| !self.history.knows_dataset(start.graph()));
                     self.history.push(*entry);
                 }
-                Heard::Good(text) => self.messages.push((false, text)),
-                Heard::Bad(text) => self.messages.push((true, text)),
+                Heard::Good(text) => self.notices.push(Notice::Tell(text)),
+                Heard::Bad(text) => self.notices.push(Notice::Warn(text)),
             }
         }
         if self.game().is_some_and(|game| !game.is_open() && !game.is_calling())

@@ -33,6 +33,7 @@ pub(crate) fn structure(document: &Document) -> Structure {
     if document.items().len() - 1 > Document::MAX_ITEMS {
         problems.push(Problem::error(&Key::root(), too_many_items()));
     }
+    problems.extend(document.sources().conflicts.iter().map(|(place, conflict)| conflict.problem(place)));
     for (scope, siblings) in document.items.scopes() {
         let is_stray = scope.part().is_some_and(|part| part != Part::File) && !document.has_canvas(scope);
         for Found { key, item, .. } in siblings.iter() {

@@ -3,8 +3,22 @@
 use super::{Refusal, Transaction};
 use crate::Key;
 use crate::kinds::{Clash, Conflict, Side};
+use crate::sources::{MarkupEntry, SourceEntry};
 
 impl Transaction<'_> {
+    /// Makes the markup as one side of its conflict about `place` has it, and deletes the conflict.
+    pub fn resolve_in_markup(&mut self, place: &str, side: Side) -> Result<(), Refusal> {
+        match self.sources().conflicts.get(place).ok_or_else(Refusal::gone)?.theirs.clone() {
+            _ if side == Side::Ours => {}
+            MarkupEntry::Clip(clip, markup) => self.set_markup(&clip, *markup.unwrap_or_default()),
+            MarkupEntry::Import(import) => self.set_source_entry(SourceEntry::Import(import)),
+            MarkupEntry::File(path, file) => self.set_source_entry(SourceEntry::File(path, file)),
+            MarkupEntry::Made(name, made) => self.set_source_entry(SourceEntry::Made(name, made)),
+        }
+        self.set_source_entry(SourceEntry::Conflict(place.to_owned(), None));
+        Ok(())
+    }
+
     /// Makes the graph as one side of a conflict has it, and deletes the conflict.
     pub fn resolve(&mut self, conflict: &Key, side: Side) -> Result<(), Refusal> {
         let clash = self.get::<Conflict>(conflict).ok_or_else(Refusal::gone)?.clash.clone();

@@ -203,14 +203,19 @@ impl Document {
     }
 }
 
-/// Whether the first field after the version is one of clip markup's, or there is none.
+/// Whether the first field that only one kind of file has is clip markup's, or there is none.
 pub(crate) fn is_markup(text: &str) -> bool {
-    let mut names =
-        code(text).filter(|token| token.class == Class::Word && token.text.starts_with(char::is_alphabetic));
-    names.next().is_some_and(|first| match first.text {
-        "version" => names.next().is_none_or(|name| MARKUP_FIELDS.contains(&name.text)),
-        name => MARKUP_FIELDS.contains(&name),
-    })
+    let mut depth = 0usize;
+    let mut fields = code(text)
+        .filter(|token| {
+            depth += usize::from(matches!(token.text, "(" | "{"));
+            depth = depth.saturating_sub(usize::from(matches!(token.text, ")" | "}")));
+            depth <= 1 && token.class == Class::Word && token.text.starts_with(char::is_alphabetic)
+        })
+        .peekable();
+    let is_shared = |name: &str| matches!(name, "version" | "conflicts");
+    fields.peek().is_some()
+        && fields.find(|it| !is_shared(it.text)).is_none_or(|it| MARKUP_FIELDS.contains(&it.text))
 }
 
 /// The offset of the first item after `limit` others. It is looked for before parsing, since an item takes a

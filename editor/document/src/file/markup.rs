@@ -9,7 +9,7 @@ use super::graph::{entry, section};
 use super::text::{Entries, inline, parse};
 use crate::markup::{ClipMarkup, Markup};
 use crate::reflect::{Access, walk};
-use crate::sources::{ClipFile, ImportSettings, MadeClip, Sources};
+use crate::sources::{ClipFile, ImportSettings, MadeClip, MarkupConflict, MarkupEntry, Sources};
 
 const VERSION: u32 = 1;
 
@@ -18,6 +18,7 @@ const VERSION: u32 = 1;
 struct MarkupFile {
     #[allow(dead_code, reason = "it is checked before parsing")]
     version: u32,
+    conflicts: Entries<String, MarkupConflict>,
     import: ImportSettings,
     files: Entries<String, ClipFile>,
     made: Entries<String, MadeClip>,
@@ -35,14 +36,22 @@ pub(crate) fn markup_from_text(path: &Path, text: &str) -> Result<Markup, FileEr
         let place = text.lines().position(|line| line.contains(near)).map(|line| (line + 1, 1));
         Err(FileError { place, ..FileError::new(path, format!("{message} Correct it in a text editor.")) })
     };
-    if !ImportSettings::SCALES.contains(&file.import.scale) {
+    // Their side of a conflict can be chosen, so it has to be as sound as the rest.
+    let theirs = || file.conflicts.0.iter().map(|(_, conflict)| &conflict.theirs);
+    let their_imports =
+        theirs().filter_map(|entry| if let MarkupEntry::Import(it) = entry { Some(it) } else { None });
+    if !their_imports.chain([&file.import]).all(|import| ImportSettings::SCALES.contains(&import.scale)) {
         let (least, most) = ImportSettings::SCALES.into_inner();
         return fault("scale", format!("`scale` must be from {least} to {most}."));
     }
-    let mut clips = file.clips.0;
-    for (clip, markup) in &mut clips {
+    let clips = file.clips.0;
+    let their_clips = theirs().filter_map(|entry| match entry {
+        MarkupEntry::Clip(clip, markup) => Some((clip, &**markup.as_ref()?)),
+        _ => None,
+    });
+    for (clip, markup) in clips.iter().map(|(clip, markup)| (clip, markup)).chain(their_clips) {
         let mut bad = None;
-        walk(markup, &mut |field, _, access| {
+        walk(&mut markup.clone(), &mut |field, _, access| {
             let [min, max] = field.hint.range;
             match access {
                 Access::Float(number) if !(min..=max).contains(number) => {
@@ -58,7 +67,12 @@ pub(crate) fn markup_from_text(path: &Path, text: &str) -> Result<Markup, FileEr
     }
     let files = file.files.0.into_iter().map(|(path, file)| (path.replace('\\', "/"), file)).collect();
     Ok(Markup {
-        sources: Sources { import: file.import, files, made: file.made.0.into_iter().collect() },
+        sources: Sources {
+            import: file.import,
+            files,
+            made: file.made.0.into_iter().collect(),
+            conflicts: file.conflicts.0.into_iter().collect(),
+        },
         clips: clips.into_iter().filter(|(_, markup)| *markup != ClipMarkup::default()).collect(),
     })
 }
@@ -72,6 +86,7 @@ pub(crate) fn markup_to_text(Markup { sources, clips }: &Markup) -> String {
         section(name, "{}", &lines, 1)
     }
     let mut text = format!("(\n    version: {VERSION},\n");
+    text += &lines("conflicts", &sources.conflicts);
     if sources.import != ImportSettings::default() {
         text += &format!("    import: {},\n", inline(&sources.import));
     }

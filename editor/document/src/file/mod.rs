@@ -4,7 +4,7 @@ mod error;
 mod graph;
 mod markup;
 pub mod paths;
-mod remarks;
+pub(crate) mod remarks;
 mod text;
 mod tokens;
 mod tree;
@@ -17,7 +17,7 @@ pub(crate) use self::error::nearest;
 pub(crate) use self::graph::is_markup;
 pub(crate) use self::markup::{markup_from_text, markup_path, markup_to_text};
 pub(crate) use self::remarks::{Remark, with_comments_of};
-pub(crate) use self::text::{inline, parse, read_text, unique_map};
+pub(crate) use self::text::{inline, parse, plain, read_text, unique_map};
 pub(crate) use self::tree::Tree;
 
 /// Writes a temporary file beside `path` and renames it, so that a failure leaves the old file whole.

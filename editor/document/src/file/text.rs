@@ -52,7 +52,7 @@ fn declared_version(text: &str) -> Option<u64> {
 }
 
 /// The text without a byte-order mark, and with `\n` for every line end.
-pub(super) fn plain(text: &str) -> Cow<'_, str> {
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{feff}');
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text.into() }
 }

@@ -53,7 +53,7 @@ impl Project {
     /// Writes any changed markup beside the model. Other graphs share that file, so only the entries that
     /// were edited here replace what it holds.
     pub fn save_markup(&mut self) -> Result<(), FileError> {
-        let ours = Markup { sources: self.document.sources().clone(), clips: self.document.markup().clone() };
+        let ours = self.document.whole_markup();
         if ours == self.stored_markup {
             return Ok(());
         }

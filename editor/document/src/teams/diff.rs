@@ -5,10 +5,10 @@ use std::fmt;
 
 use foldhash::HashSet;
 
-use super::settings::{self, Difference};
+use super::settings::{self};
 use super::{is_same, ordered};
 use crate::kinds::{EntryOverride, Transition};
-use crate::{Document, Item, Key, Kind, Part, Scope};
+use crate::{Document, Item, Key, Kind, Part, Scope, Topic};
 
 /// One difference between two graphs.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +22,8 @@ pub struct Change {
     pub key: Key,
     /// The item is new.
     pub is_addition: bool,
+    /// For a change to markup, whose key is the graph's.
+    pub topic: Topic,
 }
 
 impl fmt::Display for Change {
@@ -127,7 +129,13 @@ impl<'a> Report<'a> {
             .cloned()
             .unwrap_or_else(Key::root);
         let is_addition = self.old.item(key).is_none();
-        self.changes.push(Change { place: document.place_of(key), what, key: shown, is_addition });
+        self.changes.push(Change {
+            place: document.place_of(key),
+            what,
+            key: shown,
+            is_addition,
+            topic: Topic::Item,
+        });
     }
 
     /// Reports the conditions on a canvas that read differently now, and returns their items.
@@ -152,16 +160,11 @@ impl<'a> Report<'a> {
         if was.kind.tag() != item.kind.tag() {
             return self.add(new, key, format!("{} → {}", was.kind.info().name, item.kind.info().name));
         }
-        for (field, Difference { label, values }) in settings::between([(old, &was.kind), (new, &item.kind)])
-        {
+        for (field, difference) in settings::between([(old, &was.kind), (new, &item.kind)]) {
             let is_size = matches!(item.kind, Kind::Comment(_)) && field != "text";
-            let what = match values {
-                _ if is_size || (has_new_condition && field == "condition") => continue,
-                [Some(was), Some(now)] => format!("{label} {was} → {now}"),
-                [Some(row), None] => format!("{label}: removed {row}"),
-                [None, row] => format!("{label}: added {}", row.unwrap_or_default()),
-            };
-            self.add(new, key, what);
+            if !(is_size || (has_new_condition && field == "condition")) {
+                self.add(new, key, difference.as_change());
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::Document;
 use crate::debug::test::GraphTest;
-use crate::file::{FileError, is_markup, markup_from_text, markup_to_text, read_text, with_comments_of};
+use crate::file::{FileError, is_markup, read_text, with_comments_of};
 
 /// The text that saving a graph, markup or test file would write, with its comments.
 pub fn formatted(path: &Path) -> Result<String, FileError> {
@@ -13,7 +13,7 @@ pub fn formatted(path: &Path) -> Result<String, FileError> {
         _ if GraphTest::is_path(path) => {
             Ok(with_comments_of(&text, GraphTest::from_text(path, &text)?.to_text()))
         }
-        true => Ok(with_comments_of(&text, markup_to_text(&markup_from_text(path, &text)?))),
+        true => Ok(super::MarkupFile::from_text(path, &text)?.to_text()),
         false => Ok(Document::from_text(path, &text)?.to_text()),
     }
 }

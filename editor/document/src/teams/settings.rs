@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::file::{Tree, inline};
 use crate::kinds::{Argument, Given, Subgraph};
+use crate::markup::ClipMarkup;
 use crate::reflect::{Access, Record};
 use crate::{Document, Key, Kind};
 
@@ -112,6 +113,28 @@ pub(crate) struct Difference {
     pub values: [Option<String>; 2],
 }
 
+impl Difference {
+    /// `length 0.2 → 0.1`.
+    pub fn as_change(&self) -> String {
+        let label = &self.label;
+        match &self.values {
+            [Some(was), Some(now)] => format!("{label} {was} → {now}"),
+            [Some(row), None] => format!("{label}: removed {row}"),
+            [None, row] => format!("{label}: added {}", row.as_deref().unwrap_or_default()),
+        }
+    }
+
+    /// `length is 0.2 in ours, and 0.1 in theirs`.
+    pub fn as_clash(&self) -> String {
+        let label = &self.label;
+        match &self.values {
+            [Some(here), Some(there)] => format!("{label} is {here} in ours, and {there} in theirs"),
+            [Some(row), None] => format!("only ours has {label} {row}"),
+            [None, row] => format!("only theirs has {label} {}", row.as_deref().unwrap_or_default()),
+        }
+    }
+}
+
 fn differences(label: &str, old: &Setting, new: &Setting) -> Vec<Difference> {
     let inside = |name: &str| format!("{label} {name}");
     match (old, new) {
@@ -166,4 +189,32 @@ pub(crate) fn between(versions: [(&Document, &Kind); 2]) -> Vec<(&'static str, D
         differences(&label(field), &old, &new).into_iter().map(move |difference| (field.name, difference))
     });
     fields.collect()
+}
+
+/// The differences between two markups of a clip.
+pub(crate) fn between_markups(versions: [&ClipMarkup; 2]) -> Vec<Difference> {
+    let nothing = Document::empty("");
+    let [old, new] = versions.map(|markup| Setting::of(&nothing, Access::Group(markup.clone().fields())));
+    let trimmed = |it: Difference| Difference { label: it.label.trim_start().to_owned(), ..it };
+    differences("", &old, &new).into_iter().map(trimmed).collect()
+}
+
+/// The differences between two values that describe no fields, in the words of their file.
+pub(crate) fn between_values<T: serde::Serialize>(versions: [&T; 2]) -> Vec<Difference> {
+    fn flatten(label: &str, tree: &Tree, table: &mut BTreeMap<String, (String, String)>) {
+        match tree {
+            Tree::Fields { entries, .. } => {
+                entries
+                    .iter()
+                    .for_each(|(name, value)| flatten(format!("{label} {name}").trim_start(), value, table));
+            }
+            value => drop(table.insert(label.to_owned(), (label.to_owned(), value.to_string()))),
+        }
+    }
+    let [old, new] = versions.map(|value| {
+        let mut table = BTreeMap::new();
+        flatten("", &Tree::of(value), &mut table);
+        Setting::Table(table)
+    });
+    differences("", &old, &new)
 }

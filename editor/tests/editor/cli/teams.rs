@@ -95,3 +95,25 @@ fn git_merges_two_edits_of_one_line_with_the_driver() {
     git(&["merge", "other", "--no-edit"]);
     assert!(String::from_utf8(folder.read(GRAPH)).unwrap().contains("\"c-e-is-e\", length: 0.5),"));
 }
+
+#[test]
+fn markup_is_compared_and_merged_whatever_its_copies_are_called() {
+    let folder = Folder::with_sample("combat");
+    for (name, fields) in [
+        ("base", "end: 1.0"),
+        ("ours", "end: 2.0"),
+        ("theirs", "start: 0.5, end: 1.0"),
+        ("clash", "end: 3.0"),
+    ] {
+        folder.write(name, format!("(version: 1, clips: {{\"walk\": ({fields})}})"));
+    }
+    assert_eq!(folder.limber("diff base ours").success().stdout, "Clip walk: end 1 → 2\n");
+    folder.limber("merge base ours theirs").success();
+    assert_eq!(
+        folder.limber("diff base ours").success().stdout,
+        "Clip walk: start off → 0.5\nClip walk: end 1 → 2\n"
+    );
+    folder.limber("merge base ours clash").fails(1, &["Clip walk", "end is 2 in ours, and 3 in theirs"]);
+    assert_eq!(folder.limber("diff ours ours").success().stdout, "");
+    folder.limber(&format!("diff base {GRAPH}")).fails(1, &["base", "clip markup", "is a graph"]);
+}

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use eframe::egui::Key;
 use limber_document::Document;
-use limber_document::teams::merge;
+use limber_document::teams::{MarkupFile, merge};
 
 use super::driver::Editor;
 
@@ -22,9 +22,11 @@ fn changes_since_the_last_commit_show_in_the_list_and_on_the_canvas() {
     editor.click("Compare with the last commit");
     editor.label_with("Git has no commit of combat.graph.ron");
 
-    for words in
-        ["init", "add combat.graph.ron", "-c user.name=Test -c user.email=test@example.com commit -m Base"]
-    {
+    for words in [
+        "init",
+        "add combat.graph.ron mannequin.clips.ron",
+        "-c user.name=Test -c user.email=test@example.com commit -m Base",
+    ] {
         let mut git = Command::new("git");
         git.current_dir(editor.path("")).env("GIT_CONFIG_GLOBAL", editor.path("none")).args(words.split(' '));
         assert!(git.output().unwrap().status.success());
@@ -37,6 +39,12 @@ fn changes_since_the_last_commit_show_in_the_list_and_on_the_canvas() {
     editor.label_with("C to D: removed conduit");
     editor.undo();
     assert!(editor.shows("0 changes since the last commit"));
+
+    editor.click("Clip attack_a");
+    editor.click("Loops");
+    editor.click("State A");
+    editor.click(editor.label_with("Clip attack_a: looping"));
+    assert!(editor.shows("1 change since the last commit") && editor.shows("Loops"));
 }
 
 #[test]
@@ -68,4 +76,27 @@ fn a_conflict_is_settled_in_one_step_and_saving_keeps_typed_comments() {
     editor.save();
     assert_eq!(fs::read_to_string(editor.path(GRAPH)).unwrap(), format!("// Typed.\n{}", theirs.to_text()));
     editor.assert_one_step_from(&before);
+}
+
+#[test]
+fn a_conflict_in_the_markup_is_settled_and_saved() {
+    let editor = Editor::on_sample("combat");
+    let path = editor.path("mannequin.clips.ron");
+    let [base, ours, theirs] = ["0.5", "0.4", "0.6"].map(|time| {
+        let text = fs::read_to_string(&path).unwrap();
+        let marker = r#""walk": (looping: true, markers: [(id: "left"), (id: "right", time: "#;
+        MarkupFile::from_text(&path, &text.replace(&format!("{marker}0.5"), &format!("{marker}{time}")))
+            .unwrap()
+    });
+    fs::write(&path, MarkupFile::merge(&base, &ours, &theirs).to_text()).unwrap();
+    let mut editor = editor.restart_on(GRAPH);
+    editor.click("Problems tab");
+    editor.label_with("Clip walk: markers 2 time is 0.4 in ours, and 0.6 in theirs");
+    editor.click("Keep ours");
+    assert_eq!(editor.document().whole_markup(), ours.markup);
+    editor.undo();
+    editor.choose("Problems tab", "Take theirs");
+    editor.save();
+    assert_eq!(fs::read_to_string(&path).unwrap(), theirs.to_text());
+    assert_eq!(editor.app().project().build().problems, []);
 }

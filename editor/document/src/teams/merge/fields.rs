@@ -1,12 +1,10 @@
 //! Merging two edits of one item: field by field, entry by entry and row by row.
 
-use super::changed;
-use crate::Kind;
 use crate::file::Tree;
-use crate::teams::{changed_stretch, is_same_kind};
+use crate::teams::{Settings, changed, changed_stretch, is_same_kind};
 
 /// The settings with both sides' edits, twice: with ours wherever they clash, and with theirs.
-pub(super) fn merge(base: Option<&Kind>, ours: &Kind, theirs: &Kind) -> [Kind; 2] {
+pub(in crate::teams) fn merge<T: Settings>(base: Option<&T>, ours: &T, theirs: &T) -> [T; 2] {
     let merged = base.and_then(|base| {
         let kinds = [base, ours, theirs];
         let plain = kinds.map(Tree::of);
@@ -18,7 +16,7 @@ pub(super) fn merge(base: Option<&Kind>, ours: &Kind, theirs: &Kind) -> [Kind; 2
 }
 
 /// A file leaves an empty list out. Written in, it lets both sides add a first row.
-fn with_empty_fields(kind: &Kind, versions: &[Tree; 3]) -> Tree {
+fn with_empty_fields<T: Settings>(kind: &T, versions: &[Tree; 3]) -> Tree {
     let mut tree = Tree::of(kind);
     for (name, value) in versions.iter().flat_map(Tree::entries) {
         let empty = match value {

@@ -1,15 +1,15 @@
 //! Three-way merging by structure. What cannot be merged becomes a [`Conflict`] in the graph.
 
 mod deletions;
-mod fields;
+pub(super) mod fields;
 mod order;
 mod twins;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::is_same;
-use super::settings::{self, Difference};
+use super::settings::{self};
+use super::{changed, is_same, merge_remarks};
 use crate::compile::check_logic;
 use crate::kinds::{Clash, Conflict, Side};
 use crate::{Document, Item, Key, Problem, Scope, Severity, Spot};
@@ -24,15 +24,6 @@ pub struct Merged {
     pub problems: Vec<Problem>,
     /// How many boxes both sides moved to different places. They stand where ours has them.
     pub moved_twice: usize,
-}
-
-/// The side that changed something, or `None` if both did, differently.
-fn changed<T>([base, ours, theirs]: [T; 3], is_same: impl Fn(&T, &T) -> bool) -> Option<T> {
-    if is_same(&base, &ours) {
-        Some(theirs)
-    } else {
-        (is_same(&base, &theirs) || is_same(&ours, &theirs)).then_some(ours)
-    }
 }
 
 /// Merges the edits that led from `base` to `ours` with those that led to `theirs`.
@@ -63,10 +54,7 @@ pub fn merge(base: &Document, ours: &Document, theirs: &Document) -> Merged {
     order::merge([base, ours, theirs], &mut document, &mut conflicts);
     let moved_twice = merge_positions(sides, &mut document);
 
-    let [was, our_remarks, their_remarks] = [base, ours, theirs].map(|side| &side.remarks);
-    let kept = our_remarks.iter().filter(|it| !was.contains(it) || their_remarks.contains(it));
-    let added = their_remarks.iter().filter(|it| !was.contains(it) && !our_remarks.contains(it));
-    document.remarks = kept.chain(added).cloned().collect();
+    document.remarks = merge_remarks([base, ours, theirs].map(|side| &*side.remarks)).into();
 
     for conflict in conflicts {
         let names = (1..).filter_map(|number| format!("conflict-{number}").parse().ok());
@@ -109,12 +97,10 @@ fn both_edited(
     } else {
         let differences = settings::between([(our_graph, &kind), (their_graph, &their_way)]);
         for of_field in differences.chunk_by(|a, b| a.0 == b.0) {
-            let words = |(_, Difference { label, values }): &(&str, Difference)| match values {
-                [Some(here), Some(there)] => format!("{label} is {here} in ours, and {there} in theirs"),
-                [Some(row), None] => format!("only ours has {label} {row}"),
-                [None, row] => format!("only theirs has {label} {}", row.as_deref().unwrap_or_default()),
-            };
-            clash(of_field.iter().map(words).collect::<Vec<_>>().join("; "), setting(of_field[0].0));
+            clash(
+                of_field.iter().map(|it| it.1.as_clash()).collect::<Vec<_>>().join("; "),
+                setting(of_field[0].0),
+            );
         }
     }
     Item::new(scope.clone(), ours.rank, kind)

@@ -2,6 +2,7 @@
 
 mod comments;
 mod diffs;
+mod markup;
 mod merges;
 
 use limber_document::Document;
