@@ -198,3 +198,15 @@ fn random_damage_gives_an_error_or_a_usable_model() {
         "{loaded} files loaded, so the test proves little"
     );
 }
+
+#[test]
+fn a_path_that_was_stored_on_windows_is_found_in_any_letter_case() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir_all(folder.path().join("Textures/Épée")).unwrap();
+    std::fs::write(folder.path().join("Textures/Épée/Blade.png"), "blade").unwrap();
+    let read =
+        |stored| std::fs::read_to_string(limber_import::local_file(folder.path(), stored).unwrap()).ok();
+    assert_eq!(read("textures\\épée\\BLADE.PNG").as_deref(), Some("blade"));
+    assert_eq!(read("textures/../TEXTURES/Épée/blade.png").as_deref(), Some("blade"));
+    assert_eq!(read("textures/blade.png"), None);
+}
