@@ -1,5 +1,7 @@
 //! Files as each version of the formats wrote them. They must never be regenerated.
 
+mod breadth;
+
 use std::path::{Path, PathBuf};
 
 use limber_document::Project;

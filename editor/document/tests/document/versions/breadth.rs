@@ -1,0 +1,106 @@
+//! Fixtures that hold every kind, field and node of a format, so that none can be renamed, renumbered or lost.
+
+use std::fs;
+
+use limber_document::kinds::Conflict;
+use limber_document::markup::ClipMarkup;
+use limber_document::reflect::{Access, Record, walk};
+use limber_document::teams::MarkupFile;
+use limber_document::{Document, Kind, Name, Scope};
+use limber_runtime::{Graph, Id, Value};
+
+use super::fixture;
+use crate::support::Player;
+
+#[test]
+fn a_graph_of_version_1_with_every_kind_and_choice_reads_whole() {
+    let path = fixture("1/every-kind.graph.ron");
+    let document = Document::open(&path).unwrap();
+    assert_eq!(document.to_text(), fs::read_to_string(path).unwrap());
+    assert_eq!(document.all::<Conflict>(&Scope::Conflicts).count(), 4);
+}
+
+#[test]
+fn markup_of_version_1_with_every_field_reads_whole() {
+    let path = fixture("1/every-field.clips.ron");
+    assert_eq!(MarkupFile::open(&path).unwrap().unwrap().to_text(), fs::read_to_string(path).unwrap());
+}
+
+fn words(access: Access<'_>) -> Option<String> {
+    Some(match access {
+        Access::Pin(pin) => words(pin.constant()?)?,
+        Access::Bool(value) => value.to_string(),
+        Access::Int(value) => value.to_string(),
+        Access::Float(value) => value.to_string(),
+        Access::Vector(value) => value.to_string(),
+        Access::Text(text) | Access::Name(Name(text)) if !text.is_empty() => text.clone(),
+        Access::Choice(choice) => choice.tags()[choice.chosen()].to_owned(),
+        _ => return None,
+    })
+}
+
+/// A line for each of a record's values, with a new row in each list and each optional setting switched on.
+fn defaults(name: &str, record: &mut dyn Record) -> Vec<String> {
+    let mut lines = Vec::new();
+    for field in record.fields() {
+        match field.access {
+            Access::List(list) => {
+                lines.push(format!("{name}.{}: {} rows", field.info.name, list.rows().len()));
+                list.add_row();
+            }
+            Access::Optional(setting) => setting.switch(true),
+            _ => {}
+        }
+    }
+    walk(record, &mut |field, row, access| {
+        let row = row.map(|row| format!("[{row}]")).unwrap_or_default();
+        lines.extend(words(access).map(|value| format!("{name}{row}.{}: {value}", field.name)));
+    });
+    lines
+}
+
+fn all_defaults() -> Vec<String> {
+    let of_kinds = Kind::all().into_iter().flat_map(|mut kind| defaults(kind.tag(), &mut kind));
+    of_kinds.chain(defaults("Markup", &mut ClipMarkup::default())).collect()
+}
+
+/// Files leave default values out, so to change one would change what they mean.
+#[test]
+fn the_defaults_of_version_1_still_hold() {
+    let (stored, now) = (fs::read_to_string(fixture("1/defaults.txt")).unwrap(), all_defaults());
+    let changed: Vec<&str> = stored.lines().filter(|line| !now.iter().any(|now| now == line)).collect();
+    assert!(stored.lines().count() > 200 && changed.is_empty(), "{changed:?}");
+}
+
+/// Loading checks each node's settings, and restoring each cell, so either fails if a variant has moved.
+#[test]
+fn exports_of_version_1_with_every_pose_node_load_and_take_their_snapshots() {
+    for name in ["a", "b"] {
+        let mut it = Player::new(Graph::open(fixture(&format!("1/nodes-{name}.limber"))).unwrap().into());
+        let snapshot = fs::read(fixture(&format!("1/nodes-{name}.snapshot"))).unwrap();
+        it.restore(&snapshot).unwrap();
+        let mut again = vec![0; it.snapshot_size()];
+        let length = it.save(&mut again).unwrap();
+        assert_eq!(again[..length], snapshot);
+        assert!(it.trace(20, 0.05, Player::x).iter().all(|x| x.is_finite()));
+    }
+}
+
+#[test]
+fn the_value_nodes_in_an_export_of_version_1_still_mean_the_same() {
+    let mut it = Player::new(Graph::open(fixture("1/values.limber")).unwrap().into());
+    for (key, expected) in [
+        ("sums", (2.0 + 3.0) * 4.0 - 9.0 / 3.0),
+        ("bounds", (-6.0f32).abs().min(8.0).max(9.0f32.clamp(0.0, 5.0))),
+        ("steps", 2.6f32.round() + 7.0 % 5.0),
+        ("shapes", 0.25 * 8.0 + (370.0 - 360.0)),
+        ("vectors", 3.0f32.hypot(4.0) + 8.0),
+        ("targets", 2.0 + 3.0),
+        ("angle", 1.0f32.atan2(1.0).to_degrees()),
+        ("logic", 21.0),
+    ] {
+        let id = Id::new(key);
+        let value = it.step(0.1).probe(|key| key == id)[&id];
+        assert!(matches!(value, Value::Float(value) if (value - expected).abs() < 1e-4), "{key}: {value:?}");
+    }
+}
