@@ -66,6 +66,11 @@ impl Document {
             && item.kind.info().category == Category::Parameter
     }
 
+    /// Whether a merge has left something to decide, in the graph or in the markup.
+    pub fn has_conflicts(&self) -> bool {
+        self.children(&Scope::Conflicts).next().is_some() || !self.sources().conflicts.is_empty()
+    }
+
     /// The item of this name in a scope.
     pub fn named(&self, scope: &Scope, name: &str) -> Option<&Key> {
         self.children(scope).find(|(_, item)| item.kind.name() == Some(name)).map(|(key, _)| key)

@@ -165,13 +165,17 @@ impl App {
                 self.show_tab(if is_empty { Tab::Clips } else { Tab::Problems });
             }
         }
-        self.point_out_misfits();
+        self.show_what_is_urgent();
     }
 
-    /// A new graph for a character of the wrong size or posture starts at its import settings.
-    pub(super) fn point_out_misfits(&mut self) {
+    /// A graph that has been merged starts at its conflicts, and a new one for a character of the wrong size or
+    /// posture at its import settings.
+    pub(super) fn show_what_is_urgent(&mut self) {
         let project = self.project();
-        if project.path().is_none() && project.assets().is_ok_and(|assets| assets.misfits().next().is_some())
+        if project.document().has_conflicts() {
+            self.show_tab(Tab::Problems);
+        } else if project.path().is_none()
+            && project.assets().is_ok_and(|assets| assets.misfits().next().is_some())
         {
             self.show_import_settings();
         }

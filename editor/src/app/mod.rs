@@ -133,7 +133,7 @@ impl App {
             scale,
         };
         app.remember_file();
-        app.point_out_misfits();
+        app.show_what_is_urgent();
         app.offer_recovery();
         app
     }

@@ -142,6 +142,9 @@ impl Masks {
             let color = theme::colors().text.lerp_to_gamma(theme::colors().live, weight.clamp(0.0, 1.0));
             ui.add(egui::Label::new(egui::RichText::new(name).color(color)).truncate());
         });
+        if self.list.is_read_only() {
+            ui.disable();
+        }
         ui.spacing_mut().slider_width = 150.0;
         let slider = egui::Slider::new(&mut weight, 0.0..=1.0).clamping(egui::SliderClamping::Edits);
         let slid =

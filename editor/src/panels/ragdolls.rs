@@ -56,7 +56,12 @@ impl Ragdolls {
         let mut edited = ragdoll.clone();
         egui::ScrollArea::horizontal().id_salt("columns").show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 1.0);
-            widgets::toolbar(ui, |ui| header(ui, cx, &key, &mut edited));
+            widgets::toolbar(ui, |ui| {
+                if key.is_included() {
+                    ui.disable();
+                }
+                header(ui, cx, &key, &mut edited)
+            });
             egui::ScrollArea::vertical().id_salt("bodies").auto_shrink(false).show(ui, |ui| {
                 egui::Frame::new()
                     .inner_margin(theme::TOOLBAR_MARGIN)

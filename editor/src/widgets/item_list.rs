@@ -27,6 +27,11 @@ impl ItemList {
         self.chosen.clone()
     }
 
+    /// Whether the chosen item belongs to a subgraph.
+    pub fn is_read_only(&self) -> bool {
+        self.chosen.as_ref().is_some_and(Key::is_included)
+    }
+
     /// `adding` draws the buttons that add an item, and `detail` gives the words at the end of one's row.
     pub fn show(
         &self,

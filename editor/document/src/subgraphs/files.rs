@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::Document;
 use crate::paths::{folder_of, resolved};
-use crate::{Document, Scope};
 
 /// How many files deep subgraphs can lie.
 const MAX_DEPTH: usize = 32;
@@ -76,7 +76,7 @@ impl SubgraphFiles {
     fn read(&mut self, path: &Path) -> Read {
         let read = || match Document::open(path) {
             Err(error) => Err(error.to_string()),
-            Ok(graph) if graph.children(&Scope::Conflicts).next().is_some() => {
+            Ok(graph) if graph.has_conflicts() => {
                 Err(format!("{} has merge conflicts. Open it, and settle them.", name(path)))
             }
             Ok(graph) => Ok(Arc::new(graph)),

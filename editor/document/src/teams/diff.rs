@@ -90,6 +90,9 @@ fn summary(document: &Document, key: &Key, item: &Item) -> String {
     let inside = document.children(&key.scope(Part::Logic)).map(|(key, _)| key);
     let conditions: Vec<String> =
         [key].into_iter().chain(inside).filter_map(|it| condition(document, it)).collect();
+    if let Kind::Conflict(conflict) = &item.kind {
+        return format!("conflict, where {}", conflict.what);
+    }
     let kind = item.kind.info().name.to_lowercase();
     if conditions.is_empty() { kind } else { format!("{kind}, when {}", conditions.join("; or when ")) }
 }

@@ -90,10 +90,10 @@ impl Monkey {
     }
 }
 
-fn run(seed: u64) {
-    let mut monkey = Monkey { editor: Editor::on_sample("hero"), state: seed };
+fn run(sample: &str, seed: u64) {
+    let mut monkey = Monkey { editor: Editor::on_sample(sample), state: seed };
     let (text, markup) = (monkey.editor.text(), monkey.editor.document().markup().clone());
-    assert_eq!(text, std::fs::read_to_string(monkey.editor.path("hero.graph.ron")).unwrap());
+    assert_eq!(text, std::fs::read_to_string(monkey.editor.path(&format!("{sample}.graph.ron"))).unwrap());
     (0..150).for_each(|_| monkey.act());
 
     let (mut editor, mut steps) = (monkey.editor, 0);
@@ -110,10 +110,15 @@ fn run(seed: u64) {
 
 #[test]
 fn random_use_does_not_panic_and_is_undone_to_the_first_file() {
-    run(1);
+    run("hero", 1);
 }
 
 #[test]
 fn other_random_use_does_not_panic_and_is_undone_to_the_first_file() {
-    run(2);
+    run("hero", 2);
+}
+
+#[test]
+fn random_use_around_subgraphs_does_not_panic_and_is_undone_to_the_first_file() {
+    run("burden", 3);
 }

@@ -69,7 +69,6 @@ fn a_conflict_is_settled_in_one_step_and_saving_keeps_typed_comments() {
     fs::write(editor.path(GRAPH), format!("// Typed.\n{}", merged.to_text())).unwrap();
     let mut editor = editor.restart_on(GRAPH);
     let before = editor.text();
-    editor.click("Problems tab");
     editor.label_with("length is 0.1 in ours, and 0.3 in theirs");
     editor.click("Take theirs");
     assert!(!editor.shows("Take theirs") && editor.app().project().build().problems.is_empty());
@@ -90,7 +89,6 @@ fn a_conflict_in_the_markup_is_settled_and_saved() {
     });
     fs::write(&path, MarkupFile::merge(&base, &ours, &theirs).to_text()).unwrap();
     let mut editor = editor.restart_on(GRAPH);
-    editor.click("Problems tab");
     editor.label_with("Clip walk: markers 2 time is 0.4 in ours, and 0.6 in theirs");
     editor.click("Keep ours");
     assert_eq!(editor.document().whole_markup(), ours.markup);

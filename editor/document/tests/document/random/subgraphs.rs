@@ -1,12 +1,14 @@
-//! A graph plays the same whether it stands alone or inside a subgraph node.
+//! A graph plays the same whether it stands alone or inside a subgraph node, and edits around it keep it whole.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use limber_document::edit::Transaction;
 use limber_document::kinds::{Clip, Graph, Kind, SpeedScale, Subgraph};
-use limber_document::{Document, Item, Key, PinType, Scope};
+use limber_document::{Document, Item, Key, PinType, Project, Scope, arrange, samples};
 use limber_runtime::Event;
 
+use super::edits::random_edit;
 use super::graphs::random_graph;
 use super::inputs::{stir, time_step};
 use super::{Dice, seeds};
@@ -64,4 +66,43 @@ fn a_graph_gives_the_same_bits_two_subgraphs_deep() {
             assert_eq!(direct, nested);
         }
     }
+}
+
+/// Every item, with the names of its pins, and where it stands.
+fn contents(document: &Document) -> BTreeMap<Key, String> {
+    let describe = |(key, item): (&Key, &Item)| {
+        let spot = key.clone().into();
+        let rows: Vec<String> =
+            arrange::rows(document, &item.scope, &spot).into_iter().map(|row| row.label).collect();
+        let kind = ron::to_string(&item.kind).unwrap();
+        (key.clone(), format!("{} {kind} {rows:?} {:?}", item.scope, document.position(&spot)))
+    };
+    document.items().map(describe).collect()
+}
+
+#[test]
+fn after_any_edit_the_subgraphs_are_as_if_the_file_had_just_been_opened() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = samples::find("burden").unwrap().write(folder.path()).unwrap();
+    let gait = Arc::new(Document::open(&folder.path().join("gait.graph.ron")).unwrap());
+    let (mut project, mut clipboard, mut edits) = (Project::open(&path).unwrap(), String::new(), 0);
+    let first = contents(project.document());
+    for seed in seeds(10) {
+        let dice = &mut Dice::new(seed);
+        for _ in 0..60 {
+            edits += usize::from(
+                project.edit("Edit", None, |edit| random_edit(dice, edit, &mut clipboard)).is_ok(),
+            );
+            if dice.one_in(4) {
+                project.undo();
+            }
+            let mut opened = Document::from_text(&path, &project.document().to_text()).unwrap();
+            opened
+                .include(|file| if file == "gait.graph.ron" { Ok(gait.clone()) } else { Err(String::new()) });
+            assert_eq!(contents(project.document()), contents(&opened));
+        }
+        while project.undo().is_some() {}
+        assert_eq!(contents(project.document()), first);
+    }
+    assert!(edits > 100, "only {edits} edits were made");
 }
