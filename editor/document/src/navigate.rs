@@ -74,8 +74,8 @@ impl Document {
     pub fn crumbs(&self, scope: &Scope) -> Vec<Crumb> {
         let owners = scope.owner().into_iter().flat_map(|owner| self.ancestors(owner));
         // A subgraph goes by its node.
-        let shown =
-            owners.filter(|key| !self.is_whole_content(key) && !(key.is_included() && self.is_graph(key)));
+        let is_subgraph = |key: &Key| key.is_included() && self.is_graph(key);
+        let shown = owners.filter(|key| !self.is_whole_content(key) && !is_subgraph(key));
         let mut crumbs: Vec<Crumb> =
             shown.filter_map(|key| Some(Crumb { key: key.clone(), scope: self.entrance(key)? })).collect();
         crumbs.reverse();

@@ -122,12 +122,19 @@ fn what_is_included_cannot_be_edited_or_used_and_is_never_saved() {
     let (text, state, slot) = (sketch.document.to_text(), within("sub", "A"), within("sub", "slot-A"));
     assert!(!text.contains("sub>") && !text.contains("State("));
     type Edit<'a> = &'a dyn Fn(&mut Transaction<'_>) -> Result<(), Refusal>;
+    let add = |edit: &mut Transaction<'_>, scope: Scope, slot: Option<Key>| {
+        edit.add(&scope, Clip { slot: slot.into(), ..Clip::default() });
+        Ok(())
+    };
     let edits: [Edit; 5] = [
         &|edit| edit.update(&state, |state: &mut State| state.name = "B".into()),
         &|edit| edit.remove(std::slice::from_ref(&state)),
-        &|edit| Ok(edit.tidy(&within("sub", "m").scope(Part::States))),
-        &|edit| Ok(drop(edit.add(&state.scope(Part::Pose), Clip::default()))),
-        &|edit| Ok(drop(edit.add(&Scope::root(), Clip { slot: slot.clone().into(), ..Clip::default() }))),
+        &|edit| {
+            edit.tidy(&within("sub", "m").scope(Part::States));
+            Ok(())
+        },
+        &|edit| add(edit, state.scope(Part::Pose), None),
+        &|edit| add(edit, Scope::root(), Some(slot.clone())),
     ];
     for edit in edits {
         assert_mentions(

@@ -84,7 +84,7 @@ impl Curves {
             .span(clip.duration)
             .map(|time| CurveKey { time: (time * 1e3).round() / 1e3, value: 0.0 });
         self.selected = Some((clip.markup.curves.len(), None));
-        clip.markup.curves.push(ClipCurve { id: id, keys: keys.into(), ..ClipCurve::default() });
+        clip.markup.curves.push(ClipCurve { id, keys: keys.into(), ..ClipCurve::default() });
         (self.is_new, clip.change) = (true, Some("Add curve"));
         cx.act(Action::Command(Command::Rename));
     }
