@@ -69,6 +69,8 @@ pub struct Context<'a> {
     pub preview: &'a Preview,
     pub focus: &'a Focus,
     pub comparison: Option<&'a Comparison>,
+    /// The name of the graph that was left to edit this one.
+    pub caller: Option<&'a str>,
     pub actions: &'a mut Vec<Action>,
 }
 

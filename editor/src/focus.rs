@@ -1,7 +1,6 @@
 //! What the user is looking at: the open canvases, the selection and the way back.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use limber_document::kinds::{Emit, Graph, Kind, NamedMask};
 use limber_document::{Document, Key, Part, Scope, Spot};
@@ -20,14 +19,6 @@ pub enum Subject {
     Clip(String),
 }
 
-/// A graph that was left to edit one of its subgraphs.
-#[derive(Clone, Debug)]
-pub struct Caller {
-    pub name: String,
-    pub path: PathBuf,
-    pub focus: Focus,
-}
-
 #[derive(Clone, Debug)]
 pub struct Focus {
     pub primary: Scope,
@@ -40,8 +31,7 @@ pub struct Focus {
     pub renaming: bool,
     /// The clips that are chosen in the Clips panel.
     pub clips: Vec<String>,
-    /// The graphs that led here, outermost first.
-    pub callers: Vec<Caller>,
+
     selected: [BTreeSet<Spot>; 2],
     back: Vec<Scope>,
     forward: Vec<Scope>,
@@ -64,7 +54,7 @@ impl Focus {
             sought: None,
             renaming: false,
             clips: Vec::new(),
-            callers: Vec::new(),
+
             selected: Default::default(),
             back: Vec::new(),
             forward: Vec::new(),

@@ -43,6 +43,8 @@ pub struct BakeForm {
     pub bake: Bake,
     /// Which frames it takes, in words.
     extent: String,
+    /// How many frames were played in a second.
+    played_rate: f32,
 }
 
 impl BakeForm {
@@ -60,6 +62,13 @@ impl BakeForm {
             dropdown(ui, "Keys of the bake", &text(self.bake.rate), width, |ui| options(ui, rates.into()))
         });
         self.bake.rate = picked.unwrap_or(self.bake.rate);
+        if self.bake.rate.is_some_and(|rate| f64::from(self.played_rate) < 0.8 * rate) {
+            let text = format!(
+                "Only {:.0} frames were played a second, so the other keys are interpolated. For finer ones, play it again at a lower preview speed.",
+                self.played_rate
+            );
+            ui.colored_label(crate::theme::colors().warning, text);
+        }
         line(ui, "In place", "Leave out root motion, which the root joint otherwise carries.", |ui, _| {
             named(ui.checkbox(&mut self.bake.in_place, ""), "Bake in place")
         });
@@ -89,9 +98,10 @@ impl App {
         }
         let seconds: f32 = frames.clone().map(|frame| recording.length_of(frame)).sum();
         let extent = format!("{} to {} ({seconds:.2} s)", frames.start, frames.end - 1);
+        let played_rate = frames.len() as f32 / seconds;
         // The preview's own frames are as uneven as the screen's, which no animator wants to edit.
         let bake = Bake { frames, in_place: false, rate: Some(30.0) };
-        self.dialog = Some(Dialog::Bake(BakeForm { bake, extent }));
+        self.dialog = Some(Dialog::Bake(BakeForm { bake, extent, played_rate }));
         self.session.preview.playing = false;
     }
 

@@ -177,7 +177,7 @@ impl App {
     }
 
     fn draw(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<files::Intent> {
-        let Session { project, checked, preview, focus, building, comparison, .. } = &self.session;
+        let Session { project, checked, preview, focus, building, comparison, callers, .. } = &self.session;
         let mut cx = Context {
             project,
             document: project.document(),
@@ -185,6 +185,7 @@ impl App {
             preview,
             focus,
             comparison: comparison.as_ref(),
+            caller: callers.last().map(|caller| caller.name.as_str()),
             actions,
         };
         let bar = egui::Frame::new().fill(theme::colors().frame).inner_margin(theme::MENU_MARGIN);

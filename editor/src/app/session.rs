@@ -7,6 +7,7 @@ use limber_document::edit::{Outcome, Refusal};
 use limber_document::kinds::Dataset;
 use limber_document::{Build, Key, Project, Scope, Spot};
 
+use super::subgraphs::Caller;
 use crate::checked::Checked;
 use crate::comparison::Comparison;
 use crate::context::{Edit, Follow};
@@ -23,6 +24,8 @@ pub struct Session {
     pub preview: Preview,
     pub focus: Focus,
     pub comparison: Option<Comparison>,
+    /// The graphs that led here through their subgraphs, outermost first.
+    pub callers: Vec<Caller>,
     /// The revision of the document's logic that `checked` is for.
     built: Option<u64>,
     /// The next build, while it is under way.
@@ -44,6 +47,7 @@ impl Session {
             preview,
             focus,
             comparison: None,
+            callers: Vec::new(),
             built,
             building: None,
             naming: None,

@@ -61,9 +61,7 @@ impl Merge {
             return Ok(());
         }
         let problems = counted(problems.len(), "problem");
-        output::message(format_args!(
-            "The merged file has {problems}. Open its graph in the editor to settle them."
-        ));
+        output::message(format_args!("The merged file has {problems} to settle in the editor."));
         Err(Error::CheckFailed)
     }
 }

@@ -78,9 +78,9 @@ enum Command {
     Pose(pose::Pose),
     /// Write graph, markup and test files in their canonical form, keeping their comments
     Fmt(fmt::Fmt),
-    /// Say what has changed between two graph files
+    /// Say what has changed between two versions of a graph or of clip markup
     Diff(diff::Diff),
-    /// Merge two people's edits of a graph file, also as Git's merge driver
+    /// Merge two people's edits of a graph or of clip markup, also as Git's merge driver
     Merge(merge::Merge),
     /// Draw the editor's window into a picture, without a display
     Screenshot(screenshot::Screenshot),

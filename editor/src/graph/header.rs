@@ -49,10 +49,10 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope) {
 fn breadcrumb(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
     ui.add_enabled_ui(cx.focus.can_go(false), |ui| command_tool(ui, cx, glyph::ARROW_LEFT, Command::Back));
     ui.add_enabled_ui(cx.focus.can_go(true), |ui| command_tool(ui, cx, glyph::ARROW_RIGHT, Command::Forward));
-    if let Some(caller) = cx.focus.callers.last() {
-        let button = ui.button(format!("{} {}", glyph::ARROW_U_UP_LEFT, caller.name));
+    if let Some(caller) = cx.caller {
+        let button = ui.button(format!("{} {caller}", glyph::ARROW_U_UP_LEFT));
         let help = "Go back to the graph that uses this one.";
-        if named(button, &format!("Back to {}", caller.name)).on_hover_text(help).clicked() {
+        if named(button, &format!("Back to {caller}")).on_hover_text(help).clicked() {
             cx.act(Action::ReturnToCaller);
         }
     }

@@ -50,7 +50,9 @@ impl Drawing<'_> {
             self.conduit(ui, cx, arrow);
         }
         self.running_globals(cx);
-        for (spot, shape) in self.scene.shapes.iter().filter(|(_, shape)| self.surface.in_sight(shape.area)) {
+        for (spot, shape) in
+            self.scene.stacked(self.selected).filter(|(_, shape)| self.surface.in_sight(shape.area))
+        {
             match spot {
                 Spot::Item(state) => self.state(ui, cx, state, shape),
                 Spot::Box(scope) => self.machine_box(ui, cx, scope, shape.area),

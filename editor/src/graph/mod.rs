@@ -119,7 +119,7 @@ impl GraphView {
         self.landing = (landing, surface.point(landing));
 
         let selected = cx.focus.selected(self.pane);
-        let hit = |at: Pos2| scene.hit(at, surface.zoom);
+        let hit = |at: Pos2| scene.hit(at, surface.zoom, selected);
         let hovered = pointer
             .filter(|_| surface.response.hovered() && !self.gestures.is_dragging())
             .map_or(Hit::Nothing, hit);

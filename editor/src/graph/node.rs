@@ -20,7 +20,9 @@ const RADIUS: f32 = 5.0;
 
 impl Drawing<'_> {
     pub(super) fn nodes(&self, ui: &mut Ui, cx: &mut Context<'_>) {
-        for (spot, shape) in self.scene.shapes.iter().filter(|(_, shape)| self.surface.in_sight(shape.area)) {
+        for (spot, shape) in
+            self.scene.stacked(self.selected).filter(|(_, shape)| self.surface.in_sight(shape.area))
+        {
             let Some(key) = spot.key().or(self.scene.scope.owner()) else { continue };
             let title = self.body(ui, cx, spot, shape);
             for (index, row) in shape.rows.iter().enumerate() {

@@ -240,7 +240,19 @@ impl Scene {
         self.shapes.iter().rev().find(|(_, shape)| shape.area.expand(margin).contains(at))
     }
 
-    pub fn hit(&self, at: Pos2, zoom: f32) -> Hit {
+    /// The boxes from the bottom up. What is selected lies on top, as a duplicate must.
+    pub fn stacked<'a>(
+        &'a self,
+        selected: &'a BTreeSet<Spot>,
+    ) -> impl DoubleEndedIterator<Item = (&'a Spot, &'a Shape)> {
+        let rest = self.shapes.iter().filter(|(spot, _)| !selected.contains(spot));
+        rest.chain(selected.iter().filter_map(|spot| self.shapes.get_key_value(spot)))
+    }
+
+    pub fn hit(&self, at: Pos2, zoom: f32, selected: &BTreeSet<Spot>) -> Hit {
+        let on_top = |margin: f32| {
+            self.stacked(selected).rev().find(|(_, shape)| shape.area.expand(margin).contains(at))
+        };
         let reach = (9.0 / zoom).clamp(9.0, 11.0);
         if self.is_machine() {
             let badged =
@@ -248,7 +260,7 @@ impl Scene {
             if let Some(state) = badged.and_then(|(spot, _)| spot.key()) {
                 return Hit::Handle(Handle::Badge(state.clone()));
             }
-            if let Some((spot, shape)) = self.shape_at(at, RIM) {
+            if let Some((spot, shape)) = on_top(RIM) {
                 return if shape.area.shrink(RIM - 1.0).contains(at) {
                     Hit::Body(spot.clone())
                 } else {
@@ -259,7 +271,7 @@ impl Scene {
             if let Some((_, key)) = distances.filter(|it| it.0 < reach).min_by(|a, b| a.0.total_cmp(&b.0)) {
                 return Hit::Body(key.clone().into());
             }
-        } else if let Some((spot, shape)) = self.shape_at(at, reach) {
+        } else if let Some((spot, shape)) = on_top(reach) {
             let mut pins = shape.rows.iter().filter_map(|row| row.socket.as_ref());
             if let Some(socket) = pins.find(|socket| self.sockets[socket].distance(at) < reach) {
                 return Hit::Handle(Handle::Input(socket.clone()));

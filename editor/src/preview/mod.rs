@@ -91,7 +91,7 @@ pub struct Preview {
     selected_body: Option<(Key, usize)>,
     guests: Guests,
     /// What the sliders have been set to. By key, so that a value outlives a rename.
-    inputs: HashMap<Key, Value>,
+    pub inputs: HashMap<Key, Value>,
     values: HashMap<Id, Value>,
     watch: Watch,
 

@@ -56,7 +56,7 @@ pub(crate) fn dataset(document: &Document, logic: &Logic, filling: &Filling, pro
             &Key::root(),
             format!("The result is the additive clip `{clip}`, where a full pose is needed. Play it in an additive layer."),
         )),
-        Some(Traits { has_pose: false, .. }) => {
+        Some(Traits { has_pose: false, .. }) if document.inclusions.values().all(|it| it.graph.is_ok()) => {
             checker.problems.push(Problem::warning(&Key::root(), "Nothing has a clip, so the character stands in its rest pose. Fill a slot."));
         }
         None if document.content(&Key::root()) == crate::Content::Empty => {

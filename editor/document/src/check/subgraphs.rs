@@ -12,6 +12,15 @@ pub(super) fn subgraph(document: &Document, key: &Key, node: &Subgraph, problems
         None if node.file.is_empty() => return,
         None => return problems.push(Problem::error(key, format!("{} has not been read.", node.file))),
     }
+    if let Some(label) =
+        document.inclusions.get(key).map(|it| &it.label).filter(|label| *label != node.label())
+    {
+        let message = format!(
+            "Another subgraph is called `{}` too, so its slots go by `{label}`. Rename one.",
+            node.label()
+        );
+        problems.push(Problem::warning(key, message));
+    }
     for input in &node.inputs.0 {
         let name = &input.name;
         let wired = input.source.as_ref().and_then(|source| Some((source, document.output(source)?)));

@@ -13,7 +13,9 @@ impl Compiler<'_> {
     pub fn subgraph(&mut self, inputs: &Arguments) -> Option<PoseIx> {
         let (node, document) = (self.key().clone(), self.document);
         for input in &inputs.0 {
-            let wired = self.wired(input.source.as_ref(), input.takes);
+            // While the file cannot be read, what is wired to it still counts as used.
+            let takes = input.takes.or_else(|| document.output(input.source.as_ref()?));
+            let wired = self.wired(input.source.as_ref(), takes);
             let parameter =
                 document.items.find(&input.parameter.within(&node)).filter(|_| input.takes.is_some());
             match (parameter, wired) {

@@ -49,8 +49,9 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 
 /// Reads a whole file. A device, a pipe or a file of more than `limit` bytes is refused unread, as not being `what`.
 pub(crate) fn read_bytes(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>, FileError> {
-    let unreadable = |error: std::io::Error| {
-        FileError::new(path, format!("cannot be read: {}. Check the path.", error.kind()))
+    let unreadable = |error: std::io::Error| match error.kind() {
+        std::io::ErrorKind::NotFound => FileError::new(path, "the file does not exist. Check the path."),
+        kind => FileError::new(path, format!("cannot be read: {kind}. Check the path.")),
     };
     let metadata = std::fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() || metadata.len() > limit {

@@ -45,6 +45,11 @@ pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, FileError> {
     text.filter(|text| !text.contains('\0')).ok_or_else(binary)
 }
 
+fn leaves_brackets_open(text: &str) -> bool {
+    let count = |brackets: [&str; 3]| code(text).filter(|token| brackets.contains(&token.text)).count();
+    count(["(", "[", "{"]) > count([")", "]", "}"])
+}
+
 /// The number after the first `version:` that is in no comment or string.
 fn declared_version(text: &str) -> Option<u64> {
     let mut rest = code(text).map(|token| token.text).skip_while(|&word| word != "version");
@@ -92,9 +97,7 @@ pub(crate) fn parse<T: DeserializeOwned>(
                 failure.message = "a backslash starts an escape here. In a path, type `/` or `\\\\`.".into();
             } else if let Some(cure) = line.and_then(lookalike) {
                 failure.message = cure.into();
-            } else if error.span.end.line >= text.trim_end().lines().count()
-                && !text.trim_end().ends_with("\n)")
-            {
+            } else if error.span.end.line >= text.trim_end().lines().count() && leaves_brackets_open(text) {
                 failure.message =
                     format!("{} The file may be cut short; if so, restore it from a copy.", failure.message);
             }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Project;
-use crate::Key;
-use crate::edit::Refusal;
+use crate::edit::{History, Refusal};
 use crate::kinds::{GraphSlot, Subgraph};
 use crate::subgraphs::SubgraphFiles;
+use crate::{Document, Key};
 
 impl Project {
     pub(super) fn follow_subgraphs(&mut self) {
@@ -24,6 +24,13 @@ impl Project {
             self.subgraphs = SubgraphFiles::default();
             self.follow_subgraphs();
             self.history.count_outside_change();
+        }
+    }
+
+    /// Takes over what could be undone when this graph was last open, if it still is as it was then.
+    pub fn resume_history(&mut self, document: &Document, history: History) {
+        if !history.is_modified() && document.to_text() == self.document.to_text() {
+            self.history = history;
         }
     }
 

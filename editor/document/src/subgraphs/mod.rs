@@ -19,7 +19,7 @@ use crate::{Document, Key, Name, Scope};
 #[derive(Clone, Debug)]
 pub(crate) struct Inclusion {
     /// What its slots and masks are listed under.
-    label: String,
+    pub label: String,
     /// The graph with its own subgraphs included, or why it cannot be used.
     pub graph: Result<Arc<Document>, String>,
 }

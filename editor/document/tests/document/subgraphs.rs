@@ -289,8 +289,17 @@ fn a_missing_or_broken_file_is_an_error_at_its_node_and_loses_nothing() {
     assert_mentions(&problems(&project, Severity::Error)[0], &["Free/free: ", "gait.graph.ron:6", "`max`"]);
     fs::remove_file(folder.at("gait")).unwrap();
     project.refresh_subgraphs();
-    assert_eq!((problems(&project, Severity::Error).len(), project.document().to_text()), (2, text));
+    assert_mentions(&problems(&project, Severity::Error)[1], &["gait.graph.ron: the file does not exist"]);
+    assert_eq!((project.build().problems.len(), project.document().to_text()), (2, text));
     assert_eq!(project.build().export(&key("default")), None);
+}
+
+#[test]
+fn two_nodes_of_one_name_get_a_warning() {
+    let (_folder, mut project) = Folder::new();
+    let rename = |node: &mut Subgraph| node.name = "free".into();
+    project.edit("Rename", None, |edit| edit.update(&key("laden-gait"), rename)).unwrap();
+    assert_mentions(problems(&project, Severity::Warning).join("\n"), &["Laden/free: Another", "`free 2`"]);
 }
 
 #[test]

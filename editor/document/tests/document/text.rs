@@ -113,3 +113,11 @@ fn an_empty_file_and_a_lone_backslash_are_named() {
     windmill.change(GRAPH, |text| text.replace("assets/limber", "assets\\limber"));
     assert_mentions(windmill.export().unwrap_err(), &["windmill.graph.ron:3:", "backslash"]);
 }
+
+#[test]
+fn only_a_file_with_open_brackets_is_said_to_be_cut_short() {
+    let error =
+        |text: &str| limber_document::Document::from_text("one-line".as_ref(), text).unwrap_err().message;
+    assert!(!error(r#"(version: 1, slots: {"a": Slot(nmae: "a")})"#).contains("cut short"));
+    assert!(error(r#"(version: 1, slots: {"a": Slot(name: "a"#).contains("cut short"));
+}

@@ -170,7 +170,13 @@ impl Stage {
             return pointer::pick_joint(ui, cx, pen, scene, view);
         }
         if cx.preview.shows_past() {
-            cx.preview.ghost.iter().for_each(|ghost| ghost::show(pen, ghost, &scene.model.skeleton));
+            // A ghost in the very same pose would only mottle the character.
+            let differing = cx
+                .preview
+                .ghost
+                .iter()
+                .filter(|it| (it.world, &it.joints) != (cx.preview.world, &cx.preview.joints));
+            differing.for_each(|ghost| ghost::show(pen, ghost, &scene.model.skeleton));
             return targets::show(ui, cx, pen);
         }
         // While a ragdoll is being edited, a click selects a body and does not push it.

@@ -173,3 +173,16 @@ fn escape_drops_what_was_typed_into_a_number() {
     editor.fill("Length", "9");
     assert!(editor.text().contains("length: 9.0"));
 }
+
+#[test]
+fn a_duplicate_lies_on_top_of_its_original() {
+    let mut editor = Editor::on_sample("locomotion");
+    // Keys end in random letters, and one copy might lie on top by chance.
+    for _ in 0..6 {
+        editor.click("State Idle");
+        editor.press_with(Modifiers::COMMAND, Key::D);
+        editor.click(editor.rect("State Idle").intersect(editor.rect("State Idle 2")).center());
+        editor.press(Key::Delete);
+        assert!(editor.shows("State Idle") && !editor.shows("State Idle 2"));
+    }
+}

@@ -67,6 +67,10 @@ fn the_inside_is_shown_but_cannot_be_changed() {
 #[test]
 fn its_file_is_edited_and_the_way_back_leads_to_the_same_place() {
     let mut editor = Editor::on_sample("burden");
+    editor.click("State Laden");
+    editor.rename("Heavy");
+    editor.save();
+    editor.fill("Value of speed", "0.05");
     look_inside(&mut editor);
     editor.click("Edit gait.graph.ron");
     assert_eq!(editor.app().project().name(), "gait");
@@ -76,6 +80,9 @@ fn its_file_is_edited_and_the_way_back_leads_to_the_same_place() {
     editor.click("Save");
     assert_eq!((editor.app().project().name(), editor.shows("State Rest")), ("burden".to_owned(), true));
     assert_eq!(editor.states(), ["Free", "Free/Rest"]);
+    assert_eq!(editor.instance().value("speed"), Some(limber_runtime::Value::Float(0.05)));
+    editor.undo();
+    assert!(editor.shows("State Laden") && editor.is_modified());
 }
 
 #[test]
