@@ -99,7 +99,7 @@ impl Assets {
         let joints = self.morph_joints.get_or_init(|| {
             model.morph_joints().into_iter().map(|(name, joint)| (name.to_owned(), joint as u16)).collect()
         });
-        let bake = |(name, curve): (String, SourceCurve)| {
+        let compile = |(name, curve): (String, SourceCurve)| {
             let base = match markup.additive {
                 Additive::No | Additive::RestPose => 0.0,
                 Additive::FirstFrame => curve.value(start),
@@ -112,7 +112,7 @@ impl Assets {
             let curve = Curve { id: Id::new(&name), joint: joints.get(&name).copied(), keys };
             (name, curve)
         };
-        Ok(combined(clip, &markup.curves).into_iter().map(bake).collect())
+        Ok(combined(clip, &markup.curves).into_iter().map(compile).collect())
     }
 }
 

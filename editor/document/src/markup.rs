@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use limber_import::{AdditiveReference, BakeSettings, Model, RootSettings, SourceEvent, mirrored_name};
+use limber_import::{AdditiveReference, CompressSettings, Model, RootSettings, SourceEvent, mirrored_name};
 
 use crate::Name;
 pub use crate::curves::{ClipCurve, CurveKey, CurveShape};
@@ -181,8 +181,8 @@ impl ClipMarkup {
         }
     }
 
-    /// How to bake the model's clip `index`. The error says what to correct.
-    pub(crate) fn bake_settings(&self, model: &Model, index: usize) -> Result<BakeSettings, String> {
+    /// How to compress the model's clip `index`. The error says what to correct.
+    pub(crate) fn compress_settings(&self, model: &Model, index: usize) -> Result<CompressSettings, String> {
         let joint = match self.root_joint.as_str() {
             _ if !self.root_motion => None,
             "" => model.root_motion_joint_of_part(index, self.span(model.clips[index].duration)),
@@ -205,6 +205,6 @@ impl ClipMarkup {
             }
         };
         let root = joint.map(|joint| RootSettings { joint, height: self.root_height, yaw: self.root_turn });
-        Ok(BakeSettings { start: self.start, end: self.end, root, travel: self.travel, additive })
+        Ok(CompressSettings { start: self.start, end: self.end, root, travel: self.travel, additive })
     }
 }

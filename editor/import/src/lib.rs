@@ -1,12 +1,12 @@
-//! Reads model files into one plain [`Model`], and bakes its clips into what the runtime plays.
+//! Reads model files into one plain [`Model`], and compresses its clips into what the runtime plays.
 //!
 //! A model is in metres, Y up and right-handed, and its skeleton's model space is the file's scene
 //! space. Times are in seconds from a clip's first key.
 
-mod bake;
 mod body;
 mod bvh;
 mod clip;
+mod compress;
 mod curve;
 mod deferred;
 mod error;
@@ -30,8 +30,11 @@ mod texture;
 mod track;
 mod transfer;
 
-pub use bake::{AdditiveReference, BakeError, BakeSettings, Baked, RootSettings, bake, bake_with_progress};
 pub use clip::{SourceClip, SourceEvent};
+pub use compress::{
+    AdditiveReference, CompressError, CompressSettings, CompressedClip, RootSettings, compress,
+    compress_with_progress,
+};
 pub use curve::SourceCurve;
 pub use error::{ImportError, InvalidClip};
 pub use footsteps::{FootstepError, Footsteps, Plant, Side, detect_footsteps, detect_footsteps_between};

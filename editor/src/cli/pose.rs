@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use glam::Mat4;
-use limber_import::{BakeError, BakeSettings, Baked, Model, bake_with_progress};
+use limber_import::{CompressError, CompressSettings, CompressedClip, Model, compress_with_progress};
 use limber_runtime::Backend;
 use serde::Serialize;
 
@@ -32,9 +32,11 @@ struct Report<'a> {
     joints: JointPositions<'a>,
 }
 
-fn compress(model: &Model, clip: usize) -> Result<Baked, BakeError> {
+fn compressed(model: &Model, clip: usize) -> Result<CompressedClip, CompressError> {
     let progress = Progress::new();
-    bake_with_progress(model, clip, &BakeSettings::default(), &|done| progress.report("Compressing", done))
+    compress_with_progress(model, clip, &CompressSettings::default(), &|done| {
+        progress.report("Compressing", done)
+    })
 }
 
 impl Pose {
@@ -42,7 +44,7 @@ impl Pose {
         let assets = input::model(&self.model)?;
         let model = assets.model();
         let clip = self.find_clip(model)?;
-        let baked = compress(model, clip).map_err(|error| {
+        let packed = compressed(model, clip).map_err(|error| {
             Error::in_file(
                 &self.model,
                 format!("the clip `{}` cannot be used: {error}.", model.clips[clip].name),
@@ -51,7 +53,7 @@ impl Pose {
 
         let skeleton = &model.skeleton;
         let mut pose = skeleton.rest_pose().clone();
-        baked.keys.sample(Backend::best(), self.time, &mut pose);
+        packed.keys.sample(Backend::best(), self.time, &mut pose);
         pose.normalize(Backend::best());
         let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
         pose.model_matrices(skeleton, &mut matrices);

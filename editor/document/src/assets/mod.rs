@@ -5,7 +5,7 @@ mod library;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use limber_import::{Baked, Model, bake_with_progress};
+use limber_import::{CompressedClip, Model, compress_with_progress};
 use limber_runtime::Id;
 use limber_runtime::parts::{Clip, ClipEvent, Marker};
 
@@ -16,18 +16,18 @@ use crate::curves::MorphJoints;
 use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ImportSettings, Sources};
 
-/// A model, with a cache of its baked clips, so that an edit to the graph compresses nothing again.
+/// A model, with a cache of its compressed clips, so that an edit to the graph compresses nothing again.
 #[derive(Debug)]
 pub struct Assets {
     model: Arc<Model>,
     library: Library,
-    /// Each clip's latest bake, with the markup that it was made from.
-    baked: Mutex<HashMap<usize, (ClipMarkup, Bake)>>,
+    /// Each clip's latest outcome, with the markup that it was made from.
+    compressed: Mutex<HashMap<usize, (ClipMarkup, Outcome)>>,
     pub(crate) morph_joints: MorphJoints,
 }
 
-/// A baked clip, or why it cannot be baked.
-type Bake = Result<Arc<Baked>, String>;
+/// A compressed clip, or why it cannot be compressed.
+type Outcome = Result<Arc<CompressedClip>, String>;
 
 /// Markers and events this close outside a clip's ends are taken to be on them.
 const EDGE: f32 = 1e-3;
@@ -36,28 +36,28 @@ const EDGE: f32 = 1e-3;
 const QUICK_JOINT_SECONDS: f32 = 600.0;
 
 impl Assets {
-    /// Assets with nothing baked yet.
+    /// Assets with nothing compressed yet.
     pub fn new(model: Model) -> Self {
         let model = Arc::new(model);
         Self {
             library: Library::new(model.clone()),
             model,
-            baked: Mutex::default(),
+            compressed: Mutex::default(),
             morph_joints: MorphJoints::new(),
         }
     }
 
-    /// The same model file with other sources. Clips that they leave alone stay baked.
+    /// The same model file with other sources. Clips that they leave alone stay compressed.
     pub(crate) fn arranged(&self, sources: &Arc<Sources>, read: impl FnMut(&str) -> ReadFile) -> Self {
         let (library, model) = self.library.arranged(sources, read);
-        let cache = self.baked.lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = self.compressed.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = cache.iter().filter(|(_, (markup, _))| markup.additive != Additive::OtherClip);
-        let kept = kept.filter_map(|(&index, bake)| {
+        let kept = kept.filter_map(|(&index, outcome)| {
             let clip = &self.model.clips[index];
             let index = model.find_clip(&clip.name).filter(|&it| model.clips[it].shares_tracks_with(clip))?;
-            Some((index, bake.clone()))
+            Some((index, outcome.clone()))
         });
-        Self { baked: Mutex::new(kept.collect()), model, library, morph_joints: MorphJoints::new() }
+        Self { compressed: Mutex::new(kept.collect()), model, library, morph_joints: MorphJoints::new() }
     }
 
     /// The model, with its import settings applied and all its clips: its own, those of other files, and
@@ -106,7 +106,7 @@ impl Assets {
 
     /// Compresses a clip ahead of [`clip`](Self::clip), telling `progress` what share is done.
     pub fn compress(&self, name: &str, markup: &ClipMarkup, progress: &dyn Fn(f32)) {
-        self.model.find_clip(name).map(|index| self.baked(index, markup, progress));
+        self.model.find_clip(name).map(|index| self.compressed(index, markup, progress));
     }
 
     /// The clip of this name with its markup applied, but for its [`curves`](Self::curves).
@@ -119,7 +119,7 @@ impl Assets {
         })?;
         let unusable =
             |why: String| format!("The clip `{name}` cannot be used: {}.", why.trim_end_matches('.'));
-        let baked = self.baked(index, markup, &|_| {}).map_err(unusable)?;
+        let compressed = self.compressed(index, markup, &|_| {}).map_err(unusable)?;
         if markup.markers.len() > Clip::MAX_MARKERS {
             return Err(unusable(format!(
                 "it has more than {} sync markers. Delete some",
@@ -145,8 +145,8 @@ impl Assets {
         });
         Ok(Clip {
             name: name.to_owned(),
-            keys: baked.keys.clone(),
-            root: baked.root.clone(),
+            keys: compressed.keys.clone(),
+            root: compressed.root.clone(),
             looping: markup.loops(name),
             markers: markers
                 .map(|marker| Marker { id: marker.id.0.clone(), time: marker.time - start })
@@ -168,22 +168,29 @@ impl Assets {
         })
     }
 
-    fn cached(&self, index: usize, shaping: &ClipMarkup) -> Option<Bake> {
-        let cache = self.baked.lock().unwrap_or_else(PoisonError::into_inner);
-        cache.get(&index).filter(|(made_from, _)| made_from == shaping).map(|(_, baked)| baked.clone())
+    fn cached(&self, index: usize, shaping: &ClipMarkup) -> Option<Outcome> {
+        let cache = self.compressed.lock().unwrap_or_else(PoisonError::into_inner);
+        cache
+            .get(&index)
+            .filter(|(made_from, _)| made_from == shaping)
+            .map(|(_, compressed)| compressed.clone())
     }
 
-    /// The cache is not locked while baking, so that a long clip on one thread does not hold up another.
-    fn baked(&self, index: usize, markup: &ClipMarkup, progress: &dyn Fn(f32)) -> Bake {
+    /// The cache is not locked while compressing, so that a long clip on one thread does not hold up another.
+    fn compressed(&self, index: usize, markup: &ClipMarkup, progress: &dyn Fn(f32)) -> Outcome {
         let shaping = shaping(markup);
         self.cached(index, &shaping).unwrap_or_else(|| {
-            let settings = shaping.bake_settings(&self.model, index);
-            let baked = settings.and_then(|settings| {
-                bake_with_progress(&self.model, index, &settings, progress).map_err(|error| error.to_string())
+            let settings = shaping.compress_settings(&self.model, index);
+            let compressed = settings.and_then(|settings| {
+                compress_with_progress(&self.model, index, &settings, progress)
+                    .map_err(|error| error.to_string())
             });
-            let baked = baked.map(Arc::new);
-            self.baked.lock().unwrap_or_else(PoisonError::into_inner).insert(index, (shaping, baked.clone()));
-            baked
+            let compressed = compressed.map(Arc::new);
+            self.compressed
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(index, (shaping, compressed.clone()));
+            compressed
         })
     }
 }

@@ -10,7 +10,7 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use limber_import::{BakeSettings, Model, Transfer, TransferSettings, bake};
+use limber_import::{CompressSettings, Model, Transfer, TransferSettings, compress};
 
 /// A usual take, ten times that, and an hour.
 const MINUTES: [usize; 3] = [1, 10, 60];
@@ -78,7 +78,7 @@ fn measure(path: &Path) {
             clips
         });
         let retargeted = Model::new(model.skeleton.clone(), clips).unwrap();
-        timed(|| bake(&retargeted, 0, &BakeSettings::default()).unwrap());
+        timed(|| compress(&retargeted, 0, &CompressSettings::default()).unwrap());
         print_peak_memory();
     }
     println!();

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 use limber_runtime::{Pose, Skeleton, Transform};
 
-use crate::bake::knots::knots;
+use crate::compress::knots::knots;
 use crate::posture::{Biped, Placed};
 use crate::track::Limit;
 use crate::{Interpolation, Property, SourceClip, Track};
@@ -11,7 +11,7 @@ use crate::{Interpolation, Property, SourceClip, Track};
 /// Between keys further apart than this many seconds, frames are added at [`RATE`].
 const SPARSE: f32 = 1.0 / 20.0;
 const RATE: f32 = 60.0;
-/// The most frames times joints. A clip that needs more could not be baked, and is sampled more coarsely.
+/// The most frames times joints. A clip that needs more could not be compressed, and is sampled more coarsely.
 const MOST_TRANSFORMS: usize = 1 << 25;
 const GROUND_PLANE: Vec3 = Vec3::new(1.0, 0.0, 1.0);
 

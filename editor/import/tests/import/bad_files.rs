@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::net::TcpListener;
 
-use limber_import::{BakeSettings, Model, bake};
+use limber_import::{CompressSettings, Model, compress};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
@@ -156,10 +156,11 @@ pub fn assert_usable(model: &Model) {
     }
     for clip in 0..model.clips.len() {
         let rooted = rooted_at(root_joint(model, clip).unwrap_or(0));
-        for baked in
-            [&BakeSettings::default(), &rooted].into_iter().flat_map(|settings| bake(model, clip, settings))
+        for compressed in [&CompressSettings::default(), &rooted]
+            .into_iter()
+            .flat_map(|settings| compress(model, clip, settings))
         {
-            assert!(world_matrices(model, &baked, 0.4).iter().all(|matrix| matrix.is_finite()));
+            assert!(world_matrices(model, &compressed, 0.4).iter().all(|matrix| matrix.is_finite()));
         }
     }
 }

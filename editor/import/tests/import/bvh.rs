@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::path::Path;
 
-use limber_import::{BakeSettings, ImportError, Model, Reading, bake};
+use limber_import::{CompressSettings, ImportError, Model, Reading, compress};
 use limber_runtime::Skeleton;
 
 use crate::support::*;
@@ -36,7 +36,7 @@ fn read(text: impl AsRef<[u8]>) -> Result<Model, ImportError> {
 }
 
 fn hand(model: &Model, time: f32) -> glam::Vec3 {
-    world_position(model, &bake(model, 0, &BakeSettings::default()).unwrap(), "Bip01 Hand", time)
+    world_position(model, &compress(model, 0, &CompressSettings::default()).unwrap(), "Bip01 Hand", time)
 }
 
 #[test]
@@ -121,8 +121,8 @@ fn chain(joints: usize) -> String {
 #[test]
 fn a_chain_of_thousands_of_joints_plays_and_one_beyond_the_limit_is_refused() {
     let model = read(chain(4097)).unwrap();
-    let baked = bake(&model, 0, &BakeSettings::default()).unwrap();
-    assert_near(world_position(&model, &baked, "j_4097", 0.0), [0.0, 4.096, 0.0], 0.001);
+    let compressed = compress(&model, 0, &CompressSettings::default()).unwrap();
+    assert_near(world_position(&model, &compressed, "j_4097", 0.0), [0.0, 4.096, 0.0], 0.001);
     assert_eq!(read(chain(Skeleton::MAX_JOINTS)).unwrap().skeleton.len(), Skeleton::MAX_JOINTS);
     assert_mentions(read(chain(200_000)).unwrap_err(), &["more than 16384 joints"]);
 }

@@ -1,7 +1,7 @@
 //! Real files, checked against poses computed elsewhere.
 
 use glam::{Mat4, Vec3};
-use limber_import::{BakeSettings, Model, Side, bake, detect_footsteps, detect_footsteps_between};
+use limber_import::{CompressSettings, Model, Side, compress, detect_footsteps, detect_footsteps_between};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
@@ -44,7 +44,7 @@ pub fn skinned_bounds(model: &Model) -> (Vec3, Vec3) {
 }
 
 #[test]
-fn baked_poses_match_the_references() {
+fn compressed_poses_match_the_references() {
     let Some(rigs) = rigs() else { return };
     for file in MODELS {
         let model = Model::load(rigs.join(file)).unwrap();
@@ -57,13 +57,16 @@ fn baked_poses_match_the_references() {
             if let Some(name) = clip["name"].as_str() {
                 assert_eq!(model.find_clip(name), Some(index), "{file}");
             }
-            let baked = bake(&model, index, &BakeSettings::default()).unwrap();
-            assert!((baked.keys.duration() - number(&clip["duration"])).abs() < 1e-5, "{file}, clip {index}");
+            let compressed = compress(&model, index, &CompressSettings::default()).unwrap();
+            assert!(
+                (compressed.keys.duration() - number(&clip["duration"])).abs() < 1e-5,
+                "{file}, clip {index}"
+            );
             for sample in clip["samples"].as_array().unwrap() {
                 let time = number(&sample["time"]);
                 for (joint, expected) in sample["joints"].as_object().unwrap() {
                     let expected = Vec3::from_array([0, 1, 2].map(|axis| number(&expected[axis])));
-                    let error = world_position(&model, &baked, joint, time).distance(expected);
+                    let error = world_position(&model, &compressed, joint, time).distance(expected);
                     assert!(error <= tolerance, "{file}, clip {index}, {joint} at {time} s: {error} m");
                     worst = worst.max(error);
                 }
@@ -83,12 +86,12 @@ fn every_clip_keeps_its_joints_in_place_when_root_motion_is_taken_out() {
         let (mut worst, mut bytes) = (0.0_f32, 0);
         for (index, clip) in model.clips.iter().enumerate() {
             let settings = root_joint(&model, index).map(rooted_at).unwrap_or_default();
-            let baked =
-                bake(&model, index, &settings).unwrap_or_else(|error| panic!("{}: {error}", clip.name));
-            bytes += baked.keys.size_in_bytes();
+            let compressed =
+                compress(&model, index, &settings).unwrap_or_else(|error| panic!("{}: {error}", clip.name));
+            bytes += compressed.keys.size_in_bytes();
             for time in (0..=47).map(|step| clip.duration * step as f32 / 47.0) {
                 clip.sample(&model.skeleton, time, &mut exact);
-                for (joint, matrix) in world_matrices(&model, &baked, time).iter().enumerate() {
+                for (joint, matrix) in world_matrices(&model, &compressed, time).iter().enumerate() {
                     let expected = exact.model_transform(&model.skeleton, joint).translation;
                     let error = matrix.w_axis.truncate().distance(expected.into());
                     assert!(error <= limit, "{file}, {}, joint {joint} at {time} s: {error} m", clip.name);
@@ -113,8 +116,8 @@ fn default_root_joints_give_the_known_distances() {
         for &(name, distance) in clips {
             let clip = model.find_clip(name).unwrap();
             assert_eq!(root_joint(&model, clip), model.skeleton.find(joint), "{file}, {name}");
-            let baked = bake(&model, clip, &rooted_at(root_joint(&model, clip).unwrap())).unwrap();
-            assert_near(baked.root.at(1.0).0, distance, tolerance);
+            let compressed = compress(&model, clip, &rooted_at(root_joint(&model, clip).unwrap())).unwrap();
+            assert_near(compressed.root.at(1.0).0, distance, tolerance);
         }
     };
     let dodges = [

@@ -5,7 +5,7 @@ use std::path::Path;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::{Vec2, Vec3};
-use limber_import::{BakeSettings, Model, bake};
+use limber_import::{CompressSettings, Model, compress};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -148,9 +148,9 @@ fn units_axes_pre_rotations_and_the_range_of_a_take_are_followed() {
     assert_eq!(model.skeleton.names(), ["arm", "hand"]);
     let [clip] = &model.clips[..] else { panic!("a take without keys is no clip") };
     assert_eq!((clip.name.as_str(), clip.first_key, clip.duration), ("rise", 1.0, 1.0));
-    let baked = bake(&model, 0, &BakeSettings::default()).unwrap();
-    assert_near(world_position(&model, &baked, "hand", 0.0), [0.0, 2.0, -1.0], LIMIT);
-    assert_near(world_position(&model, &baked, "hand", 1.0), [0.0, 4.0, -1.0], LIMIT);
+    let compressed = compress(&model, 0, &CompressSettings::default()).unwrap();
+    assert_near(world_position(&model, &compressed, "hand", 0.0), [0.0, 2.0, -1.0], LIMIT);
+    assert_near(world_position(&model, &compressed, "hand", 1.0), [0.0, 4.0, -1.0], LIMIT);
 }
 
 #[test]
@@ -164,8 +164,8 @@ fn any_line_ending_reads_the_same() {
 fn a_node_turns_about_its_pivot() {
     let pivot = "0,0,90\n\t\t\tP: \"RotationPivot\", \"Vector3D\", \"Vector\", \"\",50,0,0";
     let model = read(&with_embedded_image().replace("0,0,90", pivot));
-    let baked = bake(&model, 0, &BakeSettings::default()).unwrap();
-    assert_near(world_position(&model, &baked, "hand", 0.0), [0.5, 2.0, -0.5], LIMIT);
+    let compressed = compress(&model, 0, &CompressSettings::default()).unwrap();
+    assert_near(world_position(&model, &compressed, "hand", 0.0), [0.5, 2.0, -0.5], LIMIT);
 }
 
 #[test]

@@ -1,8 +1,8 @@
-//! Tests of the importer and the baker through their public API.
+//! Tests of the importer and the compressor through their public API.
 
 mod bad_files;
-mod baking;
 mod bvh;
+mod compression;
 mod corpus;
 mod fbx;
 mod file;

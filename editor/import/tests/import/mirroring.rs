@@ -1,7 +1,7 @@
 //! Mirrored clips.
 
 use glam::{Quat, Vec3, vec3};
-use limber_import::{Baked, Mirror, Model, SourceClip, Track, bake, mirrored_name};
+use limber_import::{CompressedClip, Mirror, Model, SourceClip, Track, compress, mirrored_name};
 
 use crate::people::*;
 use crate::rigs::{rigs, size};
@@ -47,7 +47,7 @@ fn root_motion_is_mirrored() {
     ];
     let mut model = model(&[("root", None, at(0.0, 0.0, 0.0))], tracks);
     model.clips[0] = Mirror::new(&model.skeleton).clip(&model.clips[0]);
-    let (position, yaw) = bake(&model, 0, &rooted_at(0)).unwrap().root.at(1.0);
+    let (position, yaw) = compress(&model, 0, &rooted_at(0)).unwrap().root.at(1.0);
     assert_near(position, [-1.0, 0.0, 2.0], 1e-5);
     assert!((yaw + 0.5).abs() < 1e-5, "{yaw}");
 }
@@ -70,9 +70,10 @@ fn a_joint_that_only_one_side_has_keeps_its_own_motion() {
 fn round_trip_error(model: &Model, clip: &SourceClip) -> f32 {
     let mirror = Mirror::new(&model.skeleton);
     let twice = Model::new(model.skeleton.clone(), vec![mirror.clip(&mirror.clip(clip))]).unwrap();
-    let baked: Baked = bake(&twice, 0, &Default::default()).unwrap();
+    let compressed: CompressedClip = compress(&twice, 0, &Default::default()).unwrap();
     let errors = (0..=12).map(|step| clip.duration * step as f32 / 12.0).flat_map(|time| {
-        let pairs = world_matrices(&twice, &baked, time).into_iter().zip(placed(&model.skeleton, clip, time));
+        let pairs =
+            world_matrices(&twice, &compressed, time).into_iter().zip(placed(&model.skeleton, clip, time));
         pairs.map(|(matrix, (position, _))| matrix.w_axis.truncate().distance(position))
     });
     errors.fold(0.0, f32::max)

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{Quat, Vec3};
-use limber_import::{BakeSettings, Model, bake};
+use limber_import::{CompressSettings, Model, compress};
 use serde_json::json;
 
 use crate::file::*;
@@ -12,7 +12,7 @@ use crate::support::*;
 const QUARTER_ABOUT_Z: [f32; 4] = [0.0, 0.0, FRAC_1_SQRT_2, FRAC_1_SQRT_2];
 
 fn position(model: &Model, joint: &str, time: f32) -> Vec3 {
-    world_position(model, &bake(model, 0, &BakeSettings::default()).unwrap(), joint, time)
+    world_position(model, &compress(model, 0, &CompressSettings::default()).unwrap(), joint, time)
 }
 
 #[test]
@@ -22,11 +22,12 @@ fn a_clip_starts_at_its_first_key() {
     assert_eq!((clip.duration, clip.first_key), (1.0, 0.5));
     assert_near(position(&model, "box", 0.5), [2.0, 0.0, 0.0], 1e-5);
 
-    let baked =
-        bake(&model, 0, &BakeSettings { start: Some(-clip.first_key), ..Default::default() }).unwrap();
-    assert_eq!(baked.keys.duration(), 1.5);
-    assert_near(world_position(&model, &baked, "box", 0.4), [1.0, 0.0, 0.0], 1e-5);
-    assert_near(world_position(&model, &baked, "box", 1.0), [2.0, 0.0, 0.0], 1e-5);
+    let compressed =
+        compress(&model, 0, &CompressSettings { start: Some(-clip.first_key), ..Default::default() })
+            .unwrap();
+    assert_eq!(compressed.keys.duration(), 1.5);
+    assert_near(world_position(&model, &compressed, "box", 0.4), [1.0, 0.0, 0.0], 1e-5);
+    assert_near(world_position(&model, &compressed, "box", 1.0), [2.0, 0.0, 0.0], 1e-5);
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn quantised_rotations_are_decoded() {
     let key = file.accessor([0_i16, -19_660, 0, 26_214].map(i16::to_le_bytes).as_flattened(), I16, "VEC4", 1);
     file.json["accessors"][key]["normalized"] = json!(true);
     file.json["animations"][0]["samplers"][0]["output"] = json!(key);
-    let pose = pose_at(&bake(&file.load(), 0, &BakeSettings::default()).unwrap(), 0.0);
+    let pose = pose_at(&compress(&file.load(), 0, &CompressSettings::default()).unwrap(), 0.0);
     assert!(pose.joint(0).rotation.abs_diff_eq(Quat::from_xyzw(0.0, -0.6, 0.0, 0.8), 1.0 / 32_767.0));
 }
 

@@ -1,7 +1,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Quat, Vec3};
-use limber_import::{BakeSettings, Model, RootSettings, SourceClip, Track, bake};
+use limber_import::{CompressSettings, Model, RootSettings, SourceClip, Track, compress};
 use limber_runtime::Transform;
 
 use crate::support::*;
@@ -29,13 +29,13 @@ fn travel_and_yaw_leave_the_pose_under_a_scaled_z_up_parent() {
     let model = model(&joints, vec![glide(1, [0.0, 0.0, 100.0], [0.0, -200.0, 150.0]), spin(1, Vec3::Z)]);
     for (height, yaw) in [(false, true), (true, false)] {
         let settings =
-            BakeSettings { root: Some(RootSettings { joint: 1, height, yaw }), ..Default::default() };
-        let baked = bake(&model, 0, &settings).unwrap();
+            CompressSettings { root: Some(RootSettings { joint: 1, height, yaw }), ..Default::default() };
+        let compressed = compress(&model, 0, &settings).unwrap();
         for time in [0.0, 0.3, 0.5, 1.0] {
             let (rise, turn) = (if height { 0.5 * time } else { 0.0 }, if yaw { TAU * time } else { 0.0 });
-            assert_near(baked.root.at(time).0, [0.0, rise, 2.0 * time], 1e-5);
-            assert!((baked.root.at(time).1 - turn).abs() < 1e-4);
-            let pose = pose_at(&baked, time);
+            assert_near(compressed.root.at(time).0, [0.0, rise, 2.0 * time], 1e-5);
+            assert!((compressed.root.at(time).1 - turn).abs() < 1e-4);
+            let pose = pose_at(&compressed, time);
             assert_near(pose.joint(0).translation, Vec3::ZERO, 0.0);
             let hips = pose.model_transform(&model.skeleton, 1);
             assert_near(hips.translation.into(), [0.0, 1.0 + 0.5 * time - rise, 0.0], LIMIT);
@@ -58,40 +58,40 @@ fn joints_beside_the_chosen_one_keep_their_place_in_the_world() {
         glide(2, [1.0, 0.0, 0.0], [1.0, 0.0, 1.0]),
     ];
     let model = model(&joints, tracks);
-    let baked = bake(&model, 0, &rooted_at(0)).unwrap();
+    let compressed = compress(&model, 0, &rooted_at(0)).unwrap();
     for time in [0.1, 0.45, 1.0] {
-        assert_near(world_position(&model, &baked, "planted", time), [0.2, 0.0, 0.0], LIMIT);
-        assert_near(world_position(&model, &baked, "prop", time), [1.0, 0.0, time], LIMIT);
+        assert_near(world_position(&model, &compressed, "planted", time), [0.2, 0.0, 0.0], LIMIT);
+        assert_near(world_position(&model, &compressed, "prop", time), [1.0, 0.0, time], LIMIT);
     }
 }
 
 #[test]
 fn a_joint_that_turns_away_from_the_origin_stays_put_in_the_pose() {
     let model = model(&[("hips", None, at(1.0, 1.0, 0.0))], vec![spin(0, Vec3::Y)]);
-    let baked = bake(&model, 0, &rooted_at(0)).unwrap();
-    assert_near(pose_at(&baked, 0.5).joint(0).translation, [1.0, 1.0, 0.0], LIMIT);
-    assert_near(baked.root.at(0.5).0, [2.0, 0.0, 0.0], 1e-4);
-    assert!((baked.root.at(0.5).1 - PI).abs() < 1e-4);
+    let compressed = compress(&model, 0, &rooted_at(0)).unwrap();
+    assert_near(pose_at(&compressed, 0.5).joint(0).translation, [1.0, 1.0, 0.0], LIMIT);
+    assert_near(compressed.root.at(0.5).0, [2.0, 0.0, 0.0], 1e-4);
+    assert!((compressed.root.at(0.5).1 - PI).abs() < 1e-4);
 }
 
 #[test]
 fn a_somersault_is_not_a_turn() {
     let model =
         model(&[("hips", None, at(0.0, 1.0, 0.0))], vec![spin(0, Vec3::new(1.0, 0.01, 0.0).normalize())]);
-    let baked = bake(&model, 0, &rooted_at(0)).unwrap();
-    assert!((0..=100).all(|step| baked.root.at(step as f32 / 100.0).1.abs() < 0.05));
+    let compressed = compress(&model, 0, &rooted_at(0)).unwrap();
+    assert!((0..=100).all(|step| compressed.root.at(step as f32 / 100.0).1.abs() < 0.05));
 }
 
 #[test]
 fn a_trimmed_clip_starts_at_the_origin_and_adds_its_travel() {
     let model = model(&[("root", None, at(0.0, 0.0, 0.0))], vec![glide(0, [0.0; 3], [0.0, 0.0, 2.0])]);
-    let settings = BakeSettings { start: Some(0.5), travel: Vec3::X * 3.0, ..rooted_at(0) };
-    let baked = bake(&model, 0, &settings).unwrap();
-    assert_near(baked.root.at(0.5).0, [0.75, 0.0, 0.5], 1e-6);
+    let settings = CompressSettings { start: Some(0.5), travel: Vec3::X * 3.0, ..rooted_at(0) };
+    let compressed = compress(&model, 0, &settings).unwrap();
+    assert_near(compressed.root.at(0.5).0, [0.75, 0.0, 0.5], 1e-6);
     for time in [0.0, 0.5] {
-        assert_near(pose_at(&baked, time).joint(0).translation, Vec3::ZERO, 1e-6);
+        assert_near(pose_at(&compressed, time).joint(0).translation, Vec3::ZERO, 1e-6);
     }
-    let in_pose = bake(&model, 0, &BakeSettings { root: None, ..settings }).unwrap();
+    let in_pose = compress(&model, 0, &CompressSettings { root: None, ..settings }).unwrap();
     assert_near(in_pose.root.at(1.0).0, [1.5, 0.0, 0.0], 1e-6);
     assert_near(pose_at(&in_pose, 0.5).joint(0).translation, [0.0, 0.0, 2.0], 1e-5);
 }
@@ -101,20 +101,20 @@ fn a_piece_cut_from_after_a_turn_goes_forward() {
     let turn = Track::rotation(0, &[(0.0, Quat::IDENTITY), (1.0, Quat::from_rotation_y(FRAC_PI_2))]);
     let walk = Track::translation(0, &[(0.0, Vec3::ZERO), (1.0, Vec3::Z), (2.0, Vec3::new(3.0, 0.0, 1.0))]);
     let model = model(&[("root", None, at(0.0, 0.0, 0.0))], vec![turn, walk]);
-    let baked = bake(&model, 0, &BakeSettings { start: Some(1.0), ..rooted_at(0) }).unwrap();
-    assert_near(baked.root.at(1.0).0, [0.0, 0.0, 3.0], 1e-5);
-    assert!(baked.root.at(1.0).1.abs() < 1e-6);
-    assert!(pose_at(&baked, 0.5).joint(0).to_affine().abs_diff_eq(glam::Affine3A::IDENTITY, 1e-5));
+    let compressed = compress(&model, 0, &CompressSettings { start: Some(1.0), ..rooted_at(0) }).unwrap();
+    assert_near(compressed.root.at(1.0).0, [0.0, 0.0, 3.0], 1e-5);
+    assert!(compressed.root.at(1.0).1.abs() < 1e-6);
+    assert!(pose_at(&compressed, 0.5).joint(0).to_affine().abs_diff_eq(glam::Affine3A::IDENTITY, 1e-5));
 }
 
 #[test]
 fn a_stepped_root_jumps_in_the_track_and_not_in_the_pose() {
     let keys = [(0.0, Vec3::ZERO), (0.37, Vec3::Z), (1.0, Vec3::Z * 3.0)];
     let model = model(&[("root", None, at(0.0, 0.0, 0.0))], vec![Track::translation(0, &keys).stepped()]);
-    let baked = bake(&model, 0, &rooted_at(0)).unwrap();
+    let compressed = compress(&model, 0, &rooted_at(0)).unwrap();
     for (time, z) in [(0.369, 0.0), (0.371, 1.0), (0.999, 1.0), (1.0, 3.0)] {
-        assert_near(baked.root.at(time).0, [0.0, 0.0, z], 0.0);
-        assert_near(pose_at(&baked, time).joint(0).translation, Vec3::ZERO, 0.0);
+        assert_near(compressed.root.at(time).0, [0.0, 0.0, z], 0.0);
+        assert_near(pose_at(&compressed, time).joint(0).translation, Vec3::ZERO, 0.0);
     }
 }
 
@@ -151,7 +151,7 @@ fn the_swing_of_walking_hips_stays_in_the_pose_and_their_turn_does_not() {
     let joints = [("hips", None, at(0.0, 1.0, 0.0)), ("foot", Some(0), at(0.1, -1.0, 0.0))];
     let yaw_half_way = |yaws: [f32; 3]| {
         let keys: Vec<_> = [0.0, 0.5, 1.0].into_iter().zip(yaws.map(Quat::from_rotation_y)).collect();
-        bake(&model(&joints, vec![Track::rotation(0, &keys)]), 0, &rooted_at(0)).unwrap().root.at(0.5).1
+        compress(&model(&joints, vec![Track::rotation(0, &keys)]), 0, &rooted_at(0)).unwrap().root.at(0.5).1
     };
     for (yaws, expected) in [([0.0, 0.2, 0.0], 0.0), ([0.0, 0.7, 1.0], 0.5), ([0.0, 1.5, 1.5], 1.5)] {
         assert!((yaw_half_way(yaws) - expected).abs() < 1e-4, "{yaws:?}");

@@ -1,10 +1,10 @@
-//! Small models, and ways to look at baked clips.
+//! Small models, and ways to look at compressed clips.
 
 use glam::{Affine3A, Mat4, Quat, Vec3};
-use limber_import::{BakeSettings, Baked, Model, RootSettings, SourceClip, Track};
+use limber_import::{CompressSettings, CompressedClip, Model, RootSettings, SourceClip, Track};
 use limber_runtime::{Backend, Pose, Skeleton, Transform};
 
-/// The error that baking promises for a skeleton of up to 2 m.
+/// The error that compression promises for a skeleton of up to 2 m.
 pub const LIMIT: f32 = 0.0005;
 
 pub fn at(x: f32, y: f32, z: f32) -> Transform {
@@ -22,28 +22,31 @@ pub fn root_joint(model: &Model, clip: usize) -> Option<usize> {
     model.root_motion_joint_of_part(clip, [0.0, model.clips.get(clip)?.duration])
 }
 
-pub fn rooted_at(joint: usize) -> BakeSettings {
-    BakeSettings { root: Some(RootSettings { joint, height: false, yaw: true }), ..BakeSettings::default() }
+pub fn rooted_at(joint: usize) -> CompressSettings {
+    CompressSettings {
+        root: Some(RootSettings { joint, height: false, yaw: true }),
+        ..CompressSettings::default()
+    }
 }
 
-pub fn pose_at(baked: &Baked, time: f32) -> Pose {
+pub fn pose_at(compressed: &CompressedClip, time: f32) -> Pose {
     let mut pose = Pose::default();
-    baked.keys.sample(Backend::best(), time, &mut pose);
+    compressed.keys.sample(Backend::best(), time, &mut pose);
     pose.normalize(Backend::best());
     pose
 }
 
 /// Each joint's matrix after the character has been moved by its root motion.
-pub fn world_matrices(model: &Model, baked: &Baked, time: f32) -> Vec<Mat4> {
+pub fn world_matrices(model: &Model, compressed: &CompressedClip, time: f32) -> Vec<Mat4> {
     let mut matrices = vec![Mat4::IDENTITY; model.skeleton.len()];
-    pose_at(baked, time).model_matrices(&model.skeleton, &mut matrices);
-    let (position, yaw) = baked.root.at(time / baked.keys.duration());
+    pose_at(compressed, time).model_matrices(&model.skeleton, &mut matrices);
+    let (position, yaw) = compressed.root.at(time / compressed.keys.duration());
     let character = Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), position);
     matrices.into_iter().map(|matrix| character * matrix).collect()
 }
 
-pub fn world_position(model: &Model, baked: &Baked, joint: &str, time: f32) -> Vec3 {
-    world_matrices(model, baked, time)[model.skeleton.find(joint).unwrap()].w_axis.truncate()
+pub fn world_position(model: &Model, compressed: &CompressedClip, joint: &str, time: f32) -> Vec3 {
+    world_matrices(model, compressed, time)[model.skeleton.find(joint).unwrap()].w_axis.truncate()
 }
 
 #[track_caller]

@@ -6,7 +6,7 @@ mod sketch;
 pub use self::player::Player;
 pub use self::sketch::Sketch;
 
-/// Clips are baked to within half a millimetre, and tests blend and add a few of them.
+/// Clips are compressed to within half a millimetre, and tests blend and add a few of them.
 const TOLERANCE: f32 = 0.002;
 
 /// Compiles a [`Sketch`] and makes a character that has not been updated yet.

@@ -2,7 +2,8 @@
 
 use glam::{Quat, Vec3, Vec4};
 use limber_import::{
-    AdditiveReference, BakeError, BakeSettings, Interpolation, Model, Property, SourceClip, Track, bake,
+    AdditiveReference, CompressError, CompressSettings, Interpolation, Model, Property, SourceClip, Track,
+    compress,
 };
 use limber_runtime::{Backend, Pose, Skeleton, Transform};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -19,17 +20,17 @@ fn along_x(keys: &[(f32, f32)]) -> Track {
 }
 
 #[track_caller]
-fn assert_x(model: &Model, settings: &BakeSettings, expected: &[(f32, f32)]) {
-    let baked = bake(model, 0, settings).unwrap();
+fn assert_x(model: &Model, settings: &CompressSettings, expected: &[(f32, f32)]) {
+    let compressed = compress(model, 0, settings).unwrap();
     for &(time, x) in expected {
-        assert_near(pose_at(&baked, time).joint(0).translation, [x, 0.0, 0.0], LIMIT);
+        assert_near(pose_at(&compressed, time).joint(0).translation, [x, 0.0, 0.0], LIMIT);
     }
 }
 
 #[test]
 fn a_joint_without_a_track_holds_the_rest_pose() {
     let [mut blended, unanimated] = [vec![along_x(&[(0.0, 5.0)])], Vec::new()]
-        .map(|tracks| pose_at(&bake(&one_joint(tracks), 0, &BakeSettings::default()).unwrap(), 0.0));
+        .map(|tracks| pose_at(&compress(&one_joint(tracks), 0, &CompressSettings::default()).unwrap(), 0.0));
     blended.blend(Backend::best(), &unanimated, 0.5, None);
     assert_eq!((blended.joint(0).translation.x, unanimated.joint(0).translation.x), (3.0, 1.0));
 }
@@ -41,13 +42,17 @@ fn a_fast_turn_is_followed_at_constant_speed_along_the_shorter_arc() {
         &[("arm", None, at(0.0, 0.0, 0.0)), ("hand", Some(0), at(1.0, 0.0, 0.0))],
         vec![Track::rotation(0, &keys)],
     );
-    let baked = bake(&model, 0, &BakeSettings::default()).unwrap();
+    let compressed = compress(&model, 0, &CompressSettings::default()).unwrap();
     let mut worst = 0.0_f32;
     for time in (0..=500).map(|step| step as f32 / 500.0) {
         let expected = Vec3::new((3.0 * time).cos(), (3.0 * time).sin(), 0.0);
-        worst = worst.max(world_position(&model, &baked, "hand", time).distance(expected));
+        worst = worst.max(world_position(&model, &compressed, "hand", time).distance(expected));
     }
-    assert!(worst <= baked.error && baked.error <= LIMIT, "found {worst}, reported {}", baked.error);
+    assert!(
+        worst <= compressed.error && compressed.error <= LIMIT,
+        "found {worst}, reported {}",
+        compressed.error
+    );
 }
 
 #[test]
@@ -56,20 +61,24 @@ fn steps_stay_sharp_between_the_keys_of_other_tracks() {
         (0..=30).map(|frame| (frame as f32 / 30.0, Vec3::splat(1.0 + frame as f32 / 30.0))).collect();
     let steps = along_x(&[(0.0, 0.0), (0.4142, 7.0), (1.0, 2.0)]).stepped();
     let model = one_joint(vec![steps, Track::scale(0, &growth)]);
-    assert_x(&model, &BakeSettings::default(), &[(0.4141, 0.0), (0.4142, 7.0), (0.9999, 7.0), (1.0, 2.0)]);
+    assert_x(
+        &model,
+        &CompressSettings::default(),
+        &[(0.4141, 0.0), (0.4142, 7.0), (0.9999, 7.0), (1.0, 2.0)],
+    );
 }
 
 #[test]
 fn two_keys_at_one_time_are_a_jump() {
     let model = one_joint(vec![along_x(&[(0.0, 0.0), (0.5, 1.0), (0.5, 5.0), (1.0, 6.0)])]);
-    assert_x(&model, &BakeSettings::default(), &[(0.499, 0.998), (0.5, 5.0), (0.75, 5.5)]);
+    assert_x(&model, &CompressSettings::default(), &[(0.499, 0.998), (0.5, 5.0), (0.75, 5.5)]);
 }
 
 #[test]
 fn the_sources_own_keys_are_the_frames() {
     let keys: Vec<_> = (0..=24).map(|frame| (frame as f32 / 24.0, (frame % 2) as f32)).collect();
     assert_eq!(
-        bake(&one_joint(vec![along_x(&keys)]), 0, &BakeSettings::default()).unwrap().keys.frames(),
+        compress(&one_joint(vec![along_x(&keys)]), 0, &CompressSettings::default()).unwrap().keys.frames(),
         25
     );
 }
@@ -78,24 +87,25 @@ fn the_sources_own_keys_are_the_frames() {
 fn a_range_too_wide_for_16_bits_keeps_its_accuracy() {
     // Steps of 300 m / 65,535 would put the middle key 2 mm off.
     let model = one_joint(vec![along_x(&[(0.0, 0.0), (1.0, 0.0023), (2.0, 300.0)])]);
-    assert_x(&model, &BakeSettings::default(), &[(1.0, 0.0023), (2.0, 300.0)]);
+    assert_x(&model, &CompressSettings::default(), &[(1.0, 0.0023), (2.0, 300.0)]);
 }
 
 #[test]
 fn an_hour_long_clip_keeps_its_accuracy() {
     let keys: Vec<_> = (0..=108_000).map(|frame| (frame as f32 / 30.0, (frame % 7) as f32 * 0.1)).collect();
-    assert_x(&one_joint(vec![along_x(&keys)]), &BakeSettings::default(), &keys[107_900..]);
+    assert_x(&one_joint(vec![along_x(&keys)]), &CompressSettings::default(), &keys[107_900..]);
 }
 
 #[test]
 fn trimming_cuts_between_keys_and_holds_beyond_them() {
     let model = one_joint(vec![along_x(&[(0.0, 0.0), (1.0, 10.0), (2.0, 0.0)])]);
-    let trim = |start, end| BakeSettings { start: Some(start), end: Some(end), ..BakeSettings::default() };
+    let trim =
+        |start, end| CompressSettings { start: Some(start), end: Some(end), ..CompressSettings::default() };
     assert_x(&model, &trim(0.25, 1.5), &[(0.0, 2.5), (0.75, 10.0), (1.25, 5.0), (2.0, 5.0)]);
     assert_x(&model, &trim(1.5, 3.0), &[(0.25, 2.5), (0.5, 0.0), (1.5, 0.0)]);
     assert_x(&model, &trim(0.5, 0.5), &[(0.0, 5.0)]);
     for (start, end) in [(1.0, 0.5), (f32::NAN, 1.0), (0.0, f32::INFINITY)] {
-        assert!(matches!(bake(&model, 0, &trim(start, end)), Err(BakeError::Trim { .. })));
+        assert!(matches!(compress(&model, 0, &trim(start, end)), Err(CompressError::Trim { .. })));
     }
 }
 
@@ -114,9 +124,10 @@ fn an_additive_clip_holds_the_difference_from_its_reference() {
         (AdditiveReference::Rest, 4.0, base * extra, 3.0),
         (AdditiveReference::Frame { clip: 1, time: 0.75 }, -1.0, base * extra, 3.0),
     ] {
-        let baked =
-            bake(&model, 0, &BakeSettings { additive: Some(reference), ..Default::default() }).unwrap();
-        let difference = pose_at(&baked, 1.0).joint(0);
+        let compressed =
+            compress(&model, 0, &CompressSettings { additive: Some(reference), ..Default::default() })
+                .unwrap();
+        let difference = pose_at(&compressed, 1.0).joint(0);
         assert_near(difference.translation, [x, 0.0, 0.0], 1e-5);
         assert_near(difference.scale, [scale; 3], 1e-5);
         assert!(difference.rotation.abs_diff_eq(rotation, 1e-5), "{reference:?}");
@@ -126,16 +137,19 @@ fn an_additive_clip_holds_the_difference_from_its_reference() {
 #[test]
 fn impossible_settings_are_refused() {
     let model = one_joint(vec![Track::scale(0, &[(0.0, Vec3::ZERO), (1.0, Vec3::ONE)])]);
-    let refusal = |clip, settings| bake(&model, clip, &settings).unwrap_err();
-    let additive = |reference| BakeSettings { additive: Some(reference), ..BakeSettings::default() };
-    assert_eq!(refusal(1, BakeSettings::default()), BakeError::NoSuchClip(1));
-    assert_eq!(refusal(0, rooted_at(1)), BakeError::NoSuchJoint(1));
+    let refusal = |clip, settings| compress(&model, clip, &settings).unwrap_err();
+    let additive = |reference| CompressSettings { additive: Some(reference), ..CompressSettings::default() };
+    assert_eq!(refusal(1, CompressSettings::default()), CompressError::NoSuchClip(1));
+    assert_eq!(refusal(0, rooted_at(1)), CompressError::NoSuchJoint(1));
     assert_eq!(
         refusal(0, additive(AdditiveReference::Frame { clip: 4, time: 0.0 })),
-        BakeError::NoSuchClip(4)
+        CompressError::NoSuchClip(4)
     );
-    assert_eq!(refusal(0, additive(AdditiveReference::FirstFrame)), BakeError::FlatReference("joint".into()));
-    assert_mentions(refusal(0, BakeSettings { travel: Vec3::NAN, ..Default::default() }), &["travel"]);
+    assert_eq!(
+        refusal(0, additive(AdditiveReference::FirstFrame)),
+        CompressError::FlatReference("joint".into())
+    );
+    assert_mentions(refusal(0, CompressSettings { travel: Vec3::NAN, ..Default::default() }), &["travel"]);
 
     let stray = SourceClip::new("stray", vec![Track::scale(3, &[(0.0, Vec3::ONE)])]).unwrap();
     assert_mentions(Model::new(model.skeleton.clone(), vec![stray]).unwrap_err(), &["`stray`", "joint 3"]);
@@ -174,8 +188,9 @@ fn random_clips_stay_within_the_limit_with_and_without_root_motion() {
             (0..15).map(|index| random_track(index / 3, properties[index % 3], &mut random)).collect();
         let model = Model::new(skeleton, vec![SourceClip::new("noise", tracks).unwrap()]).unwrap();
         let mut exact = Pose::default();
-        for settings in [BakeSettings::default(), rooted_at(random.random_range(0..5))] {
-            let baked = bake(&model, 0, &settings).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        for settings in [CompressSettings::default(), rooted_at(random.random_range(0..5))] {
+            let compressed =
+                compress(&model, 0, &settings).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
             for _ in 0..40 {
                 let time = random.random_range(0.0..=model.clips[0].duration);
                 // A jump takes effect up to 0.00001 s early, by design.
@@ -184,7 +199,7 @@ fn random_clips_stay_within_the_limit_with_and_without_root_motion() {
                     continue;
                 }
                 model.clips[0].sample(&model.skeleton, time, &mut exact);
-                for (joint, matrix) in world_matrices(&model, &baked, time).iter().enumerate() {
+                for (joint, matrix) in world_matrices(&model, &compressed, time).iter().enumerate() {
                     let expected = exact.model_transform(&model.skeleton, joint).translation;
                     assert_near(matrix.w_axis.truncate(), expected, LIMIT);
                 }
@@ -195,12 +210,12 @@ fn random_clips_stay_within_the_limit_with_and_without_root_motion() {
 
 #[test]
 fn noise_on_a_bone_becomes_its_rest_length_and_a_real_offset_stays() {
-    let baked_length = |length: f32| {
+    let compressed_length = |length: f32| {
         let joints = [("root", None, at(0.0, 0.0, 0.0)), ("tip", Some(0), at(0.5, 0.0, 0.0))];
         let track = Track::translation(1, &[(0.0, Vec3::X * length), (1.0, Vec3::X * length)]);
-        let baked = bake(&model(&joints, vec![track]), 0, &BakeSettings::default()).unwrap();
-        pose_at(&baked, 0.5).joint(1).translation.x
+        let compressed = compress(&model(&joints, vec![track]), 0, &CompressSettings::default()).unwrap();
+        pose_at(&compressed, 0.5).joint(1).translation.x
     };
-    assert_eq!(baked_length(0.500_005), 0.5);
-    assert_eq!(baked_length(0.500_1), 0.500_1);
+    assert_eq!(compressed_length(0.500_005), 0.5);
+    assert_eq!(compressed_length(0.500_1), 0.500_1);
 }

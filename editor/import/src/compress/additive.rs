@@ -4,7 +4,7 @@ use glam::Vec3;
 use limber_runtime::{Backend, Pose, Skeleton, Transform};
 
 use super::target::Target;
-use super::{AdditiveReference, BakeError, BakeSettings};
+use super::{AdditiveReference, CompressError, CompressSettings};
 use crate::Model;
 use crate::track::Limit;
 
@@ -16,7 +16,11 @@ pub(super) struct Reference(Pose);
 
 impl Reference {
     /// `None` for a clip that is not additive.
-    pub fn new(model: &Model, target: &Target, settings: &BakeSettings) -> Result<Option<Self>, BakeError> {
+    pub fn new(
+        model: &Model,
+        target: &Target,
+        settings: &CompressSettings,
+    ) -> Result<Option<Self>, CompressError> {
         let mut pose = model.skeleton.rest_pose().clone();
         match settings.additive {
             None => return Ok(None),
@@ -24,9 +28,9 @@ impl Reference {
             Some(AdditiveReference::FirstFrame) => target.sample(target.start, Limit::After, &mut pose),
             Some(AdditiveReference::Frame { clip, time }) => {
                 if !time.is_finite() {
-                    return Err(BakeError::NotFinite("time of the additive reference"));
+                    return Err(CompressError::NotFinite("time of the additive reference"));
                 }
-                let whole = BakeSettings { root: settings.root, ..BakeSettings::default() };
+                let whole = CompressSettings { root: settings.root, ..CompressSettings::default() };
                 Target::new(model, clip, &whole)?.sample(time, Limit::After, &mut pose);
             }
         }
@@ -34,13 +38,13 @@ impl Reference {
     }
 
     /// Replaces a full pose with its difference from the reference.
-    pub fn subtract_from(&self, pose: &mut Pose, skeleton: &Skeleton) -> Result<(), BakeError> {
+    pub fn subtract_from(&self, pose: &mut Pose, skeleton: &Skeleton) -> Result<(), CompressError> {
         for (joint, reference) in self.0.iter().enumerate() {
             let full = pose.joint(joint);
             let scale =
                 Vec3::select(full.scale.cmpeq(reference.scale), Vec3::ONE, full.scale / reference.scale);
             if !scale.is_finite() {
-                return Err(BakeError::FlatReference(skeleton.names()[joint].clone()));
+                return Err(CompressError::FlatReference(skeleton.names()[joint].clone()));
             }
             let offset = full.translation - reference.translation;
             let is_rounding = offset.length() <= ROUNDING * reference.translation.length();

@@ -18,7 +18,7 @@ use crate::{InvalidClip, Model, SourceClip};
 use additive::Reference;
 use fit::Frames;
 use gauge::Gauge;
-pub use settings::{AdditiveReference, BakeSettings, RootSettings};
+pub use settings::{AdditiveReference, CompressSettings, RootSettings};
 use target::Target;
 
 const STEPS_BETWEEN_REPORTS: u32 = 512;
@@ -26,7 +26,7 @@ const STEPS_BETWEEN_REPORTS: u32 = 512;
 /// A clip in the form that the runtime plays.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Baked {
+pub struct CompressedClip {
     /// The joint animation.
     pub keys: ClipKeys,
     /// The character's movement.
@@ -36,10 +36,10 @@ pub struct Baked {
     pub error: f32,
 }
 
-/// Why a clip could not be baked.
+/// Why a clip could not be compressed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-pub enum BakeError {
+pub enum CompressError {
     /// The clip, or the clip of the additive reference, is not in the model.
     #[error("the model has no clip {0}; choose one of its clips")]
     NoSuchClip(usize),
@@ -95,23 +95,27 @@ pub enum BakeError {
 /// 16 bits unless that is too coarse.
 ///
 /// # Errors
-/// See [`BakeError`].
-pub fn bake(model: &Model, clip: usize, settings: &BakeSettings) -> Result<Baked, BakeError> {
-    bake_with_progress(model, clip, settings, &|_| {})
-}
-
-/// As [`bake`], telling `progress` now and then what share is done, from 0 to 1.
-///
-/// # Errors
-/// See [`BakeError`].
-pub fn bake_with_progress(
+/// See [`CompressError`].
+pub fn compress(
     model: &Model,
     clip: usize,
-    settings: &BakeSettings,
+    settings: &CompressSettings,
+) -> Result<CompressedClip, CompressError> {
+    compress_with_progress(model, clip, settings, &|_| {})
+}
+
+/// As [`compress`], telling `progress` now and then what share is done, from 0 to 1.
+///
+/// # Errors
+/// See [`CompressError`].
+pub fn compress_with_progress(
+    model: &Model,
+    clip: usize,
+    settings: &CompressSettings,
     progress: &dyn Fn(f32),
-) -> Result<Baked, BakeError> {
+) -> Result<CompressedClip, CompressError> {
     if !settings.travel.is_finite() {
-        return Err(BakeError::NotFinite("travel velocity"));
+        return Err(CompressError::NotFinite("travel velocity"));
     }
     let target = Target::new(model, clip, settings)?;
     let root = target.root_track(settings.travel)?;
@@ -143,8 +147,8 @@ pub fn bake_with_progress(
             }
         });
         if error <= gauge.limit {
-            return Ok(Baked { keys, root, error });
+            return Ok(CompressedClip { keys, root, error });
         }
     }
-    Err(BakeError::Inaccurate { error, limit: gauge.limit })
+    Err(CompressError::Inaccurate { error, limit: gauge.limit })
 }

@@ -2,10 +2,10 @@ use glam::Vec3;
 
 /// How to turn a source clip into a playable one. The default keeps it as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct BakeSettings {
-    /// Where the baked clip starts, in seconds from the first key. Before that key, it holds.
+pub struct CompressSettings {
+    /// Where the compressed clip starts, in seconds from the first key. Before that key, it holds.
     pub start: Option<f32>,
-    /// Where the baked clip ends, in seconds from the first key. After the last key, it holds.
+    /// Where the compressed clip ends, in seconds from the first key. After the last key, it holds.
     pub end: Option<f32>,
     /// The motion to move from the pose to the root track. `None` leaves it all in the pose.
     pub root: Option<RootSettings>,
@@ -31,9 +31,9 @@ pub struct RootSettings {
 pub enum AdditiveReference {
     /// The skeleton's rest pose.
     Rest,
-    /// The baked clip's own first frame.
+    /// The compressed clip's own first frame.
     FirstFrame,
-    /// A frame of any clip of the model, with root motion taken out as for the baked clip.
+    /// A frame of any clip of the model, with root motion taken out as for the compressed clip.
     Frame {
         /// An index into the model's clips.
         clip: usize,

@@ -2,7 +2,7 @@
 
 use limber_runtime::{Backend, Pose};
 
-use super::BakeError;
+use super::CompressError;
 use super::gauge::{Gauge, knots_between, probes};
 use super::knots::Kind;
 use super::target::Target;
@@ -13,7 +13,7 @@ const INTERPOLATION_SHARE: f32 = 0.7;
 /// Source keys that follow each other faster than this, a little over 120 a second, are kept only
 /// where the error calls for them.
 const DENSE_KEYS: f32 = 1.0 / 130.0;
-/// The most frames times joints, which is about 1.3 GB while baking.
+/// The most frames times joints, which is about 1.3 GB while compressing.
 const MOST_TRANSFORMS: usize = 1 << 25;
 /// The most frames for each key of the source, so that a curve that cannot be followed fails quickly.
 const MOST_FRAMES_PER_KEY: usize = 1024;
@@ -26,7 +26,11 @@ pub(super) struct Frames {
 }
 
 /// Takes a frame at each of the source's keys, and halves each interval that strays too far.
-pub(super) fn frames(target: &Target, gauge: &mut Gauge, reached: impl Fn(f32)) -> Result<Frames, BakeError> {
+pub(super) fn frames(
+    target: &Target,
+    gauge: &mut Gauge,
+    reached: impl Fn(f32),
+) -> Result<Frames, CompressError> {
     let most_frames = (MOST_TRANSFORMS / target.skeleton.len().next_multiple_of(8).max(8))
         .min(target.knots.len().saturating_mul(MOST_FRAMES_PER_KEY));
     let frame = |time: f32, limit: Limit| {
@@ -51,7 +55,7 @@ pub(super) fn frames(target: &Target, gauge: &mut Gauge, reached: impl Fn(f32)) 
                 frames.times.push(time);
                 frames.poses.push(pose);
             } else {
-                return Err(BakeError::TooManyFrames(most_frames));
+                return Err(CompressError::TooManyFrames(most_frames));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Moving a joint's travel out of the pose and into the character's own transform.
 //!
-//! Root motion times the baked pose puts every joint where the source has it. The one exception is
+//! Root motion times the compressed pose puts every joint where the source has it. The one exception is
 //! ancestors of the chosen joint that never move, such as a fixed root above travelling hips: they
 //! come along with the character, since a parent and child that cancel out would not blend.
 //!

@@ -4,11 +4,11 @@ use limber_runtime::{Pose, Skeleton};
 
 use super::knots::{Knot, add_bends, knots};
 use super::root::RootMotion;
-use super::{BakeError, BakeSettings};
+use super::{CompressError, CompressSettings};
 use crate::track::Limit;
 use crate::{Model, SourceClip};
 
-/// The exact motion that baked keys must follow: the source, trimmed and less its root motion. Its
+/// The exact motion that compressed keys must follow: the source, trimmed and less its root motion. Its
 /// times are those of the source.
 pub(super) struct Target<'a> {
     pub skeleton: &'a Skeleton,
@@ -20,16 +20,16 @@ pub(super) struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub fn new(model: &'a Model, clip: usize, settings: &BakeSettings) -> Result<Self, BakeError> {
+    pub fn new(model: &'a Model, clip: usize, settings: &CompressSettings) -> Result<Self, CompressError> {
         let skeleton = &model.skeleton;
-        let clip = model.clips.get(clip).ok_or(BakeError::NoSuchClip(clip))?;
+        let clip = model.clips.get(clip).ok_or(CompressError::NoSuchClip(clip))?;
         clip.check_fits(skeleton)?;
         let (start, end) = (settings.start.unwrap_or(0.0), settings.end.unwrap_or(clip.duration));
         if !(-SourceClip::MAX_DURATION <= start && start <= end && end <= SourceClip::MAX_DURATION) {
-            return Err(BakeError::Trim { start, end });
+            return Err(CompressError::Trim { start, end });
         }
         let root = match settings.root {
-            Some(root) if root.joint >= skeleton.len() => return Err(BakeError::NoSuchJoint(root.joint)),
+            Some(root) if root.joint >= skeleton.len() => return Err(CompressError::NoSuchJoint(root.joint)),
             Some(root) => RootMotion::extract(skeleton, clip, root, start, end),
             None => None,
         };
@@ -48,7 +48,7 @@ impl<'a> Target<'a> {
     }
 
     /// The root motion as seen from the character at `start`, with `travel` metres a second on top.
-    pub fn root_track(&self, travel: Vec3) -> Result<RootTrack, BakeError> {
+    pub fn root_track(&self, travel: Vec3) -> Result<RootTrack, CompressError> {
         let duration = self.end - self.start;
         if duration == 0.0 {
             return Ok(RootTrack::still());
