@@ -2,15 +2,16 @@
 
 use std::fs;
 
+use glam::Vec3;
 use limber_document::kinds::Conflict;
 use limber_document::markup::ClipMarkup;
 use limber_document::reflect::{Access, Record, walk};
 use limber_document::teams::MarkupFile;
 use limber_document::{Document, Kind, Name, Scope};
-use limber_runtime::{Graph, Id, Value};
+use limber_runtime::{Detail, Graph, Id, Target, Value};
 
 use super::fixture;
-use crate::support::Player;
+use crate::support::{Player, assert_all_near};
 
 #[test]
 fn a_graph_of_version_1_with_every_kind_and_choice_reads_whole() {
@@ -102,5 +103,30 @@ fn the_value_nodes_in_an_export_of_version_1_still_mean_the_same() {
         let id = Id::new(key);
         let value = it.step(0.1).probe(|key| key == id)[&id];
         assert!(matches!(value, Value::Float(value) if (value - expected).abs() < 1e-4), "{key}: {value:?}");
+    }
+}
+
+/// The export has no clip motion. Its arms are 0.6 m long, and start at (±0.2, 1.5, 0). Its one foot is at y = 0.1.
+#[test]
+fn the_limbs_and_comparisons_in_an_export_of_version_1_still_mean_the_same() {
+    let mut it = Player::new(Graph::open(fixture("1/limbs.limber")).unwrap().into());
+    let (left, right) = (Vec3::new(0.4, 1.2, 0.2), Vec3::new(-0.3, 1.8, 0.3));
+    it.put("left", Value::Target(Target::at(left))).put("right", Value::Target(Target::at(right)));
+    it.float("ground", 0.05).step(0.1);
+    let graph = it.graph().clone();
+    let (skeleton, pose) = (graph.skeleton(), it.instance.pose(&mut it.scratch, Detail::Full).unwrap());
+    let [hand_l, hand_r, foot] =
+        ["hand_l", "hand_r", "foot"].map(|name| pose.model_transform(skeleton, skeleton.find(name).unwrap()));
+    for (joint, place) in [(hand_l, left), (hand_r, right), (foot, Vec3::new(0.0, 0.15, 0.0))] {
+        assert_all_near(joint.translation.to_array(), &place.to_array());
+    }
+    // The left hand keeps its animated rotation, and the right turns with its arm.
+    assert!(hand_l.x_axis.x > 0.999 && hand_r.x_axis.x < 0.9);
+
+    // The digits say whether the integer `n` is at most, at least, equal to and not equal to 2.
+    for (n, digits, down, up) in [(1, 1001.0, 0.0, 2.0), (2, 1110.0, 2.0, 2.0), (3, 101.0, 2.0, 4.0)] {
+        let values = it.put("n", Value::Int(n)).step(0.1).probe(|_| true);
+        let found = ["digits", "down", "up"].map(|key| values[&Id::new(key)]);
+        assert_eq!(found, [digits, down, up].map(Value::Float));
     }
 }
