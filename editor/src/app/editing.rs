@@ -93,7 +93,7 @@ impl App {
         let (primary, label) = (focus.primary.clone(), command.label().trim_end_matches('…'));
         match command {
             Command::Copy | Command::Cut => {
-                let Some(text) = document.copy(&chosen) else { return };
+                let Some(text) = document.copy(&chosen, self.project().folder()) else { return };
                 ui.copy_text(text.clone());
                 self.clipboard = Some(text);
                 if command == Command::Cut {
@@ -108,7 +108,9 @@ impl App {
                 let frames = arrange::frames(document, &scope);
                 let corners =
                     chosen.iter().filter_map(|key| frames.get(&key.clone().into())).map(|frame| frame.min);
-                if let Some((text, corner)) = document.copy(&chosen).zip(corners.reduce(glam::Vec2::min)) {
+                if let Some((text, corner)) =
+                    document.copy(&chosen, self.project().folder()).zip(corners.reduce(glam::Vec2::min))
+                {
                     self.paste(ui, label, text, scope, corner + DUPLICATE_OFFSET);
                 }
             }
@@ -189,8 +191,9 @@ impl App {
     fn paste(&mut self, ui: &Ui, label: &str, text: String, scope: Scope, at: glam::Vec2) {
         let pane = if scope == self.session.focus.primary { Pane::Primary } else { Pane::Secondary };
         self.panels.view(pane).hold_still(&scope);
+        let folder = self.project().folder().to_owned();
         self.edit_with(ui, label, move |edit| {
-            edit.paste(&text, &scope, at).map(|keys| Follow::Select(pane, keys))
+            edit.paste(&text, &folder, &scope, at).map(|keys| Follow::Select(pane, keys))
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Copying and pasting, within a graph and between graphs.
 //!
 //! The clipboard holds a graph file: the copied items on the canvas `copied/…`, with all that is inside
-//! them, and the parameters, slots and masks that they need.
+//! them, and the parameters, slots and masks that they need. Its paths are absolute, so that they hold in any folder.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -10,7 +10,7 @@ use glam::Vec2;
 
 use super::{Refusal, Transaction};
 use crate::kinds::{Conduit, Dataset, Fill, StateMachine, Subgraph};
-use crate::paths::beside;
+use crate::paths::{relative, resolved};
 use crate::reflect::{Access, Role, Target, walk};
 use crate::{Document, Item, Key, Part, Scope, arrange};
 
@@ -20,12 +20,12 @@ fn copied(part: Part) -> Scope {
 
 impl Document {
     /// The clipboard text for items of one canvas. Conduits between copied states come along.
-    pub fn copy(&self, keys: &[Key]) -> Option<String> {
+    /// `folder` is the one that this graph's paths are relative to.
+    pub fn copy(&self, keys: &[Key], folder: &Path) -> Option<String> {
         if let Some((node, _)) = keys.first()?.split_outermost() {
             let inner: Vec<Key> = keys.iter().filter_map(|key| Some(key.split_outermost()?.1)).collect();
-            let (mut graph, file) = (self.included_graph(&node)?.clone(), &self.get::<Subgraph>(&node)?.file);
-            graph.map_paths(|path| beside(file, path));
-            return graph.copy(&inner);
+            let file = resolved(folder, &self.get::<Subgraph>(&node)?.file);
+            return self.included_graph(&node)?.copy(&inner, file.parent()?);
         }
         let scope = &self.item(keys.first()?)?.scope;
         let chosen = |state: Option<&Key>| state.is_some_and(|state| keys.contains(state));
@@ -82,6 +82,7 @@ impl Document {
                 clip.set_item(key.clone(), Some(Item::new(Scope::Datasets, rank, copy.into())));
             }
         }
+        clip.map_paths(|path| resolved(folder, path).to_str().unwrap_or(path).to_owned());
         Some(clip.to_text())
     }
 }
@@ -90,9 +91,11 @@ impl Transaction<'_> {
     /// Pastes clipboard text with its top left at `at`, and returns the new items of the canvas.
     ///
     /// A parameter, slot, mask or ragdoll that the graph has under the same name is used; any other is added.
-    pub fn paste(&mut self, text: &str, scope: &Scope, at: Vec2) -> Result<Vec<Key>, Refusal> {
+    /// `folder` is the one that this graph's paths are relative to.
+    pub fn paste(&mut self, text: &str, folder: &Path, scope: &Scope, at: Vec2) -> Result<Vec<Key>, Refusal> {
         let nothing = || Refusal("The clipboard holds no Limber nodes.".into());
-        let clip = Document::from_text(Path::new("clipboard"), text).map_err(|_| nothing())?;
+        let mut clip = Document::from_text(Path::new("clipboard"), text).map_err(|_| nothing())?;
+        clip.map_paths(|path| relative(&folder.join(path), folder));
         let tops: Vec<(&Key, &Item)> =
             Part::CANVASES.into_iter().flat_map(|part| clip.children(&copied(part))).collect();
         tops.iter().try_for_each(|(_, item)| self.expect_fit(scope, &item.kind))?;

@@ -157,6 +157,11 @@ impl Project {
         self.path.as_deref()
     }
 
+    /// The folder that the document's paths are relative to.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The model's file.
     pub fn model_path(&self) -> PathBuf {
         self.resolve(self.document.model())

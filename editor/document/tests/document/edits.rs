@@ -1,5 +1,7 @@
 //! Each way to change a document, and its undo history.
 
+use std::path::Path;
+
 use glam::Vec2;
 use limber_document::edit::{Condition, History, NewState, Refusal, Socket, Transaction};
 use limber_document::kinds::{
@@ -237,22 +239,22 @@ fn states_paste_into_another_graph_with_all_that_they_need() {
     let source = sketch(&format!(
         "{TWO} Virtual fast value: <Compare(a: $f, b: 1)>\n state m C pose: @A\n way A B condition: $fast\n way A C"
     ));
-    let text = source.document.copy(&[key("A"), key("B")]).unwrap();
+    let text = source.document.copy(&[key("A"), key("B")], Path::new(".")).unwrap();
     let (mut target, canvas) = (sketch("Float f default: 2"), key("m").scope(Part::States));
-    let pasted = target.edit(|edit| edit.paste(&text, &canvas, Vec2::new(40.0, 50.0)));
+    let pasted = target.edit(|edit| edit.paste(&text, Path::new("."), &canvas, Vec2::new(40.0, 50.0)));
     assert_eq!((pasted.len(), target.build().problems), (3, vec![]));
     assert_near(player(&target).step(0.1).step(0.1).x(), 5.0);
     let corner =
         pasted.iter().filter_map(|key| target.document.position(&key.clone().into())).reduce(Vec2::min);
     assert_eq!(corner, Some(Vec2::new(40.0, 50.0)));
 
-    target.edit(|edit| edit.paste(&text, &canvas, Vec2::ZERO));
+    target.edit(|edit| edit.paste(&text, Path::new("."), &canvas, Vec2::ZERO));
     let document = &target.document;
     assert!(document.named(&canvas, "A 2").is_some() && !target.build().has_errors());
     assert_eq!([Scope::Parameters, Scope::Slots].map(|list| document.children(&list).count()), [2, 2]);
     assert_eq!(document.all::<Conduit>(&canvas).count(), 2);
-    refusal(&mut target, |edit| edit.paste(&text, &Scope::root(), Vec2::ZERO));
-    refusal(&mut target, |edit| edit.paste("hello", &canvas, Vec2::ZERO));
+    refusal(&mut target, |edit| edit.paste(&text, Path::new("."), &Scope::root(), Vec2::ZERO));
+    refusal(&mut target, |edit| edit.paste("hello", Path::new("."), &canvas, Vec2::ZERO));
 }
 
 #[test]
@@ -260,9 +262,10 @@ fn pasted_nodes_lose_their_links_to_what_stayed_behind() {
     let mut sketch = sketch(&format!(
         "{TWO} global m B condition: <not=Not(input: $go)>\n state m C pose: #inner\n state inner D pose: @A"
     ));
-    let text = sketch.document.copy(&[key("not"), key("to-B")]).unwrap();
+    let text = sketch.document.copy(&[key("not"), key("to-B")], Path::new(".")).unwrap();
     for (machine, target) in [("m", Some(key("B"))), ("inner", None)] {
-        let pasted = sketch.edit(|edit| edit.paste(&text, &key(machine).scope(Part::Global), Vec2::ZERO));
+        let pasted = sketch
+            .edit(|edit| edit.paste(&text, Path::new("."), &key(machine).scope(Part::Global), Vec2::ZERO));
         assert_eq!(sketch.document.get::<Not>(&pasted[0]).unwrap().input.source, None);
         let way = sketch.document.get::<Transition>(&pasted[1]).unwrap();
         assert_eq!((way.condition.source.as_ref(), way.to.get()), (Some(&pasted[0]), target.as_ref()));

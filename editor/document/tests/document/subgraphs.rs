@@ -377,15 +377,18 @@ fn choosing_a_file_wires_it_up_in_one_step_and_saving_elsewhere_keeps_it() {
 
 #[test]
 fn a_copy_of_the_node_keeps_its_clips_and_a_copy_from_inside_is_ordinary_nodes() {
-    let (_folder, mut project) = Folder::new();
+    let (folder, mut project) = Folder::new();
     let tire = |edit: &mut Transaction<'_>| {
         let tired = edit.derive_dataset(&key("default"), "tired")?;
         edit.fill(&tired, &within("laden-gait", "jog-slot"), Some(Fill::Cleared)).map(|()| tired)
     };
     let tired = project.edit("Derive", None, tire).unwrap();
     let mut paste = |what: Key, scope: Scope| {
-        let text = project.document().copy(&[what]).unwrap();
-        project.edit("Paste", None, |edit| edit.paste(&text, &scope, Default::default())).unwrap().remove(0)
+        let text = project.document().copy(&[what], folder.0.path()).unwrap();
+        project
+            .edit("Paste", None, |edit| edit.paste(&text, folder.0.path(), &scope, Default::default()))
+            .unwrap()
+            .remove(0)
     };
     let node = paste(key("laden-gait"), key("free").scope(Part::Pose));
     let state = paste(within("free-gait", "move"), key("body").scope(Part::States));
@@ -395,4 +398,27 @@ fn a_copy_of_the_node_keeps_its_clips_and_a_copy_from_inside_is_ordinary_nodes()
     assert_eq!([&key("laden-gait"), &node].map(|node| document.title(node)), ["laden", "laden 2"]);
     assert_eq!(document.subtree(&state).iter().filter(|key| document.get::<Clip>(key).is_some()).count(), 3);
     assert_eq!(problems(&project, Severity::Error), [""; 0]);
+}
+
+#[test]
+fn a_node_pasted_in_another_folder_still_uses_the_same_file() {
+    let (folder, _) = Folder::new();
+    folder.write_user("parts/user", &["../gait"]);
+    folder.write_user("outer", &["parts/user"]);
+    folder.write_user("far/away/empty", &[]);
+    for (source, node) in
+        [("burden", key("free-gait")), ("parts/user", key("n0")), ("outer", within("n0", "n0"))]
+    {
+        let source = Project::open(&folder.at(source)).unwrap();
+        let text = source.document().copy(&[node], source.folder()).unwrap();
+        for (target, path) in [("burden", "gait.graph.ron"), ("far/away/empty", "../../gait.graph.ron")] {
+            let mut target = Project::open(&folder.at(target)).unwrap();
+            let home = target.folder().to_owned();
+            let paste =
+                |edit: &mut Transaction<'_>| edit.paste(&text, &home, &Scope::root(), Default::default());
+            let pasted = target.edit("Paste", None, paste).unwrap().remove(0);
+            assert_eq!(target.document().get::<Subgraph>(&pasted).unwrap().file, path);
+            assert!(target.document().item(&key("move").within(&pasted)).is_some());
+        }
+    }
 }

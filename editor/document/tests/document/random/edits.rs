@@ -1,5 +1,7 @@
 //! Long runs of random edits.
 
+use std::path::Path;
+
 use glam::Vec2;
 use limber_document::edit::{Condition, History, NewState, Refusal, Socket, Transaction};
 use limber_document::kinds::{Comparison, Fill};
@@ -103,8 +105,8 @@ pub fn random_edit(
             ];
             edit.add_condition(&Socket { key: way, pin: 0 }, dice.pick(&conditions))?;
         }
-        14 => *clipboard = edit.copy(&[any, sibling]).unwrap_or_default(),
-        15 | 16 => drop(edit.paste(clipboard, &canvas, at)?),
+        14 => *clipboard = edit.copy(&[any, sibling], Path::new(".")).unwrap_or_default(),
+        15 | 16 => drop(edit.paste(clipboard, Path::new("."), &canvas, at)?),
         17 => edit.swap_order(&any, &sibling)?,
         18 => edit.tidy(&canvas),
         19 => {
