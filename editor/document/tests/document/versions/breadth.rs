@@ -2,16 +2,16 @@
 
 use std::fs;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use limber_document::kinds::Conflict;
 use limber_document::markup::ClipMarkup;
 use limber_document::reflect::{Access, Record, walk};
 use limber_document::teams::MarkupFile;
 use limber_document::{Document, Kind, Name, Scope};
-use limber_runtime::{Detail, Graph, Id, Target, Value};
+use limber_runtime::{Detail, Graph, Id, Instance, Pose, RootMotion, Target, Value};
 
 use super::fixture;
-use crate::support::{Player, assert_all_near};
+use crate::support::{Player, Sketch, assert_all_near};
 
 #[test]
 fn a_graph_of_version_1_with_every_kind_and_choice_reads_whole() {
@@ -128,5 +128,46 @@ fn the_limbs_and_comparisons_in_an_export_of_version_1_still_mean_the_same() {
         let values = it.put("n", Value::Int(n)).step(0.1).probe(|_| true);
         let found = ["digits", "down", "up"].map(|key| values[&Id::new(key)]);
         assert_eq!(found, [digits, down, up].map(Value::Float));
+    }
+}
+
+/// The state `Wait` leads to `Along` when the graph slot is filled, and to `Straight` when the pose slot is.
+/// Each of those walks 4 m in 2 s through a target warp.
+fn choices() -> Player {
+    Player::new(Graph::open(fixture("1/choices.limber")).unwrap().into())
+}
+
+#[test]
+fn the_timed_events_mask_and_joint_target_in_an_export_of_version_1_still_mean_the_same() {
+    let mut it = choices();
+    // Both events turn on 0.4 s of a clip of 1 s.
+    assert_eq!(it.trace(3, 0.25, Player::heard), ["early+ tag+", "early late+ tag", "early- late tag"]);
+    assert_eq!(it.state(), "Wait", "its third way out needs all of two events, and only `tag` is there");
+    // A layer at x = 10 has a fifth of the whole body's mask.
+    assert_all_near(it.xs(), &[2.0; 3]);
+    let mark = Target::Joint(Sketch::LEG as u16, Vec3::new(1.0, 2.0, 3.0), Quat::IDENTITY);
+    assert_eq!(it.probe(|_| true)[&Id::new("mark")], Value::Target(mark));
+}
+
+#[test]
+fn the_slots_and_facings_in_an_export_of_version_1_still_mean_the_same() {
+    let (mut seated, mut posed) = (choices(), choices());
+    let graph = seated.graph().clone();
+    seated.plug(graph.graph_slot("seat").unwrap(), Instance::new(graph.clone())).unwrap();
+    let scene = posed.graph().pose_slot("scene").unwrap();
+    posed.supply_pose(scene, &Pose::new(4), RootMotion::NONE).unwrap();
+
+    for (mut it, state, degrees) in [(seated, "Along", 45.0f32), (posed, "Straight", 0.0)] {
+        it.put(
+            "goal",
+            Value::Target(Target::Character(Vec3::new(2.0, 0.0, 2.0), Quat::from_rotation_y(-1.0))),
+        );
+        let end =
+            it.trace(110, 0.02, |it| it.root_motion()).into_iter().fold(RootMotion::NONE, RootMotion::then);
+        assert_eq!(it.state(), state);
+        assert_all_near(
+            end.translation().extend(end.yaw()).to_array(),
+            &[2.0, 0.0, 2.0, degrees.to_radians()],
+        );
     }
 }
