@@ -8,9 +8,9 @@ use limber_document::markup::ClipMarkup;
 use limber_document::reflect::{Access, Record, walk};
 use limber_document::teams::MarkupFile;
 use limber_document::{Document, Kind, Name, Scope};
-use limber_runtime::{Detail, Graph, Id, Instance, Pose, RootMotion, Target, Value};
+use limber_runtime::{Detail, Id, Instance, Pose, RootMotion, Target, Value};
 
-use super::fixture;
+use super::{fixture, play_export};
 use crate::support::{Player, Sketch, assert_all_near};
 
 #[test]
@@ -77,7 +77,7 @@ fn the_defaults_of_version_1_still_hold() {
 #[test]
 fn exports_of_version_1_with_every_pose_node_load_and_take_their_snapshots() {
     for name in ["a", "b"] {
-        let mut it = Player::new(Graph::open(fixture(&format!("1/nodes-{name}.limber"))).unwrap().into());
+        let mut it = play_export(&format!("1/nodes-{name}.limber"));
         let snapshot = fs::read(fixture(&format!("1/nodes-{name}.snapshot"))).unwrap();
         it.restore(&snapshot).unwrap();
         let mut again = vec![0; it.snapshot_size()];
@@ -89,7 +89,7 @@ fn exports_of_version_1_with_every_pose_node_load_and_take_their_snapshots() {
 
 #[test]
 fn the_value_nodes_in_an_export_of_version_1_still_mean_the_same() {
-    let mut it = Player::new(Graph::open(fixture("1/values.limber")).unwrap().into());
+    let mut it = play_export("1/values.limber");
     for (key, expected) in [
         ("sums", (2.0 + 3.0) * 4.0 - 9.0 / 3.0),
         ("bounds", (-6.0f32).abs().min(8.0).max(9.0f32.clamp(0.0, 5.0))),
@@ -109,7 +109,7 @@ fn the_value_nodes_in_an_export_of_version_1_still_mean_the_same() {
 /// The export has no clip motion. Its arms are 0.6 m long, and start at (±0.2, 1.5, 0). Its one foot is at y = 0.1.
 #[test]
 fn the_limbs_and_comparisons_in_an_export_of_version_1_still_mean_the_same() {
-    let mut it = Player::new(Graph::open(fixture("1/limbs.limber")).unwrap().into());
+    let mut it = play_export("1/limbs.limber");
     let (left, right) = (Vec3::new(0.4, 1.2, 0.2), Vec3::new(-0.3, 1.8, 0.3));
     it.put("left", Value::Target(Target::at(left))).put("right", Value::Target(Target::at(right)));
     it.float("ground", 0.05).step(0.1);
@@ -134,7 +134,7 @@ fn the_limbs_and_comparisons_in_an_export_of_version_1_still_mean_the_same() {
 /// The state `Wait` leads to `Along` when the graph slot is filled, and to `Straight` when the pose slot is.
 /// Each of those walks 4 m in 2 s through a target warp.
 fn choices() -> Player {
-    Player::new(Graph::open(fixture("1/choices.limber")).unwrap().into())
+    play_export("1/choices.limber")
 }
 
 #[test]

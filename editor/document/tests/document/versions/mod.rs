@@ -15,6 +15,10 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/document/versions").join(name)
 }
 
+fn play_export(name: &str) -> Player {
+    Player::new(Graph::open(fixture(name)).unwrap().into())
+}
+
 fn assert_plays(graph: Graph) {
     let mut it = Player::new(graph.into());
     assert_eq!(it.float("effort", 1.0).step(0.5).heard(), "leaning+ step");
@@ -59,7 +63,7 @@ fn a_recovery_file_of_version_1_opens_and_plays() {
 
 #[test]
 fn a_snapshot_of_version_1_restores_and_plays_on() {
-    let mut it = Player::new(Graph::open(fixture("1/stick.limber")).unwrap().into());
+    let mut it = play_export("1/stick.limber");
     it.restore(&std::fs::read(fixture("1/stick.snapshot")).unwrap()).unwrap();
     assert_eq!(it.heard(), "leaning+ step");
     assert_last_step(it.step(0.25));
