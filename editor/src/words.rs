@@ -19,3 +19,11 @@ pub fn matching(transfer: &limber_import::Transfer) -> String {
 pub fn take(take: &limber_import::glb::Take<'_>) -> String {
     format!("{}, {:.2} s", counted(take.key_count(), "key"), take.duration())
 }
+
+/// What is wrong with an export that exporting all datasets has left over.
+pub fn left_over_export(path: &std::path::Path) -> String {
+    format!(
+        "{}: no dataset has this name any more, so it is out of date. Delete it, and any use of it.",
+        path.display()
+    )
+}

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/nodes.md");
-    match limber_document::write_atomically(&page, limber_document::reference::markdown().as_bytes()) {
+    match std::fs::write(&page, limber_document::reference::markdown()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            eprintln!("error: {}: {error}", page.display());
             ExitCode::FAILURE
         }
     }

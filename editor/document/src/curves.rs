@@ -15,11 +15,11 @@ record! {
     /// A number that changes over a clip. It takes the place of the model file's curve of the same ID.
     ClipCurve {
         /// The curve's name. A morph target of this name follows it.
-        id: String => [required(), curve()];
+        id: String => [required(), curve(), row_id()];
         /// The way from one key to the next.
         shape: CurveShape;
         /// Its keys, in any order. Without any, the clip has no such curve.
-        keys: Vec<CurveKey>;
+        keys: Vec<CurveKey> => [unordered()];
     }
 }
 
@@ -32,7 +32,7 @@ record! {
     /// A point that a curve passes through.
     CurveKey {
         /// Its time.
-        time: f32 => [range(-SourceClip::MAX_DURATION, SourceClip::MAX_DURATION), unit(" s")];
+        time: f32 => [range(-SourceClip::MAX_DURATION, SourceClip::MAX_DURATION), unit(" s"), row_id()];
         /// The curve's value then.
         value: f32 => [range(-SourceCurve::MAX_VALUE, SourceCurve::MAX_VALUE)];
     }

@@ -11,7 +11,7 @@ use limber_import::{AdditiveReference, CompressSettings, Model, RootSettings, So
 use crate::Name;
 pub use crate::curves::{ClipCurve, CurveKey, CurveShape};
 use crate::reflect::{choice, record};
-use crate::sources::Sources;
+use crate::sources::{MarkupEntry, SourceEntry, Sources};
 
 record! {
     /// The markup of one clip.
@@ -21,7 +21,7 @@ record! {
         /// Where it starts. A negative time holds the first key for that long.
         start: Option<f32> => [unit(" s")];
         /// Where it ends.
-        end: Option<f32> => [unit(" s")];
+        end: Option<f32> => [unit(" s"), upper_end()];
         /// Take the root's movement out of the pose and report it to the game.
         root_motion: bool = true;
         /// The joint that the character follows. Unless set, the skeleton's root, or the hips if they travel.
@@ -35,15 +35,15 @@ record! {
         /// Make the clip a difference from this pose, for additive layers.
         additive: Additive;
         /// The clip that holds the reference pose.
-        reference_clip: String => [clip()];
+        reference_clip: String => [clip(), with_previous()];
         /// The time of the reference pose in that clip.
-        reference_time: f32 => [seconds()];
+        reference_time: f32 => [seconds(), with_previous()];
         /// The starts of its sync intervals, such as `left` and `right` foot plants.
-        markers: Vec<SyncMarker>;
+        markers: Vec<SyncMarker> => [unordered()];
         /// Its events.
-        events: Vec<ClipEvent>;
+        events: Vec<ClipEvent> => [unordered()];
         /// The curves that are drawn on it.
-        curves: Vec<ClipCurve>;
+        curves: Vec<ClipCurve> => [unordered()];
     }
 }
 
@@ -56,7 +56,7 @@ record! {
     /// The start of a sync interval.
     SyncMarker {
         /// Markers of the same ID are matched across clips.
-        id: Name => [required()];
+        id: Name => [required(), row_id()];
         /// Its time.
         time: f32 => [unit(" s")];
     }
@@ -66,7 +66,7 @@ record! {
     /// An event in a clip.
     ClipEvent {
         /// The event's name.
-        id: Name => [required()];
+        id: Name => [required(), row_id()];
         /// When it happens or starts.
         time: f32 => [unit(" s")];
         /// How long it lasts; 0 for an instant event.
@@ -81,6 +81,40 @@ pub struct Markup {
     pub sources: Sources,
     /// The markup of every clip that has some, by the clip's name.
     pub clips: BTreeMap<String, ClipMarkup>,
+}
+
+impl Markup {
+    /// A clip's markup: its own, that of the clip which it mirrors, or the default.
+    pub(crate) fn of_clip(&self, clip: &str) -> ClipMarkup {
+        markup_of(clip, &self.clips, &self.sources)
+    }
+
+    /// Sets or removes an entry.
+    pub(crate) fn set(&mut self, entry: MarkupEntry) {
+        let source = match entry {
+            MarkupEntry::Import(import) => SourceEntry::Import(import),
+            MarkupEntry::File(path, file) => SourceEntry::File(path, file),
+            MarkupEntry::Made(name, made) => SourceEntry::Made(name, made),
+            MarkupEntry::Clip(clip, markup) => {
+                match markup.filter(|markup| **markup != ClipMarkup::default()) {
+                    Some(markup) => self.clips.insert(clip, *markup),
+                    None => self.clips.remove(&clip),
+                };
+                return;
+            }
+        };
+        self.sources.set(source);
+    }
+
+    /// Moves a clip's markup, and all that names the clip, to its new name.
+    pub(crate) fn follow_clip(&mut self, from: &str, to: &str) {
+        if let Some(markup) = self.clips.remove(from) {
+            self.clips.insert(to.to_owned(), markup);
+        }
+        let references = self.clips.values_mut().map(|markup| &mut markup.reference_clip);
+        let originals = self.sources.made.values_mut().map(|made| &mut made.of);
+        references.chain(originals).filter(|name| *name == from).for_each(|name| to.clone_into(name));
+    }
 }
 
 /// A clip's markup. Until it has its own, a mirrored clip has that of its original, mirrored.
@@ -126,6 +160,11 @@ impl ClipMarkup {
         let event =
             |event: &SourceEvent| ClipEvent { id: Name(event.name.clone()), time: event.time, length: 0.0 };
         Self { events: events.iter().map(event).collect(), ..Self::default() }
+    }
+
+    /// The IDs of its markers and events.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &Name> {
+        self.markers.iter().map(|marker| &marker.id).chain(self.events.iter().map(|event| &event.id))
     }
 
     /// Whether the clip of this name loops.

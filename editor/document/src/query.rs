@@ -205,9 +205,7 @@ impl Document {
 
     /// Every ID that the graph or the clips' markup mentions.
     pub fn names(&self) -> BTreeSet<&Name> {
-        let marked = self.markup().values().flat_map(|markup| {
-            markup.events.iter().map(|event| &event.id).chain(markup.markers.iter().map(|marker| &marker.id))
-        });
+        let marked = self.markup().values().flat_map(crate::markup::ClipMarkup::ids);
         self.items()
             .flat_map(|(_, item)| &item.survey.names)
             .chain(marked)

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use crate::debug::test::GraphTest;
-use crate::{FileError, Project, write_atomically};
+use crate::file::{Write, write_if_unchanged};
+use crate::{FileError, Project};
 
 const MODEL_NAME: &str = "mannequin.glb";
 static MANNEQUIN: [(&str, &[u8]); 2] = [
@@ -104,11 +105,7 @@ impl Sample {
             .map(|(name, bytes)| (folder.join(name), Cow::from(bytes)));
 
         let (present, missing): (Vec<_>, Vec<_>) = files.chain(graphs).partition(|(path, _)| path.exists());
-        if let Some((path, _)) = present.iter().find(|(path, bytes)| !holds(path, bytes)) {
-            let message =
-                "is already there, with other content. Choose another folder, or move the file away.";
-            return Err(FileError::new(path, message));
-        }
+        present.iter().try_for_each(|(path, bytes)| expect_content(path, bytes))?;
         for (path, bytes) in &missing {
             let folder = path.parent().unwrap_or(folder);
             std::fs::create_dir_all(folder).map_err(|error| {
@@ -117,12 +114,20 @@ impl Sample {
                     format!("the folder cannot be made: {}. Choose another.", error.kind()),
                 )
             })?;
-            write_atomically(path, bytes)?;
+            if write_if_unchanged(path, None, bytes)? == Write::Stale {
+                expect_content(path, bytes)?;
+            }
         }
         Ok(graph_path(self.name))
     }
 }
 
-fn holds(path: &Path, bytes: &[u8]) -> bool {
-    path.is_file() && std::fs::read(path).is_ok_and(|found| found == bytes)
+fn expect_content(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    if path.is_file() && std::fs::read(path).is_ok_and(|found| found == bytes) {
+        return Ok(());
+    }
+    Err(FileError::new(
+        path,
+        "is already there, with other content. Choose another folder, or move the file away.",
+    ))
 }

@@ -3,11 +3,13 @@
 //! Like markup, this is kept beside the model and shared by all its graphs.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use limber_import::{Axes, Axis};
 use serde::{Deserialize, Serialize};
 
-use crate::markup::ClipMarkup;
+use crate::markup::{ClipMarkup, words};
+use crate::reflect::{reflect_enum, reflect_struct};
 use crate::{Key, Problem, Topic};
 
 /// A chain of clips made from each other is followed this far, which also ends a cycle.
@@ -37,6 +39,9 @@ pub struct ImportSettings {
     /// The direction that the character faces.
     pub forward: Axis,
 }
+
+reflect_enum!(Axis { X, Y, Z, NegX, NegY, NegZ });
+reflect_struct!(ImportSettings { scale, up, forward => [with_previous()] });
 
 impl Default for ImportSettings {
     fn default() -> Self {
@@ -81,13 +86,33 @@ pub struct ClipFile {
     pub joints: BTreeMap<String, String>,
 }
 
+reflect_struct!(ClipFile { prefix, retarget, up, forward => [with_previous()], joints });
+
 impl ClipFile {
+    /// The name of its clip, if it has only one. That is named after the file, since tools call them all alike.
+    pub(crate) fn clip_name(&self, path: &str) -> String {
+        format!("{}{}", self.prefix, Path::new(path).file_stem().unwrap_or_default().to_string_lossy())
+    }
+
+    /// The same settings with the first prefix that `is_free`: the name of the file's folder, or that with a number.
+    pub(crate) fn with_free_prefix(&self, path: &str, is_free: impl Fn(&Self) -> bool) -> Self {
+        let folder = Path::new(path).parent().and_then(Path::file_name).unwrap_or_default();
+        let prefixes = prefixes(&folder.to_string_lossy());
+        prefixes.map(|prefix| Self { prefix, ..self.clone() }).find(is_free).unwrap_or_default()
+    }
+
     /// The axes, if either is set.
     pub fn axes(&self) -> Option<Axes> {
         self.up
             .or(self.forward)
             .map(|_| Axes::new(self.up.unwrap_or(Axis::Y), self.forward.unwrap_or(Axis::Z)))
     }
+}
+
+/// Prefixes for clips whose names are taken: the first word of `name`, and then that with a number.
+pub(crate) fn prefixes(name: &str) -> impl Iterator<Item = String> + use<> {
+    let word = words(name).into_iter().next().unwrap_or("clips".into());
+    [format!("{word}_")].into_iter().chain((2..).map(move |number| format!("{word}{number}_")))
 }
 
 /// A clip with another's motion and markup of its own. A cut is one whose markup trims it.
@@ -101,7 +126,9 @@ pub struct MadeClip {
     pub mirrored: bool,
 }
 
-/// Two edits of one entry of a markup file that `limber merge` could not both make. The file shows ours.
+reflect_struct!(MadeClip { of, mirrored });
+
+/// Two edits of one entry of a markup file that a merge could not both make. The file shows ours.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MarkupConflict {
@@ -119,20 +146,35 @@ pub(crate) enum MarkupEntry {
     Made(String, Option<MadeClip>),
 }
 
-impl MarkupConflict {
-    /// The error that it is.
-    pub fn problem(&self, place: &str) -> Problem {
-        let topic = match &self.theirs {
-            MarkupEntry::Clip(clip, _) | MarkupEntry::Made(clip, _) => Topic::Markup(clip.clone()),
-            MarkupEntry::Import(_) | MarkupEntry::File(..) => Topic::Import,
-        };
-        let message =
-            format!("Merge conflict in {place}: {}. Choose a side in the Problems panel.", self.what);
-        Problem { topic, ..Problem::error(&Key::root(), message) }
+impl MarkupEntry {
+    /// Which entry it is, for people.
+    pub fn place(&self) -> String {
+        match self {
+            Self::Clip(clip, _) => format!("Clip {clip}"),
+            Self::Import(_) => "Import settings".to_owned(),
+            Self::File(path, _) => format!("File {path}"),
+            Self::Made(name, _) => format!("Made clip {name}"),
+        }
+    }
+
+    pub fn topic(&self) -> Topic {
+        match self {
+            Self::Clip(clip, _) | Self::Made(clip, _) => Topic::Markup(clip.clone()),
+            Self::Import(_) | Self::File(..) => Topic::Import,
+        }
     }
 }
 
-/// One entry of [`Sources`], which is the unit of undoing and of merging with what others have saved.
+impl MarkupConflict {
+    /// The error that it is.
+    pub fn problem(&self, place: &str) -> Problem {
+        let message =
+            format!("Merge conflict in {place}: {}. Choose a side in the Problems panel.", self.what);
+        Problem { topic: self.theirs.topic(), ..Problem::error(&Key::root(), message) }
+    }
+}
+
+/// One entry of [`Sources`], which is the unit of undoing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SourceEntry {
     /// The model's settings.
@@ -207,11 +249,10 @@ impl Sources {
         import.into_iter().chain(files).chain(made).chain(conflicts).collect()
     }
 
-    /// These sources with some entries set.
-    #[must_use]
-    pub fn with(mut self, entries: impl IntoIterator<Item = SourceEntry>) -> Self {
-        entries.into_iter().for_each(|entry| drop(self.set(entry)));
-        self
+    /// The made clip of this name, or the path of the file whose only clip would have it.
+    pub(crate) fn source_of(&self, clip: &str) -> Option<&String> {
+        let file = self.files.iter().find(|(path, file)| file.clip_name(path) == clip);
+        file.map(|(path, _)| path).or_else(|| self.made.get_key_value(clip).map(|(name, _)| name))
     }
 
     /// How a clip is made, then how the clip that it is made from is, and so on.

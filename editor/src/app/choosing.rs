@@ -4,7 +4,6 @@ use super::App;
 use super::debugging::DebugFile;
 use super::delivery::Delivery;
 use super::dialogs::Dialog;
-use super::export;
 use super::file_picker::{Mode, Native, Picker, Request};
 use super::files::{Intent, Read, reporter};
 use crate::comparison::Comparison;
@@ -59,11 +58,13 @@ impl App {
             Purpose::GraphFile(_) => ("Choose a graph file", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Compare => ("Choose the graph to compare with", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
-            Purpose::Export => {
-                ("Export the dataset in the preview", Mode::Save(self.export_name()), vec![export::EXTENSION])
-            }
+            Purpose::Export => (
+                "Export the dataset in the preview",
+                Mode::Save(self.export_name()),
+                vec![Project::EXPORT_EXTENSION],
+            ),
             Purpose::ExportAll => {
-                ("Export all datasets into a folder", Mode::Folder, vec![export::EXTENSION])
+                ("Export all datasets into a folder", Mode::Folder, vec![Project::EXPORT_EXTENSION])
             }
         };
         Request { title, mode, endings, folder }
@@ -71,6 +72,8 @@ impl App {
 
     pub(super) fn choose_file(&mut self, ui: &Ui, purpose: Purpose) {
         let request = self.request(&purpose);
+        // The system's dialog stops the window, and with it the autosave.
+        self.keep_edits_now();
         match if self.surroundings.native_dialogs { request.ask_the_system() } else { Native::Missing } {
             Native::Chose(path) => self.use_file(ui, purpose, &path),
             Native::ChoseSeveral(paths) => self.start_adding_clips(paths),

@@ -141,7 +141,7 @@ impl App {
             let bytes = take.to_glb(&Bake::animation_name(&path)).map_err(|error| error.to_string());
             progress.report(format!("Writing {name}"), Some(1.0))?;
             let write = |bytes: Vec<u8>| {
-                limber_document::write_atomically(&path, &bytes).map_err(|error| error.to_string())
+                limber_document::Output::Bake.write(&path, &bytes).map_err(|error| error.to_string())
             };
             Some(bytes.and_then(write).map(|()| format!("Baked {name} ({})", words::take(&take))))
         })));

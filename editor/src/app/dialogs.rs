@@ -49,7 +49,6 @@ pub enum Dialog {
     Opening(Job<Read>),
     Bake(BakeForm),
     Baking(Baking),
-    ChangedOnDisk(std::path::PathBuf),
     /// The edits that a crash has left.
     Recover(Box<Project>, Claim),
 }
@@ -130,10 +129,11 @@ impl App {
                     edit.rename_id(&from, &Name(to)).map(|()| Follow::Nothing)
                 });
             }
-            (Some(Answer::No), Dialog::ChangedOnDisk(path)) => self.proceed(ui, Intent::Open(path)),
             (Some(Answer::Yes), Dialog::Recover(project, claim)) => {
                 self.replace(Ok((Checked::of(&project), *project)));
                 self.autosave = Autosave::resuming(claim);
+                self.refresh_graph();
+                self.refresh_markup();
             }
             (Some(Answer::No), Dialog::Recover(_, claim)) => claim.discard(),
             _ => {}
@@ -212,24 +212,13 @@ impl App {
                 form.show(ui);
                 buttons(ui, [("Bake…", Answer::Yes), ("Cancel", Answer::Dismiss)])
             }
-            Dialog::ChangedOnDisk(path) => {
-                ui.heading("The graph has changed on disk");
-                let edits = if self.project().history().is_modified() {
-                    "Reloading drops your unsaved edits. "
-                } else {
-                    ""
-                };
-                ui.label(format!(
-                    "Something else has written {}. {edits}If you keep yours, saving replaces that version.",
-                    path.display()
-                ));
-                buttons(ui, [("Keep mine", Answer::Dismiss), ("Reload", Answer::No)])
-            }
             Dialog::Recover(project, claim) => {
                 ui.heading(format!("Restore the unsaved edits to {}?", project.name()));
                 ui.label("Limber did not close normally. Restoring changes no file until you save.");
                 if project.path().is_some_and(|graph| claim.is_older_than(graph)) {
-                    ui.colored_label(crate::theme::colors().warning, "The graph's file has been written since. Saving these edits would replace that version.");
+                    ui.label(
+                        "The graph's file has been written since. The edits are merged with that version.",
+                    );
                 }
                 buttons(
                     ui,

@@ -3,17 +3,13 @@
 use std::path::Path;
 
 use eframe::egui::Ui;
-use limber_document::Project;
+use limber_document::{FileError, Incoming, Project};
 
 use super::App;
 use super::dialogs::Dialog;
 use super::recovery;
-use super::watch::{Change, Files, Watcher};
-
-/// The bytes of a graph file. A link to a device or a pipe is not read, since that might never end.
-pub(super) fn read_graph(path: &Path) -> Option<Vec<u8>> {
-    path.is_file().then(|| std::fs::read(path).ok())?
-}
+use super::watch::{Change, Watcher};
+use crate::tab::Tab;
 
 impl App {
     /// Offers the edits that a crash has left, if there are any.
@@ -39,10 +35,8 @@ impl App {
         {
             self.notices.warn(format!("Autosave failed. {error}"));
         }
-        let files = Files::of(self.project());
-        if self.watcher.as_ref().is_none_or(|watcher| watcher.files != files) {
-            self.watcher = Some(Watcher::new(files, ui.ctx().clone()));
-        }
+        let project = &self.session.project;
+        self.watcher.get_or_insert_with(|| Watcher::new(project, ui.ctx().clone())).follow(project);
         // A change waits while the user is answering something else.
         while let Some(change) =
             self.watcher.as_ref().filter(|_| self.dialog.is_none()).and_then(Watcher::next)
@@ -76,24 +70,56 @@ impl App {
                     self.notices.warn(format!("{failure} The last good clips stay in use."));
                 }
             }
-            Change::Markup => match project.refresh_markup() {
-                Ok(true) => self.session.invalidate(),
-                Ok(false) => {}
-                Err(error) => self.notices.warn(format!("{error} The last good markup stays in use.")),
-            },
+            Change::Markup(files) => {
+                project.expect_clip_files(files);
+                self.refresh_markup();
+            }
             Change::Subgraphs => {
                 self.session.change(Project::refresh_subgraphs);
                 self.notices.tell("Reloaded subgraphs".into());
             }
-            Change::Graph => match project.path().map(|path| (path.to_owned(), read_graph(path))) {
-                Some((path, Some(bytes))) if bytes != self.on_disk => {
-                    (self.on_disk, self.dialog) = (bytes, Some(Dialog::ChangedOnDisk(path)));
-                }
-                Some((path, None)) => {
-                    self.notices.warn(format!("{} is gone. Save to write it again.", path.display()))
-                }
-                _ => {}
-            },
+            Change::Graph => self.refresh_graph(),
+        }
+    }
+
+    pub(super) fn refresh_graph(&mut self) {
+        let Some(path) = self.project().path().map(Path::to_owned) else { return };
+        let incoming = self.session.change(Project::refresh_graph);
+        self.report_incoming(&path, incoming);
+    }
+
+    pub(super) fn refresh_markup(&mut self) {
+        let incoming = self.session.change(Project::refresh_markup);
+        self.report_incoming(&self.project().markup_path(), incoming);
+    }
+
+    fn report_incoming(&mut self, path: &Path, incoming: Result<Incoming, FileError>) {
+        let name = path.file_name().unwrap_or_default().display();
+        match incoming {
+            Ok(Incoming::Nothing) => {}
+            Ok(Incoming::Gone) => {
+                self.notices.warn(format!("{} is gone. Save to write it again.", path.display()))
+            }
+            Ok(Incoming::Reloaded) => {
+                self.notices.tell(format!("Reloaded {name}"));
+                self.show_conflicts();
+            }
+            Ok(Incoming::Merged) => {
+                self.notices.tell(format!("{name} has changed on disk. Your edits are merged with it."));
+                self.show_conflicts();
+            }
+            Ok(Incoming::Conflicts) => {
+                self.notices
+                    .warn(format!("{name} has changed on disk, and some of your edits clash with it."));
+                self.show_conflicts();
+            }
+            Err(error) => self.notices.warn(format!("{error} The last good version stays in use.")),
+        }
+    }
+
+    fn show_conflicts(&mut self) {
+        if self.project().document().has_conflicts() {
+            self.show_tab(Tab::Problems);
         }
     }
 }

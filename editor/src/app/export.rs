@@ -1,16 +1,18 @@
 //! Exporting one dataset, or all of them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eframe::egui::Ui;
-use limber_document::{Key, Scope, write_atomically};
+use limber_document::{Key, Output};
 
 use super::App;
 use super::choosing::Purpose;
+use super::dialogs::Dialog;
 use crate::tab::Tab;
+use crate::words::{counted, left_over_export};
 
-pub(super) const EXTENSION: &str = "limber";
 const HAS_ERRORS: &str = "The graph has errors. Fix them, then export.";
+const NOT_WRITTEN: &str = "The export was not written";
 
 impl App {
     pub(super) fn ask_to_export(&mut self, ui: &Ui, all: bool) {
@@ -26,39 +28,37 @@ impl App {
 
     /// The name to propose for the dataset in the preview, without the ending.
     pub(super) fn export_name(&self) -> String {
-        let dataset = &self.session.preview.dataset;
-        if *dataset == Key::default_dataset() {
-            return self.project().name();
+        let previewed = &self.session.preview.dataset;
+        let mut names = self.project().export_names().into_iter();
+        match names.find(|(dataset, _)| *dataset == previewed && **dataset != Key::default_dataset()) {
+            Some((_, name)) => Path::new(&name).with_extension("").to_string_lossy().into_owned(),
+            None => self.project().name(),
         }
-        let paths = self.project().export_paths(std::slice::from_ref(dataset), Path::new(""));
-        paths[0].with_extension("").to_string_lossy().into_owned()
     }
 
     pub(super) fn export_previewed(&mut self, path: &Path, name: &str) {
-        self.export(vec![(self.session.preview.dataset.clone(), path.to_owned())], name);
+        let Some(bytes) = self.session.current_build().export(&self.session.preview.dataset) else {
+            return self.notices.warn(HAS_ERRORS.into());
+        };
+        match Output::Export.write(path, &bytes) {
+            Ok(()) => self.notices.tell(format!("Exported {name} ({} kB)", bytes.len().div_ceil(1000))),
+            Err(error) => self.fail(NOT_WRITTEN, &error),
+        }
     }
 
     pub(super) fn export_all(&mut self, folder: &Path, name: &str) {
-        let datasets = self.project().document().children(&Scope::Datasets).map(|(key, _)| key.clone());
-        let datasets: Vec<Key> = datasets.collect();
-        let (files, what) = (
-            self.project().export_paths(&datasets, folder),
-            format!("{} datasets into {name}", datasets.len()),
-        );
-        self.export(datasets.into_iter().zip(files).collect(), &what);
-    }
-
-    fn export(&mut self, files: Vec<(Key, PathBuf)>, what: &str) {
         let build = self.session.current_build();
-        let exports: Option<Vec<_>> =
-            files.into_iter().map(|(dataset, path)| Some((build.export(&dataset)?, path))).collect();
-        let Some(exports) = exports else {
-            return self.notices.warn(HAS_ERRORS.into());
+        let exported = match self.project().export_all(&build, folder) {
+            Ok(exported) => exported,
+            Err(error) => return self.fail(NOT_WRITTEN, &error),
         };
-        let kilobytes = exports.iter().map(|export| export.0.len()).sum::<usize>().div_ceil(1000);
-        match exports.iter().try_for_each(|(bytes, path)| write_atomically(path, bytes)) {
-            Ok(()) => self.notices.tell(format!("Exported {what} ({kilobytes} kB)")),
-            Err(error) => self.fail("The export was not written", &error),
+        let datasets = counted(exported.written.len(), "dataset");
+        let kilobytes = exported.written.iter().map(|(_, _, size)| size).sum::<usize>().div_ceil(1000);
+        self.notices.tell(format!("Exported {datasets} into {name} ({kilobytes} kB)"));
+        if !exported.left_over.is_empty() {
+            let lines: Vec<String> = exported.left_over.iter().map(|path| left_over_export(path)).collect();
+            self.dialog =
+                Some(Dialog::Error { title: "The folder has older exports too", message: lines.join("\n") });
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui};
 use limber_document::debug::Recording;
 use limber_document::samples::Sample;
-use limber_document::{ClipFiles, FileError, Key, LoadedModel, Project, Reporter, Scope};
+use limber_document::{ClipFiles, FileError, Incoming, Key, LoadedModel, Project, Reporter, Scope};
 
 use super::choosing::Purpose;
 use super::dialogs::Dialog;
@@ -64,15 +64,8 @@ pub fn open_sample(sample: &Sample, samples: &Path) -> Result<Project, FileError
 }
 
 impl App {
-    /// A file dropped on the window, or a request to close it. A folder or several files are clips to add.
-    pub(super) fn window_events(&mut self, ui: &Ui) -> Option<Intent> {
-        if ui.input(|input| input.viewport().close_requested())
-            && !self.quitting
-            && self.project().history().is_modified()
-        {
-            ui.send_viewport_cmd(egui::ViewportCommand::CancelClose);
-            return Some(Intent::Quit);
-        }
+    /// A file dropped on the window is one to open. A folder or several files are clips to add.
+    pub(super) fn dropped_files(&mut self, ui: &Ui) -> Option<Intent> {
         let dropped: Vec<PathBuf> =
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         match &dropped[..] {
@@ -90,7 +83,7 @@ impl App {
             // It is shown on the open graph, and replaces nothing.
             self.open_recording(path)
         } else if self.project().history().is_modified() {
-            self.dialog = Some(Dialog::Unsaved(intent))
+            self.ask_about_edits(intent)
         } else {
             self.proceed(ui, intent)
         }
@@ -190,7 +183,6 @@ impl App {
             self.recent.retain(|recent| recent != path);
             self.recent.insert(0, path.to_owned());
             self.recent.truncate(MAX_RECENT);
-            self.on_disk = super::disk::read_graph(path).unwrap_or_default();
         }
     }
 
@@ -202,16 +194,26 @@ impl App {
     }
 
     pub(super) fn save_to(&mut self, ui: &Ui, path: &Path, next: Option<Intent>) {
-        let saved = self.session.project.save(path);
+        let saved = self.session.change(|project| project.save(path));
         // Even after a failure, the graph may have been written before its markup.
         self.remember_file();
-        match saved {
-            Ok(()) => {
-                self.session.naming = None;
-                self.notices.tell(format!("Saved {}", path.file_name().unwrap_or_default().display()));
-                next.into_iter().for_each(|next| self.proceed(ui, next));
+        let incoming = match saved {
+            Ok(incoming) => incoming,
+            Err(error) => return self.fail("The graph was not saved", &error),
+        };
+        self.session.naming = None;
+        let name = path.file_name().unwrap_or_default().display();
+        match incoming {
+            Incoming::Conflicts => {
+                self.notices
+                    .warn(format!("Saved {name}, but some of your edits clash with changes on disk."));
+                return self.show_tab(Tab::Problems);
             }
-            Err(error) => self.fail("The graph was not saved", &error),
+            Incoming::Merged | Incoming::Reloaded => {
+                self.notices.tell(format!("Saved {name}, with the changes on disk"))
+            }
+            Incoming::Nothing | Incoming::Gone => self.notices.tell(format!("Saved {name}")),
         }
+        next.into_iter().for_each(|next| self.proceed(ui, next));
     }
 }

@@ -39,6 +39,7 @@ pub(crate) fn launch(
                 Ok,
             )?;
             let mut app = App::new(creation, project, surroundings);
+            app.termination.listen(creation.egui_ctx.clone());
             match recording {
                 Some(path) => app.open_recording(path),
                 None if !chosen => app.welcome(first_run),

@@ -3,6 +3,7 @@
 mod builders;
 mod choosing;
 mod clip_sources;
+mod closing;
 mod command_palette;
 mod commands;
 mod debugging;
@@ -82,8 +83,7 @@ pub struct App {
     autosave: recovery::Autosave,
     watcher: Option<watch::Watcher>,
     arrival: Option<subgraphs::Arrival>,
-    /// The graph file as it was last read or written, to tell our own saves from others'.
-    on_disk: Vec<u8>,
+    termination: closing::Termination,
     /// Where the last game was attached to.
     game_address: debugging::GameAddress,
     /// The interface's scale, to be stored.
@@ -128,7 +128,7 @@ impl App {
             autosave: Default::default(),
             watcher: None,
             arrival: None,
-            on_disk: Vec::new(),
+            termination: Default::default(),
             game_address: Default::default(),
             scale,
         };
@@ -229,6 +229,19 @@ impl App {
 }
 
 impl eframe::App for App {
+    /// While the window is minimised, only this is called.
+    fn logic(&mut self, window: &egui::Context, _: &mut eframe::Frame) {
+        self.attend_to_closing(window);
+        if window.input(|input| input.viewport().visible() == Some(false)) {
+            self.keep_edits_now();
+        }
+    }
+
+    /// Cmd+Q on macOS comes straight here.
+    fn on_exit(&mut self) {
+        self.keep_edits_now();
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.count_gestures(ui);
         self.session.advance(ui.input(|input| input.stable_dt).min(LONGEST_FRAME));
@@ -246,7 +259,7 @@ impl eframe::App for App {
             self.session.end_naming();
             ui.request_repaint();
         }
-        if let Some(intent) = intent.or_else(|| self.window_events(ui)) {
+        if let Some(intent) = intent.or_else(|| self.dropped_files(ui)) {
             self.guard_edits(ui, intent);
         }
         self.attend_to_disk(ui);

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::job::{self, Job, Poll};
 use eframe::egui::Ui;
-use limber_document::{FileError, Project, write_atomically};
+use limber_document::{FileError, Output, Project};
 
 /// The most seconds that an edit waits before it is written.
 const INTERVAL: f64 = 3.0;
@@ -100,20 +100,35 @@ impl Autosave {
             }
             _ => {
                 self.written = Some((revision, ui.time()));
-                let path = self.claim.as_ref().map_or_else(|| fresh_path(folder), |claim| claim.path.clone());
-                std::fs::create_dir_all(folder).ok();
-                self.claim = self.claim.take().or_else(|| Claim::take(path.clone()));
-                let edits = project.unsaved_edits();
-                self.writing =
-                    Some(Job::spawn(move |_| Some(write_atomically(&path, edits.to_text().as_bytes()))));
-                self.await_write(if job::is_large(project.document()) {
-                    Duration::ZERO
-                } else {
-                    Duration::MAX
-                })?;
+                self.start_writing(folder, project);
+                if !job::is_large(project.document()) {
+                    self.await_write(Duration::MAX)?;
+                }
             }
         }
         Ok(())
+    }
+
+    /// Brings the file up to date, and waits until it is.
+    pub fn keep_now(&mut self, folder: &Path, project: &Project) -> Result<(), FileError> {
+        let revision = project.history().revision();
+        let has_failed = self.await_write(Duration::MAX).is_err();
+        if !project.history().is_modified() {
+            self.discard();
+        } else if has_failed || self.written.is_none_or(|(written, _)| written != revision) {
+            self.written = Some((revision, self.written.map_or(0.0, |(_, at)| at)));
+            self.start_writing(folder, project);
+        }
+        self.await_write(Duration::MAX)
+    }
+
+    fn start_writing(&mut self, folder: &Path, project: &Project) {
+        let path = self.claim.as_ref().map_or_else(|| fresh_path(folder), |claim| claim.path.clone());
+        std::fs::create_dir_all(folder).ok();
+        self.claim = self.claim.take().or_else(|| Claim::take(path.clone()));
+        let edits = project.unsaved_edits();
+        self.writing =
+            Some(Job::spawn(move |_| Some(Output::Recovery.write(&path, edits.to_text().as_bytes()))));
     }
 }
 

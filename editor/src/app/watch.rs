@@ -1,13 +1,14 @@
-//! Notices when the open graph's files change on disk.
+//! Notices when the open graph's files change on disk. Saving does not rely on it.
 //!
 //! It polls, which also works on network drives, and on its own thread, so that an idle window sleeps.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, SystemTime};
 
 use eframe::egui;
+use limber_document::teams::MarkupFile;
 use limber_document::{ClipFiles, FileError, LoadedModel, Project};
 
 const INTERVAL: Duration = Duration::from_millis(300);
@@ -19,13 +20,14 @@ pub enum Change {
     BrokenModel(FileError),
     /// Files of clips, which may be broken or gone.
     Clips(ClipFiles),
-    Markup,
+    /// With the files of clips that it has begun to name.
+    Markup(ClipFiles),
     Graph,
     Subgraphs,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct Files {
+struct Files {
     model: PathBuf,
     /// As they are stored.
     clips: Vec<String>,
@@ -35,7 +37,7 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn of(project: &Project) -> Self {
+    fn of(project: &Project) -> Self {
         Self {
             model: project.model_path(),
             clips: project.document().sources().files.keys().cloned().collect(),
@@ -50,106 +52,194 @@ fn model_files(model: &Path) -> Vec<PathBuf> {
     [model.to_owned()].into_iter().chain(limber_import::referenced_files(model)).collect()
 }
 
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
     let file = path.metadata().ok()?;
     Some((file.modified().ok()?, file.len()))
 }
 
 /// Some files, and for how many polls they have been as they are.
+#[derive(Default)]
 struct Watched {
-    paths: Vec<PathBuf>,
-    stamps: Vec<Option<(SystemTime, u64)>>,
+    stamps: BTreeMap<PathBuf, Stamp>,
     /// `None` until they first change.
     steady: Option<u32>,
 }
 
 impl Watched {
-    fn new(paths: Vec<PathBuf>) -> Self {
-        Self { stamps: paths.iter().map(|path| stamp(path)).collect(), paths, steady: None }
+    /// Changes to these files. Those that were watched already keep their stamps, so no change to them is missed.
+    fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let mut known = std::mem::take(&mut self.stamps);
+        for path in paths {
+            let stamp = known.remove(&path).unwrap_or_else(|| stamp(&path));
+            self.stamps.insert(path, stamp);
+        }
     }
 
-    /// Changes to these files, without taking that for a change in them.
-    fn follow(&mut self, paths: Vec<PathBuf>) {
-        *self = Self { steady: self.steady, ..Self::new(paths) };
+    /// For a file whose text the project compares itself. It may have changed between being read and being
+    /// watched, so it is reported once in any case.
+    fn follow_and_report(&mut self, path: Option<&PathBuf>) {
+        if !self.stamps.keys().eq(path) {
+            self.follow(path.cloned());
+            self.steady = Some(0);
+        }
     }
 
     fn poll(&mut self) -> Option<u32> {
-        let stamps: Vec<_> = self.paths.iter().map(|path| stamp(path)).collect();
-        self.steady =
-            if stamps == self.stamps { self.steady.map(|polls| polls.saturating_add(1)) } else { Some(0) };
-        self.stamps = stamps;
+        self.steady = self.steady.map(|polls| polls.saturating_add(1));
+        for (path, known) in &mut self.stamps {
+            let now = stamp(path);
+            if std::mem::replace(known, now) != now {
+                self.steady = Some(0);
+            }
+        }
         self.steady
     }
+
+    /// Whether the files have just settled after a change.
+    fn have_settled(&mut self) -> bool {
+        self.poll() == Some(1)
+    }
 }
 
-/// Reads the files of clips that have settled after a change.
-fn changed_clips(files: &mut [Watched]) -> Option<Change> {
-    let (mut fresh, mut settled) = (Vec::new(), Vec::new());
-    for file in files {
-        match file.poll() {
-            Some(1) => fresh.extend(file.paths.clone()),
-            Some(POLLS_UNTIL_BROKEN) => settled.extend(file.paths.clone()),
-            _ => {}
+/// The watcher's thread.
+struct Poller {
+    files: Files,
+    model: Watched,
+    /// Why the model last failed to load.
+    failure: Option<FileError>,
+    clips: BTreeMap<PathBuf, Watched>,
+    markup: Watched,
+    graph: Watched,
+    subgraphs: Watched,
+}
+
+impl Poller {
+    fn new(files: Files) -> Self {
+        let mut poller = Self {
+            files: files.clone(),
+            model: Watched::default(),
+            failure: None,
+            clips: BTreeMap::new(),
+            markup: Watched::default(),
+            graph: Watched::default(),
+            subgraphs: Watched::default(),
+        };
+        poller.model.follow(model_files(&files.model));
+        poller.follow(files);
+        poller
+    }
+
+    fn follow(&mut self, files: Files) {
+        if files.model != self.files.model {
+            self.model = Watched::default();
+            self.model.follow(model_files(&files.model));
+            self.failure = None;
+        }
+        let mut known = std::mem::take(&mut self.clips);
+        for path in ClipFiles::paths(&files.model, &files.clips) {
+            let mut watched = known.remove(&path).unwrap_or_default();
+            watched.follow([path.clone()]);
+            self.clips.insert(path, watched);
+        }
+        self.markup.follow_and_report(Some(&files.markup));
+        self.graph.follow_and_report(files.graph.as_ref());
+        self.subgraphs.follow(files.subgraphs.clone());
+        self.files = files;
+    }
+
+    /// The quick ones come first, so that none waits for a large file to be read.
+    fn poll(&mut self, report: impl Fn(Change)) {
+        self.graph.have_settled().then_some(Change::Graph).into_iter().for_each(&report);
+        self.subgraphs.have_settled().then_some(Change::Subgraphs).into_iter().for_each(&report);
+        self.changed_markup().into_iter().for_each(&report);
+        self.changed_model().into_iter().for_each(&report);
+        self.changed_clips().into_iter().for_each(&report);
+    }
+
+    fn changed_markup(&mut self) -> Option<Change> {
+        if !self.markup.have_settled() {
+            return None;
+        }
+        let named = MarkupFile::open(&self.files.markup).unwrap_or_default().markup.sources.files;
+        let mut read = ClipFiles::default();
+        for path in ClipFiles::paths(&self.files.model, named.keys()) {
+            // A pull may still be writing the file, so it is watched from before it is read.
+            if !self.clips.contains_key(&path) {
+                self.clips.entry(path.clone()).or_default().follow([path.clone()]);
+                read.extend(ClipFiles::read(&[path], &|_, _| true));
+            }
+        }
+        Some(Change::Markup(read))
+    }
+
+    fn changed_model(&mut self) -> Option<Change> {
+        match self.model.poll()? {
+            1 => {
+                // A new export may keep its data in other files.
+                self.model.follow(model_files(&self.files.model));
+                let loaded = LoadedModel::read(&self.files.model);
+                self.failure = loaded.as_ref().err().cloned();
+                loaded.ok().map(Change::Model)
+            }
+            POLLS_UNTIL_BROKEN => self.failure.take().map(Change::BrokenModel),
+            _ => None,
         }
     }
-    let [fresh, settled] = [fresh, settled].map(|paths| ClipFiles::read(&paths, &|_, _| true));
-    let mut changed = fresh.partition().0;
-    changed.extend(settled.partition().1);
-    (!changed.is_empty()).then_some(Change::Clips(changed))
+
+    /// Reads the files of clips that have settled after a change.
+    fn changed_clips(&mut self) -> Option<Change> {
+        let (mut fresh, mut settled) = (Vec::new(), Vec::new());
+        for (path, watched) in &mut self.clips {
+            match watched.poll() {
+                Some(1) => fresh.push(path.clone()),
+                Some(POLLS_UNTIL_BROKEN) => settled.push(path.clone()),
+                _ => {}
+            }
+        }
+        let [fresh, settled] = [fresh, settled].map(|paths| ClipFiles::read(&paths, &|_, _| true));
+        let mut changed = fresh.partition().0;
+        changed.extend(settled.partition().1);
+        (!changed.is_empty()).then_some(Change::Clips(changed))
+    }
 }
 
+/// Its thread stops when it is dropped.
 pub struct Watcher {
-    pub files: Files,
+    files: Files,
+    new_files: Sender<Files>,
     changes: Receiver<Change>,
-    /// The thread stops when this is dropped.
-    _alive: Arc<()>,
 }
 
 impl Watcher {
-    pub fn new(files: Files, window: egui::Context) -> Self {
-        let ((sender, changes), alive) = (mpsc::channel(), Arc::new(()));
-        let (path, still_wanted) = (files.model.clone(), Arc::downgrade(&alive));
-        let mut model = Watched::new(model_files(&path));
-        let clips = ClipFiles::paths(&path, &files.clips);
-        let mut clips: Vec<Watched> = clips.into_iter().map(|path| Watched::new(vec![path])).collect();
-        let mut markup = Watched::new(vec![files.markup.clone()]);
-        let mut graph = Watched::new(files.graph.iter().cloned().collect());
-        let mut subgraphs = Watched::new(files.subgraphs.clone());
+    pub fn new(project: &Project, window: egui::Context) -> Self {
+        let (new_files, wanted) = mpsc::channel();
+        let (sender, changes) = mpsc::channel();
+        let files = Files::of(project);
+        let mut poller = Poller::new(files.clone());
         std::thread::spawn(move || {
-            let mut failure = None;
-            while still_wanted.strong_count() > 0 {
-                std::thread::sleep(INTERVAL);
-                let reloaded = match model.poll() {
-                    Some(1) => {
-                        failure = None;
-                        // A new export may keep its data in other files.
-                        model.follow(model_files(&path));
-                        LoadedModel::read(&path)
-                            .map_err(|error| failure = Some(error))
-                            .ok()
-                            .map(Change::Model)
-                    }
-                    Some(POLLS_UNTIL_BROKEN) => failure.take().map(Change::BrokenModel),
-                    _ => None,
-                };
-                let settled =
-                    |watched: &mut Watched, change: Change| (watched.poll() == Some(1)).then_some(change);
-                for change in [
-                    reloaded,
-                    changed_clips(&mut clips),
-                    settled(&mut markup, Change::Markup),
-                    settled(&mut graph, Change::Graph),
-                    settled(&mut subgraphs, Change::Subgraphs),
-                ]
-                .into_iter()
-                .flatten()
-                {
-                    sender.send(change).ok();
-                    window.request_repaint();
+            loop {
+                match wanted.recv_timeout(INTERVAL) {
+                    Ok(files) => poller.follow(files),
+                    Err(RecvTimeoutError::Timeout) => poller.poll(|change| {
+                        sender.send(change).ok();
+                        window.request_repaint();
+                    }),
+                    Err(RecvTimeoutError::Disconnected) => break,
                 }
             }
         });
-        Self { files, changes, _alive: alive }
+        Self { files, new_files, changes }
+    }
+
+    /// Watches the files that the project has now.
+    pub fn follow(&mut self, project: &Project) {
+        let files = Files::of(project);
+        if files != self.files {
+            self.files = files.clone();
+            self.new_files.send(files).ok();
+        }
     }
 
     pub fn next(&self) -> Option<Change> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use limber_document::Output;
 use limber_document::debug::{self, Recording};
 
 use super::drive::{Drive, Lod};
@@ -85,6 +86,7 @@ impl Bake {
         let take = take.expect("nothing asks it to stop");
         drop(progress);
         output::write(
+            Output::Bake,
             &self.output,
             &take.to_glb(&debug::Bake::animation_name(&self.output)).map_err(refused)?,
         )?;

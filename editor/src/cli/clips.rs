@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use limber_document::{AddedFile, ClipFiles, Project};
+use limber_document::{AddedFile, Addition, ClipFiles, Project, Write};
 use limber_import::Model;
 use serde::Serialize;
 
@@ -47,8 +47,7 @@ impl Clips {
         FileKind::among(&self.model, &[FileKind::Model])?;
         let mut project = Project::for_model_with(&self.model, &Progress::new().reading())?;
         let (paths, mut refusals) = self.find_files();
-        let addition = project.add_clip_files(ClipFiles::read(&paths, &Progress::new().reading()));
-        project.save_markup()?;
+        let addition = add(&mut project, &ClipFiles::read(&paths, &Progress::new().reading()))?;
         refusals.extend(addition.refusals);
 
         let assets = project.assets().map_err(|why| Error::in_file(&self.model, why))?;
@@ -80,6 +79,19 @@ impl Clips {
             paths.extend(found);
         }
         (paths, refusals)
+    }
+}
+
+/// Adds files to the markup on disk. If another command has got there first, the names that are free have changed,
+/// so they are added afresh.
+fn add(project: &mut Project, files: &ClipFiles) -> Result<Addition, Error> {
+    loop {
+        let addition = project.add_clip_files(files.clone());
+        if project.save_markup_if_unchanged()? == Write::Done {
+            return Ok(addition);
+        }
+        project.undo();
+        project.refresh_markup()?;
     }
 }
 

@@ -1,10 +1,11 @@
 //! `limber export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use limber_document::Key;
+use limber_document::{Key, Output, Project};
 
 use super::{Error, input, output};
+use crate::words::left_over_export;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -24,29 +25,36 @@ pub struct Export {
 impl Export {
     pub fn execute(self) -> Result<(), Error> {
         let project = input::project(&self.graph)?;
-        let document = project.document();
-        let (datasets, files): (Vec<Key>, Vec<PathBuf>) = if self.all_datasets {
-            let datasets = input::all_datasets(&project);
-            let files = project.export_paths(&datasets, &self.output);
-            (datasets, files)
-        } else {
-            (vec![input::dataset(&project, self.dataset.as_deref())?], vec![self.output.clone()])
-        };
+        if self.all_datasets { self.export_all(&project) } else { self.export_one(&project) }
+    }
 
-        // Everything that can be refused comes first, so that a failure leaves no mix of old and new files.
-        let exports = input::compile(&self.graph, &project, &datasets)?;
-        if let Some(folder) = files.iter().find(|file| file.is_dir()) {
-            return Err(Error::in_file(
-                folder,
-                "this is a folder. Give -o a file's name, or add --all-datasets.",
-            ));
+    fn export_one(&self, project: &Project) -> Result<(), Error> {
+        let dataset = input::dataset(project, self.dataset.as_deref())?;
+        if self.output.is_dir() {
+            let message = "this is a folder. Give -o a file's name, or add --all-datasets.";
+            return Err(Error::in_file(&self.output, message));
         }
-        files.iter().try_for_each(|file| output::check_replaceable(file, "limber"))?;
-        for ((file, bytes), dataset) in files.iter().zip(&exports).zip(&datasets) {
-            output::write(file, bytes)?;
-            let (file, dataset) = (file.display(), document.title(dataset));
-            output::message(format_args!("Wrote {file}: dataset {dataset}, {} bytes", bytes.len()));
-        }
+        Output::Export.check_target(&self.output)?;
+        let bytes = input::compile(&self.graph, project, &dataset)?;
+        output::write(Output::Export, &self.output, &bytes)?;
+        report(project, &dataset, &self.output, bytes.len());
         Ok(())
     }
+
+    fn export_all(&self, project: &Project) -> Result<(), Error> {
+        let build = input::checked_build(&self.graph, project, &input::all_datasets(project));
+        if build.has_errors() {
+            return Err(input::does_not_compile(&self.graph));
+        }
+        output::make_folder(&self.output)?;
+        let exported = project.export_all(&build, &self.output)?;
+        exported.written.iter().for_each(|(dataset, file, size)| report(project, dataset, file, *size));
+        exported.left_over.iter().for_each(|file| output::warn(left_over_export(file)));
+        Ok(())
+    }
+}
+
+fn report(project: &Project, dataset: &Key, file: &Path, size: usize) {
+    let dataset = project.document().title(dataset);
+    output::message(format_args!("Wrote {}: dataset {dataset}, {size} bytes", file.display()));
 }

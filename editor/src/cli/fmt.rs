@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use limber_document::teams::formatted;
-use limber_document::write_atomically;
+use limber_document::teams::{format_file, is_formatted};
 
 use super::{Error, output};
 
@@ -39,11 +38,6 @@ impl Fmt {
 
     /// Returns whether the file was not in its canonical form.
     fn format(&self, file: &Path) -> Result<bool, Error> {
-        let text = formatted(file)?;
-        let differs = std::fs::read(file).map_or(true, |bytes| bytes != text.as_bytes());
-        if differs && !self.check {
-            write_atomically(file, text.as_bytes())?;
-        }
-        Ok(differs)
+        Ok(if self.check { !is_formatted(file)? } else { format_file(file)? })
     }
 }

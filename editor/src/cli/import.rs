@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use limber_document::Project;
 
-use super::input::FileKind;
 use super::{Error, output};
 
 #[derive(clap::Args)]
@@ -30,17 +29,15 @@ impl Import {
                 "is already there. Choose another name, or replace it with --force.",
             ));
         }
-        if graph.exists() && FileKind::of(graph).is_some_and(|kind| kind != FileKind::Graph) {
-            return Err(Error::in_file(
-                graph,
-                "is not a graph, so it is not replaced. Choose a name that ends in .graph.ron.",
-            ));
-        }
         for warning in project.assets().iter().flat_map(|assets| &assets.model().warnings) {
             output::warn(format_args!("{}: {warning}", self.machine.display()));
         }
         output::make_folder_for(graph)?;
-        project.save(graph)?;
+        if self.force {
+            project.save(graph).map(drop)?
+        } else {
+            project.save_new(graph)?
+        }
         output::line(graph.display())
     }
 }

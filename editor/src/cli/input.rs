@@ -107,11 +107,10 @@ pub fn does_not_compile(path: &Path) -> Error {
     Error::in_file(path, "the graph does not compile. Correct the errors above.")
 }
 
-/// The export of each dataset, with their problems printed.
-pub fn compile(path: &Path, project: &Project, datasets: &[Key]) -> Result<Vec<Vec<u8>>, Error> {
-    let build = checked_build(path, project, datasets);
-    let exports: Option<Vec<_>> = datasets.iter().map(|dataset| build.export(dataset)).collect();
-    exports.ok_or_else(|| does_not_compile(path))
+/// The export of a dataset, with its problems printed.
+pub fn compile(path: &Path, project: &Project, dataset: &Key) -> Result<Vec<u8>, Error> {
+    let build = checked_build(path, project, std::slice::from_ref(dataset));
+    build.export(dataset).ok_or_else(|| does_not_compile(path))
 }
 
 /// `error` or `warning`.

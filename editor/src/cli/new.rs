@@ -42,12 +42,6 @@ fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
     FileKind::among(file, &[FileKind::Model])?;
     let mut project = Project::for_model_with(file, &Progress::new().reading())?;
     let graph = folder.join(format!("{}.{}", project.name(), Project::EXTENSION));
-    if graph.exists() {
-        return Err(Error::in_file(
-            &graph,
-            "is already there. Choose another folder, or move the file away.",
-        ));
-    }
     let assets = project.assets().map_err(|why| Error::in_file(file, why))?.clone();
     let model = assets.model();
     for warning in model.warnings.iter().chain(assets.warnings()) {
@@ -65,6 +59,6 @@ fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
             .map_err(|refusal| Error::in_file(file, refusal))?;
     }
     output::make_folder(folder)?;
-    project.save(&graph)?;
+    project.save_new(&graph)?;
     Ok(graph)
 }

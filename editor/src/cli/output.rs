@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+use limber_document::Output;
 use serde::{Serialize, Serializer};
 
 use super::Error;
-use super::input::FileKind;
 
 /// Prints a line of the result.
 pub fn line(text: impl Display) -> Result<(), Error> {
@@ -55,23 +55,10 @@ pub fn make_folder_for(file: &Path) -> Result<(), Error> {
     file.parent().map_or(Ok(()), make_folder)
 }
 
-/// Guards against a slip in a flag, which would otherwise destroy a source file. `ending` is the one to advise.
-pub fn check_replaceable(file: &Path, ending: &str) -> Result<(), Error> {
-    let is_source = matches!(FileKind::of(file), Some(FileKind::Graph | FileKind::Model))
-        || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    match is_source && file.exists() {
-        true => Err(Error::in_file(
-            file,
-            format!("that would replace this source file. Give a name ending in .{ending}."),
-        )),
-        false => Ok(()),
-    }
-}
-
 /// Writes a file, and makes its folder if need be.
-pub fn write(file: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub fn write(kind: Output, file: &Path, bytes: &[u8]) -> Result<(), Error> {
     make_folder_for(file)?;
-    Ok(limber_document::write_atomically(file, bytes)?)
+    Ok(kind.write(file, bytes)?)
 }
 
 /// Joint positions, as a JSON object in the order given.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Affine3A;
-use limber_document::debug::{Recording, Walk};
+use limber_document::Output;
+use limber_document::debug::Walk;
 use limber_runtime::{EventKind, Graph, Instance, Skeleton};
 use serde::Serialize;
 
@@ -37,7 +38,7 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<(), Error> {
-        self.record.iter().try_for_each(|path| output::check_replaceable(path, Recording::EXTENSION))?;
+        self.record.iter().try_for_each(|path| Output::Recording.check_target(path))?;
         let graph = Arc::new(self.load()?);
         let skeleton = graph.skeleton();
         let joints = self.joints.as_deref().map(|list| self.find_joints(list, skeleton)).transpose()?;
@@ -57,7 +58,7 @@ impl Run {
         self.drive.warn_of_late_inputs(self.frames);
         let recording =
             self.drive.play((&self.file, graph.clone()), self.frames, self.record.is_some(), print)?;
-        self.record.iter().try_for_each(|path| output::write(path, &recording.to_bytes()))
+        self.record.iter().try_for_each(|path| output::write(Output::Recording, path, &recording.to_bytes()))
     }
 
     /// A graph file is played through the bytes of its export, so that the two cannot differ.
@@ -65,8 +66,8 @@ impl Run {
         let (file, dataset) = (&self.file, self.dataset.as_deref());
         if FileKind::among(file, &[FileKind::Graph, FileKind::Export])? == FileKind::Graph {
             let project = input::project(file)?;
-            let exports = input::compile(file, &project, &[input::dataset(&project, dataset)?])?;
-            return Graph::from_bytes(&exports[0]).map_err(|error| Error::in_file(file, error));
+            let export = input::compile(file, &project, &input::dataset(&project, dataset)?)?;
+            return Graph::from_bytes(&export).map_err(|error| Error::in_file(file, error));
         }
         let graph = input::export(file)?;
         match dataset.filter(|&wanted| wanted != graph.dataset()) {

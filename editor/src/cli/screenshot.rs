@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use egui_kittest::Harness;
 use limber_document::kinds::Ragdoll;
-use limber_document::{Document, Key, Part, Scope, Spot};
+use limber_document::{Document, Key, Output, Part, Scope, Spot};
 
 use super::schedule::warn_of_late_inputs;
 use super::{Assignment, Error, Schedule, input, output};
@@ -58,8 +58,16 @@ fn parse_size(text: &str) -> Result<[u16; 2], String> {
 
 impl Screenshot {
     pub fn execute(self) -> Result<(), Error> {
-        output::check_replaceable(&self.output, "png")?;
+        Output::Screenshot.check_target(&self.output)?;
         let project = input::project(&self.file)?;
+        let real = |path: &Path| path.canonicalize().ok();
+        let textures = limber_import::referenced_files(&project.model_path());
+        if self.output.exists() && textures.iter().any(|texture| real(texture) == real(&self.output)) {
+            return Err(Error::in_file(
+                &self.output,
+                "this is a texture of the graph's model. Choose another name.",
+            ));
+        }
         project.assets().map_err(|why| Error::Input(why.to_owned()))?;
         let dataset = input::dataset(&project, self.dataset.as_deref())?;
         let surroundings = Surroundings { samples: PathBuf::new(), recovery: None, native_dialogs: false };
@@ -92,7 +100,7 @@ impl Screenshot {
         picture
             .write_to(&mut png, image::ImageFormat::Png)
             .map_err(|why| Error::in_file(&self.output, why))?;
-        output::write(&self.output, png.get_ref())
+        output::write(Output::Screenshot, &self.output, png.get_ref())
     }
 
     fn play(&self, session: &mut Session) -> Result<(), Error> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use limber_document::Output;
 use limber_document::debug::test::{Bench, Case, Coverage, GraphTest, junit};
 use limber_document::paths::resolved;
 
@@ -22,7 +23,7 @@ pub struct Test {
 
 impl Test {
     pub fn execute(self) -> Result<(), Error> {
-        self.junit.iter().try_for_each(|path| output::check_replaceable(path, "xml"))?;
+        self.junit.iter().try_for_each(|path| Output::TestResults.check_target(path))?;
         let mut files = BTreeSet::new();
         for path in &self.paths {
             let found = if path.is_dir() { tests_under(path)? } else { vec![path.clone()] };
@@ -54,7 +55,7 @@ impl Test {
         }
 
         if let Some(path) = &self.junit {
-            output::write(path, junit(&cases).as_bytes())?;
+            output::write(Output::TestResults, path, junit(&cases).as_bytes())?;
         }
         let failed = cases.iter().filter(|case| !case.failures.is_empty()).count();
         say(format!("{}: {} passed, {failed} failed.", counted(cases.len(), "test"), cases.len() - failed));

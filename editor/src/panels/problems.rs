@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use eframe::egui::{self, Ui};
-use limber_document::kinds::{Conflict, Side};
-use limber_document::{Document, Key, Problem, Scope};
+use limber_document::Problem;
+use limber_document::teams::{OpenConflict, open_conflicts};
 
 use crate::command::Command;
 use crate::context::{Action, Context};
@@ -24,33 +24,14 @@ fn go_to(cx: &mut Context<'_>, problem: &Problem) {
     cx.act(Action::going_to(&problem.topic, &problem.key));
 }
 
-/// Where a merge conflict is kept.
-#[derive(Clone)]
-enum Undecided {
-    InGraph(Key),
-    InMarkup(String),
-}
-
-fn conflicts(document: &Document) -> HashMap<Problem, Undecided> {
-    let in_graph = document.all::<Conflict>(&Scope::Conflicts);
-    let in_graph = in_graph.map(|(key, it)| (it.problem(document), Undecided::InGraph(key.clone())));
-    let in_markup = document.sources().conflicts.iter();
-    in_graph
-        .chain(in_markup.map(|(place, it)| (it.problem(place), Undecided::InMarkup(place.clone()))))
-        .collect()
-}
-
 /// The buttons that settle a merge conflict.
-fn sides(ui: &mut Ui, cx: &mut Context<'_>, conflict: &Undecided) {
-    ui.horizontal(|ui| {
+fn choices(ui: &mut Ui, cx: &mut Context<'_>, conflict: &OpenConflict) {
+    ui.horizontal_wrapped(|ui| {
         ui.add_space(24.0);
-        for (label, side) in [("Keep ours", Side::Ours), ("Take theirs", Side::Theirs)] {
+        for (side, label) in conflict.choices(cx.document) {
             if ui.button(label).clicked() {
-                let conflict = conflict.clone();
-                cx.edit(label, move |edit| match conflict {
-                    Undecided::InGraph(key) => edit.resolve(&key, side),
-                    Undecided::InMarkup(place) => edit.resolve_in_markup(&place, side),
-                });
+                let (conflict, assets) = (conflict.id.clone(), cx.project.assets().ok().cloned());
+                cx.edit("Settle a conflict", move |edit| edit.resolve(&conflict, side, assets.as_deref()));
             }
         }
     });
@@ -70,7 +51,8 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         {
             cx.act(Action::Command(Command::LocateModel));
         }
-        let conflicts = conflicts(cx.document);
+        let conflicts: HashMap<Problem, OpenConflict> =
+            open_conflicts(cx.document).map(|conflict| (conflict.problem.clone(), conflict)).collect();
         for problem in problems.iter().take(MAX_LISTED) {
             let mut text = egui::text::LayoutJob::default();
             let (path, message) = (cx.document.path(&problem.key), problem.text(cx.document));
@@ -90,7 +72,9 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
             if widgets::named(response, &format!("{path}: {message}")).clicked() {
                 go_to(cx, problem);
             }
-            conflicts.get(problem).inspect(|conflict| sides(ui, cx, conflict));
+            if let Some(conflict) = conflicts.get(problem) {
+                choices(ui, cx, conflict);
+            }
         }
         if problems.len() > MAX_LISTED {
             ui.weak(format!("And {} more.", problems.len() - MAX_LISTED));

@@ -6,7 +6,9 @@ mod bindings;
 mod commands;
 mod corpus;
 mod debugging;
+mod git;
 mod import;
+mod overwriting;
 #[path = "../../import/tests/import/rigs.rs"]
 mod rigs;
 mod run;

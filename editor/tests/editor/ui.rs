@@ -27,6 +27,7 @@ mod matrix;
 mod monkey;
 mod naming;
 mod previewing;
+mod pulls;
 mod ragdolls;
 mod recovery;
 mod reload;

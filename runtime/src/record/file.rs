@@ -1,10 +1,12 @@
 //! A file that another thread writes, so that a game never waits for the disk.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+
+use super::format::MAGIC;
 
 const PAUSE: Duration = Duration::from_millis(100);
 /// With this many bytes waiting, the disk counts as hung.
@@ -34,8 +36,27 @@ impl Shared {
     }
 }
 
+/// A slip in a path must not cost a file that is no recording.
+fn expect_replaceable(path: &Path) -> io::Result<()> {
+    let Some(file) = path.metadata().ok().filter(|file| file.is_file() && file.len() > 0) else {
+        return Ok(());
+    };
+    let mut start = Vec::new();
+    File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    let (kind, what) = match file.permissions().readonly() {
+        true => (io::ErrorKind::PermissionDenied, "is read-only"),
+        false if !MAGIC.starts_with(&start) => (io::ErrorKind::AlreadyExists, "is not a recording"),
+        false => return Ok(()),
+    };
+    Err(io::Error::new(
+        kind,
+        format!("{} {what}, so it is not replaced. Choose another name.", path.display()),
+    ))
+}
+
 impl RecordingFile {
     pub(super) fn create(path: &Path) -> io::Result<Self> {
+        expect_replaceable(path)?;
         let shared =
             Arc::new(Shared { waiting: Mutex::new(Ok(Vec::new())), file: Mutex::new(File::create(path)?) });
         let watched = Arc::downgrade(&shared);

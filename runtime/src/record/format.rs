@@ -13,7 +13,7 @@ use super::inputs::{Aftermath, Inputs};
 use crate::plain::Plain;
 use crate::{Graph, Id, LoadError};
 
-const MAGIC: &[u8; 8] = b"\x89LREC\r\n\x1a";
+pub(super) const MAGIC: &[u8; 8] = b"\x89LREC\r\n\x1a";
 pub const RECORDING_VERSION: u32 = 1;
 
 /// An export, with the number by which snapshots know it. It comes before its first use.

@@ -37,7 +37,7 @@ pub struct Recorder<W: Write = RecordingFile> {
 }
 
 impl Recorder {
-    /// Records into a new file, in place of any that is there. The usual extension is `.limrec`.
+    /// Records into a new file, which can replace only an earlier recording. The usual extension is `.limrec`.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
         RecordingFile::create(path.as_ref()).map(Self::new)
     }

@@ -1,7 +1,6 @@
 //! Puts a model together from its file, its import settings, its other files of clips and its made clips.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use limber_import::{Mirror, Misfit, Model, SourceClip, Transfer, TransferSettings};
@@ -201,10 +200,10 @@ impl Library {
     }
 }
 
-/// A file's only clip is named after the file, since tools call them all alike.
+/// The names that a file's clips have in the model.
 pub(crate) fn clip_names(path: &str, prefix: &str, clips: &[SourceClip]) -> Vec<String> {
     match clips {
-        [_] => vec![format!("{prefix}{}", Path::new(path).file_stem().unwrap_or_default().to_string_lossy())],
+        [_] => vec![ClipFile { prefix: prefix.to_owned(), ..ClipFile::default() }.clip_name(path)],
         _ => clips.iter().map(|clip| format!("{prefix}{}", clip.name)).collect(),
     }
 }

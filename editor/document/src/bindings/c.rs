@@ -2,14 +2,15 @@
 
 use limber_runtime::Id;
 
-use super::{Bindings, MARK, identifier, types};
+use super::{Bindings, identifier, types};
+use crate::file::BINDINGS_MARK;
 
 pub(super) fn lines(bindings: &Bindings) -> Vec<String> {
     let (prefix, graph) = (identifier::prefix(&bindings.graph), &bindings.graph);
     // With the hash, a second graph that has the same prefix is not passed over in silence.
     let guard = format!("{prefix}_BINDINGS_{:08X}", Id::new(graph).to_bits() as u32);
     let mut lines = vec![
-        format!("/* {MARK} from the graph {}. Do not edit it. */", quoted(graph)),
+        format!("/* {BINDINGS_MARK} from the graph {}. Do not edit it. */", quoted(graph)),
         format!("#ifndef {guard}\n#define {guard}\n\n#include \"limber.h\""),
         "\n/* The handles of the graph's parameters. */".to_owned(),
     ];

@@ -5,16 +5,13 @@ mod identifier;
 mod rust;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
 use std::path::Path;
 
 use limber_runtime::parts::{LogicDef, ValueOp};
 use limber_runtime::{Graph, Id, Instance, ParameterInfo, ParameterKind, Value};
 
-use crate::{Build, FileError, Project, Scope, write_atomically};
-
-/// Both languages' files begin with this, after the sign of a comment.
-const MARK: &str = "Written by `limber bindings`";
+use crate::file::{plain, read_text};
+use crate::{Build, FileError, Output, Project, Scope};
 
 /// A language that bindings can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,19 +107,14 @@ impl Bindings {
     /// Writes the code, unless the file has it already, which would only start a rebuild. It refuses to replace
     /// anything but earlier bindings.
     pub fn save(&self, language: Language, path: &Path) -> Result<(), FileError> {
-        let (code, mut earlier) = (self.code(language), Vec::new());
-        if path.is_file() {
-            let most = 2 * code.len() as u64;
-            std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut earlier)).ok();
-        }
+        let code = self.code(language);
         // Git on Windows may have given it other line ends.
-        let earlier = String::from_utf8_lossy(&earlier).replace("\r\n", "\n");
-        if earlier.lines().next().is_some_and(|first| !first.contains(MARK)) {
-            let message =
-                "is already there, and was not written as bindings. Choose another name, or delete it.";
-            return Err(FileError::new(path, message));
+        if Output::Bindings.is_kind_of(path)
+            && read_text(path, "").is_ok_and(|earlier| plain(&earlier) == code)
+        {
+            return Ok(());
         }
-        if earlier == code { Ok(()) } else { write_atomically(path, code.as_bytes()) }
+        Output::Bindings.write(path, code.as_bytes())
     }
 
     /// Each parameter with its identifier.

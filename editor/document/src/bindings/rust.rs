@@ -2,10 +2,11 @@
 //!
 //! Names appear only in string literals, written by `Debug`, which escapes what the compiler would refuse.
 
-use super::{Bindings, MARK, identifier, types};
+use super::{Bindings, identifier, types};
+use crate::file::BINDINGS_MARK;
 
 pub(super) fn lines(bindings: &Bindings) -> Vec<String> {
-    let mut lines = vec![format!("// {MARK} from the graph {:?}. Do not edit it.", bindings.graph)];
+    let mut lines = vec![format!("// {BINDINGS_MARK} from the graph {:?}. Do not edit it.", bindings.graph)];
     let parameters = bindings.named_parameters().map(|(identifier, parameter)| {
         let (name, (value, _)) = (&parameter.name, types(parameter.kind));
         format!(

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3};
 use limber_import::Model;
-use limber_import::glb::{self, Take, TakeError};
+use limber_import::glb::{Take, TakeError};
 use limber_runtime::{Detail, Graph, Scratch};
 
 use super::recording::Frame;
@@ -41,10 +41,8 @@ impl Bake {
             "a bake is binary glTF. Choose a name that ends in .glb."
         } else if path.is_file() && is_model() {
             "this is the graph's own model. Choose another name."
-        } else if path.metadata().is_ok_and(|file| file.len() > 0) && !glb::is_take(path) {
-            "is already there, and is not an earlier bake. Choose another name, or delete it."
         } else {
-            return Ok(());
+            return crate::Output::Bake.check_target(path);
         };
         Err(FileError::new(path, message))
     }

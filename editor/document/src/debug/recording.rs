@@ -9,7 +9,7 @@ use limber_runtime::Graph;
 use limber_runtime::parts::{Aftermath, Change, Checkpoint, Decoder, Encoder, Entry, Inputs, RecordingError};
 
 use super::FrameIx;
-use crate::{FileError, write_atomically};
+use crate::{FileError, Output};
 
 /// A larger file is refused unread. That is days of one character.
 const MAX_BYTES: u64 = 1 << 30;
@@ -100,7 +100,7 @@ impl Recording {
 
     /// Writes the file.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        write_atomically(path, &self.to_bytes())
+        Output::Recording.write(path, &self.to_bytes())
     }
 
     /// Adds a frame. Until one comes with a checkpoint, they are passed over.

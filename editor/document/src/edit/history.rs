@@ -150,6 +150,26 @@ impl History {
         self.revisions = (self.revisions.0 + 1, self.revisions.1 + 1);
     }
 
+    /// For a change to the document that others have made. `rewrite` brings it into what a step holds, or says that
+    /// it cannot: that step is then forgotten, with those beyond it.
+    pub(crate) fn rewrite(&mut self, mut rewrite: impl FnMut(&mut Change) -> bool) {
+        let was_modified = self.is_modified();
+        let mut has_forgotten = false;
+        for steps in [&mut self.done, &mut self.undone] {
+            if let Some(last) = steps.iter_mut().rposition(|step| !step.changes.iter_mut().all(&mut rewrite))
+            {
+                steps.drain(..=last);
+                has_forgotten = true;
+            }
+        }
+        match (has_forgotten, was_modified) {
+            (true, true) => self.mark_unsaved(),
+            (true, false) => self.mark_saved(),
+            (false, _) => {}
+        }
+        self.count_outside_change();
+    }
+
     pub(crate) fn mark_unsaved(&mut self) {
         self.saved = u64::MAX;
     }

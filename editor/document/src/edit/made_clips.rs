@@ -93,17 +93,9 @@ impl Transaction<'_> {
     }
 
     fn follow_clip(&mut self, from: &str, to: &str) -> Result<(), Refusal> {
-        let rename = |name: &mut String| (name == from).then(|| to.clone_into(name));
-        if let Some(markup) = self.markup().get(from).cloned() {
-            self.forget_markup(from);
-            self.set_markup(to, markup);
-        }
-        for (clip, mut markup) in self.markup().clone() {
-            rename(&mut markup.reference_clip).inspect(|()| self.set_markup(&clip, markup));
-        }
-        for (clip, mut made) in self.sources().made.clone() {
-            rename(&mut made.of).inspect(|()| self.set_source_entry(SourceEntry::Made(clip, Some(made))));
-        }
+        let mut markup = self.whole_markup();
+        markup.follow_clip(from, to);
+        self.set_whole_markup(&markup);
         let datasets: Vec<Key> = self.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
         let previews =
             |(_, item): &(&Key, &Item)| matches!(&item.kind, Kind::PoseSlot(slot) if slot.preview == from);

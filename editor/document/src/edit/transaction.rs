@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::kinds::{Kind, Variant};
-use crate::markup::ClipMarkup;
+use crate::markup::{ClipMarkup, Markup};
 use crate::reflect::{Access, walk};
 use crate::sources::SourceEntry;
 use crate::{Document, Item, Key, Name, Scope, Spot, arrange};
@@ -23,7 +23,7 @@ impl Refusal {
 
 /// What something was before an edit.
 #[derive(Clone, Debug)]
-pub(super) enum Change {
+pub(crate) enum Change {
     Item(Key, Option<Arc<Item>>),
     Position(Spot, Option<Vec2>),
     Markup(String, Option<Box<ClipMarkup>>),
@@ -203,6 +203,20 @@ impl Transaction<'_> {
     pub fn set_markup(&mut self, clip: &str, markup: ClipMarkup) {
         if self.markup().get(clip).unwrap_or(&ClipMarkup::default()) != &markup {
             self.change(Change::Markup(clip.to_owned(), Some(Box::new(markup))));
+        }
+    }
+
+    /// Replaces all that the model's markup file is to hold.
+    pub(crate) fn set_whole_markup(&mut self, markup: &Markup) {
+        for entry in markup.sources.changes_from(self.sources()) {
+            self.set_source_entry(entry);
+        }
+        let gone = self.markup().keys().filter(|clip| !markup.clips.contains_key(*clip));
+        for clip in gone.cloned().collect::<Vec<_>>() {
+            self.set_markup(&clip, ClipMarkup::default());
+        }
+        for (clip, own) in &markup.clips {
+            self.set_markup(clip, own.clone());
         }
     }
 

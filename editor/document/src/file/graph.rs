@@ -9,13 +9,12 @@ use serde::Deserialize;
 
 use super::text::{Entries, in_rows, inline, parse, plain, spread};
 use super::tokens::{Class, code, place};
-use super::{FileError, read_text, remarks};
+use super::{FileError, Output, read_text, remarks};
 use crate::document::too_many_items;
 use crate::kinds::{self, Comment, Kind};
 use crate::{Document, Item, Key, Part, Scope, Spot};
 
 const VERSION: u32 = 1;
-const MARKUP_FIELDS: [&str; 4] = ["clips", "import", "files", "made"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -55,7 +54,7 @@ impl Document {
             return Err(FileError { place: Some(place(text, at)), ..FileError::new(path, too_many_items()) });
         }
         let file: GraphFile = parse(path, text, "a Limber graph", VERSION).map_err(|error| {
-            if error.is_unknown_field && is_markup(text) {
+            if error.is_unknown_field && Output::of_text(text) == Some(Output::Markup) {
                 FileError::new(path, "this is clip markup, not a graph. Choose a .graph.ron file.")
             } else {
                 error
@@ -201,21 +200,6 @@ impl Document {
         strays.sort();
         [canvases, strays].concat()
     }
-}
-
-/// Whether the first field that only one kind of file has is clip markup's, or there is none.
-pub(crate) fn is_markup(text: &str) -> bool {
-    let mut depth = 0usize;
-    let mut fields = code(text)
-        .filter(|token| {
-            depth += usize::from(matches!(token.text, "(" | "{"));
-            depth = depth.saturating_sub(usize::from(matches!(token.text, ")" | "}")));
-            depth <= 1 && token.class == Class::Word && token.text.starts_with(char::is_alphabetic)
-        })
-        .peekable();
-    let is_shared = |name: &str| matches!(name, "version" | "conflicts");
-    fields.peek().is_some()
-        && fields.find(|it| !is_shared(it.text)).is_none_or(|it| MARKUP_FIELDS.contains(&it.text))
 }
 
 /// The offset of the first item after `limit` others. It is looked for before parsing, since an item takes a

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use super::tokens::{Class, Token, code, tokens};
 
 /// A typed comment.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Remark {
     text: String,
     path: Vec<String>,

@@ -45,13 +45,18 @@ pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, FileError> {
     text.filter(|text| !text.contains('\0')).ok_or_else(binary)
 }
 
+/// As [`read_text`], with `None` if there is no such file.
+pub(crate) fn read_if_present(path: &Path, what: &str) -> Result<Option<String>, FileError> {
+    path.exists().then(|| read_text(path, what)).transpose()
+}
+
 fn leaves_brackets_open(text: &str) -> bool {
     let count = |brackets: [&str; 3]| code(text).filter(|token| brackets.contains(&token.text)).count();
     count(["(", "[", "{"]) > count([")", "]", "}"])
 }
 
 /// The number after the first `version:` that is in no comment or string.
-fn declared_version(text: &str) -> Option<u64> {
+pub(crate) fn declared_version(text: &str) -> Option<u64> {
     let mut rest = code(text).map(|token| token.text).skip_while(|&word| word != "version");
     rest.nth(1).filter(|&mark| mark == ":").and(rest.next())?.parse().ok()
 }
@@ -122,11 +127,6 @@ fn lookalike(line: &str) -> Option<&'static str> {
 pub(crate) fn inline(value: &impl Serialize) -> String {
     let config = PrettyConfig::new().compact_structs(true).compact_arrays(true).compact_maps(true);
     options().to_string_pretty(value, config).expect("settings are plain data")
-}
-
-/// Reads what [`inline`] writes.
-pub(super) fn from_inline<T: DeserializeOwned>(text: &str) -> Option<T> {
-    options().from_str(text).ok()
 }
 
 /// A value with the entries of its map on lines of their own, each of which starts with `indent`.

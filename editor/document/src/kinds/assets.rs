@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Describe;
-use crate::reflect::{Ref, Wire, kind, pin};
+use crate::reflect::{Ref, Wire, kind, pin, reflect_enum};
 use crate::{Key, Part};
 
 kind! {
@@ -65,6 +65,8 @@ pub enum Fill {
     Cleared,
 }
 
+reflect_enum!(Fill { Clip(clip), Cleared });
+
 kind! {
     /// A named set of parameter values for the preview. It is not exported.
     Preset("Preset", Asset, Parameter) {
@@ -88,6 +90,8 @@ pub enum PresetValue {
     /// A point relative to the character.
     Target(f32, f32, f32),
 }
+
+reflect_enum!(PresetValue { Bool(on), Int(number), Float(number), Id(id), Vector(x, y, z), Target(x, y, z) });
 
 kind! {
     /// A note on a canvas. Dragging it takes the nodes inside it along.

@@ -27,9 +27,9 @@ record! {
     /// An input of a range blend.
     BlendInput {
         /// The pose.
-        pose: Wire<pin::Pose>;
+        pose: Wire<pin::Pose> => [row_id()];
         /// The value at which it plays alone.
-        at: f32 => [on_node()];
+        at: f32 => [on_node(), unique()];
     }
 }
 
@@ -66,7 +66,7 @@ kind! {
         /// The speed to travel at.
         speed: Input<f32> => [unit(" m/s")];
         /// Clip nodes, in any order. Each needs root motion, or a travel velocity in its markup.
-        clips: Vec<Wire<pin::Pose>> = vec![Wire::default(); 2];
+        clips: Vec<Wire<pin::Pose>> = vec![Wire::default(); 2] => [unordered()];
         /// Below the slowest clip's speed, playback slows down to this rate at most.
         slowest: f32 = 0.25f32 => [range(0.0, 1.0), unit("×")];
         /// Above the fastest clip's speed, playback speeds up to this rate at most.

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Describe, Kind};
-use crate::reflect::{Access, Setting, kind};
+use crate::reflect::{Access, Setting, kind, reflect_enum};
 use crate::{Document, Key, Problem};
 
 kind! {
-    /// Two edits that `limber merge` could not both make. It is an error until one is chosen in the Problems panel.
+    /// Two edits that a merge could not both make. It is an error until one is chosen in the Problems panel.
     Conflict("Merge conflict", Asset, Comment) {
         /// The two sides, in words.
         what: String => [hidden()];
@@ -42,6 +42,27 @@ pub enum Clash {
     Order(Vec<Key>),
 }
 
+reflect_enum!(Side { Ours, Theirs });
+reflect_enum!(Clash {
+    Setting { item, field, theirs },
+    Place { item, canvas },
+    Deletion { by, items },
+    Order(items),
+});
+
+impl Side {
+    /// The opposite side.
+    #[must_use]
+    pub fn other(self) -> Self {
+        if self == Self::Ours { Self::Theirs } else { Self::Ours }
+    }
+
+    /// `ours` or `theirs`.
+    pub fn name(self) -> &'static str {
+        if self == Self::Ours { "ours" } else { "theirs" }
+    }
+}
+
 impl Setting for Option<Clash> {
     fn access(&mut self) -> Access<'_> {
         Access::Table
@@ -49,13 +70,25 @@ impl Setting for Option<Clash> {
 }
 
 impl Conflict {
-    /// The error that it is, at the item that it concerns.
-    pub fn problem(&self, document: &Document) -> Problem {
-        let item = self.clash.as_ref().and_then(|clash| match clash {
+    /// The item that it concerns, or the first of them.
+    pub fn item(&self) -> Option<&Key> {
+        match self.clash.as_ref()? {
             Clash::Setting { item, .. } | Clash::Place { item, .. } => Some(item),
             Clash::Deletion { items, .. } | Clash::Order(items) => items.first(),
-        });
+        }
+    }
+
+    /// The error that it is, at the item that it concerns.
+    pub fn problem(&self, document: &Document) -> Problem {
+        let item = self.item();
         let message = format!("Merge conflict: {}. Choose a side in the Problems panel.", self.what);
         Problem::error(item.filter(|item| document.item(item).is_some()).unwrap_or(&Key::root()), message)
+    }
+}
+
+impl Kind {
+    /// Takes what a [`Clash::Setting`] holds.
+    pub(crate) fn take_side(&mut self, theirs: &Kind, field: &str) {
+        if field.is_empty() { self.clone_from(theirs) } else { self.copy_field(theirs, field) }
     }
 }

@@ -37,7 +37,7 @@ kind! {
         /// passes no event.
         clock_only: bool;
         /// Events of the clip that conditions see, but the game does not hear.
-        private: Vec<Name> => [required()];
+        private: Vec<Name> => [required(), unordered()];
     }
 }
 

@@ -35,7 +35,7 @@ kind! {
     /// Whether a clip event, a state event or a tag has been reported in this update.
     EventPresent("Event", Event, Event) -> Bool {
         /// The events to look for.
-        ids: Vec<Name> = vec![Name::default()] => [required(), on_node()];
+        ids: Vec<Name> = vec![Name::default()] => [required(), on_node(), unordered()];
         /// Require all of them, and not just one.
         all: bool;
         /// Where to look. In an entry override, this state's events include those of the state just left.

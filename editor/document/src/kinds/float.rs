@@ -135,7 +135,7 @@ kind! {
         /// The lowest result.
         min: Input<f32>;
         /// The highest result.
-        max: Input<f32> = 1.0f32;
+        max: Input<f32> = 1.0f32 => [upper_end()];
     }
 }
 
@@ -179,7 +179,7 @@ kind! {
         /// Where to read the curve.
         value: Input<f32>;
         /// The points, in any order.
-        points: Vec<CurvePoint> = [0.0, 1.0].map(|both| CurvePoint { x: both, y: both });
+        points: Vec<CurvePoint> = [0.0, 1.0].map(|both| CurvePoint { x: both, y: both }) => [unordered()];
         /// The shape between two points.
         easing: Easing;
     }
@@ -189,7 +189,7 @@ record! {
     /// A point of a curve.
     CurvePoint {
         /// The input.
-        x: f32;
+        x: f32 => [row_id()];
         /// The result there.
         y: f32;
     }

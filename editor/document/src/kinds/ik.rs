@@ -60,7 +60,7 @@ record! {
     /// A joint that helps the head to turn.
     SpineJoint {
         /// The joint.
-        joint: String => [required(), joint()];
+        joint: String => [required(), joint(), row_id()];
         /// Its share of the turn.
         share: f32 = 0.2f32 => [range(0.0, 1.0)];
     }
@@ -253,7 +253,7 @@ record! {
     /// A foot, and the ground under it.
     Foot {
         /// The ankle.
-        joint: String => [required(), joint(), names_row()];
+        joint: String => [required(), joint(), names_row(), row_id()];
         /// The height of the ground under the foot.
         height: Input<f32> => [unit(" m")];
         /// The way that the ground faces there. A vector of zero counts as level.

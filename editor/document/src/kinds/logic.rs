@@ -114,7 +114,7 @@ kind! {
         /// The lower end.
         min: Input<f32>;
         /// The upper end.
-        max: Input<f32> = 1.0f32;
+        max: Input<f32> = 1.0f32 => [upper_end()];
     }
 }
 
@@ -136,7 +136,7 @@ kind! {
         /// The ID, usually a parameter.
         id: Wire<pin::Id> => [required()];
         /// The IDs that make it true.
-        one_of: Vec<Name> = vec![Name::default()] => [on_node()];
+        one_of: Vec<Name> = vec![Name::default()] => [on_node(), unordered()];
     }
 }
 
@@ -169,7 +169,7 @@ record! {
     /// A row of an ID to float node.
     IdNumber {
         /// The ID.
-        id: Name => [on_node()];
+        id: Name => [on_node(), row_id()];
         /// Its number.
         value: f32 => [on_node()];
     }

@@ -44,9 +44,9 @@ kind! {
         /// Inside a layer, the joints that this state affects.
         mask: Wire<pin::Mask> => [inside(Part::Layer)];
         /// IDs that the state emits whenever it is current, for the game and for conditions.
-        tags: Vec<Name> => [required()];
+        tags: Vec<Name> => [required(), unordered()];
         /// IDs that the state emits at certain times, whatever clips it plays.
-        events: Vec<StateEvent>;
+        events: Vec<StateEvent> => [unordered()];
     }
 }
 
@@ -54,12 +54,12 @@ record! {
     /// An ID that a state emits.
     StateEvent {
         /// The event's name.
-        id: Name => [required()];
+        id: Name => [required(), row_id()];
         /// When it is emitted: while the state blends in, is fully in or blends out; or while its time so far,
         /// or the time that it has left, is below or above a number.
         when: When;
         /// The time, for the timed choices.
-        seconds: f32 => [seconds()];
+        seconds: f32 => [seconds(), with_previous()];
     }
 }
 
@@ -93,7 +93,7 @@ kind! {
         /// The state that it leaves.
         from: Ref<pin::ToState> => [required()];
         /// The state that it leads to.
-        to: Ref<pin::ToState> => [required()];
+        to: Ref<pin::ToState> => [required(), with_previous()];
     }
 }
 

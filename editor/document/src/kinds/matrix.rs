@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Describe;
 use crate::compile::{Compiled, Compiler};
-use crate::reflect::{Access, Input, List, Setting, Wire, choice, kind, pin, record};
+use crate::reflect::{Access, Input, List, Number, Reflect, Setting, Value, Wire, choice, kind, pin, record};
+
+/// The weight to and from a state that has just been added.
+const NEW_WEIGHT: f32 = 10.0;
 
 kind! {
     /// Idle life for pets and crowds: plays one state for a while, and then draws the next from a table of
@@ -45,9 +48,9 @@ record! {
     /// A state of a behaviour matrix.
     Behaviour {
         /// The name that `limber run` shows.
-        name: String => [required(), names_row()];
+        name: String => [required(), names_row(), row_id()];
         /// What it plays. Without a pose it counts as disabled.
-        pose: Wire<pin::Pose>;
+        pose: Wire<pin::Pose> => [row_id()];
         /// Whether it can be entered. Without this it always can.
         enabled: Option<Input<bool>>;
         /// Multiplies its column, to make it more or less likely. Without this the factor is 1.
@@ -55,9 +58,9 @@ record! {
         /// The way that the game should walk the character meanwhile.
         mobility: Mobility;
         /// It plays first. Without such a state, the first one does.
-        start: bool;
+        start: bool => [unique()];
         /// Activation acts on it, and it follows a hook. Without such a state, that is the first one.
-        rest: bool;
+        rest: bool => [unique()];
         /// Its row: for each state, the weight of following this one.
         weights: Weights;
     }
@@ -76,6 +79,17 @@ pub struct Weights(pub Vec<f32>);
 impl Setting for Weights {
     fn access(&mut self) -> Access<'_> {
         Access::Table
+    }
+}
+
+impl Reflect for Weights {
+    fn to_value(&self) -> Value {
+        Value::Columns { cells: self.0.iter().copied().map(Number).collect(), fresh: Number(NEW_WEIGHT) }
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        let Value::Columns { cells, .. } = value else { return None };
+        Some(Self(cells.into_iter().map(|cell| cell.0).collect()))
     }
 }
 
@@ -125,6 +139,16 @@ impl Setting for Behaviours {
     }
 }
 
+impl Reflect for Behaviours {
+    fn to_value(&self) -> Value {
+        self.0.to_value()
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        Vec::from_value(value).map(Self)
+    }
+}
+
 impl List for Behaviours {
     fn rows(&mut self) -> Vec<Access<'_>> {
         self.0.rows()
@@ -134,7 +158,7 @@ impl List for Behaviours {
         let mut names = (self.len() + 1..).map(|number| format!("State {number}"));
         let name = names.find(|name| self.iter().all(|state| state.name != *name)).unwrap_or_default();
         self.0.push(Behaviour { name, ..Behaviour::default() });
-        self.make_square(10.0);
+        self.make_square(NEW_WEIGHT);
     }
 
     fn remove_row(&mut self, index: usize) {

@@ -66,7 +66,7 @@ pub use self::transition::*;
 pub use self::warps::*;
 use crate::compile::{Compiled, Compiler};
 use crate::phrase::Phraser;
-use crate::reflect::{Access, Category, Field, KindInfo, PinType, Record, walk};
+use crate::reflect::{Access, Category, Field, KindInfo, PinType, Record, reflect_enum, walk};
 use crate::{Document, Part, Scope};
 
 /// What a kind does beyond its description.
@@ -156,6 +156,8 @@ macro_rules! kinds {
                 }
             }
         }
+
+        reflect_enum!(Kind { $($variant(settings)),* });
 
         impl Record for Kind {
             fn fields(&mut self) -> Vec<Field<'_>> {

@@ -20,7 +20,7 @@ kind! {
         /// The slider's lowest value. The game is not held to it.
         min: f32;
         /// The slider's highest value. The game is not held to it.
-        max: f32 = 1.0f32;
+        max: f32 = 1.0f32 => [upper_end()];
         /// Another float to share a 2D pad with in the Parameters panel: this one across, and that one upwards.
         pad_with: Ref<pin::ToParameter>;
     }
@@ -75,7 +75,7 @@ kind! {
         /// The slider's lowest value. The game is not held to it.
         min: i32;
         /// The slider's highest value. The game is not held to it.
-        max: i32 = 10;
+        max: i32 = 10 => [upper_end()];
     }
 }
 

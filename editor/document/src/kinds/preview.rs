@@ -1,9 +1,11 @@
 //! How the preview stands in for the game.
 
+use std::collections::BTreeMap;
+
 use limber_runtime::flee;
 
 use super::Describe;
-use crate::reflect::{Access, Ref, Setting, choice, kind, pin};
+use crate::reflect::{Access, Entry, Ref, Reflect, Setting, Value, choice, kind, pin};
 use crate::{Document, Scope};
 
 kind! {
@@ -52,6 +54,22 @@ impl Describe for PreviewSettings {}
 impl Setting for flee::Settings {
     fn access(&mut self) -> Access<'_> {
         Access::Table
+    }
+}
+
+impl Reflect for flee::Settings {
+    fn to_value(&self) -> Value {
+        let entry = |&setting: &flee::Setting| (Entry::Name(setting.name().into()), self[setting].to_value());
+        Value::Table(flee::Setting::ALL.iter().map(entry).collect())
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        let numbers = BTreeMap::<String, f32>::from_value(value)?;
+        let mut settings = Self::default();
+        for &setting in flee::Setting::ALL {
+            settings[setting] = *numbers.get(setting.name())?;
+        }
+        Some(settings)
     }
 }
 

@@ -26,7 +26,7 @@ record! {
     /// axes, so they do not depend on the joint's own.
     RagdollBody {
         /// The joint that it moves, and turns about.
-        joint: String => [required(), joint()];
+        joint: String => [required(), joint(), row_id()];
         /// Go where the animation says, and carry the bodies below. An upper-body ragdoll's hips do.
         animated: bool;
         /// The centre of one end of the capsule, from the joint: +X is left, +Y up and +Z ahead.
@@ -54,7 +54,7 @@ record! {
         /// The furthest one way.
         min: f32 = -30.0f32 => [range(-170.0, 170.0), unit("°")];
         /// The furthest the other way.
-        max: f32 = 30.0f32 => [range(-170.0, 170.0), unit("°")];
+        max: f32 = 30.0f32 => [range(-170.0, 170.0), unit("°"), upper_end()];
     }
 }
 

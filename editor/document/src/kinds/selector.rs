@@ -20,7 +20,7 @@ record! {
     /// An option of a selector.
     SelectorOption {
         /// The pose to play.
-        pose: Wire<pin::Pose>;
+        pose: Wire<pin::Pose> => [row_id()];
         /// When to choose it.
         condition: Input<bool> => [inside(Part::Logic)];
     }
@@ -57,7 +57,7 @@ record! {
     /// An option of a random selector.
     RandomOption {
         /// The pose to play.
-        pose: Wire<pin::Pose>;
+        pose: Wire<pin::Pose> => [row_id()];
         /// How likely it is, beside the others.
         weight: Input<f32> = 1.0f32 => [at_least(0.0)];
     }

@@ -8,7 +8,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{Describe, Kind};
 use crate::compile::{Compiled, Compiler};
 use crate::paths::{file_name, graph_name};
-use crate::reflect::{Access, Field, FieldInfo, Hint, Pin, PinType, Setting, kind};
+use crate::reflect::{
+    Access, Entry, Field, FieldInfo, Hint, Pin, PinType, Reflect, Setting, Value, kind, reflect_enum,
+};
 use crate::{Document, Key, Name};
 
 kind! {
@@ -57,6 +59,8 @@ pub enum Given {
     Id(Name),
     Vector(Vec3),
 }
+
+reflect_enum!(Given { Wire(source), Bool(on), Int(number), Float(number), Id(id), Vector(vector) });
 
 impl Given {
     /// A parameter's default, if a value can be typed in for it.
@@ -214,6 +218,17 @@ impl Serialize for Arguments {
 impl<'de> Deserialize<'de> for Arguments {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         crate::file::unique_map(deserializer).map(|given: BTreeMap<Key, Given>| given.into())
+    }
+}
+
+impl Reflect for Arguments {
+    fn to_value(&self) -> Value {
+        Value::table(&self.given(), Entry::Input)
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        let given = value.into_map(|entry| if let Entry::Input(key) = entry { Some(key) } else { None });
+        given.map(Self::from)
     }
 }
 

@@ -44,7 +44,7 @@ record! {
         /// The fraction of the source at which the window opens.
         from: f32 = 0.75f32 => [range(0.0, 1.0)];
         /// The fraction at which it closes.
-        to: f32 = 1.0f32 => [range(0.0, 1.0)];
+        to: f32 = 1.0f32 => [range(0.0, 1.0), upper_end()];
     }
 }
 

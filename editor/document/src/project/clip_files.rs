@@ -8,14 +8,13 @@ use limber_import::{Model, Reading, forge, is_model_path, local_file};
 
 use super::{Project, Reporter, absolute, folder_of, relative};
 use crate::assets::{ReadFile, clip_names};
-use crate::markup::words;
-use crate::sources::{ClipFile, SourceEntry};
+use crate::sources::{self, ClipFile, SourceEntry};
 
 /// How many levels of folders are searched below one that is added.
 const DEEPEST_FOLDER: usize = 4;
 
 /// Files of clips that have been read, on any thread.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ClipFiles(BTreeMap<PathBuf, ReadFile>);
 
 /// What adding files did.
@@ -140,6 +139,11 @@ impl Project {
         addition
     }
 
+    /// Takes files of clips that the markup is about to name, so that they need not be read then.
+    pub fn expect_clip_files(&mut self, files: ClipFiles) {
+        self.clip_files.extend(files);
+    }
+
     /// Takes newer versions of files of clips.
     pub fn refresh_clip_files(&mut self, files: ClipFiles) {
         self.clip_files.extend(files);
@@ -169,7 +173,5 @@ impl Project {
 fn prefixes(path: &Path, model: &Model) -> impl Iterator<Item = String> {
     let name =
         if model.clips.len() == 1 { path.parent().and_then(Path::file_name) } else { path.file_stem() };
-    let name =
-        words(&name.unwrap_or_default().to_string_lossy()).into_iter().next().unwrap_or("clips".into());
-    [String::new(), format!("{name}_")].into_iter().chain((2..).map(move |number| format!("{name}{number}_")))
+    [String::new()].into_iter().chain(sources::prefixes(&name.unwrap_or_default().to_string_lossy()))
 }

@@ -1,74 +1,148 @@
 //! The model's markup, which a project shares with every other graph of that model.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::Project;
-use super::loaded::{own_markup, read_markup};
-use crate::file::{self, FileError, write_atomically};
-use crate::markup::Markup;
-use crate::sources::SourceEntry;
+use super::{Incoming, Project};
+use crate::edit::Transaction;
+use crate::file::{self, FileError, Write, write_if_unchanged};
+use crate::markup::{ClipMarkup, Markup};
+use crate::teams::merge_markup;
+use crate::{Assets, Document};
 
-impl Project {
-    /// Takes what others have saved into the markup file. Returns whether that was anything new.
-    pub fn refresh_markup(&mut self) -> Result<bool, FileError> {
-        let mut markup = read_markup(&self.loaded)?;
-        markup.clips =
-            self.assets().into_iter().flat_map(|assets| own_markup(assets)).chain(markup.clips).collect();
-        let changed = markup != self.stored_markup;
-        self.adopt_markup(markup);
-        self.follow_sources();
-        Ok(changed)
+/// A markup file as it was read or last written.
+#[derive(Clone, Debug, Default)]
+pub(super) struct StoredMarkup {
+    /// `None` if there was no file.
+    pub text: Option<Arc<str>>,
+    /// What the text means for its model.
+    pub markup: Markup,
+}
+
+impl StoredMarkup {
+    /// Reads the markup beside a model's file.
+    pub fn read(model: &Path, assets: Option<&Assets>) -> Result<Self, FileError> {
+        let path = file::markup_path(model);
+        Self::from_text(&path, file::read_if_present(&path, "Limber clip markup")?.as_deref(), assets)
     }
 
+    pub fn from_text(path: &Path, text: Option<&str>, assets: Option<&Assets>) -> Result<Self, FileError> {
+        let mut markup = text.map(|text| file::markup_from_text(path, text)).transpose()?.unwrap_or_default();
+        markup.clips = assets.into_iter().flat_map(own_markup).chain(markup.clips).collect();
+        Ok(Self { text: text.map(Arc::from), markup })
+    }
+}
+
+/// The markup that clips have until the markup file says otherwise: the events that their model names.
+fn own_markup(assets: &Assets) -> impl Iterator<Item = (String, ClipMarkup)> {
+    let marked = assets.original().clips.iter().filter(|clip| !clip.events.is_empty());
+    marked.map(|clip| (clip.name.clone(), ClipMarkup::with_events(&clip.events)))
+}
+
+impl Document {
+    /// Changes the markup outside any history.
+    pub(super) fn replace_markup(&mut self, markup: &Markup) {
+        let set = |edit: &mut Transaction<'_>| {
+            edit.set_whole_markup(markup);
+            Ok(())
+        };
+        Transaction::apply(self, set).expect("markup belongs to no subgraph");
+    }
+}
+
+impl Project {
     /// The file that holds the model's markup.
     pub fn markup_path(&self) -> PathBuf {
         file::markup_path(&self.loaded)
     }
 
-    pub(super) fn adopt_markup(&mut self, markup: Markup) {
-        // Unsaved markup stays in the document, and is saved beside the new model.
-        let sources = markup.sources.clone().with(self.edited_sources());
-        let entries = sources.changes_from(self.document.sources());
-        entries.into_iter().for_each(|entry| drop(self.document.set_source_entry(entry)));
+    /// Takes what others have written into the markup file. An error leaves the document as it was.
+    pub fn refresh_markup(&mut self) -> Result<Incoming, FileError> {
+        let stored = StoredMarkup::read(&self.loaded, self.assets().ok().map(Arc::as_ref))?;
+        let theirs = stored.markup.clone();
+        let incoming = self.take_markup(stored, &theirs);
+        self.follow_sources();
+        Ok(incoming)
+    }
 
-        let stored = std::mem::replace(&mut self.stored_markup, markup).clips;
-        let clips: Vec<String> = stored.keys().chain(self.stored_markup.clips.keys()).cloned().collect();
-        let untouched: Vec<String> =
-            clips.into_iter().filter(|clip| self.document.markup().get(clip) == stored.get(clip)).collect();
-        for clip in untouched {
-            self.document.set_markup(clip.clone(), self.stored_markup.clips.get(&clip).cloned());
+    /// Takes the markup of another model. Unsaved markup stays in the document, and is saved beside that model.
+    pub(super) fn adopt_markup(&mut self, stored: StoredMarkup) {
+        let (base, ours) = (&self.stored_markup.markup, self.document.whole_markup());
+        // That the other model lacks an entry is no deletion that could clash with an edit of it.
+        let mut theirs = stored.markup.clone();
+        keep_edited([&base.clips, &ours.clips], &mut theirs.clips);
+        keep_edited([&base.sources.files, &ours.sources.files], &mut theirs.sources.files);
+        keep_edited([&base.sources.made, &ours.sources.made], &mut theirs.sources.made);
+        self.take_markup(stored, &theirs);
+    }
+
+    fn take_markup(&mut self, stored: StoredMarkup, theirs: &Markup) -> Incoming {
+        let base = std::mem::replace(&mut self.stored_markup, stored).markup;
+        if base == *theirs {
+            return Incoming::Nothing;
         }
-    }
-
-    /// The clips whose markup differs from what was read or last saved, perhaps twice each.
-    pub(super) fn edited_clips(&self) -> impl Iterator<Item = &String> {
-        let (ours, stored) = (self.document.markup(), &self.stored_markup.clips);
-        ours.keys().chain(stored.keys()).filter(|clip| ours.get(*clip) != stored.get(*clip))
-    }
-
-    pub(super) fn edited_sources(&self) -> Vec<SourceEntry> {
-        self.document.sources().changes_from(&self.stored_markup.sources)
-    }
-
-    /// Writes any changed markup beside the model. Other graphs share that file, so only the entries that
-    /// were edited here replace what it holds.
-    pub fn save_markup(&mut self) -> Result<(), FileError> {
         let ours = self.document.whole_markup();
-        if ours == self.stored_markup {
-            return Ok(());
+        let mut merged = self.document.clone();
+        merged.replace_markup(&if ours == base {
+            theirs.clone()
+        } else {
+            merge_markup([&base, &ours, theirs])
+        });
+        let mut their_document = Document::empty("");
+        their_document.replace_markup(theirs);
+        self.take_merged(merged, &their_document)
+    }
+
+    /// Writes any changed markup beside the model, merged with what others have written there since it was read.
+    pub fn save_markup(&mut self) -> Result<Incoming, FileError> {
+        let mut incoming = Incoming::Nothing;
+        while self.save_markup_if_unchanged()? == Write::Stale {
+            incoming = incoming.max(self.refresh_markup()?);
         }
-        let mut merged = read_markup(&self.loaded)?;
-        merged.sources = merged.sources.with(self.edited_sources());
-        for clip in self.edited_clips() {
-            match ours.clips.get(clip) {
-                Some(markup) => merged.clips.insert(clip.clone(), markup.clone()),
-                None => merged.clips.remove(clip),
+        Ok(incoming)
+    }
+
+    /// Writes any changed markup, unless others have written the file since it was read.
+    pub fn save_markup_if_unchanged(&mut self) -> Result<Write, FileError> {
+        let markup = self.document.whole_markup();
+        if markup == self.stored_markup.markup {
+            return Ok(Write::Done);
+        }
+        let read = self.stored_markup.text.as_deref();
+        let text =
+            file::with_comments_of(read.unwrap_or_default(), file::markup_to_text(&self.to_store(&markup)));
+        let write = write_if_unchanged(&self.markup_path(), read, text.as_bytes())?;
+        if write == Write::Done {
+            self.stored_markup = StoredMarkup { text: Some(text.into()), markup };
+        }
+        Ok(write)
+    }
+
+    /// What the file has to hold for the model's clips to have this markup.
+    fn to_store(&self, markup: &Markup) -> Markup {
+        let mut stored = markup.clone();
+        for (clip, own) in self.assets().into_iter().flat_map(|assets| own_markup(assets)) {
+            match markup.clips.get(&clip) {
+                Some(markup) if *markup == own => stored.clips.remove(&clip),
+                Some(_) => continue,
+                // Without an entry, the model's events would come back.
+                None => {
+                    let looping = Some(ClipMarkup::default().loops(&clip));
+                    stored.clips.insert(clip, ClipMarkup { looping, ..ClipMarkup::default() })
+                }
             };
         }
-        let earlier = file::read_text(&self.markup_path(), "").unwrap_or_default();
-        let text = file::with_comments_of(&earlier, file::markup_to_text(&merged));
-        write_atomically(&self.markup_path(), text.as_bytes())?;
-        self.stored_markup = ours;
-        Ok(())
+        stored
+    }
+}
+
+/// Gives `theirs` the base's version of each entry that it lacks and that we have edited.
+fn keep_edited<T: Clone + PartialEq>(
+    [base, ours]: [&BTreeMap<String, T>; 2],
+    theirs: &mut BTreeMap<String, T>,
+) {
+    for (name, was) in base.iter().filter(|(name, was)| ours.get(*name) != Some(was)) {
+        theirs.entry(name.clone()).or_insert_with(|| was.clone());
     }
 }

@@ -4,7 +4,9 @@ mod clip_files;
 mod exports;
 mod loaded;
 mod markup;
+mod rebase;
 mod recovery;
+mod saving;
 mod subgraphs;
 
 use std::path::{Path, PathBuf};
@@ -13,12 +15,14 @@ use std::sync::Arc;
 use limber_import::forge;
 
 pub use self::clip_files::{Addition, ClipFiles};
+pub use self::exports::Exported;
 pub use self::loaded::{LoadedModel, Reporter};
+use self::markup::StoredMarkup;
 pub use self::recovery::UnsavedEdits;
+pub use self::saving::Incoming;
 use crate::edit::{History, Outcome, Refusal, Transaction};
-use crate::file::{FileError, write_atomically};
+use crate::file::{FileError, read_text};
 use crate::kinds::Graph;
-use crate::markup::Markup;
 use crate::paths::{absolute, folder_of, graph_name, relative, resolved};
 use crate::subgraphs::SubgraphFiles;
 use crate::{Assets, Build, Document, Key, compile};
@@ -35,8 +39,9 @@ pub struct Project {
     /// The model that is loaded, which an edit or an undo can leave behind.
     loaded: PathBuf,
     assets: Result<Arc<Assets>, String>,
-    /// The markup as it was read or last saved. Only what differs from it is written.
-    stored_markup: Markup,
+    /// The text of the graph's file as it was read or last written: the base for a merge with others' changes.
+    stored_graph: Option<Arc<str>>,
+    stored_markup: StoredMarkup,
     clip_files: ClipFiles,
     subgraphs: SubgraphFiles,
 }
@@ -52,8 +57,9 @@ impl Project {
 
     /// As [`Project::open`], with progress.
     pub fn open_with(path: &Path, report: Reporter) -> Result<Self, FileError> {
-        let document = Document::open(path)?;
-        let mut project = Self::with(document, folder_of(path));
+        let text = read_text(path, "a Limber graph")?;
+        let mut project = Self::with(Document::from_text(path, &text)?, folder_of(path));
+        project.stored_graph = Some(text.into());
         project.path = Some(absolute(path));
         project.load_model(report);
         project.follow_subgraphs();
@@ -102,7 +108,8 @@ impl Project {
             folder,
             loaded: PathBuf::new(),
             assets,
-            stored_markup: Markup::default(),
+            stored_graph: None,
+            stored_markup: StoredMarkup::default(),
             clip_files: ClipFiles::default(),
             subgraphs: SubgraphFiles::default(),
         }
@@ -117,7 +124,7 @@ impl Project {
         match loaded {
             Ok(loaded) => self.adopt(loaded),
             Err(why) => {
-                self.adopt_markup(Markup::default());
+                self.adopt_markup(StoredMarkup::default());
                 (self.loaded, self.assets) = (path, Err(why));
             }
         }
@@ -132,9 +139,15 @@ impl Project {
 
     /// Takes a newer version of the graph's model. Returns false, and does nothing, for any other file.
     pub fn refresh_model(&mut self, loaded: LoadedModel) -> bool {
-        let same = loaded.path == self.loaded;
-        same.then(|| self.adopt(loaded));
-        same
+        if loaded.path != self.loaded {
+            return false;
+        }
+        self.assets = Ok(loaded.assets);
+        self.clip_files.extend(loaded.clip_files);
+        // The markup that came with it may be older than our last save. If it cannot be read now, the last stays.
+        self.refresh_markup().ok();
+        self.follow_sources();
+        true
     }
 
     /// The graph as it stands.
@@ -237,29 +250,5 @@ impl Project {
             edit.update(&Key::root(), |graph: &mut Graph| graph.model = path)
         })
         .ok();
-    }
-
-    /// Writes the graph to `path`, and any changed markup beside the model.
-    pub fn save(&mut self, path: &Path) -> Result<(), FileError> {
-        let folder = folder_of(path);
-        let rebased = |path: &str| relative(&self.resolve(path), &folder);
-        if folder == self.folder {
-            write_atomically(path, self.document.to_text().as_bytes())?;
-        } else {
-            let mut moved = self.document.clone();
-            moved.map_paths(rebased);
-            write_atomically(path, moved.to_text().as_bytes())?;
-            // Undoing must not bring back a path that is relative to the old folder.
-            let mut history = self.history.clone();
-            history.map_paths(rebased);
-            (self.document, self.history, self.folder) = (moved, history, folder);
-        }
-        if self.path.replace(absolute(path)) != self.path {
-            // Under its new name it may be one of its own subgraphs.
-            self.refresh_subgraphs();
-        }
-        self.save_markup()?;
-        self.history.mark_saved();
-        Ok(())
     }
 }

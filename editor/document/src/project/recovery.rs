@@ -2,16 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Project;
+use super::markup::StoredMarkup;
 use crate::Document;
 use crate::file::{self, FileError};
-use crate::markup::Markup;
 use crate::sources::SourceEntry;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+const WHAT: &str = "a Limber recovery file";
 
 #[derive(Serialize, Deserialize)]
 struct RecoveryFile {
@@ -20,9 +22,19 @@ struct RecoveryFile {
     folder: PathBuf,
     graph: String,
     markup: String,
-    /// The clips whose markup is unsaved. Other graphs share the rest, and may save it in the meantime.
+    /// The two files as they were before these edits, so that the edits can be merged with what others write there.
+    graph_base: Option<Arc<str>>,
+    markup_base: Option<Arc<str>>,
+}
+
+/// It has no bases, and says which entries of the markup were edited.
+#[derive(Deserialize)]
+struct Version1 {
+    path: Option<PathBuf>,
+    folder: PathBuf,
+    graph: String,
+    markup: String,
     edited_clips: BTreeSet<String>,
-    /// The same for the sources.
     #[serde(default)]
     edited_sources: Vec<SourceEntry>,
 }
@@ -32,8 +44,8 @@ pub struct UnsavedEdits {
     document: Document,
     path: Option<PathBuf>,
     folder: PathBuf,
-    edited_clips: BTreeSet<String>,
-    edited_sources: Vec<SourceEntry>,
+    graph_base: Option<Arc<str>>,
+    markup_base: Option<Arc<str>>,
 }
 
 impl UnsavedEdits {
@@ -46,12 +58,9 @@ impl UnsavedEdits {
             path: self.path.as_deref().map(writable),
             folder: writable(&self.folder),
             graph: self.document.to_text(),
-            markup: file::markup_to_text(&Markup {
-                clips: self.document.markup().clone(),
-                ..Markup::default()
-            }),
-            edited_sources: self.edited_sources.clone(),
-            edited_clips: self.edited_clips.clone(),
+            markup: file::markup_to_text(&self.document.whole_markup()),
+            graph_base: self.graph_base.clone(),
+            markup_base: self.markup_base.clone(),
         })
     }
 }
@@ -63,26 +72,71 @@ impl Project {
             document: self.document.clone(),
             path: self.path.clone(),
             folder: self.folder.clone(),
-            edited_clips: self.edited_clips().cloned().collect(),
-            edited_sources: self.edited_sources(),
+            graph_base: self.stored_graph.clone(),
+            markup_base: self.stored_markup.text.clone(),
         }
     }
 
-    /// Opens a file that holds the text of [`UnsavedEdits`]. The result counts as modified.
+    /// Opens a file that holds the text of [`UnsavedEdits`]. The result counts as modified, and has yet to take
+    /// what others have written since.
     pub fn recover(path: &Path) -> Result<Self, FileError> {
-        let what = "a Limber recovery file";
-        let stored: RecoveryFile = file::parse(path, &file::read_text(path, what)?, what, VERSION)?;
-        let mut project = Self::with(Document::from_text(path, &stored.graph)?, stored.folder);
-        project.path = stored.path;
-        project.load_model(&|_, _| true);
-        let markup = file::markup_from_text(path, &stored.markup)?.clips;
-        for clip in &stored.edited_clips {
-            project.document.set_markup(clip.clone(), markup.get(clip).cloned());
-        }
-        stored.edited_sources.into_iter().for_each(|entry| drop(project.document.set_source_entry(entry)));
+        let text = file::read_text(path, WHAT)?;
+        let mut project = match file::declared_version(&text) {
+            Some(1) => Self::recover_version_1(path, file::parse(path, &text, WHAT, VERSION)?)?,
+            _ => {
+                let stored: RecoveryFile = file::parse(path, &text, WHAT, VERSION)?;
+                let mut project = Self::recovered(path, &stored.graph, stored.path, stored.folder)?;
+                project.document.replace_markup(&file::markup_from_text(path, &stored.markup)?);
+                project.stored_graph = stored.graph_base;
+                let assets = project.assets().ok().map(Arc::as_ref);
+                project.stored_markup = StoredMarkup::from_text(path, stored.markup_base.as_deref(), assets)?;
+                project
+            }
+        };
         project.follow_sources();
         project.follow_subgraphs();
         project.history.mark_unsaved();
+        Ok(project)
+    }
+
+    fn recovered(
+        recovery: &Path,
+        graph: &str,
+        path: Option<PathBuf>,
+        folder: PathBuf,
+    ) -> Result<Self, FileError> {
+        let mut project = Self::with(Document::from_text(recovery, graph)?, folder);
+        project.path = path;
+        project.load_model(&|_, _| true);
+        Ok(project)
+    }
+
+    /// A file that has not been written since the edits is their base. Otherwise that is unknown, and whatever the
+    /// file and the edits disagree in becomes a conflict.
+    fn recover_version_1(recovery: &Path, stored: Version1) -> Result<Self, FileError> {
+        let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        let is_base = |path: &Path| written(path) <= written(recovery);
+        let mut project = Self::recovered(recovery, &stored.graph, stored.path, stored.folder)?;
+        let base =
+            project.path().filter(|path| is_base(path)).and_then(|path| file::read_text(path, "").ok());
+        project.stored_graph = base.map(Arc::from);
+
+        let markup = file::markup_from_text(recovery, &stored.markup)?.clips;
+        for clip in &stored.edited_clips {
+            project.document.set_markup(clip.clone(), markup.get(clip).cloned());
+        }
+        for entry in stored.edited_sources {
+            project.document.set_source_entry(entry);
+        }
+        if !is_base(&project.markup_path()) {
+            let mut base = std::mem::take(&mut project.stored_markup.markup);
+            let ours = project.document.sources();
+            base.clips.retain(|clip, _| !stored.edited_clips.contains(clip));
+            base.sources.files.retain(|path, file| ours.files.get(path) == Some(file));
+            base.sources.made.retain(|name, made| ours.made.get(name) == Some(made));
+            project.stored_markup =
+                StoredMarkup { text: Some(file::markup_to_text(&base).into()), markup: base };
+        }
         Ok(project)
     }
 }

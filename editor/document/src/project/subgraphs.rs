@@ -27,9 +27,10 @@ impl Project {
         }
     }
 
-    /// Takes over what could be undone when this graph was last open, if it still is as it was then.
-    pub fn resume_history(&mut self, document: &Document, history: History) {
-        if !history.is_modified() && document.to_text() == self.document.to_text() {
+    /// Takes over what could be undone when this graph was last open as `document`, unless edits were discarded then.
+    pub fn resume_history(&mut self, document: &Document, mut history: History) {
+        if !history.is_modified() {
+            super::rebase::rebase(&mut history, &document.own(), &self.document.own());
             self.history = history;
         }
     }

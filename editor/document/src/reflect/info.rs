@@ -268,6 +268,17 @@ pub struct Hint {
     pub model_file: bool,
     /// Text of several lines.
     pub lines: bool,
+    /// What a row of a list is known by in every version of that list. Of several such fields, the first that
+    /// matches counts.
+    pub row_id: bool,
+    /// Two rows of a list should not have the same value here.
+    pub unique: bool,
+    /// A list whose order means nothing.
+    pub unordered: bool,
+    /// It means something only together with the field before it.
+    pub with_previous: bool,
+    /// The upper end of a range whose lower end is the field before it.
+    pub upper_end: bool,
 }
 
 macro_rules! flags {
@@ -295,9 +306,15 @@ impl Hint {
         graph_file: false,
         model_file: false,
         lines: false,
+        row_id: false,
+        unique: false,
+        unordered: false,
+        with_previous: false,
+        upper_end: false,
     };
 
     flags!(required, on_node, hidden, own_view, names_row, clip, joint, curve, graph_file, model_file, lines);
+    flags!(row_id, unique, unordered, with_previous, upper_end);
 
     pub(crate) const fn range(self, min: f32, max: f32) -> Self {
         Self { range: [min, max], ..self }

@@ -67,6 +67,8 @@ macro_rules! record {
             }
         }
 
+        $crate::reflect::reflect_struct!($name { $($field $(=> [$($hint($($argument),*)),*])?),* });
+
         impl $crate::reflect::Setting for $name {
             fn access(&mut self) -> $crate::reflect::Access<'_> {
                 $crate::reflect::Access::Group($crate::reflect::Record::fields(self))
@@ -143,6 +145,16 @@ macro_rules! choice {
         impl $crate::reflect::Setting for $name {
             fn access(&mut self) -> $crate::reflect::Access<'_> {
                 $crate::reflect::Access::Choice(self)
+            }
+        }
+
+        impl $crate::reflect::Reflect for $name {
+            fn to_value(&self) -> $crate::reflect::Value {
+                $crate::reflect::Value::Variant { label: self.label(), content: Vec::new() }
+            }
+
+            fn from_value(value: $crate::reflect::Value) -> Option<Self> {
+                Self::ALL.iter().copied().find(|option| $crate::reflect::Reflect::to_value(option) == value)
             }
         }
     };

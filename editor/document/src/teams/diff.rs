@@ -5,8 +5,7 @@ use std::fmt;
 
 use foldhash::HashSet;
 
-use super::settings::{self};
-use super::{is_same, ordered};
+use super::{changed_stretch, differences, is_same, ordered};
 use crate::kinds::{EntryOverride, Transition};
 use crate::{Document, Item, Key, Kind, Part, Scope, Topic};
 
@@ -163,10 +162,9 @@ impl<'a> Report<'a> {
         if was.kind.tag() != item.kind.tag() {
             return self.add(new, key, format!("{} → {}", was.kind.info().name, item.kind.info().name));
         }
-        for (field, difference) in settings::between([(old, &was.kind), (new, &item.kind)]) {
-            let is_size = matches!(item.kind, Kind::Comment(_)) && field != "text";
-            if !(is_size || (has_new_condition && field == "condition")) {
-                self.add(new, key, difference.as_change());
+        for (field, differences) in differences::of_item(key, [(old, &was.kind), (new, &item.kind)]) {
+            if !(has_new_condition && field.name == "condition") {
+                differences.iter().for_each(|difference| self.add(new, key, difference.as_change()));
             }
         }
     }
@@ -176,8 +174,8 @@ impl<'a> Report<'a> {
         let is_in = |document: &Document, key: &Key| document.item(key).is_some_and(|it| it.scope == *scope);
         was.retain(|key| is_in(self.new, key));
         now.retain(|key| is_in(self.old, key));
-        let (from, [end, _]) = super::changed_stretch(&was, &now);
-        let (Some(was), Some(now)) = (was.get(from..end), now.get(from..end)) else { return };
+        let moved = changed_stretch(&was, &now);
+        let (Some(was), Some(now)) = (was.get(moved.clone()), now.get(moved)) else { return };
         if let Some(&first) = now.first() {
             let name = |key: &&Key| condition(self.new, key).unwrap_or_else(|| self.new.title(key));
             let [was, now] = [was, now].map(|keys| keys.iter().map(name).collect::<Vec<_>>().join(", "));

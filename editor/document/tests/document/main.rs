@@ -13,6 +13,7 @@ mod procedural;
 mod projects;
 mod random;
 mod samples;
+mod saving;
 mod sources;
 mod subgraphs;
 mod support;

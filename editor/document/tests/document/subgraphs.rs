@@ -158,7 +158,7 @@ fn wires_of_different_pins_merge_and_a_diff_names_the_pin() {
     assert_eq!(merged.problems, []);
     assert_eq!(merged.document.to_text(), version("'a': Wire('n'), 'b': Float(2.0)").to_text());
     let changes: Vec<String> = diff(&ours, &merged.document).iter().map(ToString::to_string).collect();
-    assert_eq!(changes, ["f: input b not set → 2.0"]);
+    assert_eq!(changes, ["f: input b not set → 2"]);
     assert_eq!(merge(&base, &theirs, &version("'b': Float(3.0)")).problems.len(), 1);
 }
 
@@ -186,7 +186,7 @@ fn a_deletion_that_a_merge_takes_back_brings_the_nodes_clips_and_wires_back() {
         let conflicts: Vec<Key> =
             merged.document.children(&Scope::Conflicts).map(|(key, _)| key.clone()).collect();
         assert_eq!(conflicts.len(), 1, "{deleted}");
-        Transaction::apply(&mut merged.document, |edit| edit.resolve(&conflicts[0], Side::Theirs)).unwrap();
+        merged.document = crate::teams::settled(merged.document, Side::Theirs);
         assert_eq!(merged.document.to_text(), theirs.to_text());
     }
 }

@@ -126,7 +126,7 @@ impl Stage {
             cx.act(Action::ShowTab(super::Tab::Scene));
         }
         let mut top = overlay(ui, egui::Layout::top_down(egui::Align::Min));
-        top.set_max_width(area.width() - 175.0);
+        top.set_max_width((area.width() - 175.0).max(0.0));
         status(&mut top, cx);
         if twin.is_none() {
             readouts(ui, cx, area);

@@ -302,7 +302,7 @@ fn it_replaces_only_bindings_that_are_out_of_date() {
         let before = folder.read(file);
         folder
             .limber(&format!("bindings g.graph.ron --lang rust -o {file}"))
-            .fails(1, &[file, "not written as bindings"]);
+            .fails(1, &[file, "not earlier bindings"]);
         assert!(folder.read(file) == before);
     }
     folder.edit("g.graph.ron", "Clip(\"walk\")", "Clip(\"gone\")");

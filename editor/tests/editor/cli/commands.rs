@@ -87,9 +87,17 @@ fn datasets_with_awkward_names_get_safe_and_distinct_files() {
     folder.edit("locomotion.graph.ron", r#"name: "soldier""#, r#"name: "../a b""#);
     folder.edit("locomotion.graph.ron", r#"name: "heavy""#, r#"name: "..:A?B""#);
     folder.limber("export locomotion.graph.ron --all-datasets -o out").success();
-    let expected = ["locomotion.___A_B-2.limber", "locomotion.___a_b.limber", "locomotion.default.limber"];
+    // The tails are the CRC-32 of the names, from zlib.
+    let expected = [
+        "locomotion.___A_B~dc57a132.limber",
+        "locomotion.___a_b~75e96e29.limber",
+        "locomotion.default.limber",
+    ];
     assert_eq!(folder.list("out"), expected);
-    assert_eq!(folder.limber("inspect out/locomotion.___a_b.limber --json").json()["dataset"], "../a b");
+    assert_eq!(
+        folder.limber("inspect out/locomotion.___a_b~75e96e29.limber --json").json()["dataset"],
+        "../a b"
+    );
 }
 
 #[test]

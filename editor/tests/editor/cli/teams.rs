@@ -1,8 +1,6 @@
 //! `limber fmt`, `diff` and `merge`.
 
-use std::process::Command;
-
-use super::{Folder, Outcome};
+use super::Folder;
 
 const GRAPH: &str = "combat.graph.ron";
 
@@ -70,30 +68,6 @@ fn merge_writes_where_it_is_told_and_nothing_if_a_file_is_unreadable() {
         .fails(1, &["C to E", "0.1 in ours", "0.3 in theirs"]);
     assert_eq!(folder.read("ours"), ours);
     assert!(folder.limber("check out.graph.ron").fails(1, &["1 error"]).stdout.contains("Merge conflict"));
-}
-
-#[test]
-fn git_merges_two_edits_of_one_line_with_the_driver() {
-    let folder = Folder::with_sample("combat");
-    let git = |words: &[&str]| {
-        let mut git = Command::new("git");
-        git.current_dir(folder.path("")).env("GIT_CONFIG_GLOBAL", folder.path("none"));
-        Outcome::of(git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(words))
-            .success()
-    };
-    folder.write(".gitattributes", "*.graph.ron merge=limber\n");
-    git(&["init", "-b", "main"]);
-    git(&["config", "merge.limber.driver", &format!("'{}' merge %O %A %B", env!("CARGO_BIN_EXE_limber"))]);
-    git(&["add", GRAPH]);
-    git(&["commit", "-m", "Base"]);
-    git(&["switch", "-c", "other"]);
-    folder.edit(GRAPH, "length: 0.0", "length: 0.5");
-    git(&["commit", "-am", "Theirs"]);
-    git(&["switch", "main"]);
-    folder.edit(GRAPH, "length: 0.0, forced: true", "length: 0.0");
-    git(&["commit", "-am", "Ours"]);
-    git(&["merge", "other", "--no-edit"]);
-    assert!(String::from_utf8(folder.read(GRAPH)).unwrap().contains("\"c-e-is-e\", length: 0.5),"));
 }
 
 #[test]

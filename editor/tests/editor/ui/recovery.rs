@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use eframe::egui::{Key, Modifiers};
+use eframe::App;
+use eframe::egui::{Key, Modifiers, RawInput, ViewportCommand, ViewportEvent, ViewportId};
 use limber_document::Project;
 
 use super::driver::Editor;
@@ -55,6 +56,61 @@ fn a_killed_editor_s_edits_and_markup_are_offered_and_at_most_ten_seconds_old() 
     let reopened = Project::open(&editor.path(GRAPH_FILE)).unwrap();
     assert_eq!((reopened.document().to_text(), reopened.document().markup()), (text, &markup));
     assert_eq!(editor.recovery_files(), 0);
+}
+
+/// The second edit is too recent to have been kept by the timer.
+fn edited_twice() -> Editor {
+    let mut editor = edited();
+    editor.rename("Still");
+    editor
+}
+
+#[track_caller]
+fn assert_both_edits_come_back(editor: Editor) {
+    let mut editor = editor.kill_and_restart();
+    editor.click("Restore");
+    assert!(editor.shows("State Still"));
+}
+
+#[test]
+fn closing_a_minimised_window_brings_it_back_to_ask() {
+    let mut editor = edited_twice();
+    let mut input = RawInput::default();
+    let window = input.viewports.entry(ViewportId::ROOT).or_default();
+    window.minimized = Some(true);
+    window.events.push(ViewportEvent::Close);
+    let context = editor.harness.ctx.clone();
+    let logic = |context: &_| editor.harness.state_mut().logic(context, &mut eframe::Frame::_new_kittest());
+    let commands = &context.run_logic(&input, logic).viewport_commands[&ViewportId::ROOT];
+    assert!(
+        commands.contains(&ViewportCommand::CancelClose)
+            && commands.contains(&ViewportCommand::Minimized(false))
+    );
+    editor.frames(2);
+    assert!(editor.shows("Save the changes to locomotion?"));
+    assert_both_edits_come_back(editor);
+}
+
+#[test]
+fn every_way_out_first_keeps_the_latest_edit() {
+    let ways: [fn(&mut Editor); 2] = [
+        |editor| editor.harness.state_mut().on_exit(),
+        |editor| editor.press_with(Modifiers::COMMAND, Key::Q),
+    ];
+    for way in ways {
+        let mut editor = edited_twice();
+        way(&mut editor);
+        assert_both_edits_come_back(editor);
+    }
+
+    let Editor { harness, folder, .. } = edited_twice();
+    let crash = std::panic::AssertUnwindSafe(move || {
+        let _unwound = harness;
+        std::panic::resume_unwind(Box::new("a fault"))
+    });
+    assert!(std::panic::catch_unwind(crash).is_err());
+    let file = folder.path().join(GRAPH_FILE);
+    assert_both_edits_come_back(Editor::start(folder, &file));
 }
 
 #[test]

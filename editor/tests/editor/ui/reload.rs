@@ -10,7 +10,6 @@ use super::driver::Editor;
 
 const MODEL: &str = "mannequin.glb";
 const GRAPH_FILE: &str = "combat.graph.ron";
-const CHANGED: &str = "The graph has changed on disk";
 
 impl Editor {
     fn mentions(&self, words: &str) -> bool {
@@ -140,20 +139,7 @@ fn markup_that_another_graph_saves_is_picked_up() {
 }
 
 #[test]
-fn a_graph_that_changes_on_disk_is_kept_or_reloaded_as_the_notice_is_answered() {
-    let mut editor = Editor::on_sample("combat");
-    let text = editor.text();
-    for (name, answer, shown) in [("Rest", "Keep mine", "State Idle"), ("Waiting", "Reload", "State Waiting")]
-    {
-        fs::write(editor.path(GRAPH_FILE), text.replace("\"Idle\"", &format!("{name:?}"))).unwrap();
-        editor.wait_until(|editor| editor.shows(CHANGED));
-        editor.click(answer);
-        assert!(editor.shows(shown) && !editor.shows(CHANGED), "{answer}");
-    }
-}
-
-#[test]
-fn our_own_save_brings_no_notice() {
+fn our_own_save_is_no_change_on_disk() {
     let (mut editor, model, seconds) = attacking();
     editor.click("State Idle");
     editor.rename("Rest");
@@ -162,5 +148,6 @@ fn our_own_save_brings_no_notice() {
     // By the second of these, the watcher has reported the save.
     editor.export_model(MODEL, &slowed(&model), 2.0 * seconds);
     editor.export_model(MODEL, &model, seconds);
-    assert!(!editor.shows(CHANGED));
+    editor.undo();
+    assert!(editor.shows("State Idle") && !editor.mentions("Reloaded combat"));
 }

@@ -70,8 +70,9 @@ fn a_conflict_is_settled_in_one_step_and_saving_keeps_typed_comments() {
     let mut editor = editor.restart_on(GRAPH);
     let before = editor.text();
     editor.label_with("length is 0.1 in ours, and 0.3 in theirs");
-    editor.click("Take theirs");
-    assert!(!editor.shows("Take theirs") && editor.app().project().build().problems.is_empty());
+    assert!(editor.shows("Use 0.1 (ours)"));
+    editor.click("Use 0.3 (theirs)");
+    assert!(!editor.shows("Use 0.3 (theirs)") && editor.app().project().build().problems.is_empty());
     editor.save();
     assert_eq!(fs::read_to_string(editor.path(GRAPH)).unwrap(), format!("// Typed.\n{}", theirs.to_text()));
     editor.assert_one_step_from(&before);
@@ -89,11 +90,11 @@ fn a_conflict_in_the_markup_is_settled_and_saved() {
     });
     fs::write(&path, MarkupFile::merge(&base, &ours, &theirs).to_text()).unwrap();
     let mut editor = editor.restart_on(GRAPH);
-    editor.label_with("Clip walk: markers 2 time is 0.4 in ours, and 0.6 in theirs");
-    editor.click("Keep ours");
+    editor.label_with("Clip walk: markers \"right\" time is 0.4 in ours, and 0.6 in theirs");
+    editor.click("Use 0.4 (ours)");
     assert_eq!(editor.document().whole_markup(), ours.markup);
     editor.undo();
-    editor.choose("Problems tab", "Take theirs");
+    editor.choose("Problems tab", "Use 0.6 (theirs)");
     editor.save();
     assert_eq!(fs::read_to_string(&path).unwrap(), theirs.to_text());
     assert_eq!(editor.app().project().build().problems, []);

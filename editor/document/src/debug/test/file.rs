@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Setting;
 use crate::file::{inline, parse, read_text};
-use crate::{FileError, write_atomically};
+use crate::{FileError, Output};
 
 const VERSION: u32 = 1;
 const WHAT: &str = "a graph test";
@@ -164,6 +164,6 @@ impl GraphTest {
 
     /// Writes the file.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        write_atomically(path, self.to_text().as_bytes())
+        Output::Test.write(path, self.to_text().as_bytes())
     }
 }

@@ -1,84 +1,67 @@
-//! Merging the order of conduits, transitions, overrides, parameters and datasets.
+//! Merging two changes to the order of a list.
 
-use std::collections::BTreeSet;
+use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
-use super::changed;
-use crate::kinds::{Clash, Conflict};
-use crate::teams::ordered;
-use crate::{Document, Item, Key, Scope};
-
-pub(super) fn merge(sides: [&Document; 3], document: &mut Document, conflicts: &mut Vec<Conflict>) {
-    let scopes: BTreeSet<Scope> = document.scopes().cloned().collect();
-    for scope in &scopes {
-        let present: Vec<Key> = ordered(document, scope).into_iter().cloned().collect();
-        let is_present: HashSet<&Key> = present.iter().collect();
-        let lists = sides.map(|side| {
-            ordered(side, scope).into_iter().filter(|key| is_present.contains(key)).collect::<Vec<_>>()
-        });
-        let sets = lists.each_ref().map(|list| HashSet::from_iter(list.iter().copied()));
-        let is_common = |key: &&Key| sets.iter().all(|set| set.contains(key));
-        let common = lists.each_ref().map(|list| list.iter().copied().filter(is_common).collect::<Vec<_>>());
-
-        let mut order = changed(common.each_ref(), PartialEq::eq)
-            .cloned()
-            .or_else(|| by_pairs(&common))
-            .unwrap_or_else(|| {
-                let names =
-                    |keys: &[&Key]| keys.iter().map(|key| document.title(key)).collect::<Vec<_>>().join(", ");
-                let what = format!(
-                    "the order is {} in ours, and {} in theirs",
-                    names(&common[1]),
-                    names(&common[2])
-                );
-                conflicts.push(Conflict {
-                    what,
-                    clash: Some(Clash::Order(common[2].iter().copied().cloned().collect())),
-                });
-                common[1].clone()
-            });
-        for list in [&lists[1], &lists[2], &present.iter().collect()] {
-            order = with_others(order, list);
-        }
-        for (&key, rank) in order.iter().zip(1..) {
-            if let Some(item) = document.item(key).filter(|item| item.rank != rank) {
-                document.set_item(key.clone(), Some(Item::new(scope.clone(), rank, item.kind.clone())));
-            }
-        }
-    }
+/// Each of the base's, our and their order, with only what all three have.
+pub(super) fn common<T: Copy + Eq + Hash>(orders: &[Vec<T>; 3]) -> [Vec<T>; 3] {
+    let sets = orders.each_ref().map(HashSet::from_iter);
+    let is_common = |item: &T| sets.iter().all(|set| set.contains(item));
+    orders.each_ref().map(|order| order.iter().copied().filter(is_common).collect())
 }
 
-/// The order in which each two keys that either side exchanged are exchanged, if there is one.
-fn by_pairs<'a>([base, ours, theirs]: &[Vec<&'a Key>; 3]) -> Option<Vec<&'a Key>> {
-    let [ours, theirs] = [ours, theirs].map(|side| {
-        let places: HashMap<&Key, usize> = side.iter().copied().zip(0..).collect();
-        base.iter().map(|key| places[key]).collect::<Vec<_>>()
+/// The order in which each two items that either side exchanged are exchanged, if there is one. All three
+/// orders must have the same items.
+pub(super) fn merged<T: Copy + Eq + Hash>([base, ours, theirs]: &[Vec<T>; 3]) -> Option<Vec<T>> {
+    let sides = [ours, theirs];
+    let [our_places, their_places] = sides.map(|side| {
+        let places: HashMap<T, usize> = side.iter().copied().zip(0..).collect();
+        Vec::from_iter(base.iter().map(|item| places[item]))
     });
-    let is_before = |a: usize, b: usize| match a < b {
-        true => ours[a] < ours[b] && theirs[a] < theirs[b],
-        false => ours[a] < ours[b] || theirs[a] < theirs[b],
-    };
+    let mut order = Vec::with_capacity(base.len());
+    let mut reach = 0;
+    // The list is taken in stretches that nothing has left, so that comparing all pairs stays cheap.
+    for last in 0..base.len() {
+        reach = reach.max(our_places[last]).max(their_places[last]);
+        if reach > last {
+            continue;
+        }
+        let stretch = order.len()..last + 1;
+        let orders = [base, ours, theirs].map(|order| &order[stretch.clone()]);
+        match super::changed(orders, PartialEq::eq) {
+            Some(changed) => order.extend_from_slice(changed),
+            None => order.extend(by_pairs(orders[0], &our_places[stretch.clone()], &their_places[stretch])?),
+        }
+    }
+    Some(order)
+}
+
+/// `ours` and `theirs` say where each of the base's items stands on that side.
+fn by_pairs<T: Copy>(base: &[T], ours: &[usize], theirs: &[usize]) -> Option<Vec<T>> {
     let mut order = vec![None; base.len()];
-    for (index, &key) in base.iter().enumerate() {
-        order[(0..base.len()).filter(|&other| is_before(other, index)).count()] = Some(key);
+    for (index, &item) in base.iter().enumerate() {
+        let stay_before = (0..index).filter(|&it| ours[it] < ours[index] && theirs[it] < theirs[index]);
+        let get_before =
+            (index..base.len()).filter(|&it| ours[it] < ours[index] || theirs[it] < theirs[index]);
+        order[stay_before.count() + get_before.count()] = Some(item);
     }
     order.into_iter().collect()
 }
 
-/// Adds the keys of `list` that `order` lacks, each before the next one in `list` that it has, or at the end.
-fn with_others<'a>(order: Vec<&'a Key>, list: &[&'a Key]) -> Vec<&'a Key> {
-    let known: HashSet<&Key> = order.iter().copied().collect();
-    let (mut before, mut waiting) = (HashMap::default(), Vec::new());
-    for &key in list {
-        match known.contains(key) {
-            true => drop(before.insert(key, std::mem::take(&mut waiting))),
-            false => waiting.push(key),
+/// Adds the items of `list` that `order` lacks, each before the next one in `list` that it has, or at the end.
+pub(super) fn with_others<T: Copy + Eq + Hash>(order: Vec<T>, list: &[T]) -> Vec<T> {
+    let known: HashSet<T> = order.iter().copied().collect();
+    let mut before = HashMap::default();
+    let mut waiting = Vec::new();
+    for &item in list {
+        if known.contains(&item) {
+            before.insert(item, std::mem::take(&mut waiting));
+        } else {
+            waiting.push(item);
         }
     }
-    order
-        .into_iter()
-        .flat_map(|key| before.remove(key).unwrap_or_default().into_iter().chain([key]))
-        .chain(waiting)
-        .collect()
+    let merged =
+        order.into_iter().flat_map(|item| before.remove(&item).unwrap_or_default().into_iter().chain([item]));
+    merged.chain(waiting).collect()
 }

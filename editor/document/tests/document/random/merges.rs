@@ -194,11 +194,7 @@ fn a_merge_never_drops_an_edit_without_a_conflict() {
         assert_kept([&base, &theirs, &ours], &merged, &spared);
 
         for (choice, side) in [(Side::Ours, &ours), (Side::Theirs, &theirs)] {
-            let mut chosen = merged.clone();
-            Transaction::apply(&mut chosen, |edit| {
-                conflicts.iter().try_for_each(|it| edit.resolve(it.0, choice))
-            })
-            .unwrap();
+            let chosen = crate::teams::settled(merged.clone(), choice);
             assert_eq!(chosen.children(&Scope::Conflicts).count(), 0);
             // Whatever this side did shows again in the differences from the base.
             let told: BTreeSet<Key> = diff(&base, &chosen).into_iter().map(|change| change.key).collect();

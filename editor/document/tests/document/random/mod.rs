@@ -11,6 +11,7 @@ mod mutation;
 mod playback;
 mod readers;
 mod recordings;
+mod rows;
 mod snapshots;
 mod subgraphs;
 

@@ -105,3 +105,16 @@ fn a_recorder_that_cannot_write_lets_the_game_play_on() {
     }
     assert_eq!(recorder.flush().unwrap_err().kind(), std::io::ErrorKind::WriteZero);
 }
+
+#[test]
+fn a_recorder_replaces_only_a_recording() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), "(version: 1)").unwrap();
+    assert_eq!(
+        Recorder::create(file.path()).err().map(|error| error.kind()),
+        Some(std::io::ErrorKind::AlreadyExists)
+    );
+    assert_eq!(std::fs::read(file.path()).unwrap(), b"(version: 1)");
+    std::fs::write(file.path(), record(0, 2).0).unwrap();
+    assert!(Recorder::create(file.path()).is_ok());
+}

@@ -53,11 +53,11 @@ fn a_diff_names_the_entry_and_the_setting() {
     let changes =
         diff_markup(&typed(&[]).markup, &typed(&[0, 1, 3, 6, 8, 10].map(|edit| EDITS[edit])).markup);
     let expected = [
-        "Import settings: scale 1.0 → 0.01",
-        "File extra.bvh: joints \"neck\" not set → \"\"",
-        "Made clip hop: mirrored not set → true",
+        "Import settings: scale 1 → 0.01",
+        "File extra.bvh: joints neck not set → \"\"",
+        "Made clip hop: mirrored off → on",
         "Clip jog: start off → 0.1",
-        "Clip walk: markers 2 time 0.5 → 0.55",
+        "Clip walk: markers \"right\" time 0.5 → 0.55",
         "Clip walk: events: added (id \"puff\", time 0, length 0)",
     ];
     assert_eq!(changes.iter().map(ToString::to_string).collect::<Vec<_>>(), expected);
@@ -73,7 +73,7 @@ fn a_clash_is_kept_in_the_file_and_survives_another_merge() {
     assert!(merged.markup.sources.made.keys().eq(["skip"]));
     assert_mentions(
         &merged.problems()[0].message,
-        &["Clip walk", "markers 2 time is 0.4 in ours, and 0.6 in theirs"],
+        &["Clip walk", "markers \"right\" time is 0.4 in ours, and 0.6 in theirs"],
     );
 
     let again = MarkupFile::merge(&typed(&[]), &merged, &typed(&[["time: 0.5", "time: 0.7"], EDITS[3]]));

@@ -5,7 +5,7 @@ use limber_document::kinds::{Conflict, Side};
 use limber_document::teams::{diff, merge};
 use limber_document::{Document, Key, Scope, compile};
 
-use super::{COMBAT, WAY, edited, read, typed};
+use super::{COMBAT, WAY, edited, read, settled, typed};
 use crate::support::{assert_mentions, key};
 
 const STATE: &str = "\"A\", pose: \"a-clip\"";
@@ -26,7 +26,7 @@ fn conflict(ours: &Document, theirs: &Document, words: &[&str]) -> [Document; 2]
     assert_eq!((conflicts.len(), merged.problems.len()), (1, 1), "{:?}", merged.problems);
     assert_mentions(&merged.problems[0].message, words);
     assert!(compile(&opened, Err("")).problems.contains(&merged.problems[0]));
-    [Side::Ours, Side::Theirs].map(|side| edited(opened.clone(), |edit| edit.resolve(&conflicts[0], side)))
+    [Side::Ours, Side::Theirs].map(|side| settled(opened.clone(), side))
 }
 
 #[test]

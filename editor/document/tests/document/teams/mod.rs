@@ -2,11 +2,17 @@
 
 mod comments;
 mod diffs;
+mod every_field;
+mod lists;
 mod markup;
+mod meaning;
 mod merges;
+mod specimen;
 
 use limber_document::Document;
 use limber_document::edit::{Refusal, Transaction};
+use limber_document::kinds::Side;
+use limber_document::teams::open_conflicts;
 
 const COMBAT: &str = include_str!("../../../../../samples/combat/combat.graph.ron");
 /// The one transition from C to E.
@@ -33,4 +39,11 @@ fn edited<T>(
 ) -> Document {
     Transaction::apply(&mut document, edit).unwrap();
     document
+}
+
+/// The graph with this side chosen in every conflict.
+#[track_caller]
+pub fn settled(document: Document, side: Side) -> Document {
+    let conflicts = Vec::from_iter(open_conflicts(&document));
+    edited(document, |edit| conflicts.iter().try_for_each(|conflict| edit.resolve(&conflict.id, side, None)))
 }

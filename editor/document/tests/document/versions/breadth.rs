@@ -24,7 +24,7 @@ fn a_graph_of_version_1_with_every_kind_and_choice_reads_whole() {
 #[test]
 fn markup_of_version_1_with_every_field_reads_whole() {
     let path = fixture("1/every-field.clips.ron");
-    assert_eq!(MarkupFile::open(&path).unwrap().unwrap().to_text(), fs::read_to_string(path).unwrap());
+    assert_eq!(MarkupFile::open(&path).unwrap().to_text(), fs::read_to_string(path).unwrap());
 }
 
 fn words(access: Access<'_>) -> Option<String> {
