@@ -3,6 +3,7 @@
 use std::ops::{Add, Range};
 
 use super::{PoseIx, Program, StateIx, ValueIx};
+use crate::ParameterInfo;
 use crate::instance::cells::Cells;
 use crate::nodes::defs::PoseOp;
 use crate::values::defs::{Owner, ValueOp, ValueType};
@@ -23,6 +24,8 @@ pub(crate) struct Layout {
     pub cached_poses: usize,
     /// The triggers and the requests, whose values last only a while.
     pub fleeting: Vec<usize>,
+    /// The first words of the value nodes that are worked out again once a request is used up.
+    pub request_readers: Vec<u32>,
     pub mask_values: usize,
     pub reads_joints: bool,
     /// The nodes that have a random stream, in order.
@@ -38,6 +41,8 @@ pub(crate) struct Layout {
 pub(crate) struct ValueGroup {
     pub words: Range<usize>,
     pub holds: Vec<ValueIx>,
+    /// The eases that a request feeds.
+    pub request_eases: Vec<ValueIx>,
 }
 
 impl Layout {
@@ -50,6 +55,7 @@ impl Layout {
             layout.cell_of.push(cell as u32);
         }
         layout.place_values(program);
+        layout.trace_requests(program);
         layout.fleeting =
             (0..program.parameters.len()).filter(|&index| program.parameters[index].is_fleeting()).collect();
         layout.depth = machine_depth(program);
@@ -96,6 +102,31 @@ impl Layout {
             self.word_of[index] += self.values_of(value.owner).words.start as u32;
         }
         self.blank.words.resize(total, 0);
+    }
+
+    fn trace_requests(&mut self, program: &Program) {
+        if !program.parameters.iter().any(ParameterInfo::is_request) {
+            return;
+        }
+        let mut fed: Vec<bool> = Vec::with_capacity(program.values.len());
+        for (index, value) in program.values.iter().enumerate() {
+            let mut is_fed = false;
+            value.op.inputs(&mut |input| is_fed |= fed[input.at()]);
+            match value.op {
+                ValueOp::Parameter(parameter) => is_fed = program.parameters[parameter as usize].is_request(),
+                ValueOp::Ease(_) if is_fed => {
+                    let group = self.group_index(value.owner);
+                    self.groups[group].request_eases.push(ValueIx(index as u32));
+                }
+                // A node with memory takes one step in an update, and a mask has room to be computed once.
+                ValueOp::Hold(_) | ValueOp::Crossing(_) | ValueOp::Mask(_) => {}
+                // Comparisons may also read the holds that the transition has just taken.
+                ValueOp::Logic(_) => self.request_readers.push(self.word_of[index]),
+                _ if is_fed => self.request_readers.push(self.word_of[index]),
+                _ => {}
+            }
+            fed.push(is_fed);
+        }
     }
 }
 

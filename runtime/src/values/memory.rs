@@ -98,6 +98,13 @@ impl Run<'_> {
         }
     }
 
+    /// An ease starts when it is first read, and by then the request that started its state would be gone.
+    pub fn start_request_eases(&mut self, owner: Owner) {
+        for &node in &self.graph.layout.values_of(owner).request_eases {
+            self.value(node);
+        }
+    }
+
     pub fn release_holds(&mut self, owner: Owner) {
         for &node in &self.graph.layout.values_of(owner).holds {
             let at = self.graph.layout.word_of[node.at()] as usize;

@@ -119,10 +119,9 @@ impl Run<'_> {
         if let Value::Target(target) = self.value(node) { target } else { Target::Unset }
     }
 
-    /// Has the comparisons and choices worked out again, after a parameter has changed in mid-update.
-    pub fn forget_logic(&mut self) {
-        let values = self.graph.program.values.iter().zip(&self.graph.layout.word_of);
-        for (_, &stamp) in values.filter(|(def, _)| matches!(def.op, ValueOp::Logic(_))) {
+    /// Has values worked out again, after a request has been used up in mid-update.
+    pub fn forget_request_readers(&mut self) {
+        for &stamp in &self.graph.layout.request_readers {
             self.character.cells.words[stamp as usize] = 0;
         }
     }

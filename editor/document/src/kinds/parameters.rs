@@ -57,8 +57,9 @@ kind! {
 }
 
 kind! {
-    /// An ID that the game sets to ask once. It empties when a transition uses it, or after one update. A
-    /// transition of length 0 that reads it starts before the update, so all the events are the new state's.
+    /// An ID that the game sets to ask once. It empties once a transition that reads it has started its target,
+    /// whose entry overrides and selectors still see it, or else after one update. A transition of length 0 that
+    /// reads it starts before the update, so all the events are the new state's.
     RequestParameter("Request", Parameter, Parameter) -> Id {
         /// The name by which the game finds it, as an ID parameter.
         name: String => [required()];

@@ -48,7 +48,7 @@ impl Run<'_> {
         if info.is_request()
             && std::mem::replace(&mut self.character.parameters[index], info.default) != info.default
         {
-            self.forget_logic();
+            self.forget_request_readers();
         }
     }
 }

@@ -159,7 +159,9 @@ impl MachineDef {
 
     /// Once the current state stands where it starts: takes the values that are held from its entry.
     pub(super) fn take_entry_holds(&self, run: &mut Run<'_>, here: Here) {
-        run.take_holds(Owner::State(self.current(run.view(), here)), false);
+        let state = Owner::State(self.current(run.view(), here));
+        run.take_holds(state, false);
+        run.start_request_eases(state);
         run.release_holds(Owner::Machine(self.first_state));
         run.take_holds(Owner::Machine(self.first_state), false);
     }
@@ -186,9 +188,6 @@ impl MachineDef {
         }
         let instant = f64::from(length) <= TIME_TOLERANCE;
         let departure = Departure::of(&clock);
-        for &trigger in &way.triggers {
-            run.use_up(trigger);
-        }
         run.leave_state(source);
 
         self.make_way(run, here, way.target, instant);
@@ -212,6 +211,10 @@ impl MachineDef {
         }
 
         self.take_entry_holds(run, here);
+        // Only now, since what starts with the target chooses by the same request.
+        for &trigger in &way.triggers {
+            run.use_up(trigger);
+        }
     }
 
     /// Stops what cannot run beside a state that is about to start: itself, or without a blend, everything.

@@ -11,6 +11,7 @@ mod machines;
 mod matrix;
 mod modifiers;
 mod reload;
+mod requests;
 mod slots;
 mod state_events;
 mod tasks;
