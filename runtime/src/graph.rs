@@ -19,6 +19,8 @@ pub struct Graph {
     pub(crate) layout: Layout,
     pub(crate) outlooks: Vec<Outlook>,
     pub(crate) parameter_ids: Vec<Id>,
+    /// The same IDs in sorted order, each with its parameter's index.
+    sorted_parameters: Vec<(Id, usize)>,
     /// Those that its clips have or its nodes read.
     pub(crate) curves: Vec<curves::Entry>,
     /// Equal for all the datasets of one graph.
@@ -62,10 +64,15 @@ impl Graph {
                 [false, true].map(|reverse| SyncTrack::new(&clip.markers, clip.length(), looping, reverse))
             })
         };
+        let parameter_ids: Vec<Id> =
+            program.parameters.iter().map(|parameter| Id::new(&parameter.name)).collect();
+        let mut sorted_parameters: Vec<(Id, usize)> = parameter_ids.iter().copied().zip(0..).collect();
+        sorted_parameters.sort_unstable();
         let mut graph = Self {
             layout: Layout::new(&program),
             outlooks: Vec::with_capacity(program.poses.len()),
-            parameter_ids: program.parameters.iter().map(|parameter| Id::new(&parameter.name)).collect(),
+            parameter_ids,
+            sorted_parameters,
             curves: curves::of_graph(&program, &clips),
             fingerprint,
             identity,
@@ -115,6 +122,13 @@ impl Graph {
             }
             actual => Err(NameError::WrongType { name: name.to_owned(), actual }),
         }
+    }
+
+    /// A parameter's place among [`parameters`](Self::parameters).
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
+    pub(crate) fn parameter_index(&self, name: Id) -> Option<usize> {
+        let first = self.sorted_parameters.partition_point(|&(id, _)| id < name);
+        self.sorted_parameters.get(first).filter(|&&(id, _)| id == name).map(|&(_, index)| index)
     }
 
     /// Resolves a graph slot's name to a handle.

@@ -1,6 +1,7 @@
 //! How running states and behaviour matrices stand.
 
 use crate::nodes::defs::{MatrixDef, PoseOp};
+use crate::program::StateIx;
 use crate::{Id, Instance};
 
 /// A state that is current in its machine, or is being left.
@@ -8,6 +9,7 @@ use crate::{Id, Instance};
 pub struct RunningState {
     pub machine: Id,
     pub key: Id,
+    pub index: StateIx,
     /// New each time that the state starts.
     pub run: u32,
     pub current: bool,
@@ -60,6 +62,7 @@ impl Instance {
                 RunningState {
                     machine: here.key,
                     key,
+                    index: *state,
                     run: cell.run,
                     current,
                     blending_in: cell.is_blending(),

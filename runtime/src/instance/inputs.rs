@@ -10,7 +10,7 @@ impl Instance {
     pub fn set<T: ParameterValue>(&mut self, parameter: Parameter<T>, value: T) -> Result<(), InputError> {
         let index = parameter.index as usize;
         let same_place = self.graph.parameter_ids.get(index) == Some(&parameter.name);
-        let index = if same_place { Some(index) } else { self.parameter_index(parameter.name) };
+        let index = if same_place { Some(index) } else { self.graph.parameter_index(parameter.name) };
         let index = index.filter(|&index| self.graph.parameters()[index].kind == T::KIND);
         self.write(index.ok_or(InputError::NoSuchInput)?, value.into_value())
     }
@@ -27,7 +27,7 @@ impl Instance {
     }
 
     pub(crate) fn set_by_id(&mut self, name: Id, value: Value) -> Result<(), InputError> {
-        self.write(self.parameter_index(name).ok_or(InputError::NoSuchInput)?, value)
+        self.write(self.graph.parameter_index(name).ok_or(InputError::NoSuchInput)?, value)
     }
 
     /// A parameter's present value, by name.
@@ -36,7 +36,7 @@ impl Instance {
     }
 
     pub(crate) fn value_by_id(&self, name: Id) -> Option<Value> {
-        self.parameter_index(name).map(|index| self.character.parameters[index])
+        self.graph.parameter_index(name).map(|index| self.character.parameters[index])
     }
 
     /// Says where the character stands, for graphs that read targets or directions in the world.
@@ -51,10 +51,6 @@ impl Instance {
     /// Where the game last said that the character stands. An update does not move it.
     pub fn world_transform(&self) -> Affine3A {
         self.character.world
-    }
-
-    pub(super) fn parameter_index(&self, name: Id) -> Option<usize> {
-        self.graph.parameter_ids.iter().position(|&id| id == name)
     }
 
     pub(super) fn write(&mut self, index: usize, value: Value) -> Result<(), InputError> {

@@ -104,7 +104,7 @@ impl Instance {
 
     fn take_inputs(&mut self, old: &Instance) {
         for (from, &name) in old.graph.parameter_ids.iter().enumerate() {
-            if let Some(to) = self.parameter_index(name)
+            if let Some(to) = self.graph.parameter_index(name)
                 && self.write(to, old.character.parameters[from]).is_ok()
             {
                 self.character.buffers[to] = old.character.buffers[from];

@@ -256,7 +256,8 @@ impl<'a> Checker<'a> {
                 _ => None,
             };
             let node = || {
-                self.document.items().map(|(node, _)| node).find(|node| node.id() == layer.key).unwrap_or(key)
+                let pins = self.document.item(key).into_iter().flat_map(|blend| &blend.survey.pins);
+                pins.filter_map(|pin| pin.source.as_ref()).find(|node| node.id() == layer.key).unwrap_or(key)
             };
             self.problems.extend(message.map(|message| Problem::error(node(), message)));
             if layer.synced {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::Vec3;
 use limber_runtime::parts::{
     FloatDef, LayerDef, LogicDef, MAX_INPUTS, MAX_POSE_DEPTH, MAX_VALUE_DEPTH, MaskDef, Owner, PoseDef,
@@ -105,6 +105,8 @@ pub(crate) struct Compiler<'a> {
     /// The index of each slot, mask and game slot that has been used.
     pub(super) indices: HashMap<Key, u32>,
     pub(super) names: BTreeSet<String>,
+    /// Each with whether it is a graph slot's.
+    pub(super) game_slot_names: HashSet<(bool, &'a String)>,
     /// For each value node, the buffered triggers that it depends on.
     pub(super) triggers_read: Vec<BTreeSet<u32>>,
     /// The copies that read the clock of the last update, by the index of their originals.
@@ -135,6 +137,7 @@ impl<'a> Compiler<'a> {
             },
             indices: HashMap::default(),
             names: BTreeSet::new(),
+            game_slot_names: HashSet::default(),
             triggers_read: Vec::new(),
             rewound: HashMap::default(),
             reached: vec![false; document.items.numbers()],

@@ -63,7 +63,7 @@ impl<'a> Compiler<'a> {
         Some(self.index(key, |compiler| {
             let program = &mut compiler.logic.program;
             let names = if is_graph { &mut program.graph_slots } else { &mut program.pose_slots };
-            let taken = names.contains(name);
+            let taken = !compiler.game_slot_names.insert((is_graph, name));
             names.push(name.clone());
             let count = names.len();
             let enter = |place: &mut super::compiler::Place<'_>| place.key = key.clone();

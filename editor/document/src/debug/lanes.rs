@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
+use foldhash::{HashMap, HashSet};
 use limber_runtime::parts::{Inputs, Note};
 use limber_runtime::{EventKind, Id, Instance, ParameterKind, Value};
 
@@ -20,6 +21,8 @@ pub struct Lanes {
     pub events: Vec<EventLane>,
     /// The parameters.
     pub curves: Vec<Curve>,
+    /// Each parameter's place among the curves.
+    curve_indices: HashMap<(Id, ParameterKind), usize>,
     /// The frames in which each transition or state started, and each machine or selector chose.
     decisions: BTreeMap<Id, VecDeque<FrameIx>>,
 }
@@ -33,6 +36,7 @@ pub struct MachineLane {
     pub states: Vec<Id>,
     /// By their starts. They overlap while they blend.
     pub spans: VecDeque<Span>,
+    has_run: HashSet<Id>,
 }
 
 /// One run of a state.
@@ -131,16 +135,22 @@ impl Lanes {
 
     fn add_states(&mut self, frame: FrameIx, instance: &Instance) {
         for state in instance.running_states() {
-            let new = || MachineLane { machine: state.machine, states: Vec::new(), spans: VecDeque::new() };
-            let MachineLane { states, spans, .. } =
+            let new = || MachineLane {
+                machine: state.machine,
+                states: Vec::new(),
+                spans: VecDeque::new(),
+                has_run: HashSet::default(),
+            };
+            let MachineLane { states, spans, has_run, .. } =
                 lane(&mut self.machines, |lane| lane.machine == state.machine, new);
             let open = spans.iter().enumerate().rev().take(MOST_BLENDING);
             let same = open
                 .filter(|(_, span)| (span.state, span.run, span.frames.end) == (state.key, state.run, frame));
             let at = same.map(|(at, _)| at).next().unwrap_or_else(|| {
-                states.extend(Some(state.key).filter(|key| !states.contains(key)));
-                let def = instance.graph().program().states.iter().find(|def| def.key == state.key);
-                let name = def.map(|def| def.name.clone()).unwrap_or_default();
+                if has_run.insert(state.key) {
+                    states.push(state.key);
+                }
+                let name = instance.graph().program().states[state.index.0 as usize].name.clone();
                 spans.push_back(Span {
                     state: state.key,
                     name,
@@ -159,21 +169,32 @@ impl Lanes {
     }
 
     fn add_values(&mut self, frame: FrameIx, instance: &Instance, inputs: &Inputs, anew: bool) {
-        if !anew && inputs.settings(None).next().is_none() {
-            return;
+        let graph = instance.graph();
+        let mut changed: Vec<usize> = match anew {
+            true => (0..graph.parameters().len()).collect(),
+            false => inputs.settings(None).filter_map(|(name, _)| graph.parameter_index(name)).collect(),
+        };
+        changed.sort_unstable();
+        changed.dedup();
+        let mut fired = HashMap::default();
+        for (name, value) in inputs.settings(None).filter(|set| set.1 != Value::Bool(false)) {
+            fired.entry(name).or_insert(value);
         }
-        for info in instance.graph().parameters() {
-            let (name, fleeting) = (Id::new(&info.name), info.is_fleeting());
-            let new =
-                || Curve { name: info.name.clone(), kind: info.kind, fleeting, points: VecDeque::new() };
-            let points =
-                &mut lane(&mut self.curves, |curve| curve.name == info.name && curve.kind == info.kind, new)
-                    .points;
+        for info in changed.into_iter().map(|index| &graph.parameters()[index]) {
+            let name = Id::new(&info.name);
+            let fleeting = info.is_fleeting();
+            let index = *self.curve_indices.entry((name, info.kind)).or_insert_with(|| {
+                self.curves.push(Curve {
+                    name: info.name.clone(),
+                    kind: info.kind,
+                    fleeting,
+                    points: VecDeque::new(),
+                });
+                self.curves.len() - 1
+            });
+            let points = &mut self.curves[index].points;
             let value = match fleeting {
-                true => inputs
-                    .settings(None)
-                    .find(|set| set.0 == name && set.1 != Value::Bool(false))
-                    .map(|set| set.1),
+                true => fired.get(&name).copied(),
                 false => {
                     instance.value(&info.name).filter(|&now| points.back().is_none_or(|last| last.1 != now))
                 }

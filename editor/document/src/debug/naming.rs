@@ -1,7 +1,9 @@
 //! Finding states and transitions, and what people call them.
 
+use foldhash::HashMap;
+
 use crate::kinds::{Conduit, State, StateMachine, Transition};
-use crate::{Document, Key, Part};
+use crate::{Document, Key, Part, Scope};
 
 /// A state's name after those of the states around it, as the runtime lists it: `Ground/Move`.
 pub fn state_path(document: &Document, state: &Key) -> String {
@@ -40,15 +42,42 @@ pub(super) fn target_of<'a>(document: &'a Document, way: &Key) -> Option<&'a Key
 
 /// `Idle to Move`, `Idle to Move (2)` for the second of several, or `Global to Hit`.
 pub(super) fn way_title(document: &Document, way: &Key) -> String {
-    let name = |state: Option<&Key>| state.map_or("?".into(), |state| document.title(state));
-    let from = conduit_of(document, way).map_or("Global".into(), |conduit| name(conduit.from.get()));
-    let to = target_of(document, way);
-    let beside = document.item(way).into_iter().flat_map(|item| document.all::<Transition>(&item.scope));
-    let alike: Vec<&Key> = beside.map(|way| way.0).filter(|other| target_of(document, other) == to).collect();
-    match alike.iter().position(|other| *other == way).filter(|_| alike.len() > 1) {
-        Some(place) => format!("{from} to {} ({})", name(to), place + 1),
-        None => format!("{from} to {}", name(to)),
+    WayTitles::new(document).of(way)
+}
+
+/// The titles of many transitions, for which each canvas is looked through only once.
+pub(super) struct WayTitles<'a> {
+    document: &'a Document,
+    /// For each canvas, the number of each transition that shares its target with another.
+    numbers: HashMap<&'a Scope, HashMap<&'a Key, usize>>,
+}
+
+impl<'a> WayTitles<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        Self { document, numbers: HashMap::default() }
     }
+
+    pub fn of(&mut self, way: &Key) -> String {
+        let document = self.document;
+        let name = |state: Option<&Key>| state.map_or("?".into(), |state| document.title(state));
+        let from = conduit_of(document, way).map_or("Global".into(), |conduit| name(conduit.from.get()));
+        let to = name(target_of(document, way));
+        let numbers = document
+            .item(way)
+            .map(|item| self.numbers.entry(&item.scope).or_insert_with(|| numbered(document, &item.scope)));
+        match numbers.and_then(|numbers| numbers.get(way)) {
+            Some(number) => format!("{from} to {to} ({number})"),
+            None => format!("{from} to {to}"),
+        }
+    }
+}
+
+fn numbered<'a>(document: &'a Document, scope: &Scope) -> HashMap<&'a Key, usize> {
+    let mut by_target: HashMap<Option<&Key>, Vec<&Key>> = HashMap::default();
+    for (way, _) in document.all::<Transition>(scope) {
+        by_target.entry(target_of(document, way)).or_default().push(way);
+    }
+    by_target.into_values().filter(|ways| ways.len() > 1).flat_map(|ways| ways.into_iter().zip(1..)).collect()
 }
 
 /// Every transition of a machine.

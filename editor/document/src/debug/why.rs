@@ -5,7 +5,7 @@
 
 use limber_runtime::Id;
 
-use super::naming::{machine_around, way_title};
+use super::naming::{WayTitles, machine_around};
 use super::told::Told;
 use super::{FrameIx, Recording, Replay};
 use crate::kinds::{Conduit, Transition};
@@ -131,14 +131,10 @@ impl Inquiry<'_> {
             graph: playhead.instance.graph(),
             notes: &notes,
         };
+        let mut titles = WayTitles::new(self.document);
         let verdict = |way: &&Key| {
             let (outcome, reason) = told.transition(way, from);
-            Verdict {
-                title: way_title(self.document, way),
-                outcome,
-                reason,
-                nearest: self.nearest(way, frame),
-            }
+            Verdict { title: titles.of(way), outcome, reason, nearest: self.nearest(way, frame) }
         };
         ways.iter().map(verdict).collect()
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::debug::naming::way_title;
+use crate::debug::naming::WayTitles;
 use crate::debug::{Lanes, state_path};
 use crate::{Build, Document, Key, Kind};
 
@@ -31,10 +31,11 @@ impl Coverage {
 
     /// A line for each: `state Ground/Move`, or `transition Ground: Idle to Move`. States come first.
     pub fn unreached(&self, document: &Document) -> Vec<String> {
+        let mut titles = WayTitles::new(document);
         let line = |key: &Key| match (document.item(key).map(|item| &item.kind), state_path(document, key)) {
             (Some(Kind::State(_)), path) => format!("state {path}"),
-            (_, path) if path.is_empty() => format!("transition {}", way_title(document, key)),
-            (_, path) => format!("transition {path}: {}", way_title(document, key)),
+            (_, path) if path.is_empty() => format!("transition {}", titles.of(key)),
+            (_, path) => format!("transition {path}: {}", titles.of(key)),
         };
         let mut lines: Vec<String> = self.unreached.iter().map(line).collect();
         lines.sort();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use glam::Vec3;
 use limber_runtime::{Detail, Graph, Id, Instance, RootMotion};
 
@@ -55,6 +56,7 @@ pub(super) struct Playing<'a> {
     /// The frames of the last `Play`, and the events in them.
     played: Range<FrameIx>,
     heard: BTreeSet<String>,
+    state_names: HashSet<String>,
 }
 
 fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
@@ -70,13 +72,10 @@ fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
 }
 
 fn set(instance: &mut Instance, name: &str, setting: &Setting) -> Result<(), String> {
-    let parameters = instance.graph().parameters();
-    let names = parameters.iter().map(|info| info.name.as_str());
-    let kind = parameters
-        .iter()
-        .find(|info| info.name == name)
-        .ok_or_else(|| unknown("parameter", name, names))?
-        .kind;
+    let graph = instance.graph();
+    let names = graph.parameters().iter().map(|info| info.name.as_str());
+    let index = graph.parameter_index(Id::new(name)).ok_or_else(|| unknown("parameter", name, names))?;
+    let kind = graph.parameters()[index].kind;
     let value =
         setting.value(kind).map_err(|form| format!("`{name}` is a {kind} parameter. Write {form}."))?;
     instance.set_value(name, value).map_err(|error| format!("{error}."))
@@ -109,13 +108,21 @@ impl Bench<'_> {
     }
 
     pub(super) fn start<'a>(&'a self, test: &GraphTest, folder: &'a Path) -> Result<Playing<'a>, String> {
-        let mut walk = Walk::new(
-            Instance::with_seed(self.dataset(&Key::default_dataset())?, test.seed),
-            (self.physics)(),
-        );
+        let graph = self.dataset(&Key::default_dataset())?;
+        let state_names = graph.program().states.iter().map(|state| state.name.clone()).collect();
+        let mut walk = Walk::new(Instance::with_seed(graph, test.seed), (self.physics)());
         walk.recording = Some(Recording::default());
         let (replay, played, heard) = Default::default();
-        Ok(Playing { bench: self, folder, dt: 1.0 / test.frame_rate, walk, replay, played, heard })
+        Ok(Playing {
+            bench: self,
+            folder,
+            dt: 1.0 / test.frame_rate,
+            walk,
+            replay,
+            played,
+            heard,
+            state_names,
+        })
     }
 
     fn dataset(&self, dataset: &Key) -> Result<Arc<Graph>, String> {
@@ -262,20 +269,25 @@ impl Playing<'_> {
         })
     }
 
+    fn could_be_state(&self, path: &str) -> bool {
+        // A guest's and a behaviour matrix's states are no items of the document.
+        !self.walk.instance.graph().program().graph_slots.is_empty()
+            || path.char_indices().any(|(start, _)| self.state_names.contains(&path[start..]))
+            || !find_state(self.bench.project.document(), path).is_empty()
+    }
+
     fn expect_state(&mut self, path: &str, wanted: bool) -> Result<(), String> {
         let (document, states) = (self.bench.project.document(), self.walk.instance.states());
         let is_current = states.iter().any(|state| state == path || state.ends_with(&format!("/{path}")));
-        let meant = find_state(document, path);
-        let program = self.walk.instance.graph().program();
-        // A guest's and a behaviour matrix's states are no items of the document.
-        let could_be =
-            !program.graph_slots.is_empty() || program.states.iter().any(|state| path.ends_with(&state.name));
-        if !is_current && meant.is_empty() && !could_be {
-            return Err(unknown("state", path, program.states.iter().map(|state| state.name.as_str())));
+        // A name that no state has is not current either, but is more likely a slip.
+        if !is_current && !self.could_be_state(path) {
+            let states = &self.walk.instance.graph().program().states;
+            return Err(unknown("state", path, states.iter().map(|state| state.name.as_str())));
         }
         if is_current == wanted {
             return Ok(());
         }
+        let meant = find_state(document, path);
         let reasons = meant.first().and_then(|state| self.reasons(state, wanted)).unwrap_or_default();
         Err([format!("the current states are: {}.", list(&states))]
             .into_iter()
