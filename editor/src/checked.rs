@@ -14,14 +14,16 @@ pub struct Checked {
     marks: HashMap<Spot, Severity>,
 }
 
-/// Compresses the clips that the datasets use, and `watched`. It stops between clips if `report` gives `None`.
-pub fn compress(
-    document: &Document,
+/// Compresses the clips that these datasets use, and `watched`. It stops between clips if `report` gives `None`.
+pub fn compress<'a>(
+    document: &'a Document,
     assets: &Assets,
+    datasets: impl Iterator<Item = &'a Key>,
     watched: Option<&String>,
     report: impl Fn(String, f32) -> Option<()>,
 ) -> Option<()> {
-    let fills = document.all::<Dataset>(&Scope::Datasets).flat_map(|(_, dataset)| dataset.slots.values());
+    let datasets = datasets.filter_map(|key| document.get::<Dataset>(key));
+    let fills = datasets.flat_map(|dataset| dataset.slots.values());
     let clips: BTreeSet<&String> = fills
         .filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None })
         .chain(watched)
@@ -49,7 +51,8 @@ impl Checked {
         progress: &Progress,
     ) -> Option<Self> {
         if let Ok(assets) = assets {
-            compress(document, assets, watched, |what, done| progress.report(what, Some(done)))?;
+            let datasets = document.children(&Scope::Datasets).map(|(key, _)| key);
+            compress(document, assets, datasets, watched, |what, done| progress.report(what, Some(done)))?;
         }
         progress.report("Compiling".into(), None)?;
         Some(Self::indexed(document, compile(document, assets.map(|assets| &**assets))))

@@ -80,6 +80,12 @@ fn combined(clip: &SourceClip, drawn: &[ClipCurve]) -> BTreeMap<String, SourceCu
 pub(crate) type MorphJoints = OnceLock<BTreeMap<String, u16>>;
 
 impl Assets {
+    /// The IDs of a clip's [`curves`](Self::curves).
+    pub(crate) fn curve_ids(&self, name: &str, markup: &ClipMarkup) -> Vec<Id> {
+        let Some(index) = self.model().find_clip(name) else { return Vec::new() };
+        combined(&self.model().clips[index], &markup.curves).keys().map(|name| Id::new(name)).collect()
+    }
+
     /// The curves of a [`clip`](Self::clip) as the runtime plays them, each with its name. `reference` is what is
     /// drawn on an additive clip's reference clip. The error names the clip and the cure.
     pub fn curves(

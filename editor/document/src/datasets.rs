@@ -1,6 +1,8 @@
 //! Which clip a dataset puts into a slot.
 
-use crate::kinds::{Dataset, Fill};
+use foldhash::HashSet;
+
+use crate::kinds::{Dataset, Fill, Kind};
 use crate::{Document, Key, Scope};
 
 /// A slot's clip in a dataset, and where that was decided.
@@ -15,20 +17,32 @@ pub struct Cell<'a> {
 }
 
 impl Document {
+    /// The dataset that another file or a command means by a name: the one spelt just so, or else the first that
+    /// differs only in letter case.
+    pub fn dataset_named(&self, name: &str) -> Option<&Key> {
+        let mut alike = self.items.datasets_called(name);
+        alike.clone().find(|key| self.name(key) == Some(name)).or_else(|| alike.next())
+    }
+
+    /// The document's own copy of a key, if it is a dataset's.
+    fn dataset_key(&self, key: &Key) -> Option<&Key> {
+        let found = self.items.find(key).filter(|found| found.item.scope == Scope::Datasets)?;
+        matches!(found.item.kind, Kind::Dataset(_)).then_some(found.key)
+    }
+
     /// The dataset that another inherits from.
     pub fn parent_dataset(&self, dataset: &Key) -> Option<&Key> {
         let parent =
             self.get::<Dataset>(dataset).filter(|_| *dataset != Key::default_dataset())?.parent.get();
-        parent.or_else(|| {
-            self.all::<Dataset>(&Scope::Datasets).map(|(key, _)| key).find(|key| key.as_str() == "default")
-        })
+        parent.or_else(|| self.dataset_key(&Key::default_dataset()))
     }
 
     /// A dataset and those that it inherits from, nearest first. A cycle is followed once.
     pub fn lineage<'a>(&'a self, dataset: &Key) -> Vec<&'a Key> {
-        let mut next = self.all::<Dataset>(&Scope::Datasets).map(|(key, _)| key).find(|key| *key == dataset);
+        let mut next = self.dataset_key(dataset);
+        let mut seen = HashSet::default();
         let mut lineage = Vec::new();
-        while let Some(dataset) = next.filter(|dataset| !lineage.contains(dataset)) {
+        while let Some(dataset) = next.filter(|&dataset| seen.insert(dataset)) {
             lineage.push(dataset);
             next = self.parent_dataset(dataset);
         }

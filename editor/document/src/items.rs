@@ -16,6 +16,8 @@ pub(crate) struct Items {
     /// For each key that is referred to, the items that do so. Wires are not listed: they stay in one canvas.
     referrers: HashMap<Key, HashSet<Key>>,
     subgraphs: BTreeSet<Key>,
+    /// The datasets in their stated order, by their names in lower case.
+    datasets: HashMap<String, BTreeSet<(u32, Key)>>,
     /// The numbers that removed items had.
     free: Vec<usize>,
 }
@@ -56,6 +58,14 @@ impl<'a> Siblings<'a> {
     }
 }
 
+/// What a dataset is indexed under.
+fn dataset_name(item: &Item) -> Option<String> {
+    match (&item.scope, &item.kind) {
+        (Scope::Datasets, Kind::Dataset(dataset)) => Some(dataset.name.to_lowercase()),
+        _ => None,
+    }
+}
+
 impl Items {
     pub fn find(&self, key: &Key) -> Option<Found<'_>> {
         self.by_key.get_key_value(key).map(|(key, numbered)| numbered.found(key))
@@ -81,6 +91,11 @@ impl Items {
         self.subgraphs.iter()
     }
 
+    /// The datasets that have this name in any letter case.
+    pub fn datasets_called<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Key> + Clone + use<'a> {
+        self.datasets.get(&name.to_lowercase()).into_iter().flatten().map(|(_, key)| key)
+    }
+
     pub fn numbers(&self) -> usize {
         self.by_key.len() + self.free.len()
     }
@@ -89,6 +104,9 @@ impl Items {
         let Numbered { item, number } = self.by_key.remove(key)?;
         self.free.push(number);
         self.subgraphs.remove(key);
+        if let Some(alike) = dataset_name(&item).and_then(|name| self.datasets.get_mut(&name)) {
+            alike.remove(&(item.rank, key.clone()));
+        }
         if let Entry::Occupied(mut siblings) = self.by_scope.entry(item.scope.clone()) {
             siblings.get_mut().remove(&(item.rank, key.clone()));
             if siblings.get().is_empty() {
@@ -108,6 +126,9 @@ impl Items {
         }
         if matches!(item.kind, Kind::Subgraph(_)) {
             self.subgraphs.insert(key.clone());
+        }
+        if let Some(name) = dataset_name(&item) {
+            self.datasets.entry(name).or_default().insert((item.rank, key.clone()));
         }
         let numbered = Numbered { number: self.free.pop().unwrap_or(self.by_key.len()), item };
         let siblings = self.by_scope.entry(numbered.item.scope.clone()).or_default();

@@ -1,6 +1,7 @@
 //! How items refer to each other, and the names of IDs.
 
 use std::fmt;
+use std::ops::Range;
 
 use compact_str::CompactString;
 use limber_runtime::Id;
@@ -42,6 +43,12 @@ impl Key {
     /// The key that this item of a subgraph's file has in the graph whose node `node` uses that file.
     pub fn within(&self, node: &Key) -> Self {
         Self(compact_str::format_compact!("{node}{WITHIN}{self}"))
+    }
+
+    /// The stretch of the keys' order that holds just those within this subgraph node.
+    pub(crate) fn included_keys(&self) -> Range<Self> {
+        let bound = |sign: char| Self(compact_str::format_compact!("{self}{sign}"));
+        bound(WITHIN)..bound(char::from(WITHIN as u8 + 1))
     }
 
     /// Whether the item comes from a subgraph's file.
@@ -145,6 +152,17 @@ impl From<&str> for Name {
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
+    }
+}
+
+/// The fault and its cure, if a name has space at either end. It cannot be seen, and makes another name.
+pub(crate) fn outer_space(name: &str) -> Option<&'static str> {
+    if name.ends_with(char::is_whitespace) {
+        Some("ends with a space, which counts as part of it. Take the space out")
+    } else if name.starts_with(char::is_whitespace) {
+        Some("starts with a space, which counts as part of it. Take the space out")
+    } else {
+        None
     }
 }
 

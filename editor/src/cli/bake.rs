@@ -52,7 +52,7 @@ impl Bake {
         let project = input::project(&self.graph)?;
         debug::Bake::check_target(&project, &self.output)?;
         let dataset = input::dataset(&project, self.dataset.as_deref())?;
-        let build = input::checked_build(&self.graph, &project, std::slice::from_ref(&dataset));
+        let build = input::whole_build(&self.graph, &project, std::slice::from_ref(&dataset));
         let compiled = build.loaded(&dataset).zip(project.assets().ok());
         let (graph, assets) = compiled.ok_or_else(|| input::does_not_compile(&self.graph))?;
 

@@ -76,7 +76,7 @@ impl Check {
                     continue;
                 }
             };
-            super::progress::compress(&project);
+            super::progress::compress(&project, &input::all_datasets(&project));
             let problems = project.build().problems;
             for problem in problems.iter().filter(|_| !self.json) {
                 printed = printed.and_then(|()| output::line(input::problem_line(file, &project, problem)));

@@ -89,10 +89,21 @@ pub fn all_datasets(project: &Project) -> Vec<Key> {
     project.document().children(&Scope::Datasets).map(|(key, _)| key.clone()).collect()
 }
 
-/// The build. The problems in these datasets, and those common to all, are printed on standard error.
+/// The build of just these datasets. Its problems are printed on standard error.
 pub fn checked_build(path: &Path, project: &Project, datasets: &[Key]) -> Build {
-    progress::compress(project);
-    let build: Build = project.build();
+    progress::compress(project, datasets);
+    let build = project.build_datasets(datasets);
+    for problem in &build.problems {
+        output::message(problem_line(path, project, problem));
+    }
+    build
+}
+
+/// The build of every dataset, since a test or a recording can change to any. The problems in `datasets`, and those
+/// common to all, are printed on standard error.
+pub fn whole_build(path: &Path, project: &Project, datasets: &[Key]) -> Build {
+    progress::compress(project, &all_datasets(project));
+    let build = project.build();
     let concerns = |problem: &&Problem| {
         problem.datasets.is_empty() || problem.datasets.iter().any(|dataset| datasets.contains(dataset))
     };

@@ -1,12 +1,13 @@
 //! A line on a terminal that says how far long work has got.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use limber_document::Project;
+use limber_document::{Key, Project};
 
 /// Work that ends sooner shows nothing.
 const QUIET: Duration = Duration::from_millis(500);
@@ -45,11 +46,14 @@ impl Progress {
     }
 }
 
-/// Compresses a project's clips ahead of its build, if there is a terminal to show the progress on.
-pub fn compress(project: &Project) {
+/// Compresses the clips of these datasets ahead of a build, if there is a terminal to show the progress on.
+pub fn compress(project: &Project, datasets: &[Key]) {
     let progress = Progress::new();
     if let Some(assets) = project.assets().ok().filter(|_| progress.due.get().is_some()) {
-        crate::checked::compress(project.document(), assets, None, |what, done| {
+        let document = project.document();
+        let inherited: BTreeSet<&Key> =
+            datasets.iter().flat_map(|dataset| document.lineage(dataset)).collect();
+        crate::checked::compress(document, assets, inherited.into_iter(), None, |what, done| {
             progress.report(what, done);
             Some(())
         });

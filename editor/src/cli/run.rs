@@ -69,7 +69,7 @@ impl Run {
             return Graph::from_bytes(&exports[0]).map_err(|error| Error::in_file(file, error));
         }
         let graph = input::export(file)?;
-        match dataset.filter(|&wanted| wanted != graph.dataset()) {
+        match dataset.filter(|wanted| wanted.to_lowercase() != graph.dataset().to_lowercase()) {
             None => Ok(graph),
             Some(wanted) => Err(Error::in_file(
                 file,

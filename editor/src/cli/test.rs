@@ -111,7 +111,7 @@ fn run_suite(graph: &Path, tests: &[(PathBuf, GraphTest)], cases: &mut Vec<Case>
             );
         }
     };
-    let build = input::checked_build(graph, &project, &[]);
+    let build = input::whole_build(graph, &project, &[]);
     let bench = Bench { project: &project, build: &build, physics: &crate::physics::on_flat_ground };
     let mut coverage = Coverage::new(project.document(), &build);
     for (file, test) in tests {

@@ -43,7 +43,7 @@ impl Why {
     pub fn execute(self) -> Result<(), Error> {
         let project = input::project(&self.file)?;
         let (document, dataset) = (project.document(), input::dataset(&project, self.dataset.as_deref())?);
-        let build = input::checked_build(&self.file, &project, std::slice::from_ref(&dataset));
+        let build = input::whole_build(&self.file, &project, std::slice::from_ref(&dataset));
         let graph = build.loaded(&dataset).ok_or_else(|| input::does_not_compile(&self.file))?;
         let (recording, graphs) = match &self.recording {
             Some(path) => {

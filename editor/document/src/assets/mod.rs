@@ -1,13 +1,13 @@
 //! A loaded model, and its clips as the runtime plays them.
 
 mod library;
+mod trim;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use limber_import::{CompressedClip, Model, compress_with_progress};
-use limber_runtime::Id;
-use limber_runtime::parts::{Clip, ClipEvent, Marker};
+use limber_runtime::parts::{Clip, ClipEvent};
 
 pub use self::library::AddedFile;
 use self::library::Library;
@@ -28,9 +28,6 @@ pub struct Assets {
 
 /// A compressed clip, or why it cannot be compressed.
 type Outcome = Result<Arc<CompressedClip>, String>;
-
-/// Markers and events this close outside a clip's ends are taken to be on them.
-const EDGE: f32 = 1e-3;
 
 /// A clip of up to this many seconds times joints compresses in a few hundredths of a second.
 const QUICK_JOINT_SECONDS: f32 = 600.0;
@@ -127,33 +124,23 @@ impl Assets {
             )));
         }
 
-        let [start, end] = markup.span(self.model.clips[index].duration);
-        let markers =
-            markup.markers.iter().filter(|marker| (start - EDGE..=end + EDGE).contains(&marker.time));
-        let events = markup.events.iter().filter_map(|event| {
-            let (from, to) = (event.time.max(start), (event.time + event.length).min(end));
-            let kept = if event.length > 0.0 {
-                to > from
-            } else {
-                (start - EDGE..=end + EDGE).contains(&event.time)
-            };
-            kept.then(|| ClipEvent {
-                id: Id::new(&event.id.0),
-                time: from - start,
-                length: (to - from).max(0.0),
-            })
-        });
+        let span = markup.span(self.model.clips[index].duration);
         Ok(Clip {
             name: name.to_owned(),
             keys: compressed.keys.clone(),
             root: compressed.root.clone(),
             looping: markup.loops(name),
-            markers: markers
-                .map(|marker| Marker { id: marker.id.0.clone(), time: marker.time - start })
-                .collect(),
-            events: events.collect(),
+            markers: markup.markers.iter().filter_map(|marker| marker.trimmed(span)).collect(),
+            events: self.events(name, markup),
             curves: Vec::new(),
         })
+    }
+
+    /// The events of a [`clip`](Self::clip), for which it need not be compressed.
+    pub(crate) fn events(&self, name: &str, markup: &ClipMarkup) -> Vec<ClipEvent> {
+        let Some(index) = self.model.find_clip(name) else { return Vec::new() };
+        let span = markup.span(self.model.clips[index].duration);
+        markup.events.iter().filter_map(|event| event.trimmed(span)).collect()
     }
 
     /// Whether [`clip`](Self::clip) will answer within a frame or so: the clip is short, or already compressed.

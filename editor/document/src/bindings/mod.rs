@@ -4,14 +4,15 @@ mod c;
 mod identifier;
 mod rust;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io::Read;
 use std::path::Path;
 
 use limber_runtime::parts::{LogicDef, ValueOp};
 use limber_runtime::{Graph, Id, Instance, ParameterInfo, ParameterKind, Value};
 
-use crate::{Build, FileError, Project, Scope, write_atomically};
+use crate::compile::PackedClip;
+use crate::{Build, FileError, Key, Project, Scope, write_atomically};
 
 /// Both languages' files begin with this, after the sign of a comment.
 const MARK: &str = "Written by `limber bindings`";
@@ -74,22 +75,36 @@ impl Group {
 impl Bindings {
     /// The names in all of a project's datasets, unless one of those has an error.
     pub fn of(project: &Project, build: &Build) -> Option<Self> {
-        let mut bindings = Self { graph: project.name(), ..Self::default() };
+        let graph = &build.loaded(&Key::default_dataset()).filter(|_| !build.has_errors())?;
+        let program = graph.program();
+        let name_of = |id| graph.name_of(id);
+        let parameters =
+            graph.parameters().iter().map(|parameter| (parameter.name.clone(), parameter.clone()));
+        let mut bindings =
+            Self { graph: project.name(), parameters: parameters.collect(), ..Self::default() };
+        bindings.add(Group::Event, graph.event_names());
+        bindings.add(Group::Id, compared_ids(graph).into_iter().filter_map(name_of));
+        bindings
+            .add(Group::Curve, Instance::new(graph.clone()).curves().filter_map(|curve| name_of(curve.0)));
+        bindings.add(Group::GraphSlot, program.graph_slots.iter().map(String::as_str));
+        bindings.add(Group::PoseSlot, program.pose_slots.iter().map(String::as_str));
+
+        // The other datasets differ only in their clips.
+        let mut seen = HashSet::new();
         for (dataset, _) in project.document().children(&Scope::Datasets) {
-            let graph = &build.loaded(dataset)?;
-            let (program, name_of) = (graph.program(), |id| graph.name_of(id));
-            let parameters = graph.parameters().iter();
-            bindings
-                .parameters
-                .extend(parameters.map(|parameter| (parameter.name.clone(), parameter.clone())));
-            bindings.add(Group::Event, graph.event_names());
-            bindings.add(Group::Id, compared_ids(graph).into_iter().filter_map(name_of));
-            let instance = Instance::new(graph.clone());
-            bindings.add(Group::Curve, instance.curves().filter_map(|curve| name_of(curve.0)));
-            bindings.add(Group::GraphSlot, program.graph_slots.iter().map(String::as_str));
-            bindings.add(Group::PoseSlot, program.pose_slots.iter().map(String::as_str));
+            for packed in build.clips(dataset)? {
+                if seen.insert(&packed.clip.name) {
+                    bindings.add_clip(packed);
+                }
+            }
         }
-        (!build.has_errors()).then_some(bindings)
+        Some(bindings)
+    }
+
+    fn add_clip(&mut self, PackedClip { clip, names, .. }: &PackedClip) {
+        let names: HashMap<Id, &str> = names.iter().map(|name| (Id::new(name), name.as_str())).collect();
+        self.add(Group::Event, clip.events.iter().filter_map(|event| names.get(&event.id).copied()));
+        self.add(Group::Curve, clip.curves.iter().filter_map(|curve| names.get(&curve.id).copied()));
     }
 
     fn add<'a>(&mut self, group: Group, names: impl Iterator<Item = &'a str>) {

@@ -1,14 +1,18 @@
 //! The checks that the compiler does not make on its way.
 
 mod dataset;
+mod empty_ids;
 mod flow;
+mod markup;
 mod procedural;
 mod structure;
 mod subgraphs;
 mod usage;
 
 pub(crate) use self::dataset::dataset;
+pub(crate) use self::empty_ids::empty_ids;
 pub(crate) use self::flow::flow;
+pub(crate) use self::markup::markup;
 pub(crate) use self::procedural::procedural;
 pub(crate) use self::structure::structure;
 pub(crate) use self::usage::across_datasets;

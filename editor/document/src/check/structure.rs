@@ -50,12 +50,12 @@ pub(crate) fn structure(document: &Document) -> Structure {
                 .iter()
                 .filter_map(|link| faulty(document, siblings, key, item, link))
                 .for_each(&mut error);
-            match scope.owner() {
-                Some(_) => {
-                    if_reached.extend(item.survey.faults.iter().map(|fault| Problem::error(key, fault)))
-                }
-                None => item.survey.faults.iter().cloned().for_each(&mut error),
-            }
+            let faults = item.survey.faults.iter().map(|fault| Problem::error(key, fault));
+            let warnings = item.survey.warnings.iter().map(|warning| Problem::warning(key, warning));
+            let found = if scope.owner().is_some() { &mut if_reached } else { &mut problems };
+            found.extend(faults.chain(warnings));
+
+            let mut error = |message: String| problems.push(Problem::error(key, message));
             match &item.kind {
                 Kind::Dataset(dataset) => faulty_dataset(document, key, dataset).into_iter().for_each(error),
                 // A bad preview setting must not stop an export.
@@ -79,6 +79,8 @@ pub(crate) fn structure(document: &Document) -> Structure {
         }
         repeats(document, scope, &mut problems);
     }
+    datasets_alike(document, &mut problems);
+    super::subgraphs::unmatched_datasets(document, &mut problems);
     Structure { problems, if_reached }
 }
 
@@ -162,6 +164,18 @@ fn faulty_dataset(document: &Document, key: &Key, dataset: &Dataset) -> Vec<Stri
         strays.map(|slot| format!("It fills \"{slot}\", which is not a slot's key. Correct it in the file.")),
     );
     faults
+}
+
+fn datasets_alike(document: &Document, problems: &mut Vec<Problem>) {
+    for (key, Dataset { name, .. }) in document.all::<Dataset>(&Scope::Datasets) {
+        let first = document.items.datasets_called(name).next().and_then(|first| document.name(first));
+        if let Some(first) = first.filter(|first| first != name) {
+            let message = format!(
+                "`{name}` and `{first}` differ only in letter case, which does not count between files. Rename one."
+            );
+            problems.push(Problem::warning(key, message));
+        }
+    }
 }
 
 fn repeats(document: &Document, scope: &Scope, problems: &mut Vec<Problem>) {

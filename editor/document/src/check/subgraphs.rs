@@ -1,7 +1,10 @@
-//! Subgraph nodes whose file cannot be used, or no longer has what they give it.
+//! Subgraph nodes whose file cannot be used, no longer has what they give it, or has datasets that never play.
 
-use crate::kinds::Subgraph;
-use crate::{Document, Key, Problem};
+use foldhash::HashSet;
+
+use crate::kinds::{Dataset, Subgraph};
+use crate::paths::file_name;
+use crate::{Document, Key, Problem, Scope};
 
 const FORGET: &str = "Choose Remove leftovers in the inspector.";
 
@@ -49,5 +52,36 @@ pub(super) fn subgraph(document: &Document, key: &Key, node: &Subgraph, problems
             "The dataset {dataset} fills its slot \"{slot}\", which its file does not have. {FORGET}"
         );
         problems.push(Problem::warning(key, message));
+    }
+}
+
+/// Reports the datasets of each subgraph's file that the file around it never asks for, at the first node that
+/// joins those two files.
+pub(super) fn unmatched_datasets(document: &Document, problems: &mut Vec<Problem>) {
+    let mut seen = HashSet::default();
+    for key in document.inclusions.keys() {
+        let origin = document.origin(key);
+        let outer =
+            origin.as_ref().and_then(|origin| document.included_graph(&origin.node)).unwrap_or(document);
+        let (Some(inner), Some(node)) = (document.included_graph(key), document.get::<Subgraph>(key)) else {
+            continue;
+        };
+        if !seen.insert((std::ptr::from_ref(outer), std::ptr::from_ref(inner))) {
+            continue;
+        }
+        let matched =
+            outer.all::<Dataset>(&Scope::Datasets).filter_map(|(_, it)| inner.dataset_named(&it.name));
+        // A parent plays through its children.
+        let played: HashSet<&Key> = matched.flat_map(|dataset| inner.lineage(dataset)).collect();
+        for (_, dataset) in inner.all::<Dataset>(&Scope::Datasets).filter(|(key, _)| !played.contains(key)) {
+            let message = format!(
+                "The dataset `{}` of {} never plays, as no dataset of {} matches it. Add one of that name, or rename \
+                 one of the two.",
+                dataset.name,
+                file_name(&node.file),
+                origin.as_ref().map_or("this graph", |origin| origin.file_name())
+            );
+            problems.push(Problem::warning(key, message));
+        }
     }
 }

@@ -1,20 +1,17 @@
 //! Things that nothing uses, and things that are waited for or named but do not exist.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashSet;
 use limber_runtime::Id;
 use limber_runtime::parts::{PoseOp, ValueOp};
 
-use crate::compile::{Filling, Logic};
-use crate::kinds::{ClipCurve, Mask, Ragdoll};
+use crate::compile::Logic;
+use crate::kinds::{ClipCurve, Dataset, Mask, Ragdoll};
 use crate::{Assets, Document, Key, Problem, Scope, Topic};
 
 pub(crate) fn across_datasets(
     document: &Document,
     assets: &Assets,
     logic: &Logic,
-    fillings: &BTreeMap<Key, Filling>,
     problems: &mut Vec<Problem>,
 ) {
     for (scope, what) in [(Scope::Parameters, "parameter"), (Scope::Slots, "slot")] {
@@ -25,19 +22,12 @@ pub(crate) fn across_datasets(
             ));
         }
     }
-    silent_events(document, logic, fillings, problems);
-    missing_curves(document, logic, fillings, problems);
+    silent_events(document, assets, logic, problems);
+    missing_curves(document, assets, logic, problems);
 
     let model = assets.model();
-    let of_graph = |topic, message: &str| Problem { topic, ..Problem::warning(&Key::root(), message) };
-    problems.extend(assets.warnings().iter().map(|warning| of_graph(Topic::Import, warning)));
-    for clip in document.markup().keys().filter(|clip| model.find_clip(clip).is_none()) {
-        let message = format!(
-            "The model no longer has the clip `{clip}`. Its markup is kept: export the clip again, or move or discard the \
-             markup in the Clips panel."
-        );
-        problems.push(of_graph(Topic::Markup(clip.clone()), &message));
-    }
+    let of_import = |message| Problem { topic: Topic::Import, ..Problem::warning(&Key::root(), message) };
+    problems.extend(assets.warnings().iter().map(of_import));
     // What a subgraph leaves unused is no concern of this graph's.
     let matters = |key: &Key| !(key.is_included() && logic.unused.contains(key));
     for (key, ragdoll) in document.all::<Ragdoll>(&Scope::Ragdolls).filter(|(key, _)| matters(key)) {
@@ -61,20 +51,25 @@ pub(crate) fn across_datasets(
     }
 }
 
-fn silent_events(
-    document: &Document,
-    logic: &Logic,
-    fillings: &BTreeMap<Key, Filling>,
-    problems: &mut Vec<Problem>,
-) {
+/// The names of the clips that the graph plays in any dataset, whether or not that is being built.
+fn played_clips<'a>(document: &'a Document, logic: &Logic) -> HashSet<&'a str> {
+    let mut clips = HashSet::default();
+    for (dataset, _) in document.all::<Dataset>(&Scope::Datasets) {
+        let lineage = document.lineage(dataset);
+        clips.extend(logic.slot_keys.iter().filter_map(|slot| document.cell_in(&lineage, slot).clip));
+    }
+    clips
+}
+
+fn silent_events(document: &Document, assets: &Assets, logic: &Logic, problems: &mut Vec<Problem>) {
+    let listens = logic.program.values.iter().any(|value| matches!(value.op, ValueOp::Event(_)));
     // A plugged-in graph can emit anything.
-    if !logic.program.graph_slots.is_empty() {
+    if !listens || !logic.program.graph_slots.is_empty() {
         return;
     }
-    let from_clips = fillings
-        .values()
-        .flat_map(|filling| &filling.clips)
-        .flat_map(|clip| &clip.events)
+    let from_clips = played_clips(document, logic)
+        .into_iter()
+        .flat_map(|clip| assets.events(clip, &document.markup_of(clip)))
         .map(|event| event.id);
     let from_states = logic.program.states.iter().flat_map(|state| &state.events).map(|event| event.0);
     let from_nodes = logic.program.poses.iter().filter_map(|pose| match &pose.op {
@@ -94,18 +89,17 @@ fn silent_events(
     }
 }
 
-fn missing_curves(
-    document: &Document,
-    logic: &Logic,
-    fillings: &BTreeMap<Key, Filling>,
-    problems: &mut Vec<Problem>,
-) {
-    let curves = fillings.values().flat_map(|filling| &filling.clips).flat_map(|clip| &clip.curves);
-    let known: HashSet<Id> = curves.map(|curve| curve.id).collect();
+fn missing_curves(document: &Document, assets: &Assets, logic: &Logic, problems: &mut Vec<Problem>) {
+    let reads = logic.program.values.iter().any(|value| matches!(value.op, ValueOp::Curve(_)));
     // A plugged-in graph can bring any curve.
-    for (value, key) in
-        logic.program.values.iter().zip(&logic.value_keys).filter(|_| logic.program.graph_slots.is_empty())
-    {
+    if !reads || !logic.program.graph_slots.is_empty() {
+        return;
+    }
+    let known: HashSet<Id> = played_clips(document, logic)
+        .into_iter()
+        .flat_map(|clip| assets.curve_ids(clip, &document.markup_of(clip)))
+        .collect();
+    for (value, key) in logic.program.values.iter().zip(&logic.value_keys) {
         if matches!(&value.op, ValueOp::Curve(curve) if !known.contains(&curve.0))
             && let Some(ClipCurve { id }) = document.get(key).filter(|node: &&ClipCurve| !node.id.is_empty())
         {

@@ -1,65 +1,86 @@
 //! Flattens a dataset's chain into the clips that its export packs.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use foldhash::HashMap;
-use limber_runtime::Graph;
 use limber_runtime::parts::{Clip, SlotIx};
 
 use super::Logic;
 use crate::markup::Additive;
 use crate::{Assets, Document, Key, Problem};
 
-/// The clips that one dataset puts into the slots that the graph uses.
-#[derive(Debug, Default)]
-pub(crate) struct Filling {
-    pub name: String,
-    pub slots: Vec<Option<u32>>,
-    pub clips: Vec<Clip>,
-    pub additive: Vec<bool>,
-    /// The text of the clips' IDs.
+/// A clip as exports hold it. All the datasets that play it share one.
+#[derive(Debug)]
+pub(crate) struct PackedClip {
+    pub clip: Clip,
+    pub additive: bool,
+    /// The text of its IDs.
     pub names: Vec<String>,
-    pub loaded: OnceLock<Option<Arc<Graph>>>,
 }
 
-impl Filling {
-    pub fn new(
-        document: &Document,
-        assets: &Assets,
-        logic: &Logic,
-        dataset: &Key,
-        problems: &mut Vec<Problem>,
-    ) -> Self {
-        let mut filling = Self { name: document.title(dataset), ..Self::default() };
-        let lineage = document.lineage(dataset);
-        let mut packed: HashMap<&str, Result<u32, String>> = HashMap::default();
-        for slot in &logic.slot_keys {
-            let clip = document.cell_in(&lineage, slot).clip;
-            let index = clip.map(|clip| {
-                packed.entry(clip).or_insert_with(|| filling.pack(document, assets, clip)).clone()
-            });
-            filling.slots.push(
-                index.and_then(|index| index.map_err(|why| problems.push(Problem::error(slot, why))).ok()),
-            );
-        }
-        filling
-    }
-
-    fn pack(&mut self, document: &Document, assets: &Assets, name: &str) -> Result<u32, String> {
+impl PackedClip {
+    fn new(document: &Document, assets: &Assets, name: &str) -> Result<Self, String> {
         let markup = document.markup_of(name);
         let clip = assets.clip(name, &markup)?;
         let reference = document.markup_of(&markup.reference_clip).curves;
-        let (names, curves): (Vec<_>, _) = assets.curves(name, &markup, &reference)?.into_iter().unzip();
-        self.clips.push(Clip { curves, ..clip });
-        self.names.extend(names);
-        self.additive.push(markup.additive != Additive::No);
-        self.names.extend(markup.events.into_iter().map(|event| event.id.0));
-        self.names.extend(markup.markers.into_iter().map(|marker| marker.id.0));
-        Ok(self.clips.len() as u32 - 1)
+        let (mut names, curves): (Vec<_>, _) = assets.curves(name, &markup, &reference)?.into_iter().unzip();
+        names.extend(markup.events.into_iter().map(|event| event.id.0));
+        names.extend(markup.markers.into_iter().map(|marker| marker.id.0));
+        Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, names })
+    }
+}
+
+/// The clips that a build has packed so far by name, or why one cannot be.
+pub(super) type ClipCache<'a> = HashMap<&'a str, Result<Arc<PackedClip>, String>>;
+
+/// The clips that one dataset puts into the slots that the graph uses.
+#[derive(Debug)]
+pub(crate) struct Filling {
+    pub name: String,
+    slots: Vec<Option<Arc<PackedClip>>>,
+}
+
+impl Filling {
+    pub(super) fn new<'a>(
+        document: &'a Document,
+        assets: &Assets,
+        logic: &Logic,
+        dataset: &Key,
+        cache: &mut ClipCache<'a>,
+        problems: &mut Vec<Problem>,
+    ) -> Self {
+        let lineage = document.lineage(dataset);
+        let fill = |slot: &Key| {
+            let name = document.cell_in(&lineage, slot).clip?;
+            match cache.entry(name).or_insert_with(|| PackedClip::new(document, assets, name).map(Arc::new)) {
+                Ok(clip) => Some(clip.clone()),
+                Err(why) => {
+                    problems.push(Problem::error(slot, why.clone()));
+                    None
+                }
+            }
+        };
+        Self { name: document.title(dataset), slots: logic.slot_keys.iter().map(fill).collect() }
     }
 
     /// A slot's clip, and whether it is additive.
     pub fn clip(&self, slot: SlotIx) -> Option<(&Clip, bool)> {
-        self.slots[slot.0 as usize].map(|index| (&self.clips[index as usize], self.additive[index as usize]))
+        self.slots[slot.0 as usize].as_deref().map(|packed| (&packed.clip, packed.additive))
+    }
+
+    /// Each clip once, in the order of the slots, and each slot's index among those.
+    pub fn table(&self) -> (Vec<&PackedClip>, Vec<Option<u32>>) {
+        let mut clips = Vec::new();
+        let mut indices = HashMap::default();
+        let mut slots = Vec::with_capacity(self.slots.len());
+        for slot in &self.slots {
+            slots.push(slot.as_deref().map(|packed| {
+                *indices.entry(&packed.clip.name).or_insert_with(|| {
+                    clips.push(packed);
+                    clips.len() as u32 - 1
+                })
+            }));
+        }
+        (clips, slots)
     }
 }

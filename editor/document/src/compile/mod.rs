@@ -2,6 +2,7 @@
 
 mod compiler;
 mod dataset;
+mod loaded;
 mod machine;
 mod matrix;
 mod rehearsal;
@@ -17,10 +18,12 @@ use limber_runtime::parts::{Export, Program, StateIx, ValueIx};
 use limber_runtime::{Graph, Id};
 
 pub(crate) use self::compiler::{Compiled, Compiler, IntoCompiled};
-pub(crate) use self::dataset::Filling;
+use self::dataset::ClipCache;
+pub(crate) use self::dataset::{Filling, PackedClip};
+use self::loaded::LoadedGraphs;
 pub use self::rehearsal::Rehearsal;
 use crate::kinds::Dataset;
-use crate::{Assets, Document, Key, Problem, Scope, Severity, check};
+use crate::{Assets, Document, Key, Problem, Project, Scope, Severity, check};
 
 /// The compiled logic, with the way back to the document.
 #[derive(Debug, Default)]
@@ -44,24 +47,37 @@ pub(crate) struct Logic {
 /// A checked and compiled graph.
 #[derive(Debug)]
 pub struct Build {
-    /// Every problem in every dataset: errors first, then in the order of their paths.
+    /// Every problem in the logic and in the datasets that were built: errors first, then in the order of their paths.
     pub problems: Vec<Problem>,
     logic: Logic,
     fillings: BTreeMap<Key, Filling>,
     skeleton: Option<limber_runtime::Skeleton>,
+    loaded: LoadedGraphs,
 }
 
 /// Checks and compiles a document. Without assets, the error says why the model could not be loaded.
 pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
-    build(document, assets.ok(), assets.err().map(|why| Problem::error(&Key::root(), why)))
+    let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
+    compile_datasets(document, assets, &datasets)
+}
+
+impl Project {
+    /// As [`Project::build`], but only these datasets are checked and can be exported. No other's clips are compressed.
+    pub fn build_datasets(&self, datasets: &[Key]) -> Build {
+        compile_datasets(self.document(), self.assets().map(|assets| &**assets), datasets)
+    }
+}
+
+fn compile_datasets(document: &Document, assets: Result<&Assets, &str>, datasets: &[Key]) -> Build {
+    build(document, assets.ok(), datasets, assets.err().map(|why| Problem::error(&Key::root(), why)))
 }
 
 /// The problems that can be found without the model.
 pub(crate) fn check_logic(document: &Document) -> Vec<Problem> {
-    build(document, None, None).problems
+    build(document, None, &[], None).problems
 }
 
-fn build(document: &Document, assets: Option<&Assets>, known: Option<Problem>) -> Build {
+fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: Option<Problem>) -> Build {
     let skeleton = assets.map(|assets| &assets.model().skeleton);
     let ((logic, mut problems), structure) =
         side_by_side(|| Compiler::run(document, skeleton), || check::structure(document));
@@ -70,17 +86,18 @@ fn build(document: &Document, assets: Option<&Assets>, known: Option<Problem>) -
     let check_flow = || {
         let mut problems = Vec::new();
         check::flow(document, &logic, &mut problems);
+        check::empty_ids(document, &logic, &mut problems);
         check::procedural(document, &logic, &mut problems);
         problems
     };
     let (of_logic, fillings) = side_by_side(check_flow, || {
-        assets.map(|assets| fill(document, assets, &logic, &mut problems)).unwrap_or_default()
+        assets.map(|assets| fill(document, assets, &logic, datasets, &mut problems)).unwrap_or_default()
     });
     problems.extend(of_logic);
 
     problems.sort_by_cached_key(|problem| (problem.severity, document.path(&problem.key), problem.clone()));
     problems.dedup();
-    Build { problems, logic, fillings, skeleton: skeleton.cloned() }
+    Build { problems, logic, fillings, skeleton: skeleton.cloned(), loaded: LoadedGraphs::default() }
 }
 
 /// Fills and checks each dataset. A problem that several of them have is listed once.
@@ -88,12 +105,14 @@ fn fill(
     document: &Document,
     assets: &Assets,
     logic: &Logic,
+    datasets: &[Key],
     problems: &mut Vec<Problem>,
 ) -> BTreeMap<Key, Filling> {
     let (mut fillings, mut found) = (BTreeMap::new(), BTreeMap::<Problem, Vec<Key>>::new());
-    for (key, _) in document.all::<Dataset>(&Scope::Datasets) {
+    let mut cache = ClipCache::default();
+    for key in datasets.iter().filter(|key| document.get::<Dataset>(key).is_some()) {
         let mut here = Vec::new();
-        let filling = Filling::new(document, assets, logic, key, &mut here);
+        let filling = Filling::new(document, assets, logic, key, &mut cache, &mut here);
         check::dataset(document, logic, &filling, &mut here);
         here.sort();
         here.dedup();
@@ -101,7 +120,8 @@ fn fill(
         fillings.insert(key.clone(), filling);
     }
     problems.extend(found.into_iter().map(|(problem, datasets)| Problem { datasets, ..problem }));
-    check::across_datasets(document, assets, logic, &fillings, problems);
+    check::across_datasets(document, assets, logic, problems);
+    check::markup(document, assets, problems);
     fillings
 }
 
@@ -121,7 +141,7 @@ fn side_by_side<A: Send, B>(deep: impl Fn() -> A + Sync, other: impl FnOnce() ->
 }
 
 impl Build {
-    /// Whether any dataset has an error.
+    /// Whether the logic, or any dataset that was built, has an error.
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(|problem| problem.severity == Severity::Error)
     }
@@ -131,10 +151,14 @@ impl Build {
         self.pack(dataset, &self.logic.program)
     }
 
-    /// That export as the runtime loads it. Only the first call for a dataset does the work.
+    /// That export as the runtime loads it. The last few that were asked for are kept.
     pub fn loaded(&self, dataset: &Key) -> Option<Arc<Graph>> {
-        let load = || Graph::from_bytes(&self.export(dataset)?).ok().map(Arc::new);
-        self.fillings.get(dataset)?.loaded.get_or_init(load).clone()
+        self.loaded.get_or_load(dataset, || Graph::from_bytes(&self.export(dataset)?).ok())
+    }
+
+    /// The clips in a dataset's export.
+    pub(crate) fn clips(&self, dataset: &Key) -> Option<Vec<&PackedClip>> {
+        Some(self.fillings.get(dataset)?.table().0)
     }
 
     /// An export that plays part of the graph, unless an error blocks it or the part never plays.
@@ -147,15 +171,17 @@ impl Build {
     fn pack(&self, dataset: &Key, program: &Program) -> Option<Vec<u8>> {
         let filling =
             self.fillings.get(dataset).filter(|_| !self.problems.iter().any(|it| it.blocks(dataset)))?;
-        let mut names: Vec<String> = self.logic.names.iter().chain(&filling.names).cloned().collect();
+        let (clips, slots) = filling.table();
+        let of_clips = clips.iter().flat_map(|packed| &packed.names);
+        let mut names: Vec<String> = self.logic.names.iter().chain(of_clips).cloned().collect();
         names.sort();
         names.dedup();
         let export = Export {
             program,
             skeleton: self.skeleton.clone()?,
             dataset: filling.name.clone(),
-            slots: filling.slots.clone(),
-            clips: filling.clips.clone(),
+            slots,
+            clips: clips.iter().map(|packed| packed.clip.clone()).collect(),
             names,
         };
         Some(export.to_bytes())

@@ -7,7 +7,7 @@ use limber_runtime::Graph;
 use limber_runtime::parts::Entry;
 
 use super::{FrameIx, Recording, Replay};
-use crate::{Build, Document, Scope};
+use crate::{Build, Document};
 
 /// A recording with its replays.
 #[derive(Debug, Default)]
@@ -138,6 +138,6 @@ pub fn present_graphs(
 ) -> Vec<Arc<Graph>> {
     let others: BTreeSet<&str> =
         recording.graphs().map(|played| played.dataset()).filter(|name| *name != graph.dataset()).collect();
-    let loaded = others.into_iter().filter_map(|name| build.loaded(document.named(&Scope::Datasets, name)?));
+    let loaded = others.into_iter().filter_map(|name| build.loaded(document.dataset_named(name)?));
     [graph.clone()].into_iter().chain(loaded).collect()
 }

@@ -22,7 +22,9 @@ pub struct Playhead {
 
 /// The graph to play in place of a recorded one: that of the same dataset. With none given, it is itself.
 fn stand_in<'a>(graphs: &'a [Arc<Graph>], recorded: &'a Arc<Graph>) -> &'a Arc<Graph> {
-    graphs.iter().find(|graph| graph.dataset() == recorded.dataset()).or(graphs.first()).unwrap_or(recorded)
+    let name = recorded.dataset();
+    let alike = || graphs.iter().find(|graph| graph.dataset().to_lowercase() == name.to_lowercase());
+    graphs.iter().find(|graph| graph.dataset() == name).or_else(alike).or(graphs.first()).unwrap_or(recorded)
 }
 
 fn move_to(instance: &mut Instance, graph: &Arc<Graph>) {

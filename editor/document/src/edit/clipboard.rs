@@ -158,7 +158,7 @@ impl Transaction<'_> {
     /// Fills a pasted subgraph node's slots as the datasets of the same names filled its original's.
     fn paste_fills(&mut self, clip: &Document, old: &Key, new: &Key) -> Result<(), Refusal> {
         for (_, copied) in clip.all::<Dataset>(&Scope::Datasets) {
-            let Some(ours) = self.named(&Scope::Datasets, &copied.name).cloned() else { continue };
+            let Some(ours) = self.dataset_named(&copied.name).cloned() else { continue };
             let fills = copied.slots.iter().filter_map(|(slot, fill)| {
                 Some((slot.split_outermost().filter(|(node, _)| node == old)?.1.within(new), fill.clone()))
             });

@@ -24,7 +24,7 @@ impl Project {
 
     /// The dataset of this name. The error lists the names that there are.
     pub fn dataset(&self, name: &str) -> Result<Key, FileError> {
-        self.document.named(&Scope::Datasets, name).cloned().ok_or_else(|| {
+        self.document.dataset_named(name).cloned().ok_or_else(|| {
             let names: Vec<String> =
                 self.document.children(&Scope::Datasets).map(|(key, _)| self.document.title(key)).collect();
             let message = format!("there is no dataset `{name}`. Choose one of {}.", names.join(", "));

@@ -1,6 +1,7 @@
 //! What can be read off any item through its description: pins, links, names and faults.
 
 use super::{Access, Field, FieldInfo, PinType, Record, Target};
+use crate::key::outer_space;
 use crate::kinds::Kind;
 use crate::{Key, Name, Part};
 
@@ -83,6 +84,8 @@ pub struct Survey {
     pub names: Vec<Name>,
     /// What is wrong with its own settings, each with the cure.
     pub faults: Vec<String>,
+    /// The same for settings that play, but probably not as meant.
+    pub warnings: Vec<String>,
 }
 
 impl Survey {
@@ -126,12 +129,21 @@ impl Survey {
             Access::Text(text) | Access::Name(Name(text)) if required && text.trim().is_empty() => {
                 self.fault(field, "is empty. Type a name".into());
             }
-            Access::Name(name) => self.names.push(name.clone()),
+            Access::Name(name) => {
+                self.spaces("ID", &name.0);
+                self.names.push(name.clone());
+            }
+            // Joints, clips and files are spelt as their makers spelt them.
+            Access::Text(text) if field.name == "name" => self.spaces("name", text),
             Access::Int(number) => self.number(field, *number as f32),
             Access::Float(number) => self.number(field, *number),
             Access::Vector(vector) => vector.to_array().into_iter().for_each(|part| self.number(field, part)),
             _ => {}
         }
+    }
+
+    fn spaces(&mut self, what: &str, name: &str) {
+        self.warnings.extend(outer_space(name).map(|fault| format!("The {what} `{name}` {fault}.")));
     }
 
     fn number(&mut self, field: &FieldInfo, number: f32) {

@@ -20,7 +20,7 @@ use crate::{Document, Key, Name, Scope};
 pub(crate) struct Inclusion {
     /// What its slots and masks are listed under.
     pub label: String,
-    /// The graph with its own subgraphs included, or why it cannot be used.
+    /// The file's graph, or why it cannot be used. It has inclusions of its own, but need not hold their items.
     pub graph: Result<Arc<Document>, String>,
 }
 
@@ -79,9 +79,12 @@ impl Document {
             let is_unread = |node: &Key| self.inclusions.get(node).is_some_and(|it| it.graph.is_err());
             self.item(slot).is_none() && !slot.includers().any(|node| is_unread(&node))
         };
-        let datasets = self.all::<Dataset>(&Scope::Datasets);
-        let fills = datasets.flat_map(|(key, dataset)| dataset.slots.keys().map(move |slot| (key, slot)));
-        fills.filter(move |(_, slot)| slot.split_outermost().is_some_and(|it| it.0 == *node) && is_gone(slot))
+        // A node further in has its leftovers in the file that it lies in.
+        let datasets = self.all::<Dataset>(&Scope::Datasets).take_while(|_| !node.is_included());
+        let fills = datasets.flat_map(|(key, dataset)| {
+            dataset.slots.range(node.included_keys()).map(move |(slot, _)| (key, slot))
+        });
+        fills.filter(move |(_, slot)| is_gone(slot))
     }
 
     /// What an included slot's own file puts into it for the first dataset of a lineage: the clip of its dataset of that
@@ -89,9 +92,10 @@ impl Document {
     pub(crate) fn included_clip(&self, lineage: &[&Key], slot: &Key) -> Option<Option<&str>> {
         let ((dataset, later), (node, slot)) = lineage.split_first().zip(slot.split_outermost())?;
         let graph = self.included_graph(&node)?;
-        let cell = graph.cell(graph.named(&Scope::Datasets, self.name(dataset)?)?, &slot);
-        let decider = graph.name(cell.set_by?);
-        later.iter().all(|later| self.name(later) != decider).then_some(cell.clip)
+        let counterpart = |dataset: &Key| graph.dataset_named(self.name(dataset)?);
+        let cell = graph.cell(counterpart(dataset)?, &slot);
+        let decider = cell.set_by?;
+        later.iter().all(|later| counterpart(later) != Some(decider)).then_some(cell.clip)
     }
 
     /// The graph's own parameter whose value a Parameter node gives, perhaps through the pins of subgraph nodes.

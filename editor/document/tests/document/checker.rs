@@ -4,7 +4,7 @@ use limber_document::Severity::{self, Error, Warning};
 use limber_document::edit::Transaction;
 
 use limber_document::markup::ClipMarkup;
-use limber_document::{Kind, Problem, Scope, compile};
+use limber_document::{Kind, Problem, Scope, Topic, compile};
 use limber_runtime::Graph;
 
 use crate::support::{Sketch, assert_mentions, key};
@@ -256,4 +256,104 @@ fn every_kind_with_its_default_settings_is_reported_or_plays() {
             build.export(&key("default")).inspect(|bytes| drop(Graph::from_bytes(bytes).unwrap()));
         }
     }
+}
+
+#[test]
+fn markup_outside_its_clip_is_reported() {
+    let left_out = |markup: &str| {
+        let found = problems(&format!("result @M\n clip M 0 0 1 {markup}"));
+        assert!(found.iter().all(|it| it.severity == Warning && it.topic == Topic::Markup("M".into())));
+        found.into_iter().map(|problem| problem.message).collect::<Vec<_>>()
+    };
+    for (markup, words) in [
+        (
+            "events: [(id: 'hit', time: 1.5)]",
+            "event `hit` at 1.5 s is outside the clip `M`, which plays from 0 to 1 s",
+        ),
+        ("events: [(id: 'hit', time: -0.5, length: 0.25)]", "event `hit` at -0.5 s"),
+        ("markers: [(id: 'left', time: 2)]", "sync marker `left` at 2 s"),
+        ("end: 0.5, events: [(id: 'hit', time: 0.75)]", "widen the trim"),
+    ] {
+        let found = left_out(markup);
+        assert_eq!(found.len(), 1, "{markup}");
+        assert_mentions(&found[0], &[words, "Clips panel"]);
+    }
+    for markup in [
+        "events: [(id: 'first'), (id: 'last', time: 1)], markers: [(id: 'left', time: 1)]",
+        "events: [(id: 'partly', time: 0.75, length: 1)]",
+        "end: 2, events: [(id: 'held', time: 1.5)]",
+    ] {
+        assert_eq!(left_out(markup), [""; 0]);
+    }
+}
+
+#[test]
+fn empty_ids_and_space_around_names_are_reported() {
+    assert_found(
+        Warning,
+        &[
+            (
+                "result @M\n clip M 0 0 1 events: [(time: 0.5)]",
+                "root",
+                "event at 0.5 s in the clip `M` has an empty ID",
+            ),
+            (
+                "result @M\n clip M 0 0 1 markers: [(id: ' ')]",
+                "root",
+                "sync marker at 0 s in the clip `M` has an empty",
+            ),
+            (
+                "result @M\n clip M 0 0 1 curves: [(keys: [()])]",
+                "root",
+                "curve in the clip `M` has an empty ID",
+            ),
+            (
+                "result @M\n clip M 0 0 1 events: [(id: 'hit ')]",
+                "root",
+                "`hit ` in the clip `M` ends with a space",
+            ),
+            (
+                "result @M\n clip M 0 0 1 markers: [(id: ' left')]",
+                "root",
+                "` left` in the clip `M` starts with a space",
+            ),
+            ("result @M\n clip M 0 0 1 curves: [(id: 'blink ')]", "root", "curve `blink `"),
+            ("TWO Id i\n way A B condition: <it=IdIs(id: $i, one_of: ['x', ''])>", "it", "ID is empty"),
+            (
+                "Id i\n result <SpeedScale(pose: @A, scale: <it=IdToFloat(id: $i, table: [()])>)>",
+                "it",
+                "ID is empty",
+            ),
+            (
+                "TWO Id i\n way A B condition: <it=IdIs(id: $i, one_of: ['x '])>",
+                "it",
+                "ID `x ` ends with a space",
+            ),
+            (
+                "TWO Id i default: ' x'\n way A B condition: <IdIs(id: $i, one_of: ['x'])>",
+                "i",
+                "starts with a space",
+            ),
+            ("TWO way A B condition: <IdIs(id: <it=Name()>, one_of: ['x'])>", "it", "ID is empty"),
+            ("state m A pose: @A, tags: ['busy ']", "A", "ID `busy ` ends"),
+            (
+                "TWO item parameters it Bool(name: 'b ')\n way A B condition: $it",
+                "it",
+                "name `b ` ends with a space",
+            ),
+            ("result @A\n item datasets it Dataset(name: ' big')", "it", "name ` big` starts with a space"),
+            ("result <it=PoseSlot(name: 'scene\\t')>", "it", "ends with a space"),
+            (
+                "result @A\n Dataset big\n item datasets it Dataset(name: 'Big')",
+                "it",
+                "`Big` and `big` differ only in",
+            ),
+        ],
+    );
+    assert_found(Error, &[("state m A pose: @A, tags: ['']", "A", "is empty")]);
+    // An empty default, a space inside a name, and a node that nothing is wired from yet.
+    let fine =
+        "TWO Id i\n way A B condition: <IdIs(id: $i, one_of: ['high kick'])>\n item A/pose loose IdIs()";
+    assert_eq!(problems(fine), []);
+    assert_eq!(problems("TWO Request r\n way A B condition: <Not(input: <IdIs(id: $r)>)>"), []);
 }

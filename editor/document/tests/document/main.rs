@@ -1,6 +1,7 @@
 //! Graphs from text to pose: files, edits, the checker, and playback of the exported bytes.
 
 mod authoring;
+mod builds;
 mod checker;
 mod debugging;
 mod edits;
