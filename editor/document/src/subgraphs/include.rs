@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Inclusion;
 use crate::kinds::{Arguments, Kind, Subgraph};
@@ -18,8 +18,28 @@ impl Inclusion {
     }
 }
 
+/// Gives out `gait`, `gait 2`, `gait 3` and so on, without trying any of them twice.
+#[derive(Default)]
+struct Labels {
+    taken: HashSet<String>,
+    tried: HashMap<String, u64>,
+}
+
+impl Labels {
+    fn take(&mut self, stem: &str) -> String {
+        let number = self.tried.entry(stem.to_owned()).or_default();
+        loop {
+            *number += 1;
+            let label = if *number == 1 { stem.to_owned() } else { format!("{stem} {number}") };
+            if self.taken.insert(label.clone()) {
+                return label;
+            }
+        }
+    }
+}
+
 /// Where an item of a node's file goes. Datasets and preview settings stay behind.
-fn scope_within(scope: &Scope, node: &Key) -> Option<Scope> {
+pub(super) fn scope_within(scope: &Scope, node: &Key) -> Option<Scope> {
     match scope {
         Scope::In(owner, part) => Some(owner.within(node).scope(*part)),
         Scope::Top | Scope::Parameters => Some(node.scope(Part::File)),
@@ -62,53 +82,78 @@ impl Document {
         own.filter_map(|key| Some((key, self.get::<Subgraph>(key).filter(|node| !node.file.is_empty())?)))
     }
 
-    /// Includes each subgraph node's graph, as `read` gives it for the stored path. What is up to date is left alone.
-    pub fn include(&mut self, mut read: impl FnMut(&str) -> Result<Arc<Document>, String>) {
-        let mut labels = HashSet::default();
-        let inclusion = |(key, node): (&Key, &Subgraph)| {
-            let label = crate::free_name(node.label(), ' ', |label| labels.insert(label.to_owned()));
-            (key.clone(), Inclusion { label, graph: read(&node.file) })
-        };
-        let wanted: BTreeMap<Key, Inclusion> = self.own_subgraphs().map(inclusion).collect();
+    /// The inclusions of those nodes.
+    fn own_inclusions(&self) -> impl Iterator<Item = (&Key, &Inclusion)> {
+        self.inclusions.iter().filter(|(node, _)| !node.is_included())
+    }
 
-        let is_stale = |(node, present): &(&Key, &Inclusion)| {
-            !node.is_included() && wanted.get(*node).is_none_or(|wanted| !wanted.is_same(present))
+    fn read_inclusions(
+        &self,
+        mut read: impl FnMut(&str) -> Result<Arc<Document>, String>,
+    ) -> BTreeMap<Key, Inclusion> {
+        let mut labels = Labels::default();
+        let inclusion = |(key, node): (&Key, &Subgraph)| {
+            (key.clone(), Inclusion { label: labels.take(node.label()), graph: read(&node.file) })
         };
-        let stale: Vec<Key> = self.inclusions.iter().filter(is_stale).map(|it| it.0.clone()).collect();
+        self.own_subgraphs().map(inclusion).collect()
+    }
+
+    /// Gives each subgraph node its graph, but copies no items. That is all that a file needs to be included itself.
+    pub(super) fn link(&mut self, read: impl FnMut(&str) -> Result<Arc<Document>, String>) {
+        self.inclusions = Arc::new(self.read_inclusions(read));
+        self.fit_all_pins();
+    }
+
+    /// Includes each subgraph node's graph, as `read` gives it for the stored path. What is up to date is left alone.
+    pub fn include(&mut self, read: impl FnMut(&str) -> Result<Arc<Document>, String>) {
+        let wanted = self.read_inclusions(read);
+        let is_stale = |(node, present): &(&Key, &Inclusion)| {
+            wanted.get(*node).is_none_or(|wanted| !wanted.is_same(present))
+        };
+        let stale: Vec<Key> = self.own_inclusions().filter(is_stale).map(|it| it.0.clone()).collect();
         stale.iter().for_each(|node| self.exclude(node));
         for (node, inclusion) in wanted {
             if !self.inclusions.contains_key(&node) {
-                self.add_inclusion(node, inclusion);
+                self.add_inclusion(node, &inclusion, &inclusion.label);
             }
         }
-        let own: Vec<Key> = self.items.subgraphs().filter(|key| !key.is_included()).cloned().collect();
-        own.iter().for_each(|node| self.fit_pins(node));
+        self.fit_all_pins();
     }
 
-    fn add_inclusion(&mut self, node: Key, inclusion: Inclusion) {
-        if let (Ok(graph), Some(Subgraph { file, .. })) = (&inclusion.graph, self.get(&node).cloned()) {
-            for (key, item) in graph.items() {
+    /// `label` is that of the inclusion, after those of the nodes around it.
+    fn add_inclusion(&mut self, node: Key, inclusion: &Inclusion, label: &str) {
+        if let (Ok(graph), Some(subgraph)) = (&inclusion.graph, self.get::<Subgraph>(&node)) {
+            let file = subgraph.file.clone();
+            for (key, item) in graph.own_items() {
                 let Some(scope) = scope_within(&item.scope, &node) else { continue };
-                let kind = kind_within(item.kind.clone(), &node, &inclusion.label, &file);
+                let kind = kind_within(item.kind.clone(), &node, label, &file);
                 self.set_item(key.within(&node), Some(Item::new(scope, item.rank, kind)));
             }
             for (spot, at) in graph.positions() {
-                spot_within(spot, &node).map(|spot| self.set_position(spot, Some(at)));
+                if let Some(spot) = spot_within(spot, &node) {
+                    self.set_position(spot, Some(at));
+                }
             }
-            let nested = graph.inclusions.iter().map(|(key, it)| (key.within(&node), it.clone()));
-            Arc::make_mut(&mut self.inclusions).extend(nested);
+            for (key, nested) in graph.own_inclusions() {
+                self.add_inclusion(key.within(&node), nested, &format!("{label}/{}", nested.label));
+            }
         }
-        Arc::make_mut(&mut self.inclusions).insert(node, inclusion);
+        Arc::make_mut(&mut self.inclusions).insert(node, inclusion.clone());
     }
 
     pub(super) fn exclude(&mut self, node: &Key) {
         let inclusions = Arc::make_mut(&mut self.inclusions);
         let Some(Inclusion { graph: Ok(graph), .. }) = inclusions.remove(node) else { return };
-        graph.inclusions.keys().for_each(|nested| drop(inclusions.remove(&nested.within(node))));
-        graph.items().for_each(|(key, _)| drop(self.set_item(key.within(node), None)));
+        graph.own_inclusions().for_each(|(nested, _)| self.exclude(&nested.within(node)));
+        graph.own_items().for_each(|(key, _)| drop(self.set_item(key.within(node), None)));
         for spot in graph.positions().filter_map(|(spot, _)| spot_within(spot, node)) {
             self.set_position(spot, None);
         }
+    }
+
+    fn fit_all_pins(&mut self) {
+        let own: Vec<Key> = self.items.subgraphs().filter(|key| !key.is_included()).cloned().collect();
+        own.iter().for_each(|node| self.fit_pins(node));
     }
 
     /// Gives a node a pin for each parameter of its file. That changes nothing that is saved, so it is no edit.

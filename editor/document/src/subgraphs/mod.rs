@@ -6,6 +6,7 @@
 
 mod files;
 mod include;
+mod size;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;

@@ -98,6 +98,48 @@ fn an_outer_fill_beats_what_the_subgraphs_dataset_only_inherits() {
     assert_all_near([x(&sketch)], &[9.0]);
 }
 
+fn warnings(sketch: &Sketch) -> Vec<String> {
+    sketch.build().problems.iter().map(|problem| format!("{}: {}", problem.key, problem.message)).collect()
+}
+
+#[test]
+fn datasets_match_in_any_letter_case_and_the_same_spelling_comes_first() {
+    let x = |sketch: &Sketch, dataset| Player::new(sketch.graph(dataset)).step(0.1).x();
+    let inner = "result @A\nDataset Übel slots: {'slot-A': Clip('B')}\nDataset tired parent: 'Übel'";
+    let mut sketch =
+        around(inner, "result <sub=Subgraph(file: 'f')>\nDataset üBEL\nDataset Tired parent: 'üBEL'");
+    assert_all_near([x(&sketch, "üBEL"), x(&sketch, "Tired")], &[5.0, 5.0]);
+    assert_eq!(warnings(&sketch), [""; 0]);
+    // An outer fill still beats what the subgraph's dataset only inherits.
+    sketch.edit(|edit| edit.fill(&key("üBEL"), &within("sub", "slot-A"), Some(Fill::Clip("C".into()))));
+    assert_all_near([x(&sketch, "Tired")], &[9.0]);
+
+    let inner =
+        "result @A\nDataset big slots: {'slot-A': Clip('B')}\nDataset Big slots: {'slot-A': Clip('C')}";
+    let sketch = around(inner, "result <Subgraph(file: 'f')>\nDataset big\nDataset Big\nDataset BIG");
+    assert_all_near(["big", "Big", "BIG"].map(|dataset| x(&sketch, dataset)), &[5.0, 9.0, 5.0]);
+}
+
+#[test]
+fn a_dataset_that_no_outer_one_matches_is_reported() {
+    let inner = "result @A\nDataset armed\nDataset heavy parent: 'armed'";
+    let user = "result <sub=Subgraph(file: 'legs.graph.ron')>";
+    // `armed` plays through `heavy`.
+    assert_eq!(warnings(&around(inner, &format!("{user}\nDataset heavy"))), [""; 0]);
+    let middle = around(inner, &format!("{user}\nDataset armed\nDataset haevy"));
+    let found = warnings(&middle);
+    assert_eq!(found.len(), 1);
+    assert_mentions(&found[0], &["sub: The dataset `heavy` of legs.graph.ron", "of this graph"]);
+
+    // Names are matched one file at a time, so it is the file in the middle that lacks it.
+    let datasets = "Dataset armed\nDataset haevy\nDataset heavy";
+    let mut outer = Sketch::new(&format!("{CLIPS}result <mid=Subgraph(file: 'body.graph.ron')>\n{datasets}"));
+    outer.document.include(|_| Ok(Arc::new(middle.document.clone())));
+    let found = warnings(&outer);
+    assert_eq!(found.len(), 1);
+    assert_mentions(&found[0], &["mid>sub: The dataset `heavy`", "no dataset of body.graph.ron"]);
+}
+
 #[test]
 fn a_parameter_is_traced_through_the_pins_both_ways() {
     let sketch = around(MIXER, "Float knob\nresult <sub=Subgraph(file: 'f', inputs: {'mix': Wire($knob)})>");
@@ -339,6 +381,34 @@ fn files_that_nest_too_deep_or_multiply_past_the_limit_are_refused() {
     assert_eq!(folder.errors("deep32"), [""; 0]);
     assert_mentions(&folder.errors("deep33")[0], &["32 files deep"]);
     assert_mentions(&folder.errors("wide20")[0], &["2000000 items"]);
+}
+
+#[test]
+fn files_that_would_be_copied_too_often_are_refused_before_any_is() {
+    let (folder, _) = Folder::new();
+    folder.write_user("twice0", &[]);
+    for level in 1..=31 {
+        folder.write_user(&format!("twice{level}"), &[format!("twice{}", level - 1).as_str(); 2]);
+    }
+    // One item of a megabyte, a thousand times.
+    let tag = "x".repeat(1 << 20);
+    fs::write(folder.at("bulky"), format!("(version: 1, slots: {{\"s\": Slot(name: \"{tag}\")}})")).unwrap();
+    folder.write_user("many", &["bulky"; 1000]);
+    // One of the two would fit.
+    folder.write_user("uneven", &["twice10", "twice18"]);
+
+    // `twiceN` has 4 × 2^N items, which is within their limit up to 18.
+    for (name, limit) in
+        [("twice18", "500 MB"), ("many", "500 MB"), ("uneven", "500 MB"), ("twice31", "2000000 items")]
+    {
+        let project = Project::open(&folder.at(name)).unwrap();
+        assert_mentions(&problems(&project, Severity::Error)[0], &[limit, "Use fewer"]);
+        assert_eq!(project.document().items().len(), project.document().own_items().count(), "{name}");
+    }
+    // Each of the 2^9 - 2 uses has the item for its graph and each of the 2^8 - 1 outer ones two nodes, beside the
+    // outermost graph and its dataset.
+    let project = Project::open(&folder.at("twice8")).unwrap();
+    assert_eq!(project.document().items().len(), 510 + 2 * 255 + 2);
 }
 
 #[test]
