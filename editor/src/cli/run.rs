@@ -70,7 +70,7 @@ impl Run {
             return Graph::from_bytes(&export).map_err(|error| Error::in_file(file, error));
         }
         let graph = input::export(file)?;
-        match dataset.filter(|&wanted| wanted != graph.dataset()) {
+        match dataset.filter(|wanted| wanted.to_lowercase() != graph.dataset().to_lowercase()) {
             None => Ok(graph),
             Some(wanted) => Err(Error::in_file(
                 file,

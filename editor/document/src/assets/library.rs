@@ -35,6 +35,8 @@ pub(super) struct Library {
     /// Once a clip has been mirrored.
     pub mirror: Option<Mirror>,
     pub warnings: Vec<String>,
+    /// The clip names that two files have, each with those files.
+    pub ambiguous: HashMap<String, [String; 2]>,
 }
 
 impl Library {
@@ -49,6 +51,7 @@ impl Library {
             files: BTreeMap::new(),
             mirrored: Vec::new(),
             mirror: None,
+            ambiguous: HashMap::new(),
         }
     }
 
@@ -67,6 +70,7 @@ impl Library {
             mirrored: Vec::new(),
             mirror: self.mirror.clone(),
             warnings: Vec::new(),
+            ambiguous: HashMap::new(),
         };
         let is_placed_alike = sources.import == self.sources.import;
         if !is_placed_alike {
@@ -135,6 +139,9 @@ impl Library {
         added.clips.clear();
         for (clip, name) in added.converted.iter().zip(clip_names(path, &settings.prefix, &added.converted)) {
             if !taken.insert(name.clone()) {
+                if let Some((first, _)) = self.files.iter().find(|(_, file)| file.clips.contains(&name)) {
+                    self.ambiguous.insert(name.clone(), [first.clone(), path.to_owned()]);
+                }
                 self.warnings.push(format!(
                     "The clip `{name}` of `{path}` is left out, as another has that name. Give the file a prefix."
                 ));

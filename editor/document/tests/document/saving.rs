@@ -339,3 +339,17 @@ fn either_of_two_files_can_be_given_the_clip_name_that_both_sides_used() {
         }
     }
 }
+
+#[test]
+fn a_slot_that_plays_a_clip_name_which_two_files_have_is_an_error() {
+    let folder = Folder::new();
+    for file in ["a.glb", "b.glb"] {
+        fs::copy(folder.at("mannequin.glb"), folder.at(file)).unwrap();
+    }
+    folder.pull(MARKUP, "clips: {", r#"files: {"a.glb": (prefix: "x_"), "b.glb": (prefix: "x_")}, clips: {"#);
+    assert!(!folder.open().build().has_errors());
+    folder.pull(GRAPH, "Clip(\"idle\")", "Clip(\"x_idle\")");
+    let build = folder.open().build();
+    assert!(build.export(&key("default")).is_none());
+    assert_mentions(&build.problems[0].message, &["`x_idle`", "a.glb", "b.glb", "prefix"]);
+}
