@@ -1,17 +1,24 @@
 //! How the runtime and the document's tools scale with the size of a graph.
 //!
-//! `-- runtime` and `-- tools` run one half. `-- count NODES UPDATES` only plays, and
+//! `-- runtime`, `-- tools`, `-- datasets`, `-- subgraphs` and `-- machine [STATES]` run one part.
+//! `-- count NODES UPDATES` only plays, and
 //! `-- build NODES BUILDS SAVES` only compiles and saves, for counting instructions.
 //! `-- once NODES` takes one graph from its file to its pose.
 
+mod datasets;
 mod graphs;
+mod machine;
 mod runtime;
+mod subgraphs;
 mod tools;
 
 use std::time::{Duration, Instant};
 
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+/// The states of the smaller machine.
+const STATES: usize = 500;
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let start = Instant::now();
@@ -26,9 +33,16 @@ fn main() {
         [] => {
             runtime::report(folder.path());
             tools::report(folder.path());
+            machine::report(folder.path(), STATES);
+            datasets::report(folder.path());
+            subgraphs::report(folder.path());
         }
         ["runtime"] => runtime::report(folder.path()),
         ["tools"] => tools::report(folder.path()),
+        ["machine"] => machine::report(folder.path(), STATES),
+        ["machine", states] => machine::report(folder.path(), states.parse().unwrap()),
+        ["datasets"] => datasets::report(folder.path()),
+        ["subgraphs"] => subgraphs::report(folder.path()),
         ["count", nodes, updates] => {
             runtime::only_play(folder.path(), nodes.parse().unwrap(), updates.parse().unwrap())
         }
@@ -40,7 +54,8 @@ fn main() {
             saves.parse().unwrap(),
         ),
         _ => eprintln!(
-            "usage: large [runtime | tools | count NODES UPDATES | once NODES | build NODES BUILDS SAVES]"
+            "usage: large [runtime | tools | machine [STATES] | datasets | subgraphs | count NODES UPDATES \
+             | once NODES | build NODES BUILDS SAVES]"
         ),
     }
 }
