@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use limber_document::kinds::{Dataset, Fill};
-use limber_document::{Assets, Build, Document, Key, Project, Scope, Severity, Spot, compile};
+use limber_document::{Assets, Build, Document, Key, Scope, Severity, Spot, compile};
+use limber_project::Project;
 
 use crate::job::Progress;
 

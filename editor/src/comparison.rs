@@ -5,8 +5,10 @@ use std::path::Path;
 use std::process::Command;
 
 use limber_document::markup::Markup;
-use limber_document::teams::{Change, MarkupFile, diff, diff_markup};
-use limber_document::{Document, FileError, Project, Spot};
+use limber_document::{Document, Spot};
+use limber_files::FileError;
+use limber_project::Project;
+use limber_teams::{Change, MarkupFile, diff, diff_markup};
 
 pub struct Comparison {
     /// What the graph is compared with: `the last commit`, or a file's name.
@@ -26,7 +28,7 @@ fn committed(path: &Path) -> Result<Option<String>, String> {
     let mut git = Command::new("git");
     git.current_dir(path.parent().unwrap_or(path)).args(["cat-file", "blob", &format!("HEAD:./{name}")]);
     let shown = git.output().map_err(|_| "Git cannot be run. Install it, or compare with a file.")?;
-    Ok(shown.status.success().then(|| String::from_utf8_lossy(&shown.stdout).into_owned()))
+    Ok(shown.status.success().then(|| limber_import::decode(&shown.stdout).0.into_owned()))
 }
 
 impl Comparison {

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use limber_document::edit::{Refusal, Transaction};
-use limber_document::{Document, Key, Project, Scope, Spot, Topic};
+use limber_document::{Document, Key, Scope, Spot, Topic};
 use limber_import::Model;
+use limber_project::Project;
 
 use crate::checked::Checked;
 use crate::command::Command;

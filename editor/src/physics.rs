@@ -1,6 +1,6 @@
 //! The physics world of a character that plays without the preview.
 
-use limber_document::debug::Simulation;
+use limber_debug::Simulation;
 use limber_rapier::RapierPhysics;
 
 /// Level ground, and nothing else.

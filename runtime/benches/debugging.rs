@@ -10,7 +10,7 @@ use std::hint::black_box;
 use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
 
-use limber_document::debug::{Recording, Replay};
+use limber_debug::{Recording, Replay};
 use limber_runtime::{Detail, Instance, Link, Recorder, Scratch};
 
 /// The character's whims repeat after this many frames.

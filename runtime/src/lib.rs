@@ -7,7 +7,7 @@
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/locomotion/locomotion.graph.ron");
-//! # let (project, folder) = (limber_document::Project::open(sample.as_ref())?, tempfile::tempdir()?);
+//! # let (project, folder) = (limber_project::Project::open(sample.as_ref())?, tempfile::tempdir()?);
 //! # let path = folder.path().join("locomotion.limber");
 //! # std::fs::write(&path, project.build().export(&limber_document::Key::default_dataset()).unwrap())?;
 //! let graph = Arc::new(Graph::open(path)?); // Once, shared by every character.

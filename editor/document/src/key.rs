@@ -57,7 +57,7 @@ impl Key {
     }
 
     /// The graph's own subgraph node that includes the item, and the item's key in that node's graph.
-    pub(crate) fn split_outermost(&self) -> Option<(Self, Self)> {
+    pub fn split_outermost(&self) -> Option<(Self, Self)> {
         self.0.split_once(WITHIN).map(|(node, key)| (Self(node.into()), Self(key.into())))
     }
 

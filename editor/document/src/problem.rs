@@ -57,14 +57,4 @@ impl Problem {
     pub fn blocks(&self, dataset: &Key) -> bool {
         self.severity == Severity::Error && (self.datasets.is_empty() || self.datasets.contains(dataset))
     }
-
-    /// The message, led by the datasets that it arises in.
-    pub fn text(&self, document: &crate::Document) -> String {
-        let names: Vec<String> = self.datasets.iter().map(|dataset| document.title(dataset)).collect();
-        match names.len() {
-            0 => self.message.clone(),
-            1 => format!("In the dataset {}: {}", names[0], self.message),
-            _ => format!("In the datasets {}: {}", names.join(", "), self.message),
-        }
-    }
 }

@@ -94,7 +94,7 @@ impl Key {
     }
 
     /// Everything of this item's that can have a position: the boxes of its canvases, and itself.
-    pub(crate) fn spots(&self) -> impl Iterator<Item = Spot> + use<> {
+    pub fn spots(&self) -> impl Iterator<Item = Spot> + use<> {
         Part::CANVASES.map(|part| Spot::Box(self.scope(part))).into_iter().chain([self.clone().into()])
     }
 }

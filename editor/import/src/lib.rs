@@ -44,6 +44,6 @@ pub use model::{Binding, Material, Mesh, Model, Texture};
 pub use morph::{Morph, MorphOffset};
 pub use placement::{Axes, Axis, Misfit};
 pub use sides::mirrored_name;
-pub use text::{conflict_marker, in_any_case, is_lfs_pointer};
+pub use text::{conflict_marker, decode, in_any_case, is_lfs_pointer};
 pub use track::{Interpolation, Property, Track};
 pub use transfer::{Transfer, TransferSettings};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::{ImportError, Model, bvh, conflict_marker, fbx, forge, gltf, in_any_case};
+use crate::{ImportError, Model, bvh, conflict_marker, decode, fbx, forge, gltf, in_any_case};
 
 /// The extensions of the model files that can be read, in lower case.
 pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "fbx", "bvh", forge::EXTENSION];
@@ -23,8 +23,10 @@ pub fn referenced_files(path: &Path) -> Vec<PathBuf> {
     }
     let folder = path.parent().unwrap_or(Path::new(""));
     let files = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gltf") => read_file(path).and_then(|json| gltf::referenced_files(&as_utf8(&json), folder)),
-        Some("fbx") => read_file(path).map(|bytes| fbx::referenced_files(&as_utf8(&bytes), path)),
+        Some("gltf") => {
+            read_file(path).and_then(|json| gltf::referenced_files(decode(&json).0.as_bytes(), folder))
+        }
+        Some("fbx") => read_file(path).map(|bytes| fbx::referenced_files(&content(&bytes), path)),
         _ => return Vec::new(),
     };
     files.unwrap_or_default()
@@ -87,7 +89,7 @@ impl Model {
     }
 
     fn read(path: &Path, bytes: &[u8], reading: Reading) -> Result<Self, ImportError> {
-        let bytes = &*as_utf8(bytes);
+        let bytes = &*content(bytes);
         let text = bytes.trim_ascii_start();
         let folder = path.parent().unwrap_or(Path::new(""));
         let result = if bytes.starts_with(b"glTF") {
@@ -98,7 +100,7 @@ impl Model {
             fbx::read(bytes, path, reading)
         } else if bvh::is_bvh(text) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            bvh::read(&String::from_utf8_lossy(bytes), &name, reading)
+            bvh::read(&decode(bytes).0, &name, reading)
         } else {
             Err(format!("the file {}", describe_other(text)))
         };
@@ -106,22 +108,19 @@ impl Model {
     }
 }
 
-pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 const LFS_PROBLEM: &str = "is a Git LFS pointer, not the data itself; run `git lfs pull` to fetch it";
 
 /// Larger files are refused unread.
 const MAX_BYTES: u64 = 4 << 30;
 
-/// Drops a byte-order mark, and converts the UTF-16 that one announces. Other bytes stay as they are.
-fn as_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let convert = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into_bytes().into()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => convert(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => convert(rest, u16::from_be_bytes),
-        _ => bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).into(),
+/// A binary model as it is, and any other as UTF-8.
+fn content(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if bytes.starts_with(b"glTF") || bytes.starts_with(b"Kaydara FBX") {
+        return bytes.into();
+    }
+    match decode(bytes).0 {
+        Cow::Borrowed(text) => text.as_bytes().into(),
+        Cow::Owned(text) => text.into_bytes().into(),
     }
 }
 

@@ -1,6 +1,13 @@
 //! What can go wrong with any text file on its way through editors and version control.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+
+/// The text in a file's bytes: UTF-8, or whatever a byte-order mark announces. The flag says that some were malformed.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (text, is_malformed)
+}
 
 /// The line, from 1, of the first marker that a merge conflict has left in a text.
 pub fn conflict_marker(text: &[u8]) -> Option<usize> {

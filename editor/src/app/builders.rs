@@ -1,9 +1,11 @@
 //! The tables from which strafing and aiming blends are built.
 
-use eframe::egui::{self, DragValue, Ui};
+use eframe::egui;
+use eframe::egui::{DragValue, Ui};
 use egui_phosphor::regular as glyph;
+use limber_document::Scope;
 use limber_document::edit::{AimPose, RingClip};
-use limber_document::{Project, Scope};
+use limber_project::Project;
 
 use super::App;
 use super::dialogs::Dialog;

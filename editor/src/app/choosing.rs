@@ -1,5 +1,12 @@
 //! Asking for a file, and what is then done with it.
 
+use std::path::Path;
+
+use eframe::egui::Ui;
+use limber_document::Key;
+use limber_import::forge;
+use limber_project::{LoadedModel, Project};
+
 use super::App;
 use super::debugging::DebugFile;
 use super::delivery::Delivery;
@@ -8,10 +15,6 @@ use super::file_picker::{Mode, Native, Picker, Request};
 use super::files::{Intent, Read, reporter};
 use crate::comparison::Comparison;
 use crate::job::Job;
-use eframe::egui::Ui;
-use limber_document::{Key, LoadedModel, Project};
-use limber_import::forge;
-use std::path::Path;
 
 /// What a file is being chosen for.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use limber_document::{ClipFiles, Project};
+use limber_project::{ClipFiles, Project};
 
 use super::App;
 use super::dialogs::Dialog;

@@ -1,8 +1,9 @@
 //! Carries out the panels' actions and the menu's commands.
 
-use eframe::egui::{self, Ui};
-use limber_document::bindings::Language;
-use limber_document::{Rehearsal, arrange};
+use eframe::egui;
+use eframe::egui::Ui;
+use limber_document::{Isolation, arrange};
+use limber_project::bindings::Language;
 
 use super::App;
 use super::choosing::Purpose;
@@ -11,10 +12,9 @@ use super::files::Intent;
 use crate::command::Command;
 use crate::comparison::Comparison;
 use crate::context::Action;
-use crate::panels::{self};
 use crate::preview::Control;
 use crate::tab::Tab;
-use crate::theme;
+use crate::{panels, theme};
 
 impl App {
     /// The commands whose keys were pressed in this frame.
@@ -165,7 +165,7 @@ impl App {
             Command::Step => session.preview.step(),
             Command::Restart => session.preview.restart(&session.project),
             Command::Solo | Command::StartHere => {
-                let rehearsal = if command == Command::Solo { Rehearsal::Solo } else { Rehearsal::StartIn };
+                let rehearsal = if command == Command::Solo { Isolation::Solo } else { Isolation::StartIn };
                 let wanted = session.focus.inspected().cloned().map(rehearsal);
                 let playing = session.preview.rehearsing.as_ref().map(|rehearsing| &rehearsing.what);
                 let control = Control::Rehearse(wanted.filter(|wanted| Some(wanted) != playing));

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use eframe::egui::{self, Ui};
-use limber_document::FileError;
-use limber_document::debug::Recording;
-use limber_document::debug::test::{Bench, GraphTest, draft};
+use eframe::egui;
+use eframe::egui::Ui;
+use limber_debug::Recording;
+use limber_debug::test::{Bench, GraphTest, draft};
+use limber_files::FileError;
 
 use super::App;
 use super::choosing::Purpose;

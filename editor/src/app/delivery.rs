@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use eframe::egui::Ui;
-use limber_document::bindings::{Bindings, Language};
-use limber_document::debug::{Bake, Recording};
+use limber_debug::{Bake, Recording};
+use limber_project::bindings::{Bindings, Language};
 
 use super::App;
 use super::choosing::Purpose;
@@ -141,7 +141,7 @@ impl App {
             let bytes = take.to_glb(&Bake::animation_name(&path)).map_err(|error| error.to_string());
             progress.report(format!("Writing {name}"), Some(1.0))?;
             let write = |bytes: Vec<u8>| {
-                limber_document::Output::Bake.write(&path, &bytes).map_err(|error| error.to_string())
+                limber_files::Output::Bake.write(&path, &bytes).map_err(|error| error.to_string())
             };
             Some(bytes.and_then(write).map(|()| format!("Baked {name} ({})", words::take(&take))))
         })));

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use eframe::egui::{self, Ui};
-use limber_document::{Key, Name, Project};
+use eframe::egui;
+use eframe::egui::Ui;
+use limber_document::{Key, Name};
+use limber_project::Project;
 
 use super::App;
 use super::builders::Builder;

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use eframe::egui::Ui;
-use limber_document::{FileError, Incoming, Project};
+use limber_files::FileError;
+use limber_project::{Incoming, Project};
 
-use super::App;
 use super::dialogs::Dialog;
-use super::recovery;
 use super::watch::{Change, Watcher};
+use super::{App, recovery};
 use crate::tab::Tab;
 
 impl App {

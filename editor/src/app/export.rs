@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use eframe::egui::Ui;
-use limber_document::{Key, Output};
+use limber_document::Key;
+use limber_files::Output;
 
 use super::App;
 use super::choosing::Purpose;

@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{self, Ui};
-use limber_document::debug::Recording;
-use limber_document::samples::Sample;
-use limber_document::{ClipFiles, FileError, Incoming, Key, LoadedModel, Project, Reporter, Scope};
+use eframe::egui;
+use eframe::egui::Ui;
+use limber_debug::Recording;
+use limber_document::{Key, Scope};
+use limber_files::FileError;
+use limber_project::samples::Sample;
+use limber_project::{ClipFiles, Incoming, LoadedModel, Project, Reporter};
 
 use super::choosing::Purpose;
 use super::dialogs::Dialog;

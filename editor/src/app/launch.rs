@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use eframe::egui;
-use limber_document::Project;
+use limber_project::Project;
 
 use super::dialogs::Dialog;
 use super::{App, Surroundings, files, recent};
@@ -35,7 +35,7 @@ pub(crate) fn launch(
             let project = project.or_else(|| Project::open(recent(creation.storage).first()?).ok());
             let first_run = project.is_none();
             let project = project.map_or_else(
-                || files::open_sample(&limber_document::samples::ALL[0], &surroundings.samples),
+                || files::open_sample(&limber_project::samples::ALL[0], &surroundings.samples),
                 Ok,
             )?;
             let mut app = App::new(creation, project, surroundings);

@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui;
+use eframe::egui::{RichText, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::{Scope, Severity, samples};
+use limber_document::{Scope, Severity};
+use limber_project::samples;
 
 use super::files::Intent;
-use crate::command::Command::{self, *};
+use crate::command::Command;
+use crate::command::Command::*;
 use crate::context::{Action, Context};
 use crate::preview::Control;
 use crate::tab::Tab;

@@ -27,22 +27,26 @@ mod welcome;
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{self, Ui};
+use eframe::egui;
+use eframe::egui::Ui;
 use eframe::egui_wgpu::RenderState;
 use egui_dock::{DockArea, DockState};
-use limber_document::{FileError, Project, Scope};
+use limber_document::Scope;
+use limber_files::FileError;
+use limber_project::Project;
 
 use self::dialogs::Dialog;
-pub(crate) use self::launch::launch;
 use self::notices::Notices;
-pub(crate) use self::session::Session;
 use crate::checked::Checked;
 use crate::context::{Action, Context, Dragged};
 use crate::job::Job;
-use crate::panels::{self, Panels, Viewer};
+use crate::panels::{Panels, Viewer};
 use crate::preview::Control;
 use crate::tab::Tab;
-use crate::theme;
+use crate::{panels, theme};
+
+pub(crate) use self::launch::launch;
+pub(crate) use self::session::Session;
 
 const LAYOUT_KEY: &str = "panels";
 const RECENT_KEY: &str = "recent";

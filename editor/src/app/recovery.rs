@@ -4,9 +4,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::job::{self, Job, Poll};
 use eframe::egui::Ui;
-use limber_document::{FileError, Output, Project};
+use limber_files::{FileError, Output};
+use limber_project::Project;
+
+use crate::job;
+use crate::job::{Job, Poll};
 
 /// The most seconds that an edit waits before it is written.
 const INTERVAL: f64 = 3.0;

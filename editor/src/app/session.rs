@@ -5,14 +5,16 @@ use std::time::Duration;
 
 use limber_document::edit::{Outcome, Refusal};
 use limber_document::kinds::Dataset;
-use limber_document::{Build, Key, Project, Scope, Spot};
+use limber_document::{Build, Key, Scope, Spot};
+use limber_project::Project;
 
 use super::subgraphs::Caller;
 use crate::checked::Checked;
 use crate::comparison::Comparison;
 use crate::context::{Edit, Follow};
 use crate::focus::{Focus, Subject};
-use crate::job::{self, Job, Poll, Progress};
+use crate::job;
+use crate::job::{Job, Poll, Progress};
 use crate::preview::{Audition, Control, Preview};
 
 /// A build that takes longer than this goes on in the background.

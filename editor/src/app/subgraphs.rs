@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use limber_document::edit::History;
-use limber_document::{Document, Key, Project};
+use limber_document::{Document, Key};
+use limber_project::Project;
 use limber_runtime::Value;
 
 use super::App;

@@ -4,12 +4,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, SystemTime};
 
 use eframe::egui;
-use limber_document::teams::MarkupFile;
-use limber_document::{ClipFiles, FileError, LoadedModel, Project};
+use limber_files::FileError;
+use limber_project::{ClipFiles, LoadedModel, Project};
+use limber_teams::MarkupFile;
 
 const INTERVAL: Duration = Duration::from_millis(300);
 /// A model that fails to load is taken to be half-written until it has not changed for this many polls.

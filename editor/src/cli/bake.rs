@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use limber_document::Output;
-use limber_document::debug::{self, Recording};
+use limber_debug::Recording;
+use limber_files::Output;
 
 use super::drive::{Drive, Lod};
 use super::progress::Progress;
@@ -51,7 +51,7 @@ fn parse_rate(text: &str) -> Result<f64, &'static str> {
 impl Bake {
     pub fn execute(self) -> Result<(), Error> {
         let project = input::project(&self.graph)?;
-        debug::Bake::check_target(&project, &self.output)?;
+        limber_debug::Bake::check_target(&project, &self.output)?;
         let dataset = input::dataset(&project, self.dataset.as_deref())?;
         let build = input::whole_build(&self.graph, &project, std::slice::from_ref(&dataset));
         let compiled = build.loaded(&dataset).zip(project.assets().ok());
@@ -75,7 +75,7 @@ impl Bake {
             return Err(Error::in_file(&self.graph, format!("there is no frame to bake. {cure}.")));
         }
 
-        let bake = debug::Bake { frames: self.skip..frames, in_place: self.in_place, rate: self.fps };
+        let bake = limber_debug::Bake { frames: self.skip..frames, in_place: self.in_place, rate: self.fps };
         let refused = |error| Error::in_file(&self.graph, error);
         let progress = Progress::new();
         let report = |done| {
@@ -88,7 +88,7 @@ impl Bake {
         output::write(
             Output::Bake,
             &self.output,
-            &take.to_glb(&debug::Bake::animation_name(&self.output)).map_err(refused)?,
+            &take.to_glb(&limber_debug::Bake::animation_name(&self.output)).map_err(refused)?,
         )?;
         output::message(format_args!("Wrote {}: {}", self.output.display(), words::take(&take)));
         Ok(())

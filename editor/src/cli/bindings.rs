@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use limber_document::bindings::{self, Language};
+use limber_project::bindings;
+use limber_project::bindings::Language;
 
 use super::{Error, input, output};
 

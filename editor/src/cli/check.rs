@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use limber_document::{Problem, Project};
+use limber_document::Problem;
+use limber_project::Project;
 use serde::Serialize;
 
 use super::{Error, input, output};

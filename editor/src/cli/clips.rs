@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use limber_document::{AddedFile, Addition, ClipFiles, Project, Write};
+use limber_document::AddedFile;
+use limber_files::Write;
 use limber_import::Model;
+use limber_project::{Addition, ClipFiles, Project};
 use serde::Serialize;
 
 use super::input::FileKind;

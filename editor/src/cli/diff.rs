@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use limber_document::teams::{FileVersions, diff, diff_markup};
+use limber_teams::{FileVersions, diff, diff_markup};
 
 use super::input::FileKind;
 use super::{Error, output};

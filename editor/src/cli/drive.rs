@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_document::debug::{Recording, Walk};
+use limber_debug::{Recording, Walk};
 use limber_runtime::{Detail, Graph, Instance};
 
 use super::{Assignment, Error, Schedule};

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::process::ExitCode;
 
-use limber_document::FileError;
+use limber_files::FileError;
 use limber_import::ImportError;
 use limber_runtime::LoadError;
 

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use limber_document::{Key, Output, Project};
+use limber_document::Key;
+use limber_files::Output;
+use limber_project::Project;
 
 use super::{Error, input, output};
 use crate::words::left_over_export;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use limber_document::Project;
+use limber_project::Project;
 
 use super::{Error, output};
 

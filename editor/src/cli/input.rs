@@ -4,12 +4,13 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_document::{Assets, Build, Key, LoadedModel, Problem, Project, Scope, Severity};
+use limber_document::{Assets, Build, Key, Problem, Scope, Severity};
 use limber_import::is_model_path;
+use limber_project::{LoadedModel, Project};
 use limber_runtime::Graph;
 
-use super::progress::{self, Progress};
-use super::{Error, output};
+use super::progress::Progress;
+use super::{Error, output, progress};
 
 /// The kinds of file that commands take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

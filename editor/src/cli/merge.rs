@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use limber_document::teams::merge_files;
+use limber_teams::merge_files;
 
 use super::input::FileKind;
 use super::{Error, output};

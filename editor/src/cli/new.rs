@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use limber_document::Project;
-use limber_document::samples::{self, Sample};
+use limber_project::samples::Sample;
+use limber_project::{Project, samples};
 
 use super::input::FileKind;
 use super::progress::Progress;

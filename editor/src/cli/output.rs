@@ -1,10 +1,11 @@
 //! Printing that does not panic when the reader has gone, and writing files without losing any.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::Path;
 
-use limber_document::Output;
+use limber_files::Output;
 use serde::{Serialize, Serializer};
 
 use super::Error;

@@ -3,11 +3,13 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io;
+use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use limber_document::{Key, Project};
+use limber_document::Key;
+use limber_project::Project;
 
 /// Work that ends sooner shows nothing.
 const QUIET: Duration = Duration::from_millis(500);

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_document::debug::{FrameIx, Recording, present_graphs};
+use limber_debug::{FrameIx, Recording, present_graphs};
 use limber_document::{Build, Document};
 use limber_runtime::Graph;
 

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Affine3A;
-use limber_document::Output;
-use limber_document::debug::Walk;
+use limber_debug::Walk;
+use limber_files::Output;
 use limber_runtime::{EventKind, Graph, Instance, Skeleton};
 use serde::Serialize;
 
-use super::Error;
 use super::drive::{Drive, Lod};
-use super::input::{self, FileKind};
-use super::output::{self, JointPositions};
+use super::input::FileKind;
+use super::output::JointPositions;
+use super::{Error, input, output};
 
 #[derive(clap::Args)]
 pub struct Run {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use egui_kittest::Harness;
 use limber_document::kinds::Ragdoll;
-use limber_document::{Document, Key, Output, Part, Scope, Spot};
+use limber_document::{Document, Key, Part, Scope, Spot};
+use limber_files::Output;
 
 use super::schedule::warn_of_late_inputs;
 use super::{Assignment, Error, Schedule, input, output};

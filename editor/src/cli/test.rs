@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use limber_document::Output;
-use limber_document::debug::test::{Bench, Case, Coverage, GraphTest, junit};
-use limber_document::paths::resolved;
+use limber_debug::test::{Bench, Case, Coverage, GraphTest, junit};
+use limber_files::Output;
+use limber_files::paths::resolved;
 
 use super::{Error, input, output};
 use crate::words::counted;

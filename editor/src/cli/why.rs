@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use limber_document::debug::{Inquiry, Replay, find_state, has_reasons, state_path};
+use limber_debug::{Inquiry, Replay, find_state, has_reasons, state_path};
 use limber_document::kinds::State;
 use limber_document::{Document, Key};
 

@@ -4,12 +4,12 @@ use std::io::IsTerminal;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use limber_document::Project;
-use limber_document::debug::Recording;
+use limber_debug::Recording;
+use limber_project::Project;
 
-use super::Error;
-use super::input::{self, FileKind};
+use super::input::FileKind;
 use super::progress::Progress;
+use super::{Error, input};
 
 /// Under a `launcher`, nobody reads standard error.
 pub fn execute(file: Option<&Path>, launcher: bool) -> Result<(), Error> {

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use eframe::egui::{self, Ui};
+use eframe::egui;
+use eframe::egui::Ui;
 use limber_document::Problem;
-use limber_document::teams::{OpenConflict, open_conflicts};
+use limber_teams::{OpenConflict, open_conflicts};
 
 use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::preview::Control;
-use crate::theme;
-use crate::widgets;
+use crate::{theme, widgets};
 
 const MAX_LISTED: usize = 300;
 

@@ -1,20 +1,21 @@
 //! The ragdoll definitions: a table of each one's bodies, and in the inspector the chosen body whole.
 
-use eframe::egui::{self, Ui};
+use eframe::egui;
+use eframe::egui::Ui;
 use egui_phosphor::regular as glyph;
+use limber_document::edit::Extent;
 use limber_document::kinds::{Ragdoll, RagdollBody, Variant};
 use limber_document::reflect::{Access, Record};
-use limber_document::rigging::Extent;
 use limber_document::{Icon, Item, Key, Scope};
 
 use super::stage::bodies;
 use crate::context::{Action, Context, Follow};
 use crate::preview::Control;
-use crate::theme;
-use crate::widgets::fields::{self, dropdown, options};
+use crate::widgets::fields::{dropdown, options};
 use crate::widgets::form::Form;
 use crate::widgets::item_list::ItemList;
-use crate::widgets::{self, ListRow, cell, joint_pick, named};
+use crate::widgets::{ListRow, cell, fields, joint_pick, named};
+use crate::{theme, widgets};
 
 /// The fields in the table, each with its width.
 const COLUMNS: [(&str, f32); 6] = [

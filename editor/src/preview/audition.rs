@@ -1,8 +1,8 @@
 //! Plays one clip by itself, as the export would hold it.
 
 use glam::Affine3A;
-use limber_document::Project;
 use limber_document::markup::{Additive, ClipMarkup};
+use limber_project::Project;
 use limber_runtime::parts::Clip;
 use limber_runtime::{Backend, Id, Pose, RootMotion};
 

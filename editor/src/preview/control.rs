@@ -1,7 +1,8 @@
 //! What panels can ask of the preview.
 
 use glam::Vec2;
-use limber_document::{Build, Key, Project, Rehearsal};
+use limber_document::{Build, Isolation, Key};
+use limber_project::Project;
 use limber_runtime::{Detail, Value};
 
 use super::{DebugControl, Preview, Touch, Twin};
@@ -20,7 +21,7 @@ pub enum Control {
     /// Shows a second character with this dataset, or none.
     Compare(Option<Key>),
     /// Plays one thing by itself, or the whole graph again.
-    Rehearse(Option<Rehearsal>),
+    Rehearse(Option<Isolation>),
     Rate(f32),
     Detail(Detail),
     /// Shows one task's pose in place of the final one.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use limber_document::debug::{FrameIx, History, Inquiry, Lanes, Recording, Verdict, present_graphs};
+use limber_debug::{FrameIx, History, Inquiry, Lanes, Recording, Verdict, present_graphs};
 use limber_document::{Build, Document, Spot};
 use limber_runtime::parts::Capture;
 use limber_runtime::{Graph, Id, Instance, Skeleton};

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use limber_document::kinds::Kind;
-use limber_document::{Key, Project, Scope};
+use limber_document::{Key, Scope};
+use limber_project::Project;
 use limber_runtime::{Graph, GraphSlot, Instance, ParameterKind, PoseSlot, RootMotion, Value};
 
 use super::Audition;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec3Swizzles};
 use limber_document::kinds::{Driver, Kind};
-use limber_document::{Build, Key, Project, Scope};
+use limber_document::{Build, Key, Scope};
+use limber_project::Project;
 use limber_runtime::{Instance, Scratch, Target, Value};
 
 use super::driver::Wiring;
@@ -39,7 +40,7 @@ impl Preview {
         let part = self
             .rehearsing
             .as_ref()
-            .and_then(|rehearsing| loaded(build.rehearse(&self.dataset, &rehearsing.what)));
+            .and_then(|rehearsing| loaded(build.export_isolated(&self.dataset, &rehearsing.what)));
 
         self.rehearsing.take_if(|_| whole.is_some() && part.is_none());
         let graph = part.or(whole);

@@ -1,7 +1,8 @@
 //! What a frame shows of the preview: the pose, what is running, and the values.
 
 use glam::Mat4;
-use limber_document::{Build, Key, Project, Scope, Spot};
+use limber_document::{Build, Key, Scope, Spot};
+use limber_project::Project;
 use limber_runtime::parts::NodeActivity;
 use limber_runtime::{Detail, Value};
 

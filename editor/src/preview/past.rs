@@ -1,8 +1,9 @@
 //! Showing a recorded frame in the live character's place, so that no panel needs to know which it is.
 
 use glam::{Affine3A, Mat4, Vec3};
-use limber_document::debug::{FrameIx, Playhead, Recording};
-use limber_document::{Build, Project};
+use limber_debug::{FrameIx, Playhead, Recording};
+use limber_document::Build;
+use limber_project::Project;
 use limber_runtime::{Detail, Instance};
 
 use super::debugger::{DebugControl, Source, fits};

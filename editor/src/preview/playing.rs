@@ -1,7 +1,7 @@
 //! Moving the preview on in time.
 
 use glam::{Vec3, Vec3Swizzles};
-use limber_document::Project;
+use limber_project::Project;
 use limber_runtime::EventKind;
 
 use super::driver::{bearing, tell};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use limber_document::{Build, Key, Project, Rehearsal};
+use limber_document::{Build, Isolation, Key};
+use limber_project::Project;
 use limber_runtime::parts::{Activity, StateTrack};
 use limber_runtime::{Graph, Instance, Value};
 
@@ -14,7 +15,7 @@ const PAUSE: f32 = 0.7;
 const LONGEST_WAIT: usize = 1200;
 
 pub struct Rehearsing {
-    pub what: Rehearsal,
+    pub what: Isolation,
     /// Seconds since it last started, or since the present state of a machine in its source did.
     pub elapsed: f32,
     /// When it came to its end.
@@ -47,8 +48,11 @@ pub struct Trial {
 
 impl Trial {
     pub fn new(build: &Build, dataset: &Key, key: Key, from: Key, at: f32) -> Option<Self> {
-        let alone = loaded(build.rehearse(dataset, &Rehearsal::Solo(from.clone())))?;
-        Some(Self { alone, both: loaded(build.rehearse(dataset, &Rehearsal::Transition { key, from, at }))? })
+        let alone = loaded(build.export_isolated(dataset, &Isolation::Solo(from.clone())))?;
+        Some(Self {
+            alone,
+            both: loaded(build.export_isolated(dataset, &Isolation::Transition { key, from, at }))?,
+        })
     }
 }
 
@@ -66,7 +70,7 @@ impl Preview {
         &mut self,
         project: &Project,
         build: &Build,
-        what: Option<Rehearsal>,
+        what: Option<Isolation>,
     ) -> Result<(), String> {
         self.audition = None;
         let Some(what) = what else {
@@ -77,14 +81,14 @@ impl Preview {
             return Ok(());
         };
         let cannot = "That cannot play by itself. Select a state or a pose node that leads to the result, in a graph without errors.";
-        let graph = loaded(build.rehearse(&self.dataset, &what)).ok_or(cannot)?;
+        let graph = loaded(build.export_isolated(&self.dataset, &what)).ok_or(cannot)?;
         self.debugger.set_graph(graph.clone());
         self.instance = Some(Instance::new(graph));
         self.connect(project);
         self.rehearsing = None;
         self.update(0.0);
         match what {
-            Rehearsal::StartIn(_) => self.load(project, build),
+            Isolation::StartIn(_) => self.load(project, build),
             what => self.rehearsing = Some(Rehearsing { what, elapsed: 0.0, ended: None }),
         }
         self.debugger.restart();
@@ -96,10 +100,10 @@ impl Preview {
     pub(super) fn time_rehearsal(&mut self, dt: f32) {
         let (Some(rehearsing), Some(instance)) = (&mut self.rehearsing, &self.instance) else { return };
         let over = match &rehearsing.what {
-            Rehearsal::Transition { key, from, at } => {
+            Isolation::Transition { key, from, at } => {
                 let (activity, source) =
                     (instance.activity(), instance.state_track(from.id()).unwrap_or_default());
-                let to_itself = instance.value(Rehearsal::REPEATS).is_some();
+                let to_itself = instance.value(Isolation::REPEATS).is_some();
                 let started = match to_itself {
                     true => rehearsing.elapsed > source.length * at,
                     false => !is_current(&activity, from),
@@ -110,11 +114,11 @@ impl Preview {
                 }
                 let twin = self.twin.iter_mut().flat_map(|twin| &mut twin.instance);
                 for instance in self.instance.iter_mut().chain(twin) {
-                    instance.set_value(Rehearsal::REPEATS, Value::Bool(!started)).ok();
+                    instance.set_value(Isolation::REPEATS, Value::Bool(!started)).ok();
                 }
                 started && !activity.transitions.contains_key(&key.id())
             }
-            Rehearsal::Solo(key) | Rehearsal::StartIn(key) => self
+            Isolation::Solo(key) | Isolation::StartIn(key) => self
                 .activity
                 .nodes
                 .get(&key.id())

@@ -28,7 +28,7 @@ impl Preview {
     pub(super) fn pair(&mut self, build: &Build) {
         let Some(twin) = &mut self.twin else { return };
         let graph = match &self.rehearsing {
-            Some(rehearsing) => loaded(build.rehearse(&twin.dataset, &rehearsing.what)),
+            Some(rehearsing) => loaded(build.export_isolated(&twin.dataset, &rehearsing.what)),
             None => build.loaded(&twin.dataset),
         };
         if let Some((mut instance, graph)) = self.instance.clone().zip(graph) {

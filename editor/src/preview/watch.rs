@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
-use limber_document::{Build, Project, Scope};
+use limber_document::{Build, Scope};
+use limber_project::Project;
 use limber_runtime::parts::ValueIx;
 use limber_runtime::{Graph, Id, Instance, Value};
 

@@ -257,7 +257,7 @@ impl Control<'_> {
 
     fn graph_file(self, ui: &mut Ui, cx: &mut Context<'_>, path: &mut String) -> bool {
         if self.field.hint.required {
-            let name = Some(limber_document::paths::file_name(path))
+            let name = Some(limber_files::paths::file_name(path))
                 .filter(|name| !name.is_empty())
                 .unwrap_or("Choose…");
             let button =

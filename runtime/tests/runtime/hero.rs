@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use limber_document::{Key, Project};
+use limber_document::Key;
+use limber_project::Project;
 use limber_runtime::Graph;
 
 pub fn export() -> &'static [u8] {

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::time::{Duration, Instant};
 
-use limber_document::debug::{Recording, Replay};
+use limber_debug::{Recording, Replay};
 use limber_runtime::parts::{Export, News, Remote, Request};
 use limber_runtime::{Id, Instance, Link, Value};
 

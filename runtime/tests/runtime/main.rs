@@ -7,4 +7,7 @@ mod hero;
 mod link;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod play;
 mod pose;
+mod procedural;
+mod random;

@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use limber_document::bindings::Bindings;
-use limber_document::{Key, Project, Scope};
+use limber_document::{Key, Scope};
+use limber_project::Project;
+use limber_project::bindings::Bindings;
 
 use crate::{MEMORY, timed};
 
@@ -60,7 +61,7 @@ fn bindings(project: &Project) {
 pub fn report(folder: &Path) {
     // The other benchmarks need the mannequin's own markup.
     let folder = &folder.join("datasets");
-    limber_document::samples::ALL[0].write(folder).unwrap();
+    limber_project::samples::ALL[0].write(folder).unwrap();
     let paths = COUNTS.map(|datasets| write(folder, datasets));
     println!("| | {} dataset | {} datasets | Growth of memory |\n|---|---|---|---|", COUNTS[0], COUNTS[1]);
     for (name, work) in [

@@ -281,7 +281,7 @@ pub fn text(nodes: usize) -> String {
 
 /// Writes such a graph into a folder, with the mannequin and the `hero` sample, and returns its path.
 pub fn write(folder: &Path, nodes: usize) -> PathBuf {
-    limber_document::samples::ALL[0].write(folder).unwrap();
+    limber_project::samples::ALL[0].write(folder).unwrap();
     let path = folder.join(format!("large-{nodes}.graph.ron"));
     std::fs::write(&path, text(nodes)).unwrap();
     path

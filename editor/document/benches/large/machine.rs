@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use limber_document::debug::test::{Bench, Coverage, GraphTest, Step};
+use limber_debug::test::{Bench, Coverage, GraphTest, Step};
 use limber_document::edit::Transaction;
 use limber_document::kinds::State;
-use limber_document::{Document, Key, Project, teams};
+use limber_document::{Document, Key};
+use limber_project::Project;
 
 use crate::timed;
 
@@ -71,7 +72,7 @@ pub fn text(states: usize, shape: Shape) -> String {
 
 /// Writes that graph into a folder, with the mannequin, and returns its path.
 pub fn write(folder: &Path, states: usize, shape: Shape) -> PathBuf {
-    limber_document::samples::ALL[0].write(folder).unwrap();
+    limber_project::samples::ALL[0].write(folder).unwrap();
     let path = folder.join(format!("{shape:?}-{states}.graph.ron"));
     std::fs::write(&path, text(states, shape)).unwrap();
     path
@@ -120,8 +121,8 @@ fn diff_and_merge(base: &Document, count: usize) -> [Duration; 2] {
     let ours = edited(base, 0..count, |state| state.name.push('x'));
     let theirs = edited(base, 0..count, |state| state.tags.push("tagged".into()));
     [
-        quickest(|| assert_eq!(teams::diff(base, &ours).len(), count)),
-        quickest(|| assert_eq!(teams::merge(base, &ours, &theirs).problems, [])),
+        quickest(|| assert_eq!(limber_teams::diff(base, &ours).len(), count)),
+        quickest(|| assert_eq!(limber_teams::merge(base, &ours, &theirs).problems, [])),
     ]
 }
 

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use limber_document::{Key, Project};
+use limber_document::Key;
+use limber_project::Project;
 use limber_runtime::{Detail, Graph, Instance, Parameter, Scratch};
 
-use crate::graphs::{self, LAYERS, LEVELS};
-use crate::{MEMORY, timed};
+use crate::graphs::{LAYERS, LEVELS};
+use crate::{MEMORY, graphs, timed};
 
 const SIZES: [usize; 3] = [1000, 16_000, 60_000];
 const ROUNDS: usize = 200;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use limber_document::Project;
+use limber_project::Project;
 
 use crate::{MEMORY, timed};
 
@@ -32,7 +32,7 @@ fn write(folder: &Path, uses: usize, depth: usize) -> PathBuf {
 }
 
 pub fn report(folder: &Path) {
-    limber_document::samples::ALL[0].write(folder).unwrap();
+    limber_project::samples::ALL[0].write(folder).unwrap();
     println!("| Uses | Files deep | Outcome | Time | Peak memory |\n|---|---|---|---|---|");
     for (uses, depth) in SHAPES {
         let path = write(folder, uses, depth);

@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
+use limber_document::Key;
 use limber_document::kinds::Transition;
-use limber_document::{Key, Project};
+use limber_project::Project;
 use limber_runtime::{Detail, Instance, Scratch};
 
 use crate::{MEMORY, graphs, timed};
@@ -82,7 +83,7 @@ pub fn only_work(folder: &Path, nodes: usize, builds: usize, saves: usize) {
     let path = graphs::write(folder, nodes);
     let mut project = Project::open(&path).unwrap();
     (0..=builds).for_each(|_| assert!(!project.build().has_errors()));
-    (0..saves).for_each(|_| project.save(&path).unwrap());
+    (0..saves).for_each(|_| _ = project.save(&path).unwrap());
 }
 
 pub fn report(folder: &Path) {

@@ -8,7 +8,7 @@ use limber_import::{Mirror, Misfit, Model, SourceClip, Transfer, TransferSetting
 use crate::sources::{ClipFile, ImportSettings, Sources};
 
 /// A file of clips as it was read, or why it could not be.
-pub(crate) type ReadFile = Result<Arc<Model>, String>;
+pub type ReadFile = Result<Arc<Model>, String>;
 
 /// What has become of a file of clips.
 #[derive(Clone, Debug)]
@@ -208,7 +208,7 @@ impl Library {
 }
 
 /// The names that a file's clips have in the model.
-pub(crate) fn clip_names(path: &str, prefix: &str, clips: &[SourceClip]) -> Vec<String> {
+pub fn clip_names(path: &str, prefix: &str, clips: &[SourceClip]) -> Vec<String> {
     match clips {
         [_] => vec![ClipFile { prefix: prefix.to_owned(), ..ClipFile::default() }.clip_name(path)],
         _ => clips.iter().map(|clip| format!("{prefix}{}", clip.name)).collect(),

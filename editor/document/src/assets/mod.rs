@@ -1,5 +1,6 @@
 //! A loaded model, and its clips as the runtime plays them.
 
+mod curves;
 mod library;
 mod trim;
 
@@ -9,12 +10,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use limber_import::{CompressedClip, Model, compress_with_progress};
 use limber_runtime::parts::{Clip, ClipEvent};
 
-pub use self::library::AddedFile;
+use self::curves::MorphJoints;
 use self::library::Library;
-pub(crate) use self::library::{ReadFile, clip_names};
-use crate::curves::MorphJoints;
 use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ImportSettings, Sources};
+
+pub use self::library::{AddedFile, ReadFile, clip_names};
 
 /// A model, with a cache of its compressed clips, so that an edit to the graph compresses nothing again.
 #[derive(Debug)]
@@ -45,7 +46,7 @@ impl Assets {
     }
 
     /// The same model file with other sources. Clips that they leave alone stay compressed.
-    pub(crate) fn arranged(&self, sources: &Arc<Sources>, read: impl FnMut(&str) -> ReadFile) -> Self {
+    pub fn arranged(&self, sources: &Arc<Sources>, read: impl FnMut(&str) -> ReadFile) -> Self {
         let (library, model) = self.library.arranged(sources, read);
         let cache = self.compressed.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = cache.iter().filter(|(_, (markup, _))| markup.additive != Additive::OtherClip);
@@ -64,11 +65,12 @@ impl Assets {
     }
 
     /// The model as its file has it.
-    pub(crate) fn original(&self) -> &Model {
+    pub fn original(&self) -> &Model {
         &self.library.original
     }
 
-    pub(crate) fn sources(&self) -> &Arc<Sources> {
+    /// What it was put together from.
+    pub fn sources(&self) -> &Arc<Sources> {
         &self.library.sources
     }
 
@@ -110,7 +112,7 @@ impl Assets {
     /// The error names the clip and the cure.
     pub fn clip(&self, name: &str, markup: &ClipMarkup) -> Result<Clip, String> {
         let index = self.model.find_clip(name).ok_or_else(|| {
-            let nearest = crate::file::nearest(name, self.model.clips.iter().map(|clip| clip.name.as_str()));
+            let nearest = limber_files::nearest(name, self.model.clips.iter().map(|clip| clip.name.as_str()));
             let guess = nearest.map_or(String::new(), |nearest| format!(", perhaps `{nearest}`"));
             format!("The model has no clip `{name}`. Choose another in the Datasets panel{guess}.")
         })?;

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use glam::Vec2;
+use limber_files::paths::{relative, resolved};
 
 use super::{Refusal, Transaction};
 use crate::kinds::{Conduit, Dataset, Fill, StateMachine, Subgraph};
-use crate::paths::{relative, resolved};
 use crate::reflect::{Access, Role, Target, walk};
 use crate::{Document, Item, Key, Part, Scope, arrange};
 

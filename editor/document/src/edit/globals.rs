@@ -1,8 +1,8 @@
 //! Turning like conduits into a global transition.
 
 use super::{Refusal, Transaction};
+use crate::graph::likeness::unwired;
 use crate::kinds::{Conduit, State, Transition};
-use crate::likeness::unwired;
 use crate::{Document, Key, Part};
 
 impl Document {

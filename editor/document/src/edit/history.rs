@@ -70,7 +70,7 @@ impl History {
     }
 
     /// Adds to the last step, so that one undo takes back both. It is refused once that step is saved or undone.
-    pub(crate) fn amend<T>(
+    pub fn amend<T>(
         &mut self,
         document: &mut Document,
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
@@ -146,13 +146,13 @@ impl History {
     }
 
     /// For a change to the document that is no edit, as when a subgraph's file is read again.
-    pub(crate) fn count_outside_change(&mut self) {
+    pub fn count_outside_change(&mut self) {
         self.revisions = (self.revisions.0 + 1, self.revisions.1 + 1);
     }
 
     /// For a change to the document that others have made. `rewrite` brings it into what a step holds, or says that
     /// it cannot: that step is then forgotten, with those beyond it.
-    pub(crate) fn rewrite(&mut self, mut rewrite: impl FnMut(&mut Change) -> bool) {
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&mut Change) -> bool) {
         let was_modified = self.is_modified();
         let mut has_forgotten = false;
         for steps in [&mut self.done, &mut self.undone] {
@@ -170,15 +170,18 @@ impl History {
         self.count_outside_change();
     }
 
-    pub(crate) fn mark_unsaved(&mut self) {
+    /// Says that no step leads back to what the files hold.
+    pub fn mark_unsaved(&mut self) {
         self.saved = u64::MAX;
     }
 
-    pub(crate) fn mark_saved(&mut self) {
+    /// Says that the files hold the document as it stands.
+    pub fn mark_saved(&mut self) {
         (self.saved, self.gesture) = (self.done.last().map_or(0, |step| step.serial), None);
     }
 
-    pub(crate) fn map_paths(&mut self, map: impl Fn(&str) -> String) {
+    /// Changes every path that the steps hold.
+    pub fn map_paths(&mut self, map: impl Fn(&str) -> String) {
         for change in self.done.iter_mut().chain(&mut self.undone).flat_map(|step| &mut step.changes) {
             if let Change::Item(_, Some(item)) = change {
                 *item = item.with_paths(&map);

@@ -55,7 +55,7 @@ impl Transaction<'_> {
     }
 
     /// Numbers a subgraph node that goes by the same name as another, so that the other's slots keep theirs.
-    pub(crate) fn name_apart(&mut self, node: &Key) -> Result<(), Refusal> {
+    pub fn name_apart(&mut self, node: &Key) -> Result<(), Refusal> {
         let label = self.get::<Subgraph>(node).ok_or_else(Refusal::gone)?.label().to_owned();
         let is_free =
             |name: &str| self.own_subgraphs().all(|(key, other)| key == node || other.label() != name);
@@ -79,7 +79,7 @@ impl Transaction<'_> {
     }
 
     /// Gives a subgraph node's pins what the pins of the same names and types had before its file was changed.
-    pub(crate) fn carry_inputs_over(&mut self, node: &Key, before: &Arguments) -> Result<(), Refusal> {
+    pub fn carry_inputs_over(&mut self, node: &Key, before: &Arguments) -> Result<(), Refusal> {
         self.update(node, |node: &mut Subgraph| {
             for input in node.inputs.0.iter_mut().filter(|input| input.takes.is_some()) {
                 let same = before.0.iter().find(|old| (&old.name, old.takes) == (&input.name, input.takes));

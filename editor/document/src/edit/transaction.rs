@@ -23,10 +23,14 @@ impl Refusal {
 
 /// What something was before an edit.
 #[derive(Clone, Debug)]
-pub(crate) enum Change {
+pub enum Change {
+    /// An item, or its absence.
     Item(Key, Option<Arc<Item>>),
+    /// A position, or its absence.
     Position(Spot, Option<Vec2>),
+    /// A clip's markup, or its absence.
     Markup(String, Option<Box<ClipMarkup>>),
+    /// An entry of the sources.
     Source(Box<SourceEntry>),
 }
 
@@ -47,6 +51,17 @@ impl Change {
     /// Undoes `changes`, and returns those that redo them.
     pub fn revert(changes: Vec<Self>, document: &mut Document) -> Vec<Self> {
         changes.into_iter().rev().map(|change| change.apply(document)).collect()
+    }
+}
+
+impl Document {
+    /// Changes the markup outside any history.
+    pub fn replace_markup(&mut self, markup: &Markup) {
+        let set = |edit: &mut Transaction<'_>| {
+            edit.set_whole_markup(markup);
+            Ok(())
+        };
+        Transaction::apply(self, set).expect("markup belongs to no subgraph");
     }
 }
 
@@ -109,7 +124,7 @@ impl Transaction<'_> {
     /// Adds an item at the end of a scope, without a position.
     pub fn add(&mut self, scope: &Scope, kind: impl Into<Kind>) -> Key {
         let kind = kind.into();
-        let title = kind.name().map(str::to_owned).or_else(|| kind.describe().title(self));
+        let title = kind.name().map(str::to_owned).or_else(|| kind.describe().title(&*self.document));
         let readable = title.filter(|title| title.chars().any(|letter| letter.is_ascii_alphanumeric()));
         let key = self.fresh_key(readable.as_deref().unwrap_or(kind.info().name));
         self.put(&key, scope.clone(), self.next_rank(scope), kind);

@@ -38,7 +38,7 @@ kind! {
         /// The part of the body, such as `upper body`.
         name: String => [required()];
         /// Weights from 0 to 1, by the joint's name. A joint that is not listed has weight 0.
-        #[serde(deserialize_with = "crate::file::unique_map")]
+        #[serde(deserialize_with = "limber_files::text::unique_map")]
         weights: BTreeMap<String, f32> => [hidden()];
     }
 }
@@ -51,7 +51,7 @@ kind! {
         /// The dataset that it inherits from. Without one, that is `default`.
         parent: Ref<pin::ToDataset> => [hidden()];
         /// The slots that it overrides or clears.
-        #[serde(deserialize_with = "crate::file::unique_map")]
+        #[serde(deserialize_with = "limber_files::text::unique_map")]
         slots: BTreeMap<Key, Fill> => [hidden()];
     }
 }
@@ -73,7 +73,7 @@ kind! {
         /// The situation, such as `sprinting`.
         name: String => [required()];
         /// The values, by the parameter's key. A parameter that is not listed takes its default.
-        #[serde(deserialize_with = "crate::file::unique_map")]
+        #[serde(deserialize_with = "limber_files::text::unique_map")]
         values: BTreeMap<Key, PresetValue> => [hidden()];
     }
 }

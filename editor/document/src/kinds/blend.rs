@@ -2,8 +2,7 @@
 
 use limber_runtime::parts::{BlendDef, PoseOp, Spacing};
 
-use super::{Clip, Describe};
-use crate::compile::{Compiled, Compiler, IntoCompiled};
+use super::{Clip, Compiled, Compiler, Describe, IntoCompiled, Variant};
 use crate::reflect::{Input, Wire, kind, pin, record};
 
 kind! {
@@ -41,7 +40,7 @@ impl BlendInput {
 }
 
 impl Describe for RangeBlend {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let value = compiler.input(&self.value);
         let (inputs, thresholds): (Vec<_>, Vec<f32>) =
             self.inputs.iter().filter_map(|input| Some((compiler.pose(&input.pose)?, input.at))).unzip();
@@ -75,10 +74,14 @@ kind! {
 }
 
 impl Describe for VelocityBlend {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let value = compiler.input(&self.speed);
-        let document = compiler.document;
-        for other in self.clips.iter().filter_map(Wire::get).filter(|key| document.get::<Clip>(key).is_none())
+        let document = compiler.document();
+        for other in self
+            .clips
+            .iter()
+            .filter_map(Wire::get)
+            .filter(|key| document.kind(key).and_then(Clip::of).is_none())
         {
             let title = document.title(other);
             compiler.error(format!(

@@ -2,9 +2,7 @@
 
 use limber_runtime::parts::{ClipDef, FrameDef, PoseOp};
 
-use super::Describe;
-use crate::Document;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
+use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup};
 use crate::reflect::{Input, Ref, choice, kind, pin};
 
 kind! {
@@ -30,11 +28,11 @@ choice! {
 }
 
 impl Describe for Clip {
-    fn title(&self, document: &Document) -> Option<String> {
+    fn title(&self, document: &dyn Lookup) -> Option<String> {
         document.name(self.slot.get()?).map(str::to_owned)
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let def = ClipDef {
             slot: compiler.slot(&self.slot)?,
             speed: self.speed.abs(),
@@ -59,7 +57,7 @@ kind! {
 }
 
 impl Describe for Pose {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let time = compiler.input(&self.time);
         PoseOp::Frame(FrameDef { slot: compiler.slot(&self.slot)?, time, in_seconds: self.in_seconds })
             .into_compiled()

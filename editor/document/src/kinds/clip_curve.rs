@@ -2,11 +2,9 @@
 
 use limber_runtime::parts::{CurveDef, ValueOp};
 
-use super::Describe;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::phrase::Phraser;
+use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup, Phraser};
+use crate::Name;
 use crate::reflect::kind;
-use crate::{Document, Name};
 
 kind! {
     /// The value of a curve of the clips that are playing, blended as the whole character's pose is. It is that
@@ -18,7 +16,7 @@ kind! {
 }
 
 impl Describe for ClipCurve {
-    fn title(&self, _: &Document) -> Option<String> {
+    fn title(&self, _: &dyn Lookup) -> Option<String> {
         Some(format!("Curve {}", self.id)).filter(|_| !self.id.is_empty())
     }
 
@@ -26,7 +24,7 @@ impl Describe for ClipCurve {
         Some(format!("curve {}", self.id))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ValueOp::Curve(CurveDef(compiler.id(&Name(self.id.clone())))).into_compiled()
     }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Describe, Kind};
+use crate::Key;
 use crate::reflect::{Access, Setting, kind, reflect_enum};
-use crate::{Document, Key, Problem};
 
 kind! {
     /// Two edits that a merge could not both make. It is an error until one is chosen in the Problems panel.
@@ -77,18 +77,11 @@ impl Conflict {
             Clash::Deletion { items, .. } | Clash::Order(items) => items.first(),
         }
     }
-
-    /// The error that it is, at the item that it concerns.
-    pub fn problem(&self, document: &Document) -> Problem {
-        let item = self.item();
-        let message = format!("Merge conflict: {}. Choose a side in the Problems panel.", self.what);
-        Problem::error(item.filter(|item| document.item(item).is_some()).unwrap_or(&Key::root()), message)
-    }
 }
 
 impl Kind {
     /// Takes what a [`Clash::Setting`] holds.
-    pub(crate) fn take_side(&mut self, theirs: &Kind, field: &str) {
+    pub fn take_side(&mut self, theirs: &Kind, field: &str) {
         if field.is_empty() { self.clone_from(theirs) } else { self.copy_field(theirs, field) }
     }
 }

@@ -2,11 +2,9 @@
 
 use limber_runtime::parts::{ClockDef, CrossfadeDef, CrossingDef, DrivenDef, PoseOp, ValueOp};
 
-use super::Describe;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::phrase::Phraser;
+use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup, Phraser};
+use crate::Name;
 use crate::reflect::{Input, Ref, Wire, kind, pin};
-use crate::{Document, Name};
 
 kind! {
     /// The seconds since the character started. No transition resets it, so all states can keep one rhythm.
@@ -18,7 +16,7 @@ impl Describe for Clock {
         Some("clock".into())
     }
 
-    fn compile(&self, _: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, _: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ValueOp::Clock(ClockDef::Now).into_compiled()
     }
 }
@@ -42,11 +40,11 @@ kind! {
 }
 
 impl Describe for DrivenClip {
-    fn title(&self, document: &Document) -> Option<String> {
+    fn title(&self, document: &dyn Lookup) -> Option<String> {
         document.name(self.slot.get()?).map(str::to_owned)
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let time = compiler.input(&self.time);
         let since = self.clock_only.then(|| compiler.rewound(time));
         let private = self.private.iter().map(|name| compiler.id(name)).collect();
@@ -69,7 +67,7 @@ kind! {
 }
 
 impl Describe for Crossfade {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let (a, b, weight) = (compiler.pose(&self.a), compiler.pose(&self.b), compiler.input(&self.weight));
         PoseOp::Crossfade(CrossfadeDef { inputs: [a?, b?], weight }).into_compiled()
     }
@@ -93,7 +91,7 @@ impl Describe for Crossing {
         Some(format!("{} rises to {}", phraser.operand(&self.value), phraser.operand(&self.level)))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let [value, level] = [&self.value, &self.level].map(|input| compiler.input(input));
         let before = self.clock_only.then(|| [value, level].map(|now| compiler.rewound(now)));
         ValueOp::Crossing(CrossingDef { value, level, before }).into_compiled()

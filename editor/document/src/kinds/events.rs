@@ -2,10 +2,8 @@
 
 use limber_runtime::parts::{EmitDef, EventDef, EventQuery, PoseOp, ValueOp};
 
-use super::Describe;
+use super::{Compiled, Compiler, Describe, IntoCompiled, Phraser};
 use crate::Name;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::phrase::Phraser;
 use crate::reflect::{Input, Wire, choice, kind, pin};
 
 kind! {
@@ -24,7 +22,7 @@ kind! {
 }
 
 impl Describe for Emit {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let (input, when, id) =
             (compiler.pose(&self.pose), compiler.input(&self.when), compiler.id(&self.id));
         PoseOp::Emit(EmitDef { input: input?, when, id, private: self.private }).into_compiled()
@@ -51,7 +49,7 @@ choice! {
 }
 
 fn compiled(
-    compiler: &mut Compiler<'_>,
+    compiler: &mut dyn Compiler<'_>,
     ids: &[Name],
     query: EventQuery,
     within: Within,
@@ -68,7 +66,7 @@ impl Describe for EventPresent {
         Some(format!("event {}", names.join(if self.all { " and " } else { " or " })))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let query = if self.all { EventQuery::All } else { EventQuery::Any };
         compiled(compiler, &self.ids, query, self.within, self.outgoing)
     }
@@ -91,7 +89,7 @@ impl Describe for EventFraction {
         Some(format!("fraction of {}", self.id))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         compiled(compiler, std::slice::from_ref(&self.id), EventQuery::Fraction, self.within, self.outgoing)
     }
 }

@@ -1,10 +1,9 @@
 //! Arithmetic, eases and holds.
 
-use limber_runtime::parts::{self, EaseDef, FloatDef, HoldDef, MathOp, ValueOp};
+use limber_runtime::parts;
+use limber_runtime::parts::{EaseDef, FloatDef, HoldDef, MathOp, ValueOp};
 
-use super::{Describe, Easing};
-use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::phrase::Phraser;
+use super::{Compiled, Compiler, Describe, Easing, IntoCompiled, Phraser};
 use crate::reflect::{Input, choice, kind, record};
 
 macro_rules! arithmetic {
@@ -24,7 +23,7 @@ macro_rules! arithmetic {
                 Some(format!($phrase, phraser.operand(&self.a), phraser.operand(&self.b)))
             }
 
-            fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+            fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
                 FloatDef::Math(compiler.input(&self.a), MathOp::$kind, compiler.input(&self.b)).into_compiled()
             }
         }
@@ -61,7 +60,7 @@ impl Describe for Divide {
         Some(format!("{} / {}", phraser.operand(&self.a), phraser.operand(&self.b)))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let op = if self.unbounded { MathOp::DivideUnbounded } else { MathOp::Divide };
         FloatDef::Math(compiler.input(&self.a), op, compiler.input(&self.b)).into_compiled()
     }
@@ -85,7 +84,7 @@ choice! {
 }
 
 impl Describe for Round {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let op = match self.way {
             Rounding::Nearest => MathOp::Round,
             Rounding::Down => MathOp::RoundDown,
@@ -107,7 +106,7 @@ kind! {
 }
 
 impl Describe for Remainder {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         FloatDef::Math(compiler.input(&self.value), MathOp::Remainder, compiler.input(&self.step))
             .into_compiled()
     }
@@ -122,7 +121,7 @@ kind! {
 }
 
 impl Describe for Abs {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         FloatDef::Abs(compiler.input(&self.value)).into_compiled()
     }
 }
@@ -140,7 +139,7 @@ kind! {
 }
 
 impl Describe for Clamp {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let [value, min, max] = [&self.value, &self.min, &self.max].map(|input| compiler.input(input));
         FloatDef::Clamp { value, min, max }.into_compiled()
     }
@@ -165,7 +164,7 @@ kind! {
 }
 
 impl Describe for Remap {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let value = compiler.input(&self.value);
         let [from, to] = [[&self.from_min, &self.from_max], [&self.to_min, &self.to_max]]
             .map(|ends| ends.map(|end| compiler.input(end)));
@@ -205,7 +204,7 @@ impl Curve {
 }
 
 impl Describe for Curve {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let value = compiler.input(&self.value);
         FloatDef::Curve { value, points: self.sorted(), easing: self.easing.into() }.into_compiled()
     }
@@ -220,7 +219,7 @@ kind! {
 }
 
 impl Describe for WrapAngle {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         FloatDef::WrapAngle(compiler.input(&self.angle)).into_compiled()
     }
 }
@@ -245,7 +244,7 @@ choice! {
 }
 
 impl Describe for Ease {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let style =
             if self.style == EaseStyle::Smooth { parts::EaseStyle::Smooth } else { parts::EaseStyle::Steady };
         let (value, seconds) = (compiler.input(&self.value), compiler.input(&self.time));
@@ -270,7 +269,7 @@ choice! {
 }
 
 impl Describe for Hold {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ValueOp::Hold(HoldDef { value: compiler.input(&self.value), at_exit: self.at == HoldAt::Exit })
             .into_compiled()
     }

@@ -2,9 +2,7 @@
 
 use limber_runtime::parts::{GraphSlotDef, LogicDef, PoseOp, PoseSlotDef};
 
-use super::{Describe, Kind};
-use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::phrase::Phraser;
+use super::{Compiled, Compiler, Describe, IntoCompiled, Kind, Phraser};
 use crate::reflect::{Ref, kind, pin};
 
 kind! {
@@ -23,7 +21,7 @@ impl Describe for GraphSlot {
         Some(&self.name)
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let key = compiler.key().clone();
         PoseOp::GraphSlot(GraphSlotDef { slot: compiler.game_slot(&key)? }).into_compiled()
     }
@@ -44,7 +42,7 @@ impl Describe for PoseSlot {
         Some(&self.name)
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let key = compiler.key().clone();
         PoseOp::PoseSlot(PoseSlotDef { slot: compiler.game_slot(&key)? }).into_compiled()
     }
@@ -63,10 +61,10 @@ impl Describe for IsFilled {
         Some(format!("{} is filled", phraser.document.title(self.slot.get()?)))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let key = self.slot.get()?;
         let slot = compiler.game_slot(key)?;
-        match compiler.document.item(key)?.kind {
+        match compiler.document().kind(key)? {
             Kind::GraphSlot(_) => LogicDef::GraphSlotFilled(slot),
             _ => LogicDef::PoseSlotFilled(slot),
         }

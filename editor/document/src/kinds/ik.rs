@@ -1,15 +1,13 @@
 //! The nodes that bend a pose towards a target or the ground.
 
 use glam::Vec3;
-use limber_runtime::parts::{
-    self, FeetDef, FootDef, IkDef, LookAtDef, OffsetDef, PoseOp, Solver, TwoBoneDef,
-};
+use limber_runtime::parts;
+use limber_runtime::parts::{FeetDef, FootDef, IkDef, LookAtDef, OffsetDef, PoseOp, Solver, TwoBoneDef};
 
-use super::{Describe, Space};
+use super::{Compiled, Compiler, Describe, IntoCompiled, Space};
 use crate::Name;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
 use crate::reflect::{Input, Wire, choice, kind, pin, record};
-use crate::rigging::{Rest, limb_joints};
+use crate::rig::{Bends, Rest, limb_joints};
 
 const MAX_BEND: f32 = 170.0;
 
@@ -67,7 +65,7 @@ record! {
 }
 
 impl LookAt {
-    fn solver(&self, compiler: &mut Compiler<'_>) -> Option<Solver> {
+    fn solver(&self, compiler: &mut dyn Compiler<'_>) -> Option<Solver> {
         let (target, head) = (compiler.wire(&self.target), compiler.joint(&self.head));
         let mut spine: Vec<(u16, f32)> =
             self.spine.iter().filter_map(|link| Some((compiler.joint(&link.joint)?, link.share))).collect();
@@ -81,11 +79,12 @@ impl LookAt {
             ));
         }
         if spine.iter().map(|link| link.1).sum::<f32>() > 1.001 {
-            compiler.error("The spine's shares add up to more than 1. Lower some.");
+            compiler.error("The spine's shares add up to more than 1. Lower some.".into());
         }
         let Some(forward) = self.forward.try_normalize() else {
-            compiler
-                .error("Forward has no length. Set it to the way that the head looks, such as (0, 0, 1).");
+            compiler.error(
+                "Forward has no length. Set it to the way that the head looks, such as (0, 0, 1).".into(),
+            );
             return None;
         };
         let up = Vec3::Y.reject_from_normalized(forward).normalize_or(Vec3::NEG_Z);
@@ -105,7 +104,7 @@ impl LookAt {
 }
 
 impl Describe for LookAt {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ik(compiler.gate(&self.pose, &self.weight, &self.off_during), self.solver(compiler))
     }
 }
@@ -147,13 +146,13 @@ choice! {
     EndRotation { WithLimb = "With the limb", AsAnimated = "As animated", AsTarget = "As the target", }
 }
 
-choice! {
-    /// The way that a limb's middle joint points, in the rest pose.
-    Bends { Automatic = "Automatic", Forwards = "Forwards, as a knee", Backwards = "Backwards, as an elbow", }
-}
-
 /// `names` are those of the root, the middle and the end. The first two may be empty.
-fn limb(compiler: &mut Compiler<'_>, names: [&str; 3], bends: Bends, max_bend: f32) -> Option<parts::Limb> {
+fn limb(
+    compiler: &mut dyn Compiler<'_>,
+    names: [&str; 3],
+    bends: Bends,
+    max_bend: f32,
+) -> Option<parts::Limb> {
     let [root, middle, end] = names.map(|name| compiler.joint(name));
     let rest = Rest(compiler.skeleton()?);
     match limb_joints(rest, root, middle, end?) {
@@ -169,7 +168,7 @@ fn limb(compiler: &mut Compiler<'_>, names: [&str; 3], bends: Bends, max_bend: f
 }
 
 impl TwoBoneIk {
-    fn solver(&self, compiler: &mut Compiler<'_>) -> Option<Solver> {
+    fn solver(&self, compiler: &mut dyn Compiler<'_>) -> Option<Solver> {
         let (target, pole) = (compiler.wire(&self.target), compiler.wire(&self.pole));
         Some(Solver::TwoBone(TwoBoneDef {
             offset: compiler.input(self.offset.as_ref().unwrap_or(&Input::default())),
@@ -186,7 +185,7 @@ impl TwoBoneIk {
 }
 
 impl Describe for TwoBoneIk {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ik(compiler.gate(&self.pose, &self.weight, &self.off_during), self.solver(compiler))
     }
 }
@@ -214,7 +213,7 @@ kind! {
 }
 
 impl Describe for JointOffset {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let (shift, degrees) = (compiler.input(&self.shift), compiler.input(&self.turn));
         let Self { own_axes, with_children, .. } = *self;
         let solver = compiler
@@ -262,7 +261,7 @@ record! {
 }
 
 impl FootPlacement {
-    fn solver(&self, compiler: &mut Compiler<'_>) -> Option<Solver> {
+    fn solver(&self, compiler: &mut dyn Compiler<'_>) -> Option<Solver> {
         let hips = compiler.joint(&self.hips);
         let foot = |foot: &Foot| {
             let (height, normal) = (compiler.input(&foot.height), compiler.input(&foot.normal));
@@ -298,7 +297,7 @@ impl FootPlacement {
 }
 
 impl Describe for FootPlacement {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ik(compiler.gate(&self.pose, &self.weight, &self.off_during), self.solver(compiler))
     }
 }

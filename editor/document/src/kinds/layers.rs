@@ -1,9 +1,9 @@
 //! Layers.
 
-use limber_runtime::parts::{self, LayerDef, LayersDef, PoseOp};
+use limber_runtime::parts;
+use limber_runtime::parts::{LayerDef, LayersDef, PoseOp};
 
-use super::Describe;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
+use super::{Compiled, Compiler, Describe, IntoCompiled};
 use crate::reflect::{Input, Wire, choice, kind, pin};
 
 kind! {
@@ -17,7 +17,7 @@ kind! {
 }
 
 impl Describe for LayerBlend {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let base = compiler.pose(&self.base);
         let layers = self.layers.iter().filter_map(|layer| compiler.layer(layer)).collect();
         PoseOp::Layers(LayersDef { base: base?, layers }).into_compiled()
@@ -56,11 +56,11 @@ impl Describe for Layer {
         Some(&self.name)
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let (weight, mask) = (compiler.input(&self.weight), compiler.wire(&self.mask));
         Some(Compiled::Layer(LayerDef {
             key: compiler.key().id(),
-            source: compiler.in_layer(|compiler| compiler.pose(&self.source))?,
+            source: compiler.layer_source(&self.source)?,
             mode: match self.mode {
                 LayerMode::Override => parts::LayerMode::Override,
                 LayerMode::ModelSpace => parts::LayerMode::ModelSpace,

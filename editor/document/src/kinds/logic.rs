@@ -1,12 +1,11 @@
 //! Bools, comparisons and choices.
 
-use limber_runtime::parts::{self, LogicDef};
+use limber_runtime::parts;
+use limber_runtime::parts::LogicDef;
 
-use super::{Describe, Kind, ValueKind};
-use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::phrase::Phraser;
+use super::{Compiled, Compiler, Describe, IntoCompiled, Kind, Lookup, Phraser, ValueKind};
+use crate::Name;
 use crate::reflect::{Input, PinType, Wire, choice, kind, pin, record};
-use crate::{Document, Name};
 
 kind! {
     /// Compares two floats or ints. Numbers within 0.00001 of each other count as equal.
@@ -30,7 +29,7 @@ impl Describe for Compare {
         Some(format!("{} {} {}", phraser.operand(&self.a), self.is.label(), phraser.operand(&self.b)))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let comparison = match self.is {
             Comparison::Above => parts::Comparison::Greater,
             Comparison::AtLeast => parts::Comparison::AtLeast,
@@ -66,7 +65,7 @@ macro_rules! junctions {
                 Some(self.inputs.iter().map(|input| phraser.operand(input)).collect::<Vec<_>>().join($word))
             }
 
-            fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+            fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
                 LogicDef::$kind(self.inputs.iter().map(|input| compiler.input(input)).collect()).into_compiled()
             }
         }
@@ -86,22 +85,14 @@ kind! {
 impl Describe for Not {
     fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
         let operand = phraser.operand(&self.input);
-        Some(
-            match self
-                .input
-                .source
-                .as_ref()
-                .and_then(|source| phraser.document.item(source))
-                .map(|item| &item.kind)
-            {
-                Some(Kind::IdIs(_)) => operand.replacen(" is ", " is not ", 1),
-                Some(Kind::Compare(_) | Kind::InRange(_)) => format!("not ({operand})"),
-                _ => format!("not {operand}"),
-            },
-        )
+        Some(match self.input.source.as_ref().and_then(|source| phraser.document.kind(source)) {
+            Some(Kind::IdIs(_)) => operand.replacen(" is ", " is not ", 1),
+            Some(Kind::Compare(_) | Kind::InRange(_)) => format!("not ({operand})"),
+            _ => format!("not {operand}"),
+        })
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         LogicDef::Not(compiler.input(&self.input)).into_compiled()
     }
 }
@@ -124,7 +115,7 @@ impl Describe for InRange {
         Some(format!("{value} is from {min} to {max}"))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let [value, min, max] = [&self.value, &self.min, &self.max].map(|input| compiler.input(input));
         LogicDef::InRange { value, min, max }.into_compiled()
     }
@@ -147,7 +138,7 @@ impl Describe for IdIs {
         Some(format!("{} is {}", phraser.source(self.id.get()), names.join(" or ")))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let ids = self.one_of.iter().map(|name| compiler.id(name)).collect();
         LogicDef::IdIs(compiler.wire(&self.id)?, ids).into_compiled()
     }
@@ -176,7 +167,7 @@ record! {
 }
 
 impl Describe for IdToFloat {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let table = self.table.iter().map(|row| (compiler.id(&row.id), row.value)).collect();
         let otherwise = compiler.input(&self.otherwise);
         LogicDef::IdToFloat { id: compiler.wire(&self.id)?, table, otherwise }.into_compiled()
@@ -196,7 +187,7 @@ kind! {
 }
 
 impl Describe for SelectFloat {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let condition = compiler.input(&self.condition);
         let [when_true, when_false] = [&self.if_true, &self.if_false].map(|input| compiler.input(input));
         LogicDef::Select { condition, when_true, when_false }.into_compiled()
@@ -218,7 +209,7 @@ kind! {
 }
 
 impl Describe for Select {
-    fn output(&self, _: &Document) -> Option<PinType> {
+    fn output(&self, _: &dyn Lookup) -> Option<PinType> {
         Some(self.gives.into())
     }
 
@@ -226,7 +217,7 @@ impl Describe for Select {
         self.gives.into()
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let condition = compiler.input(&self.condition);
         let [when_true, when_false] =
             [&self.if_true, &self.if_false].map(|side| compiler.any(side, self.any_pin()));

@@ -1,9 +1,8 @@
 //! State machines, their states, conduits and entry overrides.
 
-use super::Describe;
-use crate::compile::{Compiled, Compiler};
+use super::{Compiled, Compiler, Describe, Lookup};
 use crate::reflect::{Input, Ref, Wire, choice, kind, pin, record};
-use crate::{Document, Name, Part};
+use crate::{Name, Part};
 
 kind! {
     /// Plays one state at a time, and blends to another when a transition's condition holds. Double-click
@@ -25,7 +24,7 @@ impl Describe for StateMachine {
         &[Part::States, Part::Entry, Part::Global]
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         compiler.machine(self)
     }
 }
@@ -98,7 +97,7 @@ kind! {
 }
 
 impl Describe for Conduit {
-    fn title(&self, document: &Document) -> Option<String> {
+    fn title(&self, document: &dyn Lookup) -> Option<String> {
         Some(format!("{} to {}", document.name(self.from.get()?)?, document.name(self.to.get()?)?))
     }
 
@@ -119,7 +118,7 @@ kind! {
 }
 
 impl Describe for EntryOverride {
-    fn title(&self, document: &Document) -> Option<String> {
+    fn title(&self, document: &dyn Lookup) -> Option<String> {
         Some(format!("Start in {}", document.name(self.state.get()?)?))
     }
 }

@@ -2,8 +2,7 @@
 
 use limber_runtime::parts::{LogicDef, MaskDef};
 
-use super::Describe;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
+use super::{Compiled, Compiler, Describe, IntoCompiled};
 use crate::reflect::{Input, Ref, Wire, kind, pin};
 
 kind! {
@@ -15,7 +14,7 @@ kind! {
 }
 
 impl Describe for NamedMask {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         MaskDef::Named(compiler.named_mask(&self.mask)?).into_compiled()
     }
 }
@@ -33,7 +32,7 @@ kind! {
 }
 
 impl Describe for BlendMasks {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let (a, b) = (compiler.mask(&self.a), compiler.mask(&self.b));
         MaskDef::Blend { a, b, weight: compiler.input(&self.weight) }.into_compiled()
     }
@@ -50,7 +49,7 @@ kind! {
 }
 
 impl Describe for ScaleMask {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         MaskDef::Scale { mask: compiler.mask(&self.mask), by: compiler.input(&self.by) }.into_compiled()
     }
 }
@@ -68,7 +67,7 @@ kind! {
 }
 
 impl Describe for SelectMask {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let condition = compiler.input(&self.condition);
         let [when_true, when_false] = [&self.if_true, &self.if_false].map(|side| compiler.mask(side));
         LogicDef::Select { condition, when_true, when_false }.into_compiled()

@@ -4,8 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::Describe;
-use crate::compile::{Compiled, Compiler};
+use super::{Compiled, Compiler, Describe};
 use crate::reflect::{Access, Input, List, Number, Reflect, Setting, Value, Wire, choice, kind, pin, record};
 
 /// The weight to and from a state that has just been added.
@@ -224,7 +223,7 @@ impl Behaviours {
 }
 
 impl Describe for BehaviourMatrix {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         compiler.matrix(self)
     }
 }

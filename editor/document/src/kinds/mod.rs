@@ -15,6 +15,7 @@ mod assets;
 mod blend;
 mod clip;
 mod clip_curve;
+mod compiler;
 mod conflict;
 mod driven;
 mod events;
@@ -28,8 +29,10 @@ mod masks;
 mod matrix;
 mod modifiers;
 mod parameters;
+mod phrase;
 mod preview;
 mod ragdoll;
+mod ragdoll_bodies;
 mod selector;
 mod spatial;
 mod state_values;
@@ -39,10 +42,14 @@ mod warps;
 
 use serde::{Deserialize, Serialize};
 
+use crate::reflect::{Access, Category, Field, KindInfo, PinType, Record, reflect_enum, walk};
+use crate::{Key, Part};
+
 pub use self::assets::*;
 pub use self::blend::*;
 pub use self::clip::*;
 pub use self::clip_curve::*;
+pub(crate) use self::compiler::{Compiled, Compiler, Constant, IntoCompiled};
 pub use self::conflict::*;
 pub use self::driven::*;
 pub use self::events::*;
@@ -56,6 +63,7 @@ pub use self::masks::*;
 pub use self::matrix::*;
 pub use self::modifiers::*;
 pub use self::parameters::*;
+pub(crate) use self::phrase::Phraser;
 pub use self::preview::*;
 pub use self::ragdoll::*;
 pub use self::selector::*;
@@ -64,10 +72,19 @@ pub use self::state_values::*;
 pub use self::subgraph::*;
 pub use self::transition::*;
 pub use self::warps::*;
-use crate::compile::{Compiled, Compiler};
-use crate::phrase::Phraser;
-use crate::reflect::{Access, Category, Field, KindInfo, PinType, Record, reflect_enum, walk};
-use crate::{Document, Part, Scope};
+pub use crate::rig::Bends;
+
+/// What a kind can ask about the other items of its graph.
+pub(crate) trait Lookup {
+    fn kind(&self, key: &Key) -> Option<&Kind>;
+    /// The name that the user has given an item, unless it is empty.
+    fn name(&self, key: &Key) -> Option<&str>;
+    fn title(&self, key: &Key) -> String;
+    /// The type of an item, if it is a parameter.
+    fn parameter_type(&self, key: &Key) -> Option<PinType>;
+    /// The nodes that are wired to an item's pins.
+    fn sources(&self, key: &Key) -> Vec<&Key>;
+}
 
 /// What a kind does beyond its description.
 pub(crate) trait Describe {
@@ -77,12 +94,12 @@ pub(crate) trait Describe {
     }
 
     /// The heading of its node, if that is neither its name nor its kind's.
-    fn title(&self, _document: &Document) -> Option<String> {
+    fn title(&self, _document: &dyn Lookup) -> Option<String> {
         None
     }
 
     /// The type of its output, if that depends on its settings.
-    fn output(&self, _document: &Document) -> Option<PinType> {
+    fn output(&self, _document: &dyn Lookup) -> Option<PinType> {
         None
     }
 
@@ -102,7 +119,7 @@ pub(crate) trait Describe {
     }
 
     /// Compiles a node that has an output. `None` is a node with no pose, or one that has reported an error.
-    fn compile(&self, _compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, _compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         None
     }
 }
@@ -342,34 +359,5 @@ impl Kind {
     /// Whether it reads a state's time or events, which a virtual parameter cannot.
     pub(crate) fn needs_state(&self) -> bool {
         matches!(self.info().category, Category::State | Category::Event) || matches!(self, Self::Hold(_))
-    }
-
-    /// Whether such an item can lie in `scope`.
-    pub fn fits(&self, document: &Document, scope: &Scope) -> bool {
-        let category = self.info().category;
-        let Scope::In(owner, part) = scope else {
-            return matches!(
-                (scope, self),
-                (Scope::Top, Self::Graph(_))
-                    | (Scope::Slots, Self::Slot(_))
-                    | (Scope::Masks, Self::Mask(_))
-                    | (Scope::Datasets, Self::Dataset(_))
-                    | (Scope::Presets, Self::Preset(_))
-                    | (Scope::Ragdolls, Self::Ragdoll(_))
-                    | (Scope::Preview, Self::Preview(_))
-                    | (Scope::Conflicts, Self::Conflict(_))
-            ) || (*scope == Scope::Parameters && category == Category::Parameter);
-        };
-        let owner = || document.item(owner).map(|owner| &owner.kind);
-        match self {
-            _ if *part == Part::File => category == Category::Parameter || matches!(self, Self::Graph(_)),
-            Self::Comment(_) => true,
-            Self::State(_) | Self::Conduit(_) => *part == Part::States,
-            Self::Transition(_) => *part == Part::Global || matches!(owner(), Some(Self::Conduit(_))),
-            Self::EntryOverride(_) => *part == Part::Entry,
-            _ if category.gives_poses() => *part == Part::Pose,
-            _ if self.needs_state() && matches!(owner(), Some(Self::Virtual(_))) => false,
-            _ => self.is_node() && *part != Part::States,
-        }
     }
 }

@@ -3,8 +3,7 @@
 use glam::Vec3;
 use limber_runtime::parts::{PoseOp, RootOverrideDef, SpeedDef};
 
-use super::Describe;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
+use super::{Compiled, Compiler, Describe, IntoCompiled};
 use crate::reflect::{Input, Wire, kind, pin};
 
 kind! {
@@ -18,7 +17,7 @@ kind! {
 }
 
 impl Describe for SpeedScale {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let scale = compiler.input(&self.scale);
         PoseOp::Speed(SpeedDef { input: compiler.pose(&self.pose)?, scale }).into_compiled()
     }
@@ -54,7 +53,7 @@ kind! {
 }
 
 impl Describe for RootMotion {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let [direction, facing] =
             [&self.direction, &self.facing].map(|input| Some(compiler.input(input.as_ref()?)));
         let [speed, max_speed, max_turn_rate] = [&self.speed, &self.max_speed, &self.max_turn_rate]

@@ -4,11 +4,9 @@ use glam::Vec3;
 use limber_runtime::parts::ValueOp;
 use limber_runtime::{Id, ParameterInfo, ParameterKind, Target, Value};
 
-use super::{Describe, Kind};
-use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::phrase::Phraser;
+use super::{Compiled, Compiler, Describe, IntoCompiled, Kind, Lookup, Phraser};
 use crate::reflect::{PinType, Ref, Wire, choice, kind, pin};
-use crate::{Document, Name, Part};
+use crate::{Name, Part};
 
 kind! {
     /// A number that the game sets, such as a speed.
@@ -171,7 +169,7 @@ impl Describe for VirtualParameter {
         Some(&self.name)
     }
 
-    fn output(&self, _: &Document) -> Option<PinType> {
+    fn output(&self, _: &dyn Lookup) -> Option<PinType> {
         Some(self.gives.into())
     }
 
@@ -183,8 +181,8 @@ impl Describe for VirtualParameter {
         &[Part::Logic]
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
-        compiler.outside_states(|compiler| compiler.any(&self.value, self.any_pin())).map(Compiled::Same)
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
+        compiler.virtual_value(&self.value, self.any_pin()).map(Compiled::Same)
     }
 }
 
@@ -197,19 +195,19 @@ kind! {
 }
 
 impl Describe for Parameter {
-    fn title(&self, document: &Document) -> Option<String> {
+    fn title(&self, document: &dyn Lookup) -> Option<String> {
         document.name(self.of.get()?).map(str::to_owned)
     }
 
-    fn output(&self, document: &Document) -> Option<PinType> {
-        self.of.get().filter(|of| document.is_parameter(of)).and_then(|of| document.output(of))
+    fn output(&self, document: &dyn Lookup) -> Option<PinType> {
+        document.parameter_type(self.of.get()?)
     }
 
     fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
         self.title(phraser.document)
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         compiler.parameter(self.of.get()?).map(Compiled::Same)
     }
 }
@@ -227,7 +225,7 @@ impl Describe for Number {
         Some(self.value.to_string())
     }
 
-    fn compile(&self, _: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, _: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ValueOp::Constant(Value::Float(self.value)).into_compiled()
     }
 }
@@ -245,7 +243,7 @@ impl Describe for IdConstant {
         Some(self.id.to_string())
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ValueOp::Constant(Value::Id(compiler.id(&self.id))).into_compiled()
     }
 }

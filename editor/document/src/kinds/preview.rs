@@ -6,7 +6,6 @@ use limber_runtime::flee;
 
 use super::Describe;
 use crate::reflect::{Access, Entry, Ref, Reflect, Setting, Value, choice, kind, pin};
-use crate::{Document, Scope};
 
 kind! {
     /// How the preview stands in for the game. It is saved with the graph, and not exported.
@@ -81,14 +80,4 @@ choice! {
 choice! {
     /// What plays the game's part in the preview.
     Driver { Sliders = "Sliders", Keyboard = "Keyboard", Flee = "Flee", }
-}
-
-impl Document {
-    /// The graph's preview settings, or the defaults.
-    pub fn preview_settings(&self) -> PreviewSettings {
-        self.all::<PreviewSettings>(&Scope::Preview)
-            .next()
-            .map(|(_, settings)| settings.clone())
-            .unwrap_or_default()
-    }
 }

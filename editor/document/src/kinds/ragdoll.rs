@@ -4,9 +4,7 @@ use glam::Vec3;
 use limber_runtime::Id;
 use limber_runtime::parts::{PoseOp, RagdollDef};
 
-use super::{Describe, OffDuring, Space};
-use crate::Document;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
+use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup, OffDuring, Space};
 use crate::reflect::{Input, Ref, Wire, kind, pin, record};
 
 kind! {
@@ -86,11 +84,11 @@ kind! {
 }
 
 impl Describe for PoweredRagdoll {
-    fn title(&self, document: &Document) -> Option<String> {
+    fn title(&self, document: &dyn Lookup) -> Option<String> {
         Some(format!("{} ragdoll", document.name(self.ragdoll.get()?)?))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let gate = compiler.gate(&self.pose, &self.weight, &self.off_during);
         let (strength, support) = (compiler.input(&self.strength), compiler.input(&self.support));
         let (impulse, push) = (compiler.input(&self.impulse), compiler.input(&self.push));

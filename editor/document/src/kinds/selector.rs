@@ -2,9 +2,8 @@
 
 use limber_runtime::parts::{PoseOp, RandomDef, SelectorDef};
 
-use super::Describe;
+use super::{Compiled, Compiler, Describe, IntoCompiled};
 use crate::Part;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
 use crate::reflect::{Input, Wire, kind, pin, record};
 
 kind! {
@@ -31,11 +30,10 @@ impl Describe for Selector {
         &[Part::Logic]
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
-        let logic = compiler.key().scope(Part::Logic);
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let mut option = |option: &SelectorOption| {
             let pose = compiler.pose(&option.pose)?;
-            Some((compiler.in_scope(logic.clone(), |compiler| compiler.input(&option.condition)), pose))
+            Some((compiler.inner_condition(&option.condition), pose))
         };
         let options: Vec<_> = self.options.iter().filter_map(&mut option).collect();
         compiler.expect_inputs(self.options.iter().map(|option| &option.pose), options.len())?;
@@ -64,7 +62,7 @@ record! {
 }
 
 impl Describe for RandomSelector {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let option =
             |option: &RandomOption| Some((compiler.input(&option.weight), compiler.pose(&option.pose)?));
         let options: Vec<_> = self.options.iter().filter_map(option).collect();

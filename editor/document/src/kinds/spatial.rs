@@ -4,9 +4,7 @@ use glam::{Quat, Vec3};
 use limber_runtime::parts::{SpatialDef, ValueOp};
 use limber_runtime::{Target, Value};
 
-use super::Describe;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::phrase::Phraser;
+use super::{Compiled, Compiler, Describe, IntoCompiled, Phraser};
 use crate::reflect::{Input, Wire, choice, kind, pin};
 
 choice! {
@@ -135,7 +133,7 @@ kind! {
 macro_rules! spatial {
     ($($kind:ident($node:ident, $compiler:ident) => $def:expr;)*) => {$(
         impl Describe for $kind {
-            fn compile(&self, $compiler: &mut Compiler<'_>) -> Option<Compiled> {
+            fn compile(&self, $compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
                 let $node = self;
                 $def.into_compiled()
             }
@@ -180,7 +178,7 @@ impl Describe for TargetIsSet {
         Some(format!("{} is set", phraser.source(self.target.get())))
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         SpatialDef::TargetIsSet(compiler.wire(&self.target)?).into_compiled()
     }
 }

@@ -2,9 +2,7 @@
 
 use limber_runtime::parts::{StateQuery, StateValueDef, ValueOp};
 
-use super::Describe;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
-use crate::phrase::Phraser;
+use super::{Compiled, Compiler, Describe, IntoCompiled, Phraser};
 use crate::reflect::kind;
 
 macro_rules! state_values {
@@ -19,7 +17,7 @@ macro_rules! state_values {
                 Some($phrase.into())
             }
 
-            fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+            fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
                 ValueOp::State(StateValueDef { state: compiler.required_state()?, query: StateQuery::$query }).into_compiled()
             }
         }

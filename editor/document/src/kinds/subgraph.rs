@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use limber_files::paths::{file_name, graph_name};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Describe, Kind};
-use crate::compile::{Compiled, Compiler};
-use crate::paths::{file_name, graph_name};
+use super::{Compiled, Compiler, Describe, Kind, Lookup};
 use crate::reflect::{
     Access, Entry, Field, FieldInfo, Hint, Pin, PinType, Reflect, Setting, Value, kind, reflect_enum,
 };
-use crate::{Document, Key, Name};
+use crate::{Key, Name};
 
 kind! {
     /// Plays another graph file as part of this one. That graph's parameters are the node's pins, and its slots
@@ -38,11 +37,11 @@ impl Describe for Subgraph {
         Some(&self.name)
     }
 
-    fn title(&self, _: &Document) -> Option<String> {
+    fn title(&self, _: &dyn Lookup) -> Option<String> {
         Some(self.label().to_owned()).filter(|label| !label.is_empty())
     }
 
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         compiler.subgraph(&self.inputs).map(Compiled::SamePose)
     }
 }
@@ -217,7 +216,7 @@ impl Serialize for Arguments {
 
 impl<'de> Deserialize<'de> for Arguments {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        crate::file::unique_map(deserializer).map(|given: BTreeMap<Key, Given>| given.into())
+        limber_files::text::unique_map(deserializer).map(|given: BTreeMap<Key, Given>| given.into())
     }
 }
 

@@ -1,11 +1,11 @@
 //! Transitions, in conduits and global.
 
-use limber_runtime::parts::{self, StartAt, StateIx, TransitionDef};
+use limber_runtime::parts;
+use limber_runtime::parts::{StartAt, StateIx, TransitionDef};
 
-use super::Describe;
-use crate::compile::Compiler;
+use super::{Compiler, Describe, Lookup};
+use crate::Part;
 use crate::reflect::{Input, Ref, choice, kind, pin, record};
-use crate::{Document, Part};
 
 kind! {
     /// A blend to another state, started when its condition holds. In a conduit it leads along the
@@ -82,15 +82,15 @@ choice! {
 }
 
 impl Describe for Transition {
-    fn title(&self, document: &Document) -> Option<String> {
+    fn title(&self, document: &dyn Lookup) -> Option<String> {
         Some(format!("To {}", document.name(self.to.get()?)?))
     }
 }
 
 impl Transition {
-    pub(crate) fn definition(&self, compiler: &mut Compiler<'_>, target: StateIx) -> TransitionDef {
+    pub(crate) fn definition(&self, compiler: &mut dyn Compiler<'_>, target: StateIx) -> TransitionDef {
         if self.window.as_ref().is_some_and(|window| window.from > window.to) {
-            compiler.error("The window closes before it opens. Swap From and To.");
+            compiler.error("The window closes before it opens. Swap From and To.".into());
         }
         let condition = compiler.input(&self.condition);
         TransitionDef {

@@ -1,10 +1,10 @@
 //! The nodes that bend a clip's root motion.
 
-use limber_runtime::parts::{self, Landing, PoseOp, WarpAim, WarpDef};
+use limber_runtime::parts;
+use limber_runtime::parts::{Landing, PoseOp, WarpAim, WarpDef};
 
-use super::{Describe, OffDuring};
+use super::{Compiled, Compiler, Describe, IntoCompiled, OffDuring};
 use crate::Name;
-use crate::compile::{Compiled, Compiler, IntoCompiled};
 use crate::reflect::{Input, Wire, choice, kind, pin};
 
 kind! {
@@ -27,7 +27,7 @@ kind! {
 }
 
 impl Describe for OrientationWarp {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let aim =
             WarpAim::Direction { degrees: compiler.input(&self.angle), target: compiler.wire(&self.target) };
         let gate = compiler.gate(&self.pose, &self.weight, &self.off_during)?;
@@ -73,7 +73,7 @@ choice! {
 }
 
 impl Describe for TargetWarp {
-    fn compile(&self, compiler: &mut Compiler<'_>) -> Option<Compiled> {
+    fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let (target, gate) =
             (compiler.wire(&self.target), compiler.gate(&self.pose, &self.weight, &self.off_during));
         let aim = WarpAim::Landing(Landing {

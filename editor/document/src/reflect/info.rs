@@ -290,7 +290,8 @@ macro_rules! flags {
 }
 
 impl Hint {
-    pub(crate) const NONE: Self = Self {
+    /// No hint at all.
+    pub const NONE: Self = Self {
         range: [f32::MIN, f32::MAX],
         unit: "",
         required: false,

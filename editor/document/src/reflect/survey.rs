@@ -2,7 +2,6 @@
 
 use super::{Access, Field, FieldInfo, PinType, Record, Target};
 use crate::key::outer_space;
-use crate::kinds::Kind;
 use crate::{Key, Name, Part};
 
 /// Visits every field that holds one value, inside lists, groups and optional settings too.
@@ -89,10 +88,10 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub(crate) fn of(kind: &mut Kind, part: Option<Part>) -> Self {
+    /// `any` is the type of the pins that take any type.
+    pub(crate) fn of(record: &mut dyn Record, any: PinType, part: Option<Part>) -> Self {
         let mut survey = Self::default();
-        let any = kind.describe().any_pin();
-        walk(kind, &mut |field, row, access| {
+        walk(record, &mut |field, row, access| {
             if field.hint.only_in.is_none_or(|only| Some(only) == part) {
                 survey.note(field, row, access, any);
             }

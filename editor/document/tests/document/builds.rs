@@ -3,14 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_document::Project;
-use limber_document::bindings::{Bindings, Language};
-
-use crate::support::key;
+use limber_project::Project;
+use limber_project::bindings::{Bindings, Language};
+use limber_testing::key;
 
 /// A project whose dataset `heavy` alone has a clip with the event `hit`, and whose dataset `broken` has an error.
 fn with_datasets(folder: &Path) -> Project {
-    limber_document::samples::ALL[0].write(folder).unwrap();
+    limber_project::samples::ALL[0].write(folder).unwrap();
     let more: String = (0..8).map(|n| format!(r#""set{n}": Dataset(name: "set{n}"),"#)).collect();
     let text = format!(
         r#"(version: 1, model: "mannequin.glb", pose: "m", slots: {{"s": Slot(name: "s")}},

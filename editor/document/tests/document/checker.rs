@@ -1,13 +1,11 @@
 //! Every error and warning, each on the item that it concerns.
 
-use limber_document::Severity::{self, Error, Warning};
+use limber_document::Severity::{Error, Warning};
 use limber_document::edit::Transaction;
-
 use limber_document::markup::ClipMarkup;
-use limber_document::{Kind, Problem, Scope, Topic, compile};
+use limber_document::{Kind, Problem, Scope, Severity, Topic, compile};
 use limber_runtime::Graph;
-
-use crate::support::{Sketch, assert_mentions, key};
+use limber_testing::{Sketch, assert_mentions, key};
 
 const CLIPS: &str = "
     clip A 0 0 1\n clip B 0 0 1\n clip Add 0 1 1 additive: RestPose

@@ -9,8 +9,7 @@ use limber_document::kinds::{
 };
 use limber_document::{Content, Document, Key, Override, Part, Scope, Spot, arrange};
 use limber_runtime::{Id, Value};
-
-use crate::support::{Player, Sketch, assert_all_near, assert_mentions, assert_near, key};
+use limber_testing::{Player, Sketch, assert_all_near, assert_mentions, assert_near, key};
 
 const CLIPS: &str = "clip A 0 0 1\n clip B 10 10 1 events: [(id: 'hit', time: 0.5)]\n";
 const TWO: &str = "Bool go\n Float f\n state m A pose: @A\n state m B pose: @B\n";

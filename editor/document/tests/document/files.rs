@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3};
 use limber_document::edit::Transaction;
 use limber_document::kinds::{Comment, State, Transition};
 use limber_document::reflect::{Access, Record};
-use limber_document::{Document, FileError, Kind, Scope};
-
-use crate::support::{Sketch, assert_mentions, key};
+use limber_document::{Document, Kind, Scope};
+use limber_files::FileError;
+use limber_testing::{Sketch, assert_mentions, key};
 
 const CANONICAL: &str = r#"(
     version: 1,
@@ -93,7 +93,7 @@ fn spelling_that_means_the_same_is_saved_in_the_canonical_form() {
         CANONICAL.replace("length: 0.5", "easing: Linear, forced: false, length: 0.5, window: None"),
         CANONICAL.replace(states, "").replace("            \"ab\": C", &format!("{states}\"ab\": C")),
     ] {
-        assert_eq!(read(&text).unwrap().to_text(), CANONICAL, "{text}");
+        assert_eq!(read(&limber_import::decode(text.as_bytes()).0).unwrap().to_text(), CANONICAL, "{text}");
     }
 }
 

@@ -2,8 +2,7 @@
 
 use limber_document::{Document, Severity, arrange};
 use limber_runtime::parts::{MAX_INPUTS, MAX_POSE_DEPTH, MAX_VALUE_DEPTH};
-
-use crate::support::{Player, Sketch, assert_mentions, assert_near, key};
+use limber_testing::{Player, Sketch, assert_mentions, assert_near, key};
 
 fn on_two_megabytes(test: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();

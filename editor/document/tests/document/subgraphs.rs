@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use limber_document::edit::{Refusal, Transaction};
 use limber_document::kinds::{Clip, Fill, Number, Side, Slot, State, Subgraph};
-use limber_document::teams::{diff, merge};
-use limber_document::{Document, Key, Part, Project, Rehearsal, Scope, Severity, samples};
+use limber_document::{Document, Isolation, Key, Part, Scope, Severity};
+use limber_project::{Project, samples};
 use limber_runtime::{Graph, Value};
+use limber_teams::{diff, merge};
+use limber_testing::{Player, Sketch, assert_all_near, assert_mentions, key};
 use tempfile::TempDir;
-
-use crate::support::{Player, Sketch, assert_all_near, assert_mentions, key};
 
 const CLIPS: &str = "clip A 1 1 1\nclip B 5 5 1\nclip C 9 9 1\n";
 /// Its pose is 1 + 4 × mix.
@@ -154,7 +154,7 @@ fn it_can_be_soloed_and_its_ids_are_offered_for_the_outer_parameter() {
     let outer = "Id act\nstate m Rest pose: @C\nstate m Busy pose: <sub=Subgraph(file: 'f', inputs: {'move': Wire($act)})>";
     let sketch = around(inner, outer);
     assert!(sketch.document.names_for(&key("act")).iter().map(|name| &name.0).eq(["leap"]));
-    let solo = sketch.build().rehearse(&key("default"), &Rehearsal::Solo(key("sub"))).unwrap();
+    let solo = sketch.build().export_isolated(&key("default"), &Isolation::Solo(key("sub"))).unwrap();
     assert_all_near([Player::new(Graph::from_bytes(&solo).unwrap().into()).step(0.1).x()], &[1.0]);
 }
 
@@ -228,7 +228,7 @@ fn a_deletion_that_a_merge_takes_back_brings_the_nodes_clips_and_wires_back() {
         let conflicts: Vec<Key> =
             merged.document.children(&Scope::Conflicts).map(|(key, _)| key.clone()).collect();
         assert_eq!(conflicts.len(), 1, "{deleted}");
-        merged.document = crate::teams::settled(merged.document, Side::Theirs);
+        merged.document = limber_testing::settled(merged.document, Side::Theirs);
         assert_eq!(merged.document.to_text(), theirs.to_text());
     }
 }

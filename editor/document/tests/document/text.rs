@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use limber_document::{Project, samples};
+use limber_project::{Project, samples};
+use limber_testing::{assert_mentions, key};
 use tempfile::TempDir;
-
-use crate::support::{assert_mentions, key};
 
 const GRAPH: &str = "windmill.graph.ron";
 const MARKUP: &str = "assets/limber/asms/block/windmill.clips.ron";

@@ -9,7 +9,7 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::Result;
-use crate::load::{BYTE_ORDER_MARK, read_file};
+use crate::load::read_file;
 use crate::{ImportError, conflict_marker};
 
 const MAX_MEGABYTES: u64 = 4;
@@ -28,10 +28,7 @@ pub(super) fn bytes(path: &Path) -> std::result::Result<Vec<u8>, String> {
 pub(super) fn read(path: &Path) -> Result<Value> {
     let fault = |problem: String| ImportError { path: path.into(), problem };
     let bytes = bytes(path).map_err(|problem| fault(format!("the file {problem}")))?;
-    if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-        return Err(fault("the file is UTF-16, which Forge cannot read either. Save it as UTF-8.".into()));
-    }
-    let mut bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes).to_vec();
+    let mut bytes = crate::decode(&bytes).0.into_owned().into_bytes();
     if !bytes.contains(&b'\n') {
         bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
     }

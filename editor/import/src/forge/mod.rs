@@ -55,7 +55,7 @@ impl Block {
 /// Whether a file is to be read as a Forge state machine: a `.json` file, unless it holds glTF.
 pub fn is_state_machine(path: &Path) -> bool {
     let is_gltf = |bytes: Vec<u8>| {
-        let text = String::from_utf8_lossy(&bytes);
+        let (text, _) = crate::decode(&bytes);
         text.contains("\"asset\"") && !text.contains("\"start_state\"")
     };
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))

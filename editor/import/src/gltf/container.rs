@@ -4,7 +4,7 @@ use ::gltf::json::{self, Root, Value};
 
 use super::{Result, damaged};
 use crate::conflict_marker;
-use crate::load::BYTE_ORDER_MARK;
+use crate::decode;
 
 const CUT_SHORT: &str = "the file is cut short";
 const COPY_AGAIN: &str = "copy or export it again";
@@ -42,11 +42,9 @@ fn word(bytes: &[u8], offset: usize) -> Option<usize> {
 }
 
 pub(super) fn parse(text: &[u8]) -> Result<Root> {
-    let mut text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    let (text, _) = decode(text);
     // Some exporters pad the JSON chunk with zeros, not spaces.
-    while let [rest @ .., 0] = text {
-        text = rest;
-    }
+    let text = text.trim_end_matches('\0').as_bytes();
     let root = json::deserialize::from_slice(text).or_else(|error| parse_leniently(text, &error))?;
     check_version(&root.asset.version)?;
     Ok(root)

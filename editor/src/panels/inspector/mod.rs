@@ -5,8 +5,9 @@ mod planner;
 mod subgraph;
 mod transition;
 
-use eframe::egui::{self, RichText, Ui};
-use limber_document::debug::has_reasons;
+use eframe::egui;
+use eframe::egui::{RichText, Ui};
+use limber_debug::has_reasons;
 use limber_document::kinds::{Curve, FootPlacement, Kind, Transition};
 use limber_document::reflect::Record;
 use limber_document::{Icon, Key, Part, Scope, Spot};
@@ -14,9 +15,9 @@ use limber_runtime::parts::FloatDef;
 
 use crate::context::{Action, Context};
 use crate::focus::Subject;
-use crate::theme;
+use crate::widgets::ListRow;
 use crate::widgets::form::{Form, line};
-use crate::widgets::{self, ListRow};
+use crate::{theme, widgets};
 
 const MAX_USES: usize = 30;
 

@@ -1,17 +1,18 @@
 //! A transition on a timeline: its source and target as bars, with the window and the blend to drag.
 
-use eframe::egui::{self, Align2, Color32, CursorIcon, FontId, Rect, Response, Sense, Ui, pos2, vec2};
+use eframe::egui;
+use eframe::egui::{Align2, Color32, CursorIcon, FontId, Rect, Response, Sense, Ui, pos2, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::kinds::{Conduit, Kind, State, Transition};
-use limber_document::{Document, Key, Rehearsal};
+use limber_document::{Document, Isolation, Key};
 use limber_runtime::parts::{Easing, StateTrack};
 
 use super::planner::Planner;
 use crate::context::Context;
 use crate::preview::{Control, Plan};
-use crate::theme;
 use crate::widgets::fields::{dropdown, options};
-use crate::widgets::{self, named};
+use crate::widgets::named;
+use crate::{theme, widgets};
 
 const BAR: f32 = 20.0;
 const GAP: f32 = 16.0;
@@ -68,10 +69,10 @@ impl TransitionView {
             .clamp(0.0, 1.0);
         let plan = self.planner.plan(ui, cx, [key, from, to], at)?.clone();
 
-        let rehearsal = Rehearsal::Transition { key: key.clone(), from: from.clone(), at };
+        let rehearsal = Isolation::Transition { key: key.clone(), from: from.clone(), at };
         let looping =
             cx.preview.rehearsing.as_ref().filter(
-                |it| matches!(&it.what, Rehearsal::Transition { key: playing, .. } if playing == key),
+                |it| matches!(&it.what, Isolation::Transition { key: playing, .. } if playing == key),
             );
         if looping.is_some_and(|looping| looping.what != rehearsal) {
             cx.control(Control::Rehearse(Some(rehearsal.clone())));

@@ -6,11 +6,12 @@ mod ghost;
 mod pointer;
 mod targets;
 
-use eframe::egui::{self, Align2, Response, RichText, Ui, vec2};
+use eframe::egui;
+use eframe::egui::{Align2, Response, RichText, Ui, vec2};
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as glyph;
 use glam::Vec3;
-use limber_document::Rehearsal;
+use limber_document::Isolation;
 use limber_document::kinds::{Driver, Mask, Ragdoll};
 use limber_runtime::{Id, Instance};
 
@@ -18,9 +19,9 @@ use super::parts::Parts;
 use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::preview::{Control, DebugControl, Source, Twin};
-use crate::theme;
 use crate::viewport::{Pen, Scene, Viewport};
-use crate::widgets::{self, joint_pick, toggle, tool};
+use crate::widgets::{joint_pick, toggle, tool};
+use crate::{theme, widgets};
 
 pub struct Stage {
     viewport: Viewport,
@@ -251,8 +252,8 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     }
     if let Some(rehearsing) = &preview.rehearsing {
         let text = match &rehearsing.what {
-            Rehearsal::Transition { from, .. } => format!("One transition from {}", cx.document.title(from)),
-            Rehearsal::Solo(key) | Rehearsal::StartIn(key) => format!("Solo: {}", cx.document.title(key)),
+            Isolation::Transition { from, .. } => format!("One transition from {}", cx.document.title(from)),
+            Isolation::Solo(key) | Isolation::StartIn(key) => format!("Solo: {}", cx.document.title(key)),
         };
         if banner(ui, text, "Back to the whole graph") {
             cx.control(Control::Rehearse(None));

@@ -1,8 +1,9 @@
 //! The rows of the Timeline: machines, parameters and events.
 
-use eframe::egui::{self, Color32, Painter, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
+use eframe::egui;
+use eframe::egui::{Color32, Painter, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as glyph;
-use limber_document::debug::{Curve, EventLane, FrameIx, MachineLane, Span, value_text};
+use limber_debug::{Curve, EventLane, FrameIx, MachineLane, Span, value_text};
 use limber_runtime::{Id, ParameterKind, Value};
 
 use super::{Axis, GUTTER, debug};

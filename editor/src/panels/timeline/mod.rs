@@ -4,8 +4,9 @@ mod lanes;
 mod toolbar;
 mod why;
 
-use eframe::egui::{self, Align2, Pos2, Rect, Response, Sense, Ui, pos2};
-use limber_document::debug::{FrameIx, Recording};
+use eframe::egui;
+use eframe::egui::{Align2, Pos2, Rect, Response, Sense, Ui, pos2};
+use limber_debug::{FrameIx, Recording};
 
 use crate::context::Context;
 use crate::preview::{Control, DebugControl, Source};

@@ -1,8 +1,9 @@
 //! The reasons for what the selected item did in the frame on show.
 
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui;
+use eframe::egui::{RichText, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::debug::{Outcome, Verdict};
+use limber_debug::{Outcome, Verdict};
 
 use super::debug;
 use crate::context::Context;

@@ -64,7 +64,7 @@ pub fn error(file: &Path, lines: &[Value]) -> f32 {
 
 #[test]
 fn every_sample_bakes_to_what_it_runs() {
-    assert_eq!(PLAYS.len(), limber_document::samples::ALL.len());
+    assert_eq!(PLAYS.len(), limber_project::samples::ALL.len());
     for (sample, inputs) in PLAYS {
         let (folder, play) =
             (Folder::with_sample(sample), format!("{sample}.graph.ron --frames 90 {inputs}"));

@@ -69,7 +69,7 @@ fn every_sample_has_a_test_that_passes() {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples");
     let outcome = Folder::new().limber_on("test", &samples);
     assert_eq!(outcome.code, Some(0), "{}", outcome.stdout);
-    for sample in limber_document::samples::ALL {
+    for sample in limber_project::samples::ALL {
         assert!(
             outcome
                 .stdout

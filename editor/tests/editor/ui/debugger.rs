@@ -4,7 +4,7 @@ use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{Key, Modifiers};
-use limber_document::debug::test::{GraphTest, Step};
+use limber_debug::test::{GraphTest, Step};
 use limber_runtime::{Instance, Link, Value};
 
 use super::driver::Editor;

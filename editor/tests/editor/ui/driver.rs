@@ -7,7 +7,8 @@ use egui_kittest::kittest::NodeT;
 use egui_kittest::{Harness, HarnessBuilder, Node};
 use glam::Vec3;
 use limber::{App, Surroundings};
-use limber_document::{Document, samples};
+use limber_document::Document;
+use limber_project::samples;
 use limber_runtime::Instance;
 use tempfile::TempDir;
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use eframe::egui::{Key, Modifiers};
-use limber_document::samples;
+use limber_project::samples;
 
 use super::driver::Editor;
 

@@ -4,7 +4,7 @@
 mod graphs;
 
 use eframe::egui::{Event, Modifiers, MouseWheelUnit, TouchPhase, Vec2};
-use limber_document::Project;
+use limber_project::Project;
 
 use super::driver::Editor;
 

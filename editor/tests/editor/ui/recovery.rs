@@ -4,7 +4,7 @@ use std::fs;
 
 use eframe::App;
 use eframe::egui::{Key, Modifiers, RawInput, ViewportCommand, ViewportEvent, ViewportId};
-use limber_document::Project;
+use limber_project::Project;
 
 use super::driver::Editor;
 

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use eframe::egui::Key;
 use limber_document::Document;
-use limber_document::teams::{MarkupFile, merge};
+use limber_teams::{MarkupFile, merge};
 
 use super::driver::Editor;
 

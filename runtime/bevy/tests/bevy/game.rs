@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy::world_serialization::WorldSerializationPlugin;
 use limber_bevy::{Animator, LimberPlugin};
-use limber_document::Project;
+use limber_project::Project;
 use tempfile::TempDir;
 
 /// Exact both as a `Duration` and as a float.

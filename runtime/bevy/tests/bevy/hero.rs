@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use bevy::asset::LoadState;
 use bevy::prelude::*;
-use limber_bevy::runtime::{self, Detail, Graph, Id, Instance, Parameter, Scratch, Target, Value, glam};
-use limber_bevy::{Animator, LimberEvent, LimberGraph, RootMotionMode};
-use limber_document::Project;
+use limber_bevy::runtime::{Detail, Graph, Id, Instance, Parameter, Scratch, Target, Value, glam};
+use limber_bevy::{Animator, LimberEvent, LimberGraph, RootMotionMode, runtime};
+use limber_project::Project;
 
 use crate::game::{DT, Game, export, sample};
 

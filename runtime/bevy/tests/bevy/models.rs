@@ -9,8 +9,8 @@ use bevy::mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy::prelude::*;
 use limber_bevy::RootMotionMode;
 use limber_bevy::runtime::{Detail, Instance, Scratch, glam};
-use limber_document::Project;
 use limber_import::Model;
+use limber_project::Project;
 
 use crate::game::{Game, export};
 

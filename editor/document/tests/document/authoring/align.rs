@@ -1,11 +1,12 @@
 //! Aligning and distributing.
 
 use glam::vec2;
-use limber_document::edit::Alignment::{self, *};
+use limber_document::edit::Alignment;
+use limber_document::edit::Alignment::*;
 use limber_document::{Scope, Spot};
+use limber_testing::Sketch;
 
 use super::{keys, undoable};
-use crate::support::Sketch;
 
 /// Where boxes of 100×40, 200×60 and 120×100 stand afterwards.
 fn aligned(corners: [[f32; 2]; 3], how: Alignment) -> [[f32; 2]; 3] {

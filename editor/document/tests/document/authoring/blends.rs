@@ -5,10 +5,11 @@ use std::path::Path;
 use glam::Vec2;
 use limber_document::edit::{AimPose, RingClip};
 use limber_document::kinds::{FloatParameter, RangeBlend};
-use limber_document::{Content, Document, Key, Part, Project, Scope};
+use limber_document::{Content, Document, Key, Part, Scope};
+use limber_project::Project;
+use limber_testing::{Player, Sketch, assert_mentions, assert_near, key};
 
 use super::{assert_no_overlap, refused, undoable};
-use crate::support::{Player, Sketch, assert_mentions, assert_near, key};
 
 fn names(list: &str) -> Vec<String> {
     list.split_whitespace().map(str::to_owned).collect()

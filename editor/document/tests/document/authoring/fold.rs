@@ -3,11 +3,11 @@
 use limber_document::kinds::{Conduit, EntryOverride, State, StateMachine, Transition};
 use limber_document::{Assets, Content, Document, Key, Part, Spot, compile};
 use limber_runtime::{Id, Value};
+use limber_testing::{Sketch, assert_mentions, key};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
 use super::{assert_no_overlap, assert_same_route, keys, refused, routes, sample, switches, undoable};
-use crate::support::{Sketch, assert_mentions, key};
 
 fn inner(document: &Document, holder: &Key) -> Key {
     let Content::Machine(machine) = document.content(holder) else { panic!("{holder} holds no machine") };

@@ -2,9 +2,9 @@
 
 use limber_document::kinds::Transition;
 use limber_document::{Override, Part};
+use limber_testing::{Sketch, assert_mentions, key};
 
 use super::{assert_same_route, keys, refused, routes, switches, undoable};
-use crate::support::{Sketch, assert_mentions, key};
 
 /// From `A` and `B`, two like ways lead to `T`. `C` has none, and `D` another.
 const MACHINE: &str = "clip X 0 1 1

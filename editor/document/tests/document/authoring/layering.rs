@@ -2,9 +2,9 @@
 
 use limber_document::kinds::{Layer, LayerBlend, StateMachine};
 use limber_document::{Content, Document, Part, Scope};
+use limber_testing::{Player, Sketch, assert_mentions, assert_near, key};
 
 use super::{assert_no_overlap, refused, undoable};
-use crate::support::{Player, Sketch, assert_mentions, assert_near, key};
 
 const BASE: &str = "clip A 1 1 1\nclip B 7 7 1\nslot B\nresult @A\nitem root/pose loose Clip(slot: 'slot-B')";
 

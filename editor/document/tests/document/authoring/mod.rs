@@ -10,12 +10,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use limber_document::edit::{History, Refusal, Transaction};
-use limber_document::{Assets, Document, Key, Project, Scope, arrange, compile};
+use limber_document::{Assets, Document, Key, Scope, arrange, compile};
+use limber_project::Project;
 use limber_runtime::{Graph, Instance, Value};
+use limber_testing::key;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
-
-use crate::support::key;
 
 /// Makes an edit, and checks that undoing and redoing it give the same bytes and markup.
 #[track_caller]

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use limber_runtime::parts::Request;
 use limber_runtime::{Id, Recorder, Target, Value};
+use limber_testing::random::graphs::random_graph;
+use limber_testing::random::inputs::stir;
+use limber_testing::random::{Dice, seeds};
+use limber_testing::{Player, Sketch};
 
-use super::graphs::random_graph;
-use super::inputs::stir;
-use super::{Dice, readers, seeds};
-use crate::support::{Player, Sketch};
+use super::readers;
 
 /// What is put in place of a number or a name.
 const WORDS: [&str; 14] = [
@@ -55,7 +56,7 @@ fn originals(reader: &str, count: u64) -> Vec<Vec<u8>> {
     let sketches = (0..count).map(|seed| random_graph(&mut Dice::new(seed), 1, false));
     match reader {
         "export" => {
-            sketches.map(|sketch| sketch.export("default").split_off(super::damage::HEADER)).collect()
+            sketches.map(|sketch| sketch.export("default").split_off(limber_testing::EXPORT_HEADER)).collect()
         }
         "graph" => sketches.map(|sketch| sketch.document.to_text().into_bytes()).collect(),
         "markup" => {

@@ -6,10 +6,11 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Quat, Vec3};
-use limber_document::debug::{Recording, Replay};
+use limber_debug::{Recording, Replay};
 use limber_document::edit::NewState;
-use limber_document::{Assets, Build, Document, Key, Project, Scope, arrange, compile};
+use limber_document::{Assets, Build, Document, Key, Scope, arrange, compile};
 use limber_import::{Model, SourceClip, Track};
+use limber_project::Project;
 use limber_runtime::parts::{Change, FORMAT_VERSION, Inputs, Request, chunk_checksum, heard};
 use limber_runtime::{
     Detail, Graph, Id, Instance, ParameterKind, Scratch, Skeleton, Target, Transform, Value,
@@ -117,7 +118,7 @@ fn graph(bytes: &[u8]) -> bool {
     let again = read(&saved).unwrap();
     assert_eq!((again.items().len(), again.to_text()), (document.items().len(), saved));
 
-    assert_eq!(limber_document::teams::diff(&document, &again), []);
+    assert_eq!(limber_teams::diff(&document, &again), []);
 
     // What the editor asks as it shows the graph.
     let mut canvases: Vec<&Scope> = document.items().map(|(_, item)| &item.scope).collect();

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use limber_document::edit::Transaction;
 use limber_document::kinds::{Clip, Graph, Kind, SpeedScale, Subgraph};
-use limber_document::{Document, Item, Key, PinType, Project, Scope, arrange, samples};
+use limber_document::{Document, Item, Key, PinType, Scope, arrange};
+use limber_project::{Project, samples};
 use limber_runtime::Event;
-
-use super::edits::random_edit;
-use super::graphs::random_graph;
-use super::inputs::{stir, time_step};
-use super::{Dice, seeds};
-use crate::support::Player;
+use limber_testing::Player;
+use limber_testing::random::edits::random_edit;
+use limber_testing::random::graphs::random_graph;
+use limber_testing::random::inputs::{stir, time_step};
+use limber_testing::random::{Dice, seeds};
 
 /// A graph whose result is a subgraph node for `inner`, wired from parameters of its own.
 fn wrapped(inner: &Document) -> Document {

@@ -6,12 +6,12 @@ use glam::{Quat, Vec3};
 use limber_document::kinds::Conflict;
 use limber_document::markup::ClipMarkup;
 use limber_document::reflect::{Access, Record, walk};
-use limber_document::teams::MarkupFile;
 use limber_document::{Document, Kind, Name, Scope};
 use limber_runtime::{Detail, Id, Instance, Pose, RootMotion, Target, Value};
+use limber_teams::MarkupFile;
+use limber_testing::{Player, Sketch, assert_all_near};
 
 use super::{fixture, play_export};
-use crate::support::{Player, Sketch, assert_all_near};
 
 #[test]
 fn a_graph_of_version_1_with_every_kind_and_choice_reads_whole() {

@@ -4,12 +4,11 @@ mod breadth;
 
 use std::path::{Path, PathBuf};
 
-use limber_document::Project;
-use limber_document::debug::test::{Bench, GraphTest};
-use limber_document::debug::{Recording, Replay};
+use limber_debug::test::{Bench, GraphTest};
+use limber_debug::{Recording, Replay};
+use limber_project::Project;
 use limber_runtime::Graph;
-
-use crate::support::{Player, assert_all_near, key};
+use limber_testing::{Player, assert_all_near, key};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/document/versions").join(name)
@@ -84,6 +83,6 @@ fn a_graph_test_of_version_1_opens_and_passes() {
         GraphTest::open(&fixture("1/stick.test.ron")).unwrap(),
         Project::open(&fixture("1/stick.graph.ron")).unwrap(),
     );
-    let bench = Bench { project: &project, build: &project.build(), physics: &crate::debugging::no_physics };
+    let bench = Bench { project: &project, build: &project.build(), physics: &|| Box::new(|_, _, _, _| {}) };
     assert_eq!(bench.run(&test, &fixture("1")).failures, []);
 }

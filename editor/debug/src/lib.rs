@@ -1,0 +1,31 @@
+//! The debugger's logic: recordings, their replays, the reasons for decisions, and graph tests.
+//!
+//! A [`Recording`] holds only inputs and a few checkpoints. Everything else comes from playing it again through
+//! the runtime, which gives the same bits.
+
+mod baking;
+mod history;
+mod lanes;
+mod naming;
+mod playhead;
+mod reasons;
+mod recording;
+mod replay;
+pub mod test;
+mod walk;
+mod why;
+mod wording;
+
+pub use self::baking::Bake;
+pub use self::history::{History, present_graphs};
+pub use self::lanes::{Curve, EventLane, Lanes, MachineLane, Span};
+pub use self::naming::{find_state, state_path};
+pub use self::playhead::Playhead;
+pub use self::recording::Recording;
+pub use self::replay::Replay;
+pub use self::walk::{Simulation, Walk};
+pub use self::why::{Inquiry, Outcome, Verdict, has_reasons};
+pub use self::wording::{number, value_text};
+
+/// The number of a frame in a recording. The first is 0, and keeps its number when older ones are forgotten.
+pub type FrameIx = usize;

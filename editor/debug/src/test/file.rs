@@ -1,0 +1,169 @@
+//! The text of a graph test.
+
+use std::path::Path;
+
+use limber_files::text::{inline, parse};
+use limber_files::{FileError, Output, read_text};
+use serde::{Deserialize, Serialize};
+
+use super::Setting;
+
+const VERSION: u32 = 1;
+const WHAT: &str = "a graph test";
+/// An hour at 60 frames a second.
+const MAX_FRAMES: u64 = 216_000;
+
+/// A graph, and a script to put a new instance of it through.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GraphTest {
+    pub(super) version: u32,
+    /// The graph file, from the test's folder.
+    pub graph: String,
+    /// The seed of its random choices.
+    #[serde(default)]
+    pub seed: u64,
+    /// How many frames make a second.
+    #[serde(default = "sixty")]
+    pub frame_rate: f32,
+    /// The inputs and the expectations, in order.
+    pub script: Vec<Step>,
+}
+
+fn sixty() -> f32 {
+    60.0
+}
+
+/// A line of a test's script. An expectation is about the frame that was played last.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Step {
+    /// Sets a parameter.
+    Set(String, Setting),
+    /// Fires a trigger.
+    Fire(String),
+    /// Changes to the dataset of this name.
+    Dataset(String),
+    /// Plugs a graph file into a graph slot.
+    Plug(String, String),
+    /// Sets a parameter of the graph in a slot.
+    SetIn(String, String, Setting),
+    /// Puts the rest pose into a pose slot.
+    Supply(String),
+    /// Empties a graph slot or a pose slot.
+    Empty(String),
+    /// Plays so many frames.
+    Play(u32),
+    /// Expects the state with this path to be current.
+    State(String),
+    /// Expects it not to be.
+    NotState(String),
+    /// Expects an event to have been reported during the last `Play`.
+    Event(String),
+    /// Expects it not to have been.
+    NoEvent(String),
+    /// Expects the length of the path that root motion has made since the start.
+    Travelled {
+        /// That length.
+        metres: f32,
+        /// How far off it may be.
+        within: f32,
+    },
+    /// Expects a joint's place in the world.
+    Joint {
+        /// The joint.
+        name: String,
+        /// That place.
+        at: (f32, f32, f32),
+        /// How far off it may be.
+        within: f32,
+    },
+}
+
+impl Step {
+    pub(super) fn is_expectation(&self) -> bool {
+        matches!(
+            self,
+            Self::State(_)
+                | Self::NotState(_)
+                | Self::Event(_)
+                | Self::NoEvent(_)
+                | Self::Travelled { .. }
+                | Self::Joint { .. }
+        )
+    }
+
+    /// As the file has it.
+    pub fn text(&self) -> String {
+        inline(self)
+    }
+}
+
+impl GraphTest {
+    /// The ending of a test's file.
+    pub const EXTENSION: &str = limber_files::paths::TEST_EXTENSION;
+
+    /// A test with no script yet.
+    pub fn new(graph: String) -> Self {
+        Self { version: VERSION, graph, seed: 0, frame_rate: sixty(), script: Vec::new() }
+    }
+
+    /// Whether a file is a test, by its name.
+    pub fn is_path(path: &Path) -> bool {
+        path.file_name()
+            .is_some_and(|name| name.to_string_lossy().to_ascii_lowercase().ends_with(".test.ron"))
+    }
+
+    /// Reads a file.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        Self::from_text(path, &read_text(path, WHAT)?)
+    }
+
+    /// Reads a file's text. `path` is for the errors.
+    pub fn from_text(path: &Path, text: &str) -> Result<Self, FileError> {
+        let test: Self = parse(path, text, WHAT, VERSION)?;
+        test.fault().map_or(Ok(test), |fault| Err(FileError::new(path, fault)))
+    }
+
+    fn fault(&self) -> Option<String> {
+        let frames = |step: &Step| if let Step::Play(frames) = step { u64::from(*frames) } else { 0 };
+        let first_play = self.script.iter().position(|step| frames(step) > 0).unwrap_or(self.script.len());
+        let is_bound = |step: &&Step| match **step {
+            Step::Travelled { within, .. } | Step::Joint { within, .. } => {
+                (0.0..f32::INFINITY).contains(&within)
+            }
+            _ => true,
+        };
+        if !(1.0..=10_000.0).contains(&self.frame_rate) {
+            Some("`frame_rate` must be from 1 to 10000. Correct it, or leave it out for 60.".into())
+        } else if self.script.iter().map(frames).sum::<u64>() > MAX_FRAMES {
+            Some(format!("it plays more than {MAX_FRAMES} frames. Split it into shorter tests."))
+        } else if let Some(early) = self.script[..first_play].iter().find(|step| step.is_expectation()) {
+            Some(format!("{} comes before any frame is played. Put Play(1) before it.", early.text()))
+        } else if let Some(loose) = self.script.iter().find(|step| !is_bound(step)) {
+            Some(format!("in {}, `within` must be a distance of 0 or more. Correct it.", loose.text()))
+        } else if !self.script.iter().any(Step::is_expectation) {
+            Some("it expects nothing, so it could never fail. Add a line such as State(\"Idle\").".into())
+        } else {
+            None
+        }
+    }
+
+    /// The file's text.
+    pub fn to_text(&self) -> String {
+        let mut text = format!("(\n    version: {VERSION},\n    graph: {},\n", inline(&self.graph));
+        if self.seed != 0 {
+            text += &format!("    seed: {},\n", self.seed);
+        }
+        if self.frame_rate != sixty() {
+            text += &format!("    frame_rate: {},\n", inline(&self.frame_rate));
+        }
+        let lines: String = self.script.iter().map(|step| format!("        {},\n", step.text())).collect();
+        format!("{text}    script: [\n{lines}    ],\n)\n")
+    }
+
+    /// Writes the file.
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        Output::Test.write(path, self.to_text().as_bytes())
+    }
+}

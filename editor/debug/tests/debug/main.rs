@@ -1,0 +1,26 @@
+//! Recordings, reasons and graph tests, on small graphs.
+
+mod history;
+mod tests;
+mod why;
+
+use limber_debug::{Recording, Simulation, Walk};
+use limber_runtime::{Detail, Instance, Value};
+use limber_testing::Sketch;
+
+fn no_physics() -> Simulation {
+    Box::new(|_, _, _, _| {})
+}
+
+/// So many frames of 0.1 s, with each value set before its frame.
+fn record(sketch: &Sketch, dataset: &str, frames: usize, inputs: &[(usize, &str, Value)]) -> Recording {
+    let mut walk = Walk::new(Instance::new(sketch.graph(dataset)), no_physics());
+    walk.recording = Some(Recording::default());
+    for frame in 0..frames {
+        for (_, name, value) in inputs.iter().filter(|input| input.0 == frame) {
+            walk.instance.set_value(name, *value).unwrap();
+        }
+        walk.step(0.1, Detail::Full).unwrap();
+    }
+    walk.recording.unwrap()
+}

@@ -1,0 +1,36 @@
+//! Nodes in which an ID has been left empty, as it is in a new node.
+
+use foldhash::HashSet;
+use limber_runtime::parts::{LogicDef, ValueIx, ValueOp};
+use limber_runtime::{Id, Value};
+
+use crate::build::compile::Logic;
+use crate::kinds::IdConstant;
+use crate::{Document, Problem};
+
+pub(crate) fn empty_ids(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
+    let values = &logic.program.values;
+    // "Is not empty" is the way to ask whether there is any ID.
+    let negated: HashSet<u32> = values
+        .iter()
+        .filter_map(|value| match value.op {
+            ValueOp::Logic(LogicDef::Not(ValueIx(input))) => Some(input),
+            _ => None,
+        })
+        .collect();
+    for ((value, key), index) in values.iter().zip(&logic.value_keys).zip(0..) {
+        let is_empty = match &value.op {
+            ValueOp::Logic(LogicDef::IdIs(_, ids)) => ids.contains(&Id::NONE) && !negated.contains(&index),
+            ValueOp::Logic(LogicDef::IdToFloat { table, .. }) => table.iter().any(|row| row.0 == Id::NONE),
+            // A subgraph's parameter that is left unset is such a constant too.
+            ValueOp::Constant(Value::Id(Id::NONE)) => document.get::<IdConstant>(key).is_some(),
+            _ => false,
+        };
+        if is_empty {
+            problems.push(Problem::warning(
+                key,
+                "An ID is empty, which stands for no ID at all. Type one, or remove it.",
+            ));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Flattens a dataset's chain into the clips that its export packs.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use limber_runtime::parts::{Clip, SlotIx};
+
+use super::Logic;
+use crate::markup::Additive;
+use crate::{Assets, Document, Key, Problem};
+
+/// A clip as exports hold it. All the datasets that play it share one.
+#[derive(Debug)]
+pub struct PackedClip {
+    /// The clip as it is exported.
+    pub clip: Clip,
+    /// It is a difference from a reference pose.
+    pub additive: bool,
+    /// The text of its IDs.
+    pub names: Vec<String>,
+}
+
+impl PackedClip {
+    fn new(document: &Document, assets: &Assets, name: &str) -> Result<Self, String> {
+        let markup = document.markup_of(name);
+        let clip = assets.clip(name, &markup)?;
+        let reference = document.markup_of(&markup.reference_clip).curves;
+        let (mut names, curves): (Vec<_>, _) = assets.curves(name, &markup, &reference)?.into_iter().unzip();
+        names.extend(markup.events.into_iter().map(|event| event.id.0));
+        names.extend(markup.markers.into_iter().map(|marker| marker.id.0));
+        Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, names })
+    }
+}
+
+/// The clips that a build has packed so far by name, or why one cannot be.
+pub(crate) type ClipCache<'a> = HashMap<&'a str, Result<Arc<PackedClip>, String>>;
+
+/// The clips that one dataset puts into the slots that the graph uses.
+#[derive(Debug)]
+pub(crate) struct Filling {
+    pub name: String,
+    slots: Vec<Option<Arc<PackedClip>>>,
+}
+
+impl Filling {
+    pub(crate) fn new<'a>(
+        document: &'a Document,
+        assets: &Assets,
+        logic: &Logic,
+        dataset: &Key,
+        cache: &mut ClipCache<'a>,
+        problems: &mut Vec<Problem>,
+    ) -> Self {
+        let lineage = document.lineage(dataset);
+        let fill = |slot: &Key| {
+            let name = document.cell_in(&lineage, slot).clip?;
+            match cache.entry(name).or_insert_with(|| PackedClip::new(document, assets, name).map(Arc::new)) {
+                Ok(clip) => Some(clip.clone()),
+                Err(why) => {
+                    problems.push(Problem::error(slot, why.clone()));
+                    None
+                }
+            }
+        };
+        Self { name: document.title(dataset), slots: logic.slot_keys.iter().map(fill).collect() }
+    }
+
+    /// A slot's clip, and whether it is additive.
+    pub fn clip(&self, slot: SlotIx) -> Option<(&Clip, bool)> {
+        self.slots[slot.0 as usize].as_deref().map(|packed| (&packed.clip, packed.additive))
+    }
+
+    /// Each clip once, in the order of the slots, and each slot's index among those.
+    pub fn table(&self) -> (Vec<&PackedClip>, Vec<Option<u32>>) {
+        let mut clips = Vec::new();
+        let mut indices = HashMap::default();
+        let mut slots = Vec::with_capacity(self.slots.len());
+        for slot in &self.slots {
+            slots.push(slot.as_deref().map(|packed| {
+                *indices.entry(&packed.clip.name).or_insert_with(|| {
+                    clips.push(packed);
+                    clips.len() as u32 - 1
+                })
+            }));
+        }
+        (clips, slots)
+    }
+}

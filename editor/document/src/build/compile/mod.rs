@@ -1,0 +1,38 @@
+//! From a document to the program that an export holds, and to each dataset's clips.
+
+mod compiler;
+mod dataset;
+mod for_kinds;
+mod machine;
+mod matrix;
+mod rewind;
+mod subgraph;
+mod tables;
+
+use foldhash::HashSet;
+use limber_runtime::Id;
+use limber_runtime::parts::Program;
+
+pub(super) use self::compiler::Compiler;
+pub use self::dataset::PackedClip;
+pub(super) use self::dataset::{ClipCache, Filling};
+use crate::Key;
+
+/// The compiled logic, with the way back to the document.
+#[derive(Debug, Default)]
+pub(crate) struct Logic {
+    pub program: Program,
+    pub pose_keys: Vec<Key>,
+    pub state_keys: Vec<Key>,
+    pub slot_keys: Vec<Key>,
+    /// For each value node, the item that it comes from or is typed into.
+    pub value_keys: Vec<Key>,
+    /// The text of every ID in the program.
+    pub names: Vec<String>,
+    /// The items that the result does not depend on.
+    pub unused: HashSet<Key>,
+    /// Nodes that only pass another's value on, such as a parameter's, each with the key that has it.
+    pub aliases: Vec<(Id, Id)>,
+    /// The subgraph nodes, each with the pose node at its result.
+    pub subgraphs: Vec<(Id, Id)>,
+}

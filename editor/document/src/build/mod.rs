@@ -1,0 +1,193 @@
+//! From a document to exports, finding every problem on the way.
+
+mod check;
+mod compile;
+mod isolation;
+mod loaded;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use limber_runtime::parts::{Export, Program, StateIx, ValueIx};
+use limber_runtime::{Graph, Id};
+
+use self::compile::{ClipCache, Compiler, Filling, Logic};
+use self::loaded::LoadedGraphs;
+use crate::kinds::Dataset;
+use crate::{Assets, Document, Key, Problem, Scope, Severity};
+
+pub use self::compile::PackedClip;
+pub use self::isolation::Isolation;
+
+/// A checked and compiled graph.
+#[derive(Debug)]
+pub struct Build {
+    /// Every problem in the logic and in the datasets that were built: errors first, then in the order of their paths.
+    pub problems: Vec<Problem>,
+    logic: Logic,
+    fillings: BTreeMap<Key, Filling>,
+    skeleton: Option<limber_runtime::Skeleton>,
+    loaded: LoadedGraphs,
+}
+
+/// Checks and compiles a document. Without assets, the error says why the model could not be loaded.
+pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
+    let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
+    compile_datasets(document, assets, &datasets)
+}
+
+/// As [`compile`], but only these datasets are checked and can be exported. No other's clips are compressed.
+pub fn compile_datasets(document: &Document, assets: Result<&Assets, &str>, datasets: &[Key]) -> Build {
+    build(document, assets.ok(), datasets, assets.err().map(|why| Problem::error(&Key::root(), why)))
+}
+
+/// The problems that can be found without the model.
+pub fn check_logic(document: &Document) -> Vec<Problem> {
+    build(document, None, &[], None).problems
+}
+
+fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: Option<Problem>) -> Build {
+    let skeleton = assets.map(|assets| &assets.model().skeleton);
+    let ((logic, mut problems), structure) =
+        side_by_side(|| Compiler::run(document, skeleton), || check::structure(document));
+    problems.extend(structure.problems_in(&logic).chain(known));
+
+    let check_flow = || {
+        let mut problems = Vec::new();
+        check::flow(document, &logic, &mut problems);
+        check::empty_ids(document, &logic, &mut problems);
+        check::procedural(document, &logic, &mut problems);
+        problems
+    };
+    let (of_logic, fillings) = side_by_side(check_flow, || {
+        assets.map(|assets| fill(document, assets, &logic, datasets, &mut problems)).unwrap_or_default()
+    });
+    problems.extend(of_logic);
+
+    problems.sort_by_cached_key(|problem| (problem.severity, document.path(&problem.key), problem.clone()));
+    problems.dedup();
+    Build { problems, logic, fillings, skeleton: skeleton.cloned(), loaded: LoadedGraphs::default() }
+}
+
+/// Fills and checks each dataset. A problem that several of them have is listed once.
+fn fill(
+    document: &Document,
+    assets: &Assets,
+    logic: &Logic,
+    datasets: &[Key],
+    problems: &mut Vec<Problem>,
+) -> BTreeMap<Key, Filling> {
+    let (mut fillings, mut found) = (BTreeMap::new(), BTreeMap::<Problem, Vec<Key>>::new());
+    let mut cache = ClipCache::default();
+    for key in datasets.iter().filter(|key| document.get::<Dataset>(key).is_some()) {
+        let mut here = Vec::new();
+        let filling = Filling::new(document, assets, logic, key, &mut cache, &mut here);
+        check::dataset(document, logic, &filling, &mut here);
+        here.sort();
+        here.dedup();
+        here.into_iter().for_each(|problem| found.entry(problem).or_default().push(key.clone()));
+        fillings.insert(key.clone(), filling);
+    }
+    problems.extend(found.into_iter().map(|(problem, datasets)| Problem { datasets, ..problem }));
+    check::across_datasets(document, assets, logic, problems);
+    check::markup(document, assets, problems);
+    fillings
+}
+
+/// Runs `deep` on a thread of its own, and `other` meanwhile.
+///
+/// The compiler recurses once for each level of nesting. At the limits that takes several megabytes in a
+/// debug build, more than the caller's thread may have.
+fn side_by_side<A: Send, B>(deep: impl Fn() -> A + Sync, other: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(32 << 20).spawn_scoped(scope, &deep);
+        let second = other();
+        match thread {
+            Ok(thread) => (thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second),
+            Err(_) => (deep(), second),
+        }
+    })
+}
+
+impl Build {
+    /// Whether the logic, or any dataset that was built, has an error.
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(|problem| problem.severity == Severity::Error)
+    }
+
+    /// The export file of one dataset, unless an error blocks it. Equal input gives equal bytes.
+    pub fn export(&self, dataset: &Key) -> Option<Vec<u8>> {
+        self.pack(dataset, &self.logic.program)
+    }
+
+    /// That export as the runtime loads it. The last few that were asked for are kept.
+    pub fn loaded(&self, dataset: &Key) -> Option<Arc<Graph>> {
+        self.loaded.get_or_load(dataset, || Graph::from_bytes(&self.export(dataset)?).ok())
+    }
+
+    /// The clips in a dataset's export.
+    pub fn clips(&self, dataset: &Key) -> Option<Vec<&PackedClip>> {
+        Some(self.fillings.get(dataset)?.table().0)
+    }
+
+    /// An export that plays part of the graph, unless an error blocks it or the part never plays.
+    pub fn export_isolated(&self, dataset: &Key, isolation: &Isolation) -> Option<Vec<u8>> {
+        let mut program = self.logic.program.clone();
+        isolation.apply(&mut program, &self.logic.subgraphs)?;
+        self.pack(dataset, &program)
+    }
+
+    fn pack(&self, dataset: &Key, program: &Program) -> Option<Vec<u8>> {
+        let filling =
+            self.fillings.get(dataset).filter(|_| !self.problems.iter().any(|it| it.blocks(dataset)))?;
+        let (clips, slots) = filling.table();
+        let of_clips = clips.iter().flat_map(|packed| &packed.names);
+        let mut names: Vec<String> = self.logic.names.iter().chain(of_clips).cloned().collect();
+        names.sort();
+        names.dedup();
+        let export = Export {
+            program,
+            skeleton: self.skeleton.clone()?,
+            dataset: filling.name.clone(),
+            slots,
+            clips: clips.iter().map(|packed| packed.clip.clone()).collect(),
+            names,
+        };
+        Some(export.to_bytes())
+    }
+
+    /// Whether an item has a part in the result. A node that nothing is wired from has none.
+    pub fn uses(&self, key: &Key) -> bool {
+        !self.logic.unused.contains(key)
+    }
+
+    /// The pose node that the runtime knows by this number.
+    pub fn pose_node(&self, id: Id) -> Option<&Key> {
+        self.logic.pose_keys.get(self.logic.program.poses.iter().position(|pose| pose.key == id)?)
+    }
+
+    /// The state that the runtime knows by this number.
+    pub fn state(&self, id: Id) -> Option<&Key> {
+        self.logic.state_keys.get(self.logic.program.states.iter().position(|state| state.key == id)?)
+    }
+
+    /// The item that a value node comes from, or is typed into.
+    pub fn value_key(&self, node: ValueIx) -> Option<&Key> {
+        self.logic.value_keys.get(node.0 as usize)
+    }
+
+    /// The item that a state comes from.
+    pub fn state_key(&self, state: StateIx) -> Option<&Key> {
+        self.logic.state_keys.get(state.0 as usize)
+    }
+
+    /// The subgraph nodes, which the runtime does not know: each with the node at its result.
+    pub fn subgraphs(&self) -> &[(Id, Id)] {
+        &self.logic.subgraphs
+    }
+
+    /// The value nodes that the runtime knows under another key: each with that key.
+    pub fn aliases(&self) -> &[(Id, Id)] {
+        &self.logic.aliases
+    }
+}

@@ -1,0 +1,281 @@
+//! Generates a ragdoll from a character: a capsule for each big bone, fitted to its skin, with a mass and limits.
+
+use std::collections::BTreeMap;
+use std::f32::consts::PI;
+
+use glam::Vec3;
+use limber_import::Model;
+use limber_runtime::Body;
+
+use crate::kinds::{Limit, RagdollBody};
+use crate::rig::Anatomy;
+
+/// In kilograms. Every character weighs the same, so that an impulse does much the same to a cartoon.
+const WHOLE_MASS: f32 = 70.0;
+/// The shares of it that a body can have. A solver cannot hold a heavy body with a much lighter one.
+const MASS_SHARES: [f32; 2] = [0.015, 0.2];
+/// Bones shorter than this share of the character get no body of their own.
+const SHORTEST_BONE: f32 = 0.07;
+
+/// How much of a character a ragdoll is to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// Everything, so that it can fall.
+    WholeBody,
+    /// The spine, the head and the arms, carried by animated hips.
+    UpperBody,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Trunk,
+    Head,
+    UpperArm,
+    Forearm,
+    Hand,
+    Thigh,
+    Shin,
+    Foot,
+    Other,
+}
+
+/// A body to be: its role, and where its bone ends unless it is the last of a chain.
+type Bone = (Role, Option<Vec3>);
+
+impl Extent {
+    /// The name that such a ragdoll gets.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WholeBody => "whole body",
+            Self::UpperBody => "upper body",
+        }
+    }
+
+    /// The bodies for a character, parents first.
+    pub fn bodies(self, model: &Model) -> Vec<RagdollBody> {
+        let Some(anatomy) = Anatomy::of(model) else { return Vec::new() };
+        let (rest, size) = (anatomy.rest, anatomy.size());
+        let bones = anatomy.bones(size);
+        let mut bodies: Vec<(u16, RagdollBody)> =
+            bones.iter().map(|(&joint, &bone)| (joint, anatomy.body(joint, bone, &bones, size))).collect();
+        let whole: f32 = bodies.iter().map(|(_, body)| volume(body)).sum();
+        let share = |body: &RagdollBody| (volume(body) / whole).clamp(MASS_SHARES[0], MASS_SHARES[1]);
+        let shares: f32 = bodies.iter().map(|(_, body)| share(body)).sum();
+        bodies
+            .iter_mut()
+            .for_each(|(_, body)| body.mass = rounded(WHOLE_MASS * share(body) / shares, 10.0).max(0.1));
+        if self == Self::UpperBody {
+            let spine = anatomy.spine().into_iter().chain(anatomy.head).next();
+            let is_upper =
+                |joint: u16| spine.is_none_or(|spine| joint == spine || rest.is_above(spine, joint));
+            bodies.retain(|&(joint, _)| joint == anatomy.hips || is_upper(joint));
+            bodies[0].1.animated = true;
+        }
+        bodies.into_iter().map(|(_, body)| body).take(Body::MAX_PER_RAGDOLL).collect()
+    }
+}
+
+impl RagdollBody {
+    /// A body for one more joint of a ragdoll.
+    pub fn fitted(model: &Model, joint: usize) -> Self {
+        let fit = |anatomy: Anatomy<'_>| {
+            let (size, joint) = (anatomy.size(), joint as u16);
+            let mut bones = anatomy.bones(size);
+            let bone = *bones.entry(joint).or_insert_with(|| (Role::Other, anatomy.tip(joint)));
+            anatomy.body(joint, bone, &bones, size)
+        };
+        Anatomy::of(model).map(fit).unwrap_or_default()
+    }
+}
+
+fn volume(body: &RagdollBody) -> f32 {
+    PI * body.radius * body.radius * (body.from.distance(body.to) + 4.0 / 3.0 * body.radius)
+}
+
+fn rounded(number: f32, steps: f32) -> f32 {
+    (number * steps).round() / steps + 0.0
+}
+
+/// The value below which `share` of the values lie.
+fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values.get((share * values.len().saturating_sub(1) as f32) as usize).copied().unwrap_or(0.0)
+}
+
+impl Anatomy<'_> {
+    fn shown(&self) -> impl Iterator<Item = u16> {
+        self.rest.joints().filter(|&joint| self.shows[usize::from(joint)])
+    }
+
+    /// The character's longest side.
+    fn size(&self) -> f32 {
+        let points = || self.shown().map(|joint| self.rest.position(joint));
+        let (low, high) = (points().reduce(Vec3::min), points().reduce(Vec3::max));
+        (high.unwrap_or_default() - low.unwrap_or_default()).max_element().max(0.01)
+    }
+
+    /// The joint's furthest child.
+    fn tip(&self, joint: u16) -> Option<Vec3> {
+        let here = self.rest.position(joint);
+        let children = self.shown().filter(|&child| self.rest.parent(child) == Some(joint));
+        children
+            .map(|child| self.rest.position(child))
+            .max_by(|a, b| a.distance(here).total_cmp(&b.distance(here)))
+    }
+
+    fn bones(&self, size: f32) -> BTreeMap<u16, Bone> {
+        let (rest, mut bones) = (self.rest, BTreeMap::new());
+        let limbs = self.arms.iter().map(|arm| (arm, [Role::UpperArm, Role::Forearm, Role::Hand]));
+        let limbs = limbs.chain(self.legs.iter().map(|leg| (leg, [Role::Thigh, Role::Shin, Role::Foot])));
+        for (joints, roles) in limbs.filter(|(limb, _)| rest.is_above(self.hips, limb[0])) {
+            let tips = [Some(rest.position(joints[1])), Some(rest.position(joints[2])), None];
+            bones.extend((0..3).map(|at| (joints[at], (roles[at], tips[at]))));
+        }
+        bones.extend(
+            self.head.filter(|&head| rest.is_above(self.hips, head)).map(|head| (head, (Role::Head, None))),
+        );
+
+        // From the head down, so that the neck, which is short, goes with the chest.
+        let mut tip = self.head.map(|head| rest.position(head));
+        let clear_of = |joint: u16, point: Vec3| rest.position(joint).distance(point) > SHORTEST_BONE * size;
+        for joint in self.spine().into_iter().rev() {
+            if tip.is_some_and(|tip| clear_of(joint, tip))
+                && rest.position(joint).distance(rest.position(self.hips)) > 0.04 * size
+            {
+                bones.insert(joint, (Role::Trunk, tip.replace(rest.position(joint))));
+            }
+        }
+        bones.insert(
+            self.hips,
+            if tip.is_some() { (Role::Trunk, tip) } else { (Role::Other, self.tip(self.hips)) },
+        );
+
+        // Tails, wings, and everything of a rig whose names say nothing.
+        let named: Vec<u16> = bones.keys().copied().filter(|&joint| joint != self.hips).collect();
+        let is_part = |joint: u16| {
+            let in_limb = |&body: &u16| bones[&body].0 != Role::Trunk && rest.is_above(body, joint);
+            named.iter().any(|&body| body == joint || rest.is_above(joint, body)) || named.iter().any(in_limb)
+        };
+        let others = self.shown().filter(|&joint| rest.is_above(self.hips, joint) && !is_part(joint));
+        let long: Vec<_> = others
+            .filter_map(|joint| Some((joint, self.tip(joint).filter(|&tip| clear_of(joint, tip))?)))
+            .collect();
+        bones.extend(long.into_iter().map(|(joint, tip)| (joint, (Role::Other, Some(tip)))));
+        bones
+    }
+
+    /// The skin that a body carries, from its joint.
+    fn skin_of(&self, body: u16, bones: &BTreeMap<u16, Bone>) -> Vec<Vec3> {
+        let carrier =
+            |joint: u16| [joint].into_iter().chain(self.rest.above(joint)).find(|it| bones.contains_key(it));
+        let (origin, joints) =
+            (self.rest.position(body), self.rest.joints().filter(|&joint| carrier(joint) == Some(body)));
+        joints.flat_map(|joint| &self.skin[usize::from(joint)]).map(|&point| point - origin).collect()
+    }
+
+    fn body(&self, joint: u16, (role, tip): Bone, bones: &BTreeMap<u16, Bone>, size: f32) -> RagdollBody {
+        let (mut skin, origin) = (self.skin_of(joint, bones), self.rest.position(joint));
+        // Toes bend at the end of each step, where a stiff foot that had them would dig into the ground.
+        if let (Role::Foot, Some(toes)) = (role, self.tip(joint)) {
+            skin.retain(|point| point.z < toes.z - origin.z);
+        }
+        let (from, to, radius) = match tip {
+            _ if skin.len() < 4 => {
+                let onward =
+                    origin - self.rest.parent(joint).map_or(origin, |parent| self.rest.position(parent));
+                let reach = tip
+                    .or(self.tip(joint))
+                    .map_or(onward.normalize_or(Vec3::Y) * 0.1 * size, |tip| tip - origin);
+                let radius = size
+                    * if role == Role::Trunk {
+                        0.06
+                    } else if role == Role::Head {
+                        0.055
+                    } else {
+                        0.025
+                    };
+                along(reach, radius)
+            }
+            Some(tip) if role != Role::Trunk => {
+                let axis = (tip - origin).normalize_or(Vec3::Y);
+                along(
+                    tip - origin,
+                    quantile(skin.iter().map(|point| point.reject_from_normalized(axis).length()), 0.5),
+                )
+            }
+            Some(tip) => across(&skin, tip - origin),
+            None => around(&skin),
+        };
+        let radius = radius.max(0.008 * size).clamp(0.001, 1000.0);
+        let [bend, side, twist] =
+            limits(role, (from + to).normalize_or(Vec3::Y)).map(|(min, max)| Limit { min, max });
+        RagdollBody {
+            joint: self.rest.name(joint).to_owned(),
+            from: from.map(|part| rounded(part, 1000.0)),
+            to: to.map(|part| rounded(part, 1000.0)),
+            radius: rounded(radius, 1000.0),
+
+            bend,
+            side,
+            twist,
+            ..RagdollBody::default()
+        }
+    }
+}
+
+/// A capsule along a bone, which reaches a little past both its joints.
+fn along(bone: Vec3, radius: f32) -> (Vec3, Vec3, f32) {
+    let inset = bone.normalize_or_zero() * (0.6 * radius).min(0.5 * bone.length());
+    (inset, bone - inset, radius)
+}
+
+/// From where to where a cloud of points reaches along an axis, without its strays.
+fn span(points: &[Vec3], axis: Vec3) -> [f32; 2] {
+    [0.02, 0.98].map(|share| quantile(points.iter().map(|point| point.dot(axis)), share))
+}
+
+/// A capsule that lies across a bone of the trunk, so that a fallen character does not roll.
+fn across(points: &[Vec3], bone: Vec3) -> (Vec3, Vec3, f32) {
+    let deep = Vec3::X.cross(bone).normalize_or(Vec3::Z);
+    let ([right, left], [back, front]) = (span(points, Vec3::X), span(points, deep));
+    let radius = 0.5 * (front - back).min(left - right);
+    let (centre, half) = (0.5 * bone, Vec3::X * (0.5 * (left - right) - radius));
+    (centre - half, centre + half, radius)
+}
+
+/// A capsule that fills a cloud of points. It lies along the cloud's longest side, and is as thick as the
+/// shortest, so a foot's stays above the ground.
+fn around(points: &[Vec3]) -> (Vec3, Vec3, f32) {
+    let span = |axis: Vec3| span(points, axis);
+    let mean = points.iter().sum::<Vec3>().normalize_or(Vec3::Y);
+    let width = |axis: Vec3| span(axis)[1] - span(axis)[0];
+    let straight = Vec3::AXES.into_iter().max_by(|&a, &b| width(a).total_cmp(&width(b))).unwrap_or(Vec3::Y);
+    // A hand that slants is clearly longer that way than along any axis.
+    let axis = if width(mean) > 1.1 * width(straight) { mean } else { straight };
+    let across = axis.cross(Vec3::Z).normalize_or(Vec3::X);
+    let frame = [axis, across, axis.cross(across)];
+    let centre: Vec3 = frame.iter().map(|&axis| axis * 0.5 * (span(axis)[0] + span(axis)[1])).sum();
+    let radius = 0.5 * width(frame[1]).min(width(frame[2]));
+    let half = axis * (0.5 * width(axis) - radius).max(0.0);
+    (centre - half, centre + half, radius)
+}
+
+/// Bend, side and twist in degrees, for a body that points this way in the rest pose.
+fn limits(role: Role, way: Vec3) -> [(f32, f32); 3] {
+    match role {
+        Role::Trunk => [(-15.0, 30.0), (-15.0, 15.0), (-20.0, 20.0)],
+        Role::Head => [(-35.0, 40.0), (-30.0, 30.0), (-55.0, 55.0)],
+        Role::UpperArm => {
+            // An arm can hang, whether it rests level or at a slant.
+            let raised = (-way.y).clamp(-1.0, 1.0).acos().to_degrees().round();
+            [(-45.0, 95.0), (8.0 - raised, 130.0 - raised), (-55.0, 55.0)]
+        }
+        Role::Forearm => [(0.0, 130.0), (-3.0, 3.0), (-20.0, 20.0)],
+        Role::Hand => [(-20.0, 20.0), (-45.0, 45.0), (-25.0, 25.0)],
+        Role::Thigh => [(-20.0, 100.0), (-5.0, 45.0), (-25.0, 25.0)],
+        Role::Shin => [(-130.0, 0.0), (-2.0, 2.0), (-5.0, 5.0)],
+        Role::Foot => [(-40.0, 20.0), (-12.0, 12.0), (-12.0, 12.0)],
+        Role::Other => [(-35.0, 35.0), (-35.0, 35.0), (-20.0, 20.0)],
+    }
+}

@@ -1,0 +1,274 @@
+//! Questions about a document that the editor and the checker both ask.
+
+use std::collections::BTreeSet;
+
+use limber_import::Model;
+
+use crate::kinds::{Conduit, Kind, PreviewSettings, State, Transition};
+use crate::reflect::{PinType, Target};
+use crate::{Category, Document, Key, Name, Part, Scope};
+
+/// What a state holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content<'a> {
+    /// It is an off state.
+    Off,
+    /// Nothing is wired to its result.
+    Empty,
+    /// Just this clip node.
+    Clip(&'a Key),
+    /// Just this machine.
+    Machine(&'a Key),
+    /// Any other pose graph, with this node at its result.
+    Tree(&'a Key),
+}
+
+/// What a conduit does to a global transition to the same state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Override {
+    /// There is no such global transition.
+    None,
+    /// The conduit is empty, so the way is shut.
+    Blocks,
+    /// The conduit's transitions are used in its place.
+    Overrides,
+}
+
+impl Document {
+    /// The name that the user has given an item, unless it is empty.
+    pub fn name(&self, key: &Key) -> Option<&str> {
+        self.item(key)?.kind.name().filter(|name| !name.is_empty())
+    }
+
+    /// What to call an item: its name, its heading, or its kind.
+    pub fn title(&self, key: &Key) -> String {
+        let Some(item) = self.item(key) else { return format!("missing ({key})") };
+        let named = self.name(key).map(str::to_owned);
+        // A title can be made of other items' names, but not of their titles, so it cannot loop.
+        named.or_else(|| item.kind.describe().title(self)).unwrap_or_else(|| item.kind.info().name.to_owned())
+    }
+
+    /// The type of an item's output pin.
+    pub fn output(&self, key: &Key) -> Option<PinType> {
+        self.output_of(&self.item(key)?.kind)
+    }
+
+    /// The type of the output pin that such an item would have.
+    pub fn output_of(&self, kind: &Kind) -> Option<PinType> {
+        kind.info().output.or_else(|| kind.describe().output(self))
+    }
+
+    /// Whether an item is a control or virtual parameter.
+    pub fn is_parameter(&self, key: &Key) -> bool {
+        self.item(key).is_some_and(|item| self.is_parameter_item(item))
+    }
+
+    pub(crate) fn is_parameter_item(&self, item: &crate::Item) -> bool {
+        (item.scope == Scope::Parameters || item.scope.part() == Some(Part::File))
+            && item.kind.info().category == Category::Parameter
+    }
+
+    /// Whether a merge has left something to decide, in the graph or in the markup.
+    pub fn has_conflicts(&self) -> bool {
+        self.children(&Scope::Conflicts).next().is_some() || !self.sources().conflicts.is_empty()
+    }
+
+    /// The item of this name in a scope.
+    pub fn named(&self, scope: &Scope, name: &str) -> Option<&Key> {
+        self.children(scope).find(|(_, item)| item.kind.name() == Some(name)).map(|(key, _)| key)
+    }
+
+    /// `wanted`, with a number after it if the scope already has that name.
+    pub fn unused_name(&self, scope: &Scope, wanted: &str) -> String {
+        let taken: BTreeSet<&str> = self.children(scope).filter_map(|(_, item)| item.kind.name()).collect();
+        crate::free_name(wanted, ' ', |name| !taken.contains(name))
+    }
+
+    /// The items that are wired from this one or refer to it, in the order of their keys.
+    pub fn users(&self, key: &Key) -> Vec<&Key> {
+        let uses = |item: &crate::Item| item.survey.links.iter().any(|link| link.key == *key);
+        let wired: Vec<(&Key, &crate::Item)> = match self.item(key).map(|item| &item.scope) {
+            // A wire leads to a node on the same canvas, or to the canvas's owner.
+            Some(canvas @ Scope::In(owner, _)) => {
+                self.children(canvas).chain(self.item(owner).map(|item| (owner, item))).collect()
+            }
+            Some(_) => Vec::new(),
+            None => self.items().collect(),
+        };
+        let wired = wired.into_iter().filter(|(_, item)| uses(item)).map(|(user, _)| user);
+        let mut users: Vec<&Key> = wired.chain(self.referrers(key)).collect();
+        users.sort();
+        users.dedup();
+
+        users
+    }
+
+    /// What a value node is for: the first transition, override or pose node that it leads to. For anything
+    /// else, the item itself.
+    pub fn served_by<'a>(&'a self, key: &'a Key) -> &'a Key {
+        let consumer = |key: &&'a Key| {
+            let siblings = self.children(
+                &self.item(key).filter(|_| self.output(key).and_then(PinType::value_type).is_some())?.scope,
+            );
+            let mut wired = siblings
+                .filter(|(_, item)| item.survey.pins.iter().any(|pin| pin.source.as_ref() == Some(key)));
+            wired.next().map(|(consumer, _)| consumer)
+        };
+        std::iter::successors(Some(key), consumer).take(64).last().unwrap_or(key)
+    }
+
+    /// The machine whose states an item's references mean.
+    pub fn machine_of<'a>(&'a self, key: &'a Key) -> Option<&'a Key> {
+        let item = self.item(key)?;
+        if matches!(item.kind, Kind::StateMachine(_)) { Some(key) } else { item.scope.owner() }
+    }
+
+    /// Whether a reference in the item `from` can point at `to`.
+    pub fn can_refer(&self, from: &Key, target: Target, to: &Key) -> bool {
+        let Some(item) = self.item(to).filter(|_| from.shares_file_with(to)) else { return false };
+        match (target, &item.kind) {
+            (Target::Slot, Kind::Slot(_))
+            | (Target::Mask, Kind::Mask(_))
+            | (Target::Ragdoll, Kind::Ragdoll(_))
+            | (Target::Dataset, Kind::Dataset(_)) => true,
+            (Target::GameSlot, Kind::GraphSlot(_) | Kind::PoseSlot(_)) => true,
+            (Target::State, Kind::State(_)) => item.scope.owner() == self.machine_of(from),
+            (Target::Parameter, _) => self.is_parameter_item(item),
+            _ => false,
+        }
+    }
+
+    /// What a reference in the item `from` can point at, in the order of their titles.
+    pub fn candidates(&self, from: &Key, target: Target) -> Vec<&Key> {
+        let scope = match target {
+            Target::Slot => Some(Scope::Slots),
+            Target::Mask => Some(Scope::Masks),
+            Target::Ragdoll => Some(Scope::Ragdolls),
+            Target::Dataset => Some(Scope::Datasets),
+            Target::Parameter => Some(Scope::Parameters),
+            Target::State => self.machine_of(from).map(|machine| machine.scope(Part::States)),
+            Target::GameSlot => None,
+        };
+        let mut keys: Vec<&Key> = match scope {
+            Some(scope) => self.children(&scope).map(|(key, _)| key).collect(),
+            None => self.items().map(|(key, _)| key).collect(),
+        };
+        keys.retain(|to| self.can_refer(from, target, to));
+        keys.sort_by_cached_key(|&key| (self.title(key).to_lowercase(), key));
+        keys
+    }
+
+    /// What a state, or the graph itself, holds.
+    pub fn content(&self, owner: &Key) -> Content<'_> {
+        let pose = match self.item(owner).map(|item| &item.kind) {
+            Some(Kind::State(State { off: true, .. })) => return Content::Off,
+            Some(Kind::State(state)) => state.pose.get(),
+            Some(Kind::Graph(graph)) => graph.pose.get(),
+            _ => None,
+        };
+        let alone = || {
+            self.children(&owner.scope(Part::Pose)).filter(|(_, item)| item.kind.is_node()).nth(1).is_none()
+        };
+        match pose.and_then(|pose| Some((pose, &self.item(pose)?.kind))) {
+            None => Content::Empty,
+            Some((pose, Kind::Clip(_))) => Content::Clip(pose),
+            Some((pose, Kind::StateMachine(_))) if alone() => Content::Machine(pose),
+            Some((pose, _)) => Content::Tree(pose),
+        }
+    }
+
+    /// A machine's global transitions to one state.
+    pub fn globals_to<'a>(&'a self, state: &'a Key) -> impl Iterator<Item = (&'a Key, &'a Transition)> {
+        let globals =
+            self.machine_of(state).map(|machine| self.all::<Transition>(&machine.scope(Part::Global)));
+        globals.into_iter().flatten().filter(move |(_, global)| global.to.get() == Some(state))
+    }
+
+    /// The conduit from one state to another.
+    pub fn conduit(&self, from: &Key, to: &Key) -> Option<&Key> {
+        let mut conduits = self.all::<Conduit>(&self.item(from)?.scope);
+        conduits
+            .find(|(_, conduit)| conduit.from.get() == Some(from) && conduit.to.get() == Some(to))
+            .map(|(key, _)| key)
+    }
+
+    /// What a conduit does to a global transition.
+    pub fn conduit_role(&self, key: &Key) -> Override {
+        let replaces = self.get::<Conduit>(key).is_some_and(|conduit| {
+            let applies = |global: &Transition| conduit.from != conduit.to || global.restart;
+            conduit.to.get().is_some_and(|to| self.globals_to(to).any(|(_, global)| applies(global)))
+        });
+        match (replaces, self.all::<Transition>(&key.scope(Part::Logic)).next()) {
+            (false, _) => Override::None,
+            (true, None) => Override::Blocks,
+            (true, Some(_)) => Override::Overrides,
+        }
+    }
+
+    /// Every ID that the graph or the clips' markup mentions.
+    pub fn names(&self) -> BTreeSet<&Name> {
+        let marked = self.markup().values().flat_map(crate::markup::ClipMarkup::ids);
+        self.items()
+            .flat_map(|(_, item)| &item.survey.names)
+            .chain(marked)
+            .filter(|name| !name.0.is_empty())
+            .collect()
+    }
+
+    /// The IDs that the graph compares an ID parameter with, and its default.
+    pub fn names_for(&self, parameter: &Key) -> BTreeSet<&Name> {
+        let users = self.readers(parameter).into_iter().flat_map(|reader| self.users(reader));
+        let items = users.chain([parameter]).filter_map(|key| self.item(key));
+        // A subgraph node's own IDs are typed on its other pins.
+        let comparing = items.filter(|item| !matches!(item.kind, Kind::Subgraph(_)));
+        comparing.flat_map(|item| &item.survey.names).filter(|name| !name.0.is_empty()).collect()
+    }
+}
+
+impl Document {
+    /// The graph's preview settings, or the defaults.
+    pub fn preview_settings(&self) -> PreviewSettings {
+        self.all::<PreviewSettings>(&Scope::Preview)
+            .next()
+            .map(|(_, settings)| settings.clone())
+            .unwrap_or_default()
+    }
+
+    /// The names of the model's morph targets, and of the curves that any clip has.
+    pub fn curve_names<'a>(&'a self, model: &'a Model) -> BTreeSet<&'a str> {
+        let read = model.clips.iter().flat_map(|clip| &clip.curves).map(|curve| curve.name.as_str());
+        let drawn = self.markup().values().flat_map(|markup| &markup.curves).map(|curve| curve.id.as_str());
+        model.morph_names().into_iter().chain(read).chain(drawn).filter(|name| !name.is_empty()).collect()
+    }
+}
+
+impl Kind {
+    /// Whether such an item can lie in `scope`.
+    pub fn fits(&self, document: &Document, scope: &Scope) -> bool {
+        let category = self.info().category;
+        let Scope::In(owner, part) = scope else {
+            return matches!(
+                (scope, self),
+                (Scope::Top, Self::Graph(_))
+                    | (Scope::Slots, Self::Slot(_))
+                    | (Scope::Masks, Self::Mask(_))
+                    | (Scope::Datasets, Self::Dataset(_))
+                    | (Scope::Presets, Self::Preset(_))
+                    | (Scope::Ragdolls, Self::Ragdoll(_))
+                    | (Scope::Preview, Self::Preview(_))
+                    | (Scope::Conflicts, Self::Conflict(_))
+            ) || (*scope == Scope::Parameters && category == Category::Parameter);
+        };
+        let owner = || document.item(owner).map(|owner| &owner.kind);
+        match self {
+            _ if *part == Part::File => category == Category::Parameter || matches!(self, Self::Graph(_)),
+            Self::Comment(_) => true,
+            Self::State(_) | Self::Conduit(_) => *part == Part::States,
+            Self::Transition(_) => *part == Part::Global || matches!(owner(), Some(Self::Conduit(_))),
+            Self::EntryOverride(_) => *part == Part::Entry,
+            _ if category.gives_poses() => *part == Part::Pose,
+            _ if self.needs_state() && matches!(owner(), Some(Self::Virtual(_))) => false,
+            _ => self.is_node() && *part != Part::States,
+        }
+    }
+}

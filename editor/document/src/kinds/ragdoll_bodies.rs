@@ -1,0 +1,103 @@
+//! Turns a ragdoll as authored into the runtime's bodies.
+
+use glam::{Mat3, Quat, Vec3};
+use limber_runtime::{Body, Skeleton};
+
+use crate::kinds::{Limit, Ragdoll, RagdollBody};
+use crate::rig::Rest;
+
+impl RagdollBody {
+    /// The axes of its twist, bend and side swing in the rest pose, each pointing so that a turn about it by
+    /// the right-hand rule is positive. They are mirrored on the right side, where the same limits then mean
+    /// the same.
+    pub fn limit_axes(&self, joint_position: Vec3) -> [Vec3; 3] {
+        let twist = (self.from + self.to).normalize_or(Vec3::Y);
+        let towards = if twist.z.abs() > 0.8 { Vec3::Y } else { Vec3::Z };
+        let bend = twist.cross(towards).normalize();
+        let mirror = if joint_position.x < -1e-3 { -1.0 } else { 1.0 };
+        [twist * mirror, bend, bend.cross(twist) * mirror]
+    }
+
+    /// The same body for the joint on the character's other side.
+    pub fn mirrored(&self, joint: &str) -> Self {
+        let [from, to] = [self.from, self.to].map(|end| end.with_x(0.0 - end.x));
+        Self { joint: joint.to_owned(), from, to, ..self.clone() }
+    }
+
+    fn compile(&self, rest: Rest<'_>, joint: u16, parent: Option<(usize, u16)>) -> Body {
+        let [twist, bend, side] = self.limit_axes(rest.position(joint));
+        let frame = Quat::from_mat3(&Mat3::from_cols(twist, bend, twist.cross(bend))).normalize();
+        let radians = |limit: &Limit| [limit.min, limit.max].map(f32::to_radians);
+        let [low, high] = radians(&self.side);
+        let side = if side.dot(twist.cross(bend)) > 0.0 { [low, high] } else { [-high, -low] };
+        // Engines measure each axis apart, which holds best near zero, so zero is put in the middle of the bend.
+        let [low, high] = radians(&self.bend);
+        let (sin, cos) = (0.25 * (low + high)).sin_cos();
+        let inward = rest.rotation(joint).conjugate();
+        let outward = parent.map_or(Quat::IDENTITY, |parent| rest.rotation(parent.1).conjugate());
+
+        let mut body = Body::default();
+        (body.joint, body.parent) = (joint, parent.map(|parent| parent.0 as u16));
+        (body.ends, body.radius) = ([self.from, self.to].map(|end| inward * end), self.radius);
+        (body.mass, body.kinematic, body.strength) = (self.mass, self.animated, self.strength);
+        body.axes =
+            [outward * frame * Quat::from_xyzw(0.0, sin, 0.0, cos), inward * frame].map(Quat::normalize);
+        body.limits = [radians(&self.twist), [0.5 * (low - high), 0.5 * (high - low)], side];
+        body
+    }
+}
+
+impl Ragdoll {
+    /// The bodies whose joints the skeleton has, in the order of those joints.
+    pub(crate) fn bodies_on(&self, skeleton: &Skeleton) -> Vec<Body> {
+        let rest = Rest(skeleton);
+        let mut found: Vec<(u16, &RagdollBody)> =
+            self.bodies.iter().filter_map(|body| Some((skeleton.find(&body.joint)? as u16, body))).collect();
+        found.sort_by_key(|found| found.0);
+        let index = |joint: u16| Some((found.binary_search_by_key(&joint, |found| found.0).ok()?, joint));
+        found
+            .iter()
+            .map(|&(joint, body)| body.compile(rest, joint, rest.above(joint).find_map(index)))
+            .collect()
+    }
+
+    /// The index of the body that lies across from the one at `index`, in the rest pose.
+    pub fn opposite(&self, skeleton: &Skeleton, index: usize) -> Option<usize> {
+        let place = |body: &RagdollBody| Some(Rest(skeleton).position(skeleton.find(&body.joint)? as u16));
+        let here = place(self.bodies.get(index)?)?;
+        let across = |there: Vec3| there.distance(here.with_x(-here.x)) < 0.2 * here.x.abs();
+        self.bodies.iter().position(|body| place(body).is_some_and(across))
+    }
+
+    /// What is wrong with it beyond the range of single settings, each with the cure.
+    pub(crate) fn faults(&self, skeleton: &Skeleton) -> Vec<String> {
+        let (count, most) = (self.bodies.len(), Body::MAX_PER_RAGDOLL);
+        if !(1..=most).contains(&count) {
+            return vec![format!(
+                "The ragdoll has {count} bodies. Give it from 1 to {most} in the Ragdolls panel."
+            )];
+        }
+        let mut faults = Vec::new();
+        for (index, body @ RagdollBody { joint, .. }) in self.bodies.iter().enumerate() {
+            if skeleton.find(joint).is_none() {
+                faults
+                    .push(format!("The model has no joint `{joint}`. Give its body another, or delete it."));
+            } else if self.bodies[..index].iter().any(|other| other.joint == *joint) {
+                faults.push(format!("`{joint}` has two bodies. Delete one."));
+            }
+            if body.from.length().max(body.to.length()) > 1e5 {
+                faults.push(format!(
+                    "The capsule of `{joint}` is far from its joint. Set From and To nearer to 0."
+                ));
+            }
+            for (name, limit) in [("bend", &body.bend), ("side", &body.side), ("twist", &body.twist)] {
+                if limit.min > limit.max {
+                    faults.push(format!(
+                        "The {name} limit of `{joint}` ends before it begins. Swap its two angles."
+                    ));
+                }
+            }
+        }
+        faults
+    }
+}

@@ -1,0 +1,270 @@
+//! Where a model's clips come from, besides its own file, and how that file is taken.
+//!
+//! Like markup, this is kept beside the model and shared by all its graphs.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use limber_import::{Axes, Axis};
+use serde::{Deserialize, Serialize};
+
+use crate::markup::{ClipMarkup, words};
+use crate::reflect::{reflect_enum, reflect_struct};
+use crate::{Key, Problem, Topic};
+
+/// A chain of clips made from each other is followed this far, which also ends a cycle.
+const LONGEST_CHAIN: usize = 64;
+
+/// How a model is imported, and the clips that are added to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sources {
+    /// The units and axes of the model's file.
+    pub import: ImportSettings,
+    /// Other files of clips, by their paths from the model's folder, with forward slashes.
+    pub files: BTreeMap<String, ClipFile>,
+    /// Clips made from other clips, by name.
+    pub made: BTreeMap<String, MadeClip>,
+    /// What a merge of the markup file has left to decide, by what it concerns.
+    pub conflicts: BTreeMap<String, MarkupConflict>,
+}
+
+/// The units and axes of a model's file.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ImportSettings {
+    /// What every length is multiplied by.
+    pub scale: f32,
+    /// The direction that is up.
+    pub up: Axis,
+    /// The direction that the character faces.
+    pub forward: Axis,
+}
+
+reflect_enum!(Axis { X, Y, Z, NegX, NegY, NegZ });
+reflect_struct!(ImportSettings { scale, up, forward => [with_previous()] });
+
+impl Default for ImportSettings {
+    fn default() -> Self {
+        Self { scale: 1.0, up: Axis::Y, forward: Axis::Z }
+    }
+}
+
+impl ImportSettings {
+    /// The scales that are allowed.
+    pub const SCALES: std::ops::RangeInclusive<f32> = 1e-5..=1e5;
+
+    /// The two axes.
+    pub fn axes(self) -> Axes {
+        Axes::new(self.up, self.forward)
+    }
+
+    /// The same with other axes.
+    #[must_use]
+    pub fn with_axes(self, axes: Axes) -> Self {
+        Self { up: axes.up(), forward: axes.forward(), ..self }
+    }
+}
+
+/// A file whose clips play on the model. What is not set is guessed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ClipFile {
+    /// Put before the names of its clips.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub prefix: String,
+    /// Whether its clips are retargeted, or played as they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retarget: Option<bool>,
+    /// The direction that is up in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub up: Option<Axis>,
+    /// The direction that its character faces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forward: Option<Axis>,
+    /// Joints of the model, each with the joint of the file that it follows, or "" for none.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
+    pub joints: BTreeMap<String, String>,
+}
+
+reflect_struct!(ClipFile { prefix, retarget, up, forward => [with_previous()], joints });
+
+impl ClipFile {
+    /// The name of its clip, if it has only one. That is named after the file, since tools call them all alike.
+    pub fn clip_name(&self, path: &str) -> String {
+        format!("{}{}", self.prefix, Path::new(path).file_stem().unwrap_or_default().to_string_lossy())
+    }
+
+    /// The same settings with the first prefix that `is_free`: the name of the file's folder, or that with a number.
+    pub fn with_free_prefix(&self, path: &str, is_free: impl Fn(&Self) -> bool) -> Self {
+        let folder = Path::new(path).parent().and_then(Path::file_name).unwrap_or_default();
+        let prefixes = prefixes(&folder.to_string_lossy());
+        prefixes.map(|prefix| Self { prefix, ..self.clone() }).find(is_free).unwrap_or_default()
+    }
+
+    /// The axes, if either is set.
+    pub fn axes(&self) -> Option<Axes> {
+        self.up
+            .or(self.forward)
+            .map(|_| Axes::new(self.up.unwrap_or(Axis::Y), self.forward.unwrap_or(Axis::Z)))
+    }
+}
+
+/// Prefixes for clips whose names are taken: the first word of `name`, and then that with a number.
+pub fn prefixes(name: &str) -> impl Iterator<Item = String> + use<> {
+    let word = words(name).into_iter().next().unwrap_or("clips".into());
+    [format!("{word}_")].into_iter().chain((2..).map(move |number| format!("{word}{number}_")))
+}
+
+/// A clip with another's motion and markup of its own. A cut is one whose markup trims it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MadeClip {
+    /// The clip that it is made from.
+    pub of: String,
+    /// Whether left and right are exchanged.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mirrored: bool,
+}
+
+reflect_struct!(MadeClip { of, mirrored });
+
+/// Two edits of one entry of a markup file that a merge could not both make. The file shows ours.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MarkupConflict {
+    /// The two sides, in words.
+    pub what: String,
+    /// The entry as the other choice has it.
+    pub theirs: MarkupEntry,
+}
+
+/// An entry of a markup file, or its absence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each is named after its section")]
+pub enum MarkupEntry {
+    Clip(String, Option<Box<ClipMarkup>>),
+    Import(ImportSettings),
+    File(String, Option<ClipFile>),
+    Made(String, Option<MadeClip>),
+}
+
+impl MarkupEntry {
+    /// Which entry it is, for people.
+    pub fn place(&self) -> String {
+        match self {
+            Self::Clip(clip, _) => format!("Clip {clip}"),
+            Self::Import(_) => "Import settings".to_owned(),
+            Self::File(path, _) => format!("File {path}"),
+            Self::Made(name, _) => format!("Made clip {name}"),
+        }
+    }
+
+    /// The panel that it is edited in.
+    pub fn topic(&self) -> Topic {
+        match self {
+            Self::Clip(clip, _) | Self::Made(clip, _) => Topic::Markup(clip.clone()),
+            Self::Import(_) | Self::File(..) => Topic::Import,
+        }
+    }
+}
+
+impl MarkupConflict {
+    /// The error that it is.
+    pub fn problem(&self, place: &str) -> Problem {
+        let message =
+            format!("Merge conflict in {place}: {}. Choose a side in the Problems panel.", self.what);
+        Problem { topic: self.theirs.topic(), ..Problem::error(&Key::root(), message) }
+    }
+}
+
+/// One entry of [`Sources`], which is the unit of undoing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SourceEntry {
+    /// The model's settings.
+    Import(ImportSettings),
+    /// A file, or its absence.
+    File(String, Option<ClipFile>),
+    /// A made clip, or its absence.
+    Made(String, Option<MadeClip>),
+    /// A conflict, or its absence.
+    Conflict(String, Option<MarkupConflict>),
+}
+
+impl SourceEntry {
+    /// Equal for two versions of one entry.
+    pub fn place(&self) -> (std::mem::Discriminant<Self>, String) {
+        let name = if let Self::File(name, _) | Self::Made(name, _) | Self::Conflict(name, _) = self {
+            name.clone()
+        } else {
+            String::new()
+        };
+        (std::mem::discriminant(self), name)
+    }
+}
+
+impl Sources {
+    /// Returns what was there.
+    pub(crate) fn set(&mut self, entry: SourceEntry) -> SourceEntry {
+        fn swap<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) -> Option<T> {
+            match value {
+                Some(value) => map.insert(key.to_owned(), value),
+                None => map.remove(key),
+            }
+        }
+        match entry {
+            SourceEntry::Import(import) => SourceEntry::Import(std::mem::replace(&mut self.import, import)),
+            SourceEntry::File(path, file) => {
+                SourceEntry::File(path.clone(), swap(&mut self.files, &path, file))
+            }
+            SourceEntry::Conflict(place, conflict) => {
+                SourceEntry::Conflict(place.clone(), swap(&mut self.conflicts, &place, conflict))
+            }
+            SourceEntry::Made(name, made) => {
+                SourceEntry::Made(name.clone(), swap(&mut self.made, &name, made))
+            }
+        }
+    }
+
+    /// Whether setting an entry would change nothing.
+    pub(crate) fn has(&self, entry: &SourceEntry) -> bool {
+        match entry {
+            SourceEntry::Import(import) => self.import == *import,
+            SourceEntry::File(path, file) => self.files.get(path) == file.as_ref(),
+            SourceEntry::Made(name, made) => self.made.get(name) == made.as_ref(),
+            SourceEntry::Conflict(place, conflict) => self.conflicts.get(place) == conflict.as_ref(),
+        }
+    }
+
+    /// The entries to set in `base` to get these sources.
+    pub fn changes_from(&self, base: &Self) -> Vec<SourceEntry> {
+        fn changed<'a, T: Clone + PartialEq>(
+            new: &'a BTreeMap<String, T>,
+            old: &'a BTreeMap<String, T>,
+        ) -> impl Iterator<Item = (String, Option<T>)> {
+            let keys = new.keys().chain(old.keys().filter(|key| !new.contains_key(*key)));
+            keys.filter(|key| new.get(*key) != old.get(*key)).map(|key| (key.clone(), new.get(key).cloned()))
+        }
+        let import = (self.import != base.import).then_some(SourceEntry::Import(self.import));
+        let files = changed(&self.files, &base.files).map(|(path, file)| SourceEntry::File(path, file));
+        let made = changed(&self.made, &base.made).map(|(name, made)| SourceEntry::Made(name, made));
+        let conflicts =
+            changed(&self.conflicts, &base.conflicts).map(|(place, it)| SourceEntry::Conflict(place, it));
+        import.into_iter().chain(files).chain(made).chain(conflicts).collect()
+    }
+
+    /// The made clip of this name, or the path of the file whose only clip would have it.
+    pub fn source_of(&self, clip: &str) -> Option<&String> {
+        let file = self.files.iter().find(|(path, file)| file.clip_name(path) == clip);
+        file.map(|(path, _)| path).or_else(|| self.made.get_key_value(clip).map(|(name, _)| name))
+    }
+
+    /// How a clip is made, then how the clip that it is made from is, and so on.
+    pub(crate) fn making<'a>(&'a self, clip: &str) -> impl Iterator<Item = &'a MadeClip> + use<'a> {
+        std::iter::successors(self.made.get(clip), |made| self.made.get(&made.of)).take(LONGEST_CHAIN)
+    }
+
+    /// A clip that is made by mirroring this one.
+    pub(crate) fn mirror_of(&self, clip: &str) -> Option<&String> {
+        self.made.iter().find(|(_, made)| made.mirrored && made.of == clip).map(|(name, _)| name)
+    }
+}

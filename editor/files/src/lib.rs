@@ -1,0 +1,15 @@
+//! The one reader and the one writer of Limber's files, and what its RON formats have in common.
+
+mod error;
+mod output;
+pub mod paths;
+mod read;
+pub mod remarks;
+pub mod text;
+pub mod tokens;
+mod write;
+
+pub use self::error::{FileError, nearest};
+pub use self::output::{BINDINGS_MARK, Output, is_read_only};
+pub use self::read::{read_bytes, read_if_present, read_text};
+pub use self::write::{Write, write_if_unchanged};

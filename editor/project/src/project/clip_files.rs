@@ -1,0 +1,178 @@
+//! The other files whose clips play on a project's model.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use limber_document::sources::{ClipFile, SourceEntry};
+use limber_document::{ReadFile, clip_names, sources};
+use limber_files::paths::{absolute, folder_of, relative};
+use limber_import::{Model, Reading, forge, is_model_path, local_file};
+
+use super::{Project, Reporter};
+
+/// How many levels of folders are searched below one that is added.
+const DEEPEST_FOLDER: usize = 4;
+
+/// Files of clips that have been read, on any thread.
+#[derive(Clone, Debug, Default)]
+pub struct ClipFiles(BTreeMap<PathBuf, ReadFile>);
+
+/// What adding files did.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Addition {
+    /// The stored paths of the files that were added, or were there already.
+    pub files: Vec<String>,
+    /// Why each of the others was not.
+    pub refusals: Vec<String>,
+}
+
+impl ClipFiles {
+    /// The file at `path`, or the model files in that folder and those below it.
+    pub fn find(path: &Path) -> Vec<PathBuf> {
+        if !path.is_dir() {
+            return vec![path.to_owned()];
+        }
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        let entries =
+            walkdir::WalkDir::new(path).max_depth(DEEPEST_FOLDER + 1).into_iter().filter_entry(is_shown);
+        let is_json =
+            |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(forge::EXTENSION));
+        let paths = entries.flatten().map(walkdir::DirEntry::into_path);
+        paths.filter(|path| is_model_path(path) && !is_json(path) && path.is_file()).collect()
+    }
+
+    /// The files that paths stored with `model` mean.
+    pub fn paths<'a>(model: &Path, stored: impl IntoIterator<Item = &'a String>) -> Vec<PathBuf> {
+        stored.into_iter().filter_map(|stored| resolve(model, stored).ok()).collect()
+    }
+
+    /// Reads skeletons and clips, and no meshes.
+    pub fn read(paths: &[PathBuf], report: Reporter) -> Self {
+        let mut files = Self::default();
+        for (index, path) in paths.iter().enumerate() {
+            let progress = &|done: f32| report(path, (index as f32 + done) / paths.len() as f32);
+            if !progress(0.0) {
+                break;
+            }
+            files.0.insert(absolute(path), read(path, Reading { meshes: false, progress }));
+        }
+        files
+    }
+
+    /// The files that were read, and those that could not be.
+    pub fn partition(self) -> (Self, Self) {
+        let (read, failed) = self.0.into_iter().partition(|(_, file)| file.is_ok());
+        (Self(read), Self(failed))
+    }
+
+    /// Why each file that could not be read was not.
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        self.0
+            .iter()
+            .filter_map(|(path, file)| Some(format!("{}: {}.", path.display(), file.as_ref().err()?)))
+    }
+
+    /// Whether there are no files.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds files, in place of older versions.
+    pub fn extend(&mut self, newer: Self) {
+        self.0.extend(newer.0);
+    }
+
+    /// The file at a path that is stored with `model`. It is read now if it has not been.
+    pub(super) fn get(&mut self, model: &Path, stored: &str) -> ReadFile {
+        let reading = Reading { meshes: false, ..Reading::default() };
+        self.0.entry(resolve(model, stored)?).or_insert_with_key(|path| read(path, reading)).clone()
+    }
+}
+
+fn resolve(model: &Path, stored: &str) -> Result<PathBuf, String> {
+    local_file(&folder_of(model), stored).map(|path| absolute(&path))
+}
+
+fn read(path: &Path, reading: Reading) -> ReadFile {
+    Model::load_with(path, reading).map(Arc::new).map_err(|error| error.problem)
+}
+
+impl Project {
+    /// Adds the clips of these files to the model, as one undoable step. A file whose clips' names are taken
+    /// gets a prefix.
+    pub fn add_clip_files(&mut self, files: ClipFiles) -> Addition {
+        let (files, failed) = files.partition();
+        let mut addition = Addition { refusals: failed.failures().collect(), ..Addition::default() };
+        let clips = self.assets().into_iter().flat_map(|assets| &assets.model().clips);
+        let made = self.document.sources().made.keys();
+        let mut taken: HashSet<String> = clips.map(|clip| &clip.name).chain(made).cloned().collect();
+        let mut entries = Vec::new();
+        for (path, file) in files.0.iter().filter(|(path, _)| **path != self.loaded) {
+            let Some(model) = file.as_ref().ok().filter(|model| !model.clips.is_empty()) else {
+                addition
+                    .refusals
+                    .push(format!("{}: it has no clips; export it with its animation.", path.display()));
+                continue;
+            };
+            let stored = relative(path, &folder_of(&self.loaded));
+            if !self.document.sources().files.contains_key(&stored) {
+                let names = |prefix: &str| clip_names(&stored, prefix, &model.clips);
+                let is_free = |prefix: &String| names(prefix).iter().all(|name| !taken.contains(name));
+                let prefix = prefixes(path, model).find(is_free).unwrap_or_default();
+                taken.extend(names(&prefix));
+                entries.push(SourceEntry::File(
+                    stored.clone(),
+                    Some(ClipFile { prefix, ..ClipFile::default() }),
+                ));
+            }
+            addition.files.push(stored);
+        }
+        self.refresh_clip_files(files);
+        self.edit("Add clips", None, |edit| {
+            entries.into_iter().for_each(|entry| edit.set_source_entry(entry));
+            Ok(())
+        })
+        .ok();
+        addition
+    }
+
+    /// Takes files of clips that the markup is about to name, so that they need not be read then.
+    pub fn expect_clip_files(&mut self, files: ClipFiles) {
+        self.clip_files.extend(files);
+    }
+
+    /// Takes newer versions of files of clips.
+    pub fn refresh_clip_files(&mut self, files: ClipFiles) {
+        self.clip_files.extend(files);
+        self.arrange();
+    }
+
+    /// Puts the model together again if an edit, an undo or the markup file has changed its sources.
+    pub(super) fn follow_sources(&mut self) {
+        let wanted = self.document.sources();
+        if self
+            .assets()
+            .is_ok_and(|assets| !Arc::ptr_eq(assets.sources(), wanted) && assets.sources() != wanted)
+        {
+            self.arrange();
+        }
+    }
+
+    fn arrange(&mut self) {
+        if let Ok(assets) = &mut self.assets {
+            let read = |stored: &str| self.clip_files.get(&self.loaded, stored);
+            *assets = Arc::new(assets.arranged(self.document.sources(), read));
+        }
+    }
+}
+
+/// None, then the first word in the name of the file or of its folder, then that with a number.
+fn prefixes(path: &Path, model: &Model) -> impl Iterator<Item = String> {
+    let name =
+        if model.clips.len() == 1 { path.parent().and_then(Path::file_name) } else { path.file_stem() };
+    [String::new()].into_iter().chain(sources::prefixes(&name.unwrap_or_default().to_string_lossy()))
+}

@@ -1,0 +1,7 @@
+//! Graphs with their files: opening and saving, added clips, the samples and the Forge import.
+
+mod forge;
+mod projects;
+mod samples;
+mod saving;
+mod sources;

@@ -1,0 +1,35 @@
+//! Working on one graph together: what has changed between two versions, and merging two people's changes.
+
+mod choices;
+mod diff;
+mod differences;
+mod markup;
+mod merge;
+mod rows;
+mod versions;
+
+pub use self::choices::{OpenConflict, open_conflicts};
+pub use self::diff::{Change, diff};
+pub use self::markup::{MarkupFile, diff_markup};
+pub use self::merge::{Merged, merge};
+pub use self::merge::{merge_graphs, merge_markup, merge_unless_clashing, needs};
+pub use self::versions::{FileVersions, MergeReport, merge_files};
+use limber_document::reflect::Reflect;
+use limber_document::{Document, Item, Key, Scope};
+
+/// The values decide, since a number that is NaN equals nothing.
+pub fn is_same(a: &Item, b: &Item) -> bool {
+    std::ptr::eq(a, b) || a.scope == b.scope && (a.kind == b.kind || a.kind.to_value() == b.kind.to_value())
+}
+
+/// The items of a scope whose order means something.
+fn ordered<'a>(document: &'a Document, scope: &Scope) -> Vec<&'a Key> {
+    document.children(scope).filter(|(_, item)| item.kind.is_ordered()).map(|(key, _)| key).collect()
+}
+
+/// The part of two lists of one length that lies between their common start and their common end.
+fn changed_stretch<T: PartialEq>(old: &[T], new: &[T]) -> std::ops::Range<usize> {
+    let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
+    start..old.len() - ends.take_while(|(old, new)| old == new).count()
+}
