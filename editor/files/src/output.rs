@@ -94,7 +94,8 @@ impl Output {
     /// The kind of a RON text, by the first field that only one kind has. Markup can have none.
     pub fn of_text(text: &str) -> Option<Self> {
         let mut depth = 0usize;
-        let fields = code(text).filter(|token| {
+        let text = crate::text::plain(text);
+        let fields = code(&text).filter(|token| {
             depth += usize::from(matches!(token.text, "(" | "{" | "["));
             depth = depth.saturating_sub(usize::from(matches!(token.text, ")" | "}" | "]")));
             depth == 1 && token.class == Class::Word && token.text.starts_with(char::is_alphabetic)

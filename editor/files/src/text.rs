@@ -53,9 +53,9 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, what: &str, latest: u
         return refuse("this is a Git LFS pointer, not the file itself. Run `git lfs pull`.".into());
     }
     match declared_version(text) {
-        None | Some(0) => refuse(format!(
-            "this is not {what}, which starts with `(version: {latest},`. Choose another file."
-        )),
+        None | Some(0) => {
+            refuse(format!("this is not {what}, which starts with `(version: 1,`. Choose another file."))
+        }
         Some(version) if version > latest.into() => refuse(format!(
             "it has format version {version}, and this Limber reads up to {latest}. Update Limber to open it."
         )),

@@ -5,4 +5,6 @@ mod forge;
 mod project;
 pub mod samples;
 
-pub use project::{Addition, ClipFiles, Exported, Incoming, LoadedModel, Project, Reporter, UnsavedEdits};
+pub use project::{
+    Addition, ClipFiles, Exported, Incoming, LoadedModel, Project, Reporter, Take, UnsavedEdits,
+};

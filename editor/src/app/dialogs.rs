@@ -5,7 +5,7 @@ use std::time::Duration;
 use eframe::egui;
 use eframe::egui::Ui;
 use limber_document::{Key, Name};
-use limber_project::Project;
+use limber_project::{Project, Take};
 
 use super::App;
 use super::builders::Builder;
@@ -134,8 +134,8 @@ impl App {
             (Some(Answer::Yes), Dialog::Recover(project, claim)) => {
                 self.replace(Ok((Checked::of(&project), *project)));
                 self.autosave = Autosave::resuming(claim);
-                self.refresh_graph();
-                self.refresh_markup();
+                self.refresh_graph(Take::All);
+                self.refresh_markup(Take::All);
             }
             (Some(Answer::No), Dialog::Recover(_, claim)) => claim.discard(),
             _ => {}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use eframe::egui::Ui;
 use limber_files::FileError;
-use limber_project::{Incoming, Project};
+use limber_project::{Incoming, Project, Take};
 
 use super::dialogs::Dialog;
 use super::watch::{Change, Watcher};
@@ -37,6 +37,11 @@ impl App {
         }
         let project = &self.session.project;
         self.watcher.get_or_insert_with(|| Watcher::new(project, ui.ctx().clone())).follow(project);
+        if self.changes_wait && !self.project().history().is_modified() {
+            self.changes_wait = false;
+            self.refresh_graph(Take::Harmless);
+            self.refresh_markup(Take::Harmless);
+        }
         // A change waits while the user is answering something else.
         while let Some(change) =
             self.watcher.as_ref().filter(|_| self.dialog.is_none()).and_then(Watcher::next)
@@ -72,24 +77,24 @@ impl App {
             }
             Change::Markup(files) => {
                 project.expect_clip_files(files);
-                self.refresh_markup();
+                self.refresh_markup(Take::Harmless);
             }
             Change::Subgraphs => {
                 self.session.change(Project::refresh_subgraphs);
                 self.notices.tell("Reloaded subgraphs".into());
             }
-            Change::Graph => self.refresh_graph(),
+            Change::Graph => self.refresh_graph(Take::Harmless),
         }
     }
 
-    pub(super) fn refresh_graph(&mut self) {
+    pub(super) fn refresh_graph(&mut self, take: Take) {
         let Some(path) = self.project().path().map(Path::to_owned) else { return };
-        let incoming = self.session.change(Project::refresh_graph);
+        let incoming = self.session.change(|project| project.refresh_graph(take));
         self.report_incoming(&path, incoming);
     }
 
-    pub(super) fn refresh_markup(&mut self) {
-        let incoming = self.session.change(Project::refresh_markup);
+    pub(super) fn refresh_markup(&mut self, take: Take) {
+        let incoming = self.session.change(|project| project.refresh_markup(take));
         self.report_incoming(&self.project().markup_path(), incoming);
     }
 
@@ -99,6 +104,15 @@ impl App {
             Ok(Incoming::Nothing) => {}
             Ok(Incoming::Gone) => {
                 self.notices.warn(format!("{} is gone. Save to write it again.", path.display()))
+            }
+            Ok(Incoming::Waiting) => {
+                self.changes_wait = true;
+                self.notices.warn(format!(
+                    "{name} has changed on disk where you have unsaved edits. Saving merges the two."
+                ));
+            }
+            Ok(Incoming::Reloaded | Incoming::Merged) if !path.exists() => {
+                self.notices.warn(format!("{name} is gone."))
             }
             Ok(Incoming::Reloaded) => {
                 self.notices.tell(format!("Reloaded {name}"));

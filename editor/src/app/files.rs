@@ -215,7 +215,9 @@ impl App {
             Incoming::Merged | Incoming::Reloaded => {
                 self.notices.tell(format!("Saved {name}, with the changes on disk"))
             }
-            Incoming::Nothing | Incoming::Gone => self.notices.tell(format!("Saved {name}")),
+            Incoming::Nothing | Incoming::Gone | Incoming::Waiting => {
+                self.notices.tell(format!("Saved {name}"))
+            }
         }
         next.into_iter().for_each(|next| self.proceed(ui, next));
     }

@@ -87,6 +87,8 @@ pub struct App {
     autosave: recovery::Autosave,
     watcher: Option<watch::Watcher>,
     arrival: Option<subgraphs::Arrival>,
+    /// The files have changes that were not taken, because of unsaved edits.
+    changes_wait: bool,
     termination: closing::Termination,
     /// Where the last game was attached to.
     game_address: debugging::GameAddress,
@@ -132,6 +134,7 @@ impl App {
             autosave: Default::default(),
             watcher: None,
             arrival: None,
+            changes_wait: false,
             termination: Default::default(),
             game_address: Default::default(),
             scale,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use limber_document::AddedFile;
 use limber_files::Write;
 use limber_import::Model;
-use limber_project::{Addition, ClipFiles, Project};
+use limber_project::{Addition, ClipFiles, Project, Take};
 use serde::Serialize;
 
 use super::input::FileKind;
@@ -93,7 +93,7 @@ fn add(project: &mut Project, files: &ClipFiles) -> Result<Addition, Error> {
             return Ok(addition);
         }
         project.undo();
-        project.refresh_markup()?;
+        project.refresh_markup(Take::All)?;
     }
 }
 

@@ -31,7 +31,7 @@ fn choices(ui: &mut Ui, cx: &mut Context<'_>, conflict: &OpenConflict) {
         for (side, label) in conflict.choices(cx.document) {
             if ui.button(label).clicked() {
                 let (conflict, assets) = (conflict.id.clone(), cx.project.assets().ok().cloned());
-                cx.edit("Settle a conflict", move |edit| edit.resolve(&conflict, side, assets.as_deref()));
+                cx.edit("Settle a conflict", move |edit| conflict.resolve(edit, side, assets.as_deref()));
             }
         }
     });

@@ -1,7 +1,6 @@
 //! The two choices of each merge conflict, named by their values. "Ours" and "theirs" say too little: in a
 //! rebase, Git exchanges them.
 
-use limber_document::edit::ConflictId;
 use limber_document::kinds::{Clash, Conflict, Side};
 use limber_document::reflect::Reflect;
 use limber_document::sources::MarkupEntry;
@@ -9,6 +8,7 @@ use limber_document::{Document, Key, Problem, Scope};
 
 use super::differences;
 use super::differences::Difference;
+use crate::resolve::{ConflictId, their_entry, their_kind};
 
 /// A choice has at most this many letters. The problem's message has the rest.
 const LONGEST: usize = 60;
@@ -17,7 +17,7 @@ const LONGEST: usize = 60;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct OpenConflict {
-    /// What to [resolve](limber_document::edit::Transaction::resolve).
+    /// What to [resolve](ConflictId::resolve).
     pub id: ConflictId,
     /// The error that it is.
     pub problem: Problem,
@@ -43,9 +43,11 @@ impl OpenConflict {
             ConflictId::InGraph(key) => {
                 document.get::<Conflict>(key).and_then(|it| in_graph(document, it.clash.as_ref()?))
             }
-            ConflictId::InMarkup(place) => {
-                document.sources().conflicts.get(place).and_then(|it| in_markup(document, &it.theirs))
-            }
+            ConflictId::InMarkup(place) => document
+                .sources()
+                .conflicts
+                .get(place)
+                .and_then(|it| in_markup(document, &their_entry(document, it))),
         };
         let [ours, theirs] = words.unwrap_or_else(|| ["Leave it as it is"; 2].map(str::to_owned));
         [(Side::Ours, ours), (Side::Theirs, theirs)].map(|(side, words)| {
@@ -59,15 +61,14 @@ impl OpenConflict {
 fn in_graph(document: &Document, clash: &Clash) -> Option<[String; 2]> {
     let titles = |keys: &[&Key]| Vec::from_iter(keys.iter().map(|key| document.title(key))).join(", ");
     match clash {
-        Clash::Setting { item, field, theirs } => {
-            let ours = &document.item(item)?.kind;
-            if ours.tag() != theirs.tag() {
-                return Some([ours, theirs].map(|kind| format!("Use {}", kind.info().name)));
+        Clash::Setting { item, field, ours, theirs } => {
+            let present = &document.item(item)?.kind;
+            let chosen = &their_kind(present, field, ours.as_deref(), theirs);
+            if present.tag() != chosen.tag() {
+                return Some([present, chosen].map(|kind| format!("Use {}", kind.info().name)));
             }
-            let fields = differences::of_item(item, [(document, ours), (document, theirs)]).into_iter();
-            by_values(
-                fields.filter(|it| field.is_empty() || it.0.name == field).flat_map(|it| it.1).collect(),
-            )
+            let fields = differences::of_item(item, [(document, present), (document, chosen)]);
+            by_values(fields.into_iter().flat_map(|(_, differences)| differences).collect())
         }
         Clash::Place { item, canvas } => {
             let canvases = [document.item(item)?.scope.clone(), canvas.parse().ok()?];
@@ -116,14 +117,16 @@ fn by_entries<T: Reflect>(name: &str, versions: [Option<&T>; 2]) -> Option<[Stri
 }
 
 fn by_values(differences: Vec<Difference>) -> Option<[String; 2]> {
-    let words = |side: usize| {
-        let own: Vec<&str> = differences.iter().filter_map(|it| it.values[side].as_deref()).collect();
-        let others: Vec<&str> = differences.iter().filter_map(|it| it.values[1 - side].as_deref()).collect();
-        if own.is_empty() {
-            format!("Leave out {}", others.join(", "))
-        } else {
-            format!("Use {}", own.join(", "))
-        }
+    let values = |side: usize| {
+        let words = differences.iter().filter_map(|Difference { label, values }| {
+            let value = values[side].as_deref()?;
+            Some(if differences.len() == 1 { value.to_owned() } else { format!("{label} {value}") })
+        });
+        Vec::from_iter(words).join(", ")
+    };
+    let words = |side: usize| match values(side) {
+        own if own.is_empty() => format!("Leave out {}", values(1 - side)),
+        own => format!("Use {own}"),
     };
     (!differences.is_empty()).then(|| [0, 1].map(words))
 }

@@ -5,6 +5,7 @@ mod diff;
 mod differences;
 mod markup;
 mod merge;
+mod resolve;
 mod rows;
 mod versions;
 
@@ -13,6 +14,7 @@ pub use self::diff::{Change, diff};
 pub use self::markup::{MarkupFile, diff_markup};
 pub use self::merge::{Merged, merge};
 pub use self::merge::{merge_graphs, merge_markup, merge_unless_clashing, needs};
+pub use self::resolve::ConflictId;
 pub use self::versions::{FileVersions, MergeReport, merge_files};
 use limber_document::reflect::Reflect;
 use limber_document::{Document, Item, Key, Scope};

@@ -3,6 +3,9 @@
 use foldhash::{HashMap, HashSet};
 use limber_document::reflect::{Number, Value};
 
+/// Beyond so many pairs of rows with one ID, they are matched by their places alone.
+const MAX_PAIRS: usize = 1 << 20;
+
 /// The row of the old list that a row of the new one comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
@@ -114,12 +117,43 @@ impl<'a> Matching<'a> {
         for [old, new] in groups.into_values() {
             // Of several rows with one ID, nothing says which has come or gone.
             let is_sure = old.len() == new.len();
-            for (old, new) in nearest(&old, &new).into_iter().zip(nearest(&new, &old)) {
+            for (old, new) in self.closest_pairs(&old, &new) {
                 let is_sure = is_sure || self.old[old] == self.new[new];
                 self.origins[new] = Some(if is_sure { Origin::Is(old) } else { Origin::Replaces(old) });
                 self.taken[old] = true;
             }
         }
+    }
+
+    /// Pairs as many rows as the shorter list has, in their order, and so that they differ least.
+    fn closest_pairs(&self, old: &[usize], new: &[usize]) -> Vec<(usize, usize)> {
+        let are_all_equal =
+            || old.iter().all(|&row| new.first().is_none_or(|&it| self.new[it] == self.old[row]));
+        if old.len() == new.len() || old.len() * new.len() > MAX_PAIRS || are_all_equal() {
+            return nearest(old, new).into_iter().zip(nearest(new, old)).collect();
+        }
+        let (fewer, more) = (old.len().min(new.len()), old.len().max(new.len()));
+        let pair = |few: usize, many: usize| {
+            if old.len() < new.len() { (old[few], new[many]) } else { (old[many], new[few]) }
+        };
+        // `least[few][many]` is the least distance at which the first `few` rows find partners among the first `many`.
+        let mut least = vec![vec![f64::INFINITY; more + 1]; fewer + 1];
+        least[0].fill(0.0);
+        for few in 1..=fewer {
+            for many in few..=more {
+                let (old, new) = pair(few - 1, many - 1);
+                let paired = least[few - 1][many - 1] + distance(&self.old[old], &self.new[new]);
+                least[few][many] = paired.min(least[few][many - 1]);
+            }
+        }
+        let mut pairs = Vec::new();
+        for many in (1..=more).rev() {
+            let few = fewer - pairs.len();
+            if few > 0 && least[few][many] < least[few][many - 1] {
+                pairs.push(pair(few - 1, many - 1));
+            }
+        }
+        pairs
     }
 
     /// Pairs each row that is left with the one that has gone from the same place.
@@ -143,4 +177,16 @@ fn nearest(rows: &[usize], others: &[usize]) -> Vec<usize> {
     rows.truncate(others.len());
     rows.sort_unstable();
     rows
+}
+
+/// How far two rows are apart, such as the seconds between two events.
+fn distance(old: &Value, new: &Value) -> f64 {
+    let fields = old.members().iter().zip(new.members()).filter(|(old, new)| old != new);
+    let apart = fields.map(|(old, new)| match (&old.value, &new.value) {
+        (Value::Float(old), Value::Float(new)) if (old.0 - new.0).is_finite() => {
+            f64::from((old.0 - new.0).abs())
+        }
+        _ => 1.0,
+    });
+    apart.sum()
 }

@@ -65,7 +65,7 @@ pub fn assert_sound(pose: &Pose) {
 pub fn settled(mut document: Document, side: Side) -> Document {
     let conflicts = Vec::from_iter(open_conflicts(&document));
     Transaction::apply(&mut document, |edit| {
-        conflicts.iter().try_for_each(|it| edit.resolve(&it.id, side, None))
+        conflicts.iter().try_for_each(|it| it.id.resolve(edit, side, None))
     })
     .unwrap();
     document

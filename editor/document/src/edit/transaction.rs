@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::kinds::{Kind, Variant};
 use crate::markup::{ClipMarkup, Markup};
-use crate::reflect::{Access, walk};
+use crate::reflect::{Access, Reflect, Value, walk};
 use crate::sources::SourceEntry;
 use crate::{Document, Item, Key, Name, Scope, Spot, arrange};
 
@@ -16,7 +16,8 @@ use crate::{Document, Item, Key, Name, Scope, Spot, arrange};
 pub struct Refusal(pub String);
 
 impl Refusal {
-    pub(crate) fn gone() -> Self {
+    /// For an edit of something that has been deleted meanwhile.
+    pub fn gone() -> Self {
         Self("That no longer exists.".into())
     }
 }
@@ -108,7 +109,8 @@ impl Transaction<'_> {
         self.undo.push(change.apply(self.document));
     }
 
-    pub(super) fn put(&mut self, key: &Key, scope: Scope, rank: u32, kind: Kind) {
+    /// Sets an item with its scope and its rank.
+    pub fn put(&mut self, key: &Key, scope: Scope, rank: u32, kind: Kind) {
         self.change(Change::Item(key.clone(), Some(Item::new(scope, rank, kind))));
     }
 
@@ -222,7 +224,7 @@ impl Transaction<'_> {
     }
 
     /// Replaces all that the model's markup file is to hold.
-    pub(crate) fn set_whole_markup(&mut self, markup: &Markup) {
+    pub fn set_whole_markup(&mut self, markup: &Markup) {
         for entry in markup.sources.changes_from(self.sources()) {
             self.set_source_entry(entry);
         }
@@ -244,19 +246,18 @@ impl Transaction<'_> {
 
     /// Renames an ID wherever the graph or the clips' markup uses it. The files of subgraphs are left alone.
     pub fn rename_id(&mut self, from: &Name, to: &Name) -> Result<(), Refusal> {
-        let rename = |access: Access<'_>| match access {
-            Access::Name(name) if name == from => name.clone_from(to),
+        let rename = |value: &mut Value| match value {
+            Value::Id(name) if name == from => name.clone_from(to),
             _ => {}
         };
-        let users: Vec<Key> = self
-            .own_items()
-            .filter(|(_, item)| item.survey.names.contains(from))
-            .map(|(key, _)| key.clone())
-            .collect();
-        users.iter().try_for_each(|user| self.update_fields(user, rename))?;
-        for (clip, mut markup) in self.markup().clone() {
-            walk(&mut markup, &mut |_, _, access| rename(access));
-            self.set_markup(&clip, markup);
+        let users = self.own_items().filter(|(_, item)| item.ids().contains(from));
+        for (key, kind) in
+            users.map(|(key, item)| (key.clone(), item.kind.mapped(rename))).collect::<Vec<_>>()
+        {
+            self.set(&key, kind)?;
+        }
+        for (clip, markup) in self.markup().clone() {
+            self.set_markup(&clip, markup.mapped(rename));
         }
         Ok(())
     }

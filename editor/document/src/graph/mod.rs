@@ -9,6 +9,7 @@ pub(crate) mod subgraphs;
 mod text;
 mod words;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -18,11 +19,11 @@ use limber_files::remarks::Remark;
 
 use crate::graph::items::Items;
 use crate::graph::subgraphs::Inclusion;
-use crate::kinds::{Kind, Variant};
+use crate::kinds::{Kind, PresetValue, Variant};
 use crate::markup::{ClipMarkup, Markup};
 use crate::reflect::{Role, Survey};
 use crate::sources::{SourceEntry, Sources};
-use crate::{Key, Scope, Spot, kinds, markup};
+use crate::{Key, Name, Scope, Spot, kinds, markup};
 
 pub use self::datasets::Cell;
 pub use self::navigate::Crumb;
@@ -64,6 +65,16 @@ impl Item {
         let any = kind.describe().any_pin();
         let survey = Survey::of(&mut kind, any, scope.part());
         Arc::new(Self { rank: if kind.is_ordered() { rank.max(1) } else { 0 }, scope, kind, survey })
+    }
+
+    /// The IDs that it mentions. A survey passes over tables, and so over those of a preset.
+    pub fn ids(&self) -> Cow<'_, [Name]> {
+        let Kind::Preset(preset) = &self.kind else { return self.survey.names[..].into() };
+        let ids = preset
+            .values
+            .values()
+            .filter_map(|it| if let PresetValue::Id(id) = it { Some(id.clone()) } else { None });
+        ids.collect()
     }
 
     pub(crate) fn with_paths(&self, map: impl Fn(&str) -> String) -> Arc<Self> {

@@ -32,8 +32,15 @@ pub enum Side {
 #[serde(deny_unknown_fields)]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Clash {
-    /// Their value of an item's field, or of all its settings if `field` is empty.
-    Setting { item: Key, field: String, theirs: Box<Kind> },
+    /// Their value of an item's field, or of all its settings if `field` is empty. `ours` is what the merge left in the
+    /// graph, by which later edits are told from the conflict. Version 1 does not have it.
+    Setting {
+        item: Key,
+        field: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        ours: Option<Box<Kind>>,
+        theirs: Box<Kind>,
+    },
     /// The canvas on which they have an item.
     Place { item: Key, canvas: String },
     /// The items that one side deleted, which the graph still has.
@@ -44,7 +51,7 @@ pub enum Clash {
 
 reflect_enum!(Side { Ours, Theirs });
 reflect_enum!(Clash {
-    Setting { item, field, theirs },
+    Setting { item, field, ours, theirs },
     Place { item, canvas },
     Deletion { by, items },
     Order(items),
@@ -76,12 +83,5 @@ impl Conflict {
             Clash::Setting { item, .. } | Clash::Place { item, .. } => Some(item),
             Clash::Deletion { items, .. } | Clash::Order(items) => items.first(),
         }
-    }
-}
-
-impl Kind {
-    /// Takes what a [`Clash::Setting`] holds.
-    pub fn take_side(&mut self, theirs: &Kind, field: &str) {
-        if field.is_empty() { self.clone_from(theirs) } else { self.copy_field(theirs, field) }
     }
 }

@@ -134,6 +134,9 @@ reflect_struct!(MadeClip { of, mirrored });
 pub struct MarkupConflict {
     /// The two sides, in words.
     pub what: String,
+    /// The entry as the merge left it, by which later edits are told from the conflict. Version 1 does not have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ours: Option<MarkupEntry>,
     /// The entry as the other choice has it.
     pub theirs: MarkupEntry,
 }

@@ -10,7 +10,8 @@ use crate::markup::{ClipMarkup, Markup};
 use crate::reflect::{Access, walk};
 use crate::sources::{ClipFile, ImportSettings, MadeClip, MarkupConflict, MarkupEntry, Sources};
 
-const VERSION: u32 = 1;
+/// Version 2 adds to conflicts and to nothing else, so a file without those is written as version 1.
+const VERSION: u32 = 2;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -90,7 +91,8 @@ impl Markup {
             let lines: String = all.into_iter().map(|(key, value)| entry(key, &inline(value), 2)).collect();
             section(name, "{}", &lines, 1)
         }
-        let mut text = format!("(\n    version: {VERSION},\n");
+        let version = if sources.conflicts.values().any(|it| it.ours.is_some()) { VERSION } else { 1 };
+        let mut text = format!("(\n    version: {version},\n");
         text += &lines("conflicts", &sources.conflicts);
         if sources.import != ImportSettings::default() {
             text += &format!("    import: {},\n", inline(&sources.import));

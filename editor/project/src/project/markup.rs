@@ -9,7 +9,7 @@ use limber_document::{Assets, Document};
 use limber_files::{FileError, Write, write_if_unchanged};
 use limber_teams::merge_markup;
 
-use super::{Incoming, Project};
+use super::{Incoming, Project, Take};
 
 /// A markup file as it was read or last written.
 #[derive(Clone, Debug, Default)]
@@ -47,10 +47,10 @@ impl Project {
     }
 
     /// Takes what others have written into the markup file. An error leaves the document as it was.
-    pub fn refresh_markup(&mut self) -> Result<Incoming, FileError> {
+    pub fn refresh_markup(&mut self, take: Take) -> Result<Incoming, FileError> {
         let stored = StoredMarkup::read(&self.loaded, self.assets().ok().map(Arc::as_ref))?;
         let theirs = stored.markup.clone();
-        let incoming = self.take_markup(stored, &theirs);
+        let incoming = self.take_markup(stored, &theirs, take);
         self.follow_sources();
         Ok(incoming)
     }
@@ -63,21 +63,22 @@ impl Project {
         keep_edited([&base.clips, &ours.clips], &mut theirs.clips);
         keep_edited([&base.sources.files, &ours.sources.files], &mut theirs.sources.files);
         keep_edited([&base.sources.made, &ours.sources.made], &mut theirs.sources.made);
-        self.take_markup(stored, &theirs);
+        self.take_markup(stored, &theirs, Take::All);
     }
 
-    fn take_markup(&mut self, stored: StoredMarkup, theirs: &Markup) -> Incoming {
-        let base = std::mem::replace(&mut self.stored_markup, stored).markup;
-        if base == *theirs {
+    fn take_markup(&mut self, stored: StoredMarkup, theirs: &Markup, take: Take) -> Incoming {
+        let (base, ours) = (&self.stored_markup.markup, &self.document.whole_markup());
+        if base == theirs {
+            self.stored_markup = stored;
             return Incoming::Nothing;
         }
-        let ours = self.document.whole_markup();
+        let markup = if ours == base { theirs.clone() } else { merge_markup([base, ours, theirs]) };
+        if take == Take::Harmless && ours != base && merge_markup([theirs, &markup, base]) != *ours {
+            return Incoming::Waiting;
+        }
+        self.stored_markup = stored;
         let mut merged = self.document.clone();
-        merged.replace_markup(&if ours == base {
-            theirs.clone()
-        } else {
-            merge_markup([&base, &ours, theirs])
-        });
+        merged.replace_markup(&markup);
         let mut their_document = Document::empty("");
         their_document.replace_markup(theirs);
         self.take_merged(merged, &their_document)
@@ -87,7 +88,7 @@ impl Project {
     pub fn save_markup(&mut self) -> Result<Incoming, FileError> {
         let mut incoming = Incoming::Nothing;
         while self.save_markup_if_unchanged()? == Write::Stale {
-            incoming = incoming.max(self.refresh_markup()?);
+            incoming = incoming.max(self.refresh_markup(Take::All)?);
         }
         Ok(incoming)
     }

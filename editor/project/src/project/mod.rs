@@ -25,7 +25,7 @@ pub use self::clip_files::{Addition, ClipFiles};
 pub use self::exports::Exported;
 pub use self::loaded::{LoadedModel, Reporter};
 pub use self::recovery::UnsavedEdits;
-pub use self::saving::Incoming;
+pub use self::saving::{Incoming, Take};
 
 /// An open graph: its document, its undo history, its model, and where they are saved.
 #[derive(Debug)]
@@ -145,7 +145,7 @@ impl Project {
         self.assets = Ok(loaded.assets);
         self.clip_files.extend(loaded.clip_files);
         // The markup that came with it may be older than our last save. If it cannot be read now, the last stays.
-        self.refresh_markup().ok();
+        self.refresh_markup(Take::Harmless).ok();
         self.follow_sources();
         true
     }

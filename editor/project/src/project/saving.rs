@@ -19,6 +19,8 @@ pub enum Incoming {
     Nothing,
     /// The graph's file is gone. The document is as it was.
     Gone,
+    /// They touch unsaved edits, and wait for the save. The document is as it was.
+    Waiting,
     /// The document has them, and had no unsaved edits.
     Reloaded,
     /// The document has them, and its own edits too.
@@ -27,9 +29,19 @@ pub enum Incoming {
     Conflicts,
 }
 
+/// Which changes to take from a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Take {
+    /// Only those that could be taken out again without a trace. A file can change and change back, as with `git stash`,
+    /// and an unsaved edit that had been merged with the first change would go with the second.
+    Harmless,
+    /// All of them, with any conflicts.
+    All,
+}
+
 impl Project {
     /// Takes what others have written into the graph's file. An error leaves the document as it was.
-    pub fn refresh_graph(&mut self) -> Result<Incoming, FileError> {
+    pub fn refresh_graph(&mut self, take: Take) -> Result<Incoming, FileError> {
         let Some(path) = self.path.clone() else { return Ok(Incoming::Nothing) };
         let Some(text) = read_if_present(&path, "a Limber graph")? else { return Ok(Incoming::Gone) };
         if self.stored_graph.as_deref() == Some(&*text) {
@@ -44,6 +56,11 @@ impl Project {
         let (mut merged, _) = merge_graphs([&base, &self.document, &theirs]);
         if !self.history.is_modified() {
             merged.remarks = theirs.remarks.clone();
+        } else if take == Take::Harmless {
+            let ours = self.document.to_text();
+            if ours != base.to_text() && merge_graphs([&theirs, &merged, &base]).0.to_text() != ours {
+                return Ok(Incoming::Waiting);
+            }
         }
         self.stored_graph = Some(text.into());
         let incoming = self.take_merged(merged, &theirs);
@@ -110,7 +127,7 @@ impl Project {
     fn save_graph(&mut self, path: &Path) -> Result<Incoming, FileError> {
         let mut incoming = Incoming::Nothing;
         loop {
-            let read = match self.refresh_graph()? {
+            let read = match self.refresh_graph(Take::All)? {
                 Incoming::Gone => None,
                 latest => {
                     incoming = incoming.max(latest);

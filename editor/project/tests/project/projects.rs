@@ -146,7 +146,7 @@ fn markup_is_written_only_when_changed_and_keeps_what_others_wrote() {
 fn markup_that_cannot_be_read_is_a_problem_and_is_never_overwritten() {
     let (folder, file) = (Folder::new(), "rigs/hero.clips.ron");
     for (text, words) in [
-        ("(version: 2)", "version 2"),
+        ("(version: 99)", "version 99"),
         ("(version: 1, clips: {\"A\": (loopign: true)})", "`looping`"),
         ("(version: 1, clips: {\"A\": (), \"A\": ()})", "twice"),
         ("(version: 1, clips: {\"A\": (start: NaN)})", "`start`"),

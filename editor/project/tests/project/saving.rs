@@ -4,9 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use limber_document::edit::NewState;
-use limber_document::kinds::{Side, State, Transition};
+use limber_document::kinds::{Dataset, Fill, Side, State, Transition};
 use limber_document::markup::ClipMarkup;
-use limber_project::{ClipFiles, Incoming, LoadedModel, Project, samples};
+use limber_project::{ClipFiles, Incoming, LoadedModel, Project, Take, samples};
 use limber_teams::open_conflicts;
 use limber_testing::{assert_mentions, key};
 use tempfile::TempDir;
@@ -82,7 +82,7 @@ fn rename(project: &mut Project, state: &str, name: &str) {
 fn settle(project: &mut Project, side: Side) {
     let conflict = open_conflicts(project.document()).next().unwrap().id;
     let assets = project.assets().unwrap().clone();
-    project.edit("Settle", None, |edit| edit.resolve(&conflict, side, Some(&assets))).unwrap();
+    project.edit("Settle", None, |edit| conflict.resolve(edit, side, Some(&assets))).unwrap();
 }
 
 #[test]
@@ -137,9 +137,9 @@ fn without_unsaved_edits_a_changed_file_is_taken_as_it_is() {
     let mut project = folder.open();
     rename(&mut project, "a", "Jab");
     folder.save(&mut project);
-    assert_eq!(project.refresh_graph(), Ok(Incoming::Nothing));
+    assert_eq!(project.refresh_graph(Take::All), Ok(Incoming::Nothing));
     folder.pull(GRAPH, "\"Idle\"", "\"Rest\"");
-    assert_eq!(project.refresh_graph(), Ok(Incoming::Reloaded));
+    assert_eq!(project.refresh_graph(Take::All), Ok(Incoming::Reloaded));
     assert!(!project.history().is_modified() && project.document().to_text() == folder.text(GRAPH));
     project.undo().unwrap();
     assert_eq!(["a", "idle"].map(|it| project.document().title(&key(it))), ["A", "Rest"]);
@@ -153,7 +153,7 @@ fn a_step_that_would_take_back_others_work_is_forgotten_and_the_edits_stay_unsav
     folder.save(&mut project);
     rename(&mut project, "a", "Jab");
     folder.pull(GRAPH, "\"c-d\": C", &format!("\"new\": Conduit(from: \"a\", to: \"{state}\"),\n\"c-d\": C"));
-    assert_eq!(project.refresh_graph(), Ok(Incoming::Merged));
+    assert_eq!(project.refresh_graph(Take::All), Ok(Incoming::Merged));
     assert!(project.undo().is_some() && project.undo().is_none());
     assert!(project.document().item(&state).is_some() && project.document().item(&key("new")).is_some());
 
@@ -165,7 +165,7 @@ fn a_step_that_would_take_back_others_work_is_forgotten_and_the_edits_stay_unsav
             .unwrap();
     }
     folder.save(&mut theirs);
-    ours.refresh_graph().unwrap();
+    ours.refresh_graph(Take::All).unwrap();
     assert!(ours.history().undo_label().is_none() && ours.history().is_modified());
 }
 
@@ -351,4 +351,65 @@ fn a_slot_that_plays_a_clip_name_which_two_files_have_is_an_error() {
     let build = folder.open().build();
     assert!(build.export(&key("default")).is_none());
     assert_mentions(&build.problems[0].message, &["`x_idle`", "a.glb", "b.glb", "prefix"]);
+}
+
+#[test]
+fn unsaved_edits_outlast_files_that_change_and_change_back() {
+    let folder = Folder::new();
+    let mut project = folder.open();
+    set_length(&mut project, 0.1);
+    mark(&mut project, "attack_a", |it| it.events[0].time = 0.2);
+    let before = [GRAPH, MARKUP].map(|name| (name, folder.text(name)));
+    let refresh = |it: &mut Project| {
+        [it.refresh_graph(Take::Harmless).unwrap(), it.refresh_markup(Take::Harmless).unwrap()]
+    };
+    for ([length, time], state, expected) in [
+        (["length: 0.1", "time: 0.2"], "\"Idle\"", Incoming::Waiting),
+        (["length: 0.3", "time: 0.4"], "\"Idle\"", Incoming::Waiting),
+        (["length: 0.0", "time: 0.34, length: 0.1"], "\"Rest\"", Incoming::Merged),
+    ] {
+        folder.pull(GRAPH, "length: 0.0", length);
+        folder.pull(GRAPH, "\"Idle\"", state);
+        folder.pull(MARKUP, "time: 0.34", time);
+        assert_eq!(refresh(&mut project), [expected; 2]);
+        before.iter().for_each(|(name, text)| fs::write(folder.at(name), text).unwrap());
+        refresh(&mut project);
+    }
+    assert_eq!(folder.save(&mut project), Incoming::Nothing);
+    assert_eq!(folder.text(GRAPH), before[0].1.replace("length: 0.0", "length: 0.1"));
+    assert_eq!(folder.text(MARKUP), before[1].1.replacen("time: 0.34", "time: 0.2", 1));
+}
+
+#[test]
+fn choosing_theirs_keeps_what_has_been_edited_since_the_merge() {
+    let folder = Folder::new();
+    let mut project = folder.open();
+    let fill = |project: &mut Project, slot: &str, clip: &str| {
+        let set = |it: &mut Dataset| drop(it.slots.insert(key(slot), Fill::Clip(clip.into())));
+        project.edit("Fill", None, |edit| edit.update(&key("default"), set)).unwrap();
+    };
+    mark(&mut project, "attack_a", |it| it.end = Some(0.7));
+    fill(&mut project, "idle-slot", "walk");
+    folder.pull(MARKUP, "\"attack_a\": (looping: false,", "\"attack_a\": (looping: false, end: 0.6,");
+    folder.pull(GRAPH, "Clip(\"idle\")", "Clip(\"run\")");
+    assert_eq!(folder.save(&mut project), Incoming::Conflicts);
+    [GRAPH, MARKUP].into_iter().for_each(|name| assert_mentions(folder.text(name), &["version: 2,"]));
+
+    folder.pull(
+        MARKUP,
+        "end: 0.7, events: [(id: \"hit\", time: 0.34)]),",
+        "end: 0.7, events: [(id: \"dust\")]),",
+    );
+    let mut project = folder.open();
+    fill(&mut project, "attack-a-slot", "wave");
+    (0..2).for_each(|_| settle(&mut project, Side::Theirs));
+    folder.save(&mut project);
+    assert_mentions(
+        folder.text(GRAPH),
+        &["version: 1,", "\"idle-slot\": Clip(\"run\")", "\"attack-a-slot\": Clip(\"wave\")"],
+    );
+    assert_mentions(
+        folder.text(MARKUP),
+        &["version: 1,", "(looping: false, end: 0.6, events: [(id: \"dust\")])"],
+    );
 }

@@ -231,7 +231,7 @@ fn two_graphs_and_a_crash_keep_each_others_additions() {
     folder.save(&mut one);
     folder.save(&mut other);
     set(&mut one, copy("c"));
-    assert_ne!(one.refresh_markup().unwrap(), limber_project::Incoming::Nothing);
+    assert_ne!(one.refresh_markup(limber_project::Take::All).unwrap(), limber_project::Incoming::Nothing);
     assert_eq!(names(&one), ["hero", "a", "b", "c"]);
 
     folder.write("crash.ron", &one.unsaved_edits().to_text());

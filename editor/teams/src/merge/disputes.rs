@@ -9,6 +9,8 @@ use limber_document::kinds::{Clash, Conflict};
 use limber_document::reflect::{Reflect, Value};
 use limber_document::{Document, Key, Kind, Scope};
 
+use crate::resolve::with_field;
+
 /// The items that the base's conflicts are about.
 #[derive(Default)]
 pub(super) struct Disputes {
@@ -33,11 +35,11 @@ impl Disputes {
         let mut disputes = Self::default();
         for clash in settled.filter_map(|conflict| conflict.clash.as_ref()) {
             match clash {
-                Clash::Setting { item, field, theirs } => {
+                Clash::Setting { item, field, theirs, .. } => {
                     if let Some(shown) = base.item(item) {
                         let kind =
                             disputes.settings.entry(item.clone()).or_insert_with(|| shown.kind.clone());
-                        kind.take_side(theirs, field);
+                        *kind = with_field(kind, theirs, field);
                     }
                 }
                 Clash::Place { item, .. } => disputes.places.extend([item.clone()]),
@@ -45,6 +47,24 @@ impl Disputes {
                 Clash::Order(items) => disputes.orders.extend(items.iter().cloned()),
             }
         }
+        disputes.deletions.extend(kept_namesakes([base, ours, theirs]));
         disputes
     }
+}
+
+/// Two items of one name are an error that a merge leaves to be settled, too. These are the ones of which each side
+/// kept the one that the other deleted.
+fn kept_namesakes([base, ours, theirs]: [&Document; 3]) -> Vec<Key> {
+    let mut groups = HashMap::<(&Scope, &str), [Vec<&Key>; 2]>::default();
+    for (side, [keeper, deleter]) in [[ours, theirs], [theirs, ours]].into_iter().enumerate() {
+        for (key, item) in
+            base.items().filter(|(key, _)| deleter.item(key).is_none() && keeper.item(key).is_some())
+        {
+            if let Some(name) = base.name(key) {
+                groups.entry((&item.scope, name)).or_default()[side].push(key);
+            }
+        }
+    }
+    let disputed = groups.into_values().filter(|kept| kept.iter().all(|keys| !keys.is_empty()));
+    disputed.flatten().flatten().cloned().collect()
 }

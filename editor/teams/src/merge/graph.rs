@@ -1,5 +1,6 @@
 //! Merging two edits of a graph, item by item.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -17,8 +18,7 @@ use crate::{changed_stretch, differences, is_same, ordered};
 /// The graph with the edits that led from the base to ours and to theirs, and how many boxes both sides moved.
 /// It has our markup, and nothing of its subgraphs.
 pub fn merge_graphs([base, ours, theirs]: [&Document; 3]) -> (Document, usize) {
-    let ours = &*ours.own();
-    let (base, theirs) = &twins::joined(&base.own(), ours, &theirs.own());
+    let [base, ours, theirs] = &twins::joined([base, ours, theirs].map(|version| version.own().into_owned()));
     let disputes = Disputes::of([base, ours, theirs]);
     let mut conflicts = Vec::new();
     let our_kept = deletions::undone(base, (Side::Ours, ours), theirs, &disputes, &mut conflicts);
@@ -98,6 +98,7 @@ impl GraphMerge<'_> {
         let setting = |field: &str| Clash::Setting {
             item: key.clone(),
             field: field.into(),
+            ours: Some(ours.clone().into()),
             theirs: theirs.clone().into(),
         };
         if ours.tag() != theirs.tag() {
@@ -158,9 +159,9 @@ impl GraphMerge<'_> {
     fn renamed_ids(&mut self) {
         let [base, ours, theirs] = self.sides;
         for (side, renamer) in [(Side::Ours, ours), (Side::Theirs, theirs)] {
-            fn ids(document: &Document) -> impl Iterator<Item = (&Key, &[Name])> {
+            fn ids(document: &Document) -> impl Iterator<Item = (&Key, Cow<'_, [Name]>)> {
                 let items = document.items().filter(|(_, item)| item.scope != Scope::Conflicts);
-                items.map(|(key, item)| (key, &item.survey.names[..]))
+                items.map(|(key, item)| (key, item.ids()))
             }
             let renames = Renames::between(ids(base), ids(renamer));
             let contested: HashSet<&Key> = self.conflicts.iter().filter_map(Conflict::item).collect();

@@ -80,10 +80,39 @@ impl MarkupMerge<'_> {
             [None, None] => String::new(),
         };
         let [ours, theirs] = choices.map(entry);
-        self.markup.set(ours);
+        self.markup.set(ours.clone());
         if !what.is_empty() {
-            self.conflicts.push(MarkupConflict { what: format!("{cause}{what}"), theirs });
+            self.conflicts.push(MarkupConflict { what: format!("{cause}{what}"), ours: Some(ours), theirs });
         }
+    }
+
+    /// Merges a file or a made clip. `name` gives the name of its clip, which one side must not take away while the
+    /// other begins to use it.
+    fn set_source<T: Reflect + Clone>(
+        &mut self,
+        entries: &Versions<Option<T>>,
+        name: impl Fn(&Option<T>) -> Option<String>,
+        [we_use, they_use]: &[BTreeSet<&str>; 2],
+        entry: impl Fn(Option<T>) -> MarkupEntry,
+    ) {
+        let names = entries.each_ref().map(name);
+        for (remover, used) in [(Side::Ours, they_use), (Side::Theirs, we_use)] {
+            if let Some(was) = &names.bases[0]
+                && names.each_ref().side(remover.other()).as_ref() == Some(was)
+                && used.contains(&**was)
+                && self.versions.side(remover).sources.source_of(was).is_none()
+            {
+                let what = format!(
+                    "{} no longer has the clip `{was}`, and {} uses it",
+                    remover.name(),
+                    remover.other().name()
+                );
+                let [ours, theirs] = [entries.ours.clone(), entries.theirs.clone()].map(entry);
+                self.markup.set(ours.clone());
+                return self.conflicts.push(MarkupConflict { what, ours: Some(ours), theirs });
+            }
+        }
+        self.set(values::merge(entries.each_ref()), "", entry);
     }
 
     fn import(&mut self) {
@@ -100,8 +129,7 @@ impl MarkupMerge<'_> {
                 files.bases = files.bases.map(|base| base.or_else(|| Some(ClipFile::default())));
             }
             let name = |file: &Option<ClipFile>| file.as_ref().map(|file| file.clip_name(path));
-            let choices = entry_choices(&files, name, &used);
-            self.set(choices, "", |file| MarkupEntry::File(path.clone(), file));
+            self.set_source(&files, name, &used, |file| MarkupEntry::File(path.clone(), file));
         }
     }
 
@@ -110,8 +138,8 @@ impl MarkupMerge<'_> {
         let used = [ours, theirs].map(|side| newly_used(base, side));
         for name in names([&ours.sources.made, &theirs.sources.made]) {
             let made = self.versions.map(|it| it.sources.made.get(name).cloned());
-            let choices = entry_choices(&made, |made| made.as_ref().map(|_| name.clone()), &used);
-            self.set(choices, "", |made| MarkupEntry::Made(name.clone(), made));
+            let clip = |made: &Option<_>| made.as_ref().map(|_| name.clone());
+            self.set_source(&made, clip, &used, |made| MarkupEntry::Made(name.clone(), made));
         }
     }
 
@@ -181,21 +209,4 @@ impl MarkupMerge<'_> {
 
 fn clip_entry(clip: &str) -> impl Fn(Option<ClipMarkup>) -> MarkupEntry {
     move |markup| MarkupEntry::Clip(clip.to_owned(), markup.map(Box::new))
-}
-
-/// Each side's choice for a file or a made clip. `name` gives the name of its clip, which one side must not take
-/// away while the other begins to use it.
-fn entry_choices<T: Reflect + Clone>(
-    entries: &Versions<Option<T>>,
-    name: impl Fn(&Option<T>) -> Option<String>,
-    used: &[BTreeSet<&str>; 2],
-) -> [Option<T>; 2] {
-    let Versions { bases: [was, _], ours, theirs } = entries.each_ref().map(name);
-    let is_contested = |remover: &Option<String>, user: &Option<String>, used: &BTreeSet<&str>| {
-        *remover != was && *user == was && was.as_deref().is_some_and(|name| used.contains(name))
-    };
-    if is_contested(&ours, &theirs, &used[1]) || is_contested(&theirs, &ours, &used[0]) {
-        return [entries.ours.clone(), entries.theirs.clone()];
-    }
-    values::merge(entries.each_ref())
 }

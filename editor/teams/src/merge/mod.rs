@@ -20,6 +20,7 @@ use limber_files::remarks::Remark;
 pub use self::deletions::needs;
 pub use self::graph::merge_graphs;
 pub use self::markup::merge_markup;
+pub(crate) use self::values::merge_preferring_theirs;
 pub use self::values::merge_unless_clashing;
 
 /// The result of a merge.

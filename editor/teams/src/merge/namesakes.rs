@@ -32,8 +32,9 @@ fn give_way(base: &Sources, side: &mut Markup, other: &Sources) -> Vec<MarkupCon
              the slots that play `{name}`"
         );
         side.follow_clip(&name, &new_name);
+        let ours = Some(MarkupEntry::File(path.clone(), Some(moved.clone())));
         side.sources.files.insert(path.clone(), moved);
-        conflicts.push(MarkupConflict { what, theirs: MarkupEntry::File(path, Some(file)) });
+        conflicts.push(MarkupConflict { what, ours, theirs: MarkupEntry::File(path, Some(file)) });
     }
     conflicts
 }

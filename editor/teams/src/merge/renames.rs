@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
+use std::ops::Deref;
 
 use foldhash::{HashMap, HashSet};
 use limber_document::Name;
@@ -13,13 +14,14 @@ pub(super) struct Renames(BTreeMap<Name, Name>);
 
 impl Renames {
     /// Each version is given as the IDs that each of its items or clips mentions.
-    pub fn between<'a, K: Eq + Hash>(
-        base: impl Iterator<Item = (K, &'a [Name])>,
-        side: impl Iterator<Item = (K, &'a [Name])>,
+    pub fn between<K: Eq + Hash, Ids: Deref<Target = [Name]>>(
+        base: impl Iterator<Item = (K, Ids)>,
+        side: impl Iterator<Item = (K, Ids)>,
     ) -> Self {
-        let base: HashMap<K, &[Name]> = base.filter(|(_, ids)| !ids.is_empty()).collect();
-        let side: HashMap<K, &[Name]> = side.filter(|(_, ids)| !ids.is_empty()).collect();
-        let [old_ids, new_ids] = [&base, &side].map(|it| HashSet::from_iter(it.values().copied().flatten()));
+        let base: HashMap<K, Ids> = base.filter(|(_, ids)| !ids.is_empty()).collect();
+        let side: HashMap<K, Ids> = side.filter(|(_, ids)| !ids.is_empty()).collect();
+        let [old_ids, new_ids] =
+            [&base, &side].map(|it| HashSet::from_iter(it.values().flat_map(|ids| ids.iter())));
         let mut heirs = BTreeMap::<&Name, Option<&Name>>::new();
         for (key, old) in &base {
             let new = side.get(key).filter(|new| new.len() == old.len());

@@ -11,21 +11,20 @@ use limber_document::{Document, Item, Key, Kind, Scope, Spot};
 type Likeness = (Vec<Value>, Vec<Key>);
 type Describe = fn(&Document, &Key, &Item) -> Option<Likeness>;
 
-/// The base and theirs, with each such twin under our key.
-pub(super) fn joined(base: &Document, ours: &Document, theirs: &Document) -> (Document, Document) {
-    let mut theirs = theirs.clone();
+/// The three versions, with one key for each pair of twins.
+pub(super) fn joined(mut versions: [Document; 3]) -> [Document; 3] {
     // A dataset can name twin slots, and a transition can lie in a twin conduit, so those are joined first.
     for describe in [listed as Describe, listed, way] {
-        let twins = twins([base, ours, &theirs], describe);
-        theirs = rekeyed(theirs, &twins);
+        let twins = twins(versions.each_ref(), describe);
+        versions = versions.map(|version| rekeyed(version, &twins));
     }
-    let mut base = base.clone();
+    let [mut base, ours, theirs] = versions;
     for (key, _) in ours.all::<PreviewSettings>(&Scope::Preview) {
         if base.item(key).is_none() && theirs.item(key).is_some() {
             base.set_item(key.clone(), Some(Item::new(Scope::Preview, 0, PreviewSettings::default().into())));
         }
     }
-    (base, theirs)
+    [base, ours, theirs]
 }
 
 /// A conduit, or an item of one of the graph's lists.
@@ -71,11 +70,18 @@ fn way(document: &Document, key: &Key, item: &Item) -> Option<Likeness> {
     Some((likeness, keys))
 }
 
-/// Their keys, each with ours.
+/// The key that each pair of twins gives up, with the one that it keeps: ours, unless only theirs is new.
+///
+/// The base has one of the two where the branches have merged each other before, and each kept its own key.
 fn twins([base, ours, theirs]: [&Document; 3], describe: Describe) -> HashMap<Key, Key> {
-    let is_only_in = |other: &Document, key: &Key| base.item(key).is_none() && other.item(key).is_none();
+    let lacks = |document: &Document, key: &Key| document.item(key).is_none();
+    if ours.items().all(|(key, _)| theirs.item(key).is_some())
+        || theirs.items().all(|(key, _)| ours.item(key).is_some())
+    {
+        return HashMap::default();
+    }
     let [our_additions, their_additions] = [(ours, theirs), (theirs, ours)].map(|(side, other)| {
-        let mut added: Vec<_> = side.items().filter(|(key, _)| is_only_in(other, key)).collect();
+        let mut added: Vec<_> = side.items().filter(|(key, _)| lacks(other, key)).collect();
         added.sort_by_key(|(key, item)| (item.rank, *key));
         let described =
             added.into_iter().filter_map(|(key, item)| Some((&item.scope, describe(side, key, item)?)));
@@ -89,10 +95,16 @@ fn twins([base, ours, theirs]: [&Document; 3], describe: Describe) -> HashMap<Ke
     let mut taken = HashSet::default();
     for (scope, (likeness, their_keys)) in their_additions {
         let our_keys = waiting.get_mut(&(scope, likeness)).and_then(VecDeque::pop_front);
-        for (from, to) in their_keys.into_iter().zip(our_keys.into_iter().flatten()) {
-            let are_new = is_only_in(ours, &from) && is_only_in(theirs, &to);
-            if are_new && !twins.contains_key(&from) && taken.insert(to.clone()) {
-                twins.insert(from, to);
+        for (their_key, our_key) in their_keys.into_iter().zip(our_keys.into_iter().flatten()) {
+            let are_apart = lacks(ours, &their_key) && lacks(theirs, &our_key);
+            let is_one_new = lacks(base, &their_key) || lacks(base, &our_key);
+            if are_apart && is_one_new && !taken.contains(&their_key) && !taken.contains(&our_key) {
+                taken.extend([their_key.clone(), our_key.clone()]);
+                if lacks(base, &our_key) {
+                    twins.insert(their_key, our_key)
+                } else {
+                    twins.insert(our_key, their_key)
+                };
             }
         }
     }
@@ -112,7 +124,8 @@ fn rekeyed(old: Document, keys: &HashMap<Key, Key>) -> Document {
     let new_entry = |entry| if let Entry::Item(key) = &entry { Entry::Item(new_key(key)) } else { entry };
     let mut new = old.clone();
     for (key, item) in old.items() {
-        if !super::needs(&old, item).chain([key]).any(|it| keys.contains_key(it)) {
+        let is_touched = super::needs(&old, item).chain([key]).any(|it| keys.contains_key(it));
+        if !is_touched && item.scope != Scope::Conflicts {
             continue;
         }
         let kind = item.kind.mapped(|value| match value {

@@ -68,6 +68,12 @@ pub fn merge_unless_clashing<T: Reflect>(versions: [&T; 3]) -> Option<T> {
     (ours.to_value() == theirs.to_value()).then_some(ours)
 }
 
+/// The same, with the last one's edits wherever they clash.
+pub(crate) fn merge_preferring_theirs<T: Reflect>(versions: [&T; 3]) -> T {
+    let [_, theirs] = merge(Versions::new(versions));
+    theirs
+}
+
 /// The value with both sides' edits, and with the winner's wherever they clash.
 pub(super) fn merged(versions: Versions<&Value>, hint: Hint, winner: Side) -> Value {
     if let Some(value) = versions.changed() {

@@ -130,3 +130,13 @@ fn edits_to_different_events_merge() {
         &["events: removed (id \"a\", time 0.1, length 0)\n", "events \"b\" time 0.5 → 0.6\n"],
     );
 }
+
+#[test]
+fn of_events_with_one_id_the_nearest_is_the_one_that_was_moved() {
+    let steps = |times: &[f32]| {
+        format!("events: [{}]", String::from_iter(times.iter().map(|it| format!("(id: \"s\", time: {it}),"))))
+    };
+    let (base, nudged) = (steps(&[0.2, 0.7]), steps(&[0.72]));
+    assert_eq!(merged([&base, &nudged, &steps(&[0.2])]).problems().len(), 1);
+    assert_eq!(merged([&base, &nudged, &steps(&[0.7])]).to_text(), clip(&nudged).to_text());
+}

@@ -187,3 +187,39 @@ fn the_open_conflicts_of_both_sides_stay() {
         typed(&[["length: 0.0", "length: 0.5"], ["\"Idle\"", "\"Wait\""]]).to_text()
     );
 }
+
+#[test]
+fn what_both_sides_added_and_each_kept_its_own_of_conflicts_again() {
+    let base = read(COMBAT);
+    let (first, second) = (with_conduit("x", &[0.3]), with_conduit("y", &[0.5]));
+    for [one, other] in [[&first, &second], [&second, &first]] {
+        let ancestors = merge(&base, one, other).document;
+        assert_eq!(choices([&ancestors, &first, &second]).0, ["Use 0.3 (ours)", "Use 0.5 (theirs)"]);
+    }
+
+    let [first, second] = ["x", "y"]
+        .map(|key| typed(&[["\"c-d\": C", &format!("\"{key}\": State(name: \"New\"), \"c-d\": C")]]));
+    let merged = merge(&merge(&base, &first, &second).document, &first, &second).document;
+    let chosen = [Side::Ours, Side::Theirs].map(|side| settled(merged.clone(), side).to_text());
+    assert_eq!(chosen, [first, second].map(|it| it.to_text()));
+}
+
+#[test]
+fn a_preset_s_id_is_renamed_with_the_rest_or_is_a_conflict() {
+    let preset = |id: &str| {
+        format!("presets: {{\"p\": Preset(name: \"p\", values: {{\"attack\": Id({id:?})}})}}, graphs: {{")
+    };
+    let renamed = |document| edited(document, |edit| edit.rename_id(&"B".into(), &"Kick".into()));
+    let used = typed(&[["graphs: {", &preset("B")]]);
+    let expected = renamed(typed(&[["graphs: {", &preset("Kick")]])).to_text();
+    assert_eq!(choices([&read(COMBAT), &renamed(read(COMBAT)), &used]).1[0], expected);
+    assert_eq!(renamed(used).to_text(), expected);
+}
+
+#[test]
+fn a_file_can_move_while_its_clip_is_marked_up() {
+    let [base, moved] = ["a", "b"].map(|folder| format!(r#"files: {{"{folder}/dance.bvh": ()}},"#));
+    let marks = r#"clips: {"dance": (end: 1.0)}"#;
+    let merged = MarkupFile::merge(&markup(&base), &markup(&moved), &markup(&format!("{base}{marks}")));
+    assert_eq!(merged.to_text(), markup(&format!("{moved}{marks}")).to_text());
+}

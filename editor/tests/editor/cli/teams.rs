@@ -51,6 +51,11 @@ fn diff_prints_a_line_for_each_change() {
     variant(&folder, "new", "length: 0.0", "length: 0.1");
     assert_eq!(folder.limber(&format!("diff {GRAPH} new")).success().stdout, "C to E: length 0 → 0.1\n");
     assert_eq!(folder.limber("diff new new").success().stdout, "");
+    folder.write(
+        "mac",
+        format!("// Old line ends.\r{}", String::from_utf8(folder.read("new")).unwrap().replace('\n', "\r")),
+    );
+    assert_eq!(folder.limber("diff new mac").success().stdout, "");
     folder.limber("diff new mannequin.glb").fails(1, &["mannequin.glb", "a model"]);
 }
 

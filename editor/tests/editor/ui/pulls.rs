@@ -64,7 +64,9 @@ fn a_pulled_edit_that_clashes_is_settled_in_the_problems_panel() {
     editor.click("State Idle");
     editor.rename("Wait");
     editor.pull(GRAPH, "\"Idle\"", "\"Rest\"");
-    editor.wait_until(|editor| editor.shows("Use \"Wait\" (ours)"));
+    editor.wait_until(|editor| editor.labels().iter().any(|label| label.contains("Saving merges the two")));
+    editor.save();
+    assert!(editor.shows("Use \"Wait\" (ours)"));
     editor.click("Use \"Rest\" (theirs)");
     assert!(editor.shows("State Rest") && editor.app().project().build().problems.is_empty());
 }
@@ -92,4 +94,15 @@ fn a_read_only_graph_is_not_saved_and_the_edits_stay() {
     editor.save();
     editor.label_with("combat.graph.ron: is read-only");
     assert!(editor.is_modified() && !editor.file_text(GRAPH).contains("Wait"));
+}
+
+#[test]
+fn a_change_that_waited_comes_in_once_the_edit_is_undone() {
+    let mut editor = Editor::on_sample("combat");
+    editor.click("State Idle");
+    editor.rename("Wait");
+    editor.pull(GRAPH, "\"Idle\"", "\"Rest\"");
+    editor.wait_until(|editor| editor.labels().iter().any(|label| label.contains("Saving merges the two")));
+    editor.undo();
+    assert!(editor.shows("State Rest") && !editor.is_modified());
 }
