@@ -4,6 +4,8 @@
 //! the runtime, which gives the same bits.
 
 mod baking;
+mod controller;
+mod headless;
 mod history;
 mod lanes;
 mod naming;
@@ -12,18 +14,18 @@ mod reasons;
 mod recording;
 mod replay;
 pub mod test;
-mod walk;
 mod why;
 mod wording;
 
 pub use self::baking::Bake;
+pub use self::controller::{CharacterController, Steer};
+pub use self::headless::{HeadlessCharacter, Simulation};
 pub use self::history::{History, present_graphs};
 pub use self::lanes::{Curve, EventLane, Lanes, MachineLane, Span};
 pub use self::naming::{find_state, state_path};
 pub use self::playhead::Playhead;
 pub use self::recording::Recording;
 pub use self::replay::Replay;
-pub use self::walk::{Simulation, Walk};
 pub use self::why::{Inquiry, Outcome, Verdict, has_reasons};
 pub use self::wording::{number, value_text};
 

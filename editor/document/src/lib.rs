@@ -19,11 +19,11 @@ mod rig;
 mod scope;
 
 pub use assets::{AddedFile, Assets, ReadFile, clip_names};
-pub use build::{Build, Isolation, PackedClip, check_logic, compile, compile_datasets};
+pub use build::{Build, Isolated, Isolation, PackedClip, check_logic, compile, compile_datasets};
 pub use graph::{Cell, Content, Crumb, Document, Item, Origin, Override, SubgraphFiles};
 pub use key::{Key, Name, free_name};
 pub use kinds::Kind;
 pub use markup::sources;
-pub use problem::{Problem, Severity, Topic};
+pub use problem::{Code, Problem, Severity, Topic};
 pub use reflect::{Category, Icon, PinType};
 pub use scope::{Part, Scope, Spot};

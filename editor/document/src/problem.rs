@@ -1,5 +1,7 @@
 //! What the checker finds.
 
+use serde::Serialize;
+
 use crate::Key;
 
 /// Whether a problem stops an export.
@@ -9,6 +11,63 @@ pub enum Severity {
     Error,
     /// The graph plays, but probably not as meant.
     Warning,
+}
+
+/// The sort of a problem. Scripts depend on these names, so one never changes, though its messages may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Code {
+    /// A graph, its model, its markup or a subgraph's file cannot be read.
+    UnreadableFile,
+    /// Two edits clash, and wait for a choice.
+    MergeConflict,
+    /// The graph is past one of its limits.
+    OverLimit,
+    /// An item lies where its kind cannot.
+    Misplaced,
+    /// A wire or a reference leads nowhere, or to the wrong thing.
+    BrokenLink,
+    /// A setting is missing, out of range or at odds with another.
+    BadSetting,
+    /// Two things have the same name or the same place.
+    Duplicate,
+    /// An ID is empty, or a name has space at an end.
+    SuspectName,
+    /// Something depends on itself, or transitions never rest.
+    Cycle,
+    /// Something has no pose to play.
+    NoPose,
+    /// Nothing uses a parameter, a slot, a conduit or a subgraph's dataset.
+    Unused,
+    /// A state or a transition is never reached.
+    Unreachable,
+    /// A state is never left, or waits for an end that never comes.
+    DeadEnd,
+    /// A subgraph is given something that its file no longer has.
+    LeftOver,
+    /// The model lacks a joint that is named.
+    MissingJoint,
+    /// A joint or a ragdoll does not suit its use.
+    UnfitJoint,
+    /// Nothing emits an event that is needed.
+    MissingEvent,
+    /// No clip has a curve that is read.
+    MissingCurve,
+    /// A slot's clip is missing, or cannot be compressed.
+    UnusableClip,
+    /// An additive pose stands where a full one belongs, or the reverse.
+    AdditiveMismatch,
+    /// The sync markers of two clips do not pair up.
+    SyncMismatch,
+    /// A velocity blend cannot tell its inputs' speeds apart.
+    NoSpeed,
+    /// Logic or a ragdoll needs a pose that may not be there yet.
+    PoseDependence,
+    /// Something in a model or a file of clips was not imported as it is.
+    Import,
+    /// A clip's markup does not fit the clip.
+    Markup,
 }
 
 /// What a problem or a change is about.
@@ -32,6 +91,8 @@ pub struct Problem {
     pub key: Key,
     /// What is wrong, and the cure.
     pub message: String,
+    /// Its sort.
+    pub code: Code,
     /// The keys of the datasets in which it arises; none if it is in the graph's logic.
     pub datasets: Vec<Key>,
     /// Imports and markup are no items, so their problems are those of the graph itself.
@@ -39,18 +100,19 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(crate) fn error(key: &Key, message: impl Into<String>) -> Self {
+    pub(crate) fn error(code: Code, key: &Key, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
             key: key.clone(),
             message: message.into(),
+            code,
             datasets: Vec::new(),
             topic: Topic::Item,
         }
     }
 
-    pub(crate) fn warning(key: &Key, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(key, message) }
+    pub(crate) fn warning(code: Code, key: &Key, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, key, message) }
     }
 
     /// Whether it stops this dataset from being exported.

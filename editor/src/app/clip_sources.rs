@@ -17,7 +17,7 @@ const MOST_REFUSALS: usize = 8;
 
 impl App {
     pub(super) fn show_import_settings(&mut self) {
-        self.panels.clips.shows_sources = true;
+        self.session.panels.clips.shows_sources = true;
         self.show_tab(Tab::Clips);
     }
 
@@ -94,7 +94,7 @@ impl App {
         let Some((clips, assets)) = self.chosen_clips().zip(self.project().assets().ok().cloned()) else {
             return;
         };
-        let time = self.session.preview.audition.as_ref().map_or(0.0, |audition| audition.time);
+        let time = self.session.preview.clip.as_ref().map_or(0.0, |previewed| previewed.time);
         match self.session.project.edit("Cut clip", None, |edit| edit.cut_clip(&assets, &clips[0], time)) {
             Ok(cut) => {
                 self.show_clip(cut);

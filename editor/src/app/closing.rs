@@ -60,7 +60,7 @@ impl App {
     /// Brings the recovery file up to date, and waits until it is.
     pub(super) fn keep_edits_now(&mut self) {
         if let Some(folder) = self.surroundings.recovery.as_ref().filter(|_| !self.quitting)
-            && let Err(error) = self.autosave.keep_now(folder, &self.session.project)
+            && let Err(error) = self.session.autosave.keep_now(folder, &self.session.project)
         {
             self.notices.warn(format!("Autosave failed. {error}"));
         }

@@ -129,7 +129,7 @@ impl App {
                 self.show_tab(Tab::Inspector);
             }
             Command::Find => {
-                self.panels.outline.find();
+                self.session.panels.outline.find();
                 self.show_tab(Tab::Outline);
             }
             Command::SelectAll => {
@@ -140,7 +140,7 @@ impl App {
                     .unwrap_or_default();
                 session.focus.select(document, pane, spots.into_iter().collect());
             }
-            Command::AddNode => self.panels.view(pane).open_palette(),
+            Command::AddNode => self.session.panels.view(pane).open_palette(),
 
             Command::Back | Command::Forward => session.focus.go(command == Command::Forward),
             Command::Up => {
@@ -148,27 +148,27 @@ impl App {
                 let outer = crumbs.into_iter().rev().find(|crumb| crumb.scope != session.focus.primary);
                 outer.into_iter().for_each(|crumb| session.focus.open(crumb.scope));
             }
-            Command::Frame => self.panels.view(pane).frame(session.focus.selected(pane)),
+            Command::Frame => session.panels.view(pane).frame(session.focus.selected(pane)),
             Command::ResetPanels => self.dock = panels::default_layout(),
             Command::Theme => theme::apply(ui.ctx(), !theme::is_light()),
             Command::Larger => egui::gui_zoom::zoom_in(ui.ctx()),
             Command::Smaller => egui::gui_zoom::zoom_out(ui.ctx()),
             Command::NormalSize => ui.set_zoom_factor(1.0),
 
-            Command::Play => match &session.preview.audition {
-                Some(audition) => {
-                    let control = Control::PlayAudition(!audition.playing);
+            Command::Play => match &session.preview.clip {
+                Some(previewed) => {
+                    let control = Control::PlayClip(!previewed.playing);
                     self.carry_out(ui, Action::Preview(control));
                 }
-                None => session.preview.playing ^= true,
+                None => session.preview.transport.playing ^= true,
             },
             Command::Step => session.preview.step(),
             Command::Restart => session.preview.restart(&session.project),
             Command::Solo | Command::StartHere => {
-                let rehearsal = if command == Command::Solo { Isolation::Solo } else { Isolation::StartIn };
-                let wanted = session.focus.inspected().cloned().map(rehearsal);
-                let playing = session.preview.rehearsing.as_ref().map(|rehearsing| &rehearsing.what);
-                let control = Control::Rehearse(wanted.filter(|wanted| Some(wanted) != playing));
+                let isolation = if command == Command::Solo { Isolation::Solo } else { Isolation::StartIn };
+                let wanted = session.focus.inspected().cloned().map(isolation);
+                let playing = session.preview.isolated.as_ref().map(|isolated| &isolated.what);
+                let control = Control::Isolate(wanted.filter(|wanted| Some(wanted) != playing));
                 self.carry_out(ui, Action::Preview(control));
             }
             Command::StepBack

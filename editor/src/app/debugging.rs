@@ -97,7 +97,7 @@ impl App {
             }
             _ => {
                 // Frames that pass while the name is being typed are no part of the test.
-                self.session.preview.playing = false;
+                self.session.preview.transport.playing = false;
                 self.choose_file(ui, Purpose::Debug(DebugFile::SaveTest));
             }
         }

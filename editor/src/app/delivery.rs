@@ -102,7 +102,7 @@ impl App {
         // The preview's own frames are as uneven as the screen's, which no animator wants to edit.
         let bake = Bake { frames, in_place: false, rate: Some(30.0) };
         self.dialog = Some(Dialog::Bake(BakeForm { bake, extent, played_rate }));
-        self.session.preview.playing = false;
+        self.session.preview.transport.playing = false;
     }
 
     pub(super) fn deliver(&mut self, delivery: Delivery, path: &Path) {

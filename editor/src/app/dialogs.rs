@@ -133,7 +133,7 @@ impl App {
             }
             (Some(Answer::Yes), Dialog::Recover(project, claim)) => {
                 self.replace(Ok((Checked::of(&project), *project)));
-                self.autosave = Autosave::resuming(claim);
+                self.session.autosave = Autosave::resuming(claim);
                 self.refresh_graph(Take::All);
                 self.refresh_markup(Take::All);
             }

@@ -31,20 +31,20 @@ impl App {
 
     pub(super) fn attend_to_disk(&mut self, ui: &Ui) {
         if let Some(folder) = self.surroundings.recovery.as_ref().filter(|_| !self.quitting)
-            && let Err(error) = self.autosave.keep(ui, folder, &self.session.project)
+            && let Err(error) = self.session.autosave.keep(ui, folder, &self.session.project)
         {
             self.notices.warn(format!("Autosave failed. {error}"));
         }
         let project = &self.session.project;
-        self.watcher.get_or_insert_with(|| Watcher::new(project, ui.ctx().clone())).follow(project);
-        if self.changes_wait && !self.project().history().is_modified() {
-            self.changes_wait = false;
+        self.session.watcher.get_or_insert_with(|| Watcher::new(project, ui.ctx().clone())).follow(project);
+        if self.session.changes_wait && !self.project().history().is_modified() {
+            self.session.changes_wait = false;
             self.refresh_graph(Take::Harmless);
             self.refresh_markup(Take::Harmless);
         }
         // A change waits while the user is answering something else.
         while let Some(change) =
-            self.watcher.as_ref().filter(|_| self.dialog.is_none()).and_then(Watcher::next)
+            self.session.watcher.as_ref().filter(|_| self.dialog.is_none()).and_then(Watcher::next)
         {
             self.take_change(change);
         }
@@ -106,7 +106,7 @@ impl App {
                 self.notices.warn(format!("{} is gone. Save to write it again.", path.display()))
             }
             Ok(Incoming::Waiting) => {
-                self.changes_wait = true;
+                self.session.changes_wait = true;
                 self.notices.warn(format!(
                     "{name} has changed on disk where you have unsaved edits. Saving merges the two."
                 ));

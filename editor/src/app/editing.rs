@@ -101,7 +101,7 @@ impl App {
                 }
             }
             Command::Paste => {
-                let at = self.panels.view(pane).landing();
+                let at = self.session.panels.view(pane).landing();
                 self.paste(ui, label, self.clipboard.clone().unwrap_or_default(), scope, at);
             }
             Command::Duplicate => {
@@ -128,7 +128,7 @@ impl App {
                     edit.tidy(&scope);
                     Ok(Follow::Nothing)
                 });
-                self.panels.view(pane).frame(&Default::default());
+                self.session.panels.view(pane).frame(&Default::default());
             }
             Command::MakeEntry | Command::AddGlobal | Command::AddOverride | Command::AddLoop => {
                 let states: Vec<Key> =
@@ -163,7 +163,7 @@ impl App {
                 self.edit_with(ui, label, move |edit| edit.wrap_in_layers(&canvas, None).map(Follow::Rename));
             }
             Command::BuildStrafe | Command::BuildAim => {
-                let at = self.panels.view(Pane::Primary).landing();
+                let at = self.session.panels.view(Pane::Primary).landing();
                 let clips = &self.session.focus.clips;
                 self.dialog = Some(Dialog::Builder(Builder::new(
                     self.project(),
@@ -190,7 +190,7 @@ impl App {
 
     fn paste(&mut self, ui: &Ui, label: &str, text: String, scope: Scope, at: glam::Vec2) {
         let pane = if scope == self.session.focus.primary { Pane::Primary } else { Pane::Secondary };
-        self.panels.view(pane).hold_still(&scope);
+        self.session.panels.view(pane).hold_still(&scope);
         let folder = self.project().folder().to_owned();
         self.edit_with(ui, label, move |edit| {
             edit.paste(&text, &folder, &scope, at).map(|keys| Follow::Select(pane, keys))

@@ -15,7 +15,6 @@ use super::dialogs::Dialog;
 use super::{App, Session};
 use crate::checked::Checked;
 use crate::job::{Job, Progress};
-use crate::panels::Panels;
 use crate::tab::Tab;
 
 const MAX_RECENT: usize = 10;
@@ -104,7 +103,7 @@ impl App {
             Intent::ReturnToCaller => self.return_to_caller(),
             Intent::Quit => {
                 self.quitting = true;
-                self.autosave.discard();
+                self.session.autosave.discard();
                 ui.send_viewport_cmd(egui::ViewportCommand::Close);
             }
         }
@@ -146,10 +145,9 @@ impl App {
             Ok(opened) => opened,
             Err(error) => return self.fail("The file was not opened", &error),
         };
-        (self.session, self.panels) =
-            (Session::new(project, checked), Panels::new(self.render_state.as_ref()));
-        self.autosave.discard();
-        (self.welcoming, self.watcher) = (false, None);
+        self.session.autosave.discard();
+        self.session = Session::new(project, checked, self.render_state.as_ref());
+        self.welcoming = false;
         self.arrive();
         self.remember_file();
         if self.project().path().is_none() {

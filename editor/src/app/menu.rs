@@ -162,16 +162,16 @@ pub(super) fn open_menus(ui: &mut Ui, recent: &[PathBuf]) -> Option<Intent> {
 
 fn transport(ui: &mut Ui, cx: &mut Context<'_>) {
     let preview = cx.preview;
-    let playing = preview.audition.as_ref().map_or(preview.playing, |audition| audition.playing);
+    let playing = preview.clip.as_ref().map_or(preview.transport.playing, |previewed| previewed.playing);
     ui.spacing_mut().item_spacing.x = 2.0;
     command_tool(ui, cx, glyph::ARROW_COUNTER_CLOCKWISE, Restart);
     command_tool(ui, cx, if playing { glyph::PAUSE } else { glyph::PLAY }, Play);
     command_tool(ui, cx, glyph::SKIP_FORWARD, Step);
     ui.spacing_mut().item_spacing.x = 6.0;
-    let all = RATES.map(|rate| (format!("{rate:?}×"), rate == preview.rate, rate));
-    if let Some(rate) =
-        dropdown(ui, "Preview speed", &format!("{:?}×", preview.rate), 68.0, |ui| options(ui, all.into()))
-    {
+    let all = RATES.map(|rate| (format!("{rate:?}×"), rate == preview.transport.rate, rate));
+    if let Some(rate) = dropdown(ui, "Preview speed", &format!("{:?}×", preview.transport.rate), 68.0, |ui| {
+        options(ui, all.into())
+    }) {
         cx.control(Control::Rate(rate));
     }
 }
@@ -191,7 +191,7 @@ fn dataset(ui: &mut Ui, cx: &mut Context<'_>) {
         cx.control(Control::Dataset(dataset));
     }
     if document.children(&Scope::Datasets).nth(1).is_some() {
-        let beside = cx.preview.twin.as_ref().map(|twin| &twin.dataset);
+        let beside = cx.preview.side_by_side.as_ref().map(|second| &second.dataset);
         let others = document
             .children(&Scope::Datasets)
             .map(|(key, _)| (document.title(key), Some(key) == beside, Some(key.clone())));

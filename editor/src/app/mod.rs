@@ -40,7 +40,7 @@ use self::notices::Notices;
 use crate::checked::Checked;
 use crate::context::{Action, Context, Dragged};
 use crate::job::Job;
-use crate::panels::{Panels, Viewer};
+use crate::panels::Viewer;
 use crate::preview::Control;
 use crate::tab::Tab;
 use crate::{panels, theme};
@@ -65,10 +65,9 @@ pub struct Surroundings {
     pub native_dialogs: bool,
 }
 
-/// The editor.
+/// The editor. Whatever belongs to one open graph is in its session.
 pub struct App {
     pub(crate) session: Session,
-    panels: Panels,
     dock: DockState<Tab>,
     dialog: Option<Dialog>,
     notices: Notices,
@@ -84,11 +83,8 @@ pub struct App {
     title: String,
     quitting: bool,
     welcoming: bool,
-    autosave: recovery::Autosave,
-    watcher: Option<watch::Watcher>,
+    /// Where to go in the graph that is being opened.
     arrival: Option<subgraphs::Arrival>,
-    /// The files have changes that were not taken, because of unsaved edits.
-    changes_wait: bool,
     termination: closing::Termination,
     /// Where the last game was attached to.
     game_address: debugging::GameAddress,
@@ -117,8 +113,7 @@ impl App {
             creation.storage.and_then(|storage| eframe::get_value::<DockState<Tab>>(storage, LAYOUT_KEY));
         let whole = |dock: &DockState<Tab>| Tab::all().all(|tab| dock.find_tab(&tab).is_some());
         let mut app = Self {
-            session: Session::new(project, checked),
-            panels: Panels::new(creation.wgpu_render_state.as_ref()),
+            session: Session::new(project, checked, creation.wgpu_render_state.as_ref()),
             dock: stored.filter(whole).unwrap_or_else(panels::default_layout),
             dialog: None,
             notices: Notices::new(creation.egui_ctx.clone()),
@@ -131,10 +126,7 @@ impl App {
             title: String::new(),
             quitting: false,
             welcoming: false,
-            autosave: Default::default(),
-            watcher: None,
             arrival: None,
-            changes_wait: false,
             termination: Default::default(),
             game_address: Default::default(),
             scale,
@@ -184,7 +176,8 @@ impl App {
     }
 
     fn draw(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<files::Intent> {
-        let Session { project, checked, preview, focus, building, comparison, callers, .. } = &self.session;
+        let Session { project, checked, preview, focus, building, comparison, callers, panels, .. } =
+            &mut self.session;
         let mut cx = Context {
             project,
             document: project.document(),
@@ -212,7 +205,7 @@ impl App {
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
             .tab_context_menus(false)
-            .show_inside(ui, &mut Viewer { panels: &mut self.panels, cx: &mut cx });
+            .show_inside(ui, &mut Viewer { panels, cx: &mut cx });
         if let Some(dragged) = egui::DragAndDrop::payload::<Dragged>(ui.ctx()) {
             let name = match &*dragged {
                 Dragged::Clip(clip) => clip.clone(),
@@ -253,7 +246,7 @@ impl eframe::App for App {
         self.count_gestures(ui);
         self.session.advance(ui.input(|input| input.stable_dt).min(LONGEST_FRAME));
 
-        self.panels.stage.keep_walking_keys(ui);
+        self.session.panels.stage.keep_walking_keys(ui);
         let mut actions = if self.dialog.is_none() { self.pressed_commands(ui) } else { Vec::new() };
         let intent = self.draw(ui, &mut actions);
         let naming = self.session.focus.renaming || ui.egui_wants_keyboard_input();

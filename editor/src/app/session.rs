@@ -1,21 +1,25 @@
-//! One open graph: its project, its latest build, its preview and where the user is in it.
+//! One open graph: its project, its latest build, its preview, its panels, and the care of its files.
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use eframe::egui_wgpu::RenderState;
 use limber_document::edit::{Outcome, Refusal};
 use limber_document::kinds::Dataset;
 use limber_document::{Build, Key, Scope, Spot};
 use limber_project::Project;
 
+use super::recovery::Autosave;
 use super::subgraphs::Caller;
+use super::watch::Watcher;
 use crate::checked::Checked;
 use crate::comparison::Comparison;
 use crate::context::{Edit, Follow};
 use crate::focus::{Focus, Subject};
 use crate::job;
 use crate::job::{Job, Poll, Progress};
-use crate::preview::{Audition, Control, Preview};
+use crate::panels::Panels;
+use crate::preview::{ClipPreview, Control, Preview};
 
 /// A build that takes longer than this goes on in the background.
 const PATIENCE: Duration = Duration::from_millis(60);
@@ -25,6 +29,11 @@ pub struct Session {
     pub checked: Checked,
     pub preview: Preview,
     pub focus: Focus,
+    pub panels: Panels,
+    pub(super) autosave: Autosave,
+    pub(super) watcher: Option<Watcher>,
+    /// The files have changes that were not taken, because of unsaved edits.
+    pub(super) changes_wait: bool,
     pub comparison: Option<Comparison>,
     /// The graphs that led here through their subgraphs, outermost first.
     pub callers: Vec<Caller>,
@@ -39,7 +48,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(project: Project, checked: Checked) -> Self {
+    pub fn new(project: Project, checked: Checked, render_state: Option<&RenderState>) -> Self {
         let mut preview = Preview::default();
         preview.load(&project, &checked.build);
         let (focus, built) = (Focus::new(project.document()), Some(project.history().logic_revision()));
@@ -48,6 +57,10 @@ impl Session {
             checked,
             preview,
             focus,
+            panels: Panels::new(render_state),
+            autosave: Autosave::default(),
+            watcher: None,
+            changes_wait: false,
             comparison: None,
             callers: Vec::new(),
             built,
@@ -67,7 +80,7 @@ impl Session {
 
     /// Clears what lasts for one frame.
     pub fn end_frame(&mut self) {
-        (self.focus.sought, self.focus.renaming, self.preview.highlighted_joint) = (None, false, None);
+        (self.focus.sought, self.focus.renaming, self.preview.view.highlighted_joint) = (None, false, None);
     }
 
     /// For a change that the history does not count, such as a model loaded again.
@@ -116,8 +129,8 @@ impl Session {
         // The preview shows a clip only while that clip is what the user is working on.
         let subject = &self.focus.subject;
         self.preview
-            .audition
-            .take_if(|audition| !matches!(subject, Some(Subject::Clip(clip)) if *clip == audition.name));
+            .clip
+            .take_if(|previewed| !matches!(subject, Some(Subject::Clip(clip)) if *clip == previewed.name));
     }
 
     /// The build of the document as it stands. The one in hand is older if a slow one is under way or was cancelled.
@@ -150,8 +163,8 @@ impl Session {
             if !std::mem::replace(&mut self.awaits_clip, true) {
                 self.invalidate();
             }
-        } else if self.preview.audition.as_ref().is_none_or(|audition| audition.name != clip) {
-            self.preview.audition = Audition::new(&self.project, &clip).ok();
+        } else if self.preview.clip.as_ref().is_none_or(|previewed| previewed.name != clip) {
+            self.preview.clip = ClipPreview::new(&self.project, &clip).ok();
         }
         self.focus.subject = Some(Subject::Clip(clip));
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use limber_document::Problem;
+use limber_document::{Code, Problem, Topic};
 use limber_project::Project;
 use serde::Serialize;
 
@@ -30,6 +30,10 @@ struct Report {
 struct Finding {
     file: String,
     severity: &'static str,
+    code: Code,
+    /// The clip, for a problem with its markup.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clip: Option<String>,
     /// The path in the graph and the item's key. Both are empty for a file that cannot be read.
     path: String,
     key: String,
@@ -43,6 +47,8 @@ impl Finding {
         Self {
             file: file.display().to_string(),
             severity: input::severity(problem),
+            code: problem.code,
+            clip: if let Topic::Markup(clip) = &problem.topic { Some(clip.clone()) } else { None },
             path: document.path(&problem.key),
             key: problem.key.to_string(),
             datasets: problem.datasets.iter().map(|dataset| document.title(dataset)).collect(),
@@ -54,6 +60,8 @@ impl Finding {
         Self {
             file: file.display().to_string(),
             severity: "error",
+            code: Code::UnreadableFile,
+            clip: None,
             path: String::new(),
             key: String::new(),
             datasets: Vec::new(),

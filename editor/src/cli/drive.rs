@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_debug::{Recording, Walk};
+use limber_debug::{HeadlessCharacter, Recording};
 use limber_runtime::{Detail, Graph, Instance};
 
 use super::{Assignment, Error, Schedule};
@@ -58,7 +58,7 @@ impl Drive {
         (file, graph): (&Path, Arc<Graph>),
         frames: u64,
         records: bool,
-        mut after: impl FnMut(u64, &Walk) -> Result<(), Error>,
+        mut after: impl FnMut(u64, &HeadlessCharacter) -> Result<(), Error>,
     ) -> Result<Recording, Error> {
         if records && frames > Recording::MAX_FRAMES as u64 {
             let message =
@@ -66,15 +66,16 @@ impl Drive {
             return Err(Error::in_file(file, message));
         }
         let schedule = Schedule::new(&self.assignments, &graph, file)?;
-        let mut walk = Walk::new(Instance::with_seed(graph, self.seed), crate::physics::on_flat_ground());
-        walk.recording = records.then(Recording::default);
+        let mut character =
+            HeadlessCharacter::new(Instance::with_seed(graph, self.seed), crate::physics::on_flat_ground());
+        character.recording = records.then(Recording::default);
         for frame in 0..frames {
-            schedule.apply(frame, &mut walk.instance)?;
+            schedule.apply(frame, &mut character.instance)?;
             let refused = |error| Error::in_file(file, format!("frame {frame}: {error}. Lower --dt."));
-            walk.step(self.dt as f32, self.lod.into()).map_err(refused)?;
-            after(frame, &walk)?;
+            character.step(self.dt as f32, self.lod.into()).map_err(refused)?;
+            after(frame, &character)?;
         }
-        Ok(walk.recording.unwrap_or_default())
+        Ok(character.recording.unwrap_or_default())
     }
 
     /// The last frame at which anything is set.

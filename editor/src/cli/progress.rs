@@ -1,41 +1,31 @@
 //! A line on a terminal that says how far long work has got.
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::io;
-use std::io::{IsTerminal, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use limber_document::Key;
 use limber_project::Project;
 
 /// Work that ends sooner shows nothing.
 const QUIET: Duration = Duration::from_millis(500);
-const INTERVAL: Duration = Duration::from_millis(100);
-/// A longer line could wrap, and then not be written over.
-const WIDTH: usize = 72;
 
-/// The line is wiped when this is dropped.
-pub struct Progress {
-    /// When to write next. `None` if standard error is no terminal.
-    due: Cell<Option<Instant>>,
-    has_shown: Cell<bool>,
-}
+/// The line is wiped when this is dropped. Nothing is shown if standard error is no terminal.
+pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new() -> Self {
-        let due = io::stderr().is_terminal().then(|| Instant::now() + QUIET);
-        Self { due: due.into(), has_shown: false.into() }
+        let style =
+            ProgressStyle::with_template("{bar:20} {percent:>3}% {wide_msg}").expect("the template is fixed");
+        Self(ProgressBar::new(100).with_style(style).with_finish(ProgressFinish::AndClear))
     }
 
     pub fn report(&self, what: impl Display, done: f32) {
-        if self.due.get().is_some_and(|due| Instant::now() >= due) {
-            self.due.set(Some(Instant::now() + INTERVAL));
-            self.has_shown.set(true);
-            let line = format!("{:3.0}% {what}", done * 100.0).replace(char::is_control, " ");
-            write!(io::stderr(), "\r{line:WIDTH$.WIDTH$}").ok();
+        if self.0.elapsed() >= QUIET {
+            self.0.set_message(what.to_string().replace(char::is_control, " "));
+            self.0.set_position((done * 100.0) as u64);
         }
     }
 
@@ -51,7 +41,7 @@ impl Progress {
 /// Compresses the clips of these datasets ahead of a build, if there is a terminal to show the progress on.
 pub fn compress(project: &Project, datasets: &[Key]) {
     let progress = Progress::new();
-    if let Some(assets) = project.assets().ok().filter(|_| progress.due.get().is_some()) {
+    if let Some(assets) = project.assets().ok().filter(|_| !progress.0.is_hidden()) {
         let document = project.document();
         let inherited: BTreeSet<&Key> =
             datasets.iter().flat_map(|dataset| document.lineage(dataset)).collect();
@@ -59,13 +49,5 @@ pub fn compress(project: &Project, datasets: &[Key]) {
             progress.report(what, done);
             Some(())
         });
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if self.has_shown.get() {
-            write!(io::stderr(), "\r{:WIDTH$}\r", "").ok();
-        }
     }
 }

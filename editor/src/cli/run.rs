@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Affine3A;
-use limber_debug::Walk;
+use limber_debug::HeadlessCharacter;
 use limber_files::Output;
 use limber_runtime::{EventKind, Graph, Instance, Skeleton};
 use serde::Serialize;
@@ -45,12 +45,18 @@ impl Run {
         if joints.is_some() && self.drive.lod == Lod::NoPose {
             output::warn("--lod no-pose computes no joints, so none are printed.");
         }
-        let print = |frame, walk: &Walk| {
+        let print = |frame, character: &HeadlessCharacter| {
             let named =
-                |&joint: &usize| Some((skeleton.names()[joint].as_str(), walk.joint(joint)?.to_array()));
+                |&joint: &usize| Some((skeleton.names()[joint].as_str(), character.joint(joint)?.to_array()));
             let joints =
                 joints.as_ref().and_then(|joints| joints.iter().map(named).collect()).map(JointPositions);
-            match output::json(&Line::new(frame, self.drive.dt, &walk.instance, walk.place(), joints)) {
+            match output::json(&Line::new(
+                frame,
+                self.drive.dt,
+                &character.instance,
+                character.place(),
+                joints,
+            )) {
                 Err(Error::OutputClosed) if self.record.is_some() => Ok(()),
                 printed => printed,
             }

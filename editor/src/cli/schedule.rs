@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use glam::{Quat, Vec3};
-use limber_runtime::{Graph, Id, Instance, ParameterKind, Target, Value};
+use limber_debug::test::Setting;
+use limber_runtime::{Graph, Id, Instance, ParameterKind, Value};
 
 use super::{Error, output};
 
@@ -44,20 +44,8 @@ impl Assignment {
             let choices = output::choices(graph.parameters().iter().map(|parameter| parameter.name.as_str()));
             return Err(format!("the graph has no parameter `{name}`. {choices}"));
         };
-        let (value, form) = match parameter.kind {
-            ParameterKind::Bool | ParameterKind::Trigger => {
-                (parse_bool(text).map(Value::Bool), "true or false")
-            }
-            ParameterKind::Int => (text.trim().parse().ok().map(Value::Int), "a whole number, such as 3"),
-            ParameterKind::Float => (parse_float(text).map(Value::Float), "a finite number, such as 1.5"),
-            ParameterKind::Id => (Some(Value::Id(Id::new(text))), "a name"),
-            ParameterKind::Vector => (parse_vector(text).map(Value::Vector), "x,y,z"),
-            ParameterKind::Target => {
-                (parse_target(text).map(Value::Target), "x,y,z, or x,y,z,yaw in degrees, or none")
-            }
-            _ => (None, "it from a game instead"),
-        };
-        let value = value.ok_or_else(|| {
+        let value = Setting::parse(text, parameter.kind).value(parameter.kind).map_err(|_| {
+            let form = typed_form(parameter.kind);
             format!("the {} parameter `{name}` cannot be `{text}`. Give {form}.", parameter.kind)
         })?;
         if matches!(value, Value::Id(id) if id != Id::NONE && graph.name_of(id).is_none())
@@ -78,32 +66,14 @@ pub fn warn_of_late_inputs(assignments: &[Assignment], frames: u64) {
     }
 }
 
-fn parse_bool(text: &str) -> Option<bool> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "true" | "1" => Some(true),
-        "false" | "0" => Some(false),
-        _ => None,
-    }
-}
-
-fn parse_float(text: &str) -> Option<f32> {
-    text.trim().parse().ok().filter(|number: &f32| number.is_finite())
-}
-
-fn parse_vector(text: &str) -> Option<Vec3> {
-    let parts: Vec<f32> = text.split(',').map(parse_float).collect::<Option<_>>()?;
-    <[f32; 3]>::try_from(parts).ok().map(Vec3::from)
-}
-
-fn parse_target(text: &str) -> Option<Target> {
-    let facing = || {
-        let (point, degrees) = text.rsplit_once(',')?;
-        Some(Target::World(parse_vector(point)?, Quat::from_rotation_y(parse_float(degrees)?.to_radians())))
-    };
-    if text.trim() == "none" {
-        Some(Target::Unset)
-    } else {
-        parse_vector(text).map(Target::at).or_else(facing)
+fn typed_form(kind: ParameterKind) -> &'static str {
+    match kind {
+        ParameterKind::Bool | ParameterKind::Trigger => "true or false",
+        ParameterKind::Int => "a whole number, such as 3",
+        ParameterKind::Float => "a finite number, such as 1.5",
+        ParameterKind::Id => "a name",
+        ParameterKind::Vector => "x,y,z",
+        _ => "x,y,z, or x,y,z,yaw in degrees, or none",
     }
 }
 

@@ -85,7 +85,7 @@ impl Screenshot {
 
         let mut harness = builder.with_step_dt(0.1).build_eframe(|creation| {
             let mut app = App::new(creation, project, surroundings);
-            app.session.preview.playing = false;
+            app.session.preview.transport.playing = false;
             crate::theme::apply(&creation.egui_ctx, self.light);
             app
         });
@@ -105,7 +105,9 @@ impl Screenshot {
     }
 
     fn play(&self, session: &mut Session) -> Result<(), Error> {
-        let Some(graph) = session.preview.instance.as_ref().map(|instance| instance.graph().clone()) else {
+        let Some(graph) =
+            session.preview.character.instance.as_ref().map(|instance| instance.graph().clone())
+        else {
             return Ok(());
         };
         let schedule = Schedule::new(&self.assignments, &graph, &self.file)?;

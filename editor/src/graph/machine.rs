@@ -104,7 +104,8 @@ impl Drawing<'_> {
                 surface.head(line.start(line.length() - 9.0).end(), theme::colors().overriding);
             }
         }
-        let running = arrow.transitions.iter().find_map(|key| cx.preview.activity.transitions.get(&key.id()));
+        let running =
+            arrow.transitions.iter().find_map(|key| cx.preview.watch.activity.transitions.get(&key.id()));
         if let Some(running) = running {
             surface.line(&line.start((line.length() - 8.0) * running.progress), 4.0, theme::colors().live);
             surface.head((end, direction), theme::colors().live);
@@ -142,7 +143,7 @@ impl Drawing<'_> {
             return;
         };
         for (key, global) in cx.document.all::<Transition>(&globals) {
-            let Some(running) = cx.preview.activity.transitions.get(&key.id()) else { continue };
+            let Some(running) = cx.preview.watch.activity.transitions.get(&key.id()) else { continue };
             let source = self
                 .scene
                 .shapes

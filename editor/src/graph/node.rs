@@ -73,7 +73,7 @@ impl Drawing<'_> {
         let unused = item.is_some_and(|(key, _)| !cx.checked.build.uses(key));
         let running =
             spot.key().and_then(|key| cx.preview.running(key)).filter(|running| running.weight > 0.0);
-        let blending = spot.key().and_then(|key| cx.preview.activity.transitions.get(&key.id()));
+        let blending = spot.key().and_then(|key| cx.preview.watch.activity.transitions.get(&key.id()));
         let progress = running
             .filter(|running| running.length > 0.0)
             .map(|running| running.fraction)
@@ -194,7 +194,7 @@ impl Drawing<'_> {
         let condition = row
             .socket
             .as_ref()
-            .filter(|_| row.field.name == "condition" && self.scene.scope.part() != Some(Part::Pose));
+            .filter(|_| row.field.hint.condition && self.scene.scope.part() != Some(Part::Pose));
         if row.fields.is_empty() && condition.is_none() {
             return;
         }

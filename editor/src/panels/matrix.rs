@@ -69,7 +69,7 @@ fn columns_as_typed(matrix: &BehaviourMatrix) -> Vec<(f64, bool)> {
 impl MatrixView {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>, key: &Key, matrix: &BehaviourMatrix) {
         let count = matrix.states.len();
-        let live = cx.preview.instance.as_ref().and_then(|instance| instance.matrix(key.id()));
+        let live = cx.preview.character.instance.as_ref().and_then(|instance| instance.matrix(key.id()));
         let live = live.filter(|live| live.columns.len() == count);
         let mut states = matrix.states.clone();
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::colors().canvas);

@@ -1,44 +1,40 @@
 //! How the preview stands in for the game: the ground, the driver, and what the pointer does to the character.
 
-use eframe::egui::{self, Ui};
+use eframe::egui;
+use eframe::egui::Ui;
 use limber_document::Key;
 use limber_document::kinds::{Driver, PreviewSettings};
-use limber_document::reflect::Record;
+use limber_document::reflect::{Record, Section};
 use limber_runtime::flee::{Setting, Settings};
 
 use crate::context::Context;
+use crate::widgets;
 use crate::widgets::form::{Form, line};
-use crate::widgets::{self, named};
-
-const MOTION: [&str; 4] = ["speed", "direction", "heading", "moving"];
+use crate::widgets::named;
 
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     let before = cx.document.preview_settings();
     let (mut settings, owner) = (before.clone(), Key::root());
     widgets::body(ui, "scene", |ui| {
-        let mut section = |ui: &mut Ui, settings: &mut PreviewSettings, heading: &str, names: &[&str]| {
-            if !heading.is_empty() {
-                ui.add_space(4.0);
-                ui.label(egui::RichText::new(heading).small());
-            }
-            let fields = settings.fields().into_iter().filter(|field| names.contains(&field.info.name));
-            Form::new(Some(&owner), None).fields(ui, cx, fields);
-        };
-        section(ui, &mut settings, "", &["ground", "driver"]);
+        let mut section =
+            |ui: &mut Ui, settings: &mut PreviewSettings, heading: &str, sections: &[Section]| {
+                if !heading.is_empty() {
+                    ui.add_space(4.0);
+                    ui.label(egui::RichText::new(heading).small());
+                }
+                let fields = settings.fields_in(sections.iter().copied());
+                Form::new(Some(&owner), None).fields(ui, cx, fields);
+            };
+        section(ui, &mut settings, "", &[Section::Stage]);
         match before.driver {
-            Driver::Sliders => section(ui, &mut settings, "For a behaviour matrix", &["walk_speed"]),
+            Driver::Sliders => section(ui, &mut settings, "For a behaviour matrix", &[Section::Walking]),
             Driver::Keyboard => {
                 let heading = "Point at the preview, and hold W, A, S or D. Shift runs.";
-                section(
-                    ui,
-                    &mut settings,
-                    heading,
-                    &[&MOTION[..], &["action", "walk_speed", "run_speed"]].concat(),
-                );
+                section(ui, &mut settings, heading, &[Section::Motion, Section::Walking, Section::Keyboard]);
             }
             Driver::Flee => {
-                section(ui, &mut settings, "", &["herd", "threats", "chase_speed", "arena"]);
-                section(ui, &mut settings, "Parameters that the steering sets", &MOTION);
+                section(ui, &mut settings, "", &[Section::Herd]);
+                section(ui, &mut settings, "Parameters that the steering sets", &[Section::Motion]);
                 ui.add_space(4.0);
                 ui.label(egui::RichText::new("Steering").small());
                 Setting::ALL
@@ -46,7 +42,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
                     .for_each(|&setting| steering(ui, setting, &mut settings.steering[setting]));
             }
         }
-        section(ui, &mut settings, "Parameters that the pointer sets", &["clicked", "pressed", "dragged"]);
+        section(ui, &mut settings, "Parameters that the pointer sets", &[Section::Pointer]);
     });
     if settings != before {
         cx.edit("Change scene", move |edit| edit.set_preview_settings(settings));

@@ -51,18 +51,19 @@ fn describe(cx: &Context<'_>, task: &TaskKind) -> (Icon, String) {
 
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     let preview = cx.preview;
-    let Some(instance) = &preview.instance else {
+    let Some(instance) = &preview.character.instance else {
         return widgets::hint(
             ui,
             ui.max_rect(),
             "Once the graph compiles, the work that makes each pose is listed here.",
         );
     };
-    let (tasks, skipped) = (instance.tasks(), preview.detail == Detail::NoPose);
+    let (tasks, skipped) = (instance.tasks(), preview.view.detail == Detail::NoPose);
     widgets::toolbar(ui, |ui| {
         ui.weak("Level of detail");
-        let present = DETAILS.iter().find(|detail| detail.0 == preview.detail).map_or("", |detail| detail.1);
-        let all = DETAILS.map(|(detail, text)| (text.to_owned(), detail == preview.detail, detail));
+        let present =
+            DETAILS.iter().find(|detail| detail.0 == preview.view.detail).map_or("", |detail| detail.1);
+        let all = DETAILS.map(|(detail, text)| (text.to_owned(), detail == preview.view.detail, detail));
         if let Some(detail) = dropdown(ui, "Level of detail", present, 150.0, |ui| options(ui, all.into())) {
             cx.control(Control::Detail(detail));
         }
@@ -86,7 +87,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
             .filter(|&task| task + 1 == tasks.len() || tasks[task].kind == TaskKind::StoreCached);
         let mut waiting: Vec<(usize, usize)> = roots.map(|root| (root, 0)).collect();
         while let Some((place, depth)) = waiting.pop() {
-            let (task, selected) = (&tasks[place], preview.shown_task == Some(place));
+            let (task, selected) = (&tasks[place], preview.view.shown_task == Some(place));
             let (icon, text) = describe(cx, &task.kind);
             let detail = format!("step {}, {}", place + 1, counted(task.buffers, "buffer"));
             ui.horizontal(|ui| {
@@ -96,7 +97,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
                     .show(ui)
                     .clicked()
                 {
-                    cx.control(Control::EndAudition);
+                    cx.control(Control::EndClip);
                     cx.control(Control::ShowTask((!selected).then_some(place)));
                 }
             });

@@ -5,7 +5,7 @@ use limber_document::{Build, Isolation, Key};
 use limber_project::Project;
 use limber_runtime::{Detail, Value};
 
-use super::{DebugControl, Preview, Touch, Twin};
+use super::{DebugControl, Preview, SideBySide, Touch};
 
 /// A request to the preview. None of them changes the document.
 pub enum Control {
@@ -21,15 +21,15 @@ pub enum Control {
     /// Shows a second character with this dataset, or none.
     Compare(Option<Key>),
     /// Plays one thing by itself, or the whole graph again.
-    Rehearse(Option<Isolation>),
+    Isolate(Option<Isolation>),
     Rate(f32),
     Detail(Detail),
     /// Shows one task's pose in place of the final one.
     ShowTask(Option<usize>),
-    /// Pauses the auditioned clip at this time.
+    /// Pauses the previewed clip at this time.
     Scrub(f32),
-    PlayAudition(bool),
-    EndAudition,
+    PlayClip(bool),
+    EndClip,
     HighlightJoint(usize),
     /// Chooses one of a ragdoll's bodies, by its index.
     SelectBody(Key, usize),
@@ -55,8 +55,11 @@ impl Preview {
                 else {
                     return Ok(());
                 };
-                for instance in
-                    self.instance.iter_mut().chain(self.twin.iter_mut().flat_map(|twin| &mut twin.instance))
+                for instance in self
+                    .character
+                    .instance
+                    .iter_mut()
+                    .chain(self.side_by_side.iter_mut().flat_map(|second| &mut second.instance))
                 {
                     instance.set_value(&info.name, value).ok();
                 }
@@ -64,10 +67,10 @@ impl Preview {
                 if !info.is_request() {
                     self.inputs.insert(key, value);
                 }
-                self.audition = None;
+                self.clip = None;
             }
             Control::SetGuest { slot, parameter, value } => {
-                if let Some(instance) = &mut self.instance {
+                if let Some(instance) = &mut self.character.instance {
                     self.guests.set(instance, &slot, &parameter, value);
                 }
             }
@@ -76,33 +79,34 @@ impl Preview {
                 self.connect(project);
             }
             Control::Dataset(dataset) => {
-                (self.dataset, self.audition) = (dataset, None);
+                (self.dataset, self.clip) = (dataset, None);
                 self.load(project, build);
             }
             Control::Compare(dataset) => {
-                self.twin = dataset.map(|dataset| Twin::new(dataset, self.world));
+                self.side_by_side = dataset.map(|dataset| SideBySide::new(dataset, self.pawn.controller));
                 self.pair(build);
             }
-            Control::Rehearse(what) => self.rehearse(project, build, what)?,
-            Control::Rate(rate) => self.rate = rate,
-            Control::Detail(detail) => self.detail = detail,
-            Control::ShowTask(task) => self.shown_task = task,
-            Control::Scrub(time) => self.audition.iter_mut().for_each(|audition| audition.scrub(time)),
-            Control::PlayAudition(playing) => {
-                self.audition.iter_mut().for_each(|audition| audition.playing = playing)
+            Control::Isolate(what) => self.isolate(project, build, what)?,
+            Control::Rate(rate) => self.transport.rate = rate,
+            Control::Detail(detail) => self.view.detail = detail,
+            Control::ShowTask(task) => self.view.shown_task = task,
+            Control::Scrub(time) => self.clip.iter_mut().for_each(|previewed| previewed.scrub(time)),
+            Control::PlayClip(playing) => {
+                self.clip.iter_mut().for_each(|previewed| previewed.playing = playing)
             }
-            Control::EndAudition => self.audition = None,
-            Control::SelectBody(ragdoll, index) => self.selected_body = Some((ragdoll, index)),
+            Control::EndClip => self.clip = None,
+            Control::SelectBody(ragdoll, index) => self.view.selected_body = Some((ragdoll, index)),
             Control::Touch(touch) => {
-                self.hands.touch(touch, &self.wiring, &mut self.world, &mut self.footing)
+                self.scene.player.touch(touch, &self.scene.wiring, &mut self.pawn.controller);
+                self.character.world = self.pawn.world();
             }
             Control::MoveThreat { index, to, held } => {
-                if let Some(threat) = self.herd.as_mut().and_then(|herd| herd.threats.get_mut(index)) {
+                if let Some(threat) = self.scene.herd.as_mut().and_then(|herd| herd.threats.get_mut(index)) {
                     (threat.position, threat.held) = (to, held);
                 }
             }
             Control::Debug(request) => self.debug(project, build, request)?,
-            Control::HighlightJoint(joint) => self.highlighted_joint = Some(joint),
+            Control::HighlightJoint(joint) => self.view.highlighted_joint = Some(joint),
         }
         Ok(())
     }

@@ -3,13 +3,15 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use limber_document::Document;
 use limber_document::kinds::{Driver, PreviewSettings};
 use limber_document::reflect::{Ref, pin};
 use limber_runtime::{Instance, Value};
 
-use super::footing::{Footing, Steer};
+use limber_debug::{CharacterController, Steer};
+
+use crate::physics::RagdollWorld;
 
 /// In metres a second squared, and radians a second.
 const ACCELERATION: f32 = 9.0;
@@ -105,7 +107,7 @@ fn turned(from: f32, to: f32, dt: f32) -> f32 {
 }
 
 #[derive(Default)]
-pub struct Hands {
+pub struct PlayerInput {
     /// What is to be set before the next update.
     pub pending: Vec<Setting>,
     keys: (Vec3, bool),
@@ -117,7 +119,7 @@ pub struct Hands {
     push: Option<(Vec3, Vec3, u8)>,
 }
 
-impl Hands {
+impl PlayerInput {
     /// Whether the character is off the ground, where the camera should not follow it.
     pub fn is_airborne(&self) -> bool {
         self.carried || self.falling.is_some()
@@ -127,7 +129,7 @@ impl Hands {
         self.keys
     }
 
-    pub fn touch(&mut self, touch: Touch, wiring: &Wiring, world: &mut Affine3A, footing: &mut Footing) {
+    pub fn touch(&mut self, touch: Touch, wiring: &Wiring, controller: &mut CharacterController) {
         let mut set = |name: &Option<String>, on: bool| self.pending.extend(setting(name, Value::Bool(on)));
         match touch {
             Touch::Keys(way, running) => self.keys = (way, running),
@@ -139,9 +141,9 @@ impl Hands {
             }
             Touch::Carry(by) => {
                 set(&wiring.dragged, true);
-                let by = by.with_y(by.y.max(-footing.lift));
-                (self.carried, self.falling, footing.lift) = (true, None, footing.lift + by.y);
-                *world = Affine3A::from_translation(by) * *world;
+                self.carried = true;
+                self.falling = None;
+                controller.carry(by);
             }
             Touch::LetGo => (self.carried, self.falling) = (false, Some(0.0)),
         }
@@ -152,14 +154,13 @@ impl Hands {
         &mut self,
         (settings, wiring): (&PreviewSettings, &Wiring),
         instance: &Instance,
-        facing: f32,
-        footing: &mut Footing,
+        controller: &mut CharacterController,
         dt: f32,
     ) -> Steer {
         if let Some(speed) = &mut self.falling {
             *speed += GRAVITY * dt;
-            footing.lift = (footing.lift - *speed * dt).max(0.0);
-            if footing.lift == 0.0 {
+            controller.carry(Vec3::NEG_Y * *speed * dt);
+            if !controller.is_above_ground() {
                 self.falling = None;
                 self.pending.extend(setting(&wiring.dragged, Value::Bool(false)));
             }
@@ -167,6 +168,7 @@ impl Hands {
         if self.is_airborne() {
             return Steer { facing: None, velocity: Some(Vec3::ZERO) };
         }
+        let facing = bearing(controller.transform().transform_vector3(Vec3::Z));
         if settings.driver == Driver::Keyboard {
             let ((way, running), most) = (self.keys, ACCELERATION * dt);
             let moving = way != Vec3::ZERO;
@@ -198,13 +200,11 @@ impl Hands {
     }
 
     /// Gives a click's push once there is a body to take it.
-    pub fn deliver_push(&mut self, footing: &mut Footing, wiring: &Wiring) {
+    pub fn deliver_push(&mut self, ragdolls: &mut RagdollWorld, wiring: &Wiring) {
         self.push = self.push.take().and_then(|(origin, direction, patience)| {
             // The click's trigger may replace the ragdoll that is there now.
             let settled = wiring.clicked.is_none() || patience < PUSH_PATIENCE;
-            let physics = footing.physics.as_mut().filter(|_| settled);
-            let met =
-                physics.is_some_and(|physics| physics.push(origin, direction, PUSH_REACH, direction * PUSH));
+            let met = settled && ragdolls.push(origin, direction, PUSH_REACH, direction * PUSH);
             (!met).then_some((origin, direction, patience.checked_sub(1)?))
         });
     }

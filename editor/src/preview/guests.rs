@@ -9,7 +9,7 @@ use limber_document::{Key, Scope};
 use limber_project::Project;
 use limber_runtime::{Graph, GraphSlot, Instance, ParameterKind, PoseSlot, RootMotion, Value};
 
-use super::Audition;
+use super::ClipPreview;
 
 /// A graph file in a graph slot.
 pub struct Guest {
@@ -27,7 +27,7 @@ pub(super) struct Guests {
     unplugged: BTreeSet<Key>,
     /// What each slot's controls have been set to, which outlives a restart and an unplugging.
     inputs: BTreeMap<Key, BTreeMap<String, Value>>,
-    feeds: Vec<(PoseSlot, Audition)>,
+    feeds: Vec<(PoseSlot, ClipPreview)>,
 }
 
 fn load(path: &Path) -> Result<(Project, Arc<Graph>), String> {
@@ -90,7 +90,7 @@ impl Guests {
                     let Ok(slot) = host.graph().pose_slot(&node.name) else { continue };
                     let same = feeds.iter().position(|feed| feed.0 == slot && feed.1.name == node.preview);
                     let kept = same.and_then(|at| feeds.swap_remove(at).1.reloaded(project));
-                    match kept.or_else(|| Audition::new(project, &node.preview).ok()) {
+                    match kept.or_else(|| ClipPreview::new(project, &node.preview).ok()) {
                         Some(clip) => self.feeds.push((slot, clip)),
                         None => host.withdraw_pose(slot),
                     }

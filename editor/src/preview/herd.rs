@@ -3,13 +3,14 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec3Swizzles};
+use limber_debug::{CharacterController, Steer};
 use limber_document::kinds::PreviewSettings;
 use limber_runtime::flee::{Controller, Directions, Steering, Threat, Walls};
 use limber_runtime::{Instance, ParameterKind};
 
 use super::driver::{Setting, Wiring, bearing, tell};
-use super::footing::{Footing, Steer, Tick};
+use super::pawn::{Pawn, Tick};
 
 /// How far apart characters keep, in metres. The steering knows nothing of the herd, so this is the game's part.
 const ELBOW_ROOM: f32 = 0.6;
@@ -35,9 +36,8 @@ struct Agent {
 /// A character that plays the same graph as the first one, with its own seed.
 pub struct Member {
     pub instance: Instance,
-    pub world: Affine3A,
     pub joints: Vec<Mat4>,
-    footing: Footing,
+    pub pawn: Pawn,
 }
 
 pub struct Chaser {
@@ -87,10 +87,10 @@ impl Herd {
             member.instance.reload(first.graph().clone());
         }
         for (seed, agent) in (0..).zip(&self.agents).skip(self.others.len() + 1) {
-            let facing = Quat::from_rotation_y(agent.controller.heading().to_radians());
-            let world = Affine3A::from_rotation_translation(facing, on_ground(agent.position));
+            let facing = agent.controller.heading().to_radians();
+            let pawn = Pawn::new(CharacterController::at(on_ground(agent.position), facing));
             let instance = Instance::with_seed(first.graph().clone(), seed);
-            self.others.push(Member { instance, world, joints: Vec::new(), footing: Footing::default() });
+            self.others.push(Member { instance, joints: Vec::new(), pawn });
         }
         for index in self.threats.len()..threats {
             let position = Vec2::from_angle(0.5 + TAU * index as f32 / threats as f32) * 0.47 * side;
@@ -145,8 +145,8 @@ impl Herd {
     /// Plays the other characters, with the parameters that the first one has before its update.
     pub fn advance_others(&mut self, first: &Instance, wiring: &Wiring, tick: &mut Tick<'_>) {
         for index in 0..self.others.len() {
-            let (steer, told) = self.steer(index + 1, self.others[index].world, wiring, tick.dt);
-            let Member { instance, world, joints, footing } = &mut self.others[index];
+            let (steer, told) = self.steer(index + 1, self.others[index].pawn.world(), wiring, tick.dt);
+            let Member { instance, joints, pawn } = &mut self.others[index];
             for info in first.graph().parameters() {
                 let value = first
                     .value(&info.name)
@@ -154,8 +154,7 @@ impl Herd {
                 value.and_then(|value| instance.set_value(&info.name, value).ok());
             }
             tell(instance, &told);
-            tick.land.feel(instance, *world, joints);
-            footing.advance(instance, world, steer, tick);
+            pawn.advance(instance, joints, steer, tick);
         }
     }
 }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Vec3Swizzles};
-use limber_document::kinds::{Driver, Kind};
+use limber_document::kinds::Kind;
 use limber_document::{Build, Key, Scope};
 use limber_project::Project;
-use limber_runtime::{Instance, Scratch, Target, Value};
+use limber_runtime::{Instance, Target, Value};
 
-use super::driver::Wiring;
-use super::footing::Land;
-use super::rehearsal::{Rehearsing, loaded};
-use super::watch::Watch;
+use super::character::Character;
+use super::isolation::IsolatedPart;
+use super::pawn::Pawn;
+use super::poser::Poser;
+use super::scene::Scene;
 use super::{Preview, Source};
 
 impl Preview {
@@ -23,60 +23,48 @@ impl Preview {
             self.dataset = Key::default_dataset();
         }
         let model = project.assets().ok().map(|assets| assets.model());
-        if model.map(Arc::as_ptr) != self.model.as_ref().map(Arc::as_ptr) {
-            self.scratch = model.map(|model| Scratch::new(&model.skeleton));
-            self.joints = vec![Mat4::IDENTITY; model.map_or(0, |model| model.skeleton.len())];
-            self.instance.take_if(|instance| {
+        if model.map(Arc::as_ptr) != self.poser.model.as_ref().map(Arc::as_ptr) {
+            self.poser = Poser::new(model);
+            self.character.instance.take_if(|instance| {
                 model.is_none_or(|model| model.skeleton.names() != instance.graph().skeleton().names())
             });
-            self.model = model.cloned();
         }
-        self.audition = self.audition.take().and_then(|audition| audition.reloaded(project));
+        self.clip = self.clip.take().and_then(|previewed| previewed.reloaded(project));
 
         self.revision += 1;
-        self.twin.take_if(|twin| document.item(&twin.dataset).is_none());
-        self.watch = Watch::default();
+        self.side_by_side.take_if(|second| document.item(&second.dataset).is_none());
+        self.watch.invalidate();
         let whole = build.loaded(&self.dataset);
-        let part = self
-            .rehearsing
-            .as_ref()
-            .and_then(|rehearsing| loaded(build.export_isolated(&self.dataset, &rehearsing.what)));
-
-        self.rehearsing.take_if(|_| whole.is_some() && part.is_none());
+        let part = self.isolated.as_mut().and_then(|isolated| isolated.reload(build, &self.dataset));
+        self.isolated.take_if(|_| whole.is_some() && part.is_none());
         let graph = part.or(whole);
         self.stale = graph.is_none();
-        match (graph, &mut self.instance) {
+        match (graph, &mut self.character.instance) {
             (None, _) => return,
             (Some(graph), Some(instance)) => {
                 instance.set_dataset(graph.clone()).unwrap_or_else(|_| instance.reload(graph))
             }
             (Some(graph), None) => {
-                self.instance = Some(Instance::new(graph));
+                self.character.instance = Some(Instance::new(graph));
                 self.debugger.restart();
             }
         }
-        self.instance.iter().for_each(|instance| self.debugger.set_graph(instance.graph().clone()));
+        self.character.instance.iter().for_each(|instance| self.debugger.set_graph(instance.graph().clone()));
         if self.debugger.game().is_some_and(|game| game.pushes_edits) {
             self.push(project, build).ok();
         }
         self.connect(project);
         self.set_scene(project);
-        if !self.playing && self.activity.nodes.is_empty() {
+        if !self.transport.playing && self.watch.activity.nodes.is_empty() {
             self.update(0.0);
         }
         self.pair(build);
     }
 
-    /// Follows the graph's preview settings.
-    pub(super) fn set_scene(&mut self, project: &Project) {
-        let (document, Some(instance)) = (project.document(), &self.instance) else { return };
-        self.settings = document.preview_settings();
-        self.wiring = Wiring::new(document, &self.settings);
-        self.land = Land::new(document, instance.graph().skeleton(), self.settings.ground);
-        self.herd = (self.settings.driver == Driver::Flee).then(|| self.herd.take().unwrap_or_default());
-        self.herd
-            .iter_mut()
-            .for_each(|herd| herd.arrange(&self.settings, instance, self.world.translation.xz()));
+    fn set_scene(&mut self, project: &Project) {
+        if let Some(instance) = &self.character.instance {
+            self.scene.arrange(project.document(), instance, &self.pawn);
+        }
     }
 
     pub(super) fn give_inputs(&self, project: &Project, instance: &mut Instance) {
@@ -97,20 +85,22 @@ impl Preview {
 
     /// Gives the instance its parameters' values, and its guests.
     pub(super) fn connect(&mut self, project: &Project) {
-        let Some(mut instance) = self.instance.take() else { return };
+        let Some(mut instance) = self.character.instance.take() else { return };
         self.give_inputs(project, &mut instance);
         self.guests.connect(project, &mut instance);
-        self.instance = Some(instance);
+        self.character.instance = Some(instance);
     }
 
     /// Starts the graph afresh where the character stands.
     pub(super) fn start_again(&mut self, project: &Project) {
-        self.instance = self.instance.take().map(|old| Instance::new(old.graph().clone()));
+        self.character.instance =
+            self.character.instance.take().map(|old| Instance::new(old.graph().clone()));
         self.debugger.restart();
         self.connect(project);
-        if let Some(twin) = &mut self.twin {
-            let graph = twin.instance.take().map(|old| old.graph().clone());
-            twin.instance = self
+        if let Some(second) = &mut self.side_by_side {
+            let graph = second.instance.take().map(|old| old.graph().clone());
+            second.instance = self
+                .character
                 .instance
                 .clone()
                 .zip(graph)
@@ -124,13 +114,16 @@ impl Preview {
         if matches!(self.debugger.source, Source::File(_)) {
             return self.debugger.seek(0);
         }
-        (self.world, self.speed, self.audition) = (Affine3A::IDENTITY, 0.0, None);
-        self.trail.clear();
-        (self.footing, self.hands, self.warp_path, self.herd) = Default::default();
-        self.twin.iter_mut().for_each(|twin| (twin.world, twin.footing) = Default::default());
+        self.character = Character { instance: self.character.instance.take(), ..Character::default() };
+        self.clip = None;
+        self.pawn = Pawn::default();
+        self.scene = Scene::default();
+        if let Some(second) = &mut self.side_by_side {
+            second.pawn = Pawn::default();
+        }
         self.set_scene(project);
         self.guests.reread();
-        self.rehearsing.iter_mut().for_each(Rehearsing::rewind);
+        self.isolated.iter_mut().for_each(IsolatedPart::rewind);
         self.start_again(project);
     }
 }

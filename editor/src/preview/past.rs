@@ -1,28 +1,20 @@
 //! Showing a recorded frame in the live character's place, so that no panel needs to know which it is.
 
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, Mat4};
 use limber_debug::{FrameIx, Playhead, Recording};
 use limber_document::Build;
 use limber_project::Project;
-use limber_runtime::{Detail, Instance};
+use limber_runtime::Detail;
 
+use super::character::Character;
 use super::debugger::{DebugControl, Source, fits};
-use super::{Control, Heard, Preview};
-
-/// What differs between the live character and a recorded one.
-#[derive(Default)]
-struct Standing {
-    instance: Option<Instance>,
-    world: Affine3A,
-    speed: f32,
-    heard: Vec<Heard>,
-    trail: Vec<Vec3>,
-}
+use super::{Control, Preview};
 
 #[derive(Default)]
-pub(super) struct Past {
+pub struct Past {
+    pub ghost: Option<Ghost>,
     /// The recorded character; or while that is on show, the live one.
-    aside: Standing,
+    aside: Character,
     is_shown: bool,
     /// What the recorded one was found for: the frame, whether as recorded, and the debugger's generation.
     found_for: Option<(FrameIx, bool, u64)>,
@@ -35,20 +27,15 @@ pub struct Ghost {
 }
 
 impl Preview {
-    fn swap_standing(&mut self) {
-        let Standing { instance, world, speed, heard, trail } = &mut self.past.aside;
-        std::mem::swap(instance, &mut self.instance);
-        std::mem::swap(world, &mut self.world);
-        std::mem::swap(speed, &mut self.speed);
-        std::mem::swap(heard, &mut self.heard);
-        std::mem::swap(trail, &mut self.trail);
+    fn swap_characters(&mut self) {
+        std::mem::swap(&mut self.past.aside, &mut self.character);
         self.past.is_shown ^= true;
     }
 
     /// Puts the live character back. Call it before anything that changes that.
     pub(super) fn leave_past(&mut self) {
         if self.past.is_shown {
-            self.swap_standing();
+            self.swap_characters();
         }
     }
 
@@ -61,62 +48,44 @@ impl Preview {
     pub(super) fn enter_past(&mut self) {
         self.leave_past();
         let debugger = &self.debugger;
-        let frame = debugger.frame().filter(|_| !debugger.is_live() && self.audition.is_none());
+        let frame = debugger.frame().filter(|_| !debugger.is_live() && self.clip.is_none());
         let wanted = frame.map(|frame| (frame, debugger.shows_recorded(), debugger.generation));
         if wanted != self.past.found_for {
             let found = wanted.and_then(|(frame, as_recorded, _)| self.find(frame, as_recorded));
             self.past.found_for = wanted.filter(|_| found.is_some());
-            self.past.aside =
-                found.zip(frame).map(|(playhead, frame)| self.standing(playhead, frame)).unwrap_or_default();
+            self.past.aside = found
+                .zip(frame)
+                .map(|(playhead, frame)| {
+                    Character::recorded(playhead, self.debugger.recording().length_of(frame))
+                })
+                .unwrap_or_default();
             let is_edited = wanted.is_some_and(|wanted| !wanted.1) && self.debugger.history.is_edited();
-            self.ghost = frame.filter(|_| is_edited).and_then(|frame| self.ghost_at(frame));
+            self.past.ghost = frame.filter(|_| is_edited).and_then(|frame| self.ghost_at(frame));
         }
         if self.past.found_for.is_some() {
-            self.swap_standing();
+            self.swap_characters();
         }
     }
 
     fn find(&mut self, frame: FrameIx, as_recorded: bool) -> Option<Playhead> {
         let (replay, recording) = self.debugger.history.replay(as_recorded);
-        let skeleton = self.model.as_ref().map(|model| &model.skeleton);
+        let skeleton = self.poser.skeleton();
         Some(replay.seek(recording, frame, &[])?.0)
             .filter(|playhead| fits(playhead.instance.graph(), skeleton))
     }
 
-    fn standing(&self, Playhead { instance, place, .. }: Playhead, frame: FrameIx) -> Standing {
-        let (dt, moved) =
-            (self.debugger.recording().length_of(frame), instance.root_motion().translation().length());
-        let mut names: Vec<&str> = instance
-            .events()
-            .iter()
-            .filter(|event| !event.ended)
-            .filter_map(|event| instance.name_of(event.id))
-            .collect();
-        names.dedup();
-        let heard = names.into_iter().map(|name| Heard { name: name.to_owned(), glow: 1.0 }).collect();
-        Standing {
-            instance: Some(instance),
-            world: place,
-            speed: if dt > 0.0 { moved / dt } else { 0.0 },
-            heard,
-            trail: Vec::new(),
-        }
-    }
-
     fn ghost_at(&mut self, frame: FrameIx) -> Option<Ghost> {
         let Playhead { mut instance, place, .. } = self.find(frame, true)?;
-        let mut joints = vec![Mat4::IDENTITY; self.joints.len()];
-        instance
-            .pose(self.scratch.as_mut()?, Detail::Full)?
-            .model_matrices(&self.model.as_ref()?.skeleton, &mut joints);
+        let mut joints = Vec::new();
+        self.poser.pose_other(&mut instance, Detail::Full, &mut joints);
         Some(Ghost { world: place, joints })
     }
 
     /// Moves through frames that are not the preview's own next one: past ones, a file's or a game's.
     pub(super) fn tick_past(&mut self, dt: f32) {
         let debugger = &mut self.debugger;
-        let arrived = debugger.listen(self.model.as_ref().map(|model| &model.skeleton));
-        if !self.playing {
+        let arrived = debugger.listen(self.poser.skeleton());
+        if !self.transport.playing {
             // A game plays on, but the view of it stops.
             let shown = arrived
                 .start
@@ -127,10 +96,10 @@ impl Preview {
         let passed = if debugger.cursor.is_some() { debugger.play(dt) } else { arrived };
         if let Some(frame) = debugger.pause_in(passed) {
             debugger.seek(frame);
-            self.playing = false;
+            self.transport.playing = false;
         } else if debugger.cursor.is_some_and(|frame| frame + 1 >= debugger.recording().frames().end) {
-            self.playing = !matches!(debugger.source, Source::File(_));
-            debugger.cursor.take_if(|_| self.playing);
+            self.transport.playing = !matches!(debugger.source, Source::File(_));
+            debugger.cursor.take_if(|_| self.transport.playing);
         }
     }
 
@@ -146,7 +115,7 @@ impl Preview {
             return false;
         }
         debugger.seek(if forwards { frame + 1 } else { frame.saturating_sub(1) });
-        (self.playing, self.audition) = (false, None);
+        (self.transport.playing, self.clip) = (false, None);
         true
     }
 
@@ -154,7 +123,7 @@ impl Preview {
     pub(super) fn control_elsewhere(&mut self, project: &Project, control: &Control) -> Result<bool, String> {
         let is_input = matches!(
             control,
-            Control::Set(..) | Control::SetGuest { .. } | Control::Plug(..) | Control::Rehearse(_)
+            Control::Set(..) | Control::SetGuest { .. } | Control::Plug(..) | Control::Isolate(_)
         );
         match (&mut self.debugger.source, control) {
             (_, Control::Touch(_) | Control::MoveThreat { .. }) => return Ok(true),
@@ -163,7 +132,7 @@ impl Preview {
             (Source::Game(game), Control::Set(key, value)) if game.is_open() => {
                 let parameter = project.document().item(key).and_then(|item| item.kind.control_parameter());
                 parameter.inspect(|parameter| game.set(parameter, *value));
-                (self.debugger.cursor, self.playing) = (None, true);
+                (self.debugger.cursor, self.transport.playing) = (None, true);
                 return Ok(true);
             }
             (Source::Game(_), _) => {
@@ -188,40 +157,36 @@ impl Preview {
         match request {
             DebugControl::Seek(frame) => {
                 debugger.seek(frame);
-                (self.playing, self.audition) = (false, None);
+                (self.transport.playing, self.clip) = (false, None);
             }
             DebugControl::Live if matches!(debugger.source, Source::File(_)) => debugger.seek(FrameIx::MAX),
-            DebugControl::Live => (debugger.cursor, self.playing, self.audition) = (None, true, None),
+            DebugControl::Live => (debugger.cursor, self.transport.playing, self.clip) = (None, true, None),
             DebugControl::AsRecorded(recorded) => {
                 debugger.prefers_recorded = recorded;
                 debugger.frame().filter(|_| !recorded).into_iter().for_each(|frame| debugger.seek(frame));
-                self.playing &= recorded;
+                self.transport.playing &= recorded;
             }
             DebugControl::Stretch(frames) => debugger.stretch = frames,
             DebugControl::PauseOn(pause, true) => drop(debugger.pauses.insert(pause)),
             DebugControl::PauseOn(pause, false) => drop(debugger.pauses.remove(&pause)),
             DebugControl::Open(name, recording) => {
-                if !recording
-                    .graphs()
-                    .take(1)
-                    .all(|graph| fits(graph, self.model.as_ref().map(|model| &model.skeleton)))
-                {
+                if !recording.graphs().take(1).all(|graph| fits(graph, self.poser.skeleton())) {
                     return Err(format!(
                         "{name} is of a character with another skeleton. Open its graph first."
                     ));
                 }
                 debugger.replace(Source::File(name), recording);
-                (self.playing, self.audition) = (false, None);
+                (self.transport.playing, self.clip) = (false, None);
             }
             DebugControl::Attach(game) => {
                 debugger.replace(Source::Game(game), Recording::default());
-                (self.playing, self.audition) = (true, None);
+                (self.transport.playing, self.clip) = (true, None);
             }
             DebugControl::Close => debugger.replace(Source::Preview, Recording::default()),
             DebugControl::Watch(character) => {
                 debugger.game_mut().into_iter().for_each(|game| game.watch(character.clone()));
                 debugger.forget();
-                self.playing = true;
+                self.transport.playing = true;
             }
             DebugControl::Release(parameter) => {
                 debugger.game_mut().into_iter().for_each(|game| game.release(&parameter))

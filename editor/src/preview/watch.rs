@@ -1,15 +1,18 @@
-//! The live values on the open canvases. Finding their nodes takes a pass over the graph, so it is done once.
+//! What is running, and the live values on the open canvases. Finding their nodes takes a pass over the graph, so it
+//! is done once.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Weak};
 
 use limber_document::{Build, Scope};
 use limber_project::Project;
-use limber_runtime::parts::ValueIx;
+use limber_runtime::parts::{Activity, ValueIx};
 use limber_runtime::{Graph, Id, Instance, Value};
 
 #[derive(Default)]
-pub(super) struct Watch {
+pub struct Watch {
+    pub activity: Activity,
+    pub(super) values: HashMap<Id, Value>,
     /// What the nodes were found for.
     canvases: Vec<Scope>,
     graph: Weak<Graph>,
@@ -19,13 +22,24 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub fn values<'a>(
+    /// Makes the next look find the nodes again, as a new build needs.
+    pub(super) fn invalidate(&mut self) {
+        self.graph = Weak::new();
+    }
+
+    pub(super) fn look<'a>(
         &mut self,
         project: &Project,
         build: &Build,
         instance: &Instance,
         canvases: impl Iterator<Item = &'a Scope>,
-    ) -> HashMap<Id, Value> {
+    ) {
+        self.activity = instance.activity();
+        for (subgraph, result) in build.subgraphs() {
+            if let Some(&running) = self.activity.nodes.get(result) {
+                self.activity.nodes.insert(*subgraph, running);
+            }
+        }
         let (canvases, graph): (Vec<Scope>, _) =
             (canvases.cloned().collect(), Arc::downgrade(instance.graph()));
         if canvases != self.canvases || !graph.ptr_eq(&self.graph) {
@@ -34,13 +48,16 @@ impl Watch {
             let aliases: Vec<(Id, Id)> =
                 build.aliases().iter().copied().filter(|alias| wanted.contains(&alias.0)).collect();
             wanted.extend(aliases.iter().map(|alias| alias.1));
-            let nodes = instance.value_nodes(|key| wanted.contains(&key));
-            *self = Self { canvases, graph, nodes, aliases };
+            self.nodes = instance.value_nodes(|key| wanted.contains(&key));
+            self.aliases = aliases;
+            self.canvases = canvases;
+            self.graph = graph;
         }
-        let mut values = instance.probe_nodes(&self.nodes);
+        self.values = instance.probe_nodes(&self.nodes);
         for (alias, of) in &self.aliases {
-            values.get(of).copied().map(|value| values.insert(*alias, value));
+            if let Some(&value) = self.values.get(of) {
+                self.values.insert(*alias, value);
+            }
         }
-        values
     }
 }

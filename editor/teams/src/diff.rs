@@ -142,7 +142,7 @@ impl<'a> Report<'a> {
             return self.add(new, key, format!("{} → {}", was.kind.info().name, item.kind.info().name));
         }
         for (field, differences) in differences::of_item(key, [(old, &was.kind), (new, &item.kind)]) {
-            if !(has_new_condition && field.name == "condition") {
+            if !(has_new_condition && field.hint.condition) {
                 differences.iter().for_each(|difference| self.add(new, key, difference.as_change()));
             }
         }

@@ -1,76 +1,63 @@
 //! Writes the body, skeleton and clips as binary glTF.
 
 use glam::Mat4;
-use limber_import::glb::{Buffer, Component, Tracks, Usage};
-use serde_json::{Value, json};
+use gltf::json::accessor::{ComponentType, Type};
+use gltf::json::animation::Property;
+use gltf::json::mesh::{Primitive, Semantic};
+use gltf::json::scene::UnitQuaternion;
+use gltf::json::{Material, Mesh, Node};
+use limber_import::glb::{GlbFile, INDICES, Tracks, VERTICES, index, matte, triangles};
 
 use crate::body::Tone;
 use crate::clip::Clip;
-use crate::skeleton::{self, HIPS, JOINT_COUNT, LocalPose, ROOT};
-
-const VERTICES: Option<Usage> = Some(Usage::Vertices);
+use crate::skeleton;
+use crate::skeleton::{HIPS, JOINT_COUNT, LocalPose, ROOT};
 
 /// A track that varies by less than this is written as a constant.
 const STILL: f32 = 1e-5;
 
 /// The bytes of `mannequin.glb`.
 pub fn write(body: &[Tone], clips: &[Clip]) -> Vec<u8> {
-    let mut buffer = Buffer::default();
+    let mut file = GlbFile::new("limber-mannequin");
     let rest = LocalPose::rest();
-    let mut nodes: Vec<Value> = (0..JOINT_COUNT).map(|joint| joint_node(&rest, joint)).collect();
-    nodes.push(json!({ "name": "mannequin", "mesh": 0, "skin": 0 }));
-    let inverse_binds: Vec<[f32; 16]> =
-        (0..JOINT_COUNT).map(|joint| Mat4::from(rest.transform(joint).inverse()).to_cols_array()).collect();
-    let inverse_binds = buffer.floats(&inverse_binds, None);
-    let primitives: Vec<Value> = body
-        .iter()
-        .enumerate()
-        .map(|(material, tone)| primitive(&mut buffer, &rest, tone, material))
-        .collect();
-    let animations: Vec<Value> = clips.iter().map(|clip| animation(&mut buffer, &rest, clip)).collect();
-    let document = json!({
-        "asset": { "version": "2.0", "generator": "limber-mannequin" },
-        "scene": 0,
-        "scenes": [{ "nodes": [ROOT, JOINT_COUNT] }],
-        "nodes": nodes,
-        "skins": [{
-            "joints": Vec::from_iter(0..JOINT_COUNT),
-            "skeleton": ROOT,
-            "inverseBindMatrices": inverse_binds,
-        }],
-        "meshes": [{ "name": "mannequin", "primitives": primitives }],
-        "materials": body.iter().map(material).collect::<Value>(),
-        "animations": animations,
-    });
-    buffer.finish(document).expect("the mannequin is a few megabytes")
-}
-
-fn joint_node(rest: &LocalPose, joint: usize) -> Value {
-    let mut node = json!({
-        "name": skeleton::name(joint),
-        "translation": rest.translations[joint].to_array(),
-        "rotation": rest.rotations[joint].to_array(),
-    });
-    let children: Vec<usize> =
-        (0..JOINT_COUNT).filter(|&child| skeleton::parent(child) == Some(joint)).collect();
-    if !children.is_empty() {
-        node["children"] = json!(children);
+    file.root.nodes.extend((0..JOINT_COUNT).map(|joint| joint_node(&rest, joint)));
+    file.root.materials.extend(body.iter().map(material));
+    let inverse_binds = (0..JOINT_COUNT).map(|joint| (joint, Mat4::from(rest.transform(joint).inverse())));
+    let skin = Some(file.skin(inverse_binds, Some(ROOT)));
+    let primitives =
+        body.iter().enumerate().map(|(material, tone)| primitive(&mut file, &rest, tone, material)).collect();
+    let name = Some("mannequin".to_owned());
+    let mesh = Some(file.root.push(Mesh {
+        name: name.clone(),
+        primitives,
+        weights: None,
+        extensions: None,
+        extras: None,
+    }));
+    let figure = file.root.push(Node { name, mesh, skin, ..Node::default() });
+    for clip in clips {
+        add_animation(&mut file, &rest, clip);
     }
-    node
+    file.finish(vec![index(ROOT), figure]).expect("the mannequin is a few megabytes")
 }
 
-fn material(tone: &Tone) -> Value {
-    json!({
-        "name": tone.name,
-        "pbrMetallicRoughness": {
-            "baseColorFactor": tone.color.extend(1.0).to_array(),
-            "metallicFactor": 0.0,
-            "roughnessFactor": 0.5,
-        },
-    })
+fn joint_node(rest: &LocalPose, joint: usize) -> Node {
+    let children: Vec<_> =
+        (0..JOINT_COUNT).filter(|&child| skeleton::parent(child) == Some(joint)).map(index).collect();
+    Node {
+        name: Some(skeleton::name(joint).to_owned()),
+        translation: Some(rest.translations[joint].to_array()),
+        rotation: Some(UnitQuaternion(rest.rotations[joint].to_array())),
+        children: (!children.is_empty()).then_some(children),
+        ..Node::default()
+    }
 }
 
-fn primitive(buffer: &mut Buffer, rest: &LocalPose, tone: &Tone, material: usize) -> Value {
+fn material(tone: &Tone) -> Material {
+    Material { name: Some(tone.name.to_owned()), ..matte(tone.color.extend(1.0).to_array()) }
+}
+
+fn primitive(file: &mut GlbFile, rest: &LocalPose, tone: &Tone, material: usize) -> Primitive {
     let skinning = rest.skinning();
     let (mut positions, mut normals, mut joints, mut weights) = (vec![], vec![], vec![], vec![]);
     for vertex in &tone.surface.vertices {
@@ -89,28 +76,25 @@ fn primitive(buffer: &mut Buffer, rest: &LocalPose, tone: &Tone, material: usize
         .iter()
         .flat_map(|&index| u16::try_from(index).expect("a tone has under 65,536 vertices").to_le_bytes())
         .collect();
-    let position = buffer.bounded(&positions, VERTICES);
-    let weights = buffer.elements(&weights, Component::U8, 4, VERTICES);
-    buffer.normalize(weights);
-    json!({
-        "attributes": {
-            "POSITION": position,
-            "NORMAL": buffer.floats(&normals, VERTICES),
-            "JOINTS_0": buffer.elements(&joints, Component::U8, 4, VERTICES),
-            "WEIGHTS_0": weights,
-        },
-        "indices": buffer.elements(&indices, Component::U16, 1, Some(Usage::Indices)),
-        "material": material,
-    })
+    let position = file.bounded(&positions, VERTICES);
+    let weights = file.elements(&weights, ComponentType::U8, Type::Vec4, VERTICES);
+    file.root.accessors[weights.value()].normalized = true;
+    let attributes = [
+        (Semantic::Positions, position),
+        (Semantic::Normals, file.floats(&normals, VERTICES)),
+        (Semantic::Joints(0), file.elements(&joints, ComponentType::U8, Type::Vec4, VERTICES)),
+        (Semantic::Weights(0), weights),
+    ];
+    triangles(attributes, file.elements(&indices, ComponentType::U16, Type::Scalar, INDICES), material)
 }
 
-fn animation(buffer: &mut Buffer, rest: &LocalPose, clip: &Clip) -> Value {
+fn add_animation(file: &mut GlbFile, rest: &LocalPose, clip: &Clip) {
     let times = clip.frame_times();
     let poses: Vec<LocalPose> = times.iter().map(|&time| clip.pose_at(time)).collect();
-    let mut tracks = Tracks::new(buffer, &times, STILL);
+    let mut tracks = Tracks::new(file, &times, STILL);
     for joint in [ROOT, HIPS] {
         let keys = poses.iter().map(|pose| pose.translations[joint].to_array());
-        tracks.add(joint, "translation", keys, Some(rest.translations[joint].to_array()));
+        tracks.add(joint, Property::Translation, keys, Some(rest.translations[joint].to_array()));
     }
     for joint in 0..JOINT_COUNT {
         tracks.add_rotations(
@@ -119,5 +103,5 @@ fn animation(buffer: &mut Buffer, rest: &LocalPose, clip: &Clip) -> Value {
             Some(rest.rotations[joint]),
         );
     }
-    tracks.finish(clip.name)
+    tracks.finish(clip.name);
 }

@@ -83,7 +83,7 @@ fn the_committed_files_are_what_the_program_builds() {
         let view = &json["bufferViews"][accessor["bufferView"].as_u64().unwrap() as usize];
         let [start, length] = ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap() as usize);
         let [a, b] = [built, committed].map(|bytes| &bytes[start..start + length]);
-        if accessor["componentType"] == limber_import::glb::Component::F32 as u32 {
+        if accessor["componentType"] == gltf::json::accessor::FLOAT {
             let float = |bytes: &[u8]| f32::from_le_bytes(bytes.try_into().unwrap());
             assert!(a.chunks(4).zip(b.chunks(4)).all(|(a, b)| (float(a) - float(b)).abs() < 1e-3), "{STALE}");
         } else {

@@ -291,7 +291,7 @@ fn with_expectations(
             if played <= stretch.start {
                 continue;
             }
-            let before = std::mem::replace(&mut states, playing.walk.instance.states());
+            let before = std::mem::replace(&mut states, playing.character.instance.states());
             let is_innermost =
                 |path: &&String| !states.iter().any(|other| other.starts_with(&format!("{path}/")));
             let new = states.iter().filter(is_innermost).filter(|path| !before.contains(path));
@@ -311,15 +311,15 @@ fn with_expectations(
         }
     }
     let round = |number: f32| (number * 1e3).round() / 1e3 + 0.0;
-    let (walk, skeleton) = (&playing.walk, playing.walk.instance.graph().skeleton());
-    let metres = round(walk.travelled() as f32);
+    let (character, skeleton) = (&playing.character, playing.character.instance.graph().skeleton());
+    let metres = round(character.travelled() as f32);
     script.push(Step::Travelled { metres, within: round(0.01 + 0.01 * metres) });
     // The joint that the pose has moved furthest says most about it.
     let strayed = |joint: usize| {
-        let rest = walk
+        let rest = character
             .place()
             .transform_point3(skeleton.rest_pose().model_transform(skeleton, joint).translation.into());
-        walk.joint(joint).map(|at| (at.distance(rest), joint, at))
+        character.joint(joint).map(|at| (at.distance(rest), joint, at))
     };
     if let Some((_, joint, at)) = (0..skeleton.len()).filter_map(strayed).max_by(|a, b| a.0.total_cmp(&b.0)) {
         let name = skeleton.names()[joint].clone();

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
 /// The result of one test file.
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -15,51 +17,27 @@ pub struct Case {
     pub failures: Vec<String>,
 }
 
-/// XML 1.0 has no way at all to write most control characters.
-fn escaped(text: &str) -> String {
-    let letter = |letter: char| match letter {
-        '<' | '>' | '&' | '"' | '\'' | '\n' | '\r' | '\t' => format!("&#{};", u32::from(letter)),
-        '\0'..' ' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER.into(),
-        _ => letter.into(),
-    };
-    text.chars().map(letter).collect()
-}
-
 /// The whole file. Cases of one suite have to lie together.
 pub fn junit(cases: &[Case]) -> String {
-    let totals = |cases: &[Case]| {
-        let (failed, time) =
-            (cases.iter().filter(|case| !case.failures.is_empty()), cases.iter().map(|case| case.time));
-        format!(
-            r#"tests="{}" failures="{}" errors="0" time="{:.3}""#,
-            cases.len(),
-            failed.count(),
-            time.sum::<Duration>().as_secs_f64()
-        )
-    };
-    let mut lines = vec![
-        r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
-        format!("<testsuites {}>", totals(cases)),
-    ];
-    for suite in cases.chunk_by(|a, b| a.suite == b.suite) {
-        let suite_name = escaped(&suite[0].suite);
-        lines.push(format!(r#"  <testsuite name="{suite_name}" {}>"#, totals(suite)));
-        for Case { name, time, failures, .. } in suite {
-            lines.push(format!(
-                r#"    <testcase classname="{suite_name}" name="{}" time="{:.3}">"#,
-                escaped(name),
-                time.as_secs_f64()
-            ));
-            if let Some(first) = failures.first().and_then(|failure| failure.lines().next()) {
-                lines.push(format!(
-                    r#"      <failure message="{}">{}</failure>"#,
-                    escaped(first),
-                    escaped(&failures.join("\n"))
-                ));
-            }
-            lines.push("    </testcase>".into());
-        }
-        lines.push("  </testsuite>".into());
+    let mut report = Report::new("limber test");
+    for cases in cases.chunk_by(|a, b| a.suite == b.suite) {
+        let mut suite = TestSuite::new(&cases[0].suite);
+        suite.set_time(cases.iter().map(|case| case.time).sum());
+        suite.add_test_cases(cases.iter().map(test_case));
+        report.add_test_suite(suite);
     }
-    lines.join("\n") + "\n</testsuites>\n"
+    report.set_time(cases.iter().map(|case| case.time).sum());
+    report.to_string().expect("writing to a string cannot fail")
+}
+
+fn test_case(case: &Case) -> TestCase {
+    let mut status = TestCaseStatus::success();
+    if let Some(first) = case.failures.first() {
+        status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_message(first.lines().next().unwrap_or_default());
+        status.set_description(case.failures.join("\n"));
+    }
+    let mut test_case = TestCase::new(&case.name, status);
+    test_case.set_classname(&case.suite).set_time(case.time);
+    test_case
 }

@@ -15,7 +15,9 @@ use limber_runtime::{Detail, Graph, Id, Instance, RootMotion};
 
 use super::{GraphTest, Setting, Step};
 use crate::naming::{machine_around, ways_of};
-use crate::{FrameIx, Inquiry, Outcome, Recording, Replay, Simulation, Walk, find_state, number};
+use crate::{
+    FrameIx, HeadlessCharacter, Inquiry, Outcome, Recording, Replay, Simulation, find_state, number,
+};
 
 /// What tests of one graph run on.
 pub struct Bench<'a> {
@@ -52,7 +54,7 @@ pub(super) struct Playing<'a> {
     bench: &'a Bench<'a>,
     folder: &'a Path,
     dt: f32,
-    pub walk: Walk,
+    pub character: HeadlessCharacter,
     replay: Replay,
     /// The frames of the last `Play`, and the events in them.
     played: Range<FrameIx>,
@@ -102,8 +104,8 @@ impl Bench<'_> {
                 }
             }
         }
-        let Playing { walk, mut replay, .. } = playing;
-        let recording = walk.recording.unwrap_or_default();
+        let Playing { character, mut replay, .. } = playing;
+        let recording = character.recording.unwrap_or_default();
         replay.play_on(&recording, || true);
         Report { failures, recording, replay }
     }
@@ -111,14 +113,14 @@ impl Bench<'_> {
     pub(super) fn start<'a>(&'a self, test: &GraphTest, folder: &'a Path) -> Result<Playing<'a>, String> {
         let graph = self.dataset(&Key::default_dataset())?;
         let state_names = graph.program().states.iter().map(|state| state.name.clone()).collect();
-        let mut walk = Walk::new(Instance::with_seed(graph, test.seed), (self.physics)());
-        walk.recording = Some(Recording::default());
+        let mut character = HeadlessCharacter::new(Instance::with_seed(graph, test.seed), (self.physics)());
+        character.recording = Some(Recording::default());
         let (replay, played, heard) = Default::default();
         Ok(Playing {
             bench: self,
             folder,
             dt: 1.0 / test.frame_rate,
-            walk,
+            character,
             replay,
             played,
             heard,
@@ -136,7 +138,7 @@ impl Bench<'_> {
 impl Playing<'_> {
     /// The error is what was found instead.
     pub fn take(&mut self, step: &Step) -> Result<(), String> {
-        let (instance, graph) = (&mut self.walk.instance, self.bench.dataset(&Key::default_dataset())?);
+        let (instance, graph) = (&mut self.character.instance, self.bench.dataset(&Key::default_dataset())?);
         let graph_slot = |name: &str| graph.graph_slot(name).map_err(|error| format!("{error}."));
         match step {
             Step::Set(name, setting) => set(instance, name, setting),
@@ -178,7 +180,7 @@ impl Playing<'_> {
             Step::NotState(path) => self.expect_state(path, false),
             Step::Event(name) => self.expect_event(name, true),
             Step::NoEvent(name) => self.expect_event(name, false),
-            &Step::Travelled { metres, within } => match self.walk.travelled() {
+            &Step::Travelled { metres, within } => match self.character.travelled() {
                 found if (found - f64::from(metres)).abs() <= f64::from(within) => Ok(()),
                 found => Err(format!("it has travelled {} m. {}", number(found), self.states_so_far())),
             },
@@ -190,8 +192,8 @@ impl Playing<'_> {
         self.heard.clear();
         self.played = self.played.end..self.played.end + frames;
         for _ in 0..frames {
-            self.walk.step(self.dt, Detail::Full).map_err(|error| format!("{error}."))?;
-            let instance = &self.walk.instance;
+            self.character.step(self.dt, Detail::Full).map_err(|error| format!("{error}."))?;
+            let instance = &self.character.instance;
             let names = instance
                 .events()
                 .iter()
@@ -210,7 +212,7 @@ impl Playing<'_> {
         let frames = format!("frames {} to {}", self.played.start, self.played.end.saturating_sub(1));
         match (self.heard.contains(name), wanted) {
             // Without this, a misspelt NoEvent could never fail.
-            (false, _) if self.walk.instance.name_of(Id::new(name)).is_none() => Err(unknown(
+            (false, _) if self.character.instance.name_of(Id::new(name)).is_none() => Err(unknown(
                 "event",
                 name,
                 self.bench
@@ -230,11 +232,11 @@ impl Playing<'_> {
     }
 
     fn expect_joint(&mut self, name: &str, at: Vec3, within: f32) -> Result<(), String> {
-        let skeleton = self.walk.instance.graph().skeleton();
+        let skeleton = self.character.instance.graph().skeleton();
         let joint = skeleton
             .find(name)
             .ok_or_else(|| unknown("joint", name, skeleton.names().iter().map(String::as_str)))?;
-        let found = self.walk.joint(joint).unwrap_or(Vec3::NAN);
+        let found = self.character.joint(joint).unwrap_or(Vec3::NAN);
         if found.distance(at) <= within {
             return Ok(());
         }
@@ -260,7 +262,7 @@ impl Playing<'_> {
     }
 
     fn inquiry(&mut self) -> Option<Inquiry<'_>> {
-        let recording = self.walk.recording.as_ref()?;
+        let recording = self.character.recording.as_ref()?;
         self.replay.play_on(recording, || true);
         Some(Inquiry {
             document: self.bench.project.document(),
@@ -272,17 +274,17 @@ impl Playing<'_> {
 
     fn could_be_state(&self, path: &str) -> bool {
         // A guest's and a behaviour matrix's states are no items of the document.
-        !self.walk.instance.graph().program().graph_slots.is_empty()
+        !self.character.instance.graph().program().graph_slots.is_empty()
             || path.char_indices().any(|(start, _)| self.state_names.contains(&path[start..]))
             || !find_state(self.bench.project.document(), path).is_empty()
     }
 
     fn expect_state(&mut self, path: &str, wanted: bool) -> Result<(), String> {
-        let (document, states) = (self.bench.project.document(), self.walk.instance.states());
+        let (document, states) = (self.bench.project.document(), self.character.instance.states());
         let is_current = states.iter().any(|state| state == path || state.ends_with(&format!("/{path}")));
         // A name that no state has is not current either, but is more likely a slip.
         if !is_current && !self.could_be_state(path) {
-            let states = &self.walk.instance.graph().program().states;
+            let states = &self.character.instance.graph().program().states;
             return Err(unknown("state", path, states.iter().map(|state| state.name.as_str())));
         }
         if is_current == wanted {
@@ -300,7 +302,7 @@ impl Playing<'_> {
     /// Why a state is not current, or why it is.
     fn reasons(&mut self, state: &Key, wanted: bool) -> Option<Vec<String>> {
         let (document, frame) = (self.bench.project.document(), self.played.end.checked_sub(1)?);
-        let running = self.walk.instance.running_states();
+        let running = self.character.instance.running_states();
         let is_current = |key: &Key| running.iter().any(|state| state.key == key.id() && state.current);
         let around = document.ancestors(state).filter(|key| document.get::<State>(key).is_some());
         let missed = around.filter(|key| !is_current(key)).last().unwrap_or(state);

@@ -1,4 +1,4 @@
-//! A parameter's value as a test file has it. What it means depends on the parameter's type.
+//! A parameter's value as a test file or a command line has it. What it means depends on the parameter's type.
 
 use std::fmt;
 
@@ -23,8 +23,23 @@ pub enum Setting {
 }
 
 impl Setting {
-    /// The error says what to write instead.
-    pub(super) fn value(&self, kind: ParameterKind) -> Result<Value, &'static str> {
+    /// Reads what is typed on a command line for a parameter of this kind, where nothing has quotes or brackets.
+    pub fn parse(text: &str, kind: ParameterKind) -> Self {
+        let number = |text: &str| text.trim().parse().ok().filter(|number: &f32| number.is_finite());
+        let parsed = match (kind, text.trim().to_ascii_lowercase().as_str()) {
+            (ParameterKind::Id, _) => None,
+            (ParameterKind::Bool | ParameterKind::Trigger, "true" | "1") => Some(Self::Bool(true)),
+            (ParameterKind::Bool | ParameterKind::Trigger, "false" | "0") => Some(Self::Bool(false)),
+            (ParameterKind::Int, text) => text.parse().ok().map(Self::Whole),
+            (ParameterKind::Float, text) => number(text).map(Self::Number),
+            (_, "none") => Some(Self::Numbers(Vec::new())),
+            (_, text) => text.split(',').map(number).collect::<Option<_>>().map(Self::Numbers),
+        };
+        parsed.unwrap_or_else(|| Self::Name(text.to_owned()))
+    }
+
+    /// What it means for a parameter of this kind. The error says what to write instead, in a test file.
+    pub fn value(&self, kind: ParameterKind) -> Result<Value, &'static str> {
         let point = |numbers: &[f32]| Vec3::from_slice(numbers);
         match (kind, self) {
             (ParameterKind::Bool | ParameterKind::Trigger, &Self::Bool(on)) => Ok(Value::Bool(on)),

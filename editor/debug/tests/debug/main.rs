@@ -4,7 +4,7 @@ mod history;
 mod tests;
 mod why;
 
-use limber_debug::{Recording, Simulation, Walk};
+use limber_debug::{HeadlessCharacter, Recording, Simulation};
 use limber_runtime::{Detail, Instance, Value};
 use limber_testing::Sketch;
 
@@ -14,13 +14,13 @@ fn no_physics() -> Simulation {
 
 /// So many frames of 0.1 s, with each value set before its frame.
 fn record(sketch: &Sketch, dataset: &str, frames: usize, inputs: &[(usize, &str, Value)]) -> Recording {
-    let mut walk = Walk::new(Instance::new(sketch.graph(dataset)), no_physics());
-    walk.recording = Some(Recording::default());
+    let mut character = HeadlessCharacter::new(Instance::new(sketch.graph(dataset)), no_physics());
+    character.recording = Some(Recording::default());
     for frame in 0..frames {
         for (_, name, value) in inputs.iter().filter(|input| input.0 == frame) {
-            walk.instance.set_value(name, *value).unwrap();
+            character.instance.set_value(name, *value).unwrap();
         }
-        walk.step(0.1, Detail::Full).unwrap();
+        character.step(0.1, Detail::Full).unwrap();
     }
-    walk.recording.unwrap()
+    character.recording.unwrap()
 }

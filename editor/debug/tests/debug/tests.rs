@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use limber_debug::test::{Bench, Case, Coverage, Draft, GraphTest, Report, Step, draft, junit};
-use limber_debug::{Recording, Replay, Walk};
+use limber_debug::{HeadlessCharacter, Recording, Replay};
 use limber_document::{Build, Key};
 use limber_project::{Project, samples};
 use limber_runtime::{Detail, Instance, Value};
@@ -44,14 +44,16 @@ impl Sample {
 
     /// Frames of uneven length, as a window gives them.
     fn record(&self, frames: usize, mut inputs: impl FnMut(usize, &mut Instance)) -> Recording {
-        let mut walk =
-            Walk::new(Instance::new(self.build.loaded(&Key::default_dataset()).unwrap()), no_physics());
-        walk.recording = Some(Recording::default());
+        let mut character = HeadlessCharacter::new(
+            Instance::new(self.build.loaded(&Key::default_dataset()).unwrap()),
+            no_physics(),
+        );
+        character.recording = Some(Recording::default());
         for frame in 0..frames {
-            inputs(frame, &mut walk.instance);
-            walk.step([0.015, 0.019, 0.016][frame % 3], Detail::Full).unwrap();
+            inputs(frame, &mut character.instance);
+            character.step([0.015, 0.019, 0.016][frame % 3], Detail::Full).unwrap();
         }
-        walk.recording.unwrap()
+        character.recording.unwrap()
     }
 
     fn draft(&self, recording: &Recording, frames: Range<usize>) -> Draft {
@@ -164,7 +166,7 @@ fn a_sliders_drag_becomes_a_few_lines() {
         test.to_text()
     );
 
-    // A stretch in mid-walk needs only the speed that it found.
+    // A stretch in mid-character needs only the speed that it found.
     let middle = it.draft(&recording, 150..180);
     assert!(
         middle.is_faithful

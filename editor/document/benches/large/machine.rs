@@ -9,6 +9,7 @@ use limber_document::edit::Transaction;
 use limber_document::kinds::State;
 use limber_document::{Document, Key};
 use limber_project::Project;
+use limber_teams::{FileVersions, diff, merge, merge_files};
 
 use crate::timed;
 
@@ -116,13 +117,28 @@ fn quickest(work: impl Fn()) -> Duration {
     (0..ROUNDS).map(|_| timed(&work).1).min().unwrap()
 }
 
-/// The times of a diff and of a merge, when one side renames `count` states and the other tags them.
-fn diff_and_merge(base: &Document, count: usize) -> [Duration; 2] {
-    let ours = edited(base, 0..count, |state| state.name.push('x'));
-    let theirs = edited(base, 0..count, |state| state.tags.push("tagged".into()));
+/// The times of `limber diff` and `limber merge`, and then of their work on graphs that are already in memory, when
+/// one side renames `count` states and the other tags them.
+fn diff_and_merge(file: &Path, count: usize) -> [Duration; 4] {
+    let base = Document::open(file).unwrap();
+    let ours = edited(&base, 0..count, |state| state.name.push('x'));
+    let theirs = edited(&base, 0..count, |state| state.tags.push("tagged".into()));
+    let [our_file, their_file, merged] = ["ours", "theirs", "merged"].map(|it| file.with_file_name(it));
+    std::fs::write(&our_file, ours.to_text()).unwrap();
+    std::fs::write(&their_file, theirs.to_text()).unwrap();
     [
-        quickest(|| assert_eq!(limber_teams::diff(base, &ours).len(), count)),
-        quickest(|| assert_eq!(limber_teams::merge(base, &ours, &theirs).problems, [])),
+        quickest(|| {
+            let Ok(FileVersions::Graphs([old, new])) = FileVersions::open([file, &our_file]) else {
+                panic!()
+            };
+            assert_eq!(diff(&old, &new).len(), count);
+        }),
+        quickest(|| {
+            assert!(merge_files([file, &our_file, &their_file], &merged).unwrap().errors.is_empty());
+            std::fs::remove_file(&merged).unwrap();
+        }),
+        quickest(|| assert_eq!(diff(&base, &ours).len(), count)),
+        quickest(|| assert_eq!(merge(&base, &ours, &theirs).problems, [])),
     ]
 }
 
@@ -132,10 +148,14 @@ pub fn report(folder: &Path, states: usize) {
     let names = [
         "Test that visits every state",
         "Test that visits eleven states",
-        "Diff, a few states edited",
-        "Merge, a few states edited",
-        "Diff, every state edited",
-        "Merge, every state edited",
+        "`diff`, five states edited",
+        "`merge`, five states edited",
+        "Comparing in memory, five states edited",
+        "Merging in memory, five states edited",
+        "`diff`, every state edited",
+        "`merge`, every state edited",
+        "Comparing in memory, every state edited",
+        "Merging in memory, every state edited",
     ];
     let [small, large] = sizes.map(|states| {
         let ring = write(folder, states, Shape::Ring);
@@ -148,9 +168,8 @@ pub fn report(folder: &Path, states: usize) {
             // Each state has two transitions, and the script reaches eleven states by ten of them.
             quickest(|| assert_eq!(run(&dense, &short), 3 * states - 21)),
         ];
-        let base = Document::open(&dense).unwrap();
-        times.extend(diff_and_merge(&base, FEW));
-        times.extend(diff_and_merge(&base, states));
+        times.extend(diff_and_merge(&dense, FEW));
+        times.extend(diff_and_merge(&dense, states));
         times
     });
     println!("| | {} states | {} states | Growth |\n|---|---|---|---|", sizes[0], sizes[1]);

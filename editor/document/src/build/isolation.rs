@@ -1,10 +1,12 @@
 //! Exports that play only part of a graph, for the preview. They run in the ordinary runtime.
 
+use std::sync::Arc;
+
 use limber_runtime::parts::{
     LayerMode, Owner, PoseIx, PoseOp, Program, SpeedDef, StateIx, TransitionDef, ValueDef, ValueIx, ValueOp,
     ValueType,
 };
-use limber_runtime::{Id, ParameterInfo, ParameterKind, Value};
+use limber_runtime::{Graph, Id, ParameterInfo, ParameterKind, Value};
 
 use crate::Key;
 
@@ -26,6 +28,16 @@ pub enum Isolation {
     },
 }
 
+/// A graph that plays only a part of the one that was built.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Isolated {
+    /// The graph.
+    pub graph: Arc<Graph>,
+    /// A state's transition to itself starts again and again, until the parameter of this name is set to false.
+    pub repeat_switch: Option<String>,
+}
+
 /// A node on the way from the result, and the input or the state through which the way goes on.
 struct Passage {
     node: usize,
@@ -34,9 +46,6 @@ struct Passage {
 }
 
 impl Isolation {
-    /// A state's isolated transition to itself starts again and again, until this parameter is set to false.
-    pub const REPEATS: &str = "\0repeats";
-
     /// Rewrites a program. `None` if the thing to play has no part in it.
     pub(super) fn apply(&self, program: &mut Program, subgraphs: &[(Id, Id)]) -> Option<()> {
         let (Self::Solo(key) | Self::StartIn(key) | Self::Transition { from: key, .. }) = self;
@@ -102,8 +111,9 @@ fn forced_at(program: &mut Program, from: &Passage, key: Id, at: f32) -> Option<
     let mut holds = ValueOp::Constant(Value::Bool(true));
     if Some(way.target) == from.state {
         holds = ValueOp::Parameter(program.parameters.len() as u32);
-        let repeats =
-            ParameterInfo::new(Isolation::REPEATS.into(), ParameterKind::Bool, Value::Bool(true), 0.0);
+        let is_free = |name: &String| program.parameters.iter().all(|it| it.name != *name);
+        let name = (1..).map(|number| format!("repeat {number}")).find(is_free)?;
+        let repeats = ParameterInfo::new(name, ParameterKind::Bool, Value::Bool(true), 0.0);
         program.parameters.push(repeats);
     }
     Some(TransitionDef {

@@ -14,10 +14,10 @@ use limber_runtime::{Graph, Id};
 use self::compile::{ClipCache, Compiler, Filling, Logic};
 use self::loaded::LoadedGraphs;
 use crate::kinds::Dataset;
-use crate::{Assets, Document, Key, Problem, Scope, Severity};
+use crate::{Assets, Code, Document, Key, Problem, Scope, Severity};
 
 pub use self::compile::PackedClip;
-pub use self::isolation::Isolation;
+pub use self::isolation::{Isolated, Isolation};
 
 /// A checked and compiled graph.
 #[derive(Debug)]
@@ -38,7 +38,12 @@ pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
 
 /// As [`compile`], but only these datasets are checked and can be exported. No other's clips are compressed.
 pub fn compile_datasets(document: &Document, assets: Result<&Assets, &str>, datasets: &[Key]) -> Build {
-    build(document, assets.ok(), datasets, assets.err().map(|why| Problem::error(&Key::root(), why)))
+    build(
+        document,
+        assets.ok(),
+        datasets,
+        assets.err().map(|why| Problem::error(Code::UnreadableFile, &Key::root(), why)),
+    )
 }
 
 /// The problems that can be found without the model.
@@ -130,11 +135,13 @@ impl Build {
         Some(self.fillings.get(dataset)?.table().0)
     }
 
-    /// An export that plays part of the graph, unless an error blocks it or the part never plays.
-    pub fn export_isolated(&self, dataset: &Key, isolation: &Isolation) -> Option<Vec<u8>> {
+    /// A graph that plays part of this one, unless an error blocks it or the part never plays.
+    pub fn isolated(&self, dataset: &Key, isolation: &Isolation) -> Option<Isolated> {
         let mut program = self.logic.program.clone();
         isolation.apply(&mut program, &self.logic.subgraphs)?;
-        self.pack(dataset, &program)
+        let graph = Arc::new(Graph::from_bytes(&self.pack(dataset, &program)?).ok()?);
+        let added = program.parameters.get(self.logic.program.parameters.len());
+        Some(Isolated { graph, repeat_switch: added.map(|parameter| parameter.name.clone()) })
     }
 
     fn pack(&self, dataset: &Key, program: &Program) -> Option<Vec<u8>> {

@@ -1,20 +1,23 @@
 //! A document's items, with the indices that keep work on a large graph from looking through all of them.
 
-use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::map::Entry;
 
 use crate::{Item, Key, Kind, Scope};
 
+/// It keeps the order of the file, which is that of memory, so a pass over a large graph misses the cache less.
+type IndexMap<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Items {
-    by_key: HashMap<Key, Numbered>,
+    by_key: IndexMap<Key, Numbered>,
     /// Each scope's items in canonical order: by key, and then the ordered kinds by rank.
-    by_scope: HashMap<Scope, BTreeMap<(u32, Key), Numbered>>,
+    by_scope: IndexMap<Scope, BTreeMap<(u32, Key), Numbered>>,
     /// For each key that is referred to, the items that do so. Wires are not listed: they stay in one canvas.
-    referrers: HashMap<Key, HashSet<Key>>,
+    referrers: IndexMap<Key, HashSet<Key>>,
     subgraphs: BTreeSet<Key>,
     /// The datasets in their stated order, by their names in lower case.
     datasets: HashMap<String, BTreeSet<(u32, Key)>>,
@@ -101,7 +104,7 @@ impl Items {
     }
 
     pub fn remove(&mut self, key: &Key) -> Option<Arc<Item>> {
-        let Numbered { item, number } = self.by_key.remove(key)?;
+        let Numbered { item, number } = self.by_key.swap_remove(key)?;
         self.free.push(number);
         self.subgraphs.remove(key);
         if let Some(alike) = dataset_name(&item).and_then(|name| self.datasets.get_mut(&name)) {
@@ -110,7 +113,7 @@ impl Items {
         if let Entry::Occupied(mut siblings) = self.by_scope.entry(item.scope.clone()) {
             siblings.get_mut().remove(&(item.rank, key.clone()));
             if siblings.get().is_empty() {
-                siblings.remove();
+                siblings.swap_remove();
             }
         }
         for target in item.references() {

@@ -32,12 +32,12 @@ pub use self::subgraphs::{Origin, SubgraphFiles};
 
 /// One graph with its layout, and the markup of its model's clips. Only an edit changes it.
 ///
-/// A clone shares its items and positions until one of the two is edited, so it is cheap to hand to a thread.
+/// A clone shares its items, positions and markup until one of the two is edited, so it is cheap to hand to a thread.
 #[derive(Clone, Debug)]
 pub struct Document {
     pub(crate) items: Arc<Items>,
     positions: Arc<HashMap<Spot, Vec2>>,
-    markup: BTreeMap<String, ClipMarkup>,
+    markup: Arc<BTreeMap<String, ClipMarkup>>,
     pub(crate) sources: Arc<Sources>,
     /// The comments that were typed into its file.
     pub remarks: Arc<[Remark]>,
@@ -97,7 +97,7 @@ impl Document {
         let mut document = Self {
             items: Arc::default(),
             positions: Arc::default(),
-            markup: BTreeMap::new(),
+            markup: Arc::default(),
             sources: Arc::default(),
             remarks: Arc::default(),
             inclusions: Arc::default(),
@@ -172,7 +172,7 @@ impl Document {
 
     /// All that the model's markup file is to hold.
     pub fn whole_markup(&self) -> Markup {
-        Markup { sources: Sources::clone(&self.sources), clips: self.markup.clone() }
+        Markup { sources: Sources::clone(&self.sources), clips: BTreeMap::clone(&self.markup) }
     }
 
     /// A clip's markup: its own, that of the clip which it mirrors, or the default.
@@ -237,8 +237,8 @@ impl Document {
     /// The same for a clip's markup.
     pub fn set_markup(&mut self, clip: String, markup: Option<ClipMarkup>) -> Option<ClipMarkup> {
         match markup.filter(|markup| *markup != ClipMarkup::default()) {
-            Some(markup) => self.markup.insert(clip, markup),
-            None => self.markup.remove(&clip),
+            Some(markup) => Arc::make_mut(&mut self.markup).insert(clip, markup),
+            None => Arc::make_mut(&mut self.markup).remove(&clip),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Document;
 use crate::kinds::{Conflict, Kind, Lookup, Phraser, Transition};
 use crate::reflect::{Input, PinType};
-use crate::{Key, Part, Problem};
+use crate::{Code, Key, Part, Problem};
 
 impl Lookup for Document {
     fn kind(&self, key: &Key) -> Option<&Kind> {
@@ -59,7 +59,11 @@ impl Conflict {
     pub fn problem(&self, document: &Document) -> Problem {
         let item = self.item();
         let message = format!("Merge conflict: {}. Choose a side in the Problems panel.", self.what);
-        Problem::error(item.filter(|item| document.item(item).is_some()).unwrap_or(&Key::root()), message)
+        Problem::error(
+            Code::MergeConflict,
+            item.filter(|item| document.item(item).is_some()).unwrap_or(&Key::root()),
+            message,
+        )
     }
 }
 

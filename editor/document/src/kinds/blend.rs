@@ -3,6 +3,7 @@
 use limber_runtime::parts::{BlendDef, PoseOp, Spacing};
 
 use super::{Clip, Compiled, Compiler, Describe, IntoCompiled, Variant};
+use crate::Code;
 use crate::reflect::{Input, Wire, kind, pin, record};
 
 kind! {
@@ -48,10 +49,10 @@ impl Describe for RangeBlend {
         let mut sorted = thresholds.clone();
         sorted.sort_by(f32::total_cmp);
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-            compiler.warn(format!(
-                "Two inputs stand at {}, so one never plays. Give each its own threshold.",
-                pair[0]
-            ));
+            compiler.warn(
+                Code::Duplicate,
+                format!("Two inputs stand at {}, so one never plays. Give each its own threshold.", pair[0]),
+            );
         }
         let spacing = Spacing::Thresholds { thresholds, period: self.wrap.then_some(self.period) };
         PoseOp::Blend(BlendDef { value, inputs, spacing, synced: self.synchronised }).into_compiled()
@@ -84,9 +85,12 @@ impl Describe for VelocityBlend {
             .filter(|key| document.kind(key).and_then(Clip::of).is_none())
         {
             let title = document.title(other);
-            compiler.error(format!(
-                "{title} is not a clip node, so it has no speed. Wire clips here, or use a range blend."
-            ));
+            compiler.error(
+                Code::NoSpeed,
+                format!(
+                    "{title} is not a clip node, so it has no speed. Wire clips here, or use a range blend."
+                ),
+            );
         }
         let inputs: Vec<_> = self.clips.iter().filter_map(|clip| compiler.pose(clip)).collect();
         compiler.expect_inputs(self.clips.iter(), inputs.len())?;

@@ -9,7 +9,7 @@ use limber_runtime::{Body, Id, Skeleton, Value};
 
 use super::{Arguments, BehaviourMatrix, Lookup, OffDuring, StateMachine};
 use crate::reflect::{Input, PinType, Ref, Wire, pin};
-use crate::{Key, Name};
+use crate::{Code, Key, Name};
 
 /// The compiler, as the node that it has come to sees it. A method that gives `None` has found no pose or value, or has
 /// reported an error.
@@ -21,8 +21,8 @@ pub(crate) trait Compiler<'a> {
     fn skeleton(&self) -> Option<&'a Skeleton>;
     /// The state that state values mean here.
     fn state(&self) -> Option<StateRef>;
-    fn error(&mut self, message: String);
-    fn warn(&mut self, message: String);
+    fn error(&mut self, code: Code, message: String);
+    fn warn(&mut self, code: Code, message: String);
 
     fn pose(&mut self, wire: &Wire<pin::Pose>) -> Option<PoseIx>;
     /// A pose whose states can be off, and have layer weights.
@@ -79,6 +79,7 @@ impl dyn Compiler<'_> + '_ {
     pub fn required_state(&mut self) -> Option<StateRef> {
         if self.state().is_none() {
             self.error(
+                Code::Misplaced,
                 "This node reads a state, and there is none around it. Move it into a state or a transition."
                     .into(),
             );
@@ -93,12 +94,15 @@ impl dyn Compiler<'_> + '_ {
         usable: usize,
     ) -> Option<()> {
         if !wires.any(|wire| wire.get().is_some()) {
-            self.error("No pose is connected. Wire a clip or another pose to an input.".into());
+            self.error(Code::NoPose, "No pose is connected. Wire a clip or another pose to an input.".into());
         }
         if usable > MAX_INPUTS {
-            self.error(format!(
-                "It has {usable} inputs, and the limit is {MAX_INPUTS}. Split it into several nodes."
-            ));
+            self.error(
+                Code::OverLimit,
+                format!(
+                    "It has {usable} inputs, and the limit is {MAX_INPUTS}. Split it into several nodes."
+                ),
+            );
         }
         (usable > 0).then_some(())
     }
@@ -122,7 +126,7 @@ impl dyn Compiler<'_> + '_ {
     pub fn joint(&mut self, name: &str) -> Option<u16> {
         let joint = self.skeleton()?.find(name);
         if joint.is_none() && !name.is_empty() {
-            self.error(format!("The model has no joint `{name}`. Choose another."));
+            self.error(Code::MissingJoint, format!("The model has no joint `{name}`. Choose another."));
         }
         joint.map(|joint| joint as u16)
     }

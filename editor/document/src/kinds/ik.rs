@@ -5,9 +5,9 @@ use limber_runtime::parts;
 use limber_runtime::parts::{FeetDef, FootDef, IkDef, LookAtDef, OffsetDef, PoseOp, Solver, TwoBoneDef};
 
 use super::{Compiled, Compiler, Describe, IntoCompiled, Space};
-use crate::Name;
 use crate::reflect::{Input, Wire, choice, kind, pin, record};
 use crate::rig::{Bends, Rest, limb_joints};
+use crate::{Code, Name};
 
 const MAX_BEND: f32 = 170.0;
 
@@ -73,16 +73,17 @@ impl LookAt {
         let (rest, head) = (Rest(compiler.skeleton()?), head?);
         for &(joint, _) in spine.iter().filter(|link| !rest.is_above(link.0, head)) {
             let name = rest.name(joint);
-            compiler.error(format!(
-                "`{name}` does not lead to `{}`. Choose a joint that it hangs from.",
-                self.head
-            ));
+            compiler.error(
+                Code::UnfitJoint,
+                format!("`{name}` does not lead to `{}`. Choose a joint that it hangs from.", self.head),
+            );
         }
         if spine.iter().map(|link| link.1).sum::<f32>() > 1.001 {
-            compiler.error("The spine's shares add up to more than 1. Lower some.".into());
+            compiler.error(Code::BadSetting, "The spine's shares add up to more than 1. Lower some.".into());
         }
         let Some(forward) = self.forward.try_normalize() else {
             compiler.error(
+                Code::BadSetting,
                 "Forward has no length. Set it to the way that the head looks, such as (0, 0, 1).".into(),
             );
             return None;
@@ -158,7 +159,7 @@ fn limb(
     match limb_joints(rest, root, middle, end?) {
         Some(joints) => Some(rest.limb(joints, bends, max_bend.to_radians())),
         None => {
-            compiler.error(format!(
+            compiler.error(Code::UnfitJoint, format!(
                 "`{}` is not the end of two bones. Choose a hand or a foot, with a middle joint above it and a root above that.",
                 names[2]
             ));
@@ -270,20 +271,26 @@ impl FootPlacement {
                 Rest(compiler.skeleton()?),
             );
             if !rest.is_above(hips?, leg.joints[0]) {
-                compiler.error(format!(
-                    "The leg of `{}` does not hang from `{}`. Choose other hips.",
-                    foot.joint, self.hips
-                ));
+                compiler.error(
+                    Code::UnfitJoint,
+                    format!(
+                        "The leg of `{}` does not hang from `{}`. Choose other hips.",
+                        foot.joint, self.hips
+                    ),
+                );
             }
             Some(FootDef { ankle: rest.position(leg.joints[2]).y.max(0.0), leg, height, normal })
         };
         let feet: Vec<FootDef> = self.feet.iter().filter_map(foot).collect();
         if !(1..=parts::MAX_INPUTS).contains(&self.feet.len()) {
-            compiler.error(format!(
-                "It has {} feet. Give it from 1 to {} in the inspector.",
-                self.feet.len(),
-                parts::MAX_INPUTS
-            ));
+            compiler.error(
+                Code::BadSetting,
+                format!(
+                    "It has {} feet. Give it from 1 to {} in the inspector.",
+                    self.feet.len(),
+                    parts::MAX_INPUTS
+                ),
+            );
         }
         Some(Solver::Feet(FeetDef {
             hips: hips?,

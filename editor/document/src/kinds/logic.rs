@@ -178,7 +178,7 @@ kind! {
     /// One of two floats, by a condition.
     SelectFloat("Select float", Logic, Selector) -> Float {
         /// Which to take.
-        condition: Input<bool>;
+        condition: Input<bool> => [condition()];
         /// The result when the condition holds.
         if_true: Input<f32> = 1.0f32;
         /// The result when it does not.
@@ -200,7 +200,7 @@ kind! {
         /// The type of the two values.
         gives: ValueKind = ValueKind::Id => [on_node()];
         /// Which to take.
-        condition: Input<bool>;
+        condition: Input<bool> => [condition()];
         /// The result when the condition holds.
         if_true: Wire<pin::Any> => [required()];
         /// The result when it does not.

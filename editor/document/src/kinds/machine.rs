@@ -43,9 +43,9 @@ kind! {
         /// Inside a layer, the joints that this state affects.
         mask: Wire<pin::Mask> => [inside(Part::Layer)];
         /// IDs that the state emits whenever it is current, for the game and for conditions.
-        tags: Vec<Name> => [required(), unordered()];
+        tags: Vec<Name> => [required(), unordered(), shared()];
         /// IDs that the state emits at certain times, whatever clips it plays.
-        events: Vec<StateEvent> => [unordered()];
+        events: Vec<StateEvent> => [unordered(), shared()];
     }
 }
 
@@ -113,7 +113,7 @@ kind! {
         /// The state to start in.
         state: Ref<pin::ToState> => [required(), on_node()];
         /// When to start there.
-        condition: Input<bool> = true;
+        condition: Input<bool> = true => [condition()];
     }
 }
 

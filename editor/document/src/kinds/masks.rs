@@ -58,7 +58,7 @@ kind! {
     /// One of two masks, by a condition.
     SelectMask("Select mask", Mask, Mask) -> Mask {
         /// Which to take.
-        condition: Input<bool>;
+        condition: Input<bool> => [condition()];
         /// The mask when the condition holds. Without a wire, the whole body.
         if_true: Wire<pin::Mask>;
         /// The mask when it does not. Without a wire, the whole body.

@@ -5,44 +5,44 @@ use std::collections::BTreeMap;
 use limber_runtime::flee;
 
 use super::Describe;
-use crate::reflect::{Access, Entry, Ref, Reflect, Setting, Value, choice, kind, pin};
+use crate::reflect::{Access, Entry, Ref, Reflect, Section, Setting, Value, choice, kind, pin};
 
 kind! {
     /// How the preview stands in for the game. It is saved with the graph, and not exported.
     PreviewSettings("Preview settings", Asset, Target) {
         /// What the character stands on.
-        ground: Ground;
+        ground: Ground => [section(Section::Stage)];
         /// What sets the parameters, beside the sliders.
-        driver: Driver;
+        driver: Driver => [section(Section::Stage)];
         /// The float that a driver sets to its speed, in metres a second.
-        speed: Ref<pin::ToParameter>;
+        speed: Ref<pin::ToParameter> => [section(Section::Motion)];
         /// The float that it sets to its direction of travel, in degrees to the character's left. With one,
         /// the keyboard strafes; without, it turns the character.
-        direction: Ref<pin::ToParameter>;
+        direction: Ref<pin::ToParameter> => [section(Section::Motion)];
         /// The float that it sets to where the character faces, in degrees from the world's +Z towards +X.
-        heading: Ref<pin::ToParameter>;
+        heading: Ref<pin::ToParameter> => [section(Section::Motion)];
         /// The bool that is true while a key is held, or the character flees.
-        moving: Ref<pin::ToParameter>;
+        moving: Ref<pin::ToParameter> => [section(Section::Motion)];
         /// The trigger that E fires.
-        action: Ref<pin::ToParameter>;
+        action: Ref<pin::ToParameter> => [section(Section::Keyboard)];
         /// The speed for W, A, S and D, and for a behaviour matrix's mobility.
-        walk_speed: f32 = 1.4f32 => [range(0.0, 100.0), unit(" m/s")];
+        walk_speed: f32 = 1.4f32 => [range(0.0, 100.0), unit(" m/s"), section(Section::Walking)];
         /// The speed with Shift held.
-        run_speed: f32 = 6.0f32 => [range(0.0, 100.0), unit(" m/s")];
+        run_speed: f32 = 6.0f32 => [range(0.0, 100.0), unit(" m/s"), section(Section::Keyboard)];
         /// The trigger that a click on the character fires.
-        clicked: Ref<pin::ToParameter>;
+        clicked: Ref<pin::ToParameter> => [section(Section::Pointer)];
         /// The bool that is true while the button is down on the character.
-        pressed: Ref<pin::ToParameter>;
+        pressed: Ref<pin::ToParameter> => [section(Section::Pointer)];
         /// The bool that is true while the character is dragged or falling. With one, it can be picked up.
-        dragged: Ref<pin::ToParameter>;
+        dragged: Ref<pin::ToParameter> => [section(Section::Pointer)];
         /// How many characters flee.
-        herd: i32 = 6 => [range(1.0, 64.0)];
+        herd: i32 = 6 => [range(1.0, 64.0), section(Section::Herd)];
         /// How many threats there are.
-        threats: i32 = 2 => [range(0.0, 16.0)];
+        threats: i32 = 2 => [range(0.0, 16.0), section(Section::Herd)];
         /// How fast a threat chases the nearest character. At 0 the threats move only when dragged.
-        chase_speed: f32 = 1.5f32 => [range(0.0, 10.0), unit(" m/s")];
+        chase_speed: f32 = 1.5f32 => [range(0.0, 10.0), unit(" m/s"), section(Section::Herd)];
         /// The distance between opposite walls. At 0 there are none.
-        arena: f32 = 12.0f32 => [range(0.0, 100.0), unit(" m")];
+        arena: f32 = 12.0f32 => [range(0.0, 100.0), unit(" m"), section(Section::Herd)];
         /// The settings of [flee steering](flee.md).
         steering: flee::Settings => [hidden()];
     }

@@ -5,6 +5,7 @@ use limber_runtime::Id;
 use limber_runtime::parts::{PoseOp, RagdollDef};
 
 use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup, OffDuring, Space};
+use crate::Code;
 use crate::reflect::{Input, Ref, Wire, kind, pin, record};
 
 kind! {
@@ -103,8 +104,10 @@ impl Describe for PoweredRagdoll {
             }),
         };
         if pushed.is_some() && pushed_body.is_none() {
-            compiler
-                .error(format!("No body of the ragdoll moves `{}`. Push another joint.", self.pushed_joint));
+            compiler.error(
+                Code::UnfitJoint,
+                format!("No body of the ragdoll moves `{}`. Push another joint.", self.pushed_joint),
+            );
         }
         let def = RagdollDef {
             gate: gate?,

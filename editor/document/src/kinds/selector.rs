@@ -21,7 +21,7 @@ record! {
         /// The pose to play.
         pose: Wire<pin::Pose> => [row_id()];
         /// When to choose it.
-        condition: Input<bool> => [inside(Part::Logic)];
+        condition: Input<bool> => [inside(Part::Logic), condition()];
     }
 }
 

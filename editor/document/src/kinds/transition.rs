@@ -4,8 +4,8 @@ use limber_runtime::parts;
 use limber_runtime::parts::{StartAt, StateIx, TransitionDef};
 
 use super::{Compiler, Describe, Lookup};
-use crate::Part;
 use crate::reflect::{Input, Ref, choice, kind, pin, record};
+use crate::{Code, Part};
 
 kind! {
     /// A blend to another state, started when its condition holds. In a conduit it leads along the
@@ -14,7 +14,7 @@ kind! {
         /// The state that it leads to from all the others.
         to: Ref<pin::ToState> => [required(), on_node(), only_in(Part::Global)];
         /// When it starts. Ticked and without a wire, it starts at once.
-        condition: Input<bool> = true;
+        condition: Input<bool> = true => [condition()];
         /// How long the blend lasts.
         length: Input<f32> = 0.2f32 => [seconds()];
         /// Blend for no longer than the source has left to play.
@@ -90,7 +90,7 @@ impl Describe for Transition {
 impl Transition {
     pub(crate) fn definition(&self, compiler: &mut dyn Compiler<'_>, target: StateIx) -> TransitionDef {
         if self.window.as_ref().is_some_and(|window| window.from > window.to) {
-            compiler.error("The window closes before it opens. Swap From and To.".into());
+            compiler.error(Code::BadSetting, "The window closes before it opens. Swap From and To.".into());
         }
         let condition = compiler.input(&self.condition);
         TransitionDef {

@@ -12,11 +12,12 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use limber_import::{AdditiveReference, CompressSettings, Model, RootSettings, SourceEvent, mirrored_name};
 
+use crate::Name;
+use crate::reflect::{Section, choice, record};
+use crate::sources::{MarkupEntry, SourceEntry, Sources};
+
 pub use self::curves::{ClipCurve, CurveKey, CurveShape};
 pub use self::text::markup_path;
-use crate::Name;
-use crate::reflect::{choice, record};
-use crate::sources::{MarkupEntry, SourceEntry, Sources};
 
 record! {
     /// The markup of one clip.
@@ -28,21 +29,21 @@ record! {
         /// Where it ends.
         end: Option<f32> => [unit(" s"), upper_end()];
         /// Take the root's movement out of the pose and report it to the game.
-        root_motion: bool = true;
+        root_motion: bool = true => [section(Section::Travel)];
         /// The joint that the character follows. Unless set, the skeleton's root, or the hips if they travel.
-        root_joint: String => [joint()];
+        root_joint: String => [joint(), section(Section::RootMotion)];
         /// Count turning as root motion.
-        root_turn: bool = true;
+        root_turn: bool = true => [section(Section::RootMotion)];
         /// Count rising and falling as root motion.
-        root_height: bool;
+        root_height: bool => [section(Section::RootMotion)];
         /// For a clip made in place: the velocity at which it should carry the character.
-        travel: Vec3 => [unit(" m/s")];
+        travel: Vec3 => [unit(" m/s"), section(Section::Travel)];
         /// Make the clip a difference from this pose, for additive layers.
-        additive: Additive;
+        additive: Additive => [section(Section::Additive)];
         /// The clip that holds the reference pose.
-        reference_clip: String => [clip(), with_previous()];
+        reference_clip: String => [clip(), with_previous(), section(Section::ReferenceFrame)];
         /// The time of the reference pose in that clip.
-        reference_time: f32 => [seconds(), with_previous()];
+        reference_time: f32 => [seconds(), with_previous(), section(Section::ReferenceFrame)];
         /// The starts of its sync intervals, such as `left` and `right` foot plants.
         markers: Vec<SyncMarker> => [unordered()];
         /// Its events.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::markup::{ClipMarkup, words};
 use crate::reflect::{reflect_enum, reflect_struct};
-use crate::{Key, Problem, Topic};
+use crate::{Code, Key, Problem, Topic};
 
 /// A chain of clips made from each other is followed this far, which also ends a cycle.
 const LONGEST_CHAIN: usize = 64;
@@ -176,7 +176,7 @@ impl MarkupConflict {
     pub fn problem(&self, place: &str) -> Problem {
         let message =
             format!("Merge conflict in {place}: {}. Choose a side in the Problems panel.", self.what);
-        Problem { topic: self.theirs.topic(), ..Problem::error(&Key::root(), message) }
+        Problem { topic: self.theirs.topic(), ..Problem::error(Code::MergeConflict, &Key::root(), message) }
     }
 }
 

@@ -235,6 +235,31 @@ impl FieldInfo {
     }
 }
 
+/// The fields that a panel shows or hides together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    /// Whether and how fast a clip carries the character.
+    Travel,
+    /// Which of a clip's movement is root motion.
+    RootMotion,
+    /// Whether a clip is additive.
+    Additive,
+    /// The frame that an additive clip is the difference from.
+    ReferenceFrame,
+    /// The preview's ground and driver.
+    Stage,
+    /// The parameters that a driver sets from its motion.
+    Motion,
+    /// What only the keyboard driver has.
+    Keyboard,
+    /// The speed of the keyboard driver and of a behaviour matrix.
+    Walking,
+    /// The flee driver's characters and threats.
+    Herd,
+    /// The parameters that the pointer sets.
+    Pointer,
+}
+
 /// How to show and check a field.
 #[derive(Clone, Copy, Debug)]
 pub struct Hint {
@@ -279,6 +304,12 @@ pub struct Hint {
     pub with_previous: bool,
     /// The upper end of a range whose lower end is the field before it.
     pub upper_end: bool,
+    /// A pin whose wired nodes can be put in words.
+    pub condition: bool,
+    /// A list that can be set for several items at once.
+    pub shared: bool,
+    /// Where a panel with sections shows it.
+    pub section: Option<Section>,
 }
 
 macro_rules! flags {
@@ -312,10 +343,17 @@ impl Hint {
         unordered: false,
         with_previous: false,
         upper_end: false,
+        condition: false,
+        shared: false,
+        section: None,
     };
 
     flags!(required, on_node, hidden, own_view, names_row, clip, joint, curve, graph_file, model_file, lines);
-    flags!(row_id, unique, unordered, with_previous, upper_end);
+    flags!(row_id, unique, unordered, with_previous, upper_end, condition, shared);
+
+    pub(crate) const fn section(self, section: Section) -> Self {
+        Self { section: Some(section), ..self }
+    }
 
     pub(crate) const fn range(self, min: f32, max: f32) -> Self {
         Self { range: [min, max], ..self }

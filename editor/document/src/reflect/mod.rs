@@ -7,7 +7,7 @@ mod settings;
 mod survey;
 mod value;
 
-pub use self::info::{Category, FieldInfo, Hint, Icon, KindInfo, PinType, Target};
+pub use self::info::{Category, FieldInfo, Hint, Icon, KindInfo, PinType, Section, Target};
 pub(crate) use self::macros::{choice, kind, record};
 pub use self::pins::{Input, Pin, Ref, Wire, pin};
 pub use self::settings::{Access, Choice, Field, List, Optional, Record, Setting};

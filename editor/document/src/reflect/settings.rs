@@ -4,13 +4,24 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::{FieldInfo, Pin, Target};
+use super::{FieldInfo, Pin, Section, Target};
 use crate::{Key, Name};
 
 /// A struct with described fields.
 pub trait Record {
     /// Its fields, in the order of the file and the inspector.
     fn fields(&mut self) -> Vec<Field<'_>>;
+
+    /// Those of these sections, in the same order.
+    fn fields_in(&mut self, sections: impl IntoIterator<Item = Section>) -> Vec<Field<'_>>
+    where
+        Self: Sized,
+    {
+        let sections = Vec::from_iter(sections);
+        let mut fields = self.fields();
+        fields.retain(|field| field.info.hint.section.is_some_and(|section| sections.contains(&section)));
+        fields
+    }
 }
 
 /// A field's description and its value.

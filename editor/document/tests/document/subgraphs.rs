@@ -8,7 +8,7 @@ use limber_document::edit::{Refusal, Transaction};
 use limber_document::kinds::{Clip, Fill, Number, Side, Slot, State, Subgraph};
 use limber_document::{Document, Isolation, Key, Part, Scope, Severity};
 use limber_project::{Project, samples};
-use limber_runtime::{Graph, Value};
+use limber_runtime::Value;
 use limber_teams::{diff, merge};
 use limber_testing::{Player, Sketch, assert_all_near, assert_mentions, key};
 use tempfile::TempDir;
@@ -154,8 +154,8 @@ fn it_can_be_soloed_and_its_ids_are_offered_for_the_outer_parameter() {
     let outer = "Id act\nstate m Rest pose: @C\nstate m Busy pose: <sub=Subgraph(file: 'f', inputs: {'move': Wire($act)})>";
     let sketch = around(inner, outer);
     assert!(sketch.document.names_for(&key("act")).iter().map(|name| &name.0).eq(["leap"]));
-    let solo = sketch.build().export_isolated(&key("default"), &Isolation::Solo(key("sub"))).unwrap();
-    assert_all_near([Player::new(Graph::from_bytes(&solo).unwrap().into()).step(0.1).x()], &[1.0]);
+    let solo = sketch.build().isolated(&key("default"), &Isolation::Solo(key("sub"))).unwrap();
+    assert_all_near([Player::new(solo.graph).step(0.1).x()], &[1.0]);
 }
 
 #[test]

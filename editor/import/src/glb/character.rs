@@ -1,27 +1,31 @@
 //! The file of a take. Its first nodes are the joints, in the skeleton's order.
 
-use std::io::Read;
 use std::path::Path;
 
+use gltf::json::animation::Property;
+use gltf::json::scene::UnitQuaternion;
+use gltf::json::{Node, Root};
 use limber_runtime::Id;
-use serde_json::{Value, json};
 
 use super::skins::Skins;
-use super::{Buffer, Take, TakeError, Tracks, meshes};
+use super::{GlbFile, Take, TakeError, Tracks, index, meshes};
 use crate::Morph;
 
-/// How the JSON of every take begins.
-const SIGNATURE: &str = r#"{"asset":{"version":"2.0","generator":"limber bake"}"#;
-const HEADER_SIZE: usize = 20;
+const GENERATOR: &str = "limber bake";
 /// What a blend of equal values can differ by, through rounding alone.
 const STILL: f32 = 2e-7;
 
 /// Whether a file was written from a [`Take`], and by nothing else since.
 pub fn is_take(path: &Path) -> bool {
-    let mut start = [0; HEADER_SIZE + SIGNATURE.len()];
-    path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start.ends_with(SIGNATURE.as_bytes())
+    let generator = || {
+        let bytes = std::fs::read(path).ok()?;
+        Root::from_slice(&gltf::Glb::from_slice(&bytes).ok()?.json).ok()?.asset.generator
+    };
+    path.is_file() && generator().is_some_and(|generator| generator == GENERATOR)
+}
+
+fn named(name: &str) -> Node {
+    Node { name: Some(name.to_owned()), ..Node::default() }
 }
 
 impl Take<'_> {
@@ -30,70 +34,62 @@ impl Take<'_> {
         if self.keys.is_empty() {
             return Err(TakeError::Empty);
         }
-        let (model, mut buffer) = (self.model, Buffer::default());
+        let (model, mut file) = (self.model, GlbFile::new(GENERATOR));
         let mut skins = Skins::new(&model.skeleton);
         let parts: Vec<_> = meshes::parts(model).map(|part| (part, skins.bind(part))).collect();
 
-        let mut nodes = self.skeleton_nodes(&skins.stand_ins);
-        let mut scene = vec![nodes.len() - 1];
+        file.root.nodes = self.skeleton_nodes(&skins.stand_ins);
+        let mut scene = vec![index(file.root.nodes.len() - 1)];
         let mut morphing = Vec::new();
-        for (index, (part, bound)) in parts.iter().enumerate() {
-            morphing.push((nodes.len(), &part[0].morphs[..]));
-            scene.push(nodes.len());
-            nodes.push(json!({ "name": part[0].name, "mesh": index, "skin": bound.skin }));
+        for (part, bound) in &parts {
+            let mesh = Some(meshes::mesh(&mut file, part, bound));
+            let node = file.root.push(Node { mesh, skin: Some(index(bound.skin)), ..named(&part[0].name) });
+            morphing.push((node.value(), &part[0].morphs[..]));
+            scene.push(node);
         }
-        let mut document = json!({
-            "asset": { "version": "2.0", "generator": "limber bake" },
-            "scene": 0,
-            "scenes": [{ "nodes": scene }],
-            "nodes": nodes,
-            "skins": skins.write(&mut buffer),
-            "animations": [self.animation(&mut buffer, name, &morphing)],
-        });
-        let written = parts.iter().map(|(part, bound)| meshes::mesh(&mut buffer, part, bound)).collect();
-        let lists = [("meshes", written)].into_iter().chain(meshes::looks(&mut buffer, model));
-        // glTF allows no empty list.
-        lists.filter(|(_, list)| !list.is_empty()).for_each(|(key, list)| document[key] = list.into());
-        buffer.finish(document).ok_or(TakeError::TooLong)
+        skins.write(&mut file);
+        meshes::looks(&mut file, model);
+        self.add_animation(&mut file, name, &morphing);
+        file.finish(scene).ok_or(TakeError::TooLong)
     }
 
     /// The joints, their stand-ins, and last the common root that a skin's joints must have.
-    fn skeleton_nodes(&self, stand_ins: &[usize]) -> Vec<Value> {
+    fn skeleton_nodes(&self, stand_ins: &[usize]) -> Vec<Node> {
         let skeleton = &self.model.skeleton;
-        let joints = skeleton.names().iter().zip(skeleton.rest_pose().iter()).map(|(name, rest)| {
-            json!({
-                "name": name,
-                "translation": rest.translation.to_array(),
-                "rotation": rest.rotation.normalize().to_array(),
-                "scale": rest.scale.to_array(),
-            })
+        let joints = skeleton.names().iter().zip(skeleton.rest_pose().iter()).map(|(name, rest)| Node {
+            translation: Some(rest.translation.to_array()),
+            rotation: Some(UnitQuaternion(rest.rotation.normalize().to_array())),
+            scale: Some(rest.scale.to_array()),
+            ..named(name)
         });
         let others = stand_ins.iter().map(|&joint| format!("{}_bind", skeleton.names()[joint]));
-        let others = others.chain(["Armature".to_owned()]).map(|name| json!({ "name": name }));
-        let mut nodes: Vec<Value> = joints.chain(others).collect();
+        let others = others.chain(["Armature".to_owned()]).map(|name| named(&name));
+        let mut nodes: Vec<Node> = joints.chain(others).collect();
 
-        let mut children = vec![Vec::new(); nodes.len()];
-        let parents = (0..skeleton.len()).map(|joint| skeleton.parent(joint).unwrap_or(nodes.len() - 1));
+        let armature = nodes.len() - 1;
+        let parents = (0..skeleton.len()).map(|joint| skeleton.parent(joint).unwrap_or(armature));
         for (child, parent) in parents.chain(stand_ins.iter().copied()).enumerate() {
-            children[parent].push(child);
-        }
-        for (node, children) in nodes.iter_mut().zip(children).filter(|(_, children)| !children.is_empty()) {
-            node["children"] = children.into();
+            nodes[parent].children.get_or_insert_default().push(index(child));
         }
         nodes
     }
 
     /// `morphing` has each mesh's node and morph targets.
-    fn animation(&self, buffer: &mut Buffer, name: &str, morphing: &[(usize, &[Morph])]) -> Value {
+    fn add_animation(&self, file: &mut GlbFile, name: &str, morphing: &[(usize, &[Morph])]) {
         let (skeleton, keys) = (&self.model.skeleton, &self.keys);
         let times: Vec<f32> = keys.iter().map(|key| key.time as f32).collect();
-        let mut tracks = Tracks::new(buffer, &times, STILL);
+        let mut tracks = Tracks::new(file, &times, STILL);
         for (joint, rest) in skeleton.rest_pose().iter().enumerate() {
             let locals = || keys.iter().map(move |key| key.joints[joint]);
             // The top joints always have keys, so that even a still character's animation has its length.
             let optional = skeleton.parent(joint).map(|_| rest);
             let translations = locals().map(|local| local.translation.to_array());
-            tracks.add(joint, "translation", translations, optional.map(|rest| rest.translation.to_array()));
+            tracks.add(
+                joint,
+                Property::Translation,
+                translations,
+                optional.map(|rest| rest.translation.to_array()),
+            );
             tracks.add_rotations(
                 joint,
                 locals().map(|local| local.rotation),
@@ -101,7 +97,7 @@ impl Take<'_> {
             );
             tracks.add(
                 joint,
-                "scale",
+                Property::Scale,
                 locals().map(|local| local.scale.to_array()),
                 Some(rest.scale.to_array()),
             );
@@ -121,6 +117,6 @@ impl Take<'_> {
                 tracks.add_weights(node, &weights.collect::<Vec<_>>());
             }
         }
-        tracks.finish(name)
+        tracks.finish(name);
     }
 }

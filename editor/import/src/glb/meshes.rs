@@ -3,17 +3,20 @@
 use std::collections::BTreeMap;
 
 use glam::{Mat3A, Vec2, Vec3, Vec4};
+use gltf::json;
+use gltf::json::Index;
+use gltf::json::accessor::{ComponentType, Type};
+use gltf::json::image::MimeType;
+use gltf::json::material::{AlphaCutoff, AlphaMode};
+use gltf::json::mesh::{MorphTarget, Primitive, Semantic};
+use gltf::json::texture::{Info, MagFilter, Sampler};
+use gltf::json::validation::Checked::Valid;
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
-use serde_json::{Value, json};
 
 use super::skins::Bound;
-use super::{Buffer, Component, Usage};
+use super::{GlbFile, INDICES, VERTICES, index, matte, triangles};
 use crate::{Material, Mesh, Model, Morph, MorphOffset, Texture};
-
-const VERTICES: Option<Usage> = Some(Usage::Vertices);
-const NEAREST: u32 = 9728;
-const LINEAR: u32 = 9729;
 
 /// The runs of meshes that can be the primitives of one glTF mesh.
 pub(super) fn parts(model: &Model) -> impl Iterator<Item = &[Mesh]> {
@@ -26,18 +29,27 @@ pub(super) fn parts(model: &Model) -> impl Iterator<Item = &[Mesh]> {
     parts.filter(|part| part.iter().any(|mesh| !mesh.indices.is_empty()))
 }
 
-pub(super) fn mesh(buffer: &mut Buffer, part: &[Mesh], bound: &Bound) -> Value {
+pub(super) fn mesh(file: &mut GlbFile, part: &[Mesh], bound: &Bound) -> Index<json::Mesh> {
     let drawn = part.iter().filter(|mesh| !mesh.indices.is_empty());
-    let primitives: Value = drawn.map(|mesh| primitive(buffer, mesh, bound)).collect();
-    let (mut mesh, morphs) = (json!({ "name": part[0].name, "primitives": primitives }), &part[0].morphs);
+    let primitives = drawn.map(|mesh| primitive(file, mesh, bound)).collect();
+    let mut mesh = json::Mesh {
+        name: Some(part[0].name.clone()),
+        primitives,
+        weights: None,
+        extensions: None,
+        extras: None,
+    };
+    let morphs = &part[0].morphs;
     if !morphs.is_empty() {
-        mesh["weights"] = morphs.iter().map(|morph| morph.weight).collect();
-        mesh["extras"] = json!({ "targetNames": morphs.iter().map(|morph| &*morph.name).collect::<Value>() });
+        mesh.weights = Some(morphs.iter().map(|morph| morph.weight).collect());
+        // The format has no field for these names, and this is where other tools look.
+        let names: Vec<&str> = morphs.iter().map(|morph| &*morph.name).collect();
+        mesh.extras = serde_json::value::to_raw_value(&BTreeMap::from([("targetNames", names)])).ok();
     }
-    mesh
+    file.root.push(mesh)
 }
 
-fn primitive(buffer: &mut Buffer, mesh: &Mesh, bound: &Bound) -> Value {
+fn primitive(file: &mut GlbFile, mesh: &Mesh, bound: &Bound) -> Primitive {
     let (transform, for_normals) = (bound.transform, bound.transform.matrix3.inverse().transpose());
     let positions: Vec<_> =
         mesh.positions.iter().map(|&at| transform.transform_point3(at).to_array()).collect();
@@ -50,27 +62,30 @@ fn primitive(buffer: &mut Buffer, mesh: &Mesh, bound: &Bound) -> Value {
         .map(|(&joints, &weights)| influences(joints, weights, bound))
         .unzip();
     let joints: Vec<u8> = joints.as_flattened().iter().flat_map(|joint| joint.to_le_bytes()).collect();
-    let mut attributes = json!({
-        "POSITION": buffer.bounded(&positions, VERTICES),
-        "NORMAL": buffer.floats(&normals, VERTICES),
-        "JOINTS_0": buffer.elements(&joints, Component::U16, 4, VERTICES),
-        "WEIGHTS_0": buffer.floats(&weights, VERTICES),
-        "TEXCOORD_0": buffer.floats(&mesh.uvs.iter().map(Vec2::to_array).collect::<Vec<_>>(), VERTICES),
-    });
+    let mut attributes = vec![
+        (Semantic::Positions, file.bounded(&positions, VERTICES)),
+        (Semantic::Normals, file.floats(&normals, VERTICES)),
+        (Semantic::Joints(0), file.elements(&joints, ComponentType::U16, Type::Vec4, VERTICES)),
+        (Semantic::Weights(0), file.floats(&weights, VERTICES)),
+        (
+            Semantic::TexCoords(0),
+            file.floats(&mesh.uvs.iter().map(Vec2::to_array).collect::<Vec<_>>(), VERTICES),
+        ),
+    ];
     if !mesh.colors.is_empty() {
         let colors: Vec<_> = mesh.colors.iter().map(|color| color.map(|part| part.clamp(0.0, 1.0))).collect();
-        attributes["COLOR_0"] = buffer.floats(&colors, VERTICES).into();
+        attributes.push((Semantic::Colors(0), file.floats(&colors, VERTICES)));
     }
 
     let is_mirrored = transform.matrix3.determinant() < 0.0;
-    let triangles =
+    let corners =
         mesh.indices.as_chunks().0.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
-    let indices: Vec<u8> = triangles.flatten().flat_map(u32::to_le_bytes).collect();
-    let indices = buffer.elements(&indices, Component::U32, 1, Some(Usage::Indices));
-    let mut primitive = json!({ "attributes": attributes, "indices": indices, "material": mesh.material });
+    let indices: Vec<u8> = corners.flatten().flat_map(u32::to_le_bytes).collect();
+    let indices = file.elements(&indices, ComponentType::U32, Type::Scalar, INDICES);
+    let mut primitive = triangles(attributes, indices, mesh.material);
     if !mesh.morphs.is_empty() {
-        let target = |morph| morph_target(buffer, mesh, morph, transform.matrix3, for_normals);
-        primitive["targets"] = mesh.morphs.iter().map(target).collect();
+        let target = |morph| morph_target(file, mesh, morph, transform.matrix3, for_normals);
+        primitive.targets = Some(mesh.morphs.iter().map(target).collect());
     }
     primitive
 }
@@ -88,57 +103,59 @@ fn influences(bindings: [u16; 4], weights: [f32; 4], bound: &Bound) -> ([u16; 4]
 }
 
 fn morph_target(
-    buffer: &mut Buffer,
+    file: &mut GlbFile,
     mesh: &Mesh,
     morph: &Morph,
     for_points: Mat3A,
     for_normals: Mat3A,
-) -> Value {
+) -> MorphTarget {
     let mut write = |change: &dyn Fn(&MorphOffset) -> Vec3| {
         let mut sums = BTreeMap::<u32, Vec3>::new();
         morph.offsets.iter().for_each(|offset| *sums.entry(offset.vertex).or_default() += change(offset));
         let entries = sums.into_iter().filter(|(_, sum)| *sum != Vec3::ZERO && sum.is_finite());
-        buffer
-            .sparse(mesh.positions.len(), &entries.map(|(at, sum)| (at, sum.to_array())).collect::<Vec<_>>())
+        file.sparse(mesh.positions.len(), &entries.map(|(at, sum)| (at, sum.to_array())).collect::<Vec<_>>())
     };
     // A normal's offset is scaled as that normal was, to get its length back.
     let stretch = |offset: &MorphOffset| (for_normals * mesh.normals[offset.vertex as usize]).length();
-    json!({
-        "POSITION": write(&|offset| for_points * offset.position),
-        "NORMAL": write(&|offset| for_normals * offset.normal / stretch(offset)),
-    })
-}
-
-/// The lists of materials and of what their textures need, each with its key in the file.
-pub(super) fn looks(buffer: &mut Buffer, model: &Model) -> [(&'static str, Vec<Value>); 4] {
-    let each = |write: &mut dyn FnMut((usize, &Texture)) -> Value| {
-        model.textures.iter().enumerate().map(write).collect()
-    };
-    [
-        ("materials", model.materials.iter().map(material).collect()),
-        ("textures", each(&mut |(index, _)| json!({ "source": index, "sampler": index }))),
-        (
-            "samplers",
-            each(&mut |(_, texture)| json!({ "magFilter": if texture.nearest { NEAREST } else { LINEAR } })),
-        ),
-        (
-            "images",
-            each(
-                &mut |(_, it)| json!({ "bufferView": buffer.view(&png(it), None), "mimeType": "image/png" }),
-            ),
-        ),
-    ]
-}
-
-fn material(material: &Material) -> Value {
-    let color = material.base_color.map(|part| part.clamp(0.0, 1.0));
-    let mut surface = json!({ "baseColorFactor": color, "metallicFactor": 0.0, "roughnessFactor": 0.5 });
-    if let Some(texture) = material.texture {
-        surface["baseColorTexture"] = json!({ "index": texture });
+    MorphTarget {
+        positions: Some(write(&|offset| for_points * offset.position)),
+        normals: Some(write(&|offset| for_normals * offset.normal / stretch(offset))),
+        tangents: None,
     }
-    let mut written = json!({ "pbrMetallicRoughness": surface, "doubleSided": true });
+}
+
+/// Adds the materials, and the textures that they use.
+pub(super) fn looks(file: &mut GlbFile, model: &Model) {
+    file.root.materials.extend(model.materials.iter().map(material));
+    for texture in &model.textures {
+        let buffer_view = Some(file.view(&png(texture), None));
+        let mime_type = Some(MimeType("image/png".to_owned()));
+        let source = file.root.push(json::Image {
+            buffer_view,
+            mime_type,
+            name: None,
+            uri: None,
+            extensions: None,
+            extras: None,
+        });
+        let filter = if texture.nearest { MagFilter::Nearest } else { MagFilter::Linear };
+        let sampler = Some(file.root.push(Sampler { mag_filter: Some(Valid(filter)), ..Sampler::default() }));
+        file.root.push(json::Texture { source, sampler, name: None, extensions: None, extras: None });
+    }
+}
+
+fn material(material: &Material) -> json::Material {
+    let mut written = matte(material.base_color.map(|part| part.clamp(0.0, 1.0)));
+    written.double_sided = true;
+    written.pbr_metallic_roughness.base_color_texture = material.texture.map(|texture| Info {
+        index: index(texture),
+        tex_coord: 0,
+        extensions: None,
+        extras: None,
+    });
     if let Some(cutoff) = material.alpha_cutoff {
-        (written["alphaMode"], written["alphaCutoff"]) = ("MASK".into(), cutoff.max(0.0).into());
+        written.alpha_mode = Valid(AlphaMode::Mask);
+        written.alpha_cutoff = Some(AlphaCutoff(cutoff.max(0.0)));
     }
     written
 }

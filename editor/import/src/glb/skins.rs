@@ -5,9 +5,8 @@
 
 use glam::{Affine3A, Vec3};
 use limber_runtime::Skeleton;
-use serde_json::{Value, json};
 
-use super::Buffer;
+use super::GlbFile;
 use crate::{Binding, Mesh, rig};
 
 /// The share of a mesh's size by which its joints may disagree on where it lies at rest.
@@ -97,12 +96,9 @@ impl Skins {
         places.all(|place| place.is_some_and(agrees)).then_some(first)
     }
 
-    pub fn write(&self, buffer: &mut Buffer) -> Value {
-        let write = |skin: &Vec<(usize, Affine3A)>| {
-            let (joints, matrices): (Vec<usize>, Vec<[f32; 16]>) =
-                skin.iter().map(|&(node, matrix)| (node, glam::Mat4::from(matrix).to_cols_array())).unzip();
-            json!({ "joints": joints, "inverseBindMatrices": buffer.floats(&matrices, None) })
-        };
-        self.skins.iter().map(write).collect()
+    pub fn write(&self, file: &mut GlbFile) {
+        for skin in &self.skins {
+            file.skin(skin.iter().map(|&(node, matrix)| (node, matrix.into())), None);
+        }
     }
 }

@@ -44,8 +44,9 @@ pub fn skinned_bounds(model: &Model) -> (Vec3, Vec3) {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn compressed_poses_match_the_references() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     for file in MODELS {
         let model = Model::load(rigs.join(file)).unwrap();
         let reference = std::fs::read(rigs.join(format!("{file}.poses.json"))).unwrap();
@@ -77,8 +78,9 @@ fn compressed_poses_match_the_references() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn every_clip_keeps_its_joints_in_place_when_root_motion_is_taken_out() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     for file in MODELS {
         let model = Model::load(rigs.join(file)).unwrap();
         let limit = LIMIT * (size(&model) / 2.0).max(1.0);
@@ -109,8 +111,9 @@ fn every_clip_keeps_its_joints_in_place_when_root_motion_is_taken_out() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn default_root_joints_give_the_known_distances() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     let check = |file: &str, joint: &str, clips: &[(&str, [f32; 3])], tolerance: f32| {
         let model = Model::load(rigs.join(file)).unwrap();
         for &(name, distance) in clips {
@@ -136,8 +139,9 @@ fn default_root_joints_give_the_known_distances() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn walks_and_runs_plant_each_foot_in_turn() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     let knight = ["Walking_A", "Walking_B", "Walking_C", "Walking_Backwards", "Running_A", "Running_B"];
     let quaternius = ["Walk_Loop", "Jog_Fwd_Loop", "Sprint_Loop", "Crouch_Fwd_Loop"];
     for (file, clips, idle) in [(KNIGHT, &knight[..], "Idle"), (QUATERNIUS, &quaternius[..], "Idle_Loop")] {
@@ -162,8 +166,9 @@ fn walks_and_runs_plant_each_foot_in_turn() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn meshes_and_textures_are_read_without_warnings() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     for file in MODELS {
         let model = Model::load(rigs.join(file)).unwrap();
         assert_eq!(model.warnings, [""; 0], "{file}");
@@ -176,8 +181,9 @@ fn meshes_and_textures_are_read_without_warnings() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn compressed_and_sparse_meshes_skin_like_their_originals() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     for files in [
         ["Fox.glb", "Fox_quantised.glb"],
         ["Fox.glb", "Fox_meshopt.glb"],
@@ -191,8 +197,9 @@ fn compressed_and_sparse_meshes_skin_like_their_originals() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn footsteps_in_a_part_of_a_take_are_those_of_the_whole() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     let model = Model::load(rigs.join(KNIGHT)).unwrap();
     let clip = model.find_clip("Walking_A").unwrap();
     let [_, right] = detect_footsteps(&model, clip, true).unwrap().plants[..] else { panic!() };
@@ -215,8 +222,9 @@ fn rounds() -> u64 {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn damage_to_binary_fbx_or_meshopt_gives_an_error_or_a_usable_model() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     for file in ["max_transformed_skin_7500_binary.fbx", "Fox_meshopt.glb"] {
         let (original, mut refused) = (std::fs::read(rigs.join(file)).unwrap(), 0);
         for seed in 0..rounds() {
@@ -236,8 +244,9 @@ fn damage_to_binary_fbx_or_meshopt_gives_an_error_or_a_usable_model() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn damage_to_a_draco_mesh_costs_at_most_the_mesh() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     let [text, buffer] = [DRACO, "RiggedFigure0.bin"].map(|file| std::fs::read(rigs.join(file)).unwrap());
     let json: Value = serde_json::from_slice(&text).unwrap();
     let compression = &json["meshes"][0]["primitives"][0]["extensions"]["KHR_draco_mesh_compression"];

@@ -98,8 +98,9 @@ fn mirroring_twice_gives_the_clip_back() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn real_clips_are_reflected_and_come_back() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     let files = [
         ("Knight.glb", "Dodge_Left", ["hand.l", "hand.r"]),
         ("AnimationLibrary_Godot_Standard.gltf", "Sword_Attack_RM", ["DEF-f_index.03.L", "DEF-f_index.03.R"]),

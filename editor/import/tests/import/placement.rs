@@ -42,8 +42,9 @@ fn a_character_that_is_huge_tiny_or_lying_is_noticed_and_the_cure_works() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn real_files_are_noticed_only_where_they_should_be() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     let misfits = |file: &str| Model::load(rigs.join(file)).unwrap().misfits();
     for file in
         ["Knight.glb", "mannequiny.glb", "robot.glb", "TRex.glb", "pab_arnaud.fbx", "pab_locomotions.fbx"]

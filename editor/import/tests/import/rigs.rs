@@ -37,13 +37,13 @@ pub const MODELS: [&str; 24] = [
 ];
 
 /// The folder of the models.
-pub fn rigs() -> Option<PathBuf> {
-    std::env::var_os("LIMBER_CORPUS").map(|corpus| std::path::absolute(corpus).unwrap().join("rigs"))
+pub fn rigs() -> PathBuf {
+    std::path::absolute(std::env::var_os("LIMBER_CORPUS").expect("set LIMBER_CORPUS")).unwrap().join("rigs")
 }
 
-/// Each model's name and path, or none without a corpus.
+/// Each model's name and path.
 pub fn models() -> impl Iterator<Item = (&'static str, PathBuf)> {
-    rigs().into_iter().flat_map(|rigs| MODELS.map(|name| (name, rigs.join(name))))
+    MODELS.into_iter().map(|name| (name, rigs().join(name)))
 }
 
 /// The longest side of the box around the joints at rest.

@@ -167,8 +167,9 @@ fn any_two_skeletons_and_any_map_give_finite_clips() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn real_clips_play_on_the_knight_with_limbs_as_in_their_files_and_feet_on_the_ground() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     let knight = Model::load(rigs.join("Knight.glb")).unwrap();
     let limbs = "upperarm.l lowerarm.l hand.l upperleg.r lowerleg.r foot.r";
     let files = [
@@ -218,8 +219,9 @@ fn real_clips_play_on_the_knight_with_limbs_as_in_their_files_and_feet_on_the_gr
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn the_fbx_characters_clips_play_on_its_mesh_as_in_their_own_file() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     let [source, character] =
         ["pab_locomotions.fbx", "pab_arnaud.fbx"].map(|it| Model::load(rigs.join(it)).unwrap());
     let (transfer, clip) = transfer(&source, &character);
@@ -232,8 +234,9 @@ fn the_fbx_characters_clips_play_on_its_mesh_as_in_their_own_file() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn a_rig_with_palms_for_hands_and_feet_on_its_root_holds_together() {
-    let Some(rigs) = rigs() else { return };
+    let rigs = rigs();
     let [source, robot] = ["pab_locomotions.fbx", "robot.glb"].map(|it| Model::load(rigs.join(it)).unwrap());
     let (transfer, clip) = transfer(&source, &robot);
     let [arm, shin, foot] = ["UpperArm.L", "LowerLeg.L", "Foot.L"].map(|it| robot.skeleton.find(it).unwrap());

@@ -146,6 +146,7 @@ fn a_rate_puts_even_keys_between_uneven_poses() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn real_models_keep_their_skins() {
     for (file, path) in models() {
         let model = Model::load(path).unwrap();

@@ -184,8 +184,9 @@ fn looping_is_guessed_from_the_name() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn real_characters_gaits_and_idles_loop_and_their_one_shots_do_not() {
-    let Some(corpus) = std::env::var_os("LIMBER_CORPUS") else { return };
+    let corpus = std::env::var_os("LIMBER_CORPUS").expect("set LIMBER_CORPUS");
     for file in ["Knight.glb", "AnimationLibrary_Godot_Standard.gltf"] {
         let model = Model::load(Path::new(&corpus).join("rigs").join(file)).unwrap();
         let (loops, others): (Vec<&str>, Vec<&str>) = model

@@ -87,7 +87,7 @@ fn made_clip(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str
         let alone: Vec<&str> = assets.joints_without_a_twin().map(String::as_str).collect();
         if !alone.is_empty() {
             let help = "These joints have no namesake on the other side, so they keep their own motion.";
-            line(ui, "No twin", help, |ui, _| ui.add(egui::Label::new(alone.join(", ")).truncate()));
+            line(ui, "No second", help, |ui, _| ui.add(egui::Label::new(alone.join(", ")).truncate()));
         }
         let help = "Until you edit them, its settings, events and markers are the original's, mirrored.";
         let mut follows = !cx.document.markup().contains_key(clip);

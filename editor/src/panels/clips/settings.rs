@@ -1,9 +1,10 @@
 //! A clip's settings in the inspector.
 
-use eframe::egui::{self, DragValue, Ui};
+use eframe::egui;
+use eframe::egui::{DragValue, Ui};
 use limber_document::Icon;
 use limber_document::markup::{Additive, ClipMarkup};
-use limber_document::reflect::Record;
+use limber_document::reflect::{Record, Section};
 use limber_import::{Model, detect_footsteps_between};
 
 use super::{origin, set_markup};
@@ -46,26 +47,13 @@ fn markup(ui: &mut Ui, cx: &mut Context<'_>, model: &Model, index: usize) {
     if trim(ui, &mut markup, model.clips[index].duration) {
         form.changed = Some("trim".into());
     }
-    let (moves, has_reference) = (markup.root_motion, markup.additive == Additive::OtherClip);
-    let (motion, rest): (Vec<_>, Vec<_>) = markup
-        .fields()
-        .into_iter()
-        .partition(|field| field.info.name.starts_with("root") || field.info.name == "travel");
-    form.fields(
-        ui,
-        cx,
-        motion.into_iter().filter(|field| moves || matches!(field.info.name, "root_motion" | "travel")),
-    );
+    let root_motion = markup.root_motion.then_some(Section::RootMotion);
+    form.fields(ui, cx, markup.fields_in([Section::Travel].into_iter().chain(root_motion)));
     let help = "For a clip made in place: set the travel velocity that keeps a planted foot still.";
     let measure =
         line(ui, "", "", |ui, _| ui.button("Travel at the feet's speed").on_hover_text(help).clicked());
-    form.fields(
-        ui,
-        cx,
-        rest.into_iter().filter(|field| {
-            field.info.name == "additive" || (has_reference && field.info.name.starts_with("reference"))
-        }),
-    );
+    let reference = (markup.additive == Additive::OtherClip).then_some(Section::ReferenceFrame);
+    form.fields(ui, cx, markup.fields_in([Section::Additive].into_iter().chain(reference)));
 
     if measure {
         travel_with_feet(cx, model, index, markup);

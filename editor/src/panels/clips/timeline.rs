@@ -60,16 +60,16 @@ impl Timeline {
             markup: cx.document.markup_of(&source.name),
             change: None,
         };
-        let audition = cx.preview.audition.as_ref().filter(|audition| audition.name == clip.name);
-        self.time = audition.map_or(self.time, |audition| audition.time);
+        let previewed = cx.preview.clip.as_ref().filter(|previewed| previewed.name == clip.name);
+        self.time = previewed.map_or(self.time, |previewed| previewed.time);
         widgets::toolbar(ui, |ui| {
             // With an event's fields, the row only just fits a small screen.
             ui.spacing_mut().item_spacing.x = 3.0;
-            let playing = audition.is_some_and(|audition| audition.playing);
+            let playing = previewed.is_some_and(|previewed| previewed.playing);
             if tool(ui, if playing { glyph::PAUSE } else { glyph::PLAY }, "Play or pause the clip").clicked()
             {
                 cx.act(Action::InspectClip(clip.name.to_owned()));
-                cx.control(Control::PlayAudition(!playing));
+                cx.control(Control::PlayClip(!playing));
             }
             ui.add_sized([44.0, theme::ROW_HEIGHT], egui::Label::new(format!("{:.2} s", self.time)));
             self.add_buttons(ui, cx, &mut clip);

@@ -60,7 +60,7 @@ fn form(ui: &mut Ui, cx: &mut Context<'_>, group: &[(&Key, &Kind)]) {
     fields.retain_mut(|field| match &mut field.access {
         Access::Pin(pin) => pin.constant().is_some() && !wired(field.info.name),
         Access::Optional(_) => !wired(field.info.name),
-        Access::List(_) => matches!(field.info.name, "tags" | "events"),
+        Access::List(_) => field.info.hint.shared,
         Access::Text(_) => false,
         Access::Ref(target, _) => *target != limber_document::reflect::Target::State,
         _ => true,

@@ -69,13 +69,13 @@ impl TransitionView {
             .clamp(0.0, 1.0);
         let plan = self.planner.plan(ui, cx, [key, from, to], at)?.clone();
 
-        let rehearsal = Isolation::Transition { key: key.clone(), from: from.clone(), at };
+        let isolation = Isolation::Transition { key: key.clone(), from: from.clone(), at };
         let looping =
-            cx.preview.rehearsing.as_ref().filter(
+            cx.preview.isolated.as_ref().filter(
                 |it| matches!(&it.what, Isolation::Transition { key: playing, .. } if playing == key),
             );
-        if looping.is_some_and(|looping| looping.what != rehearsal) {
-            cx.control(Control::Rehearse(Some(rehearsal.clone())));
+        if looping.is_some_and(|looping| looping.what != isolation) {
+            cx.control(Control::Isolate(Some(isolation.clone())));
         }
         let mut edited = way.clone();
         let titles = [from, to].map(|state| cx.document.title(state));
@@ -86,7 +86,7 @@ impl TransitionView {
                 .on_hover_text("Play only this transition in the preview, over and over.")
                 .clicked()
             {
-                cx.control(Control::Rehearse(Some(rehearsal).filter(|_| looping.is_none())));
+                cx.control(Control::Isolate(Some(isolation).filter(|_| looping.is_none())));
             }
             if sources.len() > 1 {
                 ui.weak("from");

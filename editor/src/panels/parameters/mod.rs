@@ -75,7 +75,8 @@ impl Parameters {
         {
             cx.control(Control::Plug(slot.clone(), plugged));
         }
-        let Some(instance) = cx.preview.instance.as_ref().and_then(|host| host.plugged(guest.slot)) else {
+        let Some(instance) = cx.preview.character.instance.as_ref().and_then(|host| host.plugged(guest.slot))
+        else {
             return;
         };
         let document = project.document();
@@ -127,7 +128,8 @@ impl Parameters {
             (Kind::Trigger(_), Value::Bool(set)) => {
                 let now = ui.time();
                 let flashing = self.fired.get(key).is_some_and(|fired| now - fired < 0.15);
-                let button = egui::Button::new("Fire").selected(set || (flashing && cx.preview.playing));
+                let button =
+                    egui::Button::new("Fire").selected(set || (flashing && cx.preview.transport.playing));
                 let clicked =
                     named(ui.add_sized([width, theme::ROW_HEIGHT], button), &format!("Fire {name}"))
                         .clicked();
@@ -167,7 +169,7 @@ impl Parameters {
                 let mut set = target != Target::Unset;
                 let response = named(ui.checkbox(&mut set, "Set"), &label)
                     .on_hover_text("Once set, drag its handle in the preview.");
-                let first = Target::at(cx.preview.world.transform_point3(FIRST_TARGET));
+                let first = Target::at(cx.preview.character.world.transform_point3(FIRST_TARGET));
                 response.changed().then_some(Value::Target(if set { first } else { Target::Unset }))
             }
             _ => None,

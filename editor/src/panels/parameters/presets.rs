@@ -37,7 +37,7 @@ fn present_values(cx: &Context<'_>) -> BTreeMap<Key, PresetValue> {
             ),
             Value::Vector(vector) => PresetValue::Vector(vector.x, vector.y, vector.z),
             Value::Target(Target::World(at, _)) => {
-                let at = cx.preview.world.inverse().transform_point3(at);
+                let at = cx.preview.character.world.inverse().transform_point3(at);
                 PresetValue::Target(at.x, at.y, at.z)
             }
             _ => return None,
@@ -56,7 +56,7 @@ fn apply(cx: &mut Context<'_>, values: &BTreeMap<Key, PresetValue>) {
             PresetValue::Id(ref name) => Value::Id(Id::new(&name.0)),
             PresetValue::Vector(x, y, z) => Value::Vector(Vec3::new(x, y, z)),
             PresetValue::Target(x, y, z) => {
-                Value::Target(Target::at(cx.preview.world.transform_point3(Vec3::new(x, y, z))))
+                Value::Target(Target::at(cx.preview.character.world.transform_point3(Vec3::new(x, y, z))))
             }
         });
         cx.control(Control::Set(key.clone(), value.unwrap_or(default)));

@@ -19,7 +19,7 @@ pub fn corners(walls: Walls) -> [Vec2; 4] {
 }
 
 pub fn show(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, herd: &Herd) {
-    let (colors, terrain) = (theme::colors(), cx.preview.land.terrain);
+    let (colors, terrain) = (theme::colors(), cx.preview.scene.floor.terrain);
     let level = |at: Vec2| Vec3::new(at.x, 0.0, at.y);
     let grounded = |at: Vec2| level(at).with_y(terrain.height(level(at)));
     for corners in herd.walls().map(corners).iter() {
@@ -39,7 +39,7 @@ pub fn show(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, herd: &Herd) {
             pen.arrow(grounded(at), level(way) * ARROW_LENGTH, color);
         }
     }
-    let alert = cx.preview.settings.steering.alert_radius;
+    let alert = cx.preview.scene.settings.steering.alert_radius;
     for (index, threat) in herd.threats.iter().enumerate() {
         let ring = (0..=48).map(|step| {
             grounded(threat.position + Vec2::from_angle(step as f32 * std::f32::consts::TAU / 48.0) * alert)

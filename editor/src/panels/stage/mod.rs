@@ -18,7 +18,7 @@ use limber_runtime::{Id, Instance};
 use super::parts::Parts;
 use crate::command::Command;
 use crate::context::{Action, Context};
-use crate::preview::{Control, DebugControl, Source, Twin};
+use crate::preview::{Control, DebugControl, SideBySide, Source};
 use crate::viewport::{Pen, Scene, Viewport};
 use crate::widgets::{joint_pick, toggle, tool};
 use crate::{theme, widgets};
@@ -61,7 +61,7 @@ impl Stage {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let preview = cx.preview;
-        let Some(model) = &preview.model else {
+        let Some(model) = &preview.poser.model else {
             return widgets::body(ui, "no model", |ui| {
                 ui.colored_label(theme::colors().error, cx.project.assets().err().unwrap_or_default());
                 if ui.button("Locate model…").clicked() {
@@ -72,46 +72,50 @@ impl Stage {
         let mask = cx.focus.mask(cx.document).and_then(|mask| cx.document.get::<Mask>(mask));
         let weights = mask.map(|mask| mask.weights_on(&model.skeleton));
         let visible = self.parts.visible(model);
-        let herd = preview.herd.as_ref().filter(|_| preview.audition.is_none() && !preview.shows_past());
+        let herd = preview.scene.herd.as_ref().filter(|_| preview.clip.is_none() && !preview.shows_past());
         let crowd: Vec<_> = herd
             .iter()
             .flat_map(|herd| &herd.others)
-            .map(|member| (member.world, &member.joints[..]))
+            .map(|member| (member.pawn.world(), &member.joints[..]))
             .collect();
         let walls = herd.and_then(|herd| herd.walls()).into_iter().flat_map(arena::corners);
         let targets = targets::placed(cx).into_iter().map(|target| target.1);
         let landmarks: Vec<Vec3> =
             walls.map(|corner| Vec3::new(corner.x, 0.0, corner.y)).chain(targets).collect();
-        let curves = preview.audition.as_ref().map_or_else(|| curves_of(&preview.instance), |it| it.curves());
+        let curves =
+            preview.clip.as_ref().map_or_else(|| curves_of(&preview.character.instance), |it| it.curves());
         let scene = Scene {
             crowd: &crowd,
             landmarks: &landmarks,
-            terrain: preview.land.terrain,
-            holds_camera: preview.hands.is_airborne() || herd.is_some_and(|herd| herd.walls().is_some()),
+            terrain: preview.scene.floor.terrain,
+            holds_camera: preview.scene.player.is_airborne()
+                || herd.is_some_and(|herd| herd.walls().is_some()),
             model: &visible,
-            joints: &preview.joints,
+            joints: &preview.poser.joints,
             curves: &curves,
             world: preview
-                .audition
+                .clip
                 .as_ref()
-                .map_or(preview.world, |audition| preview.world * audition.placement()),
+                .map_or(preview.character.world, |previewed| preview.character.world * previewed.placement()),
             show_skeleton: self.skeleton || joint_pick::is_picking(ui),
-            trail: if self.trail && preview.audition.is_none() && herd.is_none() {
-                &preview.trail
+            trail: if self.trail && preview.clip.is_none() && herd.is_none() {
+                &preview.character.trail
             } else {
                 &[]
             },
             joint_weights: weights.as_deref(),
-            highlighted_joint: preview.highlighted_joint,
+            highlighted_joint: preview.view.highlighted_joint,
             colors: theme::colors().scene,
         };
         let area = ui.available_rect_before_wrap();
-        let twin = preview.twin.as_ref().filter(|twin| {
-            twin.joints.len() == preview.joints.len() && preview.audition.is_none() && !preview.shows_past()
+        let second = preview.side_by_side.as_ref().filter(|second| {
+            second.joints.len() == preview.poser.joints.len()
+                && preview.clip.is_none()
+                && !preview.shows_past()
         });
-        let view = match twin {
+        let view = match second {
             None => self.viewport.show(ui, &scene),
-            Some(twin) => self.side_by_side(ui, cx, &scene, twin),
+            Some(second) => self.side_by_side(ui, cx, &scene, second),
         };
         if let Some(pen) = self.viewport.pen(ui) {
             self.interact(ui, cx, &pen, &scene, &view);
@@ -129,22 +133,34 @@ impl Stage {
         let mut top = overlay(ui, egui::Layout::top_down(egui::Align::Min));
         top.set_max_width((area.width() - 175.0).max(0.0));
         status(&mut top, cx);
-        if twin.is_none() {
+        if second.is_none() {
             readouts(ui, cx, area);
         }
     }
 
     /// Returns the response of the first character's half.
-    fn side_by_side(&mut self, ui: &mut Ui, cx: &Context<'_>, scene: &Scene<'_>, twin: &Twin) -> Response {
+    fn side_by_side(
+        &mut self,
+        ui: &mut Ui,
+        cx: &Context<'_>,
+        scene: &Scene<'_>,
+        second: &SideBySide,
+    ) -> Response {
         let area = ui.available_rect_before_wrap();
         let (left, right) = area.split_left_right_at_fraction(0.5);
         let beside = self.beside.get_or_insert_with(|| Viewport::new(self.render_state.as_ref()));
         beside.follow = self.viewport.follow;
-        let curves = curves_of(&twin.instance);
-        let second = Scene { joints: &twin.joints, curves: &curves, world: twin.world, trail: &[], ..*scene };
+        let curves = curves_of(&second.instance);
+        let other = Scene {
+            joints: &second.joints,
+            curves: &curves,
+            world: second.pawn.world(),
+            trail: &[],
+            ..*scene
+        };
         let halves = [
             (&mut self.viewport, scene, left.with_max_x(left.right() - 1.0), &cx.preview.dataset),
-            (beside, &second, right, &twin.dataset),
+            (beside, &other, right, &second.dataset),
         ];
         let [first, _] = halves.map(|(viewport, scene, half, dataset)| {
             let view = viewport.show(
@@ -172,25 +188,23 @@ impl Stage {
         }
         if cx.preview.shows_past() {
             // A ghost in the very same pose would only mottle the character.
-            let differing = cx
-                .preview
-                .ghost
-                .iter()
-                .filter(|it| (it.world, &it.joints) != (cx.preview.world, &cx.preview.joints));
+            let differing = cx.preview.past.ghost.iter().filter(|it| {
+                (it.world, &it.joints) != (cx.preview.character.world, &cx.preview.poser.joints)
+            });
             differing.for_each(|ghost| ghost::show(pen, ghost, &scene.model.skeleton));
             return targets::show(ui, cx, pen);
         }
         // While a ragdoll is being edited, a click selects a body and does not push it.
         let editing = cx.focus.inspected().is_some_and(|key| cx.document.get::<Ragdoll>(key).is_some());
-        if !editing && cx.preview.audition.is_none() {
+        if !editing && cx.preview.clip.is_none() {
             pointer::touch(ui, cx, pen, scene, &mut self.pressed);
         }
         bodies::show(ui, cx, pen, scene, view.interact_pointer_pos().filter(|_| view.clicked()));
-        if let Some(herd) = cx.preview.herd.as_ref().filter(|_| cx.preview.audition.is_none()) {
+        if let Some(herd) = cx.preview.scene.herd.as_ref().filter(|_| cx.preview.clip.is_none()) {
             arena::show(ui, cx, pen, herd);
         }
         targets::show(ui, cx, pen);
-        if cx.preview.settings.driver == Driver::Keyboard {
+        if cx.preview.scene.settings.driver == Driver::Keyboard {
             self.walking = view.contains_pointer() && !ui.egui_wants_keyboard_input();
             pointer::walk(ui, cx, pen, self.walking);
         }
@@ -229,9 +243,9 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     if joint_pick::is_picking(ui) && banner(ui, "Click a joint".into(), "Stop picking") {
         joint_pick::cancel(ui);
     }
-    if let Some(audition) = &preview.audition {
-        if banner(ui, format!("Clip: {}", audition.name), "Back to the graph") {
-            cx.control(Control::EndAudition);
+    if let Some(previewed) = &preview.clip {
+        if banner(ui, format!("Clip: {}", previewed.name), "Back to the graph") {
+            cx.control(Control::EndClip);
         }
         return;
     }
@@ -250,24 +264,27 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     {
         cx.control(Control::Debug(request));
     }
-    if let Some(rehearsing) = &preview.rehearsing {
-        let text = match &rehearsing.what {
+    if let Some(isolated) = &preview.isolated {
+        let text = match &isolated.what {
             Isolation::Transition { from, .. } => format!("One transition from {}", cx.document.title(from)),
             Isolation::Solo(key) | Isolation::StartIn(key) => format!("Solo: {}", cx.document.title(key)),
         };
         if banner(ui, text, "Back to the whole graph") {
-            cx.control(Control::Rehearse(None));
+            cx.control(Control::Isolate(None));
         }
     }
-    if preview.shown_task.is_some() && banner(ui, "One task's pose".into(), "Back to the final pose") {
+    if preview.view.shown_task.is_some() && banner(ui, "One task's pose".into(), "Back to the final pose") {
         cx.control(Control::ShowTask(None));
     }
     if preview.stale {
-        let text =
-            if preview.instance.is_some() { "Stale: the last good graph" } else { "The graph has errors" };
+        let text = if preview.character.instance.is_some() {
+            "Stale: the last good graph"
+        } else {
+            "The graph has errors"
+        };
         ui.label(RichText::new(format!("{} {text}", glyph::WARNING)).color(theme::colors().warning));
     }
-    let states = preview.instance.as_ref().map(Instance::states).unwrap_or_default();
+    let states = preview.character.instance.as_ref().map(Instance::states).unwrap_or_default();
     let innermost =
         states.iter().filter(|path| !states.iter().any(|other| other.starts_with(&format!("{path}/"))));
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -279,11 +296,12 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
 /// The root's speed, and the latest events, at the bottom right.
 fn readouts(ui: &Ui, cx: &Context<'_>, area: egui::Rect) {
     let preview = cx.preview;
-    let speed = preview.audition.as_ref().map_or(preview.speed, |audition| audition.speed());
+    let speed = preview.clip.as_ref().map_or(preview.character.speed, |previewed| previewed.speed());
     let events = preview
-        .heard
+        .character
+        .events
         .iter()
-        .filter(|_| preview.audition.is_none())
+        .filter(|_| preview.clip.is_none())
         .map(|heard| (heard.name.clone(), theme::colors().event.gamma_multiply(heard.glow.sqrt())));
     for (line, (text, color)) in
         [(format!("{speed:.2} m/s"), theme::colors().text)].into_iter().chain(events).take(9).enumerate()

@@ -35,7 +35,7 @@ pub fn pick_joint(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, v
     let distances = joints.iter().filter_map(|&(joint, place)| Some((joint, place.distance(pointer?))));
     if let Some((joint, _)) = distances.filter(|it| it.1 < JOINT_REACH).min_by(|a, b| a.1.total_cmp(&b.1)) {
         ui.set_cursor_icon(CursorIcon::Crosshair);
-        if cx.preview.highlighted_joint != Some(joint) {
+        if cx.preview.view.highlighted_joint != Some(joint) {
             ui.request_repaint();
         }
         cx.control(Control::HighlightJoint(joint));
@@ -51,8 +51,8 @@ pub fn pick_joint(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, v
 /// Lets the character be pressed, pushed or carried, if the graph has a use for that. `pressed` is whether the
 /// graph was last told that the button is down.
 pub fn touch(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, pressed: &mut bool) {
-    let (wiring, id) = (&cx.preview.wiring, ui.id().with("character"));
-    let pushable = cx.preview.instance.as_ref().is_some_and(limber_runtime::Instance::has_ragdolls);
+    let (wiring, id) = (&cx.preview.scene.wiring, ui.id().with("character"));
+    let pushable = cx.preview.character.instance.as_ref().is_some_and(limber_runtime::Instance::has_ragdolls);
     if !pushable && [&wiring.clicked, &wiring.pressed, &wiring.dragged].iter().all(|name| name.is_none()) {
         return;
     }
@@ -95,7 +95,7 @@ pub fn walk(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, listening: bool) {
     let ways = WALKING_KEYS.into_iter().zip([ahead, -right, -ahead, right]);
     let way = ways.filter(|way| is_down(way.0)).map(|way| way.1).sum::<Vec3>().normalize_or_zero();
     let running = way != Vec3::ZERO && ui.input(|input| input.modifiers.shift);
-    if (way, running) != cx.preview.hands.keys() {
+    if (way, running) != cx.preview.scene.player.keys() {
         cx.control(Control::Touch(Touch::Keys(way, running)));
     }
     if listening && ui.input(|input| input.key_pressed(Key::E) && !input.modifiers.command) {

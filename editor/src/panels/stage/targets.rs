@@ -33,8 +33,8 @@ fn feeds_a_warp(document: &Document, parameter: &Key) -> bool {
 }
 
 pub fn show(ui: &Ui, cx: &mut Context<'_>, pen: &Pen) {
-    let (colors, path) = (&theme::colors().scene, &cx.preview.warp_path);
-    if cx.preview.audition.is_none() {
+    let (colors, path) = (&theme::colors().scene, &cx.preview.scene.warp_path);
+    if cx.preview.clip.is_none() {
         pen.dashed(&path.unwarped, Stroke::new(1.5, theme::colors().weak));
         pen.line(&path.warped, Stroke::new(2.5, colors.bone));
     }

@@ -131,7 +131,7 @@ impl Lane<'_> {
                     .map(|span| (Pause::Entering(span.state), span.name.clone()))
             }
             Row::Curve(curve) => {
-                let graph = cx.preview.instance.as_ref()?.graph();
+                let graph = cx.preview.character.instance.as_ref()?.graph();
                 let text = |value| match value {
                     Value::Float(_) => cx.preview.describe(value),
                     Value::Vector(_) | Value::Target(_) => String::new(),

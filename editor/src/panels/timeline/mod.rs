@@ -141,7 +141,7 @@ impl Timeline {
                 DebugControl::Stretch((anchor != frame).then(|| anchor.min(frame)..anchor.max(frame) + 1)),
             );
         }
-        if cx.preview.debugger.cursor != Some(frame) || cx.preview.playing {
+        if cx.preview.debugger.cursor != Some(frame) || cx.preview.transport.playing {
             debug(cx, DebugControl::Seek(frame));
         }
     }

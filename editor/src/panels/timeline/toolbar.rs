@@ -101,7 +101,7 @@ fn pauses(ui: &mut Ui, cx: &mut Context<'_>) {
         let states = document.all::<State>(&cx.focus.primary).map(|state| state.0).chain(paused);
         let states: BTreeMap<(String, Id), Pause> =
             states.map(|key| ((document.title(key), key.id()), Pause::Entering(key.id()))).collect();
-        let known = cx.preview.instance.iter().flat_map(|instance| instance.graph().event_names());
+        let known = cx.preview.character.instance.iter().flat_map(|instance| instance.graph().event_names());
         let events = known.chain(debugger.lanes().events.iter().map(|lane| lane.name.as_str()));
         let events = events.map(|name| ((name.to_owned(), Id::NONE), Pause::Event(Id::new(name)))).collect();
         for (title, empty, list) in [

@@ -57,6 +57,10 @@ fn check_lists_every_problem_and_only_errors_fail_it() {
     assert_eq!((&report["errors"], &report["warnings"]), (&json!(2), &json!(1)));
     let [gone, clip, spare] = items(&report["problems"]) else { panic!("{report}") };
     assert_eq!((&gone["file"], &clip["datasets"]), (&json!("gone.graph.ron"), &json!(["heavy"])));
+    assert_eq!(
+        [&gone["code"], &clip["code"], &spare["code"]],
+        ["unreadable-file", "unusable-clip", "unused"]
+    );
     assert_eq!((&spare["severity"], &spare["path"]), (&json!("warning"), &json!("Parameters/spare")));
 }
 

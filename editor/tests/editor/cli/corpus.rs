@@ -9,6 +9,7 @@ use super::rigs::{models, size};
 use super::{Folder, Outcome, bake, items, number, point};
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn poses_and_durations_match_the_references() {
     let folder = Folder::new();
     for (name, model) in models() {
@@ -40,6 +41,7 @@ fn poses_and_durations_match_the_references() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn a_new_graph_for_each_model_checks_plays_and_bakes() {
     let folder = Folder::new();
     // That one has no clips.

@@ -45,11 +45,11 @@ fn the_mannequin_is_authored_previewed_and_exported() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn the_knight_is_authored_previewed_and_exported() {
     let editor = Editor::on_sample("locomotion");
-    if editor.copy_from_corpus(&[KNIGHT.model]) {
-        author(editor, &KNIGHT);
-    }
+    editor.copy_from_corpus(&[KNIGHT.model]);
+    author(editor, &KNIGHT);
 }
 
 fn author(mut editor: Editor, cast: &Cast) {

@@ -81,6 +81,7 @@ fn widest_stride(editor: &mut Editor) -> f32 {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn real_walks_and_runs_blend_in_step() {
     let library = ["AnimationLibrary_Godot_Standard.gltf", "AnimationLibrary_Godot_Standard.bin"];
     let rigs = [
@@ -89,20 +90,18 @@ fn real_walks_and_runs_blend_in_step() {
     ];
     for (files, clips, feet) in rigs {
         let mut editor = Editor::on_sample("locomotion");
-        if editor.copy_from_corpus(files) {
-            editor.open_file(files[0]);
-            blend_with_detected_steps(&mut editor, clips);
-            assert_in_step(&mut editor, feet);
-        }
+        editor.copy_from_corpus(files);
+        editor.open_file(files[0]);
+        blend_with_detected_steps(&mut editor, clips);
+        assert_in_step(&mut editor, feet);
     }
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn an_fbx_characters_gaits_from_another_file_blend_in_step_at_the_speed_asked_for() {
     let mut editor = Editor::on_sample("locomotion");
-    if !editor.copy_from_corpus(&["pab_arnaud.fbx", "pab_locomotions.fbx"]) {
-        return;
-    }
+    editor.copy_from_corpus(&["pab_arnaud.fbx", "pab_locomotions.fbx"]);
     editor.open_file("pab_arnaud.fbx");
     editor.choose("Add clips", "Add clips from files…");
     editor.pick_file("pab_locomotions.fbx");

@@ -120,12 +120,11 @@ impl Editor {
         self.instance().tasks().into_iter().filter_map(|task| clip(task.kind)).collect()
     }
 
-    /// Copies real models into the window's folder. Returns false unless `LIMBER_CORPUS` names their folder.
-    pub fn copy_from_corpus(&self, files: &[&str]) -> bool {
-        let Some(corpus) = std::env::var_os("LIMBER_CORPUS") else { return false };
+    /// Copies real models into the window's folder.
+    pub fn copy_from_corpus(&self, files: &[&str]) {
+        let corpus = std::env::var_os("LIMBER_CORPUS").expect("set LIMBER_CORPUS");
         for file in files {
             std::fs::copy(Path::new(&corpus).join("rigs").join(file), self.path(file)).unwrap();
         }
-        true
     }
 }

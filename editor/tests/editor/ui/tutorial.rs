@@ -69,11 +69,11 @@ fn the_tutorial_works_on_the_mannequin() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn the_tutorial_works_on_the_quaternius_rig() {
     let editor = Editor::on_sample("locomotion");
-    if editor.copy_from_corpus(&[QUATERNIUS.model, "AnimationLibrary_Godot_Standard.bin"]) {
-        follow_the_tutorial(editor, &QUATERNIUS, None);
-    }
+    editor.copy_from_corpus(&[QUATERNIUS.model, "AnimationLibrary_Godot_Standard.bin"]);
+    follow_the_tutorial(editor, &QUATERNIUS, None);
 }
 
 /// The folder for the pictures, if they are wanted.

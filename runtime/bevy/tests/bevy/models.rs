@@ -141,8 +141,9 @@ fn morph_targets_follow_their_curves() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn real_models_look_as_in_the_preview() {
-    let Some(corpus) = std::env::var_os("LIMBER_CORPUS") else { return };
+    let corpus = std::env::var_os("LIMBER_CORPUS").expect("set LIMBER_CORPUS");
     let files: [&[&str]; 11] = [
         &["AnimationLibrary_Godot_Standard.gltf", "AnimationLibrary_Godot_Standard.bin"],
         &["Fox.glb"],

@@ -128,6 +128,7 @@ fn a_radial_share_of_one_flees_straight_away() {
 
 /// Runs only when `LIMBER_CORPUS` names a folder with `specs/flee-vectors.json`.
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn flee_vectors() {
     #[derive(Deserialize)]
     struct Case {
@@ -148,7 +149,7 @@ fn flee_vectors() {
         direction: Vec2,
     }
 
-    let Some(corpus) = std::env::var_os("LIMBER_CORPUS") else { return };
+    let corpus = std::env::var_os("LIMBER_CORPUS").expect("set LIMBER_CORPUS");
     let path = Path::new(&corpus).join("specs/flee-vectors.json");
     let text = std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let cases: Vec<Case> = serde_json::from_slice(&text).unwrap();

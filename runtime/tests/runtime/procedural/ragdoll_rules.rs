@@ -125,8 +125,9 @@ fn generated_ragdolls_have_the_big_bones_and_no_controls_or_fingers() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn every_real_model_gets_a_ragdoll_that_compiles_and_falls_soundly() {
-    let Some(corpus) = std::env::var_os("LIMBER_CORPUS") else { return };
+    let corpus = std::env::var_os("LIMBER_CORPUS").expect("set LIMBER_CORPUS");
     for file in [
         "Fox.glb",
         "TRex.glb",

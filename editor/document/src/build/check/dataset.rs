@@ -10,7 +10,7 @@ use limber_runtime::parts::{
 };
 
 use crate::build::compile::{Filling, Logic};
-use crate::{Document, Key, Problem};
+use crate::{Code, Document, Key, Problem};
 
 /// Root speeds closer than this, in metres a second, cannot be told apart.
 const SAME_SPEED: f64 = 0.01;
@@ -53,14 +53,15 @@ pub(crate) fn dataset(document: &Document, logic: &Logic, filling: &Filling, pro
     checker.endless_waits();
     match logic.program.root.map(|root| checker.traits[root.0 as usize].clone()) {
         Some(Traits { additive: Some(clip), full: None, .. }) => checker.problems.push(Problem::error(
+            Code::AdditiveMismatch,
             &Key::root(),
             format!("The result is the additive clip `{clip}`, where a full pose is needed. Play it in an additive layer."),
         )),
         Some(Traits { has_pose: false, .. }) if document.inclusions.values().all(|it| it.graph.is_ok()) => {
-            checker.problems.push(Problem::warning(&Key::root(), "Nothing has a clip, so the character stands in its rest pose. Fill a slot."));
+            checker.problems.push(Problem::warning(Code::NoPose, &Key::root(), "Nothing has a clip, so the character stands in its rest pose. Fill a slot."));
         }
         None if document.content(&Key::root()) == crate::Content::Empty => {
-            checker.problems.push(Problem::warning(&Key::root(), "Nothing is wired to the result, so the character stands in its rest pose."));
+            checker.problems.push(Problem::warning(Code::NoPose, &Key::root(), "Nothing is wired to the result, so the character stands in its rest pose."));
         }
         _ => {}
     }
@@ -129,7 +130,7 @@ impl<'a> Checker<'a> {
             let message = format!(
                 "It needs a full pose, and `{clip}` is additive. Put the node after the layer blend."
             );
-            self.problems.push(Problem::error(key, message));
+            self.problems.push(Problem::error(Code::AdditiveMismatch, key, message));
         }
         traits
     }
@@ -150,7 +151,7 @@ impl<'a> Checker<'a> {
                 "No clip under it has a ranged event `{name}`, so nothing is bent. In the Clips panel, add one over the \
                  time in which the motion may change."
             );
-            self.problems.push(Problem::warning(key, message));
+            self.problems.push(Problem::warning(Code::MissingEvent, key, message));
         }
         traits
     }
@@ -168,7 +169,7 @@ impl<'a> Checker<'a> {
             let message = format!(
                 "It mixes the additive clip `{additive}` with the full pose `{full}`. Play the additive one in an additive layer."
             );
-            self.problems.push(Problem::error(key, message));
+            self.problems.push(Problem::error(Code::AdditiveMismatch, key, message));
         }
         Traits { always_loops: all.always_loops && all.has_pose, ..all }
     }
@@ -192,7 +193,7 @@ impl<'a> Checker<'a> {
                      a travel velocity in the Clips panel, or use a range blend.",
                     pair[0].1, pair[1].1, pair[0].0
                 );
-                self.problems.push(Problem::error(key, message));
+                self.problems.push(Problem::error(Code::NoSpeed, key, message));
             }
         }
         traits
@@ -214,7 +215,7 @@ impl<'a> Checker<'a> {
             let message = format!(
                 "`{a}` and `{b}` run in sync, but their sync markers do not pair up. Give both the same markers in the Clips panel."
             );
-            self.problems.push(Problem::warning(key, message));
+            self.problems.push(Problem::warning(Code::SyncMismatch, key, message));
         }
     }
 
@@ -226,6 +227,7 @@ impl<'a> Checker<'a> {
             let Some(pose) = state.pose else { continue };
             if !self.of(pose).has_pose {
                 self.problems.push(Problem::warning(
+                    Code::NoPose,
                     key,
                     "The state has no clip, so nothing leads into it. Fill its slots.",
                 ));
@@ -259,7 +261,8 @@ impl<'a> Checker<'a> {
                 let pins = self.document.item(key).into_iter().flat_map(|blend| &blend.survey.pins);
                 pins.filter_map(|pin| pin.source.as_ref()).find(|node| node.id() == layer.key).unwrap_or(key)
             };
-            self.problems.extend(message.map(|message| Problem::error(node(), message)));
+            self.problems
+                .extend(message.map(|message| Problem::error(Code::AdditiveMismatch, node(), message)));
             if layer.synced {
                 self.pair_up(key, def.base, layer.source);
             }
@@ -278,7 +281,7 @@ impl<'a> Checker<'a> {
                     "{} loops, so it never finishes. Set its clip to play once, or give the transition a window.",
                     state.name
                 );
-                self.problems.push(Problem::warning(key, message));
+                self.problems.push(Problem::warning(Code::DeadEnd, key, message));
             }
         }
     }

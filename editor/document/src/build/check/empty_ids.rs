@@ -6,7 +6,7 @@ use limber_runtime::{Id, Value};
 
 use crate::build::compile::Logic;
 use crate::kinds::IdConstant;
-use crate::{Document, Problem};
+use crate::{Code, Document, Problem};
 
 pub(crate) fn empty_ids(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
     let values = &logic.program.values;
@@ -28,6 +28,7 @@ pub(crate) fn empty_ids(document: &Document, logic: &Logic, problems: &mut Vec<P
         };
         if is_empty {
             problems.push(Problem::warning(
+                Code::SuspectName,
                 key,
                 "An ID is empty, which stands for no ID at all. Type one, or remove it.",
             ));

@@ -6,7 +6,7 @@ use limber_runtime::{Id, Value};
 
 use crate::build::compile::Logic;
 use crate::kinds::{Conduit, Transition};
-use crate::{Document, Key, Part, Problem};
+use crate::{Code, Document, Key, Part, Problem};
 
 /// How many earlier transitions of a sort each is compared with, which keeps the check linear.
 const RIVALS: usize = 16;
@@ -63,7 +63,7 @@ impl<'a> Machine<'a> {
                 .is_some_and(|&restarts| restarts || conduit.from != conduit.to);
             if !blocks && self.document.all::<Transition>(&key.scope(Part::Logic)).next().is_none() {
                 let message = "The conduit has no transitions, and no global transition to block. Add one, or delete it.";
-                problems.push(Problem::warning(key, message));
+                problems.push(Problem::warning(Code::Unused, key, message));
             }
         }
     }
@@ -91,7 +91,11 @@ impl<'a> Machine<'a> {
         }
         for state in self.def.states().filter(|state| !reached.contains(state)) {
             let message = "Nothing leads to this state. Draw a conduit to it, or give it a global transition or an entry override.";
-            problems.push(Problem::warning(&self.logic.state_keys[state.0 as usize], message));
+            problems.push(Problem::warning(
+                Code::Unreachable,
+                &self.logic.state_keys[state.0 as usize],
+                message,
+            ));
         }
     }
 
@@ -132,7 +136,7 @@ impl<'a> Machine<'a> {
                         "It never starts, because an earlier transition to {target} holds whenever it does. \
                          Change a condition, or their order."
                     );
-                    problems.push(Problem::warning(key, message));
+                    problems.push(Problem::warning(Code::Unreachable, key, message));
                 }
                 if self.is_certain(way) {
                     certain.push(way);
@@ -178,7 +182,11 @@ impl<'a> Machine<'a> {
                     "{} is a cycle of transitions without conditions, so it never rests. Give one a condition.",
                     names.join(" to ")
                 );
-                problems.push(Problem::warning(&self.logic.state_keys[path[from].0 as usize], message));
+                problems.push(Problem::warning(
+                    Code::Cycle,
+                    &self.logic.state_keys[path[from].0 as usize],
+                    message,
+                ));
             }
         }
     }

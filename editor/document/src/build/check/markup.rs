@@ -4,7 +4,7 @@ use limber_import::SourceClip;
 
 use crate::key::outer_space;
 use crate::markup::ClipMarkup;
-use crate::{Assets, Document, Key, Problem, Topic};
+use crate::{Assets, Code, Document, Key, Problem, Topic};
 
 pub(crate) fn markup(document: &Document, assets: &Assets, problems: &mut Vec<Problem>) {
     let model = assets.model();
@@ -22,7 +22,7 @@ pub(crate) fn markup(document: &Document, assets: &Assets, problems: &mut Vec<Pr
         for message in messages {
             problems.push(Problem {
                 topic: Topic::Markup(name.clone()),
-                ..Problem::warning(&Key::root(), message)
+                ..Problem::warning(Code::Markup, &Key::root(), message)
             });
         }
     }

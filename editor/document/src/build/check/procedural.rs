@@ -4,7 +4,7 @@ use limber_runtime::parts::{PoseOp, ValueOp};
 use limber_runtime::{Target, Value};
 
 use crate::build::compile::Logic;
-use crate::{Document, Problem};
+use crate::{Code, Document, Problem};
 
 pub(crate) fn procedural(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
     nested_ragdolls(document, logic, problems);
@@ -25,7 +25,7 @@ fn nested_ragdolls(document: &Document, logic: &Logic, problems: &mut Vec<Proble
                     document.path(&logic.pose_keys[inner]),
                     document.path(&logic.pose_keys[node])
                 );
-                problems.push(Problem::error(&logic.pose_keys[node], message));
+                problems.push(Problem::error(Code::PoseDependence, &logic.pose_keys[node], message));
             }
         }
         within.push(found);
@@ -43,7 +43,7 @@ fn joint_readers(logic: &Logic, problems: &mut Vec<Problem>) {
         if let Some(source) = source.take_if(|_| value.op.reads_joints()) {
             let message = "It reads a joint of the last pose, so the graph can behave differently when the game skips the pose. \
                            Have the game pass a target, if that matters.";
-            problems.push(Problem::warning(&logic.value_keys[source], message));
+            problems.push(Problem::warning(Code::PoseDependence, &logic.value_keys[source], message));
         }
         sources.push(source);
     }

@@ -9,7 +9,7 @@ use crate::graph::items::{Found, Siblings};
 use crate::graph::too_many_items;
 use crate::kinds::{Conduit, Dataset, Kind, Slot, Subgraph};
 use crate::reflect::{FieldInfo, Link, Role};
-use crate::{Document, Item, Key, Part, Problem, Scope};
+use crate::{Code, Document, Item, Key, Part, Problem, Scope};
 
 /// What can be found without compiling.
 pub(crate) struct Structure {
@@ -31,47 +31,58 @@ pub(crate) fn structure(document: &Document) -> Structure {
     let (mut problems, mut if_reached) = (Vec::new(), Vec::new());
     // The item that stands for the graph is not in its file.
     if document.items().len() - 1 > Document::MAX_ITEMS {
-        problems.push(Problem::error(&Key::root(), too_many_items()));
+        problems.push(Problem::error(Code::OverLimit, &Key::root(), too_many_items()));
     }
     problems.extend(document.sources().conflicts.iter().map(|(place, conflict)| conflict.problem(place)));
     for (scope, siblings) in document.items.scopes() {
         let is_stray = scope.part().is_some_and(|part| part != Part::File) && !document.has_canvas(scope);
         for Found { key, item, .. } in siblings.iter() {
-            let mut error = |message: String| problems.push(Problem::error(key, message));
+            let mut error = |code, message: String| problems.push(Problem::error(code, key, message));
             if is_stray {
-                error(format!(
-                    "It lies in \"{scope}\", which is no item's canvas. Correct that name in the file."
-                ));
+                error(
+                    Code::Misplaced,
+                    format!(
+                        "It lies in \"{scope}\", which is no item's canvas. Correct that name in the file."
+                    ),
+                );
             } else if !item.kind.fits(document, scope) {
-                error(misplaced(document, item));
+                error(Code::Misplaced, misplaced(document, item));
             }
-            item.survey
-                .links
-                .iter()
-                .filter_map(|link| faulty(document, siblings, key, item, link))
-                .for_each(&mut error);
-            let faults = item.survey.faults.iter().map(|fault| Problem::error(key, fault));
-            let warnings = item.survey.warnings.iter().map(|warning| Problem::warning(key, warning));
+            for fault in
+                item.survey.links.iter().filter_map(|link| faulty(document, siblings, key, item, link))
+            {
+                error(Code::BrokenLink, fault);
+            }
+            let faults = item.survey.faults.iter().map(|fault| Problem::error(Code::BadSetting, key, fault));
+            let warnings =
+                item.survey.warnings.iter().map(|warning| Problem::warning(Code::SuspectName, key, warning));
             let found = if scope.owner().is_some() { &mut if_reached } else { &mut problems };
             found.extend(faults.chain(warnings));
 
-            let mut error = |message: String| problems.push(Problem::error(key, message));
+            let mut error = |code, message: String| problems.push(Problem::error(code, key, message));
             match &item.kind {
-                Kind::Dataset(dataset) => faulty_dataset(document, key, dataset).into_iter().for_each(error),
+                Kind::Dataset(dataset) => {
+                    for (code, fault) in faulty_dataset(document, key, dataset) {
+                        error(code, fault);
+                    }
+                }
                 // A bad preview setting must not stop an export.
-                Kind::Preview(preview) => problems.extend(
-                    preview
-                        .steering
-                        .validate()
-                        .err()
-                        .map(|why| Problem::warning(key, format!("In the preview, {why}"))),
-                ),
+                Kind::Preview(preview) => {
+                    problems.extend(
+                        preview.steering.validate().err().map(|why| {
+                            Problem::warning(Code::BadSetting, key, format!("In the preview, {why}"))
+                        }),
+                    )
+                }
                 Kind::Conflict(conflict) => problems.push(conflict.problem(document)),
                 Kind::Subgraph(node) => super::subgraphs::subgraph(document, key, node, &mut problems),
                 Kind::Mask(mask) => {
                     let bad = mask.weights.iter().filter(|(_, weight)| !(0.0..=1.0).contains(*weight));
                     bad.for_each(|(joint, weight)| {
-                        error(format!("`{joint}` has the weight {weight}. Set it between 0 and 1."))
+                        error(
+                            Code::BadSetting,
+                            format!("`{joint}` has the weight {weight}. Set it between 0 and 1."),
+                        )
                     });
                 }
                 _ => {}
@@ -145,24 +156,25 @@ impl fmt::Display for Label {
     }
 }
 
-fn faulty_dataset(document: &Document, key: &Key, dataset: &Dataset) -> Vec<String> {
+fn faulty_dataset(document: &Document, key: &Key, dataset: &Dataset) -> Vec<(Code, String)> {
     let mut faults = Vec::new();
     let oldest = document.lineage(key).last().and_then(|oldest| document.parent_dataset(oldest));
     if oldest == Some(key) {
-        faults.push("It inherits from itself. Give it another parent.".to_owned());
+        faults.push((Code::Cycle, "It inherits from itself. Give it another parent.".to_owned()));
     }
     if *key == Key::default_dataset() && (dataset.parent.get().is_some() || dataset.name != "default") {
-        faults.push(
+        faults.push((
+            Code::BadSetting,
             "This dataset must be called `default` and have no parent. Correct it in the file.".to_owned(),
-        );
+        ));
     }
     let is_of_subgraph =
         |slot: &Key| slot.split_outermost().is_some_and(|it| document.get::<Subgraph>(&it.0).is_some());
     let strays =
         dataset.slots.keys().filter(|slot| document.get::<Slot>(slot).is_none() && !is_of_subgraph(slot));
-    faults.extend(
-        strays.map(|slot| format!("It fills \"{slot}\", which is not a slot's key. Correct it in the file.")),
-    );
+    faults.extend(strays.map(|slot| {
+        (Code::BrokenLink, format!("It fills \"{slot}\", which is not a slot's key. Correct it in the file."))
+    }));
     faults
 }
 
@@ -173,7 +185,7 @@ fn datasets_alike(document: &Document, problems: &mut Vec<Problem>) {
             let message = format!(
                 "`{name}` and `{first}` differ only in letter case, which does not count between files. Rename one."
             );
-            problems.push(Problem::warning(key, message));
+            problems.push(Problem::warning(Code::Duplicate, key, message));
         }
     }
 }
@@ -185,13 +197,18 @@ fn repeats(document: &Document, scope: &Scope, problems: &mut Vec<Problem>) {
     let mut names = HashSet::default();
     for (key, name) in document.children(scope).filter_map(|(key, item)| Some((key, item.kind.name()?))) {
         if !name.is_empty() && !names.insert(name) {
-            problems.push(Problem::error(key, format!("Another is called `{name}` too. Rename one.")));
+            problems.push(Problem::error(
+                Code::Duplicate,
+                key,
+                format!("Another is called `{name}` too. Rename one."),
+            ));
         }
     }
     let mut pairs = HashSet::default();
     for (key, conduit) in document.all::<Conduit>(scope) {
         if !pairs.insert((conduit.from.get(), conduit.to.get())) {
             problems.push(Problem::error(
+                Code::Duplicate,
                 key,
                 "Another conduit joins the same states. Put all the transitions in one.",
             ));

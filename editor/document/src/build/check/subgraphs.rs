@@ -4,16 +4,22 @@ use foldhash::HashSet;
 use limber_files::paths::file_name;
 
 use crate::kinds::{Dataset, Subgraph};
-use crate::{Document, Key, Problem, Scope};
+use crate::{Code, Document, Key, Problem, Scope};
 
 const FORGET: &str = "Choose Remove leftovers in the inspector.";
 
 pub(super) fn subgraph(document: &Document, key: &Key, node: &Subgraph, problems: &mut Vec<Problem>) {
     match document.inclusions.get(key).map(|inclusion| &inclusion.graph) {
         Some(Ok(_)) => {}
-        Some(Err(why)) => return problems.push(Problem::error(key, why)),
+        Some(Err(why)) => return problems.push(Problem::error(Code::UnreadableFile, key, why)),
         None if node.file.is_empty() => return,
-        None => return problems.push(Problem::error(key, format!("{} has not been read.", node.file))),
+        None => {
+            return problems.push(Problem::error(
+                Code::UnreadableFile,
+                key,
+                format!("{} has not been read.", node.file),
+            ));
+        }
     }
     if let Some(label) =
         document.inclusions.get(key).map(|it| &it.label).filter(|label| *label != node.label())
@@ -22,7 +28,7 @@ pub(super) fn subgraph(document: &Document, key: &Key, node: &Subgraph, problems
             "Another subgraph is called `{}` too, so its slots go by `{label}`. Rename one.",
             node.label()
         );
-        problems.push(Problem::warning(key, message));
+        problems.push(Problem::warning(Code::Duplicate, key, message));
     }
     for input in &node.inputs.0 {
         let name = &input.name;
@@ -31,17 +37,20 @@ pub(super) fn subgraph(document: &Document, key: &Key, node: &Subgraph, problems
             (Some(takes), Some((source, gives))) if !takes.accepts(gives) => {
                 let (takes, source, gives) = (takes.name(), document.title(source), gives.name());
                 let message = format!("`{name}` takes {takes}, but {source} gives {gives}. Wire it again.");
-                problems.push(Problem::error(key, message));
+                problems.push(Problem::error(Code::BrokenLink, key, message));
             }
             _ if !input.is_left_over() => {}
             (None, _) => {
-                problems
-                    .push(Problem::warning(key, format!("Its file has no parameter \"{name}\". {FORGET}")));
+                problems.push(Problem::warning(
+                    Code::LeftOver,
+                    key,
+                    format!("Its file has no parameter \"{name}\". {FORGET}"),
+                ));
             }
             (Some(takes), _) => {
                 let message =
                     format!("The value for `{name}` is not {}, and is not used. {FORGET}", takes.name());
-                problems.push(Problem::warning(key, message));
+                problems.push(Problem::warning(Code::LeftOver, key, message));
             }
         }
     }
@@ -51,7 +60,7 @@ pub(super) fn subgraph(document: &Document, key: &Key, node: &Subgraph, problems
         let message = format!(
             "The dataset {dataset} fills its slot \"{slot}\", which its file does not have. {FORGET}"
         );
-        problems.push(Problem::warning(key, message));
+        problems.push(Problem::warning(Code::LeftOver, key, message));
     }
 }
 
@@ -81,7 +90,7 @@ pub(super) fn unmatched_datasets(document: &Document, problems: &mut Vec<Problem
                 file_name(&node.file),
                 origin.as_ref().map_or("this graph", |origin| origin.file_name())
             );
-            problems.push(Problem::warning(key, message));
+            problems.push(Problem::warning(Code::Unused, key, message));
         }
     }
 }

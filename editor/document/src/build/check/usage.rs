@@ -6,7 +6,7 @@ use limber_runtime::parts::{PoseOp, ValueOp};
 
 use crate::build::compile::Logic;
 use crate::kinds::{ClipCurve, Dataset, Mask, Ragdoll};
-use crate::{Assets, Document, Key, Problem, Scope, Topic};
+use crate::{Assets, Code, Document, Key, Problem, Scope, Topic};
 
 pub(crate) fn across_datasets(
     document: &Document,
@@ -17,6 +17,7 @@ pub(crate) fn across_datasets(
     for (scope, what) in [(Scope::Parameters, "parameter"), (Scope::Slots, "slot")] {
         for (key, _) in document.own_children(&scope).filter(|(key, _)| logic.unused.contains(key)) {
             problems.push(Problem::warning(
+                Code::Unused,
                 key,
                 format!("Nothing uses this {what}. Drag it onto a canvas, or delete it."),
             ));
@@ -26,13 +27,19 @@ pub(crate) fn across_datasets(
     missing_curves(document, assets, logic, problems);
 
     let model = assets.model();
-    let of_import = |message| Problem { topic: Topic::Import, ..Problem::warning(&Key::root(), message) };
+    let of_import =
+        |message| Problem { topic: Topic::Import, ..Problem::warning(Code::Import, &Key::root(), message) };
     problems.extend(assets.warnings().iter().map(of_import));
     // What a subgraph leaves unused is no concern of this graph's.
     let matters = |key: &Key| !(key.is_included() && logic.unused.contains(key));
     for (key, ragdoll) in document.all::<Ragdoll>(&Scope::Ragdolls).filter(|(key, _)| matters(key)) {
         let problem = if logic.unused.contains(key) { Problem::warning } else { Problem::error };
-        problems.extend(ragdoll.faults(&model.skeleton).into_iter().map(|fault: String| problem(key, fault)));
+        problems.extend(
+            ragdoll
+                .faults(&model.skeleton)
+                .into_iter()
+                .map(|fault: String| problem(Code::UnfitJoint, key, fault)),
+        );
     }
     for (key, mask) in document.all::<Mask>(&Scope::Masks).filter(|(key, _)| matters(key)) {
         let lost: Vec<&str> = mask
@@ -46,7 +53,7 @@ pub(crate) fn across_datasets(
                 "The model has no joint `{}`. Set the weights again in the Masks panel.",
                 lost.join("`, `")
             );
-            problems.push(Problem::warning(key, message));
+            problems.push(Problem::warning(Code::MissingJoint, key, message));
         }
     }
 }
@@ -84,7 +91,7 @@ fn silent_events(document: &Document, assets: &Assets, logic: &Logic, problems: 
             let message = format!(
                 "No clip or state emits `{name}`. Add it as a clip event, a state event or a tag, or correct it."
             );
-            problems.push(Problem::warning(key, message));
+            problems.push(Problem::warning(Code::MissingEvent, key, message));
         }
     }
 }
@@ -106,7 +113,7 @@ fn missing_curves(document: &Document, assets: &Assets, logic: &Logic, problems:
             let message = format!(
                 "No clip of this graph has the curve `{id}`. Draw it in the Clips panel, or choose another."
             );
-            problems.push(Problem::warning(key, message));
+            problems.push(Problem::warning(Code::MissingCurve, key, message));
         }
     }
 }

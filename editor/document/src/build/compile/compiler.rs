@@ -16,7 +16,7 @@ use super::Logic;
 use crate::graph::items::{Found, Siblings};
 use crate::kinds::{Compiled, Constant, Graph, VirtualParameter};
 use crate::reflect::{Input, PinType, Wire, pin};
-use crate::{Document, Key, Name, Problem, Scope, kinds};
+use crate::{Code, Document, Key, Name, Problem, Scope, kinds};
 
 /// Where the walk stands.
 #[derive(Clone)]
@@ -109,12 +109,12 @@ impl<'a> Compiler<'a> {
         &self.place.key
     }
 
-    pub fn error(&mut self, message: impl Into<String>) {
-        self.problems.push(Problem::error(&self.place.key, message));
+    pub fn error(&mut self, code: Code, message: impl Into<String>) {
+        self.problems.push(Problem::error(code, &self.place.key, message));
     }
 
-    pub fn warn(&mut self, message: impl Into<String>) {
-        self.problems.push(Problem::warning(&self.place.key, message));
+    pub fn warn(&mut self, code: Code, message: impl Into<String>) {
+        self.problems.push(Problem::warning(code, &self.place.key, message));
     }
 
     pub fn id(&mut self, name: &Name) -> Id {
@@ -164,18 +164,24 @@ impl<'a> Compiler<'a> {
     }
 
     fn report_cycle(&mut self, key: &Key) {
-        self.problems.push(Problem::error(key, "It depends on itself. Take out a wire of the cycle."));
+        self.problems.push(Problem::error(
+            Code::Cycle,
+            key,
+            "It depends on itself. Take out a wire of the cycle.",
+        ));
     }
 
     fn single_use(&mut self, source: Option<&Key>, takes: PinType) -> Option<Compiled> {
         let node @ Found { key, number, .. } = self.source(source, takes)?;
         match self.visits[number].replace(Visit::Open) {
             Some(Visit::Open) => self.report_cycle(key),
-            Some(Visit::Done(_)) => {
-                self.problems.push(Problem::error(key, "A pose can feed only one input. Duplicate the node."))
-            }
+            Some(Visit::Done(_)) => self.problems.push(Problem::error(
+                Code::BrokenLink,
+                key,
+                "A pose can feed only one input. Duplicate the node.",
+            )),
             None if self.place.poses_deep >= MAX_POSE_DEPTH => {
-                self.error(format!("Pose nodes and machines are nested more than {MAX_POSE_DEPTH} deep here. Flatten the graph."));
+                self.error(Code::OverLimit, format!("Pose nodes and machines are nested more than {MAX_POSE_DEPTH} deep here. Flatten the graph."));
             }
             None => {
                 let compiled = self.compile_node(node, |place| place.poses_deep += 1);
@@ -273,9 +279,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn report_long_chain(&mut self) {
-        self.error(format!(
-            "It is fed by a chain of more than {MAX_VALUE_DEPTH} value nodes. Shorten the chain."
-        ));
+        self.error(
+            Code::OverLimit,
+            format!("It is fed by a chain of more than {MAX_VALUE_DEPTH} value nodes. Shorten the chain."),
+        );
     }
 
     pub(super) fn push_value(&mut self, id: Id, key: Key, kind: ValueType, op: ValueOp) -> ValueIx {

@@ -7,7 +7,7 @@ use limber_runtime::parts::{Clip, SlotIx};
 
 use super::Logic;
 use crate::markup::Additive;
-use crate::{Assets, Document, Key, Problem};
+use crate::{Assets, Code, Document, Key, Problem};
 
 /// A clip as exports hold it. All the datasets that play it share one.
 #[derive(Debug)]
@@ -57,7 +57,7 @@ impl Filling {
             match cache.entry(name).or_insert_with(|| PackedClip::new(document, assets, name).map(Arc::new)) {
                 Ok(clip) => Some(clip.clone()),
                 Err(why) => {
-                    problems.push(Problem::error(slot, why.clone()));
+                    problems.push(Problem::error(Code::UnusableClip, slot, why.clone()));
                     None
                 }
             }

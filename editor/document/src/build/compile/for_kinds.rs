@@ -5,9 +5,9 @@ use limber_runtime::{Body, Id, Skeleton};
 
 use super::Compiler;
 use super::compiler::Place;
-use crate::kinds::{self, Arguments, BehaviourMatrix, Compiled, Lookup, StateMachine};
+use crate::kinds::{Arguments, BehaviourMatrix, Compiled, Lookup, StateMachine};
 use crate::reflect::{Input, PinType, Ref, Wire, pin};
-use crate::{Key, Name, Part};
+use crate::{Code, Key, Name, Part, kinds};
 
 /// Methods that the walk itself has, under the same name.
 macro_rules! forward {
@@ -58,8 +58,8 @@ impl<'a> kinds::Compiler<'a> for Compiler<'a> {
     }
 
     forward! {
-        error(message: String);
-        warn(message: String);
+        error(code: Code, message: String);
+        warn(code: Code, message: String);
         pose(wire: &Wire<pin::Pose>) -> Option<PoseIx>;
         layer(wire: &Wire<pin::Layer>) -> Option<LayerDef>;
         wired(source: Option<&Key>, takes: Option<PinType>) -> Option<ValueIx>;

@@ -9,7 +9,7 @@ use super::Compiler;
 use super::compiler::Place;
 use crate::kinds::{Compiled, Conduit, EntryOverride, State, StateMachine, Transition, Variant, When};
 use crate::reflect::{Ref, pin};
-use crate::{Key, Part, Scope};
+use crate::{Code, Key, Part, Scope};
 
 /// A machine's states by their keys.
 struct States<'a>(HashMap<&'a Key, StateIx>);
@@ -41,11 +41,17 @@ impl Compiler<'_> {
         let states =
             States(document.all::<State>(&canvas).map(|(key, _)| key).zip((first..).map(StateIx)).collect());
         if states.0.is_empty() {
-            self.warn("The machine has no states. Drag a clip onto its canvas, or right-click there.");
+            self.warn(
+                Code::NoPose,
+                "The machine has no states. Drag a clip onto its canvas, or right-click there.",
+            );
             return None;
         }
         if machine.entry.get().is_none() {
-            self.error("The machine has no entry state. Right-click a state and choose Make entry state.");
+            self.error(
+                Code::BadSetting,
+                "The machine has no entry state. Right-click a state and choose Make entry state.",
+            );
         }
         self.reach_all::<State>(&canvas);
         self.reach_all::<Conduit>(&canvas);
@@ -113,10 +119,11 @@ impl Compiler<'_> {
     fn state_def(&mut self, state: &State) -> StateDef {
         if state.off && !self.place.in_layer {
             self.error(
+                Code::Misplaced,
                 "An off state only works inside a layer. Untick Off, or wire the machine into a Layer node.",
             );
         } else if !state.off && state.pose.get().is_none() {
-            self.warn("The state plays nothing, so nothing leads into it. Drag a clip onto it, or open it and wire a pose.");
+            self.warn(Code::NoPose, "The state plays nothing, so nothing leads into it. Drag a clip onto it, or open it and wire a pose.");
         }
         let tags = state.tags.iter().map(|tag| (tag, StateMoment::Tag));
         let events = state.events.iter().map(|event| {

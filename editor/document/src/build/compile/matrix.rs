@@ -4,6 +4,7 @@ use limber_runtime::parts::{MachineDef, MatrixDef, PoseOp, StateDef, StateIx};
 use limber_runtime::{Id, parts};
 
 use super::Compiler;
+use crate::Code;
 use crate::kinds::{Behaviour, BehaviourMatrix, Behaviours, Compiled, Mobility};
 
 impl Compiler<'_> {
@@ -25,7 +26,7 @@ impl Compiler<'_> {
         };
         let states: Vec<StateDef> = own.chain(hooks).enumerate().map(state).collect();
         if matrix.states.iter().all(|state| state.pose.get().is_none()) {
-            self.warn("No state has a pose. Wire a clip to each.");
+            self.warn(Code::NoPose, "No state has a pose. Wire a clip to each.");
         }
 
         let (first, state_count) = (self.logic.program.states.len() as u32, states.len() as u32);
@@ -67,37 +68,43 @@ impl Compiler<'_> {
     fn check_table(&mut self, states: &Behaviours) -> Option<()> {
         let (count, most) = (states.len(), MatrixDef::MAX_BEHAVIOURS);
         if !(1..=most).contains(&count) {
-            self.error(format!("The matrix has {count} states. Give it from 1 to {most}."));
+            self.error(Code::OverLimit, format!("The matrix has {count} states. Give it from 1 to {most}."));
             return None;
         }
         for (row, Behaviour { name, weights, pose, .. }) in states.iter().enumerate() {
             if weights.0.len() != count {
                 let found = weights.0.len();
-                self.error(format!("The row of {name} has {found} weights, and there are {count} states. Give it one for each."));
+                self.error(Code::BadSetting, format!("The row of {name} has {found} weights, and there are {count} states. Give it one for each."));
             }
             let cells = || weights.0.iter().zip(states.iter());
             for (weight, to) in cells().filter(|(weight, _)| !(0.0..f32::INFINITY).contains(*weight)) {
-                self.error(format!(
-                    "The weight from {name} to {} is {weight}. Set it to a finite number, 0 or more.",
-                    to.name
-                ));
+                self.error(
+                    Code::BadSetting,
+                    format!(
+                        "The weight from {name} to {} is {weight}. Set it to a finite number, 0 or more.",
+                        to.name
+                    ),
+                );
             }
             if pose.get().is_some()
                 && count > 1
                 && cells().all(|(&weight, to)| weight == 0.0 || to.pose.get().is_none())
             {
-                self.warn(format!(
-                    "Nothing can follow {name}, so it is never left by itself. Give its row a weight."
-                ));
+                self.warn(
+                    Code::DeadEnd,
+                    format!(
+                        "Nothing can follow {name}, so it is never left by itself. Give its row a weight."
+                    ),
+                );
             }
             if states[..row].iter().any(|other| other.name == *name) {
-                self.error(format!("Two states are called `{name}`. Rename one."));
+                self.error(Code::Duplicate, format!("Two states are called `{name}`. Rename one."));
             }
         }
         let marked = |mark: fn(&Behaviour) -> bool| states.iter().filter(|state| mark(state)).count();
         for (field, count) in [("start", marked(|state| state.start)), ("rest", marked(|state| state.rest))] {
             if count > 1 {
-                self.error(format!("{count} states are the {field} state. Choose one."));
+                self.error(Code::BadSetting, format!("{count} states are the {field} state. Choose one."));
             }
         }
         Some(())

@@ -8,7 +8,7 @@ use limber_runtime::parts::{MAX_GRAPH_SLOTS, SlotIx, ValueOp};
 use super::Compiler;
 use crate::kinds::{Kind, Mask, Ragdoll, Slot};
 use crate::reflect::{Ref, pin};
-use crate::{Key, Scope};
+use crate::{Code, Key, Scope};
 
 impl<'a> Compiler<'a> {
     pub(super) fn declare_parameters(&mut self) {
@@ -68,11 +68,15 @@ impl<'a> Compiler<'a> {
             let count = names.len();
             let enter = |place: &mut super::compiler::Place<'_>| place.key = key.clone();
             if taken && !name.is_empty() {
-                compiler
-                    .at(enter, |it| it.error(format!("Another slot is called `{name}` too. Rename one.")));
+                compiler.at(enter, |it| {
+                    it.error(Code::Duplicate, format!("Another slot is called `{name}` too. Rename one."))
+                });
             } else if is_graph && count > MAX_GRAPH_SLOTS {
                 compiler.at(enter, |it| {
-                    it.error(format!("A graph can have {MAX_GRAPH_SLOTS} graph slots. Delete some."))
+                    it.error(
+                        Code::OverLimit,
+                        format!("A graph can have {MAX_GRAPH_SLOTS} graph slots. Delete some."),
+                    )
                 });
             }
             count

@@ -134,8 +134,9 @@ fn clips_made_in_place_are_guessed_from_their_names() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn real_characters_rings_and_aims_are_guessed_and_check_cleanly() {
-    let Some(corpus) = std::env::var_os("LIMBER_CORPUS") else { return };
+    let corpus = std::env::var_os("LIMBER_CORPUS").expect("set LIMBER_CORPUS");
     let open = |file| Project::for_model(&Path::new(&corpus).join("rigs").join(file)).unwrap();
     let knight = open("Knight.glb");
     let clips = RingClip::guess(knight.document(), knight.assets().unwrap(), &names(KNIGHT));

@@ -13,16 +13,17 @@ const DEBUG_MOD: &str = "forgedebugmodelanimation";
 const CYCLE: (&str, Host) = ("cycle_length", OneOf(&[4.0, 2.0, 1.0]));
 const CLICK: (&str, Host) = ("click_time", Stamp);
 
-fn machine(owner: &str, name: &str) -> Option<PathBuf> {
-    let corpus = std::env::var_os("LIMBER_CORPUS")?;
-    Some(Path::new(&corpus).join(format!("forge/{owner}/assets/{owner}/asms/block/{name}.json")))
+fn machine(owner: &str, name: &str) -> PathBuf {
+    let corpus = std::env::var_os("LIMBER_CORPUS").expect("set LIMBER_CORPUS");
+    Path::new(&corpus).join(format!("forge/{owner}/assets/{owner}/asms/block/{name}.json"))
 }
 
 macro_rules! match_the_formulas {
     ($($name:ident in $owner:expr, $hosts:expr, $warnings:expr;)*) => {$(
         #[test]
+        #[ignore = "needs LIMBER_CORPUS"]
         fn $name() {
-            let Some(path) = machine($owner, stringify!($name)) else { return };
+            let path = machine($owner, stringify!($name));
             compare(&path, &$hosts);
             assert_eq!(Model::load(&path).unwrap().warnings.len(), $warnings);
         }
@@ -45,8 +46,9 @@ match_the_formulas! {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn the_engine_turns_boops_and_stops_at_the_end_of_its_cycle() {
-    let Some(path) = machine(DEBUG_MOD, "engine") else { return };
+    let path = machine(DEBUG_MOD, "engine");
     let mut engine = play(&path);
     engine.float("cycle_length", 4.0).until(1.25);
     engine.assert_turned("ring", Vec3::Y, 90.0);
@@ -62,8 +64,9 @@ fn the_engine_turns_boops_and_stops_at_the_end_of_its_cycle() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn the_chest_opens_in_half_a_second() {
-    let Some(path) = machine("thaumicaugmentation", "warded_chest") else { return };
+    let path = machine("thaumicaugmentation", "warded_chest");
     let mut chest = play(&path);
     chest.until(10.0).float("anim_time", 0.5).float("open_time", 10.0).ask("opening");
     for (time, degrees, state) in [(10.2, 36.0, "opening"), (10.5, 89.999, "open"), (10.6, 90.0, "open")] {
@@ -73,8 +76,9 @@ fn the_chest_opens_in_half_a_second() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn the_lever_slides_by_a_blend() {
-    let Some(path) = machine("testmod", "edgar_allen_block_lever") else { return };
+    let path = machine("testmod", "edgar_allen_block_lever");
     let mut lever = play(&path);
     lever.until(2.0).float("click_time", 2.0).ask("opening").until(2.25);
     assert_at(lever.part("slide").translation, [0.125, 0.0, 0.0]);

@@ -20,9 +20,8 @@ fn each_sample(check: impl Fn(&Document, &Build)) {
 }
 
 fn isolated(build: &Build, what: &Isolation) -> Actor {
-    let bytes =
-        build.export_isolated(&Key::default_dataset(), what).unwrap_or_else(|| panic!("no export: {what:?}"));
-    let graph = Arc::new(Graph::from_bytes(&bytes).unwrap_or_else(|error| panic!("{what:?}: {error}")));
+    let graph =
+        build.isolated(&Key::default_dataset(), what).unwrap_or_else(|| panic!("no graph: {what:?}")).graph;
     let mut actor = Actor::new(&graph);
     // No transition leads into an empty slot.
     for slot in ["bench", "turret"].into_iter().filter_map(|name| graph.graph_slot(name).ok()) {

@@ -6,7 +6,7 @@ use limber_project::Project;
 use limber_runtime::parts::Clip;
 use limber_runtime::{Backend, Id, Pose, RootMotion};
 
-pub struct Audition {
+pub struct ClipPreview {
     pub name: String,
     /// In seconds from the clip's first key, as in its markup.
     pub time: f32,
@@ -16,7 +16,7 @@ pub struct Audition {
     pose: Pose,
 }
 
-impl Audition {
+impl ClipPreview {
     pub fn new(project: &Project, name: &str) -> Result<Self, String> {
         // An additive clip means nothing by itself, so it is shown as it was authored.
         let markup = ClipMarkup { additive: Additive::No, ..project.document().markup_of(name) };

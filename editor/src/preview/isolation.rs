@@ -2,29 +2,38 @@
 
 use std::sync::Arc;
 
-use limber_document::{Build, Isolation, Key};
+use limber_document::{Build, Isolated, Isolation, Key};
 use limber_project::Project;
 use limber_runtime::parts::{Activity, StateTrack};
 use limber_runtime::{Graph, Instance, Value};
 
 use super::{FRAME, Preview};
 
-/// How long the end of a rehearsal is held before it starts again, in seconds.
+/// How long the end of an isolated part is held before it starts again, in seconds.
 const PAUSE: f32 = 0.7;
 /// For how many frames a plan waits for a machine in the source to come to its last state.
 const LONGEST_WAIT: usize = 1200;
 
-pub struct Rehearsing {
+pub struct IsolatedPart {
     pub what: Isolation,
     /// Seconds since it last started, or since the present state of a machine in its source did.
     pub elapsed: f32,
     /// When it came to its end.
     ended: Option<f32>,
+    repeat_switch: Option<String>,
 }
 
-impl Rehearsing {
+impl IsolatedPart {
     pub(super) fn rewind(&mut self) {
-        (self.elapsed, self.ended) = (0.0, None);
+        self.elapsed = 0.0;
+        self.ended = None;
+    }
+
+    /// The same part of a new build, if it still has that part.
+    pub(super) fn reload(&mut self, build: &Build, dataset: &Key) -> Option<Arc<Graph>> {
+        let part = build.isolated(dataset, &self.what)?;
+        self.repeat_switch = part.repeat_switch;
+        Some(part.graph)
     }
 }
 
@@ -48,16 +57,10 @@ pub struct Trial {
 
 impl Trial {
     pub fn new(build: &Build, dataset: &Key, key: Key, from: Key, at: f32) -> Option<Self> {
-        let alone = loaded(build.export_isolated(dataset, &Isolation::Solo(from.clone())))?;
-        Some(Self {
-            alone,
-            both: loaded(build.export_isolated(dataset, &Isolation::Transition { key, from, at }))?,
-        })
+        let alone = build.isolated(dataset, &Isolation::Solo(from.clone()))?.graph;
+        let both = build.isolated(dataset, &Isolation::Transition { key, from, at })?.graph;
+        Some(Self { alone, both })
     }
-}
-
-pub(super) fn loaded(bytes: Option<Vec<u8>>) -> Option<Arc<Graph>> {
-    Graph::from_bytes(&bytes?).ok().map(Arc::new)
 }
 
 fn is_current(activity: &Activity, state: &Key) -> bool {
@@ -65,74 +68,77 @@ fn is_current(activity: &Activity, state: &Key) -> bool {
 }
 
 impl Preview {
-    /// Starts a rehearsal, or ends one. Fails if that thing has no part in the graph.
-    pub(super) fn rehearse(
+    /// Plays one thing by itself, or the whole graph again. Fails if that thing has no part in the graph.
+    pub(super) fn isolate(
         &mut self,
         project: &Project,
         build: &Build,
         what: Option<Isolation>,
     ) -> Result<(), String> {
-        self.audition = None;
+        self.clip = None;
         let Some(what) = what else {
-            if self.rehearsing.take().is_some() {
+            if self.isolated.take().is_some() {
                 self.debugger.restart();
             }
             self.load(project, build);
             return Ok(());
         };
         let cannot = "That cannot play by itself. Select a state or a pose node that leads to the result, in a graph without errors.";
-        let graph = loaded(build.export_isolated(&self.dataset, &what)).ok_or(cannot)?;
+        let Isolated { graph, repeat_switch, .. } = build.isolated(&self.dataset, &what).ok_or(cannot)?;
         self.debugger.set_graph(graph.clone());
-        self.instance = Some(Instance::new(graph));
+        self.character.instance = Some(Instance::new(graph));
         self.connect(project);
-        self.rehearsing = None;
+        self.isolated = None;
         self.update(0.0);
         match what {
             Isolation::StartIn(_) => self.load(project, build),
-            what => self.rehearsing = Some(Rehearsing { what, elapsed: 0.0, ended: None }),
+            what => self.isolated = Some(IsolatedPart { what, elapsed: 0.0, ended: None, repeat_switch }),
         }
         self.debugger.restart();
         self.pair(build);
         Ok(())
     }
 
-    /// Moves a rehearsal's clock on, before the update by the same `dt`.
-    pub(super) fn time_rehearsal(&mut self, dt: f32) {
-        let (Some(rehearsing), Some(instance)) = (&mut self.rehearsing, &self.instance) else { return };
-        let over = match &rehearsing.what {
+    /// Moves the isolated part's clock on, before the update by the same `dt`.
+    pub(super) fn time_isolated(&mut self, dt: f32) {
+        let (Some(isolated), Some(instance)) = (&mut self.isolated, &self.character.instance) else { return };
+        let over = match &isolated.what {
             Isolation::Transition { key, from, at } => {
                 let (activity, source) =
                     (instance.activity(), instance.state_track(from.id()).unwrap_or_default());
-                let to_itself = instance.value(Isolation::REPEATS).is_some();
+                let to_itself = isolated.repeat_switch.is_some();
                 let started = match to_itself {
-                    true => rehearsing.elapsed > source.length * at,
+                    true => isolated.elapsed > source.length * at,
                     false => !is_current(&activity, from),
                 };
                 // A source that holds a machine has a new clock with each of its states.
                 if !started && !to_itself {
-                    rehearsing.elapsed = source.length * source.fraction;
+                    isolated.elapsed = source.length * source.fraction;
                 }
-                let twin = self.twin.iter_mut().flat_map(|twin| &mut twin.instance);
-                for instance in self.instance.iter_mut().chain(twin) {
-                    instance.set_value(Isolation::REPEATS, Value::Bool(!started)).ok();
+                if let Some(switch) = &isolated.repeat_switch {
+                    let second = self.side_by_side.iter_mut().flat_map(|second| &mut second.instance);
+                    for instance in self.character.instance.iter_mut().chain(second) {
+                        instance.set_value(switch, Value::Bool(!started)).ok();
+                    }
                 }
                 started && !activity.transitions.contains_key(&key.id())
             }
             Isolation::Solo(key) | Isolation::StartIn(key) => self
+                .watch
                 .activity
                 .nodes
                 .get(&key.id())
                 .is_some_and(|node| node.length > 0.0 && node.fraction >= 1.0),
         };
-        rehearsing.elapsed += dt;
-        rehearsing.ended = rehearsing.ended.or(Some(rehearsing.elapsed)).filter(|_| over);
+        isolated.elapsed += dt;
+        isolated.ended = isolated.ended.or(Some(isolated.elapsed)).filter(|_| over);
     }
 
-    /// Starts a rehearsal again once it has played out.
+    /// Starts the isolated part again once it has played out.
     pub(super) fn repeat(&mut self, project: &Project) {
-        let Some(rehearsing) = &mut self.rehearsing else { return };
-        if rehearsing.ended.is_some_and(|ended| rehearsing.elapsed > ended + PAUSE) {
-            rehearsing.rewind();
+        let Some(isolated) = &mut self.isolated else { return };
+        if isolated.ended.is_some_and(|ended| isolated.elapsed > ended + PAUSE) {
+            isolated.rewind();
             self.start_again(project);
         }
     }
