@@ -24,9 +24,10 @@ pub use self::history::{History, present_graphs};
 pub use self::lanes::{Curve, EventLane, Lanes, MachineLane, Span};
 pub use self::naming::{find_state, state_path};
 pub use self::playhead::Playhead;
+pub use self::reasons::Outcome;
 pub use self::recording::Recording;
 pub use self::replay::Replay;
-pub use self::why::{Inquiry, Outcome, Verdict, has_reasons};
+pub use self::why::{Inquiry, Verdict, has_reasons};
 pub use self::wording::{number, value_text};
 
 /// The number of a frame in a recording. The first is 0, and keeps its number when older ones are forgotten.

@@ -5,19 +5,40 @@ use limber_document::{Build, Document, Key, Kind, Part};
 use limber_runtime::parts::{Checks, Evidence, Note, Obstacle, PoseOp, RandomDef, SelectorDef};
 use limber_runtime::{Graph, Id, Value};
 
-use super::Outcome;
 use super::naming::{conduit_of, machine_around, target_of, way_title, ways_of};
 use super::wording::{Wording, number, value_text};
 
+/// The kinds of [`Verdict`](crate::Verdict).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "`Outcome::words` says them")]
+pub enum Outcome {
+    Fired,
+    NotFired,
+    Chosen,
+    NotChosen,
+}
+
+impl Outcome {
+    /// For people.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Fired => "fired",
+            Self::NotFired => "did not fire",
+            Self::Chosen => "was chosen",
+            Self::NotChosen => "was not chosen",
+        }
+    }
+}
+
 /// One frame's notes, and what is needed to read them.
-pub(super) struct Told<'a> {
+pub(super) struct Reasons<'a> {
     pub document: &'a Document,
     pub build: &'a Build,
     pub graph: &'a Graph,
     pub notes: &'a [Note],
 }
 
-impl Told<'_> {
+impl Reasons<'_> {
     fn wording<'a>(&'a self, evidence: &'a Evidence) -> Wording<'a> {
         Wording { document: self.document, build: self.build, graph: self.graph, evidence }
     }

@@ -8,7 +8,7 @@ use limber_document::{Build, Document, Key, Kind, Part, Scope, Spot};
 use limber_runtime::Id;
 
 use super::naming::{WayTitles, machine_around};
-use super::reasons::Told;
+use super::reasons::{Outcome, Reasons};
 use super::{FrameIx, Recording, Replay};
 
 /// What became of one transition, entry override or option.
@@ -22,28 +22,6 @@ pub struct Verdict {
     pub reason: String,
     /// The latest frame up to this one in which it fired or the choice was made; failing that, the next.
     pub nearest: Option<FrameIx>,
-}
-
-/// The kinds of [`Verdict`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "`Outcome::words` says them")]
-pub enum Outcome {
-    Fired,
-    NotFired,
-    Chosen,
-    NotChosen,
-}
-
-impl Outcome {
-    /// For people.
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Fired => "fired",
-            Self::NotFired => "did not fire",
-            Self::Chosen => "was chosen",
-            Self::NotChosen => "was not chosen",
-        }
-    }
 }
 
 impl std::fmt::Display for Verdict {
@@ -125,7 +103,7 @@ impl Inquiry<'_> {
         let Some((playhead, notes)) = self.replay.seek(self.recording, frame, &subjects) else {
             return Vec::new();
         };
-        let told = Told {
+        let told = Reasons {
             document: self.document,
             build: self.build,
             graph: playhead.instance.graph(),
@@ -154,7 +132,7 @@ impl Inquiry<'_> {
             let reason = "it chooses when it starts, and has not started in the frames up to this one".into();
             return vec![Verdict { title: "An option".into(), outcome: Outcome::NotChosen, reason, nearest }];
         };
-        let told = Told {
+        let told = Reasons {
             document: self.document,
             build: self.build,
             graph: playhead.instance.graph(),

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use crate::{ImportError, Model, bvh, conflict_marker, decode, fbx, forge, gltf, in_any_case};
+use crate::reading::{LFS_PROBLEM, Reading, read_file};
+use crate::{ImportError, Model, bvh, conflict_marker, decode, fbx, forge, gltf};
 
 /// The extensions of the model files that can be read, in lower case.
 pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "fbx", "bvh", forge::EXTENSION];
@@ -30,29 +30,6 @@ pub fn referenced_files(path: &Path) -> Vec<PathBuf> {
         _ => return Vec::new(),
     };
     files.unwrap_or_default()
-}
-
-/// What to read of a file, and whom to tell how far that has got.
-#[derive(Clone, Copy)]
-pub struct Reading<'a> {
-    /// Whether to read meshes and textures. A file that only gives clips is read faster without.
-    pub meshes: bool,
-    /// Is told the share that is done, from 0 to 1, and answers whether to go on.
-    pub progress: &'a dyn Fn(f32) -> bool,
-}
-
-impl Default for Reading<'_> {
-    fn default() -> Self {
-        Self { meshes: true, progress: &|_| true }
-    }
-}
-
-impl Reading<'_> {
-    pub(crate) const CANCELLED: &'static str = "reading was cancelled; open it again";
-
-    pub(crate) fn report(self, done: f32) -> Result<(), String> {
-        if (self.progress)(done) { Ok(()) } else { Err(Self::CANCELLED.into()) }
-    }
 }
 
 impl Model {
@@ -108,11 +85,6 @@ impl Model {
     }
 }
 
-const LFS_PROBLEM: &str = "is a Git LFS pointer, not the data itself; run `git lfs pull` to fetch it";
-
-/// Larger files are refused unread.
-const MAX_BYTES: u64 = 4 << 30;
-
 /// A binary model as it is, and any other as UTF-8.
 fn content(bytes: &[u8]) -> Cow<'_, [u8]> {
     if bytes.starts_with(b"glTF") || bytes.starts_with(b"Kaydara FBX") {
@@ -122,42 +94,6 @@ fn content(bytes: &[u8]) -> Cow<'_, [u8]> {
         Cow::Borrowed(text) => text.as_bytes().into(),
         Cow::Owned(text) => text.into_bytes().into(),
     }
-}
-
-/// The file that a stored path means, with either kind of slash.
-///
-/// # Errors
-/// If the path is a URL or lies on a network share. The message names it and the cure.
-pub fn local_file(folder: &Path, stored: &str) -> Result<PathBuf, String> {
-    let path = stored.replace('\\', "/");
-    // A single letter before the colon is a Windows drive. Two slashes start a network share.
-    let has_scheme =
-        path.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/'));
-    if has_scheme || path.starts_with("//") || path.starts_with("/??/") {
-        return Err(format!(
-            "`{stored}` is a URL or a network path, and those are never followed; \
-             put the file beside the model and refer to it by a relative path"
-        ));
-    }
-    Ok(in_any_case(folder.join(path)))
-}
-
-/// Reads a whole file. An error is a predicate for the caller to put after the file's name.
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
-    let describe = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => "does not exist; check the path, or restore the file".to_owned(),
-        _ => format!("cannot be read ({error}); check its path and permissions"),
-    };
-    // A pipe or a device could block forever, or never end.
-    let metadata = fs::metadata(path).map_err(describe)?;
-    if !metadata.is_file() {
-        return Err("is a folder or a device; choose an ordinary file".to_owned());
-    }
-    if metadata.len() > MAX_BYTES {
-        return Err(format!("is larger than the limit of {} GiB; split it", MAX_BYTES >> 30));
-    }
-    let bytes = fs::read(path).map_err(describe)?;
-    if crate::is_lfs_pointer(&bytes) { Err(LFS_PROBLEM.to_owned()) } else { Ok(bytes) }
 }
 
 fn describe_other(bytes: &[u8]) -> &'static str {

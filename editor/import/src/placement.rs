@@ -1,16 +1,14 @@
 //! Bringing a model into metres with Y up and +Z forward, and noticing when it is not.
 
-use std::fmt;
 use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Quat, Vec3};
 use limber_runtime::parts::PoseDataError;
 use limber_runtime::{Pose, Skeleton, Transform};
-use serde::{Deserialize, Serialize};
 
 use crate::body::Body;
 use crate::posture::{Biped, Placed};
-use crate::{Model, Property, SourceClip, Track, rig};
+use crate::{Axis, Model, Property, SourceClip, Track, rig};
 
 /// The sizes in metres of a skeleton that pass without remark: from a mouse to a large dinosaur.
 const USUAL_SIZES: [f32; 2] = [0.05, 30.0];
@@ -22,44 +20,6 @@ const PERSON: f32 = 1.7;
 const UNITS: [f32; 6] = [0.001, 0.01, 0.1, 10.0, 100.0, 1000.0];
 /// Too near a centimetre to tell from it, but by the size of a person.
 const INCH: f32 = 0.0254;
-
-/// A direction in a file's space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "each is named after its direction")]
-pub enum Axis {
-    X,
-    Y,
-    Z,
-    NegX,
-    NegY,
-    NegZ,
-}
-
-impl Axis {
-    /// Every axis.
-    pub const ALL: [Self; 6] = [Self::X, Self::Y, Self::Z, Self::NegX, Self::NegY, Self::NegZ];
-
-    /// The unit vector.
-    pub fn vector(self) -> Vec3 {
-        Vec3::AXES[self as usize % 3] * if (self as usize) < 3 { 1.0 } else { -1.0 }
-    }
-
-    /// Whether the two are at right angles.
-    pub fn is_across(self, other: Self) -> bool {
-        self as usize % 3 != other as usize % 3
-    }
-
-    pub(crate) fn nearest(direction: Vec3) -> Self {
-        let axis = direction.abs().max_position();
-        Self::ALL[axis + if direction[axis] < 0.0 { 3 } else { 0 }]
-    }
-}
-
-impl fmt::Display for Axis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["+X", "+Y", "+Z", "-X", "-Y", "-Z"][*self as usize])
-    }
-}
 
 /// Which way is up in a file, and which way its character faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,8 +16,11 @@ pub use self::merge::{Merged, merge};
 pub use self::merge::{merge_graphs, merge_markup, merge_unless_clashing, needs};
 pub use self::resolve::ConflictId;
 pub use self::versions::{FileVersions, MergeReport, merge_files};
+
+use std::collections::{BTreeMap, BTreeSet};
+
 use limber_document::reflect::Reflect;
-use limber_document::{Document, Item, Key, Scope};
+use limber_document::{Document, Item, Key, Kind, Scope};
 
 /// The values decide, since a number that is NaN equals nothing.
 pub fn is_same(a: &Item, b: &Item) -> bool {
@@ -34,4 +37,16 @@ fn changed_stretch<T: PartialEq>(old: &[T], new: &[T]) -> std::ops::Range<usize>
     let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
     let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
     start..old.len() - ends.take_while(|(old, new)| old == new).count()
+}
+
+/// The keys of all these maps.
+fn names<T, const N: usize>(maps: [&BTreeMap<String, T>; N]) -> BTreeSet<&String> {
+    maps.into_iter().flat_map(BTreeMap::keys).collect()
+}
+
+/// `kind` with one field of `other`, or `other` itself if no field is named.
+fn with_field(kind: &Kind, other: &Kind, field: &str) -> Kind {
+    let mut kind = if field.is_empty() { other } else { kind }.clone();
+    kind.copy_field(other, field);
+    kind
 }

@@ -1,6 +1,5 @@
 //! A markup file as version control hands it over, and what has changed in one.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use limber_document::markup::Markup;
@@ -12,7 +11,7 @@ use limber_files::{FileError, remarks};
 
 use super::differences::Difference;
 use super::merge::{merge_markup, merge_remarks};
-use super::{Change, differences};
+use super::{Change, differences, names};
 
 /// A markup file with its typed comments.
 #[derive(Clone, Debug, Default)]
@@ -95,11 +94,6 @@ pub fn diff_markup(old: &Markup, new: &Markup) -> Vec<Change> {
         );
     }
     changes
-}
-
-/// The keys of all these maps.
-pub(super) fn names<T, const N: usize>(maps: [&BTreeMap<String, T>; N]) -> BTreeSet<&String> {
-    maps.into_iter().flat_map(BTreeMap::keys).collect()
 }
 
 fn words<T: Reflect>(versions: [Option<&T>; 2]) -> Vec<String> {

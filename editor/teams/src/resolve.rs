@@ -10,6 +10,7 @@ use limber_document::sources::{ClipFile, MarkupConflict, MarkupEntry};
 use limber_document::{Assets, Document, Key, Kind, Scope, clip_names};
 
 use crate::merge::merge_preferring_theirs;
+use crate::with_field;
 
 /// Where a merge conflict is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,13 +47,6 @@ impl ConflictId {
             }
         }
     }
-}
-
-/// `kind` with one field of `other`, or `other` itself if no field is named.
-pub(crate) fn with_field(kind: &Kind, other: &Kind, field: &str) -> Kind {
-    let mut kind = if field.is_empty() { other } else { kind }.clone();
-    kind.copy_field(other, field);
-    kind
 }
 
 /// What choosing theirs makes of an item's present settings. Edits since the merge stay, unless they are to what clashed.

@@ -105,7 +105,9 @@ fn pose_of(placement: &Placement) -> Pose {
 
 impl Physics for RapierPhysics {
     fn add_ragdoll(&mut self, new: &NewRagdoll<'_>) -> RagdollHandle {
-        let group = groups::unused_near(&self.world, self.ragdolls.values(), new);
+        let others =
+            self.ragdolls.values().filter_map(|other| Some((other.group, other.position(&self.world)?)));
+        let group = groups::unused_near(others, new);
         self.made += 1;
         self.ragdolls.insert(RagdollHandle(self.made), Ragdoll::new(&mut self.world, new, group));
         RagdollHandle(self.made)

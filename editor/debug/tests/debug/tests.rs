@@ -210,9 +210,10 @@ fn names_stay_text_in_junit_xml() {
     assert_mentions(
         xml,
         &[
-            r#"<testsuite name="a&#38;b" tests="2" failures="1" errors="0" time="0.500">"#,
-            r#"name="&#34;&#62;&#60;x""#,
-            "<failure message=\"1 &#60; 2\u{fffd}\">1 &#60; 2\u{fffd}&#10;]]&#62;</failure>",
+            r#"<testsuite name="a&amp;b" tests="2""#,
+            r#"failures="1" time="0.500">"#,
+            r#"name="&quot;&gt;&lt;x""#,
+            "<failure message=\"1 &lt; 2\">1 &lt; 2\n]]&gt;</failure>",
         ],
     );
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use glam::{Affine2, Vec4Swizzles};
 
 use super::{Result, matrix};
-use crate::load::{local_file, read_file};
+use crate::reading::{local_file, read_file};
 use crate::{Material, Model, texture};
 
 /// Textures that name the same file share its image.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::vector;
-use crate::morph::PartCurve;
+use crate::model::morph::PartCurve;
 use crate::{Interpolation, Morph, MorphOffset, SourceCurve, names};
 
 /// A mesh's channels, each with its name. Maya puts the deformer's name and a dot before that.

@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use super::{PARSING, Result, SAMPLING, damaged, explain, limited, morphs, rotation, transform, vector};
 use crate::hierarchy::Hierarchy;
-use crate::morph::PartCurve;
+use crate::model::morph::PartCurve;
 use crate::track::Limit;
 use crate::{Interpolation, Property, Reading, SourceClip, Track};
 

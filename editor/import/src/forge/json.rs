@@ -9,7 +9,7 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::Result;
-use crate::load::read_file;
+use crate::reading::read_file;
 use crate::{ImportError, conflict_marker};
 
 const MAX_MEGABYTES: u64 = 4;

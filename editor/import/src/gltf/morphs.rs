@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::source::Source;
 use super::{Result, damaged, lookup};
-use crate::morph::PartCurve;
+use crate::model::morph::PartCurve;
 use crate::{Interpolation, Model, Morph, MorphOffset, SourceCurve, names};
 
 /// The names are no part of glTF, but every exporter writes them here.

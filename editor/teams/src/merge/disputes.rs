@@ -9,7 +9,7 @@ use limber_document::kinds::{Clash, Conflict};
 use limber_document::reflect::{Reflect, Value};
 use limber_document::{Document, Key, Kind, Scope};
 
-use crate::resolve::with_field;
+use crate::with_field;
 
 /// The items that the base's conflicts are about.
 #[derive(Default)]

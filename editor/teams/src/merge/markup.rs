@@ -12,7 +12,7 @@ use super::renames::Renames;
 use super::values::Versions;
 use super::{namesakes, values};
 use crate::differences;
-use crate::markup::names;
+use crate::names;
 
 /// The markup with the edits that led from the base to ours and to theirs. Where they clash it has ours, and a
 /// conflict that holds theirs.

@@ -99,7 +99,9 @@ fn test_says_why_each_failure_happened_and_what_nothing_reaches() {
     }
     let xml = String::from_utf8(folder.read("out.xml")).unwrap();
     assert!(
-        xml.contains(r#"<testsuites tests="2" failures="2""#) && xml.contains("needs more than 0.1"),
+        xml.contains(r#"tests="2""#)
+            && xml.contains(r#"failures="2""#)
+            && xml.contains("needs more than 0.1"),
         "{xml}"
     );
 }

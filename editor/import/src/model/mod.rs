@@ -1,5 +1,7 @@
 //! What a model file holds, whatever its format.
 
+pub(crate) mod morph;
+
 use glam::{Mat4, Vec2, Vec3};
 use limber_runtime::Skeleton;
 
