@@ -1,7 +1,7 @@
 //! Stands in for the game: plugs graph files into graph slots, and feeds pose slots from clips.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use limber_document::kinds::Kind;
@@ -28,13 +28,6 @@ pub(super) struct Guests {
     /// What each slot's controls have been set to, which outlives a restart and an unplugging.
     inputs: BTreeMap<Key, BTreeMap<String, Value>>,
     feeds: Vec<(PoseSlot, ClipPreview)>,
-}
-
-fn load(path: &Path) -> Result<(Project, Arc<Graph>), String> {
-    let project = Project::open(path).map_err(|error| error.to_string())?;
-    let graph = project.build().loaded(&Key::default_dataset());
-    let graph = graph.ok_or_else(|| format!("{} has errors. Open it and fix them.", path.display()))?;
-    Ok((project, graph))
 }
 
 impl Guests {
@@ -70,18 +63,9 @@ impl Guests {
                         continue;
                     }
                     let path = project.resolve(&node.preview);
-                    let mut guest =
-                        before.remove(key).filter(|guest| guest.path == path).unwrap_or_else(|| {
-                            let loaded = load(&path);
-                            let graph = loaded.as_ref().ok().map(|loaded| loaded.1.clone());
-                            Guest {
-                                path,
-                                slot,
-                                plugged: false,
-                                project: loaded.map(|loaded| loaded.0),
-                                graph,
-                            }
-                        });
+                    let kept = before.remove(key).filter(|guest| guest.path == path);
+                    let mut guest = kept.unwrap_or_else(|| Guest::open(path, slot));
+                    guest.build(project);
                     (guest.slot, guest.plugged) = (slot, !self.unplugged.contains(key));
                     guest.plug_into(host, self.inputs.entry(key.clone()).or_default());
                     self.graphs.insert(key.clone(), guest);
@@ -129,6 +113,25 @@ impl Guests {
 }
 
 impl Guest {
+    fn open(path: PathBuf, slot: GraphSlot) -> Self {
+        let project = Project::open(&path).map_err(|error| error.to_string());
+        Self { path, slot, plugged: false, project, graph: None }
+    }
+
+    /// Builds its graph, with the host's markup if they have one model, unless nothing has changed.
+    fn build(&mut self, host: &Project) {
+        let Ok(project) = &mut self.project else { return };
+        if !project.share_model_of(host) && self.graph.is_some() {
+            return;
+        }
+        match project.build().loaded(&Key::default_dataset()) {
+            Some(graph) => self.graph = Some(graph),
+            // As for the host, the last good graph plays on.
+            None if self.graph.is_some() => {}
+            None => self.project = Err(format!("{} has errors. Open it and fix them.", self.path.display())),
+        }
+    }
+
     /// A new instance with the controls' values. A trigger that was fired earlier does not fire again.
     fn instance(&self, graph: Arc<Graph>, inputs: &BTreeMap<String, Value>) -> Instance {
         let mut instance = Instance::new(graph);

@@ -175,6 +175,16 @@ impl Document {
         Markup { sources: Sources::clone(&self.sources), clips: BTreeMap::clone(&self.markup) }
     }
 
+    /// Takes the very markup of another document of the model, outside any history. Returns whether it differed.
+    pub fn share_markup_of(&mut self, other: &Self) -> bool {
+        let is_shared =
+            Arc::ptr_eq(&self.markup, &other.markup) && Arc::ptr_eq(&self.sources, &other.sources);
+        let differs = !is_shared && (self.markup != other.markup || self.sources != other.sources);
+        self.markup = other.markup.clone();
+        self.sources = other.sources.clone();
+        differs
+    }
+
     /// A clip's markup: its own, that of the clip which it mirrors, or the default.
     pub fn markup_of(&self, clip: &str) -> ClipMarkup {
         markup::markup_of(clip, &self.markup, &self.sources)

@@ -55,6 +55,25 @@ impl Project {
         Ok(incoming)
     }
 
+    /// If `other` is a graph of the same model, shares its model, its clips and its markup, saved or not. They
+    /// replace this project's, so call it after each change to `other`. Returns whether the graph may play differently.
+    pub fn share_model_of(&mut self, other: &Self) -> bool {
+        let (Ok(ours), Ok(theirs)) = (&self.assets, &other.assets) else { return false };
+        if !same_file::is_same_file(&self.loaded, &other.loaded).unwrap_or(false) {
+            return false;
+        }
+        let has_other_clips = !Arc::ptr_eq(ours, theirs);
+        self.assets = other.assets.clone();
+        self.clip_files = other.clip_files.clone();
+        self.stored_markup = other.stored_markup.clone();
+        let before = self.document.clone();
+        let has_other_markup = self.document.share_markup_of(&other.document);
+        if has_other_markup {
+            super::rebase::rebase(&mut self.history, &before.own(), &self.document.own());
+        }
+        has_other_clips || has_other_markup
+    }
+
     /// Takes the markup of another model. Unsaved markup stays in the document, and is saved beside that model.
     pub(super) fn adopt_markup(&mut self, stored: StoredMarkup) {
         let (base, ours) = (&self.stored_markup.markup, self.document.whole_markup());

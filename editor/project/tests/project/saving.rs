@@ -413,3 +413,25 @@ fn choosing_theirs_keeps_what_has_been_edited_since_the_merge() {
         &["version: 1,", "(looping: false, end: 0.6, events: [(id: \"dust\")])"],
     );
 }
+
+#[test]
+fn graphs_of_one_model_share_one_markup_and_each_undoes_only_its_own_edits() {
+    let folder = Folder::new();
+    fs::copy(folder.at(GRAPH), folder.at("second.graph.ron")).unwrap();
+    let (mut first, mut second) = (folder.open(), Project::open(&folder.at("second.graph.ron")).unwrap());
+    mark(&mut first, "attack_a", |it| it.root_height = true);
+    assert!(second.share_model_of(&first));
+    assert!(std::ptr::eq(first.document().markup(), second.document().markup()));
+    assert!(!second.share_model_of(&first));
+
+    mark(&mut second, "attack_a", |it| it.events[0].time = 0.2);
+    assert!(first.share_model_of(&second));
+    first.undo().unwrap();
+    assert!(second.share_model_of(&first));
+    assert_eq!(second.save(&folder.at("second.graph.ron")).unwrap(), Incoming::Nothing);
+    let saved = folder.open().document().markup_of("attack_a");
+    assert_eq!((saved.root_height, saved.events[0].time), (false, 0.2));
+
+    let elsewhere = Folder::new();
+    assert!(!elsewhere.open().share_model_of(&second));
+}
