@@ -1,13 +1,12 @@
 //! How the runtime and the document's tools scale with the size of a graph.
 //!
-//! `-- runtime`, `-- tools`, `-- datasets`, `-- subgraphs` and `-- machine [STATES]` run one part.
+//! `-- runtime`, `-- tools`, `-- datasets` and `-- subgraphs` run one part.
 //! `-- count NODES UPDATES` only plays, and
 //! `-- build NODES BUILDS SAVES` only compiles and saves, for counting instructions.
 //! `-- once NODES` takes one graph from its file to its pose.
 
 mod datasets;
 mod graphs;
-mod machine;
 mod runtime;
 mod subgraphs;
 mod tools;
@@ -16,9 +15,6 @@ use std::time::{Duration, Instant};
 
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
-
-/// The states of the smaller machine.
-const STATES: usize = 500;
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let start = Instant::now();
@@ -33,14 +29,11 @@ fn main() {
         [] => {
             runtime::report(folder.path());
             tools::report(folder.path());
-            machine::report(folder.path(), STATES);
             datasets::report(folder.path());
             subgraphs::report(folder.path());
         }
         ["runtime"] => runtime::report(folder.path()),
         ["tools"] => tools::report(folder.path()),
-        ["machine"] => machine::report(folder.path(), STATES),
-        ["machine", states] => machine::report(folder.path(), states.parse().unwrap()),
         ["datasets"] => datasets::report(folder.path()),
         ["subgraphs"] => subgraphs::report(folder.path()),
         ["count", nodes, updates] => {
@@ -54,7 +47,7 @@ fn main() {
             saves.parse().unwrap(),
         ),
         _ => eprintln!(
-            "usage: large [runtime | tools | machine [STATES] | datasets | subgraphs | count NODES UPDATES \
+            "usage: large [runtime | tools | datasets | subgraphs | count NODES UPDATES \
              | once NODES | build NODES BUILDS SAVES]"
         ),
     }

@@ -78,7 +78,8 @@ impl Document {
         let comments = file.layout.comments.0.into_iter().map(|(scope, comments)| {
             (scope, Entries(comments.0.into_iter().map(|(key, comment)| (key, comment.into())).collect()))
         });
-        let mut seen = HashSet::from_iter([Key::root()]);
+        // An empty document has the default dataset already, which the file may give once.
+        let mut has_read_default = false;
         for (scope, entries) in lists.into_iter().chain(file.graphs.0).chain(comments) {
             for (key, mut kind) in entries.0 {
                 let mut rank = document.next_rank(&scope);
@@ -96,7 +97,12 @@ impl Document {
                     return Err(FileError::new(path, message).at(line_of(text, &key)));
                 }
                 let reserved = is_default && !(scope == Scope::Datasets && matches!(kind, Kind::Dataset(_)));
-                if reserved || !seen.insert(key.clone()) {
+                let is_taken = if is_default {
+                    std::mem::replace(&mut has_read_default, true)
+                } else {
+                    document.item(&key).is_some()
+                };
+                if reserved || is_taken {
                     let message = format!("the key \"{key}\" is taken. Give each item a key of its own.");
                     return Err(FileError::new(path, message).at(line_of(text, &key)));
                 }

@@ -1,8 +1,8 @@
-//! How testing, comparing and merging grow with the states of one machine.
+//! How testing, comparing and merging grow with the states of one machine. `-- STATES` sets the smaller size.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use limber_debug::test::{Bench, Coverage, GraphTest, Step};
 use limber_document::edit::Transaction;
@@ -11,7 +11,9 @@ use limber_document::{Document, Key};
 use limber_project::Project;
 use limber_teams::{FileVersions, diff, merge, merge_files};
 
-use crate::timed;
+/// That of the `limber` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const ROUNDS: usize = 5;
 /// How many states each side edits, where it does not edit all.
@@ -19,7 +21,7 @@ const FEW: usize = 5;
 
 /// What a machine has besides its ring of states and conduits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+enum Shape {
     /// All the states share a slot, and all the conduits the trigger `leave0`. A frame costs the same at any size.
     Ring,
     /// Each state has a slot, a trigger for its conduit, and a global transition that the request `go` starts.
@@ -27,7 +29,7 @@ pub enum Shape {
 }
 
 /// A graph for the mannequin, of one machine whose states `S0`, `S1` and so on each have a conduit to the next.
-pub fn text(states: usize, shape: Shape) -> String {
+fn text(states: usize, shape: Shape) -> String {
     let [mut parameters, mut slots, mut fills, mut machine, mut globals, mut canvases] =
         [const { String::new() }; 6];
     for n in 0..states {
@@ -72,7 +74,7 @@ pub fn text(states: usize, shape: Shape) -> String {
 }
 
 /// Writes that graph into a folder, with the mannequin, and returns its path.
-pub fn write(folder: &Path, states: usize, shape: Shape) -> PathBuf {
+fn write(folder: &Path, states: usize, shape: Shape) -> PathBuf {
     limber_project::samples::ALL[0].write(folder).unwrap();
     let path = folder.join(format!("{shape:?}-{states}.graph.ron"));
     std::fs::write(&path, text(states, shape)).unwrap();
@@ -114,7 +116,12 @@ fn edited(base: &Document, states: impl Iterator<Item = usize>, change: impl Fn(
 }
 
 fn quickest(work: impl Fn()) -> Duration {
-    (0..ROUNDS).map(|_| timed(&work).1).min().unwrap()
+    let timed = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed()
+    };
+    (0..ROUNDS).map(timed).min().unwrap()
 }
 
 /// The times of `limber diff` and `limber merge`, and then of their work on graphs that are already in memory, when
@@ -142,8 +149,10 @@ fn diff_and_merge(file: &Path, count: usize) -> [Duration; 4] {
     ]
 }
 
-/// Compares a machine of `states` with one of ten times as many.
-pub fn report(folder: &Path, states: usize) {
+fn main() {
+    let states = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(500);
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
     let sizes = [states, 10 * states];
     let names = [
         "Test that visits every state",
