@@ -8,6 +8,7 @@ use limber_document::kinds::{EntryOverride, Transition};
 use limber_document::{Document, Item, Key, Kind, Part, Scope, Topic};
 
 use super::{changed_stretch, differences, is_same, ordered};
+use crate::only_in;
 
 /// One difference between two graphs.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,19 +36,27 @@ impl fmt::Display for Change {
 /// inside a new or a removed item is not listed.
 pub fn diff(old: &Document, new: &Document) -> Vec<Change> {
     let mut report = Report { old, new, changes: Vec::new() };
-    let kept = new.own_items().filter_map(|(key, item)| Some((key, old.item(key)?, item)));
-    let edited: Vec<_> = kept.filter(|(_, was, item)| !is_same(was, item)).collect();
-    let only = |ours, theirs: &Document| -> Vec<(&Key, &Item)> {
-        let is_outermost = |item: &Item| {
-            item.scope
-                .owner()
-                .is_none_or(|it| theirs.item(it).is_some() || Document::item(ours, it).is_none())
+    let mut edited = Vec::new();
+    let mut added = Vec::new();
+    let mut reranked = HashSet::default();
+    for (key, item, was) in new.own_items_beside(old) {
+        let Some(was) = was else {
+            added.push((key, item));
+            continue;
         };
-        Document::own_items(ours)
-            .filter(|(key, item)| theirs.item(key).is_none() && is_outermost(item))
-            .collect()
+        if was.rank != item.rank {
+            reranked.insert(&item.scope);
+        }
+        if !is_same(was, item) {
+            edited.push((key, was, item));
+        }
+    }
+    let mut removed: Vec<_> = only_in(old, new).collect();
+    let is_outermost = |item: &Item, own: &Document, other: &Document| {
+        item.scope.owner().is_none_or(|it| other.item(it).is_some() || own.item(it).is_none())
     };
-    let (added, removed) = (only(new, old), only(old, new));
+    added.retain(|(_, item)| is_outermost(item, new, old));
+    removed.retain(|(_, item)| is_outermost(item, old, new));
 
     let touched =
         edited.iter().map(|it| &it.2.scope).chain(added.iter().chain(&removed).map(|it| &it.1.scope));
@@ -67,7 +76,9 @@ pub fn diff(old: &Document, new: &Document) -> Vec<Change> {
     for (key, was, item) in edited {
         report.edit(key, was, item, reworded.contains(key));
     }
-    new.scopes().for_each(|scope| report.order(scope));
+    for scope in reranked {
+        report.order(scope);
+    }
     report.changes.sort();
     report.changes
 }

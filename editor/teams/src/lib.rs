@@ -27,6 +27,11 @@ pub fn is_same(a: &Item, b: &Item) -> bool {
     std::ptr::eq(a, b) || a.scope == b.scope && (a.kind == b.kind || a.kind.to_value() == b.kind.to_value())
 }
 
+/// The items of one version that the other lacks.
+fn only_in<'a>(own: &'a Document, other: &'a Document) -> impl Iterator<Item = (&'a Key, &'a Item)> {
+    own.own_items_beside(other).filter(|(.., other)| other.is_none()).map(|(key, item, _)| (key, item))
+}
+
 /// The items of a scope whose order means something.
 fn ordered<'a>(document: &'a Document, scope: &Scope) -> Vec<&'a Key> {
     document.children(scope).filter(|(_, item)| item.kind.is_ordered()).map(|(key, _)| key).collect()

@@ -78,6 +78,23 @@ impl Items {
         self.by_key.iter().map(|(key, numbered)| numbered.found(key))
     }
 
+    /// Each item, with the one of the same key in `other`. Two versions of a file have mostly the same order, so the
+    /// place after the last match is tried before the hash table.
+    pub fn paired<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Found<'a>, Option<&'a Item>)> {
+        let mut next = 0;
+        self.iter().map(move |found| {
+            let is_next = other.by_key.get_index(next).is_some_and(|(key, _)| key == found.key);
+            let place = if is_next { Some(next) } else { other.by_key.get_index_of(found.key) };
+            next = place.map_or(next, |place| place + 1);
+            (found, place.map(|place| &*other.by_key[place].item))
+        })
+    }
+
+    pub fn reserve(&mut self, items: usize, scopes: usize) {
+        self.by_key.reserve(items);
+        self.by_scope.reserve(scopes);
+    }
+
     pub fn in_scope(&self, scope: &Scope) -> Siblings<'_> {
         Siblings(self.by_scope.get(scope))
     }

@@ -145,6 +145,15 @@ impl Document {
         self.items().filter(|(key, _)| !key.is_included())
     }
 
+    /// Each of its own items, with the item of the same key in another version.
+    pub fn own_items_beside<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'a Key, &'a Item, Option<&'a Item>)> {
+        let pairs = self.items.paired(&other.items).filter(|(found, _)| !found.key.is_included());
+        pairs.map(|(found, other)| (found.key, found.item, other))
+    }
+
     /// The graph's own items in a list, which can also hold those of its subgraphs.
     pub fn own_children<'a>(&'a self, scope: &Scope) -> impl Iterator<Item = (&'a Key, &'a Item)> + use<'a> {
         self.children(scope).filter(|(key, _)| !key.is_included())

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::Path;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 use glam::Vec2;
@@ -78,6 +79,8 @@ impl Document {
         let comments = file.layout.comments.0.into_iter().map(|(scope, comments)| {
             (scope, Entries(comments.0.into_iter().map(|(key, comment)| (key, comment.into())).collect()))
         });
+        let count = lists.iter().chain(&file.graphs.0).map(|(_, entries)| entries.0.len()).sum();
+        Arc::make_mut(&mut document.items).reserve(count, lists.len() + file.graphs.0.len());
         // An empty document has the default dataset already, which the file may give once.
         let mut has_read_default = false;
         for (scope, entries) in lists.into_iter().chain(file.graphs.0).chain(comments) {

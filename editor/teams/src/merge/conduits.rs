@@ -17,11 +17,11 @@ pub(super) fn conflicts([base, ours, theirs]: [&Document; 3], merged: &Document)
             [&other_global, &global].iter().all(|it| it.contains(to))
                 && [&was_global, &own_global].iter().all(|it| !it.contains(to))
         };
-        for (key, item) in own.items() {
-            let (Kind::Conduit(_), Some(conduit)) = (&item.kind, merged.get::<Conduit>(key)) else {
-                continue;
-            };
-            let is_new = base.item(key).is_none();
+        for (key, _, was) in
+            own.own_items_beside(base).filter(|(_, item, _)| matches!(item.kind, Kind::Conduit(_)))
+        {
+            let Some(conduit) = merged.get::<Conduit>(key) else { continue };
+            let is_new = was.is_none();
             let (what, by, items) = if !has_transitions(own, key)
                 && has_transitions(merged, key)
                 && (is_new || has_transitions(base, key))

@@ -11,7 +11,7 @@ use limber_document::{Document, Item, Key, Kind, Scope};
 use super::disputes::Disputes;
 use super::values;
 use super::values::Versions;
-use crate::is_same;
+use crate::{is_same, only_in};
 
 /// The items that an item means nothing without: its owner, and those that it names.
 pub fn needs<'a>(document: &'a Document, item: &'a Item) -> impl Iterator<Item = &'a Key> {
@@ -48,8 +48,7 @@ pub(super) fn undone(
     disputes: &Disputes,
     conflicts: &mut Vec<Conflict>,
 ) -> Document {
-    let deleted =
-        base.items().filter(|(key, item)| item.scope != Scope::Conflicts && deleter.item(key).is_none());
+    let deleted = only_in(base, deleter).filter(|(_, item)| item.scope != Scope::Conflicts);
     let deleted: HashMap<&Key, &Item> = deleted.collect();
     if deleted.is_empty() {
         return deleter.clone();

@@ -9,7 +9,7 @@ use limber_document::kinds::{Clash, Conflict};
 use limber_document::reflect::{Reflect, Value};
 use limber_document::{Document, Key, Kind, Scope};
 
-use crate::with_field;
+use crate::{only_in, with_field};
 
 /// The items that the base's conflicts are about.
 #[derive(Default)]
@@ -57,9 +57,7 @@ impl Disputes {
 fn kept_namesakes([base, ours, theirs]: [&Document; 3]) -> Vec<Key> {
     let mut groups = HashMap::<(&Scope, &str), [Vec<&Key>; 2]>::default();
     for (side, [keeper, deleter]) in [[ours, theirs], [theirs, ours]].into_iter().enumerate() {
-        for (key, item) in
-            base.items().filter(|(key, _)| deleter.item(key).is_none() && keeper.item(key).is_some())
-        {
+        for (key, item) in only_in(base, deleter).filter(|(key, _)| keeper.item(key).is_some()) {
             if let Some(name) = base.name(key) {
                 groups.entry((&item.scope, name)).or_default()[side].push(key);
             }

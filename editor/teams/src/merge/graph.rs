@@ -13,7 +13,7 @@ use super::disputes::{Disputes, conflicts_of};
 use super::renames::Renames;
 use super::values::Versions;
 use super::{changed, conduits, deletions, merge_remarks, order, twins, values};
-use crate::{changed_stretch, differences, is_same, ordered};
+use crate::{changed_stretch, differences, is_same, only_in, ordered};
 
 /// The graph with the edits that led from the base to ours and to theirs, and how many boxes both sides moved.
 /// It has our markup, and nothing of its subgraphs.
@@ -55,10 +55,11 @@ impl GraphMerge<'_> {
 
     fn items(&mut self) {
         let [base, our_graph, their_graph] = self.sides;
-        let only_base = base.items().filter(|(key, _)| their_graph.item(key).is_none());
-        let candidates =
-            their_graph.items().chain(only_base).filter(|(_, item)| item.scope != Scope::Conflicts);
-        let differing = candidates.filter(|(key, _)| !alike(&our_graph.item(key), &their_graph.item(key)));
+        let deleted = only_in(base, their_graph).filter(|(key, _)| our_graph.item(key).is_some());
+        let unlike_ours =
+            their_graph.own_items_beside(our_graph).filter(|&(_, theirs, ours)| !alike(&ours, &Some(theirs)));
+        let differing = unlike_ours.map(|(key, item, _)| (key, item)).chain(deleted);
+        let differing = differing.filter(|(_, item)| item.scope != Scope::Conflicts);
         for key in differing.map(|(key, _)| key).collect::<BTreeSet<_>>() {
             let items @ [was, ours, theirs] = self.sides.map(|side| side.item(key));
             let is_disputed = self.disputes.settings.contains_key(key) || self.disputes.places.contains(key);

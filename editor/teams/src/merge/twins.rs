@@ -7,6 +7,8 @@ use limber_document::kinds::{EntryOverride, PreviewSettings, Transition};
 use limber_document::reflect::{Entry, Reflect, Value};
 use limber_document::{Document, Item, Key, Kind, Scope, Spot};
 
+use crate::only_in;
+
 /// What makes an item the same as its twin, and the items that come with it, itself first.
 type Likeness = (Vec<Value>, Vec<Key>);
 type Describe = fn(&Document, &Key, &Item) -> Option<Likeness>;
@@ -75,9 +77,7 @@ fn way(document: &Document, key: &Key, item: &Item) -> Option<Likeness> {
 /// The base has one of the two where the branches have merged each other before, and each kept its own key.
 fn twins([base, ours, theirs]: [&Document; 3], describe: Describe) -> HashMap<Key, Key> {
     let lacks = |document: &Document, key: &Key| document.item(key).is_none();
-    if ours.items().all(|(key, _)| theirs.item(key).is_some())
-        || theirs.items().all(|(key, _)| ours.item(key).is_some())
-    {
+    if only_in(ours, theirs).next().is_none() || only_in(theirs, ours).next().is_none() {
         return HashMap::default();
     }
     let [our_additions, their_additions] = [(ours, theirs), (theirs, ours)].map(|(side, other)| {
