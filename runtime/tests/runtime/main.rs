@@ -11,3 +11,4 @@ mod play;
 mod pose;
 mod procedural;
 mod random;
+mod versions;
