@@ -52,7 +52,7 @@ impl<'a> List<'a> {
             origins: vec![None; self.rows.len()],
             taken: vec![false; old.rows.len()],
         };
-        matching.pair_by(|row| Some(row));
+        matching.pair_by(Some);
         for id in 0..self.rows.first().map_or(0, |row| ids(row).count()) {
             matching.pair_by(|row| ids(row).nth(id).filter(|id| !is_blank(id)));
         }
