@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::ParameterKind;
+use limber_format::{FORMAT_VERSION, ParameterKind};
 
 /// An export could not be loaded.
 #[derive(Debug)]
@@ -21,6 +21,8 @@ pub enum LoadError {
     Damaged(String),
     /// Another of these errors, with the file that it concerns.
     File(PathBuf, Box<LoadError>),
+    /// The export holds this, such as a kind of node or a section, which only a later version of Limber knows.
+    Unsupported(String),
 }
 
 impl fmt::Display for LoadError {
@@ -30,8 +32,11 @@ impl fmt::Display for LoadError {
             Self::NotAnExport => write!(f, "this is not a Limber export. Make one with `limber export`."),
             Self::Newer(version) => write!(
                 f,
-                "the export has format version {version}, and this runtime reads up to {}. Update Limber.",
-                crate::export::FORMAT_VERSION
+                "the export has format version {version}, and this runtime reads up to {FORMAT_VERSION}. Update Limber."
+            ),
+            Self::Unsupported(what) => write!(
+                f,
+                "the export needs a later Limber: it has {what} that this runtime does not know. Update Limber."
             ),
             Self::Truncated => write!(f, "the export is cut short. Copy or export it again."),
             Self::Damaged(what) => write!(f, "the export is damaged ({what}). Export it again."),
@@ -127,7 +132,50 @@ impl fmt::Display for SwapError {
     }
 }
 
+/// A snapshot could not be saved or restored. The instance is as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// The buffer is too small for the snapshot, which has this many bytes.
+    NoRoom(usize),
+    /// The bytes are not a snapshot, are cut short, or have been changed.
+    Damaged,
+    /// The snapshot comes from a later version of Limber, and has this format version.
+    Newer(u32),
+    /// The snapshot is of another export: another graph, another dataset, or an edit of either.
+    OtherGraph,
+    /// Other graphs were plugged in when the snapshot was saved.
+    OtherGuests,
+    /// The snapshot has a section that only a later version of Limber knows.
+    Unsupported,
+}
+
+impl fmt::Display for SnapshotError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoRoom(bytes) => {
+                write!(f, "the snapshot needs {bytes} bytes; size the buffer with `snapshot_size`")
+            }
+            Self::Damaged => write!(f, "the snapshot is damaged or cut short; start a new instance instead"),
+            Self::Newer(version) => {
+                write!(
+                    f,
+                    "the snapshot has format version {version}, and this runtime reads up to {FORMAT_VERSION}; update Limber"
+                )
+            }
+            Self::Unsupported => write!(f, "the snapshot needs a later Limber; update Limber"),
+            Self::OtherGraph => {
+                write!(f, "the snapshot is of another export; restore it on that one, then `reload`")
+            }
+            Self::OtherGuests => {
+                write!(f, "other graphs were plugged in when the snapshot was saved; plug those in first")
+            }
+        }
+    }
+}
+
 impl std::error::Error for LoadError {}
+impl std::error::Error for SnapshotError {}
 impl std::error::Error for NameError {}
 impl std::error::Error for InputError {}
 impl std::error::Error for SwapError {}

@@ -70,20 +70,10 @@
 // The editor's half of the runtime is unreachable without that feature. A build with it still finds dead code.
 #![cfg_attr(not(feature = "unstable-tools"), allow(dead_code, unused_imports))]
 
-#[allow(missing_docs, reason = "only `parts` shows these types")]
 mod clip;
-mod clock;
-#[allow(missing_docs, reason = "only `parts` shows these types")]
-mod curves;
 mod error;
-mod event;
-#[allow(missing_docs, reason = "only `parts` shows these types")]
-mod export;
 pub mod flee;
 mod graph;
-mod id;
-#[allow(missing_docs, reason = "only `parts` shows these types")]
-mod ik;
 #[cfg(feature = "unstable-tools")]
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod inspect;
@@ -91,72 +81,48 @@ mod instance;
 #[cfg(feature = "link")]
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod link;
-mod motion;
-#[allow(missing_docs, reason = "only `parts` shows these types")]
+mod load;
 mod nodes;
-#[cfg(feature = "rayon")]
-pub mod parallel;
-mod parameter;
-mod physics;
-mod plain;
-mod pose;
-#[allow(missing_docs, reason = "only `parts` shows these types")]
-mod program;
-mod random;
 #[cfg(feature = "record")]
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod record;
-mod reserved;
-mod run;
-mod snapshot;
-mod sync;
-mod target;
+mod state;
 mod tasks;
-#[allow(missing_docs, reason = "only `parts` shows these types")]
-mod trace;
-#[allow(missing_docs, reason = "only `parts` shows these types")]
-mod values;
 
-pub use error::{InputError, LoadError, NameError, SwapError};
-pub use event::{Event, EventKind};
+pub use clip::RootMotion;
+pub use error::{InputError, LoadError, NameError, SnapshotError, SwapError};
 pub use glam;
-pub use graph::{Graph, GraphSlot, PoseSlot};
-pub use id::Id;
-pub use instance::Instance;
+pub use graph::{Event, Graph, GraphSlot, Instance, Parameter, ParameterValue, PoseSlot, Trigger};
+#[cfg(feature = "rayon")]
+pub use instance::parallel;
+pub use limber_format::recording::Detail;
+pub use limber_format::snapshot::EventKind;
+pub use limber_format::{Body, Id, ParameterInfo, ParameterKind, Placement, Target, Value};
+pub use limber_pose::{Backend, Pose, PoseDataError, Skeleton, Transform};
 #[cfg(feature = "link")]
 pub use link::Link;
-pub use motion::RootMotion;
-pub use parameter::{Parameter, ParameterInfo, ParameterKind, ParameterValue, Trigger, Value};
-pub use physics::{Body, Drive, NewRagdoll, Physics, Placement, RagdollHandle};
-pub use pose::{Backend, Pose, PoseDataError, Skeleton, Transform};
 #[cfg(feature = "record")]
 pub use record::{Recorder, RecordingFile};
-pub use snapshot::SnapshotError;
-pub use target::Target;
-pub use tasks::{Detail, Scratch};
+pub use tasks::{Drive, NewRagdoll, Physics, RagdollHandle, Scratch};
 
 /// What the editor's compiler and debugger share with the runtime. It is not part of the stable API.
 #[cfg(feature = "unstable-tools")]
 #[doc(hidden)]
 pub mod parts {
-    pub use crate::clip::{Clip, ClipEvent, Marker};
-    pub use crate::curves::{Curve, CurveDef, line_value};
-    pub use crate::export::{Export, FORMAT_VERSION};
-    pub use crate::ik::defs::*;
+    pub use limber_format::clip::{ClipEvent, Curve, Marker, line_value};
+    pub use limber_format::program::*;
+    pub use limber_format::{FORMAT_VERSION, chunk_checksum};
+    pub use limber_pose::{ClipKeys, PoseDataError, Precision, RootTrack};
+
+    pub use crate::clip::Clip;
+    pub use crate::graph::trace::*;
     pub use crate::inspect::*;
     #[cfg(feature = "link")]
     pub use crate::link::parts::*;
-    pub use crate::nodes::defs::*;
-    pub use crate::pose::parts::*;
-    pub use crate::program::*;
+    pub use crate::load::Export;
     #[cfg(feature = "record")]
     pub use crate::record::parts::*;
-    pub use crate::trace::*;
-    pub use crate::values::defs::*;
 }
-
-/// Times closer than this, in seconds, count as equal, so that rounding never costs a frame.
-const TIME_TOLERANCE: f64 = 1e-5;
 
 // A field that would tie one of these to a thread fails to compile here, and not in a game.
 const _: () = {

@@ -77,8 +77,7 @@ impl Bake {
             playhead.play(frame, graphs, &[], &mut scratch);
             as_recorded.as_mut().map(|recorded| recorded.play(frame, &[], &[], &mut scratch));
             // A frame that the game did not pose, or of which that is not yet known, is posed like the one before.
-            let posed =
-                frame.aftermath.posed.filter(|&posed| posed != Detail::NoPose && number + 1 < all.end);
+            let posed = frame.end.posed.filter(|&posed| posed != Detail::NoPose && number + 1 < all.end);
             detail = posed.unwrap_or(detail);
             let mut push = |time: f64, place: Affine3A, mut player: Playhead| {
                 let pose = player.instance.pose(&mut scratch, detail).ok_or(TakeError::BadPose)?;
@@ -131,7 +130,5 @@ fn at_start_of(frame: &Frame, before: &Playhead, graphs: &[Arc<Graph>], scratch:
 fn complete_end(recording: &Recording) -> FrameIx {
     let end = recording.frames().end;
     let before_last = end.checked_sub(2).and_then(|frame| recording.frame(frame));
-    end - usize::from(
-        before_last.is_some_and(|frame| frame.aftermath.bodies.iter().any(|all| !all.is_empty())),
-    )
+    end - usize::from(before_last.is_some_and(|frame| frame.end.bodies.iter().any(|all| !all.is_empty())))
 }

@@ -53,12 +53,12 @@ impl Playhead {
         if let Some(recorded) = frame.start.as_ref().and_then(|start| start.instance()) {
             self.follow(recorded, graphs);
         }
-        let notes = self.instance.traced(subjects, |instance| frame.inputs.play(instance));
-        frame.aftermath.play(&mut self.instance, scratch);
+        let notes = self.instance.traced(subjects, |instance| instance.replay_update(&frame.inputs));
+        self.instance.replay_end(&frame.end, scratch);
         // A checkpoint lists the place even if the game never sets it.
         let says = |change: &Change| matches!(change, Change::Place(place) if *place != Affine3A::IDENTITY.to_cols_array());
         let (said, moved) = (self.instance.world_transform(), self.instance.root_motion().to_affine());
-        self.place = match frame.aftermath.place {
+        self.place = match frame.end.place {
             Some(_) => said,
             None if said != Affine3A::IDENTITY || frame.inputs.changes.iter().any(says) => said * moved,
             None => self.place * moved,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use limber_files::{FileError, Output};
 use limber_runtime::Graph;
-use limber_runtime::parts::{Aftermath, Change, Checkpoint, Decoder, Encoder, Entry, Inputs, RecordingError};
+use limber_runtime::parts::{Change, Checkpoint, Decoder, Encoder, Entry, FrameEnd, Inputs, RecordingError};
 
 use super::FrameIx;
 
@@ -28,7 +28,7 @@ pub struct Recording {
 pub(super) struct Frame {
     pub start: Option<Box<Checkpoint>>,
     pub inputs: Inputs,
-    pub aftermath: Aftermath,
+    pub end: FrameEnd,
     /// The seconds from the start of frame 0 to the end of this one.
     pub time: f64,
 }
@@ -38,7 +38,7 @@ impl Frame {
         let joints = |change: &Change| {
             if let Change::Supply(_, joints, _) = change { size_of_val(&joints[..]) } else { 0 }
         };
-        let bodies = self.aftermath.bodies.iter().flatten().map(|reading| size_of_val(&reading.1[..]));
+        let bodies = self.end.bodies.iter().flatten().map(|reading| size_of_val(&reading.1[..]));
         size_of::<Self>()
             + self.start.as_ref().map_or(0, |start| start.bytes())
             + self.inputs.changes.iter().map(|change| size_of::<Change>() + joints(change)).sum::<usize>()
@@ -78,6 +78,7 @@ impl Recording {
                 Ok(None) => return Ok((recording, None)),
                 Err(error) if recording.is_empty() => return Err(error.to_string()),
                 Err(RecordingError::CutShort) => break "is cut short",
+                Err(RecordingError::Unsupported(_)) => break "needs a later Limber further on",
                 Err(_) => break "is damaged further on",
             }
         };
@@ -88,11 +89,11 @@ impl Recording {
 
     /// The file's content. The frames are numbered from 0 again.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut encoder, mut bytes, mut aftermath) = (Encoder::default(), Vec::new(), Aftermath::default());
+        let (mut encoder, mut bytes, mut end) = (Encoder::default(), Vec::new(), FrameEnd::default());
         for frame in &self.frames {
-            let aftermath = std::mem::replace(&mut aftermath, frame.aftermath.clone());
+            let previous = std::mem::replace(&mut end, frame.end.clone());
             let entry =
-                Entry { aftermath, start: frame.start.as_deref().cloned(), inputs: frame.inputs.clone() };
+                Entry { previous, start: frame.start.as_deref().cloned(), inputs: frame.inputs.clone() };
             encoder.write(&entry, &mut bytes);
         }
         bytes
@@ -104,19 +105,19 @@ impl Recording {
     }
 
     /// Adds a frame. Until one comes with a checkpoint, they are passed over.
-    pub fn push(&mut self, Entry { aftermath, start, inputs }: Entry) {
+    pub fn push(&mut self, Entry { previous, start, inputs }: Entry) {
         let time = self.frames.back().map_or(0.0, |last| last.time) + f64::from(inputs.dt);
         match self.frames.pop_back() {
             Some(last) => {
                 self.bytes -= last.bytes();
-                let last = Frame { aftermath, ..last };
+                let last = Frame { end: previous, ..last };
                 self.bytes += last.bytes();
                 self.frames.push_back(last);
             }
             None if start.is_none() => return,
             None => {}
         }
-        let frame = Frame { start: start.map(Box::new), inputs, aftermath: Aftermath::POSED, time };
+        let frame = Frame { start: start.map(Box::new), inputs, end: FrameEnd::POSED, time };
         self.count(&frame, true);
         self.frames.push_back(frame);
     }

@@ -1,6 +1,6 @@
 //! Which joints are which parts of a body, going by their names and the hierarchy.
 
-use limber_runtime::Skeleton;
+use limber_pose::Skeleton;
 
 use crate::sides::split_side;
 use crate::{Side, rig};

@@ -1,4 +1,4 @@
-use limber_runtime::{Pose, Skeleton};
+use limber_pose::{Pose, Skeleton};
 
 use crate::deferred::DeferredTracks;
 use crate::track::Limit;

@@ -1,6 +1,6 @@
 //! A named number that changes over a clip, such as a morph target's weight.
 
-use limber_runtime::parts::line_value;
+use limber_format::clip::line_value;
 
 use crate::Interpolation;
 

@@ -1,7 +1,7 @@
 //! Finding when feet touch down, and how fast the ground passes under them.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use limber_runtime::{Pose, Skeleton};
+use limber_pose::{Pose, Skeleton};
 
 use crate::{InvalidClip, Model, SourceClip, names, rig};
 

@@ -4,7 +4,7 @@
 //! except for an unevenly scaled ancestor of a joint: folding that would need shear.
 
 use glam::Mat4;
-use limber_runtime::{Skeleton, Transform};
+use limber_pose::{Skeleton, Transform};
 
 use crate::rig::has_even_scale;
 use crate::{Binding, names};

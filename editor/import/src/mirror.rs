@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec3, Vec4};
-use limber_runtime::{Skeleton, Transform};
+use limber_pose::{Skeleton, Transform};
 
 use crate::posture::Placed;
 use crate::sides::{mirrored_name, split_side};

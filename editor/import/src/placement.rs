@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Quat, Vec3};
-use limber_runtime::parts::PoseDataError;
-use limber_runtime::{Pose, Skeleton, Transform};
+use limber_pose::{Pose, PoseDataError, Skeleton, Transform};
 
 use crate::body::Body;
 use crate::posture::{Biped, Placed};

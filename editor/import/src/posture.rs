@@ -1,7 +1,7 @@
 //! How a two-legged body stands: which way is up, which way it faces, and how high the ground is.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use limber_runtime::{Pose, Skeleton};
+use limber_pose::{Pose, Skeleton};
 
 use crate::body::Body;
 use crate::{Axis, Model};

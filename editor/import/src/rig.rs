@@ -1,7 +1,7 @@
 //! What a skeleton's shape and clips tell about the character: its size, and which joint travels.
 
 use glam::{Mat4, Vec3, Vec3Swizzles};
-use limber_runtime::{Pose, Skeleton, Transform};
+use limber_pose::{Pose, Skeleton, Transform};
 
 use crate::{Model, SourceClip, names};
 

@@ -1,7 +1,7 @@
 //! The keys of one property of one joint, evaluated exactly as glTF defines.
 
 use glam::{Quat, Vec3, Vec4};
-use limber_runtime::Transform;
+use limber_pose::Transform;
 
 /// The part of a joint's transform that a track animates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -109,7 +109,7 @@ impl From<LoadError> for Failure {
             match error {
                 LoadError::File(_, error) => status(error),
                 LoadError::Io(_) => LIMBER_ERROR_IO,
-                LoadError::Newer(_) => LIMBER_ERROR_NEWER_FORMAT,
+                LoadError::Newer(_) | LoadError::Unsupported(_) => LIMBER_ERROR_NEWER_FORMAT,
                 _ => LIMBER_ERROR_BAD_DATA,
             }
         }
@@ -146,7 +146,7 @@ impl From<SnapshotError> for Failure {
     fn from(error: SnapshotError) -> Self {
         let status = match error {
             SnapshotError::NoRoom(_) => LIMBER_ERROR_SHORT_BUFFER,
-            SnapshotError::Newer(_) => LIMBER_ERROR_NEWER_FORMAT,
+            SnapshotError::Newer(_) | SnapshotError::Unsupported => LIMBER_ERROR_NEWER_FORMAT,
             SnapshotError::OtherGraph | SnapshotError::OtherGuests => LIMBER_ERROR_MISMATCH,
             _ => LIMBER_ERROR_BAD_DATA,
         };

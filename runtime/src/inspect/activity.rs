@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::nodes::defs::PoseOp;
-use crate::program::PoseIx;
-use crate::run::View;
-use crate::{Id, Instance};
+use limber_format::Id;
+use limber_format::program::PoseIx;
+
+use crate::graph::clock::Clock;
+use crate::graph::{Instance, View};
+use crate::nodes::{Layers, Machine};
 
 /// The running parts of a graph, by their keys in the graph file.
 #[derive(Clone, Debug, Default)]
@@ -34,55 +36,51 @@ pub struct TransitionActivity {
     pub from: Option<Id>,
 }
 
+impl NodeActivity {
+    fn new(clock: Clock<'_>, weight: f32, current: bool) -> Self {
+        Self { weight, fraction: clock.fraction() as f32, length: clock.length() as f32, current }
+    }
+}
+
 impl Activity {
-    fn visit(&mut self, view: View<'_>, node: PoseIx, weight: f32) {
-        let entry = |clock: crate::clock::Clock<'_>, weight, current| NodeActivity {
-            weight,
-            fraction: clock.fraction() as f32,
-            length: clock.length() as f32,
-            current,
-        };
-        let (op, here) = view.graph.here(node);
-        self.nodes.insert(here.key, entry(view.clock(node), weight, true));
-        match &view.graph.program.poses[node.at()].op {
-            PoseOp::Machine(machine) => {
-                let stack = machine.stack(view, here);
-                let key = |level: usize| view.graph.program.states[stack[level].at()].key;
-                let mut left = 1.0;
-                for (level, &state) in stack.iter().enumerate().rev() {
-                    let cell = &view.character.cells.states[state.at()];
-                    let weight = left * cell.blend_weight();
-                    left -= weight;
-                    self.nodes
-                        .insert(key(level), entry(view.state_clock(state), weight, level + 1 == stack.len()));
-                    if cell.is_blending()
-                        && let Some(way) = machine.all_ways(&view.graph.program).find(|way| cell.came_by(way))
-                    {
-                        let from = level.checked_sub(1).map(key);
-                        self.transitions.insert(
-                            way.key,
-                            TransitionActivity {
-                                progress: cell.blend_progress(),
-                                length: cell.blend_length,
-                                from,
-                            },
-                        );
-                    }
-                }
-            }
-            PoseOp::Layers(def) => {
-                for layer in &def.layers {
-                    self.nodes.insert(
-                        layer.key,
-                        entry(view.clock(layer.source), view.last_weight(layer.weight), true),
-                    );
-                }
-            }
-            _ => {}
+    fn visit(&mut self, view: View<'_>, index: PoseIx, weight: f32) {
+        let plan = &view.graph.plan;
+        self.nodes.insert(plan.key(index), NodeActivity::new(view.clock(index), weight, true));
+        if let Some(machine) = plan.node_as::<Machine>(index) {
+            self.add_states(view, machine);
         }
-        for branch in 0..op.branches(view, here) {
-            if let Some(input) = op.branch(view, here, branch) {
-                self.visit(view, input, op.branch_weight(view, here, branch));
+        for layer in plan.node_as::<Layers>(index).into_iter().flat_map(|node| &node.layers) {
+            let activity = NodeActivity::new(view.clock(layer.source), view.last_weight(layer.weight), true);
+            self.nodes.insert(layer.key, activity);
+        }
+        let node = plan.node(index);
+        for branch in 0..node.branches(view) {
+            if let Some(input) = node.branch(view, branch) {
+                self.visit(view, input, node.branch_weight(view, branch));
+            }
+        }
+    }
+
+    fn add_states(&mut self, view: View<'_>, machine: &Machine) {
+        let (plan, block) = (&view.graph.plan, &view.character.block);
+        let key = |level: usize| plan.states[machine.stack.at(block, level).at()].key;
+        let mut left = 1.0;
+        for (level, state) in machine.stack.states(block).enumerate().rev() {
+            let progress = &block[state];
+            let weight = left * progress.blend_weight();
+            left -= weight;
+            let is_current = level + 1 == machine.stack.depth(block);
+            self.nodes.insert(key(level), NodeActivity::new(view.state_clock(state), weight, is_current));
+            if progress.is_blending()
+                && let Some(way) = machine.all_ways(plan).find(|way| progress.came_by(way))
+            {
+                let from = level.checked_sub(1).map(key);
+                let activity = TransitionActivity {
+                    progress: progress.blend_progress(),
+                    length: progress.blend_length,
+                    from,
+                };
+                self.transitions.insert(way.key, activity);
             }
         }
     }
@@ -93,7 +91,9 @@ impl Instance {
     /// What is running now.
     pub fn activity(&self) -> Activity {
         let mut activity = Activity::default();
-        self.started_root().inspect(|&root| activity.visit(self.view(), root, 1.0));
+        if let Some(root) = self.started_root() {
+            activity.visit(self.view(), root, 1.0);
+        }
         activity
     }
 }

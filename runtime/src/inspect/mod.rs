@@ -1,17 +1,19 @@
 //! What a running character is doing, for the editor. These calls may allocate.
 
 mod activity;
+mod digest;
 mod states;
 mod tasks;
 mod values;
 mod warps;
+
+use limber_format::program::PoseIx;
 
 pub use self::activity::{Activity, NodeActivity, TransitionActivity};
 pub use self::states::{MatrixActivity, RunningState, StateTrack};
 pub use self::tasks::{TaskInfo, TaskKind};
 pub use self::warps::WarpPaths;
 use crate::Instance;
-use crate::program::PoseIx;
 
 #[doc(hidden)]
 impl Instance {
@@ -32,9 +34,9 @@ impl Instance {
         &mut self,
         subjects: &[crate::Id],
         updates: impl FnOnce(&mut Self),
-    ) -> Vec<crate::trace::Note> {
+    ) -> Vec<crate::graph::trace::Note> {
         self.frame.trace =
-            Some(Box::new(crate::trace::Trace { subjects: subjects.to_vec(), notes: Vec::new() }));
+            Some(Box::new(crate::graph::trace::Trace { subjects: subjects.to_vec(), notes: Vec::new() }));
         updates(self);
         self.frame.trace.take().map(|trace| trace.notes).unwrap_or_default()
     }

@@ -1,8 +1,10 @@
 //! How running states and behaviour matrices stand.
 
-use crate::nodes::defs::{MatrixDef, PoseOp};
-use crate::program::StateIx;
-use crate::{Id, Instance};
+use limber_format::Id;
+use limber_format::program::StateIx;
+
+use crate::graph::Instance;
+use crate::nodes::{Machine, Matrix};
 
 /// A state that is current in its machine, or is being left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,8 +44,7 @@ pub struct MatrixActivity {
 impl Instance {
     /// The track of the state with this key. It means something only while the state runs.
     pub fn state_track(&self, key: Id) -> Option<StateTrack> {
-        let clock =
-            self.view().clock_of(self.graph.program.states.iter().find(|state| state.key == key)?.pose);
+        let clock = self.view().clock_of(self.graph.plan.states.iter().find(|state| state.key == key)?.pose);
         let intervals =
             (0..clock.count()).map(|index| (clock.interval_id(index), clock.interval_start(index) as f32));
         let (length, fraction) = (clock.length() as f32, clock.fraction() as f32);
@@ -52,21 +53,17 @@ impl Instance {
 
     /// The running states of this graph, outer machines first, and in each the oldest first.
     pub fn running_states(&self) -> Vec<RunningState> {
+        let (plan, block) = (&self.graph.plan, &self.character.block);
         let mut found = Vec::new();
         for node in self.running_nodes() {
-            let (op, here) = self.graph.op(node);
-            let stack = op.machine().map_or(&[][..], |machine| machine.stack(self.view(), here));
-            found.extend(stack.iter().enumerate().map(|(level, state)| {
-                let cell = &self.character.cells.states[state.at()];
-                let (key, current) = (self.graph.program.states[state.at()].key, level + 1 == stack.len());
-                RunningState {
-                    machine: here.key,
-                    key,
-                    index: *state,
-                    run: cell.run,
-                    current,
-                    blending_in: cell.is_blending(),
-                }
+            let Some(machine) = Machine::of(plan, node) else { continue };
+            found.extend(machine.stack.states(block).map(|state| RunningState {
+                machine: plan.key(node),
+                key: plan.states[state.at()].key,
+                index: state,
+                run: block[state].run,
+                current: state == machine.stack.current(block),
+                blending_in: block[state].is_blending(),
             }));
         }
         found
@@ -74,20 +71,17 @@ impl Instance {
 
     /// The behaviour matrix with this key, if it is running. Its inputs are computed on a copy.
     pub fn matrix(&self, key: Id) -> Option<MatrixActivity> {
-        let here = self
-            .running_nodes()
-            .into_iter()
-            .map(|node| self.graph.here(node).1)
-            .find(|here| here.key == key)?;
-        let PoseOp::Matrix(def) = &self.graph.program.poses[here.node.at()].op else { return None };
-        let (mut copy, count) = (self.clone(), def.behaviours.len());
+        let (plan, block) = (&self.graph.plan, &self.character.block);
+        let matrix: &Matrix =
+            plan.node_as(self.running_nodes().into_iter().find(|&node| plan.key(node) == key)?)?;
+        let mut copy = self.clone();
         let run = &mut copy.run();
-        let cell = *MatrixDef::cell(run, here);
+        let column = |to| (matrix.factor(run, to), matrix.is_enabled(run, to));
         Some(MatrixActivity {
-            current: def.current(run.view(), here),
-            hold_left: cell.left.max(0.0) as f32,
-            columns: (0..count).map(|to| (def.factor(run, to), def.is_enabled(run, to))).collect(),
-            counts: run.character.cells.counts[cell.counts as usize..][..count * count].to_vec(),
+            current: matrix.current(self.view()),
+            hold_left: matrix.hold_left(block).max(0.0) as f32,
+            columns: (0..matrix.behaviour_count()).map(column).collect(),
+            counts: matrix.counts(block),
         })
     }
 }

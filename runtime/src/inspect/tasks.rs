@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::nodes::defs::LayerMode;
+use limber_format::program::LayerMode;
+
+use crate::nodes::Ragdoll;
 use crate::tasks::{self, Op};
 use crate::{Detail, Id, Instance, Pose, Scratch};
 
@@ -34,7 +36,7 @@ pub enum TaskKind {
         mode: LayerMode,
         weight: f32,
     },
-    /// An IK node's, with that node's key.
+    /// A node's own task, such as an IK solver, with that node's key.
     Solve {
         node: Id,
         weight: f32,
@@ -54,23 +56,27 @@ impl Instance {
             order.iter().enumerate().map(|(place, &task)| (task, place)).collect();
         let mut held = 0;
         let describe = |task: &tasks::Task| {
-            let owner = self.guest_at(task.path);
+            let owner = self.view().guest_along(task.path.slots()).map(|owner| owner.graph);
             let kind = match task.op {
                 Op::Rest => TaskKind::Rest,
                 Op::Sample { slot, time } => {
-                    let clip = owner.and_then(|owner| owner.graph.clip(slot));
+                    let clip = owner.and_then(|owner| owner.assets.clip(slot));
                     clip.map_or(TaskKind::Rest, |clip| TaskKind::Sample { clip: clip.name.clone(), time })
                 }
                 Op::Supplied { .. } => TaskKind::Supplied,
-                Op::Load { .. } => TaskKind::LoadCached,
-                Op::Store { .. } => TaskKind::StoreCached,
+                Op::Frozen { .. } => TaskKind::LoadCached,
+                Op::Freeze { .. } => TaskKind::StoreCached,
                 Op::Mask { .. } => TaskKind::Mask,
-                Op::Solve { node, weight, .. } => {
-                    let def = owner.and_then(|owner| owner.graph.program.poses.get(node.at()));
-                    TaskKind::Solve { node: def.map_or(Id::NONE, |def| def.key), weight }
+                Op::Modify { node, weight, .. }
+                    if owner.is_some_and(|it| it.plan.node_as::<Ragdoll>(node).is_some()) =>
+                {
+                    TaskKind::ReadRagdoll { weight }
+                }
+                Op::Modify { node, weight, .. } => {
+                    let key = owner.and_then(|owner| owner.plan.keys.get(node.at()));
+                    TaskKind::Solve { node: key.copied().unwrap_or(Id::NONE), weight }
                 }
                 Op::Drive { .. } => TaskKind::DriveRagdoll,
-                Op::Read { weight, .. } => TaskKind::ReadRagdoll { weight },
                 Op::Blend { weight } | Op::Slerp { weight } => TaskKind::Blend { weight },
                 Op::Layer { mode, weight } => TaskKind::Layer { mode, weight },
             };
@@ -83,15 +89,8 @@ impl Instance {
 
     /// The pose that one of [`tasks`](Self::tasks) makes.
     pub fn task_pose<'s>(&mut self, place: usize, scratch: &'s mut Scratch) -> Option<&'s Pose> {
-        let tasks = &mut self.frame.tasks;
+        let tasks = &self.frame.tasks;
         let size = tasks.all[*tasks.order.get(place)? as usize].size as usize;
-        Some(tasks::execute(
-            &self.graph,
-            &mut self.character,
-            tasks,
-            place + 1 - size..place + 1,
-            scratch,
-            Detail::Full,
-        ))
+        Some(self.execute(place + 1 - size..place + 1, scratch, Detail::Full))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::program::ValueIx;
+use limber_format::program::ValueIx;
+
 use crate::{Id, Instance, Value};
 
 #[doc(hidden)]
@@ -15,14 +16,17 @@ impl Instance {
 
     /// The value nodes whose keys are `wanted`.
     pub fn value_nodes(&self, wanted: impl Fn(Id) -> bool) -> Vec<ValueIx> {
-        let values = (0..).map(ValueIx).zip(&self.graph.program.values);
+        let values = (0..).map(ValueIx).zip(&self.graph.program().values);
         values.filter(|(_, def)| wanted(def.key)).map(|(node, _)| node).collect()
     }
 
     /// The same as [`probe`](Self::probe), for nodes that have been looked up in this graph before.
     pub fn probe_nodes(&self, nodes: &[ValueIx]) -> HashMap<Id, Value> {
         let mut copy = self.clone();
-        nodes.iter().map(|&node| (self.graph.program.values[node.at()].key, copy.run().value(node))).collect()
+        nodes
+            .iter()
+            .map(|&node| (self.graph.program().values[node.at()].key, copy.run().value(node)))
+            .collect()
     }
 
     /// How many value nodes the last update computed.

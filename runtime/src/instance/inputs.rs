@@ -2,14 +2,13 @@
 
 use glam::Affine3A;
 
-use super::Instance;
-use crate::{Id, InputError, Parameter, ParameterKind, ParameterValue, Target, Trigger, Value};
+use crate::{Id, InputError, Instance, Parameter, ParameterKind, ParameterValue, Target, Trigger, Value};
 
 impl Instance {
     /// Sets a parameter for the next update and those after it. A value that is not finite is refused.
     pub fn set<T: ParameterValue>(&mut self, parameter: Parameter<T>, value: T) -> Result<(), InputError> {
         let index = parameter.index as usize;
-        let same_place = self.graph.parameter_ids.get(index) == Some(&parameter.name);
+        let same_place = self.graph.plan.parameter_ids.get(index) == Some(&parameter.name);
         let index = if same_place { Some(index) } else { self.graph.parameter_index(parameter.name) };
         let index = index.filter(|&index| self.graph.parameters()[index].kind == T::KIND);
         self.write(index.ok_or(InputError::NoSuchInput)?, value.into_value())

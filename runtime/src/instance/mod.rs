@@ -1,32 +1,26 @@
-//! One character playing a graph.
+//! The calls that a game makes on an [`Instance`].
 
-pub(crate) mod cells;
+mod curves;
 mod inputs;
+#[cfg(feature = "rayon")]
+pub mod parallel;
 mod ragdolls;
-pub(crate) mod reload;
+mod reload;
 mod slots;
+mod snapshot;
 mod states;
 
 use std::sync::Arc;
 
-use self::cells::Character;
-use self::ragdolls::Ragdolls;
-use crate::run::{Frame, Run, Step, View};
-use crate::tasks::{self, GuestPath, Op};
-use crate::{Detail, Event, Graph, Id, InputError, Pose, RootMotion, Scratch, event};
+use limber_format::Id;
+use limber_format::recording::Detail;
+use limber_pose::Pose;
 
-/// One character's parameters, states and clocks, with the results of its last update.
-///
-/// Each frame: set the parameters, [`update`](Self::update), apply the
-/// [`root_motion`](Self::root_motion), handle the [`events`](Self::events), and, if the character can
-/// be seen, ask for its [`pose`](Self::pose).
-#[derive(Clone, Debug)]
-pub struct Instance {
-    pub(crate) graph: Arc<Graph>,
-    pub(crate) character: Character,
-    pub(crate) frame: Frame,
-    ragdolls: Ragdolls,
-}
+pub(crate) use self::ragdolls::Driven;
+use crate::clip::RootMotion;
+use crate::error::InputError;
+use crate::graph::{Character, Event, Frame, Graph, Instance, Step, event};
+use crate::tasks::{Op, Ragdolls, Scratch};
 
 impl Instance {
     /// A character that will start in its first update, with the seed 0.
@@ -37,8 +31,9 @@ impl Instance {
     /// The same, with a seed for the graph's random choices. Give each member of a crowd its own.
     pub fn with_seed(graph: Arc<Graph>, seed: u64) -> Self {
         let character = Character::new(&graph, seed);
-        let mut instance = Self { character, frame: Frame::default(), ragdolls: Ragdolls::default(), graph };
-        instance.make_room();
+        let frame = Frame { spare: character.block.spare(), ..Frame::default() };
+        let mut instance = Self { character, frame, ragdolls: Ragdolls::default(), graph };
+        instance.reserve();
         instance
     }
 
@@ -52,17 +47,20 @@ impl Instance {
         if !(0.0..f32::INFINITY).contains(&dt) {
             return Err(InputError::TimeStep);
         }
-        (self.frame.dt, self.frame.mobility) = (dt, None);
+        self.frame.dt = dt;
+        self.frame.mobility = None;
         let dt = f64::from(dt);
         if cfg!(feature = "record") {
-            (self.frame.used.detail, self.frame.used.simulated) = (None, false);
+            self.frame.entered = Id::NONE;
+            self.frame.used.detail = None;
+            self.frame.used.simulated = false;
         }
         self.frame.events.clear();
         self.frame.tasks.clear();
         self.character.begin_update(dt, self.character.world);
 
         let mut run = self.run();
-        let moved = run.graph.program.root.and_then(|root| {
+        let moved = run.graph.plan.root.and_then(|root| {
             run.start_once(root);
             run.advance(root, Step { dt, sync: None, weight: 1.0, outgoing: false, starting: false })
         });
@@ -115,9 +113,7 @@ impl Instance {
         if detail == Detail::NoPose {
             return None;
         }
-        let all = 0..self.frame.tasks.order.len();
-        let pose =
-            tasks::execute(&self.graph, &mut self.character, &mut self.frame.tasks, all, scratch, detail);
+        let pose = self.execute(0..self.frame.tasks.order.len(), scratch, detail);
         self.character.remember_pose(pose);
         if cfg!(feature = "record") {
             self.note_use(detail);
@@ -138,29 +134,11 @@ impl Instance {
     #[inline]
     fn note_use(&mut self, detail: Detail) {
         let (used, character) = (&mut self.frame.used, &mut self.character);
-        // A recording has room for one pose in a frame.
+        // A recording holds one pose in a frame.
         if used.detail.replace(detail).is_some_and(|first| first != detail || used.world != character.world) {
             character.jump();
         }
         used.world = character.world;
-    }
-
-    /// The plugged-in instance that a task belongs to, or this one.
-    pub(crate) fn guest_at(&self, path: GuestPath) -> Option<&Self> {
-        path.slots().try_fold(self, |host, slot| host.character.guests.get(slot)?.as_deref())
-    }
-
-    pub(crate) fn view(&self) -> View<'_> {
-        View { graph: &self.graph, character: &self.character }
-    }
-
-    pub(crate) fn run(&mut self) -> Run<'_> {
-        Run {
-            graph: &self.graph,
-            character: &mut self.character,
-            frame: &mut self.frame,
-            path: GuestPath::default(),
-        }
     }
 
     /// Records the pose's tasks from the nodes' present state, in place of any recorded before.
@@ -170,9 +148,9 @@ impl Instance {
         if run.frame.curves.is_used {
             run.update_curves();
         }
-        let root = run.graph.program.root.filter(|_| run.character.started);
+        let root = run.graph.plan.root.filter(|_| run.character.started);
         let task = root.and_then(|root| run.record(root)?.of);
-        let task = task.unwrap_or_else(|| run.frame.tasks.push(run.path, Op::Rest, []));
+        let task = task.unwrap_or_else(|| run.push(Op::Rest, []));
         self.frame.tasks.schedule(task);
     }
 
@@ -183,19 +161,38 @@ impl Instance {
         self.character.former_names = names.collect();
     }
 
-    fn make_room(&mut self) {
-        let room = self.character.room(&self.graph);
+    /// Sizes every list for the worst update. Call it when the graph or its guests have changed.
+    fn reserve(&mut self) {
+        let budget = self.character.budget(&self.graph);
         // Events held over from before a change are reported as ended beside the new ones.
-        let held = room.events.max(self.character.holding.len());
-        self.character.holding.make_room(held);
-        self.frame.events.make_room(room.events + held);
-        self.frame.tasks.all.make_room(self.frame.tasks.all.len().min(room.tasks) + room.tasks);
-        self.frame.tasks.order.make_room(self.frame.tasks.order.len().min(room.tasks) + room.tasks);
-        self.frame.tasks.masks.terms.make_room(room.mask_terms);
-        self.frame.tasks.goals.make_room(self.frame.tasks.goals.len().min(room.goals) + room.goals);
-        // New bodies are made before the old ones go.
-        let ragdolls = self.ragdolls.0.len() + 2 * self.character.ragdoll_nodes();
-        self.ragdolls.0.make_room(ragdolls);
+        let held = budget.events.max(self.character.holding.len());
+        self.character.holding.reserve_total(held);
+        self.frame.events.reserve_total(budget.events + held);
+        let tasks = &mut self.frame.tasks;
+        tasks.all.reserve_again(budget.tasks);
+        tasks.order.reserve_again(budget.tasks);
+        tasks.goals.reserve_again(budget.goal_bytes);
+        tasks.masks.terms.reserve_total(budget.mask_terms);
+        self.reserve_for_ragdolls();
         self.fit_curves();
+    }
+
+    /// The bytes that this instance keeps for poses, and those that it has only reserved: for its lists of events
+    /// and tasks, and for checking a snapshot.
+    #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
+    pub(crate) fn pose_and_list_bytes(&self) -> (usize, usize) {
+        fn reserved<T>(list: &Vec<T>) -> usize {
+            list.capacity() * size_of::<T>()
+        }
+        let (character, tasks) = (&self.character, &self.frame.tasks);
+        let poses = character.supplied.len() + usize::from(character.last_pose.is_some());
+        let floats = poses * Pose::float_count(self.graph.skeleton().len());
+        let pose_bytes = floats * size_of::<f32>() + character.frozen.bytes() + reserved(&character.supplied);
+        let events = reserved(&self.frame.events) + reserved(&character.holding);
+        let tasks = reserved(&tasks.all)
+            + reserved(&tasks.order)
+            + reserved(&tasks.goals)
+            + reserved(&tasks.masks.terms);
+        (pose_bytes, events + tasks + reserved(&self.ragdolls.placements) + character.block.bytes().len())
     }
 }

@@ -198,8 +198,8 @@ fn misfit(old: &Graph, new: &Graph) -> Option<String> {
     };
     let lost_slot = |old: &'_ [String], new: &[String]| old.iter().find(|name| !new.contains(name)).cloned();
     let lost = (old.parameters().iter().find(|info| !kept(info)).map(|info| info.name.clone()))
-        .or_else(|| lost_slot(&old.program.graph_slots, &new.program.graph_slots))
-        .or_else(|| lost_slot(&old.program.pose_slots, &new.program.pose_slots))?;
+        .or_else(|| lost_slot(&old.plan.graph_slots, &new.plan.graph_slots))
+        .or_else(|| lost_slot(&old.plan.pose_slots, &new.plan.pose_slots))?;
     Some(format!(
         "the game may set `{lost}`, which the graph no longer has. Put it back, or restart the game."
     ))

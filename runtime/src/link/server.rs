@@ -177,7 +177,9 @@ impl Door {
         let session = Arc::new(Session { wishes, has_news, is_over, roll_calls, backlog, outgoing, stream });
         session.send(Outgoing::Reply(Reply::Welcome));
         let earlier = self.latest.lock().unwrap_or_else(PoisonError::into_inner).replace(session.clone());
-        earlier.inspect(|earlier| earlier.end());
+        if let Some(earlier) = earlier {
+            earlier.end();
+        }
         self.has_news.store(true, Ordering::Release);
         drop(self);
 

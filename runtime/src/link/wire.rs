@@ -2,8 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use crate::plain::{Plain, plain};
-use crate::{Id, Value};
+use limber_format::{Id, Plain, Value, plain};
 
 pub(super) const VERSION: u32 = 1;
 /// The longest message from an editor that has not been let in yet.

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3A};
+use limber_format::recording::{Change, FrameEnd, Inputs};
+use limber_format::{Id, Joint, ParameterKind, Target, Value};
+use limber_pose::{Pose, Transform};
 
 use super::checkpoint::Checkpoint;
-use super::inputs::{Aftermath, Change, Inputs};
-use crate::instance::cells::Character;
-use crate::{Graph, Id, Instance, ParameterKind, Pose, RootMotion, Value};
+use crate::clip::RootMotion;
+use crate::graph::{Character, Graph, Instance};
 
 /// What a recording holds for one update.
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
-    /// Of the update before.
-    pub aftermath: Aftermath,
+    /// How the frame before ended.
+    pub previous: FrameEnd,
     /// The state before this update, if inputs alone do not lead to it.
     pub start: Option<Checkpoint>,
     pub inputs: Inputs,
@@ -43,18 +45,20 @@ impl Capture {
     /// Call it just before each update.
     #[inline]
     pub fn before_update(&mut self, instance: &Instance, dt: f32) -> &Entry {
-        let Entry { aftermath, start, inputs } = &mut self.entry;
+        let Entry { previous, start, inputs } = &mut self.entry;
         inputs.dt = dt;
         inputs.changes.clear();
         let continues = self.known.as_ref().is_some_and(|known| known.continues(instance));
         let (used, world) = (&instance.frame.used, &instance.character.world);
-        aftermath.posed = used.detail;
-        aftermath.place = None;
+        previous.digest = continues.then(|| instance.results_digest());
+        previous.posed = used.detail;
+        previous.place = None;
         if used.detail.is_some() && !same_place(&used.world, &self.place) {
-            (self.place, aftermath.place) = (used.world, Some(used.world.to_cols_array()));
+            self.place = used.world;
+            previous.place = Some(used.world.to_cols_array());
         }
-        if used.simulated || aftermath.bodies.is_some() {
-            aftermath.bodies = used.simulated.then(|| instance.readings());
+        if used.simulated || previous.bodies.is_some() {
+            previous.bodies = used.simulated.then(|| instance.readings());
         }
         if !continues || start.is_some() {
             *start = (!continues).then(|| Checkpoint::of(instance));
@@ -105,12 +109,12 @@ impl Known {
             if !same_value(known, now) {
                 *known = *now;
                 if !graph.parameters()[index].is_fleeting() {
-                    changes.push(Change::Set(graph.parameter_ids[index], *now));
+                    changes.push(Change::Set(graph.plan.parameter_ids[index], *now));
                 }
             }
         }
         // These clear themselves, so what counts is each time that they are set.
-        for &index in graph.layout.fleeting.iter().filter(|_| character.has_fleeting) {
+        for &index in graph.plan.fleeting.iter().filter(|_| character.has_fleeting) {
             let (info, now) = (&graph.parameters()[index], character.parameters[index]);
             let is_fresh = match info.kind {
                 ParameterKind::Trigger if info.buffer > 0.0 => {
@@ -120,7 +124,7 @@ impl Known {
                 _ => now != info.default,
             };
             if is_fresh {
-                changes.push(Change::Set(graph.parameter_ids[index], now));
+                changes.push(Change::Set(graph.plan.parameter_ids[index], now));
             }
         }
         if !self.supplied.is_empty() || !self.guests.is_empty() {
@@ -131,17 +135,20 @@ impl Known {
     #[inline(never)]
     fn catch_up_on_slots(&mut self, graph: &Graph, character: &Character, changes: &mut Vec<Change>) {
         for ((known, now), name) in
-            self.supplied.iter_mut().zip(&character.supplied).zip(&graph.program.pose_slots)
+            self.supplied.iter_mut().zip(&character.supplied).zip(&graph.plan.pose_slots)
         {
             if !now.filled {
                 changes.extend(known.take().map(|_| Change::Withdraw(Id::new(name))));
             } else if now.motion != RootMotion::NONE || known.as_ref() != Some(&now.pose) {
                 known.get_or_insert_default().copy_from(&now.pose);
-                changes.push(Change::Supply(Id::new(name), now.pose.iter().collect(), now.motion));
+                let joint =
+                    |Transform { translation, rotation, scale }| Joint { translation, rotation, scale };
+                let joints = now.pose.iter().map(joint).collect();
+                changes.push(Change::Supply(Id::new(name), joints, now.motion.to_stored()));
             }
         }
         for ((known, guest), name) in
-            self.guests.iter_mut().zip(&character.guests).zip(&graph.program.graph_slots)
+            self.guests.iter_mut().zip(&character.guests).zip(&graph.plan.graph_slots)
         {
             if let (Some(known), Some(guest)) = (known, guest) {
                 changes.push(Change::Enter(Id::new(name)));
@@ -173,10 +180,10 @@ fn same_value(a: &Value, b: &Value) -> bool {
         (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
         (Value::Bool(a), Value::Bool(b)) => a == b,
         (Value::Id(a), Value::Id(b)) => a == b,
-        (Value::Target(crate::Target::Unset), Value::Target(crate::Target::Unset)) => true,
+        (Value::Target(Target::Unset), Value::Target(Target::Unset)) => true,
         (Value::Vector(a), Value::Vector(b)) => same_bits(&a.to_array(), &b.to_array()),
         (Value::Target(a), Value::Target(b)) => {
-            let at = |target: &crate::Target| target.placement().unwrap_or_default().0.to_array();
+            let at = |target: &Target| target.placement().unwrap_or_default().0.to_array();
             a == b && same_bits(&at(a), &at(b))
         }
         _ => a == b,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Graph, GraphSlot, Id, Instance};
+use crate::{Graph, GraphSlot, Id, Instance, SnapshotError};
 
 /// All that is needed to make an instance again.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ impl Checkpoint {
         }
         let mut checkpoint = Self { lineup: Vec::new(), snapshot: Vec::new() };
         list(Some(instance), &mut checkpoint.lineup);
-        while let Err(crate::SnapshotError::NoRoom(bytes)) = instance.save(&mut checkpoint.snapshot) {
+        while let Err(SnapshotError::NoRoom(bytes)) = instance.save(&mut checkpoint.snapshot) {
             checkpoint.snapshot.resize(bytes, 0);
         }
         checkpoint
@@ -43,9 +43,15 @@ impl Checkpoint {
 
     /// `None` if a guest does not fit its host, which only reloading the guest by itself can bring about.
     pub fn instance(&self) -> Option<Instance> {
+        self.restored().ok()
+    }
+
+    pub(super) fn restored(&self) -> Result<Instance, SnapshotError> {
         let mut lineup = self.lineup.iter();
-        let mut instance = build(lineup.next()?.as_ref()?, &mut lineup, 0)?;
-        instance.restore(&self.snapshot).ok().map(|()| instance)
+        let graph = lineup.next().and_then(Option::as_ref).ok_or(SnapshotError::OtherGraph)?;
+        let mut instance = build(graph, &mut lineup, 0).ok_or(SnapshotError::OtherGuests)?;
+        instance.restore(&self.snapshot)?;
+        Ok(instance)
     }
 }
 
@@ -55,7 +61,7 @@ fn build<'a>(
     depth: u8,
 ) -> Option<Instance> {
     let mut instance = (depth <= crate::tasks::GuestPath::MAX_DEPTH).then(|| Instance::new(graph.clone()))?;
-    for name in &graph.program.graph_slots {
+    for name in &graph.plan.graph_slots {
         if let Some(guest) = lineup.next()? {
             instance.plug(GraphSlot(Id::new(name)), build(guest, lineup, depth + 1)?).ok()?;
         }

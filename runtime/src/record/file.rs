@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::format::MAGIC;
+use limber_format::recording::MAGIC;
 
 const PAUSE: Duration = Duration::from_millis(100);
 /// With this many bytes waiting, the disk counts as hung.

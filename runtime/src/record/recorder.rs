@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::capture::Capture;
+use super::coder::Encoder;
 use super::file::RecordingFile;
-use super::format::Encoder;
 use crate::Instance;
 
 /// Frames wait until they fill this many bytes, which is about eight of them.

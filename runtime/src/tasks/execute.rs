@@ -2,37 +2,25 @@
 
 use std::ops::Range;
 
-use super::{GuestPath, Op, Task, TaskList};
-use crate::ik::{Goal, Rig};
-use crate::instance::cells::Character;
-use crate::nodes::defs::{LayerMode, PoseOp};
-use crate::{Backend, Body, Graph, Pose, Skeleton, Transform};
+use glam::Affine3A;
+use limber_format::Body;
+use limber_format::program::LayerMode;
+use limber_format::recording::Detail;
+use limber_pose::ik::Rig;
+use limber_pose::{Backend, Pose, Skeleton, Transform};
+
+use super::{Op, SourceTree, Sources, TaskContext, TaskList};
 
 /// Enough for a tree of eight million samples.
 pub(crate) const BUFFERS: usize = 24;
-
-/// How much of a character's pose to compute. States, events and root motion do not depend on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Detail {
-    /// Everything.
-    #[default]
-    Full,
-    /// Everything but ragdolls.
-    NoPhysics,
-    /// Everything but ragdolls and IK.
-    NoIk,
-    /// No pose at all.
-    NoPose,
-}
 
 /// The buffers that poses are built in. Keep one for each thread; it serves any number of characters.
 #[derive(Debug)]
 pub struct Scratch {
     buffers: Vec<Buffer>,
     weights: Vec<f32>,
-    /// The animated transforms of a ragdoll's joints.
-    locals: Vec<Transform>,
+    /// Working memory for the nodes' own tasks.
+    transforms: Vec<Transform>,
     backend: Backend,
 }
 
@@ -72,39 +60,18 @@ impl Scratch {
     /// The same, with a chosen SIMD back end. All of them give the same bits.
     pub fn with_backend(skeleton: &Skeleton, backend: Backend) -> Self {
         let buffer = Buffer::new(skeleton.len());
-        let locals = Vec::with_capacity(Body::MAX_PER_RAGDOLL);
-        Self { weights: buffer.mask.clone(), locals, buffers: vec![buffer; BUFFERS], backend }
+        let transforms = Vec::with_capacity(Body::MAX_PER_RAGDOLL);
+        Self { weights: buffer.mask.clone(), transforms, buffers: vec![buffer; BUFFERS], backend }
     }
-}
-
-/// The graph and the character that a task belongs to, unless that graph has been unplugged.
-#[inline]
-pub(crate) fn owner<'a>(
-    graph: &'a Graph,
-    character: &'a mut Character,
-    path: GuestPath,
-) -> Option<(&'a Graph, &'a mut Character)> {
-    if path == GuestPath::default() {
-        return Some((graph, character));
-    }
-    path.slots().try_fold((graph, character), |(_, character), slot| {
-        let guest = character.guests.get_mut(slot)?.as_deref_mut()?;
-        Some((&*guest.graph, &mut guest.character))
-    })
 }
 
 /// Fills a buffer for a task without inputs. Returns `None` if its source has gone since the update.
-fn fetch(
-    task: &Task,
-    graph: &Graph,
-    character: &Character,
-    backend: Backend,
-    into: &mut Buffer,
-) -> Option<()> {
-    match task.op {
-        Op::Sample { slot, time } => graph.clip(slot)?.keys.sample(backend, time, &mut into.pose),
-        Op::Supplied { slot } => into.pose.copy_from(&character.supplied.get(slot as usize)?.pose),
-        Op::Load { cache } => character.caches.load(cache, into)?,
+#[inline]
+fn fetch(op: Op, sources: Sources<'_>, backend: Backend, into: &mut Buffer) -> Option<()> {
+    match op {
+        Op::Sample { slot, time } => sources.assets.clip(slot)?.keys.sample(backend, time, &mut into.pose),
+        Op::Supplied { slot } => into.pose.copy_from(&sources.supplied.get(slot as usize)?.pose),
+        Op::Frozen { index } => sources.frozen.load(index, into)?,
         _ => return None,
     }
     Some(())
@@ -131,48 +98,25 @@ fn combine(op: Op, skeleton: &Skeleton, backend: Backend, a: &mut Buffer, b: &mu
     }
 }
 
-/// Runs a solver or shows a ragdoll. Returns `None` if there is nothing to do.
-fn adjust(
-    op: Op,
-    goals: &[Goal],
-    graph: &Graph,
-    character: &Character,
-    rig: &mut Rig<'_>,
-    locals: &mut Vec<Transform>,
-) -> Option<()> {
-    // A guest can be reloaded onto any skeleton.
-    (graph.skeleton().len() == rig.skeleton.len()).then_some(())?;
-    match op {
-        Op::Solve { node, goal, weight } => {
-            let PoseOp::Ik(def) = &graph.program.poses.get(node.at())?.op else { return None };
-            def.solver.solve(rig, &goals[goal as usize..], weight);
-        }
-        Op::Read { node, goal, weight } => {
-            let (def, cell) = graph.ragdoll(node)?;
-            let (Goal::Ragdoll { run, .. }, simulated) = (goals[goal as usize], &character.simulated[cell])
-            else {
-                return None;
-            };
-            (simulated.read == Some(run) && weight > 0.0)
-                .then(|| def.show(rig, &simulated.bodies, weight, locals))?;
-        }
-        _ => {}
-    }
-    Some(())
+/// How a stretch of tasks is to be run.
+pub(crate) struct Job<'a> {
+    pub skeleton: &'a Skeleton,
+    /// Where the character stands.
+    pub world: Affine3A,
+    /// Places in the schedule. They end with a whole tree.
+    pub stretch: Range<usize>,
+    pub detail: Detail,
 }
 
-/// Runs a stretch of the schedule that ends with a whole tree, and returns that tree's pose.
+/// Runs a stretch of the schedule, and returns the pose of its last tree.
+#[inline]
 pub(crate) fn execute<'s>(
-    graph: &Graph,
-    character: &mut Character,
+    Job { skeleton, world, stretch, detail }: Job<'_>,
+    tree: &mut impl SourceTree,
     tasks: &mut TaskList,
-    stretch: Range<usize>,
     scratch: &'s mut Scratch,
-    detail: Detail,
 ) -> &'s Pose {
-    let Scratch { buffers, weights, locals, backend } = scratch;
-    let world = character.world;
-    let skeleton = graph.skeleton();
+    let Scratch { buffers, weights, transforms, backend } = scratch;
     let (mut used, mut normalised) = (0, true);
     buffers[0].pose.reshape(skeleton.len());
     if stretch.is_empty() {
@@ -180,7 +124,6 @@ pub(crate) fn execute<'s>(
     }
     for place in stretch {
         let task = &tasks.all[tasks.order[place] as usize];
-        let owner = owner(graph, character, task.path);
         match task.op {
             Op::Blend { .. } | Op::Slerp { .. } | Op::Layer { .. } => {
                 used -= 1;
@@ -193,42 +136,46 @@ pub(crate) fn execute<'s>(
             }
             Op::Mask { term } => {
                 weights.resize(skeleton.len(), 0.0);
-                tasks.masks.resolve(term, owner.map_or(&[], |owner| &owner.0.program.masks), weights);
-                buffers[used - 1]
-                    .mask_mut()
-                    .iter_mut()
-                    .zip(&*weights)
-                    .for_each(|(mask, weight)| *mask *= weight);
+                let named = tree.sources(task.path).map_or(&[][..], |sources| &sources.assets.masks);
+                tasks.masks.resolve(term, named, weights);
+                for (mask, weight) in buffers[used - 1].mask_mut().iter_mut().zip(&*weights) {
+                    *mask *= weight;
+                }
             }
-            Op::Solve { .. } if detail == Detail::NoIk => {}
-            Op::Read { .. } if detail != Detail::Full => {}
-            Op::Drive { .. } => {}
-            Op::Solve { .. } | Op::Read { .. } => {
+            Op::Modify { node, goals, weight } => {
+                let Some(Sources { assets, block, .. }) = tree.sources(task.path) else { continue };
+                // A guest can be reloaded onto any skeleton.
+                let fits = assets.skeleton.len() == skeleton.len();
+                let Some(own) = assets.tasks.get(node).filter(|own| fits && own.runs_at(detail)) else {
+                    continue;
+                };
                 let pose = &mut buffers[used - 1].pose;
-                if !std::mem::replace(&mut normalised, true) {
+                if !normalised {
                     pose.normalize(*backend);
+                    normalised = true;
                 }
-                let mut rig = Rig { pose, skeleton, world };
-                owner.and_then(|(graph, character)| {
-                    adjust(task.op, &tasks.goals, graph, character, &mut rig, locals)
-                });
+                let context = &mut TaskContext { rig: Rig { pose, skeleton, world }, block, transforms };
+                own.run(context, tasks.goals_at(goals), weight);
             }
-            Op::Store { cache } => {
+            Op::Drive { .. } => {}
+            Op::Freeze { index } => {
                 used -= 1;
-                if let Some((_, character)) = owner {
-                    character.caches.store(cache, &buffers[used]);
+                if let Some(sources) = tree.sources(task.path) {
+                    sources.frozen.store(index, &buffers[used]);
                 }
             }
-            Op::Rest | Op::Sample { .. } | Op::Supplied { .. } | Op::Load { .. } => {
+            Op::Rest | Op::Sample { .. } | Op::Supplied { .. } | Op::Frozen { .. } => {
                 let buffer = &mut buffers[used];
                 buffer.masked = false;
-                if owner
-                    .and_then(|(graph, character)| fetch(task, graph, character, *backend, buffer))
+                if tree
+                    .sources(task.path)
+                    .and_then(|sources| fetch(task.op, sources, *backend, buffer))
                     .is_none()
                 {
                     buffer.pose.copy_from(skeleton.rest_pose());
                 }
-                (used, normalised) = (used + 1, false);
+                used += 1;
+                normalised = false;
             }
         }
     }

@@ -1,20 +1,15 @@
 //! The masks of one update, as weighted sums of named masks.
 
-use crate::reserved::Reserved;
+use limber_format::snapshot::MaskTerm;
+
+use crate::state::Reserved;
 
 /// The term for weight 1 on every joint. The others are numbered from 1.
 pub(crate) const WHOLE_BODY: u32 = 0;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum MaskTerm {
-    Named(u32),
-    /// Two earlier terms, each with its factor.
-    Sum([(u32, f32); 2]),
-}
-
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MaskTerms {
-    /// Each with room for its share of the mask being worked out.
+    /// Each with a place for its share of the mask being worked out.
     pub terms: Reserved<(MaskTerm, f32)>,
 }
 
@@ -34,7 +29,9 @@ impl MaskTerms {
         weights.fill(0.0);
         let mut whole_body = 0.0;
         let terms = &mut self.terms[..term as usize];
-        terms.last_mut().into_iter().for_each(|last| last.1 = 1.0);
+        if let Some(last) = terms.last_mut() {
+            last.1 = 1.0;
+        }
         for at in (0..terms.len()).rev() {
             match (terms[at].0, std::mem::take(&mut terms[at].1)) {
                 (_, 0.0) => {}

@@ -3,18 +3,28 @@
 //! Tasks form trees. They are scheduled with the hungrier input first and run on a stack of buffers,
 //! so a tree of `n` samples needs at most `log2(n) + 1` of them.
 
-mod caches;
+mod curves;
+mod custom;
 mod execute;
+mod frozen;
 mod masks;
+mod physics;
+mod sources;
 
-pub(crate) use self::caches::{Caches, Fill};
-pub(crate) use self::execute::{BUFFERS, execute, owner};
-pub use self::execute::{Detail, Scratch};
-pub(crate) use self::masks::{MaskTerm, MaskTerms, WHOLE_BODY};
-use crate::ik::Goal;
-use crate::nodes::defs::LayerMode;
-use crate::program::{PoseIx, SlotIx};
-use crate::reserved::Reserved;
+use limber_format::Plain;
+use limber_format::plain::{take_with_length, with_length};
+use limber_format::program::{LayerMode, PoseIx, SlotIx};
+
+pub(crate) use self::curves::{CurveEntry, CurveStack, CurveValues, Lane, sorted_entries};
+pub(crate) use self::custom::{Goals, NodeTasks, PoseTask, TaskContext, TaskHandle};
+pub use self::execute::Scratch;
+pub(crate) use self::execute::{BUFFERS, Job, execute};
+pub(crate) use self::frozen::{Fill, FrozenPoses};
+pub(crate) use self::masks::{MaskTerms, WHOLE_BODY};
+pub use self::physics::{Drive, NewRagdoll, Physics, RagdollHandle};
+pub(crate) use self::physics::{Live, Ragdolls};
+pub(crate) use self::sources::{Assets, SourceTree, Sources, Supplied};
+use crate::state::Reserved;
 
 pub(crate) type TaskIx = u32;
 
@@ -44,11 +54,13 @@ pub(crate) enum Op {
     Supplied {
         slot: u32,
     },
-    Load {
-        cache: u32,
+    /// Reads a frozen pose.
+    Frozen {
+        index: u32,
     },
-    Store {
-        cache: u32,
+    /// Keeps its input as one.
+    Freeze {
+        index: u32,
     },
     /// Narrows the mask that travels with its input, up to the next `Layer`.
     Mask {
@@ -65,31 +77,36 @@ pub(crate) enum Op {
         mode: LayerMode,
         weight: f32,
     },
-    /// Runs an IK node's solver. `goal` is the first of its goals.
-    Solve {
+    /// Runs a node's own [`PoseTask`]. `goals` is where its goals lie.
+    Modify {
         node: PoseIx,
-        goal: u32,
+        goals: u32,
         weight: f32,
     },
     /// Before the physics step, hands its input to a ragdoll's motors. After it, passes that on.
     Drive {
         node: PoseIx,
-        goal: u32,
+        goals: u32,
     },
-    Read {
-        node: PoseIx,
-        goal: u32,
-        weight: f32,
-    },
+}
+
+impl Op {
+    /// How many inputs it has.
+    pub fn arity(self) -> usize {
+        match self {
+            Self::Rest | Self::Sample { .. } | Self::Supplied { .. } | Self::Frozen { .. } => 0,
+            Self::Freeze { .. } | Self::Mask { .. } | Self::Modify { .. } | Self::Drive { .. } => 1,
+            Self::Blend { .. } | Self::Slerp { .. } | Self::Layer { .. } => 2,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Task {
     pub op: Op,
-    /// The graph whose slots, caches and masks `op` refers to.
+    /// The graph whose slots, frozen poses and masks `op` refers to.
     pub path: GuestPath,
     inputs: [TaskIx; 2],
-    arity: u8,
     /// The buffers that this task and those under it need.
     pub buffers: u8,
     /// The second input needs more buffers, and so runs first.
@@ -104,7 +121,7 @@ pub(crate) struct Task {
 
 impl Task {
     pub fn inputs(&self) -> &[TaskIx] {
-        &self.inputs[..self.arity.into()]
+        &self.inputs[..self.op.arity()]
     }
 }
 
@@ -112,49 +129,69 @@ impl Task {
 pub(crate) struct TaskList {
     /// As recorded, with those that turned out to have no weight.
     pub all: Reserved<Task>,
-    /// The ones to run: the trees that fill cached poses, and then the pose's own.
+    /// The ones to run: the trees that fill frozen poses, and then the pose's own.
     pub order: Reserved<TaskIx>,
-    pub goals: Reserved<Goal>,
-    /// How many of `order`, of `all` and of `goals` belong to cached poses.
-    stored: (usize, usize, usize),
+    /// For each task that has goals, their length and their bytes.
+    pub goals: Reserved<u8>,
+    /// Where the tasks of frozen poses end.
+    frozen: Mark,
     pub masks: MaskTerms,
+}
+
+/// The lengths of a [`TaskList`]'s lists at some moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Mark {
+    pub order: usize,
+    all: usize,
+    goals: usize,
 }
 
 impl TaskList {
     pub fn clear(&mut self) {
-        self.stored = (0, 0, 0);
+        self.frozen = Mark::default();
         self.clear_pose();
         self.masks.clear();
     }
 
     /// Forgets the pose's own tree, so that it can be recorded again.
     pub fn clear_pose(&mut self) {
-        self.order.truncate(self.stored.0);
-        self.all.truncate(self.stored.1);
-        self.goals.truncate(self.stored.2);
+        self.truncate(self.frozen);
     }
 
-    /// How many of the scheduled tasks fill cached poses.
-    pub fn stored_count(&self) -> usize {
-        self.stored.0
+    pub fn mark(&self) -> Mark {
+        Mark { order: self.order.len(), all: self.all.len(), goals: self.goals.len() }
+    }
+
+    /// Forgets what has been recorded since a mark.
+    pub fn truncate(&mut self, to: Mark) {
+        self.order.truncate(to.order);
+        self.all.truncate(to.all);
+        self.goals.truncate(to.goals);
+    }
+
+    /// How many of the scheduled tasks fill frozen poses.
+    pub fn freezing_count(&self) -> usize {
+        self.frozen.order
     }
 
     #[inline(always)]
     pub fn push<const N: usize>(&mut self, path: GuestPath, op: Op, given: [TaskIx; N]) -> TaskIx {
+        debug_assert_eq!(op.arity(), N);
         let index = self.all.len() as TaskIx;
         let (mut inputs, mut needs, mut size) = ([0; 2], [0; 2], 1);
         let (mut physical, mut in_order) = (matches!(op, Op::Drive { .. }), true);
         for side in (0..N).rev() {
             let input = &self.all[given[side] as usize];
-            (inputs[side], needs[side]) = (given[side], input.buffers);
+            inputs[side] = given[side];
+            needs[side] = input.buffers;
             in_order &= input.in_order && given[side] + size == index;
             physical |= input.physical;
             size += input.size;
         }
-        let (swapped, buffers) =
-            (needs[1] > needs[0], needs[0].max(needs[1]) + u8::from(needs[0] == needs[1]));
+        let swapped = needs[1] > needs[0];
+        let buffers = needs[0].max(needs[1]) + u8::from(needs[0] == needs[1]);
         in_order &= !swapped;
-        self.all.push(Task { op, path, inputs, arity: N as u8, buffers, swapped, physical, in_order, size });
+        self.all.push(Task { op, path, inputs, buffers, swapped, physical, in_order, size });
         index
     }
 
@@ -169,11 +206,43 @@ impl TaskList {
         }
     }
 
-    /// Adds a tree that fills a cached pose.
-    pub fn store(&mut self, path: GuestPath, op: Op, input: TaskIx) {
-        let root = self.push(path, op, [input]);
+    /// Narrows a pose's mask by another.
+    pub fn masked(&mut self, path: GuestPath, input: TaskIx, term: u32) -> TaskIx {
+        match term {
+            WHOLE_BODY => input,
+            term => self.push(path, Op::Mask { term }, [input]),
+        }
+    }
+
+    /// Records a node's own task over its input's pose.
+    pub fn modify<G: Plain>(
+        &mut self,
+        path: GuestPath,
+        task: &TaskHandle<G>,
+        input: TaskIx,
+        weight: f32,
+        goals: &[G],
+    ) -> TaskIx {
+        let goals = self.add_goals(goals);
+        self.push(path, Op::Modify { node: task.node, goals, weight }, [input])
+    }
+
+    /// Returns where they lie.
+    pub fn add_goals(&mut self, goals: &[impl Plain]) -> u32 {
+        let at = self.goals.len() as u32;
+        with_length(&mut *self.goals, |to| goals.iter().for_each(|goal| goal.write(to)));
+        at
+    }
+
+    pub fn goals_at(&self, at: u32) -> &[u8] {
+        take_with_length(&mut &self.goals[at as usize..]).unwrap_or_default()
+    }
+
+    /// Adds a tree that fills a frozen pose.
+    pub fn freeze(&mut self, path: GuestPath, index: u32, input: TaskIx) {
+        let root = self.push(path, Op::Freeze { index }, [input]);
         self.schedule(root);
-        self.stored = (self.order.len(), self.all.len(), self.goals.len());
+        self.frozen = self.mark();
     }
 
     /// Appends a tree to the order, from its root backwards: the input that runs second ends just

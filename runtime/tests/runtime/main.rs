@@ -8,7 +8,6 @@ mod link;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod play;
-mod pose;
 mod procedural;
 mod random;
 mod versions;

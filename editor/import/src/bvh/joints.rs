@@ -1,7 +1,7 @@
 //! The `HIERARCHY` section.
 
 use glam::Vec3;
-use limber_runtime::Skeleton;
+use limber_pose::Skeleton;
 
 use super::Result;
 use super::scanner::Scanner;

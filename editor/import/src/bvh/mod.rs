@@ -8,7 +8,7 @@ mod motion;
 mod scanner;
 
 use glam::Vec3;
-use limber_runtime::{Skeleton, Transform};
+use limber_pose::{Skeleton, Transform};
 
 use self::scanner::Scanner;
 use crate::{Model, Property, Reading, SourceClip, names};

@@ -1,7 +1,7 @@
 //! The `MOTION` section.
 
 use glam::{Quat, Vec3};
-use limber_runtime::Transform;
+use limber_pose::Transform;
 
 use super::Result;
 use super::joints::Joint;

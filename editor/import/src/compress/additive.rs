@@ -1,7 +1,7 @@
 //! Differences between poses, in the form that `Pose::add` applies.
 
 use glam::Vec3;
-use limber_runtime::{Backend, Pose, Skeleton, Transform};
+use limber_pose::{Backend, Pose, Skeleton, Transform};
 
 use super::target::Target;
 use super::{AdditiveReference, CompressError, CompressSettings};

@@ -1,6 +1,6 @@
 //! Choosing the frames to keep.
 
-use limber_runtime::{Backend, Pose};
+use limber_pose::{Backend, Pose};
 
 use super::CompressError;
 use super::gauge::{Gauge, knots_between, probes};

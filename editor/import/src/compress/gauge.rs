@@ -1,7 +1,7 @@
 //! Measuring how far a pose is from the source, in metres.
 
 use glam::{Mat4, Vec3};
-use limber_runtime::Pose;
+use limber_pose::Pose;
 
 use super::knots::Knot;
 use super::target::Target;

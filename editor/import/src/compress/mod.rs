@@ -11,8 +11,7 @@ mod target;
 
 use std::cell::Cell;
 
-use limber_runtime::Backend;
-use limber_runtime::parts::{ClipKeys, PoseDataError, Precision, RootTrack};
+use limber_pose::{Backend, ClipKeys, PoseDataError, Precision, RootTrack};
 
 use crate::{InvalidClip, Model, SourceClip};
 use additive::Reference;

@@ -10,7 +10,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec3};
-use limber_runtime::{Pose, Skeleton, Transform};
+use limber_pose::{Pose, Skeleton, Transform};
 
 use super::RootSettings;
 use super::knots::knots;

@@ -2,7 +2,7 @@
 //!
 //! Clips then hold the very same numbers for them, which the runtime recognises and does not blend.
 
-use limber_runtime::{Pose, Skeleton, Transform};
+use limber_pose::{Pose, Skeleton, Transform};
 
 /// As a share of the bone's length: 0.03 mm in a metre.
 const TRANSLATION_NOISE: f32 = 3e-5;

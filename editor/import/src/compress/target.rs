@@ -1,6 +1,5 @@
 use glam::{Quat, Vec3};
-use limber_runtime::parts::RootTrack;
-use limber_runtime::{Pose, Skeleton};
+use limber_pose::{Pose, RootTrack, Skeleton};
 
 use super::knots::{Knot, add_bends, knots};
 use super::root::RootMotion;

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use glam::{Mat4, Quat, Vec3};
-use limber_runtime::Transform;
+use limber_pose::Transform;
 use ufbx::{ErrorType, ProgressResult};
 
 use crate::{Model, Reading};

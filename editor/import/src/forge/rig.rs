@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use limber_runtime::{Skeleton, Transform};
+use limber_pose::{Skeleton, Transform};
 
 use super::armature::ArmatureClip;
 use super::boxes::Cuboid;

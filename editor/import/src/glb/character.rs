@@ -5,7 +5,7 @@ use std::path::Path;
 use gltf::json::animation::Property;
 use gltf::json::scene::UnitQuaternion;
 use gltf::json::{Node, Root};
-use limber_runtime::Id;
+use limber_format::Id;
 
 use super::skins::Skins;
 use super::{GlbFile, Take, TakeError, Tracks, index, meshes};

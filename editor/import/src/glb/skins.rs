@@ -4,7 +4,7 @@
 //! Other tools then make one armature with the rest pose that it should have.
 
 use glam::{Affine3A, Vec3};
-use limber_runtime::Skeleton;
+use limber_pose::Skeleton;
 
 use super::GlbFile;
 use crate::{Binding, Mesh, rig};

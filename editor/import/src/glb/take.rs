@@ -1,7 +1,8 @@
 //! A character's poses over time, gathered to be written as one animation.
 
 use glam::{Affine3A, FloatExt};
-use limber_runtime::{Id, Pose, Transform};
+use limber_format::Id;
+use limber_pose::{Pose, Transform};
 
 use crate::{Model, SourceClip};
 

@@ -4,7 +4,7 @@ use ::gltf::json::animation::Property;
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{Node, Root};
 use glam::{Mat4, Quat, Vec3, Vec4};
-use limber_runtime::Transform;
+use limber_pose::Transform;
 
 use super::{Result, damaged, label, lookup};
 use crate::hierarchy::{self, Hierarchy};

@@ -3,7 +3,7 @@
 pub(crate) mod morph;
 
 use glam::{Mat4, Vec2, Vec3};
-use limber_runtime::Skeleton;
+use limber_pose::Skeleton;
 
 use crate::{InvalidClip, Morph, SourceClip, names};
 

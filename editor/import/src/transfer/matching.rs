@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use limber_runtime::Skeleton;
+use limber_pose::Skeleton;
 
 use super::JointMap;
 use crate::body::Body;

@@ -5,7 +5,7 @@
 //! and travel is scaled by the length of the legs.
 
 use glam::{Quat, Vec3};
-use limber_runtime::{Pose, Skeleton};
+use limber_pose::{Pose, Skeleton};
 
 use super::JointMap;
 use super::rules::{Footing, Position, Rule, Rules};

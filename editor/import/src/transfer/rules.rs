@@ -1,7 +1,7 @@
 //! How each joint of a character follows a file's skeleton, and the tracks that come of it.
 
 use glam::{Affine3A, Quat, Vec3};
-use limber_runtime::{Pose, Skeleton, Transform};
+use limber_pose::{Pose, Skeleton, Transform};
 
 use crate::compress::knots::knots;
 use crate::posture::{Biped, Placed};

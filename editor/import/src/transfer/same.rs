@@ -1,7 +1,7 @@
 //! Clips whose file has a copy of the character's skeleton, perhaps in other units or with joints left out.
 
 use glam::{Quat, Vec3};
-use limber_runtime::Skeleton;
+use limber_pose::Skeleton;
 
 use super::JointMap;
 use super::rules::{Position, Rule, Rules};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::Path;
 
 use limber_import::{CompressSettings, ImportError, Model, Reading, compress};
-use limber_runtime::Skeleton;
+use limber_pose::Skeleton;
 
 use crate::support::*;
 

@@ -5,7 +5,7 @@ use limber_import::{
     AdditiveReference, CompressError, CompressSettings, Interpolation, Model, Property, SourceClip, Track,
     compress,
 };
-use limber_runtime::{Backend, Pose, Skeleton, Transform};
+use limber_pose::{Backend, Pose, Skeleton, Transform};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 

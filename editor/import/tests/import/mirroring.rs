@@ -86,13 +86,13 @@ fn mirroring_twice_gives_the_clip_back() {
         assert!(round_trip_error(&model, &model.clips[0]) <= LIMIT);
 
         // Also where the rest pose is some frame of a clip.
-        let mut pose = limber_runtime::Pose::default();
+        let mut pose = limber_pose::Pose::default();
         model.clips[0].sample(&model.skeleton, 0.5, &mut pose);
         let joints = pose
             .iter()
             .enumerate()
             .map(|(it, rest)| (model.skeleton.names()[it].clone(), model.skeleton.parent(it), rest));
-        model.skeleton = limber_runtime::Skeleton::new(joints).unwrap();
+        model.skeleton = limber_pose::Skeleton::new(joints).unwrap();
         assert!(round_trip_error(&model, &model.clips[0]) <= LIMIT);
     }
 }

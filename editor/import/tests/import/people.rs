@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, vec3};
 use limber_import::{Model, SourceClip, Track};
-use limber_runtime::{Pose, Skeleton, Transform};
+use limber_pose::{Pose, Skeleton, Transform};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 

@@ -2,7 +2,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Quat, Vec3};
 use limber_import::{CompressSettings, Model, RootSettings, SourceClip, Track, compress};
-use limber_runtime::Transform;
+use limber_pose::Transform;
 
 use crate::support::*;
 

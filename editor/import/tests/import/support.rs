@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use limber_import::{CompressSettings, CompressedClip, Model, RootSettings, SourceClip, Track};
-use limber_runtime::{Backend, Pose, Skeleton, Transform};
+use limber_pose::{Backend, Pose, Skeleton, Transform};
 
 /// The error that compression promises for a skeleton of up to 2 m.
 pub const LIMIT: f32 = 0.0005;

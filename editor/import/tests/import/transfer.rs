@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3, vec3};
 use limber_import::{Axes, Axis, Mirror, Model, SourceClip, Transfer, TransferSettings};
-use limber_runtime::{Skeleton, Transform};
+use limber_pose::{Skeleton, Transform};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 

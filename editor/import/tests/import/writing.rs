@@ -1,9 +1,10 @@
 //! Takes written as GLB, and read back.
 
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3};
+use limber_format::Id;
 use limber_import::glb::{Take, TakeError};
 use limber_import::{Binding, Material, Mesh, Model, Morph, MorphOffset, Texture};
-use limber_runtime::{Id, Pose, Transform};
+use limber_pose::{Pose, Transform};
 
 use crate::rigs::models;
 use crate::support::*;

@@ -5,6 +5,8 @@
 
 mod coverage;
 mod game;
+mod later;
+mod migration;
 mod pins;
 
 use std::fs;
@@ -112,23 +114,31 @@ fn exports_of_version_1_play_as_pinned() {
     }
 }
 
-#[test]
-fn snapshots_of_version_1_restore_and_play_on_as_pinned() {
-    let mut restored = 0;
+/// Each with its scene and its frame.
+fn snapshots() -> Vec<(String, usize, Vec<u8>)> {
+    let mut snapshots = Vec::new();
     for entry in fs::read_dir(fixture("")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        let [scene, frame, _, "snapshot"] = name.split('.').collect::<Vec<_>>()[..] else { continue };
-        let frame = frame.parse().unwrap();
+        if let [scene, frame, _, "snapshot"] = name.split('.').collect::<Vec<_>>()[..] {
+            snapshots.push((scene.into(), frame.parse().unwrap(), fs::read(fixture(&name)).unwrap()));
+        }
+    }
+    snapshots.sort();
+    assert_eq!(snapshots.len(), 14);
+    snapshots
+}
+
+#[test]
+fn snapshots_of_version_1_restore_and_play_on_as_pinned() {
+    for (scene, frame, bytes) in snapshots() {
         // Another seed, so that the random streams have to come from the snapshot.
-        let (mut game, mut pins) = (new_game(scene, SEED + 1), Pins::default());
+        let (mut game, mut pins) = (new_game(&scene, SEED + 1), Pins::default());
         game.seat_guest(frame);
-        game.instance.restore(&fs::read(fixture(&name)).unwrap()).unwrap();
+        game.instance.restore(&bytes).unwrap();
         pins.note(frame, &mut game.instance, &mut game.scratch);
         play(&mut game, &mut pins, frame + 1);
-        assert_as_pinned(scene, &pins, frame, FRAMES);
-        restored += 1;
+        assert_as_pinned(&scene, &pins, frame, FRAMES);
     }
-    assert_eq!(restored, 14);
 }
 
 #[test]
@@ -146,8 +156,8 @@ fn recordings_of_version_1_replay_as_pinned() {
             if let Some(start) = &entry.start {
                 instance = start.instance().unwrap();
             }
-            entry.inputs.play(&mut instance);
-            next.aftermath.play(&mut instance, &mut scratch);
+            instance.replay_update(&entry.inputs);
+            instance.replay_end(&next.previous, &mut scratch);
             pins.note(frame, &mut instance, &mut scratch);
         }
         assert_as_pinned(scene, &pins, 0, FRAMES - 1);

@@ -263,7 +263,7 @@ fn link(bytes: &[u8]) -> bool {
                 Graph::from_bytes(export).into_iter().for_each(|graph| instance.reload(Arc::new(graph)));
             }
             Request::Override(name, Some(value)) | Request::Fire(name, value) => {
-                Inputs { changes: vec![Change::Set(name, value)], dt: 0.1 }.play(&mut instance);
+                instance.replay_update(&Inputs { changes: vec![Change::Set(name, value)], dt: 0.1 });
             }
             _ => {}
         }

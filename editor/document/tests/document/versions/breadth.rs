@@ -73,17 +73,19 @@ fn the_defaults_of_version_1_still_hold() {
     assert!(stored.lines().count() > 200 && changed.is_empty(), "{changed:?}");
 }
 
-/// Loading checks each node's settings, and restoring each cell, so either fails if a variant has moved.
+/// Loading checks each node's settings, and restoring its state, so either fails if a variant has moved.
 #[test]
 fn exports_of_version_1_with_every_pose_node_load_and_take_their_snapshots() {
     for name in ["a", "b"] {
         let mut it = play_export(&format!("1/nodes-{name}.limber"));
         let snapshot = fs::read(fixture(&format!("1/nodes-{name}.snapshot"))).unwrap();
         it.restore(&snapshot).unwrap();
-        let mut again = vec![0; it.snapshot_size()];
-        let length = it.save(&mut again).unwrap();
-        assert_eq!(again[..length], snapshot);
-        assert!(it.trace(20, 0.05, Player::x).iter().all(|x| x.is_finite()));
+        let (mut saved, mut copy) = (vec![0; it.snapshot_size()], Player::new(it.graph().clone()));
+        it.save(&mut saved).unwrap();
+        copy.restore(&saved).unwrap();
+        let played = it.trace(20, 0.05, Player::x);
+        assert!(played.iter().all(|x| x.is_finite()));
+        assert_eq!(copy.trace(20, 0.05, Player::x), played);
     }
 }
 

@@ -1,0 +1,140 @@
+//! An export: a graph with one dataset's clips and the skeleton. Each section's body is in the postcard encoding.
+
+use std::borrow::{Borrow, Cow};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::clip::{ClipData, JointDef};
+use crate::container::{self, EXPORT_MAGIC, Sealed};
+use crate::error::require;
+use crate::program::Program;
+use crate::{Error, FORMAT_VERSION, Id, Section, Sections, v1};
+
+/// A graph with the clips of one dataset.
+#[derive(Clone, Debug)]
+pub struct Export<P = Program> {
+    /// The same for every dataset. One that is being written can be a reference.
+    pub program: P,
+    /// Parents come before their children. Whoever unpacks it checks it.
+    pub skeleton: Vec<JointDef>,
+    /// The dataset's name.
+    pub dataset: String,
+    /// For each of the program's slots, an index into `clips`.
+    pub slots: Vec<Option<u32>>,
+    /// The clips that the slots use.
+    pub clips: Vec<ClipData>,
+    /// The text of every ID in the program and the clips, sorted.
+    pub names: Vec<String>,
+}
+
+/// What tells an export from others.
+#[derive(Clone, Debug)]
+pub struct Identity {
+    /// Equal only for equal exports, whichever version they were read from.
+    pub export: Id,
+    /// Equal for all the datasets of one graph.
+    pub program: Id,
+    /// What it takes to read the snapshots that were saved with a file of version 1.
+    pub(crate) v1: Option<v1::Layout>,
+}
+
+/// An export that has been migrated, decoded and validated.
+#[derive(Debug)]
+pub struct Decoded<'a> {
+    /// Its content.
+    pub export: Export,
+    /// What tells it from others.
+    pub identity: Identity,
+    /// The file in the current version.
+    pub bytes: Cow<'a, [u8]>,
+}
+
+fn write(section: Section, body: &impl Serialize, to: &mut Vec<u8>) {
+    section.write(to, |to| {
+        *to =
+            postcard::to_extend(body, std::mem::take(to)).expect("every stored type has a postcard encoding");
+    });
+}
+
+fn read<T: DeserializeOwned>(section: Section, from: &mut Sections<'_>) -> Result<T, Error> {
+    let damaged = |what: &str| Error::Damaged(format!("the section {section:?} {what}"));
+    let body = from.take(section).ok_or_else(|| damaged("is missing"))?;
+    match postcard::take_from_bytes(body) {
+        Ok((value, [])) => Ok(value),
+        Ok(_) => Err(damaged("is too long")),
+        // The checksum matches, and only an unknown tag gives this error.
+        Err(postcard::Error::SerdeDeCustom) => {
+            Err(Error::Unsupported(format!("a kind of node or setting in the section {section:?}")))
+        }
+        Err(error) => Err(damaged(&format!("cannot be read: {error}"))),
+    }
+}
+
+impl<P: Borrow<Program>> Export<P> {
+    /// The file. Equal exports give equal bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let Program { parameters, slots, graph_slots, pose_slots, masks, values, poses, states, root } =
+            self.program.borrow();
+        let mut content = Vec::new();
+        let to = &mut content;
+        write(Section::Interface, &(parameters, slots, graph_slots, pose_slots), to);
+        write(Section::Masks, masks, to);
+        write(Section::ValueNodes, values, to);
+        write(Section::PoseNodes, &(poses, root), to);
+        write(Section::States, states, to);
+        write(Section::Skeleton, &self.skeleton, to);
+        write(Section::Dataset, &(&self.dataset, &self.slots), to);
+        write(Section::Clips, &self.clips, to);
+        write(Section::Names, &self.names, to);
+        container::seal(EXPORT_MAGIC, FORMAT_VERSION, &content)
+    }
+}
+
+impl Export {
+    /// Reads a file of any version, and checks every index and size in its program and its markup.
+    pub fn decode(bytes: &[u8]) -> Result<Decoded<'_>, Error> {
+        let sealed = Sealed::open(EXPORT_MAGIC, bytes)?;
+        require(sealed.rest.is_empty(), || "its length".into())?;
+        if sealed.version == 1 {
+            let (migrated, layout) = v1::migrate_export(&sealed)?;
+            let Decoded { export, mut identity, .. } = Self::decode(&migrated)?;
+            identity.v1 = Some(layout);
+            return Ok(Decoded { export, identity, bytes: migrated.into() });
+        }
+
+        let from = &mut Sections::new(sealed.content)?;
+        let program = read_program(from)?;
+        let fingerprint = container::fingerprint(&sealed.content[..sealed.content.len() - from.0.len()]);
+        let skeleton = read(Section::Skeleton, from)?;
+        let (dataset, slots) = read(Section::Dataset, from)?;
+        let clips = read(Section::Clips, from)?;
+        let names = read(Section::Names, from)?;
+        require(from.is_empty(), || "the list of sections".into())?;
+
+        let export = Self { program, skeleton, dataset, slots, clips, names };
+        export.validate()?;
+        let identity =
+            Identity { export: container::identity(fingerprint, &sealed), program: fingerprint, v1: None };
+        Ok(Decoded { export, identity, bytes: bytes.into() })
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        let joints = self.skeleton.len();
+        for clip in &self.clips {
+            require(clip.is_valid(joints), || format!("the clip `{}`", clip.name))?;
+        }
+        let filled = self.slots.iter().flatten().all(|&clip| (clip as usize) < self.clips.len());
+        require(filled && self.slots.len() == self.program.slots.len(), || "the dataset".into())?;
+        self.program.validate(joints)
+    }
+}
+
+fn read_program(from: &mut Sections<'_>) -> Result<Program, Error> {
+    let (parameters, slots, graph_slots, pose_slots) = read(Section::Interface, from)?;
+    let masks = read(Section::Masks, from)?;
+    let values = read(Section::ValueNodes, from)?;
+    let (poses, root) = read(Section::PoseNodes, from)?;
+    let states = read(Section::States, from)?;
+    Ok(Program { parameters, slots, graph_slots, pose_slots, masks, values, poses, states, root })
+}

@@ -1,0 +1,28 @@
+//! The stored forms of Limber as plain data: exports, snapshots and recordings.
+//!
+//! The types here are those of the current version. Each earlier version is frozen in a module of its own, with a
+//! migration to the next, and reading applies those first. Nothing outside this crate knows of an earlier version,
+//! and nothing writes one. The table in `tags/mod.rs` has the number and the version of every section, and the
+//! number of every kind of node.
+//!
+//! What `limber-runtime` exports from here is stable, as are the files. The rest serves that crate and the editor,
+//! and can change in any release.
+
+pub mod clip;
+mod container;
+mod error;
+mod export;
+pub mod plain;
+pub mod program;
+pub mod recording;
+pub mod snapshot;
+mod tags;
+mod v1;
+mod value;
+
+pub use container::{Sections, chunk_checksum};
+pub use error::Error;
+pub use export::{Decoded, Export, Identity};
+pub use plain::{Joint, Motion, Plain, Sink, SliceSink};
+pub use tags::{FORMAT_VERSION, Section};
+pub use value::{Body, Id, ParameterInfo, ParameterKind, Placement, Target, Value};

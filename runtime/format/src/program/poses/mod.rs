@@ -1,0 +1,83 @@
+//! The pose nodes' settings, as the compiler fills them in.
+
+mod blends;
+mod ik;
+mod machine;
+mod matrix;
+mod modifiers;
+mod sources;
+
+pub use self::blends::*;
+pub use self::ik::*;
+pub use self::machine::*;
+pub use self::matrix::*;
+pub use self::modifiers::*;
+pub use self::sources::*;
+use super::{Limits, PoseIx, Program};
+
+/// What validation needs of a kind of pose node.
+trait PoseSettings {
+    /// Whether the settings are in range, since playing checks nothing. The caller checks pose inputs.
+    fn is_valid(&self, limits: &Limits<'_>) -> bool;
+
+    /// Visits every pose input.
+    fn inputs(&self, _program: &Program, _visit: &mut dyn FnMut(PoseIx)) {}
+}
+
+macro_rules! pose_ops {
+    ($($name:ident($def:ident),)*) => {
+        /// The kinds of pose node. Their numbers in an export are in `tags.rs`.
+        #[derive(Clone, Debug)]
+        pub enum PoseOp {
+            $($name($def),)*
+        }
+
+        impl PoseOp {
+            fn settings(&self) -> &dyn PoseSettings {
+                match self {
+                    $(Self::$name(def) => def,)*
+                }
+            }
+        }
+    };
+}
+
+pose_ops! {
+    Clip(ClipDef),
+    Frame(FrameDef),
+    Blend(BlendDef),
+    Selector(SelectorDef),
+    Speed(SpeedDef),
+    RootOverride(RootOverrideDef),
+    Machine(MachineDef),
+    Layers(LayersDef),
+    GraphSlot(GraphSlotDef),
+    PoseSlot(PoseSlotDef),
+    Ik(IkDef),
+    Warp(WarpDef),
+    Ragdoll(RagdollDef),
+    Random(RandomDef),
+    Matrix(MatrixDef),
+    Driven(DrivenDef),
+    Crossfade(CrossfadeDef),
+    Emit(EmitDef),
+}
+
+impl PoseOp {
+    pub(super) fn is_valid(&self, limits: &Limits<'_>) -> bool {
+        self.settings().is_valid(limits)
+    }
+
+    /// Visits every pose input.
+    pub fn each_input(&self, program: &Program, visit: &mut dyn FnMut(PoseIx)) {
+        self.settings().inputs(program, visit);
+    }
+
+    /// The states of a machine or a behaviour matrix.
+    pub fn machine(&self) -> Option<&MachineDef> {
+        match self {
+            Self::Machine(machine) | Self::Matrix(MatrixDef { machine, .. }) => Some(machine),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Turns a chain of joints so that the last one looks at a point.
+
+use std::f32::consts::PI;
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::Rig;
+use super::rotation::{about, ramp};
+
+/// Turning the head moves the eye, and so changes where to turn. Each round leaves at most half the error.
+const EYE_ROUNDS: usize = 8;
+
+/// A look-at solver.
+#[derive(Clone, Debug)]
+pub struct LookAt {
+    /// The joints that lead to the head, from the lowest, each with its share of the turn.
+    pub spine: Vec<(u16, f32)>,
+    /// The joint that looks.
+    pub head: u16,
+    /// The way that the face points, in the head's frame.
+    pub forward: Vec3,
+    /// The top of the head, in its frame.
+    pub up: Vec3,
+    /// Where it looks from, in the head's frame.
+    pub eye: Vec3,
+    /// How far it may turn sideways from the animated gaze, in radians: less than a half turn.
+    pub sideways: f32,
+    /// The same upwards: less than a quarter turn.
+    pub upwards: f32,
+    /// The same downwards.
+    pub downwards: f32,
+    /// The turn fades out for a target nearer to the eye than this.
+    pub near: f32,
+}
+
+/// The animated gaze.
+struct Gaze {
+    left: Vec3,
+    up: Vec3,
+    forward: Vec3,
+}
+
+impl Gaze {
+    /// Yaw and then pitch, which keeps the head from rolling.
+    fn turned(&self, by: Vec2) -> Quat {
+        about(self.up, by.x) * about(self.left, -by.y)
+    }
+}
+
+impl LookAt {
+    /// `target` is in the character's space, and `weight` is from 0 to 1.
+    pub fn solve(&self, rig: &mut Rig<'_>, target: Vec3, weight: f32) {
+        let head = rig.model(self.head);
+        let forward = head.transform_vector3(self.forward).normalize_or(Vec3::Z);
+        let left = head.transform_vector3(self.up).cross(forward).normalize_or(Vec3::X);
+        let gaze = Gaze { left, up: forward.cross(left), forward };
+        let (eye, animated) = (head.transform_vector3(self.eye), rig.rotation(self.head));
+
+        let mut turn = self.turn_towards(&gaze, target - Vec3::from(head.translation) - eye);
+        let (mut share, mut below) = (0.0, Quat::IDENTITY);
+        for &(joint, own) in &self.spine {
+            share += own;
+            let here = gaze.turned(turn * share * weight);
+            rig.turn(joint, here * below.conjugate());
+            below = here;
+        }
+        // The spine has moved the head, which makes up the difference.
+        let from_head = target - rig.position(self.head);
+        for _ in 0..if self.eye == Vec3::ZERO { 1 } else { EYE_ROUNDS } {
+            turn = self.turn_towards(&gaze, from_head - gaze.turned(turn) * eye);
+        }
+        rig.set_rotation(self.head, gaze.turned(turn * weight) * animated);
+    }
+
+    /// The yaw and the pitch for a target at `to` from the eye.
+    ///
+    /// The limits are an oval around the gaze. Beyond it the turn holds, and then fades to nothing straight
+    /// behind, where it would otherwise jump from one side to the other.
+    fn turn_towards(&self, gaze: &Gaze, to: Vec3) -> Vec2 {
+        let across = Vec2::new(to.dot(gaze.left), to.dot(gaze.up));
+        let Some(way) = across.try_normalize() else { return Vec2::ZERO };
+        let angle = libm::atan2f(across.length(), to.dot(gaze.forward));
+        let vertical = if way.y > 0.0 { self.upwards } else { self.downwards };
+        let limit = (way / Vec2::new(self.sideways, vertical).max(Vec2::splat(1e-4))).length_recip();
+        let behind = ramp(angle, limit + (PI - limit) / 3.0, PI);
+        let (sin, cos) = libm::sincosf(angle.min(limit) * (1.0 - behind) * ramp(to.length(), 0.0, self.near));
+        Vec2::new(libm::atan2f(way.x * sin, cos), libm::asinf(way.y * sin))
+    }
+}

@@ -1,0 +1,18 @@
+//! The solvers that change a pose after it has been sampled and blended. They work in the character's space.
+//!
+//! They keep no state, so each has to be continuous in its target to be free of flips. Directions that
+//! belong to a joint are stored in that joint's frame, which makes a solver independent of a rig's axes.
+
+mod feet;
+mod look_at;
+mod offset;
+mod rig;
+mod rotation;
+mod two_bone;
+
+pub use self::feet::{Feet, Foot, Ground};
+pub use self::look_at::LookAt;
+pub use self::offset::Offset;
+pub use self::rig::Rig;
+pub use self::rotation::{rotation_of, unit};
+pub use self::two_bone::{EndRotation, Limb, TwoBone};

@@ -1,0 +1,92 @@
+//! A pose seen in the character's space.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::rotation::{rotation_of, unit};
+use crate::{Pose, Skeleton, Transform};
+
+/// No solver moves a joint further from its parent than this, so that later sums stay finite.
+const FURTHEST: f32 = 1e9;
+
+/// A pose to change, by joint index. A change that would not be finite is left out, so no target or scale can poison the pose.
+pub struct Rig<'a> {
+    /// Its rotations are normalised, and stay so.
+    pub pose: &'a mut Pose,
+    /// The pose's skeleton.
+    pub skeleton: &'a Skeleton,
+    /// Where the character stands.
+    pub world: Affine3A,
+}
+
+impl Rig<'_> {
+    /// A joint's transform.
+    pub fn model(&self, joint: u16) -> Affine3A {
+        self.pose.model_transform(self.skeleton, joint.into())
+    }
+
+    /// That of its parent.
+    pub fn parent_model(&self, joint: u16) -> Affine3A {
+        self.skeleton.parent(joint.into()).map_or(Affine3A::IDENTITY, |parent| self.model(parent as u16))
+    }
+
+    /// A joint's origin.
+    pub fn position(&self, joint: u16) -> Vec3 {
+        self.model(joint).translation.into()
+    }
+
+    /// A joint's rotation, without its scale.
+    pub fn rotation(&self, joint: u16) -> Quat {
+        rotation_of(self.model(joint))
+    }
+
+    /// A joint's transform relative to its parent.
+    pub fn local(&self, joint: u16) -> Transform {
+        self.pose.joint(joint.into())
+    }
+
+    /// Replaces that.
+    pub fn set_local(&mut self, joint: u16, local: Transform) {
+        if local.rotation.is_finite() && local.translation.abs().cmplt(Vec3::splat(FURTHEST)).all() {
+            self.pose.set_joint(joint.into(), Transform { rotation: unit(local.rotation), ..local });
+        }
+    }
+
+    /// Turns a joint about its own origin, with its children.
+    pub fn turn(&mut self, joint: u16, by: Quat) {
+        let parent = self.parent_model(joint).matrix3;
+        let Some(axis) = (parent.inverse() * by.xyz()).try_normalize() else { return };
+        // A mirrored parent reverses the sense of a turn.
+        let by = Quat::from_vec4((axis * by.xyz().length() * parent.determinant().signum()).extend(by.w));
+        let local = self.local(joint);
+        self.set_local(joint, Transform { rotation: by * local.rotation, ..local });
+    }
+
+    /// Gives a joint a rotation, and turns its children with it.
+    pub fn set_rotation(&mut self, joint: u16, rotation: Quat) {
+        self.turn(joint, rotation * self.rotation(joint).conjugate());
+    }
+
+    /// Moves a joint, with its children.
+    pub fn shift(&mut self, joint: u16, by: Vec3) {
+        let (local, by) = (self.local(joint), self.parent_model(joint).matrix3.inverse() * by);
+        self.set_local(joint, Transform { translation: local.translation + by, ..local });
+    }
+
+    /// Keeps only `weight` of what has been done to a joint since it was `before`.
+    pub fn weigh(&mut self, joint: u16, before: Transform, weight: f32) {
+        if weight < 1.0 {
+            let now = self.local(joint);
+            let translation = before.translation.lerp(now.translation, weight);
+            let rotation = before.rotation.lerp(now.rotation, weight);
+            self.set_local(joint, Transform { translation, rotation, ..now });
+        }
+    }
+
+    /// A place that is given in `frame`, in the character's space, unless it is out of a float's range.
+    pub fn locate(frame: Affine3A, at: Vec3, turn: Quat) -> Option<(Vec3, Quat)> {
+        let at = frame.transform_point3(at);
+        // Shortening keeps the direction of a far target, whose square would overflow.
+        let at = at / (at.abs().max_element() / FURTHEST).max(1.0);
+        at.is_finite().then(|| (at, rotation_of(frame) * unit(turn)))
+    }
+}

@@ -1,0 +1,141 @@
+//! Work that follows the hierarchy: from each joint's parent's space to the character's.
+
+use glam::{Affine3A, Mat4};
+
+use crate::block::{Block, LANES, SCALE, TRANSLATION};
+use crate::simd::{DEGENERATE, Kernel, Lanes, Matrices, Quaternions};
+use crate::{Backend, Pose, Skeleton};
+
+impl Pose {
+    /// Writes each joint's transform in the character's space to the start of `out`. Multiply one by
+    /// the joint's inverse bind matrix to get its skinning matrix.
+    ///
+    /// # Panics
+    /// If the pose and the skeleton differ in length, or `out` is shorter.
+    #[inline]
+    pub fn model_matrices(&self, skeleton: &Skeleton, out: &mut [Mat4]) {
+        self.model_matrices_with(Backend::best(), skeleton, out);
+    }
+
+    /// [`Pose::model_matrices`] on a chosen back end.
+    #[doc(hidden)]
+    pub fn model_matrices_with(&self, backend: Backend, skeleton: &Skeleton, out: &mut [Mat4]) {
+        self.assert_fits(skeleton);
+        assert!(out.len() >= self.len(), "{} matrices cannot hold {} joints", out.len(), self.len());
+        let out = &mut out[..self.len()];
+        backend.run(ModelMatrices { blocks: self.blocks(), parents: skeleton.parents(), out });
+    }
+
+    /// One joint's transform in the character's space. It walks the joint's ancestors, so
+    /// [`Pose::model_matrices`] is quicker for more than a few joints.
+    ///
+    /// # Panics
+    /// If the pose and the skeleton differ in length, or have no such joint.
+    pub fn model_transform(&self, skeleton: &Skeleton, joint: usize) -> Affine3A {
+        self.assert_fits(skeleton);
+        let chain = std::iter::successors(Some(joint), |&joint| skeleton.parent(joint));
+        chain.fold(Affine3A::IDENTITY, |descendants, joint| {
+            let mut local = self.joint(joint);
+            let rotation = self.rotation(joint).normalized();
+            local.rotation = glam::Quat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w);
+            local.to_affine() * descendants
+        })
+    }
+
+    /// As [`Pose::blend`], but rotations blend in the character's space: a masked upper body faces
+    /// where it does in `other`, whatever the hips do. `other` is left unspecified.
+    ///
+    /// # Panics
+    /// As [`Pose::blend`], or if the poses and the skeleton differ in length.
+    #[doc(hidden)]
+    pub fn blend_in_model_space(
+        &mut self,
+        backend: Backend,
+        skeleton: &Skeleton,
+        other: &mut Pose,
+        weight: f32,
+        mask: Option<&[f32]>,
+    ) {
+        for pose in [&mut *self, &mut *other] {
+            pose.assert_fits(skeleton);
+            pose.normalize(backend);
+            for joint in 0..skeleton.len() {
+                if let Some(parent) = skeleton.parent(joint) {
+                    pose.set_rotation(joint, pose.rotation(parent).times(pose.rotation(joint)));
+                }
+            }
+        }
+        self.blend(backend, other, weight, mask);
+        // Children first, while their parents are still in the character's space.
+        for joint in (0..skeleton.len()).rev() {
+            if let Some(parent) = skeleton.parent(joint) {
+                let Quaternions { x, y, z, w } = self.rotation(parent);
+                self.set_rotation(joint, Quaternions { x: -x, y: -y, z: -z, w }.times(self.rotation(joint)));
+            }
+        }
+    }
+
+    fn rotation(&self, joint: usize) -> Quaternions<f32> {
+        Quaternions::load(&self.blocks()[joint / LANES], joint % LANES)
+    }
+
+    fn set_rotation(&mut self, joint: usize, rotation: Quaternions<f32>) {
+        rotation.store(&mut self.parts_mut().0[joint / LANES], joint % LANES);
+    }
+
+    fn assert_fits(&self, skeleton: &Skeleton) {
+        assert_eq!(self.len(), skeleton.len(), "the pose and the skeleton differ in their number of joints");
+    }
+}
+
+struct ModelMatrices<'a> {
+    blocks: &'a [Block],
+    parents: &'a [u16],
+    out: &'a mut [Mat4],
+}
+
+impl Kernel for ModelMatrices<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { blocks, parents, out } = self;
+        let (out, width) = (&mut out[..parents.len()], LANES / L::PARTS);
+        for (index, block) in blocks.iter().enumerate() {
+            for part in 0..L::PARTS {
+                let (locals, first) = (local_matrices::<L>(block, part), index * LANES + part * width);
+                // Written out, because each lane has its own shuffles.
+                macro_rules! lanes {
+                    ($($lane:literal)+) => {$(
+                        if $lane < width {
+                            let Some(&parent) = parents.get(first + $lane) else { return };
+                            let parent = out.get(usize::from(parent)).unwrap_or(&Mat4::IDENTITY);
+                            out[first + $lane] = L::compose(parent, &locals, $lane);
+                        }
+                    )+};
+                }
+                lanes!(0 1 2 3 4 5 6 7);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn local_matrices<L: Lanes>(block: &Block, part: usize) -> Matrices<L> {
+    let Quaternions { x, y, z, w } = Quaternions::<L>::load(block, part);
+    let (xx, yy, zz, xy, xz, yz) = (x * x, y * y, z * z, x * y, x * z, y * z);
+    let (wx, wy, wz) = (w * x, w * y, w * z);
+    // Dividing by the squared length makes the matrix right for a rotation that is not normalised.
+    let two = L::splat(2.0) / ((xx + yy) + (zz + (w * w + L::splat(DEGENERATE))));
+    let [sx, sy, sz] = load_vector::<L>(block, SCALE, part);
+    let (kx, ky, kz) = (sx * two, sy * two, sz * two);
+    [
+        [sx - (yy + zz) * kx, (xy + wz) * kx, (xz - wy) * kx],
+        [(xy - wz) * ky, sy - (xx + zz) * ky, (yz + wx) * ky],
+        [(xz + wy) * kz, (yz - wx) * kz, sz - (xx + yy) * kz],
+        load_vector(block, TRANSLATION, part),
+    ]
+}
+
+#[inline(always)]
+fn load_vector<L: Lanes>(block: &Block, first: usize, part: usize) -> [L; 3] {
+    [L::load(&block[first].0, part), L::load(&block[first + 1].0, part), L::load(&block[first + 2].0, part)]
+}

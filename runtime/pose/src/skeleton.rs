@@ -1,0 +1,98 @@
+//! Named joints and their hierarchy.
+
+use glam::Mat4;
+
+use crate::error::{PoseDataError, require};
+use crate::{Pose, Transform};
+
+/// Stands for "no parent", and is never the index of a joint.
+const NO_PARENT: u16 = u16::MAX;
+
+/// Named joints, their hierarchy and their rest pose. Parents come before their children, and there
+/// may be several roots.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Skeleton {
+    names: Vec<String>,
+    parents: Vec<u16>,
+    rest_pose: Pose,
+}
+
+impl Skeleton {
+    /// The most joints that a skeleton can have.
+    pub const MAX_JOINTS: usize = 16_384;
+
+    /// Builds a skeleton from each joint's name, parent and rest transform.
+    ///
+    /// # Errors
+    /// If there are more than [`Self::MAX_JOINTS`] joints, a parent does not come before its child,
+    /// a rotation is not of unit length, or a number is not finite or absurdly large.
+    pub fn new<Name: Into<String>>(
+        joints: impl IntoIterator<Item = (Name, Option<usize>, Transform)>,
+    ) -> Result<Self, PoseDataError> {
+        let (mut names, mut parents, mut rest) = (Vec::new(), Vec::new(), Vec::new());
+        for (joint, (name, parent, transform)) in joints.into_iter().enumerate() {
+            let name = name.into();
+            require!(joint < Self::MAX_JOINTS, "the skeleton has more than {} joints", Self::MAX_JOINTS);
+            require!(
+                parent.is_none_or(|parent| parent < joint),
+                "joint `{name}` does not come after its parent"
+            );
+            require!(
+                transform.is_playable(),
+                "joint `{name}` has a rest transform that is out of range or not normalised"
+            );
+            names.push(name);
+            parents.push(parent.map_or(NO_PARENT, |parent| parent as u16));
+            rest.push(transform);
+        }
+        let skeleton = Self { names, parents, rest_pose: rest.into_iter().collect() };
+
+        let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
+        skeleton.rest_pose.model_matrices(&skeleton, &mut matrices);
+        for (matrix, name) in matrices.iter().zip(&skeleton.names) {
+            require!(matrix.is_finite(), "the scales of joint `{name}` and its ancestors overflow");
+        }
+        Ok(skeleton)
+    }
+
+    /// The number of joints.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.parents.len()
+    }
+
+    /// Whether the skeleton has no joints.
+    pub fn is_empty(&self) -> bool {
+        self.parents.is_empty()
+    }
+
+    /// The joints' names, in order.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The first joint with exactly this name.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|candidate| candidate == name)
+    }
+
+    /// A joint's parent, or `None` for a root.
+    ///
+    /// # Panics
+    /// If the skeleton has no such joint.
+    #[inline]
+    pub fn parent(&self, joint: usize) -> Option<usize> {
+        let parent = self.parents[joint];
+        (parent != NO_PARENT).then_some(usize::from(parent))
+    }
+
+    /// The pose that joints hold when no clip moves them.
+    pub fn rest_pose(&self) -> &Pose {
+        &self.rest_pose
+    }
+
+    /// Each joint's parent. A root's is beyond the last joint.
+    pub(crate) fn parents(&self) -> &[u16] {
+        &self.parents
+    }
+}

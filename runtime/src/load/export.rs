@@ -1,0 +1,115 @@
+//! An export with its skeleton and its clips unpacked: the step between `limber-format` and `limber-pose`.
+
+#![allow(missing_docs, reason = "only `parts` shows it, and `limber_format::Export` describes its fields")]
+
+use std::borrow::Borrow;
+
+use limber_format::clip::{self, Bytes, ClipData, JointDef, Keys};
+use limber_format::program::Program;
+use limber_pose::{ClipKeys, PoseDataError, RawKeys, RootTrack, Skeleton, Span, Transform};
+
+use crate::clip::Clip;
+use crate::error::LoadError;
+
+/// A graph with the clips of one dataset.
+#[derive(Clone, Debug)]
+pub struct Export<P = Program> {
+    pub program: P,
+    pub skeleton: Skeleton,
+    pub dataset: String,
+    pub slots: Vec<Option<u32>>,
+    pub clips: Vec<Clip>,
+    pub names: Vec<String>,
+}
+
+impl<P: Borrow<Program>> Export<P> {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let stored = limber_format::Export {
+            program: self.program.borrow(),
+            skeleton: pack_skeleton(&self.skeleton),
+            dataset: self.dataset.clone(),
+            slots: self.slots.clone(),
+            clips: self.clips.iter().map(pack_clip).collect(),
+            names: self.names.clone(),
+        };
+        stored.to_bytes()
+    }
+}
+
+impl Export {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        Self::unpack(limber_format::Export::decode(bytes).map_err(super::load_error)?.export)
+    }
+
+    pub(super) fn unpack(stored: limber_format::Export) -> Result<Self, LoadError> {
+        let damaged = |error: PoseDataError| LoadError::Damaged(error.to_string());
+        let limber_format::Export { program, skeleton, dataset, slots, clips, names } = stored;
+        let skeleton = unpack_skeleton(skeleton).map_err(damaged)?;
+        let clips = clips.into_iter().map(unpack_clip).collect::<Result<_, _>>().map_err(damaged)?;
+        Ok(Self { program, skeleton, dataset, slots, clips, names })
+    }
+}
+
+fn pack_skeleton(skeleton: &Skeleton) -> Vec<JointDef> {
+    let joint = |joint: usize| JointDef {
+        name: skeleton.names()[joint].clone(),
+        parent: skeleton.parent(joint).map(|parent| parent as u16),
+        rest: skeleton.rest_pose().joint(joint).to_channels(),
+    };
+    (0..skeleton.len()).map(joint).collect()
+}
+
+fn unpack_skeleton(joints: Vec<JointDef>) -> Result<Skeleton, PoseDataError> {
+    let joint =
+        |joint: JointDef| (joint.name, joint.parent.map(usize::from), Transform::from_channels(joint.rest));
+    Skeleton::new(joints.into_iter().map(joint))
+}
+
+fn pack_clip(clip: &Clip) -> ClipData {
+    let RawKeys { joints, duration, spans, base, animated, units, float_keys, keys } =
+        RawKeys::from(&clip.keys);
+    let span = |Span { begins, first_time, frames_per_second, first_frame, last_frame }| clip::Span {
+        begins,
+        first_time,
+        frames_per_second,
+        first_frame,
+        last_frame,
+    };
+    let spans = spans.into_iter().map(span).collect();
+    let [base, units, keys] = [base, units, keys].map(Bytes);
+    ClipData {
+        name: clip.name.clone(),
+        keys: Keys { joints, duration, spans, base, animated, units, float_keys, keys },
+        root: clip.root.samples().collect(),
+        looping: clip.looping,
+        markers: clip.markers.clone(),
+        events: clip.events.clone(),
+        curves: clip.curves.clone(),
+    }
+}
+
+fn unpack_clip(
+    ClipData { name, keys, root, looping, markers, events, curves }: ClipData,
+) -> Result<Clip, PoseDataError> {
+    let Keys {
+        joints,
+        duration,
+        spans,
+        base: Bytes(base),
+        animated,
+        units: Bytes(units),
+        float_keys,
+        keys: Bytes(keys),
+    } = keys;
+    let span = |clip::Span { begins, first_time, frames_per_second, first_frame, last_frame }| Span {
+        begins,
+        first_time,
+        frames_per_second,
+        first_frame,
+        last_frame,
+    };
+    let spans = spans.into_iter().map(span).collect();
+    let keys =
+        ClipKeys::try_from(RawKeys { joints, duration, spans, base, animated, units, float_keys, keys })?;
+    Ok(Clip { name, keys, root: RootTrack::from_timed_samples(root)?, looping, markers, events, curves })
+}

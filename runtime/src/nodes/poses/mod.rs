@@ -1,0 +1,61 @@
+//! The pose nodes, one kind to a file.
+
+mod blend;
+mod clip;
+mod crossfade;
+mod driven;
+mod emit;
+mod foot_placement;
+mod frame;
+mod gate;
+mod graph_slot;
+mod ik;
+mod layers;
+mod machine;
+mod matrix;
+mod pose_slot;
+mod ragdoll;
+mod random;
+mod root_override;
+mod selector;
+mod speed;
+mod warp;
+
+use limber_format::program::{IkDef, PoseOp, Solver};
+
+pub(crate) use self::graph_slot::GraphSlot;
+pub(crate) use self::layers::Layers;
+pub(crate) use self::machine::{Machine, Stack};
+pub(crate) use self::matrix::Matrix;
+pub(crate) use self::ragdoll::{Ragdoll, RagdollGoal};
+pub(crate) use self::warp::Warp;
+use crate::graph::{Lowering, Node};
+
+/// Makes the node that plays these settings.
+pub(crate) fn lower_pose(op: &PoseOp, lowering: &mut Lowering<'_>) -> Box<dyn Node> {
+    match op {
+        PoseOp::Clip(def) => Box::new(clip::Clip::lower(def, lowering)),
+        PoseOp::Frame(def) => Box::new(frame::Frame::lower(def, lowering)),
+        PoseOp::Driven(def) => Box::new(driven::Driven::lower(def, lowering)),
+        PoseOp::GraphSlot(def) => Box::new(GraphSlot::lower(def, lowering)),
+        PoseOp::PoseSlot(def) => Box::new(pose_slot::PoseSlot::lower(def, lowering)),
+        PoseOp::Blend(def) => Box::new(blend::Blend::lower(def, lowering)),
+        PoseOp::Crossfade(def) => Box::new(crossfade::Crossfade::lower(def, lowering)),
+        PoseOp::Layers(def) => Box::new(Layers::lower(def, lowering)),
+        PoseOp::Selector(def) => Box::new(selector::Selector::lower(def, lowering)),
+        PoseOp::Random(def) => Box::new(random::Random::lower(def, lowering)),
+        PoseOp::Machine(def) => Box::new(Machine::lower(def, lowering)),
+        PoseOp::Matrix(def) => Box::new(Matrix::lower(def, lowering)),
+        PoseOp::Speed(def) => Box::new(speed::Speed::lower(def, lowering)),
+        PoseOp::RootOverride(def) => Box::new(root_override::RootOverride::lower(def, lowering)),
+        PoseOp::Emit(def) => Box::new(emit::Emit::lower(def, lowering)),
+        PoseOp::Warp(def) => Box::new(Warp::lower(def, lowering)),
+        PoseOp::Ragdoll(def) => Box::new(Ragdoll::lower(def, lowering)),
+        PoseOp::Ik(IkDef { gate, solver }) => match solver {
+            Solver::LookAt(def) => Box::new(ik::look_at(gate, def, lowering)),
+            Solver::TwoBone(def) => Box::new(ik::two_bone(gate, def, lowering)),
+            Solver::Offset(def) => Box::new(ik::offset(gate, def, lowering)),
+            Solver::Feet(def) => Box::new(foot_placement::FootPlacement::lower(gate, def, lowering)),
+        },
+    }
+}

@@ -1,0 +1,116 @@
+//! The tasks that nodes bring with them, to change their input's pose.
+
+use std::fmt::Debug;
+use std::marker::PhantomData;
+
+use glam::{Affine3A, Quat, Vec3};
+use limber_format::program::PoseIx;
+use limber_format::recording::Detail;
+use limber_format::{Plain, Target};
+use limber_pose::Transform;
+use limber_pose::ik::Rig;
+
+use crate::state::Block;
+
+/// What a node does to a pose. It runs after the update, any number of times or not at all.
+pub(crate) trait PoseTask: Debug + Send + Sync + 'static {
+    /// What the update read for it. A snapshot holds the goals of the tasks that have been recorded.
+    type Goal: Plain + Clone;
+
+    /// Whether it runs at a level of detail.
+    fn runs_at(detail: Detail) -> bool {
+        detail != Detail::NoIk
+    }
+
+    /// `goals` and `weight` are as the node recorded them, or anything at all after a forged snapshot.
+    fn run(&self, context: &mut TaskContext<'_>, goals: Goals<'_, Self::Goal>, weight: f32);
+}
+
+/// What a task works on.
+pub(crate) struct TaskContext<'a> {
+    /// The pose of the node's input, which the task changes in place.
+    pub rig: Rig<'a>,
+    /// The state of the node's character.
+    pub block: &'a mut Block,
+    /// Working memory, with capacity for the bodies of any ragdoll.
+    pub transforms: &'a mut Vec<Transform>,
+}
+
+impl TaskContext<'_> {
+    /// Where a target is in the character's space, unless it is unset. A task locates its targets itself, since
+    /// the character moves after the update.
+    pub fn locate(&self, target: Target) -> Option<(Vec3, Quat)> {
+        let rig = &self.rig;
+        let frame = match target {
+            Target::World(..) => rig.world.inverse(),
+            Target::Joint(joint, ..) if usize::from(joint) < rig.skeleton.len() => rig.model(joint),
+            Target::Character(..) => Affine3A::IDENTITY,
+            _ => return None,
+        };
+        let (at, turn) = target.placement()?;
+        Rig::locate(frame, at, turn)
+    }
+}
+
+/// The goals of one recorded task.
+#[derive(Clone)]
+pub(crate) struct Goals<'a, G> {
+    bytes: &'a [u8],
+    of: PhantomData<G>,
+}
+
+impl<'a, G> Goals<'a, G> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, of: PhantomData }
+    }
+}
+
+impl<G: Plain> Iterator for Goals<'_, G> {
+    type Item = G;
+
+    #[inline]
+    fn next(&mut self) -> Option<G> {
+        G::read(&mut self.bytes)
+    }
+}
+
+/// By this a node records its task, with goals of the type `G`.
+#[derive(Debug)]
+pub(crate) struct TaskHandle<G> {
+    pub(super) node: PoseIx,
+    of: PhantomData<fn(G)>,
+}
+
+/// A [`PoseTask`] of any type.
+pub(super) trait AnyTask: Debug + Send + Sync {
+    fn runs_at(&self, detail: Detail) -> bool;
+    fn run(&self, context: &mut TaskContext<'_>, goals: &[u8], weight: f32);
+}
+
+impl<T: PoseTask> AnyTask for T {
+    fn runs_at(&self, detail: Detail) -> bool {
+        T::runs_at(detail)
+    }
+
+    fn run(&self, context: &mut TaskContext<'_>, goals: &[u8], weight: f32) {
+        PoseTask::run(self, context, Goals::new(goals), weight);
+    }
+}
+
+/// The tasks of a graph's nodes, in the order of those.
+#[derive(Debug, Default)]
+pub(crate) struct NodeTasks(Vec<(PoseIx, Box<dyn AnyTask>)>);
+
+impl NodeTasks {
+    pub fn add<T: PoseTask>(&mut self, node: PoseIx, task: T) -> TaskHandle<T::Goal> {
+        assert!(self.0.last().is_none_or(|last| last.0 < node), "a node has at most one task");
+        self.0.push((node, Box::new(task)));
+        TaskHandle { node, of: PhantomData }
+    }
+
+    /// A guest's reload can leave a recorded task with any index.
+    pub(super) fn get(&self, node: PoseIx) -> Option<&dyn AnyTask> {
+        let at = self.0.binary_search_by_key(&node, |entry| entry.0).ok()?;
+        Some(&*self.0[at].1)
+    }
+}
