@@ -30,6 +30,7 @@ pub struct Replay {
     /// For each frame played, from `first`.
     digests: VecDeque<u64>,
     first: FrameIx,
+    divergence: Option<FrameIx>,
     lanes: Lanes,
     scratch: Option<Scratch>,
 }
@@ -62,6 +63,12 @@ impl Replay {
         self.first + self.digests.len()
     }
 
+    /// The first frame played whose results are not those that the game had. A replay through edited graphs is
+    /// meant to differ, and has none.
+    pub fn divergence(&self) -> Option<FrameIx> {
+        self.divergence
+    }
+
     pub(super) fn digest(&self, frame: FrameIx) -> Option<u64> {
         self.digests.get(frame.checked_sub(self.first)?).copied()
     }
@@ -90,6 +97,10 @@ impl Replay {
             let (number, mut copy) = (head.next, None);
             let player = if number + 1 == end { copy.insert(head.clone()) } else { &mut *head };
             let notes = player.play(frame, &self.graphs, &[], scratch);
+            let recorded = frame.end.digest.filter(|_| self.graphs.is_empty() && self.divergence.is_none());
+            if recorded.is_some_and(|recorded| recorded != player.instance.results_digest()) {
+                self.divergence = Some(number);
+            }
             let digest = player.instance.digest(scratch);
             if number == self.first + self.digests.len() {
                 self.lanes.add(number, &player.instance, &frame.inputs, &notes, frame.start.is_some());
@@ -143,6 +154,7 @@ impl Replay {
         self.digests.drain(..frame.saturating_sub(self.first).min(self.digests.len()));
         self.lanes.forget_before(frame);
         self.first = frame;
+        self.divergence = self.divergence.map(|first| first.max(frame));
         self.keys.front().is_some_and(|key| key.next == frame)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_debug::{FrameIx, Recording, present_graphs};
+use limber_debug::{FrameIx, Recording, Replay, present_graphs};
 use limber_document::{Build, Document};
 use limber_runtime::Graph;
 
@@ -20,6 +20,13 @@ pub fn open(
 ) -> Result<(Recording, Vec<Arc<Graph>>), Error> {
     let (recording, warning) = Recording::open(path)?;
     warning.inspect(|warning| output::warn(format_args!("{}: {warning}", path.display())));
+    if let Some(frame) = Replay::of(&recording, Vec::new()).divergence() {
+        output::warn(format_args!(
+            "{}: the replay differs from what the game played, from frame {frame} on. Use the version of Limber \
+             that the game has.",
+            path.display()
+        ));
+    }
     if !recording.graphs().all(|recorded| recorded.shares_skeleton(&graph)) {
         let message = "it is of a character with another skeleton. Give the graph that it was made with.";
         return Err(Error::in_file(path, message));

@@ -4,6 +4,7 @@
 
 mod player;
 pub mod random;
+pub mod recordings;
 pub mod samples;
 mod sketch;
 

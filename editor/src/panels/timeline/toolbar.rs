@@ -21,6 +21,9 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     ui.spacing_mut().item_spacing.x = 3.0;
     ui.add_enabled_ui(debugger.frame().is_some(), |ui| transport(ui, cx));
     pauses(ui, cx);
+    if let Some(frame) = debugger.history.view(true).divergence() {
+        divergence(ui, cx, frame);
+    }
     if debugger.history.is_edited() {
         comparison(ui, cx);
     }
@@ -120,6 +123,18 @@ fn pauses(ui: &mut Ui, cx: &mut Context<'_>) {
             }
         }
     });
+}
+
+/// For a recording whose replay does not give what the game had.
+fn divergence(ui: &mut Ui, cx: &mut Context<'_>, frame: usize) {
+    ui.separator();
+    let text = RichText::new(format!("Replay differs from frame {frame}")).color(theme::colors().warning);
+    let help = "From this frame on, the game had other results than those on show. Use the version of Limber that \
+                the game has.";
+    if ui.button(text).on_hover_text(help).clicked() {
+        debug(cx, DebugControl::Seek(frame));
+        debug(cx, DebugControl::AsRecorded(true));
+    }
 }
 
 /// For a recording that was made before an edit.

@@ -53,6 +53,23 @@ fn why_reads_a_recording_also_after_an_edit_or_a_crash() {
 }
 
 #[test]
+fn why_and_bake_say_from_which_frame_a_replay_differs() {
+    let folder = Folder::with_sample("locomotion");
+    folder.limber("run locomotion.graph.ron --frames 50 --set speed=0.5@5 --record walk.limrec").success();
+    folder.write(
+        "other.limrec",
+        limber_testing::recordings::with_frame_halved(&folder.read("walk.limrec"), 20),
+    );
+    for command in
+        ["why locomotion.graph.ron --from Idle --to Move --frame 5", "bake locomotion.graph.ron -o take.glb"]
+    {
+        let warnings = |file: &str| folder.limber(&format!("{command} --recording {file}")).success().stderr;
+        assert!(!warnings("walk.limrec").contains("differs"));
+        assert!(warnings("other.limrec").contains("differs from what the game played, from frame 20 on"));
+    }
+}
+
+#[test]
 fn why_names_what_it_cannot_find() {
     let folder = Folder::with_sample("hero");
     let why = |words: &str| folder.limber(&format!("why hero.graph.ron --frame 0 {words}"));

@@ -158,6 +158,24 @@ fn a_recording_is_saved_and_opened_and_one_cut_short_says_so() {
 }
 
 #[test]
+fn a_recording_whose_replay_differs_says_from_which_frame() {
+    let (mut editor, set_off) = walked();
+    editor.click("Save the recording…");
+    editor.pick_file("walk");
+    let (bytes, frame) = (std::fs::read(editor.path("walk.limrec")).unwrap(), set_off + 2);
+    std::fs::write(editor.path("other.limrec"), limber_testing::recordings::with_frame_halved(&bytes, frame))
+        .unwrap();
+
+    let mut editor = editor.restart_on("locomotion.graph.ron");
+    editor.choose("Debug", "Open a recording…");
+    editor.pick_file("other.limrec");
+    seek(&mut editor, 0);
+    assert_eq!(editor.states(), ["Idle"]);
+    editor.click(format!("Replay differs from frame {frame}"));
+    assert_eq!(editor.states(), ["Move"]);
+}
+
+#[test]
 fn a_stretch_is_saved_as_a_test_that_guards_the_graph() {
     let (mut editor, _) = walked();
     let (idle, walk) = (editor.rect("Idle from frame 0"), editor.rect(&editor.label_with("Move from frame")));

@@ -5,6 +5,7 @@ use limber_runtime::{Detail, Instance, Recorder, Scratch};
 use limber_testing::Sketch;
 use limber_testing::random::game::{Game, Tally, move_and_simulate, outcome};
 use limber_testing::random::{Dice, seeds};
+use limber_testing::recordings::with_frame_halved;
 
 /// The file, its length after each frame, and each frame's level of detail and outcome.
 fn record(seed: u64, frames: usize) -> (Vec<u8>, Vec<(usize, Detail, String)>) {
@@ -40,6 +41,7 @@ fn any_frame_of_a_recording_plays_again_to_the_same_bits() {
         assert_eq!((recording.frames(), warning), (0..seen.len(), None));
         assert!(recording.to_bytes() == bytes);
         let (mut replay, dice) = (Replay::of(&recording, Vec::new()), &mut Dice::new(seed));
+        assert_eq!(replay.divergence(), None);
         let jumps: Vec<usize> = (0..10).map(|_| dice.below(seen.len() - 1)).collect();
         // What the game did with a frame's tasks is written with the next one, so the last has no ragdoll.
         for frame in (0..seen.len() - 1).chain(jumps) {
@@ -64,6 +66,24 @@ fn any_frame_of_a_recording_plays_again_to_the_same_bits() {
         }
     }
     assert!(posed > compared / 2, "only {posed} of {compared} poses were compared");
+}
+
+#[test]
+fn a_replay_that_differs_from_its_digests_says_from_which_frame() {
+    let mut instance = Instance::new(Sketch::new("clip A 0 1 9\n state m A pose: @A").graph("default"));
+    let mut bytes = Vec::new();
+    let mut recorder = Recorder::new(&mut bytes);
+    for _ in 0..40 {
+        recorder.record(&instance, 0.1);
+        instance.update(0.1).unwrap();
+    }
+    drop(recorder);
+    // The clip has no events and no root motion, so only its pose tells. The last frame has no digest.
+    for (frame, expected) in [(0, Some(0)), (17, Some(17)), (38, Some(38)), (39, None)] {
+        let (recording, _) = Recording::from_bytes(&with_frame_halved(&bytes, frame)).unwrap();
+        assert_eq!(Replay::of(&recording, Vec::new()).divergence(), expected);
+        assert_eq!(Replay::of(&recording, vec![instance.graph().clone()]).divergence(), None);
+    }
 }
 
 #[test]
