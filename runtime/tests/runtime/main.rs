@@ -8,6 +8,6 @@ mod link;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod play;
-mod pose;
 mod procedural;
 mod random;
+mod versions;
