@@ -9,9 +9,10 @@ use std::sync::Arc;
 use glam::{Mat3, Quat, Vec3, Vec4};
 use limber_pose::{Skeleton, Transform};
 
-use crate::posture::Placed;
-use crate::sides::{mirrored_name, split_side};
-use crate::{Axis, Interpolation, Property, Side, SourceClip, Track, rig};
+use crate::anatomy::posture::Placed;
+use crate::anatomy::rig;
+use crate::anatomy::sides::{mirrored_name, split_side};
+use crate::{Axis, Interpolation, Property, Side, SourceClip, Track};
 
 /// Twins rest within this share of the skeleton's size of each other's reflections in a symmetric pose.
 const SYMMETRIC: f32 = 0.03;

@@ -6,7 +6,7 @@ use limber_pose::{Backend, Pose, Skeleton, Transform};
 use super::target::Target;
 use super::{AdditiveReference, CompressError, CompressSettings};
 use crate::Model;
-use crate::track::Limit;
+use crate::model::track::Limit;
 
 /// Offsets below this share of a joint's translation are rounding. Making them zero lets the encoder
 /// strip them.

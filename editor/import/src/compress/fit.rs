@@ -6,7 +6,7 @@ use super::CompressError;
 use super::gauge::{Gauge, knots_between, probes};
 use super::knots::Kind;
 use super::target::Target;
-use crate::track::Limit;
+use crate::model::track::Limit;
 
 /// The share of the error limit that interpolation may use. Rounding to 16 bits gets the rest.
 const INTERPOLATION_SHARE: f32 = 0.7;

@@ -5,8 +5,9 @@ use limber_pose::Pose;
 
 use super::knots::Knot;
 use super::target::Target;
-use crate::rig::{self, model_matrices};
-use crate::track::Limit;
+use crate::anatomy::rig;
+use crate::anatomy::rig::model_matrices;
+use crate::model::track::Limit;
 
 /// The size of skeleton, in metres, for which the next two lengths hold. They grow with a larger one.
 const STANDARD_SIZE: f32 = 2.0;

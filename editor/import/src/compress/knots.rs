@@ -1,7 +1,7 @@
 //! The times at which a clip's curves bend or jump.
 
 use crate::Track;
-use crate::track::Limit;
+use crate::model::track::Limit;
 
 /// Keys closer together than this many seconds are one key, written with different rounding.
 const SAME_KEY: f32 = 1e-5;

@@ -14,8 +14,9 @@ use limber_pose::{Pose, Skeleton, Transform};
 
 use super::RootSettings;
 use super::knots::knots;
-use crate::rig::{self, has_even_scale};
-use crate::track::Limit;
+use crate::anatomy::rig;
+use crate::anatomy::rig::has_even_scale;
+use crate::model::track::Limit;
 use crate::{SourceClip, Track};
 
 /// The path has at least this many samples a second, up to [`MOST_STEPS_PER_KEY`].

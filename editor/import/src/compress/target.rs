@@ -4,7 +4,7 @@ use limber_pose::{Pose, RootTrack, Skeleton};
 use super::knots::{Knot, add_bends, knots};
 use super::root::RootMotion;
 use super::{CompressError, CompressSettings};
-use crate::track::Limit;
+use crate::model::track::Limit;
 use crate::{Model, SourceClip};
 
 /// The exact motion that compressed keys must follow: the source, trimmed and less its root motion. Its

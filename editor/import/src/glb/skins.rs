@@ -7,7 +7,8 @@ use glam::{Affine3A, Vec3};
 use limber_pose::Skeleton;
 
 use super::GlbFile;
-use crate::{Binding, Mesh, rig};
+use crate::anatomy::rig;
+use crate::{Binding, Mesh};
 
 /// The share of a mesh's size by which its joints may disagree on where it lies at rest.
 const AGREEMENT: f32 = 2e-5;

@@ -1,11 +1,16 @@
 //! What a model file holds, whatever its format.
 
+pub(crate) mod clip;
+pub(crate) mod curve;
+pub(crate) mod deferred;
 pub(crate) mod morph;
+pub(crate) mod names;
+pub(crate) mod track;
 
 use glam::{Mat4, Vec2, Vec3};
 use limber_pose::Skeleton;
 
-use crate::{InvalidClip, Morph, SourceClip, names};
+use crate::{InvalidClip, Morph, SourceClip};
 
 /// A character: its skeleton, its clips as authored, and what is needed to draw it.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use limber_pose::Skeleton;
 
 use super::JointMap;
-use crate::body::Body;
+use crate::anatomy::body::Body;
 
 /// Matches names as they are, then ignoring letter case, punctuation and namespaces such as `mixamorig:`,
 /// and then without a prefix that most of a skeleton's joints share, such as `Bip01`.

@@ -10,9 +10,10 @@ use limber_pose::{Pose, Skeleton};
 use super::JointMap;
 use super::rules::{Footing, Position, Rule, Rules};
 use super::same::unit;
-use crate::body::Body;
-use crate::posture::{Biped, Placed};
-use crate::{Axes, Model, rig};
+use crate::anatomy::body::Body;
+use crate::anatomy::posture::{Biped, Placed};
+use crate::anatomy::rig;
+use crate::{Axes, Model};
 
 /// The sine of the angle from which a limb is bent enough to show its hinge: 25 degrees.
 const BENT: f32 = 0.42;

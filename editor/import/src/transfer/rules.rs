@@ -3,9 +3,9 @@
 use glam::{Affine3A, Quat, Vec3};
 use limber_pose::{Pose, Skeleton, Transform};
 
+use crate::anatomy::posture::{Biped, Placed};
 use crate::compress::knots::knots;
-use crate::posture::{Biped, Placed};
-use crate::track::Limit;
+use crate::model::track::Limit;
 use crate::{Interpolation, Property, SourceClip, Track};
 
 /// Between keys further apart than this many seconds, frames are added at [`RATE`].

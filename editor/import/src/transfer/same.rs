@@ -5,7 +5,7 @@ use limber_pose::Skeleton;
 
 use super::JointMap;
 use super::rules::{Position, Rule, Rules};
-use crate::posture::Placed;
+use crate::anatomy::posture::Placed;
 
 /// A bone is the same as another if it ends within this share of its length of it.
 const SAME_BONE: f32 = 0.05;

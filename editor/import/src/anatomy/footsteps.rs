@@ -3,7 +3,9 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use limber_pose::{Pose, Skeleton};
 
-use crate::{InvalidClip, Model, SourceClip, names, rig};
+use crate::anatomy::rig;
+use crate::model::names;
+use crate::{InvalidClip, Model, SourceClip};
 
 const SAMPLE_RATE: f32 = 120.0;
 /// A foot that rises by less than this share of the skeleton's size takes no step.

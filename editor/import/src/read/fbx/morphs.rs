@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::vector;
 use crate::model::morph::PartCurve;
-use crate::{Interpolation, Morph, MorphOffset, SourceCurve, names};
+use crate::model::names;
+use crate::{Interpolation, Morph, MorphOffset, SourceCurve};
 
 /// A mesh's channels, each with its name. Maya puts the deformer's name and a dot before that.
 fn channels(mesh: &ufbx::Mesh) -> Vec<(&ufbx::BlendChannel, String)> {

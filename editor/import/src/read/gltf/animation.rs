@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 
 use super::source::Source;
 use super::{CLIPS_SHARE, Result, damaged, label, lookup};
-use crate::hierarchy::Hierarchy;
+use crate::read::hierarchy::Hierarchy;
 use crate::{Interpolation, Property, Reading, SourceClip, Track};
 
 pub(super) fn read_clips(

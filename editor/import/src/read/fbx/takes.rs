@@ -3,9 +3,9 @@
 use glam::Vec4;
 
 use super::{PARSING, Result, SAMPLING, damaged, explain, limited, morphs, rotation, transform, vector};
-use crate::hierarchy::Hierarchy;
 use crate::model::morph::PartCurve;
-use crate::track::Limit;
+use crate::model::track::Limit;
+use crate::read::hierarchy::Hierarchy;
 use crate::{Interpolation, Property, Reading, SourceClip, Track};
 
 /// The frame rates that are taken as a file declares them.

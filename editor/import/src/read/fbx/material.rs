@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use glam::{Affine2, Vec4Swizzles};
 
 use super::{Result, matrix};
-use crate::reading::{local_file, read_file};
-use crate::{Material, Model, texture};
+use crate::read::reading::{local_file, read_file};
+use crate::read::texture;
+use crate::{Material, Model};
 
 /// Textures that name the same file share its image.
 #[derive(PartialEq, Eq, Hash)]

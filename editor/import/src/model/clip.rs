@@ -1,7 +1,7 @@
 use limber_pose::{Pose, Skeleton};
 
-use crate::deferred::DeferredTracks;
-use crate::track::Limit;
+use crate::model::deferred::DeferredTracks;
+use crate::model::track::Limit;
 use crate::{InvalidClip, SourceCurve, Track};
 
 /// A clip as its file has it, before compression.

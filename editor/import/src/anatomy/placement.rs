@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::{Mat3, Mat4, Quat, Vec3};
 use limber_pose::{Pose, PoseDataError, Skeleton, Transform};
 
-use crate::body::Body;
-use crate::posture::{Biped, Placed};
-use crate::{Axis, Model, Property, SourceClip, Track, rig};
+use crate::anatomy::body::Body;
+use crate::anatomy::posture::{Biped, Placed};
+use crate::anatomy::rig;
+use crate::{Axis, Model, Property, SourceClip, Track};
 
 /// The sizes in metres of a skeleton that pass without remark: from a mouse to a large dinosaur.
 const USUAL_SIZES: [f32; 2] = [0.05, 30.0];

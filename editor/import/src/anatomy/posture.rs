@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use limber_pose::{Pose, Skeleton};
 
-use crate::body::Body;
+use crate::anatomy::body::Body;
 use crate::{Axis, Model};
 
 /// The cosine of the widest angle between the torso and a leg's line in a body that stands: 35 degrees.

@@ -9,7 +9,7 @@ use super::draco::Draco;
 use super::material::{Materials, Surface};
 use super::source::Source;
 use super::{Result, damaged, label, lookup, morphs};
-use crate::hierarchy::Hierarchy;
+use crate::read::hierarchy::Hierarchy;
 use crate::{Binding, Mesh, Model};
 
 /// What a mesh costs against the file's allowance before any vertex is read, in numbers.

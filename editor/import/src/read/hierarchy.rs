@@ -6,8 +6,9 @@
 use glam::Mat4;
 use limber_pose::{Skeleton, Transform};
 
-use crate::rig::has_even_scale;
-use crate::{Binding, names};
+use crate::Binding;
+use crate::anatomy::rig::has_even_scale;
+use crate::model::names;
 
 /// The joint that holds meshes which no other joint moves.
 const SCENERY_JOINT: &str = "scene";

@@ -3,7 +3,8 @@
 use glam::{Mat4, Vec3, Vec3Swizzles};
 use limber_pose::{Pose, Skeleton, Transform};
 
-use crate::{Model, SourceClip, names};
+use crate::model::names;
+use crate::{Model, SourceClip};
 
 /// A joint within this share of the skeleton's size of the lowest joint is at ground level.
 const GROUND_LEVEL: f32 = 0.1;

@@ -9,7 +9,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::{Result, damaged, lookup, meshopt};
-use crate::reading::{local_file, read_file};
+use crate::read::reading::{local_file, read_file};
 
 /// A file may decode to this many numbers, and [`NUMBERS_PER_BYTE`] more for each byte that it has.
 /// Compressed, sparse and shared data can legally expand, but a small file must not fill the memory.

@@ -3,7 +3,7 @@
 use super::takes::Take;
 use super::{Result, index_of, transform};
 use crate::Reading;
-use crate::hierarchy::{Hierarchy, Node};
+use crate::read::hierarchy::{Hierarchy, Node};
 
 pub(super) fn hierarchy(scene: &ufbx::Scene, takes: &[Take], reading: Reading) -> Result<Hierarchy> {
     let mut nodes: Vec<Node> = (&scene.nodes)

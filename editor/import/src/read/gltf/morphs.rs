@@ -9,7 +9,8 @@ use serde::Deserialize;
 use super::source::Source;
 use super::{Result, damaged, lookup};
 use crate::model::morph::PartCurve;
-use crate::{Interpolation, Model, Morph, MorphOffset, SourceCurve, names};
+use crate::model::names;
+use crate::{Interpolation, Model, Morph, MorphOffset, SourceCurve};
 
 /// The names are no part of glTF, but every exporter writes them here.
 #[derive(Default, Deserialize)]

@@ -2,8 +2,9 @@
 
 use limber_pose::Skeleton;
 
-use crate::sides::split_side;
-use crate::{Side, rig};
+use crate::Side;
+use crate::anatomy::rig;
+use crate::anatomy::sides::split_side;
 
 /// Words for joints that drive a body or help its skin, and are no part of it.
 const HELPERS: [&str; 15] = [

@@ -7,7 +7,8 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 use limber_pose::Transform;
 
 use super::{Result, damaged, label, lookup};
-use crate::hierarchy::{self, Hierarchy};
+use crate::read::hierarchy;
+use crate::read::hierarchy::Hierarchy;
 
 /// The skeleton of the skin joints and the animated nodes, and each node of the scene that has a mesh.
 pub(super) fn read(root: &Root, warnings: &mut Vec<String>) -> Result<(Hierarchy, Vec<usize>)> {

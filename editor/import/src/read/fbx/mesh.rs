@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2, Vec3};
 
 use super::material::Materials;
 use super::{Result, damaged, index_of, matrix, morphs, vector};
-use crate::hierarchy::Hierarchy;
+use crate::read::hierarchy::Hierarchy;
 use crate::{Binding, Mesh, Model};
 
 /// The most memory that a triangle takes: three indices, and three vertices of its own.

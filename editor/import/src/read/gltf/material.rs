@@ -88,7 +88,7 @@ impl Materials {
             (None, Some(uri)) => Cow::Owned(source.fetch(uri)?),
             (None, None) => return Err(damaged("its image has no data")),
         };
-        model.textures.push(crate::texture::decode(&bytes, nearest)?);
+        model.textures.push(crate::read::texture::decode(&bytes, nearest)?);
         self.textures.insert(key, Some(model.textures.len() - 1));
         Ok(Some(model.textures.len() - 1))
     }

@@ -11,7 +11,8 @@ use glam::Vec3;
 use limber_pose::{Skeleton, Transform};
 
 use self::scanner::Scanner;
-use crate::{Model, Property, Reading, SourceClip, names};
+use crate::model::names;
+use crate::{Model, Property, Reading, SourceClip};
 
 type Result<T> = std::result::Result<T, String>;
 

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use crate::reading::{LFS_PROBLEM, Reading, read_file};
-use crate::{ImportError, Model, bvh, conflict_marker, decode, fbx, forge, gltf};
+use crate::read::reading::{LFS_PROBLEM, Reading, read_file};
+use crate::read::{bvh, fbx, forge, gltf};
+use crate::{ImportError, Model, conflict_marker, decode};
 
 /// The extensions of the model files that can be read, in lower case.
 pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "fbx", "bvh", forge::EXTENSION];

@@ -8,9 +8,10 @@ use super::armature::ArmatureClip;
 use super::boxes::Cuboid;
 use super::keys::{Keys, Stretch};
 use super::library::{Library, Part, Warnings};
-use super::mesh::{self, MAX_CARRIERS};
-use super::{Result, json};
-use crate::{ImportError, Material, Mesh, Model, SourceClip, names};
+use super::mesh::MAX_CARRIERS;
+use super::{Result, json, mesh};
+use crate::model::names;
+use crate::{ImportError, Material, Mesh, Model, SourceClip};
 
 const MAX_KEYS: usize = 500_000;
 const MAX_JOINTS: usize = 1024;

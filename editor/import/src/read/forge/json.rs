@@ -1,15 +1,17 @@
 //! JSON with comments, read through a cursor that knows its file and its key.
 
 use std::collections::HashSet;
-use std::fmt::{self, Display};
+use std::fmt;
+use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de;
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::Result;
-use crate::reading::read_file;
+use crate::read::reading::read_file;
 use crate::{ImportError, conflict_marker};
 
 const MAX_MEGABYTES: u64 = 4;
