@@ -16,6 +16,7 @@ use limber_format::Id;
 use limber_format::recording::Detail;
 use limber_pose::Pose;
 
+#[cfg(feature = "record")]
 pub(crate) use self::ragdolls::Driven;
 use crate::clip::RootMotion;
 use crate::error::InputError;
