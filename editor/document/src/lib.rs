@@ -24,6 +24,6 @@ pub use graph::{Cell, Content, Crumb, Document, Item, Origin, Override, Subgraph
 pub use key::{Key, Name, free_name};
 pub use kinds::Kind;
 pub use markup::sources;
-pub use problem::{Code, Problem, Severity, Topic};
+pub use problem::{Code, Fault, Problem, Severity, Topic};
 pub use reflect::{Category, Icon, PinType};
 pub use scope::{Part, Scope, Spot};

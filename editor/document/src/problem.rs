@@ -48,7 +48,7 @@ pub enum Code {
     LeftOver,
     /// The model lacks a joint that is named.
     MissingJoint,
-    /// A joint or a ragdoll does not suit its use.
+    /// A joint does not suit its use.
     UnfitJoint,
     /// Nothing emits an event that is needed.
     MissingEvent,
@@ -68,6 +68,22 @@ pub enum Code {
     Import,
     /// A clip's markup does not fit the clip.
     Markup,
+}
+
+/// What is wrong, before it is tied to an item.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// Its sort.
+    pub code: Code,
+    /// What is wrong, and the cure.
+    pub message: String,
+}
+
+impl Code {
+    /// A fault of this sort.
+    pub fn fault(self, message: impl Into<String>) -> Fault {
+        Fault { code: self, message: message.into() }
+    }
 }
 
 /// What a problem or a change is about.

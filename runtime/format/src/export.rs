@@ -67,7 +67,7 @@ fn read<T: DeserializeOwned>(section: Section, from: &mut Sections<'_>) -> Resul
         Err(postcard::Error::SerdeDeCustom) => {
             Err(Error::Unsupported(format!("a kind of node or setting in the section {section:?}")))
         }
-        Err(error) => Err(damaged(&format!("cannot be read: {error}"))),
+        Err(_) => Err(damaged("cannot be read")),
     }
 }
 

@@ -206,14 +206,15 @@ fn names_stay_text_in_junit_xml() {
         time: Duration::from_millis(250),
         failures: failures.iter().map(|&text| text.into()).collect(),
     };
-    let xml = junit(&[case("good", &[]), case("\"><x", &["1 < 2\u{1}\n]]>"])]);
+    let xml = junit(&[case("a\u{1b}b\u{ffff}\nc", &[]), case("\"><x", &["1 < 2\u{1}\n]]>"])]);
     assert_mentions(
         xml,
         &[
             r#"<testsuite name="a&amp;b" tests="2""#,
             r#"failures="1" time="0.500">"#,
+            "name=\"a\u{fffd}b\u{fffd}\u{fffd}c\"",
             r#"name="&quot;&gt;&lt;x""#,
-            "<failure message=\"1 &lt; 2\">1 &lt; 2\n]]&gt;</failure>",
+            "<failure message=\"1 &lt; 2\u{fffd}\">1 &lt; 2\u{fffd}\n]]&gt;</failure>",
         ],
     );
 }

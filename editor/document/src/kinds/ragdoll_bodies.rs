@@ -5,6 +5,7 @@ use limber_runtime::{Body, Skeleton};
 
 use crate::kinds::{Limit, Ragdoll, RagdollBody};
 use crate::rig::Rest;
+use crate::{Code, Fault};
 
 impl RagdollBody {
     /// The axes of its twist, bend and side swing in the rest pose, each pointing so that a turn about it by
@@ -70,31 +71,33 @@ impl Ragdoll {
     }
 
     /// What is wrong with it beyond the range of single settings, each with the cure.
-    pub(crate) fn faults(&self, skeleton: &Skeleton) -> Vec<String> {
+    pub(crate) fn faults(&self, skeleton: &Skeleton) -> Vec<Fault> {
         let (count, most) = (self.bodies.len(), Body::MAX_PER_RAGDOLL);
         if !(1..=most).contains(&count) {
-            return vec![format!(
+            let code = if count == 0 { Code::BadSetting } else { Code::OverLimit };
+            return vec![code.fault(format!(
                 "The ragdoll has {count} bodies. Give it from 1 to {most} in the Ragdolls panel."
-            )];
+            ))];
         }
         let mut faults = Vec::new();
         for (index, body @ RagdollBody { joint, .. }) in self.bodies.iter().enumerate() {
             if skeleton.find(joint).is_none() {
-                faults
-                    .push(format!("The model has no joint `{joint}`. Give its body another, or delete it."));
+                faults.push(Code::MissingJoint.fault(format!(
+                    "The model has no joint `{joint}`. Give its body another, or delete it."
+                )));
             } else if self.bodies[..index].iter().any(|other| other.joint == *joint) {
-                faults.push(format!("`{joint}` has two bodies. Delete one."));
+                faults.push(Code::Duplicate.fault(format!("`{joint}` has two bodies. Delete one.")));
             }
             if body.from.length().max(body.to.length()) > 1e5 {
-                faults.push(format!(
+                faults.push(Code::BadSetting.fault(format!(
                     "The capsule of `{joint}` is far from its joint. Set From and To nearer to 0."
-                ));
+                )));
             }
             for (name, limit) in [("bend", &body.bend), ("side", &body.side), ("twist", &body.twist)] {
                 if limit.min > limit.max {
-                    faults.push(format!(
+                    faults.push(Code::BadSetting.fault(format!(
                         "The {name} limit of `{joint}` ends before it begins. Swap its two angles."
-                    ));
+                    )));
                 }
             }
         }

@@ -49,16 +49,39 @@ fn by_pairs<T: Copy>(base: &[T], ours: &[usize], theirs: &[usize]) -> Option<Vec
     order.into_iter().collect()
 }
 
-/// Adds the items of `list` that `order` lacks, each before the next one in `list` that it has, or at the end.
+/// The most of these places that rise from one to the next, found by patience sorting.
+fn longest_rising(places: &[usize]) -> HashSet<usize> {
+    // For each length, the index at which the run of that length with the lowest end ends.
+    let mut ends: Vec<usize> = Vec::new();
+    let mut previous = Vec::with_capacity(places.len());
+    for (index, &place) in places.iter().enumerate() {
+        let length = ends.partition_point(|&end| places[end] < place);
+        previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
+        match ends.get_mut(length) {
+            Some(end) => *end = index,
+            None => ends.push(index),
+        }
+    }
+    std::iter::successors(ends.last().copied(), |&index| previous[index]).map(|index| places[index]).collect()
+}
+
+/// Adds the items of `list` that `order` lacks, each before the next one in `list` that has not been moved, or at the
+/// end. So a new transition does not follow its neighbour to another priority.
 pub(super) fn with_others<T: Copy + Eq + Hash>(order: Vec<T>, list: &[T]) -> Vec<T> {
-    let known: HashSet<T> = order.iter().copied().collect();
+    let places: HashMap<T, usize> = order.iter().copied().zip(0..).collect();
+    if list.iter().all(|item| places.contains_key(item)) {
+        return order;
+    }
+    let unmoved = longest_rising(&Vec::from_iter(list.iter().filter_map(|item| places.get(item).copied())));
     let mut before = HashMap::default();
     let mut waiting = Vec::new();
     for &item in list {
-        if known.contains(&item) {
-            before.insert(item, std::mem::take(&mut waiting));
-        } else {
-            waiting.push(item);
+        match places.get(&item) {
+            None => waiting.push(item),
+            Some(place) if unmoved.contains(place) => {
+                before.insert(item, std::mem::take(&mut waiting));
+            }
+            Some(_) => {}
         }
     }
     let merged =

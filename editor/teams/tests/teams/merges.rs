@@ -1,7 +1,7 @@
 //! What merges by itself, what is a conflict, and what choosing a side does.
 
 use limber_document::edit::NewState;
-use limber_document::kinds::{Conflict, Side};
+use limber_document::kinds::{Conflict, Side, Transition};
 use limber_document::{Document, Key, Scope, compile};
 use limber_teams::{diff, merge};
 use limber_testing::{assert_mentions, key};
@@ -112,6 +112,25 @@ fn orders_merge_unless_they_contradict_each_other() {
     let sides = [swapped(&swaps[..1]), swapped(&swaps[2..])];
     let chosen = conflict(&sides[0], &sides[1], &["the order is"]);
     assert_eq!(chosen.map(|it| it.to_text()), sides.map(|it| it.to_text()));
+}
+
+#[test]
+fn a_new_transition_keeps_its_priority_when_the_other_side_moves_its_neighbour() {
+    let to_the_top = |document| {
+        let passed = ["to-d", "to-c", "to-b", "to-a", "to-idle"];
+        edited(document, |edit| passed.iter().try_for_each(|it| edit.swap_order(&key("to-e"), &key(it))))
+    };
+    let added = typed(&[[
+        "\"to-e\": Tr",
+        r#""new": Transition(to: "b", condition: "body-global-is-a"), "to-e": Tr"#,
+    ]]);
+    let (base, moved) = (read(COMBAT), to_the_top(read(COMBAT)));
+    for [ours, theirs] in [[&moved, &added], [&added, &moved]] {
+        let merged = merge(&base, ours, theirs).document;
+        let ways = merged.all::<Transition>(&merged.item(&key("new")).unwrap().scope);
+        let order = Vec::from_iter(ways.map(|(key, _)| key.as_str()));
+        assert_eq!(order, ["to-e", "to-idle", "to-a", "to-b", "to-c", "to-d", "new"]);
+    }
 }
 
 #[test]

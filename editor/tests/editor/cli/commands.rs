@@ -65,6 +65,23 @@ fn check_lists_every_problem_and_only_errors_fail_it() {
 }
 
 #[test]
+fn one_mistake_has_one_code_wherever_it_is_made() {
+    let codes = |sample: &str, old: &str, new: &str| {
+        let (folder, file) = (Folder::with_sample(sample), format!("{sample}.graph.ron"));
+        folder.edit(&file, old, new);
+        let report = folder.limber(&format!("check {file} --json")).fails(1, &[]).json();
+        let errors = items(&report["problems"]).iter().filter(|problem| problem["severity"] == "error");
+        errors.map(|problem| problem["code"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(codes("ragdoll", r#"joint: "head""#, r#"joint: "hat""#), ["missing-joint"]);
+    assert_eq!(codes("ragdoll", r#"joint: "head""#, r#"joint: "chest""#), ["duplicate"]);
+    assert_eq!(
+        codes("combat", r#"Clip(slot: "idle-slot")"#, r#"Subgraph(file: "combat.graph.ron")"#),
+        ["cycle"]
+    );
+}
+
+#[test]
 fn an_error_in_one_dataset_stops_only_the_exports_that_include_it() {
     let folder = Folder::with_sample("locomotion");
     folder.edit("locomotion.graph.ron", r#"Clip("walk_heavy")"#, r#"Clip("walk_hevy")"#);

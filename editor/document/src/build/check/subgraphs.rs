@@ -11,7 +11,7 @@ const FORGET: &str = "Choose Remove leftovers in the inspector.";
 pub(super) fn subgraph(document: &Document, key: &Key, node: &Subgraph, problems: &mut Vec<Problem>) {
     match document.inclusions.get(key).map(|inclusion| &inclusion.graph) {
         Some(Ok(_)) => {}
-        Some(Err(why)) => return problems.push(Problem::error(Code::UnreadableFile, key, why)),
+        Some(Err(why)) => return problems.push(Problem::error(why.code, key, &why.message)),
         None if node.file.is_empty() => return,
         None => {
             return problems.push(Problem::error(

@@ -35,10 +35,7 @@ pub(crate) fn across_datasets(
     for (key, ragdoll) in document.all::<Ragdoll>(&Scope::Ragdolls).filter(|(key, _)| matters(key)) {
         let problem = if logic.unused.contains(key) { Problem::warning } else { Problem::error };
         problems.extend(
-            ragdoll
-                .faults(&model.skeleton)
-                .into_iter()
-                .map(|fault: String| problem(Code::UnfitJoint, key, fault)),
+            ragdoll.faults(&model.skeleton).into_iter().map(|fault| problem(fault.code, key, fault.message)),
         );
     }
     for (key, mask) in document.all::<Mask>(&Scope::Masks).filter(|(key, _)| matters(key)) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use limber_files::paths::{folder_of, resolved};
 
 use super::size::Size;
-use crate::Document;
+use crate::{Code, Document, Fault};
 
 /// How many files deep subgraphs can lie.
 const MAX_DEPTH: usize = 32;
@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 32;
 /// each other several times could ask for as much as the largest graph.
 const MAX_COPY_BYTES: u64 = 500_000_000;
 
-type Read = Result<Arc<Document>, String>;
+type Read = Result<Arc<Document>, Fault>;
 
 /// What a file comes to with all its subgraphs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,7 +36,7 @@ struct Outline {
 #[derive(Debug, Default)]
 pub struct SubgraphFiles {
     as_stored: BTreeMap<PathBuf, Read>,
-    extents: BTreeMap<PathBuf, Result<Extent, String>>,
+    extents: BTreeMap<PathBuf, Result<Extent, Fault>>,
     outlines: BTreeMap<PathBuf, Outline>,
     linked: BTreeMap<PathBuf, Read>,
 }
@@ -45,37 +45,39 @@ fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
-fn too_deep() -> String {
-    format!("Subgraphs lie more than {MAX_DEPTH} files deep here. Move some into the graphs that use them.")
+fn too_deep() -> Fault {
+    Code::OverLimit.fault(format!(
+        "Subgraphs lie more than {MAX_DEPTH} files deep here. Move some into the graphs that use them."
+    ))
 }
 
-fn too_large() -> String {
-    format!(
+fn too_large() -> Fault {
+    Code::OverLimit.fault(format!(
         "With its subgraphs the graph has more than {} items, which is the limit. Use fewer, or plug them into \
          graph slots.",
         Document::MAX_ITEMS
-    )
+    ))
 }
 
-fn too_many_copies() -> String {
-    format!(
+fn too_many_copies() -> Fault {
+    Code::OverLimit.fault(format!(
         "Each use of a subgraph is a copy of it, and these would take more than {} MB, which is the limit. Use \
          fewer, or plug them into graph slots.",
         MAX_COPY_BYTES / 1_000_000
-    )
+    ))
 }
 
 /// The error if `path` is among the files that lead to it, under whatever name.
-fn closes_cycle(trail: &[PathBuf], path: &Path) -> Result<(), String> {
+fn closes_cycle(trail: &[PathBuf], path: &Path) -> Result<(), Fault> {
     let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let wanted = identity(path);
     let Some(start) = trail.iter().position(|earlier| identity(earlier) == wanted) else { return Ok(()) };
     let names: Vec<String> = trail[start..].iter().map(|file| name(file)).chain([name(path)]).collect();
-    Err(format!(
+    Err(Code::Cycle.fault(format!(
         "The files make a cycle: {} uses {}. Delete one of those subgraph nodes.",
         names[0],
         names[1..].join(", which uses ")
-    ))
+    )))
 }
 
 impl SubgraphFiles {
@@ -98,7 +100,7 @@ impl SubgraphFiles {
     }
 
     /// The error if a graph's subgraphs, which are these measured files, come to too much.
-    fn admit<'a>(&'a self, total: Size, files: impl Iterator<Item = &'a PathBuf>) -> Result<(), String> {
+    fn admit<'a>(&'a self, total: Size, files: impl Iterator<Item = &'a PathBuf>) -> Result<(), Fault> {
         if total.items > Document::MAX_ITEMS as u64 {
             return Err(too_large());
         }
@@ -123,17 +125,16 @@ impl SubgraphFiles {
 
     fn read(&mut self, path: &Path) -> Read {
         let read = || match Document::open(path) {
-            Err(error) => Err(error.to_string()),
-            Ok(graph) if graph.has_conflicts() => {
-                Err(format!("{} has merge conflicts. Open it, and settle them.", name(path)))
-            }
+            Err(error) => Err(Code::UnreadableFile.fault(error.to_string())),
+            Ok(graph) if graph.has_conflicts() => Err(Code::MergeConflict
+                .fault(format!("{} has merge conflicts. Open it, and settle them.", name(path)))),
             Ok(graph) => Ok(Arc::new(graph)),
         };
         self.as_stored.entry(path.to_owned()).or_insert_with(read).clone()
     }
 
     /// A file that cannot be read comes to nothing, so that its error is shown at the node that names it.
-    fn extent(&mut self, path: &Path, trail: &mut Vec<PathBuf>) -> Result<Extent, String> {
+    fn extent(&mut self, path: &Path, trail: &mut Vec<PathBuf>) -> Result<Extent, Fault> {
         if let Some(known) = self.extents.get(path) {
             return known.clone();
         }
@@ -142,7 +143,7 @@ impl SubgraphFiles {
         extent
     }
 
-    fn measure(&mut self, path: &Path, trail: &mut Vec<PathBuf>) -> Result<Extent, String> {
+    fn measure(&mut self, path: &Path, trail: &mut Vec<PathBuf>) -> Result<Extent, Fault> {
         let Ok(graph) = self.read(path) else { return Ok(Extent::default()) };
         if trail.len() > MAX_DEPTH {
             return Err(too_deep());

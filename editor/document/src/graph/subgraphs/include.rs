@@ -9,7 +9,7 @@ use limber_files::paths::beside;
 use super::Inclusion;
 use crate::kinds::{Arguments, Kind, Subgraph};
 use crate::reflect::{Access, walk};
-use crate::{Category, Document, Item, Key, Part, Scope, Spot};
+use crate::{Category, Document, Fault, Item, Key, Part, Scope, Spot};
 
 impl Inclusion {
     fn is_same(&self, other: &Self) -> bool {
@@ -89,7 +89,7 @@ impl Document {
 
     fn read_inclusions(
         &self,
-        mut read: impl FnMut(&str) -> Result<Arc<Document>, String>,
+        mut read: impl FnMut(&str) -> Result<Arc<Document>, Fault>,
     ) -> BTreeMap<Key, Inclusion> {
         let mut labels = Labels::default();
         let inclusion = |(key, node): (&Key, &Subgraph)| {
@@ -99,13 +99,13 @@ impl Document {
     }
 
     /// Gives each subgraph node its graph, but copies no items. That is all that a file needs to be included itself.
-    pub(super) fn link(&mut self, read: impl FnMut(&str) -> Result<Arc<Document>, String>) {
+    pub(super) fn link(&mut self, read: impl FnMut(&str) -> Result<Arc<Document>, Fault>) {
         self.inclusions = Arc::new(self.read_inclusions(read));
         self.fit_all_pins();
     }
 
     /// Includes each subgraph node's graph, as `read` gives it for the stored path. What is up to date is left alone.
-    pub fn include(&mut self, read: impl FnMut(&str) -> Result<Arc<Document>, String>) {
+    pub fn include(&mut self, read: impl FnMut(&str) -> Result<Arc<Document>, Fault>) {
         let wanted = self.read_inclusions(read);
         let is_stale = |(node, present): &(&Key, &Inclusion)| {
             wanted.get(*node).is_none_or(|wanted| !wanted.is_same(present))

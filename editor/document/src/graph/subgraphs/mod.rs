@@ -12,9 +12,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use self::files::SubgraphFiles;
 use crate::kinds::{Dataset, Parameter, Subgraph};
-use crate::{Document, Key, Name, Scope};
+use crate::{Document, Fault, Key, Name, Scope};
+
+pub use self::files::SubgraphFiles;
 
 /// What has been included for one subgraph node.
 #[derive(Clone, Debug)]
@@ -22,7 +23,7 @@ pub(crate) struct Inclusion {
     /// What its slots and masks are listed under.
     pub label: String,
     /// The file's graph, or why it cannot be used. It has inclusions of its own, but need not hold their items.
-    pub graph: Result<Arc<Document>, String>,
+    pub graph: Result<Arc<Document>, Fault>,
 }
 
 /// Where an included item comes from.

@@ -97,8 +97,13 @@ fn after_any_edit_the_subgraphs_are_as_if_the_file_had_just_been_opened() {
                 project.undo();
             }
             let mut opened = Document::from_text(&path, &project.document().to_text()).unwrap();
-            opened
-                .include(|file| if file == "gait.graph.ron" { Ok(gait.clone()) } else { Err(String::new()) });
+            opened.include(|file| {
+                if file == "gait.graph.ron" {
+                    Ok(gait.clone())
+                } else {
+                    Err(limber_document::Code::UnreadableFile.fault(""))
+                }
+            });
             assert_eq!(contents(project.document()), contents(&opened));
         }
         while project.undo().is_some() {}
