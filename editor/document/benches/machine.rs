@@ -15,7 +15,9 @@ use limber_teams::{FileVersions, diff, merge, merge_files};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
+/// More bytes than any processor's caches hold.
+const SWEEP: usize = 256 << 20;
 /// How many states each side edits, where it does not edit all.
 const FEW: usize = 5;
 
@@ -115,18 +117,26 @@ fn edited(base: &Document, states: impl Iterator<Item = usize>, change: impl Fn(
     document
 }
 
-fn quickest(work: impl Fn()) -> Duration {
-    let timed = |_| {
+/// The quickest time from cold caches, as a command starts, and then from warm ones. Work that is repeated at once
+/// finds the smaller graph still in the cache, but not the larger.
+fn quickest(work: impl Fn()) -> [Duration; 2] {
+    let mut sweep = vec![1u8; SWEEP];
+    let mut round = |is_cold: bool| {
+        if is_cold {
+            for byte in std::hint::black_box(&mut sweep).iter_mut().step_by(64) {
+                *byte = byte.wrapping_add(1);
+            }
+        }
         let start = Instant::now();
         work();
         start.elapsed()
     };
-    (0..ROUNDS).map(timed).min().unwrap()
+    [true, false].map(|is_cold| (0..ROUNDS).map(|_| round(is_cold)).min().unwrap())
 }
 
 /// The times of `limber diff` and `limber merge`, and then of their work on graphs that are already in memory, when
 /// one side renames `count` states and the other tags them.
-fn diff_and_merge(file: &Path, count: usize) -> [Duration; 4] {
+fn diff_and_merge(file: &Path, count: usize) -> [[Duration; 2]; 4] {
     let base = Document::open(file).unwrap();
     let ours = edited(&base, 0..count, |state| state.name.push('x'));
     let theirs = edited(&base, 0..count, |state| state.tags.push("tagged".into()));
@@ -181,8 +191,12 @@ fn main() {
         times.extend(diff_and_merge(&dense, states));
         times
     });
-    println!("| | {} states | {} states | Growth |\n|---|---|---|---|", sizes[0], sizes[1]);
+    println!(
+        "| | {} states | {} states | Growth | With warm caches |\n|---|---|---|---|---|",
+        sizes[0], sizes[1]
+    );
     for (name, (small, large)) in names.into_iter().zip(small.into_iter().zip(large)) {
-        println!("| {name} | {small:.1?} | {large:.1?} | {:.1}× |", large.div_duration_f64(small));
+        let [cold, warm] = [0, 1].map(|at| large[at].div_duration_f64(small[at]));
+        println!("| {name} | {:.1?} | {:.1?} | {cold:.1}× | {warm:.1}× |", small[0], large[0]);
     }
 }
