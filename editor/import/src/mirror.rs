@@ -26,13 +26,13 @@ struct Plan {
     /// The normal of the plane between the character's sides.
     normal: Vec3,
     /// `None` for a joint that only one side has, such as a sword's. It keeps its own motion.
-    joints: Vec<Option<Twin>>,
+    joints: Vec<Option<Counterpart>>,
     rests: Vec<Transform>,
 }
 
 /// How a joint takes the motion of its twin, which is itself if it lies in the middle.
 #[derive(Clone, Copy, Debug)]
-struct Twin {
+struct Counterpart {
     joint: usize,
     /// From the joint's axes to its twin's reflected ones, and the same for their parents.
     own: Quat,
@@ -70,7 +70,7 @@ impl Mirror {
                 .parent(joint)
                 .inspect(|&parent| children[parent].push(offsets.map(Vec3::normalize_or_zero)));
         }
-        let (mut joints, mut scales) = (vec![None::<Twin>; skeleton.len()], vec![1.0; skeleton.len()]);
+        let (mut joints, mut scales) = (vec![None::<Counterpart>; skeleton.len()], vec![1.0; skeleton.len()]);
         for (joint, rest) in rests.iter().enumerate() {
             scales[joint] = skeleton.parent(joint).map_or(1.0, |parent| scales[parent]) * rest.scale.x;
         }
@@ -85,7 +85,7 @@ impl Mirror {
             let stretch =
                 parent.map(|(parent, its)| scales[its.joint] / scales[parent]).filter(|it| it.is_normal());
             let parents = parent.map_or(Quat::IDENTITY, |(_, its)| its.own);
-            joints[joint] = Some(Twin { joint: twin, own, parents, stretch: stretch.unwrap_or(1.0) });
+            joints[joint] = Some(Counterpart { joint: twin, own, parents, stretch: stretch.unwrap_or(1.0) });
         }
         Self(Arc::new(Plan { normal, joints, rests }))
     }
@@ -127,8 +127,8 @@ impl Plan {
 
     /// Offsets and scales are mirrored as changes from rest, so that each side keeps its own bone lengths.
     fn track(&self, mut track: Track) -> Track {
-        let Some(Twin { joint, .. }) = self.joints[track.joint] else { return track };
-        let Some(Twin { own, parents, stretch, .. }) = self.joints[joint] else { return track };
+        let Some(Counterpart { joint, .. }) = self.joints[track.joint] else { return track };
+        let Some(Counterpart { own, parents, stretch, .. }) = self.joints[joint] else { return track };
         let (rest, twin_rest) = (self.rests[joint], self.rests[track.joint]);
         track.joint = joint;
         match track.property {

@@ -8,7 +8,7 @@ use glam::{Quat, Vec3};
 use limber_pose::{Pose, Skeleton};
 
 use super::JointMap;
-use super::rules::{Footing, Position, Rule, Rules};
+use super::rules::{GroundContact, Position, Rule, Rules};
 use super::same::unit;
 use crate::anatomy::body::Body;
 use crate::anatomy::posture::{Biped, Placed};
@@ -81,7 +81,7 @@ pub(super) fn rules(source: &Model, character: &Model, map: &JointMap, axes: Opt
     }
     let skeleton = character.skeleton.clone();
     let mut rules =
-        Rules { skeleton, base: ours.pose.clone(), joints, turn, scale, footing: None, scales: false };
+        Rules { skeleton, base: ours.pose.clone(), joints, turn, scale, ground_contact: None, scales: false };
     if let Some(bipeds) = bipeds {
         place_body(&mut rules, &ours, &theirs, bipeds);
     }
@@ -181,5 +181,5 @@ fn place_body(rules: &mut Rules, ours: &Stand, theirs: &Stand, [a, b]: [Biped; 2
     }
     let is_capture = !b.rests_on_the_ground(theirs.model, rules.turn);
     let furthest_start = if is_capture { b.leg_length(&theirs.placed) / 10.0 } else { f32::INFINITY };
-    rules.footing = Some(Footing { ours: a, theirs: b, rise, furthest_start });
+    rules.ground_contact = Some(GroundContact { ours: a, theirs: b, rise, furthest_start });
 }

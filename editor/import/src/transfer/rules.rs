@@ -24,13 +24,13 @@ pub(super) struct Rules {
     /// From the file's space to the character's.
     pub turn: Quat,
     pub scale: f32,
-    pub footing: Option<Footing>,
+    pub ground_contact: Option<GroundContact>,
     /// Whether joints that follow another grow and shrink with it.
     pub scales: bool,
 }
 
 /// What keeps a character that walks on the ground.
-pub(super) struct Footing {
+pub(super) struct GroundContact {
     pub ours: Biped,
     pub theirs: Biped,
     /// The height of the character's ankle above that of the file's, once scaled.
@@ -155,14 +155,15 @@ impl Rules {
         {
             clip.sample_limit(skeleton, time, limit, &mut source.pose);
             source.placed.set(skeleton, &source.pose, self.turn);
-            if let Some(footing) = self.footing.as_ref().filter(|_| index == 0) {
-                let start = footing.theirs.crotch(&source.placed) * GROUND_PLANE;
-                source.origin = if start.length() > footing.furthest_start { start } else { Vec3::ZERO };
+            if let Some(ground_contact) = self.ground_contact.as_ref().filter(|_| index == 0) {
+                let start = ground_contact.theirs.crotch(&source.placed) * GROUND_PLANE;
+                source.origin =
+                    if start.length() > ground_contact.furthest_start { start } else { Vec3::ZERO };
             }
             source.lift = 0.0;
             self.pose(&source, &mut pose, &mut placed);
             // Thighs, shins and hips differ in more than scale, so it is the lower foot that sets the height.
-            if let Some(Footing { ours, theirs, rise, .. }) = &self.footing {
+            if let Some(GroundContact { ours, theirs, rise, .. }) = &self.ground_contact {
                 source.lift =
                     theirs.lower_ankle(&source.placed) * self.scale + rise - ours.lower_ankle(&placed);
                 self.pose(&source, &mut pose, &mut placed);

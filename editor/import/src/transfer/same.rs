@@ -70,7 +70,7 @@ pub(super) fn rules(from: &Skeleton, to: &Skeleton, map: &JointMap, turn: Quat) 
         joints,
         turn,
         scale,
-        footing: None,
+        ground_contact: None,
         scales: true,
     }
 }
