@@ -23,7 +23,7 @@ impl Progress {
     }
 
     pub fn report(&self, what: impl Display, done: f32) {
-        if self.0.elapsed() >= QUIET {
+        if !self.0.is_hidden() && self.0.elapsed() >= QUIET {
             self.0.set_message(what.to_string().replace(char::is_control, " "));
             self.0.set_position((done * 100.0) as u64);
         }

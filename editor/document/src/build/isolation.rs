@@ -8,7 +8,7 @@ use limber_runtime::parts::{
 };
 use limber_runtime::{Graph, Id, ParameterInfo, ParameterKind, Value};
 
-use crate::Key;
+use crate::{Key, free_name};
 
 /// What to play.
 #[derive(Clone, Debug, PartialEq)]
@@ -111,8 +111,7 @@ fn forced_at(program: &mut Program, from: &Passage, key: Id, at: f32) -> Option<
     let mut holds = ValueOp::Constant(Value::Bool(true));
     if Some(way.target) == from.state {
         holds = ValueOp::Parameter(program.parameters.len() as u32);
-        let is_free = |name: &String| program.parameters.iter().all(|it| it.name != *name);
-        let name = (1..).map(|number| format!("repeat {number}")).find(is_free)?;
+        let name = free_name("repeat", ' ', |name| program.parameters.iter().all(|it| it.name != name));
         let repeats = ParameterInfo::new(name, ParameterKind::Bool, Value::Bool(true), 0.0);
         program.parameters.push(repeats);
     }

@@ -1,5 +1,7 @@
 //! The file of a take. Its first nodes are the joints, in the skeleton's order.
 
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use gltf::json::animation::Property;
@@ -18,8 +20,13 @@ const STILL: f32 = 2e-7;
 /// Whether a file was written from a [`Take`], and by nothing else since.
 pub fn is_take(path: &Path) -> bool {
     let generator = || {
-        let bytes = std::fs::read(path).ok()?;
-        Root::from_slice(&gltf::Glb::from_slice(&bytes).ok()?.json).ok()?.asset.generator
+        // Only the JSON is read, which follows 20 bytes of headers. The rest of a model can be gigabytes.
+        let mut file = BufReader::new(File::open(path).ok()?);
+        let mut headers = [[0; 4]; 5];
+        file.read_exact(headers.as_flattened_mut()).ok()?;
+        let [magic, _, _, length, _] = headers;
+        let json = (magic == *b"glTF").then(|| file.take(u32::from_le_bytes(length).into()))?;
+        Root::from_reader(json).ok()?.asset.generator
     };
     path.is_file() && generator().is_some_and(|generator| generator == GENERATOR)
 }
