@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Rig;
+use super::orientation::Orientation;
 use super::rotation::{about, angle_between};
 use super::two_bone::Limb;
 
@@ -56,13 +57,14 @@ impl Feet {
         for (foot, height, normal) in grounds {
             let tilt = angle_between(Vec3::Y, normal.normalize_or(Vec3::Y)).min(self.max_tilt) * weight;
             let ankle = foot.leg.joints[2];
-            let rotation = about(Vec3::Y.cross(normal).normalize_or(Vec3::X), tilt) * rig.rotation(ankle);
+            let tilted = about(Vec3::Y.cross(normal).normalize_or(Vec3::X), tilt);
+            let sole = Orientation::of(rig, ankle, Orientation::LEVEL).turned(tilted);
             // Over a slope the ankle has to be higher, to be as far from the surface.
             let lift = height - lowest + foot.ankle * (1.0 / libm::cosf(tilt) - 1.0);
             if lift > 0.0 {
                 foot.leg.reach(rig, rig.position(ankle) + Vec3::Y * lift, None);
             }
-            rig.set_rotation(ankle, rotation);
+            sole.apply(rig, ankle);
         }
     }
 }

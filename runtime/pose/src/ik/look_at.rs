@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec2, Vec3};
 
 use super::Rig;
+use super::orientation::Orientation;
 use super::rotation::{about, ramp};
 
 /// Turning the head moves the eye, and so changes where to turn. Each round leaves at most half the error.
@@ -54,7 +55,8 @@ impl LookAt {
         let forward = head.transform_vector3(self.forward).normalize_or(Vec3::Z);
         let left = head.transform_vector3(self.up).cross(forward).normalize_or(Vec3::X);
         let gaze = Gaze { left, up: forward.cross(left), forward };
-        let (eye, animated) = (head.transform_vector3(self.eye), rig.rotation(self.head));
+        let eye = head.transform_vector3(self.eye);
+        let animated = Orientation::of(rig, self.head, [gaze.forward, gaze.up]);
 
         let mut turn = self.turn_towards(&gaze, target - Vec3::from(head.translation) - eye);
         let (mut share, mut below) = (0.0, Quat::IDENTITY);
@@ -66,10 +68,17 @@ impl LookAt {
         }
         // The spine has moved the head, which makes up the difference.
         let from_head = target - rig.position(self.head);
+        let is_sheared = rig.is_sheared(self.head);
         for _ in 0..if self.eye == Vec3::ZERO { 1 } else { EYE_ROUNDS } {
-            turn = self.turn_towards(&gaze, from_head - gaze.turned(turn) * eye);
+            let eye = if is_sheared {
+                animated.turned(gaze.turned(turn)).apply(rig, self.head);
+                rig.model(self.head).transform_vector3(self.eye)
+            } else {
+                gaze.turned(turn) * eye
+            };
+            turn = self.turn_towards(&gaze, from_head - eye);
         }
-        rig.set_rotation(self.head, gaze.turned(turn * weight) * animated);
+        animated.turned(gaze.turned(turn * weight)).apply(rig, self.head);
     }
 
     /// The yaw and the pitch for a target at `to` from the eye.

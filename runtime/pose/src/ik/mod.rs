@@ -6,6 +6,7 @@
 mod feet;
 mod look_at;
 mod offset;
+mod orientation;
 mod rig;
 mod rotation;
 mod two_bone;

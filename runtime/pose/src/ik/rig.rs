@@ -7,6 +7,8 @@ use crate::{Pose, Skeleton, Transform};
 
 /// No solver moves a joint further from its parent than this, so that later sums stay finite.
 const FURTHEST: f32 = 1e9;
+/// A scale whose axes differ by less than this share is even. That leaves under a millimetre in a metre.
+const EVEN: f32 = 1e-3;
 
 /// A pose to change, by joint index. A change that would not be finite is left out, so no target or scale can poison the pose.
 pub struct Rig<'a> {
@@ -51,14 +53,28 @@ impl Rig<'_> {
         }
     }
 
+    /// Whether an ancestor's scale is uneven, so that turning the joint also changes its shape.
+    pub(super) fn is_sheared(&self, joint: u16) -> bool {
+        let parent = |&joint: &usize| self.skeleton.parent(joint);
+        std::iter::successors(parent(&joint.into()), parent).any(|ancestor| {
+            let scale = self.pose.joint(ancestor).scale.abs();
+            scale.min_element() < (1.0 - EVEN) * scale.max_element()
+        })
+    }
+
+    /// Turns a joint in its parent's frame.
+    pub(super) fn turn_locally(&mut self, joint: u16, by: Quat) {
+        let local = self.local(joint);
+        self.set_local(joint, Transform { rotation: by * local.rotation, ..local });
+    }
+
     /// Turns a joint about its own origin, with its children.
     pub fn turn(&mut self, joint: u16, by: Quat) {
         let parent = self.parent_model(joint).matrix3;
         let Some(axis) = (parent.inverse() * by.xyz()).try_normalize() else { return };
         // A mirrored parent reverses the sense of a turn.
         let by = Quat::from_vec4((axis * by.xyz().length() * parent.determinant().signum()).extend(by.w));
-        let local = self.local(joint);
-        self.set_local(joint, Transform { rotation: by * local.rotation, ..local });
+        self.turn_locally(joint, by);
     }
 
     /// Gives a joint a rotation, and turns its children with it.

@@ -1,12 +1,15 @@
 //! Puts the end of an arm or a leg on a point, by turning its two upper joints.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::Rig;
+use super::orientation::Orientation;
 use super::rotation::{about, angle_between, arc, ramp, unit};
 
 /// The sine of the bend below which a limb counts as straight, and its pose does not tell how it folds.
 const STRAIGHT: f32 = 0.1;
+/// The steps of each search for a sheared limb's bend. So many halvings exhaust a float.
+const SEARCH_STEPS: usize = 24;
 
 /// A two-bone solver.
 #[derive(Clone, Debug)]
@@ -48,14 +51,14 @@ impl TwoBone {
     pub fn solve(&self, rig: &mut Rig<'_>, at: Vec3, turn: Quat, pole: Option<Vec3>, weight: f32) {
         let joints = self.limb.joints;
         let before = joints.map(|joint| rig.local(joint));
-        let rotation = match self.rotation {
+        let orientation = match self.rotation {
             EndRotation::WithLimb => None,
-            EndRotation::AsAnimated => Some(rig.rotation(joints[2])),
-            EndRotation::AsTarget => Some(turn),
+            EndRotation::AsAnimated => Some(Orientation::of(rig, joints[2], Orientation::LEVEL)),
+            EndRotation::AsTarget => Some(Orientation::from_rotation(turn)),
         };
         self.limb.reach(rig, at, pole);
-        if let Some(rotation) = rotation {
-            rig.set_rotation(joints[2], rotation);
+        if let Some(orientation) = orientation {
+            orientation.apply(rig, joints[2]);
         }
         for (joint, before) in joints.into_iter().zip(before) {
             rig.weigh(joint, before, weight);
@@ -63,39 +66,116 @@ impl TwoBone {
     }
 }
 
+/// A limb as it is animated, in the space in which it is solved.
+struct Bones {
+    root: Vec3,
+    upper: Vec3,
+    lower: Vec3,
+    /// The directions of those two.
+    along: Vec3,
+    onward: Vec3,
+    /// The axis that the middle joint bends about.
+    hinge: Vec3,
+}
+
 impl Limb {
     pub(super) fn reach(&self, rig: &mut Rig<'_>, target: Vec3, pole: Option<Vec3>) {
-        let [root, middle, end] = self.joints.map(|joint| rig.position(joint));
-        let (upper, lower, to) = (middle - root, end - middle, target - root);
-        let (Some(along), Some(onward)) = (upper.try_normalize(), lower.try_normalize()) else { return };
-        let (a, b, distance) = (upper.length(), lower.length(), to.length());
+        let [root, middle, _] = self.joints;
+        if rig.is_sheared(middle) {
+            return self.reach_sheared(rig, target, pole);
+        }
+        let Some(bones) = self.bones(|joint| rig.model(joint)) else { return };
+        let (a, b) = (bones.upper.length(), bones.lower.length());
+        let bend = about(bones.hinge, bend_for(a, b, target.distance(bones.root)).min(self.max_bend));
+        rig.turn(middle, bend * arc(bones.onward, bones.along));
 
-        let hinge = self.hinge(rig, along, onward);
-        let bend = about(hinge, bend_for(a, b, distance).min(self.max_bend));
-        rig.turn(self.joints[1], bend * arc(onward, along));
+        let home = rig.parent_model(root).transform_vector3(self.home);
+        rig.turn(root, bones.swing(bend * bones.along * b, home, target, pole));
+    }
 
-        let span = upper + bend * along * b;
-        let reach = span.normalize_or(hinge.cross(along));
-        let home = rig.parent_model(self.joints[0]).transform_vector3(self.home).normalize_or(reach);
+    /// Works in the frame of the root's parent, where the limb keeps its shape as it swings.
+    fn reach_sheared(&self, rig: &mut Rig<'_>, target: Vec3, pole: Option<Vec3>) {
+        let [root, middle, _] = self.joints;
+        let inward = rig.parent_model(root).inverse();
+        let Some(bones) = self.bones(|joint| inward * rig.model(joint)) else { return };
+        let (target, pole) = (inward.transform_point3(target), pole.map(|it| inward.transform_point3(it)));
+
+        // The lower bone has a fixed length only in its own parent's frame.
+        let to_elbow = (inward * rig.parent_model(middle)).matrix3.inverse();
+        let length = (to_elbow * bones.lower).length();
+        let lower_at = |bend: f32| {
+            let direction = about(bones.hinge, bend) * bones.along;
+            direction * (length / (to_elbow * direction).length())
+        };
+        let span_at = |bend: f32| (bones.upper + lower_at(bend)).length();
+        let lower = lower_at(search_bend(span_at, target.distance(bones.root), self.max_bend));
+
+        let directions = [bones.onward, bones.along, lower].map(|it| (to_elbow * it).try_normalize());
+        let [Some(animated), Some(straight), Some(bent)] = directions else { return };
+        rig.turn_locally(middle, arc(straight, bent) * arc(animated, straight));
+        rig.turn_locally(root, bones.swing(lower, self.home, target, pole));
+    }
+
+    /// `frame` gives a joint's transform. `None` if a bone has no length.
+    fn bones(&self, frame: impl Fn(u16) -> Affine3A) -> Option<Bones> {
+        let frames = self.joints.map(frame);
+        let [root, middle, end] = frames.map(|frame| Vec3::from(frame.translation));
+        let (upper, lower) = (middle - root, end - middle);
+        let (along, onward) = (upper.try_normalize()?, lower.try_normalize()?);
+        let hinge = hinge(along, onward, frames[0].transform_vector3(self.folds));
+        Some(Bones { root, upper, lower, along, onward, hinge })
+    }
+}
+
+impl Bones {
+    /// The turn of the root that points the limb at `target`, once its lower bone is `lower`.
+    fn swing(&self, lower: Vec3, home: Vec3, target: Vec3, pole: Option<Vec3>) -> Quat {
+        let (span, to) = (self.upper + lower, target - self.root);
+        let reach = span.normalize_or(self.hinge.cross(self.along));
+        let home = home.normalize_or(reach);
         let aim = to.normalize_or(home);
         let mut swing = arc(home, aim) * arc(reach, home);
         if let Some(pole) = pole {
-            swing = twist_towards(pole - root, aim, swing * reach.cross(hinge)) * swing;
+            swing = twist_towards(pole - self.root, aim, swing * reach.cross(self.hinge)) * swing;
         }
         // A target nearer than the folded limb's end is out of reach, and its direction is unsteady.
-        let share = ramp(distance, 0.0, span.length().max(5e-4 * (a + b)));
-        rig.turn(self.joints[0], unit(Quat::IDENTITY * (1.0 - share) + swing * share));
+        let nearest = span.length().max(5e-4 * (self.upper.length() + self.lower.length()));
+        let share = ramp(to.length(), 0.0, nearest);
+        unit(Quat::IDENTITY * (1.0 - share) + swing * share)
     }
+}
 
-    /// The axis that the middle joint bends about: the animated one, unless the limb is about straight or a
-    /// little overstretched.
-    fn hinge(&self, rig: &Rig<'_>, along: Vec3, onward: Vec3) -> Vec3 {
-        let folds = rig.model(self.joints[0]).transform_vector3(self.folds);
-        let usual = along.cross(folds).normalize_or(along.any_orthonormal_vector());
-        let animated = along.cross(onward);
-        let doubt = (STRAIGHT - animated.dot(usual)).max(0.0) * (1.0 - ramp(animated.length(), 0.3, 0.6));
-        (animated + usual * 2.0 * doubt).normalize_or(usual)
+/// The axis that the middle joint bends about: the animated one, unless the limb is about straight or a
+/// little overstretched.
+fn hinge(along: Vec3, onward: Vec3, folds: Vec3) -> Vec3 {
+    let usual = along.cross(folds).normalize_or(along.any_orthonormal_vector());
+    let animated = along.cross(onward);
+    let doubt = (STRAIGHT - animated.dot(usual)).max(0.0) * (1.0 - ramp(animated.length(), 0.3, 0.6));
+    (animated + usual * 2.0 * doubt).normalize_or(usual)
+}
+
+/// The bend, up to `most`, at which a limb spans `distance` or comes nearest to that.
+fn search_bend(span_at: impl Fn(f32) -> f32, distance: f32, most: f32) -> f32 {
+    // A sheared limb can be longest when it is a little bent. From there on it only shortens.
+    let (mut low, mut high) = (0.0, most);
+    for _ in 0..SEARCH_STEPS {
+        let third = (high - low) / 3.0;
+        if span_at(low + third) < span_at(high - third) {
+            low += third;
+        } else {
+            high -= third;
+        }
     }
+    high = most;
+    for _ in 0..SEARCH_STEPS {
+        let middle = low.midpoint(high);
+        if span_at(middle) > distance {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    low
 }
 
 /// The angle away from straight at which bones of lengths `a` and `b` span `distance`. This is the law of

@@ -7,6 +7,7 @@ mod matrices;
 mod root_track;
 mod shared_bones;
 mod stored;
+mod uneven_scale;
 
 use limber_pose::ClipKeys;
 use limber_pose::glam::{Quat, Vec3};
