@@ -50,7 +50,7 @@ impl App {
         let more = addition.refusals.len() - lines.len();
         lines.extend((more > 0).then(|| format!("And {more} more.")));
         if addition.files.is_empty() && lines.is_empty() {
-            lines.push("There is no other glTF, FBX or BVH file there. Choose another.".into());
+            lines.push("There is no other glTF, VRM, FBX or BVH file there. Choose another.".into());
         }
         if !lines.is_empty() {
             let title =

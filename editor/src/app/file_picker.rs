@@ -38,8 +38,8 @@ pub enum Native {
 
 impl Request {
     pub fn ask_the_system(&self) -> Native {
-        let extensions: Vec<&str> =
-            self.endings.iter().filter_map(|ending| ending.rsplit('.').next()).collect();
+        let extensions: Vec<String> =
+            self.endings.iter().filter_map(|ending| ending.rsplit('.').next()).map(in_any_case).collect();
         let dialog = rfd::FileDialog::new().set_title(self.title).set_directory(&self.folder);
         let filtered = |dialog: rfd::FileDialog| dialog.add_filter(self.endings.join(", "), &extensions);
         let asked = Instant::now();
@@ -71,6 +71,15 @@ impl Request {
         let fits = !matches!(self.mode, Mode::Save(_)) || self.shows(&path.to_string_lossy());
         if fits { path } else { path.with_added_extension(self.endings[0]) }
     }
+}
+
+/// An extension as the system's dialog matches it in any letter case. Those of Windows and macOS do so by themselves,
+/// and the others take a glob.
+fn in_any_case(extension: &str) -> String {
+    if cfg!(any(windows, target_os = "macos")) {
+        return extension.to_owned();
+    }
+    extension.chars().map(|letter| format!("[{letter}{}]", letter.to_ascii_uppercase())).collect()
 }
 
 /// A folder without `.` and `..`. Windows' canonical paths start with `\\?\`, and no relative path leads from
@@ -246,5 +255,13 @@ impl Picker {
             None => {}
         }
         false
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    #[test]
+    fn the_system_s_dialog_gets_a_glob_for_any_letter_case() {
+        assert_eq!(super::in_any_case("vrma"), "[vV][rR][mM][aA]");
     }
 }

@@ -75,8 +75,9 @@ impl Clips {
         let (mut paths, mut refusals) = (Vec::new(), Vec::new());
         for place in &self.places {
             let found = ClipFiles::find(place);
-            let refusal =
-                || format!("{}: the folder has no glTF, FBX or BVH file. Choose another.", place.display());
+            let refusal = || {
+                format!("{}: the folder has no glTF, VRM, FBX or BVH file. Choose another.", place.display())
+            };
             refusals.extend(found.is_empty().then(refusal));
             paths.extend(found);
         }

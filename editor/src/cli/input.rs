@@ -55,7 +55,7 @@ impl FileKind {
         match self {
             Self::Graph => "a graph (.graph.ron)",
             Self::Export => "an export (.limber)",
-            Self::Model => "a model (.glb, .gltf, .fbx, .bvh, or a Forge .json)",
+            Self::Model => "a model (.glb, .gltf, .vrm, .vrma, .fbx, .bvh, or a Forge .json)",
         }
     }
 }

@@ -4,21 +4,21 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
-use limber_import::{Material, Mesh, Model};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use limber_import::{AlphaMode, Material, Mesh, Model};
 
 use super::bounds::Bounds;
 use super::morphs::Morphed;
 use super::solid_bones;
 
-/// Mirrors `Vertex` in scene.wgsl.
+/// Mirrors `Vertex` in character.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// The texture coordinates, then the alpha below which the surface is cut out.
-    uv_cutoff: Vec3,
+    /// The texture coordinates of each of the material's maps.
+    uvs: [Vec2; 4],
     /// The vertex's colour times its material's.
     color: [f32; 4],
     bones: [u32; 4],
@@ -46,6 +46,7 @@ pub(super) struct Geometry {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub parts: Vec<Part>,
+    pub materials: Vec<Material>,
     pub bone_count: usize,
     pub morphed: Vec<Morphed>,
 }
@@ -54,21 +55,29 @@ pub(super) struct Geometry {
 #[derive(Clone)]
 pub(super) struct Part {
     pub indices: Range<u32>,
-    pub material: Material,
-    /// Whether its back faces are always hidden. Skipping them saves a software renderer a third of a frame.
-    pub is_solid: bool,
+    /// An index into [`Geometry::materials`].
+    pub material: usize,
+    /// Whether its back faces never show: it is single-sided, or they are inside it. Skipping those saves a software
+    /// renderer a third of a frame.
+    pub hides_back_faces: bool,
+    /// Whether it has no normals.
+    pub is_flat: bool,
+    /// Its middle, and a bone that moves it, by which see-through parts are sorted.
+    pub center: Vec3,
+    pub bone: u32,
 }
 
 impl Figure {
     pub fn new(model: &Model) -> (Self, Geometry) {
         let mut figure = Self { bones: Vec::new(), rest_bounds: Bounds::PERSON };
-        let mut geometry = Geometry::default();
+        let mut geometry = Geometry { materials: model.materials.clone(), ..Geometry::default() };
         for mesh in &model.meshes {
-            figure.add(&mut geometry, mesh, model.materials[mesh.material]);
+            figure.add(&mut geometry, mesh, mesh.material);
         }
         let bones = model.meshes.is_empty().then(|| solid_bones::mesh(model));
         if let Some(bones) = bones.filter(|bones| !bones.indices.is_empty()) {
-            figure.add(&mut geometry, &bones, solid_bones::MATERIAL);
+            geometry.materials.push(solid_bones::MATERIAL);
+            figure.add(&mut geometry, &bones, model.materials.len());
         }
         geometry.bone_count = figure.bones.len();
 
@@ -81,7 +90,8 @@ impl Figure {
         (figure, geometry)
     }
 
-    fn add(&mut self, geometry: &mut Geometry, mesh: &Mesh, material: Material) {
+    fn add(&mut self, geometry: &mut Geometry, mesh: &Mesh, material_index: usize) {
+        let material = geometry.materials[material_index];
         let (first_vertex, first_index) = (geometry.vertices.len() as u32, geometry.indices.len() as u32);
         // Each mesh of a skin lists all its joints, so only those that move a vertex become bones.
         let mut bone_of_binding = vec![None; mesh.bindings.len()];
@@ -101,8 +111,8 @@ impl Figure {
             let tint = mesh.colors.get(index).map_or(Vec4::ONE, |&color| color.into());
             geometry.vertices.push(Vertex {
                 position,
-                normal: mesh.normals[index],
-                uv_cutoff: mesh.uvs[index].extend(material.alpha_cutoff.unwrap_or(0.0)),
+                normal: mesh.normals.get(index).copied().unwrap_or(Vec3::Y),
+                uvs: material.maps().map(|map| map.map_or(Vec2::ZERO, |map| mesh.uv_sets[map.uv_set][index])),
                 color: (tint * Vec4::from(material.base_color)).into(),
                 bones,
                 weights,
@@ -110,8 +120,19 @@ impl Figure {
         }
         geometry.morphed.extend(Morphed::new(mesh, &geometry.vertices));
         geometry.indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
-        let is_solid = material.alpha_cutoff.is_none() && is_closed(mesh);
-        geometry.parts.push(Part { indices: first_index..geometry.indices.len() as u32, material, is_solid });
+        let Some(&first) = mesh.indices.first() else { return };
+        let Vertex { bones, weights, .. } = geometry.vertices[(first_vertex + first) as usize];
+        // The meshes of one part can share their vertices, so only the corners count.
+        let corners = mesh.indices.iter().map(|&index| mesh.positions[index as usize]);
+        geometry.parts.push(Part {
+            indices: first_index..geometry.indices.len() as u32,
+            material: material_index,
+            hides_back_faces: !material.double_sided
+                || (material.alpha_mode == AlphaMode::Opaque && is_closed(mesh)),
+            is_flat: mesh.normals.is_empty(),
+            center: Bounds::around(corners).map_or(Vec3::ZERO, Bounds::center),
+            bone: bones[Vec4::from(weights).max_position()],
+        });
     }
 
     /// The box around the skin in a pose, if there is any skin.

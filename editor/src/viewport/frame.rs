@@ -119,6 +119,12 @@ impl Frame {
             trail: ribbon(scene.trail, origin, 0.014 * radius),
         }
     }
+
+    /// How far from the eye a bone of the first character takes a point of its mesh.
+    pub fn distance(&self, bone: u32, point: Vec3) -> f32 {
+        let [x, y, z, _] = self.palette[bone as usize].map(|row| row.dot(point.extend(1.0)));
+        self.uniforms.eye.truncate().distance(vec3(x, y, z))
+    }
 }
 
 fn linear(color: Color32) -> Vec4 {

@@ -1,21 +1,21 @@
 //! A model's buffers and textures on the GPU.
 
 use eframe::egui_wgpu::RenderState;
-use eframe::wgpu::util::{DeviceExt, TextureBlitter, TextureBlitterBuilder};
-use eframe::wgpu::{self, BufferUsages, FilterMode, TextureFormat, TextureUsages};
+use eframe::wgpu::util::DeviceExt;
+use eframe::wgpu::{self, BufferUsages, TextureFormat, TextureUsages};
 use glam::Vec4;
-use limber_import::{Material, Model, Texture};
+use limber_import::{AlphaMode, Model};
 
 use super::figure::{Geometry, Part, Vertex};
 use super::frame::{Frame, MAX_CHARACTERS};
+use super::materials::{self, GpuMaterial};
 use super::morphs::Morphed;
-use super::pipelines::{Layouts, MeshPipelines, Pipelines};
-use super::resources::{bind_group, sampled, smooth_sampler, texture_descriptor, write_texture};
+use super::pipelines::{Layouts, Pipelines, Stage, Variant};
+use super::resources::{bind_group, texture_descriptor, write_texture};
 
-/// As in scene.wgsl. Bones go in a texture because GL may have no storage buffers, and its uniform
+/// As in character.wgsl. Bones go in a texture because GL may have no storage buffers, and its uniform
 /// buffers hold only a few hundred matrices.
 const BONES_PER_ROW: usize = 256;
-const IMAGE_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 pub(super) struct GpuModel {
     /// The frame's uniforms, with this model's palette.
@@ -25,7 +25,7 @@ pub(super) struct GpuModel {
     buffers: Option<[wgpu::Buffer; 2]>,
     parts: Vec<Part>,
     morphed: Vec<Morphed>,
-    images: Vec<wgpu::BindGroup>,
+    materials: Vec<GpuMaterial>,
 }
 
 impl GpuModel {
@@ -59,15 +59,13 @@ impl GpuModel {
                 usage,
             })
         };
-        let shrinker =
-            TextureBlitterBuilder::new(device, IMAGE_FORMAT).sample_type(FilterMode::Linear).build();
         Self {
             frame_binding: bind_group(device, &layouts.frame, frame_resources),
             palette,
             buffers: contents.iter().all(|(bytes, _)| fits(bytes)).then(|| contents.map(buffer)),
             parts: geometry.parts.clone(),
             morphed: geometry.morphed.clone(),
-            images: model.textures.iter().map(|image| upload(state, layouts, &shrinker, image)).collect(),
+            materials: materials::upload(state, &layouts.material, &geometry.materials, &model.textures),
         }
     }
 
@@ -99,68 +97,40 @@ impl GpuModel {
 
     /// Draws the model's depth, for its shadow.
     pub fn draw_casters(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, frame: &Frame) {
-        self.draw_parts(pass, &pipelines.casters, frame, |material| {
-            material.alpha_cutoff.and(material.texture)
-        });
+        self.draw_parts(pass, pipelines, frame, Stage::Shadow, &self.parts);
     }
 
+    /// Draws what is solid, and then what is see-through, from the back.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, frame: &Frame) {
-        self.draw_parts(pass, &pipelines.surfaces, frame, |material| material.texture);
+        self.draw_parts(pass, pipelines, frame, Stage::Solid, &self.parts);
+        let blends = |part: &&Part| self.materials[part.material].material.alpha_mode == AlphaMode::Blend;
+        let mut blended: Vec<&Part> = self.parts.iter().filter(blends).collect();
+        let distance = |part: &Part| frame.distance(part.bone, part.center);
+        blended.sort_by(|one, other| distance(other).total_cmp(&distance(one)));
+        self.draw_parts(pass, pipelines, frame, Stage::Translucent, blended);
     }
 
-    fn draw_parts(
+    fn draw_parts<'a>(
         &self,
         pass: &mut wgpu::RenderPass,
-        pipelines: &MeshPipelines,
+        pipelines: &Pipelines,
         frame: &Frame,
-        texture: impl Fn(&Material) -> Option<usize>,
+        stage: Stage,
+        parts: impl IntoIterator<Item = &'a Part>,
     ) {
         let Some([vertices, indices]) = &self.buffers else { return };
         pass.set_vertex_buffer(0, vertices.slice(..));
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-        for part in &self.parts {
-            let texture = texture(&part.material);
-            pass.set_pipeline(pipelines.get(texture.is_some(), part.is_solid && !frame.has_mirrored_bone));
-            if let Some(texture) = texture {
-                pass.set_bind_group(2, &self.images[texture], &[]);
-            }
+        for part in parts {
+            let GpuMaterial { material, binding } = &self.materials[part.material];
+            pass.set_pipeline(&pipelines.for_meshes(Variant::new(
+                stage,
+                part,
+                material,
+                frame.has_mirrored_bone,
+            )));
+            pass.set_bind_group(2, binding, &[]);
             pass.draw_indexed(part.indices.clone(), 0, 0..frame.characters);
         }
     }
-}
-
-/// Uploads an image, and halves it again and again into its mipmaps.
-fn upload(
-    state: &RenderState,
-    layouts: &Layouts,
-    shrinker: &TextureBlitter,
-    image: &Texture,
-) -> wgpu::BindGroup {
-    let device = &state.device;
-    let mut descriptor = texture_descriptor([image.width, image.height], IMAGE_FORMAT);
-    descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
-    descriptor.usage |= TextureUsages::COPY_DST;
-    let texture = device.create_texture(&descriptor);
-    write_texture(&state.queue, &texture, &image.rgba);
-
-    let level = |base_mip_level: u32| {
-        texture.create_view(&wgpu::TextureViewDescriptor {
-            base_mip_level,
-            mip_level_count: Some(1),
-            ..Default::default()
-        })
-    };
-    let mut encoder = device.create_command_encoder(&Default::default());
-    for smaller in 1..descriptor.mip_level_count {
-        shrinker.copy(device, &mut encoder, &level(smaller - 1), &level(smaller));
-    }
-    state.queue.submit([encoder.finish()]);
-
-    let sampler = wgpu::SamplerDescriptor {
-        address_mode_u: wgpu::AddressMode::Repeat,
-        address_mode_v: wgpu::AddressMode::Repeat,
-        mag_filter: if image.nearest { FilterMode::Nearest } else { FilterMode::Linear },
-        ..smooth_sampler()
-    };
-    sampled(device, &layouts.image, &texture.create_view(&Default::default()), &sampler)
 }

@@ -5,6 +5,7 @@ mod camera;
 mod figure;
 mod frame;
 mod gpu_model;
+mod materials;
 mod morphs;
 mod overlay;
 mod pen;

@@ -33,15 +33,14 @@ pub(super) fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
     }
 }
 
-pub(super) fn bind_group(
+/// Binds the resources in order, from 0.
+pub(super) fn bind_group<'a>(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
-    [first, second]: [BindingResource; 2],
+    resources: impl IntoIterator<Item = BindingResource<'a>>,
 ) -> wgpu::BindGroup {
-    let entries = [
-        wgpu::BindGroupEntry { binding: 0, resource: first },
-        wgpu::BindGroupEntry { binding: 1, resource: second },
-    ];
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: Some("viewport"),
         layout,

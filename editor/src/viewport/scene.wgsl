@@ -1,4 +1,4 @@
-// The preview's shaders. Positions are offsets from the character, which keeps them precise however
+// The preview's shaders, with character.wgsl. Positions are offsets from the character, which keeps them precise however
 // far it has travelled. Colours are linear until `encode`.
 
 // Mirrors `Uniforms` in frame.rs.
@@ -33,11 +33,10 @@ struct Frame {
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 
-// A mesh's base colour, or for the ground its softened shadow.
+// The ground's softened shadow, or a mesh's base colour.
 @group(2) @binding(0) var image: texture_2d<f32>;
 @group(2) @binding(1) var image_sampler: sampler;
 
-const BONES_PER_ROW = 256u;
 const CELLS_PER_LARGE_CELL = 4.0;
 const PENUMBRA_TAPS = 16;
 const GOLDEN_ANGLE = 2.399963;
@@ -96,127 +95,6 @@ fn meet_terrain(ray: vec3f) -> vec2f {
         tread += sign(pace);
     }
     return vec2f(near, 1.0);
-}
-
-// The character.
-
-struct Vertex {
-    @builtin(instance_index) character: u32,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    // z: the alpha below which the surface is cut out.
-    @location(2) uv: vec3f,
-    @location(3) color: vec4f,
-    @location(4) bones: vec4u,
-    @location(5) weights: vec4f,
-}
-
-fn blended_texel(vertex: Vertex, texel: u32) -> vec4f {
-    let bones = vertex.bones + vertex.character * u32(frame.ray_center.w);
-    let x = bones % BONES_PER_ROW * 4u + texel;
-    let y = bones / BONES_PER_ROW;
-    return textureLoad(palette, vec2u(x.x, y.x), 0) * vertex.weights.x
-        + textureLoad(palette, vec2u(x.y, y.y), 0) * vertex.weights.y
-        + textureLoad(palette, vec2u(x.z, y.z), 0) * vertex.weights.z
-        + textureLoad(palette, vec2u(x.w, y.w), 0) * vertex.weights.w;
-}
-
-// Transposed: a vector goes on its left.
-fn skin_matrix(vertex: Vertex) -> mat3x4f {
-    return mat3x4f(blended_texel(vertex, 0u), blended_texel(vertex, 1u), blended_texel(vertex, 2u));
-}
-
-struct Caster {
-    @builtin(position) clip: vec4f,
-    @location(0) uv: vec3f,
-    @location(1) alpha: f32,
-}
-
-@vertex
-fn caster_vertex(vertex: Vertex) -> Caster {
-    let position = vec4f(vertex.position, 1.0) * skin_matrix(vertex);
-    return Caster(frame.light * vec4f(position, 1.0), vertex.uv, vertex.color.a);
-}
-
-@fragment
-fn cutout_fragment(caster: Caster) {
-    if caster.alpha * textureSample(image, image_sampler, caster.uv.xy).a < caster.uv.z {
-        discard;
-    }
-}
-
-struct Surface {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) uv: vec3f,
-    @location(3) color: vec4f,
-    // The mask weight and the highlight.
-    @location(4) marks: vec2f,
-}
-
-@vertex
-fn mesh_vertex(vertex: Vertex) -> Surface {
-    let skin = skin_matrix(vertex);
-    let position = vec4f(vertex.position, 1.0) * skin;
-    let normal = normalize(vec4f(vertex.normal, 0.0) * skin);
-    let clip = frame.camera * vec4f(position, 1.0);
-    return Surface(clip, position, normal, vertex.uv, vertex.color, blended_texel(vertex, 3u).xy);
-}
-
-// How much of the key light reaches a point of the character.
-fn key_visibility(position: vec3f, normal: vec3f) -> f32 {
-    // Looking from a little above the surface keeps it from shadowing itself.
-    let place = shadow_place(position + (normal + 0.5 * frame.to_light.xyz) * frame.to_light.w * 0.02);
-    let near = 0.0009;
-    let far = 0.0024;
-    return 0.25 * (textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy + vec2f(near, far), place.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy + vec2f(far, -near), place.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy - vec2f(near, far), place.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, place.xy - vec2f(far, -near), place.z));
-}
-
-fn shade(surface: Surface, base: vec4f, front: bool) -> vec4f {
-    let normal = normalize(surface.normal) * select(-1.0, 1.0, front);
-    let to_eye = normalize(frame.eye.xyz - surface.position);
-    let facing = saturate(dot(normal, to_eye));
-
-    // Under a mask the model turns to grey clay, so that only the weights have a colour.
-    let clay = vec3f(0.1 + 0.2 * dot(base.rgb, vec3f(0.21, 0.72, 0.07)));
-    var albedo = mix(base.rgb, mix(clay, frame.heat.rgb, surface.marks.x), frame.pool.w);
-    albedo = mix(albedo, mix(frame.heat.rgb, vec3f(1.0), 0.6 * frame.pool.w), 0.6 * surface.marks.y);
-
-    let key = saturate(dot(normal, frame.to_light.xyz)) * key_visibility(surface.position, normal);
-    let ambient = mix(vec3f(0.09, 0.085, 0.085), vec3f(0.27, 0.3, 0.36), 0.5 + 0.5 * normal.y);
-    let fill = vec3f(0.17, 0.18, 0.2) * facing;
-    let gloss = 0.14 * key * pow(saturate(dot(normal, normalize(to_eye + frame.to_light.xyz))), 36.0);
-    let edge = (1.0 - facing) * (1.0 - facing);
-    let rim = vec3f(0.2, 0.26, 0.36) * edge * edge * (0.6 + 0.4 * normal.y);
-    var color = albedo * (vec3f(0.86, 0.8, 0.71) * key + ambient + fill) + gloss + rim;
-    // Rolling off the highlights keeps the form of a pure white model visible.
-    color /= 1.0 + 0.4 * max(max(color.r, max(color.g, color.b)) - 0.5, 0.0);
-
-    // The ground hides nothing. What is under it is dimmed, so a foot that sinks in is easy to see.
-    let sunk = saturate((ground_height(surface.position) - surface.position.y) / frame.grid_layout.w * 200.0 - 1.0);
-    color = mix(color, frame.ground.rgb, 0.7 * sunk);
-    return vec4f(encode(color), 1.0);
-}
-
-@fragment
-fn plain_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    if surface.color.a < surface.uv.z {
-        discard;
-    }
-    return shade(surface, surface.color, front);
-}
-
-@fragment
-fn textured_fragment(surface: Surface, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    let base = surface.color * textureSample(image, image_sampler, surface.uv.xy);
-    if base.a < surface.uv.z {
-        discard;
-    }
-    return shade(surface, base, front);
 }
 
 // Passes that cover the whole target.

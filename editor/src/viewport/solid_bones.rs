@@ -1,10 +1,9 @@
 //! A body for a model that has none, such as motion capture: an octahedron for each bone.
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec3};
 use limber_import::{Binding, Material, Mesh, Model};
 
-pub(super) const MATERIAL: Material =
-    Material { base_color: [0.55, 0.58, 0.62, 1.0], texture: None, alpha_cutoff: None };
+pub(super) const MATERIAL: Material = Material { base_color: [0.55, 0.58, 0.62, 1.0], ..Material::PLAIN };
 
 /// How far along a bone it is thickest, and half its thickness there, as shares of its length.
 const WAIST: f32 = 0.2;
@@ -46,7 +45,6 @@ fn add_bone(mesh: &mut Mesh, joint: usize, offset: Vec3) {
                 mesh.indices.push(mesh.positions.len() as u32);
                 mesh.positions.push(corner);
                 mesh.normals.push(normal);
-                mesh.uvs.push(Vec2::ZERO);
                 mesh.joints.push([joint as u16; 4]);
                 mesh.weights.push([1.0, 0.0, 0.0, 0.0]);
             }

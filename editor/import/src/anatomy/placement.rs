@@ -125,6 +125,7 @@ impl Model {
         for binding in model.meshes.iter_mut().flat_map(|mesh| &mut mesh.bindings) {
             binding.inverse_bind = Mat4::from_scale(Vec3::splat(scale)) * binding.inverse_bind;
         }
+        model.import_scale *= scale;
         model.tips.iter_mut().for_each(|(_, tip)| *tip *= scale);
         model.prop_reach = self.prop_reach.map(|reach| reach * scale);
         Ok(model)

@@ -4,18 +4,22 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
 
+use glam::Vec3;
 use gltf::json::animation::Property;
 use gltf::json::scene::UnitQuaternion;
 use gltf::json::{Node, Root};
 use limber_format::Id;
+use limber_pose::{Pose, Transform};
 
 use super::skins::Skins;
-use super::{GlbFile, Take, TakeError, Tracks, index, meshes};
+use super::{GlbFile, Take, TakeError, Tracks, index, materials, meshes};
 use crate::Morph;
 
 const GENERATOR: &str = "limber bake";
 /// What a blend of equal values can differ by, through rounding alone.
 const STILL: f32 = 2e-7;
+/// A joint that grows to so many times its size is hidden at rest.
+const HIDDEN: f32 = 50.0;
 
 /// Whether a file was written from a [`Take`], and by nothing else since.
 pub fn is_take(path: &Path) -> bool {
@@ -42,7 +46,7 @@ impl Take<'_> {
             return Err(TakeError::Empty);
         }
         let (model, mut file) = (self.model, GlbFile::new(GENERATOR));
-        let mut skins = Skins::new(&model.skeleton);
+        let mut skins = Skins::new(&model.skeleton, &self.bind_pose());
         let parts: Vec<_> = meshes::parts(model).map(|part| (part, skins.bind(part))).collect();
 
         file.root.nodes = self.skeleton_nodes(&skins.stand_ins);
@@ -55,9 +59,21 @@ impl Take<'_> {
             scene.push(node);
         }
         skins.write(&mut file);
-        meshes::looks(&mut file, model);
+        materials::write(&mut file, model);
         self.add_animation(&mut file, name, &morphing);
         file.finish(scene).ok_or(TakeError::TooLong)
+    }
+
+    /// The rest pose, with each joint that is hidden in it as large as it gets. Vertices that were stored at the
+    /// hidden size would round to one point.
+    fn bind_pose(&self) -> Pose {
+        let shown = |(joint, rest): (usize, Transform)| {
+            let largest =
+                self.keys.iter().map(|key| key.joints[joint].scale.abs()).fold(Vec3::ZERO, Vec3::max);
+            let is_hidden = largest.cmpgt(rest.scale.abs() * HIDDEN);
+            Transform { scale: Vec3::select(is_hidden, largest.copysign(rest.scale), rest.scale), ..rest }
+        };
+        self.model.skeleton.rest_pose().iter().enumerate().map(shown).collect()
     }
 
     /// The joints, their stand-ins, and last the common root that a skin's joints must have.

@@ -1,4 +1,4 @@
-//! A model's meshes, morph targets, materials and textures.
+//! A model's meshes and morph targets.
 
 use std::collections::BTreeMap;
 
@@ -6,17 +6,11 @@ use glam::{Mat3A, Vec2, Vec3, Vec4};
 use gltf::json;
 use gltf::json::Index;
 use gltf::json::accessor::{ComponentType, Type};
-use gltf::json::image::MimeType;
-use gltf::json::material::{AlphaCutoff, AlphaMode};
 use gltf::json::mesh::{MorphTarget, Primitive, Semantic};
-use gltf::json::texture::{Info, MagFilter, Sampler};
-use gltf::json::validation::Checked::Valid;
-use image::ImageEncoder;
-use image::codecs::png::PngEncoder;
 
 use super::skins::Bound;
-use super::{GlbFile, INDICES, VERTICES, index, matte, triangles};
-use crate::{Material, Mesh, Model, Morph, MorphOffset, Texture};
+use super::{GlbFile, INDICES, VERTICES, triangles};
+use crate::{Mesh, Model, Morph, MorphOffset};
 
 /// The runs of meshes that can be the primitives of one glTF mesh.
 pub(super) fn parts(model: &Model) -> impl Iterator<Item = &[Mesh]> {
@@ -64,14 +58,16 @@ fn primitive(file: &mut GlbFile, mesh: &Mesh, bound: &Bound) -> Primitive {
     let joints: Vec<u8> = joints.as_flattened().iter().flat_map(|joint| joint.to_le_bytes()).collect();
     let mut attributes = vec![
         (Semantic::Positions, file.bounded(&positions, VERTICES)),
-        (Semantic::Normals, file.floats(&normals, VERTICES)),
         (Semantic::Joints(0), file.elements(&joints, ComponentType::U16, Type::Vec4, VERTICES)),
         (Semantic::Weights(0), file.floats(&weights, VERTICES)),
-        (
-            Semantic::TexCoords(0),
-            file.floats(&mesh.uvs.iter().map(Vec2::to_array).collect::<Vec<_>>(), VERTICES),
-        ),
     ];
+    if !normals.is_empty() {
+        attributes.push((Semantic::Normals, file.floats(&normals, VERTICES)));
+    }
+    for (set, uvs) in (0..).zip(&mesh.uv_sets) {
+        let uvs: Vec<_> = uvs.iter().map(Vec2::to_array).collect();
+        attributes.push((Semantic::TexCoords(set), file.floats(&uvs, VERTICES)));
+    }
     if !mesh.colors.is_empty() {
         let colors: Vec<_> = mesh.colors.iter().map(|color| color.map(|part| part.clamp(0.0, 1.0))).collect();
         attributes.push((Semantic::Colors(0), file.floats(&colors, VERTICES)));
@@ -119,51 +115,8 @@ fn morph_target(
     let stretch = |offset: &MorphOffset| (for_normals * mesh.normals[offset.vertex as usize]).length();
     MorphTarget {
         positions: Some(write(&|offset| for_points * offset.position)),
-        normals: Some(write(&|offset| for_normals * offset.normal / stretch(offset))),
+        normals: (!mesh.normals.is_empty())
+            .then(|| write(&|offset| for_normals * offset.normal / stretch(offset))),
         tangents: None,
     }
-}
-
-/// Adds the materials, and the textures that they use.
-pub(super) fn looks(file: &mut GlbFile, model: &Model) {
-    file.root.materials.extend(model.materials.iter().map(material));
-    for texture in &model.textures {
-        let buffer_view = Some(file.view(&png(texture), None));
-        let mime_type = Some(MimeType("image/png".to_owned()));
-        let source = file.root.push(json::Image {
-            buffer_view,
-            mime_type,
-            name: None,
-            uri: None,
-            extensions: None,
-            extras: None,
-        });
-        let filter = if texture.nearest { MagFilter::Nearest } else { MagFilter::Linear };
-        let sampler = Some(file.root.push(Sampler { mag_filter: Some(Valid(filter)), ..Sampler::default() }));
-        file.root.push(json::Texture { source, sampler, name: None, extensions: None, extras: None });
-    }
-}
-
-fn material(material: &Material) -> json::Material {
-    let mut written = matte(material.base_color.map(|part| part.clamp(0.0, 1.0)));
-    written.double_sided = true;
-    written.pbr_metallic_roughness.base_color_texture = material.texture.map(|texture| Info {
-        index: index(texture),
-        tex_coord: 0,
-        extensions: None,
-        extras: None,
-    });
-    if let Some(cutoff) = material.alpha_cutoff {
-        written.alpha_mode = Valid(AlphaMode::Mask);
-        written.alpha_cutoff = Some(AlphaCutoff(cutoff.max(0.0)));
-    }
-    written
-}
-
-fn png(texture: &Texture) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    PngEncoder::new(&mut bytes)
-        .write_image(&texture.rgba, texture.width, texture.height, image::ExtendedColorType::Rgba8)
-        .expect("a texture has a size that PNG allows, and memory can be written");
-    bytes
 }

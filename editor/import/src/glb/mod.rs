@@ -2,6 +2,7 @@
 
 mod character;
 mod file;
+mod materials;
 mod meshes;
 mod skins;
 mod take;

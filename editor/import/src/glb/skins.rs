@@ -3,11 +3,10 @@
 //! Meshes that were bound in the rest pose, as rigid parts and most skins are, all share one skin of every joint.
 //! Other tools then make one armature with the rest pose that it should have.
 
-use glam::{Affine3A, Vec3};
-use limber_pose::Skeleton;
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+use limber_pose::{Pose, Skeleton};
 
 use super::GlbFile;
-use crate::anatomy::rig;
 use crate::{Binding, Mesh};
 
 /// The share of a mesh's size by which its joints may disagree on where it lies at rest.
@@ -36,8 +35,11 @@ fn inverse(matrix: Affine3A) -> Option<Affine3A> {
 }
 
 impl Skins {
-    pub fn new(skeleton: &Skeleton) -> Self {
-        let rest: Vec<_> = rig::rest_matrices(skeleton).into_iter().map(Affine3A::from_mat4).collect();
+    /// The shared skin is bound in the pose `rest`.
+    pub fn new(skeleton: &Skeleton, rest: &Pose) -> Self {
+        let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
+        rest.model_matrices(skeleton, &mut matrices);
+        let rest: Vec<_> = matrices.into_iter().map(Affine3A::from_mat4).collect();
         let shared = rest.iter().map(|&matrix| inverse(matrix).unwrap_or_default()).enumerate().collect();
         Self { rest, skins: vec![shared], stand_ins: Vec::new() }
     }
@@ -48,9 +50,12 @@ impl Skins {
         if let Some(transform) = self.place_at_rest(part) {
             return Bound { skin: 0, slots: bindings.iter().map(|it| it.joint as u16).collect(), transform };
         }
+        // Other tools do not turn faces round for a skin's matrices, so a mirror goes into the vertices.
+        let mirror =
+            Affine3A::from_scale(Vec3::new(if self.is_mirrored(part) { -1.0 } else { 1.0 }, 1.0, 1.0));
         let mut skin: Vec<(usize, Affine3A)> = Vec::new();
         let slot = |&Binding { joint, inverse_bind }: &Binding| {
-            let matrix = Affine3A::from_mat4(inverse_bind);
+            let matrix = Affine3A::from_mat4(inverse_bind) * mirror;
             match skin.iter().position(|known| known.0 == joint) {
                 Some(known) if skin[known].1 == matrix => return known as u16,
                 Some(_) => {
@@ -64,7 +69,16 @@ impl Skins {
         let slots = bindings.iter().map(slot).collect();
         let known = self.skins.iter().position(|known| *known == skin);
         self.skins.extend(known.is_none().then_some(skin));
-        Bound { skin: known.unwrap_or(self.skins.len() - 1), slots, transform: Affine3A::IDENTITY }
+        Bound { skin: known.unwrap_or(self.skins.len() - 1), slots, transform: mirror }
+    }
+
+    /// Whether the rest pose turns a part inside out, going by its first vertex.
+    fn is_mirrored(&self, part: &[Mesh]) -> bool {
+        let mesh = &part[0];
+        mesh.joints.first().zip(mesh.weights.first()).is_some_and(|(slots, &weights)| {
+            let binding = mesh.bindings[usize::from(slots[Vec4::from(weights).max_position()])];
+            self.rest[binding.joint].matrix3.determinant() * binding.inverse_bind.determinant() < 0.0
+        })
     }
 
     /// Where the rest pose puts a part, if it moves it as a whole.

@@ -3,6 +3,7 @@
 pub(crate) mod clip;
 pub(crate) mod curve;
 pub(crate) mod deferred;
+pub(crate) mod material;
 pub(crate) mod morph;
 pub(crate) mod names;
 pub(crate) mod track;
@@ -10,7 +11,7 @@ pub(crate) mod track;
 use glam::{Mat4, Vec2, Vec3};
 use limber_pose::Skeleton;
 
-use crate::{InvalidClip, Morph, SourceClip};
+use crate::{InvalidClip, Material, Morph, SourceClip, Texture};
 
 /// A character: its skeleton, its clips as authored, and what is needed to draw it.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +27,9 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// The textures that materials use.
     pub textures: Vec<Texture>,
+    /// The metres in one unit of the file, with the import settings applied. The skeleton, the clips and the
+    /// bindings here have it in them, and a game's own copy of the mesh does not.
+    pub import_scale: f32,
     /// Where bones without a child end, if the file says: each a joint, and a point in its space.
     pub tips: Vec<(usize, Vec3)>,
     /// For a prop whose joints lie away from its parts: how far from a joint they can be, in metres.
@@ -52,6 +56,7 @@ impl Model {
             meshes: Vec::new(),
             materials: Vec::new(),
             textures: Vec::new(),
+            import_scale: 1.0,
             tips: Vec::new(),
             prop_reach: None,
             warnings: Vec::new(),
@@ -66,18 +71,18 @@ impl Model {
 
 /// Skinned triangles with one material. A rigid part is a mesh with one binding.
 ///
-/// Every list of vertex data is as long as `positions`, except that `colors` may be empty, and every
-/// index is in range.
+/// Every list of vertex data is as long as `positions`, except that `normals` and `colors` may be empty, and
+/// every index is in range.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     /// The name of the part. Its meshes of different materials share it.
     pub name: String,
     /// Vertex positions, in the space that the inverse bind matrices start from.
     pub positions: Vec<Vec3>,
-    /// Unit normals, in the same space.
+    /// Unit normals, in the same space. Without them, each triangle is shaded flat.
     pub normals: Vec<Vec3>,
-    /// Texture coordinates, with the origin at the image's top left. Textures repeat.
-    pub uvs: Vec<Vec2>,
+    /// The sets of texture coordinates that the material's maps use, with the origin at an image's top left.
+    pub uv_sets: Vec<Vec<Vec2>>,
     /// Linear RGBA factors of the base colour, or nothing.
     pub colors: Vec<[f32; 4]>,
     /// The four entries of `bindings` that move each vertex.
@@ -101,39 +106,4 @@ pub struct Binding {
     pub joint: usize,
     /// From the mesh's space to the joint's.
     pub inverse_bind: Mat4,
-}
-
-/// The look of a surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Material {
-    /// Linear RGBA, multiplied by the texture and the vertex colours.
-    pub base_color: [f32; 4],
-    /// An index into [`Model::textures`].
-    pub texture: Option<usize>,
-    /// Where alpha is below this, the surface is cut out. `None` is opaque.
-    pub alpha_cutoff: Option<f32>,
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        Self { base_color: [1.0; 4], texture: None, alpha_cutoff: None }
-    }
-}
-
-/// A decoded image.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Texture {
-    /// The width in pixels, from 1 to [`Texture::MAX_SIDE`].
-    pub width: u32,
-    /// The height in pixels, from 1 to [`Texture::MAX_SIDE`].
-    pub height: u32,
-    /// Four bytes a pixel, sRGB with straight alpha, row by row from the top.
-    pub rgba: Vec<u8>,
-    /// Whether to magnify without smoothing, as pixel art and palettes need.
-    pub nearest: bool,
-}
-
-impl Texture {
-    /// The longest side that a texture may have, which every desktop GPU supports.
-    pub const MAX_SIDE: u32 = 8192;
 }

@@ -8,7 +8,7 @@ use crate::read::{bvh, fbx, forge, gltf};
 use crate::{ImportError, Model, conflict_marker, decode};
 
 /// The extensions of the model files that can be read, in lower case.
-pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "fbx", "bvh", forge::EXTENSION];
+pub const MODEL_EXTENSIONS: &[&str] = &["glb", "gltf", "vrm", "vrma", "fbx", "bvh", forge::EXTENSION];
 
 /// Whether the path has the extension of a model file, in any letter case.
 pub fn is_model_path(path: &Path) -> bool {
@@ -105,6 +105,6 @@ fn describe_other(bytes: &[u8]) -> &'static str {
     } else if conflict_marker(bytes).is_some() {
         "has merge conflict markers; resolve the conflict"
     } else {
-        "is not a glTF, FBX or BVH model; choose a .glb, .gltf, .fbx or .bvh file"
+        "is not a glTF, VRM, FBX or BVH model; choose a .glb, .gltf, .vrm, .vrma, .fbx or .bvh file"
     }
 }

@@ -20,7 +20,7 @@ fn the_wrong_kind_of_file_is_named_with_its_cure() {
         (b"", &["empty", "export"]),
         (LFS_POINTER, &["Git LFS pointer", "git lfs pull"]),
         (b"Kaydara FBX Binary  \0", &["cut short", "export"]),
-        (&png(), &["not a glTF, FBX or BVH model", ".glb"]),
+        (&png(), &["not a glTF, VRM, FBX or BVH model", ".glb"]),
         (br#"{"name": "package"}"#, &["not a glTF model", ".glb"]),
         (br#"{"asset": {"version": "1.0"}, "nodes": {}}"#, &["version 1.0", "glTF 2.0"]),
         (br#"{"asset": {"version": "2.0"}}"#, &["no skin, animation or mesh"]),
@@ -145,14 +145,14 @@ fn damage(value: &mut Value, random: &mut Xoshiro256PlusPlus) {
 pub fn assert_usable(model: &Model) {
     for mesh in &model.meshes {
         let vertices = mesh.positions.len();
-        assert_eq!(
-            [mesh.normals.len(), mesh.uvs.len(), mesh.joints.len(), mesh.weights.len()],
-            [vertices; 4]
-        );
+        assert_eq!([mesh.joints.len(), mesh.weights.len()], [vertices; 2]);
+        assert!([0, vertices].contains(&mesh.normals.len()));
         assert!(mesh.indices.iter().all(|&index| (index as usize) < vertices));
         assert!(mesh.joints.as_flattened().iter().all(|&binding| usize::from(binding) < mesh.bindings.len()));
         assert!(mesh.bindings.iter().all(|binding| binding.joint < model.skeleton.len()));
-        assert!(model.materials[mesh.material].texture.is_none_or(|texture| texture < model.textures.len()));
+        for map in model.materials[mesh.material].maps().into_iter().flatten() {
+            assert!(map.texture < model.textures.len() && mesh.uv_sets[map.uv_set].len() == vertices);
+        }
     }
     for clip in 0..model.clips.len() {
         let rooted = rooted_at(root_joint(model, clip).unwrap_or(0));

@@ -174,10 +174,13 @@ fn a_skinned_mesh_comes_with_its_embedded_texture() {
     assert_eq!(model.warnings, [""; 0]);
     let mesh = &model.meshes[0];
     assert_eq!((mesh.positions.len(), mesh.indices.len()), (4, 6));
-    assert_eq!(model.textures[model.materials[mesh.material].texture.unwrap()].rgba, PIXELS);
+    assert_eq!(
+        model.textures[model.materials[mesh.material].base_color_map.unwrap().texture].image.rgba,
+        PIXELS
+    );
 
     // The corner at (10, 0, 0) cm has the texture's bottom right.
-    let corner = mesh.uvs.iter().position(|&uv| uv == Vec2::ONE).unwrap();
+    let corner = mesh.uv_sets[0].iter().position(|&uv| uv == Vec2::ONE).unwrap();
     let binding = mesh.bindings[usize::from(mesh.joints[corner][0])];
     let joint = model.skeleton.rest_pose().model_transform(&model.skeleton, binding.joint);
     let placed = (joint * binding.inverse_bind).transform_point3(mesh.positions[corner]);
@@ -198,7 +201,7 @@ fn an_image_is_found_beside_the_model_and_never_on_the_network() {
 
     let image = folder.path().join("grain.png");
     std::fs::write(&image, png()).unwrap();
-    assert_eq!(load(r"C:\Users\Artist\grain.png").textures[0].rgba, PIXELS);
+    assert_eq!(load(r"C:\Users\Artist\grain.png").textures[0].image.rgba, PIXELS);
     assert_eq!(limber_import::referenced_files(&path), [image.as_path()]);
 
     std::fs::write(&image, b"no image").unwrap();
@@ -268,7 +271,7 @@ fn a_blend_shape_comes_with_the_curve_of_its_channel() {
     let (mesh, curve) = (&model.meshes[0], &model.clips[0].curves[0]);
     let [offset] = mesh.morphs[0].offsets[..] else { panic!("one corner moves") };
     assert_eq!((mesh.morphs[0].name.as_str(), curve.name.as_str()), ("puff", "puff"));
-    assert_eq!(mesh.uvs[offset.vertex as usize], Vec2::ONE);
+    assert_eq!(mesh.uv_sets[0][offset.vertex as usize], Vec2::ONE);
     assert_near(offset.position, [0.5, 0.0, 0.0], 1e-6);
     // The channel shares the arm's curve, which is at 200 and 400 per cent at the take's ends.
     assert_near(Vec3::from([0.0, 0.5, 1.0].map(|time| curve.value(time))), [2.0, 3.0, 4.0], 1e-4);

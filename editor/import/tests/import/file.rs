@@ -174,8 +174,13 @@ pub fn data_uri(bytes: &[u8]) -> String {
 
 /// [`PIXELS`] as an image of two by one.
 pub fn png() -> Vec<u8> {
+    png_of(PIXELS.as_chunks().0)
+}
+
+/// An image of one row.
+pub fn png_of(pixels: &[[u8; 4]]) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::from_raw(2, 1, PIXELS.into())
+    image::RgbaImage::from_raw(pixels.len() as u32, 1, pixels.concat())
         .unwrap()
         .write_to(&mut bytes, image::ImageFormat::Png)
         .unwrap();

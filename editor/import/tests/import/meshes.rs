@@ -3,7 +3,7 @@
 use std::fs;
 
 use glam::{Mat4, Vec2, Vec3};
-use limber_import::{Binding, Material, Model, Texture, is_model_path};
+use limber_import::{AlphaMode, Binding, Image, Map, Material, Model, Texture, Wrap, is_model_path};
 use serde_json::json;
 
 use crate::file::*;
@@ -17,15 +17,24 @@ fn a_skinned_mesh_keeps_its_weights_material_and_texture() {
     let [mesh] = model.meshes.as_slice() else { panic!("expected one mesh") };
     assert_eq!((mesh.name.as_str(), &mesh.indices), ("body", &vec![0, 1, 2]));
     assert_eq!(mesh.positions, TRIANGLE.map(Vec3::from));
-    assert_eq!(mesh.normals, [Vec3::Z; 3]);
-    assert_eq!(mesh.uvs, [Vec2::ZERO, Vec2::X, Vec2::Y]);
+    assert!(mesh.normals.is_empty(), "without normals it is flat");
+    assert_eq!(mesh.uv_sets, [[Vec2::ZERO, Vec2::X, Vec2::Y]]);
     assert_eq!(mesh.joints, [[1, 0, 0, 0], [1, 0, 0, 0], [0; 4]]);
     assert_eq!(mesh.weights[1], [0.75, 0.25, 0.0, 0.0]);
     let knee = Binding { joint: 1, inverse_bind: Mat4::from_translation(Vec3::NEG_Y) };
     assert_eq!(mesh.bindings, [knee, Binding { joint: 0, inverse_bind: Mat4::IDENTITY }]);
-    let cloth = Material { base_color: [1.0, 0.5, 0.25, 1.0], texture: Some(0), alpha_cutoff: Some(0.5) };
+    let cloth = Material {
+        base_color: [1.0, 0.5, 0.25, 1.0],
+        base_color_map: Some(Map::default()),
+        alpha_mode: AlphaMode::Mask(0.5),
+        double_sided: false,
+        metallic: 1.0,
+        roughness: 1.0,
+        ..Material::PLAIN
+    };
     assert_eq!(model.materials[mesh.material], cloth);
-    assert_eq!(model.textures, [Texture { width: 2, height: 1, rgba: PIXELS.into(), nearest: true }]);
+    let image = Image { width: 2, height: 1, rgba: PIXELS.into() }.into();
+    assert_eq!(model.textures, [Texture { image, nearest: true, wrap: [Wrap::Repeat; 2] }]);
 }
 
 #[test]
@@ -70,7 +79,7 @@ fn a_texture_transform_is_applied_to_the_coordinates() {
     let transform = json!({"offset": [0, 1], "scale": [2, 3], "rotation": std::f32::consts::FRAC_PI_2});
     file.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
         json!({"KHR_texture_transform": transform});
-    let uvs = &file.load().meshes[0].uvs;
+    let uvs = &file.load().meshes[0].uv_sets[0];
     // A quarter turn counter-clockwise, with V pointing down, takes +U to -V and +V to +U.
     assert!(uvs[1].abs_diff_eq(Vec2::new(0.0, -1.0), 1e-6) && uvs[2].abs_diff_eq(Vec2::new(3.0, 1.0), 1e-6));
 }
@@ -105,7 +114,7 @@ fn a_bad_texture_costs_only_a_warning() {
         let mut file = File::skinned();
         file.json["images"][0] = json!({"uri": uri});
         let model = file.load();
-        assert_eq!((model.meshes.len(), model.materials[0].texture), (1, None));
+        assert_eq!((model.meshes.len(), model.materials[0].base_color_map), (1, None));
         assert_mentions(&model.warnings[0], &["material `cloth`", problem]);
     }
 }

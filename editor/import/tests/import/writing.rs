@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat4, Quat, Vec2, Vec3};
 use limber_format::Id;
 use limber_import::glb::{Take, TakeError};
-use limber_import::{Binding, Material, Mesh, Model, Morph, MorphOffset, Texture};
+use limber_import::{AlphaMode, Binding, Image, Map, Material, Mesh, Model, Morph, MorphOffset, Texture};
 use limber_pose::{Pose, Transform};
 
 use crate::rigs::models;
@@ -56,7 +56,7 @@ fn triangle(name: &str, bindings: &[(usize, Mat4)], joints: [u16; 4], weights: [
         name: name.into(),
         positions: vec![Vec3::ZERO, Vec3::X, Vec3::Y],
         normals: vec![Vec3::Z; 3],
-        uvs: vec![Vec2::ZERO, Vec2::X, Vec2::Y],
+        uv_sets: vec![vec![Vec2::ZERO, Vec2::X, Vec2::Y]],
         joints: vec![joints; 3],
         weights: vec![weights; 3],
         indices: vec![0, 1, 2],
@@ -91,10 +91,14 @@ fn puppet() -> Model {
         ),
         triangle("hidden at rest", &[(2, Mat4::IDENTITY)], [0; 4], whole),
     ];
-    model.materials =
-        vec![Material { base_color: [0.5, 0.25, 1.0, 1.0], texture: Some(0), alpha_cutoff: Some(0.75) }];
-    model.textures =
-        vec![Texture { width: 2, height: 1, rgba: vec![1, 2, 3, 4, 250, 251, 252, 253], nearest: true }];
+    model.materials = vec![Material {
+        base_color: [0.5, 0.25, 1.0, 1.0],
+        base_color_map: Some(Map::default()),
+        alpha_mode: AlphaMode::Mask(0.75),
+        ..Material::PLAIN
+    }];
+    let image = Image { width: 2, height: 1, rgba: vec![1, 2, 3, 4, 250, 251, 252, 253] }.into();
+    model.textures = vec![Texture { image, nearest: true, wrap: Default::default() }];
     model
 }
 
@@ -124,6 +128,43 @@ fn meshes_looks_and_morph_curves_come_back() {
     assert_eq!((&back.meshes[0].indices[..], back.meshes[0].normals[0]), (&[0, 2, 1][..], Vec3::Z));
     let curves: Vec<_> = back.clips[0].curves.iter().map(|curve| (&*curve.name, curve.value(1.5))).collect();
     assert_eq!(curves, [("idle", 0.25), ("smile", 0.75)]);
+}
+
+#[test]
+fn a_prop_that_is_hidden_at_rest_has_its_size_once_it_grows() {
+    for hidden in
+        [Vec3::ZERO, Vec3::splat(1e-12), Vec3::splat(1e-6), Vec3::splat(1e-3), Vec3::new(1.0, 1e-9, 1.0)]
+    {
+        let shown = at(0.3, 1.0, 0.2);
+        let joints =
+            [("hand", None, Transform { scale: hidden, ..shown }), ("prop", Some(0), at(0.1, 0.0, 0.0))];
+        let mut model = model(&joints, vec![]);
+        model.materials = vec![Material::PLAIN];
+        model.meshes = vec![triangle("prop", &[(1, Mat4::IDENTITY)], [0; 4], [1.0, 0.0, 0.0, 0.0])];
+        let mut take = Take::new(&model, None);
+        take.push(0.0, Affine3A::IDENTITY, model.skeleton.rest_pose(), std::iter::empty()).unwrap();
+        take.push(1.0, Affine3A::IDENTITY, &Pose::from_iter([shown, joints[1].2]), std::iter::empty())
+            .unwrap();
+        let back = read_back(&take);
+        let expected = [[0.4, 1.0, 0.2], [1.4, 1.0, 0.2], [0.4, 2.0, 0.2]].map(Vec3::from);
+        assert!(largest_gap(&skinned(&back, &pose_of(&back, 0, 1.0), 0.0), &expected) < 1e-6, "{hidden}");
+    }
+}
+
+#[test]
+fn a_mirrored_skin_of_its_own_is_written_with_its_faces_turned_round() {
+    let mut model = puppet();
+    let mirror = Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0));
+    model.meshes =
+        vec![triangle("mirrored", &[(0, mirror), (1, mirror)], [0, 1, 0, 0], [0.5, 0.5, 0.0, 0.0])];
+    let (mut take, rest) = (Take::new(&model, None), model.skeleton.rest_pose());
+    take.push(0.0, Affine3A::IDENTITY, rest, std::iter::empty()).unwrap();
+    let back = read_back(&take);
+    let corners = skinned(&back, &pose_of(&back, 0, 0.0), 0.0);
+    assert!(largest_gap(&corners, &skinned(&model, rest, 0.0)) < 1e-6);
+    let [a, b, c] = [0, 1, 2].map(|corner| corners[back.meshes[0].indices[corner] as usize]);
+    assert_near((b - a).cross(c - a), Vec3::Z, 1e-6);
+    assert!(back.meshes[0].bindings.iter().all(|binding| binding.inverse_bind.determinant() > 0.0));
 }
 
 #[test]

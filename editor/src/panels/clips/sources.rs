@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>) -> bool {
         let files: Vec<_> = assets.files().iter().collect();
         if files.is_empty() {
             ui.horizontal(|ui| {
-                ui.weak("Clips can come from other glTF, FBX and BVH files, with any skeleton.");
+                ui.weak("Clips can come from other glTF, VRM, FBX and BVH files, with any skeleton.");
                 for command in [Command::AddClips, Command::AddClipFolder] {
                     ui.button(command.label()).clicked().then(|| cx.act(Action::Command(command)));
                 }

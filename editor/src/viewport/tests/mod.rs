@@ -1,10 +1,12 @@
 //! The viewport as a user meets it: through pointer events, and in the pixels that it draws.
 
+mod materials;
+
 use eframe::egui::{Pos2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::wgpu::{WgpuTestRenderer, create_render_state, default_wgpu_setup};
 use glam::{Vec2, vec3};
-use limber_import::{Binding, Material, Mesh, Morph, MorphOffset, Texture};
+use limber_import::{AlphaMode, Binding, Image, Map, Material, Mesh, Morph, MorphOffset, Texture};
 use limber_runtime::{Id, Skeleton, Transform};
 
 use super::*;
@@ -32,17 +34,23 @@ struct Stage {
     target: Vec3,
 }
 
+/// A texture of one row.
+fn texture(pixels: &[[u8; 4]]) -> Texture {
+    let image = Image { width: pixels.len() as u32, height: 1, rgba: pixels.concat() };
+    Texture { image: image.into(), nearest: true, wrap: Default::default() }
+}
+
 /// An upright red square, 1 m wide, that the last of many joints moves.
 fn sign() -> Model {
     let joints = (0..JOINTS).map(|joint| (joint.to_string(), None, Transform::IDENTITY));
     let mut model = Model::new(Skeleton::new(joints).unwrap(), Vec::new()).unwrap();
-    model.textures.push(Texture { width: 2, height: 2, rgba: [255, 0, 0, 200].repeat(4), nearest: false });
-    model.materials.push(Material { texture: Some(0), ..Material::default() });
+    model.textures.push(texture(&[[255, 0, 0, 200]; 2]));
+    model.materials.push(Material { base_color_map: Some(Map::default()), ..Material::default() });
     // One mesh for each joint fills several rows of the palette. Only the last has triangles.
     let mesh = |joint: usize| Mesh {
         positions: vec![vec3(-0.5, 0.5, 0.0), vec3(0.5, 0.5, 0.0), vec3(0.5, 1.5, 0.0), vec3(-0.5, 1.5, 0.0)],
         normals: vec![Vec3::Z; 4],
-        uvs: vec![Vec2::ZERO; 4],
+        uv_sets: vec![vec![Vec2::ZERO; 4]],
         joints: vec![[0; 4]; 4],
         weights: vec![[1.0, 0.0, 0.0, 0.0]; 4],
         indices: if joint == JOINTS - 1 { vec![0, 1, 2, 0, 2, 3] } else { Vec::new() },
@@ -166,7 +174,7 @@ fn a_surface_casts_a_shadow_unless_it_is_cut_out() {
     let shaded = color_at(&mut harness, in_shadow)[0];
 
     let mut cut_out = sign();
-    cut_out.materials[0].alpha_cutoff = Some(0.9);
+    cut_out.materials[0].alpha_mode = AlphaMode::Mask(0.9);
     harness.state_mut().model = Arc::new(cut_out);
     assert!(!is_red(color_at(&mut harness, MIDDLE)));
     assert!(color_at(&mut harness, in_shadow)[0] > shaded + 20);

@@ -57,6 +57,23 @@ fn a_dropped_model_or_graph_opens_once_unsaved_edits_are_dealt_with() {
 }
 
 #[test]
+fn vrm_files_open_by_a_drop_from_the_dialog_and_from_a_folder_in_any_letter_case() {
+    let mut editor = Editor::on_sample("locomotion");
+    std::fs::create_dir(editor.path("moves")).unwrap();
+    for name in ["dropped.vrm", "CHOSEN.VRM", "moves/dance.VRMA"] {
+        std::fs::copy(editor.path("mannequin.glb"), editor.path(name)).unwrap();
+    }
+    editor.drop_on_window("dropped.vrm");
+    assert_eq!(editor.app().project().name(), "dropped");
+    editor.open_file("CHOSEN.VRM");
+    assert_eq!(editor.app().project().name(), "CHOSEN");
+    editor.choose("Add clips", "Add clips from a folder…");
+    editor.pick_file("moves");
+    let files = editor.app().project().assets().unwrap().files();
+    assert!(!files["moves/dance.VRMA"].clips.is_empty());
+}
+
+#[test]
 fn a_first_run_shows_hero_walking_and_the_ways_to_begin() {
     let mut editor = Editor::on_sample("hero");
     assert!(!editor.shows("Welcome to Limber."));

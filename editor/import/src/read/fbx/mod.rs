@@ -1,14 +1,17 @@
 //! FBX, binary and ASCII, through `ufbx`.
 //!
-//! `ufbx` converts units and axes, and resolves pivots, pre-rotations and the ways of inheriting scale into
-//! plain transforms. It is given the bytes, and opens no file. Errors are plain sentences, to which the
+//! `ufbx` converts units and axes, and resolves pivots and pre-rotations into plain transforms.
+//! It is given the bytes, and opens no file. Errors are plain sentences, to which the
 //! caller adds the file's name.
 
+mod extrapolation;
+mod inheritance;
 mod material;
 mod mesh;
 mod morphs;
 mod nodes;
 mod takes;
+mod texture;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -29,6 +32,21 @@ const BYTES_PER_BYTE: usize = 64;
 const PARSING: f32 = 0.4;
 const SAMPLING: f32 = 0.5;
 
+/// The bytes that sampling may still take.
+struct Allowance(usize);
+
+impl Allowance {
+    /// What a node's transform at one time takes, as keys and while they are made.
+    const KEY_BYTES: usize = 128;
+
+    fn spend_on_keys(&mut self, keys: usize) -> Result<()> {
+        let left = self.0.checked_sub(keys.saturating_mul(Self::KEY_BYTES));
+        self.0 =
+            left.ok_or("sampling its curves would take too much memory; shorten its takes, or bake them")?;
+        Ok(())
+    }
+}
+
 /// Whether a file starts as FBX does.
 pub(crate) fn is_fbx(text: &[u8]) -> bool {
     [b"Kaydara FBX".as_slice(), b"; FBX", b"FBXHeaderExtension"].iter().any(|start| text.starts_with(start))
@@ -37,11 +55,14 @@ pub(crate) fn is_fbx(text: &[u8]) -> bool {
 pub(crate) fn read(bytes: &[u8], path: &Path, reading: Reading) -> Result<Model> {
     let allowance = bytes.len().saturating_mul(BYTES_PER_BYTE).saturating_add(FREE_BYTES);
     let scene = parse(&with_line_feeds(bytes), allowance, reading)?;
-    let mut takes = takes::sample(&scene, allowance, reading)?;
-    let hierarchy = nodes::hierarchy(&scene, &takes, reading)?;
+    let mut for_keys = Allowance(allowance);
+    let mut takes = takes::sample(&scene, &mut for_keys, reading)?;
+    let hierarchy = nodes::hierarchy(&scene, &mut takes, reading, &mut for_keys)?;
     let curves = takes.iter_mut().map(|take| std::mem::take(&mut take.curves)).collect();
     let clips = takes.into_iter().map(|take| take.into_clip(&hierarchy)).collect::<Result<_>>()?;
     let mut model = Model::new(hierarchy.skeleton.clone(), clips).map_err(damaged)?;
+    model.import_scale =
+        Some(scene.metadata.geometry_scale as f32).filter(|it| it.is_normal()).unwrap_or(1.0);
     if reading.meshes {
         reading.report(PARSING + SAMPLING)?;
         mesh::read_meshes(&scene, &hierarchy, path, allowance, &mut model);
@@ -54,7 +75,7 @@ pub(crate) fn read(bytes: &[u8], path: &Path, reading: Reading) -> Result<Model>
 pub(crate) fn referenced_files(bytes: &[u8], path: &Path) -> Vec<PathBuf> {
     let options = ufbx::LoadOpts { ignore_all_content: true, ..options(FREE_BYTES) };
     let Ok(scene) = ufbx::load_memory(bytes, options) else { return Vec::new() };
-    scene.textures.iter().filter_map(|texture| material::image_file(texture, path).ok()).collect()
+    scene.textures.iter().filter_map(|texture| texture::image_file(texture, path).ok()).collect()
 }
 
 /// In ASCII only a line feed ends a comment, and the first line is one.
@@ -79,8 +100,8 @@ fn options<'a>(allowance: usize) -> ufbx::LoadOpts<'a> {
         // No joint is left with a scale of a hundredth for the centimetres.
         space_conversion: ufbx::SpaceConversion::ModifyGeometry,
         handedness_conversion_axis: ufbx::MirrorAxis::X,
-        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
-        scale_helper_name: "scale_helper".into(),
+        inherit_mode_handling: ufbx::InheritModeHandling::Preserve,
+        use_blender_pbr_material: true,
         generate_missing_normals: true,
         clean_skin_weights: true,
         allow_missing_vertex_position: true,

@@ -1,7 +1,10 @@
 //! Blend shapes, and the curves of their channels. Of a channel's shapes only the full one is read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use glam::Vec4;
+
+use super::extrapolation::Extrapolated;
 use super::vector;
 use crate::model::morph::PartCurve;
 use crate::model::names;
@@ -63,7 +66,9 @@ pub(super) fn read_targets(stored: &ufbx::Mesh, points: &[u32], allowance: &mut 
 /// The weights in the stretch of a take from `start` to `end`, with times from `start`.
 pub(super) fn read_curves(
     scene: &ufbx::Scene,
+    anim: &ufbx::Anim,
     baked: &ufbx::BakedAnim,
+    extrapolated: &BTreeMap<u32, Extrapolated>,
     [start, end]: [f64; 2],
 ) -> Vec<PartCurve> {
     let weights = baked.elements.iter().filter_map(|element| {
@@ -75,8 +80,13 @@ pub(super) fn read_curves(
         let part = mesh.element.instances.first().map_or("", |node| &node.element.name);
         curves.extend(channels(mesh).into_iter().filter_map(|(channel, name)| {
             let keys = weights.get(&channel.element.element_id)?.keys.iter();
-            let (times, values): (Vec<f32>, Vec<f32>) =
-                keys.map(|key| ((key.time - start) as f32, (key.value.x / 100.0) as f32)).unzip();
+            let (times, values): (Vec<f32>, Vec<f32>) = match extrapolated.get(&channel.element.element_id) {
+                Some(curves) => {
+                    let weight = |time| [Vec4::X * ufbx::evaluate_blend_weight(anim, channel, time) as f32];
+                    curves.sample(weight).into_iter().map(|(time, [weight])| (time, weight.x)).unzip()
+                }
+                None => keys.map(|key| ((key.time - start) as f32, (key.value.x / 100.0) as f32)).unzip(),
+            };
             let curve = SourceCurve::new(&name, Interpolation::Linear, &times, &values)?;
             Some((part.to_owned(), curve.between(0.0, (end - start) as f32)))
         }));

@@ -1,8 +1,14 @@
 //! From a file's takes to clips. Curves are sampled on every frame and every key, and steps stay sharp.
 
-use glam::Vec4;
+use std::collections::{BTreeMap, HashMap};
 
-use super::{PARSING, Result, SAMPLING, damaged, explain, limited, morphs, rotation, transform, vector};
+use glam::Vec4;
+use limber_pose::Transform;
+
+use super::extrapolation::{self, Extrapolated};
+use super::{
+    Allowance, PARSING, Result, SAMPLING, damaged, explain, limited, morphs, rotation, transform, vector,
+};
 use crate::model::morph::PartCurve;
 use crate::model::track::Limit;
 use crate::read::hierarchy::Hierarchy;
@@ -18,16 +24,17 @@ pub(super) struct Take {
     name: String,
     start: f32,
     duration: f32,
-    /// Each for the node that its joint numbers, with times from the take's start.
-    tracks: Vec<Track>,
+    /// Each for the node that its joint numbers, with times from the take's start. One that the file has
+    /// keys for is here even if it only holds the node's rest, which another file of the rig may not share.
+    pub tracks: Vec<Track>,
     pub curves: Vec<PartCurve>,
 }
 
 /// A take without keys is left out.
-pub(super) fn sample(scene: &ufbx::Scene, allowance: usize, reading: Reading) -> Result<Vec<Take>> {
+pub(super) fn sample(scene: &ufbx::Scene, allowance: &mut Allowance, reading: Reading) -> Result<Vec<Take>> {
     let declared = scene.settings.frames_per_second;
     let rate = if RATES.contains(&declared) { declared } else { USUAL_RATE };
-    let (mut takes, mut left) = (Vec::new(), allowance);
+    let mut takes = Vec::new();
     for (index, stack) in scene.anim_stacks.iter().enumerate() {
         reading.report(PARSING + SAMPLING * index as f32 / scene.anim_stacks.len() as f32)?;
         let name = stack.element.name.to_string();
@@ -38,9 +45,12 @@ pub(super) fn sample(scene: &ufbx::Scene, allowance: usize, reading: Reading) ->
             let problem = format!("it lasts {} s, and the limit is {limit} s; split it", end - start);
             return Err(in_take(problem));
         }
+        let extrapolated = extrapolation::find(stack, [start, end], rate);
+        let keys = extrapolated.values().map(Extrapolated::most_keys).fold(0, usize::saturating_add);
+        allowance.spend_on_keys(keys).map_err(in_take)?;
         let options = ufbx::BakeOpts {
-            temp_allocator: limited(left.max(1)),
-            result_allocator: limited(left.max(1)),
+            temp_allocator: limited(allowance.0.max(1)),
+            result_allocator: limited(allowance.0.max(1)),
             resample_rate: rate,
             // Dense keys are sampled too, since they may lie between the frames.
             minimum_sample_rate: f64::from(u16::MAX),
@@ -49,11 +59,19 @@ pub(super) fn sample(scene: &ufbx::Scene, allowance: usize, reading: Reading) ->
             ..Default::default()
         };
         let baked = ufbx::bake_anim(scene, &stack.anim, options).map_err(|error| in_take(explain(&error)))?;
-        left = left.saturating_sub(baked.metadata.result_memory_used);
-        let curves = morphs::read_curves(scene, &baked, [start, end]);
+        allowance.0 = allowance.0.saturating_sub(baked.metadata.result_memory_used);
+        let curves = morphs::read_curves(scene, &stack.anim, &baked, &extrapolated, [start, end]);
         let mut take =
             Take { name, start: start as f32, duration: (end - start) as f32, tracks: Vec::new(), curves };
-        baked.nodes.iter().try_for_each(|node| take.add(scene, node, start))?;
+        let keyed = keyed_properties(stack);
+        for baked in &baked.nodes {
+            let node = &scene.nodes[baked.typed_id as usize];
+            for track in tracks(node, baked, &stack.anim, &extrapolated, start) {
+                let is_keyed =
+                    keyed.get(&baked.element_id).is_some_and(|keyed| keyed.contains(&track.property));
+                take.add(node, &track, is_keyed)?;
+            }
+        }
         takes.push(take);
     }
     Ok(takes)
@@ -69,34 +87,79 @@ fn span(stack: &ufbx::AnimStack) -> Option<[f64; 2]> {
     Some(if stack.time_end > stack.time_begin { [stack.time_begin, stack.time_end] } else { keys })
 }
 
-impl Take {
-    /// The nodes that leave their rest transform.
-    pub fn moved_nodes(&self) -> impl Iterator<Item = usize> {
-        self.tracks.iter().map(Track::joint)
+/// What a take has curves for, by the ID of each element.
+fn keyed_properties(stack: &ufbx::AnimStack) -> HashMap<u32, Vec<Property>> {
+    let mut keyed = HashMap::<u32, Vec<Property>>::new();
+    for prop in stack.layers.iter().flat_map(|layer| layer.anim_props.iter()) {
+        keyed.entry(prop.element.element_id).or_default().extend(match &*prop.prop_name {
+            "Lcl Translation" => Some(Property::Translation),
+            "Lcl Rotation" => Some(Property::Rotation),
+            "Lcl Scaling" => Some(Property::Scale),
+            _ => None,
+        });
     }
+    keyed
+}
 
-    fn add(&mut self, scene: &ufbx::Scene, baked: &ufbx::BakedNode, start: f64) -> Result<()> {
-        let index = baked.typed_id as usize;
-        let node = &scene.nodes[index];
+/// A node's tracks, with times from `start`.
+fn tracks(
+    node: &ufbx::Node,
+    baked: &ufbx::BakedNode,
+    anim: &ufbx::Anim,
+    extrapolated: &BTreeMap<u32, Extrapolated>,
+    start: f64,
+) -> impl Iterator<Item = Track> {
+    let keys: [(Vec<f32>, Vec<Vec4>); 3] = if let Some(curves) = extrapolated.get(&baked.element_id) {
+        let keys = curves.sample(|time| {
+            let local = transform(&ufbx::evaluate_transform(anim, node, time));
+            Property::ALL.map(|property| property.of(local))
+        });
+        std::array::from_fn(|property| keys.iter().map(|(time, values)| (*time, values[property])).unzip())
+    } else {
         let time = |time: f64| (time - start) as f32;
-        let vectors = |keys: &[ufbx::BakedVec3]| -> (Vec<f32>, Vec<Vec4>) {
+        let vectors = |keys: &[ufbx::BakedVec3]| {
             keys.iter().map(|key| (time(key.time), vector(key.value).extend(0.0))).unzip()
         };
         let rotations =
             baked.rotation_keys.iter().map(|key| (time(key.time), Vec4::from(rotation(key.value))));
-        let keys = [vectors(&baked.translation_keys), rotations.unzip(), vectors(&baked.scale_keys)];
-        for (property, (times, values)) in Property::ALL.into_iter().zip(keys).filter(|it| !it.1.0.is_empty())
-        {
-            let track = Track::new(index, property, Interpolation::Linear, times, values);
-            if let Some(fault) = track.fault() {
-                return Err(damaged(format!("take `{}` has {fault} for `{}`", self.name, node.element.name)));
-            }
-            let track = self.cropped(&track);
-            if !track.holds(transform(&node.local_transform)) {
-                self.tracks.push(track);
-            }
+        [vectors(&baked.translation_keys), rotations.unzip(), vectors(&baked.scale_keys)]
+    };
+    let node = baked.typed_id as usize;
+    let keys = Property::ALL.into_iter().zip(keys).filter(|(_, (times, _))| !times.is_empty());
+    keys.map(move |(property, (times, values))| {
+        Track::new(node, property, Interpolation::Linear, times, values)
+    })
+}
+
+/// One key stands for a track that never changes.
+fn shortened(track: Track) -> Track {
+    if track.is_constant() {
+        Track { times: vec![0.0], values: vec![track.values[0]], ..track }
+    } else {
+        track
+    }
+}
+
+impl Take {
+    fn add(&mut self, node: &ufbx::Node, track: &Track, is_keyed: bool) -> Result<()> {
+        if let Some(fault) = track.fault() {
+            return Err(damaged(format!("take `{}` has {fault} for `{}`", self.name, node.element.name)));
+        }
+        let track = self.cropped(track);
+        if is_keyed || !track.holds(transform(&node.local_transform)) {
+            self.tracks.push(track);
         }
         Ok(())
+    }
+
+    /// Puts a track in place of the one for its node and property. Without one, it is added if it leaves `rest`.
+    pub fn replace(&mut self, track: Track, rest: Transform) {
+        let track = shortened(track);
+        match self.tracks.iter_mut().find(|old| (old.joint, old.property) == (track.joint, track.property)) {
+            Some(old) => *old = track,
+            None if track.holds(rest) => {}
+            None => self.tracks.push(track),
+        }
     }
 
     /// Takes often share one long curve, or stop short of its end.
@@ -105,11 +168,7 @@ impl Take {
         let inner = keys.filter(|&(time, _)| ROUNDING < time && time < self.duration - ROUNDING);
         let end = |time: f32| (time, track.value(time, Limit::After));
         let (times, values) = [end(0.0)].into_iter().chain(inner).chain([end(self.duration)]).unzip();
-        let mut cropped = Track::new(track.joint, track.property, Interpolation::Linear, times, values);
-        if cropped.is_constant() {
-            (cropped.times, cropped.values) = (vec![0.0], vec![cropped.values[0]]);
-        }
-        cropped
+        shortened(Track::new(track.joint, track.property, Interpolation::Linear, times, values))
     }
 
     pub fn into_clip(self, hierarchy: &Hierarchy) -> Result<SourceClip> {
@@ -119,7 +178,8 @@ impl Take {
             track.fold(joint.folded);
             Some(track)
         };
-        let tracks = self.tracks.into_iter().filter_map(placed).collect();
+        let mut tracks: Vec<Track> = self.tracks.into_iter().filter_map(placed).collect();
+        tracks.sort_by_key(Track::joint);
         let mut clip = SourceClip::spanning(self.name, tracks, &[0.0, self.duration]).map_err(damaged)?;
         clip.first_key = self.start;
         Ok(clip)

@@ -1,6 +1,6 @@
 //! The boxes as triangles.
 
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec3};
 
 use super::boxes::Cuboid;
 use crate::{Binding, Mesh};
@@ -48,7 +48,6 @@ pub(super) fn add_box(mesh: &mut Mesh, cuboid: &Cuboid, carriers: &[(usize, f32)
         mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
         mesh.positions.extend(corners.map(|corner| cuboid.corner(corner)));
         mesh.normals.extend([cuboid.placement.transform_vector3(normal).normalize(); 4]);
-        mesh.uvs.extend([Vec2::ZERO; 4]);
         mesh.colors.extend([color; 4]);
         mesh.joints.extend([joints; 4]);
         mesh.weights.extend([weights; 4]);

@@ -1,8 +1,10 @@
 //! The outer layers of a file: GLB chunks and JSON.
 
+use std::collections::HashMap;
+
 use ::gltf::json::{self, Root, Value};
 
-use super::{Result, damaged};
+use super::{Result, damaged, pointer};
 use crate::conflict_marker;
 use crate::decode;
 
@@ -45,7 +47,11 @@ pub(super) fn parse(text: &[u8]) -> Result<Root> {
     let (text, _) = decode(text);
     // Some exporters pad the JSON chunk with zeros, not spaces.
     let text = text.trim_end_matches('\0').as_bytes();
-    let root = json::deserialize::from_slice(text).or_else(|error| parse_leniently(text, &error))?;
+    let root = match json::deserialize::from_slice::<Root>(text) {
+        // The crate does not look into extensions, so they may need rewriting even if it is content.
+        Ok(root) if root.extensions_used.is_empty() => root,
+        strict => parse_leniently(text, strict.err())?,
+    };
     check_version(&root.asset.version)?;
     Ok(root)
 }
@@ -58,9 +64,8 @@ fn check_version(version: &str) -> Result<()> {
     }
 }
 
-/// Accepts two things that glTF allows and the `gltf` crate refuses, a scene without nodes and a
-/// channel that targets no node, and otherwise explains `error`.
-fn parse_leniently(text: &[u8], error: &json::Error) -> Result<Root> {
+/// Rewrites what glTF allows and the `gltf` crate refuses. `refusal` has a place in the text, which later errors lack.
+fn parse_leniently(text: &[u8], refusal: Option<json::Error>) -> Result<Root> {
     let mut value: Value = json::deserialize::from_slice(text).map_err(|error| {
         if let Some(line) = conflict_marker(text) {
             format!("the file has merge conflict markers at line {line}; resolve the conflict")
@@ -74,15 +79,38 @@ fn parse_leniently(text: &[u8], error: &json::Error) -> Result<Root> {
         return Err("the file is JSON but not a glTF model; choose a .glb or .gltf file".to_owned());
     };
     check_version(version)?;
+    make_integers(&mut value);
     for scene in list(&mut value, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
+    let meshes =
+        list(&mut value, "nodes").enumerate().filter_map(|(at, node)| Some((node["mesh"].as_u64()?, at)));
+    let node_of_mesh: HashMap<u64, usize> = meshes.collect();
     for animation in list(&mut value, "animations") {
+        for target in list(animation, "channels").filter_map(|channel| channel.get_mut("target")) {
+            pointer::resolve(target, |mesh| node_of_mesh.get(&mesh).copied());
+        }
         if let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) {
             channels.retain(|channel| !channel["target"].is_object() || !channel["target"]["node"].is_null());
         }
     }
-    json::deserialize::from_value(value).map_err(|_| damaged(format!("the file is not valid glTF: {error}")))
+    json::deserialize::from_value(value)
+        .map_err(|error| damaged(format!("the file is not valid glTF: {}", refusal.unwrap_or(error))))
+}
+
+/// An integer may be written as `4.0` or `4e0`.
+fn make_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_integers),
+        Value::Object(fields) => fields.values_mut().for_each(make_integers),
+        Value::Number(number) => {
+            let is_whole = |float: &f64| float.is_sign_positive() && f64::from(*float as u32) == *float;
+            if let Some(whole) = number.as_f64().filter(is_whole) {
+                *number = (whole as u32).into();
+            }
+        }
+        _ => {}
+    }
 }
 
 fn list<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {

@@ -8,6 +8,7 @@ use glam::{Mat4, Vec2, Vec3};
 use super::draco::Draco;
 use super::material::{Materials, Surface};
 use super::source::Source;
+use super::texture::Uvs;
 use super::{Result, damaged, label, lookup, morphs};
 use crate::read::hierarchy::Hierarchy;
 use crate::{Binding, Mesh, Model};
@@ -94,22 +95,16 @@ fn read_primitive(
     let positions: Vec<Vec3> = vertices.read(accessor)?.into_iter().map(Vec3::from_array).collect();
     vertices.count = positions.len();
     let indices = vertices.triangles()?;
-    let normals = match vertices.floats(Semantic::Normals)? {
-        Some(normals) => normals.into_iter().map(Vec3::from_array).collect(),
-        None => face_normal_sums(&positions, &indices),
-    };
-    let uvs = vertices
-        .floats(Semantic::TexCoords(surface.uv_set))?
-        .unwrap_or_else(|| vec![[0.0; 2]; vertices.count]);
+    let normals = vertices.floats(Semantic::Normals)?.unwrap_or_default();
     let (joints, weights) = match skin_size {
         Some(skin_size) => vertices.influences(skin_size)?,
         None => (vec![[0; 4]; vertices.count], vec![[1.0, 0.0, 0.0, 0.0]; vertices.count]),
     };
     Ok(Mesh {
         positions,
-        normals: normals.into_iter().map(|normal| normal.normalize_or(Vec3::Y)).collect(),
-        uvs: uvs.into_iter().map(|uv| surface.uv_transform.transform_point2(Vec2::from_array(uv))).collect(),
-        colors: vertices.colors()?,
+        normals: normals.into_iter().map(|normal| Vec3::from_array(normal).normalize_or(Vec3::Y)).collect(),
+        uv_sets: surface.uv_sets.iter().map(|&uvs| vertices.uvs(uvs)).collect::<Result<_>>()?,
+        colors: if surface.has_vertex_colors { vertices.colors()? } else { Vec::new() },
         joints,
         weights,
         indices,
@@ -169,6 +164,11 @@ impl Vertices<'_> {
 
     fn floats<const N: usize>(&self, semantic: Semantic) -> Result<Option<Vec<[f32; N]>>> {
         attribute(self.primitive, semantic).map(|accessor| self.checked(self.read(accessor)?)).transpose()
+    }
+
+    fn uvs(&self, Uvs { set, transform }: Uvs) -> Result<Vec<Vec2>> {
+        let stored = self.floats(Semantic::TexCoords(set))?.unwrap_or_else(|| vec![[0.0; 2]; self.count]);
+        Ok(stored.into_iter().map(|uv| transform.transform_point2(Vec2::from_array(uv))).collect())
     }
 
     fn colors(&self) -> Result<Vec<[f32; 4]>> {
@@ -234,16 +234,4 @@ fn triangles(mut indices: Vec<u32>, mode: Checked<Mode>, vertices: usize) -> Res
         return Err("it has points or lines but no triangles; give it faces".into());
     }
     Ok(indices)
-}
-
-/// For each vertex, the normals of its triangles weighted by their area.
-fn face_normal_sums(positions: &[Vec3], indices: &[u32]) -> Vec<Vec3> {
-    let mut sums = vec![Vec3::ZERO; positions.len()];
-    for triangle in indices.as_chunks::<3>().0 {
-        let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
-        for &vertex in triangle {
-            sums[vertex as usize] += (b - a).cross(c - a);
-        }
-    }
-    sums
 }

@@ -1,4 +1,4 @@
-//! glTF 2.0, as text and as GLB.
+//! glTF 2.0, as text and as GLB, which VRM is too.
 //!
 //! The `gltf` crate parses the JSON. Its higher layer trusts indices and sizes and can panic, so this
 //! module follows every reference itself. Errors are plain sentences, to which the caller adds the
@@ -8,12 +8,15 @@ mod accessor;
 mod animation;
 mod container;
 mod draco;
+mod extensions;
 mod hierarchy;
 mod material;
 mod mesh;
 mod meshopt;
 mod morphs;
+mod pointer;
 mod source;
+mod texture;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -51,7 +54,7 @@ pub(crate) fn referenced_files(json: &[u8], folder: &Path) -> Result<Vec<PathBuf
 fn read(json: &[u8], binary: Option<&[u8]>, folder: &Path, reading: Reading) -> Result<Model> {
     let root = container::parse(json)?;
     let source = Source::new(&root, json.len(), binary, folder);
-    let mut warnings = Vec::new();
+    let mut warnings = extensions::warnings(&root).collect();
     let (hierarchy, parts) = hierarchy::read(&root, &mut warnings)?;
     let clips = animation::read_clips(&source, &hierarchy, reading, &mut warnings)?;
     let mut model = Model::new(hierarchy.skeleton.clone(), clips).map_err(damaged)?;

@@ -7,12 +7,12 @@ use glam::Vec3;
 use serde::Deserialize;
 
 use super::source::Source;
-use super::{Result, damaged, lookup};
+use super::{Result, damaged, lookup, pointer};
 use crate::model::morph::PartCurve;
 use crate::model::names;
 use crate::{Interpolation, Model, Morph, MorphOffset, SourceCurve};
 
-/// The names are no part of glTF, but every exporter writes them here.
+/// The names are no part of glTF, but exporters write them here: on the mesh, or as VRM 0 does on its primitives.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Extras {
@@ -26,12 +26,20 @@ pub(super) fn part_name(node: &Node, mesh: &Mesh, index: Index<Mesh>) -> String 
 
 fn target_names(source: &Source, mesh: &Mesh, part: &str) -> Result<Vec<String>> {
     let targets = mesh.primitives.iter().filter_map(|primitive| primitive.targets.as_ref());
-    let (count, extras) = (targets.map(Vec::len).max().unwrap_or(0), mesh.extras.as_ref().map(|it| it.get()));
+    let count = targets.map(Vec::len).max().unwrap_or(0);
     if count == 0 {
         return Ok(Vec::new());
     }
-    source.spend(count * (1 + part.len()) + extras.map_or(0, str::len))?;
-    let given: Extras = extras.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+    source.spend(count * (1 + part.len()))?;
+    let mut given = Extras::default();
+    let of_primitives = mesh.primitives.iter().map(|primitive| &primitive.extras);
+    for extras in [&mesh.extras].into_iter().chain(of_primitives).flatten() {
+        source.spend(extras.get().len())?;
+        given = serde_json::from_str(extras.get()).unwrap_or_default();
+        if !given.target_names.is_empty() {
+            break;
+        }
+    }
     let spelled = (0..count).map(|index| given.target_names.get(index).map_or("", String::as_str));
     Ok(names::unique(spelled, part))
 }
@@ -98,7 +106,10 @@ fn read_channel(
     let index = node.mesh.ok_or_else(|| damaged("its node has no mesh"))?;
     let mesh = lookup(&source.root.meshes, index, "mesh")?;
     let part = part_name(node, mesh, index);
-    let names = target_names(source, mesh, &part)?;
+    let mut names = target_names(source, mesh, &part)?;
+    if let Some(single) = pointer::single_weight(&channel.target) {
+        names = vec![names.get(single).ok_or_else(|| damaged("its morph target does not exist"))?.clone()];
+    }
     let sampler = lookup(&animation.samplers, channel.sampler, "sampler")?;
     let interpolation = match sampler.interpolation {
         Checked::Valid(animation::Interpolation::Step) => Interpolation::Step,
