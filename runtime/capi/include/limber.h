@@ -21,7 +21,7 @@
 #include <stdint.h>
 
 // Rises whenever this header gains something.
-#define LIMBER_API_VERSION 1
+#define LIMBER_API_VERSION 2
 
 // A loaded export: the logic, the skeleton and one dataset's clips. It never changes, and characters share it.
 typedef struct LimberGraph LimberGraph;
@@ -34,6 +34,10 @@ typedef struct LimberPose LimberPose;
 
 // The buffers that tasks work in. Keep one for each thread; it serves any number of characters.
 typedef struct LimberScratch LimberScratch;
+
+// The joints that deform one of a game's meshes, in that mesh's order. It serves every character and every dataset of
+// its graph.
+typedef struct LimberSkin LimberSkin;
 
 // `LIMBER_OK`, or one of the `LIMBER_ERROR_` codes.
 typedef int32_t LimberStatus;
@@ -454,11 +458,9 @@ LimberStatus limber_instance_run_tasks(LimberInstance *instance,
 // The number of joints.
 LimberStatus limber_pose_joint_count(const LimberPose *pose, size_t *out);
 
-// Writes each joint's transform in the character's space. Multiply one by the joint's inverse bind matrix to get
-// its skinning matrix. `capacity` counts matrices, which need no more alignment than a float.
-LimberStatus limber_pose_model_matrices(LimberPose *pose,
-                                        LimberMatrix *out,
-                                        size_t capacity);
+// Writes each joint's transform in the character's space, for what is attached to joints. A mesh takes
+// `limber_pose_skinning_matrices`. `capacity` counts matrices, which need no more alignment than a float.
+LimberStatus limber_pose_model_matrices(LimberPose *pose, LimberMatrix *out, size_t capacity);
 
 // Writes each joint's transform relative to its parent. `capacity` counts transforms.
 LimberStatus limber_pose_local_transforms(const LimberPose *pose, LimberTransform *out, size_t capacity);
@@ -498,6 +500,28 @@ LimberStatus limber_instance_curve_count(const LimberInstance *instance, size_t 
 
 // The ID of one of those curves. Their order stays the same until the graph or its guests change.
 LimberStatus limber_instance_curve_id(const LimberInstance *instance, size_t index, LimberId *out);
+
+// The metres in one unit of the model file, with its import settings applied. Poses have it in their translations, and
+// a `LimberSkin` applies it to a mesh.
+LimberStatus limber_graph_import_scale(const LimberGraph *graph,
+                                       float *out);
+
+// A skin of `count` joints, each with its name and its inverse bind matrix as the model file has them.
+LimberStatus limber_skin_new(const LimberGraph *graph,
+                             const char *const *names,
+                             const LimberMatrix *inverse_binds,
+                             size_t count,
+                             LimberSkin **out);
+
+// Frees a skin.
+LimberStatus limber_skin_free(LimberSkin *skin);
+
+// Writes a matrix for each of the skin's joints. They take vertices as the model file has them to the character's
+// space, whatever the model's import settings. `capacity` counts matrices.
+LimberStatus limber_pose_skinning_matrices(LimberPose *pose,
+                                           const LimberSkin *skin,
+                                           LimberMatrix *out,
+                                           size_t capacity);
 
 // Puts a copy of `guest` into a graph slot, in place of any that was there. The host then updates it, and reports
 // its events and root motion. Memory is sized here, so fill the guest's own graph slots first.

@@ -19,6 +19,7 @@ mod parameters;
 mod pointers;
 mod pose;
 mod results;
+mod skin;
 mod slots;
 mod snapshot;
 mod target;
@@ -32,13 +33,14 @@ pub use self::names::*;
 pub use self::parameters::*;
 pub use self::pose::*;
 pub use self::results::*;
+pub use self::skin::*;
 pub use self::slots::*;
 pub use self::snapshot::*;
 pub use self::status::*;
 pub use self::target::*;
 
 /// Rises whenever this header gains something.
-pub const LIMBER_API_VERSION: u32 = 1;
+pub const LIMBER_API_VERSION: u32 = 2;
 
 /// The `LIMBER_API_VERSION` of the library. It serves any header whose number is not greater.
 #[unsafe(no_mangle)]

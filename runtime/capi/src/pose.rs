@@ -24,7 +24,7 @@ impl Object for LimberScratch {
 pub struct LimberPose {
     pub(crate) pose: Pose,
     /// Whose skeleton it is for.
-    graph: Arc<Graph>,
+    pub(crate) graph: Arc<Graph>,
     /// The kernels need matrices that are aligned and initialised, which C's need not be.
     matrices: Vec<Mat4>,
 }
@@ -32,6 +32,13 @@ pub struct LimberPose {
 impl Object for LimberPose {
     const TAG: [u8; 8] = *b"Lm:poses";
     const NAME: &'static str = "pose";
+}
+
+impl LimberPose {
+    pub(crate) fn model_matrices(&mut self) -> &[Mat4] {
+        self.pose.model_matrices(self.graph.skeleton(), &mut self.matrices);
+        &self.matrices
+    }
 }
 
 /// One of the `LIMBER_DETAIL_` constants. States, events, curves and root motion do not depend on it.
@@ -133,8 +140,8 @@ pub unsafe extern "C" fn limber_pose_joint_count(pose: *const LimberPose, out: *
     call!(give(out, borrow(pose)?.pose.len()))
 }
 
-/// Writes each joint's transform in the character's space. Multiply one by the joint's inverse bind matrix to get
-/// its skinning matrix. `capacity` counts matrices, which need no more alignment than a float.
+/// Writes each joint's transform in the character's space, for what is attached to joints. A mesh takes
+/// `limber_pose_skinning_matrices`. `capacity` counts matrices, which need no more alignment than a float.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn limber_pose_model_matrices(
     pose: *mut LimberPose,
@@ -142,10 +149,8 @@ pub unsafe extern "C" fn limber_pose_model_matrices(
     capacity: usize,
 ) -> LimberStatus {
     call!({
-        let LimberPose { pose, graph, matrices } = borrow_mut(pose)?;
-        let out = room(out, capacity, pose.len())?;
-        pose.model_matrices(graph.skeleton(), matrices);
-        for (place, &matrix) in out.iter_mut().zip(&*matrices) {
+        let matrices = borrow_mut(pose)?.model_matrices();
+        for (place, &matrix) in room(out, capacity, matrices.len())?.iter_mut().zip(matrices) {
             place.write(matrix.into());
         }
         Ok(())

@@ -26,6 +26,8 @@ pub struct Export<P = Program> {
     pub clips: Vec<ClipData>,
     /// The text of every ID in the program and the clips, sorted.
     pub names: Vec<String>,
+    /// The metres in one unit of the model file, with its import settings applied.
+    pub import_scale: f32,
 }
 
 /// What tells an export from others.
@@ -87,6 +89,9 @@ impl<P: Borrow<Program>> Export<P> {
         write(Section::Dataset, &(&self.dataset, &self.slots), to);
         write(Section::Clips, &self.clips, to);
         write(Section::Names, &self.names, to);
+        if self.import_scale != 1.0 {
+            write(Section::ImportScale, &self.import_scale, to);
+        }
         container::seal(EXPORT_MAGIC, FORMAT_VERSION, &content)
     }
 }
@@ -110,9 +115,10 @@ impl Export {
         let (dataset, slots) = read(Section::Dataset, from)?;
         let clips = read(Section::Clips, from)?;
         let names = read(Section::Names, from)?;
+        let import_scale = if from.is_empty() { 1.0 } else { read(Section::ImportScale, from)? };
         require(from.is_empty(), || "the list of sections".into())?;
 
-        let export = Self { program, skeleton, dataset, slots, clips, names };
+        let export = Self { program, skeleton, dataset, slots, clips, names, import_scale };
         export.validate()?;
         let identity =
             Identity { export: container::identity(fingerprint, &sealed), program: fingerprint, v1: None };
@@ -126,6 +132,7 @@ impl Export {
         }
         let filled = self.slots.iter().flatten().all(|&clip| (clip as usize) < self.clips.len());
         require(filled && self.slots.len() == self.program.slots.len(), || "the dataset".into())?;
+        require(self.import_scale.is_normal(), || "the import scale".into())?;
         self.program.validate(joints)
     }
 }

@@ -7,8 +7,8 @@ use crate::simd::{DEGENERATE, Kernel, Lanes, Matrices, Quaternions};
 use crate::{Backend, Pose, Skeleton};
 
 impl Pose {
-    /// Writes each joint's transform in the character's space to the start of `out`. Multiply one by
-    /// the joint's inverse bind matrix to get its skinning matrix.
+    /// Writes each joint's transform in the character's space to the start of `out`. The runtime's
+    /// `Skin` makes skinning matrices of them.
     ///
     /// # Panics
     /// If the pose and the skeleton differ in length, or `out` is shorter.

@@ -51,6 +51,7 @@ pub struct Graph {
     pub(crate) dataset: String,
     pub(crate) clips: Vec<Arc<Clip>>,
     pub(crate) names: BTreeMap<Id, String>,
+    pub(crate) import_scale: f32,
     pub(crate) source: Source,
 }
 
@@ -76,6 +77,12 @@ impl Graph {
     /// The skeleton that the graph animates.
     pub fn skeleton(&self) -> &Skeleton {
         &self.assets.skeleton
+    }
+
+    /// The metres in one unit of the model file, with its import settings applied. Poses have it in their translations,
+    /// and a [`Skin`](crate::Skin) applies it to a mesh. It is 1 in an export of Limber 0.1.0, which does not store it.
+    pub fn import_scale(&self) -> f32 {
+        self.import_scale
     }
 
     /// The name of the dataset that was exported.

@@ -20,6 +20,7 @@ pub struct Export<P = Program> {
     pub slots: Vec<Option<u32>>,
     pub clips: Vec<Clip>,
     pub names: Vec<String>,
+    pub import_scale: f32,
 }
 
 impl<P: Borrow<Program>> Export<P> {
@@ -31,6 +32,7 @@ impl<P: Borrow<Program>> Export<P> {
             slots: self.slots.clone(),
             clips: self.clips.iter().map(pack_clip).collect(),
             names: self.names.clone(),
+            import_scale: self.import_scale,
         };
         stored.to_bytes()
     }
@@ -43,10 +45,10 @@ impl Export {
 
     pub(super) fn unpack(stored: limber_format::Export) -> Result<Self, LoadError> {
         let damaged = |error: PoseDataError| LoadError::Damaged(error.to_string());
-        let limber_format::Export { program, skeleton, dataset, slots, clips, names } = stored;
+        let limber_format::Export { program, skeleton, dataset, slots, clips, names, import_scale } = stored;
         let skeleton = unpack_skeleton(skeleton).map_err(damaged)?;
         let clips = clips.into_iter().map(unpack_clip).collect::<Result<_, _>>().map_err(damaged)?;
-        Ok(Self { program, skeleton, dataset, slots, clips, names })
+        Ok(Self { program, skeleton, dataset, slots, clips, names, import_scale })
     }
 }
 

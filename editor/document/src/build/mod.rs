@@ -27,6 +27,7 @@ pub struct Build {
     logic: Logic,
     fillings: BTreeMap<Key, Filling>,
     skeleton: Option<limber_runtime::Skeleton>,
+    import_scale: f32,
     loaded: LoadedGraphs,
 }
 
@@ -71,7 +72,15 @@ fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: 
 
     problems.sort_by_cached_key(|problem| (problem.severity, document.path(&problem.key), problem.clone()));
     problems.dedup();
-    Build { problems, logic, fillings, skeleton: skeleton.cloned(), loaded: LoadedGraphs::default() }
+    let import_scale = assets.map_or(1.0, |assets| assets.model().import_scale);
+    Build {
+        problems,
+        logic,
+        fillings,
+        skeleton: skeleton.cloned(),
+        import_scale,
+        loaded: LoadedGraphs::default(),
+    }
 }
 
 /// Fills and checks each dataset. A problem that several of them have is listed once.
@@ -159,6 +168,7 @@ impl Build {
             slots,
             clips: clips.iter().map(|packed| packed.clip.clone()).collect(),
             names,
+            import_scale: self.import_scale,
         };
         Some(export.to_bytes())
     }

@@ -6,4 +6,6 @@ mod hero;
 #[cfg(unix)]
 mod programs;
 #[cfg(unix)]
+mod skinning;
+#[cfg(unix)]
 mod support;

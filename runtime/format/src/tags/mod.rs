@@ -35,6 +35,8 @@ sections! {
     Clips = 8, version 1;
     /// The text of every ID.
     Names = 9, version 1;
+    /// The metres in one unit of the model file. It is left out if that is 1.
+    ImportScale = 10, version 1;
 
     // A snapshot.
     /// The export that plays, and those plugged into it.
