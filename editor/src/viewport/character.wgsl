@@ -186,7 +186,9 @@ fn lit(point: Point) -> vec3f {
     let highlight = key * min(0.125 * exponent, 25.0) * pow(nearness, exponent);
 
     let edge = (1.0 - facing) * (1.0 - facing);
-    let rim = vec3f(0.2, 0.26, 0.36) * edge * edge * (0.6 + 0.4 * normal.y);
+    // Pure black is ink, such as an outline's, and takes no rim light.
+    let is_paint = saturate(50.0 * max(point.albedo.r, max(point.albedo.g, point.albedo.b)));
+    let rim = vec3f(0.2, 0.26, 0.36) * edge * edge * (0.6 + 0.4 * normal.y) * is_paint;
     let dielectric = point.albedo * scattered + DIELECTRIC * highlight + rim;
     // A polished metal mirrors the horizon, and a rough one scatters all that falls on it.
     let mirrored = 2.2 * ambient(clamp(reflect(-to_eye, normal).y / width, -1.0, 1.0));
