@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use limber_pose::Skeleton;
+
+use crate::read::fbx::Splits;
 use crate::read::reading::{LFS_PROBLEM, Reading, read_file};
 use crate::read::{bvh, fbx, forge, gltf};
 use crate::{ImportError, Model, conflict_marker, decode};
@@ -66,6 +69,20 @@ impl Model {
         Self::read(path, bytes, Reading::default())
     }
 
+    /// Reads this file of clips again from `path`, if it must be read in another way to play on `character`.
+    ///
+    /// That is so for an FBX file whose rig has gained joints in the character's file, to undo uneven scales.
+    pub fn reload_for(&self, path: &Path, character: &Skeleton) -> Option<Result<Self, ImportError>> {
+        let is_fbx = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fbx"));
+        (is_fbx && fbx::splits_differ(&self.skeleton, character)).then(|| {
+            let reading = Reading { meshes: false, ..Reading::default() };
+            read_file(path)
+                .map_err(|problem| format!("the file {problem}"))
+                .and_then(|bytes| fbx::read(&content(&bytes), path, reading, Splits::Like(character)))
+                .map_err(|problem| ImportError { path: path.into(), problem })
+        })
+    }
+
     fn read(path: &Path, bytes: &[u8], reading: Reading) -> Result<Self, ImportError> {
         let bytes = &*content(bytes);
         let text = bytes.trim_ascii_start();
@@ -75,7 +92,12 @@ impl Model {
         } else if text.starts_with(b"{") {
             gltf::read_text(bytes, folder, reading)
         } else if fbx::is_fbx(text) {
-            fbx::read(bytes, path, reading)
+            fbx::read(
+                bytes,
+                path,
+                reading,
+                if reading.meshes { Splits::WhereSheared } else { Splits::Nowhere },
+            )
         } else if bvh::is_bvh(text) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             bvh::read(&decode(bytes).0, &name, reading)

@@ -17,7 +17,7 @@ const SCALE: &str = "Lcl Scaling";
 /// The character, with the clips of another file in place of its own.
 fn with_clips_of(character: &Scene, clips: &Scene) -> Model {
     let mut model = character.load();
-    let transfer = Transfer::new(Arc::new(clips.load_clips()), &model, &TransferSettings::default());
+    let transfer = Transfer::new(Arc::new(clips.load_clips(&model)), &model, &TransferSettings::default());
     model.clips = transfer.clips().collect();
     model
 }
@@ -144,16 +144,19 @@ fn any_chain_that_ignores_or_spreads_its_scales_is_placed_as_fbx_defines() {
     for seed in 0..60 {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut vector = |low: f32, high: f32| Vec3::from([(); 3].map(|()| random.random_range(low..high)));
+        let is_scaled_at_rest = seed % 5 == 0;
         let inherits = if seed % 2 == 0 { COMPENSATED } else { COMPONENTWISE };
         let (mut scene, mut parent, mut expected) = (Scene::default(), ROOT, Vec::new());
         let (mut position, mut rotation, mut scale) = (Vec3::ZERO, Mat3::IDENTITY, Vec3::ONE);
+        let (mut still, mut still_parent) = (Scene::default(), ROOT);
         scene.take([0.0, 1.0]);
         for joint in ["a", "b", "c", "d"] {
             let (offset, degrees) = (vector(-30.0, 30.0), vector(-80.0, 80.0));
             let own = if seed % 3 == 0 { Vec3::splat(vector(0.5, 2.0).x) } else { vector(0.5, 2.0) };
-            let rest = if seed % 5 == 0 { own } else { Vec3::ONE };
+            let rest = if is_scaled_at_rest { own } else { Vec3::ONE };
             parent =
                 scene.bone(joint, parent, inherits, &[(MOVE, &offset.to_array()), (SCALE, &rest.to_array())]);
+            still_parent = still.bone(joint, still_parent, inherits, &[(MOVE, &offset.to_array())]);
             scene.animate(parent, TURN, &[(0.0, [0.0; 3]), (1.0, degrees.into())], 'C');
             scene.animate(parent, SCALE, &[(0.0, rest.into()), (1.0, own.into())], 'C');
 
@@ -164,14 +167,33 @@ fn any_chain_that_ignores_or_spreads_its_scales_is_placed_as_fbx_defines() {
             expected
                 .push((joint, Mat4::from_mat3_translation(rotation * Mat3::from_diagonal(scale), position)));
         }
-        let (model, clips) = (scene.load(), scene.load_clips());
-        assert_eq!(clips.skeleton.names(), ["a", "b", "c", "d"]);
+        let (model, on_itself, on_still) =
+            (scene.load(), with_clips_of(&scene, &scene), with_clips_of(&still, &scene));
+        assert_eq!(still.load().skeleton.names(), ["a", "b", "c", "d"]);
         assert!(seed % 3 != 0 || model.skeleton.len() == 4, "even scales need no more joints");
         for (joint, expected) in expected {
-            assert!(matrix_at(&model, joint, 1.0).abs_diff_eq(expected, 1e-4), "seed {seed}, {joint}");
-            assert_near(position_at(&clips, joint, 1.0), expected.w_axis.truncate(), 1e-4);
+            for model in [&model, &on_itself] {
+                assert!(matrix_at(model, joint, 1.0).abs_diff_eq(expected, 1e-4), "seed {seed}, {joint}");
+            }
+            if !is_scaled_at_rest {
+                assert_near(position_at(&on_still, joint, 1.0), expected.w_axis.truncate(), 1e-4);
+            }
         }
     }
+}
+
+#[test]
+fn a_clip_without_scale_plays_on_a_model_whose_own_take_needs_an_added_joint() {
+    let (mut hero, [_, _, arm, elbow, _]) = body(100.0, COMPENSATED);
+    let mut wave = hero.clone();
+    for scene in [&mut hero, &mut wave] {
+        scene.take([0.0, 1.0]);
+        scene.animate(elbow, TURN, &[(0.0, [0.0, 0.0, 30.0])], 'C');
+    }
+    hero.animate(arm, SCALE, &[(0.0, [1.0; 3]), (1.0, [1.0, 2.0, 1.0])], 'C');
+    let model = with_clips_of(&hero, &wave);
+    assert_eq!(model.skeleton.names()[4..], ["arm", "elbow_unscaled", "elbow", "hand"]);
+    assert_near(position_at(&model, "hand", 1.0), [0.35, 0.7 - 0.15 * 3f32.sqrt(), 0.0], 1e-5);
 }
 
 #[test]

@@ -178,10 +178,13 @@ impl Scene {
         self.try_load().unwrap()
     }
 
-    /// As a file that only gives clips.
-    pub fn load_clips(&self) -> Model {
-        let file = tempfile::NamedTempFile::new().unwrap();
+    /// As a file that only gives clips to `character`.
+    pub fn load_clips(&self, character: &Model) -> Model {
+        let file = tempfile::NamedTempFile::with_suffix(".fbx").unwrap();
         std::fs::write(&file, self.text()).unwrap();
-        Model::load_with(file.path(), Reading { meshes: false, ..Reading::default() }).unwrap()
+        let clips = Model::load_with(file.path(), Reading { meshes: false, ..Reading::default() }).unwrap();
+        let clips = clips.reload_for(file.path(), &character.skeleton).map_or(clips, Result::unwrap);
+        assert!(clips.reload_for(file.path(), &character.skeleton).is_none(), "once is enough");
+        clips
     }
 }

@@ -86,10 +86,17 @@ impl ClipFiles {
         self.0.extend(newer.0);
     }
 
-    /// The file at a path that is stored with `model`. It is read now if it has not been.
-    pub(super) fn get(&mut self, model: &Path, stored: &str) -> ReadFile {
+    /// The file at a path that is stored with `model`. It is read now if it has not been, or not as
+    /// `character` needs it.
+    pub(super) fn get(&mut self, model: &Path, character: &Model, stored: &str) -> ReadFile {
         let reading = Reading { meshes: false, ..Reading::default() };
-        self.0.entry(resolve(model, stored)?).or_insert_with_key(|path| read(path, reading)).clone()
+        let path = resolve(model, stored)?;
+        let file = self.0.entry(path.clone()).or_insert_with(|| read(&path, reading));
+        if let Some(again) = file.as_ref().ok().and_then(|clips| clips.reload_for(&path, &character.skeleton))
+        {
+            *file = again.map(Arc::new).map_err(|error| error.problem);
+        }
+        file.clone()
     }
 }
 
@@ -164,7 +171,7 @@ impl Project {
 
     fn arrange(&mut self) {
         if let Ok(assets) = &mut self.assets {
-            let read = |stored: &str| self.clip_files.get(&self.loaded, stored);
+            let read = |stored: &str| self.clip_files.get(&self.loaded, assets.original(), stored);
             *assets = Arc::new(assets.arranged(self.document.sources(), read));
         }
     }

@@ -41,7 +41,7 @@ impl LoadedModel {
         let markup = StoredMarkup::read(path, Some(&assets))?;
         let (sources, path) = (Arc::new(markup.markup.sources.clone()), absolute(path));
         let mut clip_files = ClipFiles::read(&ClipFiles::paths(&path, sources.files.keys()), report);
-        let assets = assets.arranged(&sources, |stored| clip_files.get(&path, stored));
+        let assets = assets.arranged(&sources, |stored| clip_files.get(&path, assets.original(), stored));
         Ok(Self { assets: Arc::new(assets), markup, path, clip_files })
     }
 

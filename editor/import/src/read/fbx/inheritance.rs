@@ -2,10 +2,13 @@
 //!
 //! Each node keeps its own scale, and its children undo it. So a joint's name means the same in every file of a rig,
 //! whichever joints that file scales. Undoing an uneven scale under a bent joint takes shear. A model gets a joint
-//! between the two for that. A file of clips cannot add one, and keeps positions and bones' directions exact.
+//! between the two for that. A file of clips has those that its character has, and elsewhere keeps positions and
+//! bones' directions exact.
+
+use std::collections::HashSet;
 
 use glam::{Mat3, Quat, Vec3, Vec4};
-use limber_pose::Transform;
+use limber_pose::{Skeleton, Transform};
 use ufbx::InheritMode;
 
 use super::takes::Take;
@@ -22,6 +25,37 @@ const SCALE_STEP: f32 = 1.02;
 const MOST_STEPS: f32 = 64.0;
 /// What rounding leaves of numbers that are the same.
 const NOISE: f32 = 1e-5;
+/// An added node is named after the one below it, with this ending.
+const ADDED: &str = "_unscaled";
+
+/// Which nodes get another above them, to undo their parent's scale.
+#[derive(Clone, Copy)]
+pub(crate) enum Splits<'a> {
+    /// Those that would be sheared otherwise.
+    WhereSheared,
+    /// Those that have one in the skeleton of this character.
+    Like(&'a Skeleton),
+    /// None, for a file of clips whose character is not known.
+    Nowhere,
+}
+
+fn without_namespace(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}
+
+/// The names of the joints that hang from an added one.
+fn split_joints(skeleton: &Skeleton) -> HashSet<&str> {
+    skeleton.names().iter().filter_map(|name| without_namespace(name).strip_suffix(ADDED)).collect()
+}
+
+/// Whether a joint that both skeletons have hangs from an added one in only one of them.
+pub(crate) fn splits_differ(one: &Skeleton, other: &Skeleton) -> bool {
+    let has =
+        |skeleton: &Skeleton, joint: &str| skeleton.names().iter().any(|it| without_namespace(it) == joint);
+    split_joints(one)
+        .symmetric_difference(&split_joints(other))
+        .any(|joint| has(one, joint) && has(other, joint))
+}
 
 /// A node that inherits its parent's whole transform.
 pub(super) struct PlainNode {
@@ -35,7 +69,7 @@ pub(super) fn resolve(
     scene: &ufbx::Scene,
     order: &[usize],
     takes: &mut [Take],
-    may_add_nodes: bool,
+    splits: Splits,
     allowance: &mut Allowance,
 ) -> Result<Vec<PlainNode>> {
     let plain = |node: &ufbx::Node| PlainNode {
@@ -45,13 +79,20 @@ pub(super) fn resolve(
     };
     let mut nodes: Vec<PlainNode> = (&scene.nodes).into_iter().map(plain).collect();
     let mut tree = Tree::new(scene, order, takes);
+    if let Splits::Like(character) = splits {
+        let split = split_joints(character);
+        for link in &mut tree.links {
+            link.is_split = split.contains(without_namespace(&nodes[link.node].name));
+            link.changes |= link.is_split;
+        }
+    }
     if !tree.links.iter().any(|link| link.changes) {
         return Ok(nodes);
     }
     let moments = takes.iter().map(|take| tree.moments(take, allowance)).collect::<Result<Vec<_>>>()?;
     allowance.spend_on_keys(moments.iter().map(Vec::len).sum::<usize>().saturating_mul(tree.links.len()))?;
 
-    if may_add_nodes {
+    if let Splits::WhereSheared = splits {
         tree.mark_shear(&tree.rest());
         for (take, moments) in takes.iter().zip(&moments) {
             for pose in tree.poses(take, moments) {
@@ -62,7 +103,7 @@ pub(super) fn resolve(
     let mut targets = Vec::new();
     for link in tree.links.iter().filter(|link| link.changes) {
         if link.is_split {
-            let (name, parent) = (format!("{}_unscaled", nodes[link.node].name), nodes[link.node].parent);
+            let (name, parent) = (format!("{}{ADDED}", nodes[link.node].name), nodes[link.node].parent);
             nodes[link.node].parent = Some(nodes.len());
             targets.push(nodes.len());
             nodes.push(PlainNode { name, parent, rest: Transform::IDENTITY });

@@ -20,6 +20,7 @@ use glam::{Mat4, Quat, Vec3};
 use limber_pose::Transform;
 use ufbx::{ErrorType, ProgressResult};
 
+pub(crate) use self::inheritance::{Splits, splits_differ};
 use crate::{Model, Reading};
 
 type Result<T> = std::result::Result<T, String>;
@@ -52,12 +53,12 @@ pub(crate) fn is_fbx(text: &[u8]) -> bool {
     [b"Kaydara FBX".as_slice(), b"; FBX", b"FBXHeaderExtension"].iter().any(|start| text.starts_with(start))
 }
 
-pub(crate) fn read(bytes: &[u8], path: &Path, reading: Reading) -> Result<Model> {
+pub(crate) fn read(bytes: &[u8], path: &Path, reading: Reading, splits: Splits) -> Result<Model> {
     let allowance = bytes.len().saturating_mul(BYTES_PER_BYTE).saturating_add(FREE_BYTES);
     let scene = parse(&with_line_feeds(bytes), allowance, reading)?;
     let mut for_keys = Allowance(allowance);
     let mut takes = takes::sample(&scene, &mut for_keys, reading)?;
-    let hierarchy = nodes::hierarchy(&scene, &mut takes, reading, &mut for_keys)?;
+    let hierarchy = nodes::hierarchy(&scene, &mut takes, reading, splits, &mut for_keys)?;
     let curves = takes.iter_mut().map(|take| std::mem::take(&mut take.curves)).collect();
     let clips = takes.into_iter().map(|take| take.into_clip(&hierarchy)).collect::<Result<_>>()?;
     let mut model = Model::new(hierarchy.skeleton.clone(), clips).map_err(damaged)?;

@@ -1,6 +1,6 @@
 //! Which nodes are joints: bones, and whatever else a skin or a take needs.
 
-use super::inheritance::{self, PlainNode};
+use super::inheritance::{self, PlainNode, Splits};
 use super::takes::Take;
 use super::{Allowance, Result, index_of};
 use crate::Reading;
@@ -11,10 +11,11 @@ pub(super) fn hierarchy(
     scene: &ufbx::Scene,
     takes: &mut [Take],
     reading: Reading,
+    splits: Splits,
     allowance: &mut Allowance,
 ) -> Result<Hierarchy> {
     let order = depth_first(scene);
-    let plain = inheritance::resolve(scene, &order, takes, reading.meshes, allowance)?;
+    let plain = inheritance::resolve(scene, &order, takes, splits, allowance)?;
     let is_added = |node: &usize| *node >= scene.nodes.len();
     let order =
         order.into_iter().flat_map(|node| plain[node].parent.filter(is_added).into_iter().chain([node]));
@@ -56,6 +57,11 @@ pub(super) fn hierarchy(
                 .iter_mut()
                 .zip(&scene.nodes)
                 .for_each(|(node, stored)| node.holds_mesh = stored.mesh.is_some());
+        }
+    }
+    for node in 0..scene.nodes.len() {
+        if let Some(added) = plain[node].parent.filter(is_added) {
+            nodes[added].is_joint |= nodes[node].is_joint;
         }
     }
     Hierarchy::new(nodes, &order)
