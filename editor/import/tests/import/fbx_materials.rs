@@ -13,7 +13,7 @@ const WHITE: [u8; 4] = [255; 4];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
 
 /// A scene of one mesh, and the ID of its material.
-fn painted(geometry: &str, list: &[(&str, &[f32])]) -> (Scene, usize) {
+fn painted(geometry: &str, list: &[Property]) -> (Scene, usize) {
     let mut scene = Scene::default();
     let [node, _] = scene.mesh("card", ROOT, geometry, &[]);
     let material = scene.material(node, list);
@@ -51,7 +51,7 @@ fn a_hair_card_is_cut_out_by_its_own_alpha_or_by_an_opacity_image() {
 #[test]
 fn glass_is_blended_however_its_opacity_is_written() {
     let (factor, color) = ("TransparencyFactor", "TransparentColor");
-    let ways: [(&[(&str, &[f32])], f32); 5] = [
+    let ways: [(&[Property], f32); 5] = [
         (&[("Opacity", &[0.25])], 0.25),
         (&[(factor, &[0.75]), (color, &[1.0; 3])], 0.25),
         (&[(factor, &[1.0]), (color, &[0.75; 3])], 0.25),

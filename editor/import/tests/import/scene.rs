@@ -15,6 +15,9 @@ pub const COMPONENTWISE: u8 = 0;
 pub const NORMAL: u8 = 1;
 pub const COMPENSATED: u8 = 2;
 
+/// A property's name, and its numbers.
+pub type Property<'a> = (&'a str, &'a [f32]);
+
 #[derive(Clone, Default)]
 pub struct Scene {
     objects: String,
@@ -28,9 +31,8 @@ pub fn array<T: Display>(name: &str, values: &[T]) -> String {
     format!("{name}: *{} {{\na: {}\n}}\n", values.len(), values.join(","))
 }
 
-/// Properties, each with its numbers.
-pub fn properties(list: &[(&str, &[f32])]) -> String {
-    let line = |(name, values): &(&str, &[f32])| {
+pub fn properties(list: &[Property]) -> String {
+    let line = |(name, values): &Property| {
         let values: Vec<String> = values.iter().map(f32::to_string).collect();
         format!("P: \"{name}\", \"\", \"\", \"A\",{}\n", values.join(","))
     };
@@ -72,7 +74,7 @@ impl Scene {
         };
     }
 
-    pub fn bone(&mut self, name: &str, parent: usize, inherits: u8, list: &[(&str, &[f32])]) -> usize {
+    pub fn bone(&mut self, name: &str, parent: usize, inherits: u8, list: &[Property]) -> usize {
         let body = properties(&[&[("InheritType", &[f32::from(inherits)][..])], list].concat());
         let bone = self.add(["Model", name, "LimbNode"], &body, Some((parent, "")));
         self.add(["NodeAttribute", "", "LimbNode"], "TypeFlags: \"Skeleton\"", Some((bone, "")));
@@ -80,7 +82,7 @@ impl Scene {
     }
 
     /// Gives the IDs of the node and of its geometry.
-    pub fn mesh(&mut self, name: &str, parent: usize, geometry: &str, list: &[(&str, &[f32])]) -> [usize; 2] {
+    pub fn mesh(&mut self, name: &str, parent: usize, geometry: &str, list: &[Property]) -> [usize; 2] {
         let node = self.add(["Model", name, "Mesh"], &properties(list), Some((parent, "")));
         [node, self.add(["Geometry", "", "Mesh"], geometry, Some((node, "")))]
     }
@@ -107,7 +109,7 @@ impl Scene {
         channel
     }
 
-    pub fn material(&mut self, node: usize, list: &[(&str, &[f32])]) -> usize {
+    pub fn material(&mut self, node: usize, list: &[Property]) -> usize {
         let body = format!("ShadingModel: \"phong\"\n{}", properties(list));
         self.add(["Material", "paint", ""], &body, Some((node, "")))
     }
