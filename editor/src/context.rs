@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use limber_document::edit::{Refusal, Transaction};
+use limber_document::markup::ClipMarkup;
 use limber_document::{Document, Key, Scope, Spot, Topic};
 use limber_import::Model;
 use limber_project::Project;
@@ -89,6 +90,11 @@ impl Action {
 impl<'a> Context<'a> {
     pub fn model(&self) -> Option<&'a Arc<Model>> {
         self.project.assets().ok().map(|assets| assets.model())
+    }
+
+    /// Whether the clip of this name loops, as set or guessed.
+    pub fn loops(&self, clip: &str, markup: &ClipMarkup) -> bool {
+        self.project.assets().is_ok_and(|assets| assets.loops(clip, markup))
     }
 
     pub fn act(&mut self, action: Action) {

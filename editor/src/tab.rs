@@ -20,6 +20,7 @@ pub enum Tab {
     Scene,
     Timeline,
     Changes,
+    Body,
 }
 
 impl Tab {

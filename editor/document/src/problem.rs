@@ -62,6 +62,8 @@ pub enum Code {
     SyncMismatch,
     /// A velocity blend cannot tell its inputs' speeds apart.
     NoSpeed,
+    /// A dataset's clip stands still where its parent's travels.
+    LostTravel,
     /// Logic or a ragdoll needs a pose that may not be there yet.
     PoseDependence,
     /// Something in a model or a file of clips was not imported as it is.

@@ -13,9 +13,9 @@ mod read;
 mod transfer;
 
 pub use anatomy::axis::Axis;
-pub use anatomy::footsteps::{
-    FootstepError, Footsteps, Plant, Side, detect_footsteps, detect_footsteps_between,
-};
+pub use anatomy::footsteps::{FootstepError, Footsteps, Plant, detect_footsteps, detect_footsteps_between};
+pub use anatomy::guess::BodyCorrections;
+pub use anatomy::motion::{Ending, Travel};
 pub use anatomy::placement::{Axes, Misfit};
 pub use anatomy::sides::mirrored_name;
 pub use compress::{
@@ -24,6 +24,7 @@ pub use compress::{
 };
 pub use error::{ImportError, InvalidClip};
 pub use mirror::Mirror;
+pub use model::body::{BodyMap, BodyPart, BodyParts, Limb, LimbPart, Side};
 pub use model::clip::{SourceClip, SourceEvent};
 pub use model::curve::SourceCurve;
 pub use model::material::{AlphaMode, Image, Map, Material, Texture, Wrap};

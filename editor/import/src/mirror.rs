@@ -12,7 +12,7 @@ use limber_pose::{Skeleton, Transform};
 use crate::anatomy::posture::Placed;
 use crate::anatomy::rig;
 use crate::anatomy::sides::{mirrored_name, split_side};
-use crate::{Axis, Interpolation, Property, Side, SourceClip, Track};
+use crate::{Axis, BodyMap, Interpolation, Model, Property, Side, SourceClip, Track};
 
 /// Twins rest within this share of the skeleton's size of each other's reflections in a symmetric pose.
 const SYMMETRIC: f32 = 0.03;
@@ -46,10 +46,11 @@ fn reflected(rotation: Quat, normal: Vec3) -> Quat {
 }
 
 impl Mirror {
-    /// Pairs the joints by name.
-    pub fn new(skeleton: &Skeleton) -> Self {
-        let twins = twins(skeleton);
+    /// Pairs the parts of the model's body, and its other joints by name or by where they rest.
+    pub fn new(model: &Model) -> Self {
+        let skeleton = &model.skeleton;
         let rest = Placed::new(skeleton, skeleton.rest_pose(), Quat::IDENTITY);
+        let twins = twins(skeleton, model.body(), &rest);
         let rests: Vec<Transform> = skeleton.rest_pose().iter().collect();
         let pairs = || twins.iter().enumerate().filter_map(|(joint, twin)| Some((joint, (*twin)?)));
         let spread: Vec3 =
@@ -154,7 +155,7 @@ impl Plan {
 }
 
 /// Each joint's twin. Twins hang from twins, and a joint in the middle from one in the middle.
-fn twins(skeleton: &Skeleton) -> Vec<Option<usize>> {
+fn twins(skeleton: &Skeleton, body: &BodyMap, rest: &Placed) -> Vec<Option<usize>> {
     let names: Vec<(Option<Side>, Vec<String>)> =
         skeleton.names().iter().map(|name| split_side(name)).collect();
     let digits = |joint: usize| skeleton.names()[joint].matches(char::is_numeric).collect::<String>();
@@ -170,16 +171,58 @@ fn twins(skeleton: &Skeleton) -> Vec<Option<usize>> {
         .values()
         .flat_map(|family| family.iter().enumerate())
         .for_each(|(rank, &joint)| ranks[joint] = rank);
+    let mut children: HashMap<Option<usize>, Vec<usize>> = HashMap::new();
+    (0..skeleton.len()).for_each(|joint| children.entry(skeleton.parent(joint)).or_default().push(joint));
+    let (image, limit) = (reflection(body, rest), 0.2 * SYMMETRIC * rig::size(skeleton));
+    pair_limbs(skeleton, body, &mut twins);
     for (joint, (side, words)) in names.iter().enumerate() {
+        if twins[joint].is_some() {
+            continue;
+        }
         let parent = match skeleton.parent(joint) {
             Some(parent) if twins[parent].is_none() => continue,
             parent => parent.and_then(|parent| twins[parent]),
         };
-        let other = side.map(|side| if side == Side::Left { Side::Right } else { Side::Left });
-        twins[joint] =
-            families.get(&(parent, other, words.concat())).and_then(|it| it.get(ranks[joint])).copied();
+        let family = families.get(&(parent, side.map(Side::other), words.concat()));
+        let namesake = family.and_then(|it| it.get(ranks[joint])).copied();
+        let is_free = |&other: &usize| twins[other].is_none();
+        let miss = |other: usize| {
+            image.as_ref().map_or(0.0, |image| image(rest.position(joint)).distance(rest.position(other)))
+        };
+        let by_place = || {
+            let free = children.get(&parent)?.iter().copied().filter(is_free);
+            let near = free.filter(|&other| names[other].0.is_none() && miss(other) < limit);
+            near.min_by(|&a, &b| miss(a).total_cmp(&miss(b)))
+        };
+        // A name without a side says nothing of a joint that rests off the middle.
+        let is_vague = side.is_none() && image.is_some() && namesake.is_none_or(|it| miss(it) > limit);
+        if let Some(twin) = is_vague.then(by_place).flatten().or(namesake.filter(is_free)) {
+            (twins[joint], twins[twin]) = (Some(twin), Some(joint));
+        }
     }
     twins
+}
+
+/// Reflects a point in the plane between the thighs.
+fn reflection(body: &BodyMap, rest: &Placed) -> Option<impl Fn(Vec3) -> Vec3> {
+    let [left, right] = [body.legs[0]?, body.legs[1]?].map(|leg| rest.position(leg.upper));
+    let (middle, normal) = (left.midpoint(right), (left - right).try_normalize()?);
+    Some(move |point: Vec3| middle + (point - middle).reflect(normal))
+}
+
+/// Pairs each part with its image, and the joints above the two up to where they meet.
+fn pair_limbs(skeleton: &Skeleton, body: &BodyMap, twins: &mut [Option<usize>]) {
+    let line = |joint: usize| [joint].into_iter().chain(rig::ancestors(skeleton, joint)).collect::<Vec<_>>();
+    for (part, &joint) in &body.parts {
+        let Some(twin) = body.joint(part.mirrored()) else { continue };
+        let pairs = || line(joint).into_iter().zip(line(twin));
+        let is_free = |(one, other): (usize, usize)| {
+            twins[one].is_none_or(|it| it == other) && twins[other].is_none_or(|it| it == one)
+        };
+        if line(joint).len() == line(twin).len() && pairs().all(is_free) {
+            pairs().for_each(|(one, other)| (twins[one], twins[other]) = (Some(other), Some(one)));
+        }
+    }
 }
 
 /// Without a symmetric pose to go by, twins' axes are taken to differ by quarter turns, as riggers make them.

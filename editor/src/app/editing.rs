@@ -75,6 +75,9 @@ impl App {
             Some((Scope::Ragdolls, _)) => self.show_tab(Tab::Ragdolls),
             Some((Scope::Preview, _)) => self.show_tab(Tab::Scene),
             Some((Scope::Masks, _)) => self.show_tab(Tab::Masks),
+            None if self.project().document().sources().import.body != sources.import.body => {
+                self.show_tab(Tab::Body)
+            }
             None if self.project().document().sources().import != sources.import => {
                 self.show_import_settings()
             }

@@ -111,10 +111,9 @@ impl App {
         let checked = Checked::of(&project);
         let stored =
             creation.storage.and_then(|storage| eframe::get_value::<DockState<Tab>>(storage, LAYOUT_KEY));
-        let whole = |dock: &DockState<Tab>| Tab::all().all(|tab| dock.find_tab(&tab).is_some());
         let mut app = Self {
             session: Session::new(project, checked, creation.wgpu_render_state.as_ref()),
-            dock: stored.filter(whole).unwrap_or_else(panels::default_layout),
+            dock: stored.and_then(panels::completed).unwrap_or_else(panels::default_layout),
             dialog: None,
             notices: Notices::new(creation.egui_ctx.clone()),
 

@@ -1,5 +1,6 @@
 //! The dockable panels. Each reads the [`Context`], owns its view state, and asks for changes by actions.
 
+mod body;
 mod changes;
 mod clips;
 mod datasets;
@@ -31,7 +32,7 @@ pub fn default_layout() -> DockState<Tab> {
     let mut dock = DockState::new(vec![Tab::Graph]);
     let tree = dock.main_surface_mut();
     let [rest, right] = tree.split_right(NodeIndex::root(), 0.745, vec![Tab::Preview]);
-    tree.split_below(right, 0.5, vec![Tab::Inspector, Tab::Scene]);
+    tree.split_below(right, 0.5, vec![Tab::Inspector, Tab::Scene, Tab::Body]);
     let [upper, _] = tree.split_below(
         rest,
         0.765,
@@ -41,6 +42,14 @@ pub fn default_layout() -> DockState<Tab> {
     tree.split_below(left, 0.42, vec![Tab::Parameters]);
     tree.split_below(graph, 0.61, vec![Tab::Logic]);
     dock
+}
+
+/// Adds the panels that a stored layout lacks, behind the inspector.
+pub fn completed(mut dock: DockState<Tab>) -> Option<DockState<Tab>> {
+    let inspector = dock.find_tab(&Tab::Inspector)?;
+    let missing: Vec<Tab> = Tab::all().filter(|tab| dock.find_tab(tab).is_none()).collect();
+    dock[inspector.surface][inspector.node].get_leaf_mut()?.tabs.extend(missing);
+    Some(dock)
 }
 
 /// The view state of every panel, for one open graph.
@@ -56,6 +65,7 @@ pub struct Panels {
     datasets: datasets::Datasets,
     pub clips: clips::Clips,
     masks: masks::Masks,
+    body: body::Body,
     timeline: timeline::Timeline,
 }
 
@@ -71,6 +81,7 @@ impl Panels {
             datasets: Default::default(),
             clips: Default::default(),
             masks: Default::default(),
+            body: Default::default(),
             timeline: Default::default(),
             matrix: Default::default(),
             ragdolls: Default::default(),
@@ -136,6 +147,7 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
                 None => panels.secondary.show(ui, cx),
             },
             Tab::Ragdolls => panels.ragdolls.show(ui, cx),
+            Tab::Body => panels.body.show(ui, cx),
             Tab::Changes => changes::show(ui, cx),
             Tab::Scene => scene::show(ui, cx),
             Tab::Outline => panels.outline.show(ui, cx),

@@ -170,10 +170,10 @@ pub fn body_settings(ui: &mut Ui, cx: &mut Context<'_>, key: &Key, ragdoll: &Rag
     ui.separator();
     ui.push_id(index, |ui| Form::new(None, None).fields(ui, cx, edited.bodies[index].fields()));
     ui.horizontal(|ui| {
-        let opposite = cx.model().and_then(|model| ragdoll.opposite(&model.skeleton, index));
+        let opposite = cx.model().and_then(|model| Some((model, ragdoll.opposite(model, index)?)));
         let mirror = ui.add_enabled(opposite.is_some(), egui::Button::new("Copy to the other side"));
-        if let Some(opposite) = opposite.filter(|_| mirror.clicked()) {
-            edited.bodies[opposite] = edited.bodies[index].mirrored(&ragdoll.bodies[opposite].joint);
+        if let Some((model, opposite)) = opposite.filter(|_| mirror.clicked()) {
+            edited.bodies[opposite] = edited.bodies[index].mirrored(model, &ragdoll.bodies[opposite].joint);
         }
         if ui.button("Delete body").clicked() {
             edited.bodies.remove(index);

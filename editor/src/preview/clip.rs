@@ -14,6 +14,8 @@ pub struct ClipPreview {
     start: f32,
     clip: Clip,
     pose: Pose,
+    /// While it stands in the clip's place: the pose that the character is matched to the clip's file in.
+    matching: Option<Pose>,
 }
 
 impl ClipPreview {
@@ -30,20 +32,30 @@ impl ClipPreview {
             start,
             pose: Pose::new(clip.keys.joints()),
             clip,
+            matching: None,
         })
     }
 
     /// The same moment of the same clip, with its latest markup.
     pub(super) fn reloaded(self, project: &Project) -> Option<Self> {
         project.assets().ok()?.model().find_clip(&self.name)?;
-        Some(
-            Self::new(project, &self.name)
-                .map_or(None, |new| Some(Self { time: self.time, playing: self.playing, ..new }))
-                .unwrap_or(self),
-        )
+        let Ok(new) = Self::new(project, &self.name) else { return Some(self) };
+        let mut new = Self { time: self.time, playing: self.playing, ..new };
+        new.show_matching_pose(project, self.matching.is_some());
+        Some(new)
+    }
+
+    pub fn shows_matching_pose(&self) -> bool {
+        self.matching.is_some()
+    }
+
+    pub(super) fn show_matching_pose(&mut self, project: &Project, shown: bool) {
+        let transfer = project.assets().ok().and_then(|assets| assets.transfer_of(&self.name));
+        self.matching = transfer.filter(|_| shown).map(|(transfer, _)| transfer.matching_pose().0);
     }
 
     pub(super) fn scrub(&mut self, time: f32) {
+        self.matching = None;
         (self.time, self.playing) = (time.clamp(self.start, self.start + self.clip.keys.duration()), false);
     }
 
@@ -57,7 +69,7 @@ impl ClipPreview {
     pub(super) fn pose(&mut self) -> &Pose {
         self.clip.keys.sample(Backend::best(), self.time - self.start, &mut self.pose);
         self.pose.normalize(Backend::best());
-        &self.pose
+        self.matching.as_ref().unwrap_or(&self.pose)
     }
 
     pub fn curves(&self) -> Vec<(Id, f32)> {
@@ -66,6 +78,9 @@ impl ClipPreview {
 
     /// Where root motion has taken the character since the clip's start.
     pub fn placement(&self) -> Affine3A {
+        if self.matching.is_some() {
+            return Affine3A::IDENTITY;
+        }
         let fraction = (self.time - self.start) / self.clip.keys.duration().max(1e-6);
         let (position, yaw) = self.clip.root.at(fraction.clamp(0.0, 1.0));
         RootMotion::new(position, yaw).to_affine()

@@ -29,6 +29,8 @@ pub enum Control {
     /// Pauses the previewed clip at this time.
     Scrub(f32),
     PlayClip(bool),
+    /// Shows the pose that the previewed clip is retargeted from, in place of the clip.
+    ShowMatchingPose(bool),
     EndClip,
     HighlightJoint(usize),
     /// Chooses one of a ragdoll's bodies, by its index.
@@ -93,6 +95,9 @@ impl Preview {
             Control::Scrub(time) => self.clip.iter_mut().for_each(|previewed| previewed.scrub(time)),
             Control::PlayClip(playing) => {
                 self.clip.iter_mut().for_each(|previewed| previewed.playing = playing)
+            }
+            Control::ShowMatchingPose(shown) => {
+                self.clip.iter_mut().for_each(|previewed| previewed.show_matching_pose(project, shown))
             }
             Control::EndClip => self.clip = None,
             Control::SelectBody(ragdoll, index) => self.view.selected_body = Some((ragdoll, index)),

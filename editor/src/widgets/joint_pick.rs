@@ -5,8 +5,17 @@ use egui_phosphor::regular as glyph;
 
 use super::toggle;
 
+/// Whose joints can be clicked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Among {
+    Model,
+    /// The skeleton that the previewed clip comes from.
+    Source,
+}
+
 #[derive(Clone)]
 struct Request {
+    among: Among,
     field: Id,
     /// The last frame in which the field was on show. A request ends with its field.
     seen: u64,
@@ -24,21 +33,27 @@ fn request(context: &Context) -> Option<Request> {
 
 /// A button that starts or cancels picking. Returns the joint's name once one has been clicked.
 pub fn button(ui: &mut Ui, label: &str) -> Option<String> {
+    button_among(ui, label, Among::Model, false)
+}
+
+/// The same for either skeleton. With `starts`, picking starts without a click.
+pub fn button_among(ui: &mut Ui, label: &str, among: Among, starts: bool) -> Option<String> {
     let field = ui.id().with(label);
     let ours = request(ui).filter(|request| request.field == field);
     let clicked = toggle(ui, glyph::CROSSHAIR, label, ours.is_some()).clicked();
     let answer = ours.as_ref().and_then(|request| request.answer.clone());
-    if ours.is_some() != clicked && answer.is_none() {
+    if (starts || ours.is_some() != clicked) && answer.is_none() {
         let seen = ui.cumulative_frame_nr();
-        ui.data_mut(|data| data.insert_temp(id(), Request { field, seen, answer: None }));
+        ui.data_mut(|data| data.insert_temp(id(), Request { among, field, seen, answer: None }));
     } else if ours.is_some() {
         cancel(ui);
     }
     answer
 }
 
-pub fn is_picking(context: &Context) -> bool {
-    request(context).is_some_and(|request| request.answer.is_none())
+/// Whose joint is asked for, if one is.
+pub fn among(context: &Context) -> Option<Among> {
+    request(context).filter(|request| request.answer.is_none()).map(|request| request.among)
 }
 
 pub fn answer(context: &Context, joint: &str) {

@@ -71,7 +71,7 @@ pub fn diff_markup(old: &Markup, new: &Markup) -> Vec<Change> {
         changes.extend(words.into_iter().map(change));
     };
     let [was, now] = [&old.sources, &new.sources];
-    report(MarkupEntry::Import(now.import), words([Some(&was.import), Some(&now.import)]));
+    report(MarkupEntry::Import(now.import.clone()), words([Some(&was.import), Some(&now.import)]));
     for path in names([&was.files, &now.files]) {
         report(MarkupEntry::File(path.clone(), None), words([was, now].map(|it| it.files.get(path))));
     }

@@ -28,6 +28,8 @@ pub struct Export<P = Program> {
     pub names: Vec<String>,
     /// The metres in one unit of the model file, with its import settings applied.
     pub import_scale: f32,
+    /// Joints that solvers move with another joint than their parent, each with that.
+    pub carriers: Vec<[u16; 2]>,
 }
 
 /// What tells an export from others.
@@ -57,6 +59,11 @@ fn write(section: Section, body: &impl Serialize, to: &mut Vec<u8>) {
         *to =
             postcard::to_extend(body, std::mem::take(to)).expect("every stored type has a postcard encoding");
     });
+}
+
+fn read_optional<T: DeserializeOwned>(section: Section, from: &mut Sections<'_>) -> Result<Option<T>, Error> {
+    let is_next = { *from }.take(section).is_some();
+    is_next.then(|| read(section, from)).transpose()
 }
 
 fn read<T: DeserializeOwned>(section: Section, from: &mut Sections<'_>) -> Result<T, Error> {
@@ -92,6 +99,9 @@ impl<P: Borrow<Program>> Export<P> {
         if self.import_scale != 1.0 {
             write(Section::ImportScale, &self.import_scale, to);
         }
+        if !self.carriers.is_empty() {
+            write(Section::Carriers, &self.carriers, to);
+        }
         container::seal(EXPORT_MAGIC, FORMAT_VERSION, &content)
     }
 }
@@ -115,10 +125,11 @@ impl Export {
         let (dataset, slots) = read(Section::Dataset, from)?;
         let clips = read(Section::Clips, from)?;
         let names = read(Section::Names, from)?;
-        let import_scale = if from.is_empty() { 1.0 } else { read(Section::ImportScale, from)? };
+        let import_scale = read_optional(Section::ImportScale, from)?.unwrap_or(1.0);
+        let carriers = read_optional(Section::Carriers, from)?.unwrap_or_default();
         require(from.is_empty(), || "the list of sections".into())?;
 
-        let export = Self { program, skeleton, dataset, slots, clips, names, import_scale };
+        let export = Self { program, skeleton, dataset, slots, clips, names, import_scale, carriers };
         export.validate()?;
         let identity =
             Identity { export: container::identity(fingerprint, &sealed), program: fingerprint, v1: None };

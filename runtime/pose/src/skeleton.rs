@@ -15,6 +15,8 @@ pub struct Skeleton {
     names: Vec<String>,
     parents: Vec<u16>,
     rest_pose: Pose,
+    /// In order of their joints.
+    carriers: Vec<[u16; 2]>,
 }
 
 impl Skeleton {
@@ -45,7 +47,7 @@ impl Skeleton {
             parents.push(parent.map_or(NO_PARENT, |parent| parent as u16));
             rest.push(transform);
         }
-        let skeleton = Self { names, parents, rest_pose: rest.into_iter().collect() };
+        let skeleton = Self { names, parents, rest_pose: rest.into_iter().collect(), carriers: Vec::new() };
 
         let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
         skeleton.rest_pose.model_matrices(&skeleton, &mut matrices);
@@ -53,6 +55,40 @@ impl Skeleton {
             require!(matrix.is_finite(), "the scales of joint `{name}` and its ancestors overflow");
         }
         Ok(skeleton)
+    }
+
+    /// The same skeleton with joints that solvers move as if they hung from another joint than their parent. Each
+    /// pair is a joint and its carrier. Some rigs leave their limbs to constraints, which no export holds.
+    ///
+    /// # Errors
+    /// If the pairs are not in order of their joints, name a joint that is not there, or make a joint carry itself.
+    pub fn with_carriers(mut self, carriers: Vec<[u16; 2]>) -> Result<Self, PoseDataError> {
+        let exist = carriers.as_flattened().iter().all(|&joint| usize::from(joint) < self.len());
+        require!(
+            exist && carriers.is_sorted_by(|a, b| a[0] < b[0]),
+            "the carried joints are out of order or range"
+        );
+        self.carriers = carriers;
+        // Each walk ends at the top, or at a joint that an earlier one has passed.
+        let mut walks = vec![None; self.len()];
+        for start in self.carriers.iter().map(|pair| usize::from(pair[0])) {
+            let passed = self.holders(start).find_map(|joint| walks[joint].replace(start));
+            require!(passed != Some(start), "joint `{}` carries itself", self.names[start]);
+        }
+        Ok(self)
+    }
+
+    /// Each joint that has a carrier, with that.
+    pub fn carriers(&self) -> &[[u16; 2]] {
+        &self.carriers
+    }
+
+    /// A joint, then its carrier or else its parent, and so on.
+    pub fn holders(&self, joint: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(joint), |&joint| {
+            let carried = self.carriers.binary_search_by_key(&joint, |pair| pair[0].into());
+            carried.map(|at| self.carriers[at][1].into()).ok().or(self.parent(joint))
+        })
     }
 
     /// The number of joints.

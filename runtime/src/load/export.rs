@@ -33,6 +33,7 @@ impl<P: Borrow<Program>> Export<P> {
             clips: self.clips.iter().map(pack_clip).collect(),
             names: self.names.clone(),
             import_scale: self.import_scale,
+            carriers: self.skeleton.carriers().to_vec(),
         };
         stored.to_bytes()
     }
@@ -45,8 +46,10 @@ impl Export {
 
     pub(super) fn unpack(stored: limber_format::Export) -> Result<Self, LoadError> {
         let damaged = |error: PoseDataError| LoadError::Damaged(error.to_string());
-        let limber_format::Export { program, skeleton, dataset, slots, clips, names, import_scale } = stored;
-        let skeleton = unpack_skeleton(skeleton).map_err(damaged)?;
+        let limber_format::Export { program, skeleton, dataset, slots, clips, names, import_scale, carriers } =
+            stored;
+        let skeleton =
+            unpack_skeleton(skeleton).and_then(|it| it.with_carriers(carriers)).map_err(damaged)?;
         let clips = clips.into_iter().map(unpack_clip).collect::<Result<_, _>>().map_err(damaged)?;
         Ok(Self { program, skeleton, dataset, slots, clips, names, import_scale })
     }

@@ -1,5 +1,7 @@
 //! Tests of the runtime through its public API.
 
+#[path = "../../../editor/import/tests/import/families.rs"]
+mod families;
 mod flee;
 #[cfg(any(feature = "rayon", feature = "link"))]
 mod hero;

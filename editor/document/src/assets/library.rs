@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use limber_import::{Mirror, Misfit, Model, SourceClip, Transfer, TransferSettings};
+use glam::{EulerRot, Quat, Vec3};
+use limber_import::{BodyCorrections, Mirror, Misfit, Model, SourceClip, Transfer, TransferSettings};
 
-use crate::sources::{ClipFile, ImportSettings, Sources};
+use crate::sources::{BodyJoints, ClipFile, ImportSettings, Sources};
 
 /// A file of clips as it was read, or why it could not be.
 pub type ReadFile = Result<Arc<Model>, String>;
@@ -18,7 +19,7 @@ pub struct AddedFile {
     pub transfer: Result<Transfer, String>,
     /// The names that its clips have in the model.
     pub clips: Vec<String>,
-    converted: Vec<SourceClip>,
+    pub(super) converted: Vec<SourceClip>,
 }
 
 /// The parts of an assembled model. Those that an edit leaves alone are used again, with their keys.
@@ -46,7 +47,7 @@ impl Library {
             original: model.clone(),
             sources: Arc::default(),
             character: model,
-            warnings: misfits.iter().map(|&misfit| describe(misfit, ImportSettings::default())).collect(),
+            warnings: misfits.iter().map(|&misfit| describe(misfit, &ImportSettings::default())).collect(),
             misfits,
             files: BTreeMap::new(),
             mirrored: Vec::new(),
@@ -76,7 +77,8 @@ impl Library {
         if !is_placed_alike {
             next.place();
         }
-        next.warnings.extend(next.misfits.iter().map(|&misfit| describe(misfit, sources.import)));
+        next.warnings.extend(next.misfits.iter().map(|&misfit| describe(misfit, &sources.import)));
+        next.warnings.extend(lost_parts("the model", &next.original, &sources.import.body));
         if sources.files.is_empty() && sources.made.is_empty() {
             let model = next.character.clone();
             return (next, model);
@@ -104,13 +106,13 @@ impl Library {
     }
 
     fn place(&mut self) {
-        let import = self.sources.import;
-        self.character =
-            self.original.placed(import.scale, import.axes()).map(Arc::new).unwrap_or_else(|error| {
-                self.warnings
-                    .push(format!("The import settings are not applied, as {error}. Lower the scale."));
-                self.original.clone()
-            });
+        let import = &self.sources.import;
+        let mut character = self.original.placed(import.scale, import.axes()).unwrap_or_else(|error| {
+            self.warnings.push(format!("The import settings are not applied, as {error}. Lower the scale."));
+            Model::clone(&self.original)
+        });
+        character.correct_body(&corrections(&character, &import.body));
+        self.character = Arc::new(character);
         (self.misfits, self.mirror) = (self.character.misfits(), None);
     }
 
@@ -119,11 +121,18 @@ impl Library {
             let pair = |(ours, theirs): (&String, &String)| {
                 Some((self.character.skeleton.find(ours)?, source.skeleton.find(theirs)))
             };
+            let turn = |(joint, degrees): (&String, &Vec3)| {
+                let [x, y, z] = degrees.to_array().map(f32::to_radians);
+                Some((self.character.skeleton.find(joint)?, Quat::from_euler(EulerRot::YXZ, y, x, z)))
+            };
             let settings = TransferSettings {
                 retarget: settings.retarget,
                 axes: settings.axes(),
                 character_axes: self.sources.import.axes(),
                 joints: settings.joints.iter().filter_map(pair).collect(),
+                body: corrections(&source, &settings.body),
+                pose: settings.pose.iter().filter_map(turn).collect(),
+                without_ik: settings.without_ik,
             };
             Transfer::new(source, &self.character, &settings)
         });
@@ -154,8 +163,11 @@ impl Library {
         }
         match &added.transfer {
             Err(why) => self.warnings.push(format!("The clips of `{path}` are missing: {why}.")),
-            Ok(transfer) if transfer.map().iter().all(Option::is_none) => self.warnings.push(format!(
-                "No joint of `{path}` matches one of the model's. Set its joint map in the Clips panel."
+            Ok(transfer) if transfer.hardly_matches() => self.warnings.push(format!(
+                "Only {} of the model's {} joints follow one of `{path}`, so most of it stands still in its clips. \
+                 Correct the file's parts in the Body panel, or its joint map in the Clips panel.",
+                transfer.map().iter().flatten().count(),
+                transfer.map().len()
             )),
             Ok(transfer) => {
                 let lost = settings.joints.iter().flat_map(|(ours, theirs)| {
@@ -164,7 +176,9 @@ impl Library {
                     };
                     [lacks(model, ours).then_some(ours), lacks(transfer.source(), theirs).then_some(theirs)]
                 });
-                self.warnings.extend(lost.flatten().map(|joint| {
+                let unposed = settings.pose.keys().filter(|joint| model.skeleton.find(joint).is_none());
+                self.warnings.extend(lost_parts(&format!("`{path}`"), transfer.source(), &settings.body));
+                self.warnings.extend(lost.flatten().chain(unposed).map(|joint| {
                     format!("The joint map of `{path}` names `{joint}`, which is gone. Correct it in the Clips panel.")
                 }));
             }
@@ -195,7 +209,7 @@ impl Library {
             let Ok(original) = original.map_err(warn) else { continue };
             let mut clip = original.clone();
             if mirrored {
-                let mirror = self.mirror.get_or_insert_with(|| Mirror::new(&model.skeleton));
+                let mirror = self.mirror.get_or_insert_with(|| Mirror::new(&self.character));
                 let known =
                     self.mirrored.iter().chain(earlier).find(|[it, _]| it.shares_tracks_with(original));
                 clip = known.map(|[_, image]| image.clone()).unwrap_or_else(|| mirror.clip(original));
@@ -205,6 +219,22 @@ impl Library {
             model.clips.push(clip);
         }
     }
+}
+
+/// A part whose joint is gone keeps its guess.
+fn corrections(model: &Model, joints: &BodyJoints) -> BodyCorrections {
+    let joint = |name: &str| if name.is_empty() { Some(None) } else { model.skeleton.find(name).map(Some) };
+    joints.iter().filter_map(|(&part, name)| Some((part, joint(name)?))).collect()
+}
+
+fn lost_parts(owner: &str, model: &Model, joints: &BodyJoints) -> Vec<String> {
+    let lost = joints.iter().filter(|(_, name)| !name.is_empty() && model.skeleton.find(name).is_none());
+    lost.map(|(part, name)| {
+        format!(
+            "The body map of {owner} has `{name}` as its {part}, which is gone. Correct it in the Body panel."
+        )
+    })
+    .collect()
 }
 
 /// The names that a file's clips have in the model.
@@ -218,11 +248,11 @@ pub fn clip_names(path: &str, prefix: &str, clips: &[SourceClip]) -> Vec<String>
 impl ImportSettings {
     /// The settings that cure a misfit which shows with these.
     #[must_use]
-    pub(crate) fn curing(self, misfit: Misfit) -> Self {
+    pub(crate) fn curing(&self, misfit: Misfit) -> Self {
         match misfit {
             Misfit::Size { factor, .. } => Self {
                 scale: (self.scale * factor).clamp(*Self::SCALES.start(), *Self::SCALES.end()),
-                ..self
+                ..self.clone()
             },
             Misfit::Lying(axes) => self.with_axes(self.axes().then(axes)),
         }
@@ -230,7 +260,7 @@ impl ImportSettings {
 }
 
 /// What is wrong, and the setting that cures it.
-pub(super) fn describe(misfit: Misfit, import: ImportSettings) -> String {
+pub(super) fn describe(misfit: Misfit, import: &ImportSettings) -> String {
     let cured = import.curing(misfit);
     match misfit {
         Misfit::Size { metres, factor } => {

@@ -1,6 +1,7 @@
 //! A loaded model, and its clips as the runtime plays them.
 
 mod curves;
+mod guesses;
 mod library;
 mod trim;
 
@@ -11,6 +12,7 @@ use limber_import::{CompressedClip, Model, compress_with_progress};
 use limber_runtime::parts::{Clip, ClipEvent};
 
 use self::curves::MorphJoints;
+use self::guesses::Guesses;
 use self::library::Library;
 use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ImportSettings, Sources};
@@ -24,6 +26,7 @@ pub struct Assets {
     library: Library,
     /// Each clip's latest outcome, with the markup that it was made from.
     compressed: Mutex<HashMap<usize, (ClipMarkup, Outcome)>>,
+    guesses: Guesses,
     pub(crate) morph_joints: MorphJoints,
 }
 
@@ -41,6 +44,7 @@ impl Assets {
             library: Library::new(model.clone()),
             model,
             compressed: Mutex::default(),
+            guesses: Guesses::default(),
             morph_joints: MorphJoints::new(),
         }
     }
@@ -49,13 +53,21 @@ impl Assets {
     pub fn arranged(&self, sources: &Arc<Sources>, read: impl FnMut(&str) -> ReadFile) -> Self {
         let (library, model) = self.library.arranged(sources, read);
         let cache = self.compressed.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = cache.iter().filter(|(_, (markup, _))| markup.additive != Additive::OtherClip);
+        let has_same_body = model.body().parts == self.model.body().parts;
+        let kept =
+            cache.iter().filter(|(_, (markup, _))| has_same_body && markup.additive != Additive::OtherClip);
         let kept = kept.filter_map(|(&index, outcome)| {
             let clip = &self.model.clips[index];
             let index = model.find_clip(&clip.name).filter(|&it| model.clips[it].shares_tracks_with(clip))?;
             Some((index, outcome.clone()))
         });
-        Self { compressed: Mutex::new(kept.collect()), model, library, morph_joints: MorphJoints::new() }
+        Self {
+            compressed: Mutex::new(kept.collect()),
+            model,
+            library,
+            guesses: Guesses::default(),
+            morph_joints: MorphJoints::new(),
+        }
     }
 
     /// The model, with its import settings applied and all its clips: its own, those of other files, and
@@ -86,7 +98,7 @@ impl Assets {
 
     /// The warnings about the character's size or posture, each with the settings that cure it.
     pub fn misfits(&self) -> impl Iterator<Item = (String, ImportSettings)> {
-        let import = self.library.sources.import;
+        let import = &self.library.sources.import;
         self.library.misfits.iter().map(move |&it| (library::describe(it, import), import.curing(it)))
     }
 
@@ -137,7 +149,7 @@ impl Assets {
             name: name.to_owned(),
             keys: compressed.keys.clone(),
             root: compressed.root.clone(),
-            looping: markup.loops(name),
+            looping: self.loops(name, markup),
             markers: markup.markers.iter().filter_map(|marker| marker.trimmed(span)).collect(),
             events: self.events(name, markup),
             curves: Vec::new(),
@@ -159,7 +171,7 @@ impl Assets {
             let [start, end] =
                 if clip.has_keys_ready() { markup.span(clip.duration) } else { [0.0, clip.duration] };
             (end - start) * self.model.skeleton.len() as f32 <= QUICK_JOINT_SECONDS
-                || self.cached(index, &shaping(markup)).is_some()
+                || self.cached(index, &self.shaping(index, markup)).is_some()
         })
     }
 
@@ -173,7 +185,7 @@ impl Assets {
 
     /// The cache is not locked while compressing, so that a long clip on one thread does not hold up another.
     fn compressed(&self, index: usize, markup: &ClipMarkup, progress: &dyn Fn(f32)) -> Outcome {
-        let shaping = shaping(markup);
+        let shaping = self.shaping(index, markup);
         self.cached(index, &shaping).unwrap_or_else(|| {
             let settings = shaping.compress_settings(&self.model, index);
             let compressed = settings.and_then(|settings| {
@@ -188,15 +200,15 @@ impl Assets {
             compressed
         })
     }
-}
 
-/// The part of a clip's markup that its keys depend on.
-fn shaping(markup: &ClipMarkup) -> ClipMarkup {
-    ClipMarkup {
-        looping: None,
-        markers: Vec::new(),
-        events: Vec::new(),
-        curves: Vec::new(),
-        ..markup.clone()
+    /// The part of a clip's markup that its keys depend on.
+    fn shaping(&self, index: usize, markup: &ClipMarkup) -> ClipMarkup {
+        ClipMarkup {
+            looping: Some(self.loops(&self.model.clips[index].name, markup)),
+            markers: Vec::new(),
+            events: Vec::new(),
+            curves: Vec::new(),
+            ..markup.clone()
+        }
     }
 }

@@ -53,9 +53,11 @@ pub fn check_logic(document: &Document) -> Vec<Problem> {
 }
 
 fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: Option<Problem>) -> Build {
-    let skeleton = assets.map(|assets| &assets.model().skeleton);
-    let ((logic, mut problems), structure) =
-        side_by_side(|| Compiler::run(document, skeleton), || check::structure(document));
+    let skeleton = assets.map(|assets| &assets.model().body().skeleton);
+    let ((logic, mut problems), structure) = side_by_side(
+        || Compiler::run(document, assets.map(|assets| &**assets.model())),
+        || check::structure(document),
+    );
     problems.extend(structure.problems_in(&logic).chain(known));
 
     let check_flow = || {
@@ -97,6 +99,7 @@ fn fill(
         let mut here = Vec::new();
         let filling = Filling::new(document, assets, logic, key, &mut cache, &mut here);
         check::dataset(document, logic, &filling, &mut here);
+        check::lost_travel(document, assets, logic, key, &filling, &mut here);
         here.sort();
         here.dedup();
         here.into_iter().for_each(|problem| found.entry(problem).or_default().push(key.clone()));

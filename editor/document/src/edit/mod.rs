@@ -11,6 +11,7 @@ mod fold;
 mod globals;
 mod guards;
 mod history;
+mod import;
 mod layering;
 mod machines;
 mod made_clips;

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use glam::Vec3;
-use limber_import::Model;
+use limber_import::{BodyPart, Limb, Model};
 use limber_runtime::Body;
 
 use crate::kinds::{Limit, RagdollBody};
-use crate::rig::Anatomy;
+use crate::rig::Rest;
 
 /// In kilograms. Every character weighs the same, so that an impulse does much the same to a cartoon.
 const WHOLE_MASS: f32 = 70.0;
@@ -53,7 +53,7 @@ impl Extent {
 
     /// The bodies for a character, parents first.
     pub fn bodies(self, model: &Model) -> Vec<RagdollBody> {
-        let Some(anatomy) = Anatomy::of(model) else { return Vec::new() };
+        let anatomy = Anatomy::of(model);
         let (rest, size) = (anatomy.rest, anatomy.size());
         let bones = anatomy.bones(size);
         let mut bodies: Vec<(u16, RagdollBody)> =
@@ -69,7 +69,7 @@ impl Extent {
             let is_upper =
                 |joint: u16| spine.is_none_or(|spine| joint == spine || rest.is_above(spine, joint));
             bodies.retain(|&(joint, _)| joint == anatomy.hips || is_upper(joint));
-            bodies[0].1.animated = true;
+            bodies.iter_mut().for_each(|(joint, body)| body.animated = *joint == anatomy.hips);
         }
         bodies.into_iter().map(|(_, body)| body).take(Body::MAX_PER_RAGDOLL).collect()
     }
@@ -78,13 +78,11 @@ impl Extent {
 impl RagdollBody {
     /// A body for one more joint of a ragdoll.
     pub fn fitted(model: &Model, joint: usize) -> Self {
-        let fit = |anatomy: Anatomy<'_>| {
-            let (size, joint) = (anatomy.size(), joint as u16);
-            let mut bones = anatomy.bones(size);
-            let bone = *bones.entry(joint).or_insert_with(|| (Role::Other, anatomy.tip(joint)));
-            anatomy.body(joint, bone, &bones, size)
-        };
-        Anatomy::of(model).map(fit).unwrap_or_default()
+        let anatomy = Anatomy::of(model);
+        let (size, joint) = (anatomy.size(), joint as u16);
+        let mut bones = anatomy.bones(size);
+        let bone = *bones.entry(joint).or_insert_with(|| (Role::Other, anatomy.tip(joint)));
+        anatomy.body(joint, bone, &bones, size)
     }
 }
 
@@ -103,33 +101,62 @@ fn quantile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
     values.get((share * values.len().saturating_sub(1) as f32) as usize).copied().unwrap_or(0.0)
 }
 
-impl Anatomy<'_> {
-    fn shown(&self) -> impl Iterator<Item = u16> {
-        self.rest.joints().filter(|&joint| self.shows[usize::from(joint)])
+/// A model's body and skin, turned to face +Z.
+struct Anatomy<'a> {
+    rest: Rest<'a>,
+    /// For each joint, the points of the skin that it moves most.
+    skin: Vec<Vec<Vec3>>,
+    hips: u16,
+    head: Option<u16>,
+}
+
+impl<'a> Anatomy<'a> {
+    fn of(model: &'a Model) -> Self {
+        let (rest, mut skin) = (Rest(model), model.skin_at_rest());
+        skin.iter_mut().flatten().for_each(|point| *point = rest.body().facing.inverse() * *point);
+        Self {
+            rest,
+            skin,
+            hips: rest.hips(),
+            head: rest.body().joint(BodyPart::Head).map(|head| head as u16),
+        }
+    }
+
+    fn position(&self, joint: u16) -> Vec3 {
+        self.rest.body().facing.inverse() * self.rest.position(joint)
+    }
+
+    /// The joints between the hips and the head, from the lowest.
+    fn spine(&self) -> Vec<u16> {
+        self.rest.body().spine.iter().chain(&self.rest.body().neck).map(|&joint| joint as u16).collect()
     }
 
     /// The character's longest side.
     fn size(&self) -> f32 {
-        let points = || self.shown().map(|joint| self.rest.position(joint));
+        let points = || self.rest.shown().map(|joint| self.position(joint));
         let (low, high) = (points().reduce(Vec3::min), points().reduce(Vec3::max));
         (high.unwrap_or_default() - low.unwrap_or_default()).max_element().max(0.01)
     }
 
     /// The joint's furthest child.
     fn tip(&self, joint: u16) -> Option<Vec3> {
-        let here = self.rest.position(joint);
-        let children = self.shown().filter(|&child| self.rest.parent(child) == Some(joint));
+        let here = self.position(joint);
+        let children = self.rest.shown().filter(|&child| self.rest.above(child).next() == Some(joint));
         children
-            .map(|child| self.rest.position(child))
+            .map(|child| self.position(child))
             .max_by(|a, b| a.distance(here).total_cmp(&b.distance(here)))
     }
 
     fn bones(&self, size: f32) -> BTreeMap<u16, Bone> {
         let (rest, mut bones) = (self.rest, BTreeMap::new());
-        let limbs = self.arms.iter().map(|arm| (arm, [Role::UpperArm, Role::Forearm, Role::Hand]));
-        let limbs = limbs.chain(self.legs.iter().map(|leg| (leg, [Role::Thigh, Role::Shin, Role::Foot])));
+        let whole = |limbs: [Option<Limb>; 2]| {
+            limbs.into_iter().filter_map(|limb| Some(limb?.joints()?.map(|it| it as u16)))
+        };
+        let limbs = whole(rest.body().arms).map(|arm| (arm, [Role::UpperArm, Role::Forearm, Role::Hand]));
+        let limbs =
+            limbs.chain(whole(rest.body().legs).map(|leg| (leg, [Role::Thigh, Role::Shin, Role::Foot])));
         for (joints, roles) in limbs.filter(|(limb, _)| rest.is_above(self.hips, limb[0])) {
-            let tips = [Some(rest.position(joints[1])), Some(rest.position(joints[2])), None];
+            let tips = [Some(self.position(joints[1])), Some(self.position(joints[2])), None];
             bones.extend((0..3).map(|at| (joints[at], (roles[at], tips[at]))));
         }
         bones.extend(
@@ -137,13 +164,13 @@ impl Anatomy<'_> {
         );
 
         // From the head down, so that the neck, which is short, goes with the chest.
-        let mut tip = self.head.map(|head| rest.position(head));
-        let clear_of = |joint: u16, point: Vec3| rest.position(joint).distance(point) > SHORTEST_BONE * size;
+        let mut tip = self.head.map(|head| self.position(head));
+        let clear_of = |joint: u16, point: Vec3| self.position(joint).distance(point) > SHORTEST_BONE * size;
         for joint in self.spine().into_iter().rev() {
             if tip.is_some_and(|tip| clear_of(joint, tip))
-                && rest.position(joint).distance(rest.position(self.hips)) > 0.04 * size
+                && self.position(joint).distance(self.position(self.hips)) > 0.04 * size
             {
-                bones.insert(joint, (Role::Trunk, tip.replace(rest.position(joint))));
+                bones.insert(joint, (Role::Trunk, tip.replace(self.position(joint))));
             }
         }
         bones.insert(
@@ -157,7 +184,7 @@ impl Anatomy<'_> {
             let in_limb = |&body: &u16| bones[&body].0 != Role::Trunk && rest.is_above(body, joint);
             named.iter().any(|&body| body == joint || rest.is_above(joint, body)) || named.iter().any(in_limb)
         };
-        let others = self.shown().filter(|&joint| rest.is_above(self.hips, joint) && !is_part(joint));
+        let others = self.rest.shown().filter(|&joint| rest.is_above(self.hips, joint) && !is_part(joint));
         let long: Vec<_> = others
             .filter_map(|joint| Some((joint, self.tip(joint).filter(|&tip| clear_of(joint, tip))?)))
             .collect();
@@ -170,20 +197,19 @@ impl Anatomy<'_> {
         let carrier =
             |joint: u16| [joint].into_iter().chain(self.rest.above(joint)).find(|it| bones.contains_key(it));
         let (origin, joints) =
-            (self.rest.position(body), self.rest.joints().filter(|&joint| carrier(joint) == Some(body)));
+            (self.position(body), self.rest.joints().filter(|&joint| carrier(joint) == Some(body)));
         joints.flat_map(|joint| &self.skin[usize::from(joint)]).map(|&point| point - origin).collect()
     }
 
     fn body(&self, joint: u16, (role, tip): Bone, bones: &BTreeMap<u16, Bone>, size: f32) -> RagdollBody {
-        let (mut skin, origin) = (self.skin_of(joint, bones), self.rest.position(joint));
+        let (mut skin, origin) = (self.skin_of(joint, bones), self.position(joint));
         // Toes bend at the end of each step, where a stiff foot that had them would dig into the ground.
         if let (Role::Foot, Some(toes)) = (role, self.tip(joint)) {
             skin.retain(|point| point.z < toes.z - origin.z);
         }
         let (from, to, radius) = match tip {
             _ if skin.len() < 4 => {
-                let onward =
-                    origin - self.rest.parent(joint).map_or(origin, |parent| self.rest.position(parent));
+                let onward = origin - self.rest.parent(joint).map_or(origin, |parent| self.position(parent));
                 let reach = tip
                     .or(self.tip(joint))
                     .map_or(onward.normalize_or(Vec3::Y) * 0.1 * size, |tip| tip - origin);
@@ -210,10 +236,11 @@ impl Anatomy<'_> {
         let radius = radius.max(0.008 * size).clamp(0.001, 1000.0);
         let [bend, side, twist] =
             limits(role, (from + to).normalize_or(Vec3::Y)).map(|(min, max)| Limit { min, max });
+        let facing = self.rest.body().facing;
         RagdollBody {
             joint: self.rest.name(joint).to_owned(),
-            from: from.map(|part| rounded(part, 1000.0)),
-            to: to.map(|part| rounded(part, 1000.0)),
+            from: (facing * from).map(|part| rounded(part, 1000.0)),
+            to: (facing * to).map(|part| rounded(part, 1000.0)),
             radius: rounded(radius, 1000.0),
 
             bend,

@@ -1,10 +1,10 @@
 //! Fills in a new IK or ragdoll node from the character, so that it works at once.
 
-use limber_import::Model;
+use limber_import::{BodyPart, LimbPart, Model};
 
 use crate::edit::{Extent, Refusal, Socket, Transaction};
 use crate::kinds::{FloatParameter, Foot, FootPlacement, Kind, Ragdoll, SpineJoint, VectorParameter};
-use crate::rig::Anatomy;
+use crate::rig::Rest;
 use crate::{Key, Scope};
 
 /// The share of a look that the whole spine takes.
@@ -14,27 +14,24 @@ impl Transaction<'_> {
     /// Gives a node that is about to be added its likely joints. A ragdoll node gets the graph's first
     /// ragdoll, which is generated if there is none.
     pub fn set_up(&mut self, kind: &mut Kind, model: &Model) {
-        let anatomy = || Anatomy::of(model);
-        let name = |joint: u16| model.skeleton.names()[usize::from(joint)].clone();
+        let body = model.body();
+        let name = |joint: usize| model.skeleton.names()[joint].clone();
+        let part = |part: BodyPart| body.joint(part).map(name).unwrap_or_default();
+        let hips = || name(Rest(model).hips().into());
         match kind {
-            Kind::LookAt(node) if let Some(anatomy) = anatomy() => {
-                let spine = anatomy.spine();
+            Kind::LookAt(node) => {
+                let spine = [&body.spine[..], &body.neck].concat();
                 let upper = &spine[spine.len().saturating_sub(3)..];
                 let share = (100.0 * SPINE_SHARE / upper.len() as f32).round() / 100.0;
-                node.head = anatomy.head.map(name).unwrap_or_default();
+                node.head = part(BodyPart::Head);
                 node.spine = upper.iter().map(|&joint| SpineJoint { joint: name(joint), share }).collect();
             }
-            Kind::TwoBoneIk(node) if let Some(anatomy) = anatomy() => {
-                let hands = anatomy.arms.iter().map(|arm| arm[2]);
-                let right =
-                    hands.min_by(|&a, &b| anatomy.rest.position(a).x.total_cmp(&anatomy.rest.position(b).x));
-                node.end = right.map(name).unwrap_or_default();
-            }
-            Kind::JointOffset(node) if let Some(anatomy) = anatomy() => node.joint = name(anatomy.hips),
-            Kind::FootPlacement(node) if let Some(anatomy) = anatomy() => {
-                node.hips = name(anatomy.hips);
-                node.feet =
-                    anatomy.legs.iter().map(|leg| Foot { joint: name(leg[2]), ..Foot::default() }).collect();
+            Kind::TwoBoneIk(node) => node.end = part(BodyPart::Right(LimbPart::Hand)),
+            Kind::JointOffset(node) => node.joint = hips(),
+            Kind::FootPlacement(node) => {
+                let feet = body.standing_limbs().filter_map(|limb| limb.end);
+                node.hips = hips();
+                node.feet = feet.map(|foot| Foot { joint: name(foot), ..Foot::default() }).collect();
             }
             Kind::PoweredRagdoll(node) if node.ragdoll.get().is_none() => {
                 let first = self.own_children(&Scope::Ragdolls).next().map(|(key, _)| key.clone());

@@ -1,11 +1,12 @@
 //! What a kind can ask of the compiler, and what it gives back.
 
 use glam::Vec3;
+use limber_import::Model;
 use limber_runtime::parts::{
     FloatDef, Gate, LayerDef, LogicDef, MAX_INPUTS, MaskDef, PoseIx, PoseOp, SlotIx, SpatialDef, StateRef,
     ValueIx, ValueOp, ValueType,
 };
-use limber_runtime::{Body, Id, Skeleton, Value};
+use limber_runtime::{Body, Id, Value};
 
 use super::{Arguments, BehaviourMatrix, Lookup, OffDuring, StateMachine};
 use crate::reflect::{Input, PinType, Ref, Wire, pin};
@@ -18,7 +19,7 @@ pub(crate) trait Compiler<'a> {
     fn key(&self) -> &Key;
     fn document(&self) -> &'a dyn Lookup;
     /// `None` while the model has not loaded.
-    fn skeleton(&self) -> Option<&'a Skeleton>;
+    fn model(&self) -> Option<&'a Model>;
     /// The state that state values mean here.
     fn state(&self) -> Option<StateRef>;
     fn error(&mut self, code: Code, message: String);
@@ -124,7 +125,7 @@ impl dyn Compiler<'_> + '_ {
     }
 
     pub fn joint(&mut self, name: &str) -> Option<u16> {
-        let joint = self.skeleton()?.find(name);
+        let joint = self.model()?.skeleton.find(name);
         if joint.is_none() && !name.is_empty() {
             self.error(Code::MissingJoint, format!("The model has no joint `{name}`. Choose another."));
         }

@@ -6,7 +6,7 @@ use limber_runtime::parts::{FeetDef, FootDef, IkDef, LookAtDef, OffsetDef, PoseO
 
 use super::{Compiled, Compiler, Describe, IntoCompiled, Space};
 use crate::reflect::{Input, Wire, choice, kind, pin, record};
-use crate::rig::{Bends, Rest, limb_joints};
+use crate::rig::{Bends, Rest};
 use crate::{Code, Name};
 
 const MAX_BEND: f32 = 170.0;
@@ -39,8 +39,8 @@ kind! {
         head: String => [required(), on_node(), joint()];
         /// Joints under the head that take a share of the turn. The head makes the rest.
         spine: Vec<SpineJoint>;
-        /// The way that the head looks in the rest pose, whatever its own axes are: +Z is ahead.
-        forward: Vec3 = Vec3::Z;
+        /// The way that the head looks in the rest pose, whatever its own axes are. Zero is the way that the body faces.
+        forward: Vec3;
         /// Where the eyes are in the rest pose, from the head's joint.
         eye: Vec3;
         /// How far it may turn to either side of where the animation looks.
@@ -69,8 +69,8 @@ impl LookAt {
         let (target, head) = (compiler.wire(&self.target), compiler.joint(&self.head));
         let mut spine: Vec<(u16, f32)> =
             self.spine.iter().filter_map(|link| Some((compiler.joint(&link.joint)?, link.share))).collect();
-        spine.sort_by_key(|link| link.0);
-        let (rest, head) = (Rest(compiler.skeleton()?), head?);
+        let (rest, head) = (Rest(compiler.model()?), head?);
+        spine.sort_by_key(|link| rest.above(link.0).count());
         for &(joint, _) in spine.iter().filter(|link| !rest.is_above(link.0, head)) {
             let name = rest.name(joint);
             compiler.error(
@@ -81,13 +81,7 @@ impl LookAt {
         if spine.iter().map(|link| link.1).sum::<f32>() > 1.001 {
             compiler.error(Code::BadSetting, "The spine's shares add up to more than 1. Lower some.".into());
         }
-        let Some(forward) = self.forward.try_normalize() else {
-            compiler.error(
-                Code::BadSetting,
-                "Forward has no length. Set it to the way that the head looks, such as (0, 0, 1).".into(),
-            );
-            return None;
-        };
+        let forward = self.forward.normalize_or(rest.body().facing * Vec3::Z);
         let up = Vec3::Y.reject_from_normalized(forward).normalize_or(Vec3::NEG_Z);
         Some(Solver::LookAt(LookAtDef {
             target: target?,
@@ -126,9 +120,9 @@ kind! {
         weight: Input<f32> = 1.0f32 => [range(0.0, 1.0)];
         /// The hand or the foot.
         end: String => [required(), on_node(), joint()];
-        /// The elbow or the knee. Automatic takes the joint above the end, leaving out wrists and twist joints.
+        /// The elbow or the knee. Automatic takes it from the body map, or else the joint above the end.
         middle: String => [joint()];
-        /// The shoulder or the hip. Automatic takes the joint above the middle one in the same way.
+        /// The shoulder or the hip. Automatic takes the joint above the middle one, leaving out twist joints.
         root: String => [joint()];
         /// How the end is turned.
         rotation: EndRotation;
@@ -155,8 +149,8 @@ fn limb(
     max_bend: f32,
 ) -> Option<parts::Limb> {
     let [root, middle, end] = names.map(|name| compiler.joint(name));
-    let rest = Rest(compiler.skeleton()?);
-    match limb_joints(rest, root, middle, end?) {
+    let rest = Rest(compiler.model()?);
+    match rest.limb_joints(root, middle, end?) {
         Some(joints) => Some(rest.limb(joints, bends, max_bend.to_radians())),
         None => {
             compiler.error(Code::UnfitJoint, format!(
@@ -266,10 +260,8 @@ impl FootPlacement {
         let hips = compiler.joint(&self.hips);
         let foot = |foot: &Foot| {
             let (height, normal) = (compiler.input(&foot.height), compiler.input(&foot.normal));
-            let (leg, rest) = (
-                limb(compiler, ["", "", &foot.joint], Bends::Automatic, MAX_BEND)?,
-                Rest(compiler.skeleton()?),
-            );
+            let (leg, rest) =
+                (limb(compiler, ["", "", &foot.joint], Bends::Automatic, MAX_BEND)?, Rest(compiler.model()?));
             if !rest.is_above(hips?, leg.joints[0]) {
                 compiler.error(
                     Code::UnfitJoint,

@@ -95,7 +95,7 @@ impl Describe for PoweredRagdoll {
         let (impulse, push) = (compiler.input(&self.impulse), compiler.input(&self.push));
         let (pushed, bodies) = (compiler.joint(&self.pushed_joint), compiler.ragdoll(&self.ragdoll)?);
 
-        let skeleton = compiler.skeleton()?;
+        let skeleton = compiler.model().map(|model| &model.skeleton)?;
         let pushed_body = match pushed {
             Some(joint) => std::iter::successors(Some(usize::from(joint)), |&joint| skeleton.parent(joint))
                 .find_map(|joint| bodies.iter().position(|body| usize::from(body.joint) == joint)),

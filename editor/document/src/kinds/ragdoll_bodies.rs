@@ -1,32 +1,39 @@
 //! Turns a ragdoll as authored into the runtime's bodies.
 
 use glam::{Mat3, Quat, Vec3};
+use limber_import::Model;
 use limber_runtime::{Body, Skeleton};
 
 use crate::kinds::{Limit, Ragdoll, RagdollBody};
 use crate::rig::Rest;
 use crate::{Code, Fault};
 
+fn left(model: &Model) -> Vec3 {
+    (model.body().facing * Vec3::X).round()
+}
+
 impl RagdollBody {
     /// The axes of its twist, bend and side swing in the rest pose, each pointing so that a turn about it by
     /// the right-hand rule is positive. They are mirrored on the right side, where the same limits then mean
     /// the same.
-    pub fn limit_axes(&self, joint_position: Vec3) -> [Vec3; 3] {
-        let twist = (self.from + self.to).normalize_or(Vec3::Y);
+    pub fn limit_axes(&self, model: &Model, joint: usize) -> [Vec3; 3] {
+        let facing = model.body().facing;
+        let twist = (facing.inverse() * (self.from + self.to)).normalize_or(Vec3::Y);
         let towards = if twist.z.abs() > 0.8 { Vec3::Y } else { Vec3::Z };
         let bend = twist.cross(towards).normalize();
-        let mirror = if joint_position.x < -1e-3 { -1.0 } else { 1.0 };
-        [twist * mirror, bend, bend.cross(twist) * mirror]
+        let mirror =
+            if (facing.inverse() * Rest(model).position(joint as u16)).x < -1e-3 { -1.0 } else { 1.0 };
+        [twist * mirror, bend, bend.cross(twist) * mirror].map(|axis| facing * axis)
     }
 
     /// The same body for the joint on the character's other side.
-    pub fn mirrored(&self, joint: &str) -> Self {
-        let [from, to] = [self.from, self.to].map(|end| end.with_x(0.0 - end.x));
+    pub fn mirrored(&self, model: &Model, joint: &str) -> Self {
+        let [from, to] = [self.from, self.to].map(|end| end.reflect(left(model)) + 0.0);
         Self { joint: joint.to_owned(), from, to, ..self.clone() }
     }
 
     fn compile(&self, rest: Rest<'_>, joint: u16, parent: Option<(usize, u16)>) -> Body {
-        let [twist, bend, side] = self.limit_axes(rest.position(joint));
+        let [twist, bend, side] = self.limit_axes(rest.0, joint.into());
         let frame = Quat::from_mat3(&Mat3::from_cols(twist, bend, twist.cross(bend))).normalize();
         let radians = |limit: &Limit| [limit.min, limit.max].map(f32::to_radians);
         let [low, high] = radians(&self.side);
@@ -49,13 +56,16 @@ impl RagdollBody {
 }
 
 impl Ragdoll {
-    /// The bodies whose joints the skeleton has, in the order of those joints.
-    pub(crate) fn bodies_on(&self, skeleton: &Skeleton) -> Vec<Body> {
-        let rest = Rest(skeleton);
+    /// The bodies whose joints the skeleton has, parents first.
+    pub(crate) fn bodies_on(&self, model: &Model) -> Vec<Body> {
+        let (rest, skeleton) = (Rest(model), &model.skeleton);
         let mut found: Vec<(u16, &RagdollBody)> =
             self.bodies.iter().filter_map(|body| Some((skeleton.find(&body.joint)? as u16, body))).collect();
-        found.sort_by_key(|found| found.0);
-        let index = |joint: u16| Some((found.binary_search_by_key(&joint, |found| found.0).ok()?, joint));
+        // A carrier can come after the joint that it carries.
+        found.sort_by_cached_key(|&(joint, _)| {
+            (rest.above(joint).fold(joint, u16::max), rest.above(joint).count())
+        });
+        let index = |joint: u16| Some((found.iter().position(|found| found.0 == joint)?, joint));
         found
             .iter()
             .map(|&(joint, body)| body.compile(rest, joint, rest.above(joint).find_map(index)))
@@ -63,10 +73,11 @@ impl Ragdoll {
     }
 
     /// The index of the body that lies across from the one at `index`, in the rest pose.
-    pub fn opposite(&self, skeleton: &Skeleton, index: usize) -> Option<usize> {
-        let place = |body: &RagdollBody| Some(Rest(skeleton).position(skeleton.find(&body.joint)? as u16));
+    pub fn opposite(&self, model: &Model, index: usize) -> Option<usize> {
+        let place = |body: &RagdollBody| Some(Rest(model).position(model.skeleton.find(&body.joint)? as u16));
         let here = place(self.bodies.get(index)?)?;
-        let across = |there: Vec3| there.distance(here.with_x(-here.x)) < 0.2 * here.x.abs();
+        let across =
+            |there: Vec3| there.distance(here.reflect(left(model))) < 0.2 * here.dot(left(model)).abs();
         self.bodies.iter().position(|body| place(body).is_some_and(across))
     }
 

@@ -4,38 +4,44 @@
 //! all graphs. Its times count from the clip's first key, whatever the trim.
 
 mod curves;
+mod looping;
 pub mod sources;
 mod text;
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use limber_import::{AdditiveReference, CompressSettings, Model, RootSettings, SourceEvent, mirrored_name};
+use limber_import::{
+    AdditiveReference, CompressSettings, Model, RootSettings, SourceEvent, Travel, mirrored_name,
+};
 
 use crate::Name;
 use crate::reflect::{Section, choice, record};
 use crate::sources::{MarkupEntry, SourceEntry, Sources};
 
 pub use self::curves::{ClipCurve, CurveKey, CurveShape};
+pub(crate) use self::looping::guess_looping;
 pub use self::text::markup_path;
 
 record! {
     /// The markup of one clip.
     ClipMarkup {
-        /// Whether it loops or holds its last frame. Unless set, this is guessed from its name.
+        /// Whether it loops or holds its last frame. Unless set, this is guessed from its name and its motion.
         looping: Option<bool>;
+        /// While it loops, ease its end onto its start, and add its closing frame if it lacks one.
+        close_seam: bool = true => [section(Section::Loop)];
         /// Where it starts. A negative time holds the first key for that long.
         start: Option<f32> => [unit(" s")];
         /// Where it ends.
         end: Option<f32> => [unit(" s"), upper_end()];
         /// Take the root's movement out of the pose and report it to the game.
         root_motion: bool = true => [section(Section::Travel)];
-        /// The joint that the character follows. Unless set, the skeleton's root, or the hips if they travel.
+        /// The joint that the character follows. Unless set, the skeleton's root, or the hips if they go somewhere.
         root_joint: String => [joint(), section(Section::RootMotion)];
-        /// Count turning as root motion.
-        root_turn: bool = true => [section(Section::RootMotion)];
-        /// Count rising and falling as root motion.
-        root_height: bool => [section(Section::RootMotion)];
+        /// Count turning as root motion. Unless set, that is done for a root, and for hips that end up turned.
+        root_turn: Option<bool>;
+        /// Count rising and falling as root motion. Unless set, that is done if the character ends higher or lower.
+        root_height: Option<bool>;
         /// For a clip made in place: the velocity at which it should carry the character.
         travel: Vec3 => [unit(" m/s"), section(Section::Travel)];
         /// Make the clip a difference from this pose, for additive layers.
@@ -133,18 +139,8 @@ pub(crate) fn markup_of(clip: &str, all: &BTreeMap<String, ClipMarkup>, sources:
         names.push(&made.of);
     }
     let first = all.get(names[names.len() - 1]).cloned().unwrap_or_default();
-    names[1..].iter().rev().fold(first, |markup, original| markup.mirrored(original, sources))
+    names[1..].iter().fold(first, |markup, _| markup.mirrored(sources))
 }
-
-/// A clip without a looping setting loops if a word of its name starts with one of these. Stored markup
-/// relies on the list, so it must not change.
-const LOOPING_WORDS: [&str; 14] = [
-    "idle", "walk", "jog", "run", "sprint", "loop", "cycle", "strafe", "swim", "fly", "crawl", "sneak",
-    "trot", "gallop",
-];
-
-/// ...unless another word is one of these.
-const ONE_SHOT_WORDS: [&str; 8] = ["to", "start", "stop", "end", "enter", "exit", "turn", "jump"];
 
 /// The lower-case words of a name, split at punctuation, digits and capitals.
 pub(crate) fn words(name: &str) -> Vec<String> {
@@ -173,22 +169,8 @@ impl ClipMarkup {
         self.markers.iter().map(|marker| &marker.id).chain(self.events.iter().map(|event| &event.id))
     }
 
-    /// Whether the clip of this name loops.
-    pub fn loops(&self, clip: &str) -> bool {
-        self.looping.unwrap_or_else(|| {
-            let words = words(clip);
-            let cyclic = |word: &String| LOOPING_WORDS.iter().any(|stem| word.starts_with(stem));
-            words
-                .last()
-                .is_some_and(|last| last == "loop" || (last == "idle" && !words.contains(&"to".into())))
-                || (words.iter().any(cyclic)
-                    && !words.iter().any(|word| ONE_SHOT_WORDS.contains(&word.as_str())))
-        })
-    }
-
-    /// The markup for the mirror image of the clip `original`.
-    fn mirrored(mut self, original: &str, sources: &Sources) -> Self {
-        self.looping = Some(self.loops(original));
+    /// The markup for the clip's mirror image.
+    fn mirrored(mut self, sources: &Sources) -> Self {
         self.travel.x = 0.0 - self.travel.x;
         self.root_joint = mirrored_name(&self.root_joint);
         if let Some(image) = sources.mirror_of(&self.reference_clip) {
@@ -226,15 +208,31 @@ impl ClipMarkup {
         }
     }
 
-    /// How to compress the model's clip `index`. The error says what to correct.
-    pub(crate) fn compress_settings(&self, model: &Model, index: usize) -> Result<CompressSettings, String> {
+    /// The root motion of a clip, with `guess` for what is not set. The error says what to correct.
+    pub(crate) fn root_settings(
+        &self,
+        model: &Model,
+        guess: Option<Travel>,
+    ) -> Result<Option<RootSettings>, String> {
+        let is_asked_for = self.root_turn == Some(true) || self.root_height == Some(true);
         let joint = match self.root_joint.as_str() {
             _ if !self.root_motion => None,
-            "" => model.root_motion_joint_of_part(index, self.span(model.clips[index].duration)),
+            "" => guess.filter(|guess| guess.goes || is_asked_for).map(|guess| guess.joint),
             name => Some(model.skeleton.find(name).ok_or_else(|| {
                 format!("its root joint `{name}` is not in the model. Choose another in the Clips panel")
             })?),
         };
+        let guess = guess.filter(|_| self.root_joint.is_empty());
+        let height = self.root_height.unwrap_or(guess.is_some_and(|guess| guess.climbs));
+        let yaw = self.root_turn.unwrap_or(guess.is_none_or(|guess| guess.turns));
+        Ok(joint.map(|joint| RootSettings { joint, height, yaw }))
+    }
+
+    /// How to compress the model's clip `index`, once `looping` is settled. The error says what to correct.
+    pub(crate) fn compress_settings(&self, model: &Model, index: usize) -> Result<CompressSettings, String> {
+        let looping = self.looping == Some(true);
+        let root =
+            self.root_settings(model, model.travel(index, self.span(model.clips[index].duration), looping))?;
         let additive = match self.additive {
             Additive::No => None,
             Additive::RestPose => Some(AdditiveReference::Rest),
@@ -249,7 +247,14 @@ impl ClipMarkup {
                 Some(AdditiveReference::Frame { clip, time: self.reference_time })
             }
         };
-        let root = joint.map(|joint| RootSettings { joint, height: self.root_height, yaw: self.root_turn });
-        Ok(CompressSettings { start: self.start, end: self.end, root, travel: self.travel, additive })
+        let closes_seam = looping && self.close_seam;
+        Ok(CompressSettings {
+            start: self.start,
+            end: self.end,
+            root,
+            travel: self.travel,
+            closes_seam,
+            additive,
+        })
     }
 }

@@ -5,7 +5,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use limber_import::{Axes, Axis};
+use glam::Vec3;
+use limber_import::{Axes, Axis, BodyPart};
 use serde::{Deserialize, Serialize};
 
 use crate::markup::{ClipMarkup, words};
@@ -28,8 +29,11 @@ pub struct Sources {
     pub conflicts: BTreeMap<String, MarkupConflict>,
 }
 
-/// The units and axes of a model's file.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// The parts of a body whose joint is not the guessed one, each with that joint, or "" for none.
+pub type BodyJoints = BTreeMap<BodyPart, String>;
+
+/// The units, axes and body of a model's file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ImportSettings {
     /// What every length is multiplied by.
@@ -38,14 +42,17 @@ pub struct ImportSettings {
     pub up: Axis,
     /// The direction that the character faces.
     pub forward: Axis,
+    /// Corrections to its body map.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
+    pub body: BodyJoints,
 }
 
 reflect_enum!(Axis { X, Y, Z, NegX, NegY, NegZ });
-reflect_struct!(ImportSettings { scale, up, forward => [with_previous()] });
+reflect_struct!(ImportSettings { scale, up, forward => [with_previous()], body });
 
 impl Default for ImportSettings {
     fn default() -> Self {
-        Self { scale: 1.0, up: Axis::Y, forward: Axis::Z }
+        Self { scale: 1.0, up: Axis::Y, forward: Axis::Z, body: BodyJoints::new() }
     }
 }
 
@@ -54,14 +61,14 @@ impl ImportSettings {
     pub const SCALES: std::ops::RangeInclusive<f32> = 1e-5..=1e5;
 
     /// The two axes.
-    pub fn axes(self) -> Axes {
+    pub fn axes(&self) -> Axes {
         Axes::new(self.up, self.forward)
     }
 
     /// The same with other axes.
     #[must_use]
-    pub fn with_axes(self, axes: Axes) -> Self {
-        Self { up: axes.up(), forward: axes.forward(), ..self }
+    pub fn with_axes(&self, axes: Axes) -> Self {
+        Self { up: axes.up(), forward: axes.forward(), ..self.clone() }
     }
 }
 
@@ -84,9 +91,18 @@ pub struct ClipFile {
     /// Joints of the model, each with the joint of the file that it follows, or "" for none.
     #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
     pub joints: BTreeMap<String, String>,
+    /// Corrections to its body map.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
+    pub body: BodyJoints,
+    /// Joints of the model, each with the degrees that it is turned by in the matching pose: about Z, then X, then Y.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
+    pub pose: BTreeMap<String, Vec3>,
+    /// Whether its retargeted limbs are left as they point, with no IK to keep feet planted and hands together.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub without_ik: bool,
 }
 
-reflect_struct!(ClipFile { prefix, retarget, up, forward => [with_previous()], joints });
+reflect_struct!(ClipFile { prefix, retarget, up, forward => [with_previous()], joints, body, pose, without_ik });
 
 impl ClipFile {
     /// The name of its clip, if it has only one. That is named after the file, since tools call them all alike.
@@ -228,6 +244,16 @@ impl Sources {
         }
     }
 
+    /// Whether version 1 of the file can hold them.
+    pub(super) fn fit_version_1(&self) -> bool {
+        self.import.body.is_empty()
+            && self
+                .files
+                .values()
+                .all(|file| file.body.is_empty() && file.pose.is_empty() && !file.without_ik)
+            && self.conflicts.values().all(|conflict| conflict.ours.is_none())
+    }
+
     /// Whether setting an entry would change nothing.
     pub(crate) fn has(&self, entry: &SourceEntry) -> bool {
         match entry {
@@ -247,7 +273,7 @@ impl Sources {
             let keys = new.keys().chain(old.keys().filter(|key| !new.contains_key(*key)));
             keys.filter(|key| new.get(*key) != old.get(*key)).map(|key| (key.clone(), new.get(key).cloned()))
         }
-        let import = (self.import != base.import).then_some(SourceEntry::Import(self.import));
+        let import = (self.import != base.import).then_some(SourceEntry::Import(self.import.clone()));
         let files = changed(&self.files, &base.files).map(|(path, file)| SourceEntry::File(path, file));
         let made = changed(&self.made, &base.made).map(|(name, made)| SourceEntry::Made(name, made));
         let conflicts =

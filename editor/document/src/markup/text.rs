@@ -10,7 +10,7 @@ use crate::markup::{ClipMarkup, Markup};
 use crate::reflect::{Access, walk};
 use crate::sources::{ClipFile, ImportSettings, MadeClip, MarkupConflict, MarkupEntry, Sources};
 
-/// Version 2 adds to conflicts and to nothing else, so a file without those is written as version 1.
+/// Version 2 only adds fields, so a file that uses none of them is written as version 1.
 const VERSION: u32 = 2;
 
 #[derive(Default, Deserialize)]
@@ -45,6 +45,13 @@ impl Markup {
         if !their_imports.chain([&file.import]).all(|import| ImportSettings::SCALES.contains(&import.scale)) {
             let (least, most) = ImportSettings::SCALES.into_inner();
             return fault("scale", format!("`scale` must be from {least} to {most}."));
+        }
+        let their_files = theirs()
+            .filter_map(|entry| if let MarkupEntry::File(_, it) = entry { it.as_ref() } else { None });
+        let mut turns =
+            file.files.0.iter().map(|(_, file)| file).chain(their_files).flat_map(|file| &file.pose);
+        if let Some((joint, degrees)) = turns.find(|(_, degrees)| !degrees.is_finite()) {
+            return fault(&inline(joint), format!("`{joint}` cannot be turned by {degrees} degrees."));
         }
         let clips = file.clips.0;
         let their_clips = theirs().filter_map(|entry| match entry {
@@ -91,7 +98,8 @@ impl Markup {
             let lines: String = all.into_iter().map(|(key, value)| entry(key, &inline(value), 2)).collect();
             section(name, "{}", &lines, 1)
         }
-        let version = if sources.conflicts.values().any(|it| it.ours.is_some()) { VERSION } else { 1 };
+        let version =
+            if sources.fit_version_1() && clips.values().all(|clip| clip.close_seam) { 1 } else { VERSION };
         let mut text = format!("(\n    version: {version},\n");
         text += &lines("conflicts", &sources.conflicts);
         if sources.import != ImportSettings::default() {

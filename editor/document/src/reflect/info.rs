@@ -238,6 +238,8 @@ impl FieldInfo {
 /// The fields that a panel shows or hides together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Section {
+    /// What only a clip that loops has.
+    Loop,
     /// Whether and how fast a clip carries the character.
     Travel,
     /// Which of a clip's movement is root motion.

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use glam::Vec3;
+use limber_import::BodyPart;
 
 use super::{FieldInfo, Input, Ref, Wire};
 use crate::{Key, Name};
@@ -107,7 +108,7 @@ pub enum Entry {
     Item(Key),
     /// A parameter in the file of the subgraph node that has the table.
     Input(Key),
-    /// A joint or a setting of this name.
+    /// A joint, a body part or a setting of this name.
     Name(String),
 }
 
@@ -273,6 +274,16 @@ impl<V: Reflect> Reflect for BTreeMap<String, V> {
 
     fn from_value(value: Value) -> Option<Self> {
         value.into_map(|entry| if let Entry::Name(name) = entry { Some(name) } else { None })
+    }
+}
+
+impl<V: Reflect> Reflect for BTreeMap<BodyPart, V> {
+    fn to_value(&self) -> Value {
+        Value::table(self, |part| Entry::Name(part.to_string()))
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        value.into_map(|entry| BodyPart::all().find(|part| entry == Entry::Name(part.to_string())))
     }
 }
 

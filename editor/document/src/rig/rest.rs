@@ -2,7 +2,7 @@
 //! each joint's own axes here, so that they mean the same on any rig.
 
 use glam::{Affine3A, Quat, Vec3};
-use limber_runtime::Skeleton;
+use limber_import::{BodyMap, BodyPart, Model};
 use limber_runtime::parts::Limb;
 
 use crate::reflect::choice;
@@ -16,24 +16,46 @@ choice! {
 const CLEAR_BEND: f32 = 0.1;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Rest<'a>(pub &'a Skeleton);
+pub(crate) struct Rest<'a>(pub &'a Model);
 
 impl<'a> Rest<'a> {
+    pub fn body(self) -> &'a BodyMap {
+        self.0.body()
+    }
+
+    /// The joints that move skin, or carry one that does.
+    pub fn shown(self) -> impl Iterator<Item = u16> + use<'a> {
+        self.joints().filter(move |&joint| self.body().shows[usize::from(joint)])
+    }
+
+    /// Those of the body map. What is no body has them at its top, or at the first fork below a bare root.
+    pub fn hips(self) -> u16 {
+        let children = |parent: u16| self.shown().filter(move |&joint| self.parent(joint) == Some(parent));
+        let only_child = |&joint: &u16| children(joint).next().filter(|_| children(joint).count() == 1);
+        let top = || {
+            let first = self.shown().next().unwrap_or(0);
+            std::iter::successors(Some(first), only_child)
+                .find(|&joint| children(joint).count() > 1)
+                .unwrap_or(first)
+        };
+        self.body().joint(BodyPart::Hips).map_or_else(top, |hips| hips as u16)
+    }
+
     pub fn name(self, joint: u16) -> &'a str {
-        &self.0.names()[usize::from(joint)]
+        &self.0.skeleton.names()[usize::from(joint)]
     }
 
     pub fn joints(self) -> impl DoubleEndedIterator<Item = u16> + use<> {
-        0..self.0.len() as u16
+        0..self.0.skeleton.len() as u16
     }
 
     pub fn parent(self, joint: u16) -> Option<u16> {
-        self.0.parent(joint.into()).map(|parent| parent as u16)
+        self.0.skeleton.parent(joint.into()).map(|parent| parent as u16)
     }
 
-    /// A joint's ancestors, the nearest first.
+    /// The joints that hold a joint, the nearest first. Those are its ancestors, unless the body map says otherwise.
     pub fn above(self, joint: u16) -> impl Iterator<Item = u16> + use<'a> {
-        std::iter::successors(self.parent(joint), move |&joint| self.parent(joint))
+        self.body().skeleton.holders(joint.into()).skip(1).map(|joint| joint as u16)
     }
 
     pub fn is_above(self, ancestor: u16, joint: u16) -> bool {
@@ -41,7 +63,7 @@ impl<'a> Rest<'a> {
     }
 
     fn model(self, joint: u16) -> Affine3A {
-        self.0.rest_pose().model_transform(self.0, joint.into())
+        self.0.skeleton.rest_pose().model_transform(&self.0.skeleton, joint.into())
     }
 
     pub fn position(self, joint: u16) -> Vec3 {
@@ -59,8 +81,24 @@ impl<'a> Rest<'a> {
         self.model(joint).matrix3.inverse() * vector
     }
 
+    /// A limb's three joints, with those not given filled in. `None` unless they span two bones.
+    pub fn limb_joints(self, root: Option<u16>, middle: Option<u16>, end: u16) -> Option<[u16; 3]> {
+        let mut limbs = self.body().limbs().filter_map(|limb| Some(limb.joints()?.map(|joint| joint as u16)));
+        let mapped = limbs.find(|limb| limb[2] == end).map(|limb| limb[1]);
+        let bone_above = |joint: u16| {
+            self.above(joint).find(|&above| {
+                !self.body().is_twist(above.into()) && self.position(above) != self.position(joint)
+            })
+        };
+        let middle = middle.or(mapped).or_else(|| bone_above(end))?;
+        let root = root.or_else(|| bone_above(middle))?;
+        (self.is_above(root, middle) && self.is_above(middle, end)).then_some([root, middle, end])
+    }
+
     pub fn limb(self, joints: [u16; 3], bends: Bends, max_bend: f32) -> Limb {
-        let [root, middle, end] = joints.map(|joint| self.position(joint));
+        // All is worked out for a character that faces +Z.
+        let facing = self.body().facing;
+        let [root, middle, end] = joints.map(|joint| facing.inverse() * self.position(joint));
         let along = (middle - root).normalize_or(Vec3::NEG_Y);
         let bent = (end - middle).normalize_or_zero().reject_from_normalized(along);
         let is_leg = end.y < 0.5 * root.y && along.y < -0.7;
@@ -78,8 +116,8 @@ impl<'a> Rest<'a> {
         Limb {
             joints,
             max_bend,
-            folds: self.local(joints[0], folds),
-            home: self.parent(joints[0]).map_or(home, |parent| self.local(parent, home)),
+            folds: self.local(joints[0], facing * folds),
+            home: self.parent(joints[0]).map_or(facing * home, |parent| self.local(parent, facing * home)),
         }
     }
 }

@@ -31,7 +31,8 @@ impl Axis {
         self as usize % 3 != other as usize % 3
     }
 
-    pub(crate) fn nearest(direction: Vec3) -> Self {
+    /// The axis that a direction is nearest to.
+    pub fn nearest(direction: Vec3) -> Self {
         let axis = direction.abs().max_position();
         Self::ALL[axis + if direction[axis] < 0.0 { 3 } else { 0 }]
     }

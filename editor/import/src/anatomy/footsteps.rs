@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use limber_pose::{Pose, Skeleton};
 
 use crate::anatomy::rig;
-use crate::model::names;
-use crate::{InvalidClip, Model, SourceClip};
+use crate::model::body::Landmark;
+use crate::{BodyMap, InvalidClip, LimbPart, Model, Side, SourceClip};
 
 const SAMPLE_RATE: f32 = 120.0;
 /// A foot that rises by less than this share of the skeleton's size takes no step.
@@ -16,15 +16,6 @@ const BEARING: f32 = 0.1;
 const LOW: f32 = 0.25;
 /// A planted foot moves over the ground at less than this share of its top speed.
 const SLOW: f32 = 0.3;
-
-/// One of the character's sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    /// The character's own left.
-    Left,
-    /// The character's own right.
-    Right,
-}
 
 /// A foot touching down.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,10 +47,9 @@ pub enum FootstepError {
     /// The clip was made for another skeleton.
     #[error("{0}; use it with its own skeleton")]
     Mismatch(#[from] InvalidClip),
-    /// No pair of joints is named like feet.
+    /// The body map lacks a leg.
     #[error(
-        "the skeleton has no joints named like a left and a right foot (such as `foot.l` or `LeftFoot`); \
-         rename them, or place the markers by hand"
+        "the body map has no left and right foot; choose them in the Body panel, or place the markers by hand"
     )]
     NoFeet,
 }
@@ -86,7 +76,7 @@ pub fn detect_footsteps_between(
     let skeleton = &model.skeleton;
     let clip = model.clips.get(clip).ok_or(FootstepError::NoSuchClip(clip))?;
     clip.check_fits(skeleton)?;
-    let soles = sole_joints(skeleton, Side::Left).zip(sole_joints(skeleton, Side::Right));
+    let soles = sole(model.body(), Side::Left).zip(sole(model.body(), Side::Right));
     let (left, right) = soles.ok_or(FootstepError::NoFeet)?;
     let [start, end] = part.map(|time| time.min(clip.duration).clamp(0.0, SourceClip::MAX_DURATION));
     let steps = ((end - start) * SAMPLE_RATE).round() as usize;
@@ -154,12 +144,12 @@ impl Foot {
 fn trace_feet(
     skeleton: &Skeleton,
     clip: &SourceClip,
-    soles: [(Side, Vec<usize>); 2],
+    soles: [(Side, Vec<Landmark>); 2],
     start: f32,
     steps: usize,
     step: f32,
 ) -> Vec<Foot> {
-    let rest = rig::rest_positions(skeleton);
+    let rest = rig::rest_matrices(skeleton);
     let mut feet =
         Vec::from(soles.each_ref().map(|&(side, _)| Foot { side, samples: Vec::new(), lift: 0.0 }));
     let (mut pose, mut now, mut next) = (Pose::default(), Vec::new(), Vec::new());
@@ -170,11 +160,12 @@ fn trace_feet(
         if index == 0 {
             continue;
         }
-        for (foot, (_, joints)) in feet.iter_mut().zip(&soles) {
+        for (foot, (_, points)) in feet.iter_mut().zip(&soles) {
             // At rest the foot is flat, so the joint that has risen least from there is nearest the ground.
-            let samples = joints.iter().map(|&joint| Sample {
-                height: now[joint].w_axis.y - rest[joint].y,
-                velocity: (next[joint].w_axis - now[joint].w_axis).truncate().xz() / step,
+            let samples = points.iter().map(|point| {
+                let [rest, now, next] =
+                    [&rest, &now, &next].map(|it| it[point.joint].transform_point3(point.offset));
+                Sample { height: now.y - rest.y, velocity: (next - now).xz() / step }
             });
             foot.samples.extend(samples.min_by(|one, other| one.height.total_cmp(&other.height)));
         }
@@ -189,39 +180,16 @@ fn trace_feet(
     feet
 }
 
-fn median_velocity(mut velocities: Vec<Vec2>) -> Vec2 {
+pub(crate) fn median_velocity(mut velocities: Vec<Vec2>) -> Vec2 {
     Vec2::from_array([0, 1].map(|axis| {
         velocities.sort_by(|one, other| one[axis].total_cmp(&other[axis]));
         velocities.get(velocities.len() / 2).map_or(0.0, |velocity| velocity[axis])
     }))
 }
 
-/// The foot joint on one side, followed by its children: the toes.
-fn sole_joints(skeleton: &Skeleton, side: Side) -> Option<Vec<usize>> {
-    let rest = rig::rest_positions(skeleton);
-    let foot = ["foot", "ankle", "paw", "toe"].into_iter().find_map(|part| {
-        let is_named = |joint: usize| names_part(&skeleton.names()[joint], side, part);
-        let topmost = (0..skeleton.len())
-            .filter(|&joint| is_named(joint) && !skeleton.parent(joint).is_some_and(is_named));
-        topmost.min_by(|&one, &other| rest[one].y.total_cmp(&rest[other].y))
-    })?;
-    Some(
-        (foot..skeleton.len())
-            .filter(|&joint| joint == foot || skeleton.parent(joint) == Some(foot))
-            .collect(),
-    )
-}
-
-/// Whether a name such as `DEF-foot.L`, `mixamorig:LeftFoot` or `lfoot` means this part of the body,
-/// and not a control that drives it.
-fn names_part(name: &str, side: Side, part: &str) -> bool {
-    const CONTROLS: [&str; 8] = ["ik", "fk", "control", "ctrl", "mch", "pole", "target", "roll"];
-    let sides = match side {
-        Side::Left => ["l", "left"],
-        Side::Right => ["r", "right"],
-    };
-    let words = names::words(name);
-    let has = |wanted: &str| words.iter().any(|word| word == wanted);
-    !CONTROLS.into_iter().any(has)
-        && sides.into_iter().any(|side| (has(side) && has(part)) || has(&format!("{side}{part}")))
+/// The points of a leg that can touch the ground: its end, and the toes.
+fn sole(body: &BodyMap, side: Side) -> Option<Vec<Landmark>> {
+    let foot = body.joint(side.part(LimbPart::Foot)).map(Landmark::at);
+    let end = foot.or(body.legs[side as usize].map(|leg| leg.points[2]))?;
+    Some([end].into_iter().chain(body.joint(side.part(LimbPart::Toes)).map(Landmark::at)).collect())
 }

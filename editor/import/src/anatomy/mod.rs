@@ -1,9 +1,11 @@
 //! What a skeleton and its clips tell of a body: its parts, its size, how it stands and when it steps.
 
 pub(crate) mod axis;
-pub(crate) mod body;
 pub(crate) mod footsteps;
+pub(crate) mod guess;
+pub(crate) mod motion;
 pub(crate) mod placement;
 pub(crate) mod posture;
 pub(crate) mod rig;
 pub(crate) mod sides;
+mod skin;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Mat3, Mat4, Quat, Vec3};
 use limber_pose::{Pose, PoseDataError, Skeleton, Transform};
 
-use crate::anatomy::body::Body;
 use crate::anatomy::posture::{Biped, Placed};
 use crate::anatomy::rig;
+use crate::model::body::CachedBody;
 use crate::{Axis, Model, Property, SourceClip, Track};
 
 /// The sizes in metres of a skeleton that pass without remark: from a mouse to a large dinosaur.
@@ -58,7 +58,8 @@ impl Axes {
         Self::new(back(next.up), back(next.forward))
     }
 
-    pub(crate) fn rotation(self) -> Quat {
+    /// The turn that takes them to +Y and +Z.
+    pub fn rotation(self) -> Quat {
         let (up, forward) = (self.up.vector(), self.forward.vector());
         Quat::from_mat3(&Mat3::from_cols(up.cross(forward), up, forward)).inverse()
     }
@@ -108,6 +109,7 @@ impl Model {
             (skeleton.names()[joint].as_str(), parent, if parent.is_none() { turn * rest } else { rest })
         });
         model.skeleton = Skeleton::new(rests)?;
+        model.body = CachedBody::default();
         let tops: Arc<[bool]> = (0..skeleton.len()).map(|joint| skeleton.parent(joint).is_none()).collect();
         for clip in &mut model.clips {
             let tops = tops.clone();
@@ -133,11 +135,11 @@ impl Model {
 
     /// What looks wrong about the character's size or posture. A prop, or a handful of joints, can be any size.
     pub fn misfits(&self) -> Vec<Misfit> {
-        let body = Body::of(&self.skeleton);
-        if self.prop_reach.is_some() || (body.is_none() && self.skeleton.len() < 8) {
+        let biped = Biped::of(self.body());
+        if self.prop_reach.is_some() || (biped.is_none() && self.skeleton.len() < 8) {
             return Vec::new();
         }
-        let axes = body.as_ref().and_then(Biped::of).and_then(|biped| Axes::of(&biped, self));
+        let axes = biped.and_then(|biped| Axes::of(&biped, self));
         let [least, most] = if axes.is_some() { USUAL_HEIGHTS } else { USUAL_SIZES };
         let metres = rig::size(&self.skeleton);
         let strangeness = |factor: &f32| (metres * factor / PERSON).ln().abs();

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use limber_pose::{Pose, Skeleton};
 
-use crate::anatomy::body::Body;
-use crate::{Axis, Model};
+use crate::model::body::Landmark;
+use crate::{Axis, BodyMap, BodyPart, Limb, Model};
 
 /// The cosine of the widest angle between the torso and a leg's line in a body that stands: 35 degrees.
 const STRAIGHT: f32 = 0.82;
@@ -49,6 +49,20 @@ impl Placed {
         self.matrices[joint].translation.into()
     }
 
+    pub fn point(&self, landmark: Landmark) -> Vec3 {
+        self.matrices[landmark.joint].transform_point3(landmark.offset)
+    }
+
+    /// A limb's two bones, from the top.
+    pub fn bones(&self, limb: &Limb) -> [Vec3; 2] {
+        let [start, middle, end] = limb.points.map(|point| self.point(point));
+        [middle - start, end - middle]
+    }
+
+    pub fn length(&self, limb: &Limb) -> f32 {
+        self.bones(limb).map(Vec3::length).iter().sum()
+    }
+
     pub fn direction(&self, from: usize, to: usize) -> Vec3 {
         (self.position(to) - self.position(from)).normalize_or_zero()
     }
@@ -58,39 +72,31 @@ impl Placed {
 #[derive(Clone, Copy)]
 pub(crate) struct Biped {
     pub hips: usize,
-    pub legs: [[usize; 3]; 2],
-    pub arms: [Option<[usize; 3]>; 2],
+    pub legs: [Limb; 2],
+    pub arms: [Option<Limb>; 2],
     /// The shoulders, or else the head twice.
     tops: [usize; 2],
 }
 
 impl Biped {
-    pub fn of(body: &Body) -> Option<Self> {
-        let [left, right] = &body.sides;
-        let shoulders = left.arm.zip(right.arm).map(|(left, right)| [left[0], right[0]]);
-        let tops = shoulders.or(body.head.map(|head| [head; 2]))?;
-        Some(Self { hips: body.hips, legs: [left.leg, right.leg], arms: [left.arm, right.arm], tops })
-    }
-
-    /// The same joints in another skeleton, if `map` has the legs and the hips.
-    pub fn through(self, map: &[Option<usize>]) -> Option<Self> {
-        let limb = |[upper, lower, end]: [usize; 3]| Some([map[upper]?, map[lower]?, map[end]?]);
+    pub fn of(body: &BodyMap) -> Option<Self> {
+        let shoulders = body.arms[0].zip(body.arms[1]).map(|(left, right)| [left.upper, right.upper]);
+        let tops = shoulders.or(body.joint(BodyPart::Head).map(|head| [head; 2]))?;
         Some(Self {
-            hips: map[self.hips]?,
-            legs: [limb(self.legs[0])?, limb(self.legs[1])?],
-            arms: self.arms.map(|arm| limb(arm?)),
-            tops: [map[self.tops[0]].or(map[self.tops[1]])?, map[self.tops[1]].or(map[self.tops[0]])?],
+            hips: body.joint(BodyPart::Hips)?,
+            legs: [body.legs[0]?, body.legs[1]?],
+            arms: body.arms,
+            tops,
         })
     }
 
     /// The point between the thighs.
     pub fn crotch(&self, pose: &Placed) -> Vec3 {
-        pose.position(self.legs[0][0]).midpoint(pose.position(self.legs[1][0]))
+        pose.position(self.legs[0].upper).midpoint(pose.position(self.legs[1].upper))
     }
 
     pub fn leg_length(&self, pose: &Placed) -> f32 {
-        let bones = self.legs.iter().flat_map(|leg| leg.array_windows());
-        bones.map(|&[from, to]| pose.position(from).distance(pose.position(to))).sum::<f32>() / 2.0
+        pose.length(&self.legs[0]).midpoint(pose.length(&self.legs[1]))
     }
 
     fn torso(&self, pose: &Placed) -> Vec3 {
@@ -100,13 +106,14 @@ impl Biped {
 
     /// Whether both feet are under the torso, however the knees bend.
     fn is_straight(&self, pose: &Placed) -> bool {
-        self.legs.iter().all(|leg| pose.direction(leg[2], leg[0]).dot(self.torso(pose)) > STRAIGHT)
+        let down = |leg: &Limb| pose.bones(leg).iter().sum::<Vec3>().normalize_or_zero();
+        self.legs.iter().all(|leg| -down(leg).dot(self.torso(pose)) > STRAIGHT)
     }
 
     /// 1 where the torso and all four leg bones are in line.
     fn straightness(&self, pose: &Placed) -> f32 {
-        let bones = self.legs.iter().flat_map(|leg| leg.array_windows());
-        bones.map(|&[from, to]| pose.direction(to, from).dot(self.torso(pose))).fold(1.0, f32::min)
+        let bones = self.legs.iter().flat_map(|leg| pose.bones(leg));
+        bones.map(|bone| -bone.normalize_or_zero().dot(self.torso(pose))).fold(1.0, f32::min)
     }
 
     /// The rotation that turns an upright body facing +Z into this one. A slight lean is the body's own.
@@ -114,7 +121,7 @@ impl Biped {
         let torso = self.torso(pose).normalize_or(Vec3::Y);
         let axis = Axis::nearest(torso).vector();
         let up = if axis.dot(torso) > ON_AXIS { axis } else { torso };
-        let left = pose.direction(self.legs[1][0], self.legs[0][0]).reject_from_normalized(up);
+        let left = pose.direction(self.legs[1].upper, self.legs[0].upper).reject_from_normalized(up);
         let left = left.normalize_or(up.any_orthonormal_vector());
         Quat::from_mat3(&Mat3::from_cols(left, up, left.cross(up))).normalize()
     }
@@ -162,7 +169,7 @@ impl Biped {
     }
 
     pub fn lower_ankle(&self, pose: &Placed) -> f32 {
-        pose.position(self.legs[0][2]).y.min(pose.position(self.legs[1][2]).y)
+        pose.point(self.legs[0].points[2]).y.min(pose.point(self.legs[1].points[2]).y)
     }
 
     /// The height of the ankle of a foot that is flat on the ground, in a scene turned by `turn`.

@@ -5,6 +5,7 @@ mod fit;
 mod gauge;
 pub(crate) mod knots;
 mod root;
+mod seam;
 mod settings;
 mod snap;
 mod target;

@@ -11,6 +11,9 @@ pub struct CompressSettings {
     pub root: Option<RootSettings>,
     /// Metres a second to add to the root track, for a clip that was made in place.
     pub travel: Vec3,
+    /// Makes the clip end as it starts, so that it loops without a pop. If it lacks its closing key and has no `end`,
+    /// it gets one frame longer.
+    pub closes_seam: bool,
     /// Makes the keys hold the difference from this pose, to be added to other poses.
     pub additive: Option<AdditiveReference>,
 }

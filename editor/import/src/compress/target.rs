@@ -1,8 +1,11 @@
+use std::borrow::Cow;
+
 use glam::{Quat, Vec3};
 use limber_pose::{Pose, RootTrack, Skeleton};
 
 use super::knots::{Knot, add_bends, knots};
 use super::root::RootMotion;
+use super::seam::{Seam, with_closing_key};
 use super::{CompressError, CompressSettings};
 use crate::model::track::Limit;
 use crate::{Model, SourceClip};
@@ -11,11 +14,12 @@ use crate::{Model, SourceClip};
 /// times are those of the source.
 pub(super) struct Target<'a> {
     pub skeleton: &'a Skeleton,
-    pub clip: &'a SourceClip,
+    pub clip: Cow<'a, SourceClip>,
     pub start: f32,
     pub end: f32,
     pub knots: Vec<Knot>,
     root: Option<RootMotion>,
+    seam: Option<Seam>,
 }
 
 impl<'a> Target<'a> {
@@ -23,26 +27,37 @@ impl<'a> Target<'a> {
         let skeleton = &model.skeleton;
         let clip = model.clips.get(clip).ok_or(CompressError::NoSuchClip(clip))?;
         clip.check_fits(skeleton)?;
+        let is_whole =
+            settings.closes_seam && settings.end.is_none() && settings.start.is_none_or(|start| start == 0.0);
+        let clip = is_whole.then(|| with_closing_key(clip)).flatten().map_or(Cow::Borrowed(clip), Cow::Owned);
         let (start, end) = (settings.start.unwrap_or(0.0), settings.end.unwrap_or(clip.duration));
         if !(-SourceClip::MAX_DURATION <= start && start <= end && end <= SourceClip::MAX_DURATION) {
             return Err(CompressError::Trim { start, end });
         }
         let root = match settings.root {
             Some(root) if root.joint >= skeleton.len() => return Err(CompressError::NoSuchJoint(root.joint)),
-            Some(root) => RootMotion::extract(skeleton, clip, root, start, end),
+            Some(root) => RootMotion::extract(skeleton, &clip, root, start, end),
             None => None,
         };
         let mut knots = knots(clip.tracks().iter(), start, end);
         // The pose keeps what the path's straight pieces miss: none at their ends, most in their middles.
         let pieces = root.iter().flat_map(|root| root.path().array_windows());
         add_bends(&mut knots, pieces.flat_map(|[from, to]| [from.0, from.0.midpoint(to.0)]));
-        Ok(Self { skeleton, clip, start, end, knots, root })
+        let mut target = Self { skeleton, clip, start, end, knots, root, seam: None };
+        if settings.closes_seam {
+            let sample = |time: f32, limit: Limit, out: &mut Pose| target.sample(time, limit, out);
+            target.seam = Seam::new(&target.clip, [start, end], !model.body().parts.is_empty(), sample);
+        }
+        Ok(target)
     }
 
     pub fn sample(&self, time: f32, limit: Limit, out: &mut Pose) {
         self.clip.sample_limit(self.skeleton, time, limit, out);
         if let Some(root) = &self.root {
             root.remove_from(out, time, limit);
+        }
+        if let Some(seam) = &self.seam {
+            seam.close(out, time);
         }
     }
 

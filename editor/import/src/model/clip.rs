@@ -17,7 +17,7 @@ pub struct SourceClip {
     pub events: Vec<SourceEvent>,
     /// The weights of morph targets, in order of name.
     pub curves: Vec<SourceCurve>,
-    tracks: DeferredTracks,
+    pub(crate) tracks: DeferredTracks,
 }
 
 /// A moment of a clip that its file names.

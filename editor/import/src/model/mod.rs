@@ -1,5 +1,6 @@
 //! What a model file holds, whatever its format.
 
+pub(crate) mod body;
 pub(crate) mod clip;
 pub(crate) mod curve;
 pub(crate) mod deferred;
@@ -11,6 +12,7 @@ pub(crate) mod track;
 use glam::{Mat4, Vec2, Vec3};
 use limber_pose::Skeleton;
 
+use self::body::{BodyParts, CachedBody};
 use crate::{InvalidClip, Material, Morph, SourceClip, Texture};
 
 /// A character: its skeleton, its clips as authored, and what is needed to draw it.
@@ -37,6 +39,9 @@ pub struct Model {
     pub prop_reach: Option<f32>,
     /// What was left out or repaired while reading the file.
     pub warnings: Vec<String>,
+    /// The parts of its body that the file names, as VRM does.
+    pub declared_parts: BodyParts,
+    pub(crate) body: CachedBody,
 }
 
 impl Model {
@@ -60,6 +65,8 @@ impl Model {
             tips: Vec::new(),
             prop_reach: None,
             warnings: Vec::new(),
+            declared_parts: BodyParts::new(),
+            body: CachedBody::default(),
         })
     }
 

@@ -21,17 +21,3 @@ pub(crate) fn unique<'a>(names: impl Iterator<Item = &'a str> + Clone, kind: &st
     };
     names.enumerate().map(name_item).collect()
 }
-
-/// The lower-case words of a name: `mixamorig:LeftFoot01` has `mixamorig`, `left` and `foot`.
-pub(crate) fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for character in name.chars() {
-        if character.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.push(if character.is_alphabetic() { character } else { ' ' });
-        previous = character;
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
-}

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use limber_pose::Skeleton;
 
 use super::JointMap;
-use crate::anatomy::body::Body;
+use crate::{BodyMap, BodyPart};
 
 /// Matches names as they are, then ignoring letter case, punctuation and namespaces such as `mixamorig:`,
 /// and then without a prefix that most of a skeleton's joints share, such as `Bip01`.
@@ -43,11 +43,14 @@ fn without_common_prefix(names: Vec<String>) -> Vec<String> {
 }
 
 /// Matches the parts of two bodies, and what is left by name.
-pub(super) fn by_anatomy(from: &Skeleton, to: &Skeleton, by_name: &JointMap) -> JointMap {
-    let parts =
-        Body::of(to).zip(Body::of(from)).map(|(ours, theirs)| ours.pairs(&theirs)).unwrap_or_default();
+pub(super) fn by_anatomy(
+    from: &Skeleton,
+    to: &Skeleton,
+    bodies: [&BodyMap; 2],
+    by_name: &JointMap,
+) -> JointMap {
     let (mut map, mut taken) = (vec![None; to.len()], vec![false; from.len()]);
-    for (joint, followed) in parts {
+    for (joint, followed) in counterparts(bodies) {
         if map[joint].is_none() && !std::mem::replace(&mut taken[followed], true) {
             map[joint] = Some(followed);
         }
@@ -64,4 +67,23 @@ pub(super) fn by_anatomy(from: &Skeleton, to: &Skeleton, by_name: &JointMap) -> 
         map[joint] = map[joint].or(namesake);
     }
     map
+}
+
+/// Each joint of the first body that has a counterpart in the second, with that.
+fn counterparts([ours, theirs]: [&BodyMap; 2]) -> Vec<(usize, usize)> {
+    let parts = ours.parts.iter().filter(|(part, _)| **part != BodyPart::Chest);
+    let mut pairs: Vec<_> = parts.filter_map(|(&part, &joint)| Some((joint, theirs.joint(part)?))).collect();
+    pairs.extend(ours.root.zip(theirs.root));
+    pairs.extend(spread(&ours.spine, &theirs.spine).chain(spread(&ours.neck, &theirs.neck)));
+    for (ours, theirs) in ours.fingers.as_flattened().iter().zip(theirs.fingers.as_flattened()) {
+        pairs.extend(ours.iter().copied().zip(theirs.iter().copied()));
+    }
+    pairs
+}
+
+/// Pairs two chains evenly, the last with the last.
+fn spread(one: &[usize], other: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+    let count = one.len().min(other.len());
+    let pick = move |chain: &[usize], step: usize| chain[step * chain.len() / count - 1];
+    (1..=count).map(move |step| (pick(one, step), pick(other, step)))
 }

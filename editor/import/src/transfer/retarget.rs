@@ -5,24 +5,35 @@
 //! and travel is scaled by the length of the legs.
 
 use glam::{Quat, Vec3};
-use limber_pose::{Pose, Skeleton};
+use limber_pose::Pose;
 
 use super::JointMap;
-use super::rules::{GroundContact, Position, Rule, Rules};
+use super::feet::{Feet, Sole};
+use super::hands::Hands;
+use super::reach::Reach;
+use super::rules::{Position, Rule, Rules};
 use super::same::unit;
-use crate::anatomy::body::Body;
 use crate::anatomy::posture::{Biped, Placed};
 use crate::anatomy::rig;
-use crate::{Axes, Model};
+use crate::model::body::Landmark;
+use crate::{Axes, BodyMap, Limb, LimbPart, Model, Side};
 
 /// The sine of the angle from which a limb is bent enough to show its hinge: 25 degrees.
 const BENT: f32 = 0.42;
 /// The sine of the angle from which a leg is spread too far for its foot to be flat: 12 degrees.
 const SPREAD: f32 = 0.2;
 
+/// What an animator has decided about retargeting a file.
+pub(super) struct Choices<'a> {
+    pub axes: Option<Axes>,
+    pub pose: &'a [(usize, Quat)],
+    pub uses_ik: bool,
+}
+
 /// One of the two skeletons, in the pose from which motion is measured.
 struct Stand<'a> {
     model: &'a Model,
+    body: &'a BodyMap,
     pose: Pose,
     placed: Placed,
     /// How the body is turned from upright and facing +Z.
@@ -30,27 +41,58 @@ struct Stand<'a> {
 }
 
 impl<'a> Stand<'a> {
-    fn new(model: &'a Model, standing: Option<(Biped, Pose)>, turn: Quat) -> Self {
+    fn new((model, body): (&'a Model, &'a BodyMap), standing: Option<(Biped, Pose)>, turn: Quat) -> Self {
         let (biped, pose) = standing.unzip();
         let pose = pose.unwrap_or_else(|| model.skeleton.rest_pose().clone());
         let placed = Placed::new(&model.skeleton, &pose, turn);
-        Self { model, frame: biped.map_or(Quat::IDENTITY, |biped| biped.frame(&placed)), pose, placed }
+        Self { model, body, frame: biped.map_or(Quat::IDENTITY, |biped| biped.frame(&placed)), pose, placed }
+    }
+
+    /// Its feet, which stand flat in this pose. The scene is turned by `turn`.
+    fn soles(&self, biped: Biped, turn: Quat) -> [Sole; 2] {
+        let ankle_height = biped.ankle_height(self.model, turn);
+        Side::BOTH.map(|side| {
+            let ankle = biped.legs[side as usize].points[2];
+            let flat = |point: Landmark| {
+                (point, self.placed.point(point).y - self.placed.point(ankle).y + ankle_height)
+            };
+            let toes = self.body.joint(side.part(LimbPart::Toes)).map(Landmark::at);
+            let skin = self.body.soles[side as usize].into_iter().flatten();
+            let (tip, stiff): (Vec<_>, Vec<_>) =
+                skin.partition(|point| toes.is_some_and(|it| it.joint == point.joint));
+            Sole {
+                points: [ankle].into_iter().chain(toes).chain(stiff).map(flat).collect(),
+                pivot: toes.unwrap_or(ankle),
+                tip: tip.first().copied().map(flat),
+            }
+        })
     }
 }
 
-/// The rules, and the file's axes as set or guessed.
-pub(super) fn rules(source: &Model, character: &Model, map: &JointMap, axes: Option<Axes>) -> (Rules, Axes) {
-    let bipeds = bipeds(&source.skeleton, &character.skeleton, map);
-    let axes = axes.or_else(|| Axes::of(&bipeds?[1], source)).unwrap_or_default();
+/// The rules, and the file's axes as set or guessed. `bodies` are the character's and the file's.
+pub(super) fn rules(
+    source: &Model,
+    character: &Model,
+    bodies: [&BodyMap; 2],
+    map: &JointMap,
+    choices: &Choices,
+) -> (Rules, Axes) {
+    let bipeds = Biped::of(bodies[0]).zip(Biped::of(bodies[1])).map(<[Biped; 2]>::from);
+    let axes = choices.axes.or_else(|| Axes::of(&bipeds?[1], source)).unwrap_or_default();
     let poses = bipeds.and_then(|[ours, theirs]| {
         Some(((ours, ours.standing_pose(character)?), (theirs, theirs.standing_pose(source)?)))
     });
     // A character that faces another way than +Z gets clips that do too.
-    let facing = poses.as_ref().and_then(|((ours, _), _)| Axes::of(ours, character)).unwrap_or_default();
-    let turn = facing.rotation().inverse() * axes.rotation();
+    let turn = match &poses {
+        Some(((ours, _), _)) => {
+            Axes::of(ours, character).unwrap_or_default().rotation().inverse() * axes.rotation()
+        }
+        None if bipeds.is_some() && choices.axes.is_none() => bodies[0].facing * bodies[1].facing.inverse(),
+        None => axes.rotation(),
+    };
     let (our_pose, their_pose) = poses.unzip();
-    let (ours, theirs) =
-        (Stand::new(character, our_pose, Quat::IDENTITY), Stand::new(source, their_pose, turn));
+    let ours = Stand::new((character, bodies[0]), our_pose, Quat::IDENTITY);
+    let theirs = Stand::new((source, bodies[1]), their_pose, turn);
 
     let pairs = map.iter().enumerate().filter_map(|(joint, followed)| Some([joint, (*followed)?]));
     let reach = |stand: &Stand, from: usize, to: usize| {
@@ -61,7 +103,7 @@ pub(super) fn rules(source: &Model, character: &Model, map: &JointMap, axes: Opt
         (None, Some(top)) => unit(pairs.map(|[a, b]| [reach(&ours, top[0], a), reach(&theirs, top[1], b)])),
         (None, None) => 1.0,
     };
-    let bends = bends(&ours, &theirs, bipeds);
+    let bends = bends(&ours, &theirs, bipeds, choices.pose);
     let mut joints = vec![Rule::Rest; map.len()];
     let mut is_carried = vec![false; map.len()];
     for (joint, followed) in map.iter().enumerate() {
@@ -79,30 +121,24 @@ pub(super) fn rules(source: &Model, character: &Model, map: &JointMap, axes: Opt
         };
         joints[joint] = Rule::Follow { joint: followed, offset: offset.normalize(), position };
     }
-    let skeleton = character.skeleton.clone();
-    let mut rules =
-        Rules { skeleton, base: ours.pose.clone(), joints, turn, scale, ground_contact: None, scales: false };
+    let mut rules = Rules::new(&character.skeleton, ours.pose.clone(), theirs.pose.clone(), joints);
+    (rules.turn, rules.scale) = (turn, scale);
     if let Some(bipeds) = bipeds {
-        place_body(&mut rules, &ours, &theirs, bipeds);
+        place_body(&mut rules, &ours, bipeds);
+        keep_contacts(&mut rules, &ours, &theirs, bipeds, choices.uses_ik);
     }
+    rules.hold_together(bodies[0]);
     (rules, axes)
-}
-
-/// The character's biped and the file's. One skeleton with telling names is enough, since the map leads
-/// to the other.
-fn bipeds(from: &Skeleton, to: &Skeleton, map: &JointMap) -> Option<[Biped; 2]> {
-    let mut back = vec![None; from.len()];
-    for (joint, followed) in map.iter().enumerate().rev() {
-        followed.inspect(|&followed| back[followed] = Some(joint));
-    }
-    let biped = |skeleton| Biped::of(&Body::of(skeleton)?);
-    let by_ours = biped(to).and_then(|ours| Some([ours, ours.through(map)?]));
-    by_ours.or_else(|| biped(from).and_then(|theirs| Some([theirs.through(&back)?, theirs])))
 }
 
 /// For each joint of the character, the turn in model space that brings it into the file's pose. Only limbs
 /// are bent: the curve of a spine or the slope of a shoulder is the character's own.
-fn bends(ours: &Stand, theirs: &Stand, bipeds: Option<[Biped; 2]>) -> Vec<Quat> {
+fn bends(
+    ours: &Stand,
+    theirs: &Stand,
+    bipeds: Option<[Biped; 2]>,
+    adjustments: &[(usize, Quat)],
+) -> Vec<Quat> {
     let skeleton = &ours.model.skeleton;
     let body = theirs.frame * ours.frame.inverse();
     let mut own: Vec<Option<Quat>> = vec![None; skeleton.len()];
@@ -111,24 +147,28 @@ fn bends(ours: &Stand, theirs: &Stand, bipeds: Option<[Biped; 2]>) -> Vec<Quat> 
         let arm = a.arms[side].zip(b.arms[side]).map(|(ours, theirs)| ([ours, theirs], Vec3::Z));
         for (limb, fold) in arm.into_iter().chain([(leg, Vec3::NEG_Z)]) {
             let [upper, lower] = bend_limb(ours, theirs, limb, fold, body);
-            (own[limb[0][0]], own[limb[0][1]], own[limb[0][2]]) = (Some(upper), Some(lower), Some(lower));
+            own[limb[0].upper] = Some(upper);
+            limb[0].lower.into_iter().chain(limb[0].end).for_each(|joint| own[joint] = Some(lower));
         }
-        let spread = theirs.placed.direction(leg[1][0], leg[1][2]).dot(theirs.frame * Vec3::X);
-        if spread.abs() < SPREAD {
-            own[leg[0][2]] = Some(body);
+        let down = theirs.placed.bones(&leg[1]).iter().sum::<Vec3>().normalize_or_zero();
+        if let Some(foot) = leg[0].end.filter(|_| down.dot(theirs.frame * Vec3::X).abs() < SPREAD) {
+            own[foot] = Some(body);
         }
     }
-    let mut bends = Vec::with_capacity(own.len());
-    for (joint, own) in own.into_iter().enumerate() {
-        bends.push(own.or_else(|| Some(bends[skeleton.parent(joint)?])).unwrap_or(body));
-    }
-    bends
+    let bend = |joint: usize| {
+        let above = |&joint: &usize| ours.body.carrier(joint).or(skeleton.parent(joint));
+        let line = || std::iter::successors(Some(joint), above).take(skeleton.len());
+        let adjusted = line().filter_map(|joint| adjustments.iter().find(|it| it.0 == joint)).map(|it| it.1);
+        // Adjustments are about the character's own axes.
+        let adjustment = body * adjusted.product::<Quat>() * body.inverse();
+        adjustment * line().find_map(|joint| own[joint]).unwrap_or(body)
+    };
+    (0..skeleton.len()).map(bend).collect()
 }
 
 /// The turns of a limb's two bones. `fold` is the way that the lower one swings, for a body facing +Z.
-fn bend_limb(ours: &Stand, theirs: &Stand, limb: [[usize; 3]; 2], fold: Vec3, body: Quat) -> [Quat; 2] {
-    let bones =
-        |stand: &Stand, [a, b, c]: [usize; 3]| [stand.placed.direction(a, b), stand.placed.direction(b, c)];
+fn bend_limb(ours: &Stand, theirs: &Stand, limb: [Limb; 2], fold: Vec3, body: Quat) -> [Quat; 2] {
+    let bones = |stand: &Stand, limb: Limb| stand.placed.bones(&limb).map(Vec3::normalize_or_zero);
     let ([our_upper, our_lower], [upper, lower]) = (bones(ours, limb[0]), bones(theirs, limb[1]));
     if [our_upper, our_lower, upper, lower].contains(&Vec3::ZERO) {
         return [body; 2];
@@ -146,27 +186,14 @@ fn bend_limb(ours: &Stand, theirs: &Stand, limb: [[usize; 3]; 2], fold: Vec3, bo
     [turn, swing(turn, our_lower, lower)]
 }
 
-/// Puts the hips where the feet reach the ground, and brings along what the hierarchy would leave behind.
-fn place_body(rules: &mut Rules, ours: &Stand, theirs: &Stand, [a, b]: [Biped; 2]) {
+/// Puts the hips over the file's, and takes a rig's controls along if its root stays behind.
+fn place_body(rules: &mut Rules, ours: &Stand, [a, b]: [Biped; 2]) {
     let skeleton = &ours.model.skeleton;
-    let local = |joint: usize, point: Vec3| {
-        ours.placed.rotations[joint].inverse() * (point - ours.placed.position(joint))
-    };
-    let mut set = |joint: usize, new: Position| {
-        if let Rule::Follow { position, .. } = &mut rules.joints[joint] {
-            *position = new;
-        }
-    };
-    let rise =
-        a.ankle_height(ours.model, Quat::IDENTITY) - rules.scale * b.ankle_height(theirs.model, rules.turn);
-    let thighs = b.legs.map(|leg| leg[0]);
-    set(a.hips, Position::Hips { thighs, to_crotch: local(a.hips, a.crotch(&ours.placed)) });
-
-    // Some rigs hang their feet from the root, for IK.
-    for &[bone, end] in a.legs.iter().chain(a.arms.iter().flatten()).flat_map(|limb| limb.array_windows()) {
-        if !rig::ancestors(skeleton, end).any(|joint| joint == bone) {
-            set(end, Position::Attached { to: bone, offset: local(bone, ours.placed.position(end)) });
-        }
+    let thighs = b.legs.map(|leg| leg.upper);
+    if let Rule::Follow { position, .. } = &mut rules.joints[a.hips] {
+        let to_crotch =
+            ours.placed.rotations[a.hips].inverse() * (a.crotch(&ours.placed) - ours.placed.position(a.hips));
+        *position = Position::Hips { thighs, to_crotch };
     }
     let above: Vec<usize> = rig::ancestors(skeleton, a.hips).collect();
     if above.iter().all(|&joint| matches!(rules.joints[joint], Rule::Rest)) {
@@ -179,7 +206,30 @@ fn place_body(rules: &mut Rules, ours: &Stand, theirs: &Stand, [a, b]: [Biped; 2
             }
         }
     }
+}
+
+fn keep_contacts(rules: &mut Rules, ours: &Stand, theirs: &Stand, [a, b]: [Biped; 2], uses_ik: bool) {
+    let follows = |joint: usize| matches!(rules.joints[joint], Rule::Follow { .. });
+    let pair = |limbs: [Option<Limb>; 2], folds: Vec3| {
+        let [left, right] = limbs.map(|limb| {
+            let limb =
+                limb.filter(|limb| uses_ik && follows(limb.upper) && limb.lower.is_some_and(follows))?;
+            let [upper, lower] = ours.placed.bones(&limb).map(Vec3::normalize_or_zero);
+            let shown = Some(lower.reject_from_normalized(upper)).filter(|it| it.length() > BENT);
+            Reach::new(limb, ours.body, &ours.placed, shown.unwrap_or(ours.body.facing * folds))
+        });
+        Some([left?, right?])
+    };
+    let (legs, arms) = (pair(a.legs.map(Some), Vec3::NEG_Z), pair(a.arms, Vec3::Z));
     let is_capture = !b.rests_on_the_ground(theirs.model, rules.turn);
-    let furthest_start = if is_capture { b.leg_length(&theirs.placed) / 10.0 } else { f32::INFINITY };
-    rules.ground_contact = Some(GroundContact { ours: a, theirs: b, rise, furthest_start });
+    rules.feet = Some(Feet {
+        soles: [ours.soles(a, Quat::IDENTITY), theirs.soles(b, rules.turn)],
+        theirs: b,
+        legs,
+        leg: a.leg_length(&ours.placed),
+        scale: rules.scale,
+        furthest_start: if is_capture { b.leg_length(&theirs.placed) / 10.0 } else { f32::INFINITY },
+    });
+    let hands = arms.filter(|_| !ours.body.on_four_legs).zip(b.arms[0].zip(b.arms[1]));
+    rules.hands = hands.map(|(ours, theirs)| Hands { ours, theirs: theirs.into() });
 }

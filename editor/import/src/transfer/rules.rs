@@ -1,42 +1,34 @@
-//! How each joint of a character follows a file's skeleton, and the tracks that come of it.
+//! How each joint of a character follows a file's skeleton.
 
 use glam::{Affine3A, Quat, Vec3};
 use limber_pose::{Pose, Skeleton, Transform};
 
-use crate::anatomy::posture::{Biped, Placed};
-use crate::compress::knots::knots;
-use crate::model::track::Limit;
-use crate::{Interpolation, Property, SourceClip, Track};
+use super::feet::Feet;
+use super::hands::Hands;
+use super::twists::Roll;
+use crate::BodyMap;
+use crate::anatomy::posture::Placed;
 
-/// Between keys further apart than this many seconds, frames are added at [`RATE`].
-const SPARSE: f32 = 1.0 / 20.0;
-const RATE: f32 = 60.0;
-/// The most frames times joints. A clip that needs more could not be compressed, and is sampled more coarsely.
-const MOST_TRANSFORMS: usize = 1 << 25;
-const GROUND_PLANE: Vec3 = Vec3::new(1.0, 0.0, 1.0);
+pub(super) const GROUND_PLANE: Vec3 = Vec3::new(1.0, 0.0, 1.0);
 
 pub(super) struct Rules {
     /// The character's.
     pub skeleton: Skeleton,
     /// What the character holds where no rule moves it.
     pub base: Pose,
+    /// The pose of the file's skeleton that motion is measured from.
+    pub source_base: Pose,
     pub joints: Vec<Rule>,
     /// From the file's space to the character's.
     pub turn: Quat,
     pub scale: f32,
-    pub ground_contact: Option<GroundContact>,
+    pub feet: Option<Feet>,
+    pub hands: Option<Hands>,
     /// Whether joints that follow another grow and shrink with it.
     pub scales: bool,
-}
-
-/// What keeps a character that walks on the ground.
-pub(super) struct GroundContact {
-    pub ours: Biped,
-    pub theirs: Biped,
-    /// The height of the character's ankle above that of the file's, once scaled.
-    pub rise: f32,
-    /// Motion capture starts anywhere on its stage. A clip that starts further out is moved to the origin.
-    pub furthest_start: f32,
+    pub rolls: Vec<Roll>,
+    /// Each joint after its parent and after what carries it.
+    order: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +44,12 @@ pub(super) enum Rule {
         joint: usize,
         offset: Quat,
         position: Position,
+    },
+    /// Moves as if it hung from another of the character's joints, with this transform in that one's axes.
+    Ride {
+        on: usize,
+        offset: Vec3,
+        rotation: Quat,
     },
     /// Travels over the ground with these joints. It keeps a rig's controls near the body.
     Escort {
@@ -73,15 +71,24 @@ pub(super) enum Position {
     Attached { to: usize, offset: Vec3 },
 }
 
+impl Rule {
+    fn carrier(self) -> Option<usize> {
+        match self {
+            Self::Ride { on, .. } | Self::Follow { position: Position::Attached { to: on, .. }, .. } => {
+                Some(on)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// The file's skeleton at one moment.
-struct Source<'a> {
-    skeleton: &'a Skeleton,
-    pose: Pose,
-    placed: Placed,
+pub(super) struct Source<'a> {
+    pub skeleton: &'a Skeleton,
+    pub pose: Pose,
+    pub placed: Placed,
     /// The point of the file's space that becomes the origin.
-    origin: Vec3,
-    /// How much higher than the file's the character's hips go.
-    lift: f32,
+    pub origin: Vec3,
 }
 
 impl Source<'_> {
@@ -90,140 +97,120 @@ impl Source<'_> {
     }
 }
 
+/// What is changed in one frame, to keep the contacts that the file has.
+#[derive(Default)]
+pub(super) struct Correction {
+    /// How much higher than the file's the character's hips go.
+    pub lift: f32,
+    /// Joints, each with a turn in model space. The joints that follow a counterpart do not turn with their parents.
+    pub turns: Vec<(usize, Quat)>,
+}
+
 impl Rules {
-    pub fn tracks(&self, skeleton: &Skeleton, clip: &SourceClip) -> Vec<Track> {
-        let mut tracks = self.copied(skeleton, clip);
-        tracks.extend(self.sampled(skeleton, clip));
-        tracks.retain(|track| !track.holds(self.skeleton.rest_pose().joint(track.joint)));
-        tracks.sort_by_key(Track::joint);
-        tracks
+    /// Rules at the file's own size and axes, which keep no contacts.
+    pub fn new(skeleton: &Skeleton, base: Pose, source_base: Pose, joints: Vec<Rule>) -> Self {
+        Self {
+            skeleton: skeleton.clone(),
+            base,
+            source_base,
+            joints,
+            turn: Quat::IDENTITY,
+            scale: 1.0,
+            feet: None,
+            hands: None,
+            scales: false,
+            rolls: Vec::new(),
+            order: (0..skeleton.len()).collect(),
+        }
     }
 
-    fn copied(&self, skeleton: &Skeleton, clip: &SourceClip) -> Vec<Track> {
-        let mut by_joint = vec![Vec::new(); skeleton.len()];
-        clip.tracks().iter().for_each(|track| by_joint[track.joint].push(track));
-        let mut tracks = Vec::new();
-        for (ours, rule) in self.joints.iter().enumerate() {
-            let &Rule::Copy { joint, unit } = rule else { continue };
-            // What a clip does not animate rests as its own file has it.
-            let held = [Property::Rotation, Property::Scale].into_iter().filter_map(|property| {
-                let value = property.of(skeleton.rest_pose().joint(joint));
-                (!by_joint[joint].iter().any(|track| track.property == property))
-                    .then(|| Track::new(joint, property, Interpolation::Linear, vec![0.0], vec![value]))
-            });
-            for mut track in by_joint[joint].iter().map(|&track| track.clone()).chain(held) {
-                if track.property == Property::Translation {
-                    track.map_values(|value| value * unit, Vec3::ZERO);
+    /// Does what a rig's constraints would: brings along the joints that its hierarchy leaves behind, and rolls
+    /// the twist joints that follow nothing.
+    pub fn hold_together(&mut self, body: &BodyMap) {
+        let base = Placed::new(&self.skeleton, &self.base, Quat::IDENTITY);
+        self.rolls = Roll::all(&self.skeleton, body, &base, &self.joints);
+        let unattached = self.joints.clone();
+        for (&joint, &on) in &body.carriers {
+            let inward = base.rotations[on].inverse();
+            let offset = inward * (base.position(joint) - base.position(on));
+            match &mut self.joints[joint] {
+                rule @ (Rule::Rest | Rule::Escort { .. }) => {
+                    *rule = Rule::Ride { on, offset, rotation: inward * base.rotations[joint] };
                 }
-                tracks.push(Track { joint: ours, ..track });
+                Rule::Follow { position, .. } if !self.scales => {
+                    *position = Position::Attached { to: on, offset }
+                }
+                _ => {}
             }
         }
-        tracks
+        match self.sorted() {
+            Some(order) => self.order = order,
+            // Only a body map that contradicts the hierarchy makes a joint wait for itself.
+            None => self.joints = unattached,
+        }
     }
 
-    fn sampled(&self, skeleton: &Skeleton, clip: &SourceClip) -> Vec<Track> {
-        let mut tracks = Vec::new();
+    fn sorted(&self) -> Option<Vec<usize>> {
+        let (mut waiting, mut followers) = (vec![0; self.joints.len()], vec![Vec::new(); self.joints.len()]);
         for (joint, rule) in self.joints.iter().enumerate() {
-            let changes = |property: &Property| match (rule, property) {
-                (Rule::Copy { .. }, _) => false,
-                (Rule::Follow { .. }, Property::Rotation) | (Rule::Escort { .. }, Property::Translation) => {
-                    true
-                }
-                (Rule::Follow { position, .. }, Property::Translation)
-                    if !matches!(position, Position::Fixed) =>
-                {
-                    true
-                }
-                (Rule::Follow { .. }, Property::Scale) if self.scales => true,
-                _ => {
-                    property.of(self.base.joint(joint)) != property.of(self.skeleton.rest_pose().joint(joint))
-                }
-            };
-            let empty = |property| Track::new(joint, property, Interpolation::Linear, Vec::new(), Vec::new());
-            tracks.extend(Property::ALL.into_iter().filter(changes).map(empty));
-        }
-        let mut source = Source {
-            skeleton,
-            pose: Pose::default(),
-            placed: Placed::default(),
-            origin: Vec3::ZERO,
-            lift: 0.0,
-        };
-        let (mut pose, mut placed) = (self.base.clone(), Placed::default());
-        for (index, (time, limit)) in
-            moments(clip, skeleton.len().max(self.joints.len())).into_iter().enumerate()
-        {
-            clip.sample_limit(skeleton, time, limit, &mut source.pose);
-            source.placed.set(skeleton, &source.pose, self.turn);
-            if let Some(ground_contact) = self.ground_contact.as_ref().filter(|_| index == 0) {
-                let start = ground_contact.theirs.crotch(&source.placed) * GROUND_PLANE;
-                source.origin =
-                    if start.length() > ground_contact.furthest_start { start } else { Vec3::ZERO };
-            }
-            source.lift = 0.0;
-            self.pose(&source, &mut pose, &mut placed);
-            // Thighs, shins and hips differ in more than scale, so it is the lower foot that sets the height.
-            if let Some(GroundContact { ours, theirs, rise, .. }) = &self.ground_contact {
-                source.lift =
-                    theirs.lower_ankle(&source.placed) * self.scale + rise - ours.lower_ankle(&placed);
-                self.pose(&source, &mut pose, &mut placed);
-            }
-            for track in &mut tracks {
-                track.times.push(time);
-                track.values.push(track.property.of(pose.joint(track.joint)));
+            for before in self.skeleton.parent(joint).into_iter().chain(rule.carrier()) {
+                waiting[joint] += 1;
+                followers[before].push(joint);
             }
         }
-        tracks
+        let mut order: Vec<usize> = (0..waiting.len()).filter(|&joint| waiting[joint] == 0).collect();
+        for next in 0..waiting.len() {
+            for &follower in &followers[*order.get(next)?] {
+                waiting[follower] -= 1;
+                order.extend((waiting[follower] == 0).then_some(follower));
+            }
+        }
+        Some(order)
     }
 
-    fn pose(&self, source: &Source, pose: &mut Pose, placed: &mut Placed) {
-        placed.matrices.clear();
-        placed.rotations.clear();
-        for (joint, &rule) in self.joints.iter().enumerate() {
+    /// Writes the character's pose, and leaves it in model space in `placed`, but for the roll of twist joints.
+    pub fn pose(&self, source: &Source, correction: &Correction, pose: &mut Pose, placed: &mut Placed) {
+        placed.matrices.resize(self.joints.len(), Affine3A::IDENTITY);
+        placed.rotations.resize(self.joints.len(), Quat::IDENTITY);
+        for &joint in &self.order {
             let (matrix, rotation) = placed.of(self.skeleton.parent(joint), Quat::IDENTITY);
-            let local = self.local(rule, self.base.joint(joint), source, matrix, rotation);
+            let local = self.local(joint, source, correction, placed);
             pose.set_joint(joint, local);
-            placed.matrices.push(matrix * local.to_affine());
-            placed.rotations.push((rotation * local.rotation).normalize());
-        }
-        // What a joint is attached to may come after it.
-        for (joint, rule) in self.joints.iter().enumerate() {
-            if let &Rule::Follow { position: Position::Attached { to, offset }, .. } = rule {
-                let parent = placed.of(self.skeleton.parent(joint), Quat::IDENTITY).0;
-                let mut local = pose.joint(joint);
-                move_to(&mut local, parent, placed.position(to) + placed.rotations[to] * offset);
-                pose.set_joint(joint, local);
-                placed.set(&self.skeleton, pose, Quat::IDENTITY);
-            }
+            placed.matrices[joint] = matrix * local.to_affine();
+            placed.rotations[joint] = (rotation * local.rotation).normalize();
         }
     }
 
-    /// A joint's transform under a parent with this matrix and rotation.
-    fn local(
-        &self,
-        rule: Rule,
-        mut local: Transform,
-        source: &Source,
-        parent: Affine3A,
-        turned: Quat,
-    ) -> Transform {
+    /// `placed` has the joints that come before this one.
+    fn local(&self, ours: usize, source: &Source, correction: &Correction, placed: &Placed) -> Transform {
+        let (parent, turned) = placed.of(self.skeleton.parent(ours), Quat::IDENTITY);
+        let mut local = self.base.joint(ours);
         let at_base = parent.transform_point3(local.translation);
-        match rule {
-            Rule::Rest => {}
+        let beside = |joint: usize, offset: Vec3| placed.position(joint) + placed.rotations[joint] * offset;
+        let point = match self.joints[ours] {
+            Rule::Rest => return local,
             Rule::Copy { joint, unit } => {
-                local = source.pose.joint(joint);
-                local.translation *= unit;
+                let theirs = source.pose.joint(joint);
+                return Transform { translation: theirs.translation * unit, ..theirs };
             }
-            Rule::Escort { thighs } => {
-                move_to(&mut local, parent, at_base + source.between(thighs) * GROUND_PLANE * self.scale)
+            Rule::Escort { thighs } => at_base + source.between(thighs) * GROUND_PLANE * self.scale,
+            Rule::Ride { on, offset, rotation } => {
+                local.rotation = (turned.inverse() * placed.rotations[on] * rotation).normalize();
+                beside(on, offset)
             }
             Rule::Follow { joint, offset, position } => {
-                let rotation = source.placed.rotations[joint] * offset;
+                let turn =
+                    correction.turns.iter().find(|turn| turn.0 == ours).map_or(Quat::IDENTITY, |turn| turn.1);
+                let rotation = turn * source.placed.rotations[joint] * offset;
                 local.rotation = (turned.inverse() * rotation).normalize();
-                let growth = source.pose.joint(joint).scale / source.skeleton.rest_pose().joint(joint).scale;
-                local.scale *= if self.scales && growth.is_finite() { growth } else { Vec3::ONE };
-                let point = match position {
-                    Position::Fixed | Position::Attached { .. } => return local,
+                if self.scales {
+                    let growth =
+                        source.pose.joint(joint).scale / source.skeleton.rest_pose().joint(joint).scale;
+                    local.scale *= if growth.is_finite() { growth } else { Vec3::ONE };
+                }
+                match position {
+                    Position::Fixed => return local,
+                    Position::Attached { to, offset } => beside(to, offset),
                     Position::Free(shift) => source.between([joint; 2]) * self.scale + shift,
                     Position::Slid(from) => {
                         let above = source.placed.of(source.skeleton.parent(joint), self.turn).0;
@@ -232,39 +219,16 @@ impl Rules {
                                 * self.scale
                     }
                     Position::Hips { thighs, to_crotch } => {
-                        source.between(thighs) * self.scale + Vec3::Y * source.lift - rotation * to_crotch
+                        source.between(thighs) * self.scale + Vec3::Y * correction.lift - rotation * to_crotch
                     }
-                };
-                move_to(&mut local, parent, point);
+                }
             }
+        };
+        // Under a parent that is scaled to nothing, a joint stays as it is.
+        let translation = parent.inverse().transform_point3(point);
+        Transform {
+            translation: if translation.is_finite() { translation } else { local.translation },
+            ..local
         }
-        local
     }
-}
-
-/// Under a parent that is scaled to nothing, a joint stays as it is.
-fn move_to(local: &mut Transform, parent: Affine3A, point: Vec3) {
-    let translation = parent.inverse().transform_point3(point);
-    if translation.is_finite() {
-        local.translation = translation;
-    }
-}
-
-/// The clip's keys, both sides of each jump, and frames between keys that are far apart.
-fn moments(clip: &SourceClip, joints: usize) -> Vec<(f32, Limit)> {
-    let most = MOST_TRANSFORMS / joints.max(8);
-    let mut moments = vec![(0.0, Limit::After)];
-    for [from, to] in knots(clip.tracks().iter(), 0.0, clip.duration).array_windows() {
-        let length = to.time - from.time;
-        let steps = if length > SPARSE { (length * RATE).ceil() } else { 1.0 };
-        moments
-            .extend((1..steps as usize).map(|step| (from.time + length * step as f32 / steps, Limit::After)));
-        moments.extend(to.limits().iter().map(|&limit| (to.time, limit)));
-    }
-    if moments.len() > most {
-        return (0..most)
-            .map(|step| (clip.duration * (step as f32 / (most - 1) as f32), Limit::After))
-            .collect();
-    }
-    moments
 }

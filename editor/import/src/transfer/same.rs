@@ -5,6 +5,7 @@ use limber_pose::Skeleton;
 
 use super::JointMap;
 use super::rules::{Position, Rule, Rules};
+use crate::BodyMap;
 use crate::anatomy::posture::Placed;
 
 /// A bone is the same as another if it ends within this share of its length of it.
@@ -51,7 +52,7 @@ pub(super) fn is_same_skeleton(from: &Skeleton, to: &Skeleton, map: &JointMap) -
         && different <= (offsets.len() / 10).max(1).min(offsets.len() / 2)
 }
 
-pub(super) fn rules(from: &Skeleton, to: &Skeleton, map: &JointMap, turn: Quat) -> Rules {
+pub(super) fn rules(from: &Skeleton, to: &Skeleton, body: &BodyMap, map: &JointMap, turn: Quat) -> Rules {
     let [theirs, ours] = [from, to].map(|it| Placed::new(it, it.rest_pose(), Quat::IDENTITY));
     let length = |skeleton: &Skeleton, rest: &Placed, joint: usize| {
         skeleton.parent(joint).map_or(0.0, |parent| rest.position(parent).distance(rest.position(joint)))
@@ -64,13 +65,8 @@ pub(super) fn rules(from: &Skeleton, to: &Skeleton, map: &JointMap, turn: Quat) 
     let mut joints: Vec<Rule> = map.iter().map(follow).collect();
     let unit = unit(offsets(from, to, map).iter().map(|pair| pair.map(Vec3::length)));
     bones(from, to, map).for_each(|(ours, joint)| joints[ours] = Rule::Copy { joint, unit });
-    Rules {
-        skeleton: to.clone(),
-        base: to.rest_pose().clone(),
-        joints,
-        turn,
-        scale,
-        ground_contact: None,
-        scales: true,
-    }
+    let mut rules = Rules::new(to, to.rest_pose().clone(), from.rest_pose().clone(), joints);
+    (rules.turn, rules.scale, rules.scales) = (turn, scale, true);
+    rules.hold_together(body);
+    rules
 }

@@ -1,9 +1,12 @@
 //! Tests of the importer and the compressor through their public API.
 
 mod bad_files;
+mod bodies;
 mod bvh;
 mod compression;
+mod contacts;
 mod corpus;
+mod families;
 mod fbx;
 mod fbx_materials;
 mod fbx_takes;

@@ -31,7 +31,7 @@ fn each_joint_goes_to_the_reflection_of_its_twin_whatever_the_axes() {
         let person =
             Person { names: [MIXAMO, UNREAL, CMU][seed as usize % 3], axes: seed, droop: 0.5, ..PERSON };
         let model = person.moving(seed, vec3(1.0, 0.2, 2.0));
-        let image = Mirror::new(&model.skeleton).clip(&model.clips[0]);
+        let image = Mirror::new(&model).clip(&model.clips[0]);
         let [ours, theirs] = [&image, &model.clips[0]].map(|clip| placed(&model.skeleton, clip, 0.8));
         for (joint, twin) in [0, 1, 2, 9, 10, 11, 12, 13, 14, 3, 4, 5, 6, 7, 8].into_iter().enumerate() {
             assert_near(ours[joint].0, theirs[twin].0 * FLIP, 1e-4);
@@ -46,7 +46,7 @@ fn root_motion_is_mirrored() {
         Track::rotation(0, &[(0.0, Quat::IDENTITY), (1.0, Quat::from_rotation_y(0.5))]),
     ];
     let mut model = model(&[("root", None, at(0.0, 0.0, 0.0))], tracks);
-    model.clips[0] = Mirror::new(&model.skeleton).clip(&model.clips[0]);
+    model.clips[0] = Mirror::new(&model).clip(&model.clips[0]);
     let (position, yaw) = compress(&model, 0, &rooted_at(0)).unwrap().root.at(1.0);
     assert_near(position, [-1.0, 0.0, 2.0], 1e-5);
     assert!((yaw + 0.5).abs() < 1e-5, "{yaw}");
@@ -61,14 +61,14 @@ fn a_joint_that_only_one_side_has_keeps_its_own_motion() {
         ("sword", Some(2), at(0.0, 0.0, 1.0)),
     ];
     let model = model(&joints, vec![Track::translation(3, &[(0.0, Vec3::X), (1.0, Vec3::Y)])]);
-    let mirror = Mirror::new(&model.skeleton);
+    let mirror = Mirror::new(&model);
     assert_eq!([0, 1, 2, 3].map(|joint| mirror.twin(joint)), [Some(0), Some(2), Some(1), None]);
     assert_eq!(mirror.clip(&model.clips[0]), model.clips[0]);
 }
 
 /// The largest distance between a clip and the same mirrored twice and compressed.
 fn round_trip_error(model: &Model, clip: &SourceClip) -> f32 {
-    let mirror = Mirror::new(&model.skeleton);
+    let mirror = Mirror::new(&model);
     let twice = Model::new(model.skeleton.clone(), vec![mirror.clip(&mirror.clip(clip))]).unwrap();
     let compressed: CompressedClip = compress(&twice, 0, &Default::default()).unwrap();
     let errors = (0..=12).map(|step| clip.duration * step as f32 / 12.0).flat_map(|time| {
@@ -114,7 +114,7 @@ fn real_clips_are_reflected_and_come_back() {
         let model = Model::load(rigs.join(file)).unwrap();
         let (clip, size) = (&model.clips[model.find_clip(name).unwrap()], size(&model));
         let [left, right] = twins.map(|name| model.skeleton.find(name).unwrap());
-        let image = Mirror::new(&model.skeleton).clip(clip);
+        let image = Mirror::new(&model).clip(clip);
         let [ours, theirs] = [&image, clip].map(|it| placed(&model.skeleton, it, 0.6 * clip.duration));
         let (miss, error) = (
             (ours[left].0 - ours[0].0).distance((theirs[right].0 - theirs[0].0) * FLIP),

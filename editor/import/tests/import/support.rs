@@ -19,7 +19,8 @@ pub fn model(joints: &[(&str, Option<usize>, Transform)], tracks: Vec<Track>) ->
 
 /// The joint that a whole clip's root motion is taken from by default.
 pub fn root_joint(model: &Model, clip: usize) -> Option<usize> {
-    model.root_motion_joint_of_part(clip, [0.0, model.clips.get(clip)?.duration])
+    let travel = model.travel(clip, [0.0, model.clips.get(clip)?.duration], false)?;
+    travel.goes.then_some(travel.joint)
 }
 
 pub fn rooted_at(joint: usize) -> CompressSettings {

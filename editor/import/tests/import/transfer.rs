@@ -20,6 +20,13 @@ fn transfer(source: &Model, character: &Model) -> (Transfer, SourceClip) {
     (transfer, clip)
 }
 
+fn without_ik(source: &Model, character: &Model) -> (Transfer, SourceClip) {
+    let settings = TransferSettings { without_ik: true, ..TransferSettings::default() };
+    let transfer = Transfer::new(Arc::new(source.clone()), character, &settings);
+    let clip = transfer.clips().next().unwrap();
+    (transfer, clip)
+}
+
 fn direction(joints: &[(Vec3, Quat)], from: usize, to: usize) -> Vec3 {
     (joints[to].0 - joints[from].0).normalize()
 }
@@ -71,7 +78,7 @@ fn retargeted_limbs_point_and_twist_as_the_originals_and_travel_goes_with_leg_le
         let to =
             Person { names: names[seed as usize / 3 % 3], leg: 0.4, droop: 0.8, axes: seed + 99, ..PERSON };
         let (source, character) = (from.moving(seed, TRAVEL), to.still());
-        let (transfer, clip) = transfer(&source, &character);
+        let (transfer, clip) = without_ik(&source, &character);
         assert!(transfer.retargets() && transfer.unused().is_empty(), "{transfer:?}");
 
         let [(ours_before, theirs_before), (ours, theirs)] = [0.0, 1.0].map(|time| {
@@ -118,19 +125,22 @@ fn a_file_with_another_up_axis_is_stood_up() {
 }
 
 #[test]
-fn a_map_made_by_hand_retargets_a_skeleton_whose_names_say_nothing() {
+fn a_map_made_by_hand_replaces_the_guess_and_the_limbs_follow_it() {
     let source =
         Person { names: ("a b c d# e# f# g# h# i#", ["1", "2"]), axes: 7, ..PERSON }.moving(4, TRAVEL);
     let character = Person { leg: 0.4, droop: 0.8, ..PERSON }.still();
-    assert!(transfer(&source, &character).0.map().iter().all(Option::is_none));
-    let settings =
-        TransferSettings { joints: (0..15).map(|it| (it, Some(it))).collect(), ..Default::default() };
-    let clip = Transfer::new(Arc::new(source.clone()), &character, &settings).clips().next().unwrap();
-    let (ours, theirs) =
-        (placed(&character.skeleton, &clip, 1.0), placed(&source.skeleton, &source.clips[0], 1.0));
-    LIMBS
-        .into_iter()
-        .for_each(|it| assert_near(direction(&ours, it, it + 1), direction(&theirs, it, it + 1), 1e-3));
+    // Nothing shows which way the figure faces. This takes it to face -Z, so its sides change places.
+    let other_side = |joint: usize| if joint < 3 { joint } else { 3 + (joint + 3) % 12 };
+    let joints = (0..15).map(|it| (it, Some(other_side(it)))).collect();
+    let settings = TransferSettings { joints, without_ik: true, ..Default::default() };
+    let transfer = Transfer::new(Arc::new(source.clone()), &character, &settings);
+    assert_eq!(transfer.guess(), (0..15).map(Some).collect::<Vec<_>>());
+    let ours = placed(&character.skeleton, &transfer.clips().next().unwrap(), 1.0);
+    let theirs = placed(&source.skeleton, &source.clips[0], 1.0);
+    for limb in LIMBS {
+        let expected = direction(&theirs, other_side(limb), other_side(limb) + 1) * vec3(-1.0, 1.0, -1.0);
+        assert_near(direction(&ours, limb, limb + 1), expected, 1e-3);
+    }
 }
 
 /// A person with some joints hung from other parents, collapsed or scaled to nothing.
@@ -159,7 +169,7 @@ fn any_two_skeletons_and_any_map_give_finite_clips() {
         let settings =
             TransferSettings { retarget: Some(seed % 5 > 0), joints, ..TransferSettings::default() };
         let clip = Transfer::new(Arc::new(source), &character, &settings).clips().next().unwrap();
-        for clip in [Mirror::new(&character.skeleton).clip(&clip), clip] {
+        for clip in [Mirror::new(&character).clip(&clip), clip] {
             SourceClip::new("checked", clip.tracks().to_vec())
                 .unwrap_or_else(|error| panic!("{seed}: {error}"));
         }
@@ -195,7 +205,7 @@ fn real_clips_play_on_the_knight_with_limbs_as_in_their_files_and_feet_on_the_gr
     for (file, name, limbs) in files {
         let source = Model::load(rigs.join(file)).unwrap();
         let (transfer, index, limbs) =
-            (transfer(&source, &knight).0, source.find_clip(name).unwrap(), find(&source, limbs));
+            (without_ik(&source, &knight).0, source.find_clip(name).unwrap(), find(&source, limbs));
         assert_eq!(
             our_limbs.iter().map(|&it| transfer.map()[it].unwrap()).collect::<Vec<_>>(),
             limbs,

@@ -133,13 +133,14 @@ impl Project {
     /// What the file has to hold for the model's clips to have this markup.
     fn to_store(&self, markup: &Markup) -> Markup {
         let mut stored = markup.clone();
-        for (clip, own) in self.assets().into_iter().flat_map(|assets| own_markup(assets)) {
+        let Ok(assets) = self.assets() else { return stored };
+        for (clip, own) in own_markup(assets) {
             match markup.clips.get(&clip) {
                 Some(markup) if *markup == own => stored.clips.remove(&clip),
                 Some(_) => continue,
                 // Without an entry, the model's events would come back.
                 None => {
-                    let looping = Some(ClipMarkup::default().loops(&clip));
+                    let looping = Some(assets.loops(&clip, &ClipMarkup::default()));
                     stored.clips.insert(clip, ClipMarkup { looping, ..ClipMarkup::default() })
                 }
             };

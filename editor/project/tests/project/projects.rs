@@ -7,7 +7,6 @@ use limber_document::edit::NewState;
 use limber_document::kinds::{Graph, GraphSlot};
 use limber_document::markup::ClipMarkup;
 use limber_document::{Key, Scope};
-use limber_import::Model;
 use limber_project::{LoadedModel, Project};
 use limber_testing::{Player, assert_mentions, key};
 use tempfile::TempDir;
@@ -169,37 +168,5 @@ fn utf_16_opens_and_other_files_are_refused_by_name() {
     assert_eq!(folder.open().document().to_text(), text);
     for name in ["missing.graph.ron", "rigs", "rigs/hero.glb"] {
         assert_mentions(Project::open(&folder.at(name)).unwrap_err(), &[name]);
-    }
-}
-
-#[test]
-fn looping_is_guessed_from_the_name() {
-    let loops = |name: &str| ClipMarkup::default().loops(name);
-    for name in ["idle", "WalkBack", "Armature|run_02", "Fall_Loop", "Jump_Idle", "strafe left"] {
-        assert!(loops(name), "{name}");
-    }
-    for name in ["attack", "Walk_To_Run", "RunStop", "turn_to_idle", "Jump_Start", "drunk", ""] {
-        assert!(!loops(name), "{name}");
-    }
-}
-
-#[test]
-#[ignore = "needs LIMBER_CORPUS"]
-fn real_characters_gaits_and_idles_loop_and_their_one_shots_do_not() {
-    let corpus = std::env::var_os("LIMBER_CORPUS").expect("set LIMBER_CORPUS");
-    for file in ["Knight.glb", "AnimationLibrary_Godot_Standard.gltf"] {
-        let model = Model::load(Path::new(&corpus).join("rigs").join(file)).unwrap();
-        let (loops, others): (Vec<&str>, Vec<&str>) = model
-            .clips
-            .iter()
-            .map(|clip| clip.name.as_str())
-            .partition(|name| ClipMarkup::default().loops(name));
-        let cyclic = |name: &&str| {
-            ["Idle", "_Loop"].iter().any(|end| name.ends_with(end))
-                || name.starts_with("Walking")
-                || name.starts_with("Running")
-        };
-        assert!(loops.len() >= 10 && loops.iter().all(cyclic), "{loops:?}");
-        assert!(!others.iter().any(cyclic), "{others:?}");
     }
 }

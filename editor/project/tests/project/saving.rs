@@ -89,7 +89,7 @@ fn settle(project: &mut Project, side: Side) {
 fn a_save_keeps_what_was_pulled_into_the_same_clip_and_the_same_item_and_so_does_an_undo() {
     let folder = Folder::new();
     let mut project = folder.open();
-    mark(&mut project, "attack_a", |it| it.root_height = true);
+    mark(&mut project, "attack_a", |it| it.root_height = Some(true));
     set_length(&mut project, 0.1);
     folder.pull(MARKUP, "time: 0.34)", "time: 0.34), (id: \"dust\", time: 0.5)");
     folder.pull(GRAPH, "length: 0.0, forced: true),", "length: 0.0), // Pulled.");
@@ -189,7 +189,7 @@ fn a_read_only_file_is_refused_only_if_it_has_been_edited() {
     folder.pull(GRAPH, "version: 1", "version:1");
     let (mut project, before) = (folder.open(), folder.text(GRAPH));
     folder.set_read_only(GRAPH, true);
-    mark(&mut project, "walk", |it| it.root_height = true);
+    mark(&mut project, "walk", |it| it.root_height = Some(true));
     folder.save(&mut project);
     set_length(&mut project, 0.1);
     assert_mentions(project.save(&folder.at(GRAPH)).unwrap_err(), &[GRAPH, "read-only"]);
@@ -197,7 +197,7 @@ fn a_read_only_file_is_refused_only_if_it_has_been_edited() {
 
     folder.set_read_only(GRAPH, false);
     folder.set_read_only(MARKUP, true);
-    mark(&mut project, "walk", |it| it.root_height = false);
+    mark(&mut project, "walk", |it| it.root_height = None);
     assert_mentions(project.save(&folder.at(GRAPH)).unwrap_err(), &[MARKUP, "read-only"]);
     project.undo().and(project.undo()).unwrap();
     assert!(project.history().is_modified(), "the graph's file has the length that was undone");
@@ -250,7 +250,7 @@ fn recovered_edits_merge_with_what_was_pulled_after_the_crash() {
     let folder = Folder::new();
     let mut project = folder.open();
     set_length(&mut project, 0.1);
-    mark(&mut project, "attack_a", |it| it.root_height = true);
+    mark(&mut project, "attack_a", |it| it.root_height = Some(true));
     fs::write(folder.at("recovery"), project.unsaved_edits().to_text()).unwrap();
     folder.pull(GRAPH, "\"Idle\"", "\"Rest\"");
     folder.pull(MARKUP, "time: 0.34", "time: 0.4");
@@ -286,7 +286,7 @@ fn unsaved_markup_goes_to_another_model_without_replacing_what_that_has() {
     fs::copy(folder.at("mannequin.glb"), folder.at("other.glb")).unwrap();
     fs::write(folder.at("other.clips.ron"), folder.text(MARKUP).replace("time: 0.34", "time: 0.4")).unwrap();
     let mut project = folder.open();
-    mark(&mut project, "attack_a", |it| it.root_height = true);
+    mark(&mut project, "attack_a", |it| it.root_height = Some(true));
     project.change_model(LoadedModel::read(&folder.at("other.glb")).unwrap());
     folder.save(&mut project);
     assert_mentions(
@@ -419,7 +419,7 @@ fn graphs_of_one_model_share_one_markup_and_each_undoes_only_its_own_edits() {
     let folder = Folder::new();
     fs::copy(folder.at(GRAPH), folder.at("second.graph.ron")).unwrap();
     let (mut first, mut second) = (folder.open(), Project::open(&folder.at("second.graph.ron")).unwrap());
-    mark(&mut first, "attack_a", |it| it.root_height = true);
+    mark(&mut first, "attack_a", |it| it.root_height = Some(true));
     assert!(second.share_model_of(&first));
     assert!(std::ptr::eq(first.document().markup(), second.document().markup()));
     assert!(!second.share_model_of(&first));
@@ -430,7 +430,7 @@ fn graphs_of_one_model_share_one_markup_and_each_undoes_only_its_own_edits() {
     assert!(second.share_model_of(&first));
     assert_eq!(second.save(&folder.at("second.graph.ron")).unwrap(), Incoming::Nothing);
     let saved = folder.open().document().markup_of("attack_a");
-    assert_eq!((saved.root_height, saved.events[0].time), (false, 0.2));
+    assert_eq!((saved.root_height, saved.events[0].time), (None, 0.2));
 
     let elsewhere = Folder::new();
     assert!(!elsewhere.open().share_model_of(&second));

@@ -2,6 +2,7 @@
 
 mod curves;
 mod lanes;
+mod matching_pose;
 mod origin;
 mod ruler;
 pub mod settings;
@@ -131,7 +132,7 @@ impl Clips {
             let markup = cx.document.markup_of(name);
             let detail = duration.map_or("not in the model".to_owned(), |duration| {
                 let [start, end] = markup.span(duration);
-                format!("{} {:.2} s", if markup.loops(name) { glyph::REPEAT } else { "" }, end - start)
+                format!("{} {:.2} s", if cx.loops(name, &markup) { glyph::REPEAT } else { "" }, end - start)
             });
             let color = if duration.is_some() { theme::colors().text } else { theme::colors().warning };
             let icon = if duration == Some(0.0) { Icon::Pose } else { Icon::Clip };

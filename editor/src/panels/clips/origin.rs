@@ -127,6 +127,19 @@ pub fn file(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str)
     if stored.axes().is_some() && line(ui, "", "", |ui, _| ui.button("Guess the axes").clicked()) {
         (settings.up, settings.forward) = (None, None);
     }
+    if transfer.retargets() {
+        let help = "Bend the legs so that planted feet stay planted and above the floor, and the arms so that hands which \
+                    meet in the file meet here.";
+        let mut uses_ik = !settings.without_ik;
+        line(ui, "Keep contacts", help, |ui, _| {
+            named(ui.add(egui::Checkbox::without_text(&mut uses_ik)), "Keep contacts")
+        });
+        settings.without_ik = !uses_ik;
+        let header = egui::CollapsingHeader::new("Matching pose").id_salt(("matching pose", path));
+        header.show_unindented(ui, |ui| {
+            super::matching_pose::show(ui, cx, assets.model(), transfer, &mut settings.pose)
+        });
+    }
     let header = egui::CollapsingHeader::new("Joint map").id_salt(("joint map", path));
     ui.add(egui::Label::new(egui::RichText::new(matching(transfer)).weak()).wrap());
     header.show_unindented(ui, |ui| joint_map(ui, cx, assets, path, transfer, &mut settings));
@@ -222,7 +235,7 @@ fn share(
                 .then(|| SourceEntry::File(other.clone(), Some(shared)))
         })
         .collect();
-    let help = "Copy the method, axes and joint map to the other files that have this skeleton.";
+    let help = "Copy the method, axes, maps and matching pose to the other files that have this skeleton.";
     if !entries.is_empty() && ui.button("Use for all files of this skeleton").on_hover_text(help).clicked() {
         cx.edit("Share joint map", move |edit| {
             entries.into_iter().for_each(|entry| edit.set_source_entry(entry));

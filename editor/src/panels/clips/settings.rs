@@ -2,6 +2,7 @@
 
 use eframe::egui;
 use eframe::egui::{DragValue, Ui};
+use egui_phosphor::regular as glyph;
 use limber_document::Icon;
 use limber_document::markup::{Additive, ClipMarkup};
 use limber_document::reflect::{Record, Section};
@@ -12,7 +13,7 @@ use crate::context::{Action, Context};
 use crate::panels::inspector::heading;
 use crate::theme;
 use crate::widgets::form::{Form, line};
-use crate::widgets::named;
+use crate::widgets::{named, tool};
 
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>, clip: &str) {
     heading(
@@ -37,18 +38,30 @@ fn markup(ui: &mut Ui, cx: &mut Context<'_>, model: &Model, index: usize) {
     let mut markup = cx.document.markup_of(clip);
     let mut form = Form::new(None, None);
 
-    let mut loops = markup.loops(clip);
-    let help = "Whether it loops or holds its last frame. Until you set it, this is guessed from its name.";
-    if line(ui, "Loops", help, |ui, _| {
-        named(ui.add(egui::Checkbox::without_text(&mut loops)), "Loops").changed()
-    }) {
-        (markup.looping, form.changed) = (Some(loops), Some("looping".into()));
+    let loops = cx.loops(clip, &markup);
+    let help = "Whether it loops or holds its last frame. Until you set it, this is guessed from its name and its motion.";
+    if guessed(ui, "Loops", help, &mut markup.looping, loops) {
+        form.changed = Some("looping".into());
     }
+    form.fields(ui, cx, markup.fields_in(loops.then_some(Section::Loop)));
     if trim(ui, &mut markup, model.clips[index].duration) {
         form.changed = Some("trim".into());
     }
     let root_motion = markup.root_motion.then_some(Section::RootMotion);
     form.fields(ui, cx, markup.fields_in([Section::Travel].into_iter().chain(root_motion)));
+    // A long clip is still being converted on another thread.
+    let assets =
+        cx.project.assets().ok().filter(|assets| markup.root_motion && assets.is_quick(clip, &markup));
+    if let Some(root) = assets.map(|assets| assets.root_motion(clip, &markup)) {
+        let help = "Count turning as root motion. Until you set it, that is done for a root, and for hips that end up turned.";
+        if guessed(ui, "Root turn", help, &mut markup.root_turn, root.is_some_and(|root| root.yaw)) {
+            form.changed = Some("root turn".into());
+        }
+        let help = "Count rising and falling as root motion. Until you set it, that is done if the character ends higher or lower.";
+        if guessed(ui, "Root height", help, &mut markup.root_height, root.is_some_and(|root| root.height)) {
+            form.changed = Some("root height".into());
+        }
+    }
     let help = "For a clip made in place: set the travel velocity that keeps a planted foot still.";
     let measure =
         line(ui, "", "", |ui, _| ui.button("Travel at the feet's speed").on_hover_text(help).clicked());
@@ -68,6 +81,25 @@ fn markup(ui: &mut Ui, cx: &mut Context<'_>, model: &Model, index: usize) {
     {
         ui.colored_label(theme::colors().error, why);
     }
+}
+
+/// A tick box that shows a guess until it is set, and can go back to that. Returns whether `setting` has changed.
+fn guessed(ui: &mut Ui, label: &str, help: &str, setting: &mut Option<bool>, guess: bool) -> bool {
+    let before = *setting;
+    line(ui, label, help, |ui, _| {
+        let mut on = before.unwrap_or(guess);
+        if named(ui.add(egui::Checkbox::without_text(&mut on)), label).changed() {
+            *setting = Some(on);
+        }
+        if before.is_none() {
+            ui.weak("guessed");
+        } else if tool(ui, glyph::ARROW_COUNTER_CLOCKWISE, &format!("Guess {}", label.to_lowercase()))
+            .clicked()
+        {
+            *setting = None;
+        }
+    });
+    *setting != before
 }
 
 fn trim(ui: &mut Ui, markup: &mut ClipMarkup, duration: f32) -> bool {
@@ -94,8 +126,12 @@ fn trim(ui: &mut Ui, markup: &mut ClipMarkup, duration: f32) -> bool {
 
 fn travel_with_feet(cx: &mut Context<'_>, model: &Model, index: usize, mut markup: ClipMarkup) {
     let clip = &model.clips[index].name;
-    match detect_footsteps_between(model, index, markup.span(model.clips[index].duration), markup.loops(clip))
-    {
+    match detect_footsteps_between(
+        model,
+        index,
+        markup.span(model.clips[index].duration),
+        cx.loops(clip, &markup),
+    ) {
         Ok(steps) => {
             markup.travel = (steps.ground_velocity * 100.0).round() / 100.0 + 0.0;
             set_markup(cx, "Set travel velocity", clip, markup);

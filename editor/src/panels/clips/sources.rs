@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, DragValue, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::sources::{ImportSettings, SourceEntry};
+use limber_document::sources::ImportSettings;
 use limber_document::{AddedFile, Assets, Severity};
 use limber_import::{Axes, Axis};
 use std::sync::Arc;
@@ -17,8 +17,8 @@ const AXIS_WIDTH: f32 = 56.0;
 
 /// Returns whether a clip was asked for.
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>) -> bool {
-    let stored = cx.document.sources().import;
-    let (mut import, mut has_left) = (stored, false);
+    let stored = &cx.document.sources().import;
+    let (mut import, mut has_left) = (stored.clone(), false);
     widgets::toolbar(ui, |ui| settings(ui, &mut import));
     widgets::body(ui, "sources", |ui| {
         for (index, (warning, cure)) in assets.misfits().enumerate() {
@@ -41,9 +41,9 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>) -> bool {
         }
         widgets::even_rows(ui, &files, |ui, (path, file)| has_left |= file_row(ui, cx, assets, path, file));
     });
-    if import != stored {
+    if import != *stored {
         cx.edit("Change import settings", move |edit| {
-            edit.set_source_entry(SourceEntry::Import(import));
+            edit.set_import(import);
             Ok(())
         });
     }

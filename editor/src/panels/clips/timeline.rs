@@ -80,7 +80,7 @@ impl Timeline {
                     model,
                     index,
                     clip.markup.span(clip.duration),
-                    clip.markup.loops(clip.name),
+                    cx.loops(clip.name, &clip.markup),
                 ) {
                     Ok(steps) => {
                         clip.markup.set_footsteps(&steps);

@@ -188,7 +188,7 @@ fn filled_by(ui: &mut Ui, cx: &mut Context<'_>, slot: &Key) {
     line(ui, "Plays", help, |ui, _| match cx.document.cell(&cx.preview.dataset, slot).clip {
         None => drop(ui.weak("nothing in this dataset")),
         Some(clip) => {
-            let detail = if cx.document.markup_of(clip).loops(clip) { "loops" } else { "once" };
+            let detail = if cx.loops(clip, &cx.document.markup_of(clip)) { "loops" } else { "once" };
             if (ListRow { detail, ..ListRow::new("Edit", Icon::Clip, clip) }).show(ui).clicked() {
                 cx.act(Action::InspectClip(clip.to_owned()));
             }

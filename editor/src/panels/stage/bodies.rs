@@ -63,8 +63,7 @@ pub fn show(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, click: 
         pen.capsule(it.ends(), it.body.radius, color.gamma_multiply(0.2), Stroke::new(1.0, color));
     }
     if let Some(it) = posed.iter().find(|it| selected == Some(it.index)) {
-        let skeleton = &scene.model.skeleton;
-        let mut above = std::iter::successors(skeleton.parent(it.joint), |&joint| skeleton.parent(joint));
+        let mut above = scene.model.body().skeleton.holders(it.joint).skip(1);
         let parent = above.find_map(|joint| posed.iter().find(|other| other.joint == joint));
         parent.filter(|_| !it.body.animated).inspect(|parent| limits(pen, scene, it, parent));
         drag_ends(ui, cx, pen, key, it);
@@ -77,9 +76,8 @@ pub fn show(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, click: 
 
 /// A fan for each limit, which stays with the parent while the body swings in it.
 fn limits(pen: &Pen, scene: &Scene<'_>, it: &Posed<'_>, parent: &Posed<'_>) {
-    let (skeleton, body) = (&scene.model.skeleton, it.body);
-    let [twist, bend, side] =
-        body.limit_axes(skeleton.rest_pose().model_transform(skeleton, it.joint).translation.into());
+    let body = it.body;
+    let [twist, bend, side] = body.limit_axes(scene.model, it.joint);
     let (origin, length) =
         (Vec3::from(it.frame.translation), (body.from + body.to).length().max(3.0 * body.radius));
     let along = (body.from + body.to).normalize_or(Vec3::Y) * 0.8 * length;

@@ -4,23 +4,26 @@ mod arena;
 pub mod bodies;
 mod ghost;
 mod pointer;
+mod source;
 mod targets;
 
 use eframe::egui;
 use eframe::egui::{Align2, Response, RichText, Ui, vec2};
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as glyph;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use limber_document::Isolation;
 use limber_document::kinds::{Driver, Mask, Ragdoll};
 use limber_runtime::{Id, Instance};
 
+use self::source::SourceSkeleton;
 use super::parts::Parts;
 use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::preview::{Control, DebugControl, SideBySide, Source};
 use crate::viewport::{Pen, Scene, Viewport};
-use crate::widgets::{joint_pick, toggle, tool};
+use crate::widgets::joint_pick::{self, Among};
+use crate::widgets::{toggle, tool};
 use crate::{theme, widgets};
 
 pub struct Stage {
@@ -30,6 +33,7 @@ pub struct Stage {
     render_state: Option<RenderState>,
     skeleton: bool,
     trail: bool,
+    source: bool,
     parts: Parts,
     /// The keyboard driver is listening, since the pointer is over the view.
     walking: bool,
@@ -46,6 +50,7 @@ impl Stage {
             skeleton: false,
             parts: Parts::default(),
             trail: true,
+            source: true,
             walking: false,
             pressed: false,
         }
@@ -80,8 +85,14 @@ impl Stage {
             .collect();
         let walls = herd.and_then(|herd| herd.walls()).into_iter().flat_map(arena::corners);
         let targets = targets::placed(cx).into_iter().map(|target| target.1);
+        let world =
+            preview.character.world * preview.clip.as_ref().map_or(Affine3A::IDENTITY, |it| it.placement());
+        let source = SourceSkeleton::of(cx, model, &preview.poser.joints, world);
+        let shown_source =
+            source.as_ref().filter(|_| self.source || joint_pick::among(ui) == Some(Among::Source));
+        let beside = shown_source.into_iter().flat_map(|source| source.joints.iter().copied());
         let landmarks: Vec<Vec3> =
-            walls.map(|corner| Vec3::new(corner.x, 0.0, corner.y)).chain(targets).collect();
+            walls.map(|corner| Vec3::new(corner.x, 0.0, corner.y)).chain(targets).chain(beside).collect();
         let curves =
             preview.clip.as_ref().map_or_else(|| curves_of(&preview.character.instance), |it| it.curves());
         let scene = Scene {
@@ -93,11 +104,8 @@ impl Stage {
             model: &visible,
             joints: &preview.poser.joints,
             curves: &curves,
-            world: preview
-                .clip
-                .as_ref()
-                .map_or(preview.character.world, |previewed| preview.character.world * previewed.placement()),
-            show_skeleton: self.skeleton || joint_pick::is_picking(ui),
+            world,
+            show_skeleton: self.skeleton || joint_pick::among(ui) == Some(Among::Model),
             trail: if self.trail && preview.clip.is_none() && herd.is_none() {
                 &preview.character.trail
             } else {
@@ -118,7 +126,14 @@ impl Stage {
             Some(second) => self.side_by_side(ui, cx, &scene, second),
         };
         if let Some(pen) = self.viewport.pen(ui) {
-            self.interact(ui, cx, &pen, &scene, &view);
+            if let Some(source) = shown_source {
+                source.draw(&pen);
+            }
+            match joint_pick::among(ui) {
+                Some(Among::Model) => pointer::pick_joint(ui, cx, &pen, &scene, &view),
+                Some(Among::Source) => pointer::pick_source_joint(ui, &pen, shown_source, &view),
+                None => self.interact(ui, cx, &pen, &scene, &view),
+            }
         }
 
         let overlay = |ui: &mut Ui, layout: egui::Layout| {
@@ -126,12 +141,16 @@ impl Stage {
         };
         let mut corner = overlay(ui, egui::Layout::right_to_left(egui::Align::Min));
         self.buttons(&mut corner);
+        if source.is_some() {
+            self.source ^=
+                toggle(&mut corner, glyph::USERS, "Show the source skeleton", self.source).clicked();
+        }
         self.parts.menu(&mut corner, model);
         if tool(&mut corner, glyph::MOUNTAINS, "Choose the ground and the driver").clicked() {
             cx.act(Action::ShowTab(super::Tab::Scene));
         }
         let mut top = overlay(ui, egui::Layout::top_down(egui::Align::Min));
-        top.set_max_width((area.width() - 175.0).max(0.0));
+        top.set_max_width((area.width() - 200.0).max(0.0));
         status(&mut top, cx);
         if second.is_none() {
             readouts(ui, cx, area);
@@ -183,9 +202,6 @@ impl Stage {
 
     /// Draws what lies over the picture, and follows the pointer and the keys. Later things lie on top.
     fn interact(&mut self, ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, view: &Response) {
-        if joint_pick::is_picking(ui) {
-            return pointer::pick_joint(ui, cx, pen, scene, view);
-        }
         if cx.preview.shows_past() {
             // A ghost in the very same pose would only mottle the character.
             let differing = cx.preview.past.ghost.iter().filter(|it| {
@@ -240,7 +256,7 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
             .truncate();
         widgets::named(ui.add(button), label).on_hover_text(label).clicked()
     };
-    if joint_pick::is_picking(ui) && banner(ui, "Click a joint".into(), "Stop picking") {
+    if joint_pick::among(ui).is_some() && banner(ui, "Click a joint".into(), "Stop picking") {
         joint_pick::cancel(ui);
     }
     if let Some(previewed) = &preview.clip {

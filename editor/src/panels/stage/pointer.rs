@@ -3,8 +3,10 @@
 use eframe::egui::{self, CursorIcon, Key, Pos2, Rect, Response, Sense, Ui};
 use glam::Vec3;
 
+use super::source::SourceSkeleton;
 use crate::context::Context;
 use crate::preview::{Control, Touch};
+use crate::theme;
 use crate::viewport::{Pen, Scene};
 use crate::widgets::joint_pick;
 
@@ -18,10 +20,40 @@ fn joints_on_screen(pen: &Pen, scene: &Scene<'_>) -> impl Iterator<Item = (usize
     places.enumerate().filter_map(|(joint, place)| Some((joint, place?)))
 }
 
-/// Names the joint under the pointer, and gives a clicked one to the field that asked.
+/// Marks the joint under the pointer, and gives a clicked one to the field that asked.
 pub fn pick_joint(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, view: &Response) {
-    let (names, pointer) = (scene.model.skeleton.names(), view.hover_pos());
-    let joints: Vec<(usize, Pos2)> = joints_on_screen(pen, scene).collect();
+    // Where a control lies on a bone, the bone is meant.
+    let mut joints: Vec<(usize, Pos2)> = joints_on_screen(pen, scene).collect();
+    let body = cx.model().map(|model| model.body()).filter(|body| body.shows.len() == scene.joints.len());
+    joints.sort_by_key(|&(joint, _)| body.is_some_and(|body| !body.shows[joint]));
+    if let Some((joint, _)) = pick(ui, pen, scene.model.skeleton.names(), &joints, view) {
+        if cx.preview.view.highlighted_joint != Some(joint) {
+            ui.request_repaint();
+        }
+        cx.control(Control::HighlightJoint(joint));
+    }
+}
+
+/// The same for the skeleton that a clip comes from.
+pub fn pick_source_joint(ui: &Ui, pen: &Pen, source: Option<&SourceSkeleton<'_>>, view: &Response) {
+    let names = source.map_or(&[][..], |source| source.transfer.source().skeleton.names());
+    let places = source.iter().flat_map(|source| &source.joints).map(|&joint| pen.project(joint));
+    let joints: Vec<(usize, Pos2)> =
+        places.enumerate().filter_map(|(joint, place)| Some((joint, place?))).collect();
+    if let Some((joint, place)) = pick(ui, pen, names, &joints, view) {
+        ui.painter_at(pen.area()).circle_filled(place, 4.5, theme::colors().strong);
+        view.clone().on_hover_text_at_pointer(&names[joint]);
+    }
+}
+
+/// Returns the joint under the pointer. Of several on one spot, that is the first.
+fn pick(
+    ui: &Ui,
+    pen: &Pen,
+    names: &[String],
+    joints: &[(usize, Pos2)],
+    view: &Response,
+) -> Option<(usize, Pos2)> {
     for &(joint, place) in joints.iter().filter(|joint| pen.area().contains(joint.1)) {
         let mark = ui.interact(
             Rect::from_center_size(place, egui::Vec2::splat(2.0)),
@@ -32,20 +64,17 @@ pub fn pick_joint(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, v
             egui::WidgetInfo::labeled(egui::WidgetType::Other, true, format!("Joint {}", names[joint]))
         });
     }
-    let distances = joints.iter().filter_map(|&(joint, place)| Some((joint, place.distance(pointer?))));
-    if let Some((joint, _)) = distances.filter(|it| it.1 < JOINT_REACH).min_by(|a, b| a.1.total_cmp(&b.1)) {
-        ui.set_cursor_icon(CursorIcon::Crosshair);
-        if cx.preview.view.highlighted_joint != Some(joint) {
-            ui.request_repaint();
-        }
-        cx.control(Control::HighlightJoint(joint));
-        if view.clicked() {
-            joint_pick::answer(ui, &names[joint]);
-        }
-    }
     if ui.input(|input| input.key_pressed(Key::Escape)) {
         joint_pick::cancel(ui);
     }
+    let pointer = view.hover_pos()?;
+    let near = joints.iter().filter(|joint| joint.1.distance(pointer) < JOINT_REACH);
+    let &(joint, place) = near.min_by_key(|joint| (4.0 * joint.1.distance(pointer)).round() as u32)?;
+    ui.set_cursor_icon(CursorIcon::Crosshair);
+    if view.clicked() {
+        joint_pick::answer(ui, &names[joint]);
+    }
+    Some((joint, place))
 }
 
 /// Lets the character be pressed, pushed or carried, if the graph has a use for that. `pressed` is whether the

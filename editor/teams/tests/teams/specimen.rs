@@ -132,7 +132,11 @@ impl<'de> de::Deserializer<'de> for Specimen<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let names = [0, 1].map(|entry| format!("e{}", self.seed() + entry));
+        // Only a body map has keys that are not free text.
+        let names = match self.name.as_str() {
+            "body" => ["Hips", "Head"].map(String::from),
+            _ => [0, 1].map(|entry| format!("e{}", self.seed() + entry)),
+        };
         self.entries(names.into(), visitor)
     }
 

@@ -178,3 +178,57 @@ fn a_take_is_cut_named_mirrored_and_exported() {
     editor.drag_clip("point_right", (GRAPH, 0.8, 0.5));
     assert_eq!(export(&mut editor).clips().collect::<Vec<_>>(), [("point_right", end)]);
 }
+
+#[test]
+fn a_part_of_the_body_is_corrected_by_clicking_its_joint_and_undone_and_saved() {
+    let mut editor = Editor::on_mannequin();
+    let head = |editor: &Editor| {
+        let model = editor.app().project().assets().unwrap().model();
+        model.skeleton.names()[model.body().joint(limber_import::BodyPart::Head).unwrap()].clone()
+    };
+    editor.click("Body tab");
+    editor.click("Part head");
+    editor.click("Joint neck");
+    assert_eq!(head(&editor), "neck");
+    editor.undo();
+    assert_eq!(head(&editor), "head");
+    editor.redo();
+    editor.save();
+    let markup = fs::read_to_string(editor.path("mannequin.clips.ron")).unwrap();
+    assert!(markup.contains("version: 2") && markup.contains("body: {Head: \"neck\"}"), "{markup}");
+    editor.click("Guess this part");
+    assert_eq!(head(&editor), "head");
+}
+
+#[test]
+fn a_file_s_body_is_corrected_on_its_skeleton_beside_the_character() {
+    let mut editor = Editor::on_mannequin();
+    add_capture(&mut editor);
+    editor.click("Body tab");
+    editor.choose("Body of", "takes/point.bvh");
+    editor.click("Body tab");
+    editor.click("Part left hand");
+    editor.click("Joint mocap:Head");
+    let file = &editor.document().sources().files["takes/point.bvh"];
+    assert_eq!(file.body.values().collect::<Vec<_>>(), ["mocap:Head"]);
+}
+
+#[test]
+fn the_matching_pose_is_shown_and_adjusted_joint_by_joint() {
+    let mut editor = Editor::on_mannequin();
+    editor.resize(1600.0, 2000.0);
+    add_capture(&mut editor);
+    editor.click("Clip point");
+    editor.click("Matching pose");
+    editor.choose("Turn a joint…", "upper_arm_r");
+    assert!(editor.shows("Show the source skeleton"));
+    assert!(bone(&editor, "upper_arm_r", "hand_r").abs_diff_eq(vec3(-1.0, 0.0, 0.0), 0.001));
+    editor.fill("Turn upper_arm_r about Z", "90");
+    assert!(bone(&editor, "upper_arm_r", "hand_r").abs_diff_eq(vec3(0.0, -1.0, 0.0), 0.001));
+    editor.click("Show the matching pose");
+    editor.play(1.2);
+    assert!(bone(&editor, "upper_arm_l", "hand_l").abs_diff_eq(vec3(0.0, 0.0, 1.0), 0.01));
+    assert!(bone(&editor, "upper_arm_r", "hand_r").abs_diff_eq(vec3(0.0, -1.0, 0.0), 0.001));
+    editor.undo();
+    assert!(bone(&editor, "upper_arm_r", "hand_r").abs_diff_eq(vec3(-1.0, 0.0, 0.0), 0.001));
+}

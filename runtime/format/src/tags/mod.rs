@@ -37,6 +37,8 @@ sections! {
     Names = 9, version 1;
     /// The metres in one unit of the model file. It is left out if that is 1.
     ImportScale = 10, version 1;
+    /// The joints that another than their parent carries. It is left out if there are none.
+    Carriers = 11, version 1;
 
     // A snapshot.
     /// The export that plays, and those plugged into it.

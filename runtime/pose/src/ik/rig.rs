@@ -46,10 +46,36 @@ impl Rig<'_> {
         self.pose.joint(joint.into())
     }
 
-    /// Replaces that.
+    /// Replaces that. The joints that it carries go along.
     pub fn set_local(&mut self, joint: u16, local: Transform) {
         if local.rotation.is_finite() && local.translation.abs().cmplt(Vec3::splat(FURTHEST)).all() {
+            let before = (!self.skeleton.carriers().is_empty()).then(|| self.model(joint));
             self.pose.set_joint(joint.into(), Transform { rotation: unit(local.rotation), ..local });
+            if let Some(before) = before {
+                self.carry(joint, self.model(joint) * before.inverse());
+            }
+        }
+    }
+
+    /// Passes a joint's change on to the joints that it carries, and keeps it from the children that it does not.
+    #[cold]
+    fn carry(&mut self, moved: u16, change: Affine3A) {
+        let skeleton = self.skeleton;
+        let goes_along = |joint: usize| skeleton.holders(joint).any(|holder| holder == usize::from(moved));
+        for &[joint, carrier] in skeleton.carriers().iter().filter(|pair| pair[0] != moved) {
+            let change =
+                match (goes_along(carrier.into()), skeleton.parent(joint.into()).is_some_and(goes_along)) {
+                    (true, false) => change,
+                    (false, true) => change.inverse(),
+                    _ => continue,
+                };
+            let (parent, local) = (self.parent_model(joint), self.local(joint));
+            let change = parent.inverse() * change * parent;
+            let translation = change.transform_point3(local.translation);
+            if translation.abs().cmplt(Vec3::splat(FURTHEST)).all() {
+                let rotation = unit(rotation_of(change) * local.rotation);
+                self.pose.set_joint(joint.into(), Transform { translation, rotation, ..local });
+            }
         }
     }
 
@@ -92,7 +118,9 @@ impl Rig<'_> {
     pub fn weigh(&mut self, joint: u16, before: Transform, weight: f32) {
         if weight < 1.0 {
             let now = self.local(joint);
-            let translation = before.translation.lerp(now.translation, weight);
+            // A carried joint has gone back with its carrier.
+            let is_carried = self.skeleton.carriers().iter().any(|pair| pair[0] == joint);
+            let translation = before.translation.lerp(now.translation, if is_carried { 1.0 } else { weight });
             let rotation = before.rotation.lerp(now.rotation, weight);
             self.set_local(joint, Transform { translation, rotation, ..now });
         }

@@ -7,6 +7,7 @@ mod datasets;
 mod driven;
 mod inputs;
 mod layers;
+mod loops;
 mod machines;
 mod matrix;
 mod modifiers;

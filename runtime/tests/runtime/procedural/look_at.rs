@@ -173,7 +173,6 @@ fn a_chain_that_cannot_look_is_an_error() {
     for (fields, words) in [
         ("spine: [(joint: 'thigh_l')]", "`thigh_l` does not lead to `head`"),
         ("spine: [(joint: 'neck', share: 0.6), (joint: 'chest', share: 0.6)]", "more than 1"),
-        ("forward: (0, 0, 0)", "Forward has no length"),
     ] {
         let script = format!("Target t\n result <LookAt(pose: @idle, target: $t, head: 'head', {fields})>");
         assert_mentions(&RIGS[0].sketch(&script).build().problems[0].message, &[words]);

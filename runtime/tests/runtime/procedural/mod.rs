@@ -1,6 +1,7 @@
 //! IK, warps and ragdolls on the mannequin and, under `LIMBER_CORPUS`, on two real rigs whose joints have
 //! other axes. Run with `--nocapture` for the measurements.
 
+mod bodies;
 mod feet;
 mod gates;
 mod look_at;

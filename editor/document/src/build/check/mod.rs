@@ -7,6 +7,7 @@ mod markup;
 mod procedural;
 mod structure;
 mod subgraphs;
+mod travel;
 mod usage;
 
 pub(crate) use self::dataset::dataset;
@@ -15,4 +16,5 @@ pub(crate) use self::flow::flow;
 pub(crate) use self::markup::markup;
 pub(crate) use self::procedural::procedural;
 pub(crate) use self::structure::structure;
+pub(crate) use self::travel::lost_travel;
 pub(crate) use self::usage::across_datasets;

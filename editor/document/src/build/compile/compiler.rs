@@ -6,11 +6,12 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
+use limber_import::Model;
+use limber_runtime::Id;
 use limber_runtime::parts::{
     LayerDef, MAX_POSE_DEPTH, MAX_VALUE_DEPTH, Owner, PoseDef, PoseIx, StateRef, ValueDef, ValueIx, ValueOp,
     ValueType,
 };
-use limber_runtime::{Id, Skeleton};
 
 use super::Logic;
 use crate::graph::items::{Found, Siblings};
@@ -41,7 +42,7 @@ enum Visit {
 
 pub(crate) struct Compiler<'a> {
     pub document: &'a Document,
-    pub(super) skeleton: Option<&'a Skeleton>,
+    pub(super) model: Option<&'a Model>,
     pub(super) logic: Logic,
     pub(super) place: Place<'a>,
     /// The index of each slot, mask and game slot that has been used.
@@ -61,11 +62,11 @@ pub(crate) struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn run(document: &'a Document, skeleton: Option<&'a Skeleton>) -> (Logic, Vec<Problem>) {
+    pub fn run(document: &'a Document, model: Option<&'a Model>) -> (Logic, Vec<Problem>) {
         let (key, canvas) = (Key::root(), document.items.in_scope(&Scope::root()));
         let mut compiler = Self {
             document,
-            skeleton,
+            model,
             logic: Logic::default(),
             place: Place {
                 key,

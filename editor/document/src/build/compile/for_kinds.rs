@@ -1,7 +1,8 @@
 //! The compiler as the kinds see it.
 
+use limber_import::Model;
 use limber_runtime::parts::{LayerDef, PoseIx, SlotIx, StateRef, ValueIx, ValueOp, ValueType};
-use limber_runtime::{Body, Id, Skeleton};
+use limber_runtime::{Body, Id};
 
 use super::Compiler;
 use super::compiler::Place;
@@ -27,8 +28,8 @@ impl<'a> kinds::Compiler<'a> for Compiler<'a> {
         self.document
     }
 
-    fn skeleton(&self) -> Option<&'a Skeleton> {
-        self.skeleton
+    fn model(&self) -> Option<&'a Model> {
+        self.model
     }
 
     fn state(&self) -> Option<StateRef> {

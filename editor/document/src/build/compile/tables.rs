@@ -46,7 +46,7 @@ impl<'a> Compiler<'a> {
         let key = mask.get()?;
         let mask = self.document.get::<Mask>(key)?;
         Some(self.index(key, |compiler| {
-            let weights = compiler.skeleton.map(|skeleton| mask.weights_on(skeleton)).unwrap_or_default();
+            let weights = compiler.model.map(|model| mask.weights_on(&model.skeleton)).unwrap_or_default();
             compiler.reach(key);
             compiler.logic.program.masks.push(weights);
             compiler.logic.program.masks.len()
@@ -87,7 +87,7 @@ impl<'a> Compiler<'a> {
     pub fn ragdoll(&mut self, ragdoll: &Ref<pin::ToRagdoll>) -> Option<Vec<Body>> {
         let key = ragdoll.get()?;
         self.reach(key);
-        Some(self.document.get::<Ragdoll>(key)?.bodies_on(self.skeleton?))
+        Some(self.document.get::<Ragdoll>(key)?.bodies_on(self.model?))
     }
 
     /// The buffered triggers and the requests that a node which is about to be written depends on.

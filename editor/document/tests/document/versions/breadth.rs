@@ -70,7 +70,9 @@ fn all_defaults() -> Vec<String> {
 fn the_defaults_of_version_1_still_hold() {
     let (stored, now) = (fs::read_to_string(fixture("1/defaults.txt")).unwrap(), all_defaults());
     let changed: Vec<&str> = stored.lines().filter(|line| !now.iter().any(|now| now == line)).collect();
-    assert!(stored.lines().count() > 200 && changed.is_empty(), "{changed:?}");
+    // These are now worked out from the body and the motion, as the changelog says.
+    assert_eq!(changed, ["LookAt.forward: [0, 0, 1]", "Markup.root_turn: true"]);
+    assert!(stored.lines().count() > 200);
 }
 
 /// Loading checks each node's settings, and restoring its state, so either fails if a variant has moved.

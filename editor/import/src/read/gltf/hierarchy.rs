@@ -6,9 +6,12 @@ use ::gltf::json::{Node, Root};
 use glam::{Mat4, Quat, Vec3, Vec4};
 use limber_pose::Transform;
 
-use super::{Result, damaged, label, lookup};
+use super::{Result, damaged, label, lookup, vrm};
 use crate::read::hierarchy;
 use crate::read::hierarchy::Hierarchy;
+
+/// Fewer nodes than this are no body.
+const FEWEST_BONES: usize = 8;
 
 /// The skeleton of the skin joints and the animated nodes, and each node of the scene that has a mesh.
 pub(super) fn read(root: &Root, warnings: &mut Vec<String>) -> Result<(Hierarchy, Vec<usize>)> {
@@ -16,7 +19,10 @@ pub(super) fn read(root: &Root, warnings: &mut Vec<String>) -> Result<(Hierarchy
     let order = parents_first(root, &parents)?;
     let locals = (0..root.nodes.len()).map(|node| local_transform(root, node, warnings));
     let locals = locals.collect::<Result<Vec<_>>>()?;
-    let is_joint = choose_joints(root)?;
+    let mut is_joint = choose_joints(root)?;
+    if root.skins.is_empty() && root.meshes.is_empty() && root.nodes.len() >= FEWEST_BONES {
+        add_still_bones(root, &parents, &order, &mut is_joint);
+    }
     let mut is_shown = scene_roots(root)?;
     for &node in &order {
         is_shown[node] |= parents[node].is_some_and(|parent| is_shown[parent]);
@@ -78,7 +84,24 @@ fn choose_joints(root: &Root) -> Result<Vec<bool>> {
         lookup(&root.nodes, node, "node")?;
         is_joint[node.value()] = true;
     }
+    vrm::human_bones(root).into_iter().for_each(|(_, node)| is_joint[node] = true);
     Ok(is_joint)
+}
+
+/// A file of bare nodes is a skeleton, although nothing says so of the bones that its clips leave alone. That
+/// starts where a tree with an animated node first forks, since the nodes above only place it.
+fn add_still_bones(root: &Root, parents: &[Option<usize>], order: &[usize], is_joint: &mut [bool]) {
+    let mut leads_to_joint = is_joint.to_vec();
+    for &node in order.iter().rev() {
+        if let Some(parent) = parents[node] {
+            leads_to_joint[parent] |= leads_to_joint[node];
+        }
+    }
+    for &node in order {
+        let forks = root.nodes[node].children.as_ref().is_some_and(|children| children.len() > 1);
+        let is_bone = (leads_to_joint[node] && forks) || parents[node].is_some_and(|parent| is_joint[parent]);
+        is_joint[node] |= is_bone && root.nodes[node].camera.is_none();
+    }
 }
 
 /// Marks the top nodes of the default scene, or every node of a file that has no scene.

@@ -17,6 +17,7 @@ mod morphs;
 mod pointer;
 mod source;
 mod texture;
+mod vrm;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -59,6 +60,7 @@ fn read(json: &[u8], binary: Option<&[u8]>, folder: &Path, reading: Reading) -> 
     let clips = animation::read_clips(&source, &hierarchy, reading, &mut warnings)?;
     let mut model = Model::new(hierarchy.skeleton.clone(), clips).map_err(damaged)?;
     model.warnings = warnings;
+    model.declared_parts = vrm::body_parts(&root, &hierarchy);
     let mut materials = material::Materials::default();
     for (done, &part) in parts.iter().enumerate().filter(|_| reading.meshes) {
         reading.report(CLIPS_SHARE + (1.0 - CLIPS_SHARE) * done as f32 / parts.len() as f32)?;

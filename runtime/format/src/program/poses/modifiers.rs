@@ -146,7 +146,7 @@ impl PoseSettings for WarpDef {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RagdollDef {
     pub gate: Gate,
-    /// In the order of their joints.
+    /// Parents come first.
     pub bodies: Vec<Body>,
     /// A hash of `bodies`, by which a reload knows whether the bodies in the world still fit.
     pub shape: Id,

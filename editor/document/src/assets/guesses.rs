@@ -1,0 +1,74 @@
+//! What is taken for a clip's settings until an animator sets them. Panels ask in every frame, so answers are kept.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use limber_import::{Ending, RootSettings, Transfer, Travel};
+
+use super::Assets;
+use crate::markup::{ClipMarkup, guess_looping};
+
+/// For each clip, the latest question and its answer.
+type Latest<Q, A> = Mutex<HashMap<String, (Q, A)>>;
+type Trim = [Option<f32>; 2];
+
+#[derive(Debug, Default)]
+pub(super) struct Guesses {
+    looping: Latest<Trim, bool>,
+    travel: Latest<(Trim, bool), Option<Travel>>,
+}
+
+fn remembered<Q: PartialEq, A: Copy>(
+    latest: &Latest<Q, A>,
+    clip: &str,
+    question: Q,
+    answer: impl FnOnce() -> A,
+) -> A {
+    let lock = || latest.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = lock().get(clip).filter(|known| known.0 == question).map(|known| known.1);
+    known.unwrap_or_else(|| {
+        let answer = answer();
+        lock().insert(clip.to_owned(), (question, answer));
+        answer
+    })
+}
+
+impl Assets {
+    /// Whether the clip of this name loops, as set or guessed.
+    pub fn loops(&self, name: &str, markup: &ClipMarkup) -> bool {
+        let guess = || {
+            let take = self.sources().making(name).last().map_or(name, |made| &made.of);
+            // The clip is judged in its own file, since converting every listed one would take long.
+            let own = || Some((self.original(), self.original().find_clip(take)?));
+            let origin =
+                self.transfer_of(take).map(|(transfer, index)| (transfer.source(), index)).or_else(own);
+            let ending = || {
+                origin.map_or(Ending::Near, |(model, index)| {
+                    model.ending(index, markup.span(model.clips[index].duration))
+                })
+            };
+            let unmirrored = self.sources().making(name).take_while(|made| made.mirrored).last();
+            guess_looping(unmirrored.map_or(name, |made| &made.of), ending)
+        };
+        markup
+            .looping
+            .unwrap_or_else(|| remembered(&self.guesses.looping, name, [markup.start, markup.end], guess))
+    }
+
+    /// What of a clip's motion is root motion, as set or guessed.
+    pub fn root_motion(&self, name: &str, markup: &ClipMarkup) -> Option<RootSettings> {
+        let (index, looping) = (self.model.find_clip(name)?, self.loops(name, markup));
+        let guess = || self.model.travel(index, markup.span(self.model.clips[index].duration), looping);
+        let guess = remembered(&self.guesses.travel, name, ([markup.start, markup.end], looping), guess);
+        markup.root_settings(&self.model, guess).ok()?
+    }
+
+    /// For a clip of another file, or a cut of one: how that file is matched, and the clip's index there.
+    pub fn transfer_of(&self, name: &str) -> Option<(&Transfer, usize)> {
+        let clip = &self.model.clips[self.model.find_clip(name)?];
+        self.files().values().find_map(|file| {
+            let index = file.converted.iter().position(|converted| converted.shares_tracks_with(clip))?;
+            Some((file.transfer.as_ref().ok()?, index))
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! Keeping together the hands that meet in the file, as in a clap or on a two-handed weapon.
+
+use glam::Vec3;
+
+use super::reach::{Reach, Span, fade};
+use super::rules::Correction;
+use crate::Limb;
+use crate::anatomy::posture::Placed;
+
+/// The distances between the file's wrists, in arm lengths, up to which they meet and from which they are apart.
+const MEETING: [f32; 2] = [0.35, 0.65];
+
+pub(super) struct Hands {
+    pub ours: [Reach; 2],
+    pub theirs: [Limb; 2],
+}
+
+/// The arms in one frame.
+pub(super) struct Arms {
+    spans: [Span; 2],
+    /// From the file's right wrist to its left, in arm lengths.
+    gap: Vec3,
+}
+
+impl Hands {
+    pub fn measure(&self, ours: &Placed, theirs: &Placed) -> Arms {
+        let [left, right] = self.theirs.map(|arm| theirs.point(arm.points[2]));
+        let gap = (left - right) / theirs.length(&self.theirs[0]);
+        Arms { spans: self.ours.each_ref().map(|arm| arm.span(ours)), gap }
+    }
+
+    pub fn correct(&self, Arms { spans, gap }: &Arms, correction: &mut Correction) {
+        let weight = fade(gap.length(), MEETING);
+        if weight == 0.0 {
+            return;
+        }
+        let offsets = [0.5, -0.5].map(|half| *gap * half * spans[0].length());
+        let mut middle = spans[0].points[2].midpoint(spans[1].points[2]);
+        // With wide shoulders, the hands meet nearer to the body.
+        for (span, offset) in spans.iter().zip(offsets).cycle().take(16) {
+            middle =
+                span.points[0] + (middle + offset - span.points[0]).clamp_length_max(span.reach()) - offset;
+        }
+        for ((arm, span), offset) in self.ours.iter().zip(spans).zip(offsets) {
+            arm.bend(span, (middle + offset - span.points[2]) * weight, correction);
+        }
+    }
+}

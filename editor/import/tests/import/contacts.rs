@@ -1,0 +1,154 @@
+//! What retargeting keeps: planted feet, the floor, and hands that meet.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{Quat, Vec3, Vec3Swizzles, vec3};
+use limber_import::{LimbPart, Model, Side, SourceClip, Transfer, TransferSettings};
+use limber_pose::Pose;
+
+use crate::families::Keys::Turn;
+use crate::families::*;
+use crate::rigs::rigs;
+use crate::support::assert_near;
+
+fn retarget(source: &Model, character: &Model, without_ik: bool) -> SourceClip {
+    let settings = TransferSettings { without_ik, ..TransferSettings::default() };
+    Transfer::new(Arc::new(source.clone()), character, &settings).clips().next().unwrap()
+}
+
+/// Twice as wide, with legs of half the length.
+fn dwarf() -> Model {
+    UNREAL.shaped(|place| vec3(place.x * 2.0, place.y - 0.5 * (place.y - 0.12).clamp(0.0, 0.82), place.z))
+}
+
+#[test]
+fn a_planted_foot_stays_while_the_body_turns_over_it() {
+    // The hips turn about the left thigh, which turns back, and the right leg swings round with its knee bent.
+    let turn = |degrees: f32| Quat::from_rotation_y(degrees.to_radians());
+    let steps = || (0..=30).map(|step| step as f32 * 2.0);
+    let source = MIXAMO.moving(
+        "pivot",
+        &[
+            Keys::Shift("Hips", steps().map(|it| Vec3::X * 0.1 - turn(it) * Vec3::X * 0.1).collect()),
+            Turn("Hips", Vec3::Y, steps().collect()),
+            Turn("LeftUpLeg", Vec3::Y, steps().map(|it| -it).collect()),
+            Turn("RightLeg", Vec3::X, vec![90.0, 130.0]),
+        ],
+    );
+    let character = dwarf();
+    let slide = |without_ik: bool| {
+        let clip = retarget(&source, &character, without_ik);
+        let [before, after] = [0.0, 1.0].map(|time| place(&character, &clip, "ball_l", time).0);
+        assert!((after.y - 0.02).abs() < 1e-3, "{after}");
+        before.distance(after)
+    };
+    // The thigh lies 0.22 m from the middle, where the file's would lie 0.046 m at that size. It turns 60 degrees.
+    assert!((slide(true) - (0.22 - 0.1 * 0.41 / 0.9)).abs() < 1e-3, "{}", slide(true));
+    assert!(slide(false) < 0.002, "{}", slide(false));
+}
+
+#[test]
+fn hands_that_meet_in_the_file_meet_on_wider_shoulders_and_others_are_left_alone() {
+    // Arms of 0.55 m from shoulders 0.4 m apart.
+    let inwards = 90.0 + (0.2_f32 / 0.55).asin().to_degrees();
+    let source = MIXAMO.moving(
+        "clap",
+        &[Turn("LeftArm", Vec3::Y, vec![0.0, -inwards]), Turn("RightArm", Vec3::Y, vec![0.0, inwards])],
+    );
+    let character = dwarf();
+    let hands = |without_ik: bool, time: f32| {
+        let clip = retarget(&source, &character, without_ik);
+        ["hand_l", "hand_r"].map(|hand| place(&character, &clip, hand, time).0)
+    };
+    assert!(hands(true, 1.0)[0].distance(hands(true, 1.0)[1]) > 0.08);
+    assert_near(hands(false, 1.0)[0], hands(false, 1.0)[1], 0.002);
+    assert_near(hands(false, 0.5)[0], hands(true, 0.5)[0], 1e-5);
+}
+
+/// A body in each frame of a clip, at 60 a second.
+struct Gait {
+    /// For each frame and side: the shoulder, the elbow, the wrist, the hip, the knee, the ankle and the toes.
+    frames: Vec<[[Vec3; 7]; 2]>,
+    rest: [[Vec3; 7]; 2],
+}
+
+impl Gait {
+    fn new(model: &Model, clip: &SourceClip) -> Self {
+        let parts = [&LimbPart::ARM[..], &LimbPart::LEG, &[LimbPart::Toes]].concat();
+        let places = |pose: &Pose| {
+            Side::BOTH.map(|side| {
+                let joint = |part: usize| model.body().joint(side.part(parts[part])).unwrap();
+                let place =
+                    |part: usize| Vec3::from(pose.model_transform(&model.skeleton, joint(part)).translation);
+                std::array::from_fn(|part| model.body().facing.inverse() * place(part))
+            })
+        };
+        let mut pose = Pose::default();
+        let frame = |frame: usize| {
+            clip.sample(&model.skeleton, frame as f32 / 60.0, &mut pose);
+            places(&pose)
+        };
+        Self {
+            frames: (0..(clip.duration * 60.0) as usize).map(frame).collect(),
+            rest: places(model.skeleton.rest_pose()),
+        }
+    }
+
+    fn leg(&self) -> f32 {
+        self.rest[0][3].distance(self.rest[0][4]) + self.rest[0][4].distance(self.rest[0][5])
+    }
+
+    /// The median speed over the ground of the slower foot's toes, in leg lengths a second.
+    fn slide(&self) -> f32 {
+        let slower = |[now, next]: &[[[Vec3; 7]; 2]; 2]| {
+            (next[0][6] - now[0][6]).xz().length().min((next[1][6] - now[1][6]).xz().length()) * 60.0
+        };
+        let mut speeds: Vec<f32> = self.frames.array_windows().map(slower).collect();
+        speeds.sort_by(f32::total_cmp);
+        speeds[speeds.len() / 2] / self.leg()
+    }
+
+    /// How far an ankle or toes are below where they rest, in each frame and in leg lengths.
+    fn depths(&self) -> impl Iterator<Item = f32> {
+        let depth =
+            |frame: &[[Vec3; 7]; 2], side: usize, part: usize| self.rest[side][part].y - frame[side][part].y;
+        let deepest =
+            move |frame| (0..4).map(|at| depth(frame, at / 2, 5 + at % 2)).fold(0.0, f32::max) / self.leg();
+        self.frames.iter().map(deepest)
+    }
+}
+
+/// `LIMBER_CHARACTERS` can list further files, as `PATH` lists folders.
+#[test]
+#[ignore = "needs LIMBER_CORPUS"]
+fn a_captured_walk_keeps_its_arms_its_planted_feet_and_the_floor_on_real_characters() {
+    let source = Model::load(rigs().join("../mocap/Walk1.bvh")).unwrap();
+    let theirs = Gait::new(&source, &source.clips[0]);
+    let files = ["Knight.glb", "../vrm/Godette_vrm_v4.vrm", "mannequiny.glb", "pab_arnaud.fbx"]
+        .map(|it| rigs().join(it));
+    let further: Vec<PathBuf> =
+        std::env::var_os("LIMBER_CHARACTERS").iter().flat_map(std::env::split_paths).collect();
+    for file in files.into_iter().chain(further) {
+        let character = Model::load(&file).unwrap();
+        let [ours, plain] =
+            [false, true].map(|without_ik| Gait::new(&character, &retarget(&source, &character, without_ik)));
+        let miss = |gait: &Gait, bones: &[usize]| {
+            let frames = gait.frames.iter().zip(&theirs.frames).flat_map(|(a, b)| a.iter().zip(b));
+            let angles = frames.flat_map(|(a, b)| {
+                bones.iter().map(|&at| (a[at + 1] - a[at]).angle_between(b[at + 1] - b[at]))
+            });
+            angles.fold(0.0, f32::max).to_degrees()
+        };
+        let (arms, limbs) = (miss(&ours, &[0, 1]), miss(&plain, &[0, 1, 3, 4]));
+        let sinks = ours.depths().zip(theirs.depths()).map(|(a, b)| (a - b) * ours.leg()).fold(0.0, f32::max);
+        let [slides, slides_plain] = [&ours, &plain].map(|gait| gait.slide() / theirs.slide());
+        println!(
+            "{}: arms {arms:.2}°, limbs without IK {limbs:.2}°, legs {:.1}°, slide {slides:.2}x ({slides_plain:.2}x without IK), sinks {:.1} mm more",
+            file.file_name().unwrap().display(),
+            miss(&ours, &[3, 4]),
+            sinks * 1000.0
+        );
+        assert!(arms < 2.0 && limbs < 2.0 && slides <= 1.25 && sinks <= 0.01);
+    }
+}
