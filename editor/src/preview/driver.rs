@@ -47,10 +47,12 @@ pub struct Wiring {
     pub clicked: Option<String>,
     pub pressed: Option<String>,
     pub dragged: Option<String>,
+    /// The bearing that the model faces at rest.
+    rest_facing: f32,
 }
 
 impl Wiring {
-    pub fn new(document: &Document, settings: &PreviewSettings) -> Self {
+    pub fn new(document: &Document, settings: &PreviewSettings, forward: Vec3) -> Self {
         let name = |of: &Ref<pin::ToParameter>| Some(document.name(of.get()?)?.to_owned());
         Self {
             speed: name(&settings.speed),
@@ -61,7 +63,13 @@ impl Wiring {
             clicked: name(&settings.clicked),
             pressed: name(&settings.pressed),
             dragged: name(&settings.dragged),
+            rest_facing: bearing(forward),
         }
+    }
+
+    /// Turns the character so that its body faces along a bearing.
+    pub fn steer(&self, facing: f32, velocity: Option<Vec3>) -> Steer {
+        Steer { facing: Some(facing - self.rest_facing), velocity }
     }
 
     /// The parameters for a character that faces one way and travels another, both in radians.
@@ -168,7 +176,7 @@ impl PlayerInput {
         if self.is_airborne() {
             return Steer { facing: None, velocity: Some(Vec3::ZERO) };
         }
-        let facing = bearing(controller.transform().transform_vector3(Vec3::Z));
+        let facing = bearing(controller.transform().transform_vector3(Vec3::Z)) + wiring.rest_facing;
         if settings.driver == Driver::Keyboard {
             let ((way, running), most) = (self.keys, ACCELERATION * dt);
             let moving = way != Vec3::ZERO;
@@ -186,17 +194,14 @@ impl PlayerInput {
             }
             let facing = if moving && wiring.direction.is_none() { self.travel } else { facing };
             self.pending.extend(wiring.motion(self.speed, moving, [facing, self.travel]));
-            return Steer { facing: Some(facing), velocity: None };
+            return wiring.steer(facing, None);
         }
         let Some(mobility) = instance.mobility() else { return Steer::default() };
         // The character speeds up as its walk blends in, and goes the way that it faces, so no foot slides far.
         let (goal, most) = (mobility.abs() * settings.walk_speed, 0.45 * ACCELERATION * dt);
         self.speed = goal.min(self.speed + most).max(self.speed - most);
         let facing = if mobility == 0.0 { facing } else { turned(facing, mobility * FRAC_PI_2, dt) };
-        Steer {
-            facing: Some(facing),
-            velocity: Some(Vec3::new(facing.sin(), 0.0, facing.cos()) * self.speed),
-        }
+        wiring.steer(facing, Some(Vec3::new(facing.sin(), 0.0, facing.cos()) * self.speed))
     }
 
     /// Gives a click's push once there is a body to take it.

@@ -15,6 +15,8 @@ const FOOT_LENGTH: f32 = 0.3;
 pub struct Floor {
     pub terrain: Terrain,
     probes: Vec<Probe>,
+    /// The way that the model's toes point.
+    forward: Vec3,
 }
 
 /// A foot whose ground the preview looks for, as a game would, with the parameters that it goes into.
@@ -26,7 +28,7 @@ struct Probe {
 }
 
 impl Floor {
-    pub fn new(document: &Document, skeleton: &Skeleton, ground: Ground) -> Self {
+    pub fn new(document: &Document, skeleton: &Skeleton, ground: Ground, forward: Vec3) -> Self {
         if ground == Ground::Flat {
             return Self::default();
         }
@@ -49,14 +51,14 @@ impl Floor {
                 })
             },
         );
-        Self { terrain, probes: probes.collect() }
+        Self { terrain, probes: probes.collect(), forward }
     }
 
     /// Tells a character of the ground under its feet, which are at `joints`.
     pub fn probe(&self, instance: &mut Instance, world: Affine3A, joints: &[glam::Mat4]) {
         for (probe, foot) in self.probes.iter().filter_map(|probe| Some((probe, joints.get(probe.joint)?))) {
             let ankle = world.transform_point3(foot.w_axis.truncate());
-            let toes = ankle + world.transform_vector3(Vec3::Z) * FOOT_LENGTH * self.terrain.tread;
+            let toes = ankle + world.transform_vector3(self.forward) * FOOT_LENGTH * self.terrain.tread;
             let (mut height, mut normal) = (self.terrain.height(ankle), self.terrain.normal(ankle));
             if self.terrain.stepped {
                 height = height.max(self.terrain.height(toes));

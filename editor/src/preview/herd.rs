@@ -139,7 +139,7 @@ impl Herd {
             controller.is_fleeing(),
             [facing, bearing(on_ground(controller.direction()))],
         );
-        (Steer { facing: Some(facing), velocity: Some(velocity) }, told.collect())
+        (wiring.steer(facing, Some(velocity)), told.collect())
     }
 
     /// Plays the other characters, with the parameters that the first one has before its update.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use limber_document::kinds::Kind;
 use limber_document::{Build, Key, Scope};
 use limber_project::Project;
@@ -63,7 +64,8 @@ impl Preview {
 
     fn set_scene(&mut self, project: &Project) {
         if let Some(instance) = &self.character.instance {
-            self.scene.arrange(project.document(), instance, &self.pawn);
+            let forward = project.assets().map_or(Vec3::Z, |assets| assets.model().body().forward());
+            self.scene.arrange(project.document(), forward, instance, &self.pawn);
         }
     }
 

@@ -1,6 +1,6 @@
 //! What surrounds the character, as the graph's preview settings say, and who steers it.
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 use limber_debug::Steer;
 use limber_document::Document;
 use limber_document::kinds::{Driver, PreviewSettings};
@@ -23,11 +23,11 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Follows the graph's preview settings, and keeps whoever is already there.
-    pub(super) fn arrange(&mut self, document: &Document, first: &Instance, pawn: &Pawn) {
+    /// Follows the graph's preview settings, and keeps whoever is already there. The model faces `forward`.
+    pub(super) fn arrange(&mut self, document: &Document, forward: Vec3, first: &Instance, pawn: &Pawn) {
         self.settings = document.preview_settings();
-        self.wiring = Wiring::new(document, &self.settings);
-        self.floor = Floor::new(document, first.graph().skeleton(), self.settings.ground);
+        self.wiring = Wiring::new(document, &self.settings, forward);
+        self.floor = Floor::new(document, first.graph().skeleton(), self.settings.ground, forward);
         if self.settings.driver == Driver::Flee {
             self.herd.get_or_insert_default().arrange(&self.settings, first, pawn.world().translation.xz());
         } else {

@@ -47,6 +47,11 @@ impl Camera {
         }
     }
 
+    /// The same view of a character that faces another way than +Z.
+    pub fn facing(self, forward: Vec3) -> Self {
+        Self { yaw: self.yaw + forward.x.atan2(forward.z), ..self }
+    }
+
     /// Takes the character's new place as its anchor, without moving.
     pub fn hold(&mut self, anchor: Vec3) {
         (self.focus, self.anchor) = (self.focus + self.anchor - anchor, anchor);

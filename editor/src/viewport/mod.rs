@@ -123,6 +123,7 @@ impl Viewport {
                 scene.landmarks.iter().map(|&landmark| (landmark - position) * Vec3::new(1.15, 1.0, 1.15)),
             );
             Camera::framing(landmarks.into_iter().fold(subject.figure.rest_bounds, Bounds::union), position)
+                .facing(scene.model.body().forward())
         });
         if scene.holds_camera {
             camera.hold(position);

@@ -13,7 +13,7 @@ use crate::{Assets, Document, Key, Scope};
 pub struct RingClip {
     /// The clip's name in the model.
     pub clip: String,
-    /// Degrees from ahead; 90 is to the character's left, which is +X.
+    /// Degrees from ahead; 90 is to the character's left.
     pub direction: f32,
     /// Metres a second.
     pub speed: f32,
@@ -69,7 +69,7 @@ impl RingClip {
 
     fn measured(document: &Document, assets: &Assets, name: &str) -> Option<Self> {
         let clip = assets.clip(name, &document.markup_of(name)).ok().filter(|clip| clip.length() > 0.0)?;
-        let travel = clip.root.at(1.0).0;
+        let travel = assets.model().body().facing.inverse() * clip.root.at(1.0).0;
         let speed = travel.x.hypot(travel.z) / clip.length() as f32;
         let direction = travel.x.atan2(travel.z).to_degrees();
         // A clip that is meant to go along an axis or a diagonal is often a degree or two off.

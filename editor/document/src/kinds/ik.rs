@@ -81,7 +81,7 @@ impl LookAt {
         if spine.iter().map(|link| link.1).sum::<f32>() > 1.001 {
             compiler.error(Code::BadSetting, "The spine's shares add up to more than 1. Lower some.".into());
         }
-        let forward = self.forward.normalize_or(rest.body().facing * Vec3::Z);
+        let forward = self.forward.normalize_or(rest.body().forward());
         let up = Vec3::Y.reject_from_normalized(forward).normalize_or(Vec3::NEG_Z);
         Some(Solver::LookAt(LookAtDef {
             target: target?,

@@ -172,17 +172,26 @@ impl Biped {
         pose.point(self.legs[0].points[2]).y.min(pose.point(self.legs[1].points[2]).y)
     }
 
-    /// The height of the ankle of a foot that is flat on the ground, in a scene turned by `turn`.
-    pub fn ankle_height(&self, model: &Model, turn: Quat) -> f32 {
-        let mut heights = Vec::new();
-        if !self.rests_on_the_ground(model, turn) {
-            heights.extend(self.straight_poses(model, turn).0.iter().map(|(_, pose)| self.lower_ankle(pose)));
-            heights.sort_by(f32::total_cmp);
+    /// For some points of the left and the right foot, their height on the ground as the clips show it, in a scene
+    /// turned by `turn`. `None` where the rest pose shows it, or no clip does.
+    pub fn heights_on_the_ground(
+        &self,
+        model: &Model,
+        turn: Quat,
+        points: &[[Landmark; 2]],
+    ) -> Option<Vec<f32>> {
+        if self.rests_on_the_ground(model, turn) {
+            return None;
         }
-        // Jumps raise most of the samples, and glitches lower a few.
-        heights.get(heights.len() / 10).copied().unwrap_or_else(|| {
-            self.lower_ankle(&Placed::new(&model.skeleton, model.skeleton.rest_pose(), turn))
-        })
+        let poses = self.straight_poses(model, turn).0;
+        let height = |&[left, right]: &[Landmark; 2]| {
+            let mut heights: Vec<f32> =
+                poses.iter().map(|(_, it)| it.point(left).y.min(it.point(right).y)).collect();
+            heights.sort_by(f32::total_cmp);
+            // Jumps raise most of the samples, and glitches lower a few.
+            heights.get(heights.len() / 10).copied()
+        };
+        points.iter().map(height).collect()
     }
 
     /// The axis that is up where the body stands: in most of its straight poses, or else at rest.

@@ -221,6 +221,11 @@ impl BodyMap {
         self.parts.get(&part).copied()
     }
 
+    /// The way that it faces at rest.
+    pub fn forward(&self) -> Vec3 {
+        (self.facing * Vec3::Z).round() + 0.0
+    }
+
     /// The arms, then the legs.
     pub fn limbs(&self) -> impl Iterator<Item = &Limb> {
         self.arms.iter().chain(&self.legs).flatten()

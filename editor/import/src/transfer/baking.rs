@@ -130,9 +130,9 @@ impl Rules {
             .zip(ankles(&source.placed))
             .all(|(a, b)| a.distance(b) * self.scale < CYCLE * feet.leg);
         let times: Vec<f32> = moments.iter().map(|moment| moment.0).collect();
-        let mut corrections = feet.corrections(&times, &steps, is_cycle);
+        let mut corrections = feet.corrections(&times, &mut steps, is_cycle);
         if let Some(hands) = &self.hands {
-            arms.iter().zip(&mut corrections).for_each(|(arms, correction)| hands.correct(arms, correction));
+            hands.correct(&arms, &mut corrections);
         }
         corrections
     }

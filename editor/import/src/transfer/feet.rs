@@ -16,6 +16,8 @@ use crate::model::body::Landmark;
 const PLANTED: [f32; 2] = [0.3, 0.9];
 /// The heights, in leg lengths, up to which a sole has the file's height and from which it is left alone.
 const NEAR_GROUND: [f32; 2] = [0.05, 0.25];
+/// A file's feet dip into the floor by up to this many leg lengths. A clip that goes deeper steps down on purpose.
+const DIP: f32 = 0.1;
 /// The seconds in which a shift dies away, while a foot swings and while it is planted.
 const MEMORY: [f32; 2] = [0.04, 10.0];
 /// The furthest that a foot is shifted and that the hips sink, in leg lengths.
@@ -35,6 +37,13 @@ pub(super) struct Sole {
 }
 
 impl Sole {
+    /// How far the foot is pitched from flat in a pose.
+    pub fn pitch(&self, pose: &Placed) -> Quat {
+        let [(ankle, ankle_height), (toes, toes_height), ..] = self.points[..] else { return Quat::IDENTITY };
+        let foot = pose.point(toes) - pose.point(ankle);
+        raised(foot, toes_height - ankle_height - foot.y).inverse()
+    }
+
     fn height(&self, pose: &Placed) -> f32 {
         self.points.iter().map(|&(point, flat)| pose.point(point).y - flat).fold(f32::INFINITY, f32::min)
     }
@@ -93,7 +102,10 @@ impl Feet {
     }
 
     /// One for each frame. A clip that ends as it starts is solved as a cycle.
-    pub fn corrections(&self, times: &[f32], frames: &[[Step; 2]], is_cycle: bool) -> Vec<Correction> {
+    pub fn corrections(&self, times: &[f32], frames: &mut [[Step; 2]], is_cycle: bool) -> Vec<Correction> {
+        if self.legs.is_some() && frames.iter().flatten().all(|step| step.heights[1] > -DIP * self.leg) {
+            frames.iter_mut().flatten().for_each(|step| step.heights[1] = step.heights[1].max(0.0));
+        }
         let lower = |steps: &[Step; 2], owner: usize| steps[0].heights[owner].min(steps[1].heights[owner]);
         let lift = |steps| Some(lower(steps, 1) - lower(steps, 0)).filter(|it| it.is_finite()).unwrap_or(0.0);
         let mut corrections: Vec<Correction> =
@@ -120,7 +132,7 @@ impl Feet {
                 legs[side].bend(span, shifts[frame][side] + Vec3::Y * drops[frame], correction);
                 if let Some(((toes, height), (tip, _))) = step.toes.zip(self.soles[0][side].tip) {
                     let depth = step.heights[1].min(0.0) - (height + correction.lift + shifts[frame][side].y);
-                    correction.turns.extend(raised(toes, depth).map(|turn| (tip.joint, turn)));
+                    correction.turns.extend((depth > 0.0).then(|| (tip.joint, raised(toes, depth))));
                 }
             }
             correction.lift -= drops[frame];
@@ -199,10 +211,10 @@ impl Feet {
 }
 
 /// The turn that lifts the tip of some toes by `depth`.
-fn raised(toes: Vec3, depth: f32) -> Option<Quat> {
+fn raised(toes: Vec3, depth: f32) -> Quat {
     let pitch = |height: f32| (height / toes.length()).clamp(-1.0, 1.0).asin();
-    let axis = toes.cross(Vec3::Y).try_normalize().filter(|_| depth > 0.0)?;
-    Some(Quat::from_axis_angle(axis, pitch(toes.y + depth) - pitch(toes.y)))
+    let Some(axis) = toes.cross(Vec3::Y).try_normalize() else { return Quat::IDENTITY };
+    Quat::from_axis_angle(axis, pitch(toes.y + depth) - pitch(toes.y))
 }
 
 /// From one frame to the next.

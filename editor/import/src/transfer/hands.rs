@@ -29,11 +29,21 @@ impl Hands {
         Arms { spans: self.ours.each_ref().map(|arm| arm.span(ours)), gap }
     }
 
-    pub fn correct(&self, Arms { spans, gap }: &Arms, correction: &mut Correction) {
-        let weight = fade(gap.length(), MEETING);
-        if weight == 0.0 {
-            return;
+    /// Hands that only pass near each other, as in a walk, are left alone.
+    pub fn correct(&self, frames: &[Arms], corrections: &mut [Correction]) {
+        let weights: Vec<f32> = frames.iter().map(|arms| fade(arms.gap.length(), MEETING)).collect();
+        let mut first = 0;
+        for approach in weights.split(|&weight| weight == 0.0) {
+            if approach.contains(&1.0) {
+                for (frame, &weight) in (first..).zip(approach) {
+                    self.bring_together(&frames[frame], weight, &mut corrections[frame]);
+                }
+            }
+            first += approach.len() + 1;
         }
+    }
+
+    fn bring_together(&self, Arms { spans, gap }: &Arms, weight: f32, correction: &mut Correction) {
         let offsets = [0.5, -0.5].map(|half| *gap * half * spans[0].length());
         let mut middle = spans[0].points[2].midpoint(spans[1].points[2]);
         // With wide shoulders, the hands meet nearer to the body.

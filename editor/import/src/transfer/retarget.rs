@@ -48,15 +48,30 @@ impl<'a> Stand<'a> {
         Self { model, body, frame: biped.map_or(Quat::IDENTITY, |biped| biped.frame(&placed)), pose, placed }
     }
 
+    /// A joint, then its carrier or else its parent, and so on.
+    fn holders(&self, joint: usize) -> impl Iterator<Item = usize> {
+        let above = |&joint: &usize| self.body.carrier(joint).or(self.model.skeleton.parent(joint));
+        std::iter::successors(Some(joint), above).take(self.model.skeleton.len())
+    }
+
     /// Its feet, which stand flat in this pose. The scene is turned by `turn`.
     fn soles(&self, biped: Biped, turn: Quat) -> [Sole; 2] {
-        let ankle_height = biped.ankle_height(self.model, turn);
+        let toes = Side::BOTH.map(|side| self.body.joint(side.part(LimbPart::Toes)).map(Landmark::at));
+        let ankles = biped.legs.map(|leg| leg.points[2]);
+        let joints: Vec<[Landmark; 2]> =
+            [ankles].into_iter().chain(toes[0].zip(toes[1]).map(Into::into)).collect();
+        // Motion capture can rest with its feet tilted, so each joint's height is taken from the motion.
+        let shown = biped.heights_on_the_ground(self.model, turn, &joints).unwrap_or_default();
+        let at_rest =
+            || biped.lower_ankle(&Placed::new(&self.model.skeleton, self.model.skeleton.rest_pose(), turn));
+        let ankle_height = shown.first().copied().unwrap_or_else(at_rest);
         Side::BOTH.map(|side| {
-            let ankle = biped.legs[side as usize].points[2];
+            let (ankle, toes) = (ankles[side as usize], toes[side as usize]);
             let flat = |point: Landmark| {
-                (point, self.placed.point(point).y - self.placed.point(ankle).y + ankle_height)
+                let shown = joints.iter().zip(&shown).find(|(pair, _)| pair.contains(&point));
+                let standing = self.placed.point(point).y - self.placed.point(ankle).y + ankle_height;
+                (point, shown.map_or(standing, |(_, &height)| height))
             };
-            let toes = self.body.joint(side.part(LimbPart::Toes)).map(Landmark::at);
             let skin = self.body.soles[side as usize].into_iter().flatten();
             let (tip, stiff): (Vec<_>, Vec<_>) =
                 skin.partition(|point| toes.is_some_and(|it| it.joint == point.joint));
@@ -103,16 +118,15 @@ pub(super) fn rules(
         (None, Some(top)) => unit(pairs.map(|[a, b]| [reach(&ours, top[0], a), reach(&theirs, top[1], b)])),
         (None, None) => 1.0,
     };
-    let bends = bends(&ours, &theirs, bipeds, choices.pose);
+    let soles = bipeds.map(|[a, b]| [ours.soles(a, Quat::IDENTITY), theirs.soles(b, turn)]);
+    let bends = bends(&ours, &theirs, bipeds.zip(soles.as_ref()), choices.pose);
     let mut joints = vec![Rule::Rest; map.len()];
-    let mut is_carried = vec![false; map.len()];
     for (joint, followed) in map.iter().enumerate() {
-        is_carried[joint] =
-            character.skeleton.parent(joint).is_some_and(|it| is_carried[it] || map[it].is_some());
         let Some(followed) = *followed else { continue };
+        let is_carried = ours.holders(joint).skip(1).any(|holder| map[holder].is_some());
         let offset =
             theirs.placed.rotations[followed].inverse() * bends[joint] * ours.placed.rotations[joint];
-        let position = match (is_carried[joint], bipeds) {
+        let position = match (is_carried, bipeds) {
             (false, _) => {
                 Position::Free(ours.placed.position(joint) - theirs.placed.position(followed) * scale)
             }
@@ -123,9 +137,9 @@ pub(super) fn rules(
     }
     let mut rules = Rules::new(&character.skeleton, ours.pose.clone(), theirs.pose.clone(), joints);
     (rules.turn, rules.scale) = (turn, scale);
-    if let Some(bipeds) = bipeds {
+    if let Some((bipeds, soles)) = bipeds.zip(soles) {
         place_body(&mut rules, &ours, bipeds);
-        keep_contacts(&mut rules, &ours, &theirs, bipeds, choices.uses_ik);
+        keep_contacts(&mut rules, &ours, &theirs, bipeds, soles, choices.uses_ik);
     }
     rules.hold_together(bodies[0]);
     (rules, axes)
@@ -136,13 +150,13 @@ pub(super) fn rules(
 fn bends(
     ours: &Stand,
     theirs: &Stand,
-    bipeds: Option<[Biped; 2]>,
+    bipeds: Option<([Biped; 2], &[[Sole; 2]; 2])>,
     adjustments: &[(usize, Quat)],
 ) -> Vec<Quat> {
     let skeleton = &ours.model.skeleton;
     let body = theirs.frame * ours.frame.inverse();
     let mut own: Vec<Option<Quat>> = vec![None; skeleton.len()];
-    for ([a, b], side) in bipeds.into_iter().flat_map(|pair| [(pair, 0), (pair, 1)]) {
+    for (([a, b], soles), side) in bipeds.into_iter().flat_map(|pair| [(pair, 0), (pair, 1)]) {
         let leg = [a.legs[side], b.legs[side]];
         let arm = a.arms[side].zip(b.arms[side]).map(|(ours, theirs)| ([ours, theirs], Vec3::Z));
         for (limb, fold) in arm.into_iter().chain([(leg, Vec3::NEG_Z)]) {
@@ -151,13 +165,14 @@ fn bends(
             limb[0].lower.into_iter().chain(limb[0].end).for_each(|joint| own[joint] = Some(lower));
         }
         let down = theirs.placed.bones(&leg[1]).iter().sum::<Vec3>().normalize_or_zero();
-        if let Some(foot) = leg[0].end.filter(|_| down.dot(theirs.frame * Vec3::X).abs() < SPREAD) {
-            own[foot] = Some(body);
+        if let Some(foot) = leg[0].end {
+            let is_spread = down.dot(theirs.frame * Vec3::X).abs() >= SPREAD;
+            let level = own[foot].filter(|_| is_spread).unwrap_or(body);
+            own[foot] = Some(soles[1][side].pitch(&theirs.placed) * level);
         }
     }
     let bend = |joint: usize| {
-        let above = |&joint: &usize| ours.body.carrier(joint).or(skeleton.parent(joint));
-        let line = || std::iter::successors(Some(joint), above).take(skeleton.len());
+        let line = || ours.holders(joint);
         let adjusted = line().filter_map(|joint| adjustments.iter().find(|it| it.0 == joint)).map(|it| it.1);
         // Adjustments are about the character's own axes.
         let adjustment = body * adjusted.product::<Quat>() * body.inverse();
@@ -208,7 +223,14 @@ fn place_body(rules: &mut Rules, ours: &Stand, [a, b]: [Biped; 2]) {
     }
 }
 
-fn keep_contacts(rules: &mut Rules, ours: &Stand, theirs: &Stand, [a, b]: [Biped; 2], uses_ik: bool) {
+fn keep_contacts(
+    rules: &mut Rules,
+    ours: &Stand,
+    theirs: &Stand,
+    [a, b]: [Biped; 2],
+    soles: [[Sole; 2]; 2],
+    uses_ik: bool,
+) {
     let follows = |joint: usize| matches!(rules.joints[joint], Rule::Follow { .. });
     let pair = |limbs: [Option<Limb>; 2], folds: Vec3| {
         let [left, right] = limbs.map(|limb| {
@@ -223,7 +245,7 @@ fn keep_contacts(rules: &mut Rules, ours: &Stand, theirs: &Stand, [a, b]: [Biped
     let (legs, arms) = (pair(a.legs.map(Some), Vec3::NEG_Z), pair(a.arms, Vec3::Z));
     let is_capture = !b.rests_on_the_ground(theirs.model, rules.turn);
     rules.feet = Some(Feet {
-        soles: [ours.soles(a, Quat::IDENTITY), theirs.soles(b, rules.turn)],
+        soles,
         theirs: b,
         legs,
         leg: a.leg_length(&ours.placed),

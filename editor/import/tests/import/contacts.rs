@@ -66,6 +66,30 @@ fn hands_that_meet_in_the_file_meet_on_wider_shoulders_and_others_are_left_alone
     assert_near(hands(false, 0.5)[0], hands(true, 0.5)[0], 1e-5);
 }
 
+#[test]
+fn hands_that_only_come_near_each_other_are_left_alone() {
+    // The wrists get within 0.25 m, which is 0.45 arm lengths.
+    let inwards = 90.0 + (0.075_f32 / 0.55).asin().to_degrees();
+    let swings =
+        [Turn("LeftArm", Vec3::Y, vec![0.0, -inwards]), Turn("RightArm", Vec3::Y, vec![0.0, inwards])];
+    let (source, character) = (MIXAMO.moving("pass", &swings), dwarf());
+    let [with, without] =
+        [false, true].map(|it| place(&character, &retarget(&source, &character, it), "hand_l", 1.0).0);
+    assert_near(with, without, 1e-5);
+}
+
+#[test]
+fn feet_that_dip_into_the_floor_stay_on_it_and_a_step_down_goes_down() {
+    let character = UNREAL.model();
+    let ankle = |depth: f32| {
+        let source = MIXAMO.moving("down", &[Keys::Shift("Hips", vec![Vec3::ZERO, Vec3::NEG_Y * depth])]);
+        place(&character, &retarget(&source, &character, false), "foot_l", 1.0).0.y
+    };
+    assert!((ankle(0.03) - 0.12).abs() < 1e-3, "{}", ankle(0.03));
+    // Legs of 0.82 m against 0.9 m.
+    assert!((ankle(0.18) - (0.12 - 0.164)).abs() < 1e-3, "{}", ankle(0.18));
+}
+
 /// A body in each frame of a clip, at 60 a second.
 struct Gait {
     /// For each frame and side: the shoulder, the elbow, the wrist, the hip, the knee, the ankle and the toes.
@@ -74,14 +98,15 @@ struct Gait {
 }
 
 impl Gait {
-    fn new(model: &Model, clip: &SourceClip) -> Self {
+    /// `turn` makes it start out facing +Z.
+    fn new(model: &Model, clip: &SourceClip, turn: Quat) -> Self {
         let parts = [&LimbPart::ARM[..], &LimbPart::LEG, &[LimbPart::Toes]].concat();
         let places = |pose: &Pose| {
             Side::BOTH.map(|side| {
                 let joint = |part: usize| model.body().joint(side.part(parts[part])).unwrap();
                 let place =
                     |part: usize| Vec3::from(pose.model_transform(&model.skeleton, joint(part)).translation);
-                std::array::from_fn(|part| model.body().facing.inverse() * place(part))
+                std::array::from_fn(|part| turn * place(part))
             })
         };
         let mut pose = Pose::default();
@@ -124,31 +149,41 @@ impl Gait {
 #[ignore = "needs LIMBER_CORPUS"]
 fn a_captured_walk_keeps_its_arms_its_planted_feet_and_the_floor_on_real_characters() {
     let source = Model::load(rigs().join("../mocap/Walk1.bvh")).unwrap();
-    let theirs = Gait::new(&source, &source.clips[0]);
+    // The performer starts out facing -X.
+    let theirs = Gait::new(&source, &source.clips[0], Quat::from_rotation_y(std::f32::consts::FRAC_PI_2));
     let files = ["Knight.glb", "../vrm/Godette_vrm_v4.vrm", "mannequiny.glb", "pab_arnaud.fbx"]
         .map(|it| rigs().join(it));
     let further: Vec<PathBuf> =
         std::env::var_os("LIMBER_CHARACTERS").iter().flat_map(std::env::split_paths).collect();
+    let mut all_hold = true;
     for file in files.into_iter().chain(further) {
         let character = Model::load(&file).unwrap();
-        let [ours, plain] =
-            [false, true].map(|without_ik| Gait::new(&character, &retarget(&source, &character, without_ik)));
-        let miss = |gait: &Gait, bones: &[usize]| {
-            let frames = gait.frames.iter().zip(&theirs.frames).flat_map(|(a, b)| a.iter().zip(b));
+        let [ours, plain] = [false, true].map(|without_ik| {
+            Gait::new(
+                &character,
+                &retarget(&source, &character, without_ik),
+                character.body().facing.inverse(),
+            )
+        });
+        let miss = |gait: &Gait, bones: &[usize], frames: usize| {
+            let frames =
+                gait.frames.iter().zip(&theirs.frames).take(frames).flat_map(|(a, b)| a.iter().zip(b));
             let angles = frames.flat_map(|(a, b)| {
                 bones.iter().map(|&at| (a[at + 1] - a[at]).angle_between(b[at + 1] - b[at]))
             });
             angles.fold(0.0, f32::max).to_degrees()
         };
-        let (arms, limbs) = (miss(&ours, &[0, 1]), miss(&plain, &[0, 1, 3, 4]));
+        // After 85 s the performer's hands meet, and IK takes the arms.
+        let (arms, limbs) = (miss(&ours, &[0, 1], 85 * 60), miss(&plain, &[0, 1, 3, 4], usize::MAX));
         let sinks = ours.depths().zip(theirs.depths()).map(|(a, b)| (a - b) * ours.leg()).fold(0.0, f32::max);
         let [slides, slides_plain] = [&ours, &plain].map(|gait| gait.slide() / theirs.slide());
         println!(
             "{}: arms {arms:.2}°, limbs without IK {limbs:.2}°, legs {:.1}°, slide {slides:.2}x ({slides_plain:.2}x without IK), sinks {:.1} mm more",
             file.file_name().unwrap().display(),
-            miss(&ours, &[3, 4]),
+            miss(&ours, &[3, 4], usize::MAX),
             sinks * 1000.0
         );
-        assert!(arms < 2.0 && limbs < 2.0 && slides <= 1.25 && sinks <= 0.01);
+        all_hold &= arms < 2.0 && limbs < 2.0 && slides <= 1.25 && sinks <= 0.01;
     }
+    assert!(all_hold, "a figure above is out of bounds");
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
-use glam::Vec3;
 use limber_document::Assets;
 use limber_document::sources::{BodyJoints, ClipFile, ImportSettings};
 use limber_import::{Axis, BodyMap, BodyPart, Model};
@@ -186,7 +185,7 @@ fn summary(ui: &mut Ui, shown: &Shown<'_>) {
     list("Twist joints", "They divide a limb's bone, or spread its roll.", &mut twists);
     if shown.map.legs.iter().all(Option::is_some) && shown.among == Among::Model {
         let legs = if shown.map.on_four_legs { "four" } else { "two" };
-        let stance = format!("On {legs} legs, facing {}", Axis::nearest(shown.map.facing * Vec3::Z));
+        let stance = format!("On {legs} legs, facing {}", Axis::nearest(shown.map.forward()));
         line(ui, "Stands", "On four legs, the front ones are the arms.", |ui, _| ui.label(stance));
     }
 }

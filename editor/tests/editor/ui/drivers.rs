@@ -35,6 +35,20 @@ fn the_keyboard_walks_and_runs_the_character_through_chosen_parameters() {
 }
 
 #[test]
+fn a_character_that_faces_minus_z_is_seen_from_the_front_and_walks_the_way_of_the_keys() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.choose("File", "Import settings");
+    editor.choose("Import forward axis", "-Z");
+    editor.click("Scene tab");
+    editor.choose("Driver", "Keyboard");
+    editor.choose("Speed", "speed");
+    editor.double_click("3D preview");
+    hold(&mut editor, Key::S, true, Modifiers::NONE);
+    editor.play(1.0);
+    assert!(editor.place().z < -0.7 && editor.place().x > 0.4, "{}", editor.place());
+}
+
+#[test]
 fn a_herd_flees_from_a_dragged_threat_inside_its_walls_and_the_settings_are_saved() {
     let mut editor = Editor::on_sample("flee");
     editor.click("Scene tab");

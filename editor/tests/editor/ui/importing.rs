@@ -194,6 +194,7 @@ fn a_part_of_the_body_is_corrected_by_clicking_its_joint_and_undone_and_saved() 
     assert_eq!(head(&editor), "head");
     editor.redo();
     editor.save();
+    editor.pick_file("new.graph.ron");
     let markup = fs::read_to_string(editor.path("mannequin.clips.ron")).unwrap();
     assert!(markup.contains("version: 2") && markup.contains("body: {Head: \"neck\"}"), "{markup}");
     editor.click("Guess this part");
@@ -226,7 +227,7 @@ fn the_matching_pose_is_shown_and_adjusted_joint_by_joint() {
     editor.fill("Turn upper_arm_r about Z", "90");
     assert!(bone(&editor, "upper_arm_r", "hand_r").abs_diff_eq(vec3(0.0, -1.0, 0.0), 0.001));
     editor.click("Show the matching pose");
-    editor.play(1.2);
+    editor.click(("Timeline", 0.75, 0.05));
     assert!(bone(&editor, "upper_arm_l", "hand_l").abs_diff_eq(vec3(0.0, 0.0, 1.0), 0.01));
     assert!(bone(&editor, "upper_arm_r", "hand_r").abs_diff_eq(vec3(0.0, -1.0, 0.0), 0.001));
     editor.undo();

@@ -89,8 +89,11 @@ fn a_ragdoll_of_any_family_falls_in_one_piece_and_folds_its_knees_backwards() {
     static RIGS: LazyLock<[Rig; 4]> = LazyLock::new(|| {
         [RIGIFY, RIGIFY_WHOLE, BIPED, MMD].map(|family| {
             let mut model = family.model();
-            let top = model.skeleton.names()[0].clone();
-            model.clips.push(clip(&model, "idle", &[Keys::Shift(&top, vec![Vec3::Y * 0.3; 2])]));
+            let skeleton = model.skeleton.clone();
+            let tops = (0..skeleton.len()).filter(|&joint| skeleton.parent(joint).is_none());
+            let lifts: Vec<Keys> =
+                tops.map(|top| Keys::Shift(&skeleton.names()[top], vec![Vec3::Y * 0.3; 2])).collect();
+            model.clips.push(clip(&model, "idle", &lifts));
             Rig { name: family.parts, model, words: [("", ""); 14] }
         })
     });

@@ -153,7 +153,7 @@ fn sole(tree: &Tree, body: &BodyMap, skin: &[Vec<Vec3>], side: Side) -> Option<[
     let points: Vec<Vec3> = tree.branch(foot).into_iter().flat_map(|joint| &skin[joint]).copied().collect();
     let (ankle, floor) = (tree.position(foot), points.iter().map(|point| point.y).reduce(f32::min)?);
     let low = || points.iter().filter(|point| point.y - floor <= 0.15 * (ankle.y - floor).abs());
-    let forward = body.facing * Vec3::Z;
+    let forward = body.forward();
     let end = |pick: fn(f32, f32) -> f32| {
         let ahead = low().map(|point| (point - ankle).dot(forward)).reduce(pick)?;
         Some((ankle + forward * ahead).with_y(floor))

@@ -106,7 +106,7 @@ impl Search<'_> {
             if (a - b).abs() <= 0.2 * a.max(b) + tree.same_spot {
                 let (below, path) = self.best(children, depth - 1);
                 // A hand with its fingers counts for more than a sleeve or a prop that is longer.
-                let forks = tree.showing_children(children[0]).count() > 1;
+                let forks = tree.fans_out(children[0]);
                 let factor = if tree.branch_skin[children[0]] > 0.0 { 1.0 } else { 0.3 };
                 let worth = (a.min(b) - (a - b).abs() + below) * factor * if forks { 1.5 } else { 1.0 }
                     + tree.same_spot;
@@ -173,7 +173,7 @@ fn merit(tree: &Tree, pair: &Pair) -> Option<f32> {
     merit *= match pair.joints(2) {
         None if end - bend > 1 => return None,
         None => 0.8,
-        Some(ends) if tree.showing_children(ends[0]).count() > 1 => 1.5,
+        Some(ends) if tree.fans_out(ends[0]) => 1.5,
         Some(_) => 1.0,
     };
     let named = pair.named(tree, LimbPart::ARM).max(pair.named(tree, LimbPart::LEG));

@@ -57,7 +57,8 @@ impl Stance {
             && pair.middle(0).distance(crotch) > 0.3 * leg
             && self.height(pair.middle(0)) > 0.6 * self.height(crotch)
             && pair.length() > 0.2 * leg;
-        if fits { pair.merit } else { 0.0 }
+        // Beyond an arm's usual length, being longer only favours hair and capes.
+        if fits { pair.merit * (0.7 * leg / pair.length()).min(1.0) } else { 0.0 }
     }
 
     /// From the thighs to the shoulders, if that is nearer to level than to upright and the arms reach the ground.

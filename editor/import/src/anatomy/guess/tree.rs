@@ -41,7 +41,8 @@ impl Tree {
         let (skeleton, count) = (&model.skeleton, model.skeleton.len());
         let names: Vec<Name> = skeleton.names().iter().map(|name| Name::new(name)).collect();
         let pose = Placed::new(skeleton, pose, Quat::IDENTITY);
-        let (mut skin, mut tips) = skin_and_tips(model, &pose);
+        let same_spot = SAME_SPOT * rig::size(skeleton);
+        let (mut skin, mut tips) = skin_and_tips(model, &pose, same_spot);
         let has_skin = skin.iter().filter(|&&weight| weight > 0.0).count() > 1;
         if !has_skin {
             skin = vocabulary::bones(&names).map(f32::from).collect();
@@ -61,7 +62,7 @@ impl Tree {
             skin,
             tips,
             reach: vec![0.0; count],
-            same_spot: SAME_SPOT * rig::size(skeleton),
+            same_spot,
         };
         tree.link();
         tree.replace_controls(model);
@@ -179,6 +180,16 @@ impl Tree {
         self.children[joint].iter().copied().filter(|&child| self.branch_skin[child] > 0.0)
     }
 
+    /// Whether bones lead from a joint in different directions, as fingers do. Twist joints lie along one.
+    pub fn fans_out(&self, joint: usize) -> bool {
+        let onward = |child: usize| {
+            let mut line = std::iter::successors(Some(child), |&it| self.children[it].first().copied());
+            Some(self.position(line.find(|&it| !self.is_on(it, joint))?) - self.position(joint))
+        };
+        let mut ways = self.showing_children(joint).filter_map(onward);
+        ways.next().is_some_and(|first| ways.any(|way| way.angle_between(first) > 0.1))
+    }
+
     /// The positions of the joints, and the tips of those without children.
     pub fn points(&self) -> impl Iterator<Item = Vec3> {
         let tip = |joint: usize| self.tips[joint].filter(|_| self.children[joint].is_empty());
@@ -187,7 +198,7 @@ impl Tree {
 }
 
 /// Each joint's share of the vertices, and the point that is as far beyond the middle of those as the joint is before it.
-fn skin_and_tips(model: &Model, pose: &Placed) -> (Vec<f32>, Vec<Option<Vec3>>) {
+fn skin_and_tips(model: &Model, pose: &Placed, same_spot: f32) -> (Vec<f32>, Vec<Option<Vec3>>) {
     let (mut weights, mut sums) = (vec![0.0; pose.matrices.len()], vec![Vec3::ZERO; pose.matrices.len()]);
     for mesh in model.body_meshes() {
         let mut bound = vec![(0.0, Vec3::ZERO); mesh.bindings.len()];
@@ -205,7 +216,8 @@ fn skin_and_tips(model: &Model, pose: &Placed) -> (Vec<f32>, Vec<Option<Vec3>>) 
         }
     }
     let tip = |joint: usize| {
-        Some(2.0 * sums[joint] / weights[joint] - pose.position(joint)).filter(|it| it.is_finite())
+        let tip = 2.0 * sums[joint] / weights[joint] - pose.position(joint);
+        (tip.is_finite() && tip.distance(pose.position(joint)) > same_spot).then_some(tip)
     };
     let tips = (0..weights.len()).map(tip).collect();
     (weights, tips)

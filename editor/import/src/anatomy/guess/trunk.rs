@@ -100,6 +100,7 @@ impl Trunk<'_> {
         let least_share = if tree.has_skin { 0.3 } else { 0.4 };
         let next = |&joint: &usize| {
             heaviest_child(joint)
+                .filter(|&child| tree.has_skin || tree.skin[child] > 0.0)
                 .filter(|&child| tree.branch_skin[child] > least_share * tree.branch_skin[joint])
         };
         let path: Vec<usize> =
