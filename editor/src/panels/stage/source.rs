@@ -30,14 +30,14 @@ impl<'a> SourceSkeleton<'a> {
         let onto_ours = stance(model.body(), &ours).zip(stance(transfer.body(), &theirs));
         let placement =
             onto_ours.map_or(cx.preview.character.world, |(ours, theirs)| ours * theirs.inverse());
+        let aside = model.body().facing * Vec3::X;
         let rest = (0..model.skeleton.len())
             .map(|joint| model.skeleton.rest_pose().model_transform(&model.skeleton, joint));
-        let width =
-            rest.map(|joint| joint.translation.x.abs().max(0.3 * joint.translation.y)).fold(0.0, f32::max);
-        let joints = theirs
-            .into_iter()
-            .map(|joint| placement.transform_point3(joint) + Vec3::X * 1.8 * width)
-            .collect();
+        let width = rest
+            .map(|joint| joint.translation.dot(aside.into()).abs().max(0.3 * joint.translation.y))
+            .fold(0.0, f32::max);
+        let joints =
+            theirs.into_iter().map(|joint| placement.transform_point3(joint) + aside * 1.8 * width).collect();
         Some(Self { transfer, joints })
     }
 
@@ -61,9 +61,18 @@ impl<'a> SourceSkeleton<'a> {
     }
 }
 
-/// The place on the ground under a body's thighs, turned as they are.
+/// The place on the ground under a body's thighs, turned as they are and scaled by its height. At the same length of
+/// leg, a person beside a cartoon would be too small to click.
 fn stance(body: &BodyMap, joints: &[Vec3]) -> Option<Affine3A> {
-    let [left, right] = [*joints.get(body.legs[0]?.upper)?, *joints.get(body.legs[1]?.upper)?];
+    let joints = joints.get(..body.skeleton.len())?;
+    let [left, right] = [joints[body.legs[0]?.upper], joints[body.legs[1]?.upper]];
     let heading = Quat::from_rotation_y((right.z - left.z).atan2(left.x - right.x));
-    Some(Affine3A::from_rotation_translation(heading, left.midpoint(right).with_y(0.0)))
+    let length = |chain: Vec<usize>| {
+        chain.array_windows().map(|&[from, to]| joints[from].distance(joints[to])).sum::<f32>()
+    };
+    let leg = body.legs[0].iter().flat_map(|leg| [Some(leg.upper), leg.lower, leg.end]).flatten();
+    let trunk = body.joint(BodyPart::Hips).into_iter().chain([&body.spine[..], &body.neck].concat());
+    let height = length(leg.collect()) + length(trunk.chain(body.joint(BodyPart::Head)).collect());
+    let place = left.midpoint(right).with_y(0.0);
+    (height > 0.0).then(|| Affine3A::from_scale_rotation_translation(Vec3::splat(height), heading, place))
 }
