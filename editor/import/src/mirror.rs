@@ -12,6 +12,7 @@ use limber_pose::{Skeleton, Transform};
 use crate::anatomy::posture::Placed;
 use crate::anatomy::rig;
 use crate::anatomy::sides::{mirrored_name, split_side};
+use crate::transfer::Riders;
 use crate::{Axis, BodyMap, Interpolation, Model, Property, Side, SourceClip, Track};
 
 /// Twins rest within this share of the skeleton's size of each other's reflections in a symmetric pose.
@@ -28,6 +29,8 @@ struct Plan {
     /// `None` for a joint that only one side has, such as a sword's. It keeps its own motion.
     joints: Vec<Option<Counterpart>>,
     rests: Vec<Transform>,
+    /// Controls that lie on a limb while their twin does not lie on the other, such as Unreal's `ik_hand_gun` with its children.
+    riders: Option<Riders>,
 }
 
 /// How a joint takes the motion of its twin, which is itself if it lies in the middle.
@@ -88,7 +91,18 @@ impl Mirror {
             let parents = parent.map_or(Quat::IDENTITY, |(_, its)| its.own);
             joints[joint] = Some(Counterpart { joint: twin, own, parents, stretch: stretch.unwrap_or(1.0) });
         }
-        Self(Arc::new(Plan { normal, joints, rests }))
+        let is_rider = |&joint: &usize| {
+            let carrier = |joint: usize| model.body().carrier(joint);
+            let is_lopsided = carrier(joint).is_some_and(|own| twins[joint].and_then(carrier) != twins[own]);
+            is_lopsided && !model.body().shows[joint]
+        };
+        let mut riders: Vec<usize> = (0..skeleton.len()).filter(is_rider).collect();
+        let is_below = |joint: usize| rig::ancestors(skeleton, joint).any(|it| riders.contains(&it));
+        let below: Vec<usize> =
+            (0..skeleton.len()).filter(|&it| !model.body().shows[it] && is_below(it)).collect();
+        riders.extend(below);
+        let riders = (!riders.is_empty()).then(|| Riders::new(model, &riders));
+        Self(Arc::new(Plan { normal, joints, rests, riders }))
     }
 
     /// The joint on the other side, the joint itself if it lies in the middle, and `None` if it has no twin.
@@ -123,7 +137,10 @@ impl Plan {
             tracks.extend((!track.holds(self.rests[track.joint])).then_some(track));
         }
         tracks.sort_by_key(Track::joint);
-        tracks
+        match &self.riders {
+            Some(riders) => riders.tracks(&clip.with_tracks(move |_| tracks)),
+            None => tracks,
+        }
     }
 
     /// Offsets and scales are mirrored as changes from rest, so that each side keeps its own bone lengths.

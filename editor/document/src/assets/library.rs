@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3};
-use limber_import::{BodyCorrections, Mirror, Misfit, Model, SourceClip, Transfer, TransferSettings};
+use limber_import::{
+    BodyCorrections, BodyMap, Mirror, Misfit, Model, SourceClip, Transfer, TransferSettings,
+};
 
 use crate::sources::{BodyJoints, ClipFile, ImportSettings, Sources};
 
@@ -164,10 +166,14 @@ impl Library {
         match &added.transfer {
             Err(why) => self.warnings.push(format!("The clips of `{path}` are missing: {why}.")),
             Ok(transfer) if transfer.hardly_matches() => self.warnings.push(format!(
-                "Only {} of the model's {} joints follow one of `{path}`, so most of it stands still in its clips. \
+                "`{path}` hardly matches the model: its clips move {} of {} joints. \
                  Correct the file's parts in the Body panel, or its joint map in the Clips panel.",
                 transfer.map().iter().flatten().count(),
                 transfer.map().len()
+            )),
+            Ok(transfer) if is_other_creature(transfer.body(), model.body()) => self.warnings.push(format!(
+                "Of `{path}` and the model, one stands on four legs and the other on two. Use clips of the model's \
+                 own kind, or correct their parts in the Body panel."
             )),
             Ok(transfer) => {
                 let lost = settings.joints.iter().flat_map(|(ours, theirs)| {
@@ -276,4 +282,8 @@ pub(super) fn describe(misfit: Misfit, import: &ImportSettings) -> String {
             cured.up
         ),
     }
+}
+
+fn is_other_creature(one: &BodyMap, other: &BodyMap) -> bool {
+    one.on_four_legs != other.on_four_legs && [one, other].iter().all(|body| body.limbs().count() == 4)
 }

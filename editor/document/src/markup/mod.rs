@@ -225,7 +225,8 @@ impl ClipMarkup {
         let guess = guess.filter(|_| self.root_joint.is_empty());
         let height = self.root_height.unwrap_or(guess.is_some_and(|guess| guess.climbs));
         let yaw = self.root_turn.unwrap_or(guess.is_none_or(|guess| guess.turns));
-        Ok(joint.map(|joint| RootSettings { joint, height, yaw }))
+        let steady = self.root_joint.is_empty() && self.root_height.is_none();
+        Ok(joint.map(|joint| RootSettings { joint, height, yaw, steady }))
     }
 
     /// How to compress the model's clip `index`, once `looping` is settled. The error says what to correct.

@@ -285,7 +285,7 @@ impl Judge {
         let trace = &self.trace;
         let last = |joint: usize| trace.yaws(joint).last().unwrap_or(0.0);
         let yaw = last(hips);
-        let least = LEAST_TURN * if self.looping { 1.0 } else { 2.0 };
+        let least = LEAST_TURN * if self.looping { 1.0 } else { 1.5 };
         // A whole spin leaves the character facing as it did.
         let ends_turned = yaw.cos() < least.cos()
             && self.is_upright(hips)

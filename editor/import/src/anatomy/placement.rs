@@ -68,7 +68,7 @@ impl Axes {
     pub(crate) fn of(biped: &Biped, model: &Model) -> Option<Self> {
         let up = biped.up_axis(model)?;
         let mut pose: Pose = model.skeleton.rest_pose().clone();
-        if !biped.rests_on_the_ground(model, Self::new(up, Axis::Z).rotation()) {
+        if biped.is_capture(model, Self::new(up, Axis::Z).rotation()) {
             model.clips.first().inspect(|clip| clip.sample(&model.skeleton, 0.0, &mut pose));
         }
         let left = biped.frame(&Placed::new(&model.skeleton, &pose, Quat::IDENTITY)) * Vec3::X;

@@ -76,6 +76,7 @@ pub(crate) struct Biped {
     pub arms: [Option<Limb>; 2],
     /// The shoulders, or else the head twice.
     tops: [usize; 2],
+    on_four_legs: bool,
 }
 
 impl Biped {
@@ -87,6 +88,7 @@ impl Biped {
             legs: [body.legs[0]?, body.legs[1]?],
             arms: body.arms,
             tops,
+            on_four_legs: body.on_four_legs,
         })
     }
 
@@ -168,6 +170,19 @@ impl Biped {
             && ANKLE.contains(&ankle)
     }
 
+    /// Whether the file is motion capture, which starts anywhere on its stage and facing any way.
+    pub fn is_capture(&self, model: &Model, turn: Quat) -> bool {
+        let starts_far_out = || {
+            let [clip] = &model.clips[..] else { return false };
+            let mut pose = Pose::default();
+            clip.sample(&model.skeleton, 0.0, &mut pose);
+            let first = Placed::new(&model.skeleton, &pose, turn);
+            model.meshes.is_empty()
+                && self.crotch(&first).with_y(0.0).length() > 1.5 * self.leg_length(&first)
+        };
+        model.is_capture || !self.rests_on_the_ground(model, turn) || starts_far_out()
+    }
+
     pub fn lower_ankle(&self, pose: &Placed) -> f32 {
         pose.point(self.legs[0].points[2]).y.min(pose.point(self.legs[1].points[2]).y)
     }
@@ -180,7 +195,7 @@ impl Biped {
         turn: Quat,
         points: &[[Landmark; 2]],
     ) -> Option<Vec<f32>> {
-        if self.rests_on_the_ground(model, turn) {
+        if self.on_four_legs || self.rests_on_the_ground(model, turn) {
             return None;
         }
         let poses = self.straight_poses(model, turn).0;

@@ -30,6 +30,9 @@ const UPSIDE_DOWN: f32 = 0.25;
 /// Hips swing about the vertical by up to this many radians, 30 degrees, without the character turning.
 const SWAY: f32 = PI / 6.0;
 
+/// They sway to the side of a straight path by up to this share of the skeleton's size.
+const SIDE_SWAY: f32 = 0.04;
+
 /// A time in the source, with how far the character has moved and turned since the first key.
 type PathPoint = (f32, Vec3, f32);
 
@@ -50,6 +53,10 @@ impl RootMotion {
     ) -> Option<Self> {
         let chain = Chain::new(skeleton, clip, settings.joint);
         let mut path = chain.path(settings, rig::is_raised(skeleton, settings.joint), start, end);
+        if settings.steady && rig::is_raised(skeleton, settings.joint) {
+            straighten(&mut path, SIDE_SWAY * rig::size(skeleton));
+            level(&mut path);
+        }
         let value = |(_, position, yaw): PathPoint| position.extend(yaw);
         let (first, last) = (value(path[0]), value(path[path.len() - 1]));
         let extent = first.abs().max(last.abs()).max_element();
@@ -184,6 +191,31 @@ fn steady(yaws: &mut [f32], shares: impl Iterator<Item = f32>) {
     let line: Vec<f32> = shares.map(|share| first + (last - first) * share).collect();
     if yaws.iter().zip(&line).all(|(yaw, even)| (yaw - even).abs() < SWAY) {
         yaws.copy_from_slice(&line);
+    }
+}
+
+/// Takes the sway out of a path that otherwise runs straight. Its pace along the way stays.
+fn straighten(path: &mut [PathPoint], sway: f32) {
+    let (first, last) = (path[0], path[path.len() - 1]);
+    let Some(side) = (last.1 - first.1).cross(Vec3::Y).try_normalize() else { return };
+    let aside = |point: &PathPoint| (point.1 - first.1).dot(side);
+    if path.iter().all(|point| aside(point).abs() < sway && point.2 == first.2) {
+        path.iter_mut().for_each(|point| point.1 -= side * aside(point));
+    }
+}
+
+/// Makes a path's height go one way, so that a crouch before a jump does not take the character into the floor.
+fn level(path: &mut [PathPoint]) {
+    let (first, last) = (path[0].1.y, path[path.len() - 1].1.y);
+    let mut height = first.min(last);
+    let mut raise = |point: &mut PathPoint| {
+        height = point.1.y.clamp(height, first.max(last));
+        point.1.y = height;
+    };
+    if last >= first {
+        path.iter_mut().for_each(&mut raise)
+    } else {
+        path.iter_mut().rev().for_each(&mut raise)
     }
 }
 

@@ -27,6 +27,8 @@ pub struct RootSettings {
     pub height: bool,
     /// Whether turning about the vertical counts too.
     pub yaw: bool,
+    /// Whether hips keep their sway about a straight path, and their crouch and bob in a climb.
+    pub steady: bool,
 }
 
 /// The pose that an additive clip is the difference from.

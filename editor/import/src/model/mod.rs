@@ -41,6 +41,8 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// The parts of its body that the file names, as VRM does.
     pub declared_parts: BodyParts,
+    /// Whether its format is one for motion capture.
+    pub is_capture: bool,
     pub(crate) body: CachedBody,
 }
 
@@ -66,6 +68,7 @@ impl Model {
             prop_reach: None,
             warnings: Vec::new(),
             declared_parts: BodyParts::new(),
+            is_capture: false,
             body: CachedBody::default(),
         })
     }

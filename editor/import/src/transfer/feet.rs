@@ -103,10 +103,15 @@ impl Feet {
 
     /// One for each frame. A clip that ends as it starts is solved as a cycle.
     pub fn corrections(&self, times: &[f32], frames: &mut [[Step; 2]], is_cycle: bool) -> Vec<Correction> {
-        if self.legs.is_some() && frames.iter().flatten().all(|step| step.heights[1] > -DIP * self.leg) {
+        let lower = |steps: &[Step; 2], owner: usize| steps[0].heights[owner].min(steps[1].heights[owner]);
+        let climbs =
+            (lower(&frames[frames.len() - 1], 1) - lower(&frames[0], 1)).abs() > NEAR_GROUND[0] * self.leg;
+        if self.legs.is_some()
+            && !climbs
+            && frames.iter().flatten().all(|step| step.heights[1] > -DIP * self.leg)
+        {
             frames.iter_mut().flatten().for_each(|step| step.heights[1] = step.heights[1].max(0.0));
         }
-        let lower = |steps: &[Step; 2], owner: usize| steps[0].heights[owner].min(steps[1].heights[owner]);
         let lift = |steps| Some(lower(steps, 1) - lower(steps, 0)).filter(|it| it.is_finite()).unwrap_or(0.0);
         let mut corrections: Vec<Correction> =
             frames.iter().map(|steps| Correction { lift: lift(steps), turns: Vec::new() }).collect();

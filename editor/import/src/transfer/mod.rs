@@ -9,6 +9,7 @@ mod hands;
 mod matching;
 mod reach;
 mod retarget;
+mod riders;
 mod rules;
 mod same;
 mod twists;
@@ -19,10 +20,11 @@ use glam::{Quat, Vec3};
 use limber_pose::Pose;
 
 use self::retarget::Choices;
+pub(crate) use self::riders::Riders;
 use self::rules::{Correction, Rules, Source};
 use crate::anatomy::posture::Placed;
 use crate::model::track::Limit;
-use crate::{Axes, BodyCorrections, BodyMap, BodyPart, BodyParts, Model, SourceClip};
+use crate::{Axes, Axis, BodyCorrections, BodyMap, BodyPart, BodyParts, Model, SourceClip};
 
 /// For each joint of the character, the joint of the clips' file that it follows.
 type JointMap = Vec<Option<usize>>;
@@ -64,7 +66,9 @@ impl Transfer {
     pub fn new(source: Arc<Model>, character: &Model, settings: &TransferSettings) -> Self {
         let (from, to) = (&source.skeleton, &character.skeleton);
         let by_name = matching::by_name(from, to);
-        let retargets = settings.retarget.unwrap_or_else(|| !same::is_same_skeleton(from, to, &by_name));
+        let retargets = settings
+            .retarget
+            .unwrap_or_else(|| !same::is_same_skeleton(from, to, character.body(), &by_name));
         let body = source.corrected_body(&settings.body);
         let guess = if retargets {
             matching::by_anatomy(from, to, [character.body(), &body], &by_name)
@@ -81,7 +85,12 @@ impl Transfer {
             let [ours, theirs] = mapped_bodies([character, &source], &body, &map, &guess);
             retarget::rules(&source, character, [&ours, &theirs], &map, &choices)
         } else {
-            let axes = settings.axes.unwrap_or(settings.character_axes);
+            let evident = same::evident_axes([(&source, &body), (character, character.body())]);
+            let turn = evident.map(|[theirs, ours]| ours.rotation().inverse() * theirs.rotation());
+            let turned = turn.map(|turn| {
+                Axes::new(Axis::nearest(turn.inverse() * Vec3::Y), Axis::nearest(turn.inverse() * Vec3::Z))
+            });
+            let axes = settings.axes.or(turned).unwrap_or(settings.character_axes);
             (same::rules(from, to, character.body(), &map, axes.rotation()), axes)
         };
         let hardly_matches = hardly_matches(&source, [character.body(), &body], &map);

@@ -156,6 +156,8 @@ fn bends(
     let skeleton = &ours.model.skeleton;
     let body = theirs.frame * ours.frame.inverse();
     let mut own: Vec<Option<Quat>> = vec![None; skeleton.len()];
+    // An animal has one way of standing, and how crooked its legs are in it is its own.
+    let bipeds = bipeds.filter(|_| !(ours.body.on_four_legs && theirs.body.on_four_legs));
     for (([a, b], soles), side) in bipeds.into_iter().flat_map(|pair| [(pair, 0), (pair, 1)]) {
         let leg = [a.legs[side], b.legs[side]];
         let arm = a.arms[side].zip(b.arms[side]).map(|(ours, theirs)| ([ours, theirs], Vec3::Z));
@@ -217,7 +219,11 @@ fn place_body(rules: &mut Rules, ours: &Stand, [a, b]: [Biped; 2]) {
             if skeleton.parent(joint).is_none_or(|it| is_on_the_way(&it))
                 && matches!(rules.joints[joint], Rule::Rest)
             {
-                rules.joints[joint] = Rule::Escort { thighs };
+                rules.joints[joint] = if ours.body.shows[joint] {
+                    Rule::Escort { thighs }
+                } else {
+                    Rule::riding(&ours.placed, joint, a.hips)
+                };
             }
         }
     }
@@ -243,7 +249,7 @@ fn keep_contacts(
         Some([left?, right?])
     };
     let (legs, arms) = (pair(a.legs.map(Some), Vec3::NEG_Z), pair(a.arms, Vec3::Z));
-    let is_capture = !b.rests_on_the_ground(theirs.model, rules.turn);
+    let is_capture = b.is_capture(theirs.model, rules.turn);
     rules.feet = Some(Feet {
         soles,
         theirs: b,

@@ -51,7 +51,7 @@ pub(super) enum Rule {
         offset: Vec3,
         rotation: Quat,
     },
-    /// Travels over the ground with these joints. It keeps a rig's controls near the body.
+    /// Travels over the ground with these joints. It keeps a loose prop near the body.
     Escort {
         thighs: [usize; 2],
     },
@@ -72,6 +72,16 @@ pub(super) enum Position {
 }
 
 impl Rule {
+    /// Keeps a joint where it is in `base`, as seen from another.
+    pub fn riding(base: &Placed, joint: usize, on: usize) -> Self {
+        let inward = base.rotations[on].inverse();
+        Self::Ride {
+            on,
+            offset: inward * (base.position(joint) - base.position(on)),
+            rotation: inward * base.rotations[joint],
+        }
+    }
+
     fn carrier(self) -> Option<usize> {
         match self {
             Self::Ride { on, .. } | Self::Follow { position: Position::Attached { to: on, .. }, .. } => {
@@ -131,11 +141,10 @@ impl Rules {
         self.rolls = Roll::all(&self.skeleton, body, &base, &self.joints);
         let unattached = self.joints.clone();
         for (&joint, &on) in &body.carriers {
-            let inward = base.rotations[on].inverse();
-            let offset = inward * (base.position(joint) - base.position(on));
+            let offset = base.rotations[on].inverse() * (base.position(joint) - base.position(on));
             match &mut self.joints[joint] {
-                rule @ (Rule::Rest | Rule::Escort { .. }) => {
-                    *rule = Rule::Ride { on, offset, rotation: inward * base.rotations[joint] };
+                rule @ (Rule::Rest | Rule::Escort { .. } | Rule::Ride { .. }) => {
+                    *rule = Rule::riding(&base, joint, on)
                 }
                 Rule::Follow { position, .. } if !self.scales => {
                     *position = Position::Attached { to: on, offset }

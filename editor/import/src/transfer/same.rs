@@ -5,8 +5,9 @@ use limber_pose::Skeleton;
 
 use super::JointMap;
 use super::rules::{Position, Rule, Rules};
-use crate::BodyMap;
-use crate::anatomy::posture::Placed;
+use crate::anatomy::posture::{Biped, Placed};
+use crate::anatomy::rig;
+use crate::{Axes, BodyMap, Model};
 
 /// A bone is the same as another if it ends within this share of its length of it.
 const SAME_BONE: f32 = 0.05;
@@ -21,9 +22,12 @@ fn bones(from: &Skeleton, to: &Skeleton, map: &JointMap) -> impl Iterator<Item =
     })
 }
 
+fn offset(skeleton: &Skeleton, joint: usize) -> Vec3 {
+    skeleton.rest_pose().joint(joint).translation
+}
+
 /// Each bone's offset from its parent in the character and in the file. A pose changes neither.
 fn offsets(from: &Skeleton, to: &Skeleton, map: &JointMap) -> Vec<[Vec3; 2]> {
-    let offset = |skeleton: &Skeleton, joint| skeleton.rest_pose().joint(joint).translation;
     let mut offsets: Vec<_> =
         bones(from, to, map).map(|(ours, theirs)| [offset(to, ours), offset(from, theirs)]).collect();
     let longest = offsets.iter().map(|[ours, _]| ours.length()).fold(0.0, f32::max);
@@ -40,16 +44,37 @@ pub(super) fn unit(lengths: impl Iterator<Item = [f32; 2]>) -> f32 {
     ratios.get(ratios.len() / 2).copied().filter(|ratio| (ratio - 1.0).abs() > 1e-4).unwrap_or(1.0)
 }
 
-/// Whether most joints match by name, and nearly all of those have the same axes and proportions.
-pub(super) fn is_same_skeleton(from: &Skeleton, to: &Skeleton, map: &JointMap) -> bool {
+/// Whether most joints match by name, and nearly all of those have the same axes and proportions, as all the bones of
+/// the character's limbs must.
+pub(super) fn is_same_skeleton(from: &Skeleton, to: &Skeleton, body: &BodyMap, map: &JointMap) -> bool {
     let offsets = offsets(from, to, map);
     let unit = unit(offsets.iter().map(|pair| pair.map(Vec3::length)));
     let differs = |[ours, theirs]: &&[Vec3; 2]| ours.distance(*theirs * unit) > SAME_BONE * ours.length();
     let (matched, different) = (map.iter().flatten().count(), offsets.iter().filter(differs).count());
+    let is_in_limb = |&(joint, _): &(usize, usize)| {
+        let hangs_from = |top: usize| rig::ancestors(to, joint).any(|it| it == top);
+        body.limbs().any(|limb| [limb.lower, limb.end].contains(&Some(joint)) && hangs_from(limb.upper))
+    };
+    let limbs_agree = bones(from, to, map)
+        .filter(is_in_limb)
+        .all(|(ours, theirs)| !differs(&&[offset(to, ours), offset(from, theirs)]));
     // The hips rest wherever the file's first frame has them.
-    2 * matched > from.len().min(to.len())
+    limbs_agree
+        && 2 * matched > from.len().min(to.len())
         && 2 * (bones(from, to, map).count() + 1) >= matched
         && different <= (offsets.len() / 10).max(1).min(offsets.len() / 2)
+}
+
+/// The axes of the file and of the character, if both rest squarely on the ground and so leave no doubt.
+pub(super) fn evident_axes(models: [(&Model, &BodyMap); 2]) -> Option<[Axes; 2]> {
+    let [theirs, ours] = models.map(|(model, body)| {
+        let biped = Biped::of(body)?;
+        let axes = Axes::of(&biped, model)?;
+        let rest = Placed::new(&model.skeleton, model.skeleton.rest_pose(), axes.rotation());
+        let is_square = biped.frame(&rest).angle_between(Quat::IDENTITY) < 0.05;
+        (is_square && biped.rests_on_the_ground(model, axes.rotation())).then_some(axes)
+    });
+    Some([theirs?, ours?])
 }
 
 pub(super) fn rules(from: &Skeleton, to: &Skeleton, body: &BodyMap, map: &JointMap, turn: Quat) -> Rules {

@@ -157,6 +157,43 @@ fn unreal_s_ik_joints_follow_their_limbs() {
 }
 
 #[test]
+fn unreal_s_ik_joints_follow_their_limbs_in_a_mirrored_clip() {
+    let character = UNREAL.model();
+    let wave = retarget(&MIXAMO.moving("wave", &[Turn("LeftArm", Vec3::Z, vec![0.0, 90.0])]), &character).1;
+    let image = Mirror::new(&character).clip(&wave);
+    for (control, limb) in [("ik_hand_l", "hand_l"), ("ik_hand_r", "hand_r"), ("ik_hand_gun", "hand_r")] {
+        assert_near(place(&character, &image, control, 1.0).0, place(&character, &image, limb, 1.0).0, 1e-5);
+    }
+}
+
+#[test]
+fn a_rig_of_the_same_names_is_retargeted_if_only_its_legs_differ() {
+    let source = CHARACTER_CREATOR.moving("nod", &[Turn("Head", Vec3::X, vec![0.0, 20.0])]);
+    let long_shins =
+        CHARACTER_CREATOR.shaped(|place| place + Vec3::Y * if place.y > 0.3 { 0.1 } else { 0.0 });
+    assert!(retarget(&source, &long_shins).0.retargets());
+    assert!(!retarget(&source, &CHARACTER_CREATOR.model()).0.retargets());
+}
+
+#[test]
+fn a_copy_of_the_skeleton_walks_the_way_that_the_character_faces() {
+    let source = MIXAMO.moving("walk", &[Shift("Hips", vec![Vec3::ZERO, Vec3::Z])]);
+    let character = MIXAMO.model().placed(1.0, Axes::new(Axis::Y, Axis::NegZ)).unwrap();
+    let (transfer, clip) = retarget(&source, &character);
+    assert!(!transfer.retargets());
+    assert_near(place(&character, &clip, "LeftToeBase", 1.0).0, [-0.1, 0.02, -1.14], 1e-5);
+}
+
+#[test]
+fn capture_that_rests_in_a_t_pose_is_still_moved_to_the_origin_and_turned_ahead() {
+    let start = vec3(3.0, 0.0, 3.0);
+    let keys = [Shift("Hips", vec![start, start + Vec3::X]), Turn("Hips", Vec3::Y, vec![90.0; 2])];
+    let character = MIXAMO.shaped(|place| place * vec3(1.5, 1.0, 1.0));
+    let clip = retarget(&MIXAMO.moving("take", &keys), &character).1;
+    assert_near(place(&character, &clip, "Hips", 1.0).0, [0.0, 1.0, 1.0], 1e-3);
+}
+
+#[test]
 fn twist_joints_take_their_share_of_a_roll() {
     let roll = |character: &Model, turned: &str, joint: &str| {
         let clip = retarget(&MIXAMO.moving("roll", &[Turn(turned, Vec3::X, vec![0.0, 120.0])]), character).1;

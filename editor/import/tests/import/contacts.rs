@@ -81,13 +81,15 @@ fn hands_that_only_come_near_each_other_are_left_alone() {
 #[test]
 fn feet_that_dip_into_the_floor_stay_on_it_and_a_step_down_goes_down() {
     let character = UNREAL.model();
-    let ankle = |depth: f32| {
-        let source = MIXAMO.moving("down", &[Keys::Shift("Hips", vec![Vec3::ZERO, Vec3::NEG_Y * depth])]);
+    let ankle = |start: f32, depth: f32| {
+        let source =
+            MIXAMO.moving("down", &[Keys::Shift("Hips", vec![Vec3::Y * start, Vec3::NEG_Y * depth])]);
         place(&character, &retarget(&source, &character, false), "foot_l", 1.0).0.y
     };
-    assert!((ankle(0.03) - 0.12).abs() < 1e-3, "{}", ankle(0.03));
+    assert!((ankle(0.0, 0.03) - 0.12).abs() < 1e-3);
     // Legs of 0.82 m against 0.9 m.
-    assert!((ankle(0.18) - (0.12 - 0.164)).abs() < 1e-3, "{}", ankle(0.18));
+    assert!((ankle(0.0, 0.18) - (0.12 - 0.164)).abs() < 1e-3);
+    assert!((ankle(0.3, 0.045) - (0.12 - 0.041)).abs() < 1e-3);
 }
 
 /// A body in each frame of a clip, at 60 a second.
@@ -186,4 +188,17 @@ fn a_captured_walk_keeps_its_arms_its_planted_feet_and_the_floor_on_real_charact
         all_hold &= arms < 2.0 && limbs < 2.0 && slides <= 1.25 && sinks <= 0.01;
     }
     assert!(all_hold, "a figure above is out of bounds");
+}
+
+#[test]
+fn a_dog_stays_on_the_floor_in_a_file_that_has_a_gallop() {
+    let mut source = DOG.moving("stand", &[Turn("head", Vec3::Y, vec![0.0, 20.0])]);
+    let stretched = ["hind1.L", "hind1.R"].map(|thigh| Turn(thigh, Vec3::X, vec![80.0, 90.0]));
+    source.clips.push(clip(&source, "gallop", &stretched));
+    let character = DOG.shaped(|place| place * vec3(1.0, 2.0, 1.5));
+    let clip = retarget(&source, &character, false);
+    for (paw, height) in [("hind4.L", 0.04), ("front4.L", 0.02)] {
+        let at = place(&character, &clip, paw, 0.5).0;
+        assert!((at.y - height).abs() < 1e-3, "{paw} is at {at}");
+    }
 }

@@ -28,8 +28,10 @@ fn travel_and_yaw_leave_the_pose_under_a_scaled_z_up_parent() {
     let joints = [("armature", None, armature), ("hips", Some(0), at(0.0, 0.0, 100.0))];
     let model = model(&joints, vec![glide(1, [0.0, 0.0, 100.0], [0.0, -200.0, 150.0]), spin(1, Vec3::Z)]);
     for (height, yaw) in [(false, true), (true, false)] {
-        let settings =
-            CompressSettings { root: Some(RootSettings { joint: 1, height, yaw }), ..Default::default() };
+        let settings = CompressSettings {
+            root: Some(RootSettings { joint: 1, height, yaw, steady: false }),
+            ..Default::default()
+        };
         let compressed = compress(&model, 0, &settings).unwrap();
         for time in [0.0, 0.3, 0.5, 1.0] {
             let (rise, turn) = (if height { 0.5 * time } else { 0.0 }, if yaw { TAU * time } else { 0.0 });

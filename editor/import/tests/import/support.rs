@@ -25,7 +25,7 @@ pub fn root_joint(model: &Model, clip: usize) -> Option<usize> {
 
 pub fn rooted_at(joint: usize) -> CompressSettings {
     CompressSettings {
-        root: Some(RootSettings { joint, height: false, yaw: true }),
+        root: Some(RootSettings { joint, height: false, yaw: true, steady: false }),
         ..CompressSettings::default()
     }
 }

@@ -34,7 +34,7 @@ impl<'a> SourceSkeleton<'a> {
         let rest = (0..model.skeleton.len())
             .map(|joint| model.skeleton.rest_pose().model_transform(&model.skeleton, joint));
         let width = rest
-            .map(|joint| joint.translation.dot(aside.into()).abs().max(0.3 * joint.translation.y))
+            .map(|joint| joint.translation.with_y(0.0).length().max(0.3 * joint.translation.y))
             .fold(0.0, f32::max);
         let joints =
             theirs.into_iter().map(|joint| placement.transform_point3(joint) + aside * 1.8 * width).collect();

@@ -47,6 +47,25 @@ fn hips_that_turn_climb_or_creep_carry_the_character() {
 }
 
 #[test]
+fn a_crouch_and_a_sway_stay_in_the_pose_unless_the_markup_names_the_joint() {
+    let way = [
+        Vec3::ZERO,
+        vec3(0.03, -0.2, 0.25),
+        vec3(0.0, 0.7, 0.5),
+        vec3(-0.03, 0.3, 0.75),
+        vec3(0.0, 0.5, 1.0),
+    ];
+    let path = |markup: &str| {
+        let mut player = Player::new(sketch("walk", &[Shift("Hips", way.to_vec())], markup).graph("default"));
+        player.trace(4, 0.25, |player| player.instance.root_motion().translation())
+    };
+    for (step, rise) in path("").into_iter().zip([0.0, 0.5, 0.0, 0.0]) {
+        assert!(step.distance(vec3(0.0, rise, 0.25)) < 1e-3, "{step}");
+    }
+    assert!(path("markup walk root_joint: 'Hips', root_height: true")[0].distance(way[1]) < 1e-3);
+}
+
+#[test]
 fn what_the_markup_sets_is_kept() {
     let stairs = [hips(vec3(0.0, 0.5, 0.5))];
     assert_travel(travel("walk", &stairs, "markup walk root_height: false"), [0.0, 0.0, 1.5], 0.0);

@@ -68,6 +68,15 @@ fn knees_and_heads_go_the_way_that_the_body_faces() {
 }
 
 #[test]
+fn twist_joints_beside_a_forearm_go_with_it() {
+    let script =
+        "result <TwoBoneIk(pose: @idle, end: 'L_Hand', target: <PointTarget(point: (0.3, 1.4, 0.3))>)>";
+    let joint = solved(BIPED.model(), script);
+    let middle = position(joint("L_Forearm")).midpoint(position(joint("L_Hand")));
+    assert!(position(joint("L_ForeTwist1")).distance(middle) < 1e-4);
+}
+
+#[test]
 fn a_spine_that_turns_takes_the_arms_and_leaves_the_legs() {
     for (family, spine, hand, foot) in
         [(RIGIFY, "DEF-spine.001", "DEF-hand.L", "DEF-foot.L"), (BIPED, "Spine", "L_Hand", "L_Foot")]

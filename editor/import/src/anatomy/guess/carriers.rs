@@ -68,6 +68,9 @@ pub(super) fn carriers(model: &Model, tree: &Tree, body: &BodyMap) -> BTreeMap<u
         let is_on = |&part: &usize| tree.distance(part, joint) <= 3.0 * tree.same_spot;
         let wanted = match links.get(&joint) {
             Some(&before) => Some(before),
+            None if body.is_twist(joint) => {
+                body.twists.iter().find(|it| it.joint == joint).map(|it| it.bone[0])
+            }
             None if is_in_body[joint] => ends()
                 .find(|end| skeleton.parent(*end) == skeleton.parent(joint) && *end != joint && is_on(end)),
             // Unreal's `ik_foot_l` and its like lie on the end of a limb.
@@ -80,7 +83,29 @@ pub(super) fn carriers(model: &Model, tree: &Tree, body: &BodyMap) -> BTreeMap<u
         carriers.extend(wanted.filter(|_| wanted != inherited).map(|carrier| (joint, carrier)));
         movers[joint] = if is_part(joint) { Some(joint) } else { wanted.or(inherited) };
     }
+    // The bones of a tail can each hang from nothing, and lead far from the body.
+    let is_adrift = |joint: usize, movers: &[Option<usize>]| {
+        tree.has_skin && tree.skin[joint] > 0.0 && !is_above_hips[joint] && movers[joint].is_none()
+    };
+    let mut attached: Vec<usize> = carriers.keys().copied().filter(|&joint| tree.skin[joint] > 0.0).collect();
+    let reach = reach(tree, &links);
+    while let Some(neighbour) = attached.pop() {
+        for joint in 0..skeleton.len() {
+            if is_adrift(joint, &movers) && tree.distance(joint, neighbour) < 2.0 * reach {
+                carriers.extend(movers[neighbour].map(|carrier| (joint, carrier)));
+                for below in tree.branch(joint) {
+                    movers[below] = movers[below].or(movers[neighbour]);
+                    attached.push(below);
+                }
+            }
+        }
+    }
     carriers
+}
+
+/// How far a bone's skin can lie from it.
+fn reach(tree: &Tree, links: &BTreeMap<usize, usize>) -> f32 {
+    0.2 * links.keys().map(|&joint| tree.reach[joint]).fold(0.0, f32::max).max(100.0 * tree.same_spot)
 }
 
 /// The part whose bone a point is nearest to, unless it is far from all, as a prop on the floor is.
@@ -94,7 +119,5 @@ fn nearest_bone(tree: &Tree, body: &BodyMap, links: &BTreeMap<usize, usize>, poi
         let thickness = if is_trunk(joint) || Some(joint) == head { 2.0 } else { 1.0 };
         (joint, project(point, [tree.position(joint), tip]).1 / thickness)
     };
-    let furthest =
-        0.1 * links.keys().map(|&joint| tree.reach[joint]).fold(0.0, f32::max).max(100.0 * tree.same_spot);
-    bones.map(away).min_by(|a, b| a.1.total_cmp(&b.1)).filter(|it| it.1 < 2.0 * furthest).map(|it| it.0)
+    bones.map(away).min_by(|a, b| a.1.total_cmp(&b.1)).filter(|it| it.1 < reach(tree, links)).map(|it| it.0)
 }

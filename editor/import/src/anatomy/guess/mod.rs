@@ -102,8 +102,13 @@ fn by_shape(tree: &Tree, stance: &Stance) -> Option<BodyParts> {
         let mut parts = Vec::from_iter(LimbPart::LEG.into_iter().zip([thigh, shin, foot]));
         parts.push((LimbPart::Toes, toes));
         if let Some(arms) = &stance.arms {
-            let [upper, lower, end] = joints(arms);
-            let arm = [upper, lower, end.map(|end| past_wrist(tree, end))];
+            let [upper, lower, _] = joints(arms);
+            let hands = arms.joints(2).map(|ends| {
+                let hands = ends.map(|end| past_wrist(tree, end));
+                // Skin that is painted unevenly must not make the sides differ.
+                if (0..2).any(|side| hands[side] == ends[side]) { ends } else { hands }
+            });
+            let arm = [upper, lower, hands.map(|hands| hands[index])];
             parts.extend(LimbPart::ARM.into_iter().zip(arm));
             parts.push((LimbPart::Shoulder, shoulder(tree, arms, index)));
             let along = arms.at(2)[index] - arms.at(1)[index];

@@ -92,9 +92,16 @@ impl Trunk<'_> {
             tree.is_on(from, to)
                 || (tree.position(to) - tree.position(from)).normalize_or_zero().dot(onward) > 0.45
         };
+        // Eyes, ears and pigtails come in pairs.
+        let has_twin = |parent: usize, joint: usize| {
+            let offset = |joint: usize| tree.position(joint) - tree.position(parent);
+            let image = offset(joint).reflect(self.stance.left());
+            let is_twin = |other: usize| offset(other).distance(image) < 0.2 * offset(joint).distance(image);
+            tree.showing_children(parent).any(is_twin)
+        };
         let heaviest_child = |joint: usize| {
             let children = tree.showing_children(joint).filter(|&it| self.limb_tops().all(|top| top != it));
-            let children = children.filter(|&child| leads_on(joint, child));
+            let children = children.filter(|&child| leads_on(joint, child) && !has_twin(joint, child));
             children.max_by(|&a, &b| tree.branch_skin[a].total_cmp(&tree.branch_skin[b]))
         };
         let least_share = if tree.has_skin { 0.3 } else { 0.4 };
@@ -114,7 +121,13 @@ impl Trunk<'_> {
             {
                 Some(head)
             }
-            _ => path.into_iter().skip(1).rfind(|&joint| tree.skin[joint] > 0.0),
+            _ => {
+                // The first joint of a ponytail has little skin beside the head's.
+                let most = path[1..].iter().map(|&joint| tree.skin[joint]).fold(0.0, f32::max);
+                let mut bones = path[1..].iter().copied().filter(|&joint| tree.skin[joint] > 0.2 * most);
+                let last = bones.clone().next_back()?;
+                bones.find(|&joint| tree.is_on(joint, last))
+            }
         }
     }
 }

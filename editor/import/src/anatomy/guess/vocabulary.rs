@@ -17,7 +17,7 @@ const STEMS: [(LimbPart, &[&str]); 12] = [
     (LimbPart::Toes, &["toe", "ball", "つま"]),
     (LimbPart::Thumb, &["thumb", "親指"]),
     (LimbPart::Index, &["index", "人指", "人差"]),
-    (LimbPart::Middle, &["middle", "中指"]),
+    (LimbPart::Middle, &["mid", "中指"]),
     (LimbPart::Little, &["pinky", "little", "小指"]),
     (LimbPart::Ring, &["ring", "薬指"]),
     (LimbPart::Forearm, &["forearm", "lowerarm", "armlower", "elbow", "radius", "ひじ", "肘", "前腕"]),

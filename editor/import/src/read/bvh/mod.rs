@@ -41,5 +41,10 @@ pub(crate) fn read(text: &str, name: &str, reading: Reading) -> Result<Model> {
     let skeleton = Skeleton::new(rests).map_err(|error| format!("{error}; correct its OFFSET"))?;
     let clip = (!tracks.is_empty()).then(|| SourceClip::new(name, tracks)).transpose();
     let model = clip.and_then(|clip| Model::new(skeleton, clip.into_iter().collect()));
-    Ok(Model { tips, warnings, ..model.map_err(|error| format!("{error}; export the motion again"))? })
+    Ok(Model {
+        tips,
+        warnings,
+        is_capture: true,
+        ..model.map_err(|error| format!("{error}; export the motion again"))?
+    })
 }
