@@ -68,7 +68,7 @@ fn a_joint_that_only_one_side_has_keeps_its_own_motion() {
 
 /// The largest distance between a clip and the same mirrored twice and compressed.
 fn round_trip_error(model: &Model, clip: &SourceClip) -> f32 {
-    let mirror = Mirror::new(&model);
+    let mirror = Mirror::new(model);
     let twice = Model::new(model.skeleton.clone(), vec![mirror.clip(&mirror.clip(clip))]).unwrap();
     let compressed: CompressedClip = compress(&twice, 0, &Default::default()).unwrap();
     let errors = (0..=12).map(|step| clip.duration * step as f32 / 12.0).flat_map(|time| {

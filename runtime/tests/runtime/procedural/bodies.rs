@@ -16,7 +16,7 @@ fn solved(mut model: Model, script: &str) -> impl Fn(&str) -> Affine3A + use<> {
     model.clips.push(clip(&model, "idle", &[Keys::Turn(&top, Vec3::Y, vec![0.0, 0.0])]));
     let graph = Sketch::on(&model, script).graph("default");
     let (mut scratch, mut instance) = (Scratch::new(graph.skeleton()), Instance::new(graph));
-    instance.update(DT);
+    instance.update(DT).unwrap();
     let pose = instance.pose(&mut scratch, Detail::Full).unwrap().clone();
     move |joint| pose.model_transform(&model.skeleton, model.skeleton.find(joint).unwrap())
 }
