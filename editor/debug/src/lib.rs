@@ -5,6 +5,7 @@
 
 mod baking;
 mod controller;
+mod footwork;
 mod headless;
 mod history;
 mod lanes;

@@ -9,7 +9,7 @@ use limber_runtime::Id;
 
 use super::naming::{WayTitles, machine_around};
 use super::reasons::{Outcome, Reasons};
-use super::{FrameIx, Recording, Replay};
+use super::{FrameIx, Recording, Replay, footwork};
 
 /// What became of one transition, entry override or option.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +40,8 @@ pub fn has_reasons(kind: &Kind) -> bool {
             | Kind::StateMachine(_)
             | Kind::Selector(_)
             | Kind::RandomSelector(_)
+            | Kind::FootLock(_)
+            | Kind::StrideWarp(_)
     )
 }
 
@@ -66,6 +68,10 @@ impl Inquiry<'_> {
             }
             Some(Kind::EntryOverride(_)) => {
                 machine_around(document, key).map(|machine| self.choice(machine, frame)).unwrap_or_default()
+            }
+            Some(Kind::FootLock(_) | Kind::StrideWarp(_)) => {
+                let seen = self.replay.seek(self.recording, frame, &[]);
+                seen.map(|(playhead, _)| footwork::verdicts(&playhead.instance, key.id())).unwrap_or_default()
             }
             Some(kind) if has_reasons(kind) => self.choice(key, frame),
             _ => Vec::new(),

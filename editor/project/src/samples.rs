@@ -70,6 +70,7 @@ pub const ALL: &[Sample] = &[
     sample!("strafe": "Direction by speed, under an additive aim offset"),
     sample!("reach": "Look-at, two-bone IK, and a crouch with planted feet"),
     sample!("hills": "Foot placement on steps and slopes"),
+    sample!("footwork": "Foot locking and stride warping, with one-shots for emotes"),
     sample!("vault": "One leap to any target, and one start in any direction"),
     sample!("ragdoll": "A hit that recovers, and a fall"),
     sample!("pet": "A behaviour matrix that you can click and drag"),

@@ -14,6 +14,7 @@ mod driver;
 mod drivers;
 mod files;
 mod footsteps;
+mod footwork;
 mod forge;
 mod guests;
 mod ik;

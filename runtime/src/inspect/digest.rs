@@ -1,7 +1,6 @@
 //! Telling two replays apart, even if they play different graphs.
 
 use limber_format::Id;
-use limber_format::recording::Detail;
 use limber_pose::Transform;
 
 use crate::graph::Instance;
@@ -23,7 +22,7 @@ impl Instance {
         let frozen = &self.character.frozen;
         if !frozen.fills[frozen.touched.clone()].contains(&Fill::Due) {
             let own = self.frame.tasks.freezing_count()..self.frame.tasks.order.len();
-            let pose = self.execute(own, scratch, Detail::Full);
+            let pose = self.execute_aside(own, scratch);
             pose.iter().flat_map(Transform::to_channels).for_each(|number| add(bits(number)));
         }
         hash.to_bits()

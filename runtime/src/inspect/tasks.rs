@@ -1,10 +1,13 @@
 //! The last update's tasks, and the pose that each makes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
 
 use limber_format::program::LayerMode;
 
+use crate::graph::Character;
 use crate::nodes::Ragdoll;
+use crate::state::Block;
 use crate::tasks::{self, Op};
 use crate::{Detail, Id, Instance, Pose, Scratch};
 
@@ -91,6 +94,20 @@ impl Instance {
     pub fn task_pose<'s>(&mut self, place: usize, scratch: &'s mut Scratch) -> Option<&'s Pose> {
         let tasks = &self.frame.tasks;
         let size = tasks.all[*tasks.order.get(place)? as usize].size as usize;
-        Some(self.execute(place + 1 - size..place + 1, scratch, Detail::Full))
+        Some(self.execute_aside(place + 1 - size..place + 1, scratch))
     }
+
+    /// Runs tasks for a tool. What they leave in the nodes' state is undone, since the game did not ask for this pose.
+    pub(super) fn execute_aside<'s>(&mut self, stretch: Range<usize>, scratch: &'s mut Scratch) -> &'s Pose {
+        let mut saved = VecDeque::new();
+        each_block(&mut self.character, &mut |block| saved.push_back(block.clone()));
+        let pose = self.execute(stretch, scratch, Detail::Full);
+        each_block(&mut self.character, &mut |block| block.copy_from(&saved.pop_front().unwrap_or_default()));
+        pose
+    }
+}
+
+fn each_block(character: &mut Character, visit: &mut dyn FnMut(&mut Block)) {
+    visit(&mut character.block);
+    character.guests_mut().for_each(|guest| each_block(&mut guest.character, visit));
 }

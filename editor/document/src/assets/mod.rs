@@ -1,5 +1,6 @@
 //! A loaded model, and its clips as the runtime plays them.
 
+mod contacts;
 mod curves;
 mod guesses;
 mod library;
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use limber_import::{CompressedClip, Model, compress_with_progress};
 use limber_runtime::parts::{Clip, ClipEvent};
 
+use self::contacts::Contacts;
 use self::curves::MorphJoints;
 use self::guesses::Guesses;
 use self::library::Library;
@@ -27,6 +29,7 @@ pub struct Assets {
     /// Each clip's latest outcome, with the markup that it was made from.
     compressed: Mutex<HashMap<usize, (ClipMarkup, Outcome)>>,
     guesses: Guesses,
+    contacts: Contacts,
     pub(crate) morph_joints: MorphJoints,
 }
 
@@ -45,6 +48,7 @@ impl Assets {
             model,
             compressed: Mutex::default(),
             guesses: Guesses::default(),
+            contacts: Contacts::default(),
             morph_joints: MorphJoints::new(),
         }
     }
@@ -66,6 +70,7 @@ impl Assets {
             model,
             library,
             guesses: Guesses::default(),
+            contacts: Contacts::default(),
             morph_joints: MorphJoints::new(),
         }
     }

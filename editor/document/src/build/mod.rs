@@ -99,6 +99,7 @@ fn fill(
         let mut here = Vec::new();
         let filling = Filling::new(document, assets, logic, key, &mut cache, &mut here);
         check::dataset(document, logic, &filling, &mut here);
+        check::footwork(logic, &filling, &mut here);
         check::lost_travel(document, assets, logic, key, &filling, &mut here);
         here.sort();
         here.dedup();

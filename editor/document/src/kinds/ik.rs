@@ -9,7 +9,7 @@ use crate::reflect::{Input, Wire, choice, kind, pin, record};
 use crate::rig::{Bends, Rest};
 use crate::{Code, Name};
 
-const MAX_BEND: f32 = 170.0;
+pub(super) const MAX_BEND: f32 = 170.0;
 
 record! {
     /// An event that switches a node off.
@@ -142,7 +142,7 @@ choice! {
 }
 
 /// `names` are those of the root, the middle and the end. The first two may be empty.
-fn limb(
+pub(super) fn limb(
     compiler: &mut dyn Compiler<'_>,
     names: [&str; 3],
     bends: Bends,

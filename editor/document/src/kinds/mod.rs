@@ -20,6 +20,7 @@ mod conflict;
 mod driven;
 mod events;
 mod float;
+mod footwork;
 mod game_slots;
 mod ik;
 mod layers;
@@ -54,6 +55,7 @@ pub use self::conflict::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
+pub use self::footwork::*;
 pub use self::game_slots::*;
 pub use self::ik::*;
 pub use self::layers::*;
@@ -224,6 +226,8 @@ kinds! {
     TwoBoneIk(TwoBoneIk),
     JointOffset(JointOffset),
     FootPlacement(FootPlacement),
+    FootLock(FootLock),
+    StrideWarp(StrideWarp),
     OrientationWarp(OrientationWarp),
     TargetWarp(TargetWarp),
     PoweredRagdoll(PoweredRagdoll),

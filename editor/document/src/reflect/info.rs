@@ -114,6 +114,8 @@ pub enum Icon {
     TwoBone,
     Offset,
     Feet,
+    FootLock,
+    Stride,
     Turn,
     Warp,
     Ragdoll,

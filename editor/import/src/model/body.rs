@@ -236,6 +236,14 @@ impl BodyMap {
         self.legs.iter().chain(self.arms.iter().filter(|_| self.on_four_legs)).flatten()
     }
 
+    /// Where the back and the front of a foot's skin meet the ground in the rest pose, if the foot has skin.
+    pub fn sole_at_rest(&self, side: Side) -> Option<[Vec3; 2]> {
+        let at_rest = |Landmark { joint, offset }| {
+            self.skeleton.rest_pose().model_transform(&self.skeleton, joint).transform_point3(offset)
+        };
+        self.soles[side as usize].map(|ends| ends.map(at_rest))
+    }
+
     /// Whether a joint only divides a limb's bone, or spreads its roll.
     pub fn is_twist(&self, joint: usize) -> bool {
         self.twists.iter().any(|twist| twist.joint == joint)

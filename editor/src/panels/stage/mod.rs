@@ -2,6 +2,7 @@
 
 mod arena;
 pub mod bodies;
+mod feet;
 mod ghost;
 mod pointer;
 mod source;
@@ -208,6 +209,7 @@ impl Stage {
                 (it.world, &it.joints) != (cx.preview.character.world, &cx.preview.poser.joints)
             });
             differing.for_each(|ghost| ghost::show(pen, ghost, &scene.model.skeleton));
+            feet::show(ui, cx, pen, scene.world);
             return targets::show(ui, cx, pen);
         }
         // While a ragdoll is being edited, a click selects a body and does not push it.
@@ -219,6 +221,7 @@ impl Stage {
         if let Some(herd) = cx.preview.scene.herd.as_ref().filter(|_| cx.preview.clip.is_none()) {
             arena::show(ui, cx, pen, herd);
         }
+        feet::show(ui, cx, pen, scene.world);
         targets::show(ui, cx, pen);
         if cx.preview.scene.settings.driver == Driver::Keyboard {
             self.walking = view.contains_pointer() && !ui.egui_wants_keyboard_input();

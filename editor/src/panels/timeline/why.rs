@@ -13,7 +13,7 @@ use crate::{theme, widgets};
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     let debugger = &cx.preview.debugger;
     if debugger.verdicts.is_empty() {
-        let text = "Why? Select a conduit, a transition, a machine's Entry or Global box, or a selector.";
+        let text = "Why? Select a conduit, a transition, a machine's Entry or Global box, a selector, a one-shot or a foot lock.";
         return widgets::hint(ui, ui.available_rect_before_wrap(), text);
     }
     widgets::body(ui, "why", |ui| {
@@ -42,8 +42,10 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
 
 fn show_verdict(ui: &mut Ui, Verdict { title, outcome, reason, .. }: &Verdict) {
     let (sign, color) = match outcome {
-        Outcome::Fired | Outcome::Chosen => (glyph::CHECK_CIRCLE, theme::colors().good),
-        Outcome::NotFired | Outcome::NotChosen => (glyph::PROHIBIT, theme::colors().weak),
+        Outcome::Fired | Outcome::Chosen | Outcome::Applied => (glyph::CHECK_CIRCLE, theme::colors().good),
+        Outcome::NotFired | Outcome::NotChosen | Outcome::NotApplied => {
+            (glyph::PROHIBIT, theme::colors().weak)
+        }
     };
     let heading = format!("{title} {}", outcome.words());
     widgets::named(

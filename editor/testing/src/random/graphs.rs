@@ -23,6 +23,8 @@ const MARKUP: [&str; 6] = [
     "1 END 0.05 events: [(id: 'open', length: 0.05)]",
 ];
 
+const LEGS: &str = "legs: [(ankle: 'arm', knee: 'body', hip: 'root')]";
+
 /// The shortest blend in a graph that is meant to move smoothly.
 pub const SHORTEST_BLEND: f32 = 0.5;
 
@@ -212,7 +214,9 @@ impl Writer<'_> {
             "pose: {pose}, weight: {a}, {}",
             self.sometimes(2, |_| "off_during: (event: 'open')".into())
         );
-        match self.dice.below(7) {
+        match self.dice.below(9) {
+            7 => format!("<FootLock({gate} {LEGS})>"),
+            8 => format!("<StrideWarp({gate} speed: {b}, {LEGS})>"),
             0 => format!(
                 "<LookAt({gate} target: $aim, head: 'arm', spine: [(joint: 'body')], eye: (0, 0.1, 0))>"
             ),

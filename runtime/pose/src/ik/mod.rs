@@ -4,6 +4,8 @@
 //! belong to a joint are stored in that joint's frame, which makes a solver independent of a rig's axes.
 
 mod feet;
+mod foot_lock;
+mod legs;
 mod look_at;
 mod offset;
 mod orientation;
@@ -12,6 +14,8 @@ mod rotation;
 mod two_bone;
 
 pub use self::feet::{Feet, Foot, Ground};
+pub use self::foot_lock::{Contact, FootLock, FootPin, Grip};
+pub use self::legs::{FootOffset, Leg, Legs};
 pub use self::look_at::LookAt;
 pub use self::offset::Offset;
 pub use self::rig::Rig;

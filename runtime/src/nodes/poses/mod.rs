@@ -5,6 +5,7 @@ mod clip;
 mod crossfade;
 mod driven;
 mod emit;
+mod foot_lock;
 mod foot_placement;
 mod frame;
 mod gate;
@@ -19,15 +20,18 @@ mod random;
 mod root_override;
 mod selector;
 mod speed;
+mod stride_warp;
 mod warp;
 
 use limber_format::program::{IkDef, PoseOp, Solver};
 
+pub(crate) use self::foot_lock::FootLock;
 pub(crate) use self::graph_slot::GraphSlot;
 pub(crate) use self::layers::Layers;
 pub(crate) use self::machine::{Machine, Stack};
 pub(crate) use self::matrix::Matrix;
 pub(crate) use self::ragdoll::{Ragdoll, RagdollGoal};
+pub(crate) use self::stride_warp::StrideWarp;
 pub(crate) use self::warp::Warp;
 use crate::graph::{Lowering, Node};
 
@@ -51,6 +55,8 @@ pub(crate) fn lower_pose(op: &PoseOp, lowering: &mut Lowering<'_>) -> Box<dyn No
         PoseOp::Emit(def) => Box::new(emit::Emit::lower(def, lowering)),
         PoseOp::Warp(def) => Box::new(Warp::lower(def, lowering)),
         PoseOp::Ragdoll(def) => Box::new(Ragdoll::lower(def, lowering)),
+        PoseOp::FootLock(def) => Box::new(FootLock::lower(def, lowering)),
+        PoseOp::StrideWarp(def) => Box::new(StrideWarp::lower(def, lowering)),
         PoseOp::Ik(IkDef { gate, solver }) => match solver {
             Solver::LookAt(def) => Box::new(ik::look_at(gate, def, lowering)),
             Solver::TwoBone(def) => Box::new(ik::two_bone(gate, def, lowering)),

@@ -3,6 +3,7 @@
 
 mod bodies;
 mod feet;
+mod footwork;
 mod gates;
 mod look_at;
 mod ragdoll_rules;

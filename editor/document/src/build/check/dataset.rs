@@ -116,6 +116,8 @@ impl<'a> Checker<'a> {
             PoseOp::Ik(IkDef { gate, .. }) | PoseOp::Ragdoll(RagdollDef { gate, .. }) => {
                 self.over_full_pose(key, gate)
             }
+            PoseOp::FootLock(def) => self.over_full_pose(key, &def.gate),
+            PoseOp::StrideWarp(def) => self.over_full_pose(key, &def.gate),
             PoseOp::Warp(def) => self.warp(key, def),
             PoseOp::Layers(def) => self.layers(key, def),
             PoseOp::GraphSlot(_) | PoseOp::PoseSlot(_) => {

@@ -3,6 +3,7 @@
 mod dataset;
 mod empty_ids;
 mod flow;
+mod footwork;
 mod markup;
 mod procedural;
 mod structure;
@@ -13,6 +14,7 @@ mod usage;
 pub(crate) use self::dataset::dataset;
 pub(crate) use self::empty_ids::empty_ids;
 pub(crate) use self::flow::flow;
+pub(crate) use self::footwork::footwork;
 pub(crate) use self::markup::markup;
 pub(crate) use self::procedural::procedural;
 pub(crate) use self::structure::structure;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use limber_runtime::parts::{Clip, SlotIx};
+use limber_runtime::parts::{Clip, LegDef, PoseOp, SlotIx};
 
 use super::Logic;
 use crate::markup::Additive;
@@ -21,15 +21,37 @@ pub struct PackedClip {
 }
 
 impl PackedClip {
-    fn new(document: &Document, assets: &Assets, name: &str) -> Result<Self, String> {
+    fn new(document: &Document, assets: &Assets, name: &str, locked: &[&LegDef]) -> Result<Self, String> {
         let markup = document.markup_of(name);
         let clip = assets.clip(name, &markup)?;
         let reference = document.markup_of(&markup.reference_clip).curves;
-        let (mut names, curves): (Vec<_>, _) = assets.curves(name, &markup, &reference)?.into_iter().unzip();
+        let mut curves = assets.curves(name, &markup, &reference)?;
+        if markup.additive == Additive::No {
+            for (name, found) in assets.contacts(name, &markup, locked) {
+                // A curve that is drawn takes the place of what is found, and is masked with the foot too.
+                match curves.iter_mut().find(|(known, _)| *known == name) {
+                    Some((_, drawn)) => drawn.joint = found.joint,
+                    None => curves.push((name, found)),
+                }
+            }
+        }
+        let (mut names, curves): (Vec<_>, _) = curves.into_iter().unzip();
         names.extend(markup.events.into_iter().map(|event| event.id.0));
         names.extend(markup.markers.into_iter().map(|marker| marker.id.0));
         Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, names })
     }
+}
+
+/// The legs of the graph's foot locks, each once.
+fn locked_legs(logic: &Logic) -> Vec<&LegDef> {
+    let locks = logic.program.poses.iter().filter_map(|pose| match &pose.op {
+        PoseOp::FootLock(def) => Some(&def.legs.legs),
+        _ => None,
+    });
+    let mut legs: Vec<&LegDef> = locks.flatten().collect();
+    legs.sort_by_key(|leg| leg.limb.joints[2]);
+    legs.dedup_by_key(|leg| leg.limb.joints[2]);
+    legs
 }
 
 /// The clips that a build has packed so far by name, or why one cannot be.
@@ -52,9 +74,13 @@ impl Filling {
         problems: &mut Vec<Problem>,
     ) -> Self {
         let lineage = document.lineage(dataset);
+        let locked = locked_legs(logic);
         let fill = |slot: &Key| {
             let name = document.cell_in(&lineage, slot).clip?;
-            match cache.entry(name).or_insert_with(|| PackedClip::new(document, assets, name).map(Arc::new)) {
+            match cache
+                .entry(name)
+                .or_insert_with(|| PackedClip::new(document, assets, name, &locked).map(Arc::new))
+            {
                 Ok(clip) => Some(clip.clone()),
                 Err(why) => {
                     problems.push(Problem::error(Code::UnusableClip, slot, why.clone()));

@@ -48,6 +48,10 @@ fn parameters_have_their_documented_names_and_types() {
             "hills",
             "float speed, float left height, vector left normal, float right height, vector right normal",
         ),
+        (
+            "footwork",
+            "float speed, float locking, float left height, vector left normal, float right height, vector right normal",
+        ),
         ("vault", "trigger go, trigger turn, target land, float angle"),
         ("ragdoll", "trigger hit, trigger die"),
         (

@@ -1,6 +1,7 @@
 //! The pose nodes' settings, as the compiler fills them in.
 
 mod blends;
+mod footwork;
 mod ik;
 mod machine;
 mod matrix;
@@ -8,6 +9,7 @@ mod modifiers;
 mod sources;
 
 pub use self::blends::*;
+pub use self::footwork::*;
 pub use self::ik::*;
 pub use self::machine::*;
 pub use self::matrix::*;
@@ -61,6 +63,8 @@ pose_ops! {
     Driven(DrivenDef),
     Crossfade(CrossfadeDef),
     Emit(EmitDef),
+    FootLock(FootLockDef),
+    StrideWarp(StrideWarpDef),
 }
 
 impl PoseOp {
