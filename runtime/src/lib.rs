@@ -98,7 +98,7 @@ pub use graph::{Event, Graph, GraphSlot, Instance, Parameter, ParameterValue, Po
 pub use instance::parallel;
 pub use limber_format::recording::Detail;
 pub use limber_format::snapshot::EventKind;
-pub use limber_format::{Body, Id, ParameterInfo, ParameterKind, Placement, Target, Value};
+pub use limber_format::{Body, EventValue, Id, ParameterInfo, ParameterKind, Placement, Target, Value};
 pub use limber_pose::{Backend, Pose, PoseDataError, Skeleton, Transform};
 #[cfg(feature = "link")]
 pub use link::Link;

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use limber_runtime::parts::{Inputs, Note};
 use limber_runtime::{EventKind, Id, Instance, ParameterKind, Value};
 
-use super::FrameIx;
+use super::{FrameIx, carried_text};
 
 /// How far back to look for a state's span. With more states blending at once, a span is drawn in pieces.
 const MOST_BLENDING: usize = 100;
@@ -64,6 +64,15 @@ pub struct EventLane {
     pub name: String,
     /// The stretches of frames in which it was reported.
     pub marks: VecDeque<Range<FrameIx>>,
+    /// What it carried, in words, with the frame from which it did.
+    values: VecDeque<(FrameIx, Option<String>)>,
+}
+
+impl EventLane {
+    /// What its latest report up to a frame carried. Of several in one frame, that is the heaviest.
+    pub fn value_at(&self, frame: FrameIx) -> Option<&str> {
+        self.values[self.values.partition_point(|value| value.0 <= frame).checked_sub(1)?].1.as_deref()
+    }
 }
 
 /// A parameter's values.
@@ -122,8 +131,15 @@ impl Lanes {
         self.add_states(frame, instance);
         for event in instance.events().iter().filter(|event| !event.ended) {
             let name = || instance.name_of(event.id).unwrap_or_default().to_owned();
-            let new = || EventLane { id: event.id, name: name(), marks: VecDeque::new() };
-            let marks = &mut lane(&mut self.events, |lane| lane.id == event.id, new).marks;
+            let new =
+                || EventLane { id: event.id, name: name(), marks: VecDeque::new(), values: VecDeque::new() };
+            let EventLane { marks, values, .. } = lane(&mut self.events, |lane| lane.id == event.id, new);
+            let is_heaviest =
+                instance.events().iter().all(|other| other.id != event.id || other.weight <= event.weight);
+            let value = carried_text(instance, event);
+            if is_heaviest && values.back().and_then(|last| last.1.as_ref()) != value.as_ref() {
+                values.push_back((frame, value));
+            }
             match marks.back_mut() {
                 Some(last) if last.end > frame => {}
                 Some(last) if last.end == frame && event.kind != EventKind::Instant => last.end += 1,
@@ -208,6 +224,9 @@ impl Lanes {
         self.machines.retain(|lane| !lane.spans.is_empty());
         self.events.iter_mut().for_each(|lane| lane.marks.retain(|mark| mark.end > frame));
         self.events.retain(|lane| !lane.marks.is_empty());
+        for EventLane { values, .. } in &mut self.events {
+            values.drain(..values.partition_point(|value| value.0 < frame).saturating_sub(1));
+        }
         for Curve { points, fleeting, .. } in &mut self.curves {
             // The last point before it is the value that it begins with.
             points.drain(

@@ -29,7 +29,7 @@ pub use self::reasons::Outcome;
 pub use self::recording::Recording;
 pub use self::replay::Replay;
 pub use self::why::{Inquiry, Verdict, has_reasons};
-pub use self::wording::{number, value_text};
+pub use self::wording::{carried_text, number, value_text};
 
 /// The number of a frame in a recording. The first is 0, and keeps its number when older ones are forgotten.
 pub type FrameIx = usize;

@@ -19,6 +19,14 @@ pub fn number(number: f64) -> String {
     }
 }
 
+/// What an event of this character carries, for people.
+pub fn carried_text(instance: &limber_runtime::Instance, event: &limber_runtime::Event) -> Option<String> {
+    let value = event.value?;
+    let id = || instance.name_of(value.id()?).map(str::to_owned);
+    let joint = || instance.graph().skeleton().names().get(value.joint()?).cloned();
+    value.number().map(|it| number(it.into())).or_else(id).or_else(joint)
+}
+
 /// A value for people.
 pub fn value_text(graph: &Graph, value: Value) -> String {
     let point = |at: glam::Vec3| at.to_array().map(|part| number(part.into())).join(", ");

@@ -70,6 +70,7 @@ fn describe(access: Access<'_>, hint: &Hint, inner: &mut dyn FnMut(Field<'_>)) -
         Access::Vector(value) => ("vector".into(), format!("({}, {}, {})", value.x, value.y, value.z)),
         Access::Text(_) => plain("text"),
         Access::Name(_) => plain("ID"),
+        Access::EventValue(_) => ("`Number(…)`, `Id(…)` or `Joint(…)`".into(), "`Nothing`".into()),
         Access::Table => plain("table"),
         Access::Ref(target, _) => plain(target.name()),
         Access::Choice(choice) => {

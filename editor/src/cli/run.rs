@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Affine3A;
 use limber_debug::HeadlessCharacter;
 use limber_files::Output;
-use limber_runtime::{EventKind, Graph, Instance, Skeleton};
+use limber_runtime::{EventKind, EventValue, Graph, Instance, Skeleton};
 use serde::Serialize;
 
 use super::drive::{Drive, Lod};
@@ -179,6 +179,16 @@ struct Event<'a> {
     began: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     ended: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Carried<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Carried<'a> {
+    Number(f32),
+    Id(&'a str),
+    Joint(&'a str),
 }
 
 impl<'a> Event<'a> {
@@ -201,6 +211,11 @@ impl<'a> Event<'a> {
             outgoing: event.outgoing,
             began: event.began,
             ended: event.ended,
+            value: event.value.and_then(|value| match value {
+                EventValue::Number(number) => Some(Carried::Number(number)),
+                EventValue::Id(id) => Some(Carried::Id(instance.name_of(id).unwrap_or_default())),
+                _ => Some(Carried::Joint(instance.graph().skeleton().names().get(value.joint()?)?)),
+            }),
         }
     }
 }

@@ -61,9 +61,11 @@ impl Character {
         for event in instance.events().iter().filter(|event| event.kind == EventKind::Instant || !event.ended)
         {
             let name = instance.name_of(event.id).unwrap_or_default();
+            let value = limber_debug::carried_text(instance, event);
+            let name = value.map_or_else(|| name.to_owned(), |value| format!("{name}: {value}"));
             match self.events.iter_mut().find(|recent| recent.name == name) {
                 Some(recent) => recent.glow = 1.0,
-                None => self.events.push(RecentEvent { name: name.to_owned(), glow: 1.0 }),
+                None => self.events.push(RecentEvent { name, glow: 1.0 }),
             }
         }
     }

@@ -127,6 +127,7 @@ impl Control<'_> {
             }
             Access::Text(text) => self.text(ui, cx, text, self.width),
             Access::Name(name) => self.name(ui, cx, name),
+            Access::EventValue(value) => super::event_value::show(self, ui, cx, value),
             Access::Choice(choice) => {
                 let (labels, chosen) = (choice.labels(), choice.chosen());
                 let all = || {

@@ -165,8 +165,13 @@ impl<'a> Form<'a> {
             self.note(field, true);
         }
         let (mut raised, mut removed) = (None, None);
-        for (row, access) in list.rows().into_iter().enumerate() {
+        for (row, mut access) in list.rows().into_iter().enumerate() {
             let label = format!("{label} {}", row + 1);
+            // What an event carries has no room in its row, and gets a line under that.
+            let below = match &mut access {
+                Access::Group(fields) => fields.pop_if(|last| matches!(last.access, Access::EventValue(_))),
+                _ => None,
+            };
             let add = |ui: &mut Ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 ui.add_space(6.0);
@@ -181,6 +186,11 @@ impl<'a> Form<'a> {
                 removed = removed.or(tool(ui, glyph::X, &format!("Remove {label}")).clicked().then_some(row));
             };
             ui.push_id(row, |ui| ui.horizontal(add));
+            if let Some(Field { info, access }) = below {
+                let label = format!("{label} {}", info.label());
+                let add = |ui: &mut Ui, width: f32| self.value(ui, cx, info, &label, width - 46.0, access);
+                ui.push_id((row, info.name), |ui| line(ui, "", info.help(), add));
+            }
         }
         raised.inspect(|&row| list.swap_rows(row - 1, row));
         removed.inspect(|&row| list.remove_row(row));

@@ -1,6 +1,7 @@
 //! Small pieces that several panels share.
 
 pub mod conditions;
+mod event_value;
 pub mod fields;
 pub mod form;
 pub mod item_list;

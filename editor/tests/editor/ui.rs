@@ -12,6 +12,7 @@ mod debugger;
 mod delivery;
 mod driver;
 mod drivers;
+mod event_values;
 mod files;
 mod footsteps;
 mod footwork;

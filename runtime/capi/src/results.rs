@@ -1,7 +1,7 @@
 //! What an update gives: root motion, events and curves.
 
 use limber_runtime::glam::Mat4;
-use limber_runtime::{Event, EventKind, Id, RootMotion};
+use limber_runtime::{Event, EventKind, EventValue, Id, RootMotion};
 
 use crate::instance::{LimberInstance, playing};
 use crate::math::{LimberMatrix, LimberVec3};
@@ -88,6 +88,18 @@ pub const LIMBER_EVENT_TIMED: LimberEventKind = 5;
 /// A state is current.
 pub const LIMBER_EVENT_TAG: LimberEventKind = 6;
 
+/// One of the `LIMBER_EVENT_VALUE_` constants: which field of an event holds what it carries.
+pub type LimberEventValueKind = u8;
+
+/// It carries nothing.
+pub const LIMBER_EVENT_VALUE_NONE: LimberEventValueKind = 0;
+/// It carries `value_number`.
+pub const LIMBER_EVENT_VALUE_NUMBER: LimberEventValueKind = 1;
+/// It carries `value_id`.
+pub const LIMBER_EVENT_VALUE_ID: LimberEventValueKind = 2;
+/// It carries `value_joint`.
+pub const LIMBER_EVENT_VALUE_JOINT: LimberEventValueKind = 3;
+
 /// Something that a clip or a state reported in an update.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -108,12 +120,20 @@ pub struct LimberEvent {
     pub began: bool,
     /// The one report after a lasting event has stopped, however it stopped.
     pub ended: bool,
+    /// Which of the next three fields holds its value. The others are 0.
+    pub value_kind: LimberEventValueKind,
+    /// A number, such as the damage of a hit.
+    pub value_number: f32,
+    /// A name, such as that of a surface.
+    pub value_id: LimberId,
+    /// The index of a joint, such as the socket of an effect.
+    pub value_joint: u32,
     /// Room for the fields of later versions. Do not read it.
-    pub reserved: [u8; 21],
+    pub reserved: [u8; 4],
 }
 
 impl From<&Event> for LimberEvent {
-    fn from(&Event { id, kind, weight, count, fraction, outgoing, began, ended, .. }: &Event) -> Self {
+    fn from(&Event { id, kind, weight, count, fraction, outgoing, began, ended, value, .. }: &Event) -> Self {
         let kind = match kind {
             EventKind::Instant => LIMBER_EVENT_INSTANT,
             EventKind::Ranged => LIMBER_EVENT_RANGED,
@@ -124,7 +144,28 @@ impl From<&Event> for LimberEvent {
             EventKind::Tag => LIMBER_EVENT_TAG,
             other => unreachable!("the C API has no constant for the event kind {other:?}"),
         };
-        Self { id: id.to_bits(), kind, weight, count, fraction, outgoing, began, ended, reserved: [0; _] }
+        let value_kind = match value {
+            None => LIMBER_EVENT_VALUE_NONE,
+            Some(EventValue::Number(_)) => LIMBER_EVENT_VALUE_NUMBER,
+            Some(EventValue::Id(_)) => LIMBER_EVENT_VALUE_ID,
+            Some(EventValue::Joint(_)) => LIMBER_EVENT_VALUE_JOINT,
+            Some(other) => unreachable!("the C API has no constant for the value {other:?}"),
+        };
+        Self {
+            id: id.to_bits(),
+            kind,
+            weight,
+            count,
+            fraction,
+            outgoing,
+            began,
+            ended,
+            value_kind,
+            value_number: value.and_then(EventValue::number).unwrap_or(0.0),
+            value_id: value.and_then(EventValue::id).map_or(0, Id::to_bits),
+            value_joint: value.and_then(EventValue::joint).unwrap_or(0) as u32,
+            reserved: [0; _],
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use glam::Vec3;
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Id;
+use crate::{EventValue, Id};
 
 /// The most sync markers that a clip can have.
 pub const MAX_MARKERS: usize = 1000;
@@ -74,6 +74,9 @@ pub struct ClipEvent {
     pub id: Id,
     pub time: f32,
     pub length: f32,
+    /// It is stored in the section `EventValues`.
+    #[serde(skip)]
+    pub value: Option<EventValue>,
 }
 
 impl ClipData {

@@ -9,7 +9,7 @@ use crate::clip::{ClipData, JointDef};
 use crate::container::{self, EXPORT_MAGIC, Sealed};
 use crate::error::require;
 use crate::program::Program;
-use crate::{Error, FORMAT_VERSION, Id, Section, Sections, v1};
+use crate::{Error, FORMAT_VERSION, Id, Section, Sections, event_values, v1};
 
 /// A graph with the clips of one dataset.
 #[derive(Clone, Debug)]
@@ -102,6 +102,10 @@ impl<P: Borrow<Program>> Export<P> {
         if !self.carriers.is_empty() {
             write(Section::Carriers, &self.carriers, to);
         }
+        let event_values = event_values::gather(self.program.borrow(), &self.clips);
+        if !event_values.is_empty() {
+            write(Section::EventValues, &event_values, to);
+        }
         container::seal(EXPORT_MAGIC, FORMAT_VERSION, &content)
     }
 }
@@ -119,14 +123,16 @@ impl Export {
         }
 
         let from = &mut Sections::new(sealed.content)?;
-        let program = read_program(from)?;
+        let mut program = read_program(from)?;
         let fingerprint = container::fingerprint(&sealed.content[..sealed.content.len() - from.0.len()]);
-        let skeleton = read(Section::Skeleton, from)?;
+        let skeleton: Vec<JointDef> = read(Section::Skeleton, from)?;
         let (dataset, slots) = read(Section::Dataset, from)?;
-        let clips = read(Section::Clips, from)?;
+        let mut clips: Vec<ClipData> = read(Section::Clips, from)?;
         let names = read(Section::Names, from)?;
         let import_scale = read_optional(Section::ImportScale, from)?.unwrap_or(1.0);
         let carriers = read_optional(Section::Carriers, from)?.unwrap_or_default();
+        let event_values = read_optional(Section::EventValues, from)?.unwrap_or_default();
+        event_values::scatter(event_values, &mut program, &mut clips, skeleton.len())?;
         require(from.is_empty(), || "the list of sections".into())?;
 
         let export = Self { program, skeleton, dataset, slots, clips, names, import_scale, carriers };

@@ -11,6 +11,7 @@
 pub mod clip;
 mod container;
 mod error;
+mod event_values;
 mod export;
 pub mod plain;
 pub mod program;
@@ -25,4 +26,4 @@ pub use error::Error;
 pub use export::{Decoded, Export, Identity};
 pub use plain::{Joint, Motion, Plain, Sink, SliceSink};
 pub use tags::{FORMAT_VERSION, Section};
-pub use value::{Body, Id, ParameterInfo, ParameterKind, Placement, Target, Value};
+pub use value::{Body, EventValue, Id, ParameterInfo, ParameterKind, Placement, Target, Value};

@@ -8,13 +8,13 @@
 //! |---|---|
 //! | `Lineup` | The export's identity, and for each graph slot whether it is filled, and then its guest's lineup |
 //! | `Clock` | A [`Clock`] |
-//! | `Parameters` | Each one's value, and after a trigger's the seconds that it may still wait, as `f64` |
+//! | `Parameters` | Each one's value, and after that of a trigger or a buffered request the seconds that it may still wait, as `f64` |
 //! | `NodeStates` | In order of their keys, a [`StateKey`] and the fields of each part that is not as it began |
 //! | `Values` | In order, the index and the value of each node that the last update computed |
 //! | `FrozenPoses` | For each, a [`FrozenPose`], its joints, whether it has a mask, and then each joint's weight |
 //! | `Curves` | In order of their IDs, each one's ID, its value, and three floats for each pose that can be frozen |
 //! | `GamePoses` | For each pose slot whether it is filled, its motion and its joints. Then the last pose's joints, if a value can read them. |
-//! | `Results` | A [`Results`], the list of [`Event`]s, and that of the events that last |
+//! | `Results` | A [`Results`], the list of [`Event`]s, and that of the events that last. If any has a value, then the optional value of each. |
 //! | `Recipe` | A list of [`MaskTerm`]s, and then each [`Task`] after its inputs |
 
 #![allow(missing_docs, reason = "the runtime's types of the same names describe the fields")]

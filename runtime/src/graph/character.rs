@@ -66,7 +66,7 @@ pub(crate) struct Character {
     /// The state of its nodes.
     pub block: Block,
     pub parameters: Vec<Value>,
-    /// For each trigger, the seconds that it may still wait.
+    /// For each trigger and request, the seconds that it may still wait.
     pub buffers: Vec<f64>,
     /// A trigger or a request may be set. Most updates have none, and need not look through them.
     pub has_fleeting: bool,
@@ -175,10 +175,11 @@ impl Character {
         for &index in fleeting {
             let info = &graph.parameters()[index];
             let (value, left) = (&mut self.parameters[index], &mut self.buffers[index]);
-            if info.kind == ParameterKind::Trigger {
+            if info.waits() {
                 *left = (*left - dt).max(0.0);
                 if *left <= TIME_TOLERANCE {
-                    *value = Value::Bool(false);
+                    *value =
+                        if info.kind == ParameterKind::Trigger { Value::Bool(false) } else { info.default };
                 }
                 self.has_fleeting |= *left > 0.0;
             } else {

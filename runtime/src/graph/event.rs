@@ -1,7 +1,7 @@
 //! Events, and the bookkeeping that gives every `began` its `ended`.
 
-use limber_format::Id;
 use limber_format::snapshot::{self, EventKind};
+use limber_format::{EventValue, Id};
 
 use crate::state::Reserved;
 
@@ -25,22 +25,36 @@ pub struct Event {
     pub began: bool,
     /// The one report after a lasting event has stopped, however it stopped.
     pub ended: bool,
+    /// The number, the ID or the joint that it carries, if it has been given one.
+    pub value: Option<EventValue>,
     /// Tells apart two lasting events of the same name, and two runs of the same clip or state.
     pub(crate) source: Id,
 }
 
 impl Event {
     pub(crate) fn new(id: Id, kind: EventKind, source: Id, weight: f32, outgoing: bool) -> Self {
-        Self { id, kind, weight, count: 1, fraction: 0.0, outgoing, began: false, ended: false, source }
+        Self {
+            id,
+            kind,
+            weight,
+            count: 1,
+            fraction: 0.0,
+            outgoing,
+            began: false,
+            ended: false,
+            value: None,
+            source,
+        }
     }
 
     pub(crate) fn from_stored(stored: snapshot::Event) -> Self {
         let snapshot::Event { id, kind, weight, count, fraction, outgoing, began, ended, source } = stored;
-        Self { id, kind, weight, count, fraction, outgoing, began, ended, source }
+        Self { id, kind, weight, count, fraction, outgoing, began, ended, value: None, source }
     }
 
+    /// Without its value, which a snapshot holds apart.
     pub(crate) fn to_stored(self) -> snapshot::Event {
-        let Self { id, kind, weight, count, fraction, outgoing, began, ended, source } = self;
+        let Self { id, kind, weight, count, fraction, outgoing, began, ended, value: _, source } = self;
         snapshot::Event { id, kind, weight, count, fraction, outgoing, began, ended, source }
     }
 

@@ -24,6 +24,8 @@ pub(crate) struct MachineState {
     pub layer_weight: Option<ValueIx>,
     pub mask: Option<ValueIx>,
     pub events: Box<[(Id, StateMoment)]>,
+    /// What each of those carries, or empty.
+    pub event_values: Box<[Option<limber_format::EventValue>]>,
     /// Those of all its conduits, in order.
     pub transitions: Box<[Transition]>,
     /// The targets of its conduits, to which global transitions do not apply from here.
@@ -57,6 +59,7 @@ impl MachineState {
         Self {
             key: def.key,
             name: def.name.clone(),
+            event_values: def.event_values.as_slice().into(),
             pose: def.pose,
             off: def.off,
             presence,

@@ -2,7 +2,7 @@
 
 use glam::Affine3A;
 
-use crate::{Id, InputError, Instance, Parameter, ParameterKind, ParameterValue, Target, Trigger, Value};
+use crate::{Id, InputError, Instance, Parameter, ParameterValue, Target, Trigger, Value};
 
 impl Instance {
     /// Sets a parameter for the next update and those after it. A value that is not finite is refused.
@@ -64,7 +64,7 @@ impl Instance {
         {
             return Err(InputError::WrongSkeleton);
         }
-        if info.kind == ParameterKind::Trigger {
+        if info.waits() {
             self.character.buffers[index] = info.buffer.into();
         }
         self.character.has_fleeting |= info.is_fleeting();

@@ -12,8 +12,8 @@ mod states;
 
 use std::sync::Arc;
 
-use limber_format::Id;
 use limber_format::recording::Detail;
+use limber_format::{EventValue, Id};
 use limber_pose::Pose;
 
 #[cfg(feature = "record")]
@@ -158,7 +158,8 @@ impl Instance {
     /// Call before a graph goes away: its lasting events are reported once more, and need their names.
     fn keep_event_names(&mut self) {
         let events = self.frame.events.iter().chain(self.character.holding.iter());
-        let names = events.filter_map(|event| Some((event.id, self.name_of(event.id)?.to_owned())));
+        let ids = events.flat_map(|event| [Some(event.id), event.value.and_then(EventValue::id)]).flatten();
+        let names = ids.filter_map(|id| Some((id, self.name_of(id)?.to_owned())));
         self.character.former_names = names.collect();
     }
 

@@ -117,9 +117,7 @@ impl Known {
         for &index in graph.plan.fleeting.iter().filter(|_| character.has_fleeting) {
             let (info, now) = (&graph.parameters()[index], character.parameters[index]);
             let is_fresh = match info.kind {
-                ParameterKind::Trigger if info.buffer > 0.0 => {
-                    character.buffers[index] == f64::from(info.buffer)
-                }
+                _ if info.waits() && info.buffer > 0.0 => character.buffers[index] == f64::from(info.buffer),
                 ParameterKind::Trigger => now == Value::Bool(true),
                 _ => now != info.default,
             };

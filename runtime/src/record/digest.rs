@@ -1,6 +1,6 @@
 //! The number by which a replay knows that an update gave what it gave in the game.
 
-use limber_format::Id;
+use limber_format::{EventValue, Id};
 
 use crate::graph::Instance;
 use crate::tasks::Op;
@@ -23,6 +23,12 @@ impl Instance {
         for event in frame.events.iter() {
             hash = hash
                 .stirred(event.id.to_bits() ^ bits(event.weight, event.fraction) ^ u64::from(event.count));
+            hash = match event.value {
+                Some(EventValue::Number(number)) => hash.stirred(bits(number, 1.0)),
+                Some(EventValue::Id(id)) => hash.stirred(id.to_bits()),
+                Some(EventValue::Joint(joint)) => hash.stirred(joint.into()),
+                _ => hash,
+            };
         }
         for &value in &self.character.curves.values {
             hash = hash.stirred(bits(value, 0.0));

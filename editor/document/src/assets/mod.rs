@@ -165,7 +165,7 @@ impl Assets {
     pub(crate) fn events(&self, name: &str, markup: &ClipMarkup) -> Vec<ClipEvent> {
         let Some(index) = self.model.find_clip(name) else { return Vec::new() };
         let span = markup.span(self.model.clips[index].duration);
-        markup.events.iter().filter_map(|event| event.trimmed(span)).collect()
+        markup.events.iter().filter_map(|event| event.trimmed(span, &self.model.skeleton)).collect()
     }
 
     /// Whether [`clip`](Self::clip) will answer within a frame or so: the clip is short, or already compressed.

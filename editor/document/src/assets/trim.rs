@@ -1,6 +1,6 @@
 //! What a clip's trim leaves of its markers and events.
 
-use limber_runtime::{Id, parts};
+use limber_runtime::{Id, Skeleton, parts};
 
 use crate::markup::{ClipEvent, SyncMarker};
 
@@ -20,7 +20,11 @@ impl SyncMarker {
 
 impl ClipEvent {
     /// The part of the event that is exported with a clip of this span, if any is.
-    pub(crate) fn trimmed(&self, span @ [start, end]: [f32; 2]) -> Option<parts::ClipEvent> {
+    pub(crate) fn trimmed(
+        &self,
+        span @ [start, end]: [f32; 2],
+        skeleton: &Skeleton,
+    ) -> Option<parts::ClipEvent> {
         let from = self.time.max(start);
         let to = (self.time + self.length).min(end);
         let is_kept = if self.length > 0.0 { to > from } else { contains(span, self.time) };
@@ -28,6 +32,7 @@ impl ClipEvent {
             id: Id::new(&self.id.0),
             time: from - start,
             length: (to - from).max(0.0),
+            value: self.value.exported(skeleton),
         })
     }
 }

@@ -9,7 +9,7 @@ use limber_runtime::parts::{
 use limber_runtime::{Body, Id, Value};
 
 use super::{Arguments, BehaviourMatrix, Lookup, OffDuring, StateMachine};
-use crate::reflect::{Input, PinType, Ref, Wire, pin};
+use crate::reflect::{EventValue, Input, PinType, Ref, Wire, pin};
 use crate::{Code, Key, Name};
 
 /// The compiler, as the node that it has come to sees it. A method that gives `None` has found no pose or value, or has
@@ -122,6 +122,14 @@ impl dyn Compiler<'_> + '_ {
             off_during,
             fade: off.as_ref().map_or(0.0, |off| off.fade),
         })
+    }
+
+    pub fn event_value(&mut self, value: &EventValue) -> Option<limber_runtime::EventValue> {
+        match value {
+            EventValue::Id(name) => Some(limber_runtime::EventValue::Id(self.id(name))),
+            EventValue::Joint(name) => self.joint(name).map(limber_runtime::EventValue::Joint),
+            _ => value.exported(&self.model()?.skeleton),
+        }
     }
 
     pub fn joint(&mut self, name: &str) -> Option<u16> {

@@ -4,7 +4,7 @@ use limber_runtime::parts::{EmitDef, EventDef, EventQuery, PoseOp, ValueOp};
 
 use super::{Compiled, Compiler, Describe, IntoCompiled, Phraser};
 use crate::Name;
-use crate::reflect::{Input, Wire, choice, kind, pin};
+use crate::reflect::{EventValue, Input, Wire, choice, kind, pin};
 
 kind! {
     /// Passes a pose on, and reports an instant event in each update in which a condition holds. For an event
@@ -18,6 +18,8 @@ kind! {
         id: Name => [required(), on_node()];
         /// Conditions see the event, but the game does not hear it.
         private: bool;
+        /// What it carries to the game.
+        value: EventValue;
     }
 }
 
@@ -25,7 +27,8 @@ impl Describe for Emit {
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let (input, when, id) =
             (compiler.pose(&self.pose), compiler.input(&self.when), compiler.id(&self.id));
-        PoseOp::Emit(EmitDef { input: input?, when, id, private: self.private }).into_compiled()
+        let value = compiler.event_value(&self.value);
+        PoseOp::Emit(EmitDef { input: input?, when, id, private: self.private, value }).into_compiled()
     }
 }
 

@@ -1,7 +1,7 @@
 //! State machines, their states, conduits and entry overrides.
 
 use super::{Compiled, Compiler, Describe, Lookup};
-use crate::reflect::{Input, Ref, Wire, choice, kind, pin, record};
+use crate::reflect::{EventValue, Input, Ref, Wire, choice, kind, pin, record};
 use crate::{Name, Part};
 
 kind! {
@@ -59,6 +59,8 @@ record! {
         when: When;
         /// The time, for the timed choices.
         seconds: f32 => [seconds(), with_previous()];
+        /// What it carries to the game.
+        value: EventValue;
     }
 }
 

@@ -56,11 +56,13 @@ kind! {
 
 kind! {
     /// An ID that the game sets to ask once. It empties once a transition that reads it has started its target,
-    /// whose entry overrides and selectors still see it, or else after one update. A transition of length 0 that
+    /// whose entry overrides and selectors still see it, or else after one update or its buffer time. A transition of length 0 that
     /// reads it starts before the update, so all the events are the new state's.
     RequestParameter("Request", Parameter, Parameter) -> Id {
         /// The name by which the game finds it, as an ID parameter.
         name: String => [required()];
+        /// Stay set for this long, or until something uses it, so that an early press counts.
+        buffer: f32 => [seconds()];
     }
 }
 
@@ -125,7 +127,7 @@ impl Kind {
         };
         let buffer = match self {
             Self::Trigger(trigger) => trigger.buffer,
-            Self::Request(_) => f32::EPSILON,
+            Self::Request(request) => request.buffer.max(f32::EPSILON),
             _ => 0.0,
         };
         Some(ParameterInfo::new(self.name()?.to_owned(), kind, default, buffer))

@@ -16,7 +16,7 @@ use limber_import::{
 };
 
 use crate::Name;
-use crate::reflect::{Section, choice, record};
+use crate::reflect::{EventValue, Section, choice, record};
 use crate::sources::{MarkupEntry, SourceEntry, Sources};
 
 pub use self::curves::{ClipCurve, CurveKey, CurveShape};
@@ -83,6 +83,8 @@ record! {
         time: f32 => [unit(" s")];
         /// How long it lasts; 0 for an instant event.
         length: f32 => [seconds()];
+        /// What it carries to the game: a number such as damage, an ID such as a surface, or a joint such as a socket.
+        value: EventValue;
     }
 }
 
@@ -159,14 +161,18 @@ pub(crate) fn words(name: &str) -> Vec<String> {
 impl ClipMarkup {
     /// The markup of a clip whose file names these moments.
     pub fn with_events(events: &[SourceEvent]) -> Self {
-        let event =
-            |event: &SourceEvent| ClipEvent { id: Name(event.name.clone()), time: event.time, length: 0.0 };
+        let event = |event: &SourceEvent| ClipEvent {
+            id: Name(event.name.clone()),
+            time: event.time,
+            ..ClipEvent::default()
+        };
         Self { events: events.iter().map(event).collect(), ..Self::default() }
     }
 
-    /// The IDs of its markers and events.
+    /// The IDs of its markers and events, and those that the events carry.
     pub fn ids(&self) -> impl Iterator<Item = &Name> {
-        self.markers.iter().map(|marker| &marker.id).chain(self.events.iter().map(|event| &event.id))
+        let of_events = self.events.iter().flat_map(|event| [Some(&event.id), event.value.id()]).flatten();
+        self.markers.iter().map(|marker| &marker.id).chain(of_events)
     }
 
     /// The markup for the clip's mirror image.
@@ -180,6 +186,11 @@ impl ClipMarkup {
         markers
             .chain(self.events.iter_mut().map(|event| &mut event.id))
             .for_each(|id| id.0 = mirrored_name(&id.0));
+        for event in &mut self.events {
+            if let EventValue::Id(Name(name)) | EventValue::Joint(name) = &mut event.value {
+                *name = mirrored_name(name);
+            }
+        }
         self.curves.iter_mut().for_each(|curve| curve.id = mirrored_name(&curve.id));
         self
     }
@@ -196,15 +207,18 @@ impl ClipMarkup {
     }
 
     /// Replaces the sync markers by `left` and `right`, and the events `step_left` and `step_right`, at
-    /// these plants. Other events stay.
+    /// these plants. Other events stay, and a step keeps its value.
     pub fn set_footsteps(&mut self, footsteps: &limber_import::Footsteps) {
         self.markers.clear();
-        self.events.retain(|event| !matches!(event.id.0.as_str(), "step_left" | "step_right"));
+        let is_step = |event: &mut ClipEvent| matches!(event.id.0.as_str(), "step_left" | "step_right");
+        let earlier: Vec<ClipEvent> = self.events.extract_if(.., is_step).collect();
         for plant in &footsteps.plants {
             let side = if plant.side == limber_import::Side::Left { "left" } else { "right" };
             let time = (plant.time * 1000.0).round() / 1000.0;
             self.markers.push(SyncMarker { id: side.into(), time });
-            self.events.push(ClipEvent { id: Name(format!("step_{side}")), time, length: 0.0 });
+            let id = Name(format!("step_{side}"));
+            let value = earlier.iter().find(|event| event.id == id).map(|event| event.value.clone());
+            self.events.push(ClipEvent { id, time, length: 0.0, value: value.unwrap_or_default() });
         }
     }
 

@@ -1,5 +1,6 @@
 //! How a kind of item describes itself: its name, help, settings and pins.
 
+mod event_value;
 mod info;
 mod macros;
 mod pins;
@@ -7,6 +8,7 @@ mod settings;
 mod survey;
 mod value;
 
+pub use self::event_value::EventValue;
 pub use self::info::{Category, FieldInfo, Hint, Icon, KindInfo, PinType, Section, Target};
 pub(crate) use self::macros::{choice, kind, record};
 pub use self::pins::{Input, Pin, Ref, Wire, pin};

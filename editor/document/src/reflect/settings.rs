@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::{FieldInfo, Pin, Section, Target};
+use super::{EventValue, FieldInfo, Pin, Section, Target};
 use crate::{Key, Name};
 
 /// A struct with described fields.
@@ -41,6 +41,7 @@ pub enum Access<'a> {
     Vector(&'a mut Vec3),
     Text(&'a mut String),
     Name(&'a mut Name),
+    EventValue(&'a mut EventValue),
     Choice(&'a mut dyn Choice),
     Ref(Target, &'a mut Option<Key>),
     Pin(&'a mut dyn Pin),

@@ -1,6 +1,6 @@
 //! What can be read off any item through its description: pins, links, names and faults.
 
-use super::{Access, Field, FieldInfo, PinType, Record, Target};
+use super::{Access, EventValue, Field, FieldInfo, PinType, Record, Target};
 use crate::key::outer_space;
 use crate::{Key, Name, Part};
 
@@ -127,6 +127,12 @@ impl Survey {
             }
             Access::Text(text) | Access::Name(Name(text)) if required && text.trim().is_empty() => {
                 self.fault(field, "is empty. Type a name".into());
+            }
+            Access::EventValue(EventValue::Joint(joint)) if joint.is_empty() => {
+                self.fault(field, "has no joint. Choose one".into());
+            }
+            Access::EventValue(value) => {
+                value.content().into_iter().for_each(|content| self.note(field, row, content, any));
             }
             Access::Name(name) => {
                 self.spaces("ID", &name.0);

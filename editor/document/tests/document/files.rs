@@ -131,6 +131,7 @@ fn disturb(access: Access<'_>, wired: bool, depth: u8) {
             list.rows().into_iter().filter(|_| depth > 0).for_each(|row| disturb(row, wired, depth));
         }
         Access::Group(fields) => fields.into_iter().for_each(|field| disturb(field.access, wired, depth)),
+        Access::EventValue(value) => *value = limber_document::reflect::EventValue::Number(2.5),
         Access::Table => {}
     }
 }

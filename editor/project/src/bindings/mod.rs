@@ -10,8 +10,8 @@ use std::path::Path;
 use limber_document::{Build, Key, PackedClip, Scope};
 use limber_files::text::plain;
 use limber_files::{FileError, Output, read_text};
-use limber_runtime::parts::{LogicDef, ValueOp};
-use limber_runtime::{Graph, Id, Instance, ParameterInfo, ParameterKind, Value};
+use limber_runtime::parts::{LogicDef, PoseOp, ValueOp};
+use limber_runtime::{EventValue, Graph, Id, Instance, ParameterInfo, ParameterKind, Value};
 
 use crate::Project;
 
@@ -46,6 +46,7 @@ pub struct Bindings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Group {
     Event,
+    EventValue,
     Id,
     Curve,
     GraphSlot,
@@ -57,6 +58,7 @@ impl Group {
     fn describe(self) -> (&'static str, &'static str) {
         match self {
             Self::Event => ("event", "The events that the graph can report."),
+            Self::EventValue => ("event_value", "The IDs that events carry."),
             Self::Id => ("id", "The values that the graph compares IDs with."),
             Self::Curve => ("curve", "The curves that the graph plays or reads."),
             Self::GraphSlot => ("graph_slot", "The names of the places to plug other graphs into."),
@@ -81,6 +83,7 @@ impl Bindings {
         let mut bindings =
             Self { graph: project.name(), parameters: parameters.collect(), ..Self::default() };
         bindings.add(Group::Event, graph.event_names());
+        bindings.add(Group::EventValue, carried_ids(graph).into_iter().filter_map(name_of));
         bindings.add(Group::Id, compared_ids(graph).into_iter().filter_map(name_of));
         bindings
             .add(Group::Curve, Instance::new(graph.clone()).curves().filter_map(|curve| name_of(curve.0)));
@@ -102,6 +105,10 @@ impl Bindings {
     fn add_clip(&mut self, PackedClip { clip, names, .. }: &PackedClip) {
         let names: HashMap<Id, &str> = names.iter().map(|name| (Id::new(name), name.as_str())).collect();
         self.add(Group::Event, clip.events.iter().filter_map(|event| names.get(&event.id).copied()));
+        self.add(
+            Group::EventValue,
+            clip.events.iter().filter_map(|event| names.get(&event.value?.id()?).copied()),
+        );
         self.add(Group::Curve, clip.curves.iter().filter_map(|curve| names.get(&curve.id).copied()));
     }
 
@@ -137,6 +144,19 @@ impl Bindings {
     fn named_parameters(&self) -> impl Iterator<Item = (String, &ParameterInfo)> {
         identifier::distinct(self.parameters.keys()).into_iter().zip(self.parameters.values())
     }
+}
+
+/// The IDs that the events of states and nodes carry.
+fn carried_ids(graph: &Graph) -> Vec<Id> {
+    let program = graph.program();
+    let of_states = program.states.iter().flat_map(|state| &state.event_values);
+    let mut ids: Vec<Id> = of_states.filter_map(|&value| value?.id()).collect();
+    for pose in &program.poses {
+        if let PoseOp::Emit(def) = &pose.op {
+            ids.extend(def.value.and_then(EventValue::id));
+        }
+    }
+    ids
 }
 
 /// The defaults of ID parameters, and the IDs that value nodes hold.

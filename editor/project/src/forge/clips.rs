@@ -43,7 +43,8 @@ impl Builder<'_> {
                     Crossing { value: self.pin(scope, &value), clock_only: true, ..Crossing::default() };
                 let when = Input::wired(self.draft.node(scope, crossing));
                 let private = note_switch(event, switches);
-                self.draft.node(scope, Emit { pose, when, id: Name(event.clone()), private })
+                self.draft
+                    .node(scope, Emit { pose, when, id: Name(event.clone()), private, ..Emit::default() })
             }
             Clip::Slerp { clips, time: own_time, weight } => {
                 let (own_time, weight) = (self.time(scope, own_time, time)?, self.time(scope, weight, time)?);

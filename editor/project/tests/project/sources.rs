@@ -150,7 +150,7 @@ fn the_import_scale_reaches_the_export_and_the_clips_of_other_files() {
 #[test]
 fn a_take_is_cut_piece_by_piece_and_each_piece_has_its_own_root_motion() {
     let (_folder, mut project) = Folder::new();
-    let event = |time| ClipEvent { id: "clap".into(), time, length: 0.0 };
+    let event = |time| ClipEvent { id: "clap".into(), time, ..ClipEvent::default() };
     mark(&mut project, "hero", ClipMarkup { events: vec![event(0.5), event(1.5)], ..ClipMarkup::default() });
     let cuts =
         [1.0, 2.0, 0.0].map(|time| edit(&mut project, |edit, assets| edit.cut_clip(assets, "hero", time)));
@@ -191,7 +191,12 @@ fn a_mirrored_clip_follows_the_markup_of_its_original_until_it_has_its_own() {
         end: Some(2.0),
         travel: vec3(x, 0.0, 3.0),
         markers: vec![SyncMarker { id: side.into(), time: 1.25 }],
-        events: vec![ClipEvent { id: format!("step_{side}").as_str().into(), time: 1.5, length: 0.0 }],
+        events: vec![ClipEvent {
+            id: format!("step_{side}").as_str().into(),
+            time: 1.5,
+            length: 0.0,
+            value: limber_document::reflect::EventValue::Joint(format!("foot_{}", &side[..1])),
+        }],
         curves: vec![ClipCurve { id: format!("blink_{side}"), ..ClipCurve::default() }],
         ..ClipMarkup::default()
     };

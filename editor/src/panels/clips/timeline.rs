@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::markup::{ClipEvent, ClipMarkup, SyncMarker};
-use limber_document::reflect::Record;
+use limber_document::reflect::{Access, EventValue, Record};
 use limber_import::{Model, SourceCurve, detect_footsteps_between};
 
 use super::curves::Curves;
@@ -140,7 +140,7 @@ impl Timeline {
     /// The new event's ID is ready to be typed over.
     pub(super) fn add_event(&mut self, cx: &mut Context<'_>, clip: &mut Editing<'_>, time: f32, length: f32) {
         self.selected = Some(Mark::Event(clip.markup.events.len()));
-        clip.markup.events.push(ClipEvent { id: "event".into(), time, length });
+        clip.markup.events.push(ClipEvent { id: "event".into(), time, length, ..ClipEvent::default() });
         clip.change = Some("Add event");
         self.scrub(cx, clip.name, time);
         cx.act(Action::Command(Command::Rename));
@@ -156,8 +156,13 @@ impl Timeline {
         let (Some(fields), Some(mark)) = (fields, self.selected) else { return };
         ui.separator();
         for (column, field) in fields.into_iter().enumerate() {
-            let (label, width) =
-                (format!("Mark {}", field.info.label()), if column == 0 { 106.0 } else { 52.0 });
+            let label = format!("Mark {}", field.info.label());
+            let width = match &field.access {
+                Access::EventValue(EventValue::Nothing) => 80.0,
+                Access::EventValue(_) => 190.0,
+                _ if column == 0 => 106.0,
+                _ => 52.0,
+            };
             let control = fields::Control { owner: None, field: field.info, label: &label, width };
             let shown = ui.scope(|ui| control.show(ui, cx, field.access));
             shown.response.on_hover_text(field.info.help());

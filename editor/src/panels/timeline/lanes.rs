@@ -146,7 +146,14 @@ impl Lane<'_> {
             }
             Row::Event(lane) => {
                 let pauses = cx.preview.debugger.pauses.contains(&Pause::Event(lane.id));
-                self.name(ui, &lane.name, colors.event, if pauses { glyph::PAUSE_CIRCLE } else { "" });
+                let (value, sign) = (lane.value_at(frame), if pauses { glyph::PAUSE_CIRCLE } else { "" });
+                self.name(ui, &lane.name, colors.event, &format!("{}{sign}", value.unwrap_or_default()));
+                if let Some(value) = value {
+                    let at =
+                        Rect::from_center_size(self.rect.left_center() - vec2(16.0, 0.0), vec2(16.0, LANE));
+                    let shown = ui.interact(at, ui.id().with((lane.id, "value")), Sense::hover());
+                    widgets::named(shown, &format!("Value of {}: {value}", lane.name));
+                }
                 let seen = self.axis.frames_in_view();
                 for mark in lane.marks.iter().filter(|mark| mark.end > seen.start && mark.start < seen.end) {
                     self.mark(mark.start, mark.end, colors.event);

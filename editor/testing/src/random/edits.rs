@@ -38,6 +38,9 @@ pub fn tweak(dice: &mut Dice, document: &Document, key: &Key) -> Kind {
             Access::Float(number) => *number = dice.pick(&[0.0, 0.3, 1.0, 2.0, 900.0]),
             Access::Name(name) => *name = dice.pick(&["hit", "tag", "名"]).into(),
             Access::Text(text) => *text = format!("name {}", dice.below(99)),
+            Access::EventValue(value) => {
+                *value = limber_document::reflect::EventValue::sorts()[dice.below(4)].clone()
+            }
             Access::Choice(choice) => choice.choose(dice.below(choice.labels().len())),
             Access::Ref(target, to) => {
                 *to = Some(choose(dice, document, |to, _| document.can_refer(key, target, to)))

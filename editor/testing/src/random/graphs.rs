@@ -7,7 +7,7 @@ use super::Dice;
 use crate::Sketch;
 
 const PARAMETERS: &str = "
-    Bool b0\n Bool b1\n Trigger t0\n Trigger t1 buffer: 0.2\n Float f0\n Float f1\n Id id\n Request ask\n Vector v\n Target aim
+    Bool b0\n Bool b1\n Trigger t0\n Trigger t1 buffer: 0.2\n Float f0\n Float f1\n Id id\n Request ask\n Request later buffer: 0.15\n Vector v\n Target aim
     Virtual both value: <And(inputs: [$b0, $t1])>
     Ragdoll doll bodies: [(joint: 'body', to: (0, 0.3, 0)), (joint: 'arm', to: (0.3, 0, 0))]
     Mask arm weights: {'body': 0.5, 'arm': 1}\n Mask leg weights: {'leg': 1, 'arm': 0.2}
@@ -15,7 +15,7 @@ const PARAMETERS: &str = "
 
 /// `K0` to `K5`. Constant clips hold x between 0 and 10.
 const MARKUP: [&str; 6] = [
-    "0 END 1 looping: true, travel: (0, 0, 1), markers: [(id: 'l'), (id: 'r', time: 0.5)], events: [(id: 'hit', time: 0.5), (id: 'open', time: 0.2, length: 0.5)]",
+    "0 END 1 looping: true, travel: (0, 0, 1), markers: [(id: 'l'), (id: 'r', time: 0.5)], events: [(id: 'hit', time: 0.5, value: Number(3)), (id: 'open', time: 0.2, length: 0.5, value: Joint('arm'))]",
     "10 END 0.6 looping: true, travel: (1, 0, 3), markers: [(id: 'r', time: 0.1), (id: 'l', time: 0.4), (id: 'r', time: 0.5)], events: [(id: 'open', length: 0.6), (id: 'hit')]",
     "3 END 0.25 travel: (0, 0, 9), markers: [(id: 'l', time: 0.1)], events: [(id: 'hit', time: 0.25), (id: 'late', time: 0.2, length: 0.05)]",
     "7 END 0 events: [(id: 'hit')]",
@@ -108,6 +108,7 @@ impl Writer<'_> {
             "$both",
             "true",
             "<IdIs(id: $ask, one_of: ['l'])>",
+            "<IdIs(id: $later, one_of: ['l'])>",
             "<Crossing(value: <Remainder(value: <Clock()>)>, level: 0.5, clock_only: true)>",
             "<Crossing(value: $f0, level: 0.5)>",
             "<Finished()>",
@@ -270,7 +271,7 @@ impl Writer<'_> {
             fields += &self.sometimes(3, |_| "tags: ['tag']".into());
             let when = self.dice.pick(&["Entry", "FullyIn", "Exit", "ElapsedBelow", "RemainingBelow"]);
             self.lines += &format!(
-                "state {machine} {state} {fields} events: [(id: '{state}', when: {when}, seconds: 0.2)]\n"
+                "state {machine} {state} {fields} events: [(id: '{state}', when: {when}, seconds: 0.2, value: Id('r'))]\n"
             );
         }
         // Deep machines leave their deep state seldom, so that all the levels run at once.

@@ -8,7 +8,7 @@ use limber_document::markup::{Additive, ClipMarkup};
 use super::driver::{Editor, FRAME};
 
 /// The mannequin's walk lasts a second, so a fraction of the timeline's width is a time.
-fn walk_in_the_timeline() -> Editor {
+pub fn walk_in_the_timeline() -> Editor {
     let mut editor = Editor::on_sample("locomotion");
     editor.click("Clip walk");
     editor

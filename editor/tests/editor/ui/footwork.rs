@@ -27,9 +27,10 @@ fn a_new_foot_lock_holds_the_feet_at_once_and_its_ring_is_dragged_undone_and_sav
     assert_eq!(max_drag(&editor), 0.2);
     editor.redo();
 
-    editor.click("Timeline tab");
     editor.play(0.1);
-    assert!(editor.shows("The lock of foot_l was applied"), "{:?}", editor.labels());
+    editor.click("Why?");
+    editor.click("Previous frame");
+    assert!(editor.shows("The lock of foot_l was applied"), "{}", editor.label_with("The lock"));
     editor.save();
     assert_eq!(max_drag(&editor.restart_on("locomotion.graph.ron")), dragged);
 }

@@ -39,6 +39,8 @@ sections! {
     ImportScale = 10, version 1;
     /// The joints that another than their parent carries. It is left out if there are none.
     Carriers = 11, version 1;
+    /// What the events of clips, states and nodes carry. It is left out if none has a value.
+    EventValues = 12, version 1;
 
     // A snapshot.
     /// The export that plays, and those plugged into it.

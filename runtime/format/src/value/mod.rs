@@ -1,6 +1,7 @@
 //! The plain values that games see too: IDs, parameters, targets and a ragdoll's bodies.
 
 mod body;
+mod event_value;
 mod id;
 mod target;
 
@@ -10,6 +11,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use self::body::{Body, Placement};
+pub use self::event_value::EventValue;
 pub use self::id::Id;
 pub use self::target::Target;
 
@@ -109,13 +111,13 @@ pub struct ParameterInfo {
     pub kind: ParameterKind,
     /// The value in a new instance.
     pub default: Value,
-    /// For a trigger, the seconds that it waits for a transition to use it. For an ID, above 0 if it is a request.
+    /// The seconds that a trigger or a request waits to be used. An ID is a request if this is above 0.
     pub buffer: f32,
 }
 
 impl ParameterInfo {
-    /// Whether it is an ID that asks once: it goes back to its default when a transition uses it, or after
-    /// one update.
+    /// Whether it is an ID that asks once: it goes back to its default when a transition or a one-shot uses it, or
+    /// else after its buffer time, and at least one update.
     #[inline]
     pub fn is_request(&self) -> bool {
         self.kind == ParameterKind::Id && self.buffer > 0.0
@@ -126,6 +128,13 @@ impl ParameterInfo {
     #[inline]
     pub fn is_fleeting(&self) -> bool {
         self.kind == ParameterKind::Trigger || self.is_request()
+    }
+
+    /// Whether it counts down its buffer time. A request without one has the least that marks it as a request.
+    #[doc(hidden)]
+    #[inline]
+    pub fn waits(&self) -> bool {
+        self.kind == ParameterKind::Trigger || (self.kind == ParameterKind::Id && self.buffer > f32::EPSILON)
     }
 
     #[doc(hidden)]

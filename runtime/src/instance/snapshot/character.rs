@@ -1,7 +1,7 @@
 //! What a snapshot holds of a character beside its nodes. Loading checks whatever playing relies on.
 
 use limber_format::snapshot::{Clock, FrozenPose, Results};
-use limber_format::{Id, Joint, ParameterKind, Plain, SliceSink, Value};
+use limber_format::{EventValue, Id, Joint, Plain, SliceSink, Value};
 use limber_pose::{Pose, Transform};
 
 use super::load::Load;
@@ -46,7 +46,7 @@ pub(super) fn load_clock(character: &mut Character, from: &mut &[u8], load: Load
 pub(super) fn save_parameters(plan: &Plan, character: &Character, to: &mut SliceSink<'_>) {
     for ((info, value), wait) in plan.parameters.iter().zip(&character.parameters).zip(&character.buffers) {
         value.write(to);
-        if info.kind == ParameterKind::Trigger {
+        if info.waits() {
             wait.write(to);
         }
     }
@@ -62,7 +62,7 @@ pub(super) fn load_parameters(
         plan.parameters.iter().zip(&mut character.parameters).zip(&mut character.buffers)
     {
         load.store(value, Value::read(from).filter(|&value| info.kind.accepts(value) && value.is_finite())?);
-        load.store(wait, if info.kind == ParameterKind::Trigger { f64::read(from)? } else { 0.0 });
+        load.store(wait, if info.waits() { f64::read(from)? } else { 0.0 });
     }
     load.store(&mut character.has_fleeting, true);
     Some(())
@@ -180,6 +180,10 @@ pub(super) fn save_results(character: &Character, frame: &Frame, to: &mut SliceS
         (events.len() as u32).write(to);
         events.iter().for_each(|event| event.to_stored().write(to));
     }
+    let events = || frame.events.iter().chain(character.holding.iter());
+    if events().any(|event| event.value.is_some()) {
+        events().for_each(|event| event.value.write(to));
+    }
 }
 
 pub(super) fn load_results(
@@ -196,8 +200,22 @@ pub(super) fn load_results(
     load.store(&mut frame.motion, motion);
     load.store(&mut frame.dt, dt);
     load.store(&mut frame.mobility, mobility);
+    let mut count = 0;
     for events in [&mut frame.events, &mut character.holding] {
-        load.list(events, from, |_, event| Some(Event::from_stored(event)))?;
+        count += load.list(events, from, |_, event| Some(Event::from_stored(event)))? as usize;
+    }
+    if from.is_empty() {
+        return Some(());
+    }
+    let mut events = frame.events.iter_mut().chain(character.holding.iter_mut());
+    for _ in 0..count {
+        let value = Option::<EventValue>::read(from)?;
+        if value.and_then(EventValue::number).is_some_and(|number| !number.is_finite()) {
+            return None;
+        }
+        if load.applies {
+            events.next()?.value = value;
+        }
     }
     Some(())
 }

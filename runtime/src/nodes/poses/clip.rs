@@ -126,7 +126,7 @@ impl Clip {
             let count = if moves { playback.crossings(pass, start) } else { 0 };
             let report = |kind| {
                 let source = run.source(self.key, state.run, index, event.id);
-                Event::new(event.id, kind, source, step.weight, step.outgoing)
+                Event { value: event.value, ..Event::new(event.id, kind, source, step.weight, step.outgoing) }
             };
             if event.length == 0.0 {
                 if count > 0 {

@@ -1,8 +1,8 @@
 //! Passes a pose on, and reports an event while a condition holds.
 
-use limber_format::Id;
 use limber_format::program::{EmitDef, PoseIx, ValueIx};
 use limber_format::snapshot::EventKind;
+use limber_format::{EventValue, Id};
 
 use crate::graph::{Budget, Event, Lowering, Moved, Node, Run, Step};
 
@@ -13,13 +13,14 @@ pub(super) struct Emit {
     when: ValueIx,
     id: Id,
     private: bool,
+    value: Option<EventValue>,
 }
 
 impl Emit {
     pub fn lower(def: &EmitDef, lowering: &mut Lowering<'_>) -> Self {
-        let EmitDef { input, when, id, private } = *def;
+        let EmitDef { input, when, id, private, value } = *def;
         lowering.reserve(Budget::events(1));
-        Self { key: lowering.key, input, when, id, private }
+        Self { key: lowering.key, input, when, id, private, value }
     }
 }
 
@@ -33,7 +34,8 @@ impl Node for Emit {
         if run.bool(self.when) && !step.starting {
             let source = run.source(self.key, 0, 0, self.id);
             let weight = if self.private { 0.0 } else { step.weight };
-            run.frame.events.push(Event::new(self.id, EventKind::Instant, source, weight, step.outgoing));
+            let event = Event::new(self.id, EventKind::Instant, source, weight, step.outgoing);
+            run.frame.events.push(Event { value: self.value, ..event });
         }
         moved
     }

@@ -5,6 +5,7 @@ mod clips;
 mod curves;
 mod datasets;
 mod driven;
+mod event_values;
 mod inputs;
 mod layers;
 mod loops;

@@ -80,3 +80,36 @@ fn a_request_starts_only_one_transition_however_it_is_read() {
         }
     }
 }
+
+/// A leads to B on `go`, but only once `open` is set.
+fn buffered() -> Player {
+    let script = "clip A 0 0 1\n clip B 1 1 1\n Request ask buffer: 0.25\n Bool open\n state m A pose: @A\n state m B pose: @B
+        way A B condition: <And(inputs: [$open, <IdIs(id: $ask, one_of: ['go'])>])>\n result #m";
+    let mut it = play(script);
+    it.put("ask", Value::Id("go".into()));
+    it
+}
+
+#[test]
+fn a_buffered_request_waits_for_its_time_and_is_used_up_once() {
+    let empty = Some(Value::Id(Id::NONE));
+    let mut early = buffered();
+    assert_eq!(early.step(0.1).step(0.1).on("open").step(0.01).state(), "B");
+    assert_eq!(early.value("ask"), empty);
+
+    let mut late = buffered();
+    assert_eq!(late.step(0.1).step(0.1).step(0.05).value("ask"), empty);
+    assert_eq!(late.on("open").step(0.01).state(), "A");
+}
+
+#[test]
+fn a_snapshot_keeps_the_time_that_a_request_has_left() {
+    let mut it = buffered();
+    let mut bytes = vec![0; it.step(0.2).snapshot_size()];
+    let length = it.save(&mut bytes).unwrap();
+    for (wait, state) in [(0.04, "B"), (0.06, "A")] {
+        let mut copy = buffered();
+        copy.restore(&bytes[..length]).unwrap();
+        assert_eq!(copy.step(wait).on("open").step(0.01).state(), state);
+    }
+}

@@ -1,42 +1,68 @@
 //! Clip markup that has no effect, or that nothing will match.
 
 use limber_import::SourceClip;
+use limber_runtime::Skeleton;
 
 use crate::key::outer_space;
-use crate::markup::ClipMarkup;
+use crate::markup::{ClipEvent, ClipMarkup};
+use crate::reflect::EventValue;
 use crate::{Assets, Code, Document, Key, Problem, Topic};
 
 pub(crate) fn markup(document: &Document, assets: &Assets, problems: &mut Vec<Problem>) {
     let model = assets.model();
     for (name, markup) in document.markup() {
         let messages = match model.find_clip(name) {
-            Some(index) => {
-                [misplaced(&model.clips[index], markup), misnamed(assets, &model.clips[index], markup)]
-                    .concat()
-            }
+            Some(index) => [
+                misplaced(&model.clips[index], markup, &model.skeleton),
+                misnamed(assets, &model.clips[index], markup),
+            ]
+            .concat(),
             None => vec![format!(
                 "The model no longer has the clip `{name}`. Its markup is kept: export the clip again, or move or discard the \
                  markup in the Clips panel."
             )],
         };
-        for message in messages {
+        let lost = markup.events.iter().filter_map(|event| lost_value(name, event, &model.skeleton));
+        for (code, message) in messages.into_iter().map(|message| (Code::Markup, message)).chain(lost) {
             problems.push(Problem {
                 topic: Topic::Markup(name.clone()),
-                ..Problem::warning(Code::Markup, &Key::root(), message)
+                ..Problem::warning(code, &Key::root(), message)
             });
         }
     }
 }
 
+/// What is wrong with an event's value, if anything.
+fn lost_value(clip: &str, event: &ClipEvent, skeleton: &Skeleton) -> Option<(Code, String)> {
+    let (code, fault) = match &event.value {
+        EventValue::Joint(joint) if joint.is_empty() => {
+            (Code::MissingJoint, "has no joint to carry. Choose one".into())
+        }
+        EventValue::Joint(joint) if skeleton.find(joint).is_none() => (
+            Code::MissingJoint,
+            format!("carries nothing, as the model has no joint `{joint}`. Choose another"),
+        ),
+        EventValue::Number(number) if !number.is_finite() => {
+            (Code::Markup, format!("carries nothing, as its value is {number}. Set it to a finite number"))
+        }
+        EventValue::Id(id) if id.0.trim().is_empty() => {
+            (Code::Markup, "carries an empty ID. Type one".into())
+        }
+        EventValue::Id(id) => (Code::Markup, format!("carries the ID `{id}`, which {}", outer_space(&id.0)?)),
+        _ => return None,
+    };
+    Some((code, format!("The event `{}` in the clip `{clip}` {fault} in the Clips panel.", event.id)))
+}
+
 /// The markers and events that an export leaves out.
-fn misplaced(clip: &SourceClip, markup: &ClipMarkup) -> Vec<String> {
+fn misplaced(clip: &SourceClip, markup: &ClipMarkup, skeleton: &Skeleton) -> Vec<String> {
     let span @ [start, end] = markup.span(clip.duration);
     // A trim that leaves nothing is an error of its own.
     if start > end {
         return Vec::new();
     }
     let markers = markup.markers.iter().filter(|marker| marker.trimmed(span).is_none());
-    let events = markup.events.iter().filter(|event| event.trimmed(span).is_none());
+    let events = markup.events.iter().filter(|event| event.trimmed(span, skeleton).is_none());
     let markers = markers.map(|marker| ("sync marker", &marker.id, marker.time));
     let events = events.map(|event| ("event", &event.id, event.time));
     let is_trimmed = markup.start.is_some() || markup.end.is_some();

@@ -36,8 +36,7 @@ impl PackedClip {
             }
         }
         let (mut names, curves): (Vec<_>, _) = curves.into_iter().unzip();
-        names.extend(markup.events.into_iter().map(|event| event.id.0));
-        names.extend(markup.markers.into_iter().map(|marker| marker.id.0));
+        names.extend(markup.ids().map(|id| id.0.clone()));
         Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, names })
     }
 }

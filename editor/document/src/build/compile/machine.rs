@@ -138,11 +138,15 @@ impl Compiler<'_> {
             };
             (&event.id, moment)
         });
+        let for_kinds: &mut dyn crate::kinds::Compiler<'_> = self;
+        let values = state.events.iter().map(|event| for_kinds.event_value(&event.value));
+        let event_values = state.tags.iter().map(|_| None).chain(values).collect();
         let mut def = StateDef {
             key: self.key().id(),
             name: state.name.clone(),
             pose: if state.off { None } else { self.pose(&state.pose) },
             off: state.off,
+            event_values,
             events: tags.chain(events).map(|(name, moment)| (self.id(name), moment)).collect(),
             ..StateDef::default()
         };

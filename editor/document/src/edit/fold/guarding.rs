@@ -55,7 +55,7 @@ impl Transaction<'_> {
     /// A node that is false in the update in which the inner machine starts a transition.
     fn add_not_switching(&mut self, fold: &Fold, scope: &Scope, switched: &Name) -> Result<Key, Refusal> {
         // After that update an exit event is outgoing, and conditions pass over it.
-        let event = StateEvent { id: switched.clone(), when: When::Exit, seconds: 0.0 };
+        let event = StateEvent { id: switched.clone(), when: When::Exit, ..StateEvent::default() };
         fold.group.iter().try_for_each(|state| self.add_state_event(state, &event))?;
         let present =
             self.add(scope, EventPresent { ids: vec![switched.clone()], ..EventPresent::default() });

@@ -18,7 +18,7 @@ impl Transaction<'_> {
         inside: impl Iterator<Item = &'w Way>,
     ) -> Result<(), Refusal> {
         let id = self.unused_id(&format!("{} fully in", self.title(&fold.holder)));
-        let event = StateEvent { id: id.clone(), when: When::FullyIn, seconds: 0.0 };
+        let event = StateEvent { id: id.clone(), when: When::FullyIn, ..StateEvent::default() };
         let present = EventPresent { ids: vec![id], within: Within::Anywhere, ..EventPresent::default() };
         for scope in self.canvases_of(inside) {
             for node in self.all::<FullyIn>(&scope).map(|(key, _)| key.clone()).collect::<Vec<_>>() {
@@ -67,7 +67,7 @@ impl Transaction<'_> {
             _ => return Ok(()),
         };
         let id = self.unused_id(if clock.is_some() { "timer" } else { "fully_in" });
-        let event = StateEvent { id: id.clone(), when, seconds };
+        let event = StateEvent { id: id.clone(), when, seconds, ..StateEvent::default() };
         emitters.iter().try_for_each(|state| self.add_state_event(state, &event))?;
         let present = EventPresent { ids: vec![id], ..EventPresent::default() };
         match clock {

@@ -123,9 +123,11 @@ static void reports_half_a_second(LimberInstance *stick) {
     OK(limber_instance_event(stick, 0, &event));
     EXPECT(event.id == limber_id("step") && event.kind == LIMBER_EVENT_INSTANT);
     EXPECT(event.weight == 1 && event.count == 1);
+    EXPECT(event.value_kind == LIMBER_EVENT_VALUE_NUMBER && event.value_number == 7.5f && event.value_id == 0);
     OK(limber_instance_event(stick, 1, &event));
     EXPECT(event.kind == LIMBER_EVENT_RANGED && event.began && !event.ended && !event.outgoing);
     NEAR(event.fraction, 0.5);
+    EXPECT(event.value_kind == LIMBER_EVENT_VALUE_ID && event.value_id == limber_id("stone"));
     OK(limber_instance_name_of(stick, event.id, name, sizeof name));
     EXPECT(strcmp(name, "swing") == 0);
 

@@ -25,6 +25,9 @@ pub struct StateDef {
     pub layer_weight: Option<ValueIx>,
     pub mask: Option<ValueIx>,
     pub events: Vec<(Id, StateMoment)>,
+    /// What each of those carries, or empty. They are stored in the section `EventValues`.
+    #[serde(skip)]
+    pub event_values: Vec<Option<crate::EventValue>>,
     /// Those of all its conduits, in order.
     pub transitions: Vec<TransitionDef>,
     /// The targets of its conduits, to which global transitions do not apply from here.

@@ -63,6 +63,9 @@ pub struct EmitDef {
     pub id: Id,
     /// The event has no weight, so conditions see it and the game does not.
     pub private: bool,
+    /// It is stored in the section `EventValues`.
+    #[serde(skip)]
+    pub value: Option<crate::EventValue>,
 }
 
 impl PoseSettings for EmitDef {

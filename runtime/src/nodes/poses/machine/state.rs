@@ -107,7 +107,8 @@ impl Run<'_> {
                     _ => EventKind::Timed,
                 };
                 let source = self.source(def.key, self.character.block[state].run, index, id);
-                self.frame.events.push(Event::new(id, kind, source, weight, outgoing));
+                let value = def.event_values.get(index).copied().flatten();
+                self.frame.events.push(Event { value, ..Event::new(id, kind, source, weight, outgoing) });
             }
         }
     }
