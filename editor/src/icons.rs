@@ -57,6 +57,7 @@ fn svg(icon: Icon) -> &'static [u8] {
         Icon::TwoBone => include_bytes!("../../icons/nodes/two-bone.svg"),
         Icon::Offset => include_bytes!("../../icons/nodes/offset.svg"),
         Icon::FootLock => include_bytes!("../../icons/nodes/foot-lock.svg"),
+        Icon::OneShot => include_bytes!("../../icons/nodes/one-shot.svg"),
         Icon::Stride => include_bytes!("../../icons/nodes/stride.svg"),
         Icon::Feet => include_bytes!("../../icons/nodes/feet.svg"),
         Icon::Turn => include_bytes!("../../icons/nodes/turn.svg"),

@@ -10,6 +10,7 @@ mod headless;
 mod history;
 mod lanes;
 mod naming;
+mod one_shot;
 mod playhead;
 mod reasons;
 mod recording;

@@ -9,7 +9,7 @@ use limber_runtime::Id;
 
 use super::naming::{WayTitles, machine_around};
 use super::reasons::{Outcome, Reasons};
-use super::{FrameIx, Recording, Replay, footwork};
+use super::{FrameIx, Recording, Replay, footwork, one_shot};
 
 /// What became of one transition, entry override or option.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +40,7 @@ pub fn has_reasons(kind: &Kind) -> bool {
             | Kind::StateMachine(_)
             | Kind::Selector(_)
             | Kind::RandomSelector(_)
+            | Kind::OneShot(_)
             | Kind::FootLock(_)
             | Kind::StrideWarp(_)
     )
@@ -58,7 +59,8 @@ pub struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
-    /// The verdicts on a transition, a conduit, an entry override, a machine's entry or a selector.
+    /// The verdicts on a transition, a conduit, an entry override, a machine's entry, a selector or another node that
+    /// [`has_reasons`].
     pub fn about(&mut self, key: &Key, frame: FrameIx) -> Vec<Verdict> {
         let document = self.document;
         match document.item(key).map(|item| &item.kind) {
@@ -68,6 +70,13 @@ impl Inquiry<'_> {
             }
             Some(Kind::EntryOverride(_)) => {
                 machine_around(document, key).map(|machine| self.choice(machine, frame)).unwrap_or_default()
+            }
+            Some(Kind::OneShot(_)) => {
+                let nearest = self.nearest(key, frame);
+                let seen = self.replay.seek(self.recording, frame, &[key.id()]);
+                Vec::from_iter(
+                    seen.map(|(at, notes)| one_shot::verdict(at.instance.graph(), &notes, key.id(), nearest)),
+                )
             }
             Some(Kind::FootLock(_) | Kind::StrideWarp(_)) => {
                 let seen = self.replay.seek(self.recording, frame, &[]);

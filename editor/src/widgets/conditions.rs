@@ -102,7 +102,6 @@ fn for_parameter(ui: &mut Ui, document: &Document, key: &Key, suggested: &str) -
                     .into_iter()
                     .take(12)
                     .find(|id| choice(ui, &id.0, format!("{name} is known {id}")))
-                    .cloned()
             };
             let is = typed.or_else(known).map(|id| Condition::Is(key.clone(), id));
             let resting = document

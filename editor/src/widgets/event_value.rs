@@ -1,16 +1,13 @@
 //! The control for what an event carries: its sort, and beside that the number, the ID or the joint.
 
 use eframe::egui::{self, Ui};
-use limber_document::reflect::{EventValue, FieldInfo, Hint};
+use limber_document::reflect::EventValue;
 
 use super::fields::{Control, dropdown, options};
 use crate::context::Context;
 
 /// The share of the width that the list of sorts keeps beside a value.
 const SORT_SHARE: f32 = 0.4;
-
-static JOINT: FieldInfo =
-    FieldInfo { name: "value", doc: "", hint: Hint { joint: true, required: true, ..Hint::NONE } };
 
 /// Returns whether the value has changed.
 pub(super) fn show(control: Control<'_>, ui: &mut Ui, cx: &mut Context<'_>, value: &mut EventValue) -> bool {
@@ -25,8 +22,7 @@ pub(super) fn show(control: Control<'_>, ui: &mut Ui, cx: &mut Context<'_>, valu
             *value = picked;
             return true;
         }
-        let field = if matches!(value, EventValue::Joint(_)) { &JOINT } else { control.field };
-        let inner = Control { field, width: control.width - width - 2.0, ..control };
+        let inner = Control { width: control.width - width - 2.0, ..control };
         value.content().is_some_and(|content| inner.show(ui, cx, content))
     });
     row.inner

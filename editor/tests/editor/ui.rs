@@ -28,6 +28,7 @@ mod mac;
 mod matrix;
 mod monkey;
 mod naming;
+mod one_shots;
 mod previewing;
 mod pulls;
 mod ragdolls;

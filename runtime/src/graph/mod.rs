@@ -159,9 +159,10 @@ impl Graph {
     pub fn event_names(&self) -> impl Iterator<Item = &str> {
         let of_clips = self.clips.iter().flat_map(|clip| &clip.events).map(|event| event.id);
         let of_states = self.program().states.iter().flat_map(|state| &state.events).map(|event| event.0);
-        let of_nodes = self.program().poses.iter().filter_map(|pose| match &pose.op {
-            limber_format::program::PoseOp::Emit(emit) if !emit.private => Some(emit.id),
-            _ => None,
+        let of_nodes = self.program().poses.iter().flat_map(|pose| match &pose.op {
+            limber_format::program::PoseOp::Emit(emit) if !emit.private => vec![emit.id],
+            limber_format::program::PoseOp::OneShot(def) => vec![def.finished, def.interrupted],
+            _ => Vec::new(),
         });
         of_clips.chain(of_states).chain(of_nodes).filter_map(|id| self.name_of(id))
     }

@@ -54,12 +54,35 @@ pub enum Note {
         node: Id,
         option: Option<usize>,
     },
+    /// A one-shot that is a subject has read its pin, while `playing` was its latest shot.
+    Asked {
+        node: Id,
+        asked: Id,
+        answer: Answer,
+        playing: Option<Id>,
+    },
     /// A subject has looked at an entry override or an option. One with no pose has no evidence.
     Weighed {
         node: Id,
         option: usize,
         evidence: Option<Evidence>,
     },
+}
+
+/// What a one-shot makes of the name that it is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// The shot with this index.
+    Started(usize),
+    NotAsked,
+    /// It is an ID that has stayed set since its shot started.
+    Unchanged,
+    Unknown,
+    NoClip,
+    /// A state around the node is being left.
+    Outgoing,
+    /// A shot plays that cannot be interrupted.
+    Busy,
 }
 
 /// Whether a machine checks its transitions in an update.

@@ -210,3 +210,22 @@ fn selectors_are_explained() {
         ]
     );
 }
+
+#[test]
+fn a_one_shot_says_what_it_made_of_each_request() {
+    let script = "Request ask\n slot B\n slot C\n slot Empty\n result <shot=OneShot(pose: #m, play: $ask, interruptible: false, \
+        shots: [(slot: 'slot-B'), (slot: 'slot-C'), (slot: 'slot-Empty')])>";
+    let inputs = [(1, "B"), (2, "C"), (3, "Empty"), (4, "Dance")]
+        .map(|(frame, name)| (frame, "ask", Value::Id(Id::new(name))));
+    let expected = [
+        "A shot was not chosen: nothing was asked for",
+        "B was chosen: it was asked for",
+        "C was not chosen: B is playing, and Interruptible is off",
+        "Empty was not chosen: its slot has no clip in this dataset (default)",
+        "A shot was not chosen: none of the node's slots has the name that was asked for",
+        "A shot was not chosen: nothing was asked for, and B plays on",
+    ];
+    for (frame, expected) in expected.into_iter().enumerate() {
+        assert_eq!(why(script, &inputs, "shot", frame), [expected]);
+    }
+}

@@ -215,13 +215,24 @@ impl Document {
             .collect()
     }
 
-    /// The IDs that the graph compares an ID parameter with, and its default.
-    pub fn names_for(&self, parameter: &Key) -> BTreeSet<&Name> {
+    /// The IDs that the graph compares an ID parameter with, the shots that it can ask for, and its default.
+    pub fn names_for(&self, parameter: &Key) -> BTreeSet<Name> {
         let users = self.readers(parameter).into_iter().flat_map(|reader| self.users(reader));
-        let items = users.chain([parameter]).filter_map(|key| self.item(key));
-        // A subgraph node's own IDs are typed on its other pins.
-        let comparing = items.filter(|item| !matches!(item.kind, Kind::Subgraph(_)));
-        comparing.flat_map(|item| &item.survey.names).filter(|name| !name.0.is_empty()).collect()
+        let mut names = BTreeSet::new();
+        for item in users.chain([parameter]).filter_map(|key| self.item(key)) {
+            match &item.kind {
+                // A subgraph node's own IDs are typed on its other pins.
+                Kind::Subgraph(_) => {}
+                Kind::OneShot(node) => {
+                    names.extend(
+                        node.shots.iter().filter_map(|shot| self.name(shot.slot.get()?)).map(Name::from),
+                    );
+                }
+                _ => names.extend(item.survey.names.iter().cloned()),
+            }
+        }
+        names.retain(|name| !name.0.is_empty());
+        names
     }
 }
 

@@ -19,7 +19,7 @@ kind! {
         /// Conditions see the event, but the game does not hear it.
         private: bool;
         /// What it carries to the game.
-        value: EventValue;
+        value: EventValue => [required(), joint()];
     }
 }
 

@@ -51,6 +51,16 @@ choice! {
     LayerMode { Override = "Override", ModelSpace = "In model space", Additive = "Additive", }
 }
 
+impl LayerMode {
+    pub(super) fn exported(self) -> parts::LayerMode {
+        match self {
+            Self::Override => parts::LayerMode::Override,
+            Self::ModelSpace => parts::LayerMode::ModelSpace,
+            Self::Additive => parts::LayerMode::Additive,
+        }
+    }
+}
+
 impl Describe for Layer {
     fn name(&self) -> Option<&str> {
         Some(&self.name)
@@ -61,11 +71,7 @@ impl Describe for Layer {
         Some(Compiled::Layer(LayerDef {
             key: compiler.key().id(),
             source: compiler.layer_source(&self.source)?,
-            mode: match self.mode {
-                LayerMode::Override => parts::LayerMode::Override,
-                LayerMode::ModelSpace => parts::LayerMode::ModelSpace,
-                LayerMode::Additive => parts::LayerMode::Additive,
-            },
+            mode: self.mode.exported(),
             weight,
             mask,
             synced: self.synchronised,

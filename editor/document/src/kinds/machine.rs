@@ -60,7 +60,7 @@ record! {
         /// The time, for the timed choices.
         seconds: f32 => [seconds(), with_previous()];
         /// What it carries to the game.
-        value: EventValue;
+        value: EventValue => [required(), joint()];
     }
 }
 

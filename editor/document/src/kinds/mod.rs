@@ -29,6 +29,7 @@ mod machine;
 mod masks;
 mod matrix;
 mod modifiers;
+mod one_shot;
 mod parameters;
 mod phrase;
 mod preview;
@@ -64,6 +65,7 @@ pub use self::machine::*;
 pub use self::masks::*;
 pub use self::matrix::*;
 pub use self::modifiers::*;
+pub use self::one_shot::*;
 pub use self::parameters::*;
 pub(crate) use self::phrase::Phraser;
 pub use self::preview::*;
@@ -218,6 +220,7 @@ kinds! {
     Emit(Emit),
     LayerBlend(LayerBlend),
     Layer(Layer),
+    OneShot(OneShot),
     Subgraph(Subgraph),
     GraphSlot(GraphSlot),
     PoseSlot(PoseSlot),

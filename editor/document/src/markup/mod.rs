@@ -84,7 +84,7 @@ record! {
         /// How long it lasts; 0 for an instant event.
         length: f32 => [seconds()];
         /// What it carries to the game: a number such as damage, an ID such as a surface, or a joint such as a socket.
-        value: EventValue;
+        value: EventValue => [required(), joint()];
     }
 }
 

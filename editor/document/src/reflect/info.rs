@@ -116,6 +116,7 @@ pub enum Icon {
     Feet,
     FootLock,
     Stride,
+    OneShot,
     Turn,
     Warp,
     Ragdoll,

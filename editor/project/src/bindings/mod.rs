@@ -152,17 +152,24 @@ fn carried_ids(graph: &Graph) -> Vec<Id> {
     let of_states = program.states.iter().flat_map(|state| &state.event_values);
     let mut ids: Vec<Id> = of_states.filter_map(|&value| value?.id()).collect();
     for pose in &program.poses {
-        if let PoseOp::Emit(def) = &pose.op {
-            ids.extend(def.value.and_then(EventValue::id));
+        match &pose.op {
+            PoseOp::Emit(def) => ids.extend(def.value.and_then(EventValue::id)),
+            PoseOp::OneShot(def) => ids.extend(def.shots.iter().map(|shot| shot.name)),
+            _ => {}
         }
     }
     ids
 }
 
-/// The defaults of ID parameters, and the IDs that value nodes hold.
+/// The defaults of ID parameters, the names of shots, and the IDs that value nodes hold.
 fn compared_ids(graph: &Graph) -> Vec<Id> {
     let id = |value: Value| if let Value::Id(id) = value { Some(id) } else { None };
     let mut ids: Vec<Id> = graph.parameters().iter().filter_map(|parameter| id(parameter.default)).collect();
+    for pose in &graph.program().poses {
+        if let PoseOp::OneShot(def) = &pose.op {
+            ids.extend(def.shots.iter().map(|shot| shot.name));
+        }
+    }
     for node in &graph.program().values {
         match &node.op {
             ValueOp::Constant(value) => ids.extend(id(*value)),

@@ -32,7 +32,6 @@ fn present_values(cx: &Context<'_>) -> BTreeMap<Key, PresetValue> {
                     .names_for(key)
                     .into_iter()
                     .find(|name| Id::new(&name.0) == id)
-                    .cloned()
                     .unwrap_or_default(),
             ),
             Value::Vector(vector) => PresetValue::Vector(vector.x, vector.y, vector.z),

@@ -215,7 +215,15 @@ impl Writer<'_> {
             "pose: {pose}, weight: {a}, {}",
             self.sometimes(2, |_| "off_during: (event: 'open')".into())
         );
-        match self.dice.below(9) {
+        match self.dice.below(11) {
+            9 | 10 => format!(
+                "<OneShot(pose: {pose}, play: {}, stop: $t0, weight: {a}, mask: {}, interruptible: {}, {} \
+                 shots: [(slot: 'slot-K1'), (slot: 'slot-K3'), (slot: 'slot-K4', speed: 3)])>",
+                self.dice.pick(&["$id", "$ask", "$later"]),
+                self.mask(),
+                self.dice.one_in(2),
+                self.flag(2, "root_motion")
+            ),
             7 => format!("<FootLock({gate} {LEGS})>"),
             8 => format!("<StrideWarp({gate} speed: {b}, {LEGS})>"),
             0 => format!(

@@ -29,7 +29,7 @@ pub fn stir(dice: &mut Dice, instance: &mut Instance) {
         let value = match parameter.kind {
             ParameterKind::Float => Value::Float(vector.x),
             ParameterKind::Int => Value::Int(vector.x as i32),
-            ParameterKind::Id => Value::Id(Id::new(dice.pick(&["", "l", "K1"]))),
+            ParameterKind::Id => Value::Id(Id::new(dice.pick(&["", "l", "l", "K1", "K3", "K4"]))),
             ParameterKind::Vector => Value::Vector(vector),
             ParameterKind::Target => Value::Target(dice.pick(&[
                 Target::Unset,

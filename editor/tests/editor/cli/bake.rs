@@ -22,7 +22,7 @@ const PLAYS: [(&str, &str); 17] = [
     ("strafe", "--set speed=2 --set direction=70 --set aim_yaw=30@20"),
     ("reach", "--set hand=0.3,1.4,0.4 --set look=-1,1,2 --set height=-0.2@20"),
     ("hills", "--set speed=1.4"),
-    ("footwork", "--set speed=1.8@5"),
+    ("footwork", "--set speed=1.8@5 --set emote=wave@20"),
     ("vault", "--set angle=120 --set turn=true@1"),
     ("ragdoll", "--set hit=true@5 --set die=true@40"),
     ("pet", "--seed 7 --set next=true@10"),

@@ -29,7 +29,7 @@ fn a_new_foot_lock_holds_the_feet_at_once_and_its_ring_is_dragged_undone_and_sav
 
     editor.play(0.1);
     editor.click("Why?");
-    editor.click("Previous frame");
+    editor.click("Step back one frame");
     assert!(editor.shows("The lock of foot_l was applied"), "{}", editor.label_with("The lock"));
     editor.save();
     assert_eq!(max_drag(&editor.restart_on("locomotion.graph.ron")), dragged);

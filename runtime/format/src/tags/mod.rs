@@ -93,6 +93,7 @@ tags! {
         17 => Emit(a),
         19 => FootLock(a),
         20 => StrideWarp(a),
+        21 => OneShot(a),
     }
     ValueType { 0 => Bool, 1 => Int, 2 => Float, 3 => Id, 4 => Vector, 5 => Target, 6 => Mask }
     Owner { 0 => Graph, 1 => State(a), 2 => Machine(a) }

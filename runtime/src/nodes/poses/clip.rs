@@ -74,6 +74,12 @@ impl Clip {
         }
     }
 
+    /// Another clip with the same state, for a node that plays only one of them at a time.
+    pub fn in_turn(&self, def: &ClipDef, lowering: &mut Lowering<'_>) -> Self {
+        let playback = lowering.plays(def.slot, def.looping, def.reverse);
+        Self { slot: def.slot, playback, speed: def.speed, ..self.clone() }
+    }
+
     #[inline(always)]
     pub fn beat(&self, interval: u32) -> Beat {
         let Some(Playback { track, looping, .. }) = self.playback.as_deref() else {

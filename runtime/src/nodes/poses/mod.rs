@@ -14,6 +14,7 @@ mod ik;
 mod layers;
 mod machine;
 mod matrix;
+mod one_shot;
 mod pose_slot;
 mod ragdoll;
 mod random;
@@ -55,6 +56,7 @@ pub(crate) fn lower_pose(op: &PoseOp, lowering: &mut Lowering<'_>) -> Box<dyn No
         PoseOp::Emit(def) => Box::new(emit::Emit::lower(def, lowering)),
         PoseOp::Warp(def) => Box::new(Warp::lower(def, lowering)),
         PoseOp::Ragdoll(def) => Box::new(Ragdoll::lower(def, lowering)),
+        PoseOp::OneShot(def) => Box::new(one_shot::OneShot::lower(def, lowering)),
         PoseOp::FootLock(def) => Box::new(FootLock::lower(def, lowering)),
         PoseOp::StrideWarp(def) => Box::new(StrideWarp::lower(def, lowering)),
         PoseOp::Ik(IkDef { gate, solver }) => match solver {

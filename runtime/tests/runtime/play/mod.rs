@@ -12,6 +12,7 @@ mod loops;
 mod machines;
 mod matrix;
 mod modifiers;
+mod one_shots;
 mod reload;
 mod requests;
 mod slots;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use limber_runtime::Id;
 use limber_runtime::parts::{
-    BlendDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, PoseIx, PoseOp, RagdollDef, SlotIx,
-    Spacing, StateQuery, StateRef, ValueOp, WarpDef,
+    BlendDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp, RagdollDef,
+    SlotIx, Spacing, StateQuery, StateRef, ValueOp, WarpDef,
 };
 
 use crate::build::compile::{Filling, Logic};
@@ -116,6 +116,7 @@ impl<'a> Checker<'a> {
             PoseOp::Ik(IkDef { gate, .. }) | PoseOp::Ragdoll(RagdollDef { gate, .. }) => {
                 self.over_full_pose(key, gate)
             }
+            PoseOp::OneShot(def) => self.one_shot(key, def),
             PoseOp::FootLock(def) => self.over_full_pose(key, &def.gate),
             PoseOp::StrideWarp(def) => self.over_full_pose(key, &def.gate),
             PoseOp::Warp(def) => self.warp(key, def),
@@ -135,6 +136,26 @@ impl<'a> Checker<'a> {
             self.problems.push(Problem::error(Code::AdditiveMismatch, key, message));
         }
         traits
+    }
+
+    fn one_shot(&mut self, key: &Key, def: &OneShotDef) -> Traits<'a> {
+        let base = self.of(def.input).clone();
+        let wants_additive =
+            def.mode == LayerMode::Additive || (base.additive.is_some() && base.full.is_none());
+        let clips = def.shots.iter().filter_map(|shot| self.filling.clip(shot.slot));
+        for (Clip { name, .. }, _) in clips.filter(|&(_, additive)| additive != wants_additive) {
+            let message = match wants_additive {
+                true => format!(
+                    "It adds `{name}`, which is a full pose. Give the clip an additive reference in the Clips panel, or \
+                     change the node's mode."
+                ),
+                false => format!(
+                    "It overrides with `{name}`, which is additive. Play that in a one-shot whose mode is Additive."
+                ),
+            };
+            self.problems.push(Problem::error(Code::AdditiveMismatch, key, message));
+        }
+        base
     }
 
     fn warp(&mut self, key: &Key, def: &WarpDef) -> Traits<'a> {

@@ -76,9 +76,10 @@ fn silent_events(document: &Document, assets: &Assets, logic: &Logic, problems: 
         .flat_map(|clip| assets.events(clip, &document.markup_of(clip)))
         .map(|event| event.id);
     let from_states = logic.program.states.iter().flat_map(|state| &state.events).map(|event| event.0);
-    let from_nodes = logic.program.poses.iter().filter_map(|pose| match &pose.op {
-        PoseOp::Emit(def) => Some(def.id),
-        _ => None,
+    let from_nodes = logic.program.poses.iter().flat_map(|pose| match &pose.op {
+        PoseOp::Emit(def) => vec![def.id],
+        PoseOp::OneShot(def) => vec![def.finished, def.interrupted],
+        _ => Vec::new(),
     });
     let emitted: HashSet<Id> = from_clips.chain(from_states).chain(from_nodes).collect();
     let values = logic.program.values.iter().zip(&logic.value_keys);

@@ -6,6 +6,7 @@ mod ik;
 mod machine;
 mod matrix;
 mod modifiers;
+mod one_shot;
 mod sources;
 
 pub use self::blends::*;
@@ -14,6 +15,7 @@ pub use self::ik::*;
 pub use self::machine::*;
 pub use self::matrix::*;
 pub use self::modifiers::*;
+pub use self::one_shot::*;
 pub use self::sources::*;
 use super::{Limits, PoseIx, Program};
 
@@ -65,6 +67,7 @@ pose_ops! {
     Emit(EmitDef),
     FootLock(FootLockDef),
     StrideWarp(StrideWarpDef),
+    OneShot(OneShotDef),
 }
 
 impl PoseOp {

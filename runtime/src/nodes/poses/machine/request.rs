@@ -35,7 +35,7 @@ impl Run<'_> {
     }
 
     /// Uses up a buffered trigger or a request. The rest of the update still sees a trigger, but not a request.
-    pub(super) fn use_up(&mut self, parameter: u32) {
+    pub(in crate::nodes) fn use_up(&mut self, parameter: u32) {
         let (index, info) = (parameter as usize, &self.graph.plan.parameters[parameter as usize]);
         self.character.buffers[index] = 0.0;
         if info.is_request()
