@@ -2,7 +2,7 @@
 
 use limber_document::kinds::{State, Transition};
 use limber_document::{Build, Document, Key, Kind, Part};
-use limber_runtime::parts::{Checks, Evidence, Note, Obstacle, PoseOp, RandomDef, SelectorDef};
+use limber_runtime::parts::{Checks, Evidence, Note, Obstacle, PoseOp, RandomDef, SelectorDef, SwitchDef};
 use limber_runtime::{Graph, Id, Value};
 
 use super::naming::{conduit_of, machine_around, target_of, way_title, ways_of};
@@ -191,7 +191,9 @@ impl Reasons<'_> {
                     })
                     .collect()
             }
-            PoseOp::Selector(SelectorDef { options }) | PoseOp::Random(RandomDef { options, .. }) => {
+            PoseOp::Selector(SelectorDef { options })
+            | PoseOp::Switch(SwitchDef { selector: SelectorDef { options }, .. })
+            | PoseOp::Random(RandomDef { options, .. }) => {
                 let keys =
                     options.iter().map(|option| self.build.pose_node(program.poses[option.1.0 as usize].key));
                 keys.map(|key| (key.map_or("An option".into(), |key| self.document.title(key)), key))

@@ -4,7 +4,7 @@ use eframe::egui;
 use eframe::egui::{DragValue, Ui};
 use egui_phosphor::regular as glyph;
 use limber_document::Scope;
-use limber_document::edit::{AimPose, RingClip};
+use limber_document::edit::{AimPose, StrafeClip};
 use limber_project::Project;
 
 use super::App;
@@ -19,6 +19,7 @@ pub struct Builder {
     aim: bool,
     rows: Vec<(String, [f32; 2])>,
     additive: bool,
+    by_velocity: bool,
     scope: Scope,
     at: glam::Vec2,
 }
@@ -35,7 +36,7 @@ impl App {
 
 impl Builder {
     pub fn new(project: &Project, aim: bool, clips: &[String], scope: Scope, at: glam::Vec2) -> Self {
-        let mut builder = Self { aim, rows: Vec::new(), additive: true, scope, at };
+        let mut builder = Self { aim, rows: Vec::new(), additive: true, by_velocity: true, scope, at };
         builder.rows = builder.guess(project, clips);
         builder
     }
@@ -45,7 +46,7 @@ impl Builder {
             _ if self.aim => {
                 AimPose::guess(clips).into_iter().map(|pose| (pose.clip, [pose.yaw, pose.pitch])).collect()
             }
-            Ok(assets) => RingClip::guess(project.document(), assets, clips)
+            Ok(assets) => StrafeClip::guess(project.document(), assets, clips)
                 .into_iter()
                 .map(|it| (it.clip, [it.direction, it.speed]))
                 .collect(),
@@ -61,15 +62,31 @@ impl Builder {
         ui.heading(self.label());
         let (about, columns) = match self.aim {
             true => (
-                "Nested range blends by aim_yaw and aim_pitch. Left and up are positive.",
+                "A blend space by aim_yaw and aim_pitch. Left and up are positive.",
                 [("Yaw", "°", 1.0), ("Pitch", "°", 1.0)],
             ),
             false => (
-                "Nested range blends by direction and speed. 0° is ahead, and 90° is to the left.",
+                "A blend space by direction and speed. 0° is ahead, and 90° is to the left.",
                 [("Direction", "°", 1.0), ("Speed", " m/s", 0.01)],
             ),
         };
         ui.weak(about);
+        if !self.aim {
+            let has_velocity = |row: &(String, _)| {
+                project.assets().is_ok_and(|it| StrafeClip::has_own_velocity(project.document(), it, &row.0))
+            };
+            let all_have = self.rows.iter().all(has_velocity);
+            self.by_velocity &= all_have;
+            ui.add_enabled(
+                all_have,
+                egui::Checkbox::new(&mut self.by_velocity, "Place the clips by their root velocity"),
+            )
+            .on_hover_text("The character then travels just as is asked, in every dataset.")
+            .on_disabled_hover_text(
+                "Some of the clips were made in place. Give them a travel velocity in the Clips panel first.",
+            );
+        }
+        let is_typed = self.aim || !self.by_velocity;
         let mut removed = None;
         egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             egui::Grid::new("clips").min_col_width(70.0).show(ui, |ui| {
@@ -83,7 +100,9 @@ impl Builder {
                             .speed(speed)
                             .max_decimals(2)
                             .range(-360.0..=360.0);
-                        named(ui.add_sized([70.0, 20.0], drag), &format!("{title} of {clip}"));
+                        ui.add_enabled_ui(is_typed, |ui| {
+                            named(ui.add_sized([70.0, 20.0], drag), &format!("{title} of {clip}"))
+                        });
                     }
                     removed =
                         tool(ui, glyph::X, &format!("Leave out {clip}")).clicked().then_some(row).or(removed);
@@ -113,12 +132,12 @@ impl Builder {
     fn into_edit(self) -> Edit {
         Box::new(move |edit| {
             if !self.aim {
-                let ring: Vec<RingClip> = self
+                let ring: Vec<StrafeClip> = self
                     .rows
                     .into_iter()
-                    .map(|(clip, [direction, speed])| RingClip { clip, direction, speed })
+                    .map(|(clip, [direction, speed])| StrafeClip { clip, direction, speed })
                     .collect();
-                return edit.build_strafe(&self.scope, &ring, self.at).map(Follow::Reveal);
+                return edit.build_strafe(&self.scope, &ring, self.by_velocity, self.at).map(Follow::Reveal);
             }
             let poses: Vec<AimPose> =
                 self.rows.into_iter().map(|(clip, [yaw, pitch])| AimPose { clip, yaw, pitch }).collect();
@@ -129,9 +148,7 @@ impl Builder {
             edit.make_additive(&poses);
             let blend = edit.build_aim(&scope, &poses, self.at)?;
             let layer = edit.wrap_in_layers(&scope, Some(&blend))?;
-            edit.update(&layer, |layer: &mut limber_document::kinds::Layer| {
-                (layer.name, layer.mode) = ("Aim".into(), limber_document::kinds::LayerMode::Additive);
-            })?;
+            edit.update(&layer, |layer: &mut limber_document::kinds::Layer| layer.name = "Aim".into())?;
             edit.tidy(&scope);
             Ok(Follow::Reveal(layer))
         })

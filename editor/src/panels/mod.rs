@@ -1,5 +1,6 @@
 //! The dockable panels. Each reads the [`Context`], owns its view state, and asks for changes by actions.
 
+mod blend_space;
 mod body;
 mod changes;
 mod clips;
@@ -21,7 +22,7 @@ use eframe::egui::{self, Ui};
 use eframe::egui_wgpu::RenderState;
 use egui_dock::{DockState, NodeIndex};
 use limber_document::Key;
-use limber_document::kinds::BehaviourMatrix;
+use limber_document::kinds::Kind;
 
 use crate::context::{Action, Context, Dragged};
 use crate::focus::Pane;
@@ -61,6 +62,7 @@ pub struct Panels {
     parameters: parameters::Parameters,
     pub stage: stage::Stage,
     matrix: matrix::MatrixView,
+    blend_space: blend_space::BlendSpaceView,
     ragdolls: ragdolls::Ragdolls,
     datasets: datasets::Datasets,
     pub clips: clips::Clips,
@@ -84,6 +86,7 @@ impl Panels {
             body: Default::default(),
             timeline: Default::default(),
             matrix: Default::default(),
+            blend_space: Default::default(),
             ragdolls: Default::default(),
         }
     }
@@ -93,11 +96,11 @@ impl Panels {
     }
 }
 
-/// The behaviour matrix that the secondary view shows in place of a canvas.
-fn selected_matrix<'a>(cx: &Context<'a>) -> Option<(&'a Key, &'a BehaviourMatrix)> {
+/// The one selected node, which the secondary view may show in place of a canvas.
+fn selected_node<'a>(cx: &Context<'a>) -> Option<(&'a Key, &'a Kind)> {
     let selected = cx.focus.selected(Pane::Primary);
     let key = selected.first().filter(|_| selected.len() == 1 && cx.focus.secondary.is_none())?.key()?;
-    Some((key, cx.document.get(key)?))
+    Some((key, &cx.document.item(key)?.kind))
 }
 
 /// Draws the panels for the dock.
@@ -142,9 +145,10 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
         let (panels, cx) = (&mut *self.panels, &mut *self.cx);
         match tab {
             Tab::Graph => panels.primary.show(ui, cx),
-            Tab::Logic => match selected_matrix(cx) {
-                Some((key, matrix)) => panels.matrix.show(ui, cx, key, matrix),
-                None => panels.secondary.show(ui, cx),
+            Tab::Logic => match selected_node(cx) {
+                Some((key, Kind::BehaviourMatrix(matrix))) => panels.matrix.show(ui, cx, key, matrix),
+                Some((key, Kind::BlendSpace(space))) => panels.blend_space.show(ui, cx, key, space),
+                _ => panels.secondary.show(ui, cx),
             },
             Tab::Ragdolls => panels.ragdolls.show(ui, cx),
             Tab::Body => panels.body.show(ui, cx),

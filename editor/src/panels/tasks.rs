@@ -30,7 +30,16 @@ fn describe(cx: &Context<'_>, task: &TaskKind) -> (Icon, String) {
             let info =
                 cx.checked.build.pose_node(*node).and_then(|key| Some(cx.document.item(key)?.kind.info()));
             let (icon, name) = info.map_or((Icon::TwoBone, "IK"), |info| (info.icon, info.name));
-            (icon, format!("{name} {:.0}%", weight * 100.0))
+            // The only task of a machine or a selector is its inertial blend.
+            match icon {
+                Icon::Machine | Icon::Selector | Icon::Dataset if *weight == 1.0 => {
+                    (Icon::Hold, "Keep the pose for an inertial blend".into())
+                }
+                Icon::Machine | Icon::Selector | Icon::Dataset => {
+                    (Icon::Blend, format!("Inertial blend {:.0}%", weight * 100.0))
+                }
+                _ => (icon, format!("{name} {:.0}%", weight * 100.0)),
+            }
         }
         TaskKind::DriveRagdoll => (Icon::Ragdoll, "Drive a ragdoll, before physics".into()),
         TaskKind::ReadRagdoll { weight } => {
@@ -43,6 +52,7 @@ fn describe(cx: &Context<'_>, task: &TaskKind) -> (Icon, String) {
                 LayerMode::Override => "Overriding layer",
                 LayerMode::ModelSpace => "Model-space layer",
                 LayerMode::Additive => "Additive layer",
+                LayerMode::ModelAdditive => "Model-space additive layer",
             };
             (Icon::Layer, format!("{mode} {:.0}%", weight * 100.0))
         }

@@ -83,8 +83,18 @@ fn read<T: DeserializeOwned>(section: Section, from: &mut Sections<'_>) -> Resul
 impl<P: Borrow<Program>> Export<P> {
     /// The file. Equal exports give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Program { parameters, slots, graph_slots, pose_slots, masks, values, poses, states, root } =
-            self.program.borrow();
+        let Program {
+            parameters,
+            slots,
+            graph_slots,
+            pose_slots,
+            masks,
+            values,
+            poses,
+            states,
+            root,
+            blend_styles,
+        } = self.program.borrow();
         let mut content = Vec::new();
         let to = &mut content;
         write(Section::Interface, &(parameters, slots, graph_slots, pose_slots), to);
@@ -92,6 +102,9 @@ impl<P: Borrow<Program>> Export<P> {
         write(Section::ValueNodes, values, to);
         write(Section::PoseNodes, &(poses, root), to);
         write(Section::States, states, to);
+        if !blend_styles.is_empty() {
+            write(Section::BlendStyles, blend_styles, to);
+        }
         write(Section::Skeleton, &self.skeleton, to);
         write(Section::Dataset, &(&self.dataset, &self.slots), to);
         write(Section::Clips, &self.clips, to);
@@ -154,5 +167,17 @@ fn read_program(from: &mut Sections<'_>) -> Result<Program, Error> {
     let values = read(Section::ValueNodes, from)?;
     let (poses, root) = read(Section::PoseNodes, from)?;
     let states = read(Section::States, from)?;
-    Ok(Program { parameters, slots, graph_slots, pose_slots, masks, values, poses, states, root })
+    let blend_styles = read_optional(Section::BlendStyles, from)?.unwrap_or_default();
+    Ok(Program {
+        parameters,
+        slots,
+        graph_slots,
+        pose_slots,
+        masks,
+        values,
+        poses,
+        states,
+        root,
+        blend_styles,
+    })
 }

@@ -140,6 +140,7 @@ pub enum TaskOp {
     Layer { mode: LayerMode, weight: f32 },
     Modify { node: PoseIx, weight: f32 },
     Drive { node: PoseIx },
+    BlendByJoint { weight: f32, mask: u32, early: f32 },
 }
 
 plain!(Clock { world, seed, update, runs, time, time_before, started });
@@ -149,7 +150,7 @@ plain!(FrozenPose { index, is_due });
 plain!(Results { motion, dt, mobility });
 plain!(Event { id, kind, weight, count, fraction, outgoing, began, ended, source });
 plain!(enum EventKind { 0 => Instant, 1 => Ranged, 2 => Entry, 3 => FullyIn, 4 => Exit, 5 => Timed, 6 => Tag });
-plain!(enum LayerMode { 0 => Override, 1 => ModelSpace, 2 => Additive });
+plain!(enum LayerMode { 0 => Override, 1 => ModelSpace, 2 => Additive, 3 => ModelAdditive });
 plain!(enum MaskTerm { 0 => Named(mask), 1 => Sum(parts) });
 plain!(enum Easing { 0 => Linear, 1 => Smooth, 2 => In, 3 => Out });
 plain!(enum RootMotionFrom { 0 => Blend, 1 => Source, 2 => Target });
@@ -166,6 +167,7 @@ plain!(enum TaskOp {
     8 => Layer { mode, weight },
     9 => Modify { node, weight },
     10 => Drive { node },
+    11 => BlendByJoint { weight, mask, early },
 });
 
 /// Writes a snapshot with the sections that `content` writes, and returns its length. If the buffer is too small,

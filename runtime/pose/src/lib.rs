@@ -33,6 +33,7 @@ mod simd;
 mod skeleton;
 mod transform;
 
+pub use blend::{Momentum, momentum};
 pub use clip::{ClipKeys, Precision, RawKeys, RootTrack, Span};
 pub use error::PoseDataError;
 pub use glam;

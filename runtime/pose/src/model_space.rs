@@ -56,22 +56,60 @@ impl Pose {
         weight: f32,
         mask: Option<&[f32]>,
     ) {
-        for pose in [&mut *self, &mut *other] {
-            pose.assert_fits(skeleton);
-            pose.normalize(backend);
-            for joint in 0..skeleton.len() {
-                if let Some(parent) = skeleton.parent(joint) {
-                    pose.set_rotation(joint, pose.rotation(parent).times(pose.rotation(joint)));
-                }
+        self.compose_rotations(backend, skeleton);
+        other.compose_rotations(backend, skeleton);
+        self.blend(backend, other, weight, mask);
+        self.decompose_rotations(skeleton);
+    }
+
+    /// As [`Pose::add`], but each rotation of `difference` is a turn about the character's axes: an aim pitches up
+    /// whatever the hips do. `difference` is left unspecified.
+    ///
+    /// # Panics
+    /// As [`Pose::blend_in_model_space`].
+    #[doc(hidden)]
+    pub fn add_in_model_space(
+        &mut self,
+        backend: Backend,
+        skeleton: &Skeleton,
+        difference: &mut Pose,
+        weight: f32,
+        mask: Option<&[f32]>,
+    ) {
+        self.compose_rotations(backend, skeleton);
+        // Adding multiplies on the right, and on inverses that is multiplying on the left.
+        self.invert_rotations();
+        difference.invert_rotations();
+        self.add(backend, difference, weight, mask);
+        self.invert_rotations();
+        self.decompose_rotations(skeleton);
+    }
+
+    /// Replaces each rotation by that in the character's space.
+    #[doc(hidden)]
+    pub fn compose_rotations(&mut self, backend: Backend, skeleton: &Skeleton) {
+        self.assert_fits(skeleton);
+        self.normalize(backend);
+        for joint in 0..skeleton.len() {
+            if let Some(parent) = skeleton.parent(joint) {
+                self.set_rotation(joint, self.rotation(parent).times(self.rotation(joint)));
             }
         }
-        self.blend(backend, other, weight, mask);
-        // Children first, while their parents are still in the character's space.
+    }
+
+    /// Children come first, while their parents are still in the character's space.
+    fn decompose_rotations(&mut self, skeleton: &Skeleton) {
         for joint in (0..skeleton.len()).rev() {
             if let Some(parent) = skeleton.parent(joint) {
                 let Quaternions { x, y, z, w } = self.rotation(parent);
                 self.set_rotation(joint, Quaternions { x: -x, y: -y, z: -z, w }.times(self.rotation(joint)));
             }
+        }
+    }
+
+    fn invert_rotations(&mut self) {
+        for block in self.parts_mut().0 {
+            block[..3].iter_mut().for_each(|row| row.0 = row.0.map(|number| -number));
         }
     }
 

@@ -99,6 +99,11 @@ impl Playback {
         RootMotion::new(position, yaw)
     }
 
+    /// The motion of one whole pass.
+    pub fn cycle(&self) -> RootMotion {
+        self.motion(Pass { from: 0.0, to: self.length(), wraps: false })
+    }
+
     #[inline]
     pub fn motion(&self, pass: Pass) -> RootMotion {
         let stays = self.clip.root.is_still() || pass.to <= pass.from || self.length() == 0.0;

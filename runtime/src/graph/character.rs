@@ -218,6 +218,12 @@ impl Instance {
         }
     }
 
+    /// Whether computing a pose changes later ones, here or in a guest.
+    #[cfg_attr(not(feature = "record"), allow(dead_code))]
+    pub(crate) fn tasks_remember(&self) -> bool {
+        self.graph.assets.tasks.remember || self.character.guests().any(Self::tasks_remember)
+    }
+
     /// Runs a stretch of the last update's tasks that ends with a whole tree, and returns that tree's pose.
     pub(crate) fn execute<'s>(
         &mut self,

@@ -5,6 +5,7 @@ use limber_format::program::{PoseIx, TIME_TOLERANCE};
 
 use super::View;
 use crate::clip::sync::{self, SyncRange, SyncTrack};
+use crate::state::state;
 
 /// A stopped node reports lengths as if it ran at this rate, which keeps them finite.
 const SLOWEST_RATE: f64 = 1e-9;
@@ -26,8 +27,42 @@ pub(crate) struct Clock<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
     Still,
-    Clip { track: &'a SyncTrack, time: f64 },
-    Blend { view: View<'a>, inputs: [PoseIx; 2], weight: f32, count: u32, sync: f64 },
+    Clip {
+        track: &'a SyncTrack,
+        time: f64,
+    },
+    Blend {
+        view: View<'a>,
+        inputs: [PoseIx; 2],
+        weight: f32,
+        count: u32,
+        sync: f64,
+    },
+    /// Any number of inputs, the heaviest first.
+    Mix {
+        view: View<'a>,
+        inputs: &'a [Weighted],
+        count: u32,
+        sync: f64,
+    },
+}
+
+state! {
+    /// A running input of a node that mixes more than two.
+    pub(crate) struct Weighted {
+        pub node: u32,
+        pub weight: f32,
+    }
+}
+
+impl Weighted {
+    /// Each node, with its weight over all those before it.
+    pub fn in_turn(inputs: impl IntoIterator<Item = Self>) -> impl Iterator<Item = (PoseIx, f32)> {
+        inputs.into_iter().scan(0.0, |sum, Self { node, weight }| {
+            *sum += weight;
+            Some((PoseIx(node), weight / *sum))
+        })
+    }
 }
 
 /// What a synchronised blend needs of an input's clock.
@@ -37,6 +72,18 @@ pub(crate) struct Beat {
     pub seconds: f64,
     pub count: u32,
     pub looping: bool,
+}
+
+/// An input without length takes that of the others.
+#[inline(never)]
+fn mixed_interval(view: View<'_>, inputs: &[Weighted], index: u32) -> f64 {
+    let (mut seconds, mut weights) = (0.0, 0.0);
+    for &Weighted { node, weight } in inputs {
+        let interval = view.clock(PoseIx(node)).interval(index);
+        seconds += interval * f64::from(weight);
+        weights += if interval > 0.0 { f64::from(weight) } else { 0.0 };
+    }
+    if weights > 0.0 { seconds / weights } else { 0.0 }
 }
 
 impl<'a> Clock<'a> {
@@ -56,7 +103,7 @@ impl<'a> Clock<'a> {
         match self.source {
             Source::Still => 1,
             Source::Clip { track, .. } => track.count(),
-            Source::Blend { count, .. } => count,
+            Source::Blend { count, .. } | Source::Mix { count, .. } => count,
         }
     }
 
@@ -65,7 +112,7 @@ impl<'a> Clock<'a> {
         match self.source {
             Source::Still => 0.0,
             Source::Clip { track, time } => track.sync_at(time),
-            Source::Blend { sync, .. } => sync,
+            Source::Blend { sync, .. } | Source::Mix { sync, .. } => sync,
         }
     }
 
@@ -78,6 +125,7 @@ impl<'a> Clock<'a> {
             Source::Blend { view, inputs: [a, b], weight, .. } => {
                 sync::blended_length(view.clock(a).interval(index), view.clock(b).interval(index), weight)
             }
+            Source::Mix { view, inputs, .. } => mixed_interval(view, inputs, index),
         };
         seconds / self.rate
     }
@@ -97,6 +145,10 @@ impl<'a> Clock<'a> {
                     id => id,
                 }
             }
+            Source::Mix { view, inputs, .. } => {
+                let mut ids = inputs.iter().map(|input| view.clock(PoseIx(input.node)).interval_id(index));
+                ids.find(|&id| id != Id::NONE).unwrap_or(Id::NONE)
+            }
         }
     }
 
@@ -109,10 +161,12 @@ impl<'a> Clock<'a> {
         match self.source {
             Source::Still => (0.0, 0.0),
             Source::Clip { track, time } => (time.max(0.0) / self.rate, track.length() / self.rate),
-            Source::Blend { count, sync, .. } => (0..count).fold((0.0, 0.0), |(played, length), index| {
-                let seconds = self.interval(index);
-                (played + seconds * (sync - f64::from(index)).clamp(0.0, 1.0), length + seconds)
-            }),
+            Source::Blend { count, sync, .. } | Source::Mix { count, sync, .. } => {
+                (0..count).fold((0.0, 0.0), |(played, length), index| {
+                    let seconds = self.interval(index);
+                    (played + seconds * (sync - f64::from(index)).clamp(0.0, 1.0), length + seconds)
+                })
+            }
         }
     }
 

@@ -4,8 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use limber_format::Id;
 use limber_format::program::{
-    Easing, PoseIx, RootMotionFrom, StartAt, StateDef, StateIx, StateMoment, TIME_TOLERANCE, TransitionDef,
-    ValueIx,
+    BlendStyle, Easing, PoseIx, Program, RootMotionFrom, StartAt, StateDef, StateIx, StateMoment,
+    TIME_TOLERANCE, TransitionDef, ValueIx,
 };
 
 use super::clock::Clock;
@@ -50,10 +50,11 @@ pub(crate) struct Transition {
     pub restart: bool,
     /// The buffered triggers and the requests that the condition reads, which starting the transition uses up.
     pub triggers: Box<[u32]>,
+    pub style: BlendStyle,
 }
 
 impl MachineState {
-    pub fn new(def: &StateDef, presence: Presence) -> Self {
+    pub fn new(def: &StateDef, presence: Presence, program: &Program) -> Self {
         Self {
             key: def.key,
             name: def.name.clone(),
@@ -63,14 +64,14 @@ impl MachineState {
             layer_weight: def.layer_weight,
             mask: def.mask,
             events: def.events.as_slice().into(),
-            transitions: def.transitions.iter().map(Transition::new).collect(),
+            transitions: def.transitions.iter().map(|way| Transition::new(way, program)).collect(),
             replaces: def.replaces.as_slice().into(),
         }
     }
 }
 
 impl Transition {
-    pub fn new(def: &TransitionDef) -> Self {
+    pub fn new(def: &TransitionDef, program: &Program) -> Self {
         Self {
             key: def.key,
             target: def.target,
@@ -86,6 +87,7 @@ impl Transition {
             forced: def.forced,
             restart: def.restart,
             triggers: def.triggers.as_slice().into(),
+            style: program.blend_styles.get(&def.key).copied().unwrap_or_default(),
         }
     }
 }

@@ -71,16 +71,15 @@ impl Activity {
             left -= weight;
             let is_current = level + 1 == machine.stack.depth(block);
             self.nodes.insert(key(level), NodeActivity::new(view.state_clock(state), weight, is_current));
-            if progress.is_blending()
+            let crossfade =
+                progress.is_blending().then(|| (progress.blend_progress(), progress.blend_length));
+            let inertial = machine.inertia.as_ref().and_then(|inertia| inertia.blend(block));
+            if let Some((share, length)) = crossfade.or(inertial)
                 && let Some(way) = machine.all_ways(plan).find(|way| progress.came_by(way))
+                && (crossfade.is_some() || way.style.inertial)
             {
                 let from = level.checked_sub(1).map(key);
-                let activity = TransitionActivity {
-                    progress: progress.blend_progress(),
-                    length: progress.blend_length,
-                    from,
-                };
-                self.transitions.insert(way.key, activity);
+                self.transitions.insert(way.key, TransitionActivity { progress: share, length, from });
             }
         }
     }

@@ -1,6 +1,7 @@
 //! What a running character is doing, for the editor. These calls may allocate.
 
 mod activity;
+mod blend_spaces;
 mod digest;
 mod states;
 mod tasks;
@@ -10,6 +11,7 @@ mod warps;
 use limber_format::program::PoseIx;
 
 pub use self::activity::{Activity, NodeActivity, TransitionActivity};
+pub use self::blend_spaces::BlendSpacePlot;
 pub use self::states::{MatrixActivity, RunningState, StateTrack};
 pub use self::tasks::{TaskInfo, TaskKind};
 pub use self::warps::WarpPaths;

@@ -77,7 +77,9 @@ impl Instance {
                     TaskKind::Solve { node: key.copied().unwrap_or(Id::NONE), weight }
                 }
                 Op::Drive { .. } => TaskKind::DriveRagdoll,
-                Op::Blend { weight } | Op::Slerp { weight } => TaskKind::Blend { weight },
+                Op::Blend { weight } | Op::BlendByJoint { weight, .. } | Op::Slerp { weight } => {
+                    TaskKind::Blend { weight }
+                }
                 Op::Layer { mode, weight } => TaskKind::Layer { mode, weight },
             };
             let buffers = held + usize::from(task.inputs().is_empty());

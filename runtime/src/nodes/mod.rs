@@ -3,5 +3,7 @@
 mod poses;
 mod values;
 
-pub(crate) use self::poses::{GraphSlot, Layers, Machine, Matrix, Ragdoll, RagdollGoal, Warp, lower_pose};
+pub(crate) use self::poses::{
+    BlendSpace, GraphSlot, Layers, Machine, Matrix, Ragdoll, RagdollGoal, Warp, lower_pose,
+};
 pub(crate) use self::values::lower_value;

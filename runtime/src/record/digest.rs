@@ -33,6 +33,7 @@ impl Instance {
             let word = match task.op {
                 Op::Sample { slot, time } => bits(time, 0.0) | u64::from(slot.0),
                 Op::Blend { weight }
+                | Op::BlendByJoint { weight, .. }
                 | Op::Slerp { weight }
                 | Op::Layer { weight, .. }
                 | Op::Modify { weight, .. } => bits(0.0, weight),

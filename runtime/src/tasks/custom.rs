@@ -7,8 +7,8 @@ use glam::{Affine3A, Quat, Vec3};
 use limber_format::program::PoseIx;
 use limber_format::recording::Detail;
 use limber_format::{Plain, Target};
-use limber_pose::Transform;
 use limber_pose::ik::Rig;
+use limber_pose::{Backend, Transform};
 
 use crate::state::Block;
 
@@ -16,6 +16,9 @@ use crate::state::Block;
 pub(crate) trait PoseTask: Debug + Send + Sync + 'static {
     /// What the update read for it. A snapshot holds the goals of the tasks that have been recorded.
     type Goal: Plain + Clone;
+
+    /// Whether it keeps anything in the block, so that a pose depends on which earlier ones were computed.
+    const REMEMBERS: bool = false;
 
     /// Whether it runs at a level of detail.
     fn runs_at(detail: Detail) -> bool {
@@ -34,6 +37,7 @@ pub(crate) struct TaskContext<'a> {
     pub block: &'a mut Block,
     /// Working memory, with capacity for the bodies of any ragdoll.
     pub transforms: &'a mut Vec<Transform>,
+    pub backend: Backend,
 }
 
 impl TaskContext<'_> {
@@ -99,18 +103,23 @@ impl<T: PoseTask> AnyTask for T {
 
 /// The tasks of a graph's nodes, in the order of those.
 #[derive(Debug, Default)]
-pub(crate) struct NodeTasks(Vec<(PoseIx, Box<dyn AnyTask>)>);
+pub(crate) struct NodeTasks {
+    list: Vec<(PoseIx, Box<dyn AnyTask>)>,
+    /// Whether any of them [remembers](PoseTask::REMEMBERS).
+    pub remember: bool,
+}
 
 impl NodeTasks {
     pub fn add<T: PoseTask>(&mut self, node: PoseIx, task: T) -> TaskHandle<T::Goal> {
-        assert!(self.0.last().is_none_or(|last| last.0 < node), "a node has at most one task");
-        self.0.push((node, Box::new(task)));
+        assert!(self.list.last().is_none_or(|last| last.0 < node), "a node has at most one task");
+        self.list.push((node, Box::new(task)));
+        self.remember |= T::REMEMBERS;
         TaskHandle { node, of: PhantomData }
     }
 
     /// A guest's reload can leave a recorded task with any index.
     pub(super) fn get(&self, node: PoseIx) -> Option<&dyn AnyTask> {
-        let at = self.0.binary_search_by_key(&node, |entry| entry.0).ok()?;
-        Some(&*self.0[at].1)
+        let at = self.list.binary_search_by_key(&node, |entry| entry.0).ok()?;
+        Some(&*self.list[at].1)
     }
 }

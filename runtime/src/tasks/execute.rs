@@ -77,8 +77,19 @@ fn fetch(op: Op, sources: Sources<'_>, backend: Backend, into: &mut Buffer) -> O
     Some(())
 }
 
-fn combine(op: Op, skeleton: &Skeleton, backend: Backend, a: &mut Buffer, b: &mut Buffer) {
+/// `weights` are those of a blend by joint.
+fn combine(op: Op, skeleton: &Skeleton, backend: Backend, a: &mut Buffer, b: &mut Buffer, weights: &[f32]) {
     match op {
+        Op::BlendByJoint { .. } => {
+            a.pose.blend(backend, &b.pose, 1.0, Some(weights));
+            if a.masked || b.masked {
+                a.mask_mut()
+                    .iter_mut()
+                    .zip(b.mask_mut())
+                    .zip(weights)
+                    .for_each(|((a, b), weight)| *a += (*b - *a) * weight);
+            }
+        }
         Op::Blend { weight } | Op::Slerp { weight } => {
             match op {
                 Op::Slerp { .. } => a.pose.slerp(&b.pose, weight),
@@ -93,6 +104,10 @@ fn combine(op: Op, skeleton: &Skeleton, backend: Backend, a: &mut Buffer, b: &mu
         Op::Layer { mode: LayerMode::ModelSpace, weight } => {
             let mask = b.masked.then_some(&b.mask[..]);
             a.pose.blend_in_model_space(backend, skeleton, &mut b.pose, weight, mask);
+        }
+        Op::Layer { mode: LayerMode::ModelAdditive, weight } => {
+            let mask = b.masked.then_some(&b.mask[..]);
+            a.pose.add_in_model_space(backend, skeleton, &mut b.pose, weight, mask);
         }
         _ => {}
     }
@@ -125,13 +140,23 @@ pub(crate) fn execute<'s>(
     for place in stretch {
         let task = &tasks.all[tasks.order[place] as usize];
         match task.op {
-            Op::Blend { .. } | Op::Slerp { .. } | Op::Layer { .. } => {
+            Op::Blend { .. } | Op::BlendByJoint { .. } | Op::Slerp { .. } | Op::Layer { .. } => {
+                if let Op::BlendByJoint { weight, mask, early } = task.op {
+                    weights.clear();
+                    weights.resize(skeleton.len().next_multiple_of(8), weight);
+                    let named =
+                        tree.sources(task.path).and_then(|sources| sources.assets.masks.get(mask as usize));
+                    weights
+                        .iter_mut()
+                        .zip(named.into_iter().flatten())
+                        .for_each(|(it, share)| *it += (early - weight) * share);
+                }
                 used -= 1;
                 if task.swapped {
                     buffers.swap(used - 1, used);
                 }
                 let (below, top) = buffers.split_at_mut(used);
-                combine(task.op, skeleton, *backend, &mut below[used - 1], &mut top[0]);
+                combine(task.op, skeleton, *backend, &mut below[used - 1], &mut top[0], weights);
                 normalised = matches!(task.op, Op::Blend { .. });
             }
             Op::Mask { term } => {
@@ -154,7 +179,12 @@ pub(crate) fn execute<'s>(
                     pose.normalize(*backend);
                     normalised = true;
                 }
-                let context = &mut TaskContext { rig: Rig { pose, skeleton, world }, block, transforms };
+                let context = &mut TaskContext {
+                    rig: Rig { pose, skeleton, world },
+                    block,
+                    transforms,
+                    backend: *backend,
+                };
                 own.run(context, tasks.goals_at(goals), weight);
             }
             Op::Drive { .. } => {}

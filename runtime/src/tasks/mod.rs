@@ -69,6 +69,12 @@ pub(crate) enum Op {
     Blend {
         weight: f32,
     },
+    /// A blend in which the joints of a named mask have the weight `early`.
+    BlendByJoint {
+        weight: f32,
+        mask: u32,
+        early: f32,
+    },
     /// A blend that turns joints at a steady rate.
     Slerp {
         weight: f32,
@@ -96,7 +102,7 @@ impl Op {
         match self {
             Self::Rest | Self::Sample { .. } | Self::Supplied { .. } | Self::Frozen { .. } => 0,
             Self::Freeze { .. } | Self::Mask { .. } | Self::Modify { .. } | Self::Drive { .. } => 1,
-            Self::Blend { .. } | Self::Slerp { .. } | Self::Layer { .. } => 2,
+            Self::Blend { .. } | Self::BlendByJoint { .. } | Self::Slerp { .. } | Self::Layer { .. } => 2,
         }
     }
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use limber_runtime::parts::{
-    LayerMode, Owner, PoseIx, PoseOp, Program, SpeedDef, StateIx, TransitionDef, ValueDef, ValueIx, ValueOp,
-    ValueType,
+    Owner, PoseIx, PoseOp, Program, SpeedDef, StateIx, TransitionDef, ValueDef, ValueIx, ValueOp, ValueType,
 };
 use limber_runtime::{Graph, Id, ParameterInfo, ParameterKind, Value};
 
@@ -73,7 +72,7 @@ impl Isolation {
                 _ if matches!(self, Self::StartIn(_)) => {}
                 // A difference means nothing by itself, so it keeps its base.
                 (PoseOp::Layers(def), _, Some(input))
-                    if def.layers.iter().any(|it| it.source == input && it.mode == LayerMode::Additive) =>
+                    if def.layers.iter().any(|it| it.source == input && it.mode.is_additive()) =>
                 {
                     def.layers.retain(|layer| layer.source == input);
                     def.layers.iter_mut().for_each(|layer| layer.weight = one);

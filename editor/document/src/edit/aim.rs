@@ -2,13 +2,13 @@
 
 use glam::Vec2;
 
-use super::blend_tree::{Axis, BlendTree};
+use super::blend_space::NewSpace;
 use super::{Refusal, Transaction};
-use crate::kinds::FloatParameter;
+use crate::kinds::{BlendSpace, FloatParameter};
 use crate::markup::{Additive, ClipMarkup, words};
 use crate::{Key, Scope};
 
-/// A pose that aims one way. Poses of equal pitch form a row.
+/// A pose that aims one way.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AimPose {
     /// The clip's name in the model.
@@ -54,28 +54,30 @@ fn side(word: &str) -> Vec2 {
 }
 
 impl Transaction<'_> {
-    /// Builds a blend by `aim_yaw` for each pitch, under a blend by `aim_pitch`. A single row or column
-    /// makes one blend. The parameters are made if the graph lacks them.
+    /// Builds a blend space by `aim_yaw` and `aim_pitch`. The parameters are made if the graph lacks them.
     ///
-    /// On a pose canvas it returns the top node, wired to the result if that was free. On a machine's
+    /// On a pose canvas it returns the node, wired to the result if that was free. On a machine's
     /// canvas it returns a new state that holds the blend.
     pub fn build_aim(&mut self, scope: &Scope, poses: &[AimPose], at: Vec2) -> Result<Key, Refusal> {
         let points = || poses.iter().map(AimPose::point);
         let (min, max) = (points().fold(Vec2::ZERO, Vec2::min), points().fold(Vec2::ZERO, Vec2::max));
-        let axis = |name: &str, min, max| Axis {
-            parameter: FloatParameter { name: name.into(), min, max, ..FloatParameter::default() },
-            wraps: false,
+        let axis = |name: &str, min, max| FloatParameter {
+            name: name.into(),
+            min,
+            max,
+            ..FloatParameter::default()
         };
-        let tree = BlendTree {
+        let space = NewSpace {
             name: "Aim",
-            across: axis("aim_yaw", min.x, max.x),
-            between: axis("aim_pitch", min.y, max.y),
+            parameters: [axis("aim_yaw", min.x, max.x), axis("aim_pitch", min.y, max.y)],
+            node: BlendSpace::default(),
             points: poses.iter().map(|pose| (pose.clip.as_str(), pose.point())).collect(),
         };
-        self.build_tree(scope, tree, at)
+        self.build_space(scope, space, at)
     }
 
-    /// Marks the poses as differences from the one that aims nearest to straight ahead, for an additive layer.
+    /// Marks the poses as differences from the one that aims nearest to straight ahead, for a layer that is
+    /// additive in model space.
     pub fn make_additive(&mut self, poses: &[AimPose]) {
         let centre = poses.iter().min_by(|a, b| a.point().length().total_cmp(&b.point().length()));
         let Some(centre) = centre else { return };
@@ -85,6 +87,7 @@ impl Transaction<'_> {
                 additive: Additive::OtherClip,
                 reference_clip: centre.clip.clone(),
                 reference_time,
+                in_model_space: true,
                 ..self.markup_of(clip)
             };
             self.set_markup(clip, markup);

@@ -2,7 +2,7 @@
 
 mod aim;
 mod align;
-mod blend_tree;
+mod blend_space;
 mod clipboard;
 mod conditions;
 mod datasets;
@@ -32,6 +32,6 @@ pub use self::conditions::Condition;
 pub use self::history::{History, Outcome};
 pub use self::machines::NewState;
 pub use self::ragdolls::Extent;
-pub use self::strafe::RingClip;
+pub use self::strafe::StrafeClip;
 pub use self::transaction::{Change, Refusal, Transaction};
 pub use crate::reflect::Socket;

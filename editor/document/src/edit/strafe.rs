@@ -1,16 +1,16 @@
-//! Building a strafe from rings of directional clips.
+//! Building a strafe from directional clips.
 
 use glam::Vec2;
 
-use super::blend_tree::{Axis, BlendTree};
+use super::blend_space::NewSpace;
 use super::{Refusal, Transaction};
-use crate::kinds::FloatParameter;
+use crate::kinds::{BlendAxes, BlendSpace, FloatParameter, RateLimits};
 use crate::markup::words;
 use crate::{Assets, Document, Key, Scope};
 
-/// A clip that travels one way. Clips of equal speed form a ring.
+/// A clip that travels one way.
 #[derive(Clone, Debug, PartialEq)]
-pub struct RingClip {
+pub struct StrafeClip {
     /// The clip's name in the model.
     pub clip: String,
     /// Degrees from ahead; 90 is to the character's left.
@@ -21,50 +21,23 @@ pub struct RingClip {
 
 /// A clip that travels slower than this, in m/s, was made in place.
 const STILL: f32 = 0.05;
-/// Speeds within this ratio are one gait: sideways and backward steps are commonly that much slower.
-const ONE_RING: f32 = 1.4;
 /// Usual speeds in m/s, by the start of a word in the name.
 const GAITS: [(&str, f32); 6] =
     [("sprint", 6.0), ("run", 4.5), ("jog", 3.0), ("sneak", 0.8), ("crouch", 0.8), ("walk", 1.4)];
 
-impl RingClip {
+impl StrafeClip {
     /// Each clip's direction and speed, in the order given: from its root motion or travel velocity, or
-    /// else from its name. Near-equal speeds are made equal, so that they form one ring.
-    ///
-    /// A lone clip known only by name joins the nearest ring that lacks its direction, since a set often
-    /// has just one backward clip.
-    pub fn guess(document: &Document, assets: &Assets, clips: &[String]) -> Vec<RingClip> {
-        let measured: Vec<_> = clips.iter().map(|clip| Self::measured(document, assets, clip)).collect();
-        let guess = |(clip, measured): (&String, &Option<Self>)| {
-            measured.clone().unwrap_or_else(|| Self::named(clip))
-        };
-        let mut guesses: Vec<Self> = clips.iter().zip(&measured).map(guess).collect();
-        let mut rings = rings(&guesses);
-        for lone in
-            (0..guesses.len()).filter(|&index| measured[index].is_none() && guesses[index].speed > 0.0)
-        {
-            let Some(own) = rings.iter().position(|ring| ring[..] == [lone]) else { continue };
-            let has_room = |ring: &Vec<usize>| {
-                ring.len() > 1
-                    && ring.iter().all(|&other| guesses[other].direction != guesses[lone].direction)
-            };
-            let distance = |ring: &Vec<usize>| (guesses[ring[0]].speed - guesses[lone].speed).abs();
-            let roomy = rings.iter_mut().filter(|ring| has_room(ring));
-            if let Some(ring) = roomy.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
-                ring.push(lone);
-                rings.remove(own);
-            }
-        }
-        for ring in rings {
-            let known: Vec<f32> =
-                ring.iter().filter_map(|&index| Some(measured[index].as_ref()?.speed)).collect();
-            let speed = match known.len() {
-                0 => guesses[ring[0]].speed,
-                count => (known.iter().sum::<f32>() / count as f32 * 100.0).round() / 100.0,
-            };
-            ring.into_iter().for_each(|index| guesses[index].speed = speed);
-        }
-        guesses
+    /// else from its name.
+    pub fn guess(document: &Document, assets: &Assets, clips: &[String]) -> Vec<Self> {
+        clips
+            .iter()
+            .map(|clip| Self::measured(document, assets, clip).unwrap_or_else(|| Self::named(clip)))
+            .collect()
+    }
+
+    /// Whether it can place itself by its root velocity: it travels, or is meant to stand.
+    pub fn has_own_velocity(document: &Document, assets: &Assets, clip: &str) -> bool {
+        Self::measured(document, assets, clip).is_some() || Self::named(clip).speed == 0.0
     }
 
     fn measured(document: &Document, assets: &Assets, name: &str) -> Option<Self> {
@@ -75,7 +48,11 @@ impl RingClip {
         // A clip that is meant to go along an axis or a diagonal is often a degree or two off.
         let meant = (direction / 45.0).round() * 45.0;
         let direction = if (direction - meant).abs() < 3.0 { meant } else { direction.round() };
-        (speed > STILL).then(|| Self { clip: name.to_owned(), direction: wrapped(direction), speed })
+        (speed > STILL).then(|| Self {
+            clip: name.to_owned(),
+            direction: wrapped(direction),
+            speed: (speed * 100.0).round() / 100.0,
+        })
     }
 
     fn named(clip: &str) -> Self {
@@ -105,24 +82,6 @@ fn heading(word: &str) -> Vec2 {
     }
 }
 
-/// The clips' indices in rings, slowest first. A ring holds each direction once.
-fn rings(clips: &[RingClip]) -> Vec<Vec<usize>> {
-    let mut by_speed: Vec<usize> = (0..clips.len()).collect();
-    by_speed.sort_by(|&a, &b| clips[a].speed.total_cmp(&clips[b].speed));
-    let mut rings: Vec<Vec<usize>> = Vec::new();
-    for index in by_speed {
-        let fits = |ring: &&mut Vec<usize>| {
-            clips[index].speed <= clips[ring[0]].speed * ONE_RING
-                && ring.iter().all(|&other| clips[other].direction != clips[index].direction)
-        };
-        match rings.iter_mut().find(fits) {
-            Some(ring) => ring.push(index),
-            None => rings.push(vec![index]),
-        }
-    }
-    rings
-}
-
 /// The same direction, above -180 and up to 180.
 fn wrapped(degrees: f32) -> f32 {
     if degrees > -180.0 && degrees <= 180.0 {
@@ -133,12 +92,18 @@ fn wrapped(degrees: f32) -> f32 {
 }
 
 impl Transaction<'_> {
-    /// Builds a wrapping blend by `direction` for each speed, under a blend by `speed` if there are several.
+    /// Builds a blend space by `direction` and `speed`, in which the clips may place themselves by their velocities.
     /// The parameters are made if the graph lacks them.
     ///
-    /// On a pose canvas it returns the top node, wired to the result if that was free. On a machine's
+    /// On a pose canvas it returns the node, wired to the result if that was free. On a machine's
     /// canvas it returns a new state that holds the blend.
-    pub fn build_strafe(&mut self, scope: &Scope, clips: &[RingClip], at: Vec2) -> Result<Key, Refusal> {
+    pub fn build_strafe(
+        &mut self,
+        scope: &Scope,
+        clips: &[StrafeClip],
+        by_velocity: bool,
+        at: Vec2,
+    ) -> Result<Key, Refusal> {
         let speeds = || clips.iter().map(|clip| clip.speed);
         let (slowest, fastest) = (speeds().fold(f32::MAX, f32::min), speeds().fold(0.0, f32::max));
         let direction =
@@ -146,19 +111,23 @@ impl Transaction<'_> {
         let speed = FloatParameter {
             name: "speed".into(),
             default: slowest,
-            min: slowest,
+            min: 0.0,
             max: fastest,
             ..Default::default()
         };
-        let tree = BlendTree {
+        let space = NewSpace {
             name: "Strafe",
-            across: Axis { parameter: direction, wraps: true },
-            between: Axis { parameter: speed, wraps: false },
+            parameters: [direction, speed],
+            node: BlendSpace {
+                axes: BlendAxes::Polar,
+                by_velocity: by_velocity.then(RateLimits::default),
+                ..BlendSpace::default()
+            },
             points: clips
                 .iter()
                 .map(|it| (it.clip.as_str(), Vec2::new(wrapped(it.direction), it.speed)))
                 .collect(),
         };
-        self.build_tree(scope, tree, at)
+        self.build_space(scope, space, at)
     }
 }

@@ -2,13 +2,13 @@
 
 use limber_runtime::parts::{BlendDef, PoseOp, Spacing};
 
-use super::{Clip, Compiled, Compiler, Describe, IntoCompiled, Variant};
+use super::{Compiled, Compiler, Describe, IntoCompiled};
 use crate::Code;
 use crate::reflect::{Input, Wire, kind, pin, record};
 
 kind! {
     /// Blends between poses that stand at thresholds of one float. Only the two around the value run,
-    /// and they run in step, matched by their sync markers. Nest range blends to blend by two floats.
+    /// and they run in step, matched by their sync markers. A blend space blends by two floats.
     RangeBlend("Range blend", Pose, Blend) -> Pose {
         /// The float that picks the poses. Beyond the first and last threshold, that pose plays alone.
         value: Input<f32>;
@@ -77,21 +77,7 @@ kind! {
 impl Describe for VelocityBlend {
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let value = compiler.input(&self.speed);
-        let document = compiler.document();
-        for other in self
-            .clips
-            .iter()
-            .filter_map(Wire::get)
-            .filter(|key| document.kind(key).and_then(Clip::of).is_none())
-        {
-            let title = document.title(other);
-            compiler.error(
-                Code::NoSpeed,
-                format!(
-                    "{title} is not a clip node, so it has no speed. Wire clips here, or use a range blend."
-                ),
-            );
-        }
+        compiler.expect_clips(self.clips.iter(), "use a range blend");
         let inputs: Vec<_> = self.clips.iter().filter_map(|clip| compiler.pose(clip)).collect();
         compiler.expect_inputs(self.clips.iter(), inputs.len())?;
         let spacing = Spacing::Velocity { slowest: self.slowest, fastest: self.fastest };

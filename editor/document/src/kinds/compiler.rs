@@ -3,12 +3,12 @@
 use glam::Vec3;
 use limber_import::Model;
 use limber_runtime::parts::{
-    FloatDef, Gate, LayerDef, LogicDef, MAX_INPUTS, MaskDef, PoseIx, PoseOp, SlotIx, SpatialDef, StateRef,
-    ValueIx, ValueOp, ValueType,
+    BlendStyle, FloatDef, Gate, LayerDef, LogicDef, MAX_INPUTS, MaskDef, PoseIx, PoseOp, SlotIx, SpatialDef,
+    StateRef, ValueIx, ValueOp, ValueType,
 };
 use limber_runtime::{Body, Id, Value};
 
-use super::{Arguments, BehaviourMatrix, Lookup, OffDuring, StateMachine};
+use super::{Arguments, BehaviourMatrix, Clip, Lookup, OffDuring, StateMachine, Variant};
 use crate::reflect::{Input, PinType, Ref, Wire, pin};
 use crate::{Code, Key, Name};
 
@@ -51,6 +51,8 @@ pub(crate) trait Compiler<'a> {
     fn game_slot(&mut self, key: &Key) -> Option<u32>;
     fn ragdoll(&mut self, ragdoll: &Ref<pin::ToRagdoll>) -> Option<Vec<Body>>;
 
+    /// Says how the transition that is being compiled blends.
+    fn blend_style(&mut self, style: BlendStyle);
     fn machine(&mut self, machine: &StateMachine) -> Option<Compiled>;
     fn matrix(&mut self, matrix: &BehaviourMatrix) -> Option<Compiled>;
     fn subgraph(&mut self, inputs: &Arguments) -> Option<PoseIx>;
@@ -106,6 +108,19 @@ impl dyn Compiler<'_> + '_ {
             );
         }
         (usable > 0).then_some(())
+    }
+
+    /// Reports the inputs that have no root speed, with another cure.
+    pub fn expect_clips<'w>(&mut self, wires: impl Iterator<Item = &'w Wire<pin::Pose>>, or_else: &str) {
+        let document = self.document();
+        for other in wires.filter_map(Wire::get).filter(|key| document.kind(key).and_then(Clip::of).is_none())
+        {
+            let title = document.title(other);
+            self.error(
+                Code::NoSpeed,
+                format!("{title} is not a clip node, so it has no speed. Wire clips here, or {or_else}."),
+            );
+        }
     }
 
     /// The input, the weight and the off switch of an IK node, a warp or a ragdoll.

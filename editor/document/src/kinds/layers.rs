@@ -37,7 +37,7 @@ kind! {
         /// The joints that it affects. Without a mask, all of them.
         mask: Wire<pin::Mask>;
         /// Override replaces joints. In model space, they keep their direction whatever the hips do.
-        /// Additive adds a difference, and needs additive clips.
+        /// Additive adds a difference, and needs additive clips. In model space, an aim stays true over twisted hips.
         mode: LayerMode => [on_node()];
         /// Run in step with the base.
         synchronised: bool;
@@ -48,7 +48,7 @@ kind! {
 
 choice! {
     /// How a layer combines with what is under it.
-    LayerMode { Override = "Override", ModelSpace = "In model space", Additive = "Additive", }
+    LayerMode { Override = "Override", ModelSpace = "In model space", Additive = "Additive", ModelAdditive = "Additive in model space", }
 }
 
 impl Describe for Layer {
@@ -65,6 +65,7 @@ impl Describe for Layer {
                 LayerMode::Override => parts::LayerMode::Override,
                 LayerMode::ModelSpace => parts::LayerMode::ModelSpace,
                 LayerMode::Additive => parts::LayerMode::Additive,
+                LayerMode::ModelAdditive => parts::LayerMode::ModelAdditive,
             },
             weight,
             mask,

@@ -13,10 +13,12 @@ macro_rules! named {
 
 mod assets;
 mod blend;
+mod blend_space;
 mod clip;
 mod clip_curve;
 mod compiler;
 mod conflict;
+mod dataset_blend;
 mod driven;
 mod events;
 mod float;
@@ -47,10 +49,12 @@ use crate::{Key, Part};
 
 pub use self::assets::*;
 pub use self::blend::*;
+pub use self::blend_space::*;
 pub use self::clip::*;
 pub use self::clip_curve::*;
 pub(crate) use self::compiler::{Compiled, Compiler, Constant, IntoCompiled};
 pub use self::conflict::*;
+pub use self::dataset_blend::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
@@ -204,6 +208,8 @@ kinds! {
     Clip(Clip),
     RangeBlend(RangeBlend),
     VelocityBlend(VelocityBlend),
+    BlendSpace(BlendSpace),
+    DatasetBlend(DatasetBlend),
     StateMachine(StateMachine),
     Pose(Pose),
     DrivenClip(DrivenClip),

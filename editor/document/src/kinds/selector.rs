@@ -1,17 +1,27 @@
 //! The selectors.
 
-use limber_runtime::parts::{PoseOp, RandomDef, SelectorDef};
+use limber_runtime::parts::{PoseOp, RandomDef, SelectorDef, SwitchDef};
 
 use super::{Compiled, Compiler, Describe, IntoCompiled};
 use crate::Part;
 use crate::reflect::{Input, Wire, kind, pin, record};
 
 kind! {
-    /// Plays the first option whose condition holds. It chooses once, when it starts, and does not blend.
+    /// Plays the first option whose condition holds. It chooses once, when it starts, unless it keeps choosing.
     /// Select the node to edit the conditions.
     Selector("Selector", Pose, Selector) -> Pose {
         /// The options in order. The last is the fallback, and one with no pose is skipped.
         options: Vec<SelectorOption> = vec![SelectorOption::default(); 2];
+        /// Choose in every update, and switch with an inertial blend.
+        keep_choosing: Option<Switching>;
+    }
+}
+
+record! {
+    /// How a selector switches between its options.
+    Switching {
+        /// How long the blend lasts.
+        length: f32 = 0.2f32 => [seconds()];
     }
 }
 
@@ -37,7 +47,12 @@ impl Describe for Selector {
         };
         let options: Vec<_> = self.options.iter().filter_map(&mut option).collect();
         compiler.expect_inputs(self.options.iter().map(|option| &option.pose), options.len())?;
-        PoseOp::Selector(SelectorDef { options }).into_compiled()
+        let selector = SelectorDef { options };
+        match self.keep_choosing {
+            Some(Switching { length }) => PoseOp::Switch(SwitchDef { selector, length }),
+            None => PoseOp::Selector(selector),
+        }
+        .into_compiled()
     }
 }
 

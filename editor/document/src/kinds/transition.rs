@@ -17,17 +17,21 @@ kind! {
         condition: Input<bool> = true => [condition()];
         /// How long the blend lasts.
         length: Input<f32> = 0.2f32 => [seconds()];
+        /// A crossfade plays both states. An inertial blend plays only the target, while the last pose coasts into it.
+        blend: BlendKind;
+        /// Let the joints of a mask arrive before the others, such as the feet before the arms.
+        early_joints: Option<EarlyJoints>;
         /// Blend for no longer than the source has left to play.
         cut_to_source: bool;
         /// Allow it only while the source is between two fractions of its length: an exit time.
         window: Option<Window>;
-        /// The shape of the blend.
+        /// The shape of a crossfade.
         easing: Easing;
         /// Where the target starts. The sync choices keep the same foot forward.
         start: Start;
         /// Whole sync intervals added to that start, to skip part of the target.
         sync_offset: i32 => [range(-1000.0, 1000.0)];
-        /// Run both states on one clock until the blend ends, so that their feet stay in step.
+        /// Run both states on one clock until a crossfade ends, so that their feet stay in step.
         synchronised: bool;
         /// Whose root motion moves the character during the blend.
         root_motion: RootMotionFrom;
@@ -35,6 +39,21 @@ kind! {
         forced: bool;
         /// Also lead from the target to itself, starting it again.
         restart: bool => [only_in(Part::Global)];
+    }
+}
+
+choice! {
+    /// How a transition blends.
+    BlendKind { Crossfade = "Crossfade", Inertial = "Inertial", }
+}
+
+record! {
+    /// The joints that a transition blends more quickly.
+    EarlyJoints {
+        /// The joints. One with less weight in it is less early.
+        mask: Ref<pin::ToMask> => [required()];
+        /// The share of the transition's length that they take.
+        share: f32 = 0.4f32 => [range(0.01, 1.0)];
     }
 }
 
@@ -92,6 +111,10 @@ impl Transition {
         if self.window.as_ref().is_some_and(|window| window.from > window.to) {
             compiler.error(Code::BadSetting, "The window closes before it opens. Swap From and To.".into());
         }
+        let early = self.early_joints.as_ref().and_then(|early| {
+            Some(parts::EarlyJoints { mask: compiler.named_mask(&early.mask)?, share: early.share })
+        });
+        compiler.blend_style(parts::BlendStyle { inertial: self.blend == BlendKind::Inertial, early });
         let condition = compiler.input(&self.condition);
         TransitionDef {
             key: compiler.key().id(),

@@ -98,8 +98,13 @@ impl Markup {
             let lines: String = all.into_iter().map(|(key, value)| entry(key, &inline(value), 2)).collect();
             section(name, "{}", &lines, 1)
         }
-        let version =
-            if sources.fit_version_1() && clips.values().all(|clip| clip.close_seam) { 1 } else { VERSION };
+        let version = if sources.fit_version_1()
+            && clips.values().all(|clip| clip.close_seam && !clip.in_model_space)
+        {
+            1
+        } else {
+            VERSION
+        };
         let mut text = format!("(\n    version: {version},\n");
         text += &lines("conflicts", &sources.conflicts);
         if sources.import != ImportSettings::default() {

@@ -78,6 +78,7 @@ pub enum Icon {
     Pose,
     Blend,
     Velocity,
+    BlendSpace,
     Selector,
     Speed,
     RootMotion,
@@ -246,6 +247,8 @@ pub enum Section {
     RootMotion,
     /// Whether a clip is additive.
     Additive,
+    /// The space that an additive clip is a difference in.
+    AdditiveSpace,
     /// The frame that an additive clip is the difference from.
     ReferenceFrame,
     /// The preview's ground and driver.

@@ -143,7 +143,7 @@ pub fn compress_with_progress(
             report(1.0, time);
             keys.sample(Backend::best(), time - target.start, out);
             if let Some(reference) = &reference {
-                reference.add_to(out);
+                reference.add_to(out, &model.skeleton);
             }
         });
         if error <= gauge.limit {

@@ -16,6 +16,8 @@ pub struct CompressSettings {
     pub closes_seam: bool,
     /// Makes the keys hold the difference from this pose, to be added to other poses.
     pub additive: Option<AdditiveReference>,
+    /// Makes that difference's rotations turns about the character's axes.
+    pub in_model_space: bool,
 }
 
 /// What becomes root motion. Movement over the ground always does.

@@ -133,6 +133,11 @@ impl Writer<'_> {
         match self.dice.below(if self.smooth { 8 } else { 16 }) {
             0 => format!("<Pose(slot: 'slot-{clip}', time: {})>", self.float()),
             1 => format!("<VelocityBlend(speed: {}, clips: [@K0, @K1, @K2, @K4])>", self.float()),
+            3 if self.dice.one_in(2) => format!(
+                "<BlendSpace(x: {}, y: {}, by_velocity: (), samples: [(pose: @K0), (pose: @K1), (pose: @K2), (pose: @K4)])>",
+                self.float(),
+                self.float()
+            ),
             2 => {
                 let flags = self.flag(2, "clock_only") + &self.sometimes(3, |_| "looping: false".into());
                 format!("<DrivenClip(slot: 'slot-{clip}', {flags}time: {})>", self.float())
@@ -159,6 +164,16 @@ impl Writer<'_> {
             return self.procedural(depth, in_layer);
         }
         match self.dice.below(if depth > 0 { 12 } else { 20 }) {
+            1 if self.dice.one_in(2) => format!(
+                "<BlendSpace(x: {}, y: {}, axes: {}, samples: [(pose: {}), (pose: {}, x: 1), (pose: {}, x: 0.4, y: 1)])>",
+                self.float(),
+                self.float(),
+                self.dice.pick(&["Cartesian", "Polar"]),
+                self.pose(depth, in_layer),
+                self.leaf(),
+                self.leaf()
+            ),
+            4 if self.dice.one_in(3) => format!("<DatasetBlend(pose: {})>", self.pose(depth, in_layer)),
             0 | 1 => {
                 let inputs = [self.pose(depth, in_layer), self.pose(0, in_layer), self.leaf()];
                 let inputs = inputs
@@ -181,7 +196,8 @@ impl Writer<'_> {
             ),
             4 => format!("<SpeedScale(pose: {}, scale: {})>", self.pose(depth, in_layer), self.float()),
             5 => format!(
-                "<Selector(options: [(pose: {}, condition: {}), (pose: {})])>",
+                "<Selector({} options: [(pose: {}, condition: {}), (pose: {})])>",
+                if !self.smooth && self.dice.one_in(2) { "keep_choosing: ()," } else { "" },
                 self.leaf(),
                 self.dice.pick(&["$t0", "<Finished()>", "<EventPresent(ids: ['tag'])>"]),
                 self.pose(depth, in_layer)
@@ -295,6 +311,10 @@ impl Writer<'_> {
             false => format!("length: {}, {}", self.float(), self.flag(5, "cut_to_source")),
         };
         fields += &(self.flag(2, "forced") + &self.flag(3, "synchronised"));
+        if !self.smooth {
+            fields += &self.sometimes(4, |_| "blend: Inertial".into());
+            fields += &self.sometimes(4, |_| "early_joints: (mask: 'leg')".into());
+        }
         fields += &self.sometimes(6, |_| "window: (from: 0.5)".into());
         fields += &self.sometimes(5, |it| format!("sync_offset: {}", it.dice.pick(&[-3, 1, 2])));
         let start = self.dice.pick(&["Beginning", "Beginning", "Fraction", "SyncIndex", "SyncIdAndFraction"]);

@@ -43,6 +43,7 @@ fn a_refused_table_stays_open_to_be_mended() {
     let mut editor = Editor::on_mannequin();
     editor.choose_clips(&["walk", "walk_left"]);
     editor.run_from_palette("build strafe");
+    editor.click("Place the clips by their root velocity");
     editor.fill("Direction of walk_left", "0");
     editor.click("Build it");
     editor.label_with("both stand at direction 0");
@@ -65,7 +66,7 @@ fn a_plain_aim_blend_plays_the_pose_at_each_point_of_its_grid() {
     editor.assert_one_step_from(&before);
     assert_eq!(editor.app().project().build().problems, []);
     let grid: [(&str, &str, &[&str]); 3] =
-        [("80", "0", &["aim_left"]), ("60", "0", &["aim_centre", "aim_left"]), ("0", "45", &["aim_up"])];
+        [("80", "0", &["aim_left"]), ("60", "0", &["aim_left", "aim_centre"]), ("0", "45", &["aim_up"])];
     for (yaw, pitch, clips) in grid {
         editor.fill("Value of aim_yaw", yaw);
         editor.fill("Value of aim_pitch", pitch);
@@ -106,4 +107,60 @@ fn the_pad_drives_two_floats_within_their_ranges() {
     editor.click(PAD);
     assert!(aim(&editor).iter().all(|angle| angle.abs() < 0.5));
     assert!(!editor.is_modified());
+}
+
+#[test]
+fn a_blend_space_is_filled_arranged_and_tried_on_its_plot() {
+    const PLOT: &str = "Blend space plot";
+    let mut editor = Editor::on_mannequin();
+    editor.choose_clips(&["walk", "walk_left"]);
+    editor.run_from_palette("build strafe");
+    editor.click("Place the clips by their root velocity");
+    editor.click("Build it");
+    editor.double_click("State Strafe");
+    editor.click("Node Blend space");
+    let place = |editor: &Editor| {
+        let document = editor.document();
+        let space =
+            document.items().find_map(|(key, _)| document.get::<limber_document::kinds::BlendSpace>(key));
+        space.unwrap().samples.get(2).map(|sample| sample.place())
+    };
+
+    editor.fill("Find a clip", "walk_right");
+    editor.drag_clip("walk_right", (PLOT, 0.25, 0.3));
+    assert!(place(&editor).unwrap().x < -90.0);
+    let before = editor.text();
+    editor.drag("Sample walk_right", (PLOT, 0.35, 0.3));
+    assert!((-90.0..-30.0).contains(&place(&editor).unwrap().x));
+    editor.assert_one_step_from(&before);
+
+    let before = editor.text();
+    editor.click((PLOT, 0.56, 0.7));
+    editor.play(0.1);
+    assert!((10.0..45.0).contains(&float(&editor, "direction")));
+    assert_eq!(
+        (editor.sampled_clips(), editor.text()),
+        (vec!["walk".to_owned(), "walk_left".into()], before)
+    );
+
+    editor.right_click("Sample walk_right");
+    editor.click("Remove sample");
+    assert!(place(&editor).is_none() && !editor.shows("Node walk_right"));
+}
+
+#[test]
+fn a_transition_is_made_inertial_and_then_plays_only_its_target() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.click("Conduit Idle to Move");
+    editor.choose("Blend", "Inertial");
+    editor.play(0.2);
+    let hand = editor.joint("hand_l");
+    editor.fill("Value of speed", "3");
+    editor.frames(1);
+    assert!(
+        !editor.sampled_clips().contains(&"idle".to_owned())
+            && editor.instance().activity().transitions.len() == 1
+    );
+    assert!((editor.joint("hand_l").y - hand.y).abs() < 0.15);
+    assert!(editor.text().contains("blend: Inertial"));
 }

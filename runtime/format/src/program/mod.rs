@@ -6,6 +6,8 @@ mod poses;
 mod validate;
 mod values;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 pub use self::poses::*;
@@ -67,6 +69,8 @@ pub struct Program {
     /// Each machine's states lie side by side.
     pub states: Vec<StateDef>,
     pub root: Option<PoseIx>,
+    /// By the transition's key, where it is not the default.
+    pub blend_styles: BTreeMap<Id, BlendStyle>,
 }
 
 /// A pose node.

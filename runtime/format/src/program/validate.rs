@@ -46,6 +46,11 @@ fn validate_inputs(program: &Program, joints: usize) -> Result<(), Error> {
         let weights = mask.iter().all(|weight| (0.0..=1.0).contains(weight));
         require(weights && mask.len() == joints, || "a mask".into())?;
     }
+    for early in program.blend_styles.values().filter_map(|style| style.early) {
+        require((early.mask as usize) < program.masks.len() && (0.0..=1.0).contains(&early.share), || {
+            "a transition's mask".into()
+        })?;
+    }
     Ok(())
 }
 

@@ -39,6 +39,8 @@ sections! {
     ImportScale = 10, version 1;
     /// The joints that another than their parent carries. It is left out if there are none.
     Carriers = 11, version 1;
+    /// The transitions that are inertial, or have blend times by joint. It is left out if there are none.
+    BlendStyles = 14, version 1;
 
     // A snapshot.
     /// The export that plays, and those plugged into it.
@@ -89,6 +91,9 @@ tags! {
         15 => Driven(a),
         16 => Crossfade(a),
         17 => Emit(a),
+        22 => BlendSpace(a),
+        23 => Switch(a),
+        24 => DatasetBlend(a),
     }
     ValueType { 0 => Bool, 1 => Int, 2 => Float, 3 => Id, 4 => Vector, 5 => Target, 6 => Mask }
     Owner { 0 => Graph, 1 => State(a), 2 => Machine(a) }
@@ -108,7 +113,9 @@ tags! {
         12 => Curve(a),
     }
     Spacing { 0 => Thresholds { thresholds, period }, 1 => Velocity { slowest, fastest } }
-    LayerMode { 0 => Override, 1 => ModelSpace, 2 => Additive }
+    LayerMode { 0 => Override, 1 => ModelSpace, 2 => Additive, 3 => ModelAdditive }
+    BlendAxes { 0 => Cartesian, 1 => Polar }
+    SamplePlaces { 0 => Given(a), 1 => ByVelocity { forward, slowest, fastest } }
     WarpAim { 0 => Direction { degrees, target }, 1 => Landing(a) }
     Facing { 0 => AsTarget, 1 => AlongTheWay, 2 => AsClip }
     Solver { 0 => LookAt(a), 1 => TwoBone(a), 2 => Offset(a), 3 => Feet(a) }

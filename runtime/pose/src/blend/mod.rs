@@ -1,7 +1,9 @@
 //! Mixing poses joint by joint, in each joint's parent's space.
 
+mod inertial;
 mod slerp;
 
+pub use self::inertial::{Momentum, momentum};
 use crate::block::Bones;
 use crate::block::{Block, CHANNELS, LANES, SCALE, TRANSLATION};
 use crate::simd::{Kernel, Lanes, Quaternions};

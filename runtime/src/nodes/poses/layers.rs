@@ -118,7 +118,9 @@ impl Node for Layers {
             let over = run.advance(layer.source, step).filter(|_| layer.root_motion);
             let (Some(base), Some(over)) = (&mut moved, over) else { continue };
             base.of = match layer.mode {
-                LayerMode::Additive => base.of.then(RootMotion::NONE.lerp(over.of, weight * over.coverage)),
+                mode if mode.is_additive() => {
+                    base.of.then(RootMotion::NONE.lerp(over.of, weight * over.coverage))
+                }
                 _ => base.of.lerp(over.of, weight * over.coverage),
             };
         }

@@ -1,8 +1,10 @@
 //! The pose nodes, one kind to a file.
 
 mod blend;
+mod blend_space;
 mod clip;
 mod crossfade;
+mod dataset_blend;
 mod driven;
 mod emit;
 mod foot_placement;
@@ -10,6 +12,7 @@ mod frame;
 mod gate;
 mod graph_slot;
 mod ik;
+mod inertia;
 mod layers;
 mod machine;
 mod matrix;
@@ -23,6 +26,7 @@ mod warp;
 
 use limber_format::program::{IkDef, PoseOp, Solver};
 
+pub(crate) use self::blend_space::BlendSpace;
 pub(crate) use self::graph_slot::GraphSlot;
 pub(crate) use self::layers::Layers;
 pub(crate) use self::machine::{Machine, Stack};
@@ -40,9 +44,12 @@ pub(crate) fn lower_pose(op: &PoseOp, lowering: &mut Lowering<'_>) -> Box<dyn No
         PoseOp::GraphSlot(def) => Box::new(GraphSlot::lower(def, lowering)),
         PoseOp::PoseSlot(def) => Box::new(pose_slot::PoseSlot::lower(def, lowering)),
         PoseOp::Blend(def) => Box::new(blend::Blend::lower(def, lowering)),
+        PoseOp::BlendSpace(def) => Box::new(BlendSpace::lower(def, lowering)),
         PoseOp::Crossfade(def) => Box::new(crossfade::Crossfade::lower(def, lowering)),
         PoseOp::Layers(def) => Box::new(Layers::lower(def, lowering)),
         PoseOp::Selector(def) => Box::new(selector::Selector::lower(def, lowering)),
+        PoseOp::Switch(def) => Box::new(selector::Selector::switching(def, lowering)),
+        PoseOp::DatasetBlend(def) => Box::new(dataset_blend::DatasetBlend::lower(def, lowering)),
         PoseOp::Random(def) => Box::new(random::Random::lower(def, lowering)),
         PoseOp::Machine(def) => Box::new(Machine::lower(def, lowering)),
         PoseOp::Matrix(def) => Box::new(Matrix::lower(def, lowering)),

@@ -1,7 +1,5 @@
 //! Runs a tree of tasks on curves, as `execute` does on poses.
 
-use limber_format::program::LayerMode;
-
 use super::values::{CurveValues, Lane};
 use crate::state::Reserved;
 use crate::tasks::{Assets, MaskTerms, Op, Task};
@@ -20,7 +18,7 @@ pub(crate) struct CurveStack {
 
 fn combine(op: Op, under: Lane, over: Lane) -> Lane {
     match op {
-        Op::Layer { mode: LayerMode::Additive, weight } => {
+        Op::Layer { mode, weight } if mode.is_additive() => {
             Lane { value: under.value + over.value * weight * over.mask, ..under }
         }
         Op::Layer { weight, .. } => {
@@ -30,7 +28,7 @@ fn combine(op: Op, under: Lane, over: Lane) -> Lane {
             let presence = under.presence * uncovered + over.presence * weight;
             Lane { value, presence, ..under }
         }
-        Op::Blend { weight } | Op::Slerp { weight } => {
+        Op::Blend { weight } | Op::BlendByJoint { weight, .. } | Op::Slerp { weight } => {
             let lerp = |from: f32, to: f32| from + (to - from) * weight;
             Lane {
                 value: lerp(under.value, over.value),
@@ -67,7 +65,7 @@ impl CurveStack {
         let Self { lanes, weights, .. } = self;
         let (entries, top) = (curves.entries(), lanes.len());
         match task.op {
-            Op::Blend { .. } | Op::Slerp { .. } | Op::Layer { .. } => {
+            Op::Blend { .. } | Op::BlendByJoint { .. } | Op::Slerp { .. } | Op::Layer { .. } => {
                 let (first, second) = lanes[top - 2 * entries.len()..].split_at_mut(entries.len());
                 for (first, &mut second) in first.iter_mut().zip(second) {
                     let (under, over) = if task.swapped { (second, *first) } else { (*first, second) };

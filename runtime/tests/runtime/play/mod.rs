@@ -1,10 +1,12 @@
 //! The rules of playback, each shown on a small exported graph.
 
+mod blend_spaces;
 mod blends;
 mod clips;
 mod curves;
 mod datasets;
 mod driven;
+mod inertia;
 mod inputs;
 mod layers;
 mod loops;

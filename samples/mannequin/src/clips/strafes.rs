@@ -1,9 +1,9 @@
 //! The walk and the jog in seven more directions, with the chest and the gaze kept ahead.
 //!
 //! Neighbouring directions must blend, which sets three rules. Every foot lands and leaves at the same
-//! phases as in the forward gait, so it stays planted in a blend. Diagonals turn the stance towards the
-//! line of travel. And straight sideways the feet shuffle without crossing: the stance turns one way before
-//! that direction and the other way after it, so a crossing step would have to pass through the other leg.
+//! phases as in the forward gait, so it stays planted in a blend. The stance turns towards the line of travel:
+//! up to straight sideways the legs walk forwards along it. And between that and walking backwards the feet
+//! shuffle without crossing, since a crossing step would have to pass through the other leg.
 
 use glam::{Quat, Vec3, vec3};
 
@@ -13,9 +13,6 @@ use crate::curve::wave;
 use crate::rig::Rig;
 use crate::skeleton::Side;
 
-/// The share of the stance's turn that the pelvis and the feet follow. With more, a planted foot slides
-/// in a blend; with less, the knees meet.
-const TURN: f32 = 0.35;
 /// The share of the pelvis's turn that is left in the chest.
 const CHEST_TURN: f32 = 0.25;
 
@@ -28,6 +25,8 @@ struct Strafe {
     heading: f32,
     /// The way that the stance faces: the feet's two tracks lie to either side of this line.
     facing: f32,
+    /// How far the pelvis and the feet follow that. With more, a planted foot slides in a blend; with less, the knees meet.
+    turn: f32,
     /// How far the hips rise as the feet close, and sink as they part.
     rise: f32,
     /// How far the body leans to the left.
@@ -59,13 +58,13 @@ const WALK_BACK: Gait = Gait {
     ..WALK
 };
 
-const WALK_SIDE: Gait = Gait {
+const WALK_SHUFFLE: Gait = Gait {
     frames: 34,
     step: Step {
         flat: 0.2,
         heel_off: 0.36,
         reach: 0.238,
-        half_width: 0.3,
+        half_width: 0.26,
         toe_out: 8.0,
         landing_pitch: 14.0,
         leaving_pitch: 22.0,
@@ -73,7 +72,7 @@ const WALK_SIDE: Gait = Gait {
         ..WALK.step
     },
     carriage: Carriage {
-        height: -0.095,
+        height: -0.084,
         bob: 0.005,
         sway: 0.0,
         lean: 6.0,
@@ -111,7 +110,7 @@ const JOG_BACK: Gait = Gait {
     ..JOG
 };
 
-const JOG_SIDE: Gait = Gait {
+const JOG_SHUFFLE: Gait = Gait {
     frames: 28,
     step: Step {
         flat: 0.14,
@@ -138,25 +137,22 @@ const JOG_SIDE: Gait = Gait {
     ..JOG
 };
 
-/// The same gait at the same speed, in fewer frames and so with shorter steps, set wider. Neighbours of
-/// like stride keep a blend's direction close to the one asked for.
-fn quickened(mut gait: Gait, frames: u32) -> Gait {
+/// The same gait at the same speed in fewer frames, and so with shorter steps. Its feet are set wider and its hips lower.
+fn quickened(mut gait: Gait, frames: u32, wider: f32, lower: f32) -> Gait {
     let scale = frames as f32 / gait.frames as f32;
     gait.frames = frames;
     gait.step.reach *= scale;
-    gait.step.half_width += 0.07;
+    gait.step.half_width += wider;
     gait.step.swing.iter_mut().for_each(|key| key[1] *= scale);
     gait.carriage.bob *= scale;
+    gait.carriage.height -= lower;
     gait
 }
 
 /// The clips of one speed, by way of the left from 45° to 315°.
-fn ring(names: [&'static str; 7], [ahead, side, behind, back]: [Gait; 4], bank: f32) -> Vec<Clip> {
-    let upright = |gait, heading, facing| Strafe { gait, heading, facing, rise: 0.0, bank: 0.0 };
-    let shuffle = Strafe { rise: 0.03, bank, ..upright(side, 90.0, 0.0) };
-    let left = [upright(ahead, 45.0, 35.0), shuffle, upright(behind, 135.0, -35.0)];
+fn ring(names: [&'static str; 7], left: [Strafe; 3], back: Gait) -> Vec<Clip> {
     let right = left.into_iter().rev().map(Strafe::mirrored);
-    let all = left.into_iter().chain([upright(back, 180.0, 0.0)]).chain(right);
+    let all = left.into_iter().chain([Strafe::upright(back, 180.0, 0.0, 0.0)]).chain(right);
     all.zip(names).map(|(strafe, name)| strafe.clip(name)).collect()
 }
 
@@ -167,10 +163,21 @@ fn rings() -> [Vec<Clip>; 2] {
         };
         ($gait:literal: $($way:literal)*) => { [$(concat!($gait, "_", $way)),*] };
     }
-    [
-        ring(names!("walk"), [quickened(WALK, 46), WALK_SIDE, quickened(WALK_BACK, 42), WALK_BACK], 2.0),
-        ring(names!("jog"), [quickened(JOG, 36), JOG_SIDE, quickened(JOG_BACK, 34), JOG_BACK], 5.0),
-    ]
+    let walks = [
+        Strafe::upright(quickened(WALK, 46, 0.07, 0.0), 45.0, 35.0, 13.9),
+        Strafe::upright(quickened(WALK, 46, 0.121, 0.0), 90.0, 72.0, 36.5),
+        Strafe { rise: 0.03, bank: 2.0, ..Strafe::upright(WALK_SHUFFLE, 135.0, 48.0, 18.8) },
+    ];
+    let jogs = [
+        Strafe::upright(quickened(JOG, 36, 0.07, 0.0), 45.0, 35.0, 11.8),
+        Strafe::upright(quickened(JOG, 30, 0.184, 0.069), 90.0, 77.0, 31.5),
+        Strafe {
+            rise: 0.03,
+            bank: 5.0,
+            ..Strafe::upright(quickened(JOG_SHUFFLE, 22, -0.055, 0.027), 135.0, 42.5, 16.3)
+        },
+    ];
+    [ring(names!("walk"), walks, WALK_BACK), ring(names!("jog"), jogs, JOG_BACK)]
 }
 
 pub fn clips() -> Vec<Clip> {
@@ -189,9 +196,20 @@ pub fn neighbours() -> Vec<[Clip; 2]> {
 }
 
 impl Strafe {
+    fn upright(gait: Gait, heading: f32, facing: f32, turn: f32) -> Self {
+        Self { gait, heading, facing, turn, rise: 0.0, bank: 0.0 }
+    }
+
     fn mirrored(self) -> Self {
         // The left foot lands at the widest going left, and at the narrowest going right.
-        Self { heading: -self.heading, facing: -self.facing, rise: -self.rise, bank: -self.bank, ..self }
+        Self {
+            heading: -self.heading,
+            facing: -self.facing,
+            turn: -self.turn,
+            rise: -self.rise,
+            bank: -self.bank,
+            ..self
+        }
     }
 
     fn clip(self, name: &'static str) -> Clip {
@@ -201,7 +219,7 @@ impl Strafe {
     fn pose(&self, phase: f32) -> Rig {
         let [heading, facing] =
             [self.heading, self.facing].map(|angle| Quat::from_rotation_y(angle.to_radians()));
-        let (mut rig, turn) = (self.gait.pose(phase), TURN * self.facing);
+        let (mut rig, turn) = (self.gait.pose(phase), self.turn);
         for (side, leg) in Side::BOTH.into_iter().zip(&mut rig.legs) {
             let across = facing * side.mirror(leg.foot.with_z(0.0));
             leg.foot = side.mirror(across + heading * Vec3::Z * leg.foot.z);

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use limber_runtime::Id;
 use limber_runtime::parts::{
-    BlendDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, PoseIx, PoseOp, RagdollDef, SlotIx,
-    Spacing, StateQuery, StateRef, ValueOp, WarpDef,
+    BlendDef, BlendSpaceDef, Gate, IkDef, LayerMode, LayersDef, MachineDef, PoseIx, PoseOp, RagdollDef,
+    SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, ValueOp, WarpDef,
 };
 
 use crate::build::compile::{Filling, Logic};
@@ -22,6 +22,8 @@ struct Traits<'a> {
     /// The name of a full clip under the node, and of an additive one.
     full: Option<&'a str>,
     additive: Option<&'a str>,
+    /// The same for additive ones in their joints' own spaces, and in the character's.
+    additive_in: [Option<&'a str>; 2],
     /// The node's clip and its intervals, where one clip stands for it.
     track: Option<(&'a str, Rc<[Id]>)>,
     always_loops: bool,
@@ -73,36 +75,43 @@ impl<'a> Checker<'a> {
     }
 
     fn node(&mut self, key: &Key, op: &PoseOp) -> Traits<'a> {
-        let sampled = |(clip, additive): (&'a Clip, bool)| Traits {
-            has_pose: true,
-            full: (!additive).then_some(&clip.name),
-            additive: additive.then_some(&clip.name),
-            ..Traits::default()
+        let sampled = |slot: SlotIx| {
+            let Some((clip, additive)) = self.filling.clip(slot) else { return Traits::default() };
+            let (name, space) = (clip.name.as_str(), self.filling.is_in_model_space(slot));
+            Traits {
+                has_pose: true,
+                full: (!additive).then_some(name),
+                additive: additive.then_some(name),
+                additive_in: [false, true].map(|it| (additive && it == space).then_some(name)),
+                ..Traits::default()
+            }
         };
         match op {
-            PoseOp::Clip(def) => {
-                self.filling.clip(def.slot).map_or_else(Traits::default, |(clip, additive)| {
-                    let moves = clip.length() > 0.0;
-                    let looping = def.looping.unwrap_or(clip.looping);
-                    let intervals = self.intervals.entry((def.slot, looping, def.reverse));
-                    let track = moves.then(|| {
-                        (
-                            clip.name.as_str(),
-                            intervals.or_insert_with(|| clip.intervals(looping, def.reverse).into()).clone(),
-                        )
-                    });
-                    Traits { track, always_loops: looping && moves, ..sampled((clip, additive)) }
-                })
-            }
-            PoseOp::Frame(def) => self.filling.clip(def.slot).map_or_else(Traits::default, sampled),
-            PoseOp::Driven(def) => self.filling.clip(def.slot).map_or_else(Traits::default, sampled),
+            PoseOp::Clip(def) => self.filling.clip(def.slot).map_or_else(Traits::default, |(clip, _)| {
+                let moves = clip.length() > 0.0;
+                let looping = def.looping.unwrap_or(clip.looping);
+                let intervals = self.intervals.entry((def.slot, looping, def.reverse));
+                let track = moves.then(|| {
+                    (
+                        clip.name.as_str(),
+                        intervals.or_insert_with(|| clip.intervals(looping, def.reverse).into()).clone(),
+                    )
+                });
+                Traits { track, always_loops: looping && moves, ..sampled(def.slot) }
+            }),
+            PoseOp::Frame(def) => sampled(def.slot),
+            PoseOp::Driven(def) => sampled(def.slot),
             PoseOp::Crossfade(def) => {
                 let Traits { track, always_loops, .. } = self.of(def.inputs[0]).clone();
                 Traits { track, always_loops, ..self.mixed(key, def.inputs.into_iter()) }
             }
             PoseOp::Emit(def) => self.of(def.input).clone(),
             PoseOp::Blend(def) => self.blend(key, def),
-            PoseOp::Selector(def) => self.mixed(key, def.options.iter().map(|option| option.1)),
+            PoseOp::BlendSpace(def) => self.blend_space(key, def),
+            PoseOp::DatasetBlend(def) => self.of(def.input).clone(),
+            PoseOp::Selector(def) | PoseOp::Switch(SwitchDef { selector: def, .. }) => {
+                self.mixed(key, def.options.iter().map(|option| option.1))
+            }
             PoseOp::Speed(def) => self.of(def.input).clone(),
             PoseOp::RootOverride(def) => self.of(def.input).clone(),
             PoseOp::Machine(def) => self.machine(key, def),
@@ -164,6 +173,7 @@ impl<'a> Checker<'a> {
             reported |= input.full.is_some() && input.additive.is_some();
             (all.has_pose, all.always_loops) = (true, all.always_loops && input.always_loops);
             (all.full, all.additive) = (all.full.or(input.full), all.additive.or(input.additive));
+            all.additive_in = [0, 1].map(|space| all.additive_in[space].or(input.additive_in[space]));
         }
         if let (Some(full), Some(additive), false) = (all.full, all.additive, reported) {
             let message = format!(
@@ -174,15 +184,34 @@ impl<'a> Checker<'a> {
         Traits { always_loops: all.always_loops && all.has_pose, ..all }
     }
 
-    fn blend(&mut self, key: &Key, def: &BlendDef) -> Traits<'a> {
-        let mut traits = self.mixed(key, def.inputs.iter().copied());
-        if def.synced {
-            def.inputs
-                .iter()
-                .enumerate()
-                .for_each(|(at, &a)| def.inputs[..at].iter().for_each(|&b| self.pair_up(key, b, a)));
-            traits.track = def.inputs.iter().find_map(|&input| self.of(input).track.clone());
+    /// For a node that mixes its inputs on one clock.
+    fn in_sync(&mut self, key: &Key, inputs: &[PoseIx]) -> Traits<'a> {
+        let traits = self.mixed(key, inputs.iter().copied());
+        for (at, &later) in inputs.iter().enumerate() {
+            inputs[..at].iter().for_each(|&earlier| self.pair_up(key, earlier, later));
         }
+        Traits { track: inputs.iter().find_map(|&input| self.of(input).track.clone()), ..traits }
+    }
+
+    fn blend_space(&mut self, key: &Key, def: &BlendSpaceDef) -> Traits<'a> {
+        let speeds = def.samples.iter().filter_map(|&sample| self.root_speed(sample));
+        let still: Vec<&str> = speeds.filter(|it| it.0 < SAME_SPEED).map(|it| it.1).collect();
+        if let (SamplePlaces::ByVelocity { .. }, [one, other, ..]) = (&def.places, &still[..]) {
+            let message = format!(
+                "`{one}` and `{other}` both stand still, so velocity cannot choose between them. Give clips made in \
+                 place a travel velocity in the Clips panel, or place the samples by hand."
+            );
+            self.problems.push(Problem::error(Code::NoSpeed, key, message));
+        }
+        self.in_sync(key, &def.samples)
+    }
+
+    fn blend(&mut self, key: &Key, def: &BlendDef) -> Traits<'a> {
+        let traits = if def.synced {
+            self.in_sync(key, &def.inputs)
+        } else {
+            self.mixed(key, def.inputs.iter().copied())
+        };
         if matches!(def.spacing, Spacing::Velocity { .. }) {
             let mut speeds: Vec<(f64, &str)> =
                 def.inputs.iter().filter_map(|&input| self.root_speed(input)).collect();
@@ -245,8 +274,7 @@ impl<'a> Checker<'a> {
         for layer in &def.layers {
             let (source, base) = (self.of(layer.source), self.of(def.base));
             // An overriding layer on an additive base is additive itself.
-            let wants_additive =
-                layer.mode == LayerMode::Additive || (base.additive.is_some() && base.full.is_none());
+            let wants_additive = layer.mode.is_additive() || (base.additive.is_some() && base.full.is_none());
             let message = match (wants_additive, source.full, source.additive) {
                 (true, Some(clip), None) => Some(format!(
                     "An additive layer plays `{clip}`, which is a full pose. Give the clip an additive reference in the Clips \
@@ -255,7 +283,15 @@ impl<'a> Checker<'a> {
                 (false, None, Some(clip)) => Some(format!(
                     "An overriding layer plays `{clip}`, which is additive. Set the layer's mode to Additive."
                 )),
-                _ => None,
+                _ => match (layer.mode, source.additive_in) {
+                    (LayerMode::Additive, [_, Some(clip)]) => Some(format!(
+                        "`{clip}` is additive in model space, and its layer is not. Set the layer's mode to Additive in model space."
+                    )),
+                    (LayerMode::ModelAdditive, [Some(clip), _]) => Some(format!(
+                        "The layer is additive in model space, and `{clip}` is not. Tick In model space for the clip in the Clips panel."
+                    )),
+                    _ => None,
+                },
             };
             let node = || {
                 let pins = self.document.item(key).into_iter().flat_map(|blend| &blend.survey.pins);

@@ -16,6 +16,8 @@ pub struct PackedClip {
     pub clip: Clip,
     /// It is a difference from a reference pose.
     pub additive: bool,
+    /// That difference is about the character's axes.
+    pub in_model_space: bool,
     /// The text of its IDs.
     pub names: Vec<String>,
 }
@@ -28,7 +30,12 @@ impl PackedClip {
         let (mut names, curves): (Vec<_>, _) = assets.curves(name, &markup, &reference)?.into_iter().unzip();
         names.extend(markup.events.into_iter().map(|event| event.id.0));
         names.extend(markup.markers.into_iter().map(|marker| marker.id.0));
-        Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, names })
+        Ok(Self {
+            clip: Clip { curves, ..clip },
+            additive: markup.additive != Additive::No,
+            in_model_space: markup.in_model_space,
+            names,
+        })
     }
 }
 
@@ -68,6 +75,11 @@ impl Filling {
     /// A slot's clip, and whether it is additive.
     pub fn clip(&self, slot: SlotIx) -> Option<(&Clip, bool)> {
         self.slots[slot.0 as usize].as_deref().map(|packed| (&packed.clip, packed.additive))
+    }
+
+    /// Whether a slot's clip is additive about the character's axes.
+    pub fn is_in_model_space(&self, slot: SlotIx) -> bool {
+        self.slots[slot.0 as usize].as_ref().is_some_and(|packed| packed.in_model_space)
     }
 
     /// Each clip once, in the order of the slots, and each slot's index among those.

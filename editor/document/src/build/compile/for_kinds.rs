@@ -1,7 +1,7 @@
 //! The compiler as the kinds see it.
 
 use limber_import::Model;
-use limber_runtime::parts::{LayerDef, PoseIx, SlotIx, StateRef, ValueIx, ValueOp, ValueType};
+use limber_runtime::parts::{BlendStyle, LayerDef, PoseIx, SlotIx, StateRef, ValueIx, ValueOp, ValueType};
 use limber_runtime::{Body, Id};
 
 use super::Compiler;
@@ -56,6 +56,12 @@ impl<'a> kinds::Compiler<'a> for Compiler<'a> {
 
     fn buffered_triggers(&self, condition: ValueIx) -> Vec<u32> {
         self.triggers_read[condition.0 as usize].iter().copied().collect()
+    }
+
+    fn blend_style(&mut self, style: BlendStyle) {
+        if style != BlendStyle::default() {
+            self.logic.program.blend_styles.insert(self.place.key.id(), style);
+        }
     }
 
     forward! {

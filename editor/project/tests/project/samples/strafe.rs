@@ -1,9 +1,10 @@
 //! The sample `strafe`: the legs follow `direction` and `speed`, and the head the aim.
 
-use glam::{Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
+use limber_import::{Mesh, Model};
 use limber_runtime::Detail;
 
-use super::{Actor, DT, sample};
+use super::{Actor, DT, path_of, sample};
 
 /// The way that the head faces, from the character.
 fn gaze(actor: &mut Actor) -> Vec3 {
@@ -28,20 +29,55 @@ fn travel_follows_direction_all_round_and_across_the_wrap() {
             let velocity = (Vec3::from(actor.play(60).world.translation) - start) / (60.0 * DT);
             let (error, pace) =
                 (velocity.angle_between(towards(direction, 0.0)).to_degrees(), velocity.length() / speed);
-            // Neighbours' strides differ by up to 46 to 34, which pulls a halfway blend 3.6° to the longer.
-            assert!(
-                error < if direction % 45.0 == 0.0 { 0.1 } else { 5.0 },
-                "{direction}° at {speed}: {error}°"
-            );
-            // Halfway between two clips 45° apart, travel is cos 22.5° = 0.92 of theirs. Halfway between
-            // the rings the longer cycle counts for more, which is up to 6% more.
-            let least = if speed == 2.2 { 0.92 * 0.94 } else { 0.92 };
-            assert!((least..1.005).contains(&pace), "{direction}° at {speed}: {pace}");
+            assert!(error < 0.1 && (pace - 1.0).abs() < 0.002, "{direction}° at {speed}: {error}°, {pace}");
             assert!(actor.world.transform_vector3(Vec3::Z).abs_diff_eq(Vec3::Z, 1e-3));
             (worst, slowest) = (worst.max(error), slowest.min(pace));
         }
     }
     println!("direction within {worst:.1}°, speed at least {slowest:.3} of that asked for");
+}
+
+#[test]
+fn the_soles_stay_within_a_centimetre_of_the_floor() {
+    let (graph, model) = (
+        sample("strafe"),
+        Model::load(path_of("strafe", "strafe").with_file_name("../mannequin.glb")).unwrap(),
+    );
+    let lowest = |actor: &mut Actor| {
+        let mut matrices = vec![Mat4::IDENTITY; graph.skeleton().len()];
+        actor
+            .instance
+            .pose(&mut actor.scratch, Detail::Full)
+            .unwrap()
+            .model_matrices(graph.skeleton(), &mut matrices);
+        let height = |mesh: &Mesh, vertex: usize| -> f32 {
+            let bindings = mesh.joints[vertex].map(|it| &mesh.bindings[usize::from(it)]);
+            let places = bindings
+                .map(|it| matrices[it.joint] * (it.inverse_bind * mesh.positions[vertex].extend(1.0)));
+            places.iter().zip(mesh.weights[vertex]).map(|(place, weight)| place.y * weight).sum()
+        };
+        let soles = model.meshes.iter().flat_map(|mesh| {
+            (0..mesh.positions.len())
+                .filter(|&vertex| mesh.positions[vertex].y < 0.005)
+                .map(move |vertex| height(mesh, vertex))
+        });
+        soles.fold(f32::INFINITY, f32::min)
+    };
+    let mut faults = Vec::new();
+    for (speed, direction) in [0.8, 1.4, 2.2, 3.0]
+        .into_iter()
+        .flat_map(|speed| (-15..=16).map(move |step| (speed, step as f32 * 11.25)))
+    {
+        let mut actor = Actor::new(&graph);
+        actor.float("direction", direction).float("speed", speed).play(1);
+        let heights: Vec<f32> = (0..25).map(|_| lowest(actor.play(3))).collect();
+        let [low, high] = [f32::min, f32::max].map(|pick| heights.iter().copied().reduce(pick).unwrap());
+        // A jog has both feet in the air for a while, and a walk never has.
+        if low.abs() > 0.01 || (speed <= 1.4 && high > 0.01) {
+            faults.push(format!("{direction}° at {speed}: {low:.3} to {high:.3} m"));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("; "));
 }
 
 #[test]

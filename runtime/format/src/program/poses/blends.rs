@@ -83,6 +83,13 @@ pub enum LayerMode {
     Override,
     ModelSpace,
     Additive,
+    ModelAdditive,
+}
+
+impl LayerMode {
+    pub fn is_additive(self) -> bool {
+        matches!(self, Self::Additive | Self::ModelAdditive)
+    }
 }
 
 impl PoseSettings for LayersDef {
@@ -109,6 +116,40 @@ impl PoseSettings for SelectorDef {
 
     fn inputs(&self, _: &Program, visit: &mut dyn FnMut(PoseIx)) {
         self.options.iter().for_each(|option| visit(option.1));
+    }
+}
+
+/// A selector that chooses in every update, and switches with an inertial blend.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SwitchDef {
+    pub selector: SelectorDef,
+    pub length: f32,
+}
+
+impl PoseSettings for SwitchDef {
+    fn is_valid(&self, limits: &Limits<'_>) -> bool {
+        self.selector.is_valid(limits) && self.length.is_finite()
+    }
+
+    fn inputs(&self, program: &Program, visit: &mut dyn FnMut(PoseIx)) {
+        self.selector.inputs(program, visit);
+    }
+}
+
+/// Gives a change of dataset an inertial blend.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DatasetBlendDef {
+    pub input: PoseIx,
+    pub length: f32,
+}
+
+impl PoseSettings for DatasetBlendDef {
+    fn is_valid(&self, _: &Limits<'_>) -> bool {
+        self.length.is_finite()
+    }
+
+    fn inputs(&self, _: &Program, visit: &mut dyn FnMut(PoseIx)) {
+        visit(self.input);
     }
 }
 

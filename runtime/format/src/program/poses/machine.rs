@@ -66,6 +66,22 @@ pub struct TransitionDef {
     pub triggers: Vec<u32>,
 }
 
+/// How a transition blends. The default is a crossfade of the whole body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BlendStyle {
+    pub inertial: bool,
+    pub early: Option<EarlyJoints>,
+}
+
+/// The joints that arrive before the others.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EarlyJoints {
+    /// An index into [`Program::masks`].
+    pub mask: u32,
+    /// The share of the blend's length that they take.
+    pub share: f32,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Easing {
     #[default]

@@ -1,5 +1,6 @@
 //! The pose nodes' settings, as the compiler fills them in.
 
+mod blend_space;
 mod blends;
 mod ik;
 mod machine;
@@ -7,6 +8,7 @@ mod matrix;
 mod modifiers;
 mod sources;
 
+pub use self::blend_space::*;
 pub use self::blends::*;
 pub use self::ik::*;
 pub use self::machine::*;
@@ -46,7 +48,10 @@ pose_ops! {
     Clip(ClipDef),
     Frame(FrameDef),
     Blend(BlendDef),
+    BlendSpace(BlendSpaceDef),
     Selector(SelectorDef),
+    Switch(SwitchDef),
+    DatasetBlend(DatasetBlendDef),
     Speed(SpeedDef),
     RootOverride(RootOverrideDef),
     Machine(MachineDef),

@@ -12,10 +12,13 @@ mod transition;
 use std::ops::Range;
 
 use limber_format::Id;
-use limber_format::program::{MachineDef, Owner, PoseIx, RootMotionFrom, StateIx, ValueIx};
+use limber_format::program::{
+    EarlyJoints, Easing, MachineDef, Owner, PoseIx, RootMotionFrom, StateIx, ValueIx,
+};
 
 pub(crate) use self::stack::Stack;
 use super::Matrix;
+use super::inertia::Inertia;
 use crate::clip::RootMotion;
 use crate::clip::sync::{self, SyncRange};
 use crate::graph::clock::Clock;
@@ -41,6 +44,10 @@ pub(crate) struct Machine {
     hears_requests: bool,
     /// Whether any has a window.
     has_windows: bool,
+    /// If any is inertial.
+    pub inertia: Option<Box<Inertia>>,
+    /// Those that have blend times by joint, each by the lower half of its key.
+    early_joints: Box<[(u32, EarlyJoints)]>,
 }
 
 impl Machine {
@@ -56,7 +63,7 @@ impl Machine {
             let presence = if state.off { Presence::Always } else { Presence::Never };
             let inner =
                 state.pose.map_or(Bounds::leaf(presence, Budget::default()), |pose| lowering.bounds_of(pose));
-            lowering.plan.states[index.at()] = MachineState::new(state, inner.presence);
+            lowering.plan.states[index.at()] = MachineState::new(state, inner.presence, program);
             let bounds = inner.plus(Budget { events: state.events.len(), ..Budget::tasks(2) });
             all = all.both(bounds);
             any = any.either(bounds);
@@ -70,15 +77,19 @@ impl Machine {
         }
         // Every state may be blending when one of them is frozen and starts again.
         lowering.bounds = Bounds { running: all.running + any.starting + Budget::tasks(3), ..any };
+        let styles =
+            || ways().filter_map(|way| Some((way.key.to_bits() as u32, program.blend_styles.get(&way.key)?)));
         Self {
             key: lowering.key,
             states: def.first_state.0..def.first_state.0 + def.state_count,
             stack: Stack::lower(def, lowering),
             entry_overrides: def.entry_overrides.clone(),
-            globals: def.globals.iter().map(Transition::new).collect(),
+            globals: def.globals.iter().map(|way| Transition::new(way, program)).collect(),
             frozen_pose: can_freeze.then(|| lowering.frozen_pose()),
             hears_requests,
             has_windows: ways().any(|way| way.window.is_some()),
+            inertia: styles().any(|(_, style)| style.inertial).then(|| Box::new(Inertia::lower(lowering))),
+            early_joints: styles().filter_map(|(via, style)| Some((via, style.early?))).collect(),
         }
     }
 
@@ -211,9 +222,25 @@ impl Machine {
         for level in 0..count {
             let state = self.stack.at(&run.character.block, level);
             let over = run.record_state(state);
-            shown = run.blend(shown, over, run.character.block[state].blend_weight());
+            shown = self.crossfade(run, shown, over, run.character.block[state]);
         }
         shown
+    }
+
+    /// Blends a state in over what is under it.
+    fn crossfade(&self, run: &mut Run<'_>, under: Shown, over: Shown, progress: StateProgress) -> Shown {
+        let Some((_, EarlyJoints { mask, share })) =
+            self.early_joints.iter().find(|it| it.0 == progress.via).copied()
+        else {
+            return run.blend(under, over, progress.blend_weight());
+        };
+        let early = from_tag::<Easing>(progress.easing).apply((progress.blend_progress() / share).min(1.0));
+        Share::mix(under, over, progress.blend_weight(), |under, over, weight| match under.zip(over) {
+            Some(inputs) if weight < 1.0 => {
+                Some(run.push(Op::BlendByJoint { weight, mask, early: early.max(weight) }, inputs.into()))
+            }
+            _ => run.frame.tasks.blend(under, over, weight),
+        })
     }
 }
 
@@ -243,6 +270,9 @@ impl Node for Machine {
     fn start(&self, run: &mut Run<'_>) {
         run.reset_values(Owner::Machine(self.first_state()));
         self.stack.clear(&mut run.character.block);
+        if let Some(inertia) = &self.inertia {
+            inertia.start(&mut run.character.block);
+        }
         let option = self.entry_overrides.iter().enumerate().position(|(option, &(condition, state))| {
             let shows = run.view().can_show(state);
             run.note_option(self.key, option, shows.then_some(condition));
@@ -278,7 +308,7 @@ impl Node for Machine {
             self.answer_request(run, step);
         }
         let before = if checks && self.has_windows { self.window_start(run.view()) } else { None };
-        let moved = match self.stack.settled(&run.character.block) {
+        let mut moved = match self.stack.settled(&run.character.block) {
             Some(state) => {
                 let weight = if run.view().can_show(state) { step.weight } else { 0.0 };
                 let progress = &mut run.character.block[state];
@@ -288,6 +318,9 @@ impl Node for Machine {
             }
             None => self.play(run, step),
         };
+        if let Some(inertia) = &self.inertia {
+            moved = inertia.advance(&mut run.character.block, step.dt, moved);
+        }
         if checks && let Some(way) = self.choose_transition(run, before, step.dt) {
             self.take(run, way, step);
         }
@@ -300,10 +333,12 @@ impl Node for Machine {
     }
 
     fn record(&self, run: &mut Run<'_>) -> Shown {
-        match self.stack.settled(&run.character.block) {
+        let shown = match self.stack.settled(&run.character.block) {
             Some(state) => run.record_state(state),
             None => self.record_oldest(run, self.stack.depth(&run.character.block)),
-        }
+        };
+        let Some(inertia) = &self.inertia else { return shown };
+        inertia.record(run, shown)
     }
 
     fn is_sound(&self, block: &Block) -> bool {

@@ -28,6 +28,9 @@ impl Machine {
                 self.with_new_settings(plan, StateProgress { stamp: 0, ..old_block[old_state] });
         }
 
+        if let Some((ours, theirs)) = self.inertia.as_ref().zip(before.inertia.as_ref()) {
+            ours.take_over(run, theirs, old);
+        }
         if let Some(layer_weight) = before.stack.frozen(old_block)
             && let (Some(ours), Some(theirs)) = (self.frozen_pose, before.frozen_pose)
             && run.graph.shares_skeleton(old.graph)

@@ -195,11 +195,16 @@ impl Machine {
             evidence: run.is_subject(way.key).then(|| run.evidence(way.condition)),
         });
         let mut length = run.float(way.length);
-        let clock = run.view().state_clock(source);
         if way.cut_to_source {
-            length = length.min(clock.remaining() as f32);
+            length = length.min(run.view().state_clock(source).remaining() as f32);
         }
-        let instant = f64::from(length) <= TIME_TOLERANCE;
+        let inertia =
+            self.inertia.as_ref().filter(|_| way.style.inertial && self.covers_alike(run.view(), way.target));
+        if let Some(inertia) = inertia {
+            inertia.begin(&mut run.character.block, length, way.style.early, way.root_motion);
+        }
+        let clock = run.view().state_clock(source);
+        let instant = inertia.is_some() || f64::from(length) <= TIME_TOLERANCE;
         let departure = Departure::of(&clock);
         run.leave_state(source);
 
@@ -230,6 +235,15 @@ impl Machine {
         for &trigger in &way.triggers {
             run.use_up(trigger);
         }
+    }
+
+    /// Whether a state has the layer weight and the mask of those that run. Only a crossfade blends between others.
+    fn covers_alike(&self, view: View<'_>, target: StateIx) -> bool {
+        let coverage = |state: StateIx| {
+            let state = &view.graph.plan.states[state.at()];
+            (state.off, state.layer_weight, state.mask)
+        };
+        self.stack.states(&view.character.block).all(|state| coverage(state) == coverage(target))
     }
 
     /// Stops what cannot run beside a state that is about to start: itself, or without a blend, everything.

@@ -1,30 +1,21 @@
-//! Two levels of range blends over clips, which the strafe and aim builders share.
+//! Building a blend space over clips, for the strafe and aim builders, and adding to one.
 
 use glam::Vec2;
 
 use super::{NewState, Refusal, Socket, Transaction};
 use crate::arrange::{self, Frame};
-use crate::kinds::{BlendInput, Clip, FloatParameter, Parameter, RangeBlend, State};
+use crate::kinds::{BlendSample, BlendSpace, Clip, FloatParameter, Parameter, State};
 use crate::reflect::{Input, PinType};
 use crate::{Document, Key, Part, Scope};
 
-/// A float parameter that one level blends by.
-pub(super) struct Axis {
-    /// The parameter to make, if the graph has none of its name.
-    pub parameter: FloatParameter,
-    /// Whether it is an angle that wraps.
-    pub wraps: bool,
-}
-
 /// Clips at points of a plane.
-pub(super) struct BlendTree<'a> {
+pub(super) struct NewSpace<'a> {
     /// What to call the state, if one is made.
     pub name: &'a str,
-    /// What the blend of each row reads.
-    pub across: Axis,
-    /// What the blend between the rows reads.
-    pub between: Axis,
-    /// Each clip, with its values of `across` and `between`.
+    /// What its axes read. Each is made if the graph has none of its name.
+    pub parameters: [FloatParameter; 2],
+    /// Its other settings.
+    pub node: BlendSpace,
     pub points: Vec<(&'a str, Vec2)>,
 }
 
@@ -38,40 +29,39 @@ impl Document {
 }
 
 impl Transaction<'_> {
-    /// Returns the top node, or on a machine's canvas the new state that holds it.
-    pub(super) fn build_tree(
+    /// Returns the node, or on a machine's canvas the new state that holds it.
+    pub(super) fn build_space(
         &mut self,
         scope: &Scope,
-        mut tree: BlendTree<'_>,
+        mut space: NewSpace<'_>,
         at: Vec2,
     ) -> Result<Key, Refusal> {
-        tree.sort()?;
+        space.sort()?;
         if let Scope::In(machine, Part::States) = scope {
             let state = self.add_state(machine, NewState::Tree, Some(at))?;
-            let name = self.unused_name(scope, tree.name);
+            let name = self.unused_name(scope, space.name);
             self.update(&state, |state: &mut State| state.name = name)?;
-            return self.build_tree(&state.scope(Part::Pose), tree, Vec2::ZERO).map(|_| state);
+            return self.build_space(&state.scope(Part::Pose), space, Vec2::ZERO).map(|_| state);
         }
         let result = self.pose_result(scope).ok_or_else(|| {
             Refusal("A blend does not belong on this canvas. Open a machine or a state's pose graph.".into())
         })?;
         let is_bare = self.children(scope).next().is_none();
-        let is_new = self.named(&Scope::Parameters, &tree.across.parameter.name).is_none();
+        let is_new = self.named(&Scope::Parameters, &space.parameters[0].name).is_none();
         self.settle(scope);
 
-        let mut rows = Vec::new();
-        for row in tree.points.chunk_by(|a, b| a.1.y == b.1.y) {
-            let mut clips = Vec::new();
-            for (clip, point) in row {
-                let slot = self.slot_for(clip)?.into();
-                clips.push((self.add(scope, Clip { slot, ..Clip::default() }), point.x));
-            }
-            rows.push((self.add_blend(scope, &tree.across, clips)?, row[0].1.y));
+        let [x, y] =
+            [self.float_parameter(&space.parameters[0])?, self.float_parameter(&space.parameters[1])?];
+        if is_new && self.get::<FloatParameter>(&y).is_some() {
+            self.update(&x, |x: &mut FloatParameter| x.pad_with = y.clone().into())?;
         }
-        let top = self.add_blend(scope, &tree.between, rows)?;
-        if is_new {
-            self.share_pad(&tree)?;
+        let [x, y] = [x, y].map(|of| Input::wired(self.add(scope, Parameter { of: of.into() })));
+        let mut samples = Vec::new();
+        for &(clip, place) in &space.points {
+            let slot = self.slot_for(clip)?;
+            samples.push(self.new_sample(scope, slot, place));
         }
+        let top = self.add(scope, BlendSpace { x, y, samples, ..space.node });
         if self.pin(&result).is_some_and(|pin| pin.source.is_none()) {
             self.connect(&top, &result)?;
         }
@@ -83,25 +73,22 @@ impl Transaction<'_> {
         Ok(top)
     }
 
-    /// A blend of these poses at these thresholds, or the pose itself if there is only one.
-    fn add_blend(&mut self, scope: &Scope, axis: &Axis, poses: Vec<(Key, f32)>) -> Result<Key, Refusal> {
-        if let [(only, _)] = &poses[..] {
-            return Ok(only.clone());
-        }
-        let of = self.float_parameter(&axis.parameter)?.into();
-        let value = Input::wired(self.add(scope, Parameter { of }));
-        let inputs = poses.into_iter().map(|(pose, at)| BlendInput { pose: pose.into(), at }).collect();
-        Ok(self.add(scope, RangeBlend { value, inputs, wrap: axis.wraps, ..RangeBlend::default() }))
+    fn new_sample(&mut self, scope: &Scope, slot: Key, place: Vec2) -> BlendSample {
+        let pose = self.add(scope, Clip { slot: slot.into(), ..Clip::default() }).into();
+        BlendSample { pose, x: place.x, y: place.y }
     }
 
-    /// Puts the two parameters on one 2D pad, if the graph has both as floats.
-    fn share_pad(&mut self, tree: &BlendTree<'_>) -> Result<(), Refusal> {
-        let float = |axis: &Axis| {
-            let key = self.named(&Scope::Parameters, &axis.parameter.name)?;
-            self.get::<FloatParameter>(key).map(|_| key.clone())
-        };
-        let Some((x, y)) = float(&tree.across).zip(float(&tree.between)) else { return Ok(()) };
-        self.update(&x, |x: &mut FloatParameter| x.pad_with = y.into())
+    /// Adds a clip node for a slot to a blend space, at a point of its plane.
+    pub fn add_sample(&mut self, space: &Key, slot: Key, place: Vec2) -> Result<(), Refusal> {
+        let scope = self.item(space).ok_or_else(Refusal::gone)?.scope.clone();
+        self.settle(&scope);
+        let sample = self.new_sample(&scope, slot, place);
+        self.update(space, |space: &mut BlendSpace| {
+            space.samples.retain(|sample| sample.pose.get().is_some());
+            space.samples.push(sample);
+        })?;
+        self.place_new_nodes(&scope, space, self.position(&space.clone().into()).unwrap_or_default());
+        Ok(())
     }
 
     fn float_parameter(&mut self, wanted: &FloatParameter) -> Result<Key, Refusal> {
@@ -149,10 +136,10 @@ impl Transaction<'_> {
     }
 }
 
-impl BlendTree<'_> {
+impl NewSpace<'_> {
     /// Sorts the points into rows, and refuses those that cannot be blended.
     fn sort(&mut self) -> Result<(), Refusal> {
-        let (across, between) = (&self.across.parameter.name, &self.between.parameter.name);
+        let [across, between] = self.parameters.each_ref().map(|it| &it.name);
         if self.points.len() < 2 {
             return Err(Refusal("A blend takes at least two clips. Choose more.".into()));
         }
