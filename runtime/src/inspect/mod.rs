@@ -3,6 +3,7 @@
 mod activity;
 mod blend_spaces;
 mod digest;
+mod footwork;
 mod states;
 mod tasks;
 mod values;
@@ -11,6 +12,7 @@ mod warps;
 use limber_format::program::PoseIx;
 
 pub use self::activity::{Activity, NodeActivity, TransitionActivity};
+pub use self::footwork::{FootPin, Grip, LockedFoot, WarpedStride};
 pub use self::blend_spaces::BlendSpacePlot;
 pub use self::states::{MatrixActivity, RunningState, StateTrack};
 pub use self::tasks::{TaskInfo, TaskKind};

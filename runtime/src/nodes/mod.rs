@@ -4,6 +4,6 @@ mod poses;
 mod values;
 
 pub(crate) use self::poses::{
-    BlendSpace, GraphSlot, Layers, Machine, Matrix, Ragdoll, RagdollGoal, Warp, lower_pose,
+    BlendSpace, FootLock, GraphSlot, Layers, Machine, Matrix, Ragdoll, RagdollGoal, StrideWarp, Warp, lower_pose,
 };
 pub(crate) use self::values::lower_value;

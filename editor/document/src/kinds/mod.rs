@@ -22,6 +22,7 @@ mod dataset_blend;
 mod driven;
 mod events;
 mod float;
+mod footwork;
 mod game_slots;
 mod ik;
 mod layers;
@@ -58,6 +59,7 @@ pub use self::dataset_blend::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
+pub use self::footwork::*;
 pub use self::game_slots::*;
 pub use self::ik::*;
 pub use self::layers::*;
@@ -230,6 +232,8 @@ kinds! {
     TwoBoneIk(TwoBoneIk),
     JointOffset(JointOffset),
     FootPlacement(FootPlacement),
+    FootLock(FootLock),
+    StrideWarp(StrideWarp),
     OrientationWarp(OrientationWarp),
     TargetWarp(TargetWarp),
     PoweredRagdoll(PoweredRagdoll),

@@ -115,6 +115,8 @@ pub enum Icon {
     TwoBone,
     Offset,
     Feet,
+    FootLock,
+    Stride,
     Turn,
     Warp,
     Ragdoll,

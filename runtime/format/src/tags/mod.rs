@@ -39,6 +39,8 @@ sections! {
     ImportScale = 10, version 1;
     /// The joints that another than their parent carries. It is left out if there are none.
     Carriers = 11, version 1;
+    /// What the events of clips, states and nodes carry. It is left out if none has a value.
+    EventValues = 12, version 1;
     /// The transitions that are inertial, or have blend times by joint. It is left out if there are none.
     BlendStyles = 14, version 1;
 
@@ -91,6 +93,8 @@ tags! {
         15 => Driven(a),
         16 => Crossfade(a),
         17 => Emit(a),
+        19 => FootLock(a),
+        20 => StrideWarp(a),
         22 => BlendSpace(a),
         23 => Switch(a),
         24 => DatasetBlend(a),

@@ -6,6 +6,7 @@ mod clips;
 mod curves;
 mod datasets;
 mod driven;
+mod event_values;
 mod inertia;
 mod inputs;
 mod layers;

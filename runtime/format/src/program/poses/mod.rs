@@ -2,6 +2,7 @@
 
 mod blend_space;
 mod blends;
+mod footwork;
 mod ik;
 mod machine;
 mod matrix;
@@ -10,6 +11,7 @@ mod sources;
 
 pub use self::blend_space::*;
 pub use self::blends::*;
+pub use self::footwork::*;
 pub use self::ik::*;
 pub use self::machine::*;
 pub use self::matrix::*;
@@ -66,6 +68,8 @@ pose_ops! {
     Driven(DrivenDef),
     Crossfade(CrossfadeDef),
     Emit(EmitDef),
+    FootLock(FootLockDef),
+    StrideWarp(StrideWarpDef),
 }
 
 impl PoseOp {
