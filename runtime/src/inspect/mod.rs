@@ -12,8 +12,8 @@ mod warps;
 use limber_format::program::PoseIx;
 
 pub use self::activity::{Activity, NodeActivity, TransitionActivity};
-pub use self::footwork::{FootPin, Grip, LockedFoot, WarpedStride};
 pub use self::blend_spaces::BlendSpacePlot;
+pub use self::footwork::{FootPin, Grip, LockedFoot, WarpedStride};
 pub use self::states::{MatrixActivity, RunningState, StateTrack};
 pub use self::tasks::{TaskInfo, TaskKind};
 pub use self::warps::WarpPaths;

@@ -4,6 +4,7 @@ mod poses;
 mod values;
 
 pub(crate) use self::poses::{
-    BlendSpace, FootLock, GraphSlot, Layers, Machine, Matrix, Ragdoll, RagdollGoal, StrideWarp, Warp, lower_pose,
+    BlendSpace, FootLock, GraphSlot, Layers, Machine, Matrix, Ragdoll, RagdollGoal, StrideWarp, Warp,
+    lower_pose,
 };
 pub(crate) use self::values::lower_value;

@@ -22,6 +22,7 @@ mod dataset_blend;
 mod driven;
 mod events;
 mod float;
+mod floor;
 mod footwork;
 mod game_slots;
 mod ik;
@@ -59,6 +60,7 @@ pub use self::dataset_blend::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
+pub use self::floor::*;
 pub use self::footwork::*;
 pub use self::game_slots::*;
 pub use self::ik::*;
@@ -232,6 +234,7 @@ kinds! {
     TwoBoneIk(TwoBoneIk),
     JointOffset(JointOffset),
     FootPlacement(FootPlacement),
+    Floor(Floor),
     FootLock(FootLock),
     StrideWarp(StrideWarp),
     OrientationWarp(OrientationWarp),

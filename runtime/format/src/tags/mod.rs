@@ -122,7 +122,7 @@ tags! {
     SamplePlaces { 0 => Given(a), 1 => ByVelocity { forward, slowest, fastest } }
     WarpAim { 0 => Direction { degrees, target }, 1 => Landing(a) }
     Facing { 0 => AsTarget, 1 => AlongTheWay, 2 => AsClip }
-    Solver { 0 => LookAt(a), 1 => TwoBone(a), 2 => Offset(a), 3 => Feet(a) }
+    Solver { 0 => LookAt(a), 1 => TwoBone(a), 2 => Offset(a), 3 => Feet(a), 7 => Floor(a) }
     EndRotation { 0 => WithLimb, 1 => AsAnimated, 2 => AsTarget }
     StateMoment {
         0 => Tag,

@@ -4,6 +4,7 @@
 //! belong to a joint are stored in that joint's frame, which makes a solver independent of a rig's axes.
 
 mod feet;
+mod floor;
 mod foot_lock;
 mod legs;
 mod look_at;
@@ -14,6 +15,7 @@ mod rotation;
 mod two_bone;
 
 pub use self::feet::{Feet, Foot, Ground};
+pub use self::floor::Sole;
 pub use self::foot_lock::{Contact, FootLock, FootPin, Grip};
 pub use self::legs::{FootOffset, Leg, Legs};
 pub use self::look_at::LookAt;

@@ -1,11 +1,11 @@
-//! The nodes that run one solver over their input's pose and remember nothing: look-at, two-bone IK and offset.
+//! The nodes that run one solver over their input's pose and remember nothing: look-at, two-bone IK, offset and floor.
 
 use std::fmt::Debug;
 
 use glam::{Quat, Vec3};
-use limber_format::program::{self, LookAtDef, OffsetDef, PoseIx, TwoBoneDef, ValueIx};
+use limber_format::program::{self, LookAtDef, OffsetDef, PoseIx, SoleDef, TwoBoneDef, ValueIx};
 use limber_format::{Target, plain};
-use limber_pose::ik::{EndRotation, Limb, LookAt, Offset, TwoBone};
+use limber_pose::ik::{EndRotation, Limb, LookAt, Offset, Sole, TwoBone};
 
 use super::gate::Gate;
 use crate::graph::{Lowering, Moved, Node, Run, Shown, Step};
@@ -180,5 +180,30 @@ impl PoseTask for Offset {
         if let Some([shift, degrees]) = goals.next() {
             self.solve(&mut context.rig, shift, degrees, weight);
         }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct NoInputs;
+
+pub(super) fn floor(gate: &program::Gate, defs: &[SoleDef], lowering: &mut Lowering<'_>) -> Ik<NoInputs> {
+    let sole =
+        |def: &SoleDef| Sole { leg: lower_limb(&def.leg), points: def.points.clone(), floor: def.floor };
+    Ik::new(gate, NoInputs, defs.iter().map(sole).collect(), lowering)
+}
+
+impl Inputs for NoInputs {
+    type Solver = Vec<Sole>;
+
+    fn read(&self, _: &mut Run<'_>) -> Option<[u8; 0]> {
+        Some([])
+    }
+}
+
+impl PoseTask for Vec<Sole> {
+    type Goal = [u8; 0];
+
+    fn run(&self, context: &mut TaskContext<'_>, _: Goals<'_, [u8; 0]>, weight: f32) {
+        self.iter().for_each(|sole| sole.keep_above_floor(&mut context.rig, weight));
     }
 }

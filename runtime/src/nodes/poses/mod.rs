@@ -28,8 +28,8 @@ mod warp;
 
 use limber_format::program::{IkDef, PoseOp, Solver};
 
-pub(crate) use self::foot_lock::FootLock;
 pub(crate) use self::blend_space::BlendSpace;
+pub(crate) use self::foot_lock::FootLock;
 pub(crate) use self::graph_slot::GraphSlot;
 pub(crate) use self::layers::Layers;
 pub(crate) use self::machine::{Machine, Stack};
@@ -67,6 +67,7 @@ pub(crate) fn lower_pose(op: &PoseOp, lowering: &mut Lowering<'_>) -> Box<dyn No
         PoseOp::Ik(IkDef { gate, solver }) => match solver {
             Solver::LookAt(def) => Box::new(ik::look_at(gate, def, lowering)),
             Solver::TwoBone(def) => Box::new(ik::two_bone(gate, def, lowering)),
+            Solver::Floor(soles) => Box::new(ik::floor(gate, soles, lowering)),
             Solver::Offset(def) => Box::new(ik::offset(gate, def, lowering)),
             Solver::Feet(def) => Box::new(foot_placement::FootPlacement::lower(gate, def, lowering)),
         },

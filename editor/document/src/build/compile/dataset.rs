@@ -39,7 +39,12 @@ impl PackedClip {
         }
         let (mut names, curves): (Vec<_>, _) = curves.into_iter().unzip();
         names.extend(markup.ids().map(|id| id.0.clone()));
-        Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, in_model_space: markup.in_model_space, names })
+        Ok(Self {
+            clip: Clip { curves, ..clip },
+            additive: markup.additive != Additive::No,
+            in_model_space: markup.in_model_space,
+            names,
+        })
     }
 }
 

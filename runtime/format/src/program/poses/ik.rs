@@ -18,6 +18,16 @@ pub enum Solver {
     TwoBone(TwoBoneDef),
     Offset(OffsetDef),
     Feet(FeetDef),
+    Floor(Vec<SoleDef>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SoleDef {
+    pub leg: Limb,
+    /// Each with the joint in whose frame it is.
+    pub points: Vec<(u16, Vec3)>,
+    /// Their height when the foot stands flat.
+    pub floor: f32,
 }
 
 impl PoseSettings for IkDef {
@@ -37,6 +47,9 @@ impl PoseSettings for IkDef {
                 Solver::Offset(def) => {
                     limits.value(def.shift) && limits.value(def.degrees) && limits.joints([def.joint])
                 }
+                Solver::Floor(soles) => soles.iter().all(|sole| {
+                    limits.joints(sole.points.iter().map(|point| point.0).chain(sole.leg.joints))
+                }),
                 Solver::Feet(def) => {
                     limits.joints([def.hips])
                         && limits.inputs(&def.feet)
