@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
-use limber_document::reflect::{Entry, FieldInfo, Reflect, Value};
+use limber_document::reflect::{Entry, EventValue, FieldInfo, Reflect, Value};
 use limber_document::{Document, Key, Kind};
 
 use super::changed_stretch;
@@ -109,9 +109,11 @@ impl Comparison<'_> {
             Value::Variant { content: values, .. } | Value::Rows(values) => {
                 list(values.iter().map(|value| self.words(version, value)).collect())
             }
-            Value::Record(members) => list(
-                members.iter().map(|it| joined(&label(it.info), &self.words(version, &it.value))).collect(),
-            ),
+            Value::Record(members) => {
+                // Most events carry nothing, which is not worth saying.
+                let said = members.iter().filter(|it| it.value != EventValue::Nothing.to_value());
+                list(said.map(|it| joined(&label(it.info), &self.words(version, &it.value))).collect())
+            }
             Value::Table(entries) => list(
                 entries
                     .iter()

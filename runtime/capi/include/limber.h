@@ -148,6 +148,9 @@ typedef struct {
 // One of the `LIMBER_EVENT_` constants. All but an instant event last, and are reported in each update meanwhile.
 typedef uint32_t LimberEventKind;
 
+// One of the `LIMBER_EVENT_VALUE_` constants: which field of an event holds what it carries.
+typedef uint8_t LimberEventValueKind;
+
 // Something that a clip or a state reported in an update.
 typedef struct {
     // Its name.
@@ -166,8 +169,16 @@ typedef struct {
     bool began;
     // The one report after a lasting event has stopped, however it stopped.
     bool ended;
+    // Which of the next three fields holds its value. The others are 0.
+    LimberEventValueKind value_kind;
+    // A number, such as the damage of a hit.
+    float value_number;
+    // A name, such as that of a surface.
+    LimberId value_id;
+    // The index of a joint, such as the socket of an effect.
+    uint32_t value_joint;
     // Room for the fields of later versions. Do not read it.
-    uint8_t reserved[21];
+    uint8_t reserved[4];
 } LimberEvent;
 
 // The call succeeded.
@@ -259,6 +270,18 @@ typedef struct {
 
 // A state is current.
 #define LIMBER_EVENT_TAG 6
+
+// It carries nothing.
+#define LIMBER_EVENT_VALUE_NONE 0
+
+// It carries `value_number`.
+#define LIMBER_EVENT_VALUE_NUMBER 1
+
+// It carries `value_id`.
+#define LIMBER_EVENT_VALUE_ID 2
+
+// It carries `value_joint`.
+#define LIMBER_EVENT_VALUE_JOINT 3
 
 // No target. The other fields are ignored.
 #define LIMBER_SPACE_NONE 0

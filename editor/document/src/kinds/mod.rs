@@ -13,13 +13,16 @@ macro_rules! named {
 
 mod assets;
 mod blend;
+mod blend_space;
 mod clip;
 mod clip_curve;
 mod compiler;
 mod conflict;
+mod dataset_blend;
 mod driven;
 mod events;
 mod float;
+mod floor;
 mod footwork;
 mod game_slots;
 mod ik;
@@ -49,13 +52,16 @@ use crate::{Key, Part};
 
 pub use self::assets::*;
 pub use self::blend::*;
+pub use self::blend_space::*;
 pub use self::clip::*;
 pub use self::clip_curve::*;
 pub(crate) use self::compiler::{Compiled, Compiler, Constant, IntoCompiled};
 pub use self::conflict::*;
+pub use self::dataset_blend::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
+pub use self::floor::*;
 pub use self::footwork::*;
 pub use self::game_slots::*;
 pub use self::ik::*;
@@ -208,6 +214,8 @@ kinds! {
     Clip(Clip),
     RangeBlend(RangeBlend),
     VelocityBlend(VelocityBlend),
+    BlendSpace(BlendSpace),
+    DatasetBlend(DatasetBlend),
     StateMachine(StateMachine),
     Pose(Pose),
     DrivenClip(DrivenClip),
@@ -229,6 +237,7 @@ kinds! {
     TwoBoneIk(TwoBoneIk),
     JointOffset(JointOffset),
     FootPlacement(FootPlacement),
+    Floor(Floor),
     FootLock(FootLock),
     StrideWarp(StrideWarp),
     OrientationWarp(OrientationWarp),

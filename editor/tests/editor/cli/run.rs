@@ -215,3 +215,31 @@ fn names_and_paths_can_be_in_any_script() {
     let lines = folder.limber("run 动画/héros.limber --frames 1 --set скорость=2").lines();
     assert_eq!(lines[0]["states"], json!(["走る é"]));
 }
+
+#[test]
+fn an_events_value_is_printed_and_named_in_the_bindings() {
+    let folder = Folder::with_sample("footwork");
+    let events = r#"[(id: "a", value: Number(2.5)), (id: "b", value: Id("gravel")), (id: "c", value: Joint("foot_l"))]"#;
+    folder.write("mannequin.clips.ron", &format!(r#"(version: 2, clips: {{"idle": (events: {events})}})"#));
+    let line = &folder.limber("run footwork.graph.ron --frames 1").lines()[0];
+    let values: Vec<&Value> = items(&line["events"]).iter().map(|event| &event["value"]).collect();
+    assert_eq!(values, [&json!({"number": 2.5}), &json!({"id": "gravel"}), &json!({"joint": "foot_l"})]);
+
+    let header = folder.limber("bindings footwork.graph.ron --lang c").success().stdout;
+    for name in ["EVENT_VALUE_GRAVEL", "EVENT_SHOT_FINISHED", "ID_WAVE"] {
+        assert!(header.contains(&format!("FOOTWORK_{name}")), "{header}");
+    }
+}
+
+#[test]
+fn why_tells_of_each_foot_in_the_last_frame_that_it_plays() {
+    let folder = Folder::with_sample("footwork");
+    // The walk starts on the left foot and takes 1 s, so after 1.3 s the right one swings.
+    let told =
+        folder.limber("why footwork.graph.ron --choice lock --frame 78 --set speed=1.4").success().stdout;
+    assert!(
+        told.contains("The lock of foot_l was applied: foot_l contact is 1, and its ball is pinned"),
+        "{told}"
+    );
+    assert!(told.contains("The lock of foot_r was not applied: foot_r contact is 0"), "{told}");
+}

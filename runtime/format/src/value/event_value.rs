@@ -32,5 +32,3 @@ impl EventValue {
         if let Self::Joint(joint) = self { Some(joint.into()) } else { None }
     }
 }
-
-crate::plain!(enum EventValue { 0 => Number(number), 1 => Id(id), 2 => Joint(joint) });

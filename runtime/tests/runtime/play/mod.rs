@@ -1,11 +1,13 @@
 //! The rules of playback, each shown on a small exported graph.
 
+mod blend_spaces;
 mod blends;
 mod clips;
 mod curves;
 mod datasets;
 mod driven;
 mod event_values;
+mod inertia;
 mod inputs;
 mod layers;
 mod loops;

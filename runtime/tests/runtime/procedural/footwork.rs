@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
+use limber_debug::{Recording, Replay};
 use limber_document::Code;
 use limber_import::{LimbPart, Model, Side};
-use limber_runtime::parts::Grip;
+use limber_runtime::parts::{Capture, Grip};
 use limber_runtime::{Detail, Id, Instance, Value};
 use limber_testing::Sketch;
 
@@ -228,6 +229,24 @@ fn a_snapshot_from_before_or_after_the_pose_plays_on_with_the_same_bits() {
         (copy.world, game.detail) = (game.world, Detail::Full);
         assert!(game.show().pose == copy.show().pose);
         assert!((0..60).all(|_| game.push(TURNING, DT).pose == copy.push(TURNING, DT).pose));
+    }
+}
+
+#[test]
+fn a_replay_gives_the_poses_that_the_game_had_although_it_skipped_some() {
+    let (mut game, mut capture) = (mannequin("<FootLock(pose: @walk)>"), Capture::default());
+    let (mut recording, mut posed) = (Recording::default(), Vec::new());
+    for frame in 0..90 {
+        recording.push(capture.before_update(&game.instance, DT).clone());
+        game.detail = if frame % 7 == 3 { Detail::NoPose } else { Detail::Full };
+        game.push(TURNING, DT);
+        posed.extend((game.detail == Detail::Full && frame < 89).then(|| (frame, game.pose.clone())));
+    }
+    let mut replay = Replay::of(&recording, Vec::new());
+    assert_eq!(replay.divergence(), None);
+    for (frame, pose) in posed.into_iter().rev() {
+        let (mut playhead, _) = replay.seek(&recording, frame, &[]).unwrap();
+        assert!(playhead.instance.pose(&mut game.scratch, Detail::Full) == Some(&pose), "{frame}");
     }
 }
 

@@ -16,6 +16,8 @@ pub struct PackedClip {
     pub clip: Clip,
     /// It is a difference from a reference pose.
     pub additive: bool,
+    /// That difference is about the character's axes.
+    pub in_model_space: bool,
     /// The text of its IDs.
     pub names: Vec<String>,
 }
@@ -37,7 +39,12 @@ impl PackedClip {
         }
         let (mut names, curves): (Vec<_>, _) = curves.into_iter().unzip();
         names.extend(markup.ids().map(|id| id.0.clone()));
-        Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, names })
+        Ok(Self {
+            clip: Clip { curves, ..clip },
+            additive: markup.additive != Additive::No,
+            in_model_space: markup.in_model_space,
+            names,
+        })
     }
 }
 
@@ -93,6 +100,11 @@ impl Filling {
     /// A slot's clip, and whether it is additive.
     pub fn clip(&self, slot: SlotIx) -> Option<(&Clip, bool)> {
         self.slots[slot.0 as usize].as_deref().map(|packed| (&packed.clip, packed.additive))
+    }
+
+    /// Whether a slot's clip is additive about the character's axes.
+    pub fn is_in_model_space(&self, slot: SlotIx) -> bool {
+        self.slots[slot.0 as usize].as_ref().is_some_and(|packed| packed.in_model_space)
     }
 
     /// Each clip once, in the order of the slots, and each slot's index among those.

@@ -1,5 +1,6 @@
 //! The pose nodes' settings, as the compiler fills them in.
 
+mod blend_space;
 mod blends;
 mod footwork;
 mod ik;
@@ -9,6 +10,7 @@ mod modifiers;
 mod one_shot;
 mod sources;
 
+pub use self::blend_space::*;
 pub use self::blends::*;
 pub use self::footwork::*;
 pub use self::ik::*;
@@ -50,7 +52,10 @@ pose_ops! {
     Clip(ClipDef),
     Frame(FrameDef),
     Blend(BlendDef),
+    BlendSpace(BlendSpaceDef),
     Selector(SelectorDef),
+    Switch(SwitchDef),
+    DatasetBlend(DatasetBlendDef),
     Speed(SpeedDef),
     RootOverride(RootOverrideDef),
     Machine(MachineDef),

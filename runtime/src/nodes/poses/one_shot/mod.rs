@@ -4,7 +4,7 @@ mod voices;
 
 use std::any::Any;
 
-use limber_format::program::{ClipDef, LayerMode, OneShotDef, PoseIx, ShotDef, TIME_TOLERANCE};
+use limber_format::program::{ClipDef, OneShotDef, PoseIx, ShotDef, TIME_TOLERANCE};
 use limber_format::snapshot::EventKind;
 use limber_format::{EventValue, Id};
 
@@ -204,7 +204,7 @@ impl Node for OneShot {
         let over = self.play(run, step).filter(|_| self.def.root_motion);
         if let (Some(base), Some((over, weight))) = (&mut moved, over) {
             base.of = match self.def.mode {
-                LayerMode::Additive => base.of.then(RootMotion::NONE.lerp(over, weight)),
+                mode if mode.is_additive() => base.of.then(RootMotion::NONE.lerp(over, weight)),
                 _ => base.of.lerp(over, weight),
             };
         }

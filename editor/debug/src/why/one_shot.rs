@@ -3,7 +3,8 @@
 use limber_runtime::parts::{Answer, Note};
 use limber_runtime::{Graph, Id, Value};
 
-use super::{FrameIx, Outcome, Verdict, value_text};
+use super::Verdict;
+use crate::{FrameIx, Outcome, value_text};
 
 /// The verdict on the one-shot with this key, from a frame's notes.
 pub(super) fn verdict(graph: &Graph, notes: &[Note], key: Id, nearest: Option<FrameIx>) -> Verdict {
