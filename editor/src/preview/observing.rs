@@ -58,6 +58,7 @@ impl Preview {
             Value::Bool(holds) => holds.to_string(),
             Value::Int(number) => number.to_string(),
             Value::Float(number) => format!("{number:.2}"),
+            Value::Id(limber_runtime::Id::NONE) => "empty".into(),
             Value::Id(id) => self
                 .character
                 .instance

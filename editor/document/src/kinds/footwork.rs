@@ -22,7 +22,7 @@ record! {
     /// A leg that the body map does not have.
     Leg {
         /// The ankle.
-        ankle: String => [required(), joint(), names_row(), row_id()];
+        ankle: String => [required(), joint(), row_id()];
         /// Automatic takes the joint above the ankle.
         knee: String => [joint()];
         /// Automatic takes the joint above the knee, leaving out twist joints.

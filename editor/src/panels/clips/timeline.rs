@@ -99,6 +99,7 @@ impl Timeline {
         let lanes = egui::ScrollArea::vertical()
             .id_salt("lanes")
             .max_height(ui.available_height() - footer)
+            .min_scrolled_height(0.0)
             .auto_shrink(false)
             .show(ui, |ui| self.lanes(ui, cx, &mut clip));
         let (corner, font) =

@@ -31,3 +31,13 @@ fn an_event_gets_a_number_or_a_joint_which_is_undone_saved_and_shown_in_the_time
     editor.play(1.5);
     assert!(editor.shows("Lane step_left") && editor.shows("Value of step_left: foot_l"));
 }
+
+#[test]
+fn a_states_event_gets_an_id_in_the_inspector() {
+    let mut editor = Editor::on_sample("slide");
+    editor.click("State Slide");
+    editor.choose("Events 1 Value type", "ID");
+    editor.fill("Events 1 Value", "gravel");
+    assert!(editor.text().contains(r#"value: Id("gravel")"#));
+    assert_eq!(editor.instance().name_of("gravel".into()), Some("gravel"));
+}

@@ -18,6 +18,8 @@ fn no_control_covers_another_or_leaves_its_panel_at_1366_by_768() {
     editor.click("Clip walk");
     editor.click("Add range");
     assert_in_a_row(&editor, &["Find a clip", "Add marker", "Detect footsteps", "Mark ID", "Delete mark"]);
+    assert_in_a_row(&editor, &["Find a clip", "Mark Value type"]);
+    assert!(editor.rect("Mark Value type").bottom() < 768.0);
 
     editor.click("Datasets tab");
     editor.click("Derive dataset");

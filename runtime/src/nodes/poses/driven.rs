@@ -78,7 +78,10 @@ impl Driven {
             let event = &clip.events[index];
             let weight = if self.private.contains(&event.id) { 0.0 } else { step.weight };
             let source = run.source(self.key, 0, index, event.id);
-            let report = |kind| Event::new(event.id, kind, source, weight, step.outgoing);
+            let report = |kind| Event {
+                value: event.value,
+                ..Event::new(event.id, kind, source, weight, step.outgoing)
+            };
             let (start, end) = (share(event.time), share(event.time + event.length));
             if (start..end).contains(&now) {
                 let fraction = ((now - start) / (end - start)) as f32;

@@ -24,6 +24,13 @@ fn a_clips_events_carry_their_values_whatever_their_weight_and_to_their_end() {
 }
 
 #[test]
+fn a_driven_clips_events_carry_them_too() {
+    let mut it =
+        play(&format!("{CLIP}\n slot A\n Float at\n result <DrivenClip(slot: 'slot-A', time: $at)>"));
+    assert_eq!(it.step(0.1).float("at", 0.2).step(0.1).named("hit")[0].value, Some(EventValue::Number(25.5)));
+}
+
+#[test]
 fn a_state_and_an_emit_node_carry_values_too() {
     let mut it = play(
         "clip B 0 1 1\n result #m

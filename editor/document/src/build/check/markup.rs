@@ -42,9 +42,6 @@ fn lost_value(clip: &str, event: &ClipEvent, skeleton: &Skeleton) -> Option<(Cod
             Code::MissingJoint,
             format!("carries nothing, as the model has no joint `{joint}`. Choose another"),
         ),
-        EventValue::Number(number) if !number.is_finite() => {
-            (Code::Markup, format!("carries nothing, as its value is {number}. Set it to a finite number"))
-        }
         EventValue::Id(id) if id.0.trim().is_empty() => {
             (Code::Markup, "carries an empty ID. Type one".into())
         }
