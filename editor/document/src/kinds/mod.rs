@@ -32,6 +32,7 @@ mod machine;
 mod masks;
 mod matrix;
 mod modifiers;
+mod one_shot;
 mod parameters;
 mod phrase;
 mod preview;
@@ -70,6 +71,7 @@ pub use self::machine::*;
 pub use self::masks::*;
 pub use self::matrix::*;
 pub use self::modifiers::*;
+pub use self::one_shot::*;
 pub use self::parameters::*;
 pub(crate) use self::phrase::Phraser;
 pub use self::preview::*;
@@ -226,6 +228,7 @@ kinds! {
     Emit(Emit),
     LayerBlend(LayerBlend),
     Layer(Layer),
+    OneShot(OneShot),
     Subgraph(Subgraph),
     GraphSlot(GraphSlot),
     PoseSlot(PoseSlot),

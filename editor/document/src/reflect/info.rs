@@ -117,6 +117,7 @@ pub enum Icon {
     Feet,
     FootLock,
     Stride,
+    OneShot,
     Turn,
     Warp,
     Ragdoll,

@@ -95,6 +95,7 @@ tags! {
         17 => Emit(a),
         19 => FootLock(a),
         20 => StrideWarp(a),
+        21 => OneShot(a),
         22 => BlendSpace(a),
         23 => Switch(a),
         24 => DatasetBlend(a),

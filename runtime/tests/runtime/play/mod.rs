@@ -14,6 +14,7 @@ mod loops;
 mod machines;
 mod matrix;
 mod modifiers;
+mod one_shots;
 mod reload;
 mod requests;
 mod slots;

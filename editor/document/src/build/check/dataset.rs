@@ -5,8 +5,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use limber_runtime::Id;
 use limber_runtime::parts::{
-    BlendDef, BlendSpaceDef, Gate, IkDef, LayerMode, LayersDef, MachineDef, PoseIx, PoseOp, RagdollDef,
-    SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, ValueOp, WarpDef,
+    BlendDef, BlendSpaceDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
+    RagdollDef, SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, ValueOp, WarpDef,
 };
 
 use crate::build::compile::{Filling, Logic};
@@ -69,6 +69,19 @@ pub(crate) fn dataset(document: &Document, logic: &Logic, filling: &Filling, pro
     }
 }
 
+/// What is wrong with playing an additive clip in a mode, as far as its space goes.
+fn space_mismatch(mode: LayerMode, clip: &str, in_model_space: bool) -> Option<String> {
+    match (mode, in_model_space) {
+        (LayerMode::Additive, true) => {
+            Some(format!("`{clip}` is additive in model space. Set the mode to Additive in model space."))
+        }
+        (LayerMode::ModelAdditive, false) => Some(format!(
+            "The mode is additive in model space, and `{clip}` is not. Tick In model space for the clip in the Clips panel."
+        )),
+        _ => None,
+    }
+}
+
 impl<'a> Checker<'a> {
     fn of(&self, node: PoseIx) -> &Traits<'a> {
         &self.traits[node.0 as usize]
@@ -125,6 +138,7 @@ impl<'a> Checker<'a> {
             PoseOp::Ik(IkDef { gate, .. }) | PoseOp::Ragdoll(RagdollDef { gate, .. }) => {
                 self.over_full_pose(key, gate)
             }
+            PoseOp::OneShot(def) => self.one_shot(key, def),
             PoseOp::FootLock(def) => self.over_full_pose(key, &def.gate),
             PoseOp::StrideWarp(def) => self.over_full_pose(key, &def.gate),
             PoseOp::Warp(def) => self.warp(key, def),
@@ -144,6 +158,30 @@ impl<'a> Checker<'a> {
             self.problems.push(Problem::error(Code::AdditiveMismatch, key, message));
         }
         traits
+    }
+
+    fn one_shot(&mut self, key: &Key, def: &OneShotDef) -> Traits<'a> {
+        let base = self.of(def.input).clone();
+        let wants_additive = def.mode.is_additive() || (base.additive.is_some() && base.full.is_none());
+        let clips = def.shots.iter().filter_map(|shot| self.filling.clip(shot.slot));
+        for (Clip { name, .. }, _) in clips.filter(|&(_, additive)| additive != wants_additive) {
+            let message = match wants_additive {
+                true => format!(
+                    "It adds `{name}`, which is a full pose. Give the clip an additive reference in the Clips panel, or \
+                     change the node's mode."
+                ),
+                false => format!(
+                    "It overrides with `{name}`, which is additive. Play that in a one-shot whose mode is Additive."
+                ),
+            };
+            self.problems.push(Problem::error(Code::AdditiveMismatch, key, message));
+        }
+        for shot in &def.shots {
+            let Some((clip, true)) = self.filling.clip(shot.slot) else { continue };
+            let message = space_mismatch(def.mode, &clip.name, self.filling.is_in_model_space(shot.slot));
+            self.problems.extend(message.map(|message| Problem::error(Code::AdditiveMismatch, key, message)));
+        }
+        base
     }
 
     fn warp(&mut self, key: &Key, def: &WarpDef) -> Traits<'a> {
@@ -285,15 +323,10 @@ impl<'a> Checker<'a> {
                 (false, None, Some(clip)) => Some(format!(
                     "An overriding layer plays `{clip}`, which is additive. Set the layer's mode to Additive."
                 )),
-                _ => match (layer.mode, source.additive_in) {
-                    (LayerMode::Additive, [_, Some(clip)]) => Some(format!(
-                        "`{clip}` is additive in model space, and its layer is not. Set the layer's mode to Additive in model space."
-                    )),
-                    (LayerMode::ModelAdditive, [Some(clip), _]) => Some(format!(
-                        "The layer is additive in model space, and `{clip}` is not. Tick In model space for the clip in the Clips panel."
-                    )),
-                    _ => None,
-                },
+                _ => [false, true]
+                    .into_iter()
+                    .zip(source.additive_in)
+                    .find_map(|(space, clip)| space_mismatch(layer.mode, clip?, space)),
             };
             let node = || {
                 let pins = self.document.item(key).into_iter().flat_map(|blend| &blend.survey.pins);
