@@ -5,12 +5,10 @@
 
 mod baking;
 mod controller;
-mod footwork;
 mod headless;
 mod history;
 mod lanes;
 mod naming;
-mod one_shot;
 mod playhead;
 mod reasons;
 mod recording;

@@ -5,7 +5,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::{Id, Placement, Target, Value};
+use crate::{EventValue, Id, Placement, Target, Value};
 
 /// Where bytes go.
 pub trait Sink {
@@ -257,6 +257,7 @@ impl Plain for String {
 plain!(Id { 0 });
 plain!(Placement { position, rotation });
 plain!(enum Target { 0 => Unset, 1 => World(at, turn), 2 => Character(at, turn), 3 => Joint(joint, at, turn) });
+plain!(enum EventValue { 0 => Number(number), 1 => Id(id), 2 => Joint(joint) });
 plain!(enum Value {
     0 => Bool(on),
     1 => Int(number),

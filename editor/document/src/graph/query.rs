@@ -224,9 +224,7 @@ impl Document {
                 // A subgraph node's own IDs are typed on its other pins.
                 Kind::Subgraph(_) => {}
                 Kind::OneShot(node) => {
-                    names.extend(
-                        node.shots.iter().filter_map(|shot| self.name(shot.slot.get()?)).map(Name::from),
-                    );
+                    names.extend(node.shots.iter().filter_map(|shot| shot.name(self)).map(Name::from));
                 }
                 _ => names.extend(item.survey.names.iter().cloned()),
             }

@@ -2,7 +2,7 @@
 
 use limber_runtime::parts::{MAX_INPUTS, OneShotDef, PoseOp, ShotDef};
 
-use super::{Compiled, Compiler, Describe, IntoCompiled, LayerMode};
+use super::{Compiled, Compiler, Describe, IntoCompiled, LayerMode, Lookup};
 use crate::reflect::{Input, Ref, Wire, kind, pin, record};
 use crate::{Code, Name};
 
@@ -49,11 +49,20 @@ record! {
     }
 }
 
+impl Shot {
+    /// The name that asks for it: its slot's, as the slot's own file has that. So it is the same in any subgraph node.
+    pub(crate) fn name<'a>(&self, document: &'a dyn Lookup) -> Option<&'a str> {
+        let slot = self.slot.get()?;
+        let levels = std::iter::successors(Some(slot.clone()), |key| Some(key.split_outermost()?.1)).count();
+        document.name(slot)?.splitn(levels, '/').last()
+    }
+}
+
 impl OneShot {
     fn shots(&self, compiler: &mut dyn Compiler<'_>) -> Vec<ShotDef> {
         let mut shots: Vec<ShotDef> = Vec::new();
         for shot in &self.shots {
-            let name = shot.slot.get().and_then(|slot| compiler.document().name(slot));
+            let name = shot.name(compiler.document());
             let Some((slot, name)) = compiler.slot(&shot.slot).zip(name) else { continue };
             let id = compiler.id(&name.into());
             if shots.iter().any(|earlier| earlier.name == id) {

@@ -7,7 +7,7 @@ use limber_files::text::{Entries, entry, inline, parse, section};
 use serde::{Deserialize, Serialize};
 
 use crate::markup::{ClipMarkup, Markup};
-use crate::reflect::{Access, walk};
+use crate::reflect::{Access, EventValue, walk};
 use crate::sources::{ClipFile, ImportSettings, MadeClip, MarkupConflict, MarkupEntry, Sources};
 
 /// Version 2 only adds fields, so a file that uses none of them is written as version 1.
@@ -66,6 +66,9 @@ impl Markup {
                     Access::Float(number) if !(min..=max).contains(number) => {
                         bad = Some((field.name, number.to_string()))
                     }
+                    Access::EventValue(EventValue::Number(number)) if !number.is_finite() => {
+                        bad = Some((field.name, number.to_string()))
+                    }
                     Access::Vector(vector) if !vector.is_finite() => {
                         bad = Some((field.name, vector.to_string()))
                     }
@@ -98,8 +101,10 @@ impl Markup {
             let lines: String = all.into_iter().map(|(key, value)| entry(key, &inline(value), 2)).collect();
             section(name, "{}", &lines, 1)
         }
+        let has_no_values =
+            |clip: &ClipMarkup| clip.events.iter().all(|event| event.value == EventValue::Nothing);
         let version = if sources.fit_version_1()
-            && clips.values().all(|clip| clip.close_seam && !clip.in_model_space)
+            && clips.values().all(|clip| clip.close_seam && !clip.in_model_space && has_no_values(clip))
         {
             1
         } else {

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::markup::{ClipEvent, ClipMarkup, SyncMarker};
-use limber_document::reflect::{Access, EventValue, Record};
+use limber_document::reflect::{Access, Field, Record};
 use limber_import::{Model, SourceCurve, detect_footsteps_between};
 
 use super::curves::Curves;
@@ -93,13 +93,25 @@ impl Timeline {
             self.selection(ui, cx, &mut clip);
             self.curves.selection(ui, cx, &mut clip);
         });
+        // An event's value has no room in the toolbar. Under the lanes, it does not move them when it appears.
+        let event = if let Some(Mark::Event(index)) = self.selected { Some(index) } else { None };
+        let footer = if event.is_some() { 1.5 * theme::ROW_HEIGHT } else { 0.0 };
         let lanes = egui::ScrollArea::vertical()
             .id_salt("lanes")
+            .max_height(ui.available_height() - footer)
             .auto_shrink(false)
             .show(ui, |ui| self.lanes(ui, cx, &mut clip));
         let (corner, font) =
             (lanes.inner_rect.right_bottom() - vec2(24.0, 6.0), egui::FontId::proportional(theme::BODY_SIZE));
         ui.painter().text(corner, egui::Align2::RIGHT_BOTTOM, clip.name, font, theme::colors().weak);
+        let fields = event.and_then(|index| clip.markup.events.get_mut(index)).map(Record::fields);
+        if let Some(field) = fields.into_iter().flatten().find(is_value) {
+            let changed = widgets::toolbar(ui, |ui| {
+                ui.weak("The event carries");
+                show_field(ui, cx, field, 260.0)
+            });
+            clip.change = changed.then_some("Change markup").or(clip.change);
+        }
         if let Some(label) = clip.change {
             set_markup(cx, label, clip.name, clip.markup);
         }
@@ -155,18 +167,10 @@ impl Timeline {
         };
         let (Some(fields), Some(mark)) = (fields, self.selected) else { return };
         ui.separator();
-        for (column, field) in fields.into_iter().enumerate() {
-            let label = format!("Mark {}", field.info.label());
-            let width = match &field.access {
-                Access::EventValue(EventValue::Nothing) => 80.0,
-                Access::EventValue(_) => 190.0,
-                _ if column == 0 => 106.0,
-                _ => 52.0,
-            };
-            let control = fields::Control { owner: None, field: field.info, label: &label, width };
-            let shown = ui.scope(|ui| control.show(ui, cx, field.access));
-            shown.response.on_hover_text(field.info.help());
-            clip.change = shown.inner.then_some("Change markup").or(clip.change);
+        for (column, field) in fields.into_iter().filter(|field| !is_value(field)).enumerate() {
+            if show_field(ui, cx, field, if column == 0 { 106.0 } else { 52.0 }) {
+                clip.change = Some("Change markup");
+            }
         }
         let chosen = matches!(&cx.focus.subject, Some(crate::focus::Subject::Clip(_)))
             && !ui.egui_wants_keyboard_input();
@@ -189,4 +193,17 @@ impl Timeline {
         cx.act(Action::InspectClip(clip.to_owned()));
         cx.control(Control::Scrub(time));
     }
+}
+
+fn is_value(field: &Field<'_>) -> bool {
+    matches!(field.access, Access::EventValue(_))
+}
+
+/// Shows a field of a marker or an event, and returns whether it was changed.
+fn show_field(ui: &mut Ui, cx: &mut Context<'_>, field: Field<'_>, width: f32) -> bool {
+    let label = format!("Mark {}", field.info.label());
+    let control = fields::Control { owner: None, field: field.info, label: &label, width };
+    let shown = ui.scope(|ui| control.show(ui, cx, field.access));
+    shown.response.on_hover_text(field.info.help());
+    shown.inner
 }

@@ -4,7 +4,7 @@ mod voices;
 
 use std::any::Any;
 
-use limber_format::program::{ClipDef, LayerMode, OneShotDef, PoseIx, ShotDef, TIME_TOLERANCE};
+use limber_format::program::{ClipDef, OneShotDef, PoseIx, ShotDef, TIME_TOLERANCE};
 use limber_format::snapshot::EventKind;
 use limber_format::{EventValue, Id};
 

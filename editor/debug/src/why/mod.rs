@@ -3,13 +3,16 @@
 //! No rule is applied here. A frame is played again, and the notes that the runtime takes as it decides are put
 //! into words.
 
+mod footwork;
+mod one_shot;
+
 use limber_document::kinds::{Conduit, Transition};
 use limber_document::{Build, Document, Key, Kind, Part, Scope, Spot};
 use limber_runtime::Id;
 
 use super::naming::{WayTitles, machine_around};
 use super::reasons::{Outcome, Reasons};
-use super::{FrameIx, Recording, Replay, footwork, one_shot};
+use super::{FrameIx, Recording, Replay};
 
 /// What became of one transition, entry override or option.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,8 +82,13 @@ impl Inquiry<'_> {
                 )
             }
             Some(Kind::FootLock(_) | Kind::StrideWarp(_)) => {
-                let seen = self.replay.seek(self.recording, frame, &[]);
-                seen.map(|(playhead, _)| footwork::verdicts(&playhead.instance, key.id())).unwrap_or_default()
+                let Some((mut playhead, _)) = self.replay.seek(self.recording, frame, &[]) else {
+                    return Vec::new();
+                };
+                if frame + 1 == self.recording.frames().end {
+                    footwork::pose_latest(&mut playhead);
+                }
+                footwork::verdicts(&playhead.instance, key.id())
             }
             Some(kind) if has_reasons(kind) => self.choice(key, frame),
             _ => Vec::new(),

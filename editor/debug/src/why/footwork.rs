@@ -1,9 +1,16 @@
 //! Why a foot lock holds a foot or not, and what a stride warp does.
 
 use limber_runtime::parts::{Grip, LockedFoot};
-use limber_runtime::{Id, Instance};
+use limber_runtime::{Detail, Id, Instance, Scratch};
 
-use super::{Outcome, Verdict, number};
+use super::Verdict;
+use crate::{Outcome, Playhead, number};
+
+/// A recording says how a frame was posed only with the next one, so its latest frame is posed as most are.
+pub(super) fn pose_latest(Playhead { instance, place, .. }: &mut Playhead) {
+    instance.set_world_transform(*place).ok();
+    instance.pose(&mut Scratch::new(instance.graph().skeleton()), Detail::Full);
+}
 
 /// The verdicts on the foot lock or the stride warp with this key, for a character that has played a frame.
 pub(super) fn verdicts(instance: &Instance, node: Id) -> Vec<Verdict> {
