@@ -155,6 +155,7 @@ impl Node for FootLock {
 
 impl PoseTask for LockTask {
     type Goal = FootGoal;
+    const REMEMBERS: bool = true;
 
     const REMEMBERS: bool = true;
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use limber_runtime::Id;
 use limber_runtime::parts::{
-    BlendDef, BlendSpaceDef, Gate, IkDef, LayerMode, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
+    BlendDef, BlendSpaceDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
     RagdollDef, SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, ValueOp, WarpDef,
 };
 
@@ -66,6 +66,19 @@ pub(crate) fn dataset(document: &Document, logic: &Logic, filling: &Filling, pro
             checker.problems.push(Problem::warning(Code::NoPose, &Key::root(), "Nothing is wired to the result, so the character stands in its rest pose."));
         }
         _ => {}
+    }
+}
+
+/// What is wrong with playing an additive clip in a mode, as far as its space goes.
+fn space_mismatch(mode: LayerMode, clip: &str, in_model_space: bool) -> Option<String> {
+    match (mode, in_model_space) {
+        (LayerMode::Additive, true) => {
+            Some(format!("`{clip}` is additive in model space. Set the mode to Additive in model space."))
+        }
+        (LayerMode::ModelAdditive, false) => Some(format!(
+            "The mode is additive in model space, and `{clip}` is not. Tick In model space for the clip in the Clips panel."
+        )),
+        _ => None,
     }
 }
 
@@ -150,23 +163,23 @@ impl<'a> Checker<'a> {
     fn one_shot(&mut self, key: &Key, def: &OneShotDef) -> Traits<'a> {
         let base = self.of(def.input).clone();
         let wants_additive = def.mode.is_additive() || (base.additive.is_some() && base.full.is_none());
-        for shot in &def.shots {
-            let Some((clip, additive)) = self.filling.clip(shot.slot) else { continue };
-            let fault = match (wants_additive, additive, self.filling.is_in_model_space(shot.slot), def.mode)
-            {
-                (true, false, ..) => {
-                    "a full pose. Give it an additive reference in the Clips panel, or change the mode"
-                }
-                (false, true, ..) => "additive. Play it in a one-shot whose mode is Additive",
-                (_, true, true, LayerMode::Additive) => "additive in model space. Set the mode to that too",
-                (_, true, false, LayerMode::ModelAdditive) => {
-                    "not in model space. Tick that for it in the Clips panel"
-                }
-                _ => continue,
+        let clips = def.shots.iter().filter_map(|shot| self.filling.clip(shot.slot));
+        for (Clip { name, .. }, _) in clips.filter(|&(_, additive)| additive != wants_additive) {
+            let message = match wants_additive {
+                true => format!(
+                    "It adds `{name}`, which is a full pose. Give the clip an additive reference in the Clips panel, or \
+                     change the node's mode."
+                ),
+                false => format!(
+                    "It overrides with `{name}`, which is additive. Play that in a one-shot whose mode is Additive."
+                ),
             };
-            let message =
-                format!("The shot `{}` does not suit the node's mode, as it is {fault}.", clip.name);
             self.problems.push(Problem::error(Code::AdditiveMismatch, key, message));
+        }
+        for shot in &def.shots {
+            let Some((clip, true)) = self.filling.clip(shot.slot) else { continue };
+            let message = space_mismatch(def.mode, &clip.name, self.filling.is_in_model_space(shot.slot));
+            self.problems.extend(message.map(|message| Problem::error(Code::AdditiveMismatch, key, message)));
         }
         base
     }
@@ -310,15 +323,10 @@ impl<'a> Checker<'a> {
                 (false, None, Some(clip)) => Some(format!(
                     "An overriding layer plays `{clip}`, which is additive. Set the layer's mode to Additive."
                 )),
-                _ => match (layer.mode, source.additive_in) {
-                    (LayerMode::Additive, [_, Some(clip)]) => Some(format!(
-                        "`{clip}` is additive in model space, and its layer is not. Set the layer's mode to Additive in model space."
-                    )),
-                    (LayerMode::ModelAdditive, [Some(clip), _]) => Some(format!(
-                        "The layer is additive in model space, and `{clip}` is not. Tick In model space for the clip in the Clips panel."
-                    )),
-                    _ => None,
-                },
+                _ => [false, true]
+                    .into_iter()
+                    .zip(source.additive_in)
+                    .find_map(|(space, clip)| space_mismatch(layer.mode, clip?, space)),
             };
             let node = || {
                 let pins = self.document.item(key).into_iter().flat_map(|blend| &blend.survey.pins);
