@@ -155,7 +155,6 @@ impl Node for FootLock {
 
 impl PoseTask for LockTask {
     type Goal = FootGoal;
-    const REMEMBERS: bool = true;
 
     const REMEMBERS: bool = true;
 
