@@ -148,7 +148,9 @@ impl Builder {
             edit.make_additive(&poses);
             let blend = edit.build_aim(&scope, &poses, self.at)?;
             let layer = edit.wrap_in_layers(&scope, Some(&blend))?;
-            edit.update(&layer, |layer: &mut limber_document::kinds::Layer| layer.name = "Aim".into())?;
+            edit.update(&layer, |layer: &mut limber_document::kinds::Layer| {
+                (layer.name, layer.mode) = ("Aim".into(), limber_document::kinds::LayerMode::ModelAdditive)
+            })?;
             edit.tidy(&scope);
             Ok(Follow::Reveal(layer))
         })

@@ -9,7 +9,7 @@ mod trim;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use limber_import::{CompressedClip, Model, compress_with_progress};
+use limber_import::{CompressSettings, CompressedClip, Model, compress_with_progress};
 use limber_runtime::parts::{Clip, ClipEvent};
 
 use self::contacts::Contacts;
@@ -27,10 +27,17 @@ pub struct Assets {
     model: Arc<Model>,
     library: Library,
     /// Each clip's latest outcome, with the markup that it was made from.
-    compressed: Mutex<HashMap<usize, (ClipMarkup, Outcome)>>,
+    compressed: Mutex<HashMap<(usize, AdditiveSpace), (ClipMarkup, Outcome)>>,
     guesses: Guesses,
     contacts: Contacts,
     pub(crate) morph_joints: MorphJoints,
+}
+
+/// The axes that an additive clip's turns are about. The layer that plays it decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum AdditiveSpace {
+    Joint,
+    Model,
 }
 
 /// A compressed clip, or why it cannot be compressed.
@@ -60,10 +67,10 @@ impl Assets {
         let has_same_body = model.body().parts == self.model.body().parts;
         let kept =
             cache.iter().filter(|(_, (markup, _))| has_same_body && markup.additive != Additive::OtherClip);
-        let kept = kept.filter_map(|(&index, outcome)| {
+        let kept = kept.filter_map(|(&(index, space), outcome)| {
             let clip = &self.model.clips[index];
             let index = model.find_clip(&clip.name).filter(|&it| model.clips[it].shares_tracks_with(clip))?;
-            Some((index, outcome.clone()))
+            Some(((index, space), outcome.clone()))
         });
         Self {
             compressed: Mutex::new(kept.collect()),
@@ -122,12 +129,23 @@ impl Assets {
 
     /// Compresses a clip ahead of [`clip`](Self::clip), telling `progress` what share is done.
     pub fn compress(&self, name: &str, markup: &ClipMarkup, progress: &dyn Fn(f32)) {
-        self.model.find_clip(name).map(|index| self.compressed(index, markup, progress));
+        self.model
+            .find_clip(name)
+            .map(|index| self.compressed(index, markup, AdditiveSpace::Joint, progress));
     }
 
     /// The clip of this name with its markup applied, but for its [`curves`](Self::curves).
     /// The error names the clip and the cure.
     pub fn clip(&self, name: &str, markup: &ClipMarkup) -> Result<Clip, String> {
+        self.clip_in(name, markup, AdditiveSpace::Joint)
+    }
+
+    pub(crate) fn clip_in(
+        &self,
+        name: &str,
+        markup: &ClipMarkup,
+        space: AdditiveSpace,
+    ) -> Result<Clip, String> {
         let index = self.model.find_clip(name).ok_or_else(|| {
             let nearest = limber_files::nearest(name, self.model.clips.iter().map(|clip| clip.name.as_str()));
             let guess = nearest.map_or(String::new(), |nearest| format!(", perhaps `{nearest}`"));
@@ -141,7 +159,7 @@ impl Assets {
                 "both `{one}` and `{other}` have a clip of that name. Give one file a prefix"
             )));
         }
-        let compressed = self.compressed(index, markup, &|_| {}).map_err(unusable)?;
+        let compressed = self.compressed(index, markup, space, &|_| {}).map_err(unusable)?;
         if markup.markers.len() > Clip::MAX_MARKERS {
             return Err(unusable(format!(
                 "it has more than {} sync markers. Delete some",
@@ -176,24 +194,31 @@ impl Assets {
             let [start, end] =
                 if clip.has_keys_ready() { markup.span(clip.duration) } else { [0.0, clip.duration] };
             (end - start) * self.model.skeleton.len() as f32 <= QUICK_JOINT_SECONDS
-                || self.cached(index, &self.shaping(index, markup)).is_some()
+                || self.cached((index, AdditiveSpace::Joint), &self.shaping(index, markup)).is_some()
         })
     }
 
-    fn cached(&self, index: usize, shaping: &ClipMarkup) -> Option<Outcome> {
+    fn cached(&self, form: (usize, AdditiveSpace), shaping: &ClipMarkup) -> Option<Outcome> {
         let cache = self.compressed.lock().unwrap_or_else(PoisonError::into_inner);
         cache
-            .get(&index)
+            .get(&form)
             .filter(|(made_from, _)| made_from == shaping)
             .map(|(_, compressed)| compressed.clone())
     }
 
     /// The cache is not locked while compressing, so that a long clip on one thread does not hold up another.
-    fn compressed(&self, index: usize, markup: &ClipMarkup, progress: &dyn Fn(f32)) -> Outcome {
+    fn compressed(
+        &self,
+        index: usize,
+        markup: &ClipMarkup,
+        space: AdditiveSpace,
+        progress: &dyn Fn(f32),
+    ) -> Outcome {
         let shaping = self.shaping(index, markup);
-        self.cached(index, &shaping).unwrap_or_else(|| {
+        self.cached((index, space), &shaping).unwrap_or_else(|| {
             let settings = shaping.compress_settings(&self.model, index);
             let compressed = settings.and_then(|settings| {
+                let settings = CompressSettings { in_model_space: space == AdditiveSpace::Model, ..settings };
                 compress_with_progress(&self.model, index, &settings, progress)
                     .map_err(|error| error.to_string())
             });
@@ -201,7 +226,7 @@ impl Assets {
             self.compressed
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
-                .insert(index, (shaping, compressed.clone()));
+                .insert((index, space), (shaping, compressed.clone()));
             compressed
         })
     }

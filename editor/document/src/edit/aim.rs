@@ -76,8 +76,7 @@ impl Transaction<'_> {
         self.build_space(scope, space, at)
     }
 
-    /// Marks the poses as differences from the one that aims nearest to straight ahead, for a layer that is
-    /// additive in model space.
+    /// Marks the poses as differences from the one that aims nearest to straight ahead, for an additive layer.
     pub fn make_additive(&mut self, poses: &[AimPose]) {
         let centre = poses.iter().min_by(|a, b| a.point().length().total_cmp(&b.point().length()));
         let Some(centre) = centre else { return };
@@ -87,7 +86,6 @@ impl Transaction<'_> {
                 additive: Additive::OtherClip,
                 reference_clip: centre.clip.clone(),
                 reference_time,
-                in_model_space: true,
                 ..self.markup_of(clip)
             };
             self.set_markup(clip, markup);

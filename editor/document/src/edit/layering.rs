@@ -33,7 +33,7 @@ impl Transaction<'_> {
                 self.add_state(&machine, NewState::Off, None).map(|_| machine)?
             }
         };
-        let mode = self.layer_mode_for(&source);
+        let mode = if self.plays_only_additive(&source) { LayerMode::Additive } else { LayerMode::Override };
         let layer = self.add(scope, Layer { name, mode, ..Layer::default() });
         self.connect(&source, &Socket { key: layer.clone(), pin: 0 })?;
 
@@ -73,28 +73,24 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Additive if all the clips under a node are.
-    fn layer_mode_for(&self, source: &Key) -> LayerMode {
-        let (mut seen, mut waiting, mut mode) = (HashSet::new(), vec![source.clone()], LayerMode::Override);
+    fn plays_only_additive(&self, source: &Key) -> bool {
+        let (mut seen, mut waiting, mut any) = (HashSet::new(), vec![source.clone()], false);
         while let Some(key) = waiting.pop() {
             let Some(item) = self.item(&key).filter(|_| seen.insert(key.clone())) else { continue };
             match &item.kind {
                 Kind::Clip(Clip { slot, .. })
                 | Kind::Pose(Pose { slot, .. })
                 | Kind::DrivenClip(DrivenClip { slot, .. }) => {
-                    let clip = slot.get().and_then(|slot| self.cell(&Key::default_dataset(), slot).clip);
-                    match clip.map(|clip| self.markup_of(clip)) {
-                        Some(markup) if markup.additive == Additive::No => return LayerMode::Override,
-                        Some(markup) if markup.in_model_space => mode = LayerMode::ModelAdditive,
-                        Some(_) => mode = LayerMode::Additive,
-                        None => {}
+                    match slot.get().and_then(|slot| self.cell(&Key::default_dataset(), slot).clip) {
+                        Some(clip) if self.markup_of(clip).additive == Additive::No => return false,
+                        clip => any |= clip.is_some(),
                     }
                 }
                 Kind::StateMachine(_) => waiting.extend(self.subtree(&key)),
                 _ => waiting.extend(item.survey.pins.iter().filter_map(|pin| pin.source.clone())),
             }
         }
-        mode
+        any
     }
 
     /// Lays the canvas out afresh, with its result where it was. One that was never arranged stays automatic.

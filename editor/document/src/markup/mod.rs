@@ -50,8 +50,6 @@ record! {
         reference_clip: String => [clip(), with_previous(), section(Section::ReferenceFrame)];
         /// The time of the reference pose in that clip.
         reference_time: f32 => [seconds(), with_previous(), section(Section::ReferenceFrame)];
-        /// Take the difference about the character's axes, for a layer that is additive in model space.
-        in_model_space: bool => [section(Section::AdditiveSpace)];
         /// The starts of its sync intervals, such as `left` and `right` foot plants.
         markers: Vec<SyncMarker> => [unordered()];
         /// Its events.
@@ -272,7 +270,7 @@ impl ClipMarkup {
             travel: self.travel,
             closes_seam,
             additive,
-            in_model_space: self.in_model_space,
+            in_model_space: false,
         })
     }
 }

@@ -103,13 +103,12 @@ impl Markup {
         }
         let has_no_values =
             |clip: &ClipMarkup| clip.events.iter().all(|event| event.value == EventValue::Nothing);
-        let version = if sources.fit_version_1()
-            && clips.values().all(|clip| clip.close_seam && !clip.in_model_space && has_no_values(clip))
-        {
-            1
-        } else {
-            VERSION
-        };
+        let version =
+            if sources.fit_version_1() && clips.values().all(|clip| clip.close_seam && has_no_values(clip)) {
+                1
+            } else {
+                VERSION
+            };
         let mut text = format!("(\n    version: {version},\n");
         text += &lines("conflicts", &sources.conflicts);
         if sources.import != ImportSettings::default() {

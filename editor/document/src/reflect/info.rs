@@ -250,8 +250,6 @@ pub enum Section {
     RootMotion,
     /// Whether a clip is additive.
     Additive,
-    /// The space that an additive clip is a difference in.
-    AdditiveSpace,
     /// The frame that an additive clip is the difference from.
     ReferenceFrame,
     /// The preview's ground and driver.

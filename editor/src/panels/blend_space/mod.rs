@@ -179,7 +179,9 @@ fn sample(
     ui.painter().circle_filled(at, 4.0 + 12.0 * weight.sqrt(), colors.live.gamma_multiply(0.3));
     ui.painter().circle_filled(at, if response.hovered() { 5.5 } else { 4.0 }, color);
     let label = if weight > 0.0 { format!("{title} {:.0}%", weight * 100.0) } else { title };
-    ui.painter().text(at - vec2(0.0, 7.0), Align2::CENTER_BOTTOM, label, FontId::proportional(11.0), color);
+    // The numbers of the second axis stand to the left.
+    let align = if at.x < plane.area().left() + 20.0 { Align2::LEFT_BOTTOM } else { Align2::CENTER_BOTTOM };
+    ui.painter().text(at - vec2(0.0, 7.0), align, label, FontId::proportional(11.0), color);
 
     let (key, node) = (key.clone(), node.clone());
     if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()).map(|it| plane.under(it))

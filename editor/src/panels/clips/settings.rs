@@ -66,8 +66,7 @@ fn markup(ui: &mut Ui, cx: &mut Context<'_>, model: &Model, index: usize) {
     let measure =
         line(ui, "", "", |ui, _| ui.button("Travel at the feet's speed").on_hover_text(help).clicked());
     let reference = (markup.additive == Additive::OtherClip).then_some(Section::ReferenceFrame);
-    let space = (markup.additive != Additive::No).then_some(Section::AdditiveSpace);
-    form.fields(ui, cx, markup.fields_in([Section::Additive].into_iter().chain(reference).chain(space)));
+    form.fields(ui, cx, markup.fields_in([Section::Additive].into_iter().chain(reference)));
 
     if measure {
         travel_with_feet(cx, model, index, markup);

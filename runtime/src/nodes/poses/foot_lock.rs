@@ -157,8 +157,6 @@ impl PoseTask for LockTask {
     type Goal = FootGoal;
     const REMEMBERS: bool = true;
 
-    const REMEMBERS: bool = true;
-
     fn run(&self, context: &mut TaskContext<'_>, goals: Goals<'_, FootGoal>, weight: f32) {
         let (mut pins, mut contacts, mut dt) =
             ([FootPin::default(); MAX_LEGS], [Contact::Lifted; MAX_LEGS], 0.0);

@@ -151,10 +151,10 @@ fn the_joints_of_a_transition_s_mask_arrive_early() {
 
 #[test]
 fn an_aim_that_is_additive_in_model_space_pitches_about_the_character_s_axis_over_twisted_hips() {
-    let sketch = |in_model_space: bool, mode: &str| {
+    let sketch = |mode: &str, more: &str| {
         let script = format!(
-            "markup Up additive: RestPose, in_model_space: {in_model_space}
-            result <LayerBlend(base: @Twisted, layers: [<Layer(source: @Up, mode: {mode})>])>"
+            "markup Up additive: RestPose
+            result <LayerBlend(base: @Twisted, layers: [<Layer(source: @Up, mode: {mode})>, {more}])>"
         );
         // The hips are turned a quarter, and the arm looks ahead again, rolled about its own length.
         let arm = Quat::from_rotation_y(-std::f32::consts::FRAC_PI_2) * Quat::from_rotation_z(1.0);
@@ -170,11 +170,8 @@ fn an_aim_that_is_additive_in_model_space_pitches_about_the_character_s_axis_ove
         player.step(0.1).joint(Sketch::BODY).rotation * player.joint(Sketch::ARM).rotation * Vec3::Z
     };
     let up = Vec3::new(0.0, 0.5, 0.75_f32.sqrt());
-    assert!(aim(sketch(true, "ModelAdditive")).distance(up) < 1e-3);
-    assert!(aim(sketch(false, "Additive")).distance(up) > 0.4);
-    for (in_model_space, mode) in [(true, "Additive"), (false, "ModelAdditive")] {
-        assert!(
-            sketch(in_model_space, mode).build().problems.iter().any(|it| it.code == Code::AdditiveMismatch)
-        );
-    }
+    assert!(aim(sketch("ModelAdditive", "")).distance(up) < 1e-3);
+    assert!(aim(sketch("Additive", "")).distance(up) > 0.4);
+    let both = sketch("ModelAdditive", "<Layer(source: <Clip(slot: 'slot-Up')>, mode: Additive)>");
+    assert!(both.build().problems.iter().any(|it| it.code == Code::AdditiveMismatch));
 }

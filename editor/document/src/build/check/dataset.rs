@@ -22,8 +22,6 @@ struct Traits<'a> {
     /// The name of a full clip under the node, and of an additive one.
     full: Option<&'a str>,
     additive: Option<&'a str>,
-    /// The same for additive ones in their joints' own spaces, and in the character's.
-    additive_in: [Option<&'a str>; 2],
     /// The node's clip and its intervals, where one clip stands for it.
     track: Option<(&'a str, Rc<[Id]>)>,
     always_loops: bool,
@@ -69,19 +67,6 @@ pub(crate) fn dataset(document: &Document, logic: &Logic, filling: &Filling, pro
     }
 }
 
-/// What is wrong with playing an additive clip in a mode, as far as its space goes.
-fn space_mismatch(mode: LayerMode, clip: &str, in_model_space: bool) -> Option<String> {
-    match (mode, in_model_space) {
-        (LayerMode::Additive, true) => {
-            Some(format!("`{clip}` is additive in model space. Set the mode to Additive in model space."))
-        }
-        (LayerMode::ModelAdditive, false) => Some(format!(
-            "The mode is additive in model space, and `{clip}` is not. Tick In model space for the clip in the Clips panel."
-        )),
-        _ => None,
-    }
-}
-
 impl<'a> Checker<'a> {
     fn of(&self, node: PoseIx) -> &Traits<'a> {
         &self.traits[node.0 as usize]
@@ -90,12 +75,11 @@ impl<'a> Checker<'a> {
     fn node(&mut self, key: &Key, op: &PoseOp) -> Traits<'a> {
         let sampled = |slot: SlotIx| {
             let Some((clip, additive)) = self.filling.clip(slot) else { return Traits::default() };
-            let (name, space) = (clip.name.as_str(), self.filling.is_in_model_space(slot));
+            let name = clip.name.as_str();
             Traits {
                 has_pose: true,
                 full: (!additive).then_some(name),
                 additive: additive.then_some(name),
-                additive_in: [false, true].map(|it| (additive && it == space).then_some(name)),
                 ..Traits::default()
             }
         };
@@ -176,11 +160,6 @@ impl<'a> Checker<'a> {
             };
             self.problems.push(Problem::error(Code::AdditiveMismatch, key, message));
         }
-        for shot in &def.shots {
-            let Some((clip, true)) = self.filling.clip(shot.slot) else { continue };
-            let message = space_mismatch(def.mode, &clip.name, self.filling.is_in_model_space(shot.slot));
-            self.problems.extend(message.map(|message| Problem::error(Code::AdditiveMismatch, key, message)));
-        }
         base
     }
 
@@ -213,7 +192,6 @@ impl<'a> Checker<'a> {
             reported |= input.full.is_some() && input.additive.is_some();
             (all.has_pose, all.always_loops) = (true, all.always_loops && input.always_loops);
             (all.full, all.additive) = (all.full.or(input.full), all.additive.or(input.additive));
-            all.additive_in = [0, 1].map(|space| all.additive_in[space].or(input.additive_in[space]));
         }
         if let (Some(full), Some(additive), false) = (all.full, all.additive, reported) {
             let message = format!(
@@ -323,10 +301,7 @@ impl<'a> Checker<'a> {
                 (false, None, Some(clip)) => Some(format!(
                     "An overriding layer plays `{clip}`, which is additive. Set the layer's mode to Additive."
                 )),
-                _ => [false, true]
-                    .into_iter()
-                    .zip(source.additive_in)
-                    .find_map(|(space, clip)| space_mismatch(layer.mode, clip?, space)),
+                _ => None,
             };
             let node = || {
                 let pins = self.document.item(key).into_iter().flat_map(|blend| &blend.survey.pins);
