@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use limber_runtime::Id;
 use limber_runtime::parts::{
-    BlendDef, BlendSpaceDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
+    BlendDef, BlendSpaceDef, Clip, Gate, IkDef, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
     RagdollDef, SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, ValueOp, WarpDef,
 };
 
