@@ -60,6 +60,7 @@ fn svg(icon: Icon) -> &'static [u8] {
         Icon::Turn => include_bytes!("../../icons/nodes/turn.svg"),
         Icon::Warp => include_bytes!("../../icons/nodes/warp.svg"),
         Icon::Ragdoll => include_bytes!("../../icons/nodes/ragdoll.svg"),
+        Icon::Spring => include_bytes!("../../icons/nodes/spring.svg"),
         Icon::Dice => include_bytes!("../../icons/nodes/dice.svg"),
         Icon::Matrix => include_bytes!("../../icons/nodes/matrix.svg"),
         Icon::Clip => include_bytes!("../../icons/nodes/clip.svg"),

@@ -16,6 +16,8 @@ pub enum Outcome {
     NotFired,
     Chosen,
     NotChosen,
+    Swung,
+    NotSwung,
 }
 
 impl Outcome {
@@ -26,6 +28,8 @@ impl Outcome {
             Self::NotFired => "did not fire",
             Self::Chosen => "was chosen",
             Self::NotChosen => "was not chosen",
+            Self::Swung => "swung",
+            Self::NotSwung => "did not swing",
         }
     }
 }

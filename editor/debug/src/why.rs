@@ -40,6 +40,7 @@ pub fn has_reasons(kind: &Kind) -> bool {
             | Kind::StateMachine(_)
             | Kind::Selector(_)
             | Kind::RandomSelector(_)
+            | Kind::SpringBones(_)
     )
 }
 
@@ -67,6 +68,7 @@ impl Inquiry<'_> {
             Some(Kind::EntryOverride(_)) => {
                 machine_around(document, key).map(|machine| self.choice(machine, frame)).unwrap_or_default()
             }
+            Some(Kind::SpringBones(_)) => self.springs(key, frame).into_iter().collect(),
             Some(kind) if has_reasons(kind) => self.choice(key, frame),
             _ => Vec::new(),
         }
@@ -115,6 +117,12 @@ impl Inquiry<'_> {
             Verdict { title: titles.of(way), outcome, reason, nearest: self.nearest(way, frame) }
         };
         ways.iter().map(verdict).collect()
+    }
+
+    fn springs(&mut self, node: &Key, frame: FrameIx) -> Option<Verdict> {
+        let (playhead, _) = self.replay.seek(self.recording, frame, &[])?;
+        let (outcome, reason) = super::spring_reasons::of(&playhead.instance, node.id());
+        Some(Verdict { title: "The chains".into(), outcome, reason: reason.into(), nearest: None })
     }
 
     fn nearest(&self, key: &Key, frame: FrameIx) -> Option<FrameIx> {

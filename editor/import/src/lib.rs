@@ -23,12 +23,14 @@ pub use compress::{
     compress_with_progress,
 };
 pub use error::{ImportError, InvalidClip};
+pub use limber_pose::springs::{Collider as SourceCollider, Shape as ColliderShape};
 pub use mirror::Mirror;
 pub use model::body::{BodyMap, BodyPart, BodyParts, Limb, LimbPart, Side};
 pub use model::clip::{SourceClip, SourceEvent};
 pub use model::curve::SourceCurve;
 pub use model::material::{AlphaMode, Image, Map, Material, Texture, Wrap};
 pub use model::morph::{Morph, MorphOffset};
+pub use model::springs::{SourceChain, SourceSprings, SpringSettings};
 pub use model::track::{Interpolation, Property, Track};
 pub use model::{Binding, Mesh, Model};
 pub use read::forge;

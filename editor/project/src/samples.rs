@@ -13,6 +13,11 @@ static MANNEQUIN: [(&str, &[u8]); 2] = [
     ("mannequin.clips.ron", include_bytes!("../../../samples/mannequin.clips.ron")),
 ];
 
+static FOX: [(&str, &[u8]); 2] = [
+    ("fox.glb", include_bytes!("../../../samples/springs/fox.glb")),
+    ("fox.clips.ron", include_bytes!("../../../samples/springs/fox.clips.ron")),
+];
+
 macro_rules! windmill_file {
     ($kind:literal) => {
         (
@@ -72,6 +77,7 @@ pub const ALL: &[Sample] = &[
     sample!("hills": "Foot placement on steps and slopes"),
     sample!("vault": "One leap to any target, and one start in any direction"),
     sample!("ragdoll": "A hit that recovers, and a fall"),
+    Sample { model: &FOX, ..sample!("springs": "Spring bones for a tail, ears and a cape") },
     sample!("pet": "A behaviour matrix that you can click and drag"),
     sample!("flee": "A herd that is steered away from threats"),
     sample!("burden" with "gait": "One graph file used twice as a subgraph, with different clips"),

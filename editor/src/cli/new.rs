@@ -55,7 +55,10 @@ fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
     if !limber_import::forge::is_state_machine(file) {
         let clips: Vec<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
         project
-            .edit("Add a state for each clip", None, |edit| edit.start_with_clips(&clips))
+            .edit("Add a state for each clip", None, |edit| {
+                edit.start_with_clips(&clips)?;
+                edit.add_model_springs(model)
+            })
             .map_err(|refusal| Error::in_file(file, refusal))?;
     }
     output::make_folder(folder)?;

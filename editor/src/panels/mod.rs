@@ -13,6 +13,7 @@ mod parts;
 mod problems;
 mod ragdolls;
 mod scene;
+mod springs;
 mod stage;
 mod tasks;
 mod timeline;

@@ -14,8 +14,8 @@ use crate::words::counted;
 
 const DETAILS: [(Detail, &str); 4] = [
     (Detail::Full, "Everything"),
-    (Detail::NoPhysics, "No ragdolls"),
-    (Detail::NoIk, "No ragdolls or IK"),
+    (Detail::NoPhysics, "No physics"),
+    (Detail::NoIk, "No physics or IK"),
     (Detail::NoPose, "No pose"),
 ];
 

@@ -31,6 +31,7 @@ mod model_space;
 mod pose;
 mod simd;
 mod skeleton;
+pub mod springs;
 mod transform;
 
 pub use clip::{ClipKeys, Precision, RawKeys, RootTrack, Span};

@@ -84,6 +84,14 @@ impl Pose {
         }
     }
 
+    /// Replaces a rotation alone, which keeps what is known of the block's translations and scales.
+    #[inline]
+    pub(crate) fn set_joint_rotation(&mut self, joint: usize, rotation: glam::Quat) {
+        for (row, value) in self.blocks[joint / LANES].iter_mut().zip(rotation.to_array()) {
+            row.0[joint % LANES] = value;
+        }
+    }
+
     /// Every joint's transform, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Transform> {
         (0..self.joints).map(|joint| self.joint(joint))

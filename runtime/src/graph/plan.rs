@@ -46,6 +46,8 @@ pub(crate) struct Plan {
     pub frozen_poses: usize,
     /// Whether a value node can read a joint of the last pose.
     pub reads_joints: bool,
+    /// Whether it has spring bones, which a pose moves on.
+    pub has_springs: bool,
     /// How many machines deep the graph is.
     pub depth: usize,
     /// What an update needs, not counting plugged-in graphs.

@@ -23,7 +23,9 @@ impl Instance {
         let frozen = &self.character.frozen;
         if !frozen.fills[frozen.touched.clone()].contains(&Fill::Due) {
             let own = self.frame.tasks.freezing_count()..self.frame.tasks.order.len();
-            let pose = self.execute(own, scratch, Detail::Full);
+            // So would moving springs that it has not moved.
+            let mut copy = self.has_springs().then(|| self.clone());
+            let pose = copy.as_mut().unwrap_or(self).execute(own, scratch, Detail::Full);
             pose.iter().flat_map(Transform::to_channels).for_each(|number| add(bits(number)));
         }
         hash.to_bits()

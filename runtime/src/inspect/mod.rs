@@ -2,6 +2,7 @@
 
 mod activity;
 mod digest;
+mod springs;
 mod states;
 mod tasks;
 mod values;
@@ -10,6 +11,7 @@ mod warps;
 use limber_format::program::PoseIx;
 
 pub use self::activity::{Activity, NodeActivity, TransitionActivity};
+pub use self::springs::SpringOutcome;
 pub use self::states::{MatrixActivity, RunningState, StateTrack};
 pub use self::tasks::{TaskInfo, TaskKind};
 pub use self::warps::WarpPaths;

@@ -89,7 +89,7 @@ fn trace_requests(program: &Program, plan: &mut Plan) {
             (&ValueOp::Parameter(parameter), _) => {
                 is_fed = program.parameters[parameter as usize].is_request()
             }
-            (ValueOp::Ease(_), _) if is_fed => {
+            (ValueOp::Ease(_) | ValueOp::Spring(_), _) if is_fed => {
                 let group = plan.group_index(value.owner);
                 plan.groups[group].request_eases.push(ValueIx(index as u32));
             }

@@ -3,5 +3,7 @@
 mod poses;
 mod values;
 
+#[cfg(feature = "unstable-tools")]
+pub(crate) use self::poses::SpringBones;
 pub(crate) use self::poses::{GraphSlot, Layers, Machine, Matrix, Ragdoll, RagdollGoal, Warp, lower_pose};
 pub(crate) use self::values::lower_value;

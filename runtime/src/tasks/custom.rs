@@ -9,6 +9,7 @@ use limber_format::recording::Detail;
 use limber_format::{Plain, Target};
 use limber_pose::Transform;
 use limber_pose::ik::Rig;
+use limber_pose::springs::Workspace;
 
 use crate::state::Block;
 
@@ -34,6 +35,8 @@ pub(crate) struct TaskContext<'a> {
     pub block: &'a mut Block,
     /// Working memory, with capacity for the bodies of any ragdoll.
     pub transforms: &'a mut Vec<Transform>,
+    /// Working memory for spring bones.
+    pub springs: &'a mut Workspace,
 }
 
 impl TaskContext<'_> {

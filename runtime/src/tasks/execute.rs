@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use glam::Affine3A;
 use limber_format::Body;
-use limber_format::program::LayerMode;
+use limber_format::program::{LayerMode, SpringsDef};
 use limber_format::recording::Detail;
 use limber_pose::ik::Rig;
+use limber_pose::springs::Workspace;
 use limber_pose::{Backend, Pose, Skeleton, Transform};
 
 use super::{Op, SourceTree, Sources, TaskContext, TaskList};
@@ -21,6 +22,7 @@ pub struct Scratch {
     weights: Vec<f32>,
     /// Working memory for the nodes' own tasks.
     transforms: Vec<Transform>,
+    springs: Workspace,
     backend: Backend,
 }
 
@@ -61,7 +63,8 @@ impl Scratch {
     pub fn with_backend(skeleton: &Skeleton, backend: Backend) -> Self {
         let buffer = Buffer::new(skeleton.len());
         let transforms = Vec::with_capacity(Body::MAX_PER_RAGDOLL);
-        Self { weights: buffer.mask.clone(), transforms, buffers: vec![buffer; BUFFERS], backend }
+        let springs = Workspace::new(skeleton.len(), SpringsDef::MAX_COLLIDERS);
+        Self { weights: buffer.mask.clone(), transforms, springs, buffers: vec![buffer; BUFFERS], backend }
     }
 }
 
@@ -116,7 +119,7 @@ pub(crate) fn execute<'s>(
     tasks: &mut TaskList,
     scratch: &'s mut Scratch,
 ) -> &'s Pose {
-    let Scratch { buffers, weights, transforms, backend } = scratch;
+    let Scratch { buffers, weights, transforms, springs, backend } = scratch;
     let (mut used, mut normalised) = (0, true);
     buffers[0].pose.reshape(skeleton.len());
     if stretch.is_empty() {
@@ -154,7 +157,8 @@ pub(crate) fn execute<'s>(
                     pose.normalize(*backend);
                     normalised = true;
                 }
-                let context = &mut TaskContext { rig: Rig { pose, skeleton, world }, block, transforms };
+                let context =
+                    &mut TaskContext { rig: Rig { pose, skeleton, world }, block, transforms, springs };
                 own.run(context, tasks.goals_at(goals), weight);
             }
             Op::Drive { .. } => {}

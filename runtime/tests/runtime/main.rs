@@ -12,4 +12,5 @@ mod parallel;
 mod play;
 mod procedural;
 mod random;
+mod springs;
 mod versions;

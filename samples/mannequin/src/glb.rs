@@ -1,6 +1,6 @@
 //! Writes the body, skeleton and clips as binary glTF.
 
-use glam::Mat4;
+use glam::{Affine3A, Mat4};
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::animation::Property;
 use gltf::json::mesh::{Primitive, Semantic};
@@ -14,7 +14,7 @@ use crate::skeleton;
 use crate::skeleton::{HIPS, JOINT_COUNT, LocalPose, ROOT};
 
 /// A track that varies by less than this is written as a constant.
-const STILL: f32 = 1e-5;
+pub const STILL: f32 = 1e-5;
 
 /// The bytes of `mannequin.glb`.
 pub fn write(body: &[Tone], clips: &[Clip]) -> Vec<u8> {
@@ -24,8 +24,11 @@ pub fn write(body: &[Tone], clips: &[Clip]) -> Vec<u8> {
     file.root.materials.extend(body.iter().map(material));
     let inverse_binds = (0..JOINT_COUNT).map(|joint| (joint, Mat4::from(rest.transform(joint).inverse())));
     let skin = Some(file.skin(inverse_binds, Some(ROOT)));
-    let primitives =
-        body.iter().enumerate().map(|(material, tone)| primitive(&mut file, &rest, tone, material)).collect();
+    let primitives = body
+        .iter()
+        .enumerate()
+        .map(|(material, tone)| primitive(&mut file, &rest.skinning(), tone, material))
+        .collect();
     let name = Some("mannequin".to_owned());
     let mesh = Some(file.root.push(Mesh {
         name: name.clone(),
@@ -53,15 +56,15 @@ fn joint_node(rest: &LocalPose, joint: usize) -> Node {
     }
 }
 
-fn material(tone: &Tone) -> Material {
+pub fn material(tone: &Tone) -> Material {
     Material { name: Some(tone.name.to_owned()), ..matte(tone.color.extend(1.0).to_array()) }
 }
 
-fn primitive(file: &mut GlbFile, rest: &LocalPose, tone: &Tone, material: usize) -> Primitive {
-    let skinning = rest.skinning();
+/// `skinning` takes the vertices from where they were modelled to the rest pose.
+pub fn primitive(file: &mut GlbFile, skinning: &[Affine3A], tone: &Tone, material: usize) -> Primitive {
     let (mut positions, mut normals, mut joints, mut weights) = (vec![], vec![], vec![], vec![]);
     for vertex in &tone.surface.vertices {
-        let vertex = vertex.skinned(&skinning);
+        let vertex = vertex.skinned(skinning);
         positions.push(vertex.position.to_array());
         normals.push(vertex.normal.to_array());
         let second = (vertex.blend * 255.0).round() as u8;

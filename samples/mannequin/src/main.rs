@@ -1,4 +1,4 @@
-//! Builds the sample character: `samples/mannequin.glb` and `samples/mannequin.clips.ron`.
+//! Builds the sample characters: `samples/mannequin.glb` with its markup, and `samples/springs/fox.glb`.
 //!
 //! `--sheets DIR` writes contact sheets into `DIR` instead: of each clip, of the aim poses, and of the
 //! halfway blends between neighbouring directions.
@@ -7,6 +7,7 @@ mod body;
 mod clip;
 mod clips;
 mod curve;
+mod fox;
 mod glb;
 mod loft;
 mod markup;
@@ -51,6 +52,7 @@ fn write_character() -> Result<(), Box<dyn Error>> {
     let files = [
         ("mannequin.glb", glb::write(&body::build(), &clips)),
         ("mannequin.clips.ron", markup::write(&clips).into_bytes()),
+        ("springs/fox.glb", fox::glb()),
     ];
     for (name, bytes) in files {
         let path = sample_path(name);

@@ -68,15 +68,20 @@ fn is_close(a: &Value, b: &Value) -> bool {
     }
 }
 
+const STALE: &str = "run `cargo run -p limber-mannequin`";
+
 #[test]
 fn the_committed_files_are_what_the_program_builds() {
-    const STALE: &str = "run `cargo run -p limber-mannequin`";
     let clips = clips::all();
     let text = std::fs::read_to_string(sample_path("mannequin.clips.ron")).unwrap();
     assert_eq!(text, markup::write(&clips), "{STALE}");
+    assert_committed("mannequin.glb", glb::write(&body::build(), &clips), 1_500_000);
+    assert_committed("springs/fox.glb", crate::fox::glb(), 120_000);
+}
 
-    let files = [glb::write(&body::build(), &clips), std::fs::read(sample_path("mannequin.glb")).unwrap()];
-    assert!(files[1].len() < 1_500_000);
+fn assert_committed(name: &str, built: Vec<u8>, most_bytes: usize) {
+    let files = [built, std::fs::read(sample_path(name)).unwrap()];
+    assert!(files[1].len() < most_bytes);
     let [(json, built), (committed_json, committed)] = files.each_ref().map(|file| chunks(file));
     assert!(is_close(&json, &committed_json), "{STALE}");
     for accessor in json["accessors"].as_array().unwrap() {

@@ -21,6 +21,7 @@ mod rekey;
 mod removal;
 mod rigging;
 mod scene;
+mod springs;
 mod strafe;
 mod subgraphs;
 mod transaction;

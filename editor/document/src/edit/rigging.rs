@@ -37,6 +37,7 @@ impl Transaction<'_> {
                 let first = self.own_children(&Scope::Ragdolls).next().map(|(key, _)| key.clone());
                 node.ragdoll = first.unwrap_or_else(|| self.add_ragdoll(model, Extent::WholeBody)).into();
             }
+            Kind::SpringBones(node) => node.from_model = !model.springs.chains.is_empty(),
             _ => {}
         }
     }

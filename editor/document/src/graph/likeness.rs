@@ -55,7 +55,8 @@ impl Document {
     /// Whether a node's value depends on more than the parameters and events of this update.
     pub(crate) fn depends_on_state(&self, node: &Key) -> bool {
         self.is_fed_by(node, |kind| {
-            matches!(kind, Kind::Hold(_) | Kind::Ease(_)) || kind.info().category == crate::Category::State
+            matches!(kind, Kind::Hold(_) | Kind::Ease(_) | Kind::FloatSpring(_))
+                || kind.info().category == crate::Category::State
         })
     }
 
@@ -75,7 +76,8 @@ impl Document {
         let parameter = |node: Option<&Key>| self.get::<Parameter>(node?)?.of.get();
         let same_parameter = |a, b| parameter(a).is_some() && parameter(a) == parameter(b);
         if let Some(denied) = self.get::<Not>(a).and_then(|not| not.input.source.as_ref()) {
-            let is_local = |kind: &Kind| kind.needs_state() || matches!(kind, Kind::Ease(_));
+            let is_local =
+                |kind: &Kind| kind.needs_state() || matches!(kind, Kind::Ease(_) | Kind::FloatSpring(_));
             return self.same_logic(denied, b) && !self.is_fed_by(b, is_local);
         }
         if let Some((a, b)) = self.get::<IdIs>(a).zip(self.get::<IdIs>(b)) {

@@ -20,6 +20,7 @@ mod conflict;
 mod driven;
 mod events;
 mod float;
+mod float_spring;
 mod game_slots;
 mod ik;
 mod layers;
@@ -35,6 +36,7 @@ mod ragdoll;
 mod ragdoll_bodies;
 mod selector;
 mod spatial;
+mod springs;
 mod state_values;
 mod subgraph;
 mod transition;
@@ -54,6 +56,7 @@ pub use self::conflict::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
+pub use self::float_spring::*;
 pub use self::game_slots::*;
 pub use self::ik::*;
 pub use self::layers::*;
@@ -68,6 +71,7 @@ pub use self::preview::*;
 pub use self::ragdoll::*;
 pub use self::selector::*;
 pub use self::spatial::*;
+pub use self::springs::*;
 pub use self::state_values::*;
 pub use self::subgraph::*;
 pub use self::transition::*;
@@ -227,6 +231,7 @@ kinds! {
     OrientationWarp(OrientationWarp),
     TargetWarp(TargetWarp),
     PoweredRagdoll(PoweredRagdoll),
+    SpringBones(SpringBones),
 
     State(State),
     Conduit(Conduit),
@@ -265,6 +270,7 @@ kinds! {
     Curve(Curve),
     WrapAngle(WrapAngle),
     Ease(Ease),
+    FloatSpring(FloatSpring),
     Hold(Hold),
 
     MakeVector(MakeVector),

@@ -117,6 +117,7 @@ pub enum Icon {
     Turn,
     Warp,
     Ragdoll,
+    Spring,
     Dice,
     Matrix,
 }

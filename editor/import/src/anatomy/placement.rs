@@ -129,6 +129,7 @@ impl Model {
         }
         model.import_scale *= scale;
         model.tips.iter_mut().for_each(|(_, tip)| *tip *= scale);
+        model.springs.place(scale, turn.rotation);
         model.prop_reach = self.prop_reach.map(|reach| reach * scale);
         Ok(model)
     }

@@ -7,13 +7,14 @@ pub(crate) mod deferred;
 pub(crate) mod material;
 pub(crate) mod morph;
 pub(crate) mod names;
+pub(crate) mod springs;
 pub(crate) mod track;
 
 use glam::{Mat4, Vec2, Vec3};
 use limber_pose::Skeleton;
 
 use self::body::{BodyParts, CachedBody};
-use crate::{InvalidClip, Material, Morph, SourceClip, Texture};
+use crate::{InvalidClip, Material, Morph, SourceClip, SourceSprings, Texture};
 
 /// A character: its skeleton, its clips as authored, and what is needed to draw it.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +42,8 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// The parts of its body that the file names, as VRM does.
     pub declared_parts: BodyParts,
+    /// The spring bones that the file declares.
+    pub springs: SourceSprings,
     /// Whether its format is one for motion capture.
     pub is_capture: bool,
     pub(crate) body: CachedBody,
@@ -68,6 +71,7 @@ impl Model {
             prop_reach: None,
             warnings: Vec::new(),
             declared_parts: BodyParts::new(),
+            springs: SourceSprings::default(),
             is_capture: false,
             body: CachedBody::default(),
         })

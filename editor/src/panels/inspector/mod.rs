@@ -74,6 +74,7 @@ impl Inspector {
             Kind::Dataset(_) => super::datasets::parent(ui, cx, key),
             Kind::Curve(curve) => plot(ui, curve),
             Kind::Ragdoll(ragdoll) => super::ragdolls::body_settings(ui, cx, key, ragdoll),
+            Kind::SpringBones(node) => super::springs::inspector::show(ui, cx, key, node),
             Kind::FootPlacement(node) => offer_ground_parameters(ui, cx, key, node),
             Kind::DrivenClip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),
             Kind::Clip(clip) => clip.slot.get().into_iter().for_each(|slot| filled_by(ui, cx, slot)),

@@ -208,6 +208,7 @@ impl Stage {
                 (it.world, &it.joints) != (cx.preview.character.world, &cx.preview.poser.joints)
             });
             differing.for_each(|ghost| ghost::show(pen, ghost, &scene.model.skeleton));
+            super::springs::overlay::show(ui, cx, pen, scene, None);
             return targets::show(ui, cx, pen);
         }
         // While a ragdoll is being edited, a click selects a body and does not push it.
@@ -215,7 +216,9 @@ impl Stage {
         if !editing && cx.preview.clip.is_none() {
             pointer::touch(ui, cx, pen, scene, &mut self.pressed);
         }
-        bodies::show(ui, cx, pen, scene, view.interact_pointer_pos().filter(|_| view.clicked()));
+        let click = view.interact_pointer_pos().filter(|_| view.clicked());
+        bodies::show(ui, cx, pen, scene, click);
+        super::springs::overlay::show(ui, cx, pen, scene, click);
         if let Some(herd) = cx.preview.scene.herd.as_ref().filter(|_| cx.preview.clip.is_none()) {
             arena::show(ui, cx, pen, herd);
         }

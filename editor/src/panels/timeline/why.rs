@@ -42,8 +42,8 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
 
 fn show_verdict(ui: &mut Ui, Verdict { title, outcome, reason, .. }: &Verdict) {
     let (sign, color) = match outcome {
-        Outcome::Fired | Outcome::Chosen => (glyph::CHECK_CIRCLE, theme::colors().good),
-        Outcome::NotFired | Outcome::NotChosen => (glyph::PROHIBIT, theme::colors().weak),
+        Outcome::Fired | Outcome::Chosen | Outcome::Swung => (glyph::CHECK_CIRCLE, theme::colors().good),
+        Outcome::NotFired | Outcome::NotChosen | Outcome::NotSwung => (glyph::PROHIBIT, theme::colors().weak),
     };
     let heading = format!("{title} {}", outcome.words());
     widgets::named(

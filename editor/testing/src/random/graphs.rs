@@ -82,6 +82,7 @@ impl Writer<'_> {
             "$f0",
             "$f1",
             "<Ease(value: $f0)>",
+            "<FloatSpring(value: $f0, half_life: $f1)>",
             "<Hold(value: $f1)>",
             "<Hold(value: <Ease(value: $f0, style: Steady, from: 0)>, at: Exit)>",
             "<Divide(a: $f0, b: $f1)>",
@@ -212,7 +213,12 @@ impl Writer<'_> {
             "pose: {pose}, weight: {a}, {}",
             self.sometimes(2, |_| "off_during: (event: 'open')".into())
         );
-        match self.dice.below(7) {
+        match self.dice.below(8) {
+            7 => format!(
+                "<SpringBones({gate} wind: $v, reset: $t0, chains: [(joint: 'body', keys: [(gravity: 0.5), \
+                 (at: 1, max_angle: 40)]), (joint: 'leg', center: 'body')], colliders: [(label: 'ball', joint: 'root', \
+                 radius: 1), (label: 'floor', joint: 'root', shape: Plane)])>"
+            ),
             0 => format!(
                 "<LookAt({gate} target: $aim, head: 'arm', spine: [(joint: 'body')], eye: (0, 0.1, 0))>"
             ),

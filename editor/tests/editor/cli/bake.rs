@@ -12,7 +12,7 @@ use super::{Folder, number, point};
 const MILLIMETRE: f32 = 0.001;
 
 /// Inputs that take each sample through its most telling states.
-const PLAYS: [(&str, &str); 16] = [
+const PLAYS: [(&str, &str); 17] = [
     ("hero", "--set speed=3 --set action=wave@10 --set look=1,2,1 --set jump=true@40"),
     ("locomotion", "--set speed=4.5 --dataset heavy"),
     ("combat", "--set attack=A@3 --set attack=C@30"),
@@ -24,6 +24,7 @@ const PLAYS: [(&str, &str); 16] = [
     ("hills", "--set speed=1.4"),
     ("vault", "--set angle=120 --set turn=true@1"),
     ("ragdoll", "--set hit=true@5 --set die=true@40"),
+    ("springs", "--set speed=2 --set twirl=true@20"),
     ("pet", "--seed 7 --set next=true@10"),
     ("flee", "--set speed=5"),
     ("burden", "--set speed=4 --set laden=true@40"),

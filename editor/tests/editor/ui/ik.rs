@@ -133,6 +133,6 @@ fn the_tasks_panel_names_the_solvers_and_low_detail_leaves_them_out() {
     assert!(
         editor.shows("Task Look-at 100%") && editor.joint("hand_r").distance(editor.target("hand").0) < 0.001
     );
-    editor.choose("Level of detail", "No ragdolls or IK");
+    editor.choose("Level of detail", "No physics or IK");
     assert!(editor.joint("hand_r").y < 1.0);
 }

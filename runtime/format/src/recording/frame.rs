@@ -9,9 +9,9 @@ pub enum Detail {
     /// Everything.
     #[default]
     Full,
-    /// Everything but ragdolls.
+    /// Everything but ragdolls and spring bones.
     NoPhysics,
-    /// Everything but ragdolls and IK.
+    /// Everything but ragdolls, spring bones and IK.
     NoIk,
     /// No pose at all.
     NoPose,

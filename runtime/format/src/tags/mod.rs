@@ -89,6 +89,7 @@ tags! {
         15 => Driven(a),
         16 => Crossfade(a),
         17 => Emit(a),
+        18 => Springs(a),
     }
     ValueType { 0 => Bool, 1 => Int, 2 => Float, 3 => Id, 4 => Vector, 5 => Target, 6 => Mask }
     Owner { 0 => Graph, 1 => State(a), 2 => Machine(a) }
@@ -106,6 +107,7 @@ tags! {
         10 => Clock(a),
         11 => Crossing(a),
         12 => Curve(a),
+        13 => Spring(a),
     }
     Spacing { 0 => Thresholds { thresholds, period }, 1 => Velocity { slowest, fastest } }
     LayerMode { 0 => Override, 1 => ModelSpace, 2 => Additive }
@@ -113,6 +115,7 @@ tags! {
     Facing { 0 => AsTarget, 1 => AlongTheWay, 2 => AsClip }
     Solver { 0 => LookAt(a), 1 => TwoBone(a), 2 => Offset(a), 3 => Feet(a) }
     EndRotation { 0 => WithLimb, 1 => AsAnimated, 2 => AsTarget }
+    ColliderShape { 0 => Capsule { ends, radius, inside }, 1 => Plane { point, normal } }
     StateMoment {
         0 => Tag,
         1 => Entry,

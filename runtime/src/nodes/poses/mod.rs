@@ -19,6 +19,7 @@ mod random;
 mod root_override;
 mod selector;
 mod speed;
+mod springs;
 mod warp;
 
 use limber_format::program::{IkDef, PoseOp, Solver};
@@ -28,6 +29,7 @@ pub(crate) use self::layers::Layers;
 pub(crate) use self::machine::{Machine, Stack};
 pub(crate) use self::matrix::Matrix;
 pub(crate) use self::ragdoll::{Ragdoll, RagdollGoal};
+pub(crate) use self::springs::SpringBones;
 pub(crate) use self::warp::Warp;
 use crate::graph::{Lowering, Node};
 
@@ -51,6 +53,7 @@ pub(crate) fn lower_pose(op: &PoseOp, lowering: &mut Lowering<'_>) -> Box<dyn No
         PoseOp::Emit(def) => Box::new(emit::Emit::lower(def, lowering)),
         PoseOp::Warp(def) => Box::new(Warp::lower(def, lowering)),
         PoseOp::Ragdoll(def) => Box::new(Ragdoll::lower(def, lowering)),
+        PoseOp::Springs(def) => Box::new(SpringBones::lower(def, lowering)),
         PoseOp::Ik(IkDef { gate, solver }) => match solver {
             Solver::LookAt(def) => Box::new(ik::look_at(gate, def, lowering)),
             Solver::TwoBone(def) => Box::new(ik::two_bone(gate, def, lowering)),

@@ -114,7 +114,7 @@ impl PoseTask for Bodies {
 
     /// Turns the joints to where their bodies are. Only a free body moves its joint too, so no bone stretches.
     fn run(&self, context: &mut TaskContext<'_>, mut goals: Goals<'_, Id>, weight: f32) {
-        let TaskContext { rig, block, transforms: animated } = context;
+        let TaskContext { rig, block, transforms: animated, .. } = context;
         let Some(placements) = goals.next().filter(|_| weight > 0.0).and_then(|run| self.read(block, run))
         else {
             return;

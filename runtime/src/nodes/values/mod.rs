@@ -6,6 +6,7 @@ mod logic;
 mod mask;
 mod memory;
 mod spatial;
+mod spring;
 mod state;
 
 use limber_format::Value;
@@ -24,6 +25,7 @@ pub(crate) fn lower_value(node: ValueIx, lowering: &mut Lowering<'_>) -> ValueNo
         ValueOp::Spatial(def) => spatial::lower(def),
         ValueOp::Mask(def) => mask::lower(def),
         ValueOp::Ease(def) => memory::ease(def, lowering),
+        ValueOp::Spring(def) => spring::lower(def, lowering),
         ValueOp::Hold(def) => memory::hold(def, node, lowering),
         ValueOp::Crossing(def) => memory::crossing(def, lowering),
         ValueOp::State(def) => state::lower(def, &lowering.plan),

@@ -5,6 +5,7 @@ mod clips;
 mod curves;
 mod datasets;
 mod driven;
+mod float_spring;
 mod inputs;
 mod layers;
 mod loops;

@@ -116,6 +116,7 @@ impl<'a> Checker<'a> {
             PoseOp::Ik(IkDef { gate, .. }) | PoseOp::Ragdoll(RagdollDef { gate, .. }) => {
                 self.over_full_pose(key, gate)
             }
+            PoseOp::Springs(def) => self.over_full_pose(key, &def.gate),
             PoseOp::Warp(def) => self.warp(key, def),
             PoseOp::Layers(def) => self.layers(key, def),
             PoseOp::GraphSlot(_) | PoseOp::PoseSlot(_) => {

@@ -2,10 +2,10 @@
 
 use ::gltf::json::Root;
 
-use super::{material, pointer, texture};
+use super::{material, pointer, springs, texture};
 use crate::Material;
 
-const READ: [&str; 13] = [
+const READ: [&str; 15] = [
     "EXT_meshopt_compression",
     "KHR_meshopt_compression",
     "KHR_draco_mesh_compression",
@@ -14,6 +14,8 @@ const READ: [&str; 13] = [
     "VRMC_vrm",
     "VRMC_vrm_animation",
     pointer::EXTENSION,
+    springs::EXTENSION,
+    springs::EXTENDED_COLLIDER,
     texture::TRANSFORM,
     material::SPECULAR_GLOSSINESS,
     material::TRANSMISSION,

@@ -6,7 +6,7 @@ use ::gltf::json::{Node, Root};
 use glam::{Mat4, Quat, Vec3, Vec4};
 use limber_pose::Transform;
 
-use super::{Result, damaged, label, lookup, vrm};
+use super::{Result, damaged, label, lookup, springs, vrm};
 use crate::read::hierarchy;
 use crate::read::hierarchy::Hierarchy;
 
@@ -23,6 +23,7 @@ pub(super) fn read(root: &Root, warnings: &mut Vec<String>) -> Result<(Hierarchy
     if root.skins.is_empty() && root.meshes.is_empty() && root.nodes.len() >= FEWEST_BONES {
         add_still_bones(root, &parents, &order, &mut is_joint);
     }
+    springs::mark_joints(root, &parents, &order, &mut is_joint);
     let mut is_shown = scene_roots(root)?;
     for &node in &order {
         is_shown[node] |= parents[node].is_some_and(|parent| is_shown[parent]);

@@ -16,6 +16,7 @@ mod meshopt;
 mod morphs;
 mod pointer;
 mod source;
+mod springs;
 mod texture;
 mod vrm;
 
@@ -61,6 +62,7 @@ fn read(json: &[u8], binary: Option<&[u8]>, folder: &Path, reading: Reading) -> 
     let mut model = Model::new(hierarchy.skeleton.clone(), clips).map_err(damaged)?;
     model.warnings = warnings;
     model.declared_parts = vrm::body_parts(&root, &hierarchy);
+    model.springs = springs::read(&root, &hierarchy, &mut model.warnings);
     let mut materials = material::Materials::default();
     for (done, &part) in parts.iter().enumerate().filter(|_| reading.meshes) {
         reading.report(CLIPS_SHARE + (1.0 - CLIPS_SHARE) * done as f32 / parts.len() as f32)?;

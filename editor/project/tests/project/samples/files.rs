@@ -50,6 +50,7 @@ fn parameters_have_their_documented_names_and_types() {
         ),
         ("vault", "trigger go, trigger turn, target land, float angle"),
         ("ragdoll", "trigger hit, trigger die"),
+        ("springs", "float speed, trigger twirl, vector wind"),
         (
             "pet",
             "float activation, bool may_sleep, trigger next, trigger previous, bool pressed, bool dragged",

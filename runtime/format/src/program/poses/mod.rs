@@ -6,6 +6,7 @@ mod machine;
 mod matrix;
 mod modifiers;
 mod sources;
+mod springs;
 
 pub use self::blends::*;
 pub use self::ik::*;
@@ -13,6 +14,7 @@ pub use self::machine::*;
 pub use self::matrix::*;
 pub use self::modifiers::*;
 pub use self::sources::*;
+pub use self::springs::*;
 use super::{Limits, PoseIx, Program};
 
 /// What validation needs of a kind of pose node.
@@ -56,6 +58,7 @@ pose_ops! {
     Ik(IkDef),
     Warp(WarpDef),
     Ragdoll(RagdollDef),
+    Springs(SpringsDef),
     Random(RandomDef),
     Matrix(MatrixDef),
     Driven(DrivenDef),

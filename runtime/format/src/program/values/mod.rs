@@ -3,6 +3,7 @@
 mod float;
 mod logic;
 mod spatial;
+mod spring;
 mod state;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use self::float::*;
 pub use self::logic::*;
 pub use self::spatial::*;
+pub use self::spring::*;
 pub use self::state::*;
 use super::{Program, StateIx, ValueIx};
 use crate::{Id, Value};
@@ -63,6 +65,7 @@ pub enum ValueOp {
     Logic(LogicDef),
     Float(FloatDef),
     Ease(EaseDef),
+    Spring(FloatSpringDef),
     Hold(HoldDef),
     Spatial(SpatialDef),
     Mask(MaskDef),
@@ -80,6 +83,7 @@ impl ValueOp {
             Self::Logic(def) => def,
             Self::Float(def) => def,
             Self::Ease(def) => def,
+            Self::Spring(def) => def,
             Self::Hold(def) => def,
             Self::Spatial(def) => def,
             Self::Mask(def) => def,

@@ -1,0 +1,219 @@
+//! Spring bones, by the method of `VRMC_springBone`: each joint turns towards a tail that has inertia.
+//!
+//! That method depends on its step, so it always takes steps of 1/60 s here, with the body's movement interpolated to
+//! each. A pose between two steps shows a part of the next one, which is not kept. Unlike a blend of two past steps,
+//! that has no lag, and is exactly still at a steady speed.
+
+mod collider;
+mod cone;
+mod motion;
+mod solve;
+mod step;
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3};
+
+pub use self::collider::{Collider, Shape};
+pub use self::motion::{Anchor, Motion, Particle, Progress};
+pub use self::solve::{Outcome, Surroundings};
+use crate::Skeleton;
+
+/// A joint that swings. Speeds and lengths are in the character's space.
+#[derive(Clone, Debug)]
+pub struct SpringJoint {
+    /// Its index in the skeleton.
+    pub joint: u16,
+    /// The end of its bone, in its own frame.
+    pub tail: Vec3,
+    /// The speed that each step adds along the animated bone.
+    pub stiffness: f32,
+    /// The share of its speed through the air that each step takes away.
+    pub drag: f32,
+    /// The velocity that each step adds, along the world's axes.
+    pub gravity: Vec3,
+    /// How far the tail keeps from colliders.
+    pub radius: f32,
+    /// How far it may turn from the animated bone, in radians.
+    pub max_angle: f32,
+    /// The indices of the colliders that it meets.
+    pub colliders: Vec<u16>,
+}
+
+/// The space in which tails have their inertia.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Space {
+    /// That of the world.
+    World {
+        /// The share of the character's travel that tails feel.
+        travel: f32,
+        /// A longer move than this from one pose to the next is a teleport.
+        teleport_distance: f32,
+        /// So is a wider turn, in radians.
+        teleport_angle: f32,
+    },
+    /// That of a joint, so that only movement relative to it is felt.
+    Joint(u16),
+}
+
+/// Joints that swing in one space, with their colliders.
+#[derive(Clone, Debug)]
+pub struct Springs {
+    space: Space,
+    /// The joints whose place is needed, parents first, each with its parent's index in this list.
+    body: Vec<(u16, Option<usize>)>,
+    /// The joints of `body` that chains hang from. `None` is the character's origin.
+    anchors: Vec<Option<usize>>,
+    /// Each with its joint's index in `body`.
+    colliders: Vec<(usize, Collider)>,
+    /// In order of their depth in a chain. Neighbours then do not wait for each other's results.
+    bones: Vec<Bone>,
+}
+
+/// A joint that swings, or a stiff one between two of those.
+#[derive(Clone, Debug)]
+struct Bone {
+    joint: u16,
+    /// An index among the anchors followed by the bones.
+    parent: usize,
+    /// Zero for a stiff one.
+    tail: glam::Vec3A,
+    gravity: glam::Vec3A,
+    stiffness: f32,
+    drag: f32,
+    radius: f32,
+    /// The cosine of the angle limit.
+    min_cosine: f32,
+    /// For each four colliders, a bit for those that it meets.
+    meets: Box<[u8]>,
+}
+
+/// Working memory for any [`Springs`] of a skeleton.
+#[derive(Debug)]
+pub struct Workspace {
+    /// What the springs remember. Fill it before solving, and keep it afterwards.
+    pub motion: Motion,
+    body: Vec<Affine3A>,
+    anchors: Vec<step::Frame>,
+    ends: Vec<[glam::Vec3A; 2]>,
+    frames: Vec<step::Frame>,
+    colliders: collider::Placed,
+}
+
+impl Workspace {
+    /// With room for a skeleton of so many joints, and for so many colliders.
+    pub fn new(joints: usize, colliders: usize) -> Self {
+        Self {
+            motion: Motion {
+                progress: None,
+                particles: Vec::with_capacity(joints),
+                anchors: Vec::with_capacity(joints),
+                colliders: Vec::with_capacity(colliders),
+            },
+            body: Vec::with_capacity(joints),
+            anchors: Vec::with_capacity(joints),
+            ends: Vec::with_capacity(colliders),
+            frames: Vec::with_capacity(joints + 1),
+            colliders: collider::Placed::with_capacity(colliders),
+        }
+    }
+}
+
+impl Springs {
+    /// Of two entries for one joint, the later counts.
+    ///
+    /// # Panics
+    /// If a joint or a collider does not exist.
+    pub fn new(skeleton: &Skeleton, joints: &[SpringJoint], colliders: &[Collider], space: Space) -> Self {
+        let swinging: BTreeMap<usize, &SpringJoint> = joints.iter().map(|it| (it.joint.into(), it)).collect();
+        let depths = chain_depths(skeleton, &swinging);
+        let mut order: Vec<usize> = depths.keys().copied().collect();
+        order.sort_by_key(|joint| depths[joint]);
+
+        let roots = order.iter().filter(|joint| depths[joint] == 0);
+        let anchors = sorted(roots.map(|&root| skeleton.parent(root)));
+        let used = sorted(swinging.values().flat_map(|it| it.colliders.iter().copied()));
+        let colliders: Vec<Collider> = used.iter().map(|&index| colliders[usize::from(index)]).collect();
+        let holders = anchors.iter().flatten().copied().chain(colliders.iter().map(|it| it.joint.into()));
+        let body = with_ancestors(skeleton, holders);
+        let in_body = |joint: usize| body.partition_point(|&other| other < joint);
+
+        let places: BTreeMap<Option<usize>, usize> =
+            anchors.iter().copied().chain(order.iter().copied().map(Some)).zip(0..).collect();
+        let bone =
+            |&joint: &usize| Bone::new(joint, places[&skeleton.parent(joint)], swinging.get(&joint), &used);
+        Self {
+            space,
+            body: body.iter().map(|&joint| (joint as u16, skeleton.parent(joint).map(in_body))).collect(),
+            anchors: anchors.iter().map(|anchor| anchor.map(in_body)).collect(),
+            colliders: colliders.iter().map(|&collider| (in_body(collider.joint.into()), collider)).collect(),
+            bones: order.iter().map(bone).collect(),
+        }
+    }
+
+    /// The joint of each of [`Motion::particles`].
+    pub fn particle_joints(&self) -> impl ExactSizeIterator<Item = u16> {
+        self.bones.iter().map(|bone| bone.joint)
+    }
+
+    /// The joint of each of [`Motion::anchors`], or `None` for the character's origin.
+    pub fn anchor_joints(&self) -> impl ExactSizeIterator<Item = Option<u16>> {
+        self.anchors.iter().map(|anchor| anchor.map(|index| self.body[index].0))
+    }
+
+    /// The collider of each of [`Motion::colliders`].
+    pub fn colliders(&self) -> impl ExactSizeIterator<Item = Collider> {
+        self.colliders.iter().map(|&(_, collider)| collider)
+    }
+}
+
+impl Bone {
+    fn new(joint: usize, parent: usize, spring: Option<&&SpringJoint>, used: &[u16]) -> Self {
+        let mut meets = vec![0; used.len().div_ceil(4)];
+        for collider in spring.iter().flat_map(|spring| &spring.colliders) {
+            let index = used.partition_point(|other| other < collider);
+            meets[index / 4] |= 1 << (index % 4);
+        }
+        let setting = |read: fn(&SpringJoint) -> f32| spring.map_or(0.0, |spring| read(spring));
+        Self {
+            joint: joint as u16,
+            parent,
+            tail: spring.map_or(Vec3::ZERO, |spring| spring.tail).into(),
+            gravity: spring.map_or(Vec3::ZERO, |spring| spring.gravity).into(),
+            stiffness: setting(|spring| spring.stiffness),
+            drag: setting(|spring| spring.drag),
+            radius: setting(|spring| spring.radius),
+            min_cosine: libm::cosf(setting(|spring| spring.max_angle)),
+            meets: meets.into(),
+        }
+    }
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.collect::<std::collections::BTreeSet<T>>().into_iter().collect()
+}
+
+/// In the skeleton's order.
+fn with_ancestors(skeleton: &Skeleton, joints: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut is_needed = vec![false; skeleton.len()];
+    joints.for_each(|joint| is_needed[joint] = true);
+    for joint in (0..skeleton.len()).rev() {
+        if let Some(parent) = skeleton.parent(joint) {
+            is_needed[parent] |= is_needed[joint];
+        }
+    }
+    (0..skeleton.len()).filter(|&joint| is_needed[joint]).collect()
+}
+
+/// The joints that swing and those between them, each with the number of such joints above it.
+fn chain_depths(skeleton: &Skeleton, swinging: &BTreeMap<usize, &SpringJoint>) -> BTreeMap<usize, usize> {
+    let mut depths = BTreeMap::new();
+    for joint in with_ancestors(skeleton, swinging.keys().copied()) {
+        let below_parent =
+            skeleton.parent(joint).and_then(|parent| depths.get(&parent)).map(|depth| depth + 1);
+        if let Some(depth) = below_parent.or(swinging.contains_key(&joint).then_some(0)) {
+            depths.insert(joint, depth);
+        }
+    }
+    depths
+}
