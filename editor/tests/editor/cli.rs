@@ -12,6 +12,7 @@ mod overwriting;
 #[path = "../../import/tests/import/rigs.rs"]
 mod rigs;
 mod run;
+mod springs;
 mod teams;
 mod window;
 

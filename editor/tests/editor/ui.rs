@@ -32,6 +32,7 @@ mod ragdolls;
 mod recovery;
 mod reload;
 mod showreel;
+mod springs;
 mod steps;
 mod subgraphs;
 mod teams;

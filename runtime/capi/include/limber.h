@@ -230,10 +230,10 @@ typedef struct {
 // Run every task.
 #define LIMBER_DETAIL_FULL 0
 
-// Leave out ragdolls.
+// Leave out ragdolls and spring bones.
 #define LIMBER_DETAIL_NO_PHYSICS 1
 
-// Leave out ragdolls and IK.
+// Leave out ragdolls, spring bones and IK.
 #define LIMBER_DETAIL_NO_IK 2
 
 // Run nothing, and leave the pose as it is.

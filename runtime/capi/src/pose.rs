@@ -46,9 +46,9 @@ pub type LimberDetail = u32;
 
 /// Run every task.
 pub const LIMBER_DETAIL_FULL: LimberDetail = 0;
-/// Leave out ragdolls.
+/// Leave out ragdolls and spring bones.
 pub const LIMBER_DETAIL_NO_PHYSICS: LimberDetail = 1;
-/// Leave out ragdolls and IK.
+/// Leave out ragdolls, spring bones and IK.
 pub const LIMBER_DETAIL_NO_IK: LimberDetail = 2;
 /// Run nothing, and leave the pose as it is.
 pub const LIMBER_DETAIL_NO_POSE: LimberDetail = 3;

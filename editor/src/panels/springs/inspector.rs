@@ -97,7 +97,7 @@ impl Lists<'_> {
             let (name, detail) = (chain.joint.clone(), counted(chain.bones(self.model).len(), "joint"));
             let row = ListRow { detail: &detail, ..ListRow::new("Chain", Icon::Spring, &name) };
             if self.row(ui, Chosen::Chain(index), row) {
-                ui.push_id(("chain", index), |ui| {
+                settings(ui, Chosen::Chain(index), |ui| {
                     let colliders = self.node.with_model_springs(self.model).colliders;
                     chain_settings(ui, cx, &mut self.node.chains[index], &colliders);
                     deleted = ui.button("Delete chain").clicked().then_some(index);
@@ -137,7 +137,7 @@ impl Lists<'_> {
             let SpringCollider { label, shape, .. } = self.node.colliders[index].clone();
             let row = ListRow { detail: shape.label(), ..ListRow::new("Collider", Icon::Target, &label) };
             if self.row(ui, Chosen::Collider(index), row) {
-                ui.push_id(("collider", index), |ui| {
+                settings(ui, Chosen::Collider(index), |ui| {
                     self.collider_settings(ui, cx, index);
                     deleted = ui.button("Delete collider").clicked().then_some(index);
                 });
@@ -159,6 +159,18 @@ impl Lists<'_> {
         let ignored = self.node.chains.iter_mut().flat_map(|chain| &mut chain.ignores);
         ignored.filter(|label| **label == before.label).for_each(|label| label.clone_from(&collider.label));
     }
+}
+
+/// The chosen row's settings, which scroll into view as they open: the row may have been chosen in the preview.
+fn settings(ui: &mut Ui, row: Chosen, add: impl FnOnce(&mut Ui)) {
+    let shown = ui.push_id(row, add).response.rect;
+    let (id, frame) = (ui.id().with(row), ui.cumulative_frame_nr());
+    if ui.data(|data| data.get_temp::<u64>(id)).is_none_or(|last| last + 1 < frame) {
+        let with_row = shown.with_min_y(shown.top() - crate::theme::ROW_HEIGHT);
+        let top = with_row.with_max_y(with_row.bottom().min(with_row.top() + 0.9 * ui.clip_rect().height()));
+        ui.scroll_to_rect_animation(top, None, egui::style::ScrollAnimation::none());
+    }
+    ui.data_mut(|data| data.insert_temp(id, frame));
 }
 
 fn chain_settings(ui: &mut Ui, cx: &mut Context<'_>, chain: &mut SpringChain, colliders: &[SpringCollider]) {

@@ -8,7 +8,7 @@ use eframe::egui::{Context, Id};
 use limber_document::Key;
 
 /// The row of a node that the inspector and the preview both have chosen.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Chosen {
     Chain(usize),
     Collider(usize),

@@ -38,7 +38,7 @@ pub fn show(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, click: 
     }
     for (index, chain) in whole.chains.iter().enumerate() {
         let this = Chosen::Chain(index);
-        let color = color(this, theme::colors().live);
+        let color = color(this, theme::colors().good);
         for (ends, radius) in bones(scene, chain) {
             pen.line(&ends, Stroke::new(2.0, color));
             pen.capsule([ends[1]; 2], radius.max(0.004), color.gamma_multiply(0.25), Stroke::new(1.0, color));

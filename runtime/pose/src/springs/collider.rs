@@ -9,6 +9,8 @@ use super::cone::Cone;
 
 /// How often a bone is turned out of its colliders, since leaving one can enter another.
 const ROUNDS: usize = 8;
+/// How often the way back into a pocket is halved.
+const HALVINGS: usize = 12;
 /// A tail that is less deep than this, in bone lengths, has only rounding against it.
 const SLACK: f32 = 1e-4;
 
@@ -117,33 +119,52 @@ impl Placed {
 
     /// The nearest direction that leaves the bone's tail clear of the colliders that it `meets`.
     #[inline]
-    pub fn turn_out(&self, bone: Probe, meets: &[u8], mut direction: Vec3A) -> Vec3A {
-        let mut last: Option<(usize, Cone)> = None;
+    pub fn turn_out(&self, bone: Probe, meets: &[u8], wanted: Vec3A) -> Vec3A {
+        let (mut direction, mut last) = (wanted, None::<(usize, Cone)>);
         for _ in 0..ROUNDS {
-            let tail = bone.head + direction * bone.length;
-            let Some((index, cone)) = self.next_contact(bone, meets, tail, last.map(|last| last.0)) else {
-                break;
+            let Some((index, cone)) = self.next_contact(bone, meets, direction, last.map(|last| last.0))
+            else {
+                return direction;
             };
             let clear = cone.nearest_on_rim(direction);
+            if cone.cosine <= -1.0 {
+                return clear;
+            }
             // Going back and forth between two colliders would close on their corner only slowly.
             let wedged = last.filter(|&(other, before)| other != index && before.contains(clear));
             direction = wedged.and_then(|(_, before)| cone.corner(before, direction)).unwrap_or(clear);
             last = Some((index, cone));
         }
-        direction
+        self.escape(bone, meets, direction)
     }
 
-    /// A collider that the tail is in. That which it has just left comes last, so that one which it cannot leave
-    /// does not hide the others.
+    /// For a tail that has been thrown into a pocket between colliders: looks all round for a clear direction, and
+    /// comes back from there as far as it can.
+    #[cold]
+    fn escape(&self, bone: Probe, meets: &[u8], mut blocked: Vec3A) -> Vec3A {
+        let is_clear = |direction: &Vec3A| self.next_contact(bone, meets, *direction, None).is_none();
+        let cube = (0..27u8).map(|it| Vec3A::from_array([it % 3, it / 3 % 3, it / 9].map(f32::from)) - 1.0);
+        let clear = cube.map(|direction| direction.normalize_or(blocked)).filter(is_clear);
+        let Some(mut clear) = clear.max_by(|a, b| a.dot(blocked).total_cmp(&b.dot(blocked))) else {
+            return blocked;
+        };
+        for _ in 0..HALVINGS {
+            let middle = (clear + blocked).normalize_or(clear);
+            *(if is_clear(&middle) { &mut clear } else { &mut blocked }) = middle;
+        }
+        clear
+    }
+
+    /// A collider that the tail is in. That which it has just left comes last, since a capsule takes several rounds.
     #[inline]
     fn next_contact(
         &self,
         bone: Probe,
         meets: &[u8],
-        tail: Vec3A,
+        direction: Vec3A,
         left: Option<usize>,
     ) -> Option<(usize, Cone)> {
-        let mut again = None;
+        let (tail, mut again) = (bone.head + direction * bone.length, None);
         for (four, (bounds, &meets)) in self.bounds.iter().zip(meets).enumerate() {
             let (x, y, z) = (bounds.x - tail.x, bounds.y - tail.y, bounds.z - tail.z);
             let reach = bounds.radius + bone.radius;

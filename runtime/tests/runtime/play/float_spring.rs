@@ -5,7 +5,7 @@ use limber_testing::{Player, assert_near, play};
 /// The pose's x is the spring's value, from 0 to 10.
 fn spring(fields: &str) -> Player {
     play(&format!(
-        "clip A 0 10 10\n Float goal\n result <DrivenClip(slot: 'slot-A', time: <FloatSpring(value: $goal, {fields})>)>\n slot A"
+        "clip A 0 10 10\n Float goal\n result <DrivenClip(slot: 'slot-A', time: <Divide(a: <FloatSpring(value: $goal, {fields})>, b: 10)>)>\n slot A"
     ))
 }
 

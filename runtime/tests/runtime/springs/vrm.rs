@@ -111,7 +111,8 @@ fn assert_follows(name: &str, model: &Model, json: &Value, size: f32) {
         method.contacts
     );
     assert!(cleared < 1e-3, "{name}: {cleared} m");
-    assert!(repeated.contacts > 0 || plain < 1e-4, "{name}: {plain} m");
+    // Sliding out of a shallow contact moves a tail further than it was deep.
+    assert!(plain < 1e-4 + 4.0 * method.deepest as f32, "{name}: {plain} m");
     assert_eq!(repeated.contacts > 0, name != "free", "{name}");
 }
 
