@@ -60,6 +60,7 @@ impl Instance {
     fn depends_on_pose(&self) -> bool {
         self.frame.tasks.freezing_count() > 0
             || self.character.last_pose.is_some()
+            || self.graph.plan.has_springs
             || self.character.guests().any(Self::depends_on_pose)
     }
 

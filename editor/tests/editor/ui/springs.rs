@@ -62,7 +62,6 @@ fn a_spring_collider_is_added_dragged_ignored_and_deleted() {
     editor.click("Play or pause");
     editor.click("Node Spring bones");
     editor.click("Pick the joint of a new collider");
-    let tail = editor.rect("Joint tail_5").center();
     editor.click("Joint head");
     editor.frames(2);
     let added = |editor: &Editor| node(editor).colliders[3].clone();
@@ -81,6 +80,10 @@ fn a_spring_collider_is_added_dragged_ignored_and_deleted() {
     editor.drag(tip, tip + vec2(30.0, 0.0));
     assert!(added(&editor).normal.y < 0.99 && !editor.shows("Radius of the collider handle"));
 
+    // Joints have labels only while one is asked for.
+    editor.click("Pick the first joint of a new chain");
+    let tail = editor.rect("Joint tail_5").center();
+    editor.click("Stop picking");
     editor.click(tail);
     editor.click("Collides with head");
     assert_eq!(node(&editor).chains[0].ignores, ["head"]);

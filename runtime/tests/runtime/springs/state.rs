@@ -157,13 +157,16 @@ fn a_replay_has_the_games_poses_and_says_why_chains_did_not_swing() {
             _ => Detail::Full,
         };
         fox.step(0.014, detail).unwrap();
-        poses.push(fox.instance.clone().pose(scratch, Detail::Full).unwrap().clone());
+        if detail == Detail::Full {
+            poses.push((frame, fox.instance.clone().pose(scratch, detail).unwrap().clone()));
+        }
     }
     let recording = Recording::from_bytes(&fox.recording.unwrap().to_bytes()).unwrap().0;
     let replay = &mut Replay::of(&recording, Vec::new());
-    for (frame, pose) in poses.iter().enumerate() {
+    for (frame, pose) in poses {
         let mut replayed = replay.seek(&recording, frame, &[]).unwrap().0.instance;
-        assert!(frame == 79 || replayed.pose(scratch, Detail::Full) == Some(pose), "frame {frame}");
+        // A recording does not say where its last frame was posed.
+        assert!(frame == 79 || replayed.pose(scratch, Detail::Full) == Some(&pose), "frame {frame}");
     }
 
     let project = limber_project::Project::open(&samples::path_of("springs", "springs")).unwrap();
