@@ -9,7 +9,7 @@ use limber_runtime::Id;
 
 use super::naming::{WayTitles, machine_around};
 use super::reasons::{Outcome, Reasons};
-use super::{FrameIx, Recording, Replay};
+use super::{FrameIx, Recording, Replay, footwork, one_shot};
 
 /// What became of one transition, entry override or option.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,9 @@ pub fn has_reasons(kind: &Kind) -> bool {
             | Kind::Selector(_)
             | Kind::RandomSelector(_)
             | Kind::SpringBones(_)
+            | Kind::OneShot(_)
+            | Kind::FootLock(_)
+            | Kind::StrideWarp(_)
     )
 }
 
@@ -57,7 +60,8 @@ pub struct Inquiry<'a> {
 }
 
 impl Inquiry<'_> {
-    /// The verdicts on a transition, a conduit, an entry override, a machine's entry or a selector.
+    /// The verdicts on a transition, a conduit, an entry override, a machine's entry, a selector or another node that
+    /// [`has_reasons`].
     pub fn about(&mut self, key: &Key, frame: FrameIx) -> Vec<Verdict> {
         let document = self.document;
         match document.item(key).map(|item| &item.kind) {
@@ -69,6 +73,17 @@ impl Inquiry<'_> {
                 machine_around(document, key).map(|machine| self.choice(machine, frame)).unwrap_or_default()
             }
             Some(Kind::SpringBones(_)) => self.springs(key, frame).into_iter().collect(),
+            Some(Kind::OneShot(_)) => {
+                let nearest = self.nearest(key, frame);
+                let seen = self.replay.seek(self.recording, frame, &[key.id()]);
+                Vec::from_iter(
+                    seen.map(|(at, notes)| one_shot::verdict(at.instance.graph(), &notes, key.id(), nearest)),
+                )
+            }
+            Some(Kind::FootLock(_) | Kind::StrideWarp(_)) => {
+                let seen = self.replay.seek(self.recording, frame, &[]);
+                seen.map(|(playhead, _)| footwork::verdicts(&playhead.instance, key.id())).unwrap_or_default()
+            }
             Some(kind) if has_reasons(kind) => self.choice(key, frame),
             _ => Vec::new(),
         }

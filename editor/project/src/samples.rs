@@ -75,6 +75,7 @@ pub const ALL: &[Sample] = &[
     sample!("strafe": "Direction by speed, under an additive aim offset"),
     sample!("reach": "Look-at, two-bone IK, and a crouch with planted feet"),
     sample!("hills": "Foot placement on steps and slopes"),
+    sample!("footwork": "Foot locking and stride warping, with one-shots for emotes"),
     sample!("vault": "One leap to any target, and one start in any direction"),
     sample!("ragdoll": "A hit that recovers, and a fall"),
     Sample { model: &FOX, ..sample!("springs": "Spring bones for a tail, ears and a cape") },

@@ -8,13 +8,13 @@
 //! |---|---|
 //! | `Lineup` | The export's identity, and for each graph slot whether it is filled, and then its guest's lineup |
 //! | `Clock` | A [`Clock`] |
-//! | `Parameters` | Each one's value, and after a trigger's the seconds that it may still wait, as `f64` |
+//! | `Parameters` | Each one's value, and after that of a trigger or a buffered request the seconds that it may still wait, as `f64` |
 //! | `NodeStates` | In order of their keys, a [`StateKey`] and the fields of each part that is not as it began |
 //! | `Values` | In order, the index and the value of each node that the last update computed |
 //! | `FrozenPoses` | For each, a [`FrozenPose`], its joints, whether it has a mask, and then each joint's weight |
 //! | `Curves` | In order of their IDs, each one's ID, its value, and three floats for each pose that can be frozen |
 //! | `GamePoses` | For each pose slot whether it is filled, its motion and its joints. Then the last pose's joints, if a value can read them. |
-//! | `Results` | A [`Results`], the list of [`Event`]s, and that of the events that last |
+//! | `Results` | A [`Results`], the list of [`Event`]s, and that of the events that last. If any has a value, then the optional value of each. |
 //! | `Recipe` | A list of [`MaskTerm`]s, and then each [`Task`] after its inputs |
 
 #![allow(missing_docs, reason = "the runtime's types of the same names describe the fields")]
@@ -140,6 +140,7 @@ pub enum TaskOp {
     Layer { mode: LayerMode, weight: f32 },
     Modify { node: PoseIx, weight: f32 },
     Drive { node: PoseIx },
+    BlendByJoint { weight: f32, mask: u32, early: f32 },
 }
 
 plain!(Clock { world, seed, update, runs, time, time_before, started });
@@ -149,7 +150,7 @@ plain!(FrozenPose { index, is_due });
 plain!(Results { motion, dt, mobility });
 plain!(Event { id, kind, weight, count, fraction, outgoing, began, ended, source });
 plain!(enum EventKind { 0 => Instant, 1 => Ranged, 2 => Entry, 3 => FullyIn, 4 => Exit, 5 => Timed, 6 => Tag });
-plain!(enum LayerMode { 0 => Override, 1 => ModelSpace, 2 => Additive });
+plain!(enum LayerMode { 0 => Override, 1 => ModelSpace, 2 => Additive, 3 => ModelAdditive });
 plain!(enum MaskTerm { 0 => Named(mask), 1 => Sum(parts) });
 plain!(enum Easing { 0 => Linear, 1 => Smooth, 2 => In, 3 => Out });
 plain!(enum RootMotionFrom { 0 => Blend, 1 => Source, 2 => Target });
@@ -166,6 +167,7 @@ plain!(enum TaskOp {
     8 => Layer { mode, weight },
     9 => Modify { node, weight },
     10 => Drive { node },
+    11 => BlendByJoint { weight, mask, early },
 });
 
 /// Writes a snapshot with the sections that `content` writes, and returns its length. If the buffer is too small,

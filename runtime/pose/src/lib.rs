@@ -34,6 +34,7 @@ mod skeleton;
 pub mod springs;
 mod transform;
 
+pub use blend::{Momentum, momentum};
 pub use clip::{ClipKeys, Precision, RawKeys, RootTrack, Span};
 pub use error::PoseDataError;
 pub use glam;

@@ -1,7 +1,9 @@
 //! What a running character is doing, for the editor. These calls may allocate.
 
 mod activity;
+mod blend_spaces;
 mod digest;
+mod footwork;
 mod springs;
 mod states;
 mod tasks;
@@ -11,6 +13,8 @@ mod warps;
 use limber_format::program::PoseIx;
 
 pub use self::activity::{Activity, NodeActivity, TransitionActivity};
+pub use self::blend_spaces::BlendSpacePlot;
+pub use self::footwork::{FootPin, Grip, LockedFoot, WarpedStride};
 pub use self::springs::SpringOutcome;
 pub use self::states::{MatrixActivity, RunningState, StateTrack};
 pub use self::tasks::{TaskInfo, TaskKind};

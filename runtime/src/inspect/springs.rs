@@ -14,9 +14,4 @@ impl Instance {
         let node = self.running_nodes().into_iter().find(|&node| plan.key(node) == key)?;
         plan.node_as::<SpringBones>(node)?.outcome(&self.character)
     }
-
-    /// Whether making a pose moves its state on, or that of a guest.
-    pub(super) fn has_springs(&self) -> bool {
-        self.graph.plan.has_springs || self.character.guests().any(Self::has_springs)
-    }
 }

@@ -1,5 +1,6 @@
 //! A loaded model, and its clips as the runtime plays them.
 
+mod contacts;
 mod curves;
 mod guesses;
 mod library;
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use limber_import::{CompressedClip, Model, compress_with_progress};
 use limber_runtime::parts::{Clip, ClipEvent};
 
+use self::contacts::Contacts;
 use self::curves::MorphJoints;
 use self::guesses::Guesses;
 use self::library::Library;
@@ -27,6 +29,7 @@ pub struct Assets {
     /// Each clip's latest outcome, with the markup that it was made from.
     compressed: Mutex<HashMap<usize, (ClipMarkup, Outcome)>>,
     guesses: Guesses,
+    contacts: Contacts,
     pub(crate) morph_joints: MorphJoints,
 }
 
@@ -45,6 +48,7 @@ impl Assets {
             model,
             compressed: Mutex::default(),
             guesses: Guesses::default(),
+            contacts: Contacts::default(),
             morph_joints: MorphJoints::new(),
         }
     }
@@ -66,6 +70,7 @@ impl Assets {
             model,
             library,
             guesses: Guesses::default(),
+            contacts: Contacts::default(),
             morph_joints: MorphJoints::new(),
         }
     }
@@ -160,7 +165,7 @@ impl Assets {
     pub(crate) fn events(&self, name: &str, markup: &ClipMarkup) -> Vec<ClipEvent> {
         let Some(index) = self.model.find_clip(name) else { return Vec::new() };
         let span = markup.span(self.model.clips[index].duration);
-        markup.events.iter().filter_map(|event| event.trimmed(span)).collect()
+        markup.events.iter().filter_map(|event| event.trimmed(span, &self.model.skeleton)).collect()
     }
 
     /// Whether [`clip`](Self::clip) will answer within a frame or so: the clip is short, or already compressed.

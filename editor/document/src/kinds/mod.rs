@@ -13,14 +13,18 @@ macro_rules! named {
 
 mod assets;
 mod blend;
+mod blend_space;
 mod clip;
 mod clip_curve;
 mod compiler;
 mod conflict;
+mod dataset_blend;
 mod driven;
 mod events;
 mod float;
 mod float_spring;
+mod floor;
+mod footwork;
 mod game_slots;
 mod ik;
 mod layers;
@@ -29,6 +33,7 @@ mod machine;
 mod masks;
 mod matrix;
 mod modifiers;
+mod one_shot;
 mod parameters;
 mod phrase;
 mod preview;
@@ -49,14 +54,18 @@ use crate::{Key, Part};
 
 pub use self::assets::*;
 pub use self::blend::*;
+pub use self::blend_space::*;
 pub use self::clip::*;
 pub use self::clip_curve::*;
 pub(crate) use self::compiler::{Compiled, Compiler, Constant, IntoCompiled};
 pub use self::conflict::*;
+pub use self::dataset_blend::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
 pub use self::float_spring::*;
+pub use self::floor::*;
+pub use self::footwork::*;
 pub use self::game_slots::*;
 pub use self::ik::*;
 pub use self::layers::*;
@@ -65,6 +74,7 @@ pub use self::machine::*;
 pub use self::masks::*;
 pub use self::matrix::*;
 pub use self::modifiers::*;
+pub use self::one_shot::*;
 pub use self::parameters::*;
 pub(crate) use self::phrase::Phraser;
 pub use self::preview::*;
@@ -208,6 +218,8 @@ kinds! {
     Clip(Clip),
     RangeBlend(RangeBlend),
     VelocityBlend(VelocityBlend),
+    BlendSpace(BlendSpace),
+    DatasetBlend(DatasetBlend),
     StateMachine(StateMachine),
     Pose(Pose),
     DrivenClip(DrivenClip),
@@ -220,6 +232,7 @@ kinds! {
     Emit(Emit),
     LayerBlend(LayerBlend),
     Layer(Layer),
+    OneShot(OneShot),
     Subgraph(Subgraph),
     GraphSlot(GraphSlot),
     PoseSlot(PoseSlot),
@@ -228,6 +241,9 @@ kinds! {
     TwoBoneIk(TwoBoneIk),
     JointOffset(JointOffset),
     FootPlacement(FootPlacement),
+    Floor(Floor),
+    FootLock(FootLock),
+    StrideWarp(StrideWarp),
     OrientationWarp(OrientationWarp),
     TargetWarp(TargetWarp),
     PoweredRagdoll(PoweredRagdoll),

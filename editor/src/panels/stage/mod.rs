@@ -2,6 +2,7 @@
 
 mod arena;
 pub mod bodies;
+mod feet;
 mod ghost;
 mod pointer;
 mod source;
@@ -209,6 +210,7 @@ impl Stage {
             });
             differing.for_each(|ghost| ghost::show(pen, ghost, &scene.model.skeleton));
             super::springs::overlay::show(ui, cx, pen, scene, None);
+            feet::show(ui, cx, pen, scene.world);
             return targets::show(ui, cx, pen);
         }
         // While a ragdoll is being edited, a click selects a body and does not push it.
@@ -222,6 +224,7 @@ impl Stage {
         if let Some(herd) = cx.preview.scene.herd.as_ref().filter(|_| cx.preview.clip.is_none()) {
             arena::show(ui, cx, pen, herd);
         }
+        feet::show(ui, cx, pen, scene.world);
         targets::show(ui, cx, pen);
         if cx.preview.scene.settings.driver == Driver::Keyboard {
             self.walking = view.contains_pointer() && !ui.egui_wants_keyboard_input();

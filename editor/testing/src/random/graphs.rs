@@ -7,7 +7,7 @@ use super::Dice;
 use crate::Sketch;
 
 const PARAMETERS: &str = "
-    Bool b0\n Bool b1\n Trigger t0\n Trigger t1 buffer: 0.2\n Float f0\n Float f1\n Id id\n Request ask\n Vector v\n Target aim
+    Bool b0\n Bool b1\n Trigger t0\n Trigger t1 buffer: 0.2\n Float f0\n Float f1\n Id id\n Request ask\n Request later buffer: 0.15\n Vector v\n Target aim
     Virtual both value: <And(inputs: [$b0, $t1])>
     Ragdoll doll bodies: [(joint: 'body', to: (0, 0.3, 0)), (joint: 'arm', to: (0.3, 0, 0))]
     Mask arm weights: {'body': 0.5, 'arm': 1}\n Mask leg weights: {'leg': 1, 'arm': 0.2}
@@ -15,13 +15,15 @@ const PARAMETERS: &str = "
 
 /// `K0` to `K5`. Constant clips hold x between 0 and 10.
 const MARKUP: [&str; 6] = [
-    "0 END 1 looping: true, travel: (0, 0, 1), markers: [(id: 'l'), (id: 'r', time: 0.5)], events: [(id: 'hit', time: 0.5), (id: 'open', time: 0.2, length: 0.5)]",
+    "0 END 1 looping: true, travel: (0, 0, 1), markers: [(id: 'l'), (id: 'r', time: 0.5)], events: [(id: 'hit', time: 0.5, value: Number(3)), (id: 'open', time: 0.2, length: 0.5, value: Joint('arm'))]",
     "10 END 0.6 looping: true, travel: (1, 0, 3), markers: [(id: 'r', time: 0.1), (id: 'l', time: 0.4), (id: 'r', time: 0.5)], events: [(id: 'open', length: 0.6), (id: 'hit')]",
     "3 END 0.25 travel: (0, 0, 9), markers: [(id: 'l', time: 0.1)], events: [(id: 'hit', time: 0.25), (id: 'late', time: 0.2, length: 0.05)]",
     "7 END 0 events: [(id: 'hit')]",
     "9 END 2 looping: true",
     "1 END 0.05 events: [(id: 'open', length: 0.05)]",
 ];
+
+const LEGS: &str = "legs: [(ankle: 'arm', knee: 'body', hip: 'root')]";
 
 /// The shortest blend in a graph that is meant to move smoothly.
 pub const SHORTEST_BLEND: f32 = 0.5;
@@ -107,6 +109,7 @@ impl Writer<'_> {
             "$both",
             "true",
             "<IdIs(id: $ask, one_of: ['l'])>",
+            "<IdIs(id: $later, one_of: ['l'])>",
             "<Crossing(value: <Remainder(value: <Clock()>)>, level: 0.5, clock_only: true)>",
             "<Crossing(value: $f0, level: 0.5)>",
             "<Finished()>",
@@ -134,6 +137,11 @@ impl Writer<'_> {
         match self.dice.below(if self.smooth { 8 } else { 16 }) {
             0 => format!("<Pose(slot: 'slot-{clip}', time: {})>", self.float()),
             1 => format!("<VelocityBlend(speed: {}, clips: [@K0, @K1, @K2, @K4])>", self.float()),
+            3 if self.dice.one_in(2) => format!(
+                "<BlendSpace(x: {}, y: {}, by_velocity: (), samples: [(pose: @K0), (pose: @K1), (pose: @K2), (pose: @K4)])>",
+                self.float(),
+                self.float()
+            ),
             2 => {
                 let flags = self.flag(2, "clock_only") + &self.sometimes(3, |_| "looping: false".into());
                 format!("<DrivenClip(slot: 'slot-{clip}', {flags}time: {})>", self.float())
@@ -160,6 +168,16 @@ impl Writer<'_> {
             return self.procedural(depth, in_layer);
         }
         match self.dice.below(if depth > 0 { 12 } else { 20 }) {
+            1 if self.dice.one_in(2) => format!(
+                "<BlendSpace(x: {}, y: {}, axes: {}, samples: [(pose: {}), (pose: {}, x: 1), (pose: {}, x: 0.4, y: 1)])>",
+                self.float(),
+                self.float(),
+                self.dice.pick(&["Cartesian", "Polar"]),
+                self.pose(depth, in_layer),
+                self.leaf(),
+                self.leaf()
+            ),
+            4 if self.dice.one_in(3) => format!("<DatasetBlend(pose: {})>", self.pose(depth, in_layer)),
             0 | 1 => {
                 let inputs = [self.pose(depth, in_layer), self.pose(0, in_layer), self.leaf()];
                 let inputs = inputs
@@ -182,7 +200,8 @@ impl Writer<'_> {
             ),
             4 => format!("<SpeedScale(pose: {}, scale: {})>", self.pose(depth, in_layer), self.float()),
             5 => format!(
-                "<Selector(options: [(pose: {}, condition: {}), (pose: {})])>",
+                "<Selector({} options: [(pose: {}, condition: {}), (pose: {})])>",
+                if !self.smooth && self.dice.one_in(2) { "keep_choosing: ()," } else { "" },
                 self.leaf(),
                 self.dice.pick(&["$t0", "<Finished()>", "<EventPresent(ids: ['tag'])>"]),
                 self.pose(depth, in_layer)
@@ -213,12 +232,22 @@ impl Writer<'_> {
             "pose: {pose}, weight: {a}, {}",
             self.sometimes(2, |_| "off_during: (event: 'open')".into())
         );
-        match self.dice.below(8) {
-            7 => format!(
+        match self.dice.below(12) {
+            11 => format!(
                 "<SpringBones({gate} wind: $v, reset: $t0, chains: [(joint: 'body', keys: [(gravity: 0.5), \
                  (at: 1, max_angle: 40)]), (joint: 'leg', center: 'body')], colliders: [(label: 'ball', joint: 'root', \
                  radius: 1), (label: 'floor', joint: 'root', shape: Plane)])>"
             ),
+            9 | 10 => format!(
+                "<OneShot(pose: {pose}, play: {}, stop: $t0, weight: {a}, mask: {}, interruptible: {}, {} \
+                 shots: [(slot: 'slot-K1'), (slot: 'slot-K3'), (slot: 'slot-K4', speed: 3)])>",
+                self.dice.pick(&["$id", "$ask", "$later"]),
+                self.mask(),
+                self.dice.one_in(2),
+                self.flag(2, "root_motion")
+            ),
+            7 => format!("<FootLock({gate} {LEGS})>"),
+            8 => format!("<StrideWarp({gate} speed: {b}, {LEGS})>"),
             0 => format!(
                 "<LookAt({gate} target: $aim, head: 'arm', spine: [(joint: 'body')], eye: (0, 0.1, 0))>"
             ),
@@ -272,7 +301,7 @@ impl Writer<'_> {
             fields += &self.sometimes(3, |_| "tags: ['tag']".into());
             let when = self.dice.pick(&["Entry", "FullyIn", "Exit", "ElapsedBelow", "RemainingBelow"]);
             self.lines += &format!(
-                "state {machine} {state} {fields} events: [(id: '{state}', when: {when}, seconds: 0.2)]\n"
+                "state {machine} {state} {fields} events: [(id: '{state}', when: {when}, seconds: 0.2, value: Id('r'))]\n"
             );
         }
         // Deep machines leave their deep state seldom, so that all the levels run at once.
@@ -301,6 +330,10 @@ impl Writer<'_> {
             false => format!("length: {}, {}", self.float(), self.flag(5, "cut_to_source")),
         };
         fields += &(self.flag(2, "forced") + &self.flag(3, "synchronised"));
+        if !self.smooth {
+            fields += &self.sometimes(4, |_| "blend: Inertial".into());
+            fields += &self.sometimes(4, |_| "early_joints: (mask: 'leg')".into());
+        }
         fields += &self.sometimes(6, |_| "window: (from: 0.5)".into());
         fields += &self.sometimes(5, |it| format!("sync_offset: {}", it.dice.pick(&[-3, 1, 2])));
         let start = self.dice.pick(&["Beginning", "Beginning", "Fraction", "SyncIndex", "SyncIdAndFraction"]);

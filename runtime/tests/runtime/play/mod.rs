@@ -1,17 +1,21 @@
 //! The rules of playback, each shown on a small exported graph.
 
+mod blend_spaces;
 mod blends;
 mod clips;
 mod curves;
 mod datasets;
 mod driven;
+mod event_values;
 mod float_spring;
+mod inertia;
 mod inputs;
 mod layers;
 mod loops;
 mod machines;
 mod matrix;
 mod modifiers;
+mod one_shots;
 mod reload;
 mod requests;
 mod slots;

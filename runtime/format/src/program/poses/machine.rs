@@ -25,6 +25,9 @@ pub struct StateDef {
     pub layer_weight: Option<ValueIx>,
     pub mask: Option<ValueIx>,
     pub events: Vec<(Id, StateMoment)>,
+    /// What each of those carries, or empty. They are stored in the section `EventValues`.
+    #[serde(skip)]
+    pub event_values: Vec<Option<crate::EventValue>>,
     /// Those of all its conduits, in order.
     pub transitions: Vec<TransitionDef>,
     /// The targets of its conduits, to which global transitions do not apply from here.
@@ -64,6 +67,22 @@ pub struct TransitionDef {
     pub restart: bool,
     /// The buffered triggers and the requests that the condition reads, which starting the transition uses up.
     pub triggers: Vec<u32>,
+}
+
+/// How a transition blends. The default is a crossfade of the whole body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BlendStyle {
+    pub inertial: bool,
+    pub early: Option<EarlyJoints>,
+}
+
+/// The joints that arrive before the others.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EarlyJoints {
+    /// An index into [`Program::masks`].
+    pub mask: u32,
+    /// The share of the blend's length that they take.
+    pub share: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,18 +1,24 @@
 //! The pose nodes' settings, as the compiler fills them in.
 
+mod blend_space;
 mod blends;
+mod footwork;
 mod ik;
 mod machine;
 mod matrix;
 mod modifiers;
+mod one_shot;
 mod sources;
 mod springs;
 
+pub use self::blend_space::*;
 pub use self::blends::*;
+pub use self::footwork::*;
 pub use self::ik::*;
 pub use self::machine::*;
 pub use self::matrix::*;
 pub use self::modifiers::*;
+pub use self::one_shot::*;
 pub use self::sources::*;
 pub use self::springs::*;
 use super::{Limits, PoseIx, Program};
@@ -48,7 +54,10 @@ pose_ops! {
     Clip(ClipDef),
     Frame(FrameDef),
     Blend(BlendDef),
+    BlendSpace(BlendSpaceDef),
     Selector(SelectorDef),
+    Switch(SwitchDef),
+    DatasetBlend(DatasetBlendDef),
     Speed(SpeedDef),
     RootOverride(RootOverrideDef),
     Machine(MachineDef),
@@ -64,6 +73,9 @@ pose_ops! {
     Driven(DrivenDef),
     Crossfade(CrossfadeDef),
     Emit(EmitDef),
+    FootLock(FootLockDef),
+    StrideWarp(StrideWarpDef),
+    OneShot(OneShotDef),
 }
 
 impl PoseOp {

@@ -100,7 +100,6 @@ impl Group {
     }
 
     /// What its pose at this time did.
-    #[cfg(feature = "unstable-tools")]
     pub fn outcome(&self, block: &Block, now: f64) -> Option<Outcome> {
         let ProgressState { started, outcome, time, .. } = block[self.progress];
         let all = [Outcome::Swung, Outcome::Teleported, Outcome::Restarted, Outcome::Started];

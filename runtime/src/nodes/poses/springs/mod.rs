@@ -41,12 +41,10 @@ impl SpringBones {
         let gate = Gate::lower(&def.gate, lowering);
         let groups =
             Groups(def.centers().into_iter().map(|center| Group::lower(def, center, lowering)).collect());
-        lowering.plan.has_springs = true;
         Self { gate, wind: def.wind, reset: def.reset, task: lowering.task(groups.clone(), 1), groups }
     }
 
     /// What the pose of the last update did, if it ran them.
-    #[cfg(feature = "unstable-tools")]
     pub fn outcome(&self, character: &crate::graph::Character) -> Option<limber_pose::springs::Outcome> {
         self.groups.0.iter().filter_map(|group| group.outcome(&character.block, character.time)).max()
     }
@@ -92,6 +90,8 @@ impl Node for SpringBones {
 
 impl PoseTask for Groups {
     type Goal = SpringGoal;
+
+    const REMEMBERS: bool = true;
 
     fn runs_at(detail: Detail) -> bool {
         detail == Detail::Full
