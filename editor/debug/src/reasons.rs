@@ -16,6 +16,8 @@ pub enum Outcome {
     NotFired,
     Chosen,
     NotChosen,
+    Swung,
+    NotSwung,
     Applied,
     NotApplied,
 }
@@ -28,6 +30,8 @@ impl Outcome {
             Self::NotFired => "did not fire",
             Self::Chosen => "was chosen",
             Self::NotChosen => "was not chosen",
+            Self::Swung => "swung",
+            Self::NotSwung => "did not swing",
             Self::Applied => "was applied",
             Self::NotApplied => "was not applied",
         }

@@ -14,6 +14,7 @@ mod parts;
 mod problems;
 mod ragdolls;
 mod scene;
+mod springs;
 mod stage;
 mod tasks;
 mod timeline;

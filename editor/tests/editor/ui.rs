@@ -35,6 +35,7 @@ mod ragdolls;
 mod recovery;
 mod reload;
 mod showreel;
+mod springs;
 mod steps;
 mod subgraphs;
 mod teams;

@@ -8,6 +8,7 @@ use limber_format::program::PoseIx;
 use limber_format::recording::Detail;
 use limber_format::{Plain, Target};
 use limber_pose::ik::Rig;
+use limber_pose::springs::Workspace;
 use limber_pose::{Backend, Transform};
 
 use crate::state::Block;
@@ -37,6 +38,8 @@ pub(crate) struct TaskContext<'a> {
     pub block: &'a mut Block,
     /// Working memory, with capacity for the bodies of any ragdoll.
     pub transforms: &'a mut Vec<Transform>,
+    /// Working memory for spring bones.
+    pub springs: &'a mut Workspace,
     pub backend: Backend,
 }
 

@@ -121,6 +121,7 @@ pub enum Icon {
     Turn,
     Warp,
     Ragdoll,
+    Spring,
     Dice,
     Matrix,
 }

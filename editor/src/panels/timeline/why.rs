@@ -42,8 +42,10 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
 
 fn show_verdict(ui: &mut Ui, Verdict { title, outcome, reason, .. }: &Verdict) {
     let (sign, color) = match outcome {
-        Outcome::Fired | Outcome::Chosen | Outcome::Applied => (glyph::CHECK_CIRCLE, theme::colors().good),
-        Outcome::NotFired | Outcome::NotChosen | Outcome::NotApplied => {
+        Outcome::Fired | Outcome::Chosen | Outcome::Applied | Outcome::Swung => {
+            (glyph::CHECK_CIRCLE, theme::colors().good)
+        }
+        Outcome::NotFired | Outcome::NotChosen | Outcome::NotApplied | Outcome::NotSwung => {
             (glyph::PROHIBIT, theme::colors().weak)
         }
     };

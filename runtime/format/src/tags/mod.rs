@@ -93,6 +93,7 @@ tags! {
         15 => Driven(a),
         16 => Crossfade(a),
         17 => Emit(a),
+        18 => Springs(a),
         19 => FootLock(a),
         20 => StrideWarp(a),
         21 => OneShot(a),
@@ -116,6 +117,7 @@ tags! {
         10 => Clock(a),
         11 => Crossing(a),
         12 => Curve(a),
+        13 => Spring(a),
     }
     Spacing { 0 => Thresholds { thresholds, period }, 1 => Velocity { slowest, fastest } }
     LayerMode { 0 => Override, 1 => ModelSpace, 2 => Additive, 3 => ModelAdditive }
@@ -125,6 +127,7 @@ tags! {
     Facing { 0 => AsTarget, 1 => AlongTheWay, 2 => AsClip }
     Solver { 0 => LookAt(a), 1 => TwoBone(a), 2 => Offset(a), 3 => Feet(a), 7 => Floor(a) }
     EndRotation { 0 => WithLimb, 1 => AsAnimated, 2 => AsTarget }
+    ColliderShape { 0 => Capsule { ends, radius, inside }, 1 => Plane { point, normal } }
     StateMoment {
         0 => Tag,
         1 => Entry,

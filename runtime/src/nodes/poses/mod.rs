@@ -24,6 +24,7 @@ mod random;
 mod root_override;
 mod selector;
 mod speed;
+mod springs;
 mod stride_warp;
 mod warp;
 
@@ -36,6 +37,7 @@ pub(crate) use self::layers::Layers;
 pub(crate) use self::machine::{Machine, Stack};
 pub(crate) use self::matrix::Matrix;
 pub(crate) use self::ragdoll::{Ragdoll, RagdollGoal};
+pub(crate) use self::springs::SpringBones;
 pub(crate) use self::stride_warp::StrideWarp;
 pub(crate) use self::warp::Warp;
 use crate::graph::{Lowering, Node};
@@ -63,6 +65,7 @@ pub(crate) fn lower_pose(op: &PoseOp, lowering: &mut Lowering<'_>) -> Box<dyn No
         PoseOp::Emit(def) => Box::new(emit::Emit::lower(def, lowering)),
         PoseOp::Warp(def) => Box::new(Warp::lower(def, lowering)),
         PoseOp::Ragdoll(def) => Box::new(Ragdoll::lower(def, lowering)),
+        PoseOp::Springs(def) => Box::new(SpringBones::lower(def, lowering)),
         PoseOp::OneShot(def) => Box::new(one_shot::OneShot::lower(def, lowering)),
         PoseOp::FootLock(def) => Box::new(FootLock::lower(def, lowering)),
         PoseOp::StrideWarp(def) => Box::new(StrideWarp::lower(def, lowering)),

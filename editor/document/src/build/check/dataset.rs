@@ -122,6 +122,7 @@ impl<'a> Checker<'a> {
             PoseOp::Ik(IkDef { gate, .. }) | PoseOp::Ragdoll(RagdollDef { gate, .. }) => {
                 self.over_full_pose(key, gate)
             }
+            PoseOp::Springs(def) => self.over_full_pose(key, &def.gate),
             PoseOp::OneShot(def) => self.one_shot(key, def),
             PoseOp::FootLock(def) => self.over_full_pose(key, &def.gate),
             PoseOp::StrideWarp(def) => self.over_full_pose(key, &def.gate),

@@ -9,6 +9,7 @@ mod matrix;
 mod modifiers;
 mod one_shot;
 mod sources;
+mod springs;
 
 pub use self::blend_space::*;
 pub use self::blends::*;
@@ -19,6 +20,7 @@ pub use self::matrix::*;
 pub use self::modifiers::*;
 pub use self::one_shot::*;
 pub use self::sources::*;
+pub use self::springs::*;
 use super::{Limits, PoseIx, Program};
 
 /// What validation needs of a kind of pose node.
@@ -65,6 +67,7 @@ pose_ops! {
     Ik(IkDef),
     Warp(WarpDef),
     Ragdoll(RagdollDef),
+    Springs(SpringsDef),
     Random(RandomDef),
     Matrix(MatrixDef),
     Driven(DrivenDef),
