@@ -22,6 +22,7 @@ mod dataset_blend;
 mod driven;
 mod events;
 mod float;
+mod float_spring;
 mod floor;
 mod footwork;
 mod game_slots;
@@ -40,6 +41,7 @@ mod ragdoll;
 mod ragdoll_bodies;
 mod selector;
 mod spatial;
+mod springs;
 mod state_values;
 mod subgraph;
 mod transition;
@@ -61,6 +63,7 @@ pub use self::dataset_blend::*;
 pub use self::driven::*;
 pub use self::events::*;
 pub use self::float::*;
+pub use self::float_spring::*;
 pub use self::floor::*;
 pub use self::footwork::*;
 pub use self::game_slots::*;
@@ -78,6 +81,7 @@ pub use self::preview::*;
 pub use self::ragdoll::*;
 pub use self::selector::*;
 pub use self::spatial::*;
+pub use self::springs::*;
 pub use self::state_values::*;
 pub use self::subgraph::*;
 pub use self::transition::*;
@@ -243,6 +247,7 @@ kinds! {
     OrientationWarp(OrientationWarp),
     TargetWarp(TargetWarp),
     PoweredRagdoll(PoweredRagdoll),
+    SpringBones(SpringBones),
 
     State(State),
     Conduit(Conduit),
@@ -281,6 +286,7 @@ kinds! {
     Curve(Curve),
     WrapAngle(WrapAngle),
     Ease(Ease),
+    FloatSpring(FloatSpring),
     Hold(Hold),
 
     MakeVector(MakeVector),

@@ -121,6 +121,7 @@ pub enum Icon {
     Turn,
     Warp,
     Ragdoll,
+    Spring,
     Dice,
     Matrix,
 }
@@ -250,8 +251,6 @@ pub enum Section {
     RootMotion,
     /// Whether a clip is additive.
     Additive,
-    /// The space that an additive clip is a difference in.
-    AdditiveSpace,
     /// The frame that an additive clip is the difference from.
     ReferenceFrame,
     /// The preview's ground and driver.

@@ -84,6 +84,7 @@ impl Writer<'_> {
             "$f0",
             "$f1",
             "<Ease(value: $f0)>",
+            "<FloatSpring(value: $f0, half_life: $f1)>",
             "<Hold(value: $f1)>",
             "<Hold(value: <Ease(value: $f0, style: Steady, from: 0)>, at: Exit)>",
             "<Divide(a: $f0, b: $f1)>",
@@ -231,7 +232,12 @@ impl Writer<'_> {
             "pose: {pose}, weight: {a}, {}",
             self.sometimes(2, |_| "off_during: (event: 'open')".into())
         );
-        match self.dice.below(11) {
+        match self.dice.below(12) {
+            11 => format!(
+                "<SpringBones({gate} wind: $v, reset: $t0, chains: [(joint: 'body', keys: [(gravity: 0.5), \
+                 (at: 1, max_angle: 40)]), (joint: 'leg', center: 'body')], colliders: [(label: 'ball', joint: 'root', \
+                 radius: 1), (label: 'floor', joint: 'root', shape: Plane)])>"
+            ),
             9 | 10 => format!(
                 "<OneShot(pose: {pose}, play: {}, stop: $t0, weight: {a}, mask: {}, interruptible: {}, {} \
                  shots: [(slot: 'slot-K1'), (slot: 'slot-K3'), (slot: 'slot-K4', speed: 3)])>",
