@@ -193,7 +193,9 @@ impl Lanes {
         changed.sort_unstable();
         changed.dedup();
         let mut fired = HashMap::default();
-        for (name, value) in inputs.settings(None).filter(|set| set.1 != Value::Bool(false)) {
+        for (name, value) in
+            inputs.settings(None).filter(|set| !matches!(set.1, Value::Bool(false) | Value::Id(Id::NONE)))
+        {
             fired.entry(name).or_insert(value);
         }
         for info in changed.into_iter().map(|index| &graph.parameters()[index]) {

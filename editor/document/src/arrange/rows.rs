@@ -93,5 +93,12 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
 /// Whether a row added to an empty list would be on the node, and not only in the inspector.
 fn would_show(field: &FieldInfo, list: &mut dyn List) -> bool {
     list.add_row();
-    field.hint.on_node || !(field.hint.hidden || matches!(list.rows()[..], [Access::Name(_)]))
+    let shows = match &list.rows()[..] {
+        [Access::Name(_)] => false,
+        [Access::Group(fields)] => {
+            fields.iter().any(|field| field.info.hint.on_node || matches!(field.access, Access::Pin(_)))
+        }
+        _ => true,
+    };
+    field.hint.on_node || (shows && !field.hint.hidden)
 }

@@ -155,6 +155,7 @@ impl Node for FootLock {
 
 impl PoseTask for LockTask {
     type Goal = FootGoal;
+    const REMEMBERS: bool = true;
 
     fn run(&self, context: &mut TaskContext<'_>, goals: Goals<'_, FootGoal>, weight: f32) {
         let (mut pins, mut contacts, mut dt) =
