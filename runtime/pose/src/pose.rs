@@ -84,6 +84,20 @@ impl Pose {
         }
     }
 
+    /// Each channel of four joints.
+    #[inline(always)]
+    pub(crate) fn gather(&self, joints: [u16; 4]) -> [glam::Vec4; CHANNELS] {
+        let block = |index: usize| &self.blocks[usize::from(joints[index]) / LANES];
+        let lane = |index: usize| usize::from(joints[index]) % LANES;
+        let (a, b, c, d) = (block(0), block(1), block(2), block(3));
+        let mut channels = [glam::Vec4::ZERO; CHANNELS];
+        for (row, channel) in channels.iter_mut().enumerate() {
+            *channel =
+                glam::Vec4::new(a[row].0[lane(0)], b[row].0[lane(1)], c[row].0[lane(2)], d[row].0[lane(3)]);
+        }
+        channels
+    }
+
     /// Replaces a rotation alone, which keeps what is known of the block's translations and scales.
     #[inline]
     pub(crate) fn set_joint_rotation(&mut self, joint: usize, rotation: glam::Quat) {

@@ -56,7 +56,9 @@ impl Assets {
     pub(crate) fn contacts(&self, name: &str, markup: &ClipMarkup, legs: &[&LegDef]) -> Vec<(String, Curve)> {
         let rest = Rest(&self.model);
         let Some(index) = self.model.find_clip(name).filter(|_| !legs.is_empty()) else { return Vec::new() };
-        let Ok(clip) = self.compressed(index, markup, super::AdditiveSpace::Joint, &|_| {}) else { return Vec::new() };
+        let Ok(clip) = self.compressed(index, markup, super::AdditiveSpace::Joint, &|_| {}) else {
+            return Vec::new();
+        };
         let foot = |leg: &&LegDef| Foot {
             ankle: leg.limb.joints[2],
             points: [leg.heel, leg.ball],

@@ -6,6 +6,7 @@
 use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
 use super::cone::Cone;
+use super::lanes::Vectors;
 
 /// How often a bone is turned out of its colliders, since leaving one can enter another.
 const ROUNDS: usize = 8;
@@ -38,7 +39,9 @@ impl Shape {
     #[inline]
     pub(super) fn ends(self, joint: &Affine3A) -> [Vec3A; 2] {
         match self {
-            Self::Capsule { ends, .. } => ends.map(|end| joint.transform_point3a(end.into())),
+            Self::Capsule { ends: [from, to], .. } => {
+                [joint.transform_point3a(from.into()), joint.transform_point3a(to.into())]
+            }
             Self::Plane { point, normal } => {
                 let point = joint.transform_point3a(point.into());
                 [point, point + joint.transform_vector3a(normal.into()).normalize_or(Vec3A::Y)]
@@ -64,41 +67,35 @@ struct Solid {
     measure: Vec3A,
     radius: f32,
     side: Side,
-}
-
-/// The bounding spheres of four colliders, one in each lane.
-#[derive(Clone, Copy, Debug, Default)]
-struct Bounds {
-    x: Vec4,
-    y: Vec4,
-    z: Vec4,
-    radius: Vec4,
+    /// The centre and the radius of a sphere that no tail outside it touches.
+    middle: Vec3A,
+    bound: f32,
 }
 
 /// A bone, as colliders see it.
-#[derive(Clone, Copy)]
-pub(super) struct Probe {
+pub(super) struct Probe<'a> {
     pub head: Vec3A,
     pub length: f32,
     pub radius: f32,
+    /// Its lane in its batch, and which lanes meet each collider.
+    pub lane: usize,
+    pub meets: &'a [u8],
 }
 
 /// The colliders at one moment.
 #[derive(Debug)]
 pub(super) struct Placed {
     solids: Vec<Solid>,
-    bounds: Vec<Bounds>,
 }
 
 impl Placed {
     pub fn with_capacity(colliders: usize) -> Self {
-        Self { solids: Vec::with_capacity(colliders), bounds: Vec::with_capacity(colliders.div_ceil(4)) }
+        Self { solids: Vec::with_capacity(colliders) }
     }
 
-    pub fn place(&mut self, colliders: impl ExactSizeIterator<Item = (Shape, [Vec3A; 2])>) {
+    pub fn place(&mut self, colliders: impl Iterator<Item = (Shape, [Vec3A; 2])>) {
         self.solids.clear();
-        self.bounds.resize(colliders.len().div_ceil(4), Bounds::default());
-        for (index, (shape, [start, end])) in colliders.enumerate() {
+        for (shape, [start, end]) in colliders {
             let (along, squared) = (end - start, start.distance_squared(end));
             let (along, radius, side) = match shape {
                 Shape::Capsule { radius, inside: false, .. } => (along, radius, Side::Outside),
@@ -106,24 +103,38 @@ impl Placed {
                 Shape::Plane { .. } => (along.normalize_or(Vec3A::Y), 0.0, Side::Above),
             };
             let measure = if squared > 1e-12 { along / squared } else { Vec3A::ZERO };
-            self.solids.push(Solid { start, along, measure, radius, side });
-
-            let (bounds, lane, middle) = (&mut self.bounds[index / 4], index % 4, start + along * 0.5);
-            bounds.x[lane] = middle.x;
-            bounds.y[lane] = middle.y;
-            bounds.z[lane] = middle.z;
-            bounds.radius[lane] =
-                if side == Side::Outside { radius + 0.5 * squared.sqrt() } else { f32::INFINITY };
+            let bound = if side == Side::Outside { radius + 0.5 * squared.sqrt() } else { f32::INFINITY };
+            self.solids.push(Solid {
+                start,
+                along,
+                measure,
+                radius,
+                side,
+                middle: start + along * 0.5,
+                bound,
+            });
         }
     }
 
-    /// The nearest direction that leaves the bone's tail clear of the colliders that it `meets`.
-    #[inline]
-    pub fn turn_out(&self, bone: Probe, meets: &[u8], wanted: Vec3A) -> Vec3A {
+    /// A bit for each of four tails that is on the wrong side of a collider that it `meets`.
+    #[inline(always)]
+    pub fn touching(&self, tails: Vectors, radius: Vec4, meets: &[u8]) -> u32 {
+        let mut lanes = 0;
+        for (solid, &meets) in self.solids.iter().zip(meets) {
+            let (away, reach) = (tails - Vectors::splat(solid.middle), radius + solid.bound);
+            let near = away.dot(away).cmplt(reach * reach).bitmask() & u32::from(meets);
+            if near != 0 {
+                lanes |= near & solid.touching(tails, radius);
+            }
+        }
+        lanes
+    }
+
+    /// The nearest direction that leaves the bone's tail clear of the colliders that it meets.
+    pub fn turn_out(&self, bone: &Probe<'_>, wanted: Vec3A) -> Vec3A {
         let (mut direction, mut last) = (wanted, None::<(usize, Cone)>);
         for _ in 0..ROUNDS {
-            let Some((index, cone)) = self.next_contact(bone, meets, direction, last.map(|last| last.0))
-            else {
+            let Some((index, cone)) = self.next_contact(bone, direction, last.map(|last| last.0)) else {
                 return direction;
             };
             let clear = cone.nearest_on_rim(direction);
@@ -135,14 +146,14 @@ impl Placed {
             direction = wedged.and_then(|(_, before)| cone.corner(before, direction)).unwrap_or(clear);
             last = Some((index, cone));
         }
-        self.escape(bone, meets, direction)
+        self.escape(bone, direction)
     }
 
     /// For a tail that has been thrown into a pocket between colliders: looks all round for a clear direction, and
     /// comes back from there as far as it can.
     #[cold]
-    fn escape(&self, bone: Probe, meets: &[u8], mut blocked: Vec3A) -> Vec3A {
-        let is_clear = |direction: &Vec3A| self.next_contact(bone, meets, *direction, None).is_none();
+    fn escape(&self, bone: &Probe<'_>, mut blocked: Vec3A) -> Vec3A {
+        let is_clear = |direction: &Vec3A| self.next_contact(bone, *direction, None).is_none();
         let cube = (0..27u8).map(|it| Vec3A::from_array([it % 3, it / 3 % 3, it / 9].map(f32::from)) - 1.0);
         let clear = cube.map(|direction| direction.normalize_or(blocked)).filter(is_clear);
         let Some(mut clear) = clear.max_by(|a, b| a.dot(blocked).total_cmp(&b.dot(blocked))) else {
@@ -157,22 +168,12 @@ impl Placed {
 
     /// A collider that the tail is in. That which it has just left comes last, since a capsule takes several rounds.
     #[inline]
-    fn next_contact(
-        &self,
-        bone: Probe,
-        meets: &[u8],
-        direction: Vec3A,
-        left: Option<usize>,
-    ) -> Option<(usize, Cone)> {
+    fn next_contact(&self, bone: &Probe<'_>, direction: Vec3A, left: Option<usize>) -> Option<(usize, Cone)> {
         let (tail, mut again) = (bone.head + direction * bone.length, None);
-        for (four, (bounds, &meets)) in self.bounds.iter().zip(meets).enumerate() {
-            let (x, y, z) = (bounds.x - tail.x, bounds.y - tail.y, bounds.z - tail.z);
-            let reach = bounds.radius + bone.radius;
-            let mut near = (x * x + y * y + z * z).cmplt(reach * reach).bitmask() & u32::from(meets);
-            while near != 0 {
-                let index = 4 * four + near.trailing_zeros() as usize;
-                near &= near - 1;
-                match self.solids[index].contact(bone, tail) {
+        for (index, (solid, meets)) in self.solids.iter().zip(bone.meets).enumerate() {
+            let reach = solid.bound + bone.radius;
+            if meets & 1 << bone.lane != 0 && tail.distance_squared(solid.middle) < reach * reach {
+                match solid.contact(bone, tail) {
                     Some(cone) if left == Some(index) => again = Some((index, cone)),
                     Some(cone) => return Some((index, cone)),
                     None => {}
@@ -184,9 +185,23 @@ impl Placed {
 }
 
 impl Solid {
+    /// A bit for each of four tails that is on the wrong side.
+    #[inline(always)]
+    fn touching(&self, tails: Vectors, radius: Vec4) -> u32 {
+        let (offset, along) = (tails - Vectors::splat(self.start), Vectors::splat(self.along));
+        let away = offset - along * offset.dot(Vectors::splat(self.measure)).clamp(Vec4::ZERO, Vec4::ONE);
+        let squared = |reach: Vec4| reach * reach;
+        let is_wrong = match self.side {
+            Side::Outside => away.dot(away).cmplt(squared(radius + self.radius)),
+            Side::Inside => away.dot(away).cmpgt(squared((self.radius - radius).max(Vec4::ZERO))),
+            Side::Above => offset.dot(along).cmplt(radius),
+        };
+        is_wrong.bitmask()
+    }
+
     /// If the tail is on the wrong side, the directions that are.
     #[inline]
-    fn contact(&self, bone: Probe, tail: Vec3A) -> Option<Cone> {
+    fn contact(&self, bone: &Probe<'_>, tail: Vec3A) -> Option<Cone> {
         let slack = SLACK * bone.length;
         if self.side == Side::Above {
             let clearance = |point: Vec3A| (point - self.start).dot(self.along) - bone.radius;
@@ -207,10 +222,10 @@ impl Solid {
     }
 }
 
-impl Probe {
+impl Probe<'_> {
     /// Those that put the tail within a sphere, by the law of cosines. No turn helps if the head is at its centre.
     #[inline]
-    fn directions_within(self, centre: Vec3A, radius: f32) -> Option<Cone> {
+    fn directions_within(&self, centre: Vec3A, radius: f32) -> Option<Cone> {
         let distance = centre.distance(self.head);
         let squares = self.length * self.length + (distance - radius) * (distance + radius);
         (distance > 1e-6).then(|| Cone {

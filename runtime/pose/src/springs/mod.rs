@@ -4,8 +4,10 @@
 //! each. A pose between two steps shows a part of the next one, which is not kept. Unlike a blend of two past steps,
 //! that has no lag, and is exactly still at a steady speed.
 
+mod batch;
 mod collider;
 mod cone;
+mod lanes;
 mod motion;
 mod solve;
 mod step;
@@ -14,7 +16,9 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3};
 
+use self::batch::{Batch, Member};
 pub use self::collider::{Collider, Shape};
+use self::lanes::LANES;
 pub use self::motion::{Anchor, Motion, Particle, Progress};
 pub use self::solve::{Outcome, Surroundings};
 use crate::Skeleton;
@@ -66,26 +70,8 @@ pub struct Springs {
     anchors: Vec<Option<usize>>,
     /// Each with its joint's index in `body`.
     colliders: Vec<(usize, Collider)>,
-    /// In order of their depth in a chain. Neighbours then do not wait for each other's results.
-    bones: Vec<Bone>,
-}
-
-/// A joint that swings, or a stiff one between two of those.
-#[derive(Clone, Debug)]
-struct Bone {
-    joint: u16,
-    /// An index among the anchors followed by the bones.
-    parent: usize,
-    /// Zero for a stiff one.
-    tail: glam::Vec3A,
-    gravity: glam::Vec3A,
-    stiffness: f32,
-    drag: f32,
-    radius: f32,
-    /// The cosine of the angle limit.
-    min_cosine: f32,
-    /// For each four colliders, a bit for those that it meets.
-    meets: Box<[u8]>,
+    /// In order of their depth in a chain.
+    batches: Vec<Batch>,
 }
 
 /// Working memory for any [`Springs`] of a skeleton.
@@ -96,7 +82,7 @@ pub struct Workspace {
     body: Vec<Affine3A>,
     anchors: Vec<step::Frame>,
     ends: Vec<[glam::Vec3A; 2]>,
-    frames: Vec<step::Frame>,
+    frames: Vec<step::Frames>,
     colliders: collider::Placed,
 }
 
@@ -106,7 +92,7 @@ impl Workspace {
         Self {
             motion: Motion {
                 progress: None,
-                particles: Vec::with_capacity(joints),
+                tails: Vec::with_capacity(joints),
                 anchors: Vec::with_capacity(joints),
                 colliders: Vec::with_capacity(colliders),
             },
@@ -138,22 +124,30 @@ impl Springs {
         let body = with_ancestors(skeleton, holders);
         let in_body = |joint: usize| body.partition_point(|&other| other < joint);
 
-        let places: BTreeMap<Option<usize>, usize> =
-            anchors.iter().copied().chain(order.iter().copied().map(Some)).zip(0..).collect();
-        let bone =
-            |&joint: &usize| Bone::new(joint, places[&skeleton.parent(joint)], swinging.get(&joint), &used);
+        let groups: Vec<&[usize]> =
+            order.chunk_by(|a, b| depths[a] == depths[b]).flat_map(|level| level.chunks(LANES)).collect();
+        let mut lanes: BTreeMap<Option<usize>, usize> = anchors.iter().copied().zip(0..).collect();
+        for (group, frames) in groups.iter().zip(anchors.len().div_ceil(LANES)..) {
+            lanes.extend(group.iter().copied().map(Some).zip(frames * LANES..));
+        }
+        let member = |&joint: &usize| Member {
+            joint,
+            parent: lanes[&skeleton.parent(joint)],
+            spring: swinging.get(&joint).copied(),
+        };
+        let batch = |group: &&[usize]| Batch::new(&Vec::from_iter(group.iter().map(member)), &used);
         Self {
             space,
             body: body.iter().map(|&joint| (joint as u16, skeleton.parent(joint).map(in_body))).collect(),
             anchors: anchors.iter().map(|anchor| anchor.map(in_body)).collect(),
             colliders: colliders.iter().map(|&collider| (in_body(collider.joint.into()), collider)).collect(),
-            bones: order.iter().map(bone).collect(),
+            batches: groups.iter().map(batch).collect(),
         }
     }
 
-    /// The joint of each of [`Motion::particles`].
-    pub fn particle_joints(&self) -> impl ExactSizeIterator<Item = u16> {
-        self.bones.iter().map(|bone| bone.joint)
+    /// The joint of each of its [`particles`](Self::particles).
+    pub fn particle_joints(&self) -> impl Iterator<Item = u16> {
+        self.batches.iter().flat_map(|batch| &batch.joints[..batch.count]).copied()
     }
 
     /// The joint of each of [`Motion::anchors`], or `None` for the character's origin.
@@ -164,28 +158,6 @@ impl Springs {
     /// The collider of each of [`Motion::colliders`].
     pub fn colliders(&self) -> impl ExactSizeIterator<Item = Collider> {
         self.colliders.iter().map(|&(_, collider)| collider)
-    }
-}
-
-impl Bone {
-    fn new(joint: usize, parent: usize, spring: Option<&&SpringJoint>, used: &[u16]) -> Self {
-        let mut meets = vec![0; used.len().div_ceil(4)];
-        for collider in spring.iter().flat_map(|spring| &spring.colliders) {
-            let index = used.partition_point(|other| other < collider);
-            meets[index / 4] |= 1 << (index % 4);
-        }
-        let setting = |read: fn(&SpringJoint) -> f32| spring.map_or(0.0, |spring| read(spring));
-        Self {
-            joint: joint as u16,
-            parent,
-            tail: spring.map_or(Vec3::ZERO, |spring| spring.tail).into(),
-            gravity: spring.map_or(Vec3::ZERO, |spring| spring.gravity).into(),
-            stiffness: setting(|spring| spring.stiffness),
-            drag: setting(|spring| spring.drag),
-            radius: setting(|spring| spring.radius),
-            min_cosine: libm::cosf(setting(|spring| spring.max_angle)),
-            meets: meets.into(),
-        }
     }
 }
 

@@ -1,8 +1,10 @@
 //! What springs remember from one pose to the next. Places are in the character's space as it was at that pose, so
 //! they are as exact far from the world's origin as near it.
 
-use glam::{Affine3A, Quat, Vec3, Vec3A};
+use glam::{Affine3A, BVec4A, Quat, Vec3, Vec3A, Vec4};
 
+use super::Springs;
+use super::lanes::Vectors;
 use crate::ik::rotation_of;
 
 /// The state of one [`Springs`](super::Springs).
@@ -10,8 +12,8 @@ use crate::ik::rotation_of;
 pub struct Motion {
     /// Without it, the springs start at rest.
     pub progress: Option<Progress>,
-    /// One for each of `particle_joints`. `None` starts where the animation has it.
-    pub particles: Vec<Option<Particle>>,
+    /// Those of each batch.
+    pub(super) tails: Vec<Tails>,
     /// Where the joints that chains hang from were. With this or `colliders` left empty, they have not moved.
     pub anchors: Vec<Anchor>,
     /// Two points of each collider.
@@ -35,11 +37,11 @@ pub struct Progress {
 #[derive(Clone, Copy, Debug)]
 pub struct Particle {
     /// After the step before the last.
-    pub previous: Vec3A,
+    pub previous: Vec3,
     /// After the last step.
-    pub current: Vec3A,
+    pub current: Vec3,
     /// In the last pose.
-    pub shown: Vec3A,
+    pub shown: Vec3,
 }
 
 /// A joint that chains hang from.
@@ -51,19 +53,79 @@ pub struct Anchor {
     pub rotation: Quat,
 }
 
-impl Particle {
-    pub(super) fn still(at: Vec3A) -> Self {
-        Self { previous: at, current: at, shown: at }
+/// The particles of a batch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tails {
+    pub previous: Vectors,
+    pub current: Vectors,
+    pub shown: Vectors,
+    /// A bit for each lane that has one.
+    placed: u32,
+}
+
+impl Tails {
+    /// Gives a still particle to each lane that swings and has none, and takes those of the other lanes away.
+    #[inline(always)]
+    pub fn place_missing(&mut self, at: Vectors, swings: BVec4A) {
+        for lane in super::lanes::each_lane(swings.bitmask() & !self.placed) {
+            self.previous.set(lane, at.get(lane).to_array());
+            self.current.set(lane, at.get(lane).to_array());
+        }
+        self.placed = swings.bitmask();
+    }
+
+    /// A sum is finite only if all its terms are.
+    fn is_finite(&self) -> bool {
+        let sum = self.previous + self.current + self.shown;
+        ((sum.x + sum.y + sum.z) * 0.0).cmpeq(Vec4::ZERO).bitmask() & self.placed == self.placed
+    }
+}
+
+impl Springs {
+    /// Fills in the particle of each of [`particle_joints`](Self::particle_joints). One that is `None` starts where
+    /// the animation has it.
+    #[inline]
+    pub fn set_particles(&self, motion: &mut Motion, mut particles: impl Iterator<Item = Option<Particle>>) {
+        motion.tails.clear();
+        motion.tails.resize(self.batches.len(), Tails::default());
+        for (batch, tails) in self.batches.iter().zip(&mut motion.tails) {
+            for lane in 0..batch.count.min(super::LANES) {
+                let Some(Particle { previous, current, shown }) = particles.next().flatten() else {
+                    continue;
+                };
+                tails.previous.set(lane, previous.to_array());
+                tails.current.set(lane, current.to_array());
+                tails.shown.set(lane, shown.to_array());
+                tails.placed |= 1 << lane;
+            }
+        }
+    }
+
+    /// Visits those particles, in the same order.
+    #[inline]
+    pub fn particles(&self, motion: &Motion, mut visit: impl FnMut(Option<Particle>)) {
+        for (batch, tails) in self.batches.iter().zip(&motion.tails) {
+            for lane in 0..batch.count.min(super::LANES) {
+                let point = |Vectors { x, y, z }: &Vectors| {
+                    Vec3::new(x.as_ref()[lane], y.as_ref()[lane], z.as_ref()[lane])
+                };
+                visit((tails.placed & 1 << lane != 0).then(|| Particle {
+                    previous: point(&tails.previous),
+                    current: point(&tails.current),
+                    shown: point(&tails.shown),
+                }));
+            }
+        }
     }
 }
 
 impl Motion {
     /// Takes all places into the character's new space.
     pub(super) fn transform(&mut self, by: Affine3A) {
-        for particle in self.particles.iter_mut().flatten() {
-            particle.previous = by.transform_point3a(particle.previous);
-            particle.current = by.transform_point3a(particle.current);
-            particle.shown = by.transform_point3a(particle.shown);
+        for tails in &mut self.tails {
+            tails.previous = tails.previous.transformed(&by);
+            tails.current = tails.current.transformed(&by);
+            tails.shown = tails.shown.transformed(&by);
         }
         let turn = rotation_of(by);
         for anchor in &mut self.anchors {
@@ -77,16 +139,15 @@ impl Motion {
 
     /// Keeps the whole step that has been shown.
     pub(super) fn keep_step(&mut self) {
-        for particle in self.particles.iter_mut().flatten() {
-            particle.previous = particle.current;
-            particle.current = particle.shown;
+        for tails in &mut self.tails {
+            tails.previous = tails.current;
+            tails.current = tails.shown;
         }
     }
 
-    /// A sum is finite only if all its terms are.
     pub(super) fn is_finite(&self) -> bool {
-        let tails = self.particles.iter().flatten().map(|it| it.previous + it.current + it.shown);
         let anchors = self.anchors.iter().map(|it| it.position + it.rotation.length_squared());
-        tails.chain(anchors).chain(self.colliders.as_flattened().iter().copied()).sum::<Vec3A>().is_finite()
+        let body = anchors.sum::<Vec3A>() + self.colliders.as_flattened().iter().sum::<Vec3A>();
+        body.is_finite() && self.tails.iter().all(Tails::is_finite)
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use super::step::{Forces, Frame, Pass, STEP};
-use super::{Anchor, Particle, Progress, Space, Springs, Workspace};
+use super::{Anchor, Progress, Space, Springs, Workspace};
 use crate::ik::{Rig, rotation_of};
 
 /// Springs that have not been posed for longer than this many seconds start again, which bounds a pose's work.
@@ -162,14 +162,13 @@ impl Springs {
 
     /// Lets gravity, wind and colliders do their work unseen, so that the first frame does not show it.
     fn settle(&self, rig: &mut Rig<'_>, work: &mut Workspace, forces: &Forces) {
-        work.motion.particles.fill(None);
+        work.motion.tails.fill(Default::default());
         for _ in 0..SETTLING_STEPS {
             self.step(rig.pose, work, forces, Pass { settling: true, ..Pass::WHOLE });
             work.motion.keep_step();
         }
-        for particle in work.motion.particles.iter_mut().flatten() {
-            *particle = Particle::still(particle.shown);
-        }
+        // A second time leaves them without any speed.
+        work.motion.keep_step();
     }
 }
 

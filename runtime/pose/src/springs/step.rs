@@ -1,10 +1,13 @@
 //! One step of every bone, from the roots outwards.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3A, Vec4};
+use glam::{Affine3A, BVec4A, Mat3A, Quat, Vec3A, Vec4};
 
-use super::collider::Probe;
+use super::batch::Batch;
+use super::collider::{Placed, Probe};
 use super::cone::Cone;
-use super::{Bone, Particle, Springs, Workspace};
+use super::lanes::{LANES, Rotations, Vectors, each_lane};
+use super::motion::Tails;
+use super::{Springs, Workspace};
 use crate::Pose;
 use crate::ik::unit;
 
@@ -12,8 +15,9 @@ use crate::ik::unit;
 pub(super) const STEP: f32 = 1.0 / 60.0;
 /// The share of its speed that a tail keeps while it settles. Its own drag can be too weak or too strong for that.
 const SETTLING_INERTIA: f32 = 0.7;
-/// A bone outside these lengths has no usable direction.
-const LENGTHS: std::ops::Range<f32> = 1e-5..1e6;
+/// A vector outside these lengths has no usable direction.
+const SHORTEST: Vec4 = Vec4::splat(1e-5);
+const LONGEST: Vec4 = Vec4::splat(1e9);
 
 /// A joint in the character's space.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +35,43 @@ impl Frame {
         let scale = scale * joint.matrix3.determinant().signum();
         let axes = Mat3A::from_cols(x_axis / scale.x, y_axis / scale.y, z_axis / scale.z);
         Self { position: joint.translation, rotation: unit(Quat::from_mat3a(&axes)), scale }
+    }
+}
+
+/// The transforms of four joints.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Frames {
+    position: Vectors,
+    rotation: Rotations,
+    scale: Vectors,
+}
+
+impl Frames {
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Frame {
+        Frame {
+            position: self.position.get(lane),
+            rotation: self.rotation.get(lane),
+            scale: self.scale.get(lane),
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, frame: Frame) {
+        self.position.set(lane, frame.position.to_array());
+        self.rotation.set(lane, frame.rotation);
+        self.scale.set(lane, frame.scale.to_array());
+    }
+
+    /// Relative to their parents.
+    #[inline(always)]
+    fn of_pose(pose: &Pose, joints: [u16; LANES]) -> Self {
+        let [x, y, z, w, tx, ty, tz, sx, sy, sz] = pose.gather(joints);
+        Self {
+            position: Vectors { x: tx, y: ty, z: tz },
+            rotation: Rotations { axis: Vectors { x, y, z }, w },
+            scale: Vectors { x: sx, y: sy, z: sz },
+        }
     }
 }
 
@@ -56,42 +97,37 @@ impl Pass {
     pub const WHOLE: Self = Self { moment: 1.0, share: 1.0, settling: false, weight: None };
 }
 
+/// Returns the directions, the lengths, and the lanes in which those are usable.
+#[inline(always)]
+fn split(vectors: Vectors) -> (Vectors, Vec4, BVec4A) {
+    let length = vectors.dot(vectors).sqrt();
+    (vectors * (Vec4::ONE / length), length, length.cmpgt(SHORTEST) & length.cmplt(LONGEST))
+}
+
 impl Springs {
     /// Leaves each tail's new place as its `shown`.
     pub(super) fn step(&self, pose: &mut Pose, work: &mut Workspace, forces: &Forces, pass: Pass) {
         self.place_body(work, pass.moment);
         let Workspace { motion, frames, colliders, .. } = work;
-        for (bone, particle) in self.bones.iter().zip(&mut motion.particles) {
-            let (parent, local) = (frames[bone.parent], pose.joint(bone.joint.into()));
-            let head = parent.position + parent.rotation * (parent.scale * Vec3A::from(local.translation));
-            let (animated, scale) =
-                (parent.rotation * local.rotation, parent.scale * Vec3A::from(local.scale));
-            let rest = animated * (scale * bone.tail);
-            let length = rest.length();
-            if !LENGTHS.contains(&length) {
-                *particle = None;
-                frames.push(Frame { position: head, rotation: animated, scale });
-                continue;
-            }
-            let particle = particle.get_or_insert(Particle::still(head + rest));
-            let rest = rest / length;
+        for (batch, tails) in self.batches.iter().zip(&mut motion.tails) {
+            let (parent, local) = (batch.parents_in(frames), Frames::of_pose(pose, batch.joints));
+            let head = parent.position + parent.rotation * parent.scale.scaled(local.position);
+            let (animated, scale) = (parent.rotation * local.rotation, parent.scale.scaled(local.scale));
+            let bone = animated * scale.scaled(batch.tail);
+            let (rest, length, swings) = split(bone);
+            let rest = Vectors::select(swings, rest, Vectors::splat(Vec3A::X));
+            tails.place_missing(head + bone, swings);
 
-            let direction = (bone.moved(particle, rest, forces, pass) - head).normalize_or(rest);
-            let limit = Cone { axis: -rest, cosine: -bone.min_cosine };
-            let direction =
-                if limit.contains(direction) { limit.nearest_on_rim(direction) } else { direction };
-            let direction =
-                colliders.turn_out(Probe { head, length, radius: bone.radius }, &bone.meets, direction);
-            particle.shown = head + direction * length;
+            let (direction, _, has_direction) = split(batch.moved(tails, rest, forces, pass) - head);
+            let mut direction = Vectors::select(has_direction & swings, direction, rest);
+            batch.limit_angles(&mut direction, &rest);
+            batch.collide(colliders, &mut direction, &head, length, swings);
+            tails.shown = head + direction * length;
 
-            let rotation = (shortest_turn(rest, direction) * animated).normalize();
-            frames.push(Frame { position: head, rotation, scale });
+            let rotation = (Rotations::between(rest, direction) * animated).normalized();
+            frames.push(Frames { position: head, rotation, scale });
             if let Some(weight) = pass.weight {
-                let turned = parent.rotation.conjugate() * rotation;
-                let turned = if weight < 1.0 { local.rotation.lerp(turned, weight) } else { turned };
-                if turned.is_finite() {
-                    pose.set_joint_rotation(bone.joint.into(), turned);
-                }
+                batch.show(pose, &(parent.rotation.inverse() * rotation), swings, weight);
             }
         }
     }
@@ -99,38 +135,91 @@ impl Springs {
     /// Puts the anchors and the colliders where they were at a moment since the last pose.
     fn place_body(&self, work: &mut Workspace, moment: f32) {
         let Workspace { motion, frames, colliders, anchors, ends, .. } = work;
-        let shapes = self.colliders.iter().map(|(_, collider)| collider.shape);
         frames.clear();
+        frames.resize(anchors.len().div_ceil(LANES), Frames::default());
+        let mut set = |index: usize, frame: Frame| frames[index / LANES].set(index % LANES, frame);
+        let shapes = self.colliders.iter().map(|(_, collider)| collider.shape);
         if moment == 1.0 {
-            frames.extend_from_slice(anchors);
+            anchors.iter().enumerate().for_each(|(index, &now)| set(index, now));
             return colliders.place(shapes.zip(ends.iter().copied()));
         }
-        frames.extend(motion.anchors.iter().zip(&*anchors).map(|(last, now)| Frame {
-            position: last.position.lerp(now.position, moment),
-            rotation: last.rotation.lerp(now.rotation, moment),
-            scale: now.scale,
-        }));
+        for (index, (last, now)) in motion.anchors.iter().zip(&*anchors).enumerate() {
+            let position = last.position.lerp(now.position, moment);
+            set(
+                index,
+                Frame { position, rotation: last.rotation.lerp(now.rotation, moment), scale: now.scale },
+            );
+        }
         let ends = motion.colliders.iter().zip(&*ends);
-        colliders
-            .place(shapes.zip(ends.map(|(last, now)| [0, 1].map(|end| last[end].lerp(now[end], moment)))));
+        colliders.place(
+            shapes.zip(ends.map(|(last, now)| [last[0].lerp(now[0], moment), last[1].lerp(now[1], moment)])),
+        );
     }
 }
 
-impl Bone {
-    /// Where inertia and the forces take a tail, before its bone's length is restored.
-    #[inline]
-    fn moved(&self, particle: &Particle, rest: Vec3A, forces: &Forces, pass: Pass) -> Vec3A {
-        let kept = if pass.settling { SETTLING_INERTIA } else { 1.0 - self.drag };
-        let inertia = (particle.current - particle.previous) * kept;
-        let pull = rest * self.stiffness + forces.world_axes * self.gravity + forces.wind * self.drag;
-        particle.current + (inertia + pull * STEP) * pass.share
+impl Batch {
+    #[inline(always)]
+    fn parents_in(&self, frames: &[Frames]) -> Frames {
+        if let Some(index) = self.parent_frames {
+            return frames[index];
+        }
+        let mut parents = Frames::default();
+        for (lane, parent) in self.parents.into_iter().enumerate() {
+            parents.set(lane, frames[parent / LANES].get(parent % LANES));
+        }
+        parents
     }
-}
 
-/// From one unit vector to another. The result is not normalised.
-#[inline]
-fn shortest_turn(from: Vec3A, to: Vec3A) -> Quat {
-    let w = 1.0 + from.dot(to);
-    let axis = if w > 1e-6 { from.cross(to) } else { from.any_orthonormal_vector() };
-    Quat::from_vec4(Vec4::from((axis, w)))
+    /// Where inertia and the forces take the tails, before the bones' lengths are restored.
+    #[inline(always)]
+    fn moved(&self, tails: &Tails, rest: Vectors, forces: &Forces, pass: Pass) -> Vectors {
+        let kept = if pass.settling { Vec4::splat(SETTLING_INERTIA) } else { Vec4::ONE - self.drag };
+        let inertia = (tails.current - tails.previous) * kept;
+        let outside = self.gravity.mapped(&forces.world_axes) + Vectors::splat(forces.wind) * self.drag;
+        let pull = rest * self.stiffness + outside;
+        tails.current + (inertia + pull * Vec4::splat(STEP)) * Vec4::splat(pass.share)
+    }
+
+    #[inline(always)]
+    fn limit_angles(&self, direction: &mut Vectors, rest: &Vectors) {
+        for lane in each_lane(direction.dot(*rest).cmplt(self.min_cosine).bitmask()) {
+            let limit = Cone { axis: rest.get(lane), cosine: self.min_cosine[lane] }.inverted();
+            direction.set(lane, limit.nearest_on_rim(direction.get(lane)).to_array());
+        }
+    }
+
+    #[inline(always)]
+    fn collide(
+        &self,
+        colliders: &Placed,
+        direction: &mut Vectors,
+        head: &Vectors,
+        length: Vec4,
+        swings: BVec4A,
+    ) {
+        let touching = colliders.touching(*head + *direction * length, self.radius, &self.meets);
+        for lane in each_lane(touching & swings.bitmask()) {
+            let bone = Probe {
+                head: head.get(lane),
+                length: length[lane],
+                radius: self.radius[lane],
+                lane,
+                meets: &self.meets,
+            };
+            direction.set(lane, colliders.turn_out(&bone, direction.get(lane)).to_array());
+        }
+    }
+
+    #[inline(always)]
+    fn show(&self, pose: &mut Pose, turned: &Rotations, swings: BVec4A, weight: f32) {
+        let is_unit =
+            (turned.axis.dot(turned.axis) + turned.w * turned.w - 1.0).abs().cmplt(Vec4::splat(0.01));
+        for lane in each_lane((swings & is_unit).bitmask()) {
+            let (joint, turned) = (self.joints[lane].into(), turned.get(lane));
+            pose.set_joint_rotation(
+                joint,
+                if weight < 1.0 { pose.joint(joint).rotation.lerp(turned, weight) } else { turned },
+            );
+        }
+    }
 }

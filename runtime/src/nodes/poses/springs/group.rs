@@ -78,7 +78,7 @@ impl Group {
         let colliders: Vec<_> = def.colliders.iter().map(lower_collider).collect();
         let springs = Springs::new(&lowering.assets.skeleton, &joints, &colliders, space);
         let progress = lowering.state(ProgressState::default());
-        let tails = lowering.states(springs.particle_joints().len(), TailState::default());
+        let tails = lowering.states(springs.particle_joints().count(), TailState::default());
         let anchors = lowering.states(springs.anchor_joints().len(), AnchorState::default());
         let colliders = lowering.states(springs.colliders().len(), ColliderState::default());
         Self { center, springs, progress, tails, anchors, colliders }
@@ -128,25 +128,21 @@ impl Group {
         let ProgressState { started, knows_body, time, phase, place, velocity, .. } = block[self.progress];
         let place = Affine3A::from_cols_array(&place);
         motion.progress = started.get().then_some(Progress { time, phase, place, velocity });
-        motion.particles.clear();
-        motion.particles.extend(block[self.tails].iter().map(
-            |&TailState { placed, previous, current, shown }| {
-                placed.get().then(|| Particle {
-                    previous: previous.into(),
-                    current: current.into(),
-                    shown: shown.into(),
-                })
-            },
-        ));
+        let particle = |&TailState { placed, previous, current, shown }| {
+            placed.get().then_some(Particle { previous, current, shown })
+        };
+        self.springs.set_particles(motion, block[self.tails].iter().map(particle));
         motion.anchors.clear();
         motion.colliders.clear();
         if knows_body.get() {
             motion.anchors.extend(block[self.anchors].iter().map(|&AnchorState { position, rotation }| {
                 Anchor { position: position.into(), rotation: Quat::from_array(rotation) }
             }));
-            motion
-                .colliders
-                .extend(block[self.colliders].iter().map(|&ColliderState { ends }| ends.map(Into::into)));
+            motion.colliders.extend(
+                block[self.colliders]
+                    .iter()
+                    .map(|&ColliderState { ends: [from, to] }| [from.into(), to.into()]),
+            );
         }
     }
 
@@ -168,20 +164,23 @@ impl Group {
             place: place.to_cols_array(),
             velocity,
         };
-        for (tail, particle) in block[self.tails].iter_mut().zip(&motion.particles) {
-            *tail =
-                particle.map_or_else(TailState::default, |Particle { previous, current, shown }| TailState {
-                    placed: Flag::ON,
-                    previous: previous.into(),
-                    current: current.into(),
-                    shown: shown.into(),
-                });
-        }
+        let mut tails = block[self.tails].iter_mut();
+        self.springs.particles(motion, |particle| {
+            let state = |Particle { previous, current, shown }| TailState {
+                placed: Flag::ON,
+                previous,
+                current,
+                shown,
+            };
+            if let Some(tail) = tails.next() {
+                *tail = particle.map_or_else(TailState::default, state);
+            }
+        });
         for (state, anchor) in block[self.anchors].iter_mut().zip(&motion.anchors) {
             *state = AnchorState { position: anchor.position.into(), rotation: anchor.rotation.to_array() };
         }
-        for (state, ends) in block[self.colliders].iter_mut().zip(&motion.colliders) {
-            *state = ColliderState { ends: ends.map(Into::into) };
+        for (state, &[from, to]) in block[self.colliders].iter_mut().zip(&motion.colliders) {
+            *state = ColliderState { ends: [from.into(), to.into()] };
         }
     }
 }
