@@ -220,7 +220,7 @@ fn names_and_paths_can_be_in_any_script() {
 fn an_events_value_is_printed_and_named_in_the_bindings() {
     let folder = Folder::with_sample("footwork");
     let events = r#"[(id: "a", value: Number(2.5)), (id: "b", value: Id("gravel")), (id: "c", value: Joint("foot_l"))]"#;
-    folder.write("mannequin.clips.ron", &format!(r#"(version: 2, clips: {{"idle": (events: {events})}})"#));
+    folder.write("mannequin.clips.ron", format!(r#"(version: 2, clips: {{"idle": (events: {events})}})"#));
     let line = &folder.limber("run footwork.graph.ron --frames 1").lines()[0];
     let values: Vec<&Value> = items(&line["events"]).iter().map(|event| &event["value"]).collect();
     assert_eq!(values, [&json!({"number": 2.5}), &json!({"id": "gravel"}), &json!({"joint": "foot_l"})]);
