@@ -66,8 +66,8 @@ kind! {
         pose: Wire<pin::Pose> => [required()];
         /// How much of the correction to make.
         weight: Input<f32> = 1.0f32 => [range(0.0, 1.0)];
-        /// A foot lets go once it is this far from its animated place. A jump of this much in one frame is a teleport.
-        max_drag: f32 = 0.2f32 => [at_least(0.01), unit(" m")];
+        /// A foot lets go once it is this far from its animated place. A jump of half that in one frame is a teleport.
+        max_drag: f32 = 0.5f32 => [at_least(0.01), unit(" m")];
         /// How far a foot may stay behind a turn. Past that it swivels on the point that it stands on.
         max_twist: f32 = 45.0f32 => [range(0.0, 120.0), unit("°")];
         /// How long a foot takes to return to the animation.

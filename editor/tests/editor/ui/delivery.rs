@@ -97,7 +97,10 @@ fn bindings_follow_unsaved_edits_and_wait_for_errors_to_be_fixed() {
     assert!(read("names.rs").contains("pub const TIRED: limber::Parameter<bool>"));
     assert!(read("names.h").contains("LimberBoolParameter LOCOMOTION_PARAMETER_TIRED"));
 
-    std::fs::remove_file(editor.path("mannequin.glb")).unwrap();
+    // Markup that is read late would put its own notice in place of the refusal.
+    for file in ["mannequin.glb", "mannequin.clips.ron"] {
+        std::fs::remove_file(editor.path(file)).unwrap();
+    }
     let mut editor = editor.restart_on("locomotion.graph.ron");
     for (entry, refusal) in
         [("Write Rust bindings…", "The graph has errors"), ("Bake to glTF…", "Nothing has been")]

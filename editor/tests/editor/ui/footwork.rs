@@ -22,9 +22,9 @@ fn a_new_foot_lock_holds_the_feet_at_once_and_its_ring_is_dragged_undone_and_sav
     let handle = editor.rect("Max drag handle").center();
     editor.drag(handle, handle + vec2(25.0, 0.0));
     let dragged = max_drag(&editor);
-    assert!(dragged > 0.25, "{dragged}");
+    assert!(dragged > 0.55, "{dragged}");
     editor.undo();
-    assert_eq!(max_drag(&editor), 0.2);
+    assert_eq!(max_drag(&editor), 0.5);
     editor.redo();
 
     editor.play(0.1);

@@ -11,7 +11,7 @@ use super::rotation::about;
 pub struct FootLock {
     /// The legs.
     pub legs: Legs,
-    /// A foot is let go once it is this far from its animated place. A jump of this much at once is a teleport.
+    /// A foot is let go once it is this far from its animated place. A jump of half that at once is a teleport.
     pub max_drag: f32,
     /// Past this many radians from its animated heading, a held foot swivels.
     pub max_twist: f32,
@@ -168,7 +168,7 @@ impl FootLock {
                 if pivot == Grip::Heel { (pin.heel, sole.heel) } else { (pin.ball, sole.ball) };
             let ankle = inward.transform_point3(anchor) - about(Vec3::Y, twist) * point;
             let offset = FootOffset { shift: (ankle - sole.ankle).with_y(0.0), twist };
-            if offset.shift.distance(pin.offset.shift) > self.max_drag {
+            if offset.shift.distance(pin.offset.shift) > 0.5 * self.max_drag {
                 return None;
             }
             if dt > 0.0 {

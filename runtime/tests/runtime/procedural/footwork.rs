@@ -114,30 +114,30 @@ fn contacts_are_found_where_the_clip_has_a_foot_still_and_not_where_it_swings() 
 #[test]
 fn a_planted_foot_stays_within_5_mm_in_a_fast_turn_and_at_a_quarter_more_speed() {
     let jog_turning = Push { speed: 3.0, ..TURNING };
-    for (clip, fields, push) in [
-        ("@walk", "", FASTER),
-        ("@walk", "max_drag: 0.5", TURNING),
-        ("@jog", "", Push { speed: 3.75, ..FASTER }),
-        ("@jog", "max_drag: 0.5", jog_turning),
+    for (clip, push) in [
+        ("@walk", FASTER),
+        ("@walk", TURNING),
+        ("@jog", Push { speed: 3.75, ..FASTER }),
+        ("@jog", jog_turning),
     ] {
         let (sliding, _) = stray(&mut mannequin(clip), clip, push, |_, _| true);
-        let locked = &mut mannequin(&format!("<FootLock(pose: {clip}, {fields})>"));
+        let locked = &mut mannequin(&format!("<FootLock(pose: {clip})>"));
         let (held, share) = stray(locked, clip, push, Game::contact);
-        println!("{clip} {fields}: {:.1} mm free, {:.2} mm locked, {share:.2}", sliding * 1e3, held * 1e3);
-        assert!(sliding > 0.05 && held < 0.005 && share > 0.85, "{clip} {fields}");
+        println!("{clip}: {:.1} mm free, {:.2} mm locked, {share:.2}", sliding * 1e3, held * 1e3);
+        assert!(sliding > 0.05 && held < 0.005 && share > 0.85, "{clip}");
     }
 }
 
 #[test]
-fn by_default_a_foot_is_still_until_it_has_been_dragged_20_cm() {
+fn a_foot_is_still_until_it_has_been_dragged_too_far() {
     for (clip, push) in [("@walk", TURNING), ("@idle", Push { speed: 0.0, ..TURNING })] {
-        let result = format!("<FootLock(pose: {clip})>");
+        let result = format!("<FootLock(pose: {clip}, max_drag: 0.2)>");
         let (held, share) = stray(&mut mannequin(&result), clip, push, is_held);
         println!("{clip} turning: {:.2} mm, held for {share:.2} of its contacts", held * 1e3);
         assert!(held < 0.005 && share > 0.5, "{clip}");
     }
     // Pushed at 0.7 m/s, a standing foot is 20 cm behind after 17.1 frames. It is back 15 frames later.
-    let mut game = mannequin("<FootLock(pose: <Pose(slot: 'slot-idle')>)>\n slot idle");
+    let mut game = mannequin("<FootLock(pose: <Pose(slot: 'slot-idle')>, max_drag: 0.2)>\n slot idle");
     game.step(DT);
     let push = Push { speed: 0.7, ..FASTER };
     let held: Vec<bool> = (1..=40).map(|_| is_held(game.push(push, DT), 0)).collect();
@@ -167,7 +167,7 @@ fn letting_go_does_not_pop() {
             let game = &mut mannequin(&format!("<FootLock(pose: @walk, {fields})>"));
             hardest_jolt(game, push, |game| !is_held(game, 0))
         };
-        let (eased, cut) = (jolt(""), jolt("release: 0"));
+        let (eased, cut) = (jolt("").max(jolt("max_drag: 0.2")), jolt("max_drag: 0.2, release: 0"));
         println!("the walk's own {own:.0} m/s², letting go {eased:.0}, with no release time {cut:.0}");
         assert!(eased < 1.5 * own && cut > 3.0 * own);
     }
