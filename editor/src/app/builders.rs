@@ -126,6 +126,10 @@ impl Builder {
             let help =
                 "Makes the poses differences from the middle one, and adds the blend as an additive layer.";
             ui.checkbox(&mut self.additive, "Aim on top of whatever plays").on_hover_text(help);
+            if self.additive {
+                ui.weak("The clips become additive in every graph of this model.");
+                ui.weak("The pose underneath must already aim ahead.");
+            }
         }
     }
 

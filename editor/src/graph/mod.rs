@@ -98,7 +98,9 @@ impl GraphView {
         let Some(scope) = cx.focus.scope(self.pane) else {
             let text = match cx.focus.primary.part() {
                 Some(Part::States) => "Click a conduit, Entry or Global above to edit its conditions here.",
-                _ => "Click a selector, a behaviour matrix or a virtual parameter to edit its logic here.",
+                _ => {
+                    "Click a blend space, a selector, a behaviour matrix or a virtual parameter to edit it here."
+                }
             };
             ui.painter().rect_filled(ui.max_rect(), 0.0, crate::theme::colors().canvas);
             return widgets::hint(ui, ui.max_rect(), text);

@@ -138,6 +138,43 @@ fn clips_at_their_velocities_travel_just_as_is_asked() {
 }
 
 #[test]
+fn where_no_clip_leads_the_nearest_velocity_that_one_has_is_travelled() {
+    let travel = |gaits: &[(f32, f32)], asked: (f32, f32)| {
+        let gaits: Vec<String> = gaits.iter().map(|&(degrees, speed)| gait(1.0, degrees, speed)).collect();
+        let mut player = Player::new(by_velocity("Polar", &gaits, "").graph("default"));
+        velocity(&mut player, asked.0, asked.1).zx()
+    };
+    let ahead = [(0.0, 0.0), (0.0, 1.0), (0.0, 3.0)];
+    let fan = [(0.0, 3.0), (60.0, 3.0), (-60.0, 3.0)];
+    for (gaits, asked, (degrees, speed)) in [
+        (ahead, (180.0, 1.0), (0.0, 0.0)),
+        (ahead, (90.0, 1.0), (0.0, 0.0)),
+        (ahead, (-60.0, 4.0), (0.0, 2.0)),
+        (fan, (120.0, 3.0), (60.0, 1.5)),
+        (fan, (-105.0, 2.0), (-60.0, 2.0_f32.sqrt())),
+        (fan, (170.0, 3.0), (0.0_f32, 0.0)),
+    ] {
+        let got = travel(&gaits, asked);
+        assert!(got.distance(Vec2::from_angle(degrees.to_radians()) * speed) < 2e-3, "{got} for {asked:?}");
+    }
+}
+
+#[test]
+fn a_walk_and_a_run_that_are_askew_and_have_no_neighbours_blend_by_speed() {
+    for askew in [[0.1, 0.3], [4.0, -3.0], [-2.0, -1.0]] {
+        let clips =
+            format!("clip W 1 1 {}\nclip R 3 3 {}", gait(1.0, askew[0], 1.0), gait(1.0, askew[1], 3.0));
+        let node =
+            "<BlendSpace(x: $x, y: $y, axes: Polar, by_velocity: (), samples: [(pose: @W), (pose: @R)])>";
+        let sketch = Sketch::new(&format!("{clips}\nFloat x\nFloat y\nresult {node}"));
+        let mut player = Player::new(sketch.graph("default"));
+        for speed in [1.0, 2.0, 3.0] {
+            assert!((at(&mut player, 0.0, speed) - speed).abs() < 0.01, "{askew:?} at {speed}");
+        }
+    }
+}
+
+#[test]
 fn each_dataset_has_its_own_layout() {
     let more = format!(
         "clip Quick 0 0 {}\nDataset quick parent: 'default', slots: {{'slot-C0': Clip('Quick'), 'slot-C1': Cleared}}",

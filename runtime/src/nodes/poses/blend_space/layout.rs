@@ -6,6 +6,8 @@
 
 use glam::DVec2;
 
+use super::gaps::wrapped;
+
 /// On a cylinder, samples further apart than this many degrees are joined only across a gap. A walk ahead and one
 /// backwards would mix to a shuffle.
 const WIDEST: f64 = 135.0;
@@ -74,7 +76,7 @@ impl Layout {
         for index in 0..places.len() {
             let place = places[index].map(|place| match is_polar {
                 true if place.y <= STILL * high.y.max(0.0) => DVec2::ZERO,
-                true => place.with_x(180.0 - (180.0 - place.x).rem_euclid(360.0)),
+                true => place.with_x(wrapped(place.x)),
                 false => place,
             });
             places[index] = place.filter(|&place| !places[..index].contains(&Some(place)));
@@ -83,6 +85,12 @@ impl Layout {
         let mut layout = Self { places, edges: Vec::new(), is_polar, scale, still };
         layout.triangulate();
         layout
+    }
+
+    /// The directions of those places on a cylinder that do not stand still.
+    pub(super) fn directions(places: &[Option<DVec2>]) -> impl Iterator<Item = f64> {
+        let fastest = places.iter().flatten().fold(0.0, |most, it| it.y.max(most));
+        places.iter().flatten().filter(move |it| it.y > STILL * fastest).map(|it| it.x)
     }
 
     fn moving(&self) -> impl Iterator<Item = (u16, DVec2)> {

@@ -1,10 +1,12 @@
 //! Blend spaces: runs the samples around a point of a plane, on one clock.
 
+mod gaps;
 mod layout;
 
 use glam::{DVec2, Vec3Swizzles};
 use limber_format::program::{BlendAxes, BlendSpaceDef, PoseIx, SamplePlaces, ValueIx};
 
+use self::gaps::{Gap, OPPOSED, wrapped};
 use self::layout::{Crossing, Layout};
 use super::clip::Clip;
 use crate::clip::RootMotion;
@@ -36,6 +38,7 @@ pub(crate) struct BlendSpace {
 struct Pace {
     strides: Vec<Stride>,
     rates: [f32; 2],
+    gaps: Vec<Gap>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,7 +90,7 @@ impl Pace {
     fn aim(&self, crossing: &mut Crossing, way: DVec2) {
         let Crossing { edge, along } = crossing;
         let [from, to] = edge.samples.map(|sample| self.strides[usize::from(sample)].velocity.perp_dot(way));
-        if edge.ends[1].x - edge.ends[0].x < 179.0 && from != to {
+        if edge.ends[1].x - edge.ends[0].x < OPPOSED && from != to {
             *along = (from / (from - to)).clamp(0.0, 1.0);
         }
     }
@@ -142,12 +145,16 @@ impl BlendSpace {
                     Stride::of(lowering.plan.node_as(sample)?, forward.map(f64::from).into())
                 };
                 let strides: Vec<Option<Stride>> = def.samples.iter().map(stride).collect();
-                let places = strides
+                let mut places: Vec<Option<DVec2>> = strides
                     .iter()
                     .map(|stride| stride.map(|it| polar(it.velocity)).filter(|it| it.is_finite()))
                     .collect();
                 let strides = strides.into_iter().map(Option::unwrap_or_default).collect();
-                (Layout::new(places, true), Some(Pace { strides, rates: [slowest, fastest] }))
+                for gap in Gap::all(Layout::directions(&places)) {
+                    places.iter_mut().flatten().for_each(|place| place.x = gap.straightened(place.x));
+                }
+                let gaps = Gap::all(Layout::directions(&places));
+                (Layout::new(places, true), Some(Pace { strides, rates: [slowest, fastest], gaps }))
             }
         };
         let state = lowering.state(SpaceState { count: 1, ..SpaceState::default() });
@@ -166,7 +173,7 @@ impl BlendSpace {
     pub fn point(&self, cursor: DVec2) -> DVec2 {
         let cursor = if cursor.is_finite() { cursor } else { DVec2::ZERO };
         match self.axes {
-            BlendAxes::Polar => DVec2::new(180.0 - (180.0 - cursor.x).rem_euclid(360.0), cursor.y.max(0.0)),
+            BlendAxes::Polar => DVec2::new(wrapped(cursor.x), cursor.y.max(0.0)),
             BlendAxes::Cartesian if self.pace.is_some() => polar(cursor),
             BlendAxes::Cartesian => cursor,
         }
@@ -175,6 +182,8 @@ impl BlendSpace {
     /// The inputs at a point, how many they are, and their rate of play.
     pub fn mix(&self, point: DVec2) -> ([Weighted; MOST_RUNNING], u8, f32) {
         let mut inputs = [Weighted::default(); MOST_RUNNING];
+        let mut gaps = self.pace.iter().flat_map(|pace| &pace.gaps);
+        let point = gaps.find_map(|gap| gap.nearest(point)).unwrap_or(point);
         let Some((mut crossings, between)) = self.layout.around(point) else { return (inputs, 0, 1.0) };
         if let Some(pace) = &self.pace {
             let (sin, cos) = libm::sincos(point.x.to_radians());
