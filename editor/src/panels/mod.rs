@@ -125,9 +125,15 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
     }
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
-        // A clip can then be dragged to a panel that lies behind the Clips panel.
+        // A clip can then be dragged to a panel that lies behind the Clips panel. One that only passes over
+        // the tab is on its way elsewhere.
         if response.dnd_hover_payload::<Dragged>().is_some() {
-            self.cx.act(Action::ShowTab(*tab));
+            const REST_SECONDS: f32 = 0.3;
+            if response.ctx.input(|input| input.pointer.time_since_last_movement()) >= REST_SECONDS {
+                self.cx.act(Action::ShowTab(*tab));
+            } else {
+                response.ctx.request_repaint_after_secs(REST_SECONDS);
+            }
         }
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{} tab", tab.title()))

@@ -115,7 +115,9 @@ fn caption(ui: &mut Ui, cx: &Context<'_>, space: &BlendSpace, plot: &BlendSpaceP
         name(&space.y, "Y"),
         value(cx, &space.y)
     ));
-    if space.by_velocity.is_some() {
+    if space.by_velocity.is_some() && plot.weights.iter().all(|&weight| weight == 0.0) {
+        ui.weak("The clips will stand at their root velocities once the node plays.");
+    } else if space.by_velocity.is_some() {
         ui.weak(format!(
             "Plays at {:.2}×. The clips stand at their root velocities in this dataset.",
             plot.rate

@@ -10,6 +10,8 @@ fn a_clip_is_dragged_over_the_datasets_tab_into_a_slot() {
     editor.grab("Clip crouch_idle");
     editor.carry_to(("Datasets tab", 0.5, 0.5));
     editor.frames(2);
+    assert!(!editor.shows("Clip for idle"), "a clip that only passes over a tab does not open it");
+    editor.frames(20);
     editor.drop_on(("Clip for idle", 0.5, 0.5));
     assert_eq!(editor.sampled_clips().last().unwrap(), "crouch_idle");
 }

@@ -19,7 +19,7 @@ pub(crate) fn across_datasets(
             problems.push(Problem::warning(
                 Code::Unused,
                 key,
-                format!("Nothing uses this {what}. Drag it onto a canvas, or delete it."),
+                format!("Nothing uses this {what}. Wire it into something that plays, or delete it."),
             ));
         }
     }
