@@ -1,10 +1,12 @@
 //! The tables from which strafing and aiming blends are built.
 
+use std::sync::Arc;
+
 use eframe::egui;
 use eframe::egui::{DragValue, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::Scope;
 use limber_document::edit::{AimPose, StrafeClip};
+use limber_document::{Assets, Scope};
 use limber_project::Project;
 
 use super::App;
@@ -27,7 +29,8 @@ pub struct Builder {
 impl App {
     /// A table that is refused stays open, so that what was typed into it is not lost.
     pub(super) fn build_blend(&mut self, builder: Builder) {
-        if let Err(refusal) = self.session.edit(builder.label(), None, builder.clone().into_edit()) {
+        let Ok(assets) = self.project().assets().cloned() else { return };
+        if let Err(refusal) = self.session.edit(builder.label(), None, builder.clone().into_edit(assets)) {
             self.notices.warn(refusal.0);
             self.dialog = Some(Dialog::Builder(builder));
         }
@@ -124,16 +127,15 @@ impl Builder {
         }
         if self.aim {
             let help =
-                "Makes the poses differences from the middle one, and adds the blend as an additive layer.";
+                "Copies the poses as differences from the middle one, and blends them in an additive layer.";
             ui.checkbox(&mut self.additive, "Aim on top of whatever plays").on_hover_text(help);
             if self.additive {
-                ui.weak("The clips become additive in every graph of this model.");
                 ui.weak("The pose underneath must already aim ahead.");
             }
         }
     }
 
-    fn into_edit(self) -> Edit {
+    fn into_edit(self, assets: Arc<Assets>) -> Edit {
         Box::new(move |edit| {
             if !self.aim {
                 let ring: Vec<StrafeClip> = self
@@ -149,7 +151,7 @@ impl Builder {
                 return edit.build_aim(&self.scope, &poses, self.at).map(Follow::Reveal);
             }
             let scope = edit.pose_canvas_around(&self.scope);
-            edit.make_additive(&poses);
+            let poses = edit.additive_aims(&assets, &poses);
             let blend = edit.build_aim(&scope, &poses, self.at)?;
             let layer = edit.wrap_in_layers(&scope, Some(&blend))?;
             edit.update(&layer, |layer: &mut limber_document::kinds::Layer| {

@@ -5,8 +5,8 @@ use glam::Vec2;
 use super::blend_space::NewSpace;
 use super::{Refusal, Transaction};
 use crate::kinds::{BlendSpace, FloatParameter};
-use crate::markup::{Additive, ClipMarkup, words};
-use crate::{Key, Scope};
+use crate::markup::words;
+use crate::{Assets, Key, Scope};
 
 /// A pose that aims one way.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,19 +76,16 @@ impl Transaction<'_> {
         self.build_space(scope, space, at)
     }
 
-    /// Marks the poses as differences from the one that aims nearest to straight ahead, for an additive layer.
-    pub fn make_additive(&mut self, poses: &[AimPose]) {
+    /// The poses as differences from the one that aims nearest to straight ahead, for an additive layer.
+    ///
+    /// These are copies, since other graphs of the model may play the clips as they are.
+    pub fn additive_aims(&mut self, assets: &Assets, poses: &[AimPose]) -> Vec<AimPose> {
         let centre = poses.iter().min_by(|a, b| a.point().length().total_cmp(&b.point().length()));
-        let Some(centre) = centre else { return };
-        let reference_time = self.markup_of(&centre.clip).start.unwrap_or(0.0).max(0.0);
-        for AimPose { clip, .. } in poses {
-            let markup = ClipMarkup {
-                additive: Additive::OtherClip,
-                reference_clip: centre.clip.clone(),
-                reference_time,
-                ..self.markup_of(clip)
-            };
-            self.set_markup(clip, markup);
-        }
+        let Some(centre) = centre else { return Vec::new() };
+        let additive = |pose: &AimPose| AimPose {
+            clip: self.additive_copy(assets, &pose.clip, &centre.clip),
+            ..pose.clone()
+        };
+        poses.iter().map(additive).collect()
     }
 }

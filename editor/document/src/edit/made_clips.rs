@@ -66,6 +66,29 @@ impl Transaction<'_> {
         })
     }
 
+    /// A clip that is the difference of `clip` from the start of `reference`. It is made unless there is one, and an
+    /// additive clip serves as it is.
+    pub(super) fn additive_copy(&mut self, assets: &Assets, clip: &str, reference: &str) -> String {
+        if self.markup_of(clip).additive != Additive::No {
+            return clip.to_owned();
+        }
+        let markup = ClipMarkup {
+            additive: Additive::OtherClip,
+            reference_clip: reference.to_owned(),
+            reference_time: self.markup_of(reference).start.unwrap_or(0.0).max(0.0),
+            ..self.markup_of(clip)
+        };
+        let copy = MadeClip { of: clip.to_owned(), mirrored: false };
+        let mut made = self.sources().made.iter();
+        if let Some((name, _)) = made.find(|&(name, it)| *it == copy && self.markup_of(name) == markup) {
+            return name.clone();
+        }
+        let numbered = (2..).map(|number| format!("{clip}_additive_{number}"));
+        let name = self.make(assets, [format!("{clip}_additive")].into_iter().chain(numbered), copy);
+        self.set_markup(&name, markup);
+        name
+    }
+
     /// Renames a made clip wherever this graph and the markup use it.
     pub fn rename_made_clip(&mut self, assets: &Assets, from: &str, to: &str) -> Result<(), Refusal> {
         let made = self.sources().made.get(from).cloned().ok_or_else(Refusal::gone)?;

@@ -189,10 +189,15 @@ fn an_additive_grid_in_a_layer_adds_its_difference_from_the_centre() {
     );
     let poses = AimPose::guess(&names("AimUpLeft aim_left aim aim_up"));
     undoable(&mut sketch.document, |edit| {
-        edit.make_additive(&poses);
-        let top = edit.build_aim(&Scope::root(), &poses, Vec2::ZERO)?;
+        let copies = edit.additive_aims(&sketch.assets, &poses);
+        assert_eq!(edit.additive_aims(&sketch.assets, &poses), copies);
+        assert_eq!(edit.additive_aims(&sketch.assets, &copies), copies);
+        let top = edit.build_aim(&Scope::root(), &copies, Vec2::ZERO)?;
         edit.wrap_in_layers(&Scope::root(), Some(&top))
     });
+    let is_additive = |pose: &AimPose| sketch.document.markup_of(&pose.clip).additive != Default::default();
+    assert!(!poses.iter().any(is_additive), "other graphs may play the originals");
+    sketch.assets = sketch.assets.arranged(sketch.document.sources(), |_| unreachable!());
     assert_eq!(sketch.build().problems, []);
     assert_no_overlap(&sketch.document, &Scope::root());
     let mut player = Player::new(sketch.graph("default"));
