@@ -13,7 +13,6 @@ mod playhead;
 mod reasons;
 mod recording;
 mod replay;
-mod spring_reasons;
 pub mod test;
 mod why;
 mod wording;

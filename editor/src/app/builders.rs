@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui;
 use eframe::egui::{DragValue, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::edit::{AimPose, StrafeClip};
+use limber_document::edit::{AimPose, Refusal, StrafeClip};
 use limber_document::{Assets, Scope};
 use limber_project::Project;
 
@@ -29,7 +29,7 @@ pub struct Builder {
 impl App {
     /// A table that is refused stays open, so that what was typed into it is not lost.
     pub(super) fn build_blend(&mut self, builder: Builder) {
-        let Ok(assets) = self.project().assets().cloned() else { return };
+        let assets = self.project().assets().cloned().map_err(|why| Refusal(why.into()));
         if let Err(refusal) = self.session.edit(builder.label(), None, builder.clone().into_edit(assets)) {
             self.notices.warn(refusal.0);
             self.dialog = Some(Dialog::Builder(builder));
@@ -135,7 +135,7 @@ impl Builder {
         }
     }
 
-    fn into_edit(self, assets: Arc<Assets>) -> Edit {
+    fn into_edit(self, assets: Result<Arc<Assets>, Refusal>) -> Edit {
         Box::new(move |edit| {
             if !self.aim {
                 let ring: Vec<StrafeClip> = self
@@ -151,7 +151,7 @@ impl Builder {
                 return edit.build_aim(&self.scope, &poses, self.at).map(Follow::Reveal);
             }
             let scope = edit.pose_canvas_around(&self.scope);
-            let poses = edit.additive_aims(&assets, &poses);
+            let poses = edit.additive_aims(&*assets?, &poses);
             let blend = edit.build_aim(&scope, &poses, self.at)?;
             let layer = edit.wrap_in_layers(&scope, Some(&blend))?;
             edit.update(&layer, |layer: &mut limber_document::kinds::Layer| {

@@ -5,6 +5,7 @@
 
 mod footwork;
 mod one_shot;
+mod springs;
 
 use limber_document::kinds::{Conduit, Transition};
 use limber_document::{Build, Document, Key, Kind, Part, Scope, Spot};
@@ -144,7 +145,7 @@ impl Inquiry<'_> {
 
     fn springs(&mut self, node: &Key, frame: FrameIx) -> Option<Verdict> {
         let (playhead, _) = self.replay.seek(self.recording, frame, &[])?;
-        let (outcome, reason) = super::spring_reasons::of(&playhead.instance, node.id());
+        let (outcome, reason) = springs::of(&playhead.instance, node.id());
         Some(Verdict { title: "The chains".into(), outcome, reason: reason.into(), nearest: None })
     }
 

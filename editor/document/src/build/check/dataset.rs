@@ -5,10 +5,11 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use limber_runtime::Id;
 use limber_runtime::parts::{
-    BlendDef, BlendSpaceDef, Clip, Gate, IkDef, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
+    BlendDef, BlendSpaceDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
     RagdollDef, SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, ValueOp, WarpDef,
 };
 
+use super::upstream::{played, under};
 use crate::build::compile::{Filling, Logic};
 use crate::{Code, Document, Key, Problem};
 
@@ -25,6 +26,13 @@ struct Traits<'a> {
     /// The node's clip and its intervals, where one clip stands for it.
     track: Option<(&'a str, Rc<[Id]>)>,
     always_loops: bool,
+}
+
+impl Traits<'_> {
+    /// Whether a layer over it must be additive. An overriding layer on an additive base is additive itself.
+    fn wants_additive(&self, mode: LayerMode) -> bool {
+        mode.is_additive() || (self.additive.is_some() && self.full.is_none())
+    }
 }
 
 struct Checker<'a> {
@@ -147,7 +155,7 @@ impl<'a> Checker<'a> {
 
     fn one_shot(&mut self, key: &Key, def: &OneShotDef) -> Traits<'a> {
         let base = self.of(def.input).clone();
-        let wants_additive = def.mode.is_additive() || (base.additive.is_some() && base.full.is_none());
+        let wants_additive = base.wants_additive(def.mode);
         let clips = def.shots.iter().filter_map(|shot| self.filling.clip(shot.slot));
         for (Clip { name, .. }, _) in clips.filter(|&(_, additive)| additive != wants_additive) {
             let message = match wants_additive {
@@ -165,14 +173,10 @@ impl<'a> Checker<'a> {
     }
 
     fn warp(&mut self, key: &Key, def: &WarpDef) -> Traits<'a> {
-        let (program, mut waiting, mut clips) = (&self.logic.program, vec![def.gate.input], Vec::new());
-        while let Some(node) = waiting.pop() {
-            let op = &program.poses[node.0 as usize].op;
-            op.each_input(program, &mut |input| waiting.push(input));
-            clips.extend(if let PoseOp::Clip(clip) = op { self.filling.clip(clip.slot) } else { None });
-        }
+        let nodes = under(&self.logic.program, def.gate.input);
+        let clips = nodes.into_iter().filter_map(|op| played(op, self.filling));
         let traits = self.of(def.gate.input).clone();
-        let events = clips.iter().flat_map(|clip| &clip.0.events);
+        let events = clips.flat_map(|clip| &clip.events);
         if traits.has_pose && !events.into_iter().any(|event| event.id == def.event && event.length > 0.0) {
             let name =
                 self.logic.names.iter().find(|name| Id::new(name) == def.event).map_or("", String::as_str);
@@ -292,8 +296,7 @@ impl<'a> Checker<'a> {
     fn layers(&mut self, key: &Key, def: &LayersDef) -> Traits<'a> {
         for layer in &def.layers {
             let (source, base) = (self.of(layer.source), self.of(def.base));
-            // An overriding layer on an additive base is additive itself.
-            let wants_additive = layer.mode.is_additive() || (base.additive.is_some() && base.full.is_none());
+            let wants_additive = base.wants_additive(layer.mode);
             let message = match (wants_additive, source.full, source.additive) {
                 (true, Some(clip), None) => Some(format!(
                     "An additive layer plays `{clip}`, which is a full pose. Give the clip an additive reference in the Clips \

@@ -1,7 +1,8 @@
 //! Foot locks and stride warps that have nothing to work with, or that come in the wrong order.
 
-use limber_runtime::parts::{Clip, IkDef, PoseIx, PoseOp, Program, Solver};
+use limber_runtime::parts::{Clip, IkDef, PoseOp, Solver};
 
+use super::upstream::{played, under};
 use crate::build::compile::{Filling, Logic};
 use crate::{Code, Problem};
 
@@ -44,20 +45,4 @@ pub(crate) fn footwork(logic: &Logic, filling: &Filling, problems: &mut Vec<Prob
 
 fn has_lock(nodes: &[&PoseOp]) -> bool {
     nodes.iter().any(|op| matches!(op, PoseOp::FootLock(_)))
-}
-
-fn played<'a>(op: &PoseOp, filling: &'a Filling) -> Option<&'a Clip> {
-    let PoseOp::Clip(def) = op else { return None };
-    Some(filling.clip(def.slot)?.0)
-}
-
-/// A node, and all that feeds it.
-fn under(program: &Program, top: PoseIx) -> Vec<&PoseOp> {
-    let (mut found, mut waiting) = (Vec::new(), vec![top]);
-    while let Some(node) = waiting.pop() {
-        let op = &program.poses[node.at()].op;
-        op.each_input(program, &mut |input| waiting.push(input));
-        found.push(op);
-    }
-    found
 }

@@ -9,6 +9,7 @@ mod procedural;
 mod structure;
 mod subgraphs;
 mod travel;
+mod upstream;
 mod usage;
 
 pub(crate) use self::dataset::dataset;

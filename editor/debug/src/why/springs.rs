@@ -3,7 +3,7 @@
 use limber_runtime::parts::{SpringOutcome, TaskKind};
 use limber_runtime::{Id, Instance};
 
-use super::reasons::Outcome;
+use crate::Outcome;
 
 /// `instance` is as the frame left it.
 pub(super) fn of(instance: &Instance, node: Id) -> (Outcome, &'static str) {
