@@ -28,6 +28,8 @@ struct Link {
     is_top: bool,
     /// Undoes the entities between it and the joint above, or the character.
     unfold: Transform,
+    /// The joint whose entity is above this one's, although it is not its ancestor. `unfold` then ends there.
+    scenery: Option<usize>,
 }
 
 impl Joints {
@@ -44,6 +46,7 @@ impl Joints {
                 skipped: ancestors.take_while(|&joint| Some(joint) != top).collect(),
                 is_top: top.is_none(),
                 unfold: inverse(folded),
+                scenery: None,
             };
             let [ours, theirs] = [link.local(skeleton.rest_pose()), folded * nodes[node].rest];
             ratios.push((ours.translation.length() / theirs.translation.length(), ours.translation.length()));
@@ -53,11 +56,10 @@ impl Joints {
 
         // The scene's entity, if it stands for the last joint, is above others that are not its children in Limber.
         if let Some((joint, scene)) = pairs().next_back() {
-            let mut placed = math::to_bevy(skeleton.rest_pose().joint(joint));
-            placed.scale *= import_scale;
             for (link, (_, node)) in links.iter_mut().zip(pairs()) {
                 if link.is_top && scene < node && node < nodes[scene].end {
-                    link.unfold = inverse(placed * between(nodes, scene, nodes[node].parent));
+                    link.unfold = inverse(between(nodes, scene, nodes[node].parent));
+                    link.scenery = Some(joint);
                 }
             }
         }
@@ -71,6 +73,12 @@ impl Joints {
             match link.is_top {
                 true => local.scale *= self.import_scale,
                 false => local.translation /= self.import_scale,
+            }
+            // Taking root motion out of a clip moves the scenery too.
+            if let Some(joint) = link.scenery {
+                let mut placed = math::to_bevy(pose.joint(joint));
+                placed.scale *= self.import_scale;
+                local = inverse(placed) * local;
             }
             transforms
                 .get_mut(link.entity)
