@@ -35,7 +35,9 @@ fn export(work: &Work) -> Fallible<Vec<u8>> {
     }
     let mut document = Document::from_text(Path::new("blend.graph.ron"), &text)?;
     // The peers leave the root's movement in the pose.
-    let markup = ClipMarkup { looping: Some(true), root_motion: false, ..ClipMarkup::default() };
+    // The other libraries play the source as it is, with its seam.
+    let markup =
+        ClipMarkup { looping: Some(true), close_seam: false, root_motion: false, ..ClipMarkup::default() };
     Transaction::apply(&mut document, |edit| {
         work.clips.iter().for_each(|clip| edit.set_markup(&clip.name, markup.clone()));
         Ok(())
