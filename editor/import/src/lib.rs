@@ -19,7 +19,7 @@ pub use anatomy::motion::{Ending, Travel};
 pub use anatomy::placement::{Axes, Misfit};
 pub use anatomy::sides::mirrored_name;
 pub use compress::{
-    AdditiveReference, CompressError, CompressSettings, CompressedClip, RootSettings, compress,
+    AdditiveReference, CompressError, CompressSettings, CompressedClip, RootSettings, close_curve, compress,
     compress_with_progress,
 };
 pub use error::{ImportError, InvalidClip};

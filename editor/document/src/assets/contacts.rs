@@ -8,7 +8,7 @@ use limber_import::CompressedClip;
 use limber_runtime::parts::{Curve, LegDef};
 use limber_runtime::{Backend, Id, Skeleton};
 
-use super::Assets;
+use super::{Assets, ClipForm};
 use crate::kinds::contact_curves;
 use crate::markup::ClipMarkup;
 use crate::rig::Rest;
@@ -31,7 +31,8 @@ const TOES_UP: f32 = 0.005;
 const SHORTEST: usize = 3;
 
 /// The contacts of each clip, with the keys and the feet that they were found for.
-pub(super) type Contacts = Mutex<HashMap<usize, (Arc<CompressedClip>, Vec<Foot>, Vec<[Keys; 2]>)>>;
+pub(super) type Contacts =
+    Mutex<HashMap<(usize, ClipForm), (Arc<CompressedClip>, Vec<Foot>, Vec<[Keys; 2]>)>>;
 type Keys = Vec<[f32; 2]>;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,10 +54,16 @@ struct Point {
 
 impl Assets {
     /// The contact curves of each leg in a [`clip`](Self::clip), with their names.
-    pub(crate) fn contacts(&self, name: &str, markup: &ClipMarkup, legs: &[&LegDef]) -> Vec<(String, Curve)> {
+    pub(crate) fn contacts(
+        &self,
+        name: &str,
+        markup: &ClipMarkup,
+        form: ClipForm,
+        legs: &[&LegDef],
+    ) -> Vec<(String, Curve)> {
         let rest = Rest(&self.model);
         let Some(index) = self.model.find_clip(name).filter(|_| !legs.is_empty()) else { return Vec::new() };
-        let Ok(clip) = self.compressed(index, markup, super::AdditiveSpace::Joint, &|_| {}) else {
+        let Ok(clip) = self.compressed(index, markup, form, &|_| {}) else {
             return Vec::new();
         };
         let foot = |leg: &&LegDef| Foot {
@@ -66,12 +73,12 @@ impl Assets {
         };
         let feet: Vec<Foot> = legs.iter().map(foot).collect();
         let mut cache = self.contacts.lock().unwrap_or_else(PoisonError::into_inner);
-        if !cache.get(&index).is_some_and(|known| Arc::ptr_eq(&known.0, &clip) && known.1 == feet) {
+        if !cache.get(&(index, form)).is_some_and(|known| Arc::ptr_eq(&known.0, &clip) && known.1 == feet) {
             let keys = detect(&self.model.skeleton, &clip, &feet);
-            cache.insert(index, (clip, feet.clone(), keys));
+            cache.insert((index, form), (clip, feet.clone(), keys));
         }
         let mut curves = Vec::new();
-        for (foot, keys) in feet.iter().zip(&cache[&index].2) {
+        for (foot, keys) in feet.iter().zip(&cache[&(index, form)].2) {
             for (name, keys) in contact_curves(rest.name(foot.ankle)).into_iter().zip(keys.clone()) {
                 let id = Id::new(&name);
                 curves.push((name, Curve { id, joint: Some(foot.ankle), keys }));

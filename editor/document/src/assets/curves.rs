@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use limber_import::{SourceClip, SourceCurve};
+use limber_import::{SourceClip, SourceCurve, close_curve};
 use limber_runtime::Id;
 use limber_runtime::parts::Curve;
 
-use super::Assets;
+use super::{Assets, ClipForm};
 use crate::markup::{Additive, ClipCurve, ClipMarkup};
 
 /// A clip's curves by name: the file's, and in their place or beside them those that are drawn.
@@ -38,17 +38,32 @@ impl Assets {
         markup: &ClipMarkup,
         reference: &[ClipCurve],
     ) -> Result<Vec<(String, Curve)>, String> {
+        self.curves_in(name, markup, ClipForm::default(), reference)
+    }
+
+    pub(crate) fn curves_in(
+        &self,
+        name: &str,
+        markup: &ClipMarkup,
+        form: ClipForm,
+        reference: &[ClipCurve],
+    ) -> Result<Vec<(String, Curve)>, String> {
         let (model, mut drawn) = (self.model(), BTreeSet::new());
         if let Some(ClipCurve { id, .. }) = markup.curves.iter().find(|curve| !drawn.insert(&curve.id)) {
             return Err(format!("The clip `{name}` has two curves `{id}`. Rename one in the Clips panel."));
         }
         let find = |name: &str| model.find_clip(name).map(|index| &model.clips[index]);
-        let Some(clip) = find(name) else { return Ok(Vec::new()) };
+        let Some(index) = model.find_clip(name) else { return Ok(Vec::new()) };
+        let clip = &model.clips[index];
         let [start, end] = markup.span(clip.duration);
         let other = find(&markup.reference_clip).map(|other| combined(other, reference)).unwrap_or_default();
         let joints = self.morph_joints.get_or_init(|| {
             model.morph_joints().into_iter().map(|(name, joint)| (name.to_owned(), joint as u16)).collect()
         });
+        // The keys may have gained a closing frame.
+        let closes = !clip.curves.is_empty() && self.closes_seam(name, markup, form);
+        let keys = closes.then(|| self.compressed(index, markup, form, &|_| {}).ok()).flatten();
+        let loop_length = keys.map(|compressed| compressed.keys.duration());
         let compile = |(name, curve): (String, SourceCurve)| {
             let base = match markup.additive {
                 Additive::No | Additive::RestPose => 0.0,
@@ -57,8 +72,13 @@ impl Assets {
                     other.get(&name).map_or(0.0, |other| other.value(markup.reference_time))
                 }
             };
-            let keys = curve.between(start, end).thinned();
-            let keys = keys.keys().iter().map(|&[time, value]| [time, value - base]).collect();
+            let mut curve = curve.between(start, end);
+            // Only a blend shape can be seen to pop. Other curves are the game's data, and drawn keys are meant.
+            if let Some(length) = loop_length.filter(|_| joints.contains_key(&name) && !drawn.contains(&name))
+            {
+                curve = close_curve(&curve, length, !model.body().parts.is_empty());
+            }
+            let keys = curve.thinned().keys().iter().map(|&[time, value]| [time, value - base]).collect();
             let curve = Curve { id: Id::new(&name), joint: joints.get(&name).copied(), keys };
             (name, curve)
         };

@@ -27,15 +27,24 @@ pub struct Assets {
     model: Arc<Model>,
     library: Library,
     /// Each clip's latest outcome, with the markup that it was made from.
-    compressed: Mutex<HashMap<(usize, AdditiveSpace), (ClipMarkup, Outcome)>>,
+    compressed: Mutex<HashMap<(usize, ClipForm), (ClipMarkup, Outcome)>>,
     guesses: Guesses,
     contacts: Contacts,
     pub(crate) morph_joints: MorphJoints,
 }
 
+/// What the node that plays a clip asks of its keys, beyond its markup.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ClipForm {
+    pub space: AdditiveSpace,
+    /// The node loops it, although it plays once by itself.
+    pub is_looped: bool,
+}
+
 /// The axes that an additive clip's turns are about. The layer that plays it decides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum AdditiveSpace {
+    #[default]
     Joint,
     Model,
 }
@@ -67,10 +76,10 @@ impl Assets {
         let has_same_body = model.body().parts == self.model.body().parts;
         let kept =
             cache.iter().filter(|(_, (markup, _))| has_same_body && markup.additive != Additive::OtherClip);
-        let kept = kept.filter_map(|(&(index, space), outcome)| {
+        let kept = kept.filter_map(|(&(index, form), outcome)| {
             let clip = &self.model.clips[index];
             let index = model.find_clip(&clip.name).filter(|&it| model.clips[it].shares_tracks_with(clip))?;
-            Some(((index, space), outcome.clone()))
+            Some(((index, form), outcome.clone()))
         });
         Self {
             compressed: Mutex::new(kept.collect()),
@@ -129,23 +138,19 @@ impl Assets {
 
     /// Compresses a clip ahead of [`clip`](Self::clip), telling `progress` what share is done.
     pub fn compress(&self, name: &str, markup: &ClipMarkup, progress: &dyn Fn(f32)) {
-        self.model
-            .find_clip(name)
-            .map(|index| self.compressed(index, markup, AdditiveSpace::Joint, progress));
+        if let Some(index) = self.model.find_clip(name) {
+            // A failure is kept too, and `clip` reports it.
+            _ = self.compressed(index, markup, ClipForm::default(), progress);
+        }
     }
 
     /// The clip of this name with its markup applied, but for its [`curves`](Self::curves).
     /// The error names the clip and the cure.
     pub fn clip(&self, name: &str, markup: &ClipMarkup) -> Result<Clip, String> {
-        self.clip_in(name, markup, AdditiveSpace::Joint)
+        self.clip_in(name, markup, ClipForm::default())
     }
 
-    pub(crate) fn clip_in(
-        &self,
-        name: &str,
-        markup: &ClipMarkup,
-        space: AdditiveSpace,
-    ) -> Result<Clip, String> {
+    pub(crate) fn clip_in(&self, name: &str, markup: &ClipMarkup, form: ClipForm) -> Result<Clip, String> {
         let index = self.model.find_clip(name).ok_or_else(|| {
             let nearest = limber_files::nearest(name, self.model.clips.iter().map(|clip| clip.name.as_str()));
             let guess = nearest.map_or(String::new(), |nearest| format!(", perhaps `{nearest}`"));
@@ -159,7 +164,7 @@ impl Assets {
                 "both `{one}` and `{other}` have a clip of that name. Give one file a prefix"
             )));
         }
-        let compressed = self.compressed(index, markup, space, &|_| {}).map_err(unusable)?;
+        let compressed = self.compressed(index, markup, form, &|_| {}).map_err(unusable)?;
         if markup.markers.len() > Clip::MAX_MARKERS {
             return Err(unusable(format!(
                 "it has more than {} sync markers. Delete some",
@@ -194,11 +199,11 @@ impl Assets {
             let [start, end] =
                 if clip.has_keys_ready() { markup.span(clip.duration) } else { [0.0, clip.duration] };
             (end - start) * self.model.skeleton.len() as f32 <= QUICK_JOINT_SECONDS
-                || self.cached((index, AdditiveSpace::Joint), &self.shaping(index, markup)).is_some()
+                || self.cached((index, ClipForm::default()), &self.shaping(index, markup)).is_some()
         })
     }
 
-    fn cached(&self, form: (usize, AdditiveSpace), shaping: &ClipMarkup) -> Option<Outcome> {
+    fn cached(&self, form: (usize, ClipForm), shaping: &ClipMarkup) -> Option<Outcome> {
         let cache = self.compressed.lock().unwrap_or_else(PoisonError::into_inner);
         cache
             .get(&form)
@@ -211,14 +216,18 @@ impl Assets {
         &self,
         index: usize,
         markup: &ClipMarkup,
-        space: AdditiveSpace,
+        form: ClipForm,
         progress: &dyn Fn(f32),
     ) -> Outcome {
         let shaping = self.shaping(index, markup);
-        self.cached((index, space), &shaping).unwrap_or_else(|| {
+        self.cached((index, form), &shaping).unwrap_or_else(|| {
             let settings = shaping.compress_settings(&self.model, index);
             let compressed = settings.and_then(|settings| {
-                let settings = CompressSettings { in_model_space: space == AdditiveSpace::Model, ..settings };
+                let settings = CompressSettings {
+                    in_model_space: form.space == AdditiveSpace::Model,
+                    closes_seam: self.closes_seam(&self.model.clips[index].name, markup, form),
+                    ..settings
+                };
                 compress_with_progress(&self.model, index, &settings, progress)
                     .map_err(|error| error.to_string())
             });
@@ -226,9 +235,13 @@ impl Assets {
             self.compressed
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
-                .insert((index, space), (shaping, compressed.clone()));
+                .insert((index, form), (shaping, compressed.clone()));
             compressed
         })
+    }
+
+    fn closes_seam(&self, name: &str, markup: &ClipMarkup, form: ClipForm) -> bool {
+        markup.close_seam && (form.is_looped || self.loops(name, markup))
     }
 
     /// The part of a clip's markup that its keys depend on.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use limber_runtime::parts::{Export, Program, StateIx, ValueIx};
 use limber_runtime::{Graph, Id};
 
-use self::compile::{ClipCache, Compiler, Filling, Logic};
+use self::compile::{Compiler, Filling, Logic, Packer};
 use self::loaded::LoadedGraphs;
 use crate::kinds::Dataset;
 use crate::{Assets, Code, Document, Key, Problem, Scope, Severity};
@@ -94,10 +94,10 @@ fn fill(
     problems: &mut Vec<Problem>,
 ) -> BTreeMap<Key, Filling> {
     let (mut fillings, mut found) = (BTreeMap::new(), BTreeMap::<Problem, Vec<Key>>::new());
-    let mut cache = ClipCache::default();
+    let mut packer = Packer::new(document, assets, logic, problems);
     for key in datasets.iter().filter(|key| document.get::<Dataset>(key).is_some()) {
         let mut here = Vec::new();
-        let filling = Filling::new(document, assets, logic, key, &mut cache, &mut here);
+        let filling = packer.fill(key, &mut here);
         check::dataset(document, logic, &filling, &mut here);
         check::footwork(logic, &filling, &mut here);
         check::lost_travel(document, assets, logic, key, &filling, &mut here);

@@ -33,8 +33,12 @@ impl Describe for Clip {
     }
 
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
+        let slot = match self.looping {
+            Looping::Loop => compiler.looped_slot(&self.slot)?,
+            Looping::AsClip | Looping::Once => compiler.slot(&self.slot)?,
+        };
         let def = ClipDef {
-            slot: compiler.slot(&self.slot)?,
+            slot,
             speed: self.speed.abs(),
             reverse: self.reverse != (self.speed < 0.0),
             looping: (self.looping != Looping::AsClip).then_some(self.looping == Looping::Loop),

@@ -262,15 +262,13 @@ impl ClipMarkup {
                 Some(AdditiveReference::Frame { clip, time: self.reference_time })
             }
         };
-        let closes_seam = looping && self.close_seam;
         Ok(CompressSettings {
             start: self.start,
             end: self.end,
             root,
             travel: self.travel,
-            closes_seam,
             additive,
-            in_model_space: false,
+            ..CompressSettings::default()
         })
     }
 }

@@ -18,6 +18,7 @@ use crate::{InvalidClip, Model, SourceClip};
 use additive::Reference;
 use fit::Frames;
 use gauge::Gauge;
+pub use seam::close_curve;
 pub use settings::{AdditiveReference, CompressSettings, RootSettings};
 use target::Target;
 

@@ -1,10 +1,10 @@
 //! Making a loop end as it starts.
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{FloatExt, Quat, Vec3, Vec4};
 use limber_pose::{Pose, Transform};
 
 use crate::model::track::Limit;
-use crate::{Interpolation, Property, SourceClip, Track};
+use crate::{Interpolation, Property, SourceClip, SourceCurve, Track};
 
 /// The gap is closed over the clip's last seconds, so many at most.
 const WINDOW: f32 = 1.0;
@@ -12,6 +12,8 @@ const WINDOW: f32 = 1.0;
 const NOISE: f32 = 1e-5;
 /// How many poses are looked at to tell a ramp.
 const STEPS: usize = 16;
+/// How many lines stand in for the easing of a curve.
+const CURVE_STEPS: usize = 32;
 
 /// The clip with one more frame, if that is clearly what leads from its last key to its first.
 pub(super) fn with_closing_key(clip: &SourceClip) -> Option<SourceClip> {
@@ -72,9 +74,7 @@ pub(super) struct Seam {
 
 impl Seam {
     /// `None` if the clip closes. `sample` gives its pose, without root motion.
-    ///
-    /// A joint with stepped keys jumps anyway. One that goes one way throughout, as a conveyor or a quarter turn of a
-    /// propeller does, is meant to start again, unless it belongs to a body.
+    /// A joint with stepped keys jumps anyway.
     pub fn new(
         clip: &SourceClip,
         [start, end]: [f32; 2],
@@ -99,11 +99,8 @@ impl Seam {
         for (joint, gaps) in gaps.iter_mut().enumerate() {
             for (property, gap) in gaps.iter_mut().enumerate() {
                 let step = |[from, to]: &[Pose; 2]| change(from.joint(joint), to.joint(joint))[property];
-                let is_ramp = || {
-                    let way: f32 = poses.array_windows().map(|poses| step(poses).length()).sum();
-                    gap.length() > 0.9 * way
-                };
-                if gap.length() < NOISE || (!is_body && is_ramp()) {
+                let way = poses.array_windows().map(|poses| step(poses).length());
+                if !is_closed(gap.length(), way, is_body) {
                     *gap = Vec3::ZERO;
                 }
             }
@@ -113,10 +110,8 @@ impl Seam {
         (!gaps.is_empty()).then_some(Self { window: [start.max(end - WINDOW), end], gaps })
     }
 
-    /// It eases in and out, so that speeds at the seam stay as they were.
     pub fn close(&self, pose: &mut Pose, time: f32) {
-        let share = ((time - self.window[0]) / (self.window[1] - self.window[0])).clamp(0.0, 1.0);
-        let weight = share * share * (3.0 - 2.0 * share);
+        let weight = closing(self.window, time);
         for &(joint, [shift, turn, growth]) in self.gaps.iter().filter(|_| weight > 0.0) {
             let Transform { translation, rotation, scale } = pose.joint(joint);
             let rotation = (Quat::from_scaled_axis(turn * weight) * rotation).normalize();
@@ -130,6 +125,47 @@ impl Seam {
             );
         }
     }
+}
+
+/// A blend shape's curve that starts at 0, made to end as it starts in a loop of `length` seconds. That is a frame past
+/// its last key if the clip has gained a closing frame. `is_body` says that the model is a character and no prop.
+pub fn close_curve(curve: &SourceCurve, length: f32, is_body: bool) -> SourceCurve {
+    let (keys, first) = (curve.keys(), curve.keys()[0][1]);
+    let [end, last] = keys[keys.len() - 1];
+    let way = keys.array_windows().map(|[from, to]| (to[1] - from[1]).abs());
+    let is_stepped = keys.array_windows().any(|[from, to]| from[0] == to[0] && from[1] != to[1]);
+    if is_stepped || !is_closed((first - last).abs(), way, is_body) {
+        return curve.clone();
+    }
+    // Over the closing frame it goes on at its last speed, but no further than its first value.
+    let next = 2.0 * last - curve.value(2.0 * end - length);
+    let next = next.clamp(first.min(last), first.max(last));
+    let window = [(length - WINDOW).max(0.0), length];
+    let eased = (0..=CURVE_STEPS).map(|step| window[0].lerp(length, step as f32 / CURVE_STEPS as f32));
+    let mut times: Vec<f32> = keys.iter().map(|key| key[0]).chain(eased).collect();
+    times.sort_by(f32::total_cmp);
+    // A weight outside those that were keyed can turn a shape inside out.
+    let (low, high) =
+        keys.iter().fold((first, first), |(low, high), key| (key[1].min(low), key[1].max(high)));
+    let value = |&time: &f32| {
+        let open =
+            if time > end && length > end { time.remap(end, length, last, next) } else { curve.value(time) };
+        (open + (first - next) * closing(window, time)).clamp(low, high)
+    };
+    let values: Vec<f32> = times.iter().map(value).collect();
+    SourceCurve::new(&curve.name, Interpolation::Linear, &times, &values).unwrap_or_else(|| curve.clone())
+}
+
+/// Whether a gap is to be closed. `way` is the steps that lead to it. What goes one way throughout, as a conveyor or a
+/// quarter turn of a propeller does, is meant to start again, unless it belongs to a body.
+fn is_closed(gap: f32, way: impl Iterator<Item = f32>, is_body: bool) -> bool {
+    gap >= NOISE && (is_body || gap <= 0.9 * way.sum::<f32>())
+}
+
+/// The share of a gap that is closed by `time`. It eases in and out, so that speeds at the seam stay as they were.
+fn closing([start, end]: [f32; 2], time: f32) -> f32 {
+    let share = ((time - start) / (end - start)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
 }
 
 /// In the order of [`Property`].

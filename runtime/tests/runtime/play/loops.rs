@@ -1,5 +1,6 @@
 //! What a clip without markup does: whether it loops, travels, turns and climbs, and how its seam closes.
 
+use std::f32::consts::TAU;
 use std::path::Path;
 
 use glam::{Quat, Vec3, vec3};
@@ -7,7 +8,8 @@ use limber_document::kinds::Fill;
 use limber_document::markup::ClipMarkup;
 use limber_document::sources::ImportSettings;
 use limber_document::{Assets, Code, Key};
-use limber_import::{Axis, Model, SourceClip, Track};
+use limber_import::{Axis, Interpolation, Model, SourceClip, SourceCurve, Track};
+use limber_runtime::Id;
 use limber_testing::{Player, Sketch, key};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -189,13 +191,104 @@ fn no_loop_of_a_body_pops() {
     for _ in 0..30 {
         let degrees: Vec<f32> =
             (0..random.random_range(2..7)).map(|_| random.random_range(-40.0..40.0)).collect();
-        let sketch = sketch("sway_loop", &[Turn("LeftArm", Vec3::Z, degrees.clone())], "");
+        let keys = [Turn("LeftArm", Vec3::Z, degrees.clone())];
+        let by_node = Sketch::on(&MIXAMO.moving("attack", &keys), "result @attack(looping: Loop)");
         let fastest = degrees.array_windows().map(|[a, b]| (b - a).abs()).fold(0.0, f32::max)
             * (degrees.len() - 1) as f32;
         // The gap is closed along a smoothstep, which is at most 1.5 times as steep as a line.
         let most = (fastest + 1.5 * (degrees[degrees.len() - 1] - degrees[0]).abs()) / 120.0 + 0.05;
-        let arm = sketch.assets.model().skeleton.find("LeftArm").unwrap();
-        assert!(steps(&sketch, arm).iter().all(|&step| step < most), "{degrees:?}");
+        for sketch in [sketch("sway_loop", &keys, ""), by_node] {
+            let arm = sketch.assets.model().skeleton.find("LeftArm").unwrap();
+            assert!(steps(&sketch, arm).iter().all(|&step| step < most), "{degrees:?}");
+        }
+    }
+}
+
+#[test]
+fn a_one_shot_keeps_its_end_where_another_node_loops_it() {
+    let model = MIXAMO.moving("attack", &[Turn("LeftArm", Vec3::Z, vec![0.0, 60.0, 40.0])]);
+    let arm = model.skeleton.find("LeftArm").unwrap();
+    for (weight, expected) in [(0.0, 40.0), (1.0, 0.0)] {
+        let script = format!(
+            "result <RangeBlend(value: {weight}, inputs: [(pose: @attack), (pose: @attack(looping: Loop), at: 1)])>"
+        );
+        let mut player = Player::new(Sketch::on(&model, &script).graph("default"));
+        let turns = player.trace(1, 0.9999, |player| player.joint(arm).rotation);
+        let degrees = turns[0].angle_between(model.skeleton.rest_pose().joint(arm).rotation).to_degrees();
+        assert!((degrees - expected).abs() < 0.1, "{degrees}");
+    }
+}
+
+/// The blend shape `arm` and the plain curve `data` have these keys over a second. It gives both in 300 frames at 120 a second.
+fn curves_of(is_body: bool, interpolation: Interpolation, values: &[f32], script: &str) -> Vec<[f32; 2]> {
+    let still = vec![Track::translation(1, &[(0.0, Vec3::ZERO), (1.0, Vec3::ZERO)])];
+    let mut model = Model::clone(Sketch::with_clips("result @A", [("A", still)]).assets.model());
+    if is_body {
+        let meshes = model.meshes;
+        model = MIXAMO.moving("A", &[hips(Vec3::ZERO)]);
+        model.meshes.extend(meshes);
+    }
+    let times: Vec<f32> = (0..values.len()).map(|key| key as f32 / (values.len() - 1) as f32).collect();
+    model.clips[0].curves =
+        ["arm", "data"].map(|name| SourceCurve::new(name, interpolation, &times, values).unwrap()).into();
+    Player::new(Sketch::on(&model, script).graph("default"))
+        .trace(300, 1.0 / 120.0, |player| ["arm", "data"].map(|name| player.curve(Id::new(name))))
+}
+
+fn largest_steps(frames: &[[f32; 2]]) -> [f32; 2] {
+    [0, 1].map(|curve| frames.array_windows().map(|[a, b]| (b[curve] - a[curve]).abs()).fold(0.0, f32::max))
+}
+
+#[test]
+fn no_blend_shape_of_a_loop_pops_or_leaves_its_range() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(8);
+    for _ in 0..30 {
+        let values: Vec<f32> =
+            (0..random.random_range(2..7)).map(|_| random.random_range(0.0..1.0)).collect();
+        let [fastest, _] = largest_steps(&Vec::from_iter(values.iter().map(|&value| [value; 2])));
+        let gap = (values[values.len() - 1] - values[0]).abs();
+        let most = (fastest * (values.len() - 1) as f32 + 1.5 * gap) / 120.0 + 1e-3;
+        for script in
+            ["markup A looping: true\n result @A", "markup A looping: false\n result @A(looping: Loop)"]
+        {
+            let frames = curves_of(true, Interpolation::Linear, &values, script);
+            assert!(largest_steps(&frames)[0] < most, "{values:?}");
+            assert!(frames.iter().all(|[weight, _]| (0.0..=1.0).contains(weight)), "{values:?}");
+        }
+    }
+}
+
+#[test]
+fn data_steps_drawn_keys_and_a_prop_s_ramp_keep_their_jump() {
+    let jumps = |is_body, interpolation, values: &[f32], markup: &str| {
+        let script = format!("markup A looping: true, {markup}\n result @A");
+        largest_steps(&curves_of(is_body, interpolation, values, &script)).map(|step| step > 0.45)
+    };
+    let (ramp, swell) = ([0.0, 1.0].as_slice(), [0.0, 1.0, 0.5].as_slice());
+    assert_eq!(jumps(true, Interpolation::Linear, ramp, ""), [false, true]);
+    assert_eq!(jumps(false, Interpolation::Linear, ramp, ""), [true, true]);
+    assert_eq!(jumps(false, Interpolation::Linear, swell, ""), [false, true]);
+    assert_eq!(jumps(true, Interpolation::Linear, ramp, "close_seam: false"), [true, true]);
+    let drawn = "curves: [(id: 'arm', keys: [(time: 0), (time: 1, value: 1)])]";
+    assert_eq!(jumps(true, Interpolation::Linear, swell, drawn), [true, true]);
+    let stepped =
+        curves_of(true, Interpolation::Step, &[0.0, 1.0, 1.0], "markup A looping: true\n result @A");
+    assert!(stepped.iter().all(|[weight, data]| weight == data));
+}
+
+#[test]
+fn a_blend_shape_goes_on_through_the_closing_frame() {
+    let times: Vec<f32> = (0..24).map(|key| key as f32 / 24.0).collect();
+    let turn = |&time: &f32| (time, Quat::from_rotation_z(time * TAU));
+    let spin = vec![Track::rotation(Sketch::BODY, &Vec::from_iter(times.iter().map(turn)))];
+    let mut model = Model::clone(Sketch::with_clips("result @A", [("A", spin)]).assets.model());
+    let wave = |time: f32| 0.5 + 0.5 * (time * TAU).sin();
+    let values: Vec<f32> = times.iter().map(|&time| wave(time)).collect();
+    model.clips[0].curves.extend(SourceCurve::new("arm", Interpolation::Linear, &times, &values));
+    let mut player = Player::new(Sketch::on(&model, "markup A looping: true\n result @A").graph("default"));
+    // A chord of 15° lies up to 0.0043 from this wave, the last speed misses the seam by 0.0088, and thinning adds 0.0005.
+    for (frame, weight) in (1..).zip(player.trace(240, 1.0 / 120.0, |player| player.curve(Id::new("arm")))) {
+        assert!((weight - wave(frame as f32 / 120.0)).abs() < 0.0136, "{weight} in frame {frame}");
     }
 }
 

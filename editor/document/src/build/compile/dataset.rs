@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use limber_runtime::parts::{Clip, LayerMode, LegDef, PoseOp, SlotIx};
 
 use super::Logic;
-use crate::assets::AdditiveSpace;
+use crate::assets::{AdditiveSpace, ClipForm};
 use crate::markup::Additive;
 use crate::{Assets, Code, Document, Key, Problem};
 
@@ -26,15 +26,15 @@ impl PackedClip {
         document: &Document,
         assets: &Assets,
         name: &str,
-        space: AdditiveSpace,
+        form: ClipForm,
         locked: &[&LegDef],
     ) -> Result<Self, String> {
         let markup = document.markup_of(name);
-        let clip = assets.clip_in(name, &markup, space)?;
+        let clip = assets.clip_in(name, &markup, form)?;
         let reference = document.markup_of(&markup.reference_clip).curves;
-        let mut curves = assets.curves(name, &markup, &reference)?;
+        let mut curves = assets.curves_in(name, &markup, form, &reference)?;
         if markup.additive == Additive::No {
-            for (name, found) in assets.contacts(name, &markup, locked) {
+            for (name, found) in assets.contacts(name, &markup, form, locked) {
                 // A curve that is drawn takes the place of what is found, and is masked with the foot too.
                 match curves.iter_mut().find(|(known, _)| *known == name) {
                     Some((_, drawn)) => drawn.joint = found.joint,
@@ -92,8 +92,54 @@ fn additive_spaces(logic: &Logic, problems: &mut Vec<Problem>) -> Vec<AdditiveSp
     of_slots.into_iter().map(|space| space.unwrap_or(AdditiveSpace::Joint)).collect()
 }
 
-/// The clips that a build has packed so far by name, or why one cannot be.
-pub(crate) type ClipCache<'a> = HashMap<(&'a str, AdditiveSpace), Result<Arc<PackedClip>, String>>;
+/// Packs clips as the logic plays them, each once for all datasets.
+pub(crate) struct Packer<'a> {
+    document: &'a Document,
+    assets: &'a Assets,
+    logic: &'a Logic,
+    locked: Vec<&'a LegDef>,
+    /// For each slot.
+    forms: Vec<ClipForm>,
+    /// By the clips' names. An error says why one cannot be packed.
+    packed: HashMap<(&'a str, ClipForm), Result<Arc<PackedClip>, String>>,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(
+        document: &'a Document,
+        assets: &'a Assets,
+        logic: &'a Logic,
+        problems: &mut Vec<Problem>,
+    ) -> Self {
+        let form = |space| ClipForm { space, is_looped: false };
+        let mut forms: Vec<ClipForm> = additive_spaces(logic, problems).into_iter().map(form).collect();
+        for slot in logic.looped_slots.values() {
+            forms[slot.at()].is_looped = true;
+        }
+        Self { document, assets, logic, locked: locked_legs(logic), forms, packed: HashMap::default() }
+    }
+
+    pub fn fill(&mut self, dataset: &Key, problems: &mut Vec<Problem>) -> Filling {
+        let Self { document, assets, .. } = *self;
+        let lineage = document.lineage(dataset);
+        let fill = |(slot, &form): (&Key, &ClipForm)| {
+            let name = document.cell_in(&lineage, slot).clip?;
+            // A clip that loops by itself is shared with the nodes that leave it so.
+            let is_looped = form.is_looped && !assets.loops(name, &document.markup_of(name));
+            let form = ClipForm { is_looped, ..form };
+            let pack = || PackedClip::new(document, assets, name, form, &self.locked).map(Arc::new);
+            match self.packed.entry((name, form)).or_insert_with(pack) {
+                Ok(clip) => Some(clip.clone()),
+                Err(why) => {
+                    problems.push(Problem::error(Code::UnusableClip, slot, why.clone()));
+                    None
+                }
+            }
+        };
+        let slots = self.logic.slot_keys.iter().zip(&self.forms).map(fill).collect();
+        Filling { name: document.title(dataset), slots }
+    }
+}
 
 /// The clips that one dataset puts into the slots that the graph uses.
 #[derive(Debug)]
@@ -103,33 +149,6 @@ pub(crate) struct Filling {
 }
 
 impl Filling {
-    pub(crate) fn new<'a>(
-        document: &'a Document,
-        assets: &Assets,
-        logic: &Logic,
-        dataset: &Key,
-        cache: &mut ClipCache<'a>,
-        problems: &mut Vec<Problem>,
-    ) -> Self {
-        let lineage = document.lineage(dataset);
-        let locked = locked_legs(logic);
-        let spaces = additive_spaces(logic, problems);
-        let fill = |(slot, space): (&Key, AdditiveSpace)| {
-            let name = document.cell_in(&lineage, slot).clip?;
-            match cache
-                .entry((name, space))
-                .or_insert_with(|| PackedClip::new(document, assets, name, space, &locked).map(Arc::new))
-            {
-                Ok(clip) => Some(clip.clone()),
-                Err(why) => {
-                    problems.push(Problem::error(Code::UnusableClip, slot, why.clone()));
-                    None
-                }
-            }
-        };
-        Self { name: document.title(dataset), slots: logic.slot_keys.iter().zip(spaces).map(fill).collect() }
-    }
-
     /// A slot's clip, and whether it is additive.
     pub fn clip(&self, slot: SlotIx) -> Option<(&Clip, bool)> {
         self.slots[slot.0 as usize].as_deref().map(|packed| (&packed.clip, packed.additive))

@@ -9,13 +9,13 @@ mod rewind;
 mod subgraph;
 mod tables;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use limber_runtime::Id;
-use limber_runtime::parts::Program;
+use limber_runtime::parts::{Program, SlotIx};
 
 pub(super) use self::compiler::Compiler;
 pub use self::dataset::PackedClip;
-pub(super) use self::dataset::{ClipCache, Filling};
+pub(super) use self::dataset::{Filling, Packer};
 use crate::Key;
 
 /// The compiled logic, with the way back to the document.
@@ -25,6 +25,8 @@ pub(crate) struct Logic {
     pub pose_keys: Vec<Key>,
     pub state_keys: Vec<Key>,
     pub slot_keys: Vec<Key>,
+    /// The slots that a node loops. Such a use has an index of its own, since it may need another form of the clip.
+    pub looped_slots: HashMap<Key, SlotIx>,
     /// For each value node, the item that it comes from or is typed into.
     pub value_keys: Vec<Key>,
     /// The text of every ID in the program.

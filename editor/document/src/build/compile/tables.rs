@@ -34,12 +34,24 @@ impl<'a> Compiler<'a> {
     pub fn slot(&mut self, slot: &Ref<pin::ToSlot>) -> Option<SlotIx> {
         let key = slot.get()?;
         let name = &self.document.get::<Slot>(key)?.name;
-        Some(SlotIx(self.index(key, |compiler| {
-            compiler.reach(key);
-            compiler.logic.slot_keys.push(key.clone());
-            compiler.logic.program.slots.push(name.clone());
-            compiler.logic.program.slots.len()
-        })))
+        Some(SlotIx(self.index(key, |compiler| compiler.add_slot(key, name))))
+    }
+
+    pub fn looped_slot(&mut self, slot: &Ref<pin::ToSlot>) -> Option<SlotIx> {
+        let key = slot.get()?;
+        let name = &self.document.get::<Slot>(key)?.name;
+        if !self.logic.looped_slots.contains_key(key) {
+            let index = SlotIx(self.add_slot(key, name) as u32 - 1);
+            self.logic.looped_slots.insert(key.clone(), index);
+        }
+        Some(self.logic.looped_slots[key])
+    }
+
+    fn add_slot(&mut self, key: &Key, name: &str) -> usize {
+        self.reach(key);
+        self.logic.slot_keys.push(key.clone());
+        self.logic.program.slots.push(name.to_owned());
+        self.logic.program.slots.len()
     }
 
     pub fn named_mask(&mut self, mask: &Ref<pin::ToMask>) -> Option<u32> {
