@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::Transform;
 use crate::block::Bones;
-use crate::block::{Block, CHANNELS, IDENTITY_BLOCK, LANES, blocks_for};
+use crate::block::{Block, CHANNELS, IDENTITY_BLOCK, LANES, blocks_for, copy_lane};
 
 /// A transform for each joint of a skeleton, relative to the joint's parent.
 #[derive(Clone, Default)]
@@ -84,18 +84,14 @@ impl Pose {
         }
     }
 
-    /// Each channel of four joints.
+    /// Any eight joints as one block.
     #[inline(always)]
-    pub(crate) fn gather(&self, joints: [u16; 4]) -> [glam::Vec4; CHANNELS] {
-        let block = |index: usize| &self.blocks[usize::from(joints[index]) / LANES];
-        let lane = |index: usize| usize::from(joints[index]) % LANES;
-        let (a, b, c, d) = (block(0), block(1), block(2), block(3));
-        let mut channels = [glam::Vec4::ZERO; CHANNELS];
-        for (row, channel) in channels.iter_mut().enumerate() {
-            *channel =
-                glam::Vec4::new(a[row].0[lane(0)], b[row].0[lane(1)], c[row].0[lane(2)], d[row].0[lane(3)]);
+    pub(crate) fn gather(&self, joints: [u16; LANES]) -> Block {
+        let mut block = IDENTITY_BLOCK;
+        for (lane, joint) in joints.into_iter().map(usize::from).enumerate() {
+            copy_lane(&self.blocks[joint / LANES], joint % LANES, &mut block, lane);
         }
-        channels
+        block
     }
 
     /// Replaces a rotation alone, which keeps what is known of the block's translations and scales.

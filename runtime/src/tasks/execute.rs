@@ -63,7 +63,7 @@ impl Scratch {
     pub fn with_backend(skeleton: &Skeleton, backend: Backend) -> Self {
         let buffer = Buffer::new(skeleton.len());
         let transforms = Vec::with_capacity(Body::MAX_PER_RAGDOLL);
-        let springs = Workspace::new(skeleton.len(), SpringsDef::MAX_COLLIDERS);
+        let springs = Workspace::new(skeleton.len(), SpringsDef::MAX_COLLIDERS, backend);
         Self { weights: buffer.mask.clone(), transforms, springs, buffers: vec![buffer; BUFFERS], backend }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) const SCALE: usize = 7;
 pub(crate) const PROPERTIES: [Range<usize>; 3] = [ROTATION..TRANSLATION, TRANSLATION..SCALE, SCALE..CHANNELS];
 
 /// One channel of eight joints, aligned so that no load or store straddles a cache line.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(32))]
 pub(crate) struct Row(pub [f32; LANES]);
 
@@ -37,6 +37,13 @@ pub(crate) const IDENTITY_BLOCK: Block = {
     let (zero, one) = (Row::ZERO, Row::ONE);
     [zero, zero, zero, one, zero, zero, zero, one, one, one]
 };
+
+#[inline(always)]
+pub(crate) fn copy_lane(from: &Block, source: usize, into: &mut Block, lane: usize) {
+    for (from, into) in from.iter().zip(into) {
+        into.0[lane] = from.0[source];
+    }
+}
 
 pub(crate) fn blocks_for(joints: usize) -> usize {
     joints.div_ceil(LANES)

@@ -38,6 +38,7 @@ operators!(Avx2: Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mu
 
 impl Lanes for Avx2 {
     const PARTS: usize = 1;
+    type Whole = Self;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -79,6 +80,12 @@ impl Lanes for Avx2 {
     fn if_below(self, limit: Self, below: Self, otherwise: Self) -> Self {
         // SAFETY: AVX2 was detected.
         Self(unsafe { _mm256_blendv_ps(otherwise.0, below.0, _mm256_cmp_ps::<_CMP_LT_OQ>(self.0, limit.0)) })
+    }
+
+    #[inline(always)]
+    fn below(self, limit: Self) -> u32 {
+        // SAFETY: AVX2 was detected.
+        unsafe { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, limit.0)) as u32 }
     }
 
     #[inline(always)]

@@ -9,18 +9,22 @@ mod avx2;
 mod columns;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
+mod pair;
 mod quaternion;
 mod scalar;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
+mod vector;
 
 use std::fmt;
 use std::ops::{Add, Div, Mul, Sub};
 
 use glam::Mat4;
 
+use self::pair::Pair;
 use crate::block::LANES;
 pub(crate) use quaternion::{DEGENERATE, Quaternions};
+pub(crate) use vector::{Vectors, each_lane};
 
 /// The instruction set that does the work on poses. All give bit-identical results, and a value
 /// exists only for one that this processor has.
@@ -121,6 +125,8 @@ pub(crate) trait Lanes:
 {
     /// How many values of this type make up a row.
     const PARTS: usize;
+    /// As many of them as hold a row, for a kernel that cannot take it in pieces.
+    type Whole: Lanes;
 
     fn splat(value: f32) -> Self;
     fn load(row: &[f32; LANES], part: usize) -> Self;
@@ -131,6 +137,8 @@ pub(crate) trait Lanes:
     fn flip_sign(self, sign: Self) -> Self;
     /// `if self < limit { below } else { otherwise }`, in each lane.
     fn if_below(self, limit: Self, below: Self, otherwise: Self) -> Self;
+    /// A bit for each lane in which `self < limit`.
+    fn below(self, limit: Self) -> u32;
 
     /// `parent` times one lane's matrix. Each column is `(x * parent.x_axis + y * parent.y_axis) +
     /// z * parent.z_axis`, with `parent.w_axis` added to the `z` term of the last. It is quick only if

@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 
 use glam::{Mat4, Vec4};
 
-use super::{Kernel, LANES, Lanes, Matrices, columns, operators};
+use super::{Kernel, LANES, Lanes, Matrices, Pair, columns, operators};
 
 const WIDTH: usize = 4;
 
@@ -31,6 +31,7 @@ impl From<Neon> for Vec4 {
 
 impl Lanes for Neon {
     const PARTS: usize = LANES / WIDTH;
+    type Whole = Pair<Self>;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -78,6 +79,13 @@ impl Lanes for Neon {
     fn if_below(self, limit: Self, below: Self, otherwise: Self) -> Self {
         // SAFETY: NEON is present.
         Self(unsafe { vbslq_f32(vcltq_f32(self.0, limit.0), below.0, otherwise.0) })
+    }
+
+    #[inline(always)]
+    fn below(self, limit: Self) -> u32 {
+        let bits = [1, 2, 4, 8];
+        // SAFETY: NEON is present, and `bits` holds the four numbers that are read.
+        unsafe { vaddvq_u32(vandq_u32(vcltq_f32(self.0, limit.0), vld1q_u32(bits.as_ptr()))) }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Quaternion arithmetic on several joints at once.
 
-use super::Lanes;
+use super::{Lanes, Vectors};
 use crate::block::{Block, ROTATION};
 
 /// A quaternion with a smaller squared length has no direction, and stands for the identity.
@@ -87,6 +87,25 @@ impl<L: Lanes> Quaternions<L> {
         let step = L::splat(1.5) - L::splat(0.5) * length_squared;
         let factor = length_squared.if_below(L::splat(1.0 - UNIT_TOLERANCE), step, one);
         Self { x: self.x * factor, y: self.y * factor, z: self.z * factor, w: self.w * factor }
+    }
+
+    #[inline(always)]
+    pub fn new(Vectors { x, y, z }: Vectors<L>, w: L) -> Self {
+        Self { x, y, z, w }
+    }
+
+    /// The opposite turn, for one of unit length.
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        Self { w: self.w.flip_sign(L::splat(-1.0)), ..self }
+    }
+
+    #[inline(always)]
+    pub fn rotate(self, vectors: Vectors<L>) -> Vectors<L> {
+        let axis = Vectors { x: self.x, y: self.y, z: self.z };
+        let across = axis.cross(vectors);
+        let twice = across + across;
+        vectors + twice * self.w + axis.cross(twice)
     }
 
     /// `self * other`: turns by `other` in the space that `self` gives.

@@ -2,7 +2,7 @@
 
 use glam::Mat4;
 
-use super::{Kernel, LANES, Lanes, Matrices};
+use super::{Kernel, LANES, Lanes, Matrices, Pair};
 
 #[inline(never)]
 pub(super) fn run(kernel: impl Kernel) {
@@ -11,6 +11,7 @@ pub(super) fn run(kernel: impl Kernel) {
 
 impl Lanes for f32 {
     const PARTS: usize = LANES;
+    type Whole = Pair<Pair<Pair<Self>>>;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -45,6 +46,11 @@ impl Lanes for f32 {
     #[inline(always)]
     fn if_below(self, limit: Self, below: Self, otherwise: Self) -> Self {
         if self < limit { below } else { otherwise }
+    }
+
+    #[inline(always)]
+    fn below(self, limit: Self) -> u32 {
+        u32::from(self < limit)
     }
 
     #[inline(always)]

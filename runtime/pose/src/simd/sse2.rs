@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use glam::{Mat4, Vec4};
 
-use super::{Kernel, LANES, Lanes, Matrices, columns, operators};
+use super::{Kernel, LANES, Lanes, Matrices, Pair, columns, operators};
 
 const WIDTH: usize = 4;
 
@@ -28,6 +28,7 @@ impl From<Sse2> for Vec4 {
 
 impl Lanes for Sse2 {
     const PARTS: usize = LANES / WIDTH;
+    type Whole = Pair<Self>;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -78,6 +79,12 @@ impl Lanes for Sse2 {
             let mask = _mm_cmplt_ps(self.0, limit.0);
             _mm_or_ps(_mm_and_ps(mask, below.0), _mm_andnot_ps(mask, otherwise.0))
         })
+    }
+
+    #[inline(always)]
+    fn below(self, limit: Self) -> u32 {
+        // SAFETY: SSE2 is part of x86-64.
+        unsafe { _mm_movemask_ps(_mm_cmplt_ps(self.0, limit.0)) as u32 }
     }
 
     #[inline(always)]

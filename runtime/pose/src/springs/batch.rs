@@ -1,9 +1,8 @@
-//! Up to four bones that lie equally deep in their chains, and so can move together.
-
-use glam::Vec4;
+//! Up to eight bones that lie equally deep in their chains, and so can move together.
 
 use super::SpringJoint;
-use super::lanes::{LANES, Vectors};
+use crate::block::{LANES, Row};
+use crate::simd::Vectors;
 
 /// A lane that is not used, or whose joint is a stiff one between two that swing, has zero for its tail.
 #[derive(Clone, Debug, Default)]
@@ -14,13 +13,13 @@ pub(super) struct Batch {
     pub parents: [usize; LANES],
     /// The frames that have each parent in its child's own lane, if there are such.
     pub parent_frames: Option<usize>,
-    pub tail: Vectors,
-    pub gravity: Vectors,
-    pub stiffness: Vec4,
-    pub drag: Vec4,
-    pub radius: Vec4,
+    pub tail: Vectors<Row>,
+    pub gravity: Vectors<Row>,
+    pub stiffness: Row,
+    pub drag: Row,
+    pub radius: Row,
     /// The cosine of the angle limit.
-    pub min_cosine: Vec4,
+    pub min_cosine: Row,
     /// For each collider, a bit for each lane that meets it.
     pub meets: Vec<u8>,
 }
@@ -50,10 +49,10 @@ impl Batch {
             let Some(spring) = member.spring else { continue };
             batch.tail.set(lane, spring.tail.to_array());
             batch.gravity.set(lane, spring.gravity.to_array());
-            batch.stiffness[lane] = spring.stiffness;
-            batch.drag[lane] = spring.drag;
-            batch.radius[lane] = spring.radius;
-            batch.min_cosine[lane] = libm::cosf(spring.max_angle);
+            batch.stiffness.0[lane] = spring.stiffness;
+            batch.drag.0[lane] = spring.drag;
+            batch.radius.0[lane] = spring.radius;
+            batch.min_cosine.0[lane] = libm::cosf(spring.max_angle);
             for collider in &spring.colliders {
                 batch.meets[colliders.partition_point(|other| other < collider)] |= 1 << lane;
             }

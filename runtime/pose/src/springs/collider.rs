@@ -3,10 +3,10 @@
 //! VRM pushes a tail out and then restores the bone's length, which leaves it partly inside. Here the bone turns to
 //! where repeating that would end.
 
-use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use super::cone::Cone;
-use super::lanes::Vectors;
+use crate::simd::{Lanes, Vectors};
 
 /// How often a bone is turned out of its colliders, since leaving one can enter another.
 const ROUNDS: usize = 8;
@@ -116,13 +116,13 @@ impl Placed {
         }
     }
 
-    /// A bit for each of four tails that is on the wrong side of a collider that it `meets`.
+    /// A bit for each tail that is on the wrong side of a collider that it `meets`.
     #[inline(always)]
-    pub fn touching(&self, tails: Vectors, radius: Vec4, meets: &[u8]) -> u32 {
+    pub fn touching<L: Lanes>(&self, tails: Vectors<L>, radius: L, meets: &[u8]) -> u32 {
         let mut lanes = 0;
         for (solid, &meets) in self.solids.iter().zip(meets) {
-            let (away, reach) = (tails - Vectors::splat(solid.middle), radius + solid.bound);
-            let near = away.dot(away).cmplt(reach * reach).bitmask() & u32::from(meets);
+            let (away, reach) = (tails - Vectors::splat(solid.middle), radius + L::splat(solid.bound));
+            let near = away.dot(away).below(reach * reach) & u32::from(meets);
             if near != 0 {
                 lanes |= near & solid.touching(tails, radius);
             }
@@ -185,18 +185,24 @@ impl Placed {
 }
 
 impl Solid {
-    /// A bit for each of four tails that is on the wrong side.
+    /// A bit for each tail that is on the wrong side.
     #[inline(always)]
-    fn touching(&self, tails: Vectors, radius: Vec4) -> u32 {
+    fn touching<L: Lanes>(&self, tails: Vectors<L>, radius: L) -> u32 {
+        let (zero, one) = (L::splat(0.0), L::splat(1.0));
         let (offset, along) = (tails - Vectors::splat(self.start), Vectors::splat(self.along));
-        let away = offset - along * offset.dot(Vectors::splat(self.measure)).clamp(Vec4::ZERO, Vec4::ONE);
-        let squared = |reach: Vec4| reach * reach;
-        let is_wrong = match self.side {
-            Side::Outside => away.dot(away).cmplt(squared(radius + self.radius)),
-            Side::Inside => away.dot(away).cmpgt(squared((self.radius - radius).max(Vec4::ZERO))),
-            Side::Above => offset.dot(along).cmplt(radius),
-        };
-        is_wrong.bitmask()
+        let share = offset.dot(Vectors::splat(self.measure));
+        let away = offset - along * share.if_below(zero, zero, share.if_below(one, share, one));
+        match self.side {
+            Side::Outside => {
+                let reach = radius + L::splat(self.radius);
+                away.dot(away).below(reach * reach)
+            }
+            Side::Inside => {
+                let reach = L::splat(self.radius) - radius;
+                reach.if_below(zero, zero, reach * reach).below(away.dot(away))
+            }
+            Side::Above => offset.dot(along).below(radius),
+        }
     }
 
     /// If the tail is on the wrong side, the directions that are.

@@ -7,7 +7,6 @@
 mod batch;
 mod collider;
 mod cone;
-mod lanes;
 mod motion;
 mod solve;
 mod step;
@@ -18,10 +17,10 @@ use glam::{Affine3A, Vec3};
 
 use self::batch::{Batch, Member};
 pub use self::collider::{Collider, Shape};
-use self::lanes::LANES;
 pub use self::motion::{Anchor, Motion, Particle, Progress};
 pub use self::solve::{Outcome, Surroundings};
-use crate::Skeleton;
+use crate::block::{Block, LANES};
+use crate::{Backend, Skeleton};
 
 /// A joint that swings. Speeds and lengths are in the character's space.
 #[derive(Clone, Debug)]
@@ -79,17 +78,20 @@ pub struct Springs {
 pub struct Workspace {
     /// What the springs remember. Fill it before solving, and keep it afterwards.
     pub motion: Motion,
+    backend: Backend,
     body: Vec<Affine3A>,
     anchors: Vec<step::Frame>,
     ends: Vec<[glam::Vec3A; 2]>,
-    frames: Vec<step::Frames>,
+    /// The anchors and then each batch, in the character's space.
+    frames: Vec<Block>,
     colliders: collider::Placed,
 }
 
 impl Workspace {
     /// With room for a skeleton of so many joints, and for so many colliders.
-    pub fn new(joints: usize, colliders: usize) -> Self {
+    pub fn new(joints: usize, colliders: usize, backend: Backend) -> Self {
         Self {
+            backend,
             motion: Motion {
                 progress: None,
                 tails: Vec::with_capacity(joints),

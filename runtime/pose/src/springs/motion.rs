@@ -1,11 +1,11 @@
 //! What springs remember from one pose to the next. Places are in the character's space as it was at that pose, so
 //! they are as exact far from the world's origin as near it.
 
-use glam::{Affine3A, BVec4A, Quat, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::Springs;
-use super::lanes::Vectors;
-use crate::ik::rotation_of;
+use crate::block::{LANES, Row};
+use crate::simd::{Backend, Kernel, Lanes, Vectors, each_lane};
 
 /// The state of one [`Springs`](super::Springs).
 #[derive(Clone, Debug)]
@@ -36,12 +36,10 @@ pub struct Progress {
 /// A bone's tail.
 #[derive(Clone, Copy, Debug)]
 pub struct Particle {
-    /// After the step before the last.
-    pub previous: Vec3,
-    /// After the last step.
-    pub current: Vec3,
-    /// In the last pose.
-    pub shown: Vec3,
+    /// Without it, the tail starts where the animation has it.
+    pub is_placed: bool,
+    /// After the step before the last, after the last step, and in the last pose.
+    pub places: [[f32; 3]; 3],
 }
 
 /// A joint that chains hang from.
@@ -56,9 +54,9 @@ pub struct Anchor {
 /// The particles of a batch.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tails {
-    pub previous: Vectors,
-    pub current: Vectors,
-    pub shown: Vectors,
+    pub previous: Vectors<Row>,
+    pub current: Vectors<Row>,
+    pub shown: Vectors<Row>,
     /// A bit for each lane that has one.
     placed: u32,
 }
@@ -66,68 +64,82 @@ pub(super) struct Tails {
 impl Tails {
     /// Gives a still particle to each lane that swings and has none, and takes those of the other lanes away.
     #[inline(always)]
-    pub fn place_missing(&mut self, at: Vectors, swings: BVec4A) {
-        for lane in super::lanes::each_lane(swings.bitmask() & !self.placed) {
-            self.previous.set(lane, at.get(lane).to_array());
-            self.current.set(lane, at.get(lane).to_array());
+    pub fn place_missing<W: Lanes>(&mut self, at: Vectors<W>, swings: u32) {
+        if swings & !self.placed != 0 {
+            let at = at.rows();
+            for lane in each_lane(swings & !self.placed) {
+                self.previous.set(lane, at.get(lane).to_array());
+                self.current.set(lane, at.get(lane).to_array());
+            }
         }
-        self.placed = swings.bitmask();
+        self.placed = swings;
     }
 
-    /// A sum is finite only if all its terms are.
-    fn is_finite(&self) -> bool {
-        let sum = self.previous + self.current + self.shown;
-        ((sum.x + sum.y + sum.z) * 0.0).cmpeq(Vec4::ZERO).bitmask() & self.placed == self.placed
+    /// Lets go of a particle that has left the finite numbers, so that it starts again.
+    #[inline(always)]
+    pub fn show<W: Lanes>(&mut self, at: Vectors<W>) {
+        self.shown = at.rows();
+        let sum = at + self.current.load() + self.previous.load();
+        self.placed &= ((sum.x + sum.y + sum.z) * W::splat(0.0)).below(W::splat(1.0));
+    }
+}
+
+struct TransformTails<'a> {
+    tails: &'a mut [Tails],
+    by: Affine3A,
+}
+
+impl Kernel for TransformTails<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        for tails in self.tails {
+            for points in [&mut tails.previous, &mut tails.current, &mut tails.shown] {
+                *points = points.load::<L::Whole>().transformed(&self.by).rows();
+            }
+        }
     }
 }
 
 impl Springs {
-    /// Fills in the particle of each of [`particle_joints`](Self::particle_joints). One that is `None` starts where
-    /// the animation has it.
+    /// Fills in the particle of each of [`particle_joints`](Self::particle_joints), from a list in that order.
     #[inline]
-    pub fn set_particles(&self, motion: &mut Motion, mut particles: impl Iterator<Item = Option<Particle>>) {
-        motion.tails.clear();
+    pub fn read_particles<T>(&self, motion: &mut Motion, mut list: &[T], read: impl Fn(&T) -> Particle) {
         motion.tails.resize(self.batches.len(), Tails::default());
         for (batch, tails) in self.batches.iter().zip(&mut motion.tails) {
-            for lane in 0..batch.count.min(super::LANES) {
-                let Some(Particle { previous, current, shown }) = particles.next().flatten() else {
-                    continue;
-                };
-                tails.previous.set(lane, previous.to_array());
-                tails.current.set(lane, current.to_array());
-                tails.shown.set(lane, shown.to_array());
-                tails.placed |= 1 << lane;
+            let mut placed = 0;
+            for (lane, item) in
+                list.split_off(..batch.count.min(LANES)).unwrap_or_default().iter().enumerate()
+            {
+                let Particle { is_placed, places: [previous, current, shown] } = read(item);
+                tails.previous.set(lane, previous);
+                tails.current.set(lane, current);
+                tails.shown.set(lane, shown);
+                placed |= u32::from(is_placed) << lane;
             }
+            tails.placed = placed;
         }
     }
 
-    /// Visits those particles, in the same order.
+    /// Writes those particles back.
     #[inline]
-    pub fn particles(&self, motion: &Motion, mut visit: impl FnMut(Option<Particle>)) {
+    pub fn write_particles<T>(&self, motion: &Motion, mut list: &mut [T], write: impl Fn(Particle) -> T) {
         for (batch, tails) in self.batches.iter().zip(&motion.tails) {
-            for lane in 0..batch.count.min(super::LANES) {
-                let point = |Vectors { x, y, z }: &Vectors| {
-                    Vec3::new(x.as_ref()[lane], y.as_ref()[lane], z.as_ref()[lane])
-                };
-                visit((tails.placed & 1 << lane != 0).then(|| Particle {
-                    previous: point(&tails.previous),
-                    current: point(&tails.current),
-                    shown: point(&tails.shown),
-                }));
+            for (lane, item) in
+                list.split_off_mut(..batch.count.min(LANES)).unwrap_or_default().iter_mut().enumerate()
+            {
+                let point = |Vectors { x, y, z }: &Vectors<Row>| [x.0[lane], y.0[lane], z.0[lane]];
+                let is_placed = tails.placed & 1 << lane != 0;
+                let places = [point(&tails.previous), point(&tails.current), point(&tails.shown)];
+                *item = write(Particle { is_placed, places: if is_placed { places } else { [[0.0; 3]; 3] } });
             }
         }
     }
 }
 
 impl Motion {
-    /// Takes all places into the character's new space.
-    pub(super) fn transform(&mut self, by: Affine3A) {
-        for tails in &mut self.tails {
-            tails.previous = tails.previous.transformed(&by);
-            tails.current = tails.current.transformed(&by);
-            tails.shown = tails.shown.transformed(&by);
-        }
-        let turn = rotation_of(by);
+    /// Takes all places into the character's new space. `turn` is the rotation of `by`.
+    pub(super) fn transform(&mut self, backend: Backend, by: Affine3A, turn: Quat) {
+        backend.run(TransformTails { tails: &mut self.tails, by });
         for anchor in &mut self.anchors {
             anchor.position = by.transform_point3a(anchor.position);
             anchor.rotation = turn * anchor.rotation;
@@ -145,9 +157,10 @@ impl Motion {
         }
     }
 
-    pub(super) fn is_finite(&self) -> bool {
+    /// A sum is finite only if all its terms are.
+    pub(super) fn body_is_finite(&self) -> bool {
         let anchors = self.anchors.iter().map(|it| it.position + it.rotation.length_squared());
         let body = anchors.sum::<Vec3A>() + self.colliders.as_flattened().iter().sum::<Vec3A>();
-        body.is_finite() && self.tails.iter().all(Tails::is_finite)
+        body.is_finite()
     }
 }

@@ -1,9 +1,10 @@
 //! Bringing springs from their last pose to this one.
 
-use glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
-use super::step::{Forces, Frame, Pass, STEP};
+use super::step::{Forces, Frame, Pass, STEP, Step};
 use super::{Anchor, Progress, Space, Springs, Workspace};
+use crate::Pose;
 use crate::ik::{Rig, rotation_of};
 
 /// Springs that have not been posed for longer than this many seconds start again, which bounds a pose's work.
@@ -75,8 +76,12 @@ impl Springs {
         };
         self.step(rig.pose, work, &forces, Pass { share: now.phase, weight: Some(weight), ..Pass::WHOLE });
         work.remember_body();
-        work.motion.progress = Some(now).filter(|_| work.motion.is_finite() && place.is_finite());
+        work.motion.progress = Some(now).filter(|_| work.motion.body_is_finite() && place.is_finite());
         outcome
+    }
+
+    fn step(&self, pose: &mut Pose, work: &mut Workspace, forces: &Forces, pass: Pass) {
+        work.backend.run(Step { springs: self, pose, work, forces, pass });
     }
 
     /// Finds where the animation has the anchors and the colliders.
@@ -111,26 +116,27 @@ impl Springs {
             matrix3: inward * last.place.matrix3,
             translation: inward * (last.place.translation - now.place.translation),
         };
-        let is_teleport = !back.is_finite() || self.is_teleport(back, seconds);
+        let mut turn = rotation_of(back);
+        let is_teleport = !back.is_finite() || self.is_teleport(back.translation, turn, seconds);
         if is_teleport {
             // Standing still for this frame would be a jolt too.
             back = Affine3A::from_translation(-last.velocity * seconds);
+            turn = Quat::IDENTITY;
         }
         let velocity = Vec3::from(-back.translation) / seconds;
         now.velocity = if velocity.is_finite() { velocity } else { last.velocity };
         if let Space::World { travel, .. } = self.space {
             back.translation *= travel;
         }
-        work.motion.transform(back);
+        work.motion.transform(work.backend, back, turn);
         if is_teleport { Outcome::Teleported } else { Outcome::Swung }
     }
 
-    fn is_teleport(&self, moved: Affine3A, seconds: f32) -> bool {
+    fn is_teleport(&self, moved: Vec3A, turn: Quat, seconds: f32) -> bool {
         let Space::World { teleport_distance, teleport_angle, .. } = self.space else { return false };
         let allowance = (seconds / TELEPORT_TIME).max(1.0);
         let half_angle = (0.5 * teleport_angle * allowance).min(std::f32::consts::PI);
-        moved.translation.length() > teleport_distance * allowance
-            || rotation_of(moved).w.abs() < libm::cosf(half_angle) - 1e-6
+        moved.length() > teleport_distance * allowance || turn.w.abs() < libm::cosf(half_angle) - 1e-6
     }
 
     /// Takes the whole steps that end before this pose, which is `steps` after the last. Returns its phase.

@@ -1,23 +1,24 @@
 //! One step of every bone, from the roots outwards.
 
-use glam::{Affine3A, BVec4A, Mat3A, Quat, Vec3A, Vec4};
+use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
 use super::batch::Batch;
 use super::collider::{Placed, Probe};
 use super::cone::Cone;
-use super::lanes::{LANES, Rotations, Vectors, each_lane};
 use super::motion::Tails;
 use super::{Springs, Workspace};
-use crate::Pose;
+use crate::block::{Block, IDENTITY_BLOCK, LANES, Row, SCALE, TRANSLATION, copy_lane};
 use crate::ik::unit;
+use crate::simd::{Kernel, Lanes, Quaternions, Vectors, each_lane};
+use crate::{Pose, Transform};
 
 /// In seconds. A VRM's settings are taken as meant for this.
 pub(super) const STEP: f32 = 1.0 / 60.0;
 /// The share of its speed that a tail keeps while it settles. Its own drag can be too weak or too strong for that.
 const SETTLING_INERTIA: f32 = 0.7;
 /// A vector outside these lengths has no usable direction.
-const SHORTEST: Vec4 = Vec4::splat(1e-5);
-const LONGEST: Vec4 = Vec4::splat(1e9);
+const SHORTEST: f32 = 1e-5;
+const LONGEST: f32 = 1e9;
 
 /// A joint in the character's space.
 #[derive(Clone, Copy, Debug)]
@@ -38,40 +39,29 @@ impl Frame {
     }
 }
 
-/// The transforms of four joints.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Frames {
-    position: Vectors,
-    rotation: Rotations,
-    scale: Vectors,
+/// The transforms of a batch's joints.
+#[derive(Clone, Copy)]
+struct Frames<W> {
+    position: Vectors<W>,
+    rotation: Quaternions<W>,
+    scale: Vectors<W>,
 }
 
-impl Frames {
+impl<W: Lanes> Frames<W> {
     #[inline(always)]
-    fn get(&self, lane: usize) -> Frame {
-        Frame {
-            position: self.position.get(lane),
-            rotation: self.rotation.get(lane),
-            scale: self.scale.get(lane),
-        }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, lane: usize, frame: Frame) {
-        self.position.set(lane, frame.position.to_array());
-        self.rotation.set(lane, frame.rotation);
-        self.scale.set(lane, frame.scale.to_array());
-    }
-
-    /// Relative to their parents.
-    #[inline(always)]
-    fn of_pose(pose: &Pose, joints: [u16; LANES]) -> Self {
-        let [x, y, z, w, tx, ty, tz, sx, sy, sz] = pose.gather(joints);
+    fn load(block: &Block) -> Self {
         Self {
-            position: Vectors { x: tx, y: ty, z: tz },
-            rotation: Rotations { axis: Vectors { x, y, z }, w },
-            scale: Vectors { x: sx, y: sy, z: sz },
+            position: Vectors::load_at(block, TRANSLATION),
+            rotation: Quaternions::load(block, 0),
+            scale: Vectors::load_at(block, SCALE),
         }
+    }
+
+    #[inline(always)]
+    fn store(self, block: &mut Block) {
+        self.position.store_at(block, TRANSLATION);
+        self.rotation.store(block, 0);
+        self.scale.store_at(block, SCALE);
     }
 }
 
@@ -97,47 +87,84 @@ impl Pass {
     pub const WHOLE: Self = Self { moment: 1.0, share: 1.0, settling: false, weight: None };
 }
 
-/// Returns the directions, the lengths, and the lanes in which those are usable.
+/// The directions and the lengths. A length is infinite where the direction is not usable.
 #[inline(always)]
-fn split(vectors: Vectors) -> (Vectors, Vec4, BVec4A) {
-    let length = vectors.dot(vectors).sqrt();
-    (vectors * (Vec4::ONE / length), length, length.cmpgt(SHORTEST) & length.cmplt(LONGEST))
+fn split<W: Lanes>(vectors: Vectors<W>) -> (Vectors<W>, W) {
+    let squared = vectors.dot(vectors);
+    let length = squared.sqrt();
+    // The root and the division do not wait for each other, as they would in `1 / length`.
+    let direction = vectors * (length * (W::splat(1.0) / squared));
+    (direction, W::splat(SHORTEST).if_below(length, length, W::splat(f32::INFINITY)))
 }
 
-impl Springs {
-    /// Leaves each tail's new place as its `shown`.
-    pub(super) fn step(&self, pose: &mut Pose, work: &mut Workspace, forces: &Forces, pass: Pass) {
-        self.place_body(work, pass.moment);
+/// The shortest turns from unit vectors to others. They are not normalised.
+#[inline(always)]
+fn turns_between<W: Lanes>(from: Vectors<W>, to: Vectors<W>) -> Quaternions<W> {
+    let (mut axis, w) = (from.cross(to), W::splat(1.0) + from.dot(to));
+    let opposite = w.below(W::splat(1e-6));
+    if opposite != 0 {
+        let (from, mut axes) = (from.rows(), axis.rows());
+        for lane in each_lane(opposite) {
+            axes.set(lane, from.get(lane).any_orthonormal_vector().to_array());
+        }
+        axis = axes.load();
+    }
+    Quaternions::new(axis, w)
+}
+
+/// One step. It leaves each tail's new place as its `shown`.
+pub(super) struct Step<'a> {
+    pub springs: &'a Springs,
+    pub pose: &'a mut Pose,
+    pub work: &'a mut Workspace,
+    pub forces: &'a Forces,
+    pub pass: Pass,
+}
+
+impl Kernel for Step<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { springs, pose, work, forces, pass } = self;
+        springs.place_body(work, pass.moment);
         let Workspace { motion, frames, colliders, .. } = work;
-        for (batch, tails) in self.batches.iter().zip(&mut motion.tails) {
-            let (parent, local) = (batch.parents_in(frames), Frames::of_pose(pose, batch.joints));
-            let head = parent.position + parent.rotation * parent.scale.scaled(local.position);
-            let (animated, scale) = (parent.rotation * local.rotation, parent.scale.scaled(local.scale));
-            let bone = animated * scale.scaled(batch.tail);
-            let (rest, length, swings) = split(bone);
-            let rest = Vectors::select(swings, rest, Vectors::splat(Vec3A::X));
+        let (first, longest) = (frames.len() - springs.batches.len(), L::Whole::splat(LONGEST));
+        for (index, (batch, tails)) in springs.batches.iter().zip(&mut motion.tails).enumerate() {
+            let (parent, local) =
+                (batch.parents_in::<L::Whole>(frames), Frames::load(&pose.gather(batch.joints)));
+            let head = parent.position + parent.rotation.rotate(parent.scale.scaled(local.position));
+            let (animated, scale) = (parent.rotation.times(local.rotation), parent.scale.scaled(local.scale));
+            let bone = animated.rotate(scale.scaled(batch.tail.load()));
+            let (rest, length) = split(bone);
+            let (rest, swings) =
+                (rest.where_below(length, longest, Vectors::splat(Vec3A::X)), length.below(longest));
             tails.place_missing(head + bone, swings);
 
-            let (direction, _, has_direction) = split(batch.moved(tails, rest, forces, pass) - head);
-            let mut direction = Vectors::select(has_direction & swings, direction, rest);
-            batch.limit_angles(&mut direction, &rest);
-            batch.collide(colliders, &mut direction, &head, length, swings);
-            tails.shown = head + direction * length;
+            let (direction, reach) = split(batch.moved(tails, rest, forces, pass) - head);
+            let direction = direction.where_below(length.if_below(longest, reach, longest), longest, rest);
+            let direction = batch.limit_angles(direction, rest);
+            let direction = batch.collide(colliders, direction, head, length, swings);
+            tails.show(head + direction * length);
 
-            let rotation = (Rotations::between(rest, direction) * animated).normalized();
-            frames.push(Frames { position: head, rotation, scale });
+            let rotation = turns_between(rest, direction).times(animated).normalized();
+            Frames { position: head, rotation, scale }.store(&mut frames[first + index]);
             if let Some(weight) = pass.weight {
-                batch.show(pose, &(parent.rotation.inverse() * rotation), swings, weight);
+                batch.show(pose, parent.rotation.inverse().times(rotation), swings, weight);
             }
         }
     }
+}
 
+impl Springs {
     /// Puts the anchors and the colliders where they were at a moment since the last pose.
     fn place_body(&self, work: &mut Workspace, moment: f32) {
         let Workspace { motion, frames, colliders, anchors, ends, .. } = work;
-        frames.clear();
-        frames.resize(anchors.len().div_ceil(LANES), Frames::default());
-        let mut set = |index: usize, frame: Frame| frames[index / LANES].set(index % LANES, frame);
+        frames.resize(anchors.len().div_ceil(LANES) + self.batches.len(), IDENTITY_BLOCK);
+        let mut set = |index: usize, Frame { position, rotation, scale }: Frame| {
+            let transform = Transform { translation: position.into(), rotation, scale: scale.into() };
+            for (row, value) in frames[index / LANES].iter_mut().zip(transform.to_channels()) {
+                row.0[index % LANES] = value;
+            }
+        };
         let shapes = self.colliders.iter().map(|(_, collider)| collider.shape);
         if moment == 1.0 {
             anchors.iter().enumerate().for_each(|(index, &now)| set(index, now));
@@ -159,63 +186,79 @@ impl Springs {
 
 impl Batch {
     #[inline(always)]
-    fn parents_in(&self, frames: &[Frames]) -> Frames {
+    fn parents_in<W: Lanes>(&self, frames: &[Block]) -> Frames<W> {
         if let Some(index) = self.parent_frames {
-            return frames[index];
+            return Frames::load(&frames[index]);
         }
-        let mut parents = Frames::default();
-        for (lane, parent) in self.parents.into_iter().enumerate() {
-            parents.set(lane, frames[parent / LANES].get(parent % LANES));
+        let mut parents = IDENTITY_BLOCK;
+        for (lane, parent) in self.parents.into_iter().enumerate().take(self.count) {
+            copy_lane(&frames[parent / LANES], parent % LANES, &mut parents, lane);
         }
-        parents
+        Frames::load(&parents)
     }
 
     /// Where inertia and the forces take the tails, before the bones' lengths are restored.
     #[inline(always)]
-    fn moved(&self, tails: &Tails, rest: Vectors, forces: &Forces, pass: Pass) -> Vectors {
-        let kept = if pass.settling { Vec4::splat(SETTLING_INERTIA) } else { Vec4::ONE - self.drag };
-        let inertia = (tails.current - tails.previous) * kept;
-        let outside = self.gravity.mapped(&forces.world_axes) + Vectors::splat(forces.wind) * self.drag;
-        let pull = rest * self.stiffness + outside;
-        tails.current + (inertia + pull * Vec4::splat(STEP)) * Vec4::splat(pass.share)
+    fn moved<W: Lanes>(&self, tails: &Tails, rest: Vectors<W>, forces: &Forces, pass: Pass) -> Vectors<W> {
+        let (current, drag) = (tails.current.load::<W>(), self.drag.load::<W>());
+        let kept = if pass.settling { W::splat(SETTLING_INERTIA) } else { W::splat(1.0) - drag };
+        let inertia = (current - tails.previous.load()) * kept;
+        let outside =
+            self.gravity.load::<W>().mapped(&forces.world_axes) + Vectors::splat(forces.wind) * drag;
+        let pull = rest * self.stiffness.load::<W>() + outside;
+        current + (inertia + pull * W::splat(STEP)) * W::splat(pass.share)
     }
 
     #[inline(always)]
-    fn limit_angles(&self, direction: &mut Vectors, rest: &Vectors) {
-        for lane in each_lane(direction.dot(*rest).cmplt(self.min_cosine).bitmask()) {
-            let limit = Cone { axis: rest.get(lane), cosine: self.min_cosine[lane] }.inverted();
+    fn limit_angles<W: Lanes>(&self, direction: Vectors<W>, rest: Vectors<W>) -> Vectors<W> {
+        let beyond = direction.dot(rest).below(self.min_cosine.load());
+        if beyond == 0 {
+            return direction;
+        }
+        let (mut direction, rest) = (direction.rows(), rest.rows());
+        for lane in each_lane(beyond) {
+            let limit = Cone { axis: rest.get(lane), cosine: self.min_cosine.0[lane] }.inverted();
             direction.set(lane, limit.nearest_on_rim(direction.get(lane)).to_array());
         }
+        direction.load()
     }
 
     #[inline(always)]
-    fn collide(
+    fn collide<W: Lanes>(
         &self,
         colliders: &Placed,
-        direction: &mut Vectors,
-        head: &Vectors,
-        length: Vec4,
-        swings: BVec4A,
-    ) {
-        let touching = colliders.touching(*head + *direction * length, self.radius, &self.meets);
-        for lane in each_lane(touching & swings.bitmask()) {
+        direction: Vectors<W>,
+        head: Vectors<W>,
+        length: W,
+        swings: u32,
+    ) -> Vectors<W> {
+        let touching =
+            swings & colliders.touching(head + direction * length, self.radius.load(), &self.meets);
+        if touching == 0 {
+            return direction;
+        }
+        let (mut direction, head, length) = (direction.rows(), head.rows(), Row::of(length));
+        for lane in each_lane(touching) {
             let bone = Probe {
                 head: head.get(lane),
-                length: length[lane],
-                radius: self.radius[lane],
+                length: length.0[lane],
+                radius: self.radius.0[lane],
                 lane,
                 meets: &self.meets,
             };
             direction.set(lane, colliders.turn_out(&bone, direction.get(lane)).to_array());
         }
+        direction.load()
     }
 
     #[inline(always)]
-    fn show(&self, pose: &mut Pose, turned: &Rotations, swings: BVec4A, weight: f32) {
-        let is_unit =
-            (turned.axis.dot(turned.axis) + turned.w * turned.w - 1.0).abs().cmplt(Vec4::splat(0.01));
-        for lane in each_lane((swings & is_unit).bitmask()) {
-            let (joint, turned) = (self.joints[lane].into(), turned.get(lane));
+    fn show<W: Lanes>(&self, pose: &mut Pose, turned: Quaternions<W>, swings: u32, weight: f32) {
+        let excess = turned.dot(turned) - W::splat(1.0);
+        let Quaternions { x, y, z, w } = turned;
+        let (x, y, z, w) = (Row::of(x), Row::of(y), Row::of(z), Row::of(w));
+        for lane in each_lane(swings & excess.flip_sign(excess).below(W::splat(0.01))) {
+            let (joint, turned) =
+                (self.joints[lane].into(), Quat::from_xyzw(x.0[lane], y.0[lane], z.0[lane], w.0[lane]));
             pose.set_joint_rotation(
                 joint,
                 if weight < 1.0 { pose.joint(joint).rotation.lerp(turned, weight) } else { turned },

@@ -37,9 +37,7 @@ state! {
 state! {
     struct TailState {
         placed: Flag,
-        previous: Vec3,
-        current: Vec3,
-        shown: Vec3,
+        places: [[f32; 3]; 3],
     }
 }
 
@@ -128,10 +126,9 @@ impl Group {
         let ProgressState { started, knows_body, time, phase, place, velocity, .. } = block[self.progress];
         let place = Affine3A::from_cols_array(&place);
         motion.progress = started.get().then_some(Progress { time, phase, place, velocity });
-        let particle = |&TailState { placed, previous, current, shown }| {
-            placed.get().then_some(Particle { previous, current, shown })
-        };
-        self.springs.set_particles(motion, block[self.tails].iter().map(particle));
+        let particle =
+            |&TailState { placed, places }: &TailState| Particle { is_placed: placed.get(), places };
+        self.springs.read_particles(motion, &block[self.tails], particle);
         motion.anchors.clear();
         motion.colliders.clear();
         if knows_body.get() {
@@ -164,18 +161,8 @@ impl Group {
             place: place.to_cols_array(),
             velocity,
         };
-        let mut tails = block[self.tails].iter_mut();
-        self.springs.particles(motion, |particle| {
-            let state = |Particle { previous, current, shown }| TailState {
-                placed: Flag::ON,
-                previous,
-                current,
-                shown,
-            };
-            if let Some(tail) = tails.next() {
-                *tail = particle.map_or_else(TailState::default, state);
-            }
-        });
+        let state = |Particle { is_placed, places }| TailState { placed: is_placed.into(), places };
+        self.springs.write_particles(motion, &mut block[self.tails], state);
         for (state, anchor) in block[self.anchors].iter_mut().zip(&motion.anchors) {
             *state = AnchorState { position: anchor.position.into(), rotation: anchor.rotation.to_array() };
         }
