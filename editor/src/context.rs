@@ -18,6 +18,9 @@ use crate::tab::Tab;
 
 pub type Edit = Box<dyn FnOnce(&mut Transaction<'_>) -> Result<Follow, Refusal>>;
 
+/// An edit that takes a file's path, as the document would write it.
+pub type FileEdit = Arc<dyn Fn(&mut Transaction<'_>, String) -> Result<Follow, Refusal>>;
+
 /// What to show once an edit has been made.
 pub enum Follow {
     Nothing,
@@ -43,6 +46,8 @@ pub enum Action {
     Delete(Vec<Key>),
     /// Asks for a subgraph node's file, or for the one that a graph slot previews.
     ChooseGraphFile(Key),
+    /// Asks for a model file, and makes the edit with this label.
+    ChooseModelFile(&'static str, FileEdit),
     /// Opens the subgraph's file that this item comes from.
     EditOrigin(Key),
     /// Goes back from there.

@@ -14,6 +14,7 @@ use super::dialogs::Dialog;
 use super::file_picker::{Mode, Native, Picker, Request};
 use super::files::{Intent, Read, reporter};
 use crate::comparison::Comparison;
+use crate::context::FileEdit;
 use crate::job::Job;
 
 /// What a file is being chosen for.
@@ -30,6 +31,7 @@ pub enum Purpose {
     Export,
     ExportAll,
     GraphFile(Key),
+    ModelFile(&'static str, FileEdit),
     Debug(DebugFile),
     Deliver(Delivery),
     Compare,
@@ -51,7 +53,7 @@ impl App {
             Purpose::Open => {
                 ("Open a graph or a model", Mode::Open, [vec![Project::EXTENSION], models].concat())
             }
-            Purpose::NewFromModel => ("Choose a model", Mode::Open, models),
+            Purpose::NewFromModel | Purpose::ModelFile(..) => ("Choose a model", Mode::Open, models),
             Purpose::Import => ("Import a Forge state machine", Mode::Open, vec![forge::EXTENSION]),
             Purpose::Locate => ("Locate the model", Mode::Open, models),
             Purpose::AddClips => ("Add clips from files", Mode::OpenSeveral, clips),
@@ -109,6 +111,10 @@ impl App {
             Purpose::Deliver(delivery) => self.deliver(delivery, path),
             Purpose::Compare => self.compare(Comparison::with_file(path)),
             Purpose::GraphFile(node) => self.use_graph_file(&node, path),
+            Purpose::ModelFile(label, edit) => {
+                let path = self.project().relative(path);
+                self.edit_with(ui, label, move |transaction| edit(transaction, path));
+            }
             Purpose::Save(next) => self.save_to(ui, path, next.map(|next| *next)),
             Purpose::Export => self.export_previewed(path, &name),
             Purpose::ExportAll => self.export_all(path, &name),

@@ -12,6 +12,7 @@ use super::files::Intent;
 use crate::command::Command;
 use crate::comparison::Comparison;
 use crate::context::Action;
+use crate::focus::Subject;
 use crate::preview::Control;
 use crate::tab::Tab;
 use crate::{panels, theme};
@@ -74,6 +75,7 @@ impl App {
             Action::ShowTab(tab) => self.show_tab(tab),
             Action::Delete(keys) => self.ask_to_delete(ui, keys),
             Action::ChooseGraphFile(node) => self.choose_file(ui, Purpose::GraphFile(node)),
+            Action::ChooseModelFile(label, edit) => self.choose_file(ui, Purpose::ModelFile(label, edit)),
             Action::EditOrigin(key) => self.guard_edits(ui, Intent::EditOrigin(key)),
             Action::ReturnToCaller => self.guard_edits(ui, Intent::ReturnToCaller),
             Action::Preview(control) => {
@@ -126,7 +128,8 @@ impl App {
             Command::Undo | Command::Redo => self.travel(command),
             Command::Rename => {
                 session.focus.renaming = true;
-                self.show_tab(Tab::Inspector);
+                let is_clip = matches!(session.focus.subject, Some(Subject::Clip(_)));
+                self.show_tab(if is_clip { Tab::Clips } else { Tab::Inspector });
             }
             Command::Find => {
                 self.session.panels.outline.find();

@@ -7,10 +7,12 @@
 //! bytes, which begin with a section's tag and version. A file that is cut short opens up to the cut.
 
 use crate::plain::{take_with_length, with_length};
-use crate::{Error, FORMAT_VERSION, Id, Plain, Section, Sink};
+use crate::{Error, FORMAT_VERSION, Id, Plain, Section, Sink, SliceSink};
 
 pub(crate) const EXPORT_MAGIC: &[u8] = b"\x89LIMBER\n";
 pub(crate) const SNAPSHOT_MAGIC: &[u8] = b"\x89LSN";
+/// The bytes of the version, the length and the checksum.
+const HEADER_NUMBERS: usize = 12;
 
 /// Takes the magic and the format version off the front.
 #[inline]
@@ -53,11 +55,15 @@ pub(crate) fn write_header(magic: &[u8], version: u32, content: &[u8], to: &mut 
     [version, content.len() as u32, crc32fast::hash(content)].write(to);
 }
 
-pub(crate) fn seal(magic: &[u8], version: u32, content: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(magic.len() + 12 + content.len());
-    write_header(magic, version, content, &mut bytes);
-    bytes.put(content);
-    bytes
+/// The start of a file: room for the header that [`seal`] fills in, once the content follows it.
+pub(crate) fn unsealed(magic: &[u8]) -> Vec<u8> {
+    vec![0; magic.len() + HEADER_NUMBERS]
+}
+
+pub(crate) fn seal(magic: &[u8], version: u32, mut file: Vec<u8>) -> Vec<u8> {
+    let (header, content) = file.split_at_mut(magic.len() + HEADER_NUMBERS);
+    write_header(magic, version, content, &mut SliceSink::new(header));
+    file
 }
 
 /// The number by which snapshots know an export. `program` is the leading part of its content.

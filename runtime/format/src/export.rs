@@ -1,15 +1,16 @@
-//! An export: a graph with one dataset's clips and the skeleton. Each section's body is in the postcard encoding.
+//! An export: a graph with one dataset's clips and the skeleton.
 
 use std::borrow::{Borrow, Cow};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
 use crate::clip::{ClipData, JointDef};
 use crate::container::{self, EXPORT_MAGIC, Sealed};
+use crate::encoding::{Nodes, read, read_optional, write};
 use crate::error::require;
 use crate::program::Program;
 use crate::{Error, FORMAT_VERSION, Id, Section, Sections, event_values, v1};
+
+/// About what a node takes in a file.
+const NODE_BYTES: usize = 32;
 
 /// A graph with the clips of one dataset.
 #[derive(Clone, Debug)]
@@ -54,32 +55,6 @@ pub struct Decoded<'a> {
     pub bytes: Cow<'a, [u8]>,
 }
 
-fn write(section: Section, body: &impl Serialize, to: &mut Vec<u8>) {
-    section.write(to, |to| {
-        *to =
-            postcard::to_extend(body, std::mem::take(to)).expect("every stored type has a postcard encoding");
-    });
-}
-
-fn read_optional<T: DeserializeOwned>(section: Section, from: &mut Sections<'_>) -> Result<Option<T>, Error> {
-    let is_next = { *from }.take(section).is_some();
-    is_next.then(|| read(section, from)).transpose()
-}
-
-fn read<T: DeserializeOwned>(section: Section, from: &mut Sections<'_>) -> Result<T, Error> {
-    let damaged = |what: &str| Error::Damaged(format!("the section {section:?} {what}"));
-    let body = from.take(section).ok_or_else(|| damaged("is missing"))?;
-    match postcard::take_from_bytes(body) {
-        Ok((value, [])) => Ok(value),
-        Ok(_) => Err(damaged("is too long")),
-        // The checksum matches, and only an unknown tag gives this error.
-        Err(postcard::Error::SerdeDeCustom) => {
-            Err(Error::Unsupported(format!("a kind of node or setting in the section {section:?}")))
-        }
-        Err(_) => Err(damaged("cannot be read")),
-    }
-}
-
 impl<P: Borrow<Program>> Export<P> {
     /// The file. Equal exports give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -95,8 +70,10 @@ impl<P: Borrow<Program>> Export<P> {
             root,
             blend_styles,
         } = self.program.borrow();
-        let mut content = Vec::new();
-        let to = &mut content;
+        let keys: usize = self.clips.iter().map(|clip| clip.keys.keys.0.len()).sum();
+        let mut file = container::unsealed(EXPORT_MAGIC);
+        file.reserve(2 * keys + NODE_BYTES * (values.len() + poses.len() + states.len()));
+        let to = &mut file;
         write(Section::Interface, &(parameters, slots, graph_slots, pose_slots), to);
         write(Section::Masks, masks, to);
         write(Section::ValueNodes, values, to);
@@ -119,7 +96,7 @@ impl<P: Borrow<Program>> Export<P> {
         if !event_values.is_empty() {
             write(Section::EventValues, &event_values, to);
         }
-        container::seal(EXPORT_MAGIC, FORMAT_VERSION, &content)
+        container::seal(EXPORT_MAGIC, FORMAT_VERSION, file)
     }
 }
 
@@ -170,9 +147,9 @@ impl Export {
 fn read_program(from: &mut Sections<'_>) -> Result<Program, Error> {
     let (parameters, slots, graph_slots, pose_slots) = read(Section::Interface, from)?;
     let masks = read(Section::Masks, from)?;
-    let values = read(Section::ValueNodes, from)?;
-    let (poses, root) = read(Section::PoseNodes, from)?;
-    let states = read(Section::States, from)?;
+    let Nodes(values) = read(Section::ValueNodes, from)?;
+    let (Nodes(poses), root) = read(Section::PoseNodes, from)?;
+    let Nodes(states) = read(Section::States, from)?;
     let blend_styles = read_optional(Section::BlendStyles, from)?.unwrap_or_default();
     Ok(Program {
         parameters,

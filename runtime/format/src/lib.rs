@@ -10,6 +10,7 @@
 
 pub mod clip;
 mod container;
+mod encoding;
 mod error;
 mod event_values;
 mod export;

@@ -5,27 +5,35 @@ use std::ops::Add;
 /// An upper bound on what one update adds to the frame's lists.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Budget {
-    pub tasks: usize,
-    pub events: usize,
-    pub mask_terms: usize,
-    pub goal_bytes: usize,
+    pub tasks: u32,
+    pub events: u32,
+    pub mask_terms: u32,
+    pub goal_bytes: u32,
+}
+
+fn count(count: usize) -> u32 {
+    count.try_into().unwrap_or(u32::MAX)
 }
 
 impl Budget {
     pub fn tasks(tasks: usize) -> Self {
-        Self { tasks, ..Self::default() }
+        Self { tasks: count(tasks), ..Self::default() }
     }
 
     pub fn events(events: usize) -> Self {
-        Self { events, ..Self::default() }
+        Self { events: count(events), ..Self::default() }
+    }
+
+    pub fn mask_terms(terms: usize) -> Self {
+        Self { mask_terms: count(terms), ..Self::default() }
     }
 
     /// For one task with so many goals.
     pub fn task_with_goals<G>(goals: usize) -> Self {
-        Self { goal_bytes: size_of::<u32>() + goals * size_of::<G>(), ..Self::tasks(1) }
+        Self { goal_bytes: count(size_of::<u32>() + goals * size_of::<G>()), ..Self::tasks(1) }
     }
 
-    fn combine(self, other: Self, with: impl Fn(usize, usize) -> usize) -> Self {
+    fn combine(self, other: Self, with: impl Fn(u32, u32) -> u32) -> Self {
         Self {
             tasks: with(self.tasks, other.tasks),
             events: with(self.events, other.events),
@@ -35,11 +43,11 @@ impl Budget {
     }
 
     pub fn max(self, other: Self) -> Self {
-        self.combine(other, usize::max)
+        self.combine(other, u32::max)
     }
 
     pub fn times(self, factor: usize) -> Self {
-        self.combine(self, |count, _| count * factor)
+        self.combine(self, |each, _| each.saturating_mul(count(factor)))
     }
 }
 
@@ -47,7 +55,7 @@ impl Add for Budget {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        self.combine(other, |a, b| a + b)
+        self.combine(other, u32::saturating_add)
     }
 }
 
@@ -70,7 +78,6 @@ impl Bounds {
     pub fn either(self, other: Self) -> Self {
         Self {
             presence: self.presence.max(other.presence),
-
             running: self.running.max(other.running),
             starting: self.starting.max(other.starting),
         }

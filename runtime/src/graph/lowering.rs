@@ -121,18 +121,23 @@ impl<'a> Lowering<'a> {
 
     /// Says that the node samples the clip in a slot and may report its events, and returns that clip.
     pub fn samples(&mut self, slot: SlotIx) -> Option<Arc<Clip>> {
-        let clip = self.assets.slots[slot.at()].clone();
-        let presence = if clip.is_some() { Presence::Always } else { Presence::Never };
-        let events = clip.as_ref().map_or(0, |clip| clip.events.len());
-        self.bounds = Bounds::leaf(presence, Budget { events, ..Budget::tasks(1) });
-        clip
+        self.reserve_for_clip(slot);
+        self.assets.slots[slot.at()].clone()
     }
 
-    /// The same, for a node that plays it. `looping` replaces the clip's own setting.
+    fn reserve_for_clip(&mut self, slot: SlotIx) {
+        let clip = &self.assets.slots[slot.at()];
+        let presence = if clip.is_some() { Presence::Always } else { Presence::Never };
+        let events = clip.as_ref().map_or(0, |clip| clip.events.len());
+        self.bounds = Bounds::leaf(presence, Budget::events(events) + Budget::tasks(1));
+    }
+
+    /// As [`samples`](Self::samples), for a node that plays it. `looping` replaces the clip's own setting.
     pub fn plays(&mut self, slot: SlotIx, looping: Option<bool>, reverse: bool) -> Option<Arc<Playback>> {
-        let clip = self.samples(slot)?;
+        self.reserve_for_clip(slot);
+        let clip = self.assets.slots[slot.at()].as_ref()?;
         let looping = looping.unwrap_or(clip.looping) && clip.length() > 0.0;
         let shared = &mut self.playbacks[slot.at()][usize::from(looping)][usize::from(reverse)];
-        Some(shared.get_or_insert_with(|| Arc::new(Playback::new(clip, looping, reverse))).clone())
+        Some(shared.get_or_insert_with(|| Arc::new(Playback::new(clip.clone(), looping, reverse))).clone())
     }
 }

@@ -167,14 +167,14 @@ impl Instance {
     fn reserve(&mut self) {
         let budget = self.character.budget(&self.graph);
         // Events held over from before a change are reported as ended beside the new ones.
-        let held = budget.events.max(self.character.holding.len());
+        let held = (budget.events as usize).max(self.character.holding.len());
         self.character.holding.reserve_total(held);
-        self.frame.events.reserve_total(budget.events + held);
+        self.frame.events.reserve_total(budget.events as usize + held);
         let tasks = &mut self.frame.tasks;
-        tasks.all.reserve_again(budget.tasks);
-        tasks.order.reserve_again(budget.tasks);
-        tasks.goals.reserve_again(budget.goal_bytes);
-        tasks.masks.terms.reserve_total(budget.mask_terms);
+        tasks.all.reserve_again(budget.tasks as usize);
+        tasks.order.reserve_again(budget.tasks as usize);
+        tasks.goals.reserve_again(budget.goal_bytes as usize);
+        tasks.masks.terms.reserve_total(budget.mask_terms as usize);
         self.reserve_for_ragdolls();
         self.fit_curves();
     }

@@ -27,7 +27,7 @@ pub(super) fn lower(
     let Lowering { mut plan, assets, .. } = lowering;
     // Each machine around a mask can restart it once in an update, and so compute it again.
     let masks = program.values.iter().filter(|value| value.kind == ValueType::Mask).count();
-    plan.budget = nodes + Budget { mask_terms: masks * (plan.depth + 1), ..Budget::tasks(1) };
+    plan.budget = nodes + Budget::mask_terms(masks * (plan.depth + 1)) + Budget::tasks(1);
     trace_requests(program, &mut plan);
     plan.layout.finish();
     match u32::try_from(plan.layout.size()) {
@@ -62,17 +62,23 @@ fn outline(program: &Program, clips: &[Arc<Clip>]) -> Plan {
 fn lower_values(lowering: &mut Lowering<'_>) {
     let (program, plan) = (lowering.program, &mut lowering.plan);
     plan.groups = vec![ValueGroup::default(); 2 * program.states.len() + 1];
-    plan.values.resize_with(program.values.len(), || ValueNode::Parameter(0));
-    let mut order: Vec<(usize, u32)> =
-        program.values.iter().map(|value| plan.group_index(value.owner)).zip(0..).collect();
-    order.sort_by_key(|&(group, _)| group);
+    plan.values.reserve_exact(program.values.len());
+    let mut order = Vec::new();
+    for (value, index) in program.values.iter().zip(0u32..) {
+        let given = nodes::given_value(&value.op);
+        if given.is_none() {
+            order.push((plan.group_index(value.owner) as u32, index));
+        }
+        plan.values.push(given.unwrap_or(ValueNode::Parameter(0)));
+    }
+    order.sort();
     for members in order.chunk_by(|a, b| a.0 == b.0) {
         let start = lowering.plan.layout.size();
         for &(_, index) in members {
             lowering.begin(StateOwner::ValueNode, index, program.values[index as usize].key);
             lowering.plan.values[index as usize] = nodes::lower_value(ValueIx(index), lowering);
         }
-        lowering.plan.groups[members[0].0].bytes = start..lowering.plan.layout.size();
+        lowering.plan.groups[members[0].0 as usize].bytes = start..lowering.plan.layout.size();
     }
 }
 

@@ -7,4 +7,4 @@ pub(crate) use self::poses::{
     BlendSpace, FootLock, GraphSlot, Layers, Machine, Matrix, Ragdoll, RagdollGoal, SpringBones, StrideWarp,
     Warp, lower_pose,
 };
-pub(crate) use self::values::lower_value;
+pub(crate) use self::values::{given_value, lower_value};

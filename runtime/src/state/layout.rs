@@ -9,6 +9,8 @@ use limber_format::snapshot::{StateKey, StateOwner};
 
 use super::{Block, Slot, Slots, State};
 
+const USUAL_PART_BYTES: usize = 32;
+
 /// It follows from a graph's program alone, so every dataset has the same.
 #[derive(Debug, Default)]
 pub(crate) struct Layout {
@@ -80,6 +82,7 @@ impl Layout {
 
     pub fn reserve(&mut self, parts: usize) {
         self.parts.reserve(parts);
+        self.blank.0.reserve_total(parts * USUAL_PART_BYTES);
     }
 
     /// Adds an owner's next part: `count` times `initial`.

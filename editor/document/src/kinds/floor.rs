@@ -45,6 +45,6 @@ impl Describe for Floor {
                 "The body map has no leg with a thigh, a shin and a foot. Choose them in the Body panel.";
             compiler.error(Code::UnfitJoint, message.into());
         }
-        PoseOp::Ik(IkDef { gate: gate?, solver: Solver::Floor(soles) }).into_compiled()
+        PoseOp::Ik(Box::new(IkDef { gate: gate?, solver: Solver::Floor(soles) })).into_compiled()
     }
 }

@@ -92,7 +92,8 @@ impl Describe for FootLock {
         let contacts = legs.legs.iter().map(curves).collect();
         let Self { max_drag, release, .. } = *self;
         let max_twist = self.max_twist.to_radians();
-        PoseOp::FootLock(FootLockDef { gate, legs, contacts, max_drag, max_twist, release }).into_compiled()
+        PoseOp::FootLock(Box::new(FootLockDef { gate, legs, contacts, max_drag, max_twist, release }))
+            .into_compiled()
     }
 }
 
@@ -127,7 +128,15 @@ impl Describe for StrideWarp {
         let (gate, legs) = (gate?, legs?);
         let standstill = STANDSTILL * Rest(compiler.model()?).reach(&legs.legs[0].limb);
         let Self { shortest, longest, smoothing, .. } = *self;
-        PoseOp::StrideWarp(StrideWarpDef { gate, legs, speed, shortest, longest, standstill, smoothing })
-            .into_compiled()
+        PoseOp::StrideWarp(Box::new(StrideWarpDef {
+            gate,
+            legs,
+            speed,
+            shortest,
+            longest,
+            standstill,
+            smoothing,
+        }))
+        .into_compiled()
     }
 }

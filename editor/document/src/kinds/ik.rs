@@ -22,7 +22,7 @@ record! {
 }
 
 fn ik(gate: Option<parts::Gate>, solver: Option<Solver>) -> Option<Compiled> {
-    PoseOp::Ik(IkDef { gate: gate?, solver: solver? }).into_compiled()
+    PoseOp::Ik(Box::new(IkDef { gate: gate?, solver: solver? })).into_compiled()
 }
 
 kind! {

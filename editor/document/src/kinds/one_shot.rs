@@ -104,6 +104,6 @@ impl Describe for OneShot {
             interruptible: self.interruptible,
             root_motion: self.root_motion,
         };
-        PoseOp::OneShot(def).into_compiled()
+        PoseOp::OneShot(def.into()).into_compiled()
     }
 }

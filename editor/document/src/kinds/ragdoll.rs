@@ -120,6 +120,6 @@ impl Describe for PoweredRagdoll {
             push,
             pushed_body: pushed_body.unwrap_or(0) as u16,
         };
-        PoseOp::Ragdoll(def).into_compiled()
+        PoseOp::Ragdoll(def.into()).into_compiled()
     }
 }

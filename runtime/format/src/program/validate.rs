@@ -67,16 +67,16 @@ fn validate_values(program: &Program) -> Result<(), Error> {
 
 fn validate_poses(program: &Program, joints: usize) -> Result<(), Error> {
     // A node's depth is taken by its one user, so a second user, or an earlier one, finds none.
-    let mut depths: Vec<Option<usize>> = Vec::with_capacity(program.poses.len());
+    let mut depths: Vec<Option<u16>> = Vec::with_capacity(program.poses.len());
     let mut owned = vec![false; program.states.len()];
     for (index, pose) in program.poses.iter().enumerate() {
         let name = || format!("pose node {index}");
         require(pose.op.is_valid(&Limits { program, joints }), name)?;
         let mut deepest = 0;
         pose.op.each_input(program, &mut |input: PoseIx| {
-            deepest = deepest.max(depths.get_mut(input.at()).and_then(Option::take).unwrap_or(usize::MAX));
+            deepest = deepest.max(depths.get_mut(input.at()).and_then(Option::take).unwrap_or(u16::MAX));
         });
-        require(deepest < MAX_POSE_DEPTH, name)?;
+        require(usize::from(deepest) < MAX_POSE_DEPTH, name)?;
         for state in pose.op.machine().into_iter().flat_map(|machine| machine.states()) {
             require(!std::mem::replace(&mut owned[state.at()], true), name)?;
         }

@@ -146,7 +146,7 @@ pub(crate) fn migrate_export(old: &Sealed<'_>) -> Result<(Vec<u8>, Layout), Erro
     let (clips, bytes) = take::<Vec<Clip<'_>>>(from)?;
     section(Section::Clips, &mut content, bytes);
     section(Section::Names, &mut content, take::<Vec<String>>(from)?.1);
-    let next = container::seal(EXPORT_MAGIC, NEXT, &content);
+    let next = container::seal(EXPORT_MAGIC, NEXT, [container::unsealed(EXPORT_MAGIC), content].concat());
 
     let cells: Vec<Cell> = poses.iter().map(|pose| Cell::of(&pose.op)).collect();
     // Validation comes later, and machines that all claimed every state would take long to look through.

@@ -52,7 +52,11 @@ impl Migration {
         }
         let snapshot = Sealed::open(SNAPSHOT_MAGIC, from.0).ok()?;
         let content = migrate_snapshot(snapshot.content, self.layouts.values()).ok()?;
-        to.extend(container::seal(SNAPSHOT_MAGIC, NEXT, &content));
+        to.extend(container::seal(
+            SNAPSHOT_MAGIC,
+            NEXT,
+            [container::unsealed(SNAPSHOT_MAGIC), content].concat(),
+        ));
         Some(to)
     }
 }

@@ -69,12 +69,16 @@ pub(crate) fn lower_pose(op: &PoseOp, lowering: &mut Lowering<'_>) -> Box<dyn No
         PoseOp::OneShot(def) => Box::new(one_shot::OneShot::lower(def, lowering)),
         PoseOp::FootLock(def) => Box::new(FootLock::lower(def, lowering)),
         PoseOp::StrideWarp(def) => Box::new(StrideWarp::lower(def, lowering)),
-        PoseOp::Ik(IkDef { gate, solver }) => match solver {
-            Solver::LookAt(def) => Box::new(ik::look_at(gate, def, lowering)),
-            Solver::TwoBone(def) => Box::new(ik::two_bone(gate, def, lowering)),
-            Solver::Floor(soles) => Box::new(ik::floor(gate, soles, lowering)),
-            Solver::Offset(def) => Box::new(ik::offset(gate, def, lowering)),
-            Solver::Feet(def) => Box::new(foot_placement::FootPlacement::lower(gate, def, lowering)),
-        },
+        PoseOp::Ik(ik) => lower_ik(ik, lowering),
+    }
+}
+
+fn lower_ik(IkDef { gate, solver }: &IkDef, lowering: &mut Lowering<'_>) -> Box<dyn Node> {
+    match solver {
+        Solver::LookAt(def) => Box::new(ik::look_at(gate, def, lowering)),
+        Solver::TwoBone(def) => Box::new(ik::two_bone(gate, def, lowering)),
+        Solver::Floor(soles) => Box::new(ik::floor(gate, soles, lowering)),
+        Solver::Offset(def) => Box::new(ik::offset(gate, def, lowering)),
+        Solver::Feet(def) => Box::new(foot_placement::FootPlacement::lower(gate, def, lowering)),
     }
 }

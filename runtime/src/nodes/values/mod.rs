@@ -14,12 +14,20 @@ use limber_format::program::{ClockDef, CurveDef, ValueIx, ValueOp};
 
 use crate::graph::{Compute, Computed, Lowering, ResultSlot, Run, ValueNode};
 
+/// The node of a constant or a parameter, which needs no state.
+pub(crate) fn given_value(op: &ValueOp) -> Option<ValueNode> {
+    match *op {
+        ValueOp::Constant(constant) => Some(ValueNode::Constant(constant)),
+        ValueOp::Parameter(index) => Some(ValueNode::Parameter(index)),
+        _ => None,
+    }
+}
+
 /// Makes the node that computes a value.
 pub(crate) fn lower_value(node: ValueIx, lowering: &mut Lowering<'_>) -> ValueNode {
     let value = &lowering.program.values[node.at()];
     let compute = match &value.op {
-        &ValueOp::Constant(constant) => return ValueNode::Constant(constant),
-        &ValueOp::Parameter(index) => return ValueNode::Parameter(index),
+        ValueOp::Constant(_) | ValueOp::Parameter(_) => unreachable!("`given_value` makes these"),
         ValueOp::Logic(def) => logic::lower(def),
         ValueOp::Float(def) => float::lower(def),
         ValueOp::Spatial(def) => spatial::lower(def),

@@ -320,7 +320,7 @@ fn slide(model: &Model, markup: &str, factor: f32, weight: f32) -> (f32, f32) {
     let (mut scratch, mut instance) =
         (limber_runtime::Scratch::new(graph.skeleton()), Instance::new(graph.clone()));
     let legs = graph.program().poses.iter().find_map(|pose| match &pose.op {
-        limber_runtime::parts::PoseOp::FootLock(def) => Some(def.clone()),
+        limber_runtime::parts::PoseOp::FootLock(def) => Some(*def.clone()),
         _ => None,
     });
     let (lock, mut world) = (legs.unwrap(), Affine3A::IDENTITY);

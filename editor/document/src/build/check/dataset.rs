@@ -5,8 +5,8 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use limber_runtime::Id;
 use limber_runtime::parts::{
-    BlendDef, BlendSpaceDef, Clip, Gate, IkDef, LayerMode, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
-    RagdollDef, SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, ValueOp, WarpDef,
+    BlendDef, BlendSpaceDef, Clip, Gate, LayerMode, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
+    SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, ValueOp, WarpDef,
 };
 
 use super::upstream::{played, under};
@@ -127,9 +127,8 @@ impl<'a> Checker<'a> {
                     self.mixed(key, def.machine.states().filter_map(|state| states[state.0 as usize].pose));
                 Traits { always_loops: false, ..traits }
             }
-            PoseOp::Ik(IkDef { gate, .. }) | PoseOp::Ragdoll(RagdollDef { gate, .. }) => {
-                self.over_full_pose(key, gate)
-            }
+            PoseOp::Ik(def) => self.over_full_pose(key, &def.gate),
+            PoseOp::Ragdoll(def) => self.over_full_pose(key, &def.gate),
             PoseOp::Springs(def) => self.over_full_pose(key, &def.gate),
             PoseOp::OneShot(def) => self.one_shot(key, def),
             PoseOp::FootLock(def) => self.over_full_pose(key, &def.gate),

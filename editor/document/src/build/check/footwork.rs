@@ -1,6 +1,6 @@
 //! Foot locks and stride warps that have nothing to work with, or that come in the wrong order.
 
-use limber_runtime::parts::{Clip, IkDef, PoseOp, Solver};
+use limber_runtime::parts::{Clip, PoseOp, Solver};
 
 use super::upstream::{played, under};
 use crate::build::compile::{Filling, Logic};
@@ -14,8 +14,9 @@ pub(crate) fn footwork(logic: &Logic, filling: &Filling, problems: &mut Vec<Prob
     for (pose, key) in logic.program.poses.iter().zip(&logic.pose_keys) {
         let mut warn = |code, message: &str| problems.push(Problem::warning(code, key, message));
         match &pose.op {
-            PoseOp::Ik(IkDef { gate, solver: Solver::Feet(_) })
-                if has_lock(&under(&logic.program, gate.input)) =>
+            PoseOp::Ik(def)
+                if matches!(def.solver, Solver::Feet(_))
+                    && has_lock(&under(&logic.program, def.gate.input)) =>
             {
                 let message = "A foot lock feeds it, so it tilts the feet that are pinned, and they slide on slopes. Put \
                                the foot lock after foot placement.";

@@ -61,7 +61,7 @@ impl Compiler<'_> {
             dragged: self.input(&matrix.dragged),
             landed: self.input(&matrix.landed),
         };
-        Some(Compiled::Pose(PoseOp::Matrix(def)))
+        Some(Compiled::Pose(PoseOp::Matrix(def.into())))
     }
 
     /// `None` if the number of states leaves nothing to compile.

@@ -48,7 +48,7 @@ impl Describe for SpringBones {
             );
             compiler.error(Code::OverLimit, message);
         }
-        PoseOp::Springs(def).into_compiled()
+        PoseOp::Springs(def.into()).into_compiled()
     }
 }
 

@@ -32,9 +32,20 @@ trait PoseSettings {
     fn inputs(&self, _program: &Program, _visit: &mut dyn FnMut(PoseIx)) {}
 }
 
+impl<T: PoseSettings> PoseSettings for Box<T> {
+    fn is_valid(&self, limits: &Limits<'_>) -> bool {
+        T::is_valid(self, limits)
+    }
+
+    fn inputs(&self, program: &Program, visit: &mut dyn FnMut(PoseIx)) {
+        T::inputs(self, program, visit);
+    }
+}
+
 macro_rules! pose_ops {
-    ($($name:ident($def:ident),)*) => {
-        /// The kinds of pose node. Their numbers in an export are in `tags.rs`.
+    ($($name:ident($def:ty),)*) => {
+        /// The kinds of pose node. Their numbers in an export are in `tags.rs`. Large and rare ones are boxed, since
+        /// a graph's tens of thousands of clips each take the size of the largest.
         #[derive(Clone, Debug)]
         pub enum PoseOp {
             $($name($def),)*
@@ -64,18 +75,18 @@ pose_ops! {
     Layers(LayersDef),
     GraphSlot(GraphSlotDef),
     PoseSlot(PoseSlotDef),
-    Ik(IkDef),
+    Ik(Box<IkDef>),
     Warp(WarpDef),
-    Ragdoll(RagdollDef),
-    Springs(SpringsDef),
+    Ragdoll(Box<RagdollDef>),
+    Springs(Box<SpringsDef>),
     Random(RandomDef),
-    Matrix(MatrixDef),
+    Matrix(Box<MatrixDef>),
     Driven(DrivenDef),
     Crossfade(CrossfadeDef),
     Emit(EmitDef),
-    FootLock(FootLockDef),
-    StrideWarp(StrideWarpDef),
-    OneShot(OneShotDef),
+    FootLock(Box<FootLockDef>),
+    StrideWarp(Box<StrideWarpDef>),
+    OneShot(Box<OneShotDef>),
 }
 
 impl PoseOp {
@@ -91,7 +102,8 @@ impl PoseOp {
     /// The states of a machine or a behaviour matrix.
     pub fn machine(&self) -> Option<&MachineDef> {
         match self {
-            Self::Machine(machine) | Self::Matrix(MatrixDef { machine, .. }) => Some(machine),
+            Self::Machine(machine) => Some(machine),
+            Self::Matrix(matrix) => Some(&matrix.machine),
             _ => None,
         }
     }

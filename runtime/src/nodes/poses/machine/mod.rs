@@ -64,7 +64,7 @@ impl Machine {
             let inner =
                 state.pose.map_or(Bounds::leaf(presence, Budget::default()), |pose| lowering.bounds_of(pose));
             lowering.plan.states[index.at()] = MachineState::new(state, inner.presence, program);
-            let bounds = inner.plus(Budget { events: state.events.len(), ..Budget::tasks(2) });
+            let bounds = inner.plus(Budget::events(state.events.len()) + Budget::tasks(2));
             all = all.both(bounds);
             any = any.either(bounds);
         }

@@ -60,7 +60,7 @@ impl OneShot {
             clips.push(players.each_ref().map(|player| player.in_turn(&once(shot), lowering)));
             most = most.max(lowering.bounds.running);
         }
-        let mixing = Budget { events: MOST_REPORTS, ..Budget::tasks(VOICES + 1) };
+        let mixing = Budget::events(MOST_REPORTS) + Budget::tasks(VOICES + 1);
         lowering.bounds = input.plus(most.times(VOICES) + mixing);
         let voices = Voices(lowering.states(VOICES, Voice::default()));
         Self { key: lowering.key, def: def.clone(), clips, voices, state: lowering.state(Default::default()) }
