@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use limber_document::kinds::{Dataset, Fill};
 use limber_document::{Assets, Build, Document, Key, Scope, Severity, Spot, compile};
-use limber_project::Project;
 
 use crate::job::Progress;
 
@@ -39,8 +38,11 @@ pub fn compress<'a>(
 }
 
 impl Checked {
-    pub fn of(project: &Project) -> Self {
-        Self::indexed(project.document(), project.build())
+    /// It stands in until a graph's first build has ended.
+    pub fn nothing() -> Self {
+        let mut build = compile(&Document::empty(""), Err(""));
+        build.problems.clear();
+        Self { build: Arc::new(build), marks: HashMap::new() }
     }
 
     /// Builds with progress. Compressing clips is the slow part, so it is done first, clip by clip.

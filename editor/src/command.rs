@@ -42,6 +42,7 @@ commands! {
     Import "Import Forge state machine…";
     Save "Save" COMMAND + S;
     SaveAs "Save as…" COMMAND_SHIFT + S;
+    CloseGraph "Close the graph" COMMAND + W;
     LocateModel "Locate model…";
     AddClips "Add clips from files…" COMMAND + I;
     AddClipFolder "Add clips from a folder…";
@@ -74,6 +75,7 @@ commands! {
     AddLoop "Add conduit to itself";
     Fold "Fold states into a machine" COMMAND + G;
     MakeGlobal "Turn like conduits into a global transition";
+    Extract "Extract to subgraph…";
     AddLayer "Add a layer";
     BuildStrafe "Build strafe blend…";
     BuildAim "Build aim blend…";
@@ -94,6 +96,13 @@ commands! {
     Forward "Forward" ALT + ArrowRight;
     Up "Up one level" ALT + ArrowUp;
     Frame "Frame selection or all" PLAIN + F;
+    NextGraph "Next graph" COMMAND + PageDown;
+    PreviousGraph "Previous graph" COMMAND + PageUp;
+    FillWindow "Fill the window with a panel" SHIFT + Space;
+    AuthoringLayout "Authoring layout" COMMAND + Num1;
+    ClipsLayout "Clips layout" COMMAND + Num2;
+    DebuggingLayout "Debugging layout" COMMAND + Num3;
+    SaveLayout "Save the layout as…";
     ResetPanels "Reset panels";
     Theme "Switch between dark and light";
     Larger "Larger interface" COMMAND + Equals;
@@ -144,6 +153,8 @@ impl Command {
     pub fn other_shortcut(self, context: &Context) -> Option<KeyboardShortcut> {
         match self {
             Self::Redo => Some(KeyboardShortcut::new(COMMAND, Key::Y)),
+            // Most layouts but the English have a key for it, or put `=` behind Shift.
+            Self::Larger => Some(KeyboardShortcut::new(COMMAND, Key::Plus)),
             // A Mac's key called delete is Backspace.
             Self::Delete if context.os().is_mac() => Some(KeyboardShortcut::new(PLAIN, Key::Backspace)),
             _ => None,
@@ -167,6 +178,16 @@ impl Command {
         ALIGNMENTS.into_iter().find(|&(command, _)| command == self).map(|(_, alignment)| alignment)
     }
 
+    /// Whether it is about what plays, and so goes to the outer graph while that plays this one.
+    pub fn is_transport(self) -> bool {
+        matches!(self, Self::Play | Self::Step | Self::Restart | Self::StepBack | Self::GoLive)
+    }
+
+    /// Whether it is about the recording, or about the game that the preview is attached to.
+    pub fn is_about_recording(self) -> bool {
+        matches!(self, Self::SaveRecording | Self::SaveTest | Self::Bake | Self::Attach | Self::Push)
+    }
+
     /// Whether a text field that has the keyboard gets these keys instead.
     pub fn yields_to_text(self) -> bool {
         !matches!(
@@ -178,6 +199,9 @@ impl Command {
                 | Self::Export
                 | Self::ExportAll
                 | Self::Quit
+                | Self::CloseGraph
+                | Self::NextGraph
+                | Self::PreviousGraph
                 | Self::Commands
         )
     }

@@ -8,6 +8,8 @@ use limber_document::markup::ClipMarkup;
 use limber_document::{Document, Key, Scope, Spot, Topic};
 use limber_import::Model;
 use limber_project::Project;
+use limber_runtime::Value;
+use limber_runtime::parts::{NodeActivity, TransitionActivity};
 
 use crate::checked::Checked;
 use crate::command::Command;
@@ -50,8 +52,10 @@ pub enum Action {
     ChooseModelFile(&'static str, FileEdit),
     /// Opens the subgraph's file that this item comes from.
     EditOrigin(Key),
-    /// Goes back from there.
-    ReturnToCaller,
+    /// Goes to the outer graph that plays this one.
+    ShowHost,
+    /// Lets this graph play by itself again.
+    LeaveHost,
     Preview(Control),
     /// Gives up the build that is under way.
     CancelBuild,
@@ -69,6 +73,14 @@ pub enum Dragged {
     Item(Key),
 }
 
+#[derive(Clone, Copy)]
+pub struct Host<'a> {
+    pub project: &'a Project,
+    pub preview: &'a Preview,
+    /// The subgraph node there.
+    pub node: &'a Key,
+}
+
 pub struct Context<'a> {
     pub project: &'a Project,
     pub document: &'a Document,
@@ -76,8 +88,8 @@ pub struct Context<'a> {
     pub preview: &'a Preview,
     pub focus: &'a Focus,
     pub comparison: Option<&'a Comparison>,
-    /// The name of the graph that was left to edit this one.
-    pub caller: Option<&'a str>,
+    /// The outer graph that plays this one as a subgraph, if the preview shows that.
+    pub host: Option<Host<'a>>,
     pub actions: &'a mut Vec<Action>,
 }
 
@@ -100,6 +112,31 @@ impl<'a> Context<'a> {
     /// Whether the clip of this name loops, as set or guessed.
     pub fn loops(&self, clip: &str, markup: &ClipMarkup) -> bool {
         self.project.assets().is_ok_and(|assets| assets.loops(clip, markup))
+    }
+
+    /// The preview in which this graph plays.
+    pub fn live(&self) -> &'a Preview {
+        self.host.map_or(self.preview, |host| host.preview)
+    }
+
+    /// What an item is called there.
+    pub fn live_key(&self, key: &Key) -> Key {
+        self.host.map_or_else(|| key.clone(), |host| key.within(host.node))
+    }
+
+    /// How a pose node, a layer or a state is playing, if it is.
+    pub fn running(&self, key: &Key) -> Option<NodeActivity> {
+        self.live().running(&self.live_key(key))
+    }
+
+    /// How far a transition has come, while it runs.
+    pub fn blending(&self, key: &Key) -> Option<&'a TransitionActivity> {
+        self.live().watch.activity.transitions.get(&self.live_key(key).id())
+    }
+
+    /// The value of a parameter, or of a value node on an open canvas.
+    pub fn value(&self, key: &Key) -> Option<Value> {
+        self.live().value(&self.live_key(key))
     }
 
     pub fn act(&mut self, action: Action) {

@@ -105,7 +105,11 @@ impl Focus {
         let only = spots.first().filter(|_| spots.len() == 1);
         if pane == Pane::Primary {
             self.show_below(only.and_then(|spot| match spot {
-                Spot::Item(key) => document.logic_of(key),
+                Spot::Item(key) => document.logic_of(key).filter(|logic| {
+                    logic.part() != Some(Part::Layer)
+                        || document.is_in_layer(key)
+                        || document.children(logic).next().is_some()
+                }),
                 Spot::Box(scope) => Some(scope.clone()).filter(|scope| *scope != self.primary),
             }));
         }

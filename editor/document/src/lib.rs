@@ -8,6 +8,7 @@ pub mod arrange;
 mod assets;
 mod build;
 pub mod edit;
+mod formula;
 mod graph;
 mod key;
 pub mod kinds;
@@ -20,6 +21,7 @@ mod scope;
 
 pub use assets::{AddedFile, Assets, ReadFile, clip_names};
 pub use build::{Build, Isolated, Isolation, PackedClip, check_logic, compile, compile_datasets};
+pub use formula::{Completions, Mistake};
 pub use graph::{Cell, Content, Crumb, Document, Item, Origin, Override, SubgraphFiles};
 pub use key::{Key, Name, free_name};
 pub use kinds::Kind;

@@ -6,5 +6,5 @@ mod project;
 pub mod samples;
 
 pub use project::{
-    Addition, ClipFiles, Exported, Incoming, LoadedModel, Project, Reporter, Take, UnsavedEdits,
+    Addition, ClipFiles, Exported, Incoming, LoadedModel, Project, Relatives, Reporter, Take, UnsavedEdits,
 };

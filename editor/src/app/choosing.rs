@@ -8,6 +8,7 @@ use limber_import::forge;
 use limber_project::{LoadedModel, Project};
 
 use super::App;
+use super::closing::Closing;
 use super::debugging::DebugFile;
 use super::delivery::Delivery;
 use super::dialogs::Dialog;
@@ -26,8 +27,13 @@ pub enum Purpose {
     Locate,
     AddClips,
     AddClipFolder,
-    /// With what to do once it is saved.
-    Save(Option<Box<Intent>>),
+    /// With what to close once it is saved.
+    Save(Option<Closing>),
+    /// The file for a new subgraph, with the name to propose.
+    Extract {
+        node: Key,
+        name: String,
+    },
     Export,
     ExportAll,
     GraphFile(Key),
@@ -63,6 +69,9 @@ impl App {
             Purpose::GraphFile(_) => ("Choose a graph file", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Compare => ("Choose the graph to compare with", Mode::Open, vec![Project::EXTENSION]),
             Purpose::Save(_) => ("Save the graph", Mode::Save(project.name()), vec![Project::EXTENSION]),
+            Purpose::Extract { name, .. } => {
+                ("Save the subgraph", Mode::Save(name.clone()), vec![Project::EXTENSION])
+            }
             Purpose::Export => (
                 "Export the dataset in the preview",
                 Mode::Save(self.export_name()),
@@ -88,7 +97,6 @@ impl App {
     }
 
     pub(super) fn use_file(&mut self, ui: &Ui, purpose: Purpose, path: &Path) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
         match purpose {
             Purpose::Open => self.proceed(ui, Intent::Open(path.to_owned())),
             Purpose::NewFromModel => {
@@ -115,9 +123,10 @@ impl App {
                 let path = self.project().relative(path);
                 self.edit_with(ui, label, move |transaction| edit(transaction, path));
             }
-            Purpose::Save(next) => self.save_to(ui, path, next.map(|next| *next)),
-            Purpose::Export => self.export_previewed(path, &name),
-            Purpose::ExportAll => self.export_all(path, &name),
+            Purpose::Save(next) => self.save_to(ui, path, next),
+            Purpose::Extract { node, .. } => self.extract(&node, path),
+            Purpose::Export => self.export_previewed(path.to_owned()),
+            Purpose::ExportAll => self.export_all(path.to_owned()),
         }
     }
 }

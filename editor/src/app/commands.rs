@@ -7,15 +7,16 @@ use limber_project::bindings::Language;
 
 use super::App;
 use super::choosing::Purpose;
+use super::closing::Closing;
 use super::dialogs::Dialog;
-use super::files::Intent;
+use super::layouts::BuiltIn;
 use crate::command::Command;
 use crate::comparison::Comparison;
 use crate::context::Action;
 use crate::focus::Subject;
 use crate::preview::Control;
 use crate::tab::Tab;
-use crate::{panels, theme};
+use crate::theme;
 
 impl App {
     /// The commands whose keys were pressed in this frame.
@@ -31,7 +32,10 @@ impl App {
                 commands.extend(match event {
                     egui::Event::Key { key, modifiers, pressed: true, .. } => {
                         let matching = shortcuts.iter().find(|(_, keys)| {
-                            keys.logical_key == *key && modifiers.matches_exact(keys.modifiers)
+                            // A layout may need Shift for a sign.
+                            let is_sign = matches!(key, egui::Key::Plus | egui::Key::Equals);
+                            let held = egui::Modifiers { shift: modifiers.shift && !is_sign, ..*modifiers };
+                            keys.logical_key == *key && held.matches_exact(keys.modifiers)
                         });
                         matching.map(|shortcut| shortcut.0)
                     }
@@ -76,8 +80,9 @@ impl App {
             Action::Delete(keys) => self.ask_to_delete(ui, keys),
             Action::ChooseGraphFile(node) => self.choose_file(ui, Purpose::GraphFile(node)),
             Action::ChooseModelFile(label, edit) => self.choose_file(ui, Purpose::ModelFile(label, edit)),
-            Action::EditOrigin(key) => self.guard_edits(ui, Intent::EditOrigin(key)),
-            Action::ReturnToCaller => self.guard_edits(ui, Intent::ReturnToCaller),
+            Action::EditOrigin(key) => self.edit_origin(&key),
+            Action::ShowHost => self.show_host(),
+            Action::LeaveHost => session.host = None,
             Action::Preview(control) => {
                 if let Err(why) = session.control(control) {
                     self.notices.warn(why);
@@ -102,13 +107,25 @@ impl App {
     }
 
     pub(super) fn run(&mut self, ui: &Ui, command: Command) {
+        if let Some(host) = self.playing_host() {
+            if command.is_transport() {
+                return self.with_session(host, |app| app.run(ui, command));
+            } else if command.is_about_recording() {
+                self.switch_to(host);
+            }
+        }
         let session = &mut self.session;
         let (document, pane) = (session.project.document(), session.focus.active);
         match command {
-            Command::New => self.guard_edits(ui, Intent::Choose(Purpose::NewFromModel)),
-            Command::Open => self.guard_edits(ui, Intent::Choose(Purpose::Open)),
-            Command::Import => self.guard_edits(ui, Intent::Choose(Purpose::Import)),
-            Command::Quit => self.guard_edits(ui, Intent::Quit),
+            Command::New => self.choose_file(ui, Purpose::NewFromModel),
+            Command::Open => self.choose_file(ui, Purpose::Open),
+            Command::Import => self.choose_file(ui, Purpose::Import),
+            Command::Quit => self.start_closing(ui, Closing::Window),
+            Command::CloseGraph => self.start_closing(ui, Closing::Graph),
+            Command::NextGraph | Command::PreviousGraph => {
+                self.show_next_graph(command == Command::NextGraph)
+            }
+            Command::Extract => self.ask_to_extract(ui),
             Command::Save => self.save_then(ui, None),
             Command::SaveAs => self.choose_file(ui, Purpose::Save(None)),
             Command::LocateModel => self.choose_file(ui, Purpose::Locate),
@@ -143,7 +160,7 @@ impl App {
                     .unwrap_or_default();
                 session.focus.select(document, pane, spots.into_iter().collect());
             }
-            Command::AddNode => self.session.panels.view(pane).open_palette(),
+            Command::AddNode => self.session.panels.open_palette(pane),
 
             Command::Back | Command::Forward => session.focus.go(command == Command::Forward),
             Command::Up => {
@@ -152,7 +169,12 @@ impl App {
                 outer.into_iter().for_each(|crumb| session.focus.open(crumb.scope));
             }
             Command::Frame => session.panels.view(pane).frame(session.focus.selected(pane)),
-            Command::ResetPanels => self.dock = panels::default_layout(),
+            Command::FillWindow => self.layouts.toggle_filling(),
+            Command::AuthoringLayout => self.layouts.choose(BuiltIn::Authoring.into()),
+            Command::ClipsLayout => self.layouts.choose(BuiltIn::Clips.into()),
+            Command::DebuggingLayout => self.layouts.choose(BuiltIn::Debugging.into()),
+            Command::SaveLayout => self.dialog = Some(Dialog::SaveLayout(String::new())),
+            Command::ResetPanels => self.layouts.reset(),
             Command::Theme => theme::apply(ui.ctx(), !theme::is_light()),
             Command::Larger => egui::gui_zoom::zoom_in(ui.ctx()),
             Command::Smaller => egui::gui_zoom::zoom_out(ui.ctx()),

@@ -1,6 +1,6 @@
 //! The debugger's commands and files: recordings, tests, and attaching to a game.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eframe::egui;
 use eframe::egui::Ui;
@@ -13,6 +13,7 @@ use super::choosing::Purpose;
 use super::dialogs::Dialog;
 use super::file_picker::Mode;
 use super::files::Read;
+use super::work::{Done, name_of};
 use crate::command::Command;
 use crate::context::Action;
 use crate::job::Job;
@@ -22,6 +23,7 @@ use crate::tab::Tab;
 use crate::widgets::form::line;
 use crate::widgets::named;
 use crate::words::counted;
+use limber_debug::Replay;
 
 /// What the debugger asks for a file for.
 #[derive(Clone, Copy)]
@@ -114,49 +116,48 @@ impl App {
     }
 
     pub(super) fn use_debug_file(&mut self, purpose: DebugFile, path: &Path) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let (title, saved) = match purpose {
-            DebugFile::OpenRecording => return self.open_recording(path),
+        match purpose {
+            DebugFile::OpenRecording => self.open_recording(path),
             DebugFile::SaveRecording => {
-                let recording = self.session.preview.debugger.recording();
-                let said = format!("Saved {name} ({})", counted(recording.frames().len(), "frame"));
-                (
-                    "The recording was not saved",
-                    recording.save(path).map(|()| Notice::Tell(said)).map_err(|error| error.to_string()),
-                )
+                let (recording, path) = (self.session.preview.debugger.recording().clone(), path.to_owned());
+                self.start_work(["Saving the recording", "The recording was not saved"], move |_| {
+                    let news =
+                        format!("Saved {} ({})", name_of(&path), counted(recording.frames().len(), "frame"));
+                    Some(recording.save(&path).map(|()| Done::tell(news)).map_err(|error| error.to_string()))
+                });
             }
-            DebugFile::SaveTest => ("The test was not saved", self.save_test(path, &name)),
-        };
-        match saved {
-            Ok(notice) => self.notices.post(notice),
-            Err(message) => self.dialog = Some(Dialog::Error { title, message }),
+            DebugFile::SaveTest => self.save_test(path.to_owned()),
         }
     }
 
-    fn save_test(&mut self, path: &Path, name: &str) -> Result<Notice, String> {
-        let (project, debugger) = (&self.session.project, &mut self.session.preview.debugger);
-        let bench =
-            Bench { project, build: &self.session.checked.build, physics: &crate::physics::on_flat_ground };
-        debugger.history.work(|| true);
-        let (all, as_recorded) = (debugger.recording().frames(), debugger.shows_recorded());
+    fn save_test(&mut self, path: PathBuf) {
+        let ((project, build), debugger) = (self.session.snapshot(), &self.session.preview.debugger);
+        let (recording, all) = (debugger.recording().clone(), debugger.recording().frames());
         let frames = debugger
             .stretch
             .as_ref()
             .map_or(all.clone(), |stretch| stretch.start.max(all.start)..stretch.end);
-        let (replay, recording) = debugger.history.replay(as_recorded);
-        let made = draft(&bench, recording, replay, frames, path.parent().unwrap_or(Path::new(".")))?;
-        made.test.save(path).map_err(|error| error.to_string())?;
-        Ok(match (made.is_faithful, project.history().is_modified()) {
-            (false, _) => Notice::Warn(format!(
-                "Saved {name}, but played afresh it goes through other states than the recording did. Read it over."
-            )),
-            (true, true) => {
-                Notice::Warn(format!("Saved {name}. Save the graph too: the test runs on its file."))
-            }
-            (true, false) => {
-                Notice::Tell(format!("Saved {name} ({})", counted(made.test.script.len(), "step")))
-            }
-        })
+        let mut replay = Replay::through(debugger.history.view(debugger.shows_recorded()).graphs().to_vec());
+        self.start_work(["Making the test", "The test was not saved"], move |progress| {
+            let build = build(&project, progress)?;
+            let go_on = || progress.report("Playing the frames".into(), None);
+            replay.play_on(&recording, || go_on().is_some());
+            go_on()?;
+            let bench = Bench { project: &project, build: &build, physics: &crate::physics::on_flat_ground };
+            let made = draft(&bench, &recording, &mut replay, frames, path.parent().unwrap_or(Path::new(".")));
+            go_on()?;
+            Some(made.and_then(|made| {
+                made.test.save(&path).map_err(|error| error.to_string())?;
+                let name = name_of(&path);
+                Ok(Done::Notice(match (made.is_faithful, project.is_modified()) {
+                    (false, _) => Notice::Warn(format!(
+                        "Saved {name}, but played afresh it goes through other states than the recording did. Read it over."
+                    )),
+                    (true, true) => Notice::Warn(format!("Saved {name}. Save the graph too: the test runs on its file.")),
+                    (true, false) => Notice::Tell(format!("Saved {name} ({})", counted(made.test.script.len(), "step"))),
+                }))
+            }))
+        });
     }
 
     /// Reads a recording in the background, to show on the open graph.

@@ -1,7 +1,6 @@
 //! What a graph gives to other tools besides its exports: bindings for a game's code, and baked animations.
 
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::Ui;
 use limber_debug::{Bake, Recording};
@@ -11,7 +10,7 @@ use super::App;
 use super::choosing::Purpose;
 use super::dialogs::Dialog;
 use super::file_picker::Mode;
-use crate::job::{Job, Poll};
+use super::work::{Done, name_of};
 use crate::tab::Tab;
 use crate::widgets::fields::{dropdown, options};
 use crate::widgets::form::line;
@@ -75,12 +74,9 @@ impl BakeForm {
     }
 }
 
-/// A bake that is under way. It ends with what to tell, or with why it failed.
-pub type Baking = Job<Result<String, String>>;
-
 impl App {
     pub(super) fn ask_for_bindings(&mut self, ui: &Ui, language: Language) {
-        if self.session.current_build().has_errors() {
+        if self.session.current_build().is_some_and(|build| build.has_errors()) {
             self.notices.warn("The graph has errors. Fix them, then write its bindings.".into());
             self.show_tab(Tab::Problems);
         } else {
@@ -106,23 +102,25 @@ impl App {
     }
 
     pub(super) fn deliver(&mut self, delivery: Delivery, path: &Path) {
-        let (title, started) = match delivery {
-            Delivery::Bindings(language) => {
-                ("The bindings were not written", self.write_bindings(language, path))
+        match delivery {
+            Delivery::Bindings(language) => self.write_bindings(language, path.to_owned()),
+            Delivery::Bake(bake) => {
+                if let Err(message) = self.start_baking(bake, path) {
+                    self.dialog = Some(Dialog::Error { title: NOT_BAKED, message });
+                }
             }
-            Delivery::Bake(bake) => (NOT_BAKED, self.start_baking(bake, path)),
-        };
-        if let Err(message) = started {
-            self.dialog = Some(Dialog::Error { title, message });
         }
     }
 
-    fn write_bindings(&mut self, language: Language, path: &Path) -> Result<(), String> {
-        let build = self.session.current_build();
-        let bindings = Bindings::of(self.project(), &build).ok_or("The graph has errors.")?;
-        bindings.save(language, path).map_err(|error| error.to_string())?;
-        self.notices.tell(format!("Wrote {}", path.file_name().unwrap_or_default().display()));
-        Ok(())
+    fn write_bindings(&mut self, language: Language, path: PathBuf) {
+        let (project, build) = self.session.snapshot();
+        self.start_work(["Writing bindings", "The bindings were not written"], move |progress| {
+            let bindings = Bindings::of(&project, &*build(&project, progress)?)
+                .ok_or("The graph has errors.".to_owned());
+            let saved = bindings
+                .and_then(|bindings| bindings.save(language, &path).map_err(|error| error.to_string()));
+            Some(saved.map(|()| Done::tell(format!("Wrote {}", name_of(&path)))))
+        });
     }
 
     fn start_baking(&mut self, bake: Bake, path: &Path) -> Result<(), String> {
@@ -131,36 +129,20 @@ impl App {
         let debugger = &self.session.preview.debugger;
         let recording: Recording = debugger.recording().clone();
         let graphs = debugger.history.view(debugger.shows_recorded()).graphs().to_vec();
-        self.dialog = Some(Dialog::Baking(Job::spawn(move |progress| {
+        self.start_work(["Baking", NOT_BAKED], move |progress| {
             let go_on = |done| progress.report("Playing the frames".into(), Some(done)).is_some();
             let take = match bake.take(&recording, &graphs, assets.model(), go_on) {
                 Ok(take) => take?,
                 Err(error) => return Some(Err(error.to_string())),
             };
-            let name = path.file_name().unwrap_or_default().display();
+            let name = name_of(&path);
             let bytes = take.to_glb(&Bake::animation_name(&path)).map_err(|error| error.to_string());
             progress.report(format!("Writing {name}"), Some(1.0))?;
             let write = |bytes: Vec<u8>| {
                 limber_files::Output::Bake.write(&path, &bytes).map_err(|error| error.to_string())
             };
-            Some(bytes.and_then(write).map(|()| format!("Baked {name} ({})", words::take(&take))))
-        })));
+            Some(bytes.and_then(write).map(|()| Done::tell(format!("Baked {name} ({})", words::take(&take)))))
+        });
         Ok(())
-    }
-
-    pub(super) fn poll_baking(&mut self) {
-        let Some(Dialog::Baking(job)) = &self.dialog else { return };
-        match job.poll(Duration::from_millis(10)) {
-            Poll::Working => {}
-            Poll::Done(Ok(news)) => {
-                self.dialog = None;
-                self.notices.tell(news);
-            }
-            Poll::Done(Err(message)) => self.dialog = Some(Dialog::Error { title: NOT_BAKED, message }),
-            Poll::Failed => {
-                self.dialog =
-                    Some(Dialog::Error { title: NOT_BAKED, message: "Baking stopped unexpectedly.".into() })
-            }
-        }
     }
 }

@@ -5,17 +5,19 @@ use std::time::Duration;
 use eframe::egui;
 use eframe::egui::Ui;
 use limber_document::{Key, Name};
-use limber_project::{Project, Take};
+use limber_project::Project;
 
 use super::App;
 use super::builders::Builder;
 use super::choosing::Purpose;
+use super::closing::Closing;
 use super::debugging::GameAddress;
-use super::delivery::{BakeForm, Baking, Delivery};
+use super::delivery::{BakeForm, Delivery};
 use super::file_picker::{Picked, Picker};
-use super::files::{Intent, Read};
-use super::recovery::{Autosave, Claim};
-use crate::checked::Checked;
+use super::files::Read;
+use super::recovery::Claim;
+use super::renaming::RenamingPlan;
+use super::work::Work;
 use crate::command::Command;
 use crate::context::Follow;
 use crate::job::{Job, Poll};
@@ -29,7 +31,7 @@ const BUSY: &str = "dialog has the keyboard";
 
 pub enum Dialog {
     Picker(Picker, Purpose),
-    Unsaved(Intent),
+    Unsaved(Closing),
     /// Something that others use is about to be deleted. `uses` are their paths.
     InUse {
         keys: Vec<Key>,
@@ -50,7 +52,9 @@ pub enum Dialog {
     },
     Opening(Job<Read>),
     Bake(BakeForm),
-    Baking(Baking),
+    Working(Work),
+    Renaming(RenamingPlan),
+    SaveLayout(String),
     /// The edits that a crash has left.
     Recover(Box<Project>, Claim),
 }
@@ -115,8 +119,8 @@ impl App {
         match (modal.inner.or(dismissed.then_some(Answer::Dismiss)), dialog) {
             (None, dialog) => return self.dialog = Some(dialog),
             (Some(Answer::Path(path)), Dialog::Picker(_, purpose)) => self.use_file(ui, purpose, &path),
-            (Some(Answer::Yes), Dialog::Unsaved(intent)) => self.save_then(ui, Some(intent)),
-            (Some(Answer::No), Dialog::Unsaved(intent)) => self.proceed(ui, intent),
+            (Some(Answer::Yes), Dialog::Unsaved(closing)) => self.save_then(ui, Some(closing)),
+            (Some(Answer::No), Dialog::Unsaved(closing)) => self.close_unsaved(ui, closing),
             (Some(Answer::Yes), Dialog::InUse { keys, .. }) => self.delete(ui, keys),
             (Some(Answer::Yes), Dialog::Attach(game)) => self.attach(ui, game),
             (Some(Answer::Yes), Dialog::Bake(form)) => {
@@ -131,12 +135,12 @@ impl App {
                     edit.rename_id(&from, &Name(to)).map(|()| Follow::Nothing)
                 });
             }
-            (Some(Answer::Yes), Dialog::Recover(project, claim)) => {
-                self.replace(Ok((Checked::of(&project), *project)));
-                self.session.autosave = Autosave::resuming(claim);
-                self.refresh_graph(Take::All);
-                self.refresh_markup(Take::All);
+            (Some(Answer::Yes), Dialog::Renaming(plan)) => self.rename_everywhere(plan),
+            (Some(Answer::Yes), Dialog::SaveLayout(name)) if !name.trim().is_empty() => {
+                self.layouts.save_as(name.trim().to_owned())
             }
+            (Some(Answer::Yes), Dialog::Recover(project, claim)) => self.restore(*project, claim),
+            (Some(Answer::Dismiss), Dialog::Recover(..)) => self.offers_recovery = false,
             (Some(Answer::No), Dialog::Recover(_, claim)) => claim.discard(),
             _ => {}
         }
@@ -153,7 +157,10 @@ impl App {
             },
             Dialog::Unsaved(_) => {
                 ui.heading(format!("Save the changes to {}?", self.project().name()));
-                ui.label("If you do not, they are lost.");
+                ui.label(match self.shares_model() {
+                    true => "If you do not, they are lost. Changes to the clips' markup stay in the model's other tabs.",
+                    false => "If you do not, they are lost.",
+                });
                 buttons(ui, [("Save", Answer::Yes), ("Cancel", Answer::Dismiss), ("Don't save", Answer::No)])
             }
             Dialog::InUse { keys, uses } => {
@@ -179,13 +186,7 @@ impl App {
             }
             Dialog::RenameId { from, to, focused } => {
                 ui.heading("Rename an ID everywhere");
-                ui.weak("In conditions, tags, state events and the clips' markup.");
-                for file in self.project().document().files_that_mention(from) {
-                    let text = format!(
-                        "The subgraph {file} uses it too. Open that file, and rename it there as well."
-                    );
-                    ui.colored_label(crate::theme::colors().warning, text);
-                }
+                ui.weak("In conditions, tags, state events and the clips' markup. The model's other graphs and tests come next.");
                 let known = self
                     .project()
                     .document()
@@ -209,7 +210,21 @@ impl App {
                     .or(entered.then_some(Answer::Yes))
             }
             Dialog::Opening(job) => progress(ui, "Opening", job.stage()),
-            Dialog::Baking(job) => progress(ui, "Baking", job.stage()),
+            Dialog::Working(work) => progress(ui, work.title, work.job.stage()),
+            Dialog::Renaming(plan) => {
+                plan.show(ui);
+                buttons(ui, [("Rename and save", Answer::Yes), ("Only here", Answer::Dismiss)])
+            }
+            Dialog::SaveLayout(name) => {
+                ui.heading("Save the layout");
+                let field = line(ui, "Name", "", |ui, width| {
+                    named(ui.add(egui::TextEdit::singleline(name).desired_width(width)), "Name of the layout")
+                });
+                let entered = crate::widgets::entered(&field);
+                field.request_focus();
+                buttons(ui, [("Save", Answer::Yes), ("Cancel", Answer::Dismiss)])
+                    .or(entered.then_some(Answer::Yes))
+            }
             Dialog::Bake(form) => {
                 form.show(ui);
                 buttons(ui, [("Bake…", Answer::Yes), ("Cancel", Answer::Dismiss)])

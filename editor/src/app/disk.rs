@@ -7,14 +7,20 @@ use limber_files::FileError;
 use limber_project::{Incoming, Project, Take};
 
 use super::dialogs::Dialog;
+use super::recovery::{Autosave, Claim};
 use super::watch::{Change, Watcher};
 use super::{App, recovery};
 use crate::tab::Tab;
 
 impl App {
-    /// Offers the edits that a crash has left, if there are any.
+    /// Offers the next edits that a crash has left, if there are any.
     pub(super) fn offer_recovery(&mut self) {
-        let Some(claim) = self.surroundings.recovery.as_deref().and_then(recovery::abandoned) else { return };
+        if self.dialog.is_some() || !self.offers_recovery {
+            return;
+        }
+        let Some(claim) = self.surroundings.recovery.as_deref().and_then(recovery::abandoned) else {
+            return self.offers_recovery = false;
+        };
         self.dialog = Some(match Project::recover(&claim.path) {
             Ok(project) => Dialog::Recover(Box::new(project), claim),
             Err(error) => {
@@ -29,15 +35,39 @@ impl App {
         });
     }
 
-    pub(super) fn attend_to_disk(&mut self, ui: &Ui) {
-        if let Some(folder) = self.surroundings.recovery.as_ref().filter(|_| !self.quitting)
-            && let Err(error) = self.session.autosave.keep(ui, folder, &self.session.project)
-        {
-            self.notices.warn(format!("Autosave failed. {error}"));
+    pub(super) fn restore(&mut self, mut project: Project, claim: Claim) {
+        let graph = project.refresh_graph(Take::All);
+        let markup = project.refresh_markup(Take::All);
+        if let Some(twin) = project.path().and_then(|path| self.session_on(path)) {
+            self.switch_to(twin);
         }
+        self.take_opened(Ok(project));
+        self.session.autosave = Autosave::resuming(claim);
+        if let Some(path) = self.project().path().map(Path::to_owned) {
+            self.report_incoming(&path, graph);
+        }
+        self.report_incoming(&self.project().markup_path(), markup);
+    }
+
+    pub(super) fn attend_to_disk(&mut self, ui: &Ui) {
+        self.share();
+        if let Some(folder) = self.surroundings.recovery.as_ref().filter(|_| !self.quitting) {
+            let is_due = self.sessions().iter().any(|open| open.autosave.is_due(ui, &open.project));
+            for open in self.others.iter_mut().chain([&mut self.session]) {
+                if let Err(error) = open.autosave.keep(ui, folder, &open.project, is_due) {
+                    self.notices.warn(format!("Autosave failed. {error}"));
+                }
+            }
+        }
+        for id in self.sessions().iter().map(|open| open.id).collect::<Vec<_>>() {
+            self.with_session(id, |app| app.take_changes(ui));
+        }
+    }
+
+    fn take_changes(&mut self, ui: &Ui) {
         let project = &self.session.project;
         self.session.watcher.get_or_insert_with(|| Watcher::new(project, ui.ctx().clone())).follow(project);
-        if self.session.changes_wait && !self.project().history().is_modified() {
+        if self.session.changes_wait && !self.project().is_modified() {
             self.session.changes_wait = false;
             self.refresh_graph(Take::Harmless);
             self.refresh_markup(Take::Harmless);

@@ -1,25 +1,28 @@
 //! Exporting one dataset, or all of them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eframe::egui::Ui;
-use limber_document::Key;
+use limber_document::{Build, Key};
 use limber_files::Output;
 
 use super::App;
 use super::choosing::Purpose;
-use super::dialogs::Dialog;
+use super::work::{Done, name_of};
 use crate::tab::Tab;
 use crate::words::{counted, left_over_export};
 
 const HAS_ERRORS: &str = "The graph has errors. Fix them, then export.";
-const NOT_WRITTEN: &str = "The export was not written";
+const EXPORTING: [&str; 2] = ["Exporting", "The export was not written"];
 
 impl App {
     pub(super) fn ask_to_export(&mut self, ui: &Ui, all: bool) {
-        let (build, dataset) = (self.session.current_build(), &self.session.preview.dataset);
-        if if all { build.has_errors() } else { build.problems.iter().any(|problem| problem.blocks(dataset)) }
-        {
+        let dataset = &self.session.preview.dataset;
+        let blocks = |build: Arc<Build>| {
+            if all { build.has_errors() } else { build.problems.iter().any(|it| it.blocks(dataset)) }
+        };
+        if self.session.current_build().is_some_and(blocks) {
             self.notices.warn(HAS_ERRORS.into());
             self.show_tab(Tab::Problems);
         } else {
@@ -37,29 +40,44 @@ impl App {
         }
     }
 
-    pub(super) fn export_previewed(&mut self, path: &Path, name: &str) {
-        let Some(bytes) = self.session.current_build().export(&self.session.preview.dataset) else {
-            return self.notices.warn(HAS_ERRORS.into());
-        };
-        match Output::Export.write(path, &bytes) {
-            Ok(()) => self.notices.tell(format!("Exported {name} ({} kB)", bytes.len().div_ceil(1000))),
-            Err(error) => self.fail(NOT_WRITTEN, &error),
-        }
+    pub(super) fn export_previewed(&mut self, path: PathBuf) {
+        let ((project, build), dataset) = (self.session.snapshot(), self.session.preview.dataset.clone());
+        self.start_work(EXPORTING, move |progress| {
+            let Some(bytes) = build(&project, progress)?.export(&dataset) else {
+                return Some(Err(HAS_ERRORS.into()));
+            };
+            progress.report(format!("Writing {}", name_of(&path)), Some(1.0))?;
+            let news = format!("Exported {} ({} kB)", name_of(&path), bytes.len().div_ceil(1000));
+            Some(
+                Output::Export
+                    .write(&path, &bytes)
+                    .map(|()| Done::tell(news))
+                    .map_err(|error| error.to_string()),
+            )
+        });
     }
 
-    pub(super) fn export_all(&mut self, folder: &Path, name: &str) {
-        let build = self.session.current_build();
-        let exported = match self.project().export_all(&build, folder) {
-            Ok(exported) => exported,
-            Err(error) => return self.fail(NOT_WRITTEN, &error),
-        };
-        let datasets = counted(exported.written.len(), "dataset");
-        let kilobytes = exported.written.iter().map(|(_, _, size)| size).sum::<usize>().div_ceil(1000);
-        self.notices.tell(format!("Exported {datasets} into {name} ({kilobytes} kB)"));
-        if !exported.left_over.is_empty() {
-            let lines: Vec<String> = exported.left_over.iter().map(|path| left_over_export(path)).collect();
-            self.dialog =
-                Some(Dialog::Error { title: "The folder has older exports too", message: lines.join("\n") });
-        }
+    pub(super) fn export_all(&mut self, folder: PathBuf) {
+        let (project, build) = self.session.snapshot();
+        self.start_work(EXPORTING, move |progress| {
+            let build = build(&project, progress)?;
+            progress.report("Writing the files".into(), None)?;
+            let exported = project.export_all(&build, &folder).map_err(|error| error.to_string());
+            Some(exported.map(|exported| {
+                let datasets = counted(exported.written.len(), "dataset");
+                let kilobytes =
+                    exported.written.iter().map(|(_, _, size)| size).sum::<usize>().div_ceil(1000);
+                let news = format!("Exported {datasets} into {} ({kilobytes} kB)", name_of(&folder));
+                let older: Vec<String> =
+                    exported.left_over.iter().map(|path| left_over_export(path)).collect();
+                match older.is_empty() {
+                    true => Done::tell(news),
+                    false => Done::Report(
+                        "The folder has older exports too",
+                        format!("{news}.\n{}", older.join("\n")),
+                    ),
+                }
+            }))
+        });
     }
 }

@@ -1,25 +1,25 @@
-//! Opening and saving. A failure says why, and leaves the open graph as it was.
+//! Opening and saving. A failure says why, and leaves the open graphs as they were.
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui;
 use eframe::egui::Ui;
 use limber_debug::Recording;
-use limber_document::{Key, Scope};
+use limber_document::Scope;
 use limber_files::FileError;
 use limber_project::samples::Sample;
 use limber_project::{ClipFiles, Incoming, LoadedModel, Project, Reporter};
 
+use super::App;
 use super::choosing::Purpose;
+use super::closing::Closing;
 use super::dialogs::Dialog;
-use super::{App, Session};
-use crate::checked::Checked;
+use super::tabs::SessionId;
 use crate::job::{Job, Progress};
 use crate::tab::Tab;
 
 const MAX_RECENT: usize = 10;
 
-pub type Opened = Result<(Checked, Project), FileError>;
+pub type Opened = Result<Project, FileError>;
 
 /// What has been read in the background.
 pub enum Read {
@@ -30,16 +30,14 @@ pub enum Read {
     Clips(ClipFiles),
 }
 
-/// Something that replaces the open graph, and so must wait for unsaved edits to be dealt with.
+/// What the user has asked to open, to show or to close.
 #[derive(Clone)]
 pub enum Intent {
     Choose(Purpose),
     Open(PathBuf),
     Sample(&'static Sample),
-    /// The subgraph's file that this item comes from.
-    EditOrigin(Key),
-    ReturnToCaller,
-    Quit,
+    Show(SessionId),
+    Close(SessionId),
 }
 
 /// Opens a graph file, or starts a new graph for a model file.
@@ -48,6 +46,14 @@ pub fn open(path: &Path, report: Reporter) -> Result<Project, FileError> {
         true => Project::for_model_with(path, report),
         false => Project::open_with(path, report),
     }
+}
+
+/// Reads a project on another thread.
+pub fn opening(open: impl FnOnce(Reporter) -> Opened + Send + 'static) -> Job<Read> {
+    Job::spawn(|progress| {
+        progress.report("Reading the files".into(), None)?;
+        Some(Read::Project(Box::new(open(&reporter(progress)))))
+    })
 }
 
 /// Passes on how far a file has been read.
@@ -78,58 +84,38 @@ impl App {
         None
     }
 
-    pub(super) fn guard_edits(&mut self, ui: &Ui, intent: Intent) {
-        if let Intent::Open(path) = &intent
-            && Recording::is_path(path)
-        {
-            // It is shown on the open graph, and replaces nothing.
-            self.open_recording(path)
-        } else if self.project().history().is_modified() {
-            self.ask_about_edits(intent)
-        } else {
-            self.proceed(ui, intent)
-        }
-    }
-
     pub(super) fn proceed(&mut self, ui: &Ui, intent: Intent) {
         match intent {
             Intent::Choose(purpose) => self.choose_file(ui, purpose),
-            Intent::Open(path) => self.start_opening(move |report| open(&path, report)),
+            Intent::Open(path) if Recording::is_path(&path) => self.open_recording(&path),
+            Intent::Open(path) => self.open_file(path),
+            Intent::Show(id) => self.switch_to(id),
+            Intent::Close(id) => self.close_graph(ui, id),
             Intent::Sample(sample) => {
                 let folder = self.surroundings.samples.clone();
                 self.start_opening(move |_| open_sample(sample, &folder));
-            }
-            Intent::EditOrigin(key) => self.edit_origin(&key),
-            Intent::ReturnToCaller => self.return_to_caller(),
-            Intent::Quit => {
-                self.quitting = true;
-                self.session.autosave.discard();
-                ui.send_viewport_cmd(egui::ViewportCommand::Close);
             }
         }
         ui.request_repaint();
     }
 
-    /// Reads and builds a project in the background, with a dialog that can cancel it.
-    pub(super) fn start_opening(
-        &mut self,
-        open: impl FnOnce(Reporter) -> Result<Project, FileError> + Send + 'static,
-    ) {
+    /// Brings a graph in front, and first opens it if it is not open.
+    pub(super) fn open_file(&mut self, path: PathBuf) {
+        match self.session_on(&path) {
+            Some(open) => self.switch_to(open),
+            None => self.start_opening(move |report| open(&path, report)),
+        }
+    }
+
+    /// Reads a project in the background, with a dialog that can cancel it.
+    pub(super) fn start_opening(&mut self, open: impl FnOnce(Reporter) -> Opened + Send + 'static) {
         self.arrival = None;
-        self.dialog = Some(Dialog::Opening(Job::spawn(|progress| {
-            progress.report("Reading the files".into(), None)?;
-            Some(Read::Project(Box::new(match open(&reporter(progress)) {
-                Ok(project) => {
-                    Ok((Checked::new(project.document(), project.assets(), None, progress)?, project))
-                }
-                Err(error) => Err(error),
-            })))
-        })));
+        self.dialog = Some(Dialog::Opening(opening(open)));
     }
 
     pub(super) fn take_read(&mut self, read: Read) {
         match read {
-            Read::Project(opened) => self.replace(*opened),
+            Read::Project(opened) => self.take_opened(*opened),
             Read::Recording(name, read) => self.take_recording(name, *read),
             Read::Clips(files) => self.add_clips(files),
             Read::Model(Err(error)) => self.fail("The model was not loaded", &error),
@@ -140,13 +126,15 @@ impl App {
         }
     }
 
-    pub(super) fn replace(&mut self, opened: Opened) {
-        let (checked, project) = match opened {
-            Ok(opened) => opened,
+    pub(super) fn take_opened(&mut self, opened: Opened) {
+        let project = match opened {
+            Ok(project) => project,
             Err(error) => return self.fail("The file was not opened", &error),
         };
-        self.session.autosave.discard();
-        self.session = Session::new(project, checked, self.render_state.as_ref());
+        match project.path().filter(|_| !project.is_modified()).and_then(|path| self.session_on(path)) {
+            Some(open) => self.switch_to(open),
+            None => self.add_tab(project),
+        }
         self.welcoming = false;
         self.arrive();
         self.remember_file();
@@ -187,14 +175,29 @@ impl App {
         }
     }
 
-    pub(super) fn save_then(&mut self, ui: &Ui, next: Option<Intent>) {
+    pub(super) fn save_then(&mut self, ui: &Ui, next: Option<Closing>) {
         match self.project().path().map(Path::to_owned) {
             Some(path) => self.save_to(ui, &path, next),
-            None => self.choose_file(ui, Purpose::Save(next.map(Box::new))),
+            None => self.choose_file(ui, Purpose::Save(next)),
         }
     }
 
-    pub(super) fn save_to(&mut self, ui: &Ui, path: &Path, next: Option<Intent>) {
+    /// Says so if another tab has the file that is about to be written.
+    pub(super) fn is_open_elsewhere(&mut self, path: &Path) -> bool {
+        let is_open = !self.project().is_file(path) && self.session_on(path).is_some();
+        if is_open {
+            self.fail(
+                "The file was not written",
+                &FileError::new(path, "is open in another tab. Close that first, or choose another name."),
+            );
+        }
+        is_open
+    }
+
+    pub(super) fn save_to(&mut self, ui: &Ui, path: &Path, next: Option<Closing>) {
+        if self.is_open_elsewhere(path) {
+            return;
+        }
         let saved = self.session.change(|project| project.save(path));
         // Even after a failure, the graph may have been written before its markup.
         self.remember_file();
@@ -217,6 +220,8 @@ impl App {
                 self.notices.tell(format!("Saved {name}"))
             }
         }
-        next.into_iter().for_each(|next| self.proceed(ui, next));
+        if let Some(closing) = next {
+            self.start_closing(ui, closing);
+        }
     }
 }

@@ -1,17 +1,41 @@
 //! Opening the window.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use eframe::egui;
+use limber_files::FileError;
 use limber_project::Project;
 
 use super::dialogs::Dialog;
-use super::{App, Surroundings, files, recent};
+use super::files::{self, Read};
+use super::{App, Surroundings, recent};
+use crate::job::{Job, Poll};
 
-/// Runs the editor on a project; without one, on the last graph, or else on the `hero` sample.
+/// The window waits this long for its first graph, and then opens without it.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// The graph that the window starts with.
+pub(crate) enum FirstGraph {
+    Open(Box<Project>),
+    Opening(Job<Read>),
+}
+
+impl FirstGraph {
+    /// Opens a graph or a model. An error that comes at once is returned, and a later one is shown in the window.
+    pub fn open(path: PathBuf) -> Result<Self, FileError> {
+        let job = files::opening(move |report| files::open(&path, report));
+        match job.poll(PATIENCE) {
+            Poll::Done(Read::Project(opened)) => opened.map(|project| Self::Open(Box::new(project))),
+            _ => Ok(Self::Opening(job)),
+        }
+    }
+}
+
+/// Runs the editor on a graph; without one, on the last graph, or else on the `hero` sample.
 /// `failure` says why the file that was asked for did not open.
 pub(crate) fn launch(
-    project: Option<Project>,
+    first: Option<FirstGraph>,
     recording: Option<&Path>,
     failure: Option<String>,
 ) -> Result<(), eframe::Error> {
@@ -31,15 +55,25 @@ pub(crate) fn launch(
         "limber",
         options,
         Box::new(|creation| {
-            let chosen = project.is_some();
-            let project = project.or_else(|| Project::open(recent(creation.storage).first()?).ok());
-            let first_run = project.is_none();
-            let project = project.map_or_else(
-                || files::open_sample(&limber_project::samples::ALL[0], &surroundings.samples),
-                Ok,
-            )?;
+            let chosen = first.is_some();
+            let last = || {
+                let path = recent(creation.storage).into_iter().next()?;
+                // A recording is shown on the graph, and so has to wait for it.
+                match recording {
+                    Some(_) => Project::open(&path).ok().map(|project| FirstGraph::Open(Box::new(project))),
+                    None => FirstGraph::open(path).ok(),
+                }
+            };
+            let first = first.or_else(last);
+            let first_run = first.is_none();
+            let (project, opening) = match first {
+                Some(FirstGraph::Open(project)) => (*project, None),
+                Some(FirstGraph::Opening(job)) => (Project::blank(), Some(Dialog::Opening(job))),
+                None => (files::open_sample(&limber_project::samples::ALL[0], &surroundings.samples)?, None),
+            };
             let mut app = App::new(creation, project, surroundings);
             app.termination.listen(creation.egui_ctx.clone());
+            app.dialog = opening;
             match recording {
                 Some(path) => app.open_recording(path),
                 None if !chosen => app.welcome(first_run),

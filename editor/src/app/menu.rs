@@ -9,6 +9,7 @@ use limber_document::{Scope, Severity};
 use limber_project::samples;
 
 use super::files::Intent;
+use super::layouts::Layouts;
 use crate::command::Command;
 use crate::command::Command::*;
 use crate::context::{Action, Context};
@@ -32,9 +33,11 @@ fn groups(ui: &mut Ui, cx: &mut Context<'_>, groups: &[&[Command]]) {
 }
 
 /// Returns the graph that the user asked to open, if any. `building` is the stage of a slow build.
-pub fn show(
+pub fn show<'a>(
     ui: &mut Ui,
-    cx: &mut Context<'_>,
+    cx: &mut Context<'a>,
+    host: Option<&mut Context<'a>>,
+    layouts: &mut Layouts,
     recent: &[PathBuf],
     building: Option<(String, Option<f32>)>,
 ) -> Option<Intent> {
@@ -48,7 +51,7 @@ pub fn show(
                 cx,
                 &[
                     &[],
-                    &[Save, SaveAs, LocateModel],
+                    &[Save, SaveAs, CloseGraph, LocateModel],
                     &[AddClips, AddClipFolder, ImportSettings],
                     &[CompareWithCommit, CompareWithFile],
                     &[Export, ExportAll],
@@ -76,7 +79,7 @@ pub fn show(
                     &[AddNode, AddLayer, BuildStrafe, BuildAim],
                     &[CutClip, MirrorClip],
                     &[MakeEntry, AddGlobal, AddOverride, AddLoop],
-                    &[Fold, MakeGlobal],
+                    &[Fold, MakeGlobal, Extract],
                     &[Tidy],
                 ],
             );
@@ -90,12 +93,13 @@ pub fn show(
                     &[Back, Forward, Up, Frame],
                     &[Play, Step, Restart, Solo, StartHere],
                     &[Theme, Larger, Smaller, NormalSize],
-                    &[ResetPanels],
+                    &[NextGraph, PreviousGraph, FillWindow],
                 ],
             );
+            ui.menu_button("Layouts", |ui| layouts.menu(ui, cx));
             ui.menu_button("Panels", |ui| {
-                cx.actions
-                    .extend(Tab::all().filter(|tab| ui.button(tab.title()).clicked()).map(Action::ShowTab))
+                let docked = Tab::all().filter(|&tab| tab != Tab::Logic);
+                cx.actions.extend(docked.filter(|tab| ui.button(tab.title()).clicked()).map(Action::ShowTab))
             });
         });
         ui.menu_button("Debug", |ui| {
@@ -109,9 +113,10 @@ pub fn show(
 
         ui.reset_style();
         ui.add_space(24.0);
-        transport(ui, cx);
+        let playing = host.unwrap_or(&mut *cx);
+        transport(ui, playing);
         ui.add_space(18.0);
-        dataset(ui, cx);
+        dataset(ui, playing);
         at_right(ui, |ui| {
             let export = egui::Button::new(
                 RichText::new(format!("{} Export", glyph::EXPORT)).color(theme::colors().strong),

@@ -15,40 +15,43 @@ mod export;
 mod file_picker;
 mod files;
 mod launch;
+mod layouts;
 mod menu;
 mod notices;
 mod probes;
 mod recovery;
+mod renaming;
 mod session;
 mod shortcuts;
 mod subgraphs;
+mod tabs;
 mod watch;
 mod welcome;
+mod work;
 
 use std::path::{Path, PathBuf};
 
 use eframe::egui;
 use eframe::egui::Ui;
 use eframe::egui_wgpu::RenderState;
-use egui_dock::{DockArea, DockState};
 use limber_document::Scope;
 use limber_files::FileError;
 use limber_project::Project;
 
 use self::dialogs::Dialog;
+use self::layouts::Layouts;
 use self::notices::Notices;
-use crate::checked::Checked;
-use crate::context::{Action, Context, Dragged};
+use self::tabs::SessionId;
+use crate::context::{Action, Dragged, Host};
 use crate::job::Job;
 use crate::panels::Viewer;
 use crate::preview::Control;
 use crate::tab::Tab;
-use crate::{panels, theme};
+use crate::theme;
 
-pub(crate) use self::launch::launch;
+pub(crate) use self::launch::{FirstGraph, launch};
 pub(crate) use self::session::Session;
 
-const LAYOUT_KEY: &str = "panels";
 const RECENT_KEY: &str = "recent";
 const LOOK_KEY: &str = "look";
 /// A longer frame, as after a file dialog, advances the preview by only this many seconds.
@@ -67,8 +70,13 @@ pub struct Surroundings {
 
 /// The editor. Whatever belongs to one open graph is in its session.
 pub struct App {
+    /// The graph in front.
     pub(crate) session: Session,
-    dock: DockState<Tab>,
+    others: Vec<Session>,
+    last_id: SessionId,
+    layouts: Layouts,
+    /// A crash may have left edits that have not been offered yet.
+    offers_recovery: bool,
     dialog: Option<Dialog>,
     notices: Notices,
 
@@ -108,12 +116,12 @@ impl App {
             // A drag on a canvas must take the keyboard from a text field, as a click does.
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
         });
-        let checked = Checked::of(&project);
-        let stored =
-            creation.storage.and_then(|storage| eframe::get_value::<DockState<Tab>>(storage, LAYOUT_KEY));
         let mut app = Self {
-            session: Session::new(project, checked, creation.wgpu_render_state.as_ref()),
-            dock: stored.and_then(panels::completed).unwrap_or_else(panels::default_layout),
+            session: Session::new(project, SessionId::default(), creation.wgpu_render_state.as_ref()),
+            others: Vec::new(),
+            last_id: SessionId::default(),
+            layouts: Layouts::load(creation.storage),
+            offers_recovery: true,
             dialog: None,
             notices: Notices::new(creation.egui_ctx.clone()),
 
@@ -132,7 +140,7 @@ impl App {
         };
         app.remember_file();
         app.show_what_is_urgent();
-        app.offer_recovery();
+        app.session.rebuild_if_changed();
         app
     }
 
@@ -150,16 +158,47 @@ impl App {
     }
 
     fn is_busy(&self) -> bool {
-        !self.session.is_built() || matches!(self.dialog, Some(Dialog::Opening(_) | Dialog::Baking(_)))
+        let is_playing = |open: &&Session| Some(open.id) == self.playing_host();
+        let mut shown = self.others.iter().filter(is_playing).chain([&self.session]);
+        shown.next_back().is_some_and(|open| !open.is_built())
+            || matches!(self.dialog, Some(Dialog::Opening(_) | Dialog::Working(_)))
     }
 
-    /// The graph that is open.
+    /// Keeps the builds of the graphs on show up to date.
+    fn rebuild(&mut self) {
+        self.share();
+        let host = self.playing_host();
+        self.session.rebuild_if_changed();
+        self.others.iter_mut().filter(|other| Some(other.id) == host).for_each(Session::rebuild_if_changed);
+    }
+
+    /// The graph whose preview is on show.
+    fn playing(&self) -> &Session {
+        self.others.iter().find(|other| Some(other.id) == self.playing_host()).unwrap_or(&self.session)
+    }
+
+    /// Moves the preview on.
+    fn advance(&mut self, ui: &Ui) {
+        let (dt, playing) = (ui.input(|input| input.stable_dt).min(LONGEST_FRAME), self.playing_host());
+        match self.others.iter_mut().find(|other| Some(other.id) == playing).zip(self.session.host.as_ref()) {
+            Some((host, (_, node))) => {
+                host.advance_for(dt, &self.session, node);
+                host.panels.stage.keep_walking_keys(ui);
+            }
+            None => {
+                self.session.advance(dt);
+                self.session.panels.stage.keep_walking_keys(ui);
+            }
+        }
+    }
+
+    /// The graph that is in front.
     pub fn project(&self) -> &Project {
         &self.session.project
     }
 
     pub(crate) fn show_tab(&mut self, tab: Tab) {
-        self.dock.find_tab(&tab).map(|path| self.dock.set_active_tab(path));
+        self.layouts.show_tab(tab);
     }
 
     fn count_gestures(&mut self, ui: &Ui) {
@@ -174,37 +213,44 @@ impl App {
         (pointing || self.gesture.1.is_some()).then_some(self.gesture.0)
     }
 
-    fn draw(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Option<files::Intent> {
-        let Session { project, checked, preview, focus, building, comparison, callers, panels, .. } =
-            &mut self.session;
-        let mut cx = Context {
-            project,
-            document: project.document(),
-            checked,
-            preview,
-            focus,
-            comparison: comparison.as_ref(),
-            caller: callers.last().map(|caller| caller.name.as_str()),
-            actions,
-        };
+    /// Returns what the user asked to open. The second list of actions is the outer graph's.
+    fn draw(&mut self, ui: &mut Ui, [actions, host_actions]: [&mut Vec<Action>; 2]) -> Option<files::Intent> {
+        let playing = self.playing_host();
+        let tabs = self.tabs();
+        let building = self.session.building.as_ref().map(Job::stage);
+        let node = self.session.host.as_ref().map(|(_, node)| node.clone());
+        let mut host = self
+            .others
+            .iter_mut()
+            .find(|other| Some(other.id) == playing)
+            .map(|host| host.lend(host_actions));
+        let (panels, mut cx) = self.session.lend(actions);
+        cx.host = host.as_ref().zip(node.as_ref()).map(|((_, host), node)| Host {
+            project: host.project,
+            preview: host.preview,
+            node,
+        });
+
         let bar = egui::Frame::new().fill(theme::colors().frame).inner_margin(theme::MENU_MARGIN);
-        let request = egui::Panel::top("menu")
-            .frame(bar)
-            .show_separator_line(false)
-            .show(ui, |ui| menu::show(ui, &mut cx, &self.recent, building.as_ref().map(Job::stage)))
-            .inner;
+        let menu = |ui: &mut Ui| {
+            menu::show(
+                ui,
+                &mut cx,
+                host.as_mut().map(|(_, cx)| cx),
+                &mut self.layouts,
+                &self.recent,
+                building,
+            )
+        };
+        let request = egui::Panel::top("menu").frame(bar).show_separator_line(false).show(ui, menu).inner;
+        let request = request.or(tabs::show(ui, &tabs));
         let request = self
             .welcoming
             .then(|| welcome::show(ui, &self.recent, &mut self.welcoming))
             .flatten()
             .or(request);
-        DockArea::new(&mut self.dock)
-            .style(theme::dock(ui.style()))
-            .show_close_buttons(false)
-            .show_leaf_close_all_buttons(false)
-            .show_leaf_collapse_buttons(false)
-            .tab_context_menus(false)
-            .show_inside(ui, &mut Viewer { panels, cx: &mut cx });
+        let host = host.as_mut().map(|(panels, cx)| (&mut **panels, cx));
+        self.layouts.show(ui, &mut Viewer { panels, cx: &mut cx, host, pointed: None });
         if let Some(dragged) = egui::DragAndDrop::payload::<Dragged>(ui.ctx()) {
             let name = match &*dragged {
                 Dragged::Clip(clip) => clip.clone(),
@@ -218,8 +264,7 @@ impl App {
 
     fn update_title(&mut self, ui: &Ui) {
         let project = self.project();
-        let title =
-            format!("{}{} - Limber", project.name(), if project.history().is_modified() { " *" } else { "" });
+        let title = format!("{}{} - Limber", project.name(), if project.is_modified() { " *" } else { "" });
         if title != self.title {
             ui.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -243,45 +288,58 @@ impl eframe::App for App {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.count_gestures(ui);
-        self.session.advance(ui.input(|input| input.stable_dt).min(LONGEST_FRAME));
+        self.advance(ui);
 
-        self.session.panels.stage.keep_walking_keys(ui);
         let mut actions = if self.dialog.is_none() { self.pressed_commands(ui) } else { Vec::new() };
-        let intent = self.draw(ui, &mut actions);
+        let (host, mut host_actions) = (self.playing_host(), Vec::new());
+        let intent = self.draw(ui, [&mut actions, &mut host_actions]);
         let naming = self.session.focus.renaming || ui.egui_wants_keyboard_input();
-        self.session.end_frame();
-        if actions.iter().any(|action| !matches!(action, Action::Preview(Control::HighlightJoint(_)))) {
+        self.others.iter_mut().chain([&mut self.session]).for_each(Session::end_frame);
+        if actions
+            .iter()
+            .chain(&host_actions)
+            .any(|action| !matches!(action, Action::Preview(Control::HighlightJoint(_))))
+        {
             ui.request_repaint();
         }
         actions.into_iter().for_each(|action| self.carry_out(ui, action));
+        for (action, host) in host_actions.into_iter().zip(host.into_iter().cycle()) {
+            self.carry_out_in_host(ui, host, action);
+        }
+        if !naming && self.dialog.is_none() {
+            self.follow_renamings();
+        }
         if !naming && !self.session.focus.renaming && self.session.naming.is_some() {
             self.session.end_naming();
             ui.request_repaint();
         }
         if let Some(intent) = intent.or_else(|| self.dropped_files(ui)) {
-            self.guard_edits(ui, intent);
+            self.proceed(ui, intent);
         }
         self.attend_to_disk(ui);
         let was_opening = self.is_busy();
         self.poll_opening();
         self.poll_baking();
+        self.offer_recovery();
         self.show_dialog(ui);
         let was_busy = was_opening || self.is_busy();
-        self.session.rebuild_if_changed();
+        self.rebuild();
         if was_busy {
             ui.request_repaint_after(std::time::Duration::from_millis(8));
         }
         self.scale = ui.zoom_factor();
-        self.session.preview.debugger.notices.drain(..).for_each(|notice| self.notices.post(notice));
+        for open in self.others.iter_mut().chain([&mut self.session]) {
+            open.preview.debugger.notices.drain(..).for_each(|notice| self.notices.post(notice));
+        }
         self.notices.show(ui);
         self.update_title(ui);
-        if self.session.preview.is_moving() {
+        if self.playing().preview.is_moving() {
             ui.request_repaint();
         }
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
-        eframe::set_value(storage, LAYOUT_KEY, &self.dock);
+        self.layouts.save(storage);
         eframe::set_value(storage, RECENT_KEY, &self.recent);
         eframe::set_value(storage, LOOK_KEY, &(theme::is_light(), self.scale));
     }

@@ -89,18 +89,25 @@ impl Autosave {
         Ok(())
     }
 
-    /// Call it every frame.
-    pub fn keep(&mut self, ui: &Ui, folder: &Path, project: &Project) -> Result<(), FileError> {
+    /// Whether edits have waited long enough to be written.
+    pub fn is_due(&self, ui: &Ui, project: &Project) -> bool {
+        let is_old =
+            |(written, at)| written != project.history().revision() && ui.time() >= at + interval(project);
+        project.is_modified() && self.written.is_none_or(is_old)
+    }
+
+    /// Call it every frame. All open graphs are written when one [is due](Self::is_due), so that their copies of
+    /// a markup agree.
+    pub fn keep(&mut self, ui: &Ui, folder: &Path, project: &Project, is_due: bool) -> Result<(), FileError> {
         self.await_write(Duration::ZERO)?;
         let revision = project.history().revision();
-        let interval = if job::is_large(project.document()) { LARGE_INTERVAL } else { INTERVAL };
         match self.written {
-            _ if !project.history().is_modified() => self.discard(),
+            _ if !project.is_modified() => self.discard(),
             _ if self.writing.is_some() => ui.request_repaint_after(Duration::from_millis(100)),
             Some((written, _)) if written == revision => {}
-            Some((_, at)) if ui.time() < at + interval => {
-                ui.request_repaint_after(Duration::from_secs_f64(at + interval - ui.time()))
-            }
+            Some((_, at)) if !is_due => ui.request_repaint_after(Duration::from_secs_f64(
+                (at + interval(project) - ui.time()).max(0.0),
+            )),
             _ => {
                 self.written = Some((revision, ui.time()));
                 self.start_writing(folder, project);
@@ -116,7 +123,7 @@ impl Autosave {
     pub fn keep_now(&mut self, folder: &Path, project: &Project) -> Result<(), FileError> {
         let revision = project.history().revision();
         let has_failed = self.await_write(Duration::MAX).is_err();
-        if !project.history().is_modified() {
+        if !project.is_modified() {
             self.discard();
         } else if has_failed || self.written.is_none_or(|(written, _)| written != revision) {
             self.written = Some((revision, self.written.map_or(0.0, |(_, at)| at)));
@@ -133,6 +140,10 @@ impl Autosave {
         self.writing =
             Some(Job::spawn(move |_| Some(Output::Recovery.write(&path, edits.to_text().as_bytes()))));
     }
+}
+
+fn interval(project: &Project) -> f64 {
+    if job::is_large(project.document()) { LARGE_INTERVAL } else { INTERVAL }
 }
 
 fn fresh_path(folder: &Path) -> PathBuf {

@@ -6,15 +6,15 @@ use std::time::Duration;
 use eframe::egui_wgpu::RenderState;
 use limber_document::edit::{Outcome, Refusal};
 use limber_document::kinds::Dataset;
-use limber_document::{Build, Key, Scope, Spot};
+use limber_document::{Build, Key, Part, Scope, Spot};
 use limber_project::Project;
 
 use super::recovery::Autosave;
-use super::subgraphs::Caller;
+use super::tabs::{SessionId, Shared};
 use super::watch::Watcher;
 use crate::checked::Checked;
 use crate::comparison::Comparison;
-use crate::context::{Edit, Follow};
+use crate::context::{Action, Context, Edit, Follow};
 use crate::focus::{Focus, Subject};
 use crate::job;
 use crate::job::{Job, Poll, Progress};
@@ -35,8 +35,14 @@ pub struct Session {
     /// The files have changes that were not taken, because of unsaved edits.
     pub(super) changes_wait: bool,
     pub comparison: Option<Comparison>,
-    /// The graphs that led here through their subgraphs, outermost first.
-    pub callers: Vec<Caller>,
+    /// Tells it from the other open graphs, and gives its place among them.
+    pub(super) id: SessionId,
+    /// The outer graph from which it was opened as a subgraph, and the node there.
+    pub(super) host: Option<(SessionId, Key)>,
+    /// What the other open graphs last heard of it.
+    pub(super) shared: Option<Shared>,
+    /// The latest build was given up.
+    is_cancelled: bool,
     /// The revision of the document's logic that `checked` is for.
     built: Option<u64>,
     /// The next build, while it is under way.
@@ -48,10 +54,13 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(project: Project, checked: Checked, render_state: Option<&RenderState>) -> Self {
-        let mut preview = Preview::default();
+    /// Its first build has yet to be made.
+    pub fn new(project: Project, id: SessionId, render_state: Option<&RenderState>) -> Self {
+        let (checked, mut preview) = (Checked::nothing(), Preview::default());
+        // That shows the character meanwhile.
         preview.load(&project, &checked.build);
-        let (focus, built) = (Focus::new(project.document()), Some(project.history().logic_revision()));
+        preview.stale = false;
+        let focus = Focus::new(project.document());
         Self {
             project,
             checked,
@@ -62,8 +71,11 @@ impl Session {
             watcher: None,
             changes_wait: false,
             comparison: None,
-            callers: Vec::new(),
-            built,
+            id,
+            host: None,
+            shared: None,
+            is_cancelled: false,
+            built: None,
             building: None,
             naming: None,
             awaits_clip: false,
@@ -76,6 +88,27 @@ impl Session {
         self.preview.tick(&self.project, dt);
         let canvases = [&self.focus.primary].into_iter().chain(&self.focus.secondary);
         self.preview.observe(&self.project, &self.checked.build, canvases, self.focus.questioned());
+    }
+
+    /// The same for an outer graph, whose node `node` plays what `inner` is editing.
+    pub fn advance_for(&mut self, dt: f32, inner: &Self, node: &Key) {
+        let within = |scope: &Scope| Some(scope.owner()?.within(node).scope(scope.part()?));
+        let canvases = [&inner.focus.primary].into_iter().chain(&inner.focus.secondary).filter_map(within);
+        let canvases: Vec<Scope> = canvases.chain([node.scope(Part::File)]).collect();
+        let questioned = inner.focus.questioned().and_then(|spot| match spot {
+            Spot::Item(key) => Some(key.within(node).into()),
+            Spot::Box(scope) => within(scope).map(Spot::Box),
+        });
+        self.preview.tick(&self.project, dt);
+        self.preview.observe(&self.project, &self.checked.build, canvases.iter(), questioned.as_ref());
+        self.focus.subject = questioned.map(Subject::Spot);
+    }
+
+    /// Its panels, and what they read.
+    pub fn lend<'a>(&'a mut self, actions: &'a mut Vec<Action>) -> (&'a mut Panels, Context<'a>) {
+        let Self { project, checked, preview, focus, comparison, panels, .. } = self;
+        let (document, comparison) = (project.document(), comparison.as_ref());
+        (panels, Context { project, document, checked, preview, focus, comparison, host: None, actions })
     }
 
     /// Clears what lasts for one frame.
@@ -113,7 +146,7 @@ impl Session {
         }
         match self.building.as_ref().map(|job| job.poll(patience)) {
             Some(Poll::Done(checked)) => {
-                self.building = None;
+                (self.building, self.is_cancelled) = (None, false);
                 self.preview.load(&self.project, &checked.build);
                 job::discard(std::mem::replace(&mut self.checked, checked));
 
@@ -133,17 +166,27 @@ impl Session {
             .take_if(|previewed| !matches!(subject, Some(Subject::Clip(clip)) if *clip == previewed.name));
     }
 
-    /// The build of the document as it stands. The one in hand is older if a slow one is under way or was cancelled.
-    pub fn current_build(&mut self) -> Arc<Build> {
-        if !self.is_built() || self.preview.stale {
-            self.checked = Checked::of(&self.project);
-        }
-        self.checked.build.clone()
+    /// The build of the document as it stands, unless that is still under way or was cancelled.
+    pub fn current_build(&self) -> Option<Arc<Build>> {
+        (self.is_built() && !self.is_cancelled).then(|| self.checked.build.clone())
+    }
+
+    /// The project as it stands, and a way to its build, for work on another thread.
+    pub fn snapshot(
+        &self,
+    ) -> (Project, impl FnOnce(&Project, &Progress) -> Option<Arc<Build>> + Send + use<>) {
+        let current = self.current_build();
+        let build = |project: &Project, progress: &Progress| {
+            current
+                .or_else(|| Some(Checked::new(project.document(), project.assets(), None, progress)?.build))
+        };
+        (self.project.clone(), build)
     }
 
     /// Gives up the build under way. The last good graph plays on until the next edit.
     pub fn cancel_build(&mut self) {
         (self.building, self.preview.stale, self.awaits_clip) = (None, true, false);
+        self.is_cancelled = true;
     }
 
     /// The error says why the preview cannot do that.

@@ -4,13 +4,15 @@ use eframe::egui::{self, Ui};
 
 use crate::command::{Command, key_names};
 
-const GESTURES: [(&str, &str); 17] = [
+const GESTURES: [(&str, &str); 19] = [
     ("Add a state or a node", "Right-click the canvas, or drag in a clip"),
     ("Join two states", "Drag from a state's edge to the other"),
     ("Add a global transition", "Drag from the Global box's edge to a state"),
     ("Add an entry override", "Drag from the Entry box's edge to a state"),
     ("Block or override one", "Right-click the state that it would leave"),
-    ("Edit a condition", "Click the conduit; it opens below"),
+    ("Edit a condition", "Click the conduit, and type it in Logic"),
+    ("Put a node into a wire", "Drop it on the wire"),
+    ("Fill the window with a panel", "Double-click its tab"),
     ("Enter a state", "Double-click it"),
     ("Wire two nodes", "Drag from pin to pin"),
     ("Add a node that fits", "Drag from a pin to an empty place"),

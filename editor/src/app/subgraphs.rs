@@ -1,41 +1,21 @@
-//! Choosing a subgraph's file, going there to edit it, and coming back to the graph that uses it.
+//! Making a subgraph, and editing one in a tab while the outer graph plays it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use limber_document::edit::History;
-use limber_document::{Document, Key};
-use limber_project::Project;
-use limber_runtime::Value;
+use eframe::egui::Ui;
+use limber_document::Key;
 
 use super::App;
-use crate::focus::Focus;
-use crate::preview::Control;
+use super::choosing::Purpose;
+use super::tabs::SessionId;
+use crate::context::Action;
 
-/// A graph as it was left to edit one of its subgraphs. Its files are read again on the way back, since any of
-/// them may have changed.
-#[derive(Clone)]
-pub struct Caller {
-    pub name: String,
-    path: PathBuf,
-    document: Document,
-    history: History,
-    focus: Focus,
-    dataset: Key,
-    inputs: HashMap<Key, Value>,
-}
-
-/// Where to go in a graph once it has opened.
+/// Where to go in a subgraph's file once it has opened.
 pub struct Arrival {
     path: PathBuf,
-    destination: Destination,
-    callers: Vec<Caller>,
-}
-
-enum Destination {
-    /// The item with this key in the file itself.
-    Item(Key),
-    Back(Box<Caller>),
+    /// Its key in the file itself.
+    item: Key,
+    host: (SessionId, Key),
 }
 
 impl App {
@@ -45,60 +25,84 @@ impl App {
         }
     }
 
+    pub(super) fn ask_to_extract(&mut self, ui: &Ui) {
+        let document = self.project().document();
+        let chosen = self.session.focus.chosen(document);
+        match document.extractable(&chosen) {
+            Ok(node) => {
+                let name = document.title(if chosen.len() == 1 { &chosen[0] } else { node });
+                let name = name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "_");
+                self.choose_file(ui, Purpose::Extract { node: node.clone(), name })
+            }
+            Err(refusal) => self.notices.warn(refusal.0),
+        }
+    }
+
+    pub(super) fn extract(&mut self, node: &Key, path: &Path) {
+        if self.is_open_elsewhere(path) {
+            return;
+        }
+        match self.session.change(|project| project.extract_subgraph(node, path)) {
+            Ok(subgraph) => {
+                self.session.focus.reveal(self.session.project.document(), &subgraph);
+                self.notices.tell(format!("Wrote {}", path.file_name().unwrap_or_default().display()));
+            }
+            Err(refusal) => self.notices.warn(refusal.0),
+        }
+    }
+
     /// Opens the file that an included item comes from, at that item.
     pub(super) fn edit_origin(&mut self, key: &Key) {
-        let (session, project) = (&self.session, self.project());
-        let Some(origin) = project.document().origin(key) else { return };
-        let caller = |path: &Path| Caller {
-            name: project.name(),
-            path: path.to_owned(),
-            document: project.document().clone(),
-            history: project.history().clone(),
-            focus: session.focus.clone(),
-            dataset: session.preview.dataset.clone(),
-            inputs: session.preview.inputs.clone(),
+        let Some(origin) = self.project().document().origin(key) else { return };
+        let host = match &self.session.host {
+            Some((outermost, node)) => (*outermost, origin.node.within(node)),
+            None => (self.session.id, origin.node.clone()),
         };
-        let callers = session.callers.iter().cloned().chain(project.path().map(caller)).collect();
-        self.go(Arrival {
-            path: project.resolve(origin.file),
-            destination: Destination::Item(origin.key),
-            callers,
-        });
-    }
-
-    pub(super) fn return_to_caller(&mut self) {
-        let mut callers = self.session.callers.clone();
-        let Some(caller) = callers.pop() else { return };
-        self.go(Arrival {
-            path: caller.path.clone(),
-            destination: Destination::Back(Box::new(caller)),
-            callers,
-        });
-    }
-
-    fn go(&mut self, arrival: Arrival) {
-        let path = arrival.path.clone();
-        self.start_opening(move |report| Project::open_with(&path, report));
+        let arrival = Arrival { path: self.project().resolve(origin.file), item: origin.key, host };
+        self.open_file(arrival.path.clone());
         self.arrival = Some(arrival);
+        self.arrive();
     }
 
-    /// Called when another graph has opened.
+    /// Called when another graph may have come in front.
     pub(super) fn arrive(&mut self) {
         let session = &mut self.session;
-        let Some(arrival) = self.arrival.take().filter(|it| Some(&*it.path) == session.project.path()) else {
+        let Some(Arrival { item, host, .. }) = self.arrival.take_if(|it| session.project.is_file(&it.path))
+        else {
             return;
         };
-        session.callers = arrival.callers;
-        match arrival.destination {
-            Destination::Item(key) => match session.project.document().entrance(&key) {
-                Some(inside) => session.focus.open(inside),
-                None => session.focus.reveal(session.project.document(), &key),
-            },
-            Destination::Back(caller) => {
-                let Caller { document, history, focus, dataset, inputs, .. } = *caller;
-                (session.focus, session.preview.inputs) = (focus, inputs);
-                session.change(|project| project.resume_history(&document, history));
-                session.control(Control::Dataset(dataset)).ok();
+        session.host = Some(host);
+        match session.project.document().entrance(&item) {
+            Some(inside) => session.focus.open(inside),
+            None => session.focus.reveal(session.project.document(), &item),
+        }
+    }
+
+    /// The outer graph, while the preview shows that. A clip or a soloed part of this one takes its place.
+    pub(super) fn playing_host(&self) -> Option<SessionId> {
+        let (id, node) = self.session.host.as_ref()?;
+        let host = self.others.iter().find(|other| other.id == *id)?;
+        let preview = &self.session.preview;
+        let plays = host.project.document().included_graph(node).is_some();
+        (plays && preview.clip.is_none() && preview.isolated.is_none()).then_some(*id)
+    }
+
+    pub(super) fn show_host(&mut self) {
+        if let Some((host, _)) = self.session.host {
+            self.switch_to(host);
+        }
+    }
+
+    /// Carries out what a panel of the outer graph has asked for. Whatever leads somewhere brings that graph in front.
+    pub(super) fn carry_out_in_host(&mut self, ui: &Ui, host: SessionId, action: Action) {
+        match action {
+            Action::Command(command) => self.run(ui, command),
+            Action::Preview(_) | Action::Edit(..) | Action::ShowTab(_) | Action::Notice(_) => {
+                self.with_session(host, |app| app.carry_out(ui, action))
+            }
+            _ => {
+                self.switch_to(host);
+                self.carry_out(ui, action);
             }
         }
     }

@@ -25,6 +25,8 @@ pub enum Gesture<K, H> {
     Grab(BTreeSet<K>),
     /// The grabbed things have been dragged this far in all.
     Move(Vec2),
+    /// They are let go, with the pointer here.
+    Drop(Pos2),
     Pull(H, Pos2),
     Release(H, Pos2),
 }
@@ -52,6 +54,10 @@ impl<K: Ord + Clone, H: Clone + PartialEq> Gestures<K, H> {
     /// The handle being pulled.
     pub fn pulled(&self) -> Option<&H> {
         if let Some((Drag::Pull(handle), _)) = &self.drag { Some(handle) } else { None }
+    }
+
+    pub fn is_moving(&self) -> bool {
+        matches!(self.drag, Some((Drag::Move, _)))
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -103,7 +109,10 @@ impl<K: Ord + Clone, H: Clone + PartialEq> Gestures<K, H> {
         match &self.drag {
             Some((Drag::Move, _)) if cancelled => gestures.push(Gesture::Move(Vec2::ZERO)),
             Some(_) if cancelled => {}
-            Some((Drag::Move, start)) => gestures.push(Gesture::Move(pointer - *start)),
+            Some((Drag::Move, start)) => {
+                gestures.push(Gesture::Move(pointer - *start));
+                gestures.extend((!response.dragged()).then_some(Gesture::Drop(pointer)));
+            }
             Some((Drag::Pull(handle), _)) if response.dragged() => {
                 gestures.push(Gesture::Pull(handle.clone(), pointer))
             }

@@ -46,6 +46,15 @@ impl Line {
         self.0.windows(2).map(|leg| leg[0].distance(leg[1])).sum()
     }
 
+    /// Whether it passes through an area, to within a few units.
+    pub fn crosses(&self, area: Rect) -> bool {
+        self.0.array_windows().any(|&[from, to]| {
+            let steps = (from.distance(to) / 4.0).ceil().clamp(1.0, 2000.0);
+            Rect::from_two_pos(from, to).intersects(area)
+                && (0..=steps as u32).any(|step| area.contains(from.lerp(to, step as f32 / steps)))
+        })
+    }
+
     pub fn distance_to(&self, point: Pos2) -> f32 {
         let to_leg = |leg: &[Pos2]| {
             let along = (point - leg[0]).dot(leg[1] - leg[0]) / leg[0].distance_sq(leg[1]).max(1e-6);

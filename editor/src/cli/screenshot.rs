@@ -90,6 +90,7 @@ impl Screenshot {
             app
         });
         let app = harness.state_mut();
+        app.finish_background_work();
         app.session.control(Control::Dataset(dataset)).map_err(Error::Input)?;
         self.play(&mut app.session)?;
         self.navigate(&mut app.session)?;

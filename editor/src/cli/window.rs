@@ -5,27 +5,26 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use limber_debug::Recording;
-use limber_project::Project;
 
+use super::Error;
 use super::input::FileKind;
-use super::progress::Progress;
-use super::{Error, input};
+use crate::app::FirstGraph;
 
 /// Under a `launcher`, nobody reads standard error.
 pub fn execute(file: Option<&Path>, launcher: bool) -> Result<(), Error> {
     if cfg!(windows) && !launcher && std::io::stderr().is_terminal() && leave_console(file).is_ok() {
         return Ok(());
     }
-    let open = |path: &Path| match FileKind::among(path, &[FileKind::Graph, FileKind::Model])? {
-        FileKind::Model => Ok(Project::for_model_with(path, &Progress::new().reading())?),
-        _ => input::project(path),
+    let open = |path: &Path| -> Result<FirstGraph, Error> {
+        FileKind::among(path, &[FileKind::Graph, FileKind::Model])?;
+        Ok(FirstGraph::open(path.to_owned())?)
     };
     let recording = file.filter(|file| Recording::is_path(file));
-    let (project, failure) = match file.filter(|_| recording.is_none()).map(open).transpose() {
+    let (first, failure) = match file.filter(|_| recording.is_none()).map(open).transpose() {
         Err(error) if launcher => (None, Some(error.to_string())),
         opened => (opened?, None),
     };
-    crate::app::launch(project, recording, failure).map_err(|error| {
+    crate::app::launch(first, recording, failure).map_err(|error| {
         let error = without_source_place(&error.to_string());
         Error::Input(format!(
             "the window could not be opened: {error}. The editor needs a display and a graphics driver."

@@ -49,6 +49,9 @@ fn entries(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
     } else if matches!(item.kind, Kind::State(_)) || item.kind.info().category.gives_poses() {
         command_entry(ui, cx, Command::Solo);
     }
+    if document.extractable(&cx.focus.chosen(document)).is_ok() {
+        command_entry(ui, cx, Command::Extract);
+    }
     match &item.kind {
         Kind::State(_) => {
             [Command::StartHere, Command::Fold]

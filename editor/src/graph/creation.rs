@@ -32,6 +32,8 @@ pub enum Attach {
     NewRow(Key),
     /// This node's output goes into it.
     FedBy(Key),
+    /// It goes into the wire that ends at this pin, if it fits there.
+    OnWire(Socket),
     /// A conduit, a global transition or an entry override leads to it from here.
     ReachedFrom(Spot),
     /// It takes the place of this state's or clip node's clip.
@@ -43,6 +45,7 @@ impl Attach {
     pub fn wire(&self, edit: &mut Transaction<'_>, node: &Key) -> Result<(), Refusal> {
         match self {
             Self::Feeding(socket) => edit.connect(node, socket),
+            Self::OnWire(socket) if edit.splice_pin(node, socket).is_some() => edit.splice(node, socket),
             Self::NewRow(key) => edit.add_input(key).and_then(|socket| edit.connect(node, &socket)),
             Self::FedBy(source) => {
                 let count = edit.item(node).map_or(0, |item| item.survey.pins.len());

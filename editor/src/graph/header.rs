@@ -15,7 +15,8 @@ use crate::widgets::conditions::condition_menu;
 use crate::widgets::fields::{menu, options};
 use crate::widgets::{self, at_right, command_tool, named, tool};
 
-pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope) {
+/// `first` adds controls before the title.
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope, first: impl FnOnce(&mut Ui)) {
     widgets::toolbar(ui, |ui| {
         at_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -38,9 +39,12 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope) {
                 (Pane::Secondary, None) => logic_buttons(ui, cx, scope),
                 (Pane::Secondary, Some(_)) => {}
             }
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| match pane {
-                Pane::Primary => breadcrumb(ui, cx, scope),
-                Pane::Secondary => drop(ui.add(egui::Label::new(logic_title(cx, scope)).truncate())),
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                first(ui);
+                match pane {
+                    Pane::Primary => breadcrumb(ui, cx, scope),
+                    Pane::Secondary => drop(ui.add(egui::Label::new(logic_title(cx, scope)).truncate())),
+                }
             });
         });
     });
@@ -49,11 +53,15 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope) {
 fn breadcrumb(ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {
     ui.add_enabled_ui(cx.focus.can_go(false), |ui| command_tool(ui, cx, glyph::ARROW_LEFT, Command::Back));
     ui.add_enabled_ui(cx.focus.can_go(true), |ui| command_tool(ui, cx, glyph::ARROW_RIGHT, Command::Forward));
-    if let Some(caller) = cx.caller {
-        let button = ui.button(format!("{} {caller}", glyph::ARROW_U_UP_LEFT));
-        let help = "Go back to the graph that uses this one.";
-        if named(button, &format!("Back to {caller}")).on_hover_text(help).clicked() {
-            cx.act(Action::ReturnToCaller);
+    if let Some(host) = cx.host {
+        let name = host.project.name();
+        let button = ui.button(format!("{} Playing in {name}", glyph::ARROW_U_UP_LEFT));
+        let help = "The preview shows the graph that uses this one, with your edits. Click to go there.";
+        if named(button, &format!("Back to {name}")).on_hover_text(help).clicked() {
+            cx.act(Action::ShowHost);
+        }
+        if tool(ui, glyph::X, "Play this graph by itself").clicked() {
+            cx.act(Action::LeaveHost);
         }
     }
     let crumbs = cx.document.crumbs(scope);

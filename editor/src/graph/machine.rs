@@ -49,6 +49,7 @@ impl Drawing<'_> {
         for arrow in self.scene.arrows.iter().filter(|arrow| self.surface.in_sight(arrow.line.bounds())) {
             self.conduit(ui, cx, arrow);
         }
+        self.labels(ui, cx);
         self.running_globals(cx);
         for (spot, shape) in
             self.scene.stacked(self.selected).filter(|(_, shape)| self.surface.in_sight(shape.area))
@@ -104,8 +105,7 @@ impl Drawing<'_> {
                 surface.head(line.start(line.length() - 9.0).end(), theme::colors().overriding);
             }
         }
-        let running =
-            arrow.transitions.iter().find_map(|key| cx.preview.watch.activity.transitions.get(&key.id()));
+        let running = arrow.transitions.iter().find_map(|key| cx.blending(key));
         if let Some(running) = running {
             surface.line(&line.start((line.length() - 8.0) * running.progress), 4.0, theme::colors().live);
             surface.head((end, direction), theme::colors().live);
@@ -143,12 +143,10 @@ impl Drawing<'_> {
             return;
         };
         for (key, global) in cx.document.all::<Transition>(&globals) {
-            let Some(running) = cx.preview.watch.activity.transitions.get(&key.id()) else { continue };
-            let source = self
-                .scene
-                .shapes
-                .iter()
-                .find(|(spot, _)| running.from.is_some() && spot.key().map(Key::id) == running.from);
+            let Some(running) = cx.blending(key) else { continue };
+            let source = self.scene.shapes.iter().find(|(spot, _)| {
+                running.from.is_some() && spot.key().map(|key| cx.live_key(key).id()) == running.from
+            });
             let from = source
                 .map(|(_, shape)| shape.area)
                 .or_else(|| self.scene.bounds_of(&Spot::Box(globals.clone())));
@@ -171,7 +169,7 @@ impl Drawing<'_> {
 
     fn state(&self, ui: &Ui, cx: &Context<'_>, key: &Key, shape: &Shape) {
         let (surface, area, spot) = (self.surface, shape.area, Spot::from(key.clone()));
-        let running = cx.preview.running(key);
+        let running = cx.running(key);
         let weight =
             running.map_or(0.0, |running| running.weight.max(if running.current { 0.35 } else { 0.1 }));
         surface.glow(

@@ -28,7 +28,7 @@ pub(super) fn show(ui: &Ui, cx: &Context<'_>, surface: &Surface, scene: &Scene) 
     let painter = ui.painter_at(area);
     painter.rect(area, 4.0, colors.frame.gamma_multiply(0.92), (1.0, colors.outline), StrokeKind::Inside);
     for (spot, shape) in &scene.shapes {
-        let live = spot.key().is_some_and(|key| cx.preview.running(key).is_some());
+        let live = spot.key().is_some_and(|key| cx.running(key).is_some());
         painter.rect_filled(
             to_map.transform_rect(shape.area).expand(0.3),
             1.0,

@@ -4,7 +4,8 @@ mod changes;
 mod comments;
 mod context_menu;
 mod creation;
-mod header;
+pub mod header;
+mod labels;
 pub mod machine;
 mod minimap;
 mod node;
@@ -60,7 +61,10 @@ pub struct GraphView {
     menu: Option<(Spot, Pos2)>,
     /// Where new things go: the pointer, or the middle of the view. On the canvas, and on the screen.
     landing: (Pos2, Pos2),
-    size: Vec2,
+    /// Where the canvas last was on the screen.
+    area: Rect,
+    /// The view waits with framing, since that would move what is under the pointer.
+    is_held: bool,
 }
 
 impl GraphView {
@@ -74,7 +78,8 @@ impl GraphView {
             palette: None,
             menu: None,
             landing: Default::default(),
-            size: Vec2::ZERO,
+            area: Rect::ZERO,
+            is_held: false,
         }
     }
 
@@ -90,32 +95,23 @@ impl GraphView {
     pub fn frame(&mut self, spots: &BTreeSet<Spot>) {
         let Some(scene) = &self.scene else { return };
         let chosen = spots.iter().filter_map(|spot| scene.bounds_of(spot)).reduce(Rect::union);
-        let camera = Camera::framing(chosen.unwrap_or_else(|| scene.bounds()), self.size);
+        let camera = Camera::framing(chosen.unwrap_or_else(|| scene.bounds()), self.area.size());
         self.looks.insert(scene.scope.clone(), Look { camera, automatic: chosen.is_none() });
+        self.is_held = false;
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        let Some(scope) = cx.focus.scope(self.pane) else {
-            let text = match cx.focus.primary.part() {
-                Some(Part::States) => "Click a conduit, Entry or Global above to edit its conditions here.",
-                _ => {
-                    "Click a blend space, a selector, a behaviour matrix or a virtual parameter to edit it here."
-                }
-            };
-            ui.painter().rect_filled(ui.max_rect(), 0.0, crate::theme::colors().canvas);
-            return widgets::hint(ui, ui.max_rect(), text);
-        };
-        header::show(ui, cx, self.pane, scope);
-
+        let Some(scope) = cx.focus.scope(self.pane) else { return };
         let revision = cx.project.history().revision();
         let last = self.scene.take().filter(|scene| scene.scope == *scope);
-        if last.is_none() {
+        let is_same_canvas = last.is_some();
+        if !is_same_canvas {
             (self.palette, self.menu, self.gestures) = (None, None, Gestures::default());
         }
         let scene = last
             .filter(|scene| scene.revision == revision)
             .unwrap_or_else(|| Scene::new(cx.document, scope, revision));
-        let surface = self.surface(ui, cx, &scene);
+        let surface = self.surface(ui, cx, &scene, is_same_canvas);
         let pointer = surface.pointer();
         let landing = pointer.unwrap_or_else(|| surface.on_canvas(surface.rect.center()));
         self.landing = (landing, surface.point(landing));
@@ -140,7 +136,12 @@ impl GraphView {
             drawing.nodes(ui, cx);
         }
         drawing.changes(ui, cx);
-        if let Some(text) = scene.hint(cx.document).filter(|_| !scope.owner().is_some_and(Key::is_included)) {
+        if let Some((_, wire)) =
+            pointer.filter(|_| self.gestures.is_moving()).and_then(|at| self.wire_to_splice(cx, &scene, at))
+        {
+            surface.line(&wire.line, 4.0, crate::theme::colors().good);
+        }
+        if let Some(text) = scene.hint().filter(|_| !scope.owner().is_some_and(Key::is_included)) {
             widgets::hint(
                 ui,
                 Rect::from_min_max(surface.rect.left_bottom() - Vec2::Y * 48.0, surface.rect.max),
@@ -168,23 +169,22 @@ impl GraphView {
         self.scene = Some(scene);
     }
 
-    fn surface(&mut self, ui: &mut Ui, cx: &Context<'_>, scene: &Scene) -> Surface {
-        self.size = ui.available_size();
-        let framing = Camera::framing(scene.bounds(), self.size);
+    fn surface(&mut self, ui: &mut Ui, cx: &Context<'_>, scene: &Scene, is_same_canvas: bool) -> Surface {
+        let (area, before) = (ui.available_rect_before_wrap(), self.area);
+        self.area = area;
+        let framing = Camera::framing(scene.bounds(), area.size());
         let look = self.looks.entry(scene.scope.clone()).or_insert(Look { camera: framing, automatic: true });
-        if look.automatic {
-            look.camera = framing;
-            // Too small to work in is worse than not seeing everything: show the top, by the results.
-            if !scene.is_machine() && framing.zoom < 0.7 {
-                let (bounds, half) = (scene.bounds().expand(14.0), self.size / 0.7 / 2.0);
-                let centre = egui::pos2(
-                    (bounds.right() - half.x).max(bounds.center().x),
-                    (bounds.top() + half.y).min(bounds.center().y),
-                );
-                look.camera = Camera { centre, zoom: 0.7 };
-            }
+        // Logic has opened or closed. Everything stays where it is on the screen, at least until the pointer leaves.
+        if area != before && area.x_range() == before.x_range() && is_same_canvas {
+            look.camera.centre += (area.center() - before.center()) / look.camera.zoom;
+            self.is_held = true;
         }
-        let in_view = Rect::from_center_size(look.camera.centre, self.size / look.camera.zoom);
+        let is_pointed_at = ui.input(|input| input.pointer.latest_pos().is_some_and(|at| area.contains(at)));
+        self.is_held &= is_same_canvas && is_pointed_at && area.x_range() == before.x_range();
+        if look.automatic && !self.is_held {
+            look.camera = framing;
+        }
+        let in_view = Rect::from_center_size(look.camera.centre, self.area.size() / look.camera.zoom);
         if let Some(sought) = cx
             .focus
             .sought
@@ -243,7 +243,7 @@ impl GraphView {
                 cx.actions.extend(cx.document.entrance(&key).map(Action::Open));
             }
             Gesture::DoubleClick(Hit::Nothing, at) | Gesture::Menu(Hit::Nothing, at) => {
-                self.palette = Some(Palette::new(at, surface.point(at), Attach::Nothing));
+                self.palette = Some(Palette::new(at, surface.point(at), scene.splice_target(at)));
             }
             Gesture::Menu(Hit::Body(spot) | Hit::Handle(Handle::Rim(spot)), at) => {
                 if !cx.focus.selected(self.pane).contains(&spot) {
@@ -269,6 +269,12 @@ impl GraphView {
                 });
             }
             Gesture::Move(_) => {}
+            Gesture::Drop(at) => {
+                if let Some((node, wire)) = self.wire_to_splice(cx, scene, at) {
+                    let (node, socket) = (node.clone(), wire.socket.clone());
+                    cx.edit("Move", move |edit| edit.splice(&node, &socket));
+                }
+            }
             Gesture::Pull(Handle::Corner(comment), to) => {
                 self.hold_still(&scope);
                 comments::resize(cx, scene, comment, to);
@@ -284,6 +290,23 @@ impl GraphView {
             }
             Gesture::Release(..) => {}
         }
+    }
+
+    /// The one node that is being dragged, and a wire under it that it fits, the nearest to the pointer first.
+    fn wire_to_splice<'a>(
+        &self,
+        cx: &Context<'_>,
+        scene: &'a Scene,
+        pointer: Pos2,
+    ) -> Option<(&Key, &'a scene::Wire)> {
+        let [(spot @ Spot::Item(node), _)] = &self.grabbed[..] else { return None };
+        let area = scene.bounds_of(spot)?;
+        let crossed =
+            scene.wires.iter().filter(|wire| wire.line.bounds().intersects(area) && wire.line.crosses(area));
+        let fitting = crossed.filter(|wire| cx.document.splice_pin(node, &wire.socket).is_some());
+        fitting
+            .min_by(|a, b| a.line.distance_to(pointer).total_cmp(&b.line.distance_to(pointer)))
+            .map(|wire| (node, wire))
     }
 
     fn accept_drop(&mut self, ui: &Ui, cx: &mut Context<'_>, surface: &Surface, scene: &Scene) {

@@ -71,9 +71,8 @@ impl Drawing<'_> {
             ),
         };
         let unused = item.is_some_and(|(key, _)| !cx.checked.build.uses(key));
-        let running =
-            spot.key().and_then(|key| cx.preview.running(key)).filter(|running| running.weight > 0.0);
-        let blending = spot.key().and_then(|key| cx.preview.watch.activity.transitions.get(&key.id()));
+        let running = spot.key().and_then(|key| cx.running(key)).filter(|running| running.weight > 0.0);
+        let blending = spot.key().and_then(|key| cx.blending(key));
         let progress = running
             .filter(|running| running.length > 0.0)
             .map(|running| running.fraction)
@@ -123,9 +122,9 @@ impl Drawing<'_> {
                 color,
             );
             words.min.x += 16.0;
-            let value = spot.key().and_then(|key| cx.preview.value(key));
+            let value = spot.key().and_then(|key| cx.value(key));
             let note = value
-                .map(|value| cx.preview.describe(value))
+                .map(|value| cx.live().describe(value))
                 .or(shape.priority.map(|priority| format!("#{priority}")));
             let tint = if value == Some(Value::Bool(true)) {
                 theme::colors().live

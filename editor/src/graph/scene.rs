@@ -1,5 +1,6 @@
 //! A canvas as plain geometry, worked out once for each change to the document.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use eframe::egui::{Pos2, Rect, Vec2, pos2};
@@ -9,6 +10,7 @@ use limber_document::kinds::{Comment, Conduit, EntryOverride, StateMachine, Tran
 use limber_document::{Content, Document, Key, Override, Part, PinType, Scope, Spot};
 
 use super::creation::{Attach, Making};
+use super::labels::{self, Label};
 use super::{Handle, Hit};
 use crate::canvas::route::route;
 use crate::canvas::shapes::Line;
@@ -75,6 +77,8 @@ pub struct Scene {
     pub arrows: Vec<Arrow>,
     pub entry_arrow: Option<Line>,
     pub wires: Vec<Wire>,
+    /// They are placed when a zoom first shows them.
+    pub labels: OnceCell<Vec<Label>>,
     sockets: HashMap<Socket, Pos2>,
 }
 
@@ -88,6 +92,7 @@ impl Scene {
             arrows: Vec::new(),
             entry_arrow: None,
             wires: Vec::new(),
+            labels: OnceCell::new(),
             sockets: HashMap::new(),
         };
         for (spot, frame) in arrange::frames(document, scope) {
@@ -211,7 +216,7 @@ impl Scene {
     }
 
     /// What to do next on a canvas that has nothing yet.
-    pub fn hint(&self, document: &Document) -> Option<&'static str> {
+    pub fn hint(&self) -> Option<&'static str> {
         let items = self.shapes.keys().filter(|spot| spot.key().is_some()).count();
         Some(match self.scope.part()? {
             Part::States
@@ -224,13 +229,6 @@ impl Scene {
             _ if items > 0 => return None,
             Part::States => "Drag a clip here from the Clips panel, or right-click to add a state.",
             Part::Pose => "Drag a clip here, or drag from the Pose pin to an empty place to add a node.",
-            Part::Global => "A global transition leads to one state from all the others. Add one above.",
-            Part::Entry => {
-                "An entry override starts the machine in another state when its condition holds. Add one above."
-            }
-            Part::Logic if document.conduit_role(self.scope.owner()?) == Override::Blocks => {
-                "With no transitions, this conduit blocks the global transition. Add one to override it instead."
-            }
             _ => return None,
         })
     }
@@ -266,6 +264,10 @@ impl Scene {
                 } else {
                     Hit::Handle(Handle::Rim(spot.clone()))
                 };
+            }
+            let mut labels = self.labels.get().into_iter().flatten().filter(|_| zoom >= labels::LEAST_ZOOM);
+            if let Some(label) = labels.find(|label| label.area.contains(at)) {
+                return Hit::Body(label.conduit.clone().into());
             }
             let distances = self.arrows.iter().map(|arrow| (arrow.line.distance_to(at), &arrow.key));
             if let Some((_, key)) = distances.filter(|it| it.0 < reach).min_by(|a, b| a.0.total_cmp(&b.0)) {
@@ -358,6 +360,12 @@ impl Scene {
             under.filter(|_| matches!(making, Making::Clip(_) | Making::Slot(_))).filter(takes_clip);
         let wired =
             || self.wire_target(document, making.output(document)?, at, zoom).filter(|_| !self.is_machine());
-        replaced.cloned().map(Attach::Replacing).or_else(wired).unwrap_or(Attach::Nothing)
+        replaced.cloned().map(Attach::Replacing).or_else(wired).unwrap_or_else(|| self.splice_target(at))
+    }
+
+    /// The wire that a new node at this point would go into.
+    pub fn splice_target(&self, at: Pos2) -> Attach {
+        let wire = self.wires.iter().find(|wire| wire.line.distance_to(at) < RIM);
+        wire.map_or(Attach::Nothing, |wire| Attach::OnWire(wire.socket.clone()))
     }
 }

@@ -24,7 +24,7 @@ impl Drawing<'_> {
             .filter(|wire| self.surface.in_sight(wire.line.bounds()) && !lifted(&wire.socket))
         {
             let color = theme::pin(wire.carries);
-            let (width, color) = match (cx.preview.running(&wire.source), cx.preview.value(&wire.source)) {
+            let (width, color) = match (cx.running(&wire.source), cx.value(&wire.source)) {
                 (Some(running), _) => {
                     if cx.document.pin(&wire.socket).is_some_and(|pin| pin.row.is_some()) {
                         weights.push((wire.line.middle().0, running.weight));

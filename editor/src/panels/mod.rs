@@ -5,7 +5,9 @@ mod body;
 mod changes;
 mod clips;
 mod datasets;
+mod dual_view;
 mod inspector;
+mod logic;
 mod masks;
 mod matrix;
 mod outline;
@@ -21,49 +23,20 @@ mod timeline;
 
 use eframe::egui::{self, Ui};
 use eframe::egui_wgpu::RenderState;
-use egui_dock::{DockState, NodeIndex};
-use limber_document::Key;
-use limber_document::kinds::Kind;
 
+use crate::command::Command;
 use crate::context::{Action, Context, Dragged};
 use crate::focus::Pane;
 use crate::graph::GraphView;
 use crate::tab::Tab;
 
-pub fn default_layout() -> DockState<Tab> {
-    let mut dock = DockState::new(vec![Tab::Graph]);
-    let tree = dock.main_surface_mut();
-    let [rest, right] = tree.split_right(NodeIndex::root(), 0.745, vec![Tab::Preview]);
-    tree.split_below(right, 0.5, vec![Tab::Inspector, Tab::Scene, Tab::Body]);
-    let [upper, _] = tree.split_below(
-        rest,
-        0.765,
-        vec![Tab::Clips, Tab::Datasets, Tab::Masks, Tab::Ragdolls, Tab::Timeline, Tab::Tasks, Tab::Problems],
-    );
-    let [graph, left] = tree.split_left(upper, 0.215, vec![Tab::Outline, Tab::Changes]);
-    tree.split_below(left, 0.42, vec![Tab::Parameters]);
-    tree.split_below(graph, 0.61, vec![Tab::Logic]);
-    dock
-}
-
-/// Adds the panels that a stored layout lacks, behind the inspector.
-pub fn completed(mut dock: DockState<Tab>) -> Option<DockState<Tab>> {
-    let inspector = dock.find_tab(&Tab::Inspector)?;
-    let missing: Vec<Tab> = Tab::all().filter(|tab| dock.find_tab(tab).is_none()).collect();
-    dock[inspector.surface][inspector.node].get_leaf_mut()?.tabs.extend(missing);
-    Some(dock)
-}
-
 /// The view state of every panel, for one open graph.
 pub struct Panels {
-    primary: GraphView,
-    secondary: GraphView,
+    dual_view: dual_view::DualView,
     pub outline: outline::Outline,
     inspector: inspector::Inspector,
     parameters: parameters::Parameters,
     pub stage: stage::Stage,
-    matrix: matrix::MatrixView,
-    blend_space: blend_space::BlendSpaceView,
     ragdolls: ragdolls::Ragdolls,
     datasets: datasets::Datasets,
     pub clips: clips::Clips,
@@ -75,8 +48,7 @@ pub struct Panels {
 impl Panels {
     pub fn new(render_state: Option<&RenderState>) -> Self {
         Self {
-            primary: GraphView::new(Pane::Primary),
-            secondary: GraphView::new(Pane::Secondary),
+            dual_view: Default::default(),
             outline: Default::default(),
             inspector: Default::default(),
             parameters: Default::default(),
@@ -86,28 +58,27 @@ impl Panels {
             masks: Default::default(),
             body: Default::default(),
             timeline: Default::default(),
-            matrix: Default::default(),
-            blend_space: Default::default(),
             ragdolls: Default::default(),
         }
     }
 
     pub fn view(&mut self, pane: Pane) -> &mut GraphView {
-        if pane == Pane::Primary { &mut self.primary } else { &mut self.secondary }
+        self.dual_view.view(pane)
     }
-}
 
-/// The one selected node, which the secondary view may show in place of a canvas.
-fn selected_node<'a>(cx: &Context<'a>) -> Option<(&'a Key, &'a Kind)> {
-    let selected = cx.focus.selected(Pane::Primary);
-    let key = selected.first().filter(|_| selected.len() == 1 && cx.focus.secondary.is_none())?.key()?;
-    Some((key, &cx.document.item(key)?.kind))
+    pub fn open_palette(&mut self, pane: Pane) {
+        self.dual_view.open_palette(pane);
+    }
 }
 
 /// Draws the panels for the dock.
 pub struct Viewer<'a, 'b> {
     pub panels: &'a mut Panels,
     pub cx: &'a mut Context<'b>,
+    /// The outer graph's, while the preview shows that.
+    pub host: Option<(&'a mut Panels, &'a mut Context<'b>)>,
+    /// The panel under the pointer.
+    pub pointed: Option<Tab>,
 }
 
 impl egui_dock::TabViewer for Viewer<'_, '_> {
@@ -135,6 +106,10 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
                 response.ctx.request_repaint_after_secs(REST_SECONDS);
             }
         }
+        if response.double_clicked() {
+            self.pointed = Some(*tab);
+            self.cx.act(Action::Command(Command::FillWindow));
+        }
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{} tab", tab.title()))
         });
@@ -149,14 +124,23 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        let (panels, cx) = (&mut *self.panels, &mut *self.cx);
+        if ui.rect_contains_pointer(ui.max_rect()) {
+            let is_logic = *tab == Tab::Graph && self.panels.dual_view.is_pointing_at_logic(ui);
+            self.pointed = Some(if is_logic { Tab::Logic } else { *tab });
+        }
+        let (panels, cx) = match (&mut self.host, *tab) {
+            (Some((panels, cx)), Tab::Preview | Tab::Scene | Tab::Timeline | Tab::Tasks) => {
+                (&mut **panels, &mut **cx)
+            }
+            (Some((panels, cx)), Tab::Parameters) => {
+                panels.parameters.show_as_host(ui, cx);
+                (&mut *self.panels, &mut *self.cx)
+            }
+            _ => (&mut *self.panels, &mut *self.cx),
+        };
         match tab {
-            Tab::Graph => panels.primary.show(ui, cx),
-            Tab::Logic => match selected_node(cx) {
-                Some((key, Kind::BehaviourMatrix(matrix))) => panels.matrix.show(ui, cx, key, matrix),
-                Some((key, Kind::BlendSpace(space))) => panels.blend_space.show(ui, cx, key, space),
-                _ => panels.secondary.show(ui, cx),
-            },
+            Tab::Graph => panels.dual_view.show(ui, cx),
+            Tab::Logic => panels.dual_view.show_logic(ui, cx),
             Tab::Ragdolls => panels.ragdolls.show(ui, cx),
             Tab::Body => panels.body.show(ui, cx),
             Tab::Changes => changes::show(ui, cx),

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use limber_document::edit::{Renamed, Renaming};
 use limber_files::text::{inline, parse};
-use limber_files::{FileError, Output, read_text};
+use limber_files::{FileError, Output, Write, read_text, write_if_unchanged};
 use serde::{Deserialize, Serialize};
 
 use super::Setting;
@@ -160,6 +161,37 @@ impl GraphTest {
         }
         let lines: String = self.script.iter().map(|step| format!("        {},\n", step.text())).collect();
         format!("{text}    script: [\n{lines}    ],\n)\n")
+    }
+
+    /// Makes the script follow a renaming, and returns the lines that it has changed, as they were.
+    pub fn follow(&mut self, renaming: &Renaming) -> Vec<String> {
+        let mut changed = Vec::new();
+        for step in self.script.iter_mut().filter(|_| renaming.of == Renamed::Id) {
+            let before = step.text();
+            if let Step::Set(_, Setting::Name(id))
+            | Step::SetIn(_, _, Setting::Name(id))
+            | Step::Event(id)
+            | Step::NoEvent(id) = step
+                && *id == renaming.from
+            {
+                id.clone_from(&renaming.to);
+                changed.push(before);
+            }
+        }
+        changed
+    }
+
+    /// Makes a test file follow these renamings, as it stands now. Its comments stay.
+    pub fn rename_in(path: &Path, renamings: &[Renaming]) -> Result<(), FileError> {
+        loop {
+            let text = read_text(path, WHAT)?;
+            let mut test = Self::from_text(path, &text)?;
+            renamings.iter().for_each(|renaming| drop(test.follow(renaming)));
+            let renamed = limber_files::remarks::with_comments_of(&text, test.to_text());
+            if write_if_unchanged(path, Some(&text), renamed.as_bytes())? == Write::Done {
+                return Ok(());
+            }
+        }
     }
 
     /// Writes the file.

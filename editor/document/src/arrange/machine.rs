@@ -1,40 +1,111 @@
-//! Lays out a machine in columns, by how many conduits lead from the entry state to each.
+//! Lays out a machine in columns that follow the flow from its entry state.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
+use foldhash::{HashMap, HashSet};
 use glam::Vec2;
 
 use super::{Frame, Frames, size};
-use crate::kinds::{Conduit, StateMachine};
-use crate::{Document, Key, Scope, Spot};
+use crate::kinds::{Conduit, StateMachine, Transition};
+use crate::{Document, Key, Part, Scope, Spot};
 
-const GAP: Vec2 = Vec2::new(80.0, 46.0);
+/// It leaves room for a condition on each arrow.
+const GAP: Vec2 = Vec2::new(120.0, 46.0);
+
+/// The conduits that can be taken, by the numbers of their states.
+struct Flow {
+    onward: Vec<Vec<usize>>,
+    ways: HashSet<(usize, usize)>,
+    columns: Vec<Option<usize>>,
+}
+
+impl Flow {
+    /// Gives a column to each state that `start` leads to and that has none, and returns them from left to right.
+    fn follow(&mut self, start: usize, column: usize) -> Vec<usize> {
+        let order = self.upstream_first(start);
+        let place: HashMap<usize, usize> = order.iter().copied().zip(0..).collect();
+        let (mut waiting, mut reached) = (VecDeque::from([(start, column)]), Vec::new());
+        while let Some((state, column)) = waiting.pop_front() {
+            if self.columns[state].is_none() {
+                self.columns[state] = Some(column);
+                reached.push(state);
+                waiting.extend(self.onward[state].iter().map(|&next| (next, column + 1)));
+            }
+        }
+        // A shortcut must not put a state beside one that leads to it. Two that lead to each other have no order.
+        for &state in &order {
+            for &next in &self.onward[state] {
+                if place.get(&next) > place.get(&state) && !self.ways.contains(&(next, state)) {
+                    self.columns[next] = self.columns[next].max(self.columns[state].map(|column| column + 1));
+                }
+            }
+        }
+        reached
+    }
+
+    /// The same states in reverse postorder, in which only a conduit that closes a cycle leads back.
+    fn upstream_first(&self, start: usize) -> Vec<usize> {
+        let (mut order, mut seen, mut path) = (Vec::new(), HashSet::from_iter([start]), vec![(start, 0)]);
+        while let Some((state, tried)) = path.pop() {
+            let Some(&next) = self.onward[state].get(tried) else {
+                order.push(state);
+                continue;
+            };
+            path.push((state, tried + 1));
+            if self.columns[next].is_none() && seen.insert(next) {
+                path.push((next, 0));
+            }
+        }
+        order.reverse();
+        order
+    }
+}
 
 pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames {
     let mut states: Vec<&Key> = spots.iter().filter_map(Spot::key).collect();
     states.sort_by_cached_key(|state| document.title(state).to_lowercase());
-    let mut neighbours: HashMap<&Key, Vec<&Key>> = states.iter().map(|&state| (state, Vec::new())).collect();
-    let conduits: Vec<(&Key, &Key)> =
-        document.all::<Conduit>(scope).filter_map(|(_, it)| it.from.get().zip(it.to.get())).collect();
-    for (from, to) in conduits.iter().copied().chain(conduits.iter().map(|&(from, to)| (to, from))) {
-        neighbours.get_mut(from).into_iter().for_each(|list| list.push(to));
+    let numbers: HashMap<&Key, usize> = states.iter().copied().zip(0..).collect();
+    let number = |state: Option<&Key>| numbers.get(state?).copied();
+    let open = document
+        .all::<Conduit>(scope)
+        .filter(|(key, _)| document.all::<Transition>(&key.scope(Part::Logic)).next().is_some());
+    let ways: Vec<(usize, usize)> =
+        open.filter_map(|(_, it)| number(it.from.get()).zip(number(it.to.get()))).collect();
+    let mut flow = Flow {
+        onward: vec![Vec::new(); states.len()],
+        ways: ways.iter().copied().collect(),
+        columns: vec![None; states.len()],
+    };
+    let mut is_led_to = vec![false; states.len()];
+    for &(from, to) in ways.iter().filter(|(from, to)| from != to) {
+        flow.onward[from].push(to);
+        is_led_to[to] = true;
     }
 
-    let entry = scope.owner().and_then(|machine| document.get::<StateMachine>(machine)?.entry.get());
+    let entry = number(scope.owner().and_then(|machine| document.get::<StateMachine>(machine)?.entry.get()));
+    let globals = scope
+        .owner()
+        .into_iter()
+        .flat_map(|machine| document.all::<Transition>(&machine.scope(Part::Global)));
+    let beginnings = (0..states.len()).filter(|&state| !is_led_to[state]);
+    let starts =
+        entry.into_iter().chain(beginnings).chain(globals.filter_map(|(_, global)| number(global.to.get())));
     let mut columns: Vec<Vec<Spot>> =
         vec![spots.iter().filter(|spot| spot.key().is_none()).cloned().collect()];
     let mut alone = Vec::new();
-    for start in entry.into_iter().chain(states) {
-        if Some(start) != entry && neighbours.get(start).is_some_and(Vec::is_empty) {
-            alone.push(start);
+    for start in starts.chain(0..states.len()) {
+        if flow.columns[start].is_some() {
             continue;
         }
-        let mut waiting = VecDeque::from([(start, if columns.len() == 1 { 1 } else { 2 })]);
-        while let Some((state, column)) = waiting.pop_front() {
-            let Some(next) = neighbours.remove(state) else { continue };
-            columns.resize(columns.len().max(column + 1), Vec::new());
-            columns[column].push(state.clone().into());
-            waiting.extend(next.into_iter().map(|next| (next, column + 1)));
+        let is_alone = Some(start) != entry && !is_led_to[start] && flow.onward[start].is_empty();
+        for state in flow.follow(start, if columns.len() == 1 { 1 } else { 2 }) {
+            let column = flow.columns[state].unwrap_or(1);
+            if is_alone {
+                alone.push(states[state]);
+            } else {
+                columns.resize(columns.len().max(column + 1), Vec::new());
+                columns[column].push(states[state].clone().into());
+            }
         }
     }
     // States that only global transitions reach fill a block that is about as wide as it is high.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Renaming;
 use super::transaction::{Change, Refusal, Transaction};
 use crate::{Document, Key, Scope, Spot};
 
@@ -15,12 +16,15 @@ pub struct History {
     /// Counts every change to the document, and every change to more than its layout.
     revisions: (u64, u64),
     saved: u64,
+    /// What has been renamed since other files were last told.
+    renamings: Vec<Renaming>,
 }
 
 #[derive(Clone, Debug)]
 struct Step {
     label: String,
     changes: Vec<Change>,
+    renamings: Vec<Renaming>,
     /// The revision that the step first made, by which the saved state is recognised.
     serial: u64,
 }
@@ -46,7 +50,8 @@ impl History {
         gesture: Option<u64>,
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let (result, changes) = Transaction::record(document, edit)?;
+        let (result, changes, renamings) = Transaction::record(document, edit)?;
+        renamings.iter().for_each(|renaming| renaming.clone().join(&mut self.renamings));
         if changes.is_empty() {
             return Ok(result);
         }
@@ -61,9 +66,10 @@ impl History {
             Some(last) => {
                 last.changes.extend(changes);
                 keep_earliest(&mut last.changes);
+                last.renamings.extend(renamings);
                 last.serial = serial;
             }
-            None => self.done.push(Step { label: label.to_owned(), changes, serial }),
+            None => self.done.push(Step { label: label.to_owned(), changes, renamings, serial }),
         }
         self.gesture = gesture;
         Ok(result)
@@ -101,6 +107,8 @@ impl History {
         self.gesture = None;
         self.count(&step.changes);
         step.changes = Change::revert(step.changes, document);
+        step.renamings = step.renamings.iter().rev().map(Renaming::inverse).collect();
+        step.renamings.iter().for_each(|renaming| renaming.clone().join(&mut self.renamings));
         let mut in_order: Vec<&Change> = step.changes.iter().collect();
         if undoing {
             in_order.reverse();
@@ -118,6 +126,11 @@ impl History {
     fn count(&mut self, changes: &[Change]) {
         self.revisions.0 += 1;
         self.revisions.1 += u64::from(changes.iter().any(|change| !matches!(change, Change::Position(..))));
+    }
+
+    /// What edits, undos and redos have renamed since this was last called.
+    pub fn take_renamings(&mut self) -> Vec<Renaming> {
+        std::mem::take(&mut self.renamings)
     }
 
     /// The name of the step that Undo would take back.

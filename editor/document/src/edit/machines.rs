@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Condition, Refusal, Socket, Transaction};
 use crate::kinds::{Clip, Conduit, EntryOverride, Graph, IdParameter, State, StateMachine, Transition};
-use crate::{Content, Key, Name, Part, Scope};
+use crate::{Content, Key, Kind, Name, Part, Scope};
 
 /// What a new state holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +93,8 @@ impl Transaction<'_> {
 
     /// Joins two states by a conduit with one transition, or adds a transition to the one that they have.
     ///
-    /// Where the conduit overrides a global transition, the new transition starts as a copy of that.
+    /// The new transition never starts until it is given a condition. Where the conduit overrides a global transition,
+    /// it is a copy of that instead.
     pub fn add_conduit(&mut self, from: &Key, to: &Key) -> Result<Key, Refusal> {
         let conduit = self.empty_conduit(from, to)?;
         let logic = conduit.scope(Part::Logic);
@@ -101,9 +102,38 @@ impl Transaction<'_> {
         let global = self.globals_to(to).next().map(|(key, _)| key.clone()).filter(|_| is_first);
         match global {
             Some(global) => drop(self.copy_into_conduit(&global, &conduit)?),
-            None => drop(self.add(&logic, Transition::default())),
+            None => drop(self.add(&logic, Transition { condition: false.into(), ..Transition::default() })),
         }
         Ok(conduit)
+    }
+
+    /// Makes a conduit, a global transition or an entry override lead to another state.
+    pub fn retarget(&mut self, way: &Key, state: &Key) -> Result<(), Refusal> {
+        let to = state.clone().into();
+        match self.item(way).ok_or_else(Refusal::gone)?.kind.clone() {
+            Kind::Conduit(conduit) => match conduit.from.get().and_then(|from| self.conduit(from, state)) {
+                Some(other) if other != way => {
+                    Err(Refusal(format!("{} is there already. Add a transition to that.", self.title(other))))
+                }
+                _ => self.set(way, Conduit { to, ..conduit }),
+            },
+            Kind::Transition(global) => self.set(way, Transition { to, ..global }),
+            Kind::EntryOverride(entry) => self.set(way, EntryOverride { state: to, ..entry }),
+            _ => Err(Refusal::gone()),
+        }
+    }
+
+    /// Gives an item the place of another in their order of checking. Those between them move by one.
+    pub fn move_in_order(&mut self, key: &Key, place: &Key) -> Result<(), Refusal> {
+        let rank = |key: &Key| self.item(key).map(|item| item.rank).ok_or_else(Refusal::gone);
+        let earlier = rank(place)? < rank(key)?;
+        while let Some(next) = self.neighbour(key, earlier).filter(|_| key != place).cloned() {
+            self.swap_order(key, &next)?;
+            if next == *place {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Blocks the global transition to `to` while in `from`, by a conduit without transitions.
@@ -143,7 +173,10 @@ impl Transaction<'_> {
     pub fn add_state_per_clip(&mut self, machine: &Key, clips: &[String]) -> Result<(), Refusal> {
         let Some(first) = clips.first() else { return Ok(()) };
         let name = self.unused_name(&Scope::Parameters, "clip");
-        let parameter = self.add(&Scope::Parameters, IdParameter { name, default: first.as_str().into() });
+        let parameter = self.add(
+            &Scope::Parameters,
+            IdParameter { name, default: first.as_str().into(), ..IdParameter::default() },
+        );
         for clip in clips {
             let state = self.add_state(machine, NewState::Clip(clip.clone()), None)?;
             self.reach_by_name(&state, &parameter)?;

@@ -59,7 +59,12 @@ impl Transaction<'_> {
                 crate::PinType::Float => {
                     FloatParameter { name: name.clone(), min: -0.5, max: 0.5, ..Default::default() }.into()
                 }
-                _ => VectorParameter { name: name.clone(), default: glam::Vec3::Y }.into(),
+                _ => VectorParameter {
+                    name: name.clone(),
+                    default: glam::Vec3::Y,
+                    ..VectorParameter::default()
+                }
+                .into(),
             };
             let known = self.named(&Scope::Parameters, &name).cloned();
             let of = known.unwrap_or_else(|| self.add(&Scope::Parameters, kind));

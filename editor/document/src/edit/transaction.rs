@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::Renaming;
 use crate::kinds::{Kind, Variant};
 use crate::markup::{ClipMarkup, Markup};
-use crate::reflect::{Access, Reflect, Value, walk};
+use crate::reflect::{Access, walk};
 use crate::sources::SourceEntry;
-use crate::{Document, Item, Key, Name, Scope, Spot, arrange};
+use crate::{Document, Item, Key, Scope, Spot, arrange};
 
 /// Why an edit was not made, for the user. The document is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,6 +71,7 @@ impl Document {
 pub struct Transaction<'a> {
     document: &'a mut Document,
     undo: Vec<Change>,
+    pub(super) renamings: Vec<Renaming>,
 }
 
 impl std::ops::Deref for Transaction<'_> {
@@ -86,18 +88,18 @@ impl Transaction<'_> {
         document: &mut Document,
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        Self::record(document, edit).map(|(result, _)| result)
+        Self::record(document, edit).map(|(result, ..)| result)
     }
 
     pub(super) fn record<T>(
         document: &mut Document,
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
-    ) -> Result<(T, Vec<Change>), Refusal> {
-        let mut transaction = Transaction { document, undo: Vec::new() };
+    ) -> Result<(T, Vec<Change>, Vec<Renaming>), Refusal> {
+        let mut transaction = Transaction { document, undo: Vec::new(), renamings: Vec::new() };
         let result = edit(&mut transaction);
         let kept_to_own = || transaction.undo.iter().try_for_each(|change| transaction.expect_own(change));
         match result.and_then(|result| kept_to_own().map(|()| result)) {
-            Ok(result) => Ok((result, transaction.undo)),
+            Ok(result) => Ok((result, transaction.undo, transaction.renamings)),
             Err(refusal) => {
                 Change::revert(transaction.undo, transaction.document);
                 Err(refusal)
@@ -242,23 +244,5 @@ impl Transaction<'_> {
         if !self.sources().has(&entry) {
             self.change(Change::Source(Box::new(entry)));
         }
-    }
-
-    /// Renames an ID wherever the graph or the clips' markup uses it. The files of subgraphs are left alone.
-    pub fn rename_id(&mut self, from: &Name, to: &Name) -> Result<(), Refusal> {
-        let rename = |value: &mut Value| match value {
-            Value::Id(name) if name == from => name.clone_from(to),
-            _ => {}
-        };
-        let users = self.own_items().filter(|(_, item)| item.ids().contains(from));
-        for (key, kind) in
-            users.map(|(key, item)| (key.clone(), item.kind.mapped(rename))).collect::<Vec<_>>()
-        {
-            self.set(&key, kind)?;
-        }
-        for (clip, markup) in self.markup().clone() {
-            self.set_markup(&clip, markup.mapped(rename));
-        }
-        Ok(())
     }
 }

@@ -71,9 +71,28 @@ impl Document {
         }
         Ok(())
     }
+
+    /// The pin by which a loose node would take the wire that ends at `socket`, to feed that in its place.
+    pub fn splice_pin(&self, node: &Key, socket: &Socket) -> Option<Socket> {
+        let source = self.pin(socket)?.source.as_ref()?;
+        self.can_connect(node, socket).ok().filter(|()| self.users(node).is_empty())?;
+        let pins = self.item(node)?.survey.pins.iter().enumerate().filter(|(_, pin)| pin.source.is_none());
+        let mut free = pins.map(|(pin, _)| Socket { key: node.clone(), pin });
+        free.find(|pin| self.can_connect(source, pin).is_ok())
+    }
 }
 
 impl Transaction<'_> {
+    /// Puts a loose node into the wire that ends at `socket`.
+    pub fn splice(&mut self, node: &Key, socket: &Socket) -> Result<(), Refusal> {
+        let pin = self
+            .splice_pin(node, socket)
+            .ok_or_else(|| Refusal("That node does not fit this wire.".into()))?;
+        let source = self.pin(socket).and_then(|pin| pin.source.clone()).ok_or_else(Refusal::gone)?;
+        self.connect(node, socket)?;
+        self.connect(&source, &pin)
+    }
+
     /// Wires a node's output to a pin. A pose or a layer leaves the pin that it fed before.
     pub fn connect(&mut self, source: &Key, socket: &Socket) -> Result<(), Refusal> {
         self.can_connect(source, socket)?;

@@ -177,6 +177,16 @@ impl Document {
         }
     }
 
+    /// Whether a state plays inside a layer, and so has a weight and a mask.
+    pub fn is_in_layer(&self, state: &Key) -> bool {
+        self.ancestors(state).filter(|key| self.output(key) == Some(PinType::Pose)).any(|node| {
+            let consumers = std::iter::successors(Some(node), |node| self.users(node).first().copied());
+            let mut nodes =
+                consumers.take(256).map_while(|key| self.item(key).filter(|item| item.kind.is_node()));
+            nodes.any(|item| matches!(item.kind, Kind::Layer(_)))
+        })
+    }
+
     /// A machine's global transitions to one state.
     pub fn globals_to<'a>(&'a self, state: &'a Key) -> impl Iterator<Item = (&'a Key, &'a Transition)> {
         let globals =

@@ -1,8 +1,8 @@
-//! Items, conditions and problems in words, for which the rest of the graph has to be at hand.
+//! Items and problems in words, for which the rest of the graph has to be at hand.
 
 use super::Document;
-use crate::kinds::{Conflict, Kind, Lookup, Phraser, Transition};
-use crate::reflect::{Input, PinType};
+use crate::kinds::{Conflict, Kind, Lookup, Transition};
+use crate::reflect::PinType;
 use crate::{Code, Key, Part, Problem};
 
 impl Lookup for Document {
@@ -29,11 +29,6 @@ impl Lookup for Document {
 }
 
 impl Document {
-    /// A condition in words: `speed > 0.1 and not crouch`.
-    pub fn condition_text(&self, condition: &Input<bool>) -> String {
-        Phraser::condition(self, condition)
-    }
-
     /// Where an item is, as a list of changes says it: `Combat: C to E`. A conduit stands for its one transition.
     pub fn place_of(&self, key: &Key) -> String {
         let Some(item) = self.item(key) else { return self.title(key) };

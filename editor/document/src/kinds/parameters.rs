@@ -13,6 +13,8 @@ kind! {
     FloatParameter("Float", Parameter, Parameter) -> Float {
         /// The name by which the game finds it.
         name: String => [required()];
+        /// The heading that it is listed under in the Parameters panel.
+        group: String;
         /// Its value until the game sets it.
         default: f32;
         /// The slider's lowest value. The game is not held to it.
@@ -29,6 +31,8 @@ kind! {
     BoolParameter("Bool", Parameter, Parameter) -> Bool {
         /// The name by which the game finds it.
         name: String => [required()];
+        /// The heading that it is listed under in the Parameters panel.
+        group: String;
         /// Its value until the game sets it.
         default: bool;
     }
@@ -39,6 +43,8 @@ kind! {
     TriggerParameter("Trigger", Parameter, Parameter) -> Bool {
         /// The name by which the game finds it.
         name: String => [required()];
+        /// The heading that it is listed under in the Parameters panel.
+        group: String;
         /// Stay set for this long, or until a transition that reads it starts, so that an early press counts.
         buffer: f32 => [seconds()];
     }
@@ -49,6 +55,8 @@ kind! {
     IdParameter("ID", Parameter, Parameter) -> Id {
         /// The name by which the game finds it.
         name: String => [required()];
+        /// The heading that it is listed under in the Parameters panel.
+        group: String;
         /// Its value until the game sets it.
         default: Name;
     }
@@ -61,6 +69,8 @@ kind! {
     RequestParameter("Request", Parameter, Parameter) -> Id {
         /// The name by which the game finds it, as an ID parameter.
         name: String => [required()];
+        /// The heading that it is listed under in the Parameters panel.
+        group: String;
         /// Stay set for this long, or until something uses it, so that an early press counts.
         buffer: f32 => [seconds()];
     }
@@ -71,6 +81,8 @@ kind! {
     IntParameter("Int", Parameter, Parameter) -> Int {
         /// The name by which the game finds it.
         name: String => [required()];
+        /// The heading that it is listed under in the Parameters panel.
+        group: String;
         /// Its value until the game sets it.
         default: i32;
         /// The slider's lowest value. The game is not held to it.
@@ -85,6 +97,8 @@ kind! {
     VectorParameter("Vector", Parameter, Parameter) -> Vector {
         /// The name by which the game finds it.
         name: String => [required()];
+        /// The heading that it is listed under in the Parameters panel.
+        group: String;
         /// Its value until the game sets it.
         default: Vec3;
     }
@@ -95,6 +109,8 @@ kind! {
     TargetParameter("Target", Parameter, Parameter) -> Target {
         /// The name by which the game finds it.
         name: String => [required()];
+        /// The heading that it is listed under in the Parameters panel.
+        group: String;
         /// Where its handle starts in the preview. It is not exported.
         preview: Option<Vec3>;
     }
@@ -110,6 +126,29 @@ named!(
     VectorParameter,
     TargetParameter
 );
+
+macro_rules! groups {
+    ($($variant:ident),*) => {
+        impl Kind {
+            /// The heading that a parameter is listed under, which may be empty.
+            pub fn group(&self) -> &str {
+                match self {
+                    $(Self::$variant(parameter) => &parameter.group,)*
+                    _ => "",
+                }
+            }
+
+            pub(crate) fn set_group(&mut self, group: &str) {
+                match self {
+                    $(Self::$variant(parameter) => group.clone_into(&mut parameter.group),)*
+                    _ => {}
+                }
+            }
+        }
+    };
+}
+
+groups!(Float, Bool, Trigger, Id, Request, Int, Vector, Target, Virtual);
 
 impl Kind {
     /// How the runtime declares this item, if it is a control parameter.
@@ -140,6 +179,8 @@ kind! {
     VirtualParameter("Virtual", Parameter, Virtual) {
         /// The name that its nodes show.
         name: String => [required()];
+        /// The heading that it is listed under in the Parameters panel.
+        group: String;
         /// The type of its value.
         gives: ValueKind;
         /// Its value.

@@ -27,7 +27,8 @@ const ONE_UPDATE: f32 = 0.0001;
 /// The graph of a block whose state machine's file is at `path`. The error says what to simplify.
 pub(crate) fn graph(block: &Block, path: &str) -> Result<Document, String> {
     let mut draft = Draft::new(path);
-    let request = RequestParameter { buffer: 0.0, name: STATE_PARAMETER.into() };
+    let request =
+        RequestParameter { buffer: 0.0, name: STATE_PARAMETER.into(), ..RequestParameter::default() };
     let request = draft.add(&Scope::Parameters, STATE_PARAMETER, request);
     let machine = draft.add(&Scope::root(), "machine", StateMachine::default());
     let mut builder =

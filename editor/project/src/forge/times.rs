@@ -170,7 +170,15 @@ impl Builder<'_> {
 
     fn define_virtual(&mut self, parameter: &Key, node: Key) {
         let name = self.draft.document.title(parameter);
-        self.draft.set(parameter, VirtualParameter { name, gives: ValueKind::Float, value: node.into() });
+        self.draft.set(
+            parameter,
+            VirtualParameter {
+                name,
+                gives: ValueKind::Float,
+                value: node.into(),
+                ..VirtualParameter::default()
+            },
+        );
     }
 
     fn operation(

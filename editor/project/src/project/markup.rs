@@ -52,6 +52,7 @@ impl Project {
         let theirs = stored.markup.clone();
         let incoming = self.take_markup(stored, &theirs, take);
         self.follow_sources();
+        self.compare_markup();
         Ok(incoming)
     }
 
@@ -59,7 +60,7 @@ impl Project {
     /// replace this project's, so call it after each change to `other`. Returns whether the graph may play differently.
     pub fn share_model_of(&mut self, other: &Self) -> bool {
         let (Ok(ours), Ok(theirs)) = (&self.assets, &other.assets) else { return false };
-        if !same_file::is_same_file(&self.loaded, &other.loaded).unwrap_or(false) {
+        if !self.has_model_of(other) {
             return false;
         }
         let has_other_clips = !Arc::ptr_eq(ours, theirs);
@@ -71,7 +72,47 @@ impl Project {
         if has_other_markup {
             super::rebase::rebase(&mut self.history, &before.own(), &self.document.own());
         }
+        self.has_unsaved_markup = other.has_unsaved_markup;
         has_other_clips || has_other_markup
+    }
+
+    /// Whether two graphs have one model, under whatever name.
+    pub fn has_model_of(&self, other: &Self) -> bool {
+        self.loaded == other.loaded || same_file::is_same_file(&self.loaded, &other.loaded).unwrap_or(false)
+    }
+
+    /// If `other` is a graph of the same model, merges its unsaved markup into this one's.
+    pub fn merge_markup_of(&mut self, other: &Self) {
+        let (ours, theirs) = (self.document.whole_markup(), other.document.whole_markup());
+        if self.has_model_of(other) && ours != theirs {
+            let mut merged = self.document.clone();
+            merged.replace_markup(&merge_markup([&other.stored_markup.markup, &ours, &theirs]));
+            self.take_merged(merged, &other.document);
+            self.follow_sources();
+            self.compare_markup();
+        }
+    }
+
+    /// Whether the graph or the model's markup differs from its file. Another graph may have changed the markup.
+    pub fn is_modified(&self) -> bool {
+        self.history.is_modified() || self.has_unsaved_markup
+    }
+
+    /// Whether the graph itself differs from its file, whatever the markup does.
+    pub fn has_unsaved_graph(&self) -> bool {
+        let is_stored = || {
+            let stored =
+                self.stored_graph.as_deref().and_then(|text| Document::from_text(&self.folder, text).ok());
+            stored.is_some_and(|stored| stored.to_text() == self.document.to_text())
+        };
+        self.history.is_modified() && !is_stored()
+    }
+
+    pub(super) fn compare_markup(&mut self) {
+        let (stored, blank) = (&self.stored_markup.markup, ClipMarkup::default());
+        let is_set = |(_, markup): &(&String, &ClipMarkup)| **markup != blank;
+        self.has_unsaved_markup = **self.document.sources() != stored.sources
+            || !self.document.markup().iter().filter(is_set).eq(stored.clips.iter().filter(is_set));
     }
 
     /// Takes the markup of another model. Unsaved markup stays in the document, and is saved beside that model.
@@ -126,6 +167,7 @@ impl Project {
         let write = write_if_unchanged(&self.markup_path(), read, text.as_bytes())?;
         if write == Write::Done {
             self.stored_markup = StoredMarkup { text: Some(text.into()), markup };
+            self.has_unsaved_markup = false;
         }
         Ok(write)
     }

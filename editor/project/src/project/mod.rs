@@ -6,13 +6,14 @@ mod loaded;
 mod markup;
 mod rebase;
 mod recovery;
+mod relatives;
 mod saving;
 mod subgraphs;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use limber_document::edit::{History, Outcome, Refusal, Transaction};
+use limber_document::edit::{History, Outcome, Refusal, Renaming, Transaction};
 use limber_document::kinds::Graph;
 use limber_document::{Assets, Build, Document, Key, SubgraphFiles, compile, compile_datasets};
 use limber_files::paths::{absolute, folder_of, graph_name, relative, resolved};
@@ -25,10 +26,11 @@ pub use self::clip_files::{Addition, ClipFiles};
 pub use self::exports::Exported;
 pub use self::loaded::{LoadedModel, Reporter};
 pub use self::recovery::UnsavedEdits;
+pub use self::relatives::Relatives;
 pub use self::saving::{Incoming, Take};
 
 /// An open graph: its document, its undo history, its model, and where they are saved.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Project {
     document: Document,
     history: History,
@@ -42,6 +44,7 @@ pub struct Project {
     /// The text of the graph's file as it was read or last written: the base for a merge with others' changes.
     stored_graph: Option<Arc<str>>,
     stored_markup: StoredMarkup,
+    has_unsaved_markup: bool,
     clip_files: ClipFiles,
     subgraphs: SubgraphFiles,
 }
@@ -99,6 +102,11 @@ impl Project {
         Ok(project)
     }
 
+    /// A graph with nothing in it and no model, to show while a file is read.
+    pub fn blank() -> Self {
+        Self::with(Document::empty(""), PathBuf::new())
+    }
+
     fn with(document: Document, folder: PathBuf) -> Self {
         let (history, assets) = (History::default(), Err(String::new()));
         Self {
@@ -110,6 +118,7 @@ impl Project {
             assets,
             stored_graph: None,
             stored_markup: StoredMarkup::default(),
+            has_unsaved_markup: false,
             clip_files: ClipFiles::default(),
             subgraphs: SubgraphFiles::default(),
         }
@@ -168,6 +177,12 @@ impl Project {
     /// The graph's file, once it has been saved.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    /// Whether this is the graph's file, under whatever name.
+    pub fn is_file(&self, file: &Path) -> bool {
+        self.path()
+            .is_some_and(|own| own == absolute(file) || same_file::is_same_file(own, file).unwrap_or(false))
     }
 
     /// The folder that the document's paths are relative to.
@@ -245,6 +260,12 @@ impl Project {
         }
         self.follow_sources();
         self.follow_subgraphs();
+        self.compare_markup();
+    }
+
+    /// What edits, undos and redos have renamed since this was last called.
+    pub fn take_renamings(&mut self) -> Vec<Renaming> {
+        self.history.take_renamings()
     }
 
     /// Points the graph at another model, as an undoable step.

@@ -97,6 +97,7 @@ impl Project {
         project.follow_sources();
         project.follow_subgraphs();
         project.history.mark_unsaved();
+        project.compare_markup();
         Ok(project)
     }
 

@@ -88,9 +88,7 @@ impl Project {
     /// Writes the graph to `path`, and any changed markup beside the model, each merged with what others have
     /// written there since it was read. A conflict is saved too. Another graph at `path` is replaced.
     pub fn save(&mut self, path: &Path) -> Result<Incoming, FileError> {
-        let is_own =
-            |own: &Path| own == absolute(path) || same_file::is_same_file(own, path).unwrap_or(false);
-        let incoming = match self.path.clone().filter(|own| is_own(own)) {
+        let incoming = match self.path.clone().filter(|_| self.is_file(path)) {
             Some(own) => self.save_graph(&own)?,
             None => {
                 self.save_graph_as(path, |text| Output::Graph.write(path, text))?;

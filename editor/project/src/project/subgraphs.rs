@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use limber_document::edit::{History, Refusal};
+use limber_document::edit::Refusal;
 use limber_document::kinds::{GraphSlot, Subgraph};
-use limber_document::{Document, Key, SubgraphFiles};
+use limber_document::{Document, Key};
+use limber_files::Output;
+use limber_files::paths::{folder_of, relative};
 
 use super::Project;
 
@@ -21,18 +23,38 @@ impl Project {
     /// Reads the subgraphs' files again. That is no edit, but it counts as a new revision.
     pub fn refresh_subgraphs(&mut self) {
         if self.subgraphs.paths().next().is_some() || self.document.own_subgraphs().next().is_some() {
-            self.subgraphs = SubgraphFiles::default();
+            self.subgraphs.forget();
             self.follow_subgraphs();
             self.history.count_outside_change();
         }
     }
 
-    /// Takes over what could be undone when this graph was last open as `document`, unless edits were discarded then.
-    pub fn resume_history(&mut self, document: &Document, mut history: History) {
-        if !history.is_modified() {
-            super::rebase::rebase(&mut history, &document.own(), &self.document.own());
-            self.history = history;
+    /// Plays a graph that is being edited in place of its file, or with `None` the file again.
+    pub fn use_draft(&mut self, file: &Path, draft: Option<&Document>) {
+        if self.subgraphs.set_draft(file, draft) {
+            self.follow_subgraphs();
+            self.history.count_outside_change();
         }
+    }
+
+    /// Writes a pose node with all that feeds it to a new graph file, and plays that in its place, as one undoable
+    /// step. Returns the subgraph node.
+    pub fn extract_subgraph(&mut self, node: &Key, file: &Path) -> Result<Key, Refusal> {
+        if self.is_file(file)
+            || self.subgraphs.paths().any(|used| same_file::is_same_file(used, file).unwrap_or(false))
+        {
+            return Err(Refusal(format!("This graph uses {}. Choose another name.", file.display())));
+        }
+        let (mut graph, folder) = (self.document.extracted(node)?, folder_of(file));
+        graph.map_paths(|path| relative(&self.resolve(path), &folder));
+        Output::Graph.write(file, graph.to_text().as_bytes()).map_err(|error| Refusal(error.to_string()))?;
+
+        self.subgraphs.forget();
+        let path = self.relative(file);
+        let subgraph = self.edit("Extract to subgraph", None, |edit| edit.replace_by_subgraph(node, path))?;
+        self.history.amend(&mut self.document, |edit| edit.wire_parameters(&subgraph))?;
+        self.follow_subgraphs();
+        Ok(subgraph)
     }
 
     /// Points a graph slot's preview or a subgraph node at a file, as one undoable step. A subgraph's pins keep their

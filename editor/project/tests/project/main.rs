@@ -1,5 +1,6 @@
 //! Graphs with their files: opening and saving, added clips, the samples and the Forge import.
 
+mod extraction;
 mod forge;
 mod projects;
 mod samples;

@@ -24,7 +24,7 @@ pub struct BlendSpaceView {
 
 /// The float parameter that is wired straight to an axis.
 fn parameter<'a>(cx: &Context<'a>, input: &Input<f32>) -> Option<(&'a Key, &'a FloatParameter)> {
-    let key = cx.document.parameter_behind(input.source.as_ref()?)?;
+    let key = cx.document.parameter_behind(input.source.as_ref().filter(|_| cx.host.is_none())?)?;
     Some((key, cx.document.get(key)?))
 }
 
@@ -33,7 +33,7 @@ fn value(cx: &Context<'_>, input: &Input<f32>) -> f32 {
         Some((_, parameter)) => {
             cx.preview.character.instance.as_ref().and_then(|it| it.value(&parameter.name))
         }
-        None => input.source.as_ref().and_then(|source| cx.preview.value(source)),
+        None => input.source.as_ref().and_then(|source| cx.value(source)),
     };
     if let Some(Value::Float(value)) = live { value } else { input.constant }
 }
@@ -41,7 +41,12 @@ fn value(cx: &Context<'_>, input: &Input<f32>) -> f32 {
 /// The plot of the preview's dataset, or only the typed places while the node does not compile.
 fn plot(cx: &Context<'_>, key: &Key, space: &BlendSpace, wired: &[(usize, &BlendSample)]) -> BlendSpacePlot {
     let cursor = Vec2::new(value(cx, &space.x), value(cx, &space.y));
-    let live = cx.preview.character.instance.as_ref().and_then(|it| it.graph().blend_space(key.id(), cursor));
+    let live = cx
+        .live()
+        .character
+        .instance
+        .as_ref()
+        .and_then(|it| it.graph().blend_space(cx.live_key(key).id(), cursor));
     live.filter(|plot| plot.places.len() == wired.len()).unwrap_or_else(|| BlendSpacePlot {
         is_polar: space.axes == BlendAxes::Polar || space.by_velocity.is_some(),
         places: wired.iter().map(|(_, sample)| Some(sample.place())).collect(),

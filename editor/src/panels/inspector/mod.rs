@@ -1,6 +1,7 @@
 //! The settings of whatever is selected.
 
 mod many;
+mod parameter;
 mod planner;
 mod subgraph;
 mod transition;
@@ -66,6 +67,9 @@ impl Inspector {
                 drop(ui.weak("Every other dataset descends from this one."))
             }
             _ => {
+                if item.kind.control_parameter().is_some() && !key.is_included() {
+                    parameter::choose_type(ui, cx, key, &item.kind);
+                }
                 self.transition.show(ui, cx, key);
                 settings(ui, cx, key);
             }

@@ -42,22 +42,59 @@ impl Parameters {
             );
         }
         widgets::body(ui, "parameters", |ui| {
-            let count = document.children(&Scope::Parameters).count();
-            for (key, _) in document.children(&Scope::Parameters) {
-                widgets::uneven_row(ui, count, key, |ui| {
-                    ui.horizontal(|ui| {
-                        name(ui, cx, key);
-                        if let Some(value) = self.control(ui, cx, document, key, cx.preview.value(key)) {
-                            cx.control(Control::Set(key.clone(), value));
-                        }
-                    });
-                    pad::show(ui, cx, key);
-                });
-            }
+            self.list(ui, cx);
             for (slot, guest) in cx.preview.guests() {
                 ui.push_id(slot, |ui| self.guest(ui, cx, slot, guest));
             }
         });
+    }
+
+    /// The outer graph's parameters, above those of the subgraph that is being edited.
+    pub fn show_as_host(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let panel = egui::Panel::top(ui.id().with("host")).frame(egui::Frame::NONE).resizable(true);
+        panel.default_size(ui.available_height() * 0.6).show(ui, |ui| {
+            widgets::body(ui, "host's parameters", |ui| {
+                ui.weak(format!("Those of {}", cx.project.name()));
+                self.list(ui, cx);
+            })
+        });
+    }
+
+    /// Parameters without a group come first, and then each group in the order of its first.
+    fn list(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        let document = cx.document;
+        let count = document.children(&Scope::Parameters).count();
+        for (group, keys) in groups(document) {
+            let mut rows = |ui: &mut Ui| {
+                for &key in &keys {
+                    widgets::uneven_row(ui, count, key, |ui| self.row(ui, cx, key));
+                }
+            };
+            if group.is_empty() {
+                rows(ui);
+                continue;
+            }
+            let heading = egui::CollapsingHeader::new(group).default_open(true).show_unindented(ui, rows);
+            let heading = named(heading.header_response, &format!("Group {group}"));
+            if let Some(Dragged::Item(key)) = heading.dnd_release_payload::<Dragged>().as_deref().cloned() {
+                move_to_group(cx, key, group.to_owned());
+            }
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
+        ui.horizontal(|ui| {
+            name(ui, cx, key);
+            if cx.host.is_some() {
+                // The outer graph sets it.
+                ui.weak(cx.value(key).map(|value| cx.live().describe(value)).unwrap_or_default());
+            } else if let Some(value) = self.control(ui, cx, cx.document, key, cx.preview.value(key)) {
+                cx.control(Control::Set(key.clone(), value));
+            }
+        });
+        if cx.host.is_none() {
+            pad::show(ui, cx, key);
+        }
     }
 
     fn guest(&mut self, ui: &mut Ui, cx: &mut Context<'_>, slot: &Key, guest: &Guest) {
@@ -177,6 +214,21 @@ impl Parameters {
     }
 }
 
+fn groups(document: &Document) -> Vec<(&str, Vec<&Key>)> {
+    let mut groups = vec![("", Vec::new())];
+    for (key, item) in document.children(&Scope::Parameters) {
+        match groups.iter_mut().find(|(group, _)| *group == item.kind.group()) {
+            Some((_, keys)) => keys.push(key),
+            None => groups.push((item.kind.group(), vec![key])),
+        }
+    }
+    groups
+}
+
+fn move_to_group(cx: &mut Context<'_>, key: Key, group: String) {
+    cx.edit("Change group", move |edit| edit.set_group(&key, &group));
+}
+
 fn slider<T: egui::emath::Numeric>(ui: &mut Ui, number: &mut T, [min, max]: [T; 2], name: &str) -> bool {
     let slider = egui::Slider::new(number, min..=max)
         .clamping(egui::SliderClamping::Never)
@@ -230,12 +282,25 @@ fn name(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
         cx.act(Action::Reveal(key.clone()));
     }
     response.context_menu(|ui| {
-        for (text, earlier) in [("Move up", true), ("Move down", false)] {
-            if let Some(other) = cx.document.neighbour(key, earlier).cloned()
-                && ui.button(text).clicked()
-            {
-                let key = key.clone();
+        let groups = groups(cx.document);
+        let peers = groups.iter().map(|(_, keys)| keys).find(|keys| keys.contains(&key));
+        let neighbours =
+            peers.into_iter().flat_map(|peers| peers.array_windows()).filter_map(|&[above, below]| {
+                (below == key)
+                    .then_some(("Move up", above))
+                    .or((above == key).then_some(("Move down", below)))
+            });
+        for (text, other) in neighbours {
+            if ui.button(text).clicked() {
+                let (key, other) = (key.clone(), other.clone());
                 cx.edit("Reorder parameters", move |edit| edit.swap_order(&key, &other));
+            }
+        }
+        for (group, _) in groups.iter().filter(|(_, keys)| !keys.contains(&key)) {
+            let text =
+                if group.is_empty() { "Take out of its group".into() } else { format!("Move to {group}") };
+            if ui.button(text).clicked() {
+                move_to_group(cx, key.clone(), (*group).to_owned());
             }
         }
         if ui.button("Delete").clicked() {

@@ -32,7 +32,6 @@ fn a_bad_file_is_named_and_leaves_the_open_graph_as_it_was() {
 
     for name in files.map(|file| file.0).into_iter().chain(["missing.graph.ron", "mannequin.clips.ron"]) {
         editor.press_with(Modifiers::COMMAND, Key::O);
-        editor.click("Don't save");
         editor.pick_file(name);
         assert!(editor.shows("The file was not opened"), "{name}");
         editor.label_with(name);
@@ -51,11 +50,10 @@ fn unsaved_edits_are_kept_saved_or_dropped_as_the_prompt_is_answered() {
     {
         let mut editor = edited_locomotion();
         editor.choose("File", "New from model…");
+        editor.pick_file("mannequin.glb");
+        editor.click("Close locomotion");
         assert!(editor.shows("Save the changes to locomotion?"));
         editor.click(answer);
-        if leaves {
-            editor.pick_file("mannequin.glb");
-        }
         assert_eq!(saved_text(&editor).contains("\"Rest\""), saves, "{answer}");
         assert_eq!(editor.shows("State Rest"), !leaves, "{answer}");
     }

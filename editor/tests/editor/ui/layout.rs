@@ -2,10 +2,10 @@
 
 use super::driver::Editor;
 
-/// Checks that the controls lie from left to right without touching, and end before the inspector.
+/// Checks that the controls lie from left to right without touching, and end before the preview.
 #[track_caller]
 fn assert_in_a_row(editor: &Editor, labels: &[&str]) {
-    for pair in [labels, &["Inspector tab"]].concat().windows(2) {
+    for pair in [labels, &["Preview tab"]].concat().windows(2) {
         let [left, right] = [pair[0], pair[1]].map(|label| editor.rect(label));
         assert!(left.right() < right.left(), "{pair:?} overlap: {left} and {right}");
     }

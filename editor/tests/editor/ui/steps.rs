@@ -45,7 +45,7 @@ impl Editor {
     }
 
     pub fn is_modified(&self) -> bool {
-        self.app().project().history().is_modified()
+        self.app().project().is_modified()
     }
 
     /// The paths of the active states.

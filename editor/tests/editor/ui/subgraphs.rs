@@ -65,24 +65,42 @@ fn the_inside_is_shown_but_cannot_be_changed() {
 }
 
 #[test]
-fn its_file_is_edited_and_the_way_back_leads_to_the_same_place() {
+fn its_file_is_edited_in_a_tab_while_the_outer_graph_plays_it() {
     let mut editor = Editor::on_sample("burden");
+    let stored = fs::read(editor.path("gait.graph.ron")).unwrap();
     editor.click("State Laden");
     editor.rename("Heavy");
-    editor.save();
-    editor.fill("Value of speed", "0.05");
     look_inside(&mut editor);
     editor.click("Edit gait.graph.ron");
-    assert_eq!(editor.app().project().name(), "gait");
-    editor.click("State Idle");
-    editor.fill("Name", "Rest");
+    assert!(editor.app().project().name() == "gait" && editor.shows("Those of burden"));
+    editor.click("State Move");
+    editor.fill("Name", "Go");
+    editor.fill("Value of speed", "1.4");
+    editor.play(1.0);
     editor.click("Back to burden");
-    editor.click("Save");
-    assert_eq!((editor.app().project().name(), editor.shows("State Rest")), ("burden".to_owned(), true));
-    assert_eq!(editor.states(), ["Free", "Free/Rest"]);
-    assert_eq!(editor.instance().value("speed"), Some(limber_runtime::Value::Float(0.05)));
+    assert_eq!((editor.app().project().name(), editor.shows("State Go")), ("burden".to_owned(), true));
+    assert_eq!(editor.states(), ["Free", "Free/Go"]);
+    assert_eq!(fs::read(editor.path("gait.graph.ron")).unwrap(), stored);
+
+    editor.choose("Close gait", "Don't save");
+    assert_eq!(editor.states(), ["Free", "Free/Move"]);
     editor.undo();
-    assert!(editor.shows("State Laden") && editor.is_modified());
+    assert!(editor.shows("State Laden") && !editor.is_modified());
+}
+
+#[test]
+fn a_state_is_extracted_and_plays_on() {
+    let mut editor = Editor::on_sample("locomotion");
+    let before = editor.text();
+    editor.right_click("State Move");
+    editor.click("Extract to subgraph…");
+    editor.pick_file("moving");
+    assert!(editor.shows("Node moving") && editor.text().contains("Subgraph(file: \"moving.graph.ron\""));
+    editor.fill("Value of speed", "1.4");
+    editor.play(1.0);
+    assert!(editor.sampled_clips().contains(&"walk".into()));
+    editor.undo();
+    assert_eq!(editor.text(), before);
 }
 
 #[test]

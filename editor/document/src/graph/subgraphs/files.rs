@@ -26,19 +26,21 @@ struct Extent {
 }
 
 /// A file without its subgraphs.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Outline {
     size: Size,
     uses: BTreeSet<PathBuf>,
 }
 
 /// The files that have been read for one graph. Each is read once, however often it is used.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SubgraphFiles {
     as_stored: BTreeMap<PathBuf, Read>,
     extents: BTreeMap<PathBuf, Result<Extent, Fault>>,
     outlines: BTreeMap<PathBuf, Outline>,
     linked: BTreeMap<PathBuf, Read>,
+    /// Graphs that are being edited, by their files' real paths. They stand in for those files.
+    drafts: BTreeMap<PathBuf, Arc<Document>>,
 }
 
 fn name(path: &Path) -> String {
@@ -69,7 +71,6 @@ fn too_many_copies() -> Fault {
 
 /// The error if `path` is among the files that lead to it, under whatever name.
 fn closes_cycle(trail: &[PathBuf], path: &Path) -> Result<(), Fault> {
-    let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let wanted = identity(path);
     let Some(start) = trail.iter().position(|earlier| identity(earlier) == wanted) else { return Ok(()) };
     let names: Vec<String> = trail[start..].iter().map(|file| name(file)).chain([name(path)]).collect();
@@ -80,7 +81,36 @@ fn closes_cycle(trail: &[PathBuf], path: &Path) -> Result<(), Fault> {
     )))
 }
 
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
 impl SubgraphFiles {
+    /// Has every file read again when it is next asked for.
+    pub fn forget(&mut self) {
+        *self = Self { drafts: std::mem::take(&mut self.drafts), ..Self::default() };
+    }
+
+    /// Lets a graph that is being edited stand in for its file, or with `None` no longer. Returns whether that
+    /// file is in use, and so has to be included again.
+    pub fn set_draft(&mut self, path: &Path, draft: Option<&Document>) -> bool {
+        let path = identity(path);
+        let had_draft = match draft {
+            Some(draft) => self.drafts.insert(path.clone(), Arc::new(draft.own().into_owned())),
+            None => self.drafts.remove(&path),
+        };
+        let before = self.as_stored.len();
+        self.as_stored
+            .retain(|stored, _| (had_draft.is_none() && draft.is_none()) || identity(stored) != path);
+        let is_used = self.as_stored.len() < before;
+        if is_used {
+            self.extents.clear();
+            self.outlines.clear();
+            self.linked.clear();
+        }
+        is_used
+    }
+
     /// Brings the subgraphs of a document up to date. It lies in `folder`, and is the file `path` once it is saved.
     pub fn include_in(&mut self, document: &mut Document, folder: &Path, path: Option<&Path>) {
         let mut trail = Vec::from_iter(path.map(Path::to_owned));
@@ -124,11 +154,14 @@ impl SubgraphFiles {
     }
 
     fn read(&mut self, path: &Path) -> Read {
-        let read = || match Document::open(path) {
+        let open = || {
+            self.drafts.get(&identity(path)).cloned().map_or_else(|| Document::open(path).map(Arc::new), Ok)
+        };
+        let read = || match open() {
             Err(error) => Err(Code::UnreadableFile.fault(error.to_string())),
             Ok(graph) if graph.has_conflicts() => Err(Code::MergeConflict
                 .fault(format!("{} has merge conflicts. Open it, and settle them.", name(path)))),
-            Ok(graph) => Ok(Arc::new(graph)),
+            Ok(graph) => Ok(graph),
         };
         self.as_stored.entry(path.to_owned()).or_insert_with(read).clone()
     }

@@ -9,11 +9,10 @@ mod include;
 mod size;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::kinds::{Dataset, Parameter, Subgraph};
-use crate::{Document, Fault, Key, Name, Scope};
+use crate::{Document, Fault, Key, Scope};
 
 pub use self::files::SubgraphFiles;
 
@@ -126,12 +125,6 @@ impl Document {
             }
         }
         readers
-    }
-
-    /// The names of the subgraphs' files that mention an ID.
-    pub fn files_that_mention(&self, id: &Name) -> BTreeSet<&str> {
-        let mentions = self.items().filter(|(key, item)| key.is_included() && item.survey.names.contains(id));
-        mentions.filter_map(|(key, _)| Some(limber_files::paths::file_name(self.origin(key)?.file))).collect()
     }
 
     /// A subgraph node's graph, if its file could be used.

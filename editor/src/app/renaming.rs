@@ -1,0 +1,181 @@
+//! Carrying a new name to the model's other graphs and tests, after showing what will change.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{self, Ui};
+use limber_debug::test::GraphTest;
+use limber_document::Document;
+use limber_document::edit::Renaming;
+use limber_files::FileError;
+use limber_files::paths::{folder_of, relative, resolved};
+use limber_project::{Project, Relatives};
+
+use super::App;
+use super::tabs::SessionId;
+use super::work::Done;
+use crate::job::Progress;
+use crate::theme;
+use crate::words::counted;
+
+const MOST_LISTED: usize = 6;
+
+pub struct RenamingPlan {
+    renamings: Vec<Renaming>,
+    changes: Vec<Change>,
+    /// Why files that may use the name were left out.
+    left_out: Vec<String>,
+}
+
+struct Change {
+    file: File,
+    title: String,
+    places: Vec<String>,
+}
+
+enum File {
+    Open(SessionId),
+    Graph(PathBuf),
+    Test(PathBuf),
+}
+
+impl RenamingPlan {
+    /// `open` are the other tabs, whose graphs count in place of their files.
+    fn new(
+        renamings: Vec<Renaming>,
+        project: &Project,
+        open: &[(SessionId, Project)],
+        progress: &Progress,
+    ) -> Option<Self> {
+        let go_on = || progress.report("Looking through the project's folder".into(), None);
+        let Relatives { graphs, tests, unreadable } = project.relatives(|_| go_on().is_some());
+        go_on()?;
+        let title = |path: &Path| relative(path, &project.root_folder());
+        let places = |graph: &Document| -> Vec<String> {
+            renamings
+                .iter()
+                .flat_map(|renaming| graph.affected_by(renaming))
+                .map(|key| graph.place_of(graph.served_by(key)))
+                .collect()
+        };
+        let mut changes = Vec::new();
+        for (id, other) in open
+            .iter()
+            .filter(|(_, other)| other.has_model_of(project) || graphs.keys().any(|path| other.is_file(path)))
+        {
+            let title = format!("{} (open)", other.name());
+            changes.push(Change { file: File::Open(*id), title, places: places(other.document()) });
+        }
+        let is_open =
+            |path: &Path| project.is_file(path) || open.iter().any(|(_, other)| other.is_file(path));
+        for (path, graph) in graphs.iter().filter(|(path, _)| !is_open(path)) {
+            changes.push(Change {
+                file: File::Graph(path.clone()),
+                title: title(path),
+                places: places(graph),
+            });
+        }
+        let mut left_out: Vec<String> = unreadable.iter().map(FileError::to_string).collect();
+        for path in tests {
+            match GraphTest::open(&path) {
+                Ok(mut test) if is_among(&graphs, &resolved(&folder_of(&path), &test.graph)) => {
+                    let places = renamings.iter().flat_map(|renaming| test.follow(renaming)).collect();
+                    changes.push(Change { title: title(&path), file: File::Test(path), places });
+                }
+                Ok(_) => {}
+                Err(error) => left_out.push(error.to_string()),
+            }
+        }
+        changes.retain(|change| !change.places.is_empty());
+        Some(Self { renamings, changes, left_out })
+    }
+
+    pub fn reaches_others(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    pub fn show(&self, ui: &mut Ui) {
+        let what = match &self.renamings[..] {
+            [only] => format!("{} to {}", only.from, only.to),
+            all => counted(all.len(), "name"),
+        };
+        ui.heading(format!("Rename {what} in {}?", counted(self.changes.len(), "other file")));
+        egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+            for Change { title, places, .. } in &self.changes {
+                ui.label(title);
+                ui.indent(title, |ui| {
+                    places.iter().take(MOST_LISTED).for_each(|place| drop(ui.weak(place)));
+                    if places.len() > MOST_LISTED {
+                        ui.weak(format!("And {} more.", places.len() - MOST_LISTED));
+                    }
+                });
+            }
+            for why in &self.left_out {
+                ui.colored_label(theme::colors().warning, format!("Left out: {why}"));
+            }
+        });
+        ui.add_space(4.0);
+        ui.label(
+            "These files and this graph are saved, so that they agree. Undo here offers to change them back.",
+        );
+    }
+}
+
+fn is_among(graphs: &BTreeMap<PathBuf, Document>, file: &Path) -> bool {
+    file.canonicalize().is_ok_and(|file| graphs.contains_key(&file))
+}
+
+impl App {
+    /// Looks for the other files that have a name which has just been changed.
+    pub(super) fn follow_renamings(&mut self) {
+        let renamings = self.session.project.take_renamings();
+        if renamings.is_empty() {
+            return;
+        }
+        let project = self.project().clone();
+        let open: Vec<_> = self.others.iter().map(|other| (other.id, other.project.clone())).collect();
+        self.start_work(["Renaming", "Other files were not looked through"], move |progress| {
+            Some(Ok(Done::Renaming(RenamingPlan::new(renamings, &project, &open, progress)?)))
+        });
+    }
+
+    pub(super) fn rename_everywhere(&mut self, RenamingPlan { renamings, changes, .. }: RenamingPlan) {
+        // If the new name cannot be saved, no other file must come to need it.
+        if let Err(error) = self.save_in_place() {
+            return self.fail("No other file was changed", &error);
+        }
+        let mut failures = Vec::new();
+        for Change { file, .. } in &changes {
+            let renamed = match file {
+                File::Graph(path) => Relatives::rename_in(path, &renamings),
+                File::Test(path) => GraphTest::rename_in(path, &renamings),
+                File::Open(id) => self.with_session(*id, |app| {
+                    let renamed = app.session.project.edit("Rename", None, |edit| {
+                        renamings.iter().try_for_each(|renaming| edit.follow_renaming(renaming))
+                    });
+                    renamed.map_err(|refusal| FileError::new(app.project().folder(), refusal.0))?;
+                    app.save_in_place()
+                }),
+            };
+            failures.extend(renamed.err().map(|error| error.to_string()));
+        }
+        self.session.change(Project::refresh_subgraphs);
+        if failures.is_empty() {
+            self.notices.tell(format!("Renamed in {}", counted(changes.len(), "other file")));
+        } else {
+            self.dialog = Some(super::Dialog::Error {
+                title: "Some files still have the old name",
+                message: failures.join("\n"),
+            });
+        }
+    }
+
+    /// Of a graph that has no file yet, only the markup is saved.
+    fn save_in_place(&mut self) -> Result<(), FileError> {
+        let path = self.project().path().map(Path::to_owned);
+        self.session.change(|project| match path {
+            Some(path) => project.save(&path).map(drop),
+            None => project.save_markup().map(drop),
+        })
+    }
+}

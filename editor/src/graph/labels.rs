@@ -1,0 +1,115 @@
+//! The conditions that arrows carry, each where it covers no state and no other.
+
+use eframe::egui::{Align2, Rect, Ui, Vec2, vec2};
+use limber_document::kinds::Transition;
+use limber_document::{Document, Key, Spot};
+
+use super::Drawing;
+use super::scene::{Arrow, Scene};
+use crate::context::Context;
+use crate::theme;
+
+/// Further out, the words could not be read.
+pub const LEAST_ZOOM: f32 = 0.6;
+const LETTER: f32 = 5.6;
+const LINE: f32 = 13.5;
+const PADDING: Vec2 = vec2(4.0, 1.5);
+/// The shapes that are tried in turn, as a width and a number of lines.
+const SHAPES: [(f32, usize); 4] = [(170.0, 1), (104.0, 2), (70.0, 3), (52.0, 2)];
+/// The places along an arrow that are tried in turn.
+const SHARES: [f32; 7] = [0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85];
+
+pub struct Label {
+    pub conduit: Key,
+    pub area: Rect,
+    text: String,
+    lines: usize,
+    never_starts: bool,
+}
+
+fn words(document: &Document, transition: &Transition) -> String {
+    let condition = document.condition_text(&transition.condition);
+    match &transition.window {
+        Some(window) if transition.condition == true.into() => format!("at {:.0}%", window.from * 100.0),
+        Some(window) => format!("{condition}, from {:.0}%", window.from * 100.0),
+        None => condition,
+    }
+}
+
+/// How many lines a text takes at a width, if it is broken between words.
+fn lines_of(text: &str, width: f32) -> usize {
+    let (mut lines, mut left) = (1, width + LETTER);
+    for word in text.split(' ').map(|word| (word.chars().count() + 1) as f32 * LETTER) {
+        if word > left {
+            lines += (word / (width + LETTER)).ceil() as usize;
+            left = width + LETTER;
+        }
+        left -= word;
+    }
+    lines
+}
+
+fn place(document: &Document, arrow: &Arrow, taken: &[Rect]) -> Option<Label> {
+    let transitions: Vec<&Transition> =
+        arrow.transitions.iter().filter_map(|key| document.get(key)).collect();
+    let never_starts = transitions.iter().all(|transition| transition.condition == false.into());
+    let all =
+        transitions.first().map(|_| transitions.iter().map(|transition| words(document, transition)))?;
+    let text = if never_starts { "no condition".into() } else { all.collect::<Vec<_>>().join(" | ") };
+    let near: Vec<Rect> =
+        taken.iter().copied().filter(|area| area.intersects(arrow.line.bounds().expand(200.0))).collect();
+    let whole = SHAPES.into_iter().filter(|&(width, lines)| lines_of(&text, width) <= lines);
+    let (area, lines) = whole.chain(SHAPES.into_iter().skip(1)).find_map(|(width, most)| {
+        let lines = lines_of(&text, width).min(most);
+        let size =
+            vec2(width.min(text.chars().count() as f32 * LETTER + 6.0), lines as f32 * LINE) + 2.0 * PADDING;
+        let mut places = SHARES.into_iter().map(|share| {
+            // To the arrow's right, which is away from one that comes back beside it.
+            let (at, along) = arrow.line.start(arrow.line.length() * share).end();
+            let right = -along.rot90();
+            let reach = (right.x.abs() * size.x + right.y.abs() * size.y) / 2.0 + 2.0;
+            Rect::from_center_size(at + right * reach, size)
+        });
+        Some((places.find(|area| near.iter().all(|other| !other.intersects(*area)))?, lines))
+    })?;
+    Some(Label { conduit: arrow.key.clone(), area, text, lines, never_starts })
+}
+
+fn place_all(document: &Document, scene: &Scene) -> Vec<Label> {
+    let mut taken: Vec<Rect> = scene.shapes.values().map(|shape| shape.area.expand(2.0)).collect();
+    // Short arrows have the fewest places to choose from.
+    let mut arrows: Vec<&Arrow> = scene.arrows.iter().collect();
+    arrows.sort_by_cached_key(|arrow| arrow.line.length() as u32);
+    arrows
+        .into_iter()
+        .filter_map(|arrow| place(document, arrow, &taken).inspect(|label| taken.push(label.area)))
+        .collect()
+}
+
+impl Drawing<'_> {
+    pub(super) fn labels(&self, ui: &Ui, cx: &Context<'_>) {
+        let (surface, colors) = (self.surface, theme::colors());
+        if surface.zoom < LEAST_ZOOM {
+            return;
+        }
+        let labels = self.scene.labels.get_or_init(|| place_all(cx.document, self.scene));
+        for label in labels.iter().filter(|label| surface.in_sight(label.area)) {
+            let spot = Spot::from(label.conduit.clone());
+            let color = match label.never_starts {
+                _ if self.selected.contains(&spot) || self.is_hovered(&spot) => colors.selected,
+                true => colors.warning,
+                false => colors.text,
+            };
+            let width = label.area.width() - PADDING.x;
+            let galley = surface.layout(&label.text, theme::SMALL_SIZE, width, label.lines, color);
+            let words = Align2::CENTER_CENTER.align_size_within_rect(galley.size(), surface.area(label.area));
+            surface.painter.rect_filled(
+                words.expand2(vec2(2.0, 0.0)),
+                3.0,
+                theme::faded(colors.canvas, 0.85),
+            );
+            surface.painter.galley(words.min, galley, color);
+            surface.label(ui, label.area, (&spot, "condition"), || format!("When {}", label.text));
+        }
+    }
+}

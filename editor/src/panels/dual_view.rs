@@ -1,0 +1,102 @@
+//! The graph, and the drawer in which Logic opens while the selection has any.
+
+use eframe::egui::{self, Rect, Sense, Ui, UiBuilder};
+
+use super::logic::{Logic, Shown};
+use crate::context::Context;
+use crate::focus::Pane;
+use crate::graph::{self, GraphView};
+use crate::theme;
+use crate::widgets::named;
+
+const SPLITTER: f32 = 5.0;
+/// The drawer keeps this far from the pointer, so that the thing which was clicked stays in sight.
+const CLEARANCE: f32 = 30.0;
+
+pub struct DualView {
+    graph: GraphView,
+    logic: Logic,
+    drawer: Option<Drawer>,
+    /// The most of the panel's height that the drawer takes.
+    share: f32,
+}
+
+struct Drawer {
+    shown: Shown,
+    is_on_top: bool,
+    area: Rect,
+}
+
+impl Default for DualView {
+    fn default() -> Self {
+        Self { graph: GraphView::new(Pane::Primary), logic: Logic::default(), drawer: None, share: 0.45 }
+    }
+}
+
+impl DualView {
+    pub fn view(&mut self, pane: Pane) -> &mut GraphView {
+        if pane == Pane::Primary { &mut self.graph } else { &mut self.logic.nodes }
+    }
+
+    pub fn open_palette(&mut self, pane: Pane) {
+        self.logic.shows_nodes |= pane == Pane::Secondary;
+        self.view(pane).open_palette();
+    }
+
+    pub fn is_pointing_at_logic(&self, ui: &Ui) -> bool {
+        self.drawer.as_ref().is_some_and(|drawer| ui.rect_contains_pointer(drawer.area))
+    }
+
+    pub fn show_logic(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        self.logic.show(ui, cx);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+        graph::header::show(ui, cx, Pane::Primary, &cx.focus.primary, |_| {});
+        let whole = ui.available_rect_before_wrap();
+        self.place_drawer(ui, cx, whole);
+        let mut part = |name: &str, area: Rect| {
+            let mut part = ui.new_child(UiBuilder::new().id(egui::Id::new(name)).max_rect(area));
+            part.shrink_clip_rect(area);
+            part
+        };
+        let Some(Drawer { is_on_top, area, .. }) = self.drawer else {
+            return self.graph.show(&mut part("graph", whole), cx);
+        };
+        let (edge, canvas) = match is_on_top {
+            true => (area.bottom() + SPLITTER / 2.0, whole.with_min_y(area.bottom() + SPLITTER)),
+            false => (area.top() - SPLITTER / 2.0, whole.with_max_y(area.top() - SPLITTER)),
+        };
+        self.graph.show(&mut part("graph", canvas), cx);
+        self.logic.show(&mut part("logic", area), cx);
+
+        let bar = Rect::from_x_y_ranges(whole.x_range(), egui::Rangef::point(edge).expand(SPLITTER / 2.0));
+        let splitter = named(ui.interact(bar, ui.id().with("splitter"), Sense::drag()), "Logic splitter");
+        let splitter = splitter.on_hover_cursor(egui::CursorIcon::ResizeVertical);
+        let colors = theme::colors();
+        ui.painter().rect_filled(bar, 0.0, if splitter.hovered() { colors.selected } else { colors.frame });
+        if let Some(at) = splitter.interact_pointer_pos().filter(|_| splitter.dragged()) {
+            let height = if is_on_top { at.y - whole.top() } else { whole.bottom() - at.y };
+            self.share = (height / whole.height()).clamp(0.15, 0.85);
+        }
+    }
+
+    /// The drawer opens below, unless it would cover what was clicked.
+    fn place_drawer(&mut self, ui: &Ui, cx: &Context<'_>, whole: Rect) {
+        let (pointer, is_dragging) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.any_down()));
+        let before = self.drawer.take();
+        let Some(shown) = Shown::of(cx).filter(|_| before.is_some() || !is_dragging) else { return };
+        let height = self.logic.height(cx, &shown).min(self.share * whole.height()).round();
+        let area = |is_on_top| match is_on_top {
+            true => whole.with_max_y(whole.top() + height),
+            false => whole.with_min_y(whole.bottom() - height),
+        };
+        let on_canvas = pointer
+            .filter(|&at| whole.contains(at) && before.as_ref().is_none_or(|it| !it.area.contains(at)));
+        let covers = |is_on_top| on_canvas.is_some_and(|at| area(is_on_top).expand(CLEARANCE).contains(at));
+        let was_on_top = before.as_ref().is_some_and(|before| before.is_on_top);
+        let is_new = before.as_ref().is_none_or(|before| before.shown != shown);
+        let is_on_top = was_on_top != (is_new && covers(was_on_top) && !covers(!was_on_top));
+        self.drawer = Some(Drawer { shown, is_on_top, area: area(is_on_top) });
+    }
+}

@@ -1,0 +1,145 @@
+//! The table of transitions, typed conditions, and the words on arrows.
+
+use eframe::egui::{Key, Modifiers};
+
+use super::driver::Editor;
+
+fn on_a_conduit() -> Editor {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.add_parameter("Bool", "crouch");
+    editor.click("When speed > 0.1");
+    editor
+}
+
+#[test]
+fn a_condition_is_typed_plays_and_is_undone() {
+    let mut editor = on_a_conduit();
+    let before = editor.text();
+    editor.fill("Condition 1", "speed > 2 or crouch");
+    assert!(editor.shows("When speed > 2 or crouch"));
+    editor.click("Value of crouch");
+    assert!((0..9).any(|_| {
+        editor.frames(1);
+        editor.states().contains(&"Move".into())
+    }));
+    editor.click("Logic as nodes");
+    assert!(editor.shows("Node Or") && editor.shows("Node crouch"));
+    editor.undo();
+    assert_eq!(editor.text(), before);
+}
+
+#[test]
+fn words_are_completed_by_key_and_by_pointer() {
+    let mut editor = on_a_conduit();
+    editor.click("Condition 1");
+    editor.press_with(Modifiers::COMMAND, Key::A);
+    editor.type_text("cr");
+    editor.press(Key::Tab);
+    editor.click("Complete and");
+    editor.type_text("fini");
+    editor.press(Key::ArrowDown);
+    (0..2).for_each(|_| editor.press(Key::Enter));
+    assert!(editor.shows("When crouch and finished"), "{:?}", editor.labels());
+}
+
+#[test]
+fn a_mistake_is_shown_in_place_and_changes_nothing() {
+    let mut editor = on_a_conduit();
+    let before = editor.text();
+    editor.fill("Condition 1", "sped > 2");
+    editor.label_with("Perhaps `speed` is meant");
+    editor.click("Condition 1");
+    editor.press(Key::Escape);
+    assert!(editor.text() == before && !editor.labels().iter().any(|label| label.contains("Perhaps")));
+}
+
+#[test]
+fn a_new_conduit_waits_until_it_is_told_to_start_always() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.drag_clip("jog", ("Graph canvas", 0.5, 0.15));
+    editor.join("State Idle", "State jog");
+    editor.play(0.5);
+    assert!(editor.states() == ["Idle"] && editor.shows("When no condition"));
+    editor.fill("Condition 1", "always");
+    editor.play(0.5);
+    assert_eq!(editor.states(), ["jog"]);
+}
+
+#[test]
+fn eight_global_transitions_are_read_at_once_edited_and_reordered_on_a_laptop() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.resize(1366.0, 768.0);
+    editor.click("Global transitions box");
+    for number in 1..=8 {
+        editor.choose("Add global transition", "to Move");
+        editor.fill(format!("Condition {number}"), &format!("speed > {number}"));
+    }
+    let (canvas, below) = (editor.rect("Graph canvas"), editor.rect("Clips tab").top());
+    let rows = [editor.rect("Row 1"), editor.rect("Row 8")];
+    assert!(
+        rows.iter().all(|row| !row.intersects(canvas) && row.top() > 60.0 && row.bottom() < below),
+        "{rows:?}"
+    );
+    assert!(canvas.contains_rect(editor.rect("State Move")) && editor.rect("Condition 8").width() > 350.0);
+
+    editor.choose("Target 8", "Idle");
+    editor.fill("Length 8", "0.5");
+    editor.drag("Row 8", "Row 1");
+    editor.click("Delete row 2");
+    let machine =
+        editor.document().machine_of(&editor.key("Idle")).unwrap().scope(limber_document::Part::Global);
+    let globals = editor.document().all::<limber_document::kinds::Transition>(&machine);
+    let rows: Vec<_> = globals
+        .map(|(_, it)| {
+            (
+                editor.document().title(it.to.get().unwrap()),
+                editor.document().condition_text(&it.condition),
+                it.length.constant,
+            )
+        })
+        .collect();
+    assert_eq!(
+        rows[..2],
+        [("Idle".into(), "speed > 8".into(), 0.5), ("Move".into(), "speed > 2".into(), 0.2)]
+    );
+    // Each has a comparison and a parameter's node.
+    assert_eq!(editor.document().children(&machine).count(), 7 * 3);
+}
+
+#[test]
+fn a_node_that_is_dropped_on_a_wire_goes_into_it() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.double_click("State Idle");
+    editor.add(("Graph canvas", 0.2, 0.15), "speed scale");
+    let before = editor.text();
+    let wire = editor.rect("idle: output pin").center().lerp(editor.rect("Result: Pose pin").center(), 0.5);
+    editor.drag(("Node Speed scale", 0.5, 0.1), wire);
+    let result = editor
+        .document()
+        .get::<limber_document::kinds::State>(&editor.key("Idle"))
+        .unwrap()
+        .pose
+        .get()
+        .unwrap();
+    assert_eq!(
+        (editor.document().title(result), editor.sampled_clips()),
+        ("Speed scale".into(), vec!["idle".into()])
+    );
+    editor.undo();
+    assert_eq!(editor.text(), before);
+}
+
+#[test]
+fn a_parameter_changes_its_type_and_joins_a_group() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.click("Parameter speed");
+    editor.choose("Type of the parameter", "Bool");
+    editor.click("Int");
+    editor.fill("Group", "Motion");
+    assert!(editor.text().contains(r#"Int(name: "speed", group: "Motion", max: 6)"#));
+    editor.add_parameter("Bool", "crouch");
+    editor.drag("Parameter crouch", "Group Motion");
+    editor.click("Group Motion");
+    editor.play(0.5);
+    assert!(!editor.shows("Parameter speed") && !editor.shows("Parameter crouch"));
+}

@@ -1,0 +1,113 @@
+//! How the window's room is shared.
+
+use eframe::egui::{Key, Modifiers};
+
+use super::driver::Editor;
+use super::steps::GRAPH;
+
+const PREVIEW: &str = "Preview";
+
+impl Editor {
+    fn share_of(&self, label: &str) -> f32 {
+        self.rect(label).area() / self.harness.ctx.content_rect().area()
+    }
+}
+
+#[test]
+fn the_graph_and_the_character_have_most_of_the_window() {
+    let mut editor = Editor::on_sample("hero");
+    editor.resize(1600.0, 900.0);
+    let shares = [GRAPH, PREVIEW].map(|panel| editor.share_of(panel));
+    assert!(shares[0] >= 0.35 && shares[1] >= 0.2, "{shares:?}");
+}
+
+#[test]
+fn logic_opens_and_closes_without_moving_or_covering_what_is_pointed_at() {
+    let mut editor = Editor::on_sample("combat");
+    editor.resize(1366.0, 768.0);
+    editor.click("Global transitions box");
+    editor.click("Logic as nodes");
+    editor.click((GRAPH, 0.01, 0.02));
+    editor.leave();
+    let whole = editor.rect(GRAPH);
+    let mut sides = std::collections::BTreeSet::new();
+    for conduit in editor.labels().into_iter().filter(|label| label.starts_with("Conduit ")) {
+        let before = editor.rect(&conduit);
+        editor.click(before.center());
+        let canvas = editor.rect(GRAPH);
+        assert!(
+            editor.rect(&conduit).center().distance(before.center()) < 0.1
+                && canvas.contains(before.center()),
+            "{conduit}"
+        );
+        assert!(canvas.height() > whole.height() / 2.0 && editor.shows("Logic splitter"));
+        sides.insert(canvas.top() > whole.top());
+        editor.click((GRAPH, 0.01, 0.5));
+        assert_eq!(editor.rect(GRAPH), whole);
+        editor.leave();
+    }
+    assert_eq!(sides.len(), 2);
+}
+
+#[test]
+fn every_canvas_opens_framed() {
+    let mut editor = Editor::on_sample("hero");
+    editor.resize(1366.0, 768.0);
+    let canvas = editor.rect(GRAPH).shrink(1.0);
+    let nodes =
+        editor.document().children(&limber_document::Scope::root()).filter(|(_, item)| item.kind.is_node());
+    assert!(
+        nodes
+            .map(|(key, _)| editor.rect(&format!("Node {}", editor.document().title(key))))
+            .all(|node| canvas.contains_rect(node))
+    );
+}
+
+#[test]
+fn one_key_fills_the_window_with_the_panel_under_the_pointer() {
+    let mut editor = Editor::on_sample("locomotion");
+    for panel in [PREVIEW, GRAPH] {
+        let before = editor.rect(panel);
+        editor.hover(panel);
+        editor.press_with(Modifiers::SHIFT, Key::Space);
+        assert!(editor.share_of(panel) > 0.85);
+        editor.press_with(Modifiers::SHIFT, Key::Space);
+        assert_eq!(editor.rect(panel), before);
+    }
+    editor.click("Conduit Idle to Move");
+    editor.hover("Row 1");
+    editor.press_with(Modifiers::SHIFT, Key::Space);
+    assert!(editor.shows("Condition 1") && !editor.shows(GRAPH));
+    editor.click("Back to all panels");
+    assert!(editor.shows(GRAPH));
+}
+
+#[test]
+fn layouts_are_chosen_and_kept_under_a_name() {
+    let mut editor = Editor::on_sample("locomotion");
+    let authoring = editor.rect(GRAPH);
+    editor.press_with(Modifiers::COMMAND, Key::Num2);
+    let clips = editor.rect(GRAPH);
+    assert!(clips.height() < 0.6 * authoring.height());
+    editor.click("View");
+    editor.choose_in_submenu("Layouts", "Save the layout as…");
+    editor.enter("Mine");
+    editor.press_with(Modifiers::COMMAND, Key::Num1);
+    assert_eq!(editor.rect(GRAPH), authoring);
+    editor.click("View");
+    editor.choose_in_submenu("Layouts", "Mine");
+    assert_eq!(editor.rect(GRAPH), clips);
+}
+
+#[test]
+fn the_plus_key_of_any_keyboard_enlarges_the_interface() {
+    let mut editor = Editor::on_sample("locomotion");
+    let shifted = Modifiers::COMMAND | Modifiers::SHIFT;
+    for (modifiers, key) in
+        [(Modifiers::COMMAND, Key::Plus), (shifted, Key::Plus), (Modifiers::COMMAND, Key::Equals)]
+    {
+        let before = editor.harness.ctx.zoom_factor();
+        editor.press_with(modifiers, key);
+        assert!(editor.harness.ctx.zoom_factor() > before);
+    }
+}
