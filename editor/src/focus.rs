@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use limber_document::kinds::{Emit, Graph, Kind, NamedMask};
+use limber_document::kinds::{Emit, Graph, Kind, NamedMask, State};
 use limber_document::{Document, Key, Part, Scope, Spot};
 
 /// One half of the dual view.
@@ -42,6 +42,12 @@ fn top(document: &Document) -> Scope {
     let result = document.get::<Graph>(&Key::root()).and_then(|graph| graph.pose.get());
     let emitting = result.and_then(|result| document.entrance(document.get::<Emit>(result)?.pose.get()?));
     emitting.or_else(|| document.entrance(&Key::root())).unwrap_or_else(Scope::root)
+}
+
+/// Few states have a weight or a mask, so Logic opens by itself only for those.
+fn has_content(document: &Document, logic: &Scope) -> bool {
+    let state = logic.owner().and_then(|owner| document.get::<State>(owner));
+    state.is_none_or(|state| state.layer_weight != 1.0.into() || document.children(logic).next().is_some())
 }
 
 impl Focus {
@@ -105,11 +111,7 @@ impl Focus {
         let only = spots.first().filter(|_| spots.len() == 1);
         if pane == Pane::Primary {
             self.show_below(only.and_then(|spot| match spot {
-                Spot::Item(key) => document.logic_of(key).filter(|logic| {
-                    logic.part() != Some(Part::Layer)
-                        || document.is_in_layer(key)
-                        || document.children(logic).next().is_some()
-                }),
+                Spot::Item(key) => document.logic_of(key).filter(|logic| has_content(document, logic)),
                 Spot::Box(scope) => Some(scope.clone()).filter(|scope| *scope != self.primary),
             }));
         }

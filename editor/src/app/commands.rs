@@ -70,7 +70,7 @@ impl App {
                 session.focus.active = pane;
             }
             Action::Select(pane, spots) => session.focus.select(document, pane, spots),
-            Action::Open(scope) => session.focus.open(scope),
+            Action::Open(scope) => session.focus.reveal_scope(document, &scope),
             Action::Reveal(key) => session.focus.reveal(document, &key),
             Action::InspectClip(clip) => {
                 session.inspect_clip(clip);

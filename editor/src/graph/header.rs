@@ -15,8 +15,9 @@ use crate::widgets::conditions::condition_menu;
 use crate::widgets::fields::{menu, options};
 use crate::widgets::{self, at_right, command_tool, named, tool};
 
-/// `first` adds controls before the title.
-pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope, first: impl FnOnce(&mut Ui)) {
+/// With `shows_nodes`, the header offers the choice between the table and the nodes.
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope, shows_nodes: Option<&mut bool>) {
+    let is_table = shows_nodes.as_deref() == Some(&false);
     widgets::toolbar(ui, |ui| {
         at_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -26,7 +27,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope, first:
                 (glyph::MAGIC_WAND, "Tidy the", Command::Tidy),
             ] {
                 let is_usable = command == Command::Frame || !scope.owner().is_some_and(Key::is_included);
-                if is_usable && tool(ui, glyph, &format!("{label} {place}")).clicked() {
+                if is_usable && !is_table && tool(ui, glyph, &format!("{label} {place}")).clicked() {
                     cx.act(Action::Select(pane, cx.focus.selected(pane).clone()));
                     cx.act(Action::Command(command));
                 }
@@ -40,7 +41,15 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>, pane: Pane, scope: &Scope, first:
                 (Pane::Secondary, Some(_)) => {}
             }
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                first(ui);
+                if let Some(shows_nodes) = shows_nodes {
+                    for (text, as_nodes) in [("Table", false), ("Nodes", true)] {
+                        named(
+                            ui.selectable_value(shows_nodes, as_nodes, text),
+                            &format!("Logic as {}", text.to_lowercase()),
+                        );
+                    }
+                    ui.add_space(8.0);
+                }
                 match pane {
                     Pane::Primary => breadcrumb(ui, cx, scope),
                     Pane::Secondary => drop(ui.add(egui::Label::new(logic_title(cx, scope)).truncate())),

@@ -1,6 +1,6 @@
 //! The dual view: a machine or a pose graph above, and the logic of what is selected below.
 
-mod changes;
+pub mod changes;
 mod comments;
 mod context_menu;
 mod creation;
@@ -65,6 +65,8 @@ pub struct GraphView {
     area: Rect,
     /// The view waits with framing, since that would move what is under the pointer.
     is_held: bool,
+    /// What was all in sight before Logic opened, and comes back into sight once the view no longer waits.
+    kept_in_sight: Option<Rect>,
 }
 
 impl GraphView {
@@ -80,6 +82,7 @@ impl GraphView {
             landing: Default::default(),
             area: Rect::ZERO,
             is_held: false,
+            kept_in_sight: None,
         }
     }
 
@@ -176,6 +179,9 @@ impl GraphView {
         let look = self.looks.entry(scene.scope.clone()).or_insert(Look { camera: framing, automatic: true });
         // Logic has opened or closed. Everything stays where it is on the screen, at least until the pointer leaves.
         if area != before && area.x_range() == before.x_range() && is_same_canvas {
+            let seen = Rect::from_center_size(look.camera.centre, before.size() / look.camera.zoom);
+            self.kept_in_sight =
+                Some(scene.extent()).filter(|extent| seen.contains_rect(*extent)).or(self.kept_in_sight);
             look.camera.centre += (area.center() - before.center()) / look.camera.zoom;
             self.is_held = true;
         }
@@ -184,15 +190,21 @@ impl GraphView {
         if look.automatic && !self.is_held {
             look.camera = framing;
         }
-        let in_view = Rect::from_center_size(look.camera.centre, self.area.size() / look.camera.zoom);
+        let kept =
+            self.kept_in_sight.take_if(|_| !self.is_held).filter(|_| is_same_canvas && !look.automatic);
+        if let Some(kept) = kept {
+            look.camera.zoom = look.camera.zoom.min(Camera::framing(kept, area.size()).zoom);
+        }
+        let in_view = Rect::from_center_size(look.camera.centre, area.size() / look.camera.zoom);
         if let Some(sought) = cx
             .focus
             .sought
             .as_ref()
             .and_then(|spot| scene.bounds_of(spot))
+            .or(kept)
             .filter(|area| !in_view.contains_rect(*area))
         {
-            let sought = sought.expand(16.0);
+            let sought = sought.expand(12.0);
             look.camera.centre +=
                 (sought.min - in_view.min).min(Vec2::ZERO) + (sought.max - in_view.max).max(Vec2::ZERO);
             look.automatic = false;
@@ -200,6 +212,7 @@ impl GraphView {
         let label = if self.pane == Pane::Primary { "Graph canvas" } else { "Logic canvas" };
         let (surface, moved) = Surface::new(ui, &mut look.camera, label);
         look.automatic &= !moved;
+        self.kept_in_sight.take_if(|_| moved);
         surface
     }
 

@@ -201,12 +201,16 @@ impl Scene {
         self.shapes.get(spot).map(|shape| shape.area).or_else(comment).or_else(arrow)
     }
 
-    /// Everything, with room left to work in on a canvas that is nearly empty.
-    pub fn bounds(&self) -> Rect {
+    /// Everything.
+    pub fn extent(&self) -> Rect {
         let areas =
             self.shapes.values().map(|shape| shape.area).chain(self.comments.iter().map(|comment| comment.1));
-        let mut bounds =
-            areas.chain(self.arrows.iter().map(|arrow| arrow.line.bounds())).fold(Rect::NOTHING, Rect::union);
+        areas.chain(self.arrows.iter().map(|arrow| arrow.line.bounds())).fold(Rect::NOTHING, Rect::union)
+    }
+
+    /// The same, with room left to work in on a canvas that is nearly empty.
+    pub fn bounds(&self) -> Rect {
+        let mut bounds = self.extent();
         match self.scope.part() {
             Some(Part::States) => bounds.max.x = bounds.max.x.max(bounds.min.x + 640.0),
             Some(Part::Pose) => bounds.min.x = bounds.min.x.min(bounds.max.x - 640.0),

@@ -52,7 +52,7 @@ impl DualView {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        graph::header::show(ui, cx, Pane::Primary, &cx.focus.primary, |_| {});
+        graph::header::show(ui, cx, Pane::Primary, &cx.focus.primary, None);
         let whole = ui.available_rect_before_wrap();
         self.place_drawer(ui, cx, whole);
         let mut part = |name: &str, area: Rect| {

@@ -55,7 +55,9 @@ fn a_machine_is_built_from_nothing_and_plays() {
         edit.play_slot(&nested, slot)?;
         let way = edit.add_entry_override(&nested)?;
         edit.add_condition(&Socket { key: way, pin: 0 }, Condition::Flag(key("go"), true))?;
-        edit.add_conduit(&a, &outer)?;
+        let logic = edit.add_conduit(&a, &outer)?.scope(Part::Logic);
+        let way = edit.children(&logic).next().unwrap().0.clone();
+        edit.type_condition(&Socket { key: way, pin: 0 }, "always")?;
         Ok((nested, edit.add_state(&inner, NewState::Off, None)?))
     });
     assert_eq!(sketch.document.content(&off), Content::Off);

@@ -94,10 +94,13 @@ impl TransitionView {
                     .iter()
                     .map(|&source| (cx.document.title(source), source == from, source.clone()))
                     .collect();
+                let width = (ui.available_width() - 50.0).clamp(40.0, 160.0);
                 self.from =
-                    dropdown(ui, "Shown from", &titles[0], 120.0, |ui| options(ui, all)).or(self.from.take());
+                    dropdown(ui, "Shown from", &titles[0], width, |ui| options(ui, all)).or(self.from.take());
             }
-            widgets::at_right(ui, |ui| ui.weak(format!("{:.2} s blend", plan.blend)));
+            widgets::at_right(ui, |ui| {
+                named(ui.weak(format!("{:.2} s", plan.blend)), &format!("{:.2} s blend", plan.blend)).on_hover_text("How long the blend lasts here.")
+            });
         });
         if edited != *way {
             let key = key.clone();

@@ -13,7 +13,7 @@ use super::matrix::MatrixView;
 use crate::context::Context;
 use crate::focus::Pane;
 use crate::graph::{self, GraphView};
-use crate::widgets::{self, named};
+use crate::widgets::{self};
 
 /// What Logic has to show.
 #[derive(Clone, PartialEq)]
@@ -93,14 +93,7 @@ impl Logic {
         let sought = cx.focus.sought.as_ref().and_then(|spot| cx.document.item(spot.key()?));
         self.shows_nodes |=
             has_table && sought.is_some_and(|item| item.scope == *scope && !item.kind.is_ordered());
-        graph::header::show(ui, cx, Pane::Secondary, scope, |ui| {
-            for (text, shows_nodes) in [("Table", false), ("Nodes", true)].into_iter().filter(|_| has_table) {
-                let button = ui.selectable_label(self.shows_nodes == shows_nodes, text);
-                if named(button, &format!("Logic as {}", text.to_lowercase())).clicked() {
-                    self.shows_nodes = shows_nodes;
-                }
-            }
-        });
+        graph::header::show(ui, cx, Pane::Secondary, scope, has_table.then_some(&mut self.shows_nodes));
         if has_table && !self.shows_nodes {
             self.table.show(ui, cx, scope);
         } else {

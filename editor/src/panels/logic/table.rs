@@ -11,6 +11,7 @@ use limber_runtime::Value;
 use super::condition_field::ConditionField;
 use crate::context::{Action, Context};
 use crate::focus::Pane;
+use crate::graph::changes;
 use crate::theme;
 use crate::widgets::fields::{dropdown, options, short};
 use crate::widgets::{self, cell, named};
@@ -129,6 +130,7 @@ impl Table {
                 cx.act(Action::Select(Pane::Secondary, [spot].into()));
             }
         });
+        mark_change(ui, cx, row, area.left() + ORDER_WIDTH + target + condition + GAP, area);
         accept_drop(ui, cx, row, area);
     }
 }
@@ -184,6 +186,17 @@ fn grip(ui: &mut Ui, cx: &mut Context<'_>, row: &Row<'_>) -> bool {
         );
     });
     grip.clicked()
+}
+
+/// Says so, up to `right`, if the row differs from the version that the graph is being compared with.
+fn mark_change(ui: &mut Ui, cx: &Context<'_>, row: &Row<'_>, right: f32, area: Rect) {
+    let (Some(comparison), spot) = (cx.comparison, Spot::from(row.key.clone())) else { return };
+    let Some((word, color)) = changes::mark(comparison, &spot) else { return };
+    let area = Rect::from_x_y_ranges(right - 54.0..=right, area.shrink(2.0).y_range());
+    ui.painter().rect_filled(area, 8.0, color);
+    let mark = ui.place(area, egui::Label::new(RichText::new(word).small().color(theme::colors().frame)));
+    named(mark, &format!("{} is {word}", cx.document.title(row.key)))
+        .on_hover_ui(|ui| changes::tell(ui, comparison, &spot));
 }
 
 fn accept_drop(ui: &Ui, cx: &mut Context<'_>, row: &Row<'_>, area: Rect) {

@@ -158,8 +158,10 @@ fn an_id_is_renamed_in_the_graph_and_in_the_markup() {
     editor.click("ID to rename");
     editor.enter("none");
     editor.enter("rest");
+    editor.click("Only here");
     assert_eq!(editor.text(), before.replace("\"none\"", "\"rest\""));
-    editor.assert_one_step_from(&before);
+    editor.undo();
+    assert_eq!(editor.text(), before);
 
     let hits = |editor: &Editor, id: &str| {
         editor.document().markup().values().flat_map(|clip| &clip.events).filter(|it| it.id.0 == id).count()
@@ -169,6 +171,7 @@ fn an_id_is_renamed_in_the_graph_and_in_the_markup() {
     editor.enter("hit");
     editor.type_text("strike");
     editor.click("Rename");
+    editor.click("Only here");
     assert_eq!([hits(&editor, "hit"), hits(&editor, "strike")], [0, 5]);
     editor.undo();
     assert_eq!([hits(&editor, "hit"), hits(&editor, "strike")], [5, 0]);

@@ -100,6 +100,7 @@ fn the_pad_drives_two_floats_within_their_ranges() {
     const PAD: &str = "Pad for aim_yaw and aim_pitch";
     let mut editor = Editor::on_sample("strafe");
     let aim = |editor: &Editor| ["aim_yaw", "aim_pitch"].map(|name| float(editor, name));
+    editor.hover(PAD);
     editor.drag(PAD, (PAD, 1.2, -0.2));
     assert_eq!(aim(&editor), [60.0, 45.0]);
     editor.click((PAD, 0.01, 0.99));

@@ -88,6 +88,7 @@ fn build_locomotion(editor: &mut Editor, cast: &Cast) {
     editor.join("State Move", "State Idle");
     editor.choose("Add condition", "Add speed <= 0.1");
     editor.click("Conduit Idle to Move");
+    editor.click("Logic as nodes");
     editor.drag("Parameter speed", (LOGIC, 0.08, 0.2));
     editor.add((LOGIC, 0.25, 0.5), "compare");
     editor.wire("speed", "Compare: A");

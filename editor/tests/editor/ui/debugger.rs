@@ -30,7 +30,7 @@ fn seek(editor: &mut Editor, frame: usize) {
 
 fn raise_the_threshold(editor: &mut Editor) {
     editor.click(CONDUIT);
-    editor.fill("Compare: B", "2");
+    editor.fill("Condition 1", "speed > 2");
 }
 
 #[test]

@@ -47,6 +47,7 @@ fn a_layer_with_a_machine_an_off_state_and_a_mask_moves_the_arm_alone() {
     add_mask(&mut editor, "arm");
     paint(&mut editor, "Paint", "shoulder_r");
     editor.click("State wave");
+    editor.click("Weight and mask");
     editor.drag("Mask arm", "Layer data: Mask pin");
     assert!(editor.rect(LOGIC).contains_rect(editor.rect("Node Mask")));
 

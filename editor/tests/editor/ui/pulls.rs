@@ -76,7 +76,7 @@ fn a_clash_that_the_save_on_the_way_out_finds_keeps_the_window_open() {
     let mut editor = Editor::on_sample("combat");
     editor.click("State Idle");
     editor.rename("Wait");
-    editor.press_with(Modifiers::COMMAND, Key::O);
+    editor.press_with(Modifiers::COMMAND, Key::Q);
     editor.pull(GRAPH, "\"Idle\"", "\"Rest\"");
     editor.click("Save");
     assert!(editor.shows("Use \"Rest\" (theirs)") && !editor.shows("Cancel"));

@@ -160,9 +160,8 @@ fn nothing_is_offered_after_a_save_an_undo_or_don_t_save() {
             editor.click("Don't save");
         },
         |editor| {
-            editor.press_with(Modifiers::COMMAND, Key::O);
-            editor.click("Don't save");
-            editor.pick_file("mannequin.glb");
+            editor.open_file("mannequin.glb");
+            editor.choose("Close locomotion", "Don't save");
         },
     ];
     for (index, end) in endings.into_iter().enumerate() {

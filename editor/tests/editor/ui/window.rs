@@ -43,14 +43,13 @@ impl Editor {
 }
 
 #[test]
-fn a_dropped_model_or_graph_opens_once_unsaved_edits_are_dealt_with() {
+fn a_dropped_model_or_graph_opens_in_a_tab_of_its_own() {
     let mut editor = Editor::on_sample("locomotion");
     editor.drop_on_window("mannequin.glb");
     assert_eq!(editor.app().project().name(), "mannequin");
     editor.add_parameter("Float", "lean");
     editor.drop_on_window("locomotion.graph.ron");
-    editor.click("Don't save");
-    assert!(editor.shows("State Move") && !editor.shows("Parameter lean"));
+    assert!(editor.shows("State Move") && !editor.shows("Parameter lean") && editor.shows("Graph mannequin"));
 
     editor.drop_on_window("mannequin.clips.ron");
     assert!(editor.shows("The file was not opened") && editor.shows("State Move"));

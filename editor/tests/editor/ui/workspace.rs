@@ -5,7 +5,7 @@ use eframe::egui::{Key, Modifiers};
 use super::driver::Editor;
 use super::steps::GRAPH;
 
-const PREVIEW: &str = "Preview";
+const PREVIEW: &str = "3D preview";
 
 impl Editor {
     fn share_of(&self, label: &str) -> f32 {
@@ -25,6 +25,11 @@ fn the_graph_and_the_character_have_most_of_the_window() {
 fn logic_opens_and_closes_without_moving_or_covering_what_is_pointed_at() {
     let mut editor = Editor::on_sample("combat");
     editor.resize(1366.0, 768.0);
+    editor.drag_clip("jog", (GRAPH, 0.7, 0.06));
+    editor.join("State B", "State jog");
+    editor.click((GRAPH, 0.01, 0.02));
+    editor.drag_clip("run", (GRAPH, 0.7, 0.95));
+    editor.join("State E", "State run");
     editor.click("Global transitions box");
     editor.click("Logic as nodes");
     editor.click((GRAPH, 0.01, 0.02));
