@@ -99,7 +99,8 @@ impl TransitionView {
                     dropdown(ui, "Shown from", &titles[0], width, |ui| options(ui, all)).or(self.from.take());
             }
             widgets::at_right(ui, |ui| {
-                named(ui.weak(format!("{:.2} s", plan.blend)), &format!("{:.2} s blend", plan.blend)).on_hover_text("How long the blend lasts here.")
+                named(ui.weak(format!("{:.2} s", plan.blend)), &format!("{:.2} s blend", plan.blend))
+                    .on_hover_text("How long the blend lasts here.")
             });
         });
         if edited != *way {

@@ -232,11 +232,13 @@ impl Probe<'_> {
     /// Those that put the tail within a sphere, by the law of cosines. No turn helps if the head is at its centre.
     #[inline]
     fn directions_within(&self, centre: Vec3A, radius: f32) -> Option<Cone> {
-        let distance = centre.distance(self.head);
-        let squares = self.length * self.length + (distance - radius) * (distance + radius);
-        (distance > 1e-6).then(|| Cone {
-            axis: (centre - self.head) / distance,
-            cosine: squares / (2.0 * self.length * distance),
+        let squared = centre.distance_squared(self.head);
+        // The root and the divisions do not wait for each other.
+        let per_distance = squared.sqrt() * squared.recip();
+        let squares = self.length * self.length + (squared - radius * radius);
+        (squared > 1e-12).then(|| Cone {
+            axis: (centre - self.head) * per_distance,
+            cosine: squares / (2.0 * self.length) * per_distance,
         })
     }
 }

@@ -17,7 +17,7 @@ use glam::{Affine3A, Vec3};
 
 use self::batch::{Batch, Member};
 pub use self::collider::{Collider, Shape};
-pub use self::motion::{Anchor, Motion, Particle, Progress};
+pub use self::motion::{Anchor, Motion, Progress};
 pub use self::solve::{Outcome, Surroundings};
 use crate::block::{Block, LANES};
 use crate::{Backend, Skeleton};
@@ -147,7 +147,7 @@ impl Springs {
         }
     }
 
-    /// The joint of each of its [`particles`](Self::particles).
+    /// The joint of each of its [tails](Self::read_tails).
     pub fn particle_joints(&self) -> impl Iterator<Item = u16> {
         self.batches.iter().flat_map(|batch| &batch.joints[..batch.count]).copied()
     }

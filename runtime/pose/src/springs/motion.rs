@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::Springs;
 use crate::block::{LANES, Row};
-use crate::simd::{Backend, Kernel, Lanes, Vectors, each_lane};
+use crate::simd::{Backend, Kernel, Lanes, Vectors};
 
 /// The state of one [`Springs`](super::Springs).
 #[derive(Clone, Debug)]
@@ -33,15 +33,6 @@ pub struct Progress {
     pub velocity: Vec3,
 }
 
-/// A bone's tail.
-#[derive(Clone, Copy, Debug)]
-pub struct Particle {
-    /// Without it, the tail starts where the animation has it.
-    pub is_placed: bool,
-    /// After the step before the last, after the last step, and in the last pose.
-    pub places: [[f32; 3]; 3],
-}
-
 /// A joint that chains hang from.
 #[derive(Clone, Copy, Debug)]
 pub struct Anchor {
@@ -51,36 +42,56 @@ pub struct Anchor {
     pub rotation: Quat,
 }
 
-/// The particles of a batch.
-#[derive(Clone, Copy, Debug, Default)]
+/// The tails of a batch. One that is not finite has no place yet.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Tails {
+    /// After the step before the last.
     pub previous: Vectors<Row>,
+    /// After the last step.
     pub current: Vectors<Row>,
+    /// In the last pose.
     pub shown: Vectors<Row>,
-    /// A bit for each lane that has one.
-    placed: u32,
+}
+
+/// `vectors` in the lanes in which `sum` is finite.
+#[inline(always)]
+fn where_finite<W: Lanes>(sum: Vectors<W>, vectors: Vectors<W>, otherwise: Vectors<W>) -> Vectors<W> {
+    vectors.where_below((sum.x + sum.y + sum.z) * W::splat(0.0), W::splat(1.0), otherwise)
+}
+
+/// Processors differ in the bits of what is not a number, so none is kept.
+#[inline(always)]
+fn finite_or_nowhere<W: Lanes>(vectors: Vectors<W>) -> Vectors<W> {
+    where_finite(vectors, vectors, Vectors::splat(Vec3A::splat(Springs::NOWHERE)))
 }
 
 impl Tails {
-    /// Gives a still particle to each lane that swings and has none, and takes those of the other lanes away.
+    pub const NOWHERE: Self = {
+        let row = Row([Springs::NOWHERE; LANES]);
+        let nowhere = Vectors { x: row, y: row, z: row };
+        Self { previous: nowhere, current: nowhere, shown: nowhere }
+    };
+
+    /// Puts each tail that has no place at `rest`, standing still. Returns `previous` and `current`.
     #[inline(always)]
-    pub fn place_missing<W: Lanes>(&mut self, at: Vectors<W>, swings: u32) {
-        if swings & !self.placed != 0 {
-            let at = at.rows();
-            for lane in each_lane(swings & !self.placed) {
-                self.previous.set(lane, at.get(lane).to_array());
-                self.current.set(lane, at.get(lane).to_array());
-            }
-        }
-        self.placed = swings;
+    pub fn place_missing<W: Lanes>(&mut self, rest: Vectors<W>) -> [Vectors<W>; 2] {
+        let (previous, current, rest) = (self.previous.load(), self.current.load(), finite_or_nowhere(rest));
+        let sum = previous + current;
+        let (previous, current) = (where_finite(sum, previous, rest), where_finite(sum, current, rest));
+        self.previous = previous.rows();
+        self.current = current.rows();
+        [previous, current]
     }
 
-    /// Lets go of a particle that has left the finite numbers, so that it starts again.
     #[inline(always)]
     pub fn show<W: Lanes>(&mut self, at: Vectors<W>) {
-        self.shown = at.rows();
-        let sum = at + self.current.load() + self.previous.load();
-        self.placed &= ((sum.x + sum.y + sum.z) * W::splat(0.0)).below(W::splat(1.0));
+        self.shown = finite_or_nowhere(at).rows();
+    }
+
+    #[inline(always)]
+    fn rows(&mut self) -> [&mut Row; Springs::TAIL_NUMBERS] {
+        let Self { previous: a, current: b, shown: c } = self;
+        [&mut a.x, &mut a.y, &mut a.z, &mut b.x, &mut b.y, &mut b.z, &mut c.x, &mut c.y, &mut c.z]
     }
 }
 
@@ -101,37 +112,43 @@ impl Kernel for TransformTails<'_> {
 }
 
 impl Springs {
-    /// Fills in the particle of each of [`particle_joints`](Self::particle_joints), from a list in that order.
+    /// How many numbers a bone's tail has: its place after the step before the last, after the last, and in the last pose.
+    pub const TAIL_NUMBERS: usize = 9;
+    /// The numbers of a tail that starts where the animation has it.
+    pub const NOWHERE: f32 = f32::INFINITY;
+
+    /// Fills in the tails of [`particle_joints`](Self::particle_joints). `numbers` holds the first number of each, then
+    /// the second of each, and so on.
     #[inline]
-    pub fn read_particles<T>(&self, motion: &mut Motion, mut list: &[T], read: impl Fn(&T) -> Particle) {
-        motion.tails.resize(self.batches.len(), Tails::default());
+    pub fn read_tails<T>(&self, motion: &mut Motion, numbers: &[T], read: impl Fn(&T) -> f32) {
+        motion.tails.resize(self.batches.len(), Tails::NOWHERE);
+        let (count, mut first) = (numbers.len() / Self::TAIL_NUMBERS, 0);
         for (batch, tails) in self.batches.iter().zip(&mut motion.tails) {
-            let mut placed = 0;
-            for (lane, item) in
-                list.split_off(..batch.count.min(LANES)).unwrap_or_default().iter().enumerate()
-            {
-                let Particle { is_placed, places: [previous, current, shown] } = read(item);
-                tails.previous.set(lane, previous);
-                tails.current.set(lane, current);
-                tails.shown.set(lane, shown);
-                placed |= u32::from(is_placed) << lane;
+            for (index, row) in tails.rows().into_iter().enumerate() {
+                // Lanes beyond the batch's count are never looked at, so a whole row can be copied.
+                let numbers = &numbers[index * count + first..];
+                match numbers.first_chunk::<LANES>() {
+                    Some(whole) => row.0 = std::array::from_fn(|lane| read(&whole[lane])),
+                    None => row.0.iter_mut().zip(numbers).for_each(|(lane, number)| *lane = read(number)),
+                }
             }
-            tails.placed = placed;
+            first += batch.count;
         }
     }
 
-    /// Writes those particles back.
+    /// Writes those tails back.
     #[inline]
-    pub fn write_particles<T>(&self, motion: &Motion, mut list: &mut [T], write: impl Fn(Particle) -> T) {
-        for (batch, tails) in self.batches.iter().zip(&motion.tails) {
-            for (lane, item) in
-                list.split_off_mut(..batch.count.min(LANES)).unwrap_or_default().iter_mut().enumerate()
-            {
-                let point = |Vectors { x, y, z }: &Vectors<Row>| [x.0[lane], y.0[lane], z.0[lane]];
-                let is_placed = tails.placed & 1 << lane != 0;
-                let places = [point(&tails.previous), point(&tails.current), point(&tails.shown)];
-                *item = write(Particle { is_placed, places: if is_placed { places } else { [[0.0; 3]; 3] } });
+    pub fn write_tails<T>(&self, motion: &mut Motion, numbers: &mut [T], write: impl Fn(f32) -> T) {
+        let (count, mut first) = (numbers.len() / Self::TAIL_NUMBERS, 0);
+        for (batch, tails) in self.batches.iter().zip(&mut motion.tails) {
+            for (index, row) in tails.rows().into_iter().enumerate() {
+                let numbers = &mut numbers[index * count + first..][..batch.count];
+                match numbers.first_chunk_mut::<LANES>() {
+                    Some(whole) => *whole = std::array::from_fn(|lane| write(row.0[lane])),
+                    None => numbers.iter_mut().zip(row.0).for_each(|(number, lane)| *number = write(lane)),
+                }
             }
+            first += batch.count;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
+use super::motion::Tails;
 use super::step::{Forces, Frame, Pass, STEP, Step};
 use super::{Anchor, Progress, Space, Springs, Workspace};
 use crate::Pose;
@@ -168,7 +169,7 @@ impl Springs {
 
     /// Lets gravity, wind and colliders do their work unseen, so that the first frame does not show it.
     fn settle(&self, rig: &mut Rig<'_>, work: &mut Workspace, forces: &Forces) {
-        work.motion.tails.fill(Default::default());
+        work.motion.tails.fill(Tails::NOWHERE);
         for _ in 0..SETTLING_STEPS {
             self.step(rig.pose, work, forces, Pass { settling: true, ..Pass::WHOLE });
             work.motion.keep_step();

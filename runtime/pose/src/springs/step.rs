@@ -5,7 +5,6 @@ use glam::{Affine3A, Mat3A, Quat, Vec3A};
 use super::batch::Batch;
 use super::collider::{Placed, Probe};
 use super::cone::Cone;
-use super::motion::Tails;
 use super::{Springs, Workspace};
 use crate::block::{Block, IDENTITY_BLOCK, LANES, Row, SCALE, TRANSLATION, copy_lane};
 use crate::ik::unit;
@@ -133,13 +132,13 @@ impl Kernel for Step<'_> {
                 (batch.parents_in::<L::Whole>(frames), Frames::load(&pose.gather(batch.joints)));
             let head = parent.position + parent.rotation.rotate(parent.scale.scaled(local.position));
             let (animated, scale) = (parent.rotation.times(local.rotation), parent.scale.scaled(local.scale));
-            let bone = animated.rotate(scale.scaled(batch.tail.load()));
-            let (rest, length) = split(bone);
-            let (rest, swings) =
-                (rest.where_below(length, longest, Vectors::splat(Vec3A::X)), length.below(longest));
-            tails.place_missing(head + bone, swings);
+            // The length is found before turning, so that it need not wait for the parent's step.
+            let (along, length) = split(scale.scaled(batch.tail.load()));
+            let rest = animated.rotate(along.where_below(length, longest, Vectors::splat(Vec3A::X)));
+            let swings = length.below(longest);
+            let places = tails.place_missing(head + rest * length);
 
-            let (direction, reach) = split(batch.moved(tails, rest, forces, pass) - head);
+            let (direction, reach) = split(batch.moved(places, rest, forces, pass) - head);
             let direction = direction.where_below(length.if_below(longest, reach, longest), longest, rest);
             let direction = batch.limit_angles(direction, rest);
             let direction = batch.collide(colliders, direction, head, length, swings);
@@ -199,10 +198,16 @@ impl Batch {
 
     /// Where inertia and the forces take the tails, before the bones' lengths are restored.
     #[inline(always)]
-    fn moved<W: Lanes>(&self, tails: &Tails, rest: Vectors<W>, forces: &Forces, pass: Pass) -> Vectors<W> {
-        let (current, drag) = (tails.current.load::<W>(), self.drag.load::<W>());
+    fn moved<W: Lanes>(
+        &self,
+        [previous, current]: [Vectors<W>; 2],
+        rest: Vectors<W>,
+        forces: &Forces,
+        pass: Pass,
+    ) -> Vectors<W> {
+        let drag = self.drag.load::<W>();
         let kept = if pass.settling { W::splat(SETTLING_INERTIA) } else { W::splat(1.0) - drag };
-        let inertia = (current - tails.previous.load()) * kept;
+        let inertia = (current - previous) * kept;
         let outside =
             self.gravity.load::<W>().mapped(&forces.world_axes) + Vectors::splat(forces.wind) * drag;
         let pull = rest * self.stiffness.load::<W>() + outside;

@@ -1,9 +1,11 @@
 //! The joints that swing in one space, and their motion as a character keeps it.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine3A, Quat, Vec3};
 use limber_format::program::{ColliderDef, ColliderShape, SpringJointDef, SpringsDef};
 use limber_pose::springs::{
-    Anchor, Collider, Motion, Outcome, Particle, Progress, Shape, Space, SpringJoint, Springs, Surroundings,
+    Anchor, Collider, Motion, Outcome, Progress, Shape, Space, SpringJoint, Springs, Surroundings,
 };
 
 use crate::graph::Lowering;
@@ -15,7 +17,7 @@ pub(super) struct Group {
     pub center: Option<u16>,
     springs: Springs,
     progress: Slot<ProgressState>,
-    tails: Slots<TailState>,
+    tails: Slots<TailNumber>,
     anchors: Slots<AnchorState>,
     colliders: Slots<ColliderState>,
 }
@@ -35,9 +37,9 @@ state! {
 }
 
 state! {
-    struct TailState {
-        placed: Flag,
-        places: [[f32; 3]; 3],
+    /// One of the numbers of a tail. They lie as [`Springs::read_tails`] takes them.
+    struct TailNumber {
+        value: f32,
     }
 }
 
@@ -53,6 +55,8 @@ state! {
         ends: [Vec3; 2],
     }
 }
+
+const NOWHERE: TailNumber = TailNumber { value: Springs::NOWHERE };
 
 fn lower_joint(def: &SpringJointDef) -> SpringJoint {
     let SpringJointDef { joint, tail, stiffness, drag, gravity, radius, max_angle, ref colliders, .. } = *def;
@@ -76,7 +80,7 @@ impl Group {
         let colliders: Vec<_> = def.colliders.iter().map(lower_collider).collect();
         let springs = Springs::new(&lowering.assets.skeleton, &joints, &colliders, space);
         let progress = lowering.state(ProgressState::default());
-        let tails = lowering.states(springs.particle_joints().count(), TailState::default());
+        let tails = lowering.states(Springs::TAIL_NUMBERS * springs.particle_joints().count(), NOWHERE);
         let anchors = lowering.states(springs.anchor_joints().len(), AnchorState::default());
         let colliders = lowering.states(springs.colliders().len(), ColliderState::default());
         Self { center, springs, progress, tails, anchors, colliders }
@@ -86,13 +90,13 @@ impl Group {
         let TaskContext { rig, block, springs: work, .. } = context;
         self.load(block, &mut work.motion);
         let outcome = self.springs.solve(rig, work, around, weight);
-        self.store(block, &work.motion, outcome);
+        self.store(block, &mut work.motion, outcome);
     }
 
     /// Its next pose starts at rest.
     pub fn forget(&self, block: &mut Block) {
         block[self.progress] = ProgressState::default();
-        block[self.tails].fill(TailState::default());
+        block[self.tails].fill(NOWHERE);
         block[self.anchors].fill(AnchorState::default());
         block[self.colliders].fill(ColliderState::default());
     }
@@ -106,10 +110,13 @@ impl Group {
 
     /// Goes on with the motion of each joint that swung before an edit.
     pub fn take_over(&self, block: &mut Block, old: &Self, old_block: &Block) {
-        let before: std::collections::BTreeMap<u16, &TailState> =
-            old.springs.particle_joints().zip(&old_block[old.tails]).collect();
-        for (joint, tail) in self.springs.particle_joints().zip(&mut block[self.tails]) {
-            *tail = before.get(&joint).map_or_else(TailState::default, |&&tail| tail);
+        let before: BTreeMap<u16, usize> = old.springs.particle_joints().zip(0..).collect();
+        let places: Vec<Option<&usize>> =
+            self.springs.particle_joints().map(|joint| before.get(&joint)).collect();
+        let numbers =
+            (0..Springs::TAIL_NUMBERS).flat_map(|number| places.iter().map(move |place| (number, place)));
+        for (tail, (number, place)) in block[self.tails].iter_mut().zip(numbers) {
+            *tail = place.map_or(NOWHERE, |place| old_block[old.tails][number * before.len() + place]);
         }
         block[self.progress] = old_block[old.progress];
         if self.springs.anchor_joints().eq(old.springs.anchor_joints())
@@ -126,9 +133,7 @@ impl Group {
         let ProgressState { started, knows_body, time, phase, place, velocity, .. } = block[self.progress];
         let place = Affine3A::from_cols_array(&place);
         motion.progress = started.get().then_some(Progress { time, phase, place, velocity });
-        let particle =
-            |&TailState { placed, places }: &TailState| Particle { is_placed: placed.get(), places };
-        self.springs.read_particles(motion, &block[self.tails], particle);
+        self.springs.read_tails(motion, &block[self.tails], |number| number.value);
         motion.anchors.clear();
         motion.colliders.clear();
         if knows_body.get() {
@@ -143,7 +148,7 @@ impl Group {
         }
     }
 
-    fn store(&self, block: &mut Block, motion: &Motion, outcome: Outcome) {
+    fn store(&self, block: &mut Block, motion: &mut Motion, outcome: Outcome) {
         let Some(Progress { time, phase, place, velocity }) = motion.progress else {
             return self.forget(block);
         };
@@ -161,8 +166,7 @@ impl Group {
             place: place.to_cols_array(),
             velocity,
         };
-        let state = |Particle { is_placed, places }| TailState { placed: is_placed.into(), places };
-        self.springs.write_particles(motion, &mut block[self.tails], state);
+        self.springs.write_tails(motion, &mut block[self.tails], |value| TailNumber { value });
         for (state, anchor) in block[self.anchors].iter_mut().zip(&motion.anchors) {
             *state = AnchorState { position: anchor.position.into(), rotation: anchor.rotation.to_array() };
         }
