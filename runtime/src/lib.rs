@@ -93,7 +93,7 @@ mod tasks;
 pub use clip::RootMotion;
 pub use error::{InputError, LoadError, NameError, SnapshotError, SwapError};
 pub use glam;
-pub use graph::{Event, Graph, GraphSlot, Instance, Parameter, ParameterValue, PoseSlot, Trigger};
+pub use graph::{Event, Graph, GraphSlot, Instance, Parameter, ParameterValue, PoseSlot, Socket, Trigger};
 #[cfg(feature = "rayon")]
 pub use instance::parallel;
 pub use limber_format::recording::Detail;
@@ -113,7 +113,7 @@ pub use tasks::{Drive, NewRagdoll, Physics, RagdollHandle, Scratch};
 pub mod parts {
     pub use limber_format::clip::{ClipEvent, Curve, Marker, line_value};
     pub use limber_format::program::*;
-    pub use limber_format::{FORMAT_VERSION, chunk_checksum};
+    pub use limber_format::{FORMAT_VERSION, SocketDef, chunk_checksum};
     pub use limber_pose::{ClipKeys, PoseDataError, Precision, RootTrack};
 
     pub use crate::clip::Clip;

@@ -587,6 +587,24 @@ LimberStatus limber_instance_restore(LimberInstance *instance,
                                      const void *bytes,
                                      size_t length);
 
+// The number of sockets in the dataset that was exported.
+LimberStatus limber_graph_socket_count(const LimberGraph *graph, size_t *out);
+
+// A socket's name. It lasts until `graph` is freed.
+LimberStatus limber_graph_socket_name(const LimberGraph *graph, size_t index, const char **out);
+
+// The joint that carries the socket with this name.
+LimberStatus limber_graph_socket_joint(const LimberGraph *graph, const char *name, size_t *out);
+
+// The socket's place in that joint's space, for a game that makes the prop a child of the joint.
+LimberStatus limber_graph_socket_offset(const LimberGraph *graph, const char *name, LimberTransform *out);
+
+// The transform in the character's space of the socket with this name, as the dataset that last ran into `pose` has
+// it. It allocates nothing.
+LimberStatus limber_pose_socket_matrix(const LimberPose *pose,
+                                       const char *name,
+                                       LimberMatrix *out);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

@@ -15,6 +15,7 @@ pub struct LimberGraph {
     dataset: CString,
     joints: Vec<CString>,
     parameters: Vec<CString>,
+    pub(crate) sockets: Vec<CString>,
 }
 
 impl Object for LimberGraph {
@@ -29,12 +30,13 @@ impl LimberGraph {
             dataset: for_c(graph.dataset()),
             joints: graph.skeleton().names().iter().map(|name| for_c(name)).collect(),
             parameters: graph.parameters().iter().map(|parameter| for_c(&parameter.name)).collect(),
+            sockets: graph.sockets().iter().map(|socket| for_c(socket.name())).collect(),
             graph: Arc::new(graph),
         }
     }
 }
 
-fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Outcome<&'a T> {
+pub(crate) fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Outcome<&'a T> {
     items.get(index).ok_or_else(|| Failure::beyond(index, items.len(), what))
 }
 

@@ -22,6 +22,7 @@ mod results;
 mod skin;
 mod slots;
 mod snapshot;
+mod socket;
 mod target;
 
 use std::ffi::c_char;
@@ -36,6 +37,7 @@ pub use self::results::*;
 pub use self::skin::*;
 pub use self::slots::*;
 pub use self::snapshot::*;
+pub use self::socket::*;
 pub use self::status::*;
 pub use self::target::*;
 

@@ -7,7 +7,7 @@ use crate::container::{self, EXPORT_MAGIC, Sealed};
 use crate::encoding::{Nodes, read, read_optional, write};
 use crate::error::require;
 use crate::program::Program;
-use crate::{Error, FORMAT_VERSION, Id, Section, Sections, event_values, v1};
+use crate::{Error, FORMAT_VERSION, Id, Section, Sections, SocketDef, event_values, v1};
 
 /// About what a node takes in a file.
 const NODE_BYTES: usize = 32;
@@ -31,6 +31,8 @@ pub struct Export<P = Program> {
     pub import_scale: f32,
     /// Joints that solvers move with another joint than their parent, each with that.
     pub carriers: Vec<[u16; 2]>,
+    /// The dataset's named places on joints.
+    pub sockets: Vec<SocketDef>,
 }
 
 /// What tells an export from others.
@@ -96,6 +98,9 @@ impl<P: Borrow<Program>> Export<P> {
         if !event_values.is_empty() {
             write(Section::EventValues, &event_values, to);
         }
+        if !self.sockets.is_empty() {
+            write(Section::Sockets, &self.sockets, to);
+        }
         container::seal(EXPORT_MAGIC, FORMAT_VERSION, file)
     }
 }
@@ -123,9 +128,11 @@ impl Export {
         let carriers = read_optional(Section::Carriers, from)?.unwrap_or_default();
         let event_values = read_optional(Section::EventValues, from)?.unwrap_or_default();
         event_values::scatter(event_values, &mut program, &mut clips, skeleton.len())?;
+        let sockets = read_optional(Section::Sockets, from)?.unwrap_or_default();
         require(from.is_empty(), || "the list of sections".into())?;
 
-        let export = Self { program, skeleton, dataset, slots, clips, names, import_scale, carriers };
+        let export =
+            Self { program, skeleton, dataset, slots, clips, names, import_scale, carriers, sockets };
         export.validate()?;
         let identity =
             Identity { export: container::identity(fingerprint, &sealed), program: fingerprint, v1: None };
@@ -136,6 +143,9 @@ impl Export {
         let joints = self.skeleton.len();
         for clip in &self.clips {
             require(clip.is_valid(joints), || format!("the clip `{}`", clip.name))?;
+        }
+        for socket in &self.sockets {
+            require(socket.is_valid(joints), || format!("the socket `{}`", socket.name))?;
         }
         let filled = self.slots.iter().flatten().all(|&clip| (clip as usize) < self.clips.len());
         require(filled && self.slots.len() == self.program.slots.len(), || "the dataset".into())?;

@@ -14,6 +14,7 @@ mod parameter;
 mod plan;
 mod results;
 mod run;
+mod socket;
 mod states;
 pub(crate) mod trace;
 mod values;
@@ -36,6 +37,7 @@ pub use self::parameter::{Parameter, ParameterValue, Trigger};
 pub(crate) use self::plan::Plan;
 pub(crate) use self::results::{ResultSlot, finite};
 pub(crate) use self::run::{Run, View};
+pub use self::socket::Socket;
 pub(crate) use self::states::{MachineState, StateProgress, Transition};
 pub(crate) use self::values::{Compute, Computed, Hold, HoldState, ValueGroup, ValueNode};
 use crate::clip::Clip;
@@ -52,6 +54,7 @@ pub struct Graph {
     pub(crate) clips: Vec<Arc<Clip>>,
     pub(crate) names: BTreeMap<Id, String>,
     pub(crate) import_scale: f32,
+    pub(crate) sockets: Vec<Socket>,
     pub(crate) source: Source,
 }
 
@@ -126,6 +129,18 @@ impl Graph {
     /// Resolves a pose slot's name to a handle.
     pub fn pose_slot(&self, name: &str) -> Result<PoseSlot, NameError> {
         find(self.plan.pose_slots.iter(), name).map(|_| PoseSlot(Id::new(name)))
+    }
+
+    /// The sockets of the dataset that was exported.
+    pub fn sockets(&self) -> &[Socket] {
+        &self.sockets
+    }
+
+    /// The socket with exactly this name. Finding one allocates nothing.
+    ///
+    /// Another dataset can have it elsewhere, so ask the graph that the character plays now.
+    pub fn socket(&self, name: &str) -> Result<&Socket, NameError> {
+        find(self.sockets.iter().map(|socket| &socket.name), name).map(|index| &self.sockets[index])
     }
 
     /// The text of an ID that this graph or its clips use.

@@ -10,7 +10,7 @@ use limber_format::{Id, Value};
 use super::Run;
 use crate::tasks::GuestPath;
 
-/// The decisions of one update, in order. Those of plugged-in graphs are left out.
+/// The decisions of one update, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     /// The keys of the transitions, machines and selectors whose reasons are wanted.
@@ -67,6 +67,33 @@ pub enum Note {
         option: usize,
         evidence: Option<Evidence>,
     },
+    /// A behaviour matrix has gone to the state or the hook with the index `to`, or stays in it.
+    Behaved {
+        node: Id,
+        to: usize,
+        cause: Cause,
+    },
+    /// A note of the graph that is plugged in along the graph slots with these indices.
+    OfGuest {
+        slots: Vec<usize>,
+        note: Box<Note>,
+    },
+}
+
+/// What has chosen a behaviour matrix's state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    Start,
+    Hook,
+    /// A hook is over, and the rest state follows.
+    Rest,
+    Next,
+    Previous,
+    /// A draw from the row of `from`. Each column has its weight times its factor, or `None` if it is disabled.
+    Draw {
+        from: usize,
+        weights: Vec<Option<f64>>,
+    },
 }
 
 /// What a one-shot makes of the name that it is asked for.
@@ -112,7 +139,7 @@ pub enum Obstacle {
 impl Run<'_> {
     #[inline(always)]
     fn traces(&self) -> bool {
-        cfg!(feature = "record") && self.frame.trace.is_some() && self.path == GuestPath::default()
+        cfg!(feature = "record") && self.frame.trace.is_some()
     }
 
     #[inline(always)]
@@ -132,7 +159,10 @@ impl Run<'_> {
 
     #[cold]
     fn write_note(&mut self, note: impl FnOnce(&mut Self) -> Note) {
-        let note = note(self);
+        let mut note = note(self);
+        if self.path != GuestPath::default() {
+            note = Note::OfGuest { slots: self.path.slots().collect(), note: Box::new(note) };
+        }
         if let Some(trace) = &mut self.frame.trace {
             trace.notes.push(note);
         }

@@ -1,7 +1,7 @@
 //! How running states and behaviour matrices stand.
 
 use limber_format::Id;
-use limber_format::program::StateIx;
+use limber_format::program::{PoseIx, PoseOp, StateIx};
 
 use crate::graph::Instance;
 use crate::nodes::{Machine, Matrix};
@@ -67,6 +67,18 @@ impl Instance {
             }));
         }
         found
+    }
+
+    /// The graphs in the graph slots that are running, each with the index of its slot.
+    pub fn running_guests(&self) -> Vec<(usize, &Instance)> {
+        if self.character.guests.is_empty() {
+            return Vec::new();
+        }
+        let guest = |node: PoseIx| {
+            let PoseOp::GraphSlot(def) = &self.graph.program().poses[node.at()].op else { return None };
+            Some((def.slot as usize, self.character.guests[def.slot as usize].as_deref()?))
+        };
+        self.running_nodes().into_iter().filter_map(guest).collect()
     }
 
     /// The behaviour matrix with this key, if it is running. Its inputs are computed on a copy.

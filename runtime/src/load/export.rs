@@ -4,6 +4,7 @@
 
 use std::borrow::Borrow;
 
+use limber_format::SocketDef;
 use limber_format::clip::{self, Bytes, ClipData, JointDef, Keys};
 use limber_format::program::Program;
 use limber_pose::{ClipKeys, PoseDataError, RawKeys, RootTrack, Skeleton, Span, Transform};
@@ -21,6 +22,7 @@ pub struct Export<P = Program> {
     pub clips: Vec<Clip>,
     pub names: Vec<String>,
     pub import_scale: f32,
+    pub sockets: Vec<SocketDef>,
 }
 
 impl<P: Borrow<Program>> Export<P> {
@@ -34,6 +36,7 @@ impl<P: Borrow<Program>> Export<P> {
             names: self.names.clone(),
             import_scale: self.import_scale,
             carriers: self.skeleton.carriers().to_vec(),
+            sockets: self.sockets.clone(),
         };
         stored.to_bytes()
     }
@@ -46,12 +49,21 @@ impl Export {
 
     pub(super) fn unpack(stored: limber_format::Export) -> Result<Self, LoadError> {
         let damaged = |error: PoseDataError| LoadError::Damaged(error.to_string());
-        let limber_format::Export { program, skeleton, dataset, slots, clips, names, import_scale, carriers } =
-            stored;
+        let limber_format::Export {
+            program,
+            skeleton,
+            dataset,
+            slots,
+            clips,
+            names,
+            import_scale,
+            carriers,
+            sockets,
+        } = stored;
         let skeleton =
             unpack_skeleton(skeleton).and_then(|it| it.with_carriers(carriers)).map_err(damaged)?;
         let clips = clips.into_iter().map(unpack_clip).collect::<Result<_, _>>().map_err(damaged)?;
-        Ok(Self { program, skeleton, dataset, slots, clips, names, import_scale })
+        Ok(Self { program, skeleton, dataset, slots, clips, names, import_scale, sockets })
     }
 }
 

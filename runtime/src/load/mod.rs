@@ -11,7 +11,7 @@ use limber_format::{Decoded, Error, Id};
 pub use self::export::Export;
 use crate::clip::Clip;
 use crate::error::LoadError;
-use crate::graph::{Graph, Source};
+use crate::graph::{Graph, Socket, Source};
 use crate::tasks::{Assets, NodeTasks};
 
 fn load_error(error: Error) -> LoadError {
@@ -35,7 +35,7 @@ impl Graph {
     /// Loads an export from memory. Every index and size is checked here, so no file can cause a panic later.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let Decoded { export, identity, bytes } = limber_format::Export::decode(bytes).map_err(load_error)?;
-        let Export { program, skeleton, dataset, slots, clips, names, import_scale } =
+        let Export { program, skeleton, dataset, slots, clips, names, import_scale, sockets } =
             Export::unpack(export)?;
 
         let clips: Vec<Arc<Clip>> = clips.into_iter().map(Arc::new).collect();
@@ -51,6 +51,7 @@ impl Graph {
             source.program = program;
         }
         let names = names.into_iter().map(|name| (Id::new(&name), name)).collect();
-        Ok(Self { plan, assets, identity, dataset, clips, names, import_scale, source })
+        let sockets = sockets.into_iter().map(Socket::new).collect();
+        Ok(Self { plan, assets, identity, dataset, clips, names, import_scale, sockets, source })
     }
 }

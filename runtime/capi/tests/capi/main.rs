@@ -8,4 +8,6 @@ mod programs;
 #[cfg(unix)]
 mod skinning;
 #[cfg(unix)]
+mod sockets;
+#[cfg(unix)]
 mod support;

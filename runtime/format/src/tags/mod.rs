@@ -43,6 +43,8 @@ sections! {
     EventValues = 12, version 1;
     /// The transitions that are inertial, or have blend times by joint. It is left out if there are none.
     BlendStyles = 14, version 1;
+    /// The dataset's named places on joints. It is left out if there are none.
+    Sockets = 15, version 1;
 
     // A snapshot.
     /// The export that plays, and those plugged into it.

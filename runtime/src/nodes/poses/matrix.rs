@@ -4,6 +4,7 @@ use limber_format::program::{self, Easing, Hook, MatrixDef, PoseIx, StateIx, TIM
 
 use super::Machine;
 use crate::graph::clock::Clock;
+use crate::graph::trace::{Cause, Note};
 use crate::graph::{Lowering, Moved, Node, Previous, Run, Shown, StateProgress, Step, View};
 use crate::state::{Block, Flag, Slot, Slots, Stream, roulette, state, to_tag};
 
@@ -146,7 +147,17 @@ impl Matrix {
             roulette(row.len(), draw, |to| f64::from(row[to]) * self.factor(run, to)).unwrap_or(fallback);
         let count = &mut run.character.block[self.counts.at(from * row.len() + to)];
         count.draws = count.draws.saturating_add(1);
+        run.note(|run| {
+            let weight = |to| self.is_enabled(run, to).then(|| f64::from(row[to]) * self.factor(run, to));
+            let cause = Cause::Draw { from, weights: (0..row.len()).map(weight).collect() };
+            Note::Behaved { node: self.machine.key, to, cause }
+        });
         Some(to)
+    }
+
+    #[inline(always)]
+    fn note(&self, run: &mut Run<'_>, to: usize, cause: Cause) {
+        run.note(|_| Note::Behaved { node: self.machine.key, to, cause });
     }
 
     /// A behaviour, or what follows it if it is disabled.
@@ -215,12 +226,15 @@ impl Matrix {
         let current = self.current(run.view());
         match (self.hook(current), self.read_hooks(run, self.hook(current))) {
             (_, (Some(hook), _)) => {
-                return self.go(run, self.behaviours.len() + hook as usize, 0.0, changes);
+                let to = self.behaviours.len() + hook as usize;
+                self.note(run, to, Cause::Hook);
+                return self.go(run, to, 0.0, changes);
             }
             (Some(_), (None, false)) => return,
             (Some(hook), (None, true)) => {
                 let played_once = matches!(hook, Hook::Drop | Hook::ClickEnd);
                 let late = if played_once { -run.character.block[self.state].left } else { 0.0 };
+                self.note(run, self.rest.into(), Cause::Rest);
                 let rest = self.or_successor(run, self.rest.into());
                 self.go(run, rest, late, changes);
             }
@@ -232,6 +246,9 @@ impl Matrix {
                     false => self.decide(run, current),
                 };
                 if let Some(to) = to {
+                    if next != previous {
+                        self.note(run, to, if next { Cause::Next } else { Cause::Previous });
+                    }
                     self.go(run, to, 0.0, changes);
                 }
             }
@@ -280,7 +297,9 @@ impl Node for Matrix {
 
     fn start(&self, run: &mut Run<'_>) {
         self.machine.make_way(run, self.machine.stack.entry, true);
-        let first = self.or_successor(run, self.current(run.view()));
+        let start = self.current(run.view());
+        self.note(run, start, Cause::Start);
+        let first = self.or_successor(run, start);
         self.machine.enter(run, self.state(first), StateProgress::default());
         run.character.block[self.state] =
             MatrixState { left: self.hold(run.view(), first), ..MatrixState::default() };

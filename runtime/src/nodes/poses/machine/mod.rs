@@ -32,7 +32,7 @@ use crate::tasks::Op;
 
 #[derive(Debug)]
 pub(crate) struct Machine {
-    key: Id,
+    pub(super) key: Id,
     /// The indices of its own states.
     states: Range<u32>,
     pub stack: Stack,
