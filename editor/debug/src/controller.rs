@@ -65,6 +65,11 @@ impl CharacterController {
         self.position.y > 0.0
     }
 
+    /// How far above the ground it is, in metres.
+    pub fn clearance(&self) -> f32 {
+        self.position.y as f32
+    }
+
     /// Where it stands, and which way it faces.
     pub fn transform(&self) -> Affine3A {
         let position = self.position + DVec3::Y * self.ground_height;

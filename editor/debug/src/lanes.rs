@@ -21,10 +21,30 @@ pub struct Lanes {
     pub events: Vec<EventLane>,
     /// The parameters.
     pub curves: Vec<Curve>,
+    /// The graphs that have run in its graph slots.
+    pub guests: Vec<GuestLanes>,
     /// Each parameter's place among the curves.
     curve_indices: HashMap<(Id, ParameterKind), usize>,
     /// The frames in which each transition or state started, and each machine or selector chose.
     decisions: BTreeMap<Id, VecDeque<FrameIx>>,
+}
+
+/// The rows of a graph that is plugged in. Its events are among its host's.
+#[derive(Debug)]
+pub struct GuestLanes {
+    /// The name of its graph slot.
+    pub slot: String,
+    /// Its machines and parameters.
+    pub lanes: Lanes,
+}
+
+/// The notes of the graph in the graph slot with this index, as it would have taken them by itself.
+pub(super) fn notes_of_guest(notes: &[Note], slot: usize) -> Vec<Note> {
+    let own = notes.iter().filter_map(|note| match note {
+        Note::OfGuest { slots, note } if slots[..] == [slot] => Some(Note::clone(note)),
+        _ => None,
+    });
+    own.collect()
 }
 
 /// One machine's states.
@@ -120,14 +140,7 @@ impl Lanes {
         notes: &[Note],
         anew: bool,
     ) {
-        for note in notes {
-            if let Note::Took { way: key, .. }
-            | Note::Entered { state: key }
-            | Note::Chose { node: key, .. } = note
-            {
-                self.decisions.entry(*key).or_default().push_back(frame);
-            }
-        }
+        self.add_decisions(frame, notes);
         self.add_states(frame, instance);
         for event in instance.events().iter().filter(|event| !event.ended) {
             let name = || instance.name_of(event.id).unwrap_or_default().to_owned();
@@ -146,7 +159,28 @@ impl Lanes {
                 _ => marks.push_back(frame..frame + 1),
             }
         }
-        self.add_values(frame, instance, inputs, anew);
+        self.add_values(frame, instance, (inputs, None), anew);
+        for (index, guest) in instance.running_guests() {
+            let slot = &instance.graph().program().graph_slots[index];
+            let new = || GuestLanes { slot: slot.clone(), lanes: Self::default() };
+            let lanes = &mut lane(&mut self.guests, |lanes| lanes.slot == *slot, new).lanes;
+            lanes.add_decisions(frame, &notes_of_guest(notes, index));
+            lanes.add_states(frame, guest);
+            // Its parameters can be set while its slot is not running.
+            lanes.add_values(frame, guest, (inputs, Some(Id::new(slot))), true);
+        }
+    }
+
+    fn add_decisions(&mut self, frame: FrameIx, notes: &[Note]) {
+        for note in notes {
+            if let Note::Took { way: key, .. }
+            | Note::Entered { state: key }
+            | Note::Chose { node: key, .. }
+            | Note::Behaved { node: key, .. } = note
+            {
+                self.decisions.entry(*key).or_default().push_back(frame);
+            }
+        }
     }
 
     fn add_states(&mut self, frame: FrameIx, instance: &Instance) {
@@ -184,17 +218,24 @@ impl Lanes {
         }
     }
 
-    fn add_values(&mut self, frame: FrameIx, instance: &Instance, inputs: &Inputs, anew: bool) {
+    /// `guest` is the graph slot that `instance` is in, if any.
+    fn add_values(
+        &mut self,
+        frame: FrameIx,
+        instance: &Instance,
+        (inputs, guest): (&Inputs, Option<Id>),
+        anew: bool,
+    ) {
         let graph = instance.graph();
         let mut changed: Vec<usize> = match anew {
             true => (0..graph.parameters().len()).collect(),
-            false => inputs.settings(None).filter_map(|(name, _)| graph.parameter_index(name)).collect(),
+            false => inputs.settings(guest).filter_map(|(name, _)| graph.parameter_index(name)).collect(),
         };
         changed.sort_unstable();
         changed.dedup();
         let mut fired = HashMap::default();
         for (name, value) in
-            inputs.settings(None).filter(|set| !matches!(set.1, Value::Bool(false) | Value::Id(Id::NONE)))
+            inputs.settings(guest).filter(|set| !matches!(set.1, Value::Bool(false) | Value::Id(Id::NONE)))
         {
             fired.entry(name).or_insert(value);
         }
@@ -235,6 +276,7 @@ impl Lanes {
                 ..points.partition_point(|point| point.0 < frame).saturating_sub(usize::from(!*fleeting)),
             );
         }
+        self.guests.iter_mut().for_each(|guest| guest.lanes.forget_before(frame));
         self.decisions.values_mut().for_each(|frames| frames.retain(|&at| at >= frame));
     }
 }

@@ -21,7 +21,7 @@ pub use self::baking::Bake;
 pub use self::controller::{CharacterController, Steer};
 pub use self::headless::{HeadlessCharacter, Simulation};
 pub use self::history::{History, present_graphs};
-pub use self::lanes::{Curve, EventLane, Lanes, MachineLane, Span};
+pub use self::lanes::{Curve, EventLane, GuestLanes, Lanes, MachineLane, Span};
 pub use self::naming::{find_state, state_path};
 pub use self::playhead::Playhead;
 pub use self::reasons::Outcome;

@@ -18,7 +18,7 @@ pub enum Severity {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Code {
-    /// A graph, its model, its markup or a subgraph's file cannot be read.
+    /// A graph, its model, its markup, a subgraph's file or a prop cannot be read.
     UnreadableFile,
     /// Two edits clash, and wait for a choice.
     MergeConflict,

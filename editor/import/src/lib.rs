@@ -9,6 +9,7 @@ mod error;
 pub mod glb;
 mod mirror;
 mod model;
+mod outfit;
 mod read;
 mod transfer;
 
@@ -20,7 +21,7 @@ pub use anatomy::placement::{Axes, Misfit};
 pub use anatomy::sides::mirrored_name;
 pub use compress::{
     AdditiveReference, CompressError, CompressSettings, CompressedClip, RootSettings, close_curve, compress,
-    compress_with_progress,
+    compress_with_progress, root_track,
 };
 pub use error::{ImportError, InvalidClip};
 pub use limber_pose::springs::{Collider as SourceCollider, Shape as ColliderShape};

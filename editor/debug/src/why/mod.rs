@@ -4,6 +4,8 @@
 //! into words.
 
 mod footwork;
+mod guest;
+mod matrix;
 mod one_shot;
 mod springs;
 
@@ -44,6 +46,8 @@ pub fn has_reasons(kind: &Kind) -> bool {
             | Kind::StateMachine(_)
             | Kind::Selector(_)
             | Kind::RandomSelector(_)
+            | Kind::BehaviourMatrix(_)
+            | Kind::GraphSlot(_)
             | Kind::SpringBones(_)
             | Kind::OneShot(_)
             | Kind::FootLock(_)
@@ -76,6 +80,8 @@ impl Inquiry<'_> {
             Some(Kind::EntryOverride(_)) => {
                 machine_around(document, key).map(|machine| self.choice(machine, frame)).unwrap_or_default()
             }
+            Some(Kind::BehaviourMatrix(_)) => self.matrix(key.id(), None, frame),
+            Some(Kind::GraphSlot(node)) => self.graph_slot(&node.name, frame).into_iter().collect(),
             Some(Kind::SpringBones(_)) => self.springs(key, frame).into_iter().collect(),
             Some(Kind::OneShot(_)) => {
                 let nearest = self.nearest(key, frame);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use limber_import::{Ending, RootSettings, Transfer, Travel};
+use limber_import::{Ending, Model, RootSettings, Transfer, Travel};
 
 use super::Assets;
 use crate::markup::{ClipMarkup, guess_looping};
@@ -37,18 +37,19 @@ impl Assets {
     /// Whether the clip of this name loops, as set or guessed.
     pub fn loops(&self, name: &str, markup: &ClipMarkup) -> bool {
         let guess = || {
-            let take = self.sources().making(name).last().map_or(name, |made| &made.of);
             // The clip is judged in its own file, since converting every listed one would take long.
-            let own = || Some((self.original(), self.original().find_clip(take)?));
-            let origin =
-                self.transfer_of(take).map(|(transfer, index)| (transfer.source(), index)).or_else(own);
+            let origin = self.origin(name);
             let ending = || {
                 origin.map_or(Ending::Near, |(model, index)| {
                     model.ending(index, markup.span(model.clips[index].duration))
                 })
             };
             let unmirrored = self.sources().making(name).take_while(|made| made.mirrored).last();
-            guess_looping(unmirrored.map_or(name, |made| &made.of), ending)
+            // Renaming a clip must not change how it plays.
+            guess_looping(
+                &self.sources().name_before_renaming(unmirrored.map_or(name, |made| &made.of)),
+                ending,
+            )
         };
         markup
             .looping
@@ -61,6 +62,14 @@ impl Assets {
         let guess = || self.model.travel(index, markup.span(self.model.clips[index].duration), looping);
         let guess = remembered(&self.guesses.travel, name, ([markup.start, markup.end], looping), guess);
         markup.root_settings(&self.model, guess).ok()?
+    }
+
+    /// The file that a clip comes from, or is made from, and its index there.
+    pub(super) fn origin(&self, name: &str) -> Option<(&Model, usize)> {
+        let take = self.sources().take_of(name);
+        let own = self.model.find_clip(take).filter(|&index| index < self.original().clips.len());
+        let added = || self.transfer_of(take).map(|(transfer, index)| (transfer.source(), index));
+        own.map(|index| (self.original(), index)).or_else(added)
     }
 
     /// For a clip of another file, or a cut of one: how that file is matched, and the clip's index there.

@@ -75,19 +75,20 @@ impl Library {
             warnings: Vec::new(),
             ambiguous: HashMap::new(),
         };
-        let is_placed_alike = sources.import == self.sources.import;
+        let is_placed_alike = sources.import.places_like(&self.sources.import);
         if !is_placed_alike {
             next.place();
         }
         next.warnings.extend(next.misfits.iter().map(|&misfit| describe(misfit, &sources.import)));
         next.warnings.extend(lost_parts("the model", &next.original, &sources.import.body));
-        if sources.files.is_empty() && sources.made.is_empty() {
+        if sources.files.is_empty() && sources.made.is_empty() && sources.import.names.is_empty() {
             let model = next.character.clone();
             return (next, model);
         }
 
         let mut model = Model::clone(&next.character);
         let mut taken: HashSet<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
+        next.rename_own_clips(&mut taken, &mut model);
         for (path, settings) in &sources.files {
             let source = read(path);
             let is_same_file = |added: &&AddedFile| {
@@ -99,12 +100,30 @@ impl Library {
                     .is_some_and(|(a, b)| std::ptr::eq(a.source(), &**b))
             };
             let kept = self.files.get(path).filter(is_same_file);
-            let kept = kept.filter(|_| is_placed_alike && self.sources.files.get(path) == Some(settings));
+            let before = self.sources.files.get(path).map(|before| before.named_like(settings));
+            let kept = kept.filter(|_| is_placed_alike && before.as_ref() == Some(settings));
             let added = kept.cloned().unwrap_or_else(|| next.convert(source, settings));
             next.add(path, added, &mut taken, &mut model);
         }
         next.make_clips(&self.mirrored, &mut model);
         (next, Arc::new(model))
+    }
+
+    fn rename_own_clips(&mut self, taken: &mut HashSet<String>, model: &mut Model) {
+        let names = &self.sources.import.names;
+        taken.retain(|own| !names.contains_key(own));
+        for clip in &mut model.clips {
+            let Some(new) = names.get(&clip.name) else { continue };
+            if new.is_empty() || !taken.insert(new.clone()) {
+                clip.name = crate::free_name(&clip.name, '_', |name| taken.insert(name.to_owned()));
+                self.warnings.push(format!(
+                    "The clip `{}` cannot be called `{new}`, as another has that name. Rename it in the Clips panel.",
+                    clip.name
+                ));
+            } else {
+                clip.name.clone_from(new);
+            }
+        }
     }
 
     fn place(&mut self) {
@@ -148,7 +167,7 @@ impl Library {
     fn add(&mut self, path: &str, mut added: AddedFile, taken: &mut HashSet<String>, model: &mut Model) {
         let settings = &self.sources.files[path];
         added.clips.clear();
-        for (clip, name) in added.converted.iter().zip(clip_names(path, &settings.prefix, &added.converted)) {
+        for (clip, name) in added.converted.iter().zip(settings.clip_names(path, &added.converted)) {
             if !taken.insert(name.clone()) {
                 if let Some((first, _)) = self.files.iter().find(|(_, file)| file.clips.contains(&name)) {
                     self.ambiguous.insert(name.clone(), [first.clone(), path.to_owned()]);
@@ -241,14 +260,6 @@ fn lost_parts(owner: &str, model: &Model, joints: &BodyJoints) -> Vec<String> {
         )
     })
     .collect()
-}
-
-/// The names that a file's clips have in the model.
-pub fn clip_names(path: &str, prefix: &str, clips: &[SourceClip]) -> Vec<String> {
-    match clips {
-        [_] => vec![ClipFile { prefix: prefix.to_owned(), ..ClipFile::default() }.clip_name(path)],
-        _ => clips.iter().map(|clip| format!("{prefix}{}", clip.name)).collect(),
-    }
 }
 
 impl ImportSettings {

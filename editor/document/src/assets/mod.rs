@@ -4,6 +4,7 @@ mod contacts;
 mod curves;
 mod guesses;
 mod library;
+mod motion;
 mod trim;
 
 use std::collections::{BTreeMap, HashMap};
@@ -19,7 +20,8 @@ use self::library::Library;
 use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ImportSettings, Sources};
 
-pub use self::library::{AddedFile, ReadFile, clip_names};
+pub use self::library::{AddedFile, ReadFile};
+pub use self::motion::ClipMotion;
 
 /// A model, with a cache of its compressed clips, so that an edit to the graph compresses nothing again.
 #[derive(Debug)]

@@ -6,6 +6,7 @@ mod isolation;
 mod loaded;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use limber_runtime::parts::{Export, Program, StateIx, ValueIx};
@@ -72,8 +73,7 @@ fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: 
     });
     problems.extend(of_logic);
 
-    problems.sort_by_cached_key(|problem| (problem.severity, document.path(&problem.key), problem.clone()));
-    problems.dedup();
+    put_in_order(document, &mut problems);
     let import_scale = assets.map_or(1.0, |assets| assets.model().import_scale);
     Build {
         problems,
@@ -83,6 +83,11 @@ fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: 
         import_scale,
         loaded: LoadedGraphs::default(),
     }
+}
+
+fn put_in_order(document: &Document, problems: &mut Vec<Problem>) {
+    problems.sort_by_cached_key(|problem| (problem.severity, document.path(&problem.key), problem.clone()));
+    problems.dedup();
 }
 
 /// Fills and checks each dataset. A problem that several of them have is listed once.
@@ -101,6 +106,7 @@ fn fill(
         check::dataset(document, logic, &filling, &mut here);
         check::footwork(logic, &filling, &mut here);
         check::lost_travel(document, assets, logic, key, &filling, &mut here);
+        check::sockets(document, &assets.model().skeleton, key, &mut here);
         here.sort();
         here.dedup();
         here.into_iter().for_each(|problem| found.entry(problem).or_default().push(key.clone()));
@@ -128,6 +134,17 @@ fn side_by_side<A: Send, B>(deep: impl Fn() -> A + Sync, other: impl FnOnce() ->
 }
 
 impl Build {
+    /// Adds a warning for each prop or preview mesh whose file is missing. The document's paths start at `folder`.
+    #[must_use]
+    pub fn with_files_checked(mut self, document: &Document, folder: &Path) -> Self {
+        let known = self.problems.len();
+        check::model_files(document, folder, &mut self.problems);
+        if self.problems.len() > known {
+            put_in_order(document, &mut self.problems);
+        }
+        self
+    }
+
     /// Whether the logic, or any dataset that was built, has an error.
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(|problem| problem.severity == Severity::Error)
@@ -173,6 +190,7 @@ impl Build {
             clips: clips.iter().map(|packed| packed.clip.clone()).collect(),
             names,
             import_scale: self.import_scale,
+            sockets: filling.sockets.clone(),
         };
         Some(export.to_bytes())
     }

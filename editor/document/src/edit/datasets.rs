@@ -1,9 +1,9 @@
-//! Slots and datasets.
+//! Slots, datasets and their sockets.
 
 use std::collections::BTreeSet;
 
 use super::{Refusal, Transaction};
-use crate::kinds::{Dataset, Fill, Slot};
+use crate::kinds::{Dataset, Fill, JointSocket, Slot};
 use crate::markup::words;
 use crate::{Document, Key, Scope};
 
@@ -55,6 +55,50 @@ impl Transaction<'_> {
         self.update(dataset, |dataset: &mut Dataset| match fill {
             Some(fill) => drop(dataset.slots.insert(slot.clone(), fill)),
             None => drop(dataset.slots.remove(slot)),
+        })
+    }
+
+    /// Adds a socket to a dataset, with a number after its name if that is taken. Returns its place among
+    /// [`Document::joint_sockets`].
+    pub fn add_socket(&mut self, dataset: &Key, mut socket: JointSocket) -> Result<usize, Refusal> {
+        let present = self.joint_sockets(dataset);
+        socket.name = crate::free_name(&socket.name, '_', |name| present.iter().all(|it| it.1.name != name));
+        let place = present.len();
+        self.update(dataset, |dataset: &mut Dataset| dataset.sockets.push(socket)).map(|()| place)
+    }
+
+    /// Changes the socket at a place among [`Document::joint_sockets`], or with `None` deletes it. One that the dataset inherits
+    /// is overridden, and one that it overrides is inherited again. A new name reaches the datasets that override it.
+    pub fn set_socket(
+        &mut self,
+        dataset: &Key,
+        place: usize,
+        new: Option<JointSocket>,
+    ) -> Result<(), Refusal> {
+        let sockets = self.joint_sockets(dataset);
+        let &(_, old) = sockets.get(place).ok_or_else(Refusal::gone)?;
+        let own = &self.get::<Dataset>(dataset).ok_or_else(Refusal::gone)?.sockets;
+        let (row, old_name) =
+            (own.iter().position(|socket| std::ptr::eq::<JointSocket>(socket, old)), old.name.clone());
+        let is_only = sockets.iter().filter(|it| it.1.name == old_name).count() == 1;
+        if let Some(name) = new.as_ref().map(|new| &new.name).filter(|name| **name != old_name) {
+            if name.trim().is_empty() || sockets.iter().any(|it| it.1.name == *name) {
+                return Err(Refusal("A socket needs a name that no other has.".into()));
+            }
+            let heirs = self.children(&Scope::Datasets).map(|(key, _)| key);
+            let heirs =
+                heirs.filter(|key| is_only && *key != dataset && self.lineage(key).contains(&dataset));
+            for heir in heirs.cloned().collect::<Vec<_>>() {
+                self.update(&heir, |heir: &mut Dataset| {
+                    let overrides = heir.sockets.iter_mut().filter(|socket| socket.name == old_name);
+                    overrides.for_each(|socket| socket.name.clone_from(name));
+                })?;
+            }
+        }
+        self.update(dataset, |dataset: &mut Dataset| match (row, new) {
+            (Some(row), Some(new)) => dataset.sockets[row] = new,
+            (Some(row), None) => drop(dataset.sockets.remove(row)),
+            (None, new) => dataset.sockets.extend(new),
         })
     }
 

@@ -1,18 +1,36 @@
-//! Cutting, mirroring, renaming and removing the clips that are added to a model.
+//! Cutting, mirroring, renaming and removing a model's clips.
+
+use std::collections::HashSet;
 
 use limber_import::mirrored_name;
 
 use super::{Refusal, Transaction};
 use crate::kinds::{Dataset, Fill, PoseSlot};
 use crate::markup::{Additive, ClipMarkup};
-use crate::sources::{ClipFile, MadeClip, SourceEntry};
-use crate::{Assets, Item, Key, Kind, Scope};
+use crate::sources::{ClipFile, MadeClip, NewNames, SourceEntry, own_names};
+use crate::{AddedFile, Assets, Document, Item, Key, Kind, Scope};
 
-impl Transaction<'_> {
+impl Document {
     fn is_taken(&self, assets: &Assets, name: &str) -> bool {
         assets.model().find_clip(name).is_some() || self.sources().made.contains_key(name)
     }
 
+    /// Says why a clip cannot be given a name, if it cannot.
+    pub fn check_clip_name(&self, assets: &Assets, clip: &str, name: &str) -> Result<(), Refusal> {
+        // Markup that a vanished clip has left behind keeps its name too.
+        if name.trim().is_empty() || self.is_taken(assets, name) || self.markup().contains_key(name) {
+            return Err(Refusal("A clip needs a name that no other has.".into()));
+        }
+        match assets.model().find_clip(clip).and_then(|index| assets.original().clips.get(index)) {
+            Some(own) if !own.events.is_empty() => Err(Refusal(format!(
+                "The model's file has events for {clip}, by that name. Rename it there."
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Transaction<'_> {
     fn make(&mut self, assets: &Assets, mut names: impl Iterator<Item = String>, made: MadeClip) -> String {
         // Markup that a vanished clip has left behind is not this one's.
         let is_free = |name: &String| !self.is_taken(assets, name) && !self.markup().contains_key(name);
@@ -30,7 +48,9 @@ impl Transaction<'_> {
         let [first, last] = markup.span(duration);
         let cuts = self.sources().made.iter().filter(|(_, made)| made.of == take && !made.mirrored);
         let ends: Vec<f32> = cuts.map(|(cut, _)| self.markup_of(cut).span(duration)[1]).collect();
-        let time = (time * 1000.0).round() / 1000.0;
+        // A time that has been snapped to a frame stays on it.
+        let frame = time * assets.frame_rate(take);
+        let time = if (frame - frame.round()).abs() < 1e-3 { time } else { (time * 1000.0).round() / 1000.0 };
         let end = if time > first && time < last && !ends.contains(&time) { time } else { last };
         let start = ends.into_iter().filter(|&it| it < end).fold(first, f32::max);
 
@@ -89,50 +109,106 @@ impl Transaction<'_> {
         name
     }
 
+    /// Renames any clip wherever this graph and the markup use it. Its file is left as it is.
+    pub fn rename_clip(&mut self, assets: &Assets, from: &str, to: &str) -> Result<(), Refusal> {
+        if self.sources().made.contains_key(from) {
+            return self.rename_made_clip(assets, from, to);
+        }
+        let index = assets.model().find_clip(from).ok_or_else(Refusal::gone)?;
+        self.check_clip_name(assets, from, to)?;
+        let set = |names: &mut NewNames, own: &str, usual: &str| match to == usual {
+            true => names.remove(own),
+            false => names.insert(own.to_owned(), to.to_owned()),
+        };
+        if let Some(own) = assets.original().clips.get(index) {
+            let mut import = self.sources().import.clone();
+            set(&mut import.names, &own.name, &own.name);
+            self.set_source_entry(SourceEntry::Import(import));
+        } else {
+            let mut files = assets.files().iter();
+            let (path, added) =
+                files.find(|(_, file)| file.clips.iter().any(|it| it == from)).ok_or_else(Refusal::gone)?;
+            let mut file = self.sources().files.get(path).cloned().ok_or_else(Refusal::gone)?;
+            let clips = &added.transfer.as_ref().map_err(|_| Refusal::gone())?.source().clips;
+            let mut names = own_names(path, clips).into_iter().zip(file.clip_names(path, clips));
+            let (own, _) = names.find(|(_, name)| name == from).ok_or_else(Refusal::gone)?;
+            set(&mut file.names, &own, &format!("{}{own}", file.prefix));
+            self.set_source_entry(SourceEntry::File(path.clone(), Some(file)));
+        }
+        self.follow_clips(&[(from.to_owned(), to.to_owned())].into())
+    }
+
     /// Renames a made clip wherever this graph and the markup use it.
     pub fn rename_made_clip(&mut self, assets: &Assets, from: &str, to: &str) -> Result<(), Refusal> {
         let made = self.sources().made.get(from).cloned().ok_or_else(Refusal::gone)?;
-        if to.trim().is_empty() || self.is_taken(assets, to) {
-            return Err(Refusal("A clip needs a name that no other has.".into()));
-        }
+        self.check_clip_name(assets, from, to)?;
         self.set_source_entry(SourceEntry::Made(from.to_owned(), None));
         self.set_source_entry(SourceEntry::Made(to.to_owned(), Some(made)));
-        self.follow_clip(from, to)
+        self.follow_clips(&[(from.to_owned(), to.to_owned())].into())
     }
 
     /// Changes a file's settings. Whatever uses its clips follows them to their new names.
     pub fn set_clip_file(&mut self, assets: &Assets, path: &str, settings: ClipFile) -> Result<(), Refusal> {
-        let old = self.sources().files.get(path).ok_or_else(Refusal::gone)?.prefix.clone();
-        let clips = assets.files().get(path).into_iter().flat_map(|file| &file.clips);
-        for from in clips.filter(|_| old != settings.prefix) {
-            let to = format!("{}{}", settings.prefix, from.strip_prefix(&old).unwrap_or(from));
-            if self.is_taken(assets, &to) {
-                return Err(Refusal(format!("Another clip is called {to}. Choose another prefix.")));
-            }
-            self.follow_clip(from, &to)?;
-        }
-        self.set_source_entry(SourceEntry::File(path.to_owned(), Some(settings)));
-        Ok(())
+        self.set_clip_files(assets, vec![(path.to_owned(), settings)])
     }
 
-    fn follow_clip(&mut self, from: &str, to: &str) -> Result<(), Refusal> {
+    /// The same for several files, each by its path.
+    pub fn set_clip_files(&mut self, assets: &Assets, files: Vec<(String, ClipFile)>) -> Result<(), Refusal> {
+        let mut renamed = NewNames::new();
+        for (path, new) in &files {
+            let old = self.sources().files.get(path).ok_or_else(Refusal::gone)?;
+            let Some(AddedFile { transfer: Ok(transfer), clips, .. }) = assets.files().get(path) else {
+                continue;
+            };
+            let [before, after] = [old, new].map(|file| file.clip_names(path, &transfer.source().clips));
+            // A clip that was left out for its name has nothing to take along.
+            let present: HashSet<&String> = clips.iter().collect();
+            renamed.extend(
+                before.into_iter().zip(after).filter(|(from, to)| from != to && present.contains(from)),
+            );
+        }
+        let all = assets.model().clips.iter().map(|clip| &clip.name).chain(self.sources().made.keys());
+        let mut taken: HashSet<&String> = all.filter(|name| !renamed.contains_key(*name)).collect();
+        if let Some(name) = renamed.values().find(|name| !taken.insert(name)) {
+            return Err(Refusal(format!("Another clip is called {name}. Choose another prefix.")));
+        }
+        for (path, settings) in files {
+            self.set_source_entry(SourceEntry::File(path, Some(settings)));
+        }
+        if renamed.is_empty() { Ok(()) } else { self.follow_clips(&renamed) }
+    }
+
+    /// Moves the clips' markup, and all that names them, to their new names at once.
+    fn follow_clips(&mut self, renamed: &NewNames) -> Result<(), Refusal> {
+        let follow = |name: &mut String| {
+            if let Some(new) = renamed.get(name) {
+                name.clone_from(new);
+            }
+        };
         let mut markup = self.whole_markup();
-        markup.follow_clip(from, to);
+        let moved: Vec<_> =
+            renamed.iter().filter_map(|(from, to)| Some((to.clone(), markup.clips.remove(from)?))).collect();
+        markup.clips.extend(moved);
+        markup.clips.values_mut().for_each(|clip| follow(&mut clip.reference_clip));
+        markup.sources.made.values_mut().for_each(|made| follow(&mut made.of));
         self.set_whole_markup(&markup);
+
         let datasets: Vec<Key> = self.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
-        let previews =
-            |(_, item): &(&Key, &Item)| matches!(&item.kind, Kind::PoseSlot(slot) if slot.preview == from);
-        let pose_slots: Vec<Key> = self.own_items().filter(previews).map(|(key, _)| key.clone()).collect();
         for key in &datasets {
             self.update(key, |dataset: &mut Dataset| {
-                for fill in dataset.slots.values_mut().filter(|fill| **fill == Fill::Clip(from.to_owned())) {
-                    *fill = Fill::Clip(to.to_owned());
+                for fill in dataset.slots.values_mut() {
+                    if let Fill::Clip(clip) = fill {
+                        follow(clip);
+                    }
                 }
             })?;
         }
+        let is_pose_slot = |(_, item): &(&Key, &Item)| matches!(item.kind, Kind::PoseSlot(_));
+        let pose_slots: Vec<Key> =
+            self.own_items().filter(is_pose_slot).map(|(key, _)| key.clone()).collect();
         pose_slots
             .iter()
-            .try_for_each(|key| self.update(key, |slot: &mut PoseSlot| slot.preview = to.to_owned()))
+            .try_for_each(|key| self.update(key, |slot: &mut PoseSlot| follow(&mut slot.preview)))
     }
 
     /// Drops a clip's own markup. A mirrored clip then follows its original's again.

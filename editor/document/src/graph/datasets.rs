@@ -1,8 +1,8 @@
-//! Which clip a dataset puts into a slot.
+//! Which clip a dataset puts into a slot, and which mesh and sockets it has.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use crate::kinds::{Dataset, Fill, Kind};
+use crate::kinds::{Dataset, Fill, JointSocket, Kind};
 use crate::{Document, Key, Scope};
 
 /// A slot's clip in a dataset, and where that was decided.
@@ -47,6 +47,52 @@ impl Document {
             next = self.parent_dataset(dataset);
         }
         lineage
+    }
+
+    /// The file of a dataset's preview mesh, with the nearest dataset that sets it.
+    pub fn mesh(&self, dataset: &Key) -> Option<(&Key, &str)> {
+        let own = |key| Some((key, self.get::<Dataset>(key)?.mesh.as_str())).filter(|it| !it.1.is_empty());
+        self.lineage(dataset).into_iter().find_map(own)
+    }
+
+    /// A dataset's sockets, the inherited ones first, each with the nearest dataset that sets it.
+    pub fn joint_sockets(&self, dataset: &Key) -> Vec<(&Key, &JointSocket)> {
+        let mut sockets: Vec<(&Key, &JointSocket)> = Vec::new();
+        let mut places = HashMap::default();
+        for key in self.lineage(dataset).into_iter().rev() {
+            for socket in self.get::<Dataset>(key).into_iter().flat_map(|dataset| &dataset.sockets) {
+                match places.insert(&socket.name, sockets.len()) {
+                    // Two of one name in one dataset are both listed, so that either can be renamed.
+                    Some(place) if sockets[place].0 != key => {
+                        sockets[place] = (key, socket);
+                        places.insert(&socket.name, place);
+                    }
+                    _ => sockets.push((key, socket)),
+                }
+            }
+        }
+        sockets
+    }
+
+    /// How many nodes play each clip, in any dataset. A clip that none plays is left out.
+    pub fn clip_uses(&self) -> std::collections::HashMap<&str, usize> {
+        let mut filled = HashSet::default();
+        for (_, dataset) in self.all::<Dataset>(&Scope::Datasets) {
+            for (slot, fill) in &dataset.slots {
+                if let Fill::Clip(clip) = fill {
+                    filled.insert((slot, clip.as_str()));
+                }
+            }
+        }
+        let default = self.lineage(&Key::default_dataset());
+        let included = self.children(&Scope::Slots).filter(|(slot, _)| slot.is_included());
+        filled.extend(included.filter_map(|(slot, _)| Some((slot, self.cell_in(&default, slot).clip?))));
+        let mut uses = std::collections::HashMap::new();
+        for (slot, clip) in filled {
+            *uses.entry(clip).or_default() += self.referrers(slot).count();
+        }
+        uses.retain(|_, count| *count > 0);
+        uses
     }
 
     /// A slot's clip in a dataset.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Describe;
+use super::{Describe, JointSocket};
 use crate::reflect::{Ref, Wire, kind, pin, reflect_enum};
 use crate::{Key, Part};
 
@@ -53,6 +53,24 @@ kind! {
         /// The slots that it overrides or clears.
         #[serde(deserialize_with = "limber_files::text::unique_map")]
         slots: BTreeMap<Key, Fill> => [hidden()];
+        /// The model file whose mesh the preview shows, relative to the graph's file. It is not exported.
+        mesh: String => [hidden(), model_file()];
+        /// The sockets that it adds or overrides.
+        sockets: Vec<JointSocket> => [hidden(), unordered()];
+    }
+}
+
+impl Dataset {
+    /// Takes as its own the mesh and the sockets that it inherits from `parent`.
+    pub(crate) fn keep_outfit_of(&mut self, parent: &Self) {
+        if self.mesh.is_empty() {
+            self.mesh.clone_from(&parent.mesh);
+        }
+        for socket in &parent.sockets {
+            if self.sockets.iter().all(|own| own.name != socket.name) {
+                self.sockets.push(socket.clone());
+            }
+        }
     }
 }
 

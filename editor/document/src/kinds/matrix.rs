@@ -2,9 +2,11 @@
 
 use std::ops::{Deref, DerefMut};
 
+use limber_runtime::Id;
 use serde::{Deserialize, Serialize};
 
 use super::{Compiled, Compiler, Describe};
+use crate::Key;
 use crate::reflect::{Access, Input, List, Number, Reflect, Setting, Value, Wire, choice, kind, pin, record};
 
 /// The weight to and from a state that has just been added.
@@ -219,6 +221,13 @@ impl Behaviours {
             table = table.iter().map(|row| (0..count).map(|to| product(row, to)).collect()).collect();
         }
         table.into_iter().nth(from).unwrap_or_default()
+    }
+}
+
+impl BehaviourMatrix {
+    /// What the runtime knows a state of the matrix with this key by. A hook is told from a state of the same name.
+    pub fn state_id(matrix: &Key, name: &str, is_hook: bool) -> Id {
+        Id::new(&format!("{matrix}/{}/{name}", !is_hook))
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 use limber_runtime::flee;
 
 use super::Describe;
-use crate::reflect::{Access, Entry, Ref, Reflect, Section, Setting, Value, choice, kind, pin};
+use crate::Name;
+use crate::reflect::{Access, Entry, Ref, Reflect, Section, Setting, Value, choice, kind, pin, record};
 
 kind! {
     /// How the preview stands in for the game. It is saved with the graph, and not exported.
@@ -29,6 +31,24 @@ kind! {
         walk_speed: f32 = 1.4f32 => [range(0.0, 100.0), unit(" m/s"), section(Section::Walking)];
         /// The speed with Shift held.
         run_speed: f32 = 6.0f32 => [range(0.0, 100.0), unit(" m/s"), section(Section::Keyboard)];
+        /// The keyboard moves the character at its speed, in place of root motion. That is for clips made in place.
+        in_place: bool => [section(Section::Keyboard)];
+        /// Where Speed, Direction, Jump, Grounded or Vertical speed is not chosen, the keyboard takes the parameter of that name.
+        find_parameters: bool = true => [section(Section::Keyboard)];
+        /// The trigger that a jump fires, or the bool that is true from then until the landing.
+        jump: Ref<pin::ToParameter> => [section(Section::Jump)];
+        /// The bool that is true while the character stands on the ground.
+        grounded: Ref<pin::ToParameter> => [section(Section::Jump)];
+        /// The float that is set to how fast it rises, in metres a second. It is negative in a fall.
+        vertical_speed: Ref<pin::ToParameter> => [section(Section::Jump)];
+        /// The key that jumps.
+        jump_key: String = "Space" => [hidden()];
+        /// How high a jump goes. At 0 it only sets its parameter, for a clip that leaves the ground by itself.
+        jump_height: f32 = 1.0f32 => [range(0.0, 100.0), unit(" m"), section(Section::Jump)];
+        /// How fast a fall gathers speed.
+        gravity: f32 = 9.81f32 => [range(0.1, 1000.0), unit(" m/s²"), section(Section::Jump)];
+        /// Further keys, each of which sets a parameter.
+        keys: Vec<KeyBinding> => [hidden()];
         /// The trigger that a click on the character fires.
         clicked: Ref<pin::ToParameter> => [section(Section::Pointer)];
         /// The bool that is true while the button is down on the character.
@@ -49,6 +69,29 @@ kind! {
 }
 
 impl Describe for PreviewSettings {}
+
+record! {
+    /// A key of the keyboard driver, and what it sets.
+    KeyBinding {
+        /// The key's name, such as `Q`, `1` or `Tab`.
+        key: String => [row_id()];
+        /// The parameter. A trigger or a request fires at each press, and a bool becomes true.
+        parameter: Ref<pin::ToParameter> => [row_id()];
+        /// How long the value lasts.
+        mode: KeyMode;
+        /// The value for a float or an int.
+        number: f32 = 1.0f32;
+        /// The value for an ID or a request.
+        id: Name;
+        /// The value for a vector, or the point in the world for a target.
+        vector: Vec3;
+    }
+}
+
+choice! {
+    /// How long the value that a key sets lasts.
+    KeyMode { Hold = "While held", Toggle = "Toggle", Set = "Set", }
+}
 
 impl Setting for flee::Settings {
     fn access(&mut self) -> Access<'_> {

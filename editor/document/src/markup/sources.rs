@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::Vec3;
-use limber_import::{Axes, Axis, BodyPart};
+use limber_import::{Axes, Axis, BodyPart, SourceClip};
 use serde::{Deserialize, Serialize};
 
 use crate::markup::{ClipMarkup, words};
@@ -32,6 +32,9 @@ pub struct Sources {
 /// The parts of a body whose joint is not the guessed one, each with that joint, or "" for none.
 pub type BodyJoints = BTreeMap<BodyPart, String>;
 
+/// Clips by the names that their file gives them, each with the name that it has in the model.
+pub type NewNames = BTreeMap<String, String>;
+
 /// The units, axes and body of a model's file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -45,14 +48,17 @@ pub struct ImportSettings {
     /// Corrections to its body map.
     #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
     pub body: BodyJoints,
+    /// The model's own clips that are renamed.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
+    pub names: NewNames,
 }
 
 reflect_enum!(Axis { X, Y, Z, NegX, NegY, NegZ });
-reflect_struct!(ImportSettings { scale, up, forward => [with_previous()], body });
+reflect_struct!(ImportSettings { scale, up, forward => [with_previous()], body, names });
 
 impl Default for ImportSettings {
     fn default() -> Self {
-        Self { scale: 1.0, up: Axis::Y, forward: Axis::Z, body: BodyJoints::new() }
+        Self { scale: 1.0, up: Axis::Y, forward: Axis::Z, body: BodyJoints::new(), names: NewNames::new() }
     }
 }
 
@@ -63,6 +69,11 @@ impl ImportSettings {
     /// The two axes.
     pub fn axes(&self) -> Axes {
         Axes::new(self.up, self.forward)
+    }
+
+    /// Whether both give the same character, whatever its clips are called.
+    pub(crate) fn places_like(&self, other: &Self) -> bool {
+        (self.scale, self.up, self.forward, &self.body) == (other.scale, other.up, other.forward, &other.body)
     }
 
     /// The same with other axes.
@@ -100,21 +111,42 @@ pub struct ClipFile {
     /// Whether its retargeted limbs are left as they point, with no IK to keep feet planted and hands together.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub without_ik: bool,
+    /// Its clips that are renamed. The prefix is not put before those.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
+    pub names: NewNames,
 }
 
-reflect_struct!(ClipFile { prefix, retarget, up, forward => [with_previous()], joints, body, pose, without_ik });
+reflect_struct!(ClipFile { prefix, retarget, up, forward => [with_previous()], joints, body, pose, without_ik, names });
 
 impl ClipFile {
     /// The name of its clip, if it has only one. That is named after the file, since tools call them all alike.
     pub fn clip_name(&self, path: &str) -> String {
-        format!("{}{}", self.prefix, Path::new(path).file_stem().unwrap_or_default().to_string_lossy())
+        self.name_for(&stem(path))
     }
 
-    /// The same settings with the first prefix that `is_free`: the name of the file's folder, or that with a number.
+    /// The names that its clips have in the model.
+    pub fn clip_names(&self, path: &str, clips: &[SourceClip]) -> Vec<String> {
+        own_names(path, clips).iter().map(|own| self.name_for(own)).collect()
+    }
+
+    fn name_for(&self, own: &str) -> String {
+        self.names.get(own).cloned().unwrap_or_else(|| format!("{}{own}", self.prefix))
+    }
+
+    /// The same settings with the prefix and the new names of `other`.
+    #[must_use]
+    pub fn named_like(&self, other: &Self) -> Self {
+        Self { prefix: other.prefix.clone(), names: other.names.clone(), ..self.clone() }
+    }
+
+    /// The same settings without new names, and with the first prefix that `is_free`: the name of the file's folder, or that with a number.
     pub fn with_free_prefix(&self, path: &str, is_free: impl Fn(&Self) -> bool) -> Self {
         let folder = Path::new(path).parent().and_then(Path::file_name).unwrap_or_default();
         let prefixes = prefixes(&folder.to_string_lossy());
-        prefixes.map(|prefix| Self { prefix, ..self.clone() }).find(is_free).unwrap_or_default()
+        prefixes
+            .map(|prefix| Self { prefix, names: NewNames::new(), ..self.clone() })
+            .find(is_free)
+            .unwrap_or_default()
     }
 
     /// The axes, if either is set.
@@ -122,6 +154,18 @@ impl ClipFile {
         self.up
             .or(self.forward)
             .map(|_| Axes::new(self.up.unwrap_or(Axis::Y), self.forward.unwrap_or(Axis::Z)))
+    }
+}
+
+fn stem(path: &str) -> String {
+    Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// What a file's clips are called before a prefix or a new name.
+pub(crate) fn own_names(path: &str, clips: &[SourceClip]) -> Vec<String> {
+    match clips {
+        [_] => vec![stem(path)],
+        _ => clips.iter().map(|clip| clip.name.clone()).collect(),
     }
 }
 
@@ -247,10 +291,10 @@ impl Sources {
     /// Whether version 1 of the file can hold them.
     pub(super) fn fit_version_1(&self) -> bool {
         self.import.body.is_empty()
-            && self
-                .files
-                .values()
-                .all(|file| file.body.is_empty() && file.pose.is_empty() && !file.without_ik)
+            && self.import.names.is_empty()
+            && self.files.values().all(|file| {
+                file.body.is_empty() && file.pose.is_empty() && !file.without_ik && file.names.is_empty()
+            })
             && self.conflicts.values().all(|conflict| conflict.ours.is_none())
     }
 
@@ -281,10 +325,26 @@ impl Sources {
         import.into_iter().chain(files).chain(made).chain(conflicts).collect()
     }
 
-    /// The made clip of this name, or the path of the file whose only clip would have it.
+    /// The made clip of this name, or the path of the file whose only clip or renamed clip would have it.
     pub fn source_of(&self, clip: &str) -> Option<&String> {
-        let file = self.files.iter().find(|(path, file)| file.clip_name(path) == clip);
+        let has_it = |(path, file): &(&String, &ClipFile)| {
+            file.clip_name(path) == clip || file.names.values().any(|name| name == clip)
+        };
+        let file = self.files.iter().find(has_it);
         file.map(|(path, _)| path).or_else(|| self.made.get_key_value(clip).map(|(name, _)| name))
+    }
+
+    /// What a clip of the model or of a file would be called, had it not been renamed.
+    pub(crate) fn name_before_renaming(&self, clip: &str) -> String {
+        let of_files = self.files.values().map(|file| (file.prefix.as_str(), &file.names));
+        let mut all = [("", &self.import.names)].into_iter().chain(of_files);
+        let renamed = all.find_map(|(prefix, names)| Some((prefix, names.iter().find(|it| it.1 == clip)?.0)));
+        renamed.map_or_else(|| clip.to_owned(), |(prefix, own)| format!("{prefix}{own}"))
+    }
+
+    /// The clip of a file that a clip is made from, at any remove; or else the clip itself.
+    pub fn take_of<'a>(&'a self, clip: &'a str) -> &'a str {
+        self.making(clip).last().map_or(clip, |made| &made.of)
     }
 
     /// How a clip is made, then how the clip that it is made from is, and so on.

@@ -259,6 +259,8 @@ pub enum Section {
     Motion,
     /// What only the keyboard driver has.
     Keyboard,
+    /// The keyboard driver's jump and gravity.
+    Jump,
     /// The speed of the keyboard driver and of a behaviour matrix.
     Walking,
     /// The flee driver's characters and threats.

@@ -105,6 +105,19 @@ pub fn compress(
     compress_with_progress(model, clip, settings, &|_| {})
 }
 
+/// The root track that [`compress`] would give, with its length in seconds. No keys are fitted for it.
+///
+/// # Errors
+/// See [`CompressError`].
+pub fn root_track(
+    model: &Model,
+    clip: usize,
+    settings: &CompressSettings,
+) -> Result<(RootTrack, f32), CompressError> {
+    let target = Target::new(model, clip, settings)?;
+    Ok((target.root_track(settings.travel)?, target.end - target.start))
+}
+
 /// As [`compress`], telling `progress` now and then what share is done, from 0 to 1.
 ///
 /// # Errors

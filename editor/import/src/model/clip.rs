@@ -94,6 +94,20 @@ impl SourceClip {
         &self.tracks
     }
 
+    /// The frames a second that its keys lie on, unless they are too few or too far apart to tell.
+    pub fn frame_rate(&self) -> Option<f32> {
+        // Later times are too coarse in `f32` to measure a frame by.
+        const KEYS: usize = 120;
+        let times = self.tracks.iter().map(Track::times).max_by_key(|times| times.len())?;
+        let gaps = times.array_windows().take(KEYS).map(|[from, to]| to - from);
+        let mut gaps: Vec<f32> = gaps.filter(|&gap| gap > 1.0 / 250.0).collect();
+        gaps.sort_by(f32::total_cmp);
+        // An exporter drops keys that change nothing, so the short gaps are the frames.
+        let rate = 1.0 / gaps.get(gaps.len() / 4)?;
+        let is_whole = (rate - rate.round()).abs() < 0.0005 * rate;
+        Some(if is_whole { rate.round() } else { rate }).filter(|&rate| rate >= 10.0)
+    }
+
     /// Writes the exact pose at `time` to `out`. What has no track holds the rest pose.
     ///
     /// # Panics

@@ -51,6 +51,7 @@ enum Group {
     Curve,
     GraphSlot,
     PoseSlot,
+    Socket,
 }
 
 impl Group {
@@ -63,12 +64,13 @@ impl Group {
             Self::Curve => ("curve", "The curves that the graph plays or reads."),
             Self::GraphSlot => ("graph_slot", "The names of the places to plug other graphs into."),
             Self::PoseSlot => ("pose_slot", "The names of the places to supply poses to."),
+            Self::Socket => ("socket", "The names of the places on joints, in any dataset."),
         }
     }
 
-    /// A slot is looked up by its name. The others are IDs.
+    /// A slot or a socket is looked up by its name. The others are IDs.
     fn is_text(self) -> bool {
-        matches!(self, Self::GraphSlot | Self::PoseSlot)
+        matches!(self, Self::GraphSlot | Self::PoseSlot | Self::Socket)
     }
 }
 
@@ -90,9 +92,11 @@ impl Bindings {
         bindings.add(Group::GraphSlot, program.graph_slots.iter().map(String::as_str));
         bindings.add(Group::PoseSlot, program.pose_slots.iter().map(String::as_str));
 
-        // The other datasets differ only in their clips.
+        // The other datasets differ only in their clips and sockets.
         let mut seen = HashSet::new();
         for (dataset, _) in project.document().children(&Scope::Datasets) {
+            let sockets = project.document().joint_sockets(dataset).into_iter();
+            bindings.add(Group::Socket, sockets.map(|(_, socket)| socket.name.as_str()));
             for packed in build.clips(dataset)? {
                 if seen.insert(&packed.clip.name) {
                     bindings.add_clip(packed);

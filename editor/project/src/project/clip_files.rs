@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use limber_document::sources::{ClipFile, SourceEntry};
-use limber_document::{ReadFile, clip_names, sources};
+use limber_document::{ReadFile, sources};
 use limber_files::paths::{absolute, folder_of, relative};
 use limber_import::{Model, Reading, forge, is_model_path, local_file};
 
@@ -110,14 +110,14 @@ fn read(path: &Path, reading: Reading) -> ReadFile {
 
 impl Project {
     /// Adds the clips of these files to the model, as one undoable step. A file whose clips' names are taken
-    /// gets a prefix.
+    /// gets a prefix. The files of one folder that hold one clip each get theirs alike.
     pub fn add_clip_files(&mut self, files: ClipFiles) -> Addition {
         let (files, failed) = files.partition();
         let mut addition = Addition { refusals: failed.failures().collect(), ..Addition::default() };
         let clips = self.assets().into_iter().flat_map(|assets| &assets.model().clips);
         let made = self.document.sources().made.keys();
         let mut taken: HashSet<String> = clips.map(|clip| &clip.name).chain(made).cloned().collect();
-        let mut entries = Vec::new();
+        let mut batches: BTreeMap<&Path, Vec<(String, &Model)>> = BTreeMap::new();
         for (path, file) in files.0.iter().filter(|(path, _)| **path != self.loaded) {
             let Some(model) = file.as_ref().ok().filter(|model| !model.clips.is_empty()) else {
                 addition
@@ -127,16 +127,29 @@ impl Project {
             };
             let stored = relative(path, &folder_of(&self.loaded));
             if !self.document.sources().files.contains_key(&stored) {
-                let names = |prefix: &str| clip_names(&stored, prefix, &model.clips);
-                let is_free = |prefix: &String| names(prefix).iter().all(|name| !taken.contains(name));
-                let prefix = prefixes(path, model).find(is_free).unwrap_or_default();
-                taken.extend(names(&prefix));
-                entries.push(SourceEntry::File(
-                    stored.clone(),
-                    Some(ClipFile { prefix, ..ClipFile::default() }),
-                ));
+                let batch = path.parent().filter(|_| model.clips.len() == 1).unwrap_or(path);
+                batches.entry(batch).or_default().push((stored.clone(), model));
             }
             addition.files.push(stored);
+        }
+        let mut entries = Vec::new();
+        for (place, batch) in batches {
+            let names = |(stored, model): &(String, &Model), prefix: &str| {
+                with_prefix(prefix).clip_names(stored, &model.clips)
+            };
+            let is_free = |file: &_, prefix: &str, taken: &HashSet<String>| {
+                names(file, prefix).iter().all(|name| !taken.contains(name))
+            };
+            let usual = (batch[0].1.clips.len() == 1).then(|| self.prefix_beside(&batch[0].0)).flatten();
+            let candidates = || [usual.clone().unwrap_or_default()].into_iter().chain(prefixes(place));
+            let shared = candidates().find(|prefix| batch.iter().all(|file| is_free(file, prefix, &taken)));
+            for file in &batch {
+                // Two files of one folder can differ only in their endings.
+                let mut own = shared.iter().cloned().chain(prefixes(place));
+                let prefix = own.find(|prefix| is_free(file, prefix, &taken)).unwrap_or_default();
+                taken.extend(names(file, &prefix));
+                entries.push(SourceEntry::File(file.0.clone(), Some(with_prefix(&prefix))));
+            }
         }
         self.refresh_clip_files(files);
         self.edit("Add clips", None, |edit| {
@@ -145,6 +158,16 @@ impl Project {
         })
         .ok();
         addition
+    }
+
+    /// The prefix that all the added files of one clip share in the folder of this stored path.
+    fn prefix_beside(&self, stored: &str) -> Option<String> {
+        let (added, folder) = (self.assets().ok()?.files(), Path::new(stored).parent());
+        let beside = self.document.sources().files.iter().filter(|(path, _)| {
+            Path::new(path).parent() == folder && added.get(*path).is_some_and(|file| file.clips.len() == 1)
+        });
+        let mut prefixes = beside.map(|(_, file)| &file.prefix);
+        prefixes.next().filter(|first| prefixes.all(|other| other == *first)).cloned()
     }
 
     /// Takes files of clips that the markup is about to name, so that they need not be read then.
@@ -177,9 +200,11 @@ impl Project {
     }
 }
 
-/// None, then the first word in the name of the file or of its folder, then that with a number.
-fn prefixes(path: &Path, model: &Model) -> impl Iterator<Item = String> {
-    let name =
-        if model.clips.len() == 1 { path.parent().and_then(Path::file_name) } else { path.file_stem() };
-    [String::new()].into_iter().chain(sources::prefixes(&name.unwrap_or_default().to_string_lossy()))
+fn with_prefix(prefix: &str) -> ClipFile {
+    ClipFile { prefix: prefix.to_owned(), ..ClipFile::default() }
+}
+
+/// The first word in the name of a file or a folder, then that with a number.
+fn prefixes(path: &Path) -> impl Iterator<Item = String> + use<> {
+    sources::prefixes(&path.file_stem().unwrap_or_default().to_string_lossy())
 }

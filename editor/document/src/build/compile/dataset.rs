@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use limber_runtime::parts::{Clip, LayerMode, LegDef, PoseOp, SlotIx};
+use limber_runtime::parts::{Clip, LayerMode, LegDef, PoseOp, SlotIx, SocketDef};
 
 use super::Logic;
 use crate::assets::{AdditiveSpace, ClipForm};
@@ -137,14 +137,17 @@ impl<'a> Packer<'a> {
             }
         };
         let slots = self.logic.slot_keys.iter().zip(&self.forms).map(fill).collect();
-        Filling { name: document.title(dataset), slots }
+        let sockets = document.joint_sockets(dataset).into_iter();
+        let sockets = sockets.filter_map(|(_, socket)| socket.placed(&assets.model().skeleton)).collect();
+        Filling { name: document.title(dataset), sockets, slots }
     }
 }
 
-/// The clips that one dataset puts into the slots that the graph uses.
+/// The clips that one dataset puts into the slots that the graph uses, and its sockets.
 #[derive(Debug)]
 pub(crate) struct Filling {
     pub name: String,
+    pub sockets: Vec<SocketDef>,
     slots: Vec<Option<Arc<PackedClip>>>,
 }
 

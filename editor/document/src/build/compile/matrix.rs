@@ -1,7 +1,7 @@
 //! Compiles a behaviour matrix into a machine, and the table that chooses its states.
 
+use limber_runtime::parts;
 use limber_runtime::parts::{MachineDef, MatrixDef, PoseOp, StateDef, StateIx};
-use limber_runtime::{Id, parts};
 
 use super::Compiler;
 use crate::Code;
@@ -18,8 +18,7 @@ impl Compiler<'_> {
         ];
         let (key, own) = (self.key().clone(), matrix.states.iter().map(|state| (&*state.name, &state.pose)));
         let state = |(index, (name, wire)): (usize, (&str, _))| StateDef {
-            // A hook is told from a state of the same name.
-            key: Id::new(&format!("{key}/{}/{name}", index < matrix.states.len())),
+            key: BehaviourMatrix::state_id(&key, name, index >= matrix.states.len()),
             name: name.to_owned(),
             pose: self.pose(wire),
             ..StateDef::default()

@@ -1,0 +1,151 @@
+//! Putting the meshes of other files on a character: another skin, and props.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3};
+use limber_pose::{Pose, Skeleton};
+
+use crate::{Binding, Mesh, Model, Transfer, TransferSettings};
+
+fn matrices(skeleton: &Skeleton, pose: &Pose) -> Vec<Mat4> {
+    let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
+    pose.model_matrices(skeleton, &mut matrices);
+    matrices
+}
+
+impl Model {
+    /// Replaces the meshes by those of `other`.
+    ///
+    /// On a copy of the skeleton they are bound by the joints' names, as a game would bind them. Any other body is
+    /// matched as for its clips, and each of its bones is laid along the character's.
+    ///
+    /// # Errors
+    /// If `other` has no mesh, or none of its joints matches. The model is then as it was.
+    pub fn wear(&mut self, other: &Arc<Model>) -> Result<(), &'static str> {
+        if other.meshes.is_empty() {
+            return Err("it has no mesh");
+        }
+        let transfer = Transfer::new(other.clone(), self, &TransferSettings::default());
+        let rests = matrices(&other.skeleton, other.skeleton.rest_pose());
+        let mut bindings = match transfer.retargets() {
+            true => self.fitted_bindings(&transfer, &rests),
+            false => self.same_bindings(&transfer),
+        };
+        let (first, binding) = (bindings.iter().enumerate())
+            .find_map(|(joint, binding)| Some((joint, (*binding)?)))
+            .ok_or("none of its joints matches the character's")?;
+        // A joint without a counterpart rests on the nearest one above it that has one.
+        for joint in 0..bindings.len() {
+            let parent = other.skeleton.parent(joint).and_then(|parent| Some((parent, bindings[parent]?)));
+            let (holder, held) = parent.unwrap_or((first, binding));
+            let inverse_bind = held.inverse_bind * rests[holder].inverse() * rests[joint];
+            bindings[joint].get_or_insert(Binding { inverse_bind, ..held });
+        }
+        (self.meshes, self.materials, self.textures) = Default::default();
+        self.add_meshes(other, other.meshes.iter(), |old| {
+            let new = bindings[old.joint].unwrap_or(binding);
+            Binding { inverse_bind: new.inverse_bind * old.inverse_bind, ..new }
+        });
+        Ok(())
+    }
+
+    /// For each of the file's joints, the character's of that name.
+    fn same_bindings(&self, transfer: &Transfer) -> Vec<Option<Binding>> {
+        let inverse_bind = Mat4::from_scale(Vec3::splat(self.import_scale / transfer.source().import_scale));
+        let mut bindings = vec![None; transfer.source().skeleton.len()];
+        for (joint, &followed) in transfer.map().iter().enumerate() {
+            if let Some(followed) = followed {
+                bindings[followed] = Some(Binding { joint, inverse_bind });
+            }
+        }
+        bindings
+    }
+
+    /// For each of the file's joints, the character's that plays its part, and the way from its space to that one's.
+    fn fitted_bindings(&self, transfer: &Transfer, rests: &[Mat4]) -> Vec<Option<Binding>> {
+        let (pose, _) = transfer.matching_pose();
+        let (ours, theirs) = (matrices(&self.skeleton, &pose), &transfer.source().skeleton);
+        let place = |matrix: &Mat4| matrix.w_axis.truncate();
+        let mut followers = vec![None; rests.len()];
+        for (joint, &followed) in transfer.map().iter().enumerate().filter(|it| self.body().shows[it.0]) {
+            if let Some(followed) = followed {
+                followers[followed].get_or_insert(joint);
+            }
+        }
+        let (mut our_length, mut their_length) = (0.0, 0.0);
+        for bone in (0..rests.len()).filter_map(|joint| Some([theirs.parent(joint)?, joint])) {
+            if let [Some(from), Some(to)] = bone.map(|joint| followers[joint]) {
+                our_length += place(&ours[from]).distance(place(&ours[to]));
+                their_length += place(&rests[bone[0]]).distance(place(&rests[bone[1]]));
+            }
+        }
+        let scale = Some(our_length / their_length).filter(|scale: &f32| scale.is_normal()).unwrap_or(1.0);
+        let bind = |(follower, rest): (&Option<usize>, &Mat4)| {
+            let joint = (*follower)?;
+            let onto_ours = Mat4::from_scale_rotation_translation(
+                Vec3::splat(scale),
+                transfer.axes().rotation(),
+                place(&ours[joint]),
+            );
+            let about_joint = Mat4::from_translation(-place(rest)) * *rest;
+            Some(Binding { joint, inverse_bind: ours[joint].inverse() * onto_ours * about_joint })
+        };
+        followers.iter().zip(rests).map(bind).collect()
+    }
+
+    /// Adds the meshes of `prop` as they rest, all bound to `joint`, which may lie beyond the skeleton.
+    ///
+    /// With a `part`, only the meshes of that name are added. One that hangs on a single joint of `prop` is held as that
+    /// joint holds it.
+    ///
+    /// # Errors
+    /// If there is no such mesh.
+    pub fn hold(&mut self, prop: &Model, part: Option<&str>, joint: usize) -> Result<(), &'static str> {
+        let meshes = prop.meshes.iter().filter(|mesh| part.is_none_or(|part| mesh.name == part));
+        let first = meshes.clone().next().ok_or(if part.is_some() {
+            "it has no such part"
+        } else {
+            "it has no mesh"
+        })?;
+        let rests = matrices(&prop.skeleton, prop.skeleton.rest_pose());
+        let origin = match first.bindings[..] {
+            [only] if part.is_some() => {
+                let (_, rotation, translation) = rests[only.joint].to_scale_rotation_translation();
+                Mat4::from_rotation_translation(rotation, translation).inverse()
+            }
+            _ => Mat4::IDENTITY,
+        };
+        self.add_meshes(prop, meshes, |old| Binding {
+            joint,
+            inverse_bind: origin * rests[old.joint] * old.inverse_bind,
+        });
+        Ok(())
+    }
+
+    fn add_meshes<'a>(
+        &mut self,
+        from: &Model,
+        meshes: impl Iterator<Item = &'a Mesh>,
+        bind: impl Fn(Binding) -> Binding,
+    ) {
+        let (first_material, first_texture) = (self.materials.len(), self.textures.len());
+        self.textures.extend_from_slice(&from.textures);
+        for mut material in from.materials.iter().copied() {
+            let maps = [
+                &mut material.base_color_map,
+                &mut material.metallic_roughness_map,
+                &mut material.normal_map,
+                &mut material.emissive_map,
+            ];
+            for map in maps.into_iter().flatten() {
+                map.texture += first_texture;
+            }
+            self.materials.push(material);
+        }
+        self.meshes.extend(meshes.map(|mesh| Mesh {
+            material: first_material + mesh.material,
+            bindings: mesh.bindings.iter().copied().map(&bind).collect(),
+            ..mesh.clone()
+        }));
+    }
+}
