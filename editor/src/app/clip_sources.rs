@@ -43,7 +43,7 @@ impl App {
             .into_iter()
             .flat_map(|assets| addition.files.iter().filter_map(|path| assets.files().get(path)));
         if let Some(first) = added.flat_map(|file| &file.clips).next().cloned() {
-            self.show_clip(first);
+            self.show_clips(vec![first]);
             self.notices.tell(summary(self.project(), &addition.files));
         }
         let mut lines: Vec<String> = addition.refusals.iter().take(MOST_REFUSALS).cloned().collect();
@@ -59,9 +59,10 @@ impl App {
         }
     }
 
-    fn show_clip(&mut self, clip: String) {
-        self.session.focus.clips = vec![clip.clone()];
-        self.session.inspect_clip(clip);
+    /// Chooses clips, and inspects the first.
+    fn show_clips(&mut self, clips: Vec<String>) {
+        clips.first().cloned().into_iter().for_each(|clip| self.session.inspect_clip(clip));
+        self.session.focus.clips = clips;
         self.show_tab(Tab::Clips);
         self.show_tab(Tab::Inspector);
     }
@@ -73,7 +74,8 @@ impl App {
             self.notices.warn("Click a clip in the Clips panel first.".into());
             return None;
         };
-        let others = focus.clips.iter().filter(|other| *other != clip && focus.clips.contains(clip));
+        let is_chosen = focus.clips.contains(clip);
+        let others = focus.clips.iter().filter(|other| is_chosen && *other != clip);
         Some([clip].into_iter().chain(others).cloned().collect())
     }
 
@@ -85,7 +87,7 @@ impl App {
             clips.iter().map(|clip| edit.mirror_clip(&assets, clip)).collect::<Result<Vec<_>, _>>()
         });
         match images {
-            Ok(mut images) => self.show_clip(images.swap_remove(0)),
+            Ok(images) => self.show_clips(images),
             Err(refusal) => self.notices.warn(refusal.0),
         }
     }
@@ -95,10 +97,13 @@ impl App {
             return;
         };
         let time = self.session.preview.clip.as_ref().map_or(0.0, |previewed| previewed.time);
-        match self.session.project.edit("Cut clip", None, |edit| edit.cut_clip(&assets, &clips[0], time)) {
-            Ok(cut) => {
-                self.show_clip(cut);
-                self.session.focus.renaming = true;
+        let cuts = self.session.project.edit("Cut clip", None, |edit| {
+            clips.iter().map(|clip| edit.cut_clip(&assets, clip, time)).collect::<Result<Vec<_>, _>>()
+        });
+        match cuts {
+            Ok(cuts) => {
+                self.session.focus.renaming = cuts.len() == 1;
+                self.show_clips(cuts);
             }
             Err(refusal) => self.notices.warn(refusal.0),
         }

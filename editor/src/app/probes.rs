@@ -3,9 +3,15 @@
 use super::App;
 
 impl App {
-    /// Waits for a file that is being opened or baked, and for the graph to compile. For driving the editor by script.
+    /// Waits for a file that is being opened or baked, for footsteps, props and plugged-in graphs, and for the graph to
+    /// compile. For driving the editor by script.
     pub fn finish_background_work(&mut self) {
-        while self.is_busy() {
+        self.session.panels.clips.wait_for_footsteps();
+        loop {
+            self.session.preview.take_loaded(&self.session.project);
+            if !self.is_busy() && !self.session.preview.is_loading() {
+                break;
+            }
             self.poll_opening();
             self.poll_baking();
             self.session.rebuild_if_changed();
@@ -44,5 +50,33 @@ impl App {
     /// The same for the recorded pose, while it is shown as a ghost beside the edited graph's.
     pub fn shown_ghost(&self) -> Option<&[glam::Mat4]> {
         self.session.preview.past.ghost.as_ref().map(|ghost| &ghost.joints[..])
+    }
+
+    /// The trails of the chosen joints, in the world.
+    pub fn shown_trails(&self) -> Vec<Vec<glam::Vec3>> {
+        self.session.panels.stage.trails()
+    }
+
+    /// Where the preview draws the vertices of the meshes with this name, in model space. A prop's is `Prop SOCKET`.
+    pub fn shown_vertices(&self, name: &str) -> Vec<glam::Vec3> {
+        let preview = &self.session.preview;
+        let outfit = preview.outfit(&preview.dataset);
+        let props =
+            outfit.iter().flat_map(|outfit| outfit.placements(self.project().document(), &preview.dataset));
+        let props = props.map(|(joint, offset)| preview.poser.joints[joint] * offset);
+        let joints: Vec<glam::Mat4> = preview.poser.joints.iter().copied().chain(props).collect();
+        let model = outfit.map(|outfit| &outfit.model).or(preview.poser.model.as_ref());
+        let mut vertices = Vec::new();
+        for mesh in model.iter().flat_map(|model| &model.meshes).filter(|mesh| mesh.name == name) {
+            for ((&position, bindings), weights) in mesh.positions.iter().zip(&mesh.joints).zip(&mesh.weights)
+            {
+                let moved = |(&binding, &weight): (&u16, &f32)| {
+                    let binding = mesh.bindings[usize::from(binding)];
+                    (joints[binding.joint] * binding.inverse_bind).transform_point3(position) * weight
+                };
+                vertices.push(bindings.iter().zip(weights).map(moved).sum());
+            }
+        }
+        vertices
     }
 }

@@ -1,6 +1,6 @@
 //! The tree of datasets, beside the table of what the chosen one puts into each slot.
 
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
 use limber_document::kinds::{Dataset, Fill, Slot};
 use limber_document::{Icon, Key, Scope};
@@ -195,10 +195,7 @@ fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: 
         egui::Layout::left_to_right(egui::Align::Center),
         |ui| {
             ui.set_min_width(138.0);
-            named(
-                ui.add(egui::Label::new(RichText::new(&status).color(color)).truncate()),
-                &format!("{name}: {status}"),
-            );
+            named(widgets::text::label(ui, &status, color), &format!("{name}: {status}"));
         },
     );
 
@@ -239,8 +236,13 @@ fn usage(cx: &Context<'_>, slot: &Key) -> String {
     }
 }
 
-/// The inspector's line for a dataset's parent.
+/// The inspector's lines for what a dataset inherits: its parent, its mesh and its sockets.
 pub(super) fn parent(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key) {
+    parent_line(ui, cx, dataset);
+    super::scene::outfit::show(ui, cx, dataset);
+}
+
+fn parent_line(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key) {
     let document = cx.document;
     let Some(present) = document.parent_dataset(dataset) else { return };
     let others = document

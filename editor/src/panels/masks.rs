@@ -12,7 +12,7 @@ use crate::context::{Context, Follow};
 use crate::preview::Control;
 use crate::theme;
 use crate::widgets::item_list::ItemList;
-use crate::widgets::{self, named};
+use crate::widgets::{self, named, text};
 
 const NAME_WIDTH: f32 = 330.0;
 const CONTROLS_WIDTH: f32 = 420.0;
@@ -97,7 +97,7 @@ impl Masks {
             return widgets::hint(ui, ui.available_rect_before_wrap(), "No joint has that name.");
         }
         ui.spacing_mut().item_spacing.y = 1.0;
-        let mut edited = mask.clone();
+        let (mut edited, prefix) = (mask.clone(), text::shared_prefix(skeleton.names()));
         let scroll = egui::ScrollArea::vertical().id_salt("joints").auto_shrink(false);
         scroll.show_rows(ui, theme::ROW_HEIGHT, rows.len(), |ui, in_sight| {
             for &row in &rows[in_sight] {
@@ -109,7 +109,7 @@ impl Masks {
                 }
                 // An explicit ID, so that a slider keeps its own while the list scrolls under a drag.
                 ui.scope_builder(egui::UiBuilder::new().id(ui.id().with(row.joint)), |ui| {
-                    ui.horizontal(|ui| self.joint(ui, skeleton, &mut edited, row))
+                    ui.horizontal(|ui| self.joint(ui, skeleton, prefix, &mut edited, row))
                 });
             }
         });
@@ -130,7 +130,7 @@ impl Masks {
             .on_hover_text("Ramp up over this many joints, so that the edge of the mask does not kink.");
     }
 
-    fn joint(&mut self, ui: &mut Ui, skeleton: &Skeleton, mask: &mut Mask, row: Row) {
+    fn joint(&mut self, ui: &mut Ui, skeleton: &Skeleton, prefix: &str, mask: &mut Mask, row: Row) {
         let name = &skeleton.names()[row.joint];
         let mut weight = mask.weights.get(name).copied().unwrap_or(0.0);
         let size = egui::vec2(name_width(ui), theme::ROW_HEIGHT);
@@ -140,7 +140,7 @@ impl Masks {
             ui.add_space(4.0 + (row.depth as f32 * INDENT).min(size.x / 2.0));
             self.fold_arrow(ui, name, row.has_children);
             let color = theme::colors().text.lerp_to_gamma(theme::colors().live, weight.clamp(0.0, 1.0));
-            ui.add(egui::Label::new(egui::RichText::new(name).color(color)).truncate());
+            text::label_for(ui, name, text::without(name, prefix), color);
         });
         if self.list.is_read_only() {
             ui.disable();

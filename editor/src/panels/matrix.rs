@@ -147,7 +147,7 @@ impl MatrixView {
                     None => format!("In a hook, after {draws}"),
                 }
             });
-            ui.add(egui::Label::new(RichText::new(status).weak()).truncate());
+            widgets::text::label(ui, &status, theme::colors().weak);
         });
     }
 
@@ -201,9 +201,9 @@ impl MatrixView {
 fn header(ui: &mut Ui, states: &Behaviours, figures: &Figures) {
     let title = |ui: &mut Ui, width: f32, text: &str, help: &str, lit: bool| {
         let color = if lit { theme::colors().text } else { theme::colors().weak };
-        let label = egui::Label::new(RichText::new(text).small().color(color))
-            .truncate()
-            .show_tooltip_when_elided(false);
+        let shown =
+            widgets::text::fitted(ui.painter(), text, &FontId::proportional(theme::SMALL_SIZE), width);
+        let label = egui::Label::new(RichText::new(shown).small().color(color)).extend();
         ui.add_sized([width, 14.0], label).on_hover_text(help);
     };
     ui.set_max_height(14.0);

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::kinds::Kind;
-use limber_document::{Build, Document, Icon, Key, Spot};
+use limber_document::kinds::{BehaviourMatrix, Kind};
+use limber_document::{Build, Document, Icon, Key, Part, Spot};
 
 use crate::context::{Action, Context};
 use crate::graph::machine::content_of;
@@ -56,33 +56,46 @@ impl Outline {
         let unfolded = self.branches.iter().filter(|branch| {
             let shown = branch.depth <= folded_at;
             if shown {
-                folded_at = if self.folded.contains(&branch.key) { branch.depth } else { usize::MAX };
+                folded_at = if self.folded.contains(&branch.key) && !branch.is_leaf {
+                    branch.depth
+                } else {
+                    usize::MAX
+                };
             }
             shown
         });
-        widgets::even_rows(ui, &unfolded.collect::<Vec<_>>(), |ui, Branch { key, depth, is_leaf }| {
-            let title = document.item(key).map(|_| document.title(key)).unwrap_or_default();
-            ui.horizontal(|ui| {
-                // However deep a state lies, its name keeps most of the row.
-                ui.add_space((*depth as f32 * 12.0).min(ui.available_width() * 0.35));
-                let (caret, sense) = match (is_leaf, self.folded.contains(key)) {
-                    (true, _) => ("", egui::Sense::hover()),
-                    (false, true) => (glyph::CARET_RIGHT, egui::Sense::click()),
-                    (false, false) => (glyph::CARET_DOWN, egui::Sense::click()),
-                };
-                let label =
-                    egui::Label::new(egui::RichText::new(caret).weak()).selectable(false).sense(sense);
-                let fold = ui.add_sized([14.0, theme::ROW_HEIGHT], label);
-                if !is_leaf && named(fold, &format!("Fold {title}")).clicked() && !self.folded.remove(key) {
-                    self.folded.insert(key.clone());
-                }
-                let icon = match document.item(key).map(|item| &item.kind) {
-                    Some(Kind::State(_)) | None => content_of(document, key).0,
-                    Some(kind) => kind.info().icon,
-                };
-                row(ui, cx, key, icon, &title);
-            });
-        });
+        widgets::even_rows(
+            ui,
+            &unfolded.collect::<Vec<_>>(),
+            |ui, Branch { key, behaviour, depth, is_leaf }| {
+                let title = document.item(key).map(|_| document.title(key)).unwrap_or_default();
+                ui.horizontal(|ui| {
+                    // However deep a state lies, its name keeps most of the row.
+                    ui.add_space((*depth as f32 * 12.0).min(ui.available_width() * 0.35));
+                    if let Some(index) = behaviour {
+                        ui.add_space(14.0);
+                        return behaviour_row(ui, cx, key, *index, "");
+                    }
+                    let (caret, sense) = match (is_leaf, self.folded.contains(key)) {
+                        (true, _) => ("", egui::Sense::hover()),
+                        (false, true) => (glyph::CARET_RIGHT, egui::Sense::click()),
+                        (false, false) => (glyph::CARET_DOWN, egui::Sense::click()),
+                    };
+                    let label =
+                        egui::Label::new(egui::RichText::new(caret).weak()).selectable(false).sense(sense);
+                    let fold = ui.add_sized([14.0, theme::ROW_HEIGHT], label);
+                    if !is_leaf && named(fold, &format!("Fold {title}")).clicked() && !self.folded.remove(key)
+                    {
+                        self.folded.insert(key.clone());
+                    }
+                    let icon = match document.item(key).map(|item| &item.kind) {
+                        Some(Kind::State(_)) | None => content_of(document, key).0,
+                        Some(kind) => kind.info().icon,
+                    };
+                    row(ui, cx, key, icon, &title);
+                });
+            },
+        );
     }
 
     /// A large graph is listed in the background, once the preview has the edit.
@@ -113,9 +126,12 @@ impl Outline {
         let question = (cx.project.history().revision(), self.search.clone());
         self.found.take_if(|kept| kept.0 != question);
         let (_, found) = self.found.get_or_insert_with(|| (question, Found::new(cx.document, &self.search)));
-        if found.first.is_empty() {
+        if found.first.is_empty() && found.behaviours.is_empty() {
             ui.weak("Nothing has that name.");
         }
+        widgets::even_rows(ui, &found.behaviours, |ui, (path, key, index)| {
+            behaviour_row(ui, cx, key, *index, path)
+        });
         widgets::even_rows(ui, &found.first, |ui, (path, key, icon)| row(ui, cx, key, *icon, path));
         if found.more > 0 {
             ui.weak(format!("And {} more. Type more of the name.", found.more));
@@ -126,17 +142,37 @@ impl Outline {
 /// A line of the tree.
 struct Branch {
     key: Key,
+    /// For a state of the behaviour matrix `key`, its index.
+    behaviour: Option<usize>,
     depth: usize,
     is_leaf: bool,
 }
 
+/// What an item holds: its states, machines and subgraphs, and then its behaviour matrices.
+fn inside<'a>(document: &'a Document, owner: &Key) -> Vec<&'a Key> {
+    let mut keys = document.outline(owner);
+    if let Some(canvas) = document.entrance(owner).filter(|canvas| canvas.part() == Some(Part::Pose)) {
+        keys.extend(document.all::<BehaviourMatrix>(&canvas).map(|(key, _)| key));
+    }
+    keys
+}
+
 fn branches(document: &Document) -> Vec<Branch> {
     let mut waiting: Vec<(&Key, usize)> =
-        document.outline(&Key::root()).into_iter().rev().map(|key| (key, 0)).collect();
+        inside(document, &Key::root()).into_iter().rev().map(|key| (key, 0)).collect();
     let mut branches = Vec::new();
     while let Some((key, depth)) = waiting.pop() {
-        let inside = document.outline(key);
-        branches.push(Branch { key: key.clone(), depth, is_leaf: inside.is_empty() });
+        let inside = inside(document, key);
+        let states = document.get::<BehaviourMatrix>(key).map_or(0, |matrix| matrix.states.len());
+        branches.push(Branch {
+            key: key.clone(),
+            behaviour: None,
+            depth,
+            is_leaf: inside.is_empty() && states == 0,
+        });
+        let state =
+            |index| Branch { key: key.clone(), behaviour: Some(index), depth: depth + 1, is_leaf: true };
+        branches.extend((0..states).map(state));
         waiting.extend(inside.into_iter().rev().map(|key| (key, depth + 1)));
     }
     branches
@@ -145,6 +181,8 @@ fn branches(document: &Document) -> Vec<Branch> {
 /// The items that match a search, each with its path: states first, and the least deep first.
 struct Found {
     first: Vec<(String, Key, Icon)>,
+    /// The states of behaviour matrices, each with its matrix's path and key.
+    behaviours: Vec<(String, Key, usize)>,
     more: usize,
 }
 
@@ -161,7 +199,35 @@ impl Found {
         let mut first: Vec<_> =
             all.into_iter().map(|(key, icon)| (document.path(key), key.clone(), icon)).collect();
         first.sort_by_cached_key(|(path, _, icon)| (*icon != Icon::State, path.len(), path.clone()));
-        Self { first, more }
+        let mut behaviours = Vec::new();
+        for (key, item) in document.items() {
+            let Kind::BehaviourMatrix(matrix) = &item.kind else { continue };
+            let matching =
+                matrix.states.iter().enumerate().filter(|(_, state)| widgets::matches(search, &state.name));
+            behaviours
+                .extend(matching.map(|(index, _)| (format!("{}/", document.path(key)), key.clone(), index)));
+        }
+        behaviours.sort();
+        Self { first, behaviours, more }
+    }
+}
+
+/// A state of a behaviour matrix, after `path`. A click shows the matrix, and a double click the state's pose.
+fn behaviour_row(ui: &mut Ui, cx: &mut Context<'_>, matrix: &Key, index: usize, path: &str) {
+    let state = cx.document.get::<BehaviourMatrix>(matrix).and_then(|matrix| matrix.states.get(index));
+    let Some(state) = state else { return ui.add_space(theme::ROW_HEIGHT) };
+    let current = cx.preview.watch.activity.nodes.get(&BehaviourMatrix::state_id(matrix, &state.name, false));
+    let color = match state.pose.get() {
+        _ if current.is_some_and(|running| running.current) => theme::colors().live,
+        Some(_) => theme::colors().text,
+        None => theme::colors().weak,
+    };
+    let response =
+        ListRow { color, ..ListRow::new("Outline", Icon::State, &format!("{path}{}", state.name)) }.show(ui);
+    if response.clicked() {
+        cx.act(Action::Reveal(
+            state.pose.get().filter(|_| response.double_clicked()).unwrap_or(matrix).clone(),
+        ));
     }
 }
 

@@ -1,10 +1,11 @@
 //! Plays one clip by itself, as the export would hold it.
 
-use glam::Affine3A;
+use glam::{Affine3A, Mat4};
+use limber_document::Assets;
 use limber_document::markup::{Additive, ClipMarkup};
 use limber_project::Project;
 use limber_runtime::parts::Clip;
-use limber_runtime::{Backend, Id, Pose, RootMotion};
+use limber_runtime::{Backend, Id, Pose, RootMotion, Skeleton};
 
 pub struct ClipPreview {
     pub name: String,
@@ -12,6 +13,7 @@ pub struct ClipPreview {
     pub time: f32,
     pub playing: bool,
     start: f32,
+    frame_rate: f32,
     clip: Clip,
     pose: Pose,
     /// While it stands in the clip's place: the pose that the character is matched to the clip's file in.
@@ -20,16 +22,21 @@ pub struct ClipPreview {
 
 impl ClipPreview {
     pub fn new(project: &Project, name: &str) -> Result<Self, String> {
+        Self::of(project.assets()?, name, project.document().markup_of(name))
+    }
+
+    pub(super) fn of(assets: &Assets, name: &str, markup: ClipMarkup) -> Result<Self, String> {
         // An additive clip means nothing by itself, so it is shown as it was authored.
-        let markup = ClipMarkup { additive: Additive::No, ..project.document().markup_of(name) };
-        let mut clip = project.assets()?.clip(name, &markup)?;
-        clip.curves.extend(project.assets()?.curves(name, &markup, &[])?.into_iter().map(|(_, curve)| curve));
+        let markup = ClipMarkup { additive: Additive::No, ..markup };
+        let mut clip = assets.clip(name, &markup)?;
+        clip.curves.extend(assets.curves(name, &markup, &[])?.into_iter().map(|(_, curve)| curve));
         let start = markup.start.unwrap_or(0.0);
         Ok(Self {
             name: name.to_owned(),
             time: start,
             playing: true,
             start,
+            frame_rate: assets.frame_rate(name),
             pose: Pose::new(clip.keys.joints()),
             clip,
             matching: None,
@@ -59,6 +66,27 @@ impl ClipPreview {
         (self.time, self.playing) = (time.clamp(self.start, self.start + self.clip.keys.duration()), false);
     }
 
+    /// Pauses on the next of its file's frames, or on the one before.
+    pub(super) fn step(&mut self, forwards: bool) {
+        // A time that is a frame's, give or take rounding, is left.
+        let frame = self.time * self.frame_rate;
+        let next = if forwards { (frame + 0.02).floor() + 1.0 } else { (frame - 0.02).ceil() - 1.0 };
+        self.scrub(next / self.frame_rate);
+    }
+
+    /// Where the character stands and where its joints are at a time, unless that is outside the clip.
+    pub(super) fn sample(&self, skeleton: &Skeleton, time: f32) -> Option<(Affine3A, Vec<Mat4>)> {
+        let is_inside = (-1e-4..=self.clip.keys.duration() + 1e-4).contains(&(time - self.start));
+        if !is_inside || self.matching.is_some() || self.pose.len() != skeleton.len() {
+            return None;
+        }
+        let (mut pose, mut joints) = (self.pose.clone(), vec![Mat4::IDENTITY; skeleton.len()]);
+        self.clip.keys.sample(Backend::best(), (time - self.start).max(0.0), &mut pose);
+        pose.normalize(Backend::best());
+        pose.model_matrices(skeleton, &mut joints);
+        Some((self.placement_at(time), joints))
+    }
+
     pub(super) fn advance(&mut self, dt: f32) {
         if self.playing {
             self.time =
@@ -78,10 +106,11 @@ impl ClipPreview {
 
     /// Where root motion has taken the character since the clip's start.
     pub fn placement(&self) -> Affine3A {
-        if self.matching.is_some() {
-            return Affine3A::IDENTITY;
-        }
-        let fraction = (self.time - self.start) / self.clip.keys.duration().max(1e-6);
+        if self.matching.is_some() { Affine3A::IDENTITY } else { self.placement_at(self.time) }
+    }
+
+    fn placement_at(&self, time: f32) -> Affine3A {
+        let fraction = (time - self.start) / self.clip.keys.duration().max(1e-6);
         let (position, yaw) = self.clip.root.at(fraction.clamp(0.0, 1.0));
         RootMotion::new(position, yaw).to_affine()
     }

@@ -32,6 +32,13 @@ pub enum Control {
     /// Shows the pose that the previewed clip is retargeted from, in place of the clip.
     ShowMatchingPose(bool),
     EndClip,
+    /// Pauses the previewed clip on its next frame, or on the one before.
+    StepClip(bool),
+    /// Plays a clip in the next frame. It goes on for as long as it is asked for in each.
+    HoverClip(String),
+    PickJoint(Option<String>),
+    /// Gives the gizmo to the socket at this place among the previewed dataset's.
+    SelectSocket(Option<usize>),
     HighlightJoint(usize),
     /// Chooses one of a ragdoll's bodies, by its index.
     SelectBody(Key, usize),
@@ -81,6 +88,7 @@ impl Preview {
                 self.connect(project);
             }
             Control::Dataset(dataset) => {
+                self.view.selected_socket.take_if(|_| dataset != self.dataset);
                 (self.dataset, self.clip) = (dataset, None);
                 self.load(project, build);
             }
@@ -100,6 +108,12 @@ impl Preview {
                 self.clip.iter_mut().for_each(|previewed| previewed.show_matching_pose(project, shown))
             }
             Control::EndClip => self.clip = None,
+            Control::StepClip(forwards) => {
+                self.clip.iter_mut().for_each(|previewed| previewed.step(forwards))
+            }
+            Control::HoverClip(clip) => self.hover.wanted = Some(clip),
+            Control::PickJoint(joint) => self.view.picked_joint = joint,
+            Control::SelectSocket(place) => self.view.selected_socket = place,
             Control::SelectBody(ragdoll, index) => self.view.selected_body = Some((ragdoll, index)),
             Control::Touch(touch) => {
                 self.scene.player.touch(touch, &self.scene.wiring, &mut self.pawn.controller);

@@ -12,6 +12,7 @@ use limber_runtime::parts::Capture;
 use limber_runtime::{Graph, Id, Instance, Skeleton};
 
 use super::attachment::{Attachment, Heard};
+use super::guests::Guests;
 use crate::notice::Notice;
 
 /// How long a frame of the editor spends on a replay that is behind.
@@ -210,7 +211,13 @@ impl Debugger {
     }
 
     /// Brings the replays and the verdicts on `inspected` up to date, as far as a frame's time allows.
-    pub(super) fn work(&mut self, document: &Document, build: &Build, inspected: Option<&Spot>) {
+    pub(super) fn work(
+        &mut self,
+        document: &Document,
+        build: &Build,
+        guests: &Guests,
+        inspected: Option<&Spot>,
+    ) {
         if let (Some(graph), true) = (self.present.0.clone(), std::mem::take(&mut self.present.1)) {
             self.history.set_graphs(present_graphs(document, build, self.recording(), graph));
             self.generation += 1;
@@ -231,6 +238,12 @@ impl Debugger {
             let mut inquiry = Inquiry { document, build, recording, replay };
             self.verdicts =
                 asked.as_ref().map(|asked| inquiry.about_spot(&asked.0, asked.1)).unwrap_or_default();
+            let slot = asked.as_ref().and_then(|asked| asked.0.key());
+            if let Some((slot, guest)) = guests.graphs().find(|(key, _)| Some(*key) == slot)
+                && let (Some((inner, built)), Some(frame)) = (guest.built(), frame)
+            {
+                self.verdicts.extend(inquiry.about_guest(&document.title(slot), inner, built, frame));
+            }
             self.asked = asked;
         }
     }

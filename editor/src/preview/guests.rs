@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use limber_document::kinds::Kind;
-use limber_document::{Key, Scope};
+use limber_document::{Build, Document, Key, Scope, compile};
 use limber_project::Project;
 use limber_runtime::{Graph, GraphSlot, Instance, ParameterKind, PoseSlot, RootMotion, Value};
 
 use super::ClipPreview;
+use crate::job::{Job, Poll};
 
 /// A graph file in a graph slot.
 pub struct Guest {
@@ -19,6 +21,18 @@ pub struct Guest {
     /// The guest's own document, for its parameters' ranges; or why it cannot be plugged in.
     pub project: Result<Project, String>,
     graph: Option<Arc<Graph>>,
+    /// What `graph` comes from.
+    build: Option<Build>,
+    /// It has been read since it was last built.
+    is_fresh: bool,
+    /// Until this is over, what it had before plays on.
+    work: Option<Job<Loaded>>,
+}
+
+enum Loaded {
+    Project(Box<Result<Project, String>>),
+    /// Without a graph if it has errors.
+    Build(Box<Build>, Option<Arc<Graph>>),
 }
 
 #[derive(Default)]
@@ -31,13 +45,23 @@ pub(super) struct Guests {
 }
 
 impl Guests {
+    /// Those that have something to show: not one that is being read for the first time.
     pub fn graphs(&self) -> impl Iterator<Item = (&Key, &Guest)> {
-        self.graphs.iter()
+        self.graphs.iter().filter(|(_, guest)| guest.project.is_ok() || guest.work.is_none())
     }
 
-    /// Makes the next `connect` read the graph files again.
+    /// Starts to read the graph files again.
     pub fn reread(&mut self) {
-        self.graphs.clear();
+        self.graphs.values_mut().for_each(Guest::read);
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.graphs.values().any(|guest| guest.work.is_some())
+    }
+
+    /// Takes what has been read or built. Returns whether there is something new to `connect`.
+    pub fn take_loaded(&mut self) -> bool {
+        self.graphs.values_mut().fold(false, |any, guest| guest.take_loaded() || any)
     }
 
     pub fn set_plugged(&mut self, slot: Key, plugged: bool) {
@@ -114,22 +138,71 @@ impl Guests {
 
 impl Guest {
     fn open(path: PathBuf, slot: GraphSlot) -> Self {
-        let project = Project::open(&path).map_err(|error| error.to_string());
-        Self { path, slot, plugged: false, project, graph: None }
+        let project = Err(format!("{} could not be read.", path.display()));
+        let mut guest = Self {
+            path,
+            slot,
+            plugged: false,
+            project,
+            graph: None,
+            build: None,
+            is_fresh: false,
+            work: None,
+        };
+        guest.read();
+        guest
     }
 
-    /// Builds its graph, with the host's markup if they have one model, unless nothing has changed.
+    /// Its document, and the build that plays.
+    pub fn built(&self) -> Option<(&Document, &Build)> {
+        Some((self.project.as_ref().ok()?.document(), self.build.as_ref()?))
+    }
+
+    fn read(&mut self) {
+        let path = self.path.clone();
+        let open = move |_: &_| {
+            Some(Loaded::Project(Box::new(Project::open(&path).map_err(|error| error.to_string()))))
+        };
+        self.work = Some(Job::spawn(open));
+    }
+
+    /// Starts to build its graph, with the host's markup if they have one model, unless nothing has changed. Work that is
+    /// under way is waited for, since its end leads here again.
     fn build(&mut self, host: &Project) {
-        let Ok(project) = &mut self.project else { return };
-        if !project.share_model_of(host) && self.graph.is_some() {
+        let (Ok(project), None) = (&mut self.project, &self.work) else { return };
+        if !(project.share_model_of(host) | std::mem::take(&mut self.is_fresh)) {
             return;
         }
-        match project.build().loaded(&Key::default_dataset()) {
-            Some(graph) => self.graph = Some(graph),
+        let (document, assets) =
+            (project.document().clone(), project.assets().cloned().map_err(str::to_owned));
+        self.work = Some(Job::spawn(move |_| {
+            let build = compile(&document, assets.as_deref().map_err(String::as_str));
+            let graph = build.loaded(&Key::default_dataset());
+            Some(Loaded::Build(Box::new(build), graph))
+        }));
+    }
+
+    fn take_loaded(&mut self) -> bool {
+        match self.work.as_ref().map(|job| job.poll(Duration::ZERO)) {
+            None | Some(Poll::Working) => return false,
+            Some(Poll::Failed) => {}
+            Some(Poll::Done(Loaded::Project(project))) => {
+                (self.project, self.is_fresh) = (*project, true);
+                self.graph.take_if(|_| self.project.is_err());
+            }
+            Some(Poll::Done(Loaded::Build(build, Some(graph)))) => {
+                // A graph that is as it was keeps its place, and does not start again.
+                self.graph = self.graph.take().filter(|old| old.is_same_export(&graph)).or(Some(graph));
+                self.build = Some(*build);
+            }
             // As for the host, the last good graph plays on.
-            None if self.graph.is_some() => {}
-            None => self.project = Err(format!("{} has errors. Open it and fix them.", self.path.display())),
+            Some(Poll::Done(Loaded::Build(_, None))) if self.graph.is_some() => {}
+            Some(Poll::Done(Loaded::Build(_, None))) => {
+                self.project = Err(format!("{} has errors. Open it and fix them.", self.path.display()));
+            }
         }
+        self.work = None;
+        true
     }
 
     /// A new instance with the controls' values. A trigger that was fired earlier does not fire again.

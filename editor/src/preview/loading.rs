@@ -25,7 +25,8 @@ impl Preview {
         }
         let model = project.assets().ok().map(|assets| assets.model());
         if model.map(Arc::as_ptr) != self.poser.model.as_ref().map(Arc::as_ptr) {
-            self.poser = Poser::new(model);
+            (self.poser, self.moments, self.hover) =
+                (Poser::new(model), Default::default(), Default::default());
             self.character.instance.take_if(|instance| {
                 model.is_none_or(|model| model.skeleton.names() != instance.graph().skeleton().names())
             });
@@ -60,6 +61,16 @@ impl Preview {
             self.update(0.0);
         }
         self.pair(build);
+    }
+
+    /// Takes the props and the plugged-in graphs that other threads have read, and asks for those that are now needed.
+    pub fn take_loaded(&mut self, project: &Project) {
+        let datasets: Vec<Key> = self.datasets().cloned().collect();
+        self.outfits.follow(project, self.poser.model.as_ref(), &datasets);
+        if self.guests.take_loaded() {
+            self.leave_past();
+            self.connect(project);
+        }
     }
 
     fn set_scene(&mut self, project: &Project) {

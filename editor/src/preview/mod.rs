@@ -9,9 +9,12 @@ mod driver;
 mod ground;
 mod guests;
 mod herd;
+mod hover;
 mod isolation;
 mod loading;
+mod moments;
 mod observing;
+mod outfit;
 mod past;
 mod pawn;
 mod playing;
@@ -32,12 +35,17 @@ pub use self::clip::ClipPreview;
 pub use self::control::Control;
 use self::debugger::Debugger;
 pub use self::debugger::{DebugControl, Pause, Source};
-pub use self::driver::Touch;
+pub use self::driver::{Touch, with_found_parameters};
 pub use self::guests::Guest;
 use self::guests::Guests;
 pub use self::herd::Herd;
+use self::hover::Hover;
 use self::isolation::IsolatedPart;
 pub use self::isolation::{Plan, Trial};
+pub use self::moments::Moment;
+use self::moments::Moments;
+pub use self::outfit::Outfit;
+use self::outfit::Outfits;
 pub use self::past::Ghost;
 use self::past::Past;
 use self::pawn::Pawn;
@@ -61,6 +69,10 @@ pub struct View {
     /// The task whose pose is shown in place of the final one.
     pub shown_task: Option<usize>,
     pub highlighted_joint: Option<usize>,
+    /// The joint whose bone was last clicked, by name.
+    pub picked_joint: Option<String>,
+    /// The socket with the gizmo, by its place among those of the dataset in the preview.
+    pub selected_socket: Option<usize>,
     selected_body: Option<(Key, usize)>,
 }
 
@@ -88,6 +100,9 @@ pub struct Preview {
     /// The body of the live character.
     pawn: Pawn,
     guests: Guests,
+    outfits: Outfits,
+    moments: Moments,
+    hover: Hover,
 }
 
 impl Default for Preview {
@@ -110,6 +125,9 @@ impl Default for Preview {
             side_by_side: None,
             pawn: Pawn::default(),
             guests: Guests::default(),
+            outfits: Outfits::default(),
+            moments: Moments::default(),
+            hover: Hover::default(),
         }
     }
 }
@@ -123,6 +141,26 @@ impl Preview {
     /// The body of this ragdoll that is chosen.
     pub fn body_of(&self, ragdoll: &Key) -> Option<usize> {
         self.view.selected_body.as_ref().filter(|chosen| chosen.0 == *ragdoll).map(|chosen| chosen.1)
+    }
+
+    /// The clip that is on show in the graph's place: the one under the pointer, or else the inspected one.
+    pub fn shown_clip(&self) -> Option<&ClipPreview> {
+        self.hover.clip.as_ref().or(self.clip.as_ref())
+    }
+
+    /// Whether the clip on show is only there while the pointer rests on it.
+    pub fn shows_hovered_clip(&self) -> bool {
+        self.hover.clip.is_some()
+    }
+
+    /// The mesh and the props of a dataset that is playing, if it has any and they have been read.
+    pub fn outfit(&self, dataset: &Key) -> Option<&Outfit> {
+        self.outfits.get(dataset)
+    }
+
+    /// Whether a prop, a mesh or a plugged-in graph is being read or built.
+    pub fn is_loading(&self) -> bool {
+        self.outfits.is_loading() || self.guests.is_loading()
     }
 
     pub fn guests(&self) -> impl Iterator<Item = (&Key, &Guest)> {

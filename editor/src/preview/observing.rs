@@ -6,7 +6,7 @@ use limber_runtime::Value;
 use limber_runtime::parts::NodeActivity;
 
 use super::watch::Watch;
-use super::{Preview, SideBySide};
+use super::{ClipPreview, Preview, SideBySide};
 
 impl Preview {
     /// Computes what this frame shows: the pose, what is running, and the values on these canvases.
@@ -17,7 +17,7 @@ impl Preview {
         canvases: impl Iterator<Item = &'a Scope>,
         inspected: Option<&Spot>,
     ) {
-        self.debugger.work(project.document(), build, inspected);
+        self.debugger.work(project.document(), build, &self.guests, inspected);
         self.enter_past();
         self.pose();
         match &self.character.instance {
@@ -33,12 +33,23 @@ impl Preview {
         for member in self.scene.herd.iter_mut().flat_map(|herd| &mut herd.others) {
             self.poser.pose_other(&mut member.instance, self.view.detail, &mut member.joints);
         }
+        let is_live = !self.shows_past();
         match (&mut self.clip, &mut self.character.instance) {
             (Some(previewed), _) => self.poser.show(Some(previewed.pose())),
             (None, Some(instance)) => {
-                self.poser.show_instance(instance, self.view.detail, self.view.shown_task)
+                self.poser.show_instance(instance, self.view.detail, self.view.shown_task);
+                if is_live {
+                    self.moments.record(instance.time(), self.character.world, &self.poser.joints);
+                }
             }
             (None, None) => self.poser.show(None),
+        }
+        // The graph is posed all the same, since its next update can depend on that.
+        let joints = self.poser.joints.len();
+        if let Some(pose) =
+            self.hover.clip.as_mut().map(ClipPreview::pose).filter(|pose| pose.len() == joints)
+        {
+            self.poser.show(Some(pose));
         }
     }
 

@@ -103,8 +103,13 @@ impl Preview {
         }
     }
 
-    /// Shows the frame before the one on show, or the one after it. Returns false if that is yet to be played.
+    /// Shows the frame before the one on show, or the one after it, of the previewed clip or else of the recording.
+    /// Returns false if that is yet to be played.
     pub fn step_through_past(&mut self, forwards: bool) -> bool {
+        if let Some(previewed) = &mut self.clip {
+            previewed.step(forwards);
+            return true;
+        }
         let debugger = &mut self.debugger;
         let Some(frame) = debugger.frame() else { return false };
         if forwards
@@ -115,7 +120,7 @@ impl Preview {
             return false;
         }
         debugger.seek(if forwards { frame + 1 } else { frame.saturating_sub(1) });
-        (self.transport.playing, self.clip) = (false, None);
+        self.transport.playing = false;
         true
     }
 

@@ -11,6 +11,8 @@ impl Preview {
     pub fn is_moving(&self) -> bool {
         let is_working = self.debugger.is_behind || self.debugger.game().is_some_and(Attachment::is_calling);
         is_working
+            || self.is_loading()
+            || self.hover.is_moving()
             || self
                 .clip
                 .as_ref()
@@ -22,6 +24,8 @@ impl Preview {
     /// Moves on by `dt` seconds of real time, if playing.
     pub fn tick(&mut self, project: &Project, dt: f32) {
         self.leave_past();
+        self.take_loaded(project);
+        self.hover.tick(project, dt);
         let is_live = self.debugger.is_live();
         if !is_live {
             self.tick_past(dt * self.transport.rate);
@@ -46,7 +50,7 @@ impl Preview {
             return;
         }
         match &mut self.clip {
-            Some(previewed) => previewed.scrub(previewed.time + FRAME),
+            Some(previewed) => previewed.step(true),
             None => {
                 self.transport.playing = false;
                 self.time_isolated(FRAME);
@@ -80,7 +84,7 @@ impl Preview {
 
         let world = self.pawn.world();
         scene.warp_path.follow(instance, world);
-        let moved = if instance.mobility().is_some() || scene.herd.is_some() {
+        let moved = if steer.velocity.is_some() {
             before.xz().distance(world.translation.xz())
         } else {
             instance.root_motion().translation().length()

@@ -15,6 +15,16 @@ const ZOOM_PER_POINT: f32 = 0.0025;
 const ZOOM_RANGE: [f32; 2] = [0.04, 20.0];
 /// Just short of straight up or down, in radians.
 const STEEPEST: f32 = 1.55;
+/// How far before and behind the focus an orthographic view reaches, as a multiple of the framing distance.
+const ORTHOGRAPHIC_REACH: f32 = 20.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Projection {
+    Perspective,
+    Orthographic,
+    /// Orthographic until the camera leaves its axis.
+    AlongAxis,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Camera {
@@ -27,6 +37,7 @@ pub(super) struct Camera {
     pitch: f32,
     distance: f32,
     framing_distance: f32,
+    projection: Projection,
 }
 
 impl Camera {
@@ -44,12 +55,36 @@ impl Camera {
             pitch: 0.2 + 0.12 * spread,
             distance,
             framing_distance: distance,
+            projection: Projection::Perspective,
         }
     }
 
     /// The same view of a character that faces another way than +Z.
     pub fn facing(self, forward: Vec3) -> Self {
         Self { yaw: self.yaw + forward.x.atan2(forward.z), ..self }
+    }
+
+    pub fn is_orthographic(&self) -> bool {
+        self.projection != Projection::Perspective
+    }
+
+    pub fn switch_projection(&mut self) {
+        self.projection =
+            if self.is_orthographic() { Projection::Perspective } else { Projection::Orthographic };
+    }
+
+    /// Looks from the end of one of the world's axes. From above, +Z points down the screen.
+    pub fn look_from(&mut self, axis: Vec3) {
+        (self.yaw, self.pitch) = (axis.x.atan2(axis.z + 0.0), axis.y.asin());
+        if self.projection == Projection::Perspective {
+            self.projection = Projection::AlongAxis;
+        }
+    }
+
+    /// The same framing, seen as `other` sees if that is orthographic.
+    pub fn aimed_like(self, other: Self) -> Self {
+        let Self { yaw, pitch, projection, .. } = other;
+        if other.is_orthographic() { Self { yaw, pitch, projection, ..self } } else { self }
     }
 
     /// Takes the character's new place as its anchor, without moving.
@@ -63,6 +98,9 @@ impl Camera {
         if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
             self.yaw -= drag.x * RADIANS_PER_POINT;
             self.pitch = (self.pitch + drag.y * RADIANS_PER_POINT).clamp(-STEEPEST, STEEPEST);
+            if self.projection == Projection::AlongAxis {
+                self.projection = Projection::Perspective;
+            }
         } else if response.dragged() {
             let view = self.view(response.rect);
             self.focus -= view.slide(view.focus, drag);
@@ -85,6 +123,7 @@ impl Camera {
             rotation,
             focal_length: rect.size().min_elem() / 2.0 / HALF_FIELD,
             near: self.distance * 0.02,
+            orthographic: self.is_orthographic().then_some(ORTHOGRAPHIC_REACH * self.framing_distance),
         }
     }
 }
@@ -99,33 +138,57 @@ pub(super) struct View {
     /// How many points one unit covers at a depth of one unit.
     focal_length: f32,
     near: f32,
+    /// If its rays are parallel: how far it reaches before and behind the focus.
+    pub orthographic: Option<f32>,
 }
 
 impl View {
+    /// From the eye to the focus.
+    pub fn distance(&self) -> f32 {
+        self.eye.distance(self.focus)
+    }
+
+    /// The depth that a point is scaled for. Without perspective, that is the focus's.
+    fn depth(&self, point: Vec3) -> f32 {
+        if self.orthographic.is_some() {
+            self.distance()
+        } else {
+            (self.eye - point).dot(self.rotation * Vec3::Z)
+        }
+    }
+
     /// Where a point of the world is on the screen, unless it is behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        let seen = self.rotation.inverse() * (point - self.eye);
-        (-seen.z >= self.near)
-            .then(|| self.rect.center() + egui::vec2(seen.x, -seen.y) * self.focal_length / -seen.z)
+        let (seen, depth) = (self.rotation.inverse() * (point - self.eye), self.depth(point));
+        (depth >= self.near)
+            .then(|| self.rect.center() + egui::vec2(seen.x, -seen.y) * self.focal_length / depth)
     }
 
     /// The move in the view plane that shifts `point` by `drag` on the screen.
     pub fn slide(&self, point: Vec3, drag: egui::Vec2) -> Vec3 {
-        let depth = (self.eye - point).dot(self.rotation * Vec3::Z);
-        self.rotation * vec3(drag.x, -drag.y, 0.0) * depth / self.focal_length
+        self.rotation * vec3(drag.x, -drag.y, 0.0) * self.depth(point) / self.focal_length
     }
 
-    /// The direction from the eye through a point of the screen.
-    pub fn ray(&self, through: Pos2) -> Vec3 {
-        let offset = (through - self.rect.center()) / self.focal_length;
-        (self.rotation * vec3(offset.x, -offset.y, -1.0)).normalize()
+    /// The origin and the direction of the ray through a point of the screen.
+    pub fn ray(&self, through: Pos2) -> (Vec3, Vec3) {
+        let aside = self.slide(self.focus, through - self.rect.center());
+        match self.orthographic {
+            Some(_) => (self.eye + aside, self.rotation * Vec3::NEG_Z),
+            None => (self.eye, (self.rotation * Vec3::NEG_Z * self.distance() + aside).normalize()),
+        }
     }
 
     /// The point at a height that lies under a point of the screen, unless that is near the horizon or beyond it.
     pub fn on_level(&self, through: Pos2, height: f32) -> Option<Vec3> {
-        let ray = self.ray(through);
-        let distance = (height - self.eye.y) / ray.y;
-        (0.0..8.0 * self.eye.distance(self.focus)).contains(&distance).then(|| self.eye + ray * distance)
+        let (origin, ray) = self.ray(through);
+        let (distance, furthest) = ((height - origin.y) / ray.y, 8.0 * self.distance());
+        let nearest = if self.orthographic.is_some() { -furthest } else { 0.0 };
+        (nearest..furthest).contains(&distance).then(|| origin + ray * distance)
+    }
+
+    /// Where the picture is taken from. An orthographic one is taken from far back, so that nothing is behind it.
+    pub fn lens(&self) -> Vec3 {
+        self.orthographic.map_or(self.eye, |reach| self.focus + self.rotation * Vec3::Z * reach)
     }
 
     /// The ray through the viewport's centre, and its steps to the right edge and to the top edge.
@@ -136,12 +199,16 @@ impl View {
 
     /// Takes offsets from `origin` to clip space, where depth falls from 1 to 0 with distance.
     pub fn clip_matrix(&self, origin: Vec3) -> Mat4 {
-        let field = 2.0 * (self.rect.height() / 2.0 / self.focal_length).atan();
-        glam::camera::rh::proj::directx::perspective_infinite_reverse(
-            field,
-            self.rect.aspect_ratio(),
-            self.near,
-        ) * Mat4::from_rotation_translation(self.rotation, self.eye - origin).inverse()
+        use glam::camera::rh::proj::directx::{orthographic, perspective_infinite_reverse};
+        let half = self.rect.size() / 2.0 / self.focal_length;
+        let projection = match self.orthographic {
+            Some(reach) => {
+                let half = half * self.distance();
+                orthographic(-half.x, half.x, -half.y, half.y, 2.0 * reach, 0.0)
+            }
+            None => perspective_infinite_reverse(2.0 * half.y.atan(), self.rect.aspect_ratio(), self.near),
+        };
+        projection * Mat4::from_rotation_translation(self.rotation, self.lens() - origin).inverse()
     }
 }
 
@@ -169,6 +236,19 @@ mod tests {
         let (view, point, drag) = (view_of(Vec3::ONE), vec3(0.3, 1.0, -2.0), egui::vec2(40.0, -25.0));
         let moved = view.project(point + view.slide(point, drag)).unwrap() - view.project(point).unwrap();
         assert!((moved - drag).length() < 0.01);
+    }
+
+    #[test]
+    fn from_the_side_depth_changes_nothing_and_the_gpu_agrees() {
+        let mut camera = Camera::framing(Bounds::PERSON, Vec3::ZERO);
+        camera.look_from(Vec3::X);
+        let view = camera.view(RECT);
+        let [near, far] = [vec3(9.0, 1.0, 0.3), vec3(-9.0, 1.0, 0.3)];
+        assert!(view.project(near).unwrap().distance(view.project(far).unwrap()) < 0.01);
+        let [in_front, behind] = [near, far].map(|point| view.clip_matrix(Vec3::ZERO).project_point3(point));
+        assert!(0.0 < behind.z && behind.z < in_front.z && in_front.z < 1.0);
+        let drawn = RECT.center() + egui::vec2(behind.x, -behind.y) * RECT.size() / 2.0;
+        assert!(drawn.distance(view.project(far).unwrap()) < 0.01 && drawn.x < RECT.center().x);
     }
 
     #[test]

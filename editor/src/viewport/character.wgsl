@@ -109,8 +109,8 @@ struct Surface {
     @location(2) uvs: vec4f,
     @location(3) more_uvs: vec4f,
     @location(4) color: vec4f,
-    // The mask weight, the highlight and the handedness.
-    @location(5) marks: vec3f,
+    // The mask weight, the highlight, the handedness, and an onion skin's time.
+    @location(5) marks: vec4f,
 }
 
 @vertex
@@ -122,7 +122,8 @@ fn mesh_vertex(vertex: Vertex) -> Surface {
     // The cofactors keep a normal square to its surface under an uneven scale.
     let cofactors = mat3x3f(cross(shape[1], shape[2]), cross(shape[2], shape[0]), cross(shape[0], shape[1]));
     let normal = normalize(vertex.normal * cofactors) * hand;
-    let marks = vec3f(blended_texel(vertex, 3u).xy, hand);
+    let texel = blended_texel(vertex, 3u);
+    let marks = vec4f(texel.xy, hand, texel.z);
     let clip = frame.camera * vec4f(position, 1.0);
     return Surface(clip, position, normal, vertex.uvs, vertex.more_uvs, vertex.color, marks);
 }
@@ -193,7 +194,10 @@ fn lit(point: Point) -> vec3f {
     // A polished metal mirrors the horizon, and a rough one scatters all that falls on it.
     let mirrored = 2.2 * ambient(clamp(reflect(-to_eye, normal).y / width, -1.0, 1.0));
     let metal = point.albedo * (mix(mirrored, scattered, point.roughness) + 0.25 * highlight);
-    let color = mix(dielectric, metal, point.metallic);
+    // The fill light gives a dark surface the shading of a grey one, and an edge against the sky.
+    let darkness = 1.0 - smoothstep(0.0, 0.09, max(point.albedo.r, max(point.albedo.g, point.albedo.b)));
+    let fill = 0.045 * scattered + vec3f(0.04, 0.042, 0.048) * facing + vec3f(0.16, 0.2, 0.27) * edge * edge;
+    let color = mix(dielectric, metal, point.metallic) + fill * darkness * frame.lens.z;
     // Rolling off the highlights keeps the form of a pure white model visible.
     return color / (1.0 + 0.4 * max(max(color.r, max(color.g, color.b)) - 0.5, 0.0));
 }
@@ -235,4 +239,17 @@ fn mesh_fragment(surface: Surface, @builtin(front_facing) is_counter_clockwise: 
     let sunk = saturate((ground_height(surface.position) - surface.position.y) / frame.grid_layout.w * 200.0 - 1.0);
     color = mix(color, frame.ground.rgb, 0.7 * sunk);
     return vec4f(encode(color), select(1.0, saturate(base.a), IS_TRANSLUCENT));
+}
+
+// Most solid at its outline, so that several can be told apart where they overlap.
+@fragment
+fn onion_skin_fragment(surface: Surface) -> @location(0) vec4f {
+    let alpha = base_color(surface.color, surface.uvs.xy).a;
+    if DISCARDS && alpha < material.shadow_alpha {
+        discard;
+    }
+    let when = surface.marks.w;
+    let edge = 1.0 - abs(dot(normalize(surface.normal), normalize(frame.eye.xyz - surface.position)));
+    let tint = select(frame.later.rgb, frame.earlier.rgb, when < 0.0);
+    return vec4f(encode(tint), (0.16 + 0.5 * edge * edge) * (1.0 - 0.7 * abs(when)));
 }

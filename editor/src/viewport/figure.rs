@@ -74,7 +74,9 @@ impl Figure {
         for mesh in &model.meshes {
             figure.add(&mut geometry, mesh, mesh.material);
         }
-        let bones = model.meshes.is_empty().then(|| solid_bones::mesh(model));
+        // Props hang beyond the skeleton, and are no body.
+        let has_body = figure.bones.iter().any(|bone| bone.joint < model.skeleton.len());
+        let bones = (!has_body).then(|| solid_bones::mesh(model));
         if let Some(bones) = bones.filter(|bones| !bones.indices.is_empty()) {
             geometry.materials.push(solid_bones::MATERIAL);
             figure.add(&mut geometry, &bones, model.materials.len());

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use eframe::egui::{Color32, Rgba};
-use glam::{Mat4, Vec3, Vec3Swizzles, Vec4, vec3};
+use glam::{Affine3A, Mat4, Vec3, Vec3Swizzles, Vec4, vec3};
 
 use super::Scene;
 use super::bounds::Bounds;
@@ -28,7 +28,8 @@ pub(super) struct Uniforms {
     grid_layout: Vec4,
     pool: Vec4,
     terrain: Vec4,
-    colors: [Vec4; 5],
+    lens: Vec4,
+    colors: [Vec4; 7],
 }
 
 #[derive(PartialEq)]
@@ -36,9 +37,12 @@ pub(super) struct Frame {
     /// In pixels.
     pub size: [u32; 2],
     pub uniforms: Uniforms,
-    /// For each bone of each character, three rows of its matrix, then its mask weight and its highlight.
+    /// For each bone of each character, three rows of its matrix, then its mask weight, its highlight and its
+    /// time as an onion skin.
     pub palette: Vec<[Vec4; 4]>,
     pub characters: u32,
+    /// They follow the characters in the palette.
+    pub onion_skins: u32,
     /// The weight of each morph target.
     pub morphs: Vec<f32>,
     /// Whether any bone has a negative scale, which turns its faces inside out.
@@ -51,18 +55,23 @@ impl Frame {
     pub fn new(scene: &Scene, figure: &Figure, view: &View, size: [u32; 2]) -> Self {
         let origin = Vec3::from(scene.world.translation);
         let crowd = scene.crowd.iter().filter(|other| other.1.len() == scene.joints.len());
-        let characters: Vec<Vec<Mat4>> = [&(scene.world, scene.joints)]
-            .into_iter()
-            .chain(crowd)
-            .take(MAX_CHARACTERS)
-            .map(|(world, joints)| {
-                let place = Mat4::from(glam::Affine3A::from_translation(-origin) * *world);
-                joints.iter().map(|joint| place * *joint).collect()
-            })
+        let placed = |world: Affine3A, joints: &[Mat4]| -> Vec<Mat4> {
+            let place = Mat4::from(Affine3A::from_translation(-origin) * world);
+            let props = scene.props.iter().map(|&(joint, offset)| joints[joint] * offset);
+            joints.iter().copied().chain(props).map(|joint| place * joint).collect()
+        };
+        let characters = [(scene.world, scene.joints)].into_iter().chain(crowd.copied()).take(MAX_CHARACTERS);
+        let characters: Vec<Vec<Mat4>> = characters.map(|(world, joints)| placed(world, joints)).collect();
+        let skins = scene.onion_skins.iter().filter(|skin| skin.joints.len() == scene.joints.len());
+        let skins: Vec<(Vec<Mat4>, f32)> = skins
+            .take(MAX_CHARACTERS - characters.len())
+            .map(|skin| (placed(skin.world, skin.joints), skin.when))
             .collect();
         let mut has_mirrored_bone = false;
-        let bones = characters.iter().flat_map(|joints| figure.bones.iter().map(move |bone| (bone, joints)));
-        let palette = bones.map(|(bone, joints)| {
+        let all =
+            characters.iter().map(|joints| (joints, 0.0)).chain(skins.iter().map(|skin| (&skin.0, skin.1)));
+        let bones = all.flat_map(|(joints, when)| figure.bones.iter().map(move |bone| (bone, joints, when)));
+        let palette = bones.map(|(bone, joints, when)| {
             let matrix = bone.skinning_matrix(joints);
             has_mirrored_bone |= matrix.determinant() < 0.0;
             let weight =
@@ -72,7 +81,7 @@ impl Frame {
                 matrix.row(0),
                 matrix.row(1),
                 matrix.row(2),
-                Vec4::new(weight.clamp(0.0, 1.0), highlight, 0.0, 0.0),
+                Vec4::new(weight.clamp(0.0, 1.0), highlight, when, 0.0),
             ]
         });
         let palette = palette.collect();
@@ -93,27 +102,36 @@ impl Frame {
         let cell = large_cell(radius);
         let pool = (view.focus - origin).xz();
         let colors = &scene.colors;
+        let [earlier, later, _] = colors.axes;
         let uniforms = Uniforms {
             camera: view.clip_matrix(origin),
             light,
-            eye: (view.eye - origin).extend(-origin.y),
+            eye: (view.lens() - origin).extend(-origin.y),
             rays: view.rays().map(|ray| ray.extend(figure.bones.len() as f32)),
             to_light: to_light.extend(reach),
             grid_layout: Vec4::new(origin.x.rem_euclid(cell), origin.z.rem_euclid(cell), cell, radius),
             pool: Vec4::new(
                 pool.x,
                 pool.y,
-                (0.8 * view.eye.distance(view.focus)).max(2.5 * radius),
+                (0.8 * view.distance()).max(2.5 * radius),
                 f32::from(scene.joint_weights.is_some()),
             ),
             terrain: scene.terrain.uniform(origin),
-            colors: [colors.sky, colors.ground, colors.grid, colors.trail, colors.heat].map(linear),
+            lens: Vec4::new(
+                view.distance(),
+                view.orthographic.unwrap_or(0.0),
+                f32::from(scene.fill_light),
+                0.0,
+            ),
+            colors: [colors.sky, colors.ground, colors.grid, colors.trail, colors.heat, earlier, later]
+                .map(linear),
         };
         Self {
             size,
             uniforms,
             palette,
             characters: characters.len() as u32,
+            onion_skins: skins.len() as u32,
             morphs: super::morphs::weights(&scene.model.meshes, scene.curves),
             has_mirrored_bone,
             trail: ribbon(scene.trail, origin, 0.014 * radius),

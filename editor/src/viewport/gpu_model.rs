@@ -100,8 +100,11 @@ impl GpuModel {
         self.draw_parts(pass, pipelines, frame, Stage::Shadow, &self.parts);
     }
 
-    /// Draws what is solid, and then what is see-through, from the back.
+    /// Draws the onion skins, then what is solid, and then what is see-through, from the back.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &Pipelines, frame: &Frame) {
+        if frame.onion_skins > 0 {
+            self.draw_parts(pass, pipelines, frame, Stage::OnionSkin, &self.parts);
+        }
         self.draw_parts(pass, pipelines, frame, Stage::Solid, &self.parts);
         let blends = |part: &&Part| self.materials[part.material].material.alpha_mode == AlphaMode::Blend;
         let mut blended: Vec<&Part> = self.parts.iter().filter(blends).collect();
@@ -121,6 +124,10 @@ impl GpuModel {
         let Some([vertices, indices]) = &self.buffers else { return };
         pass.set_vertex_buffer(0, vertices.slice(..));
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        let instances = match stage {
+            Stage::OnionSkin => frame.characters..frame.characters + frame.onion_skins,
+            _ => 0..frame.characters,
+        };
         for part in parts {
             let GpuMaterial { material, binding } = &self.materials[part.material];
             pass.set_pipeline(&pipelines.for_meshes(Variant::new(
@@ -130,7 +137,7 @@ impl GpuModel {
                 frame.has_mirrored_bone,
             )));
             pass.set_bind_group(2, binding, &[]);
-            pass.draw_indexed(part.indices.clone(), 0, 0..frame.characters);
+            pass.draw_indexed(part.indices.clone(), 0, instances.clone());
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The 3D preview: a posed model on a lit grid, under an orbit camera. It knows nothing of graphs.
 
+mod axes;
 mod bounds;
 mod camera;
 mod figure;
 mod frame;
+mod gizmo;
 mod gpu_model;
 mod materials;
 mod morphs;
@@ -45,6 +47,12 @@ pub struct Scene<'a> {
     pub world: Affine3A,
     /// More characters of the same model, each with its place and its joints.
     pub crowd: &'a [(Affine3A, &'a [Mat4])],
+    /// What the model's meshes hang on beyond the skeleton's joints, in order: each a joint, and a place in its space.
+    pub props: &'a [(usize, Mat4)],
+    /// Earlier and later poses, drawn see-through.
+    pub onion_skins: &'a [OnionSkin<'a>],
+    /// Whether dark surfaces get extra light.
+    pub fill_light: bool,
     /// The ground.
     pub terrain: Terrain,
     /// Points of the world to keep in sight with the character. The camera frames them when there are more.
@@ -63,6 +71,14 @@ pub struct Scene<'a> {
     pub colors: SceneColors,
 }
 
+/// The character at another time.
+pub struct OnionSkin<'a> {
+    pub world: Affine3A,
+    pub joints: &'a [Mat4],
+    /// From -1 for the earliest to 1 for the latest. The further from 0, the fainter.
+    pub when: f32,
+}
+
 /// A view of one character, with its own camera.
 ///
 /// A drag orbits. A middle, right or Shift drag pans, the wheel zooms, and a double click frames the character.
@@ -71,8 +87,10 @@ pub struct Viewport {
     pub follow: bool,
     renderer: Option<Renderer>,
     subject: Option<Subject>,
-    /// `None` until the next `show` frames the character.
+    /// `None` until the first `show`.
     camera: Option<Camera>,
+    /// The next `show` frames the character.
+    reframes: bool,
     /// How the scene was last shown, for handles.
     shown: Option<(View, SceneColors, Terrain)>,
     /// How many landmarks there were.
@@ -94,14 +112,15 @@ impl Viewport {
             renderer: render_state.map(Renderer::new),
             subject: None,
             camera: None,
+            reframes: false,
             shown: None,
             landmarks: 0,
         }
     }
 
-    /// Puts the camera back where it starts, with the whole character in sight.
+    /// Puts the camera back where it starts, with the whole character in sight. An orthographic one keeps its direction.
     pub fn frame_character(&mut self) {
-        self.camera = None;
+        self.reframes = true;
     }
 
     /// Fills the available space with the scene, and steers the camera.
@@ -117,13 +136,17 @@ impl Viewport {
         let subject = self.subject_for(scene.model);
 
         let position = Vec3::from(scene.world.translation);
+        let (forward, before) = (scene.model.body().forward(), self.camera);
+        self.camera.take_if(|_| self.reframes);
+        self.reframes = false;
         let camera = self.camera.get_or_insert_with(|| {
             // A little beyond each, which leaves room for its label.
             let landmarks = Bounds::around(
                 scene.landmarks.iter().map(|&landmark| (landmark - position) * Vec3::new(1.15, 1.0, 1.15)),
             );
-            Camera::framing(landmarks.into_iter().fold(subject.figure.rest_bounds, Bounds::union), position)
-                .facing(scene.model.body().forward())
+            let bounds = landmarks.into_iter().fold(subject.figure.rest_bounds, Bounds::union);
+            let framed = Camera::framing(bounds, position).facing(forward);
+            before.map_or(framed, |before| framed.aimed_like(before))
         });
         if scene.holds_camera {
             camera.hold(position);
@@ -147,7 +170,7 @@ impl Viewport {
             overlay::trail(&painter, &view, scene);
         }
         overlay::skeleton(&painter, &view, scene, scene.show_skeleton || !subject.has_skin_to_draw);
-        overlay::axes(&painter, &view, &scene.colors);
+        axes::show(ui, response.id, camera, &view, scene.world.transform_vector3(forward), &scene.colors);
 
         self.subject = Some(subject);
         self.shown = Some((view, scene.colors, scene.terrain));

@@ -1,13 +1,9 @@
-//! What egui draws over the rendered image: bones and the axes.
+//! What egui draws over the rendered image: bones and names.
 
 use eframe::egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
-use glam::Vec3;
 
 use super::camera::View;
 use super::{Scene, SceneColors};
-
-const AXES: [(Vec3, &str); 3] = [(Vec3::X, "X"), (Vec3::Y, "Y"), (Vec3::Z, "Z")];
-const AXIS_LENGTH: f32 = 15.0;
 
 /// Draws every bone if `all` is set, and the highlighted joint with its name in any case.
 pub(super) fn skeleton(painter: &Painter, view: &View, scene: &Scene, all: bool) {
@@ -59,24 +55,6 @@ pub(super) fn trail(painter: &Painter, view: &View, scene: &Scene) {
         if let (Some(from), Some(to)) = (view.project(pair[0]), view.project(pair[1])) {
             painter.line_segment([from, to], Stroke::new(2.0, scene.colors.trail));
         }
-    }
-}
-
-/// The world's axes, in the bottom left corner.
-pub(super) fn axes(painter: &Painter, view: &View, colors: &SceneColors) {
-    let center = view.rect.left_bottom() + vec2(30.0, -28.0);
-    for ((axis, name), color) in AXES.into_iter().zip(colors.axes) {
-        let seen = view.rotation.inverse() * axis;
-        let step = vec2(seen.x, -seen.y);
-        let color = color.gamma_multiply(0.75 + 0.25 * seen.z);
-        painter.line_segment([center, center + step * AXIS_LENGTH], Stroke::new(1.5, color));
-        painter.text(
-            center + step * (AXIS_LENGTH + 6.0),
-            Align2::CENTER_CENTER,
-            name,
-            FontId::proportional(crate::theme::TINY_SIZE),
-            color,
-        );
     }
 }
 

@@ -48,9 +48,9 @@ impl Pen {
         self.view.rect
     }
 
-    /// Where the eye is, and the way from it through a point of the screen.
+    /// The origin and the direction of the ray through a point of the screen.
     pub fn ray(&self, through: Pos2) -> (Vec3, Vec3) {
-        (self.view.eye, self.view.ray(through))
+        self.view.ray(through)
     }
 
     /// The move in the plane of the screen that shifts `point` by `drag`.
@@ -172,7 +172,9 @@ impl Pen {
             _ if drag == egui::Vec2::ZERO => {}
             (Grip::Free, _) => *position += self.slide(*position, drag),
             (Grip::Ground, _) => {
-                let moved = self.view.on_level(center + drag, position.y).unwrap_or(*position);
+                // In a level view the ground is a line, and a drag slides along that.
+                let sideways = || *position + self.slide(*position, vec2(drag.x, 0.0));
+                let moved = self.view.on_level(center + drag, position.y).unwrap_or_else(sideways);
                 *position = moved.with_y(self.terrain.height(moved));
             }
         }

@@ -57,6 +57,7 @@ pub(super) enum Stage {
     /// It includes the solid texels of blended materials, which then hide what lies behind them in any order.
     Solid,
     Translucent,
+    OnionSkin,
 }
 
 /// One way to draw meshes. A software renderer pays for all that a shader could do, so each does only what it must.
@@ -75,7 +76,8 @@ pub(super) struct Variant {
 impl Variant {
     /// A mirrored bone reverses its triangles, and only the shader knows which those are.
     pub fn new(stage: Stage, part: &Part, material: &Material, has_mirrored_bone: bool) -> Self {
-        let (is_shaded, uses_alpha) = (stage != Stage::Shadow, material.alpha_mode != AlphaMode::Opaque);
+        let (is_shaded, uses_alpha) =
+            (matches!(stage, Stage::Solid | Stage::Translucent), material.alpha_mode != AlphaMode::Opaque);
         Self {
             stage,
             culls: part.hides_back_faces && !has_mirrored_bone,
@@ -224,6 +226,12 @@ impl Pipelines {
             Stage::Translucent => Recipe {
                 target: Some(blended_target()),
                 depth: Some(CompareFunction::GreaterEqual),
+                writes_depth: false,
+                ..solid
+            },
+            Stage::OnionSkin => Recipe {
+                fragment: Some("onion_skin_fragment"),
+                target: Some(blended_target()),
                 writes_depth: false,
                 ..solid
             },

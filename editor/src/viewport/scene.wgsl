@@ -19,15 +19,21 @@ struct Frame {
     pool: vec4f,
     // xy: treads per metre. z: the character's place, in treads. w: a tread's rise; negative for steps.
     terrain: vec4f,
+    // x: the distance that the rays are scaled for. y: if they are parallel, how far the eye is from the focus, and
+    // otherwise 0. z: 1 with the fill light.
+    lens: vec4f,
     sky: vec4f,
     ground: vec4f,
     grid: vec4f,
     trail: vec4f,
     heat: vec4f,
+    // The tints of onion skins.
+    earlier: vec4f,
+    later: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-// Four texels for each bone: three rows of its matrix, then its mask weight and its highlight.
+// Four texels for each bone: three rows of its matrix, then its mask weight, its highlight and its time.
 @group(0) @binding(1) var palette: texture_2d<f32>;
 
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
@@ -72,23 +78,23 @@ fn ground_height(point: vec3f) -> f32 {
 }
 
 // How far along a falling ray uneven ground is, and how bright it is there beside level ground.
-fn meet_terrain(ray: vec3f) -> vec2f {
+fn meet_terrain(eye: vec3f, ray: vec3f) -> vec2f {
     let rate = dot(ray.xz, frame.terrain.xy);
     let pace = select(rate, 1e-6, abs(rate) < 1e-6);
-    let start = tread_place(frame.eye.xyz);
-    var near = max((ramp(TREADS) - frame.eye.y) / ray.y - 1e-3, 0.0);
+    let start = tread_place(eye);
+    var near = max((ramp(TREADS) - eye.y) / ray.y - 1e-3, 0.0);
     var tread = floor(start + pace * near);
     for (var crossed = 0; crossed < MOST_TREADS_CROSSED; crossed++) {
         let climb = select(ramp(tread + 1.0) - ramp(tread), 0.0, frame.terrain.w < 0.0);
         let far = (tread + f32(pace > 0.0) - start) / pace;
-        let above = frame.eye.y + ray.y * near - ramp(tread) - climb * (start + pace * near - tread);
+        let above = eye.y + ray.y * near - ramp(tread) - climb * (start + pace * near - tread);
         if above < 0.0 && frame.terrain.w < 0.0 {
             return vec2f(near, 0.5);
         }
         let reached = near + max(above, 0.0) / max(climb * pace - ray.y, 1e-9);
         if reached <= far {
             let slope = normalize(vec3f(-climb * frame.terrain.x, 1.0, -climb * frame.terrain.y));
-            let height = (frame.eye.y + ray.y * reached - frame.eye.w) / (TREADS * abs(frame.terrain.w));
+            let height = (eye.y + ray.y * reached - frame.eye.w) / (TREADS * abs(frame.terrain.w));
             return vec2f(reached, pow(dot(slope, frame.to_light.xyz) / frame.to_light.y, 3.0) * (1.0 + 0.9 * height));
         }
         near = far;
@@ -135,16 +141,33 @@ fn lines(coordinates: vec2f, per_pixel: vec2f, width: f32) -> f32 {
     return max(cover.x, cover.y);
 }
 
+// Parallel level rays never meet the ground, so this shows a cut through it at the focus, under an upright grid.
+fn elevation(point: vec3f) -> vec3f {
+    let across = dot(point.xz + frame.grid_layout.xy, normalize(frame.ray_right.xz));
+    let cell = vec2f(across, point.y - frame.eye.w) / frame.grid_layout.z;
+    let per_pixel = max(fwidth(cell), vec2f(1e-6));
+    let small = lines(cell * CELLS_PER_LARGE_CELL, per_pixel * CELLS_PER_LARGE_CELL, 1.0);
+    let grid = max(0.3 * lines(cell, per_pixel, 1.3), 0.07 * small);
+    let is_below = point.y < ground_height(point);
+    return select(mix(frame.sky.rgb, frame.grid.rgb, grid), mix(frame.sky.rgb, frame.ground.rgb, 0.7), is_below);
+}
+
 @fragment
 fn backdrop_fragment(screen: Screen) -> @location(0) vec4f {
-    let ray = frame.ray_center.xyz + frame.ray_right.xyz * screen.place.x + frame.ray_up.xyz * screen.place.y;
-    let drop = frame.eye.w - frame.eye.y;
+    let is_parallel = frame.lens.y > 0.0;
+    let aside = frame.ray_right.xyz * screen.place.x + frame.ray_up.xyz * screen.place.y;
+    let eye = frame.eye.xyz + select(vec3f(0.0), aside * frame.lens.x, is_parallel);
+    let ray = frame.ray_center.xyz + select(aside, vec3f(0.0), is_parallel);
+    if is_parallel && abs(frame.ray_center.y) < 0.01 {
+        return vec4f(encode(elevation(eye + ray * frame.lens.y)), 1.0);
+    }
+    let drop = frame.eye.w - eye.y;
     let meets_ground = drop * ray.y > 0.0;
     var met = vec2f(abs(drop) / max(abs(ray.y), 1e-4), 1.0);
     if frame.terrain.w != 0.0 && meets_ground && ray.y < -1e-4 {
-        met = meet_terrain(ray);
+        met = meet_terrain(eye, ray);
     }
-    let point = frame.eye.xyz + ray * met.x;
+    let point = eye + ray * met.x;
 
     let from_pool = (point.xz - frame.pool.xy) / frame.pool.z;
     let spread = 1.0 / (1.0 + dot(from_pool, from_pool));

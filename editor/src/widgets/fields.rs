@@ -6,8 +6,13 @@ use limber_document::kinds::Kind;
 use limber_document::reflect::{Access, FieldInfo, Target};
 use limber_document::{Key, Name};
 
-use super::{joint_pick, matches, named, search};
+use super::{joint_pick, matches, named, search, text};
 use crate::context::{Action, Context};
+use crate::theme;
+
+/// The width of a list that can be searched, and of the widest other one.
+const LIST_WIDTH: f32 = 240.0;
+const WIDEST_LIST: f32 = 420.0;
 
 /// What a control is for.
 #[derive(Clone, Copy)]
@@ -29,8 +34,15 @@ pub fn dropdown<T>(
     list: impl FnOnce(&mut Ui) -> Option<T>,
 ) -> Option<T> {
     let size = egui::vec2(width, ui.spacing().interact_size.y);
-    let button = egui::Button::new(text).right_text(glyph::CARET_DOWN).truncate().min_size(size);
+    let spacing = ui.spacing();
+    let shown = text::fitted_in(
+        ui,
+        text,
+        width - 2.0 * spacing.button_padding.x - spacing.icon_spacing - theme::BODY_SIZE,
+    );
+    let button = egui::Button::new(&*shown).right_text(glyph::CARET_DOWN).truncate().min_size(size);
     let response = named(ui.allocate_ui(size, |ui| ui.add(button)).inner, label);
+    let response = if shown == text { response } else { response.on_hover_text(text) };
     menu(&response, list)
 }
 
@@ -50,17 +62,32 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
     let mut filter = String::new();
     let mut take_first = false;
     if options.len() > 12 {
-        ui.set_width(240.0);
+        ui.set_width(ui.min_rect().width().max(LIST_WIDTH));
         filter = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let field = search(ui, &mut filter, "Search");
         take_first = super::entered(&field);
         field.request_focus();
     }
+    let names: Vec<&String> = options.iter().map(|option| &option.0).collect();
+    let prefix = text::shared_prefix(&names).to_owned();
+    if !prefix.is_empty() {
+        ui.weak(format!("{prefix}…"));
+    }
+    let room = if options.len() > 12 { ui.available_width() } else { WIDEST_LIST }
+        - 2.0 * ui.spacing().button_padding.x;
+    let mut shown: Vec<_> =
+        options.into_iter().enumerate().filter(|(_, option)| matches(&filter, &option.0)).collect();
     let list = egui::ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).show(ui, |ui| {
-        let mut shown = options.into_iter().filter(|option| matches(&filter, &option.0));
-        shown
-            .find(|(text, chosen, _)| take_first || ui.selectable_label(*chosen, text).clicked())
-            .map(|option| option.2)
+        let mut picked = shown.first().filter(|_| take_first).map(|first| first.0);
+        super::even_rows(ui, &shown, |ui, (index, (name, chosen, _))| {
+            let fitted = text::fitted_in(ui, text::without(name, &prefix), room);
+            let option = named(ui.selectable_label(*chosen, &*fitted), name);
+            let option = if fitted.contains('…') { option.on_hover_text(name) } else { option };
+            if option.clicked() {
+                picked = Some(*index);
+            }
+        });
+        Some(shown.swap_remove(shown.iter().position(|option| Some(option.0) == picked)?).1.2)
     });
     ui.data_mut(|data| data.insert_temp(id, if list.inner.is_some() { String::new() } else { filter }));
     list.inner
@@ -76,6 +103,23 @@ fn names<'a>(
         ui.weak(if_none);
     }
     options(ui, known.map(|name| (name.to_owned(), name == chosen, name.to_owned())).collect())
+}
+
+/// A text field that answers once it is left, if its text has changed.
+pub fn name_field(ui: &mut Ui, label: &str, text: &str, width: f32, takes_focus: bool) -> Option<String> {
+    let id = ui.id().with(label);
+    let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
+    let field =
+        named(ui.add(egui::TextEdit::singleline(&mut typed).id(id).desired_width(width - 8.0)), label);
+    if takes_focus {
+        super::focus_and_select(&field, &typed);
+    }
+    match field.has_focus() {
+        true => drop(ui.data_mut(|data| data.insert_temp(id, typed.clone()))),
+        false => ui.data_mut(|data| data.remove::<String>(id)),
+    }
+    let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (field.lost_focus() && !is_cancelled && typed != text).then_some(typed)
 }
 
 /// A number to three decimals, without the zeros at its end.
@@ -240,19 +284,21 @@ impl Control<'_> {
 
     fn pick_from_model(self, ui: &mut Ui, cx: &Context<'_>, text: &mut String) -> bool {
         let nothing = if self.field.hint.joint && !self.field.hint.required { "Automatic" } else { "None" };
-        let picked =
-            dropdown(ui, self.label, if text.is_empty() { nothing } else { text }, self.width, |ui| {
-                let model = cx.model()?;
-                let names: Vec<&String> = match self.field.hint.clip {
-                    true => model.clips.iter().map(|clip| &clip.name).collect(),
-                    false => model.skeleton.names().iter().collect(),
-                };
-                let all = names.into_iter().map(|name| (name.clone(), name == text, name.clone()));
-                options(
-                    ui,
-                    [(nothing.to_owned(), text.is_empty(), String::new())].into_iter().chain(all).collect(),
-                )
-            });
+        let joints =
+            cx.model().filter(|_| self.field.hint.joint).map_or(&[][..], |model| model.skeleton.names());
+        let shown = if text.is_empty() { nothing } else { text::without(text, text::shared_prefix(joints)) };
+        let picked = dropdown(ui, self.label, shown, self.width, |ui| {
+            let model = cx.model()?;
+            let names: Vec<&String> = match self.field.hint.clip {
+                true => model.clips.iter().map(|clip| &clip.name).collect(),
+                false => model.skeleton.names().iter().collect(),
+            };
+            let all = names.into_iter().map(|name| (name.clone(), name == text, name.clone()));
+            options(
+                ui,
+                [(nothing.to_owned(), text.is_empty(), String::new())].into_iter().chain(all).collect(),
+            )
+        });
         picked.map(|picked| *text = picked).is_some()
     }
 
@@ -261,6 +307,7 @@ impl Control<'_> {
             let name = Some(limber_files::paths::file_name(path))
                 .filter(|name| !name.is_empty())
                 .unwrap_or("Choose…");
+            let name = text::fitted_in(ui, name, self.width - 2.0 * ui.spacing().button_padding.x);
             let button =
                 ui.add_sized([self.width, ui.spacing().interact_size.y], egui::Button::new(name).truncate());
             let help = format!("{path}\nClick to choose the graph file.");

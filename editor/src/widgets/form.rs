@@ -19,10 +19,7 @@ pub fn line<T>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui, f
             egui::Layout::left_to_right(egui::Align::Center),
             |ui| {
                 ui.set_min_width(width);
-                let text = egui::Label::new(egui::RichText::new(label).color(theme::colors().weak))
-                    .truncate()
-                    .show_tooltip_when_elided(false);
-                let response = ui.add(text);
+                let response = super::text::label(ui, label, theme::colors().weak);
                 if !help.is_empty() {
                     response.on_hover_text(help);
                 }
@@ -124,13 +121,13 @@ impl<'a> Form<'a> {
                     Some(source) => cx.document.title(&source),
                     None => "not connected".to_owned(),
                 };
-                let text = egui::Label::new(egui::RichText::new(text).italics()).truncate();
+                let shown = egui::RichText::new(super::text::fitted_in(ui, &text, width)).italics();
                 ui.allocate_ui_with_layout(
                     egui::vec2(width, theme::ROW_HEIGHT),
                     egui::Layout::left_to_right(egui::Align::Center),
                     |ui| {
                         ui.set_min_width(width);
-                        ui.add(text);
+                        named(ui.add(egui::Label::new(shown).extend()), &text).on_hover_text(&text);
                     },
                 );
                 return;

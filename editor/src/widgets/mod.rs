@@ -8,6 +8,7 @@ pub mod item_list;
 pub mod joint_pick;
 mod picking;
 pub mod ruler;
+pub mod text;
 
 use eframe::egui::{self, Align2, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
 use egui_phosphor::regular as glyph;
@@ -163,6 +164,7 @@ pub fn sidebar(ui: &mut Ui, id: &str, width: f32, add: impl FnOnce(&mut Ui)) {
         .frame(egui::Frame::NONE)
         .default_size(width)
         .min_size(120.0)
+        .max_size(width.max(0.5 * ui.available_width()))
         .show(ui, add);
 }
 
@@ -170,7 +172,14 @@ pub fn search(ui: &mut Ui, text: &mut String, label: &str) -> Response {
     let field = egui::TextEdit::singleline(text)
         .hint_text(format!("{} {label}", glyph::MAGNIFYING_GLASS))
         .desired_width(f32::INFINITY);
-    named(ui.add(field), label)
+    // Typing asks the nearest scroll area to show the cursor. For a popup that would be the panel behind it.
+    let field = match ui.layer_id().order {
+        egui::Order::Foreground => {
+            egui::ScrollArea::neither().id_salt(label).show(ui, |ui| ui.add(field)).inner
+        }
+        _ => ui.add(field),
+    };
+    named(field, label)
 }
 
 /// Gives a text field the keyboard, with its text selected, ready to be typed over.
@@ -247,16 +256,10 @@ impl<'a> ListRow<'a> {
             theme::colors().weak,
         );
         let left = area.left() + 24.0;
-        let mut job = egui::text::LayoutJob::simple_singleline(
-            self.text.to_owned(),
-            FontId::proportional(theme::BODY_SIZE),
-            self.color,
-        );
-        job.wrap = egui::text::TextWrapping::truncate_at_width(detail.left() - left - 4.0);
-        let galley = painter.layout_job(job);
-        let elided = galley.elided;
-        painter.galley(egui::pos2(left, area.center().y - galley.size().y / 2.0), galley, self.color);
-        if elided { response.on_hover_text(self.text) } else { response }
+        let font = FontId::proportional(theme::BODY_SIZE);
+        let shown = text::fitted(painter, self.text, &font, detail.left() - left - 4.0);
+        painter.text(egui::pos2(left, area.center().y), Align2::LEFT_CENTER, &shown, font, self.color);
+        if shown == self.text { response } else { response.on_hover_text(self.text) }
     }
 }
 

@@ -14,9 +14,16 @@ pub struct Scale {
     pub area: Rect,
     /// The times at its left and right edges.
     pub span: [f32; 2],
+    /// The steps a second that a time on it is rounded to.
+    pub grid: f32,
 }
 
 impl Scale {
+    /// One that rounds to the millisecond.
+    pub fn new(area: Rect, span: [f32; 2]) -> Self {
+        Self { area, span, grid: 1000.0 }
+    }
+
     pub fn x(self, time: f32) -> f32 {
         egui::remap(time, self.span[0]..=self.span[1], self.area.x_range())
     }
@@ -25,9 +32,9 @@ impl Scale {
         egui::remap(x, self.area.x_range(), self.span[0]..=self.span[1])
     }
 
-    /// A time on the timeline, to the millisecond.
+    /// A time on the timeline, and on its grid.
     pub fn snapped(self, time: f32) -> f32 {
-        ((time * 1000.0).round() / 1000.0).clamp(self.span[0], self.span[1])
+        ((time * self.grid).round() / self.grid).clamp(self.span[0], self.span[1])
     }
 
     /// The span after this frame's Ctrl+wheel or pinch, and sideways scrolling, kept inside `whole`.
@@ -49,10 +56,12 @@ pub fn small() -> FontId {
     FontId::proportional(theme::SMALL_SIZE)
 }
 
-/// Draws a line and a number at round times.
-pub fn draw_ticks(ui: &Ui, scale: Scale) {
+/// Draws a line and a number at round times: in seconds, or with a `frame_rate` in frames.
+pub fn draw_ticks(ui: &Ui, scale: Scale, frame_rate: Option<f32>) {
     let painter = ui.painter();
+    let scale = Scale { span: scale.span.map(|time| time * frame_rate.unwrap_or(1.0)), ..scale };
     let least = (scale.span[1] - scale.span[0]) * 56.0 / scale.area.width().max(56.0);
+    let least = if frame_rate.is_some() { least.max(1.0) } else { least };
     let decade = 10f32.powf(least.log10().floor());
     let step = [1.0, 2.0, 5.0]
         .map(|times| times * decade)

@@ -16,6 +16,7 @@ use crate::theme;
 use crate::widgets::fields::{dropdown, options};
 use crate::widgets::form::line;
 use crate::widgets::joint_pick::{self, Among};
+use crate::widgets::text;
 use crate::widgets::{self, tool};
 
 const MODEL: &str = "The model";
@@ -173,10 +174,11 @@ fn part_row(
 
 /// What follows from the parts.
 fn summary(ui: &mut Ui, shown: &Shown<'_>) {
+    let prefix = text::shared_prefix(shown.model.skeleton.names());
     let mut list = |label: &str, help: &str, joints: &mut dyn Iterator<Item = usize>| {
-        let names: Vec<&str> = joints.map(|joint| shown.name(Some(joint))).collect();
+        let names: Vec<&str> = joints.map(|joint| text::without(shown.name(Some(joint)), prefix)).collect();
         if !names.is_empty() {
-            line(ui, label, help, |ui, _| ui.add(egui::Label::new(names.join(", ")).truncate()));
+            line(ui, label, help, |ui, _| ui.add(egui::Label::new(names.join(", ")).wrap()));
         }
     };
     list("Spine", "From the hips to the chest.", &mut shown.map.spine.iter().copied());

@@ -7,7 +7,7 @@ use limber_document::reflect::Record;
 use limber_import::SourceCurve;
 
 use super::ruler::{GUTTER, Scale, small};
-use super::timeline::Editing;
+use super::timeline::{Clock, Editing};
 use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::focus::Subject;
@@ -90,21 +90,16 @@ impl Curves {
     }
 
     /// The fields of the selected key, or else of the selected curve.
-    pub fn selection(&mut self, ui: &mut Ui, cx: &mut Context<'_>, clip: &mut Editing<'_>) {
+    pub fn selection(&mut self, ui: &mut Ui, cx: &mut Context<'_>, clip: &mut Editing<'_>, clock: Clock) {
         let Some((index, key)) = self.selected else { return };
-        let Some(curve) = clip.markup.curves.get_mut(index) else { return };
+        let Some(curve) = clip.markup.curves.get_mut(index) else { return self.selected = None };
         let key = key.filter(|&key| key < curve.keys.len());
         let (role, widths, fields) = match key {
             Some(key) => ("Key", [60.0, 60.0], curve.keys[key].fields()),
             None => ("Curve", [106.0, 84.0], curve.fields()),
         };
-        ui.separator();
         for (field, width) in fields.into_iter().zip(widths) {
-            let label = format!("{role} {}", field.info.label());
-            let control = fields::Control { owner: None, field: field.info, label: &label, width };
-            let shown = ui.scope(|ui| control.show(ui, cx, field.access));
-            shown.response.on_hover_text(field.info.help());
-            clip.change = shown.inner.then_some("Change curve").or(clip.change);
+            clip.change = clock.field(ui, cx, role, field, width).then_some("Change curve").or(clip.change);
         }
         let listens = matches!(cx.focus.subject, Some(Subject::Clip(_))) && !ui.egui_wants_keyboard_input();
         if tool(ui, glyph::TRASH, if key.is_some() { "Delete key" } else { "Delete curve" }).clicked()

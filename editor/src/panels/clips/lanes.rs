@@ -18,7 +18,7 @@ impl Timeline {
             return;
         }
         let whole = [start.min(0.0), end.max(clip.duration).max(0.01)];
-        let mut scale = Scale { area, span: self.view.unwrap_or(whole) };
+        let mut scale = Scale { area, span: self.view.unwrap_or(whole), grid: self.clock.grid() };
         let rows = event_rows(ui, scale, &clip.markup.events);
         let lanes = 2 + rows.iter().copied().max().unwrap_or(0);
         let curves_top = RULER + lanes as f32 * LANE;
@@ -27,7 +27,7 @@ impl Timeline {
         let ground = named(ui.allocate_rect(scale.area, Sense::click_and_drag()), "Timeline");
         let view = scale.zoomed(&ground, whole);
         self.view = Some(view).filter(|view| view[1] - view[0] < (whole[1] - whole[0]) * 0.999);
-        draw_ruler(ui, scale);
+        draw_ruler(ui, scale, self.clock);
         // What lies outside a zoomed view stays off the lanes' titles.
         ui.shrink_clip_rect(scale.area.expand2(vec2(18.0, 0.0)).with_min_x(area.left() - 9.0));
         if ground.hover_pos().is_some_and(|pointer| pointer.y < scale.lane(0).top()) {
@@ -77,10 +77,8 @@ impl Timeline {
                 true,
             );
             if let Some(time) = self.dragged(&response, scale, event.time) {
-                (event.time, clip.change) = (
-                    time.min(((whole[1] - event.length) * 1000.0).round() / 1000.0).max(whole[0]),
-                    Some("Move event"),
-                );
+                (event.time, clip.change) =
+                    (time.min(self.clock.rounded(whole[1] - event.length)).max(whole[0]), Some("Move event"));
             }
             doomed = doomed.or(self.handle(cx, clip.name, &response, Mark::Event(index), event.time));
             if event.length > 0.0 {
@@ -98,7 +96,7 @@ impl Timeline {
                     event.time + event.length,
                 ) {
                     (event.length, clip.change) =
-                        (((end - event.time) * 1000.0).round().max(1.0) / 1000.0, Some("Resize event"));
+                        (self.clock.rounded(end - event.time).max(1.0 / scale.grid), Some("Resize event"));
                 }
             }
         }
@@ -179,7 +177,7 @@ impl Timeline {
         );
         named(ui.interact(body, ui.id().with(mark), Sense::click_and_drag()), &format!("{role} {id}"))
             .on_hover_cursor(egui::CursorIcon::Grab)
-            .on_hover_text(format!("{id} at {time:.3} s"))
+            .on_hover_text(format!("{id} at {}", self.clock.text(time)))
     }
 
     fn trim(&mut self, ui: &Ui, cx: &mut Context<'_>, scale: Scale, clip: &mut Editing<'_>) {

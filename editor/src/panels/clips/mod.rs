@@ -1,32 +1,46 @@
-//! The model's clips, and the timeline of the chosen one.
+//! The browser of the model's clips, and the timeline of the chosen one.
 
+mod browser;
+mod catalogue;
 mod curves;
+mod footsteps;
 mod lanes;
+mod listing;
 mod matching_pose;
 mod origin;
 mod ruler;
+mod selection;
 pub mod settings;
 mod sources;
 mod timeline;
 
+use std::time::Duration;
+
 use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::Icon;
 use limber_document::markup::ClipMarkup;
 
+use self::browser::Browser;
+use self::footsteps::Searches;
 use self::timeline::Timeline;
 use crate::command::Command;
-use crate::context::{Action, Context, Dragged};
-use crate::focus::Subject;
+use crate::context::{Action, Context};
 use crate::theme;
+use crate::widgets;
 use crate::widgets::fields::{menu, options};
-use crate::widgets::{self, ListRow};
+
+/// The least width that the timeline's toolbar fits in, and the most that the list takes by itself.
+const TIMELINE_WIDTH: f32 = 520.0;
+const LIST_WIDTH: f32 = 440.0;
+/// The height of the timeline where it stands under the list.
+const TIMELINE_HEIGHT: f32 = 150.0;
 
 #[derive(Default)]
 pub struct Clips {
-    search: String,
+    browser: Browser,
     chosen: Option<String>,
     timeline: Timeline,
+    footsteps: Searches,
     /// Whether the import settings stand in place of the timeline.
     pub shows_sources: bool,
 }
@@ -45,24 +59,46 @@ impl Clips {
         let Ok(assets) = cx.project.assets() else {
             return widgets::hint(ui, ui.max_rect(), "The model's clips are listed here once it loads.");
         };
-        let (model, mut newly_chosen) = (assets.model(), false);
-        if let Some(Subject::Clip(clip)) = &cx.focus.subject
-            && self.chosen.as_ref() != Some(clip)
-        {
-            let duration = model.find_clip(clip).map_or(0.0, |index| model.clips[index].duration);
-            self.timeline = Timeline::around(cx.document.markup_of(clip).span(duration), duration);
-            self.chosen = Some(clip.clone());
-            (newly_chosen, self.shows_sources) = (true, false);
+        let model = assets.model();
+        if let Some(clip) = selection::inspected(cx) {
+            if self.chosen.as_ref() != Some(clip) {
+                let duration = model.find_clip(clip).map_or(0.0, |index| model.clips[index].duration);
+                self.timeline.open(cx.document.markup_of(clip).span(duration), duration);
+                self.browser.seek(clip);
+                (self.chosen, self.shows_sources) = (Some(clip.clone()), false);
+            }
+            if cx.focus.renaming && !self.timeline.has_id_to_rename() {
+                self.browser.rename(clip);
+            }
         }
-        widgets::sidebar(ui, "clips", theme::WIDE_SIDEBAR_WIDTH, |ui| {
+        let size = ui.available_size();
+        let list = |ui: &mut Ui| {
             widgets::toolbar(ui, |ui| widgets::at_right(ui, |ui| self.tools(ui, cx)));
-            widgets::body(ui, "list", |ui| self.list(ui, cx, model, newly_chosen));
-        });
+            if self.browser.show(ui, cx, assets, self.chosen.as_ref()) {
+                self.timeline.deselect();
+                self.shows_sources = false;
+            }
+        };
+        if size.x < TIMELINE_WIDTH + theme::WIDE_SIDEBAR_WIDTH && size.y > 2.5 * TIMELINE_HEIGHT {
+            let above =
+                egui::Panel::top(ui.id().with("clips above")).frame(egui::Frame::NONE).resizable(true);
+            above
+                .default_size(size.y - TIMELINE_HEIGHT)
+                .max_size(size.y - 0.5 * TIMELINE_HEIGHT)
+                .show(ui, list);
+        } else {
+            widgets::sidebar(
+                ui,
+                "clips",
+                (size.x - TIMELINE_WIDTH).clamp(theme::WIDE_SIDEBAR_WIDTH, LIST_WIDTH),
+                list,
+            );
+        }
         if self.shows_sources {
             return self.shows_sources = !sources::show(ui, cx, assets);
         }
         match self.chosen.as_ref().map(|clip| (clip, model.find_clip(clip))) {
-            Some((_, Some(index))) => self.timeline.show(ui, cx, model, index),
+            Some((_, Some(index))) => self.timeline.show(ui, cx, assets, index, &mut self.footsteps),
             Some((clip, None)) if cx.document.sources().made.contains_key(clip) => {
                 let text =
                     format!("The clip that {clip} is made from is gone. Restore that, or delete this one.");
@@ -88,77 +124,17 @@ impl Clips {
         egui::Popup::menu(&widgets::tool(ui, glyph::PLUS, "Add clips")).show(|ui| {
             [Command::AddClips, Command::AddClipFolder].map(|command| widgets::command_entry(ui, cx, command))
         });
-        widgets::search(ui, &mut self.search, "Find a clip");
+        self.browser.tools(ui);
     }
 
-    /// Ctrl adds a clip to the choice or takes it out, and Shift adds all from the last one clicked.
-    fn chosen_by_click(
-        &self,
-        ui: &Ui,
-        cx: &Context<'_>,
-        model: &limber_import::Model,
-        name: &String,
-    ) -> Vec<String> {
-        let modifiers = ui.input(|input| input.modifiers);
-        let listed: Vec<&String> = model
-            .clips
-            .iter()
-            .map(|clip| &clip.name)
-            .filter(|clip| widgets::matches(&self.search, clip))
-            .collect();
-        let place = |clip: &String| listed.iter().position(|listed| *listed == clip);
-        let mut chosen =
-            if modifiers.command || modifiers.shift { cx.focus.clips.clone() } else { Vec::new() };
-        match self.chosen.as_ref().and_then(place).zip(place(name)).filter(|_| modifiers.shift) {
-            Some((a, b)) => chosen.extend(
-                listed[a.min(b)..=a.max(b)]
-                    .iter()
-                    .filter(|clip| !cx.focus.clips.contains(clip))
-                    .map(|&clip| clip.clone()),
-            ),
-            None if chosen.contains(name) => chosen.retain(|clip| clip != name),
-            None => chosen.push(name.clone()),
-        }
-        chosen
+    /// Goes on with the work that the panel has started. Call it in every frame, whether or not the panel is on show.
+    pub fn attend(&mut self, ui: &Ui, cx: &mut Context<'_>) {
+        self.footsteps.attend(ui, cx);
     }
 
-    fn list(&mut self, ui: &mut Ui, cx: &mut Context<'_>, model: &limber_import::Model, newly_chosen: bool) {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let (marked, made) = (cx.document.markup(), &cx.document.sources().made);
-        let named = marked.keys().chain(made.keys().filter(|clip| !marked.contains_key(*clip)));
-        let lost = named.filter(|clip| model.find_clip(clip).is_none()).map(|clip| (clip, None));
-        let all = lost.chain(model.clips.iter().map(|clip| (&clip.name, Some(clip.duration))));
-        for (name, duration) in all.filter(|(name, _)| widgets::matches(&self.search, name)) {
-            let markup = cx.document.markup_of(name);
-            let detail = duration.map_or("not in the model".to_owned(), |duration| {
-                let [start, end] = markup.span(duration);
-                format!("{} {:.2} s", if cx.loops(name, &markup) { glyph::REPEAT } else { "" }, end - start)
-            });
-            let color = if duration.is_some() { theme::colors().text } else { theme::colors().warning };
-            let icon = if duration == Some(0.0) { Icon::Pose } else { Icon::Clip };
-            let response = ListRow {
-                selected: cx.focus.clips.contains(name)
-                    || (cx.focus.clips.is_empty() && self.chosen.as_ref() == Some(name)),
-                detail: &detail,
-                color,
-                ..ListRow::new("Clip", icon, name)
-            }
-            .show(ui);
-            if newly_chosen && self.chosen.as_ref() == Some(name) {
-                response.scroll_to_me(None);
-            }
-            let several = cx.focus.clips.len() > 1 && cx.focus.clips.contains(name);
-            response.dnd_set_drag_payload(if several {
-                Dragged::Clips(cx.focus.clips.clone())
-            } else {
-                Dragged::Clip(name.clone())
-            });
-            if response.clicked() {
-                self.shows_sources = false;
-                cx.act(Action::ChooseClips(self.chosen_by_click(ui, cx, model, name)));
-                cx.act(Action::InspectClip(name.clone()));
-            }
-        }
+    /// Blocks until the footsteps that are being looked for have been found.
+    pub fn wait_for_footsteps(&mut self) {
+        self.footsteps.wait(Duration::MAX);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where a clip comes from, in the inspector: the clip that it is made from, or its file and joint map.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use eframe::egui::{self, Ui};
@@ -8,19 +9,25 @@ use limber_document::sources::{ClipFile, MadeClip, SourceEntry};
 use limber_document::{AddedFile, Assets};
 use limber_import::Transfer;
 
+use super::selection;
 use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::preview::Control;
 use crate::theme;
-use crate::widgets::fields::{dropdown, options};
+use crate::widgets::fields::{dropdown, name_field, options};
 use crate::widgets::form::line;
-use crate::widgets::{self, named, tool};
+use crate::widgets::{self, named, text, tool};
 use crate::words::matching;
 
 const NO_JOINT: &str = "None";
 
 /// What can be done with any clip, and how a made one is made.
 pub fn actions(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str) {
+    let is_known = assets.model().find_clip(clip).is_some() || cx.document.sources().made.contains_key(clip);
+    if is_known && selection::with_others(&cx.focus.clips, clip).len() == 1 {
+        let typed = line(ui, "Name", "", |ui, width| name_field(ui, "Clip name", clip, width, false));
+        typed.into_iter().for_each(|name| selection::rename(cx, assets, clip, name));
+    }
     if let Some(made) = cx.document.sources().made.get(clip) {
         made_clip(ui, cx, assets, clip, made);
     }
@@ -38,45 +45,12 @@ pub fn actions(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &s
     });
 }
 
-/// A text field that answers once it is left, if its text has changed.
-fn name_field(ui: &mut Ui, label: &str, text: &str, width: f32, takes_focus: bool) -> Option<String> {
-    let id = ui.id().with(label);
-    let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
-    let field = named(ui.add(egui::TextEdit::singleline(&mut typed).desired_width(width - 8.0)), label);
-    if takes_focus {
-        widgets::focus_and_select(&field, &typed);
-    }
-    match field.has_focus() {
-        true => drop(ui.data_mut(|data| data.insert_temp(id, typed.clone()))),
-        false => ui.data_mut(|data| data.remove::<String>(id)),
-    }
-    let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
-    (field.lost_focus() && !is_cancelled && typed != text).then_some(typed)
-}
-
-/// Goes on showing a clip that an edit is about to rename, unless that will be refused.
-fn follow(cx: &mut Context<'_>, assets: &Assets, name: String) {
-    if !name.trim().is_empty() && assets.model().find_clip(&name).is_none() {
-        cx.act(Action::ChooseClips(vec![name.clone()]));
-        cx.act(Action::InspectClip(name));
-    }
-}
-
 fn made_clip(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str, made: &MadeClip) {
-    let renaming = cx.focus.renaming;
-    if let Some(name) = line(ui, "Name", "", |ui, width| name_field(ui, "Clip name", clip, width, renaming)) {
-        let (known, from, to) = (assets.clone(), clip.to_owned(), name.clone());
-        cx.edit("Rename clip", move |edit| edit.rename_made_clip(&known, &from, &to));
-        follow(cx, assets, name);
-    }
     line(ui, if made.mirrored { "Mirror of" } else { "Cut from" }, "", |ui, _| {
         widgets::at_right(ui, |ui| {
             if tool(ui, glyph::TRASH, "Delete this clip").clicked() {
-                let clip = clip.to_owned();
-                cx.edit("Delete clip", move |edit| {
-                    edit.remove_made_clip(&clip);
-                    Ok(())
-                });
+                let made = selection::made(cx, clip);
+                selection::delete(cx, made);
             }
             let link = widgets::cell(ui, ui.available_width(), |ui| ui.link(&made.of));
             let link = named(link, &format!("Go to {}", made.of));
@@ -87,7 +61,7 @@ fn made_clip(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str
         let alone: Vec<&str> = assets.joints_without_a_twin().map(String::as_str).collect();
         if !alone.is_empty() {
             let help = "These joints have no namesake on the other side, so they keep their own motion.";
-            line(ui, "No second", help, |ui, _| ui.add(egui::Label::new(alone.join(", ")).truncate()));
+            line(ui, "No second", help, |ui, _| text::label(ui, &alone.join(", "), theme::colors().text));
         }
         let help = "Until you edit them, its settings, events and markers are the original's, mirrored.";
         let mut follows = !cx.document.markup().contains_key(clip);
@@ -95,8 +69,14 @@ fn made_clip(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str
             named(ui.checkbox(&mut follows, "Follows the original"), "Markup follows").changed()
         };
         if line(ui, "Markup", help, check) {
-            let markup = if follows { Default::default() } else { cx.document.markup_of(clip) };
-            super::set_markup(cx, "Change markup", clip, markup);
+            let mut images = selection::made(cx, clip);
+            images.retain(|image| cx.document.sources().made[image].mirrored);
+            cx.edit("Change markup", move |edit| {
+                for image in &images {
+                    edit.set_markup(image, if follows { Default::default() } else { edit.markup_of(image) });
+                }
+                Ok(())
+            });
         }
     }
 }
@@ -110,13 +90,13 @@ pub fn file(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str)
     let Some(stored) = cx.document.sources().files.get(path) else { return };
     let mut settings = stored.clone();
     ui.separator();
-    line(ui, "File", "These settings apply to all the clips of the file.", |ui, _| {
-        ui.add(egui::Label::new(path).truncate());
-    });
+    let help =
+        "These settings apply to all the clips of the file, and to the files of the other chosen clips.";
+    line(ui, "File", help, |ui, _| text::label(ui, path, theme::colors().text));
     let help = "Put before the names of the file's clips.";
     let prefix =
         line(ui, "Prefix", help, |ui, width| name_field(ui, "Clip prefix", &stored.prefix, width, false));
-    settings.prefix = prefix.clone().unwrap_or(settings.prefix);
+    settings.prefix = prefix.unwrap_or(settings.prefix);
     method(ui, transfer, &mut settings);
     let labelled = |ui: &mut Ui, label: &str, help: &str, list: &mut dyn FnMut(&mut Ui, f32)| {
         line(ui, label, help, list)
@@ -145,11 +125,47 @@ pub fn file(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str)
     header.show_unindented(ui, |ui| joint_map(ui, cx, assets, path, transfer, &mut settings));
 
     if settings != *stored {
-        let (known, path) = (assets.clone(), path.clone());
-        cx.edit("Change file settings", move |edit| edit.set_clip_file(&known, &path, settings));
+        change_files(cx, assets, clip, transfer, [stored, &settings]);
     }
-    if let Some(prefix) = prefix {
-        follow(cx, assets, format!("{prefix}{}", clip.strip_prefix(&stored.prefix).unwrap_or(clip)));
+}
+
+/// Changes the settings of the chosen clips' files as that of `clip` has changed. Maps only go to files of its skeleton.
+fn change_files(
+    cx: &mut Context<'_>,
+    assets: &Arc<Assets>,
+    clip: &str,
+    transfer: &Transfer,
+    [before, after]: [&ClipFile; 2],
+) {
+    let chosen = selection::with_others(&cx.focus.clips, clip);
+    let (wanted, change): (HashSet<&str>, _) =
+        (chosen.iter().copied().collect(), selection::same_change(before, after, None));
+    let (mut files, mut renamed) = (Vec::new(), HashMap::new());
+    for (path, added) in
+        assets.files().iter().filter(|(_, added)| added.clips.iter().any(|it| wanted.contains(&**it)))
+    {
+        let (Some(old), Ok(its)) = (cx.document.sources().files.get(path), &added.transfer) else { continue };
+        let mut new = change(old.clone());
+        if (before.up, before.forward) != (after.up, after.forward) {
+            (new.up, new.forward) = (after.up, after.forward);
+        }
+        if its.source().skeleton.names() != transfer.source().skeleton.names() {
+            (new.joints, new.pose) = (old.joints.clone(), old.pose.clone());
+        }
+        let [from, to] = [old, &new].map(|file| file.clip_names(path, &its.source().clips));
+        renamed.extend(from.into_iter().zip(to).filter(|(from, to)| from != to));
+        files.push((path.clone(), new));
+    }
+    let known = assets.clone();
+    cx.edit("Change file settings", move |edit| edit.set_clip_files(&known, files));
+
+    // The choice follows the clips to their new names, unless the edit will be refused for those.
+    let staying =
+        assets.model().clips.iter().map(|clip| &clip.name).filter(|name| !renamed.contains_key(*name));
+    let mut taken: HashSet<&String> = staying.collect();
+    if !renamed.is_empty() && renamed.values().all(|name| taken.insert(name)) {
+        let follow = |clip: &str| renamed.get(clip).map_or(clip, String::as_str).to_owned();
+        selection::choose(cx, chosen.into_iter().map(follow).collect(), None);
     }
 }
 
@@ -180,11 +196,12 @@ fn joint_map(
     settings: &mut ClipFile,
 ) {
     let (ours, theirs) = (assets.model().skeleton.names(), transfer.source().skeleton.names());
+    let [our_prefix, their_prefix] = [ours, theirs].map(text::shared_prefix);
     let unused = transfer.unused();
     if !unused.is_empty() {
-        let names: Vec<&str> = unused.iter().map(|&joint| theirs[joint].as_str()).collect();
-        let text = egui::RichText::new(format!("Unused in the file: {}", names.join(", "))).weak();
-        ui.add(egui::Label::new(text).truncate());
+        let names: Vec<&str> =
+            unused.iter().map(|&joint| text::without(&theirs[joint], their_prefix)).collect();
+        text::label(ui, &format!("Unused in the file: {}", names.join(", ")), theme::colors().weak);
     }
     share(ui, cx, assets, path, transfer, settings);
     let name = |joint: Option<usize>| joint.map_or(NO_JOINT, |joint| &theirs[joint]);
@@ -192,13 +209,19 @@ fn joint_map(
     widgets::even_rows(ui, &rows, |ui, &(joint, ours)| {
         let followed = transfer.map()[joint];
         let row = ui.scope(|ui| {
-            line(ui, ours, ours, |ui, width| {
+            line(ui, text::without(ours, our_prefix), ours, |ui, width| {
                 let is_edited = settings.joints.contains_key(ours);
                 let width = width - if is_edited { theme::ROW_HEIGHT + 12.0 } else { 0.0 };
-                let chosen = dropdown(ui, &format!("Joint for {ours}"), name(followed), width, |ui| {
-                    let all = [None].into_iter().chain((0..theirs.len()).map(Some));
-                    options(ui, all.map(|it| (name(it).to_owned(), it == followed, it)).collect())
-                });
+                let chosen = dropdown(
+                    ui,
+                    &format!("Joint for {ours}"),
+                    text::without(name(followed), their_prefix),
+                    width,
+                    |ui| {
+                        let all = [None].into_iter().chain((0..theirs.len()).map(Some));
+                        options(ui, all.map(|it| (name(it).to_owned(), it == followed, it)).collect())
+                    },
+                );
                 let reset =
                     is_edited && tool(ui, glyph::ARROW_COUNTER_CLOCKWISE, &format!("Guess {ours}")).clicked();
                 chosen.or(reset.then_some(transfer.guess()[joint]))
@@ -229,7 +252,7 @@ fn share(
     let names = transfer.source().skeleton.names();
     let entries: Vec<SourceEntry> = (cx.document.sources().files.iter())
         .filter_map(|(other, stored)| {
-            let shared = ClipFile { prefix: stored.prefix.clone(), ..settings.clone() };
+            let shared = settings.named_like(stored);
             let its = assets.files().get(other)?.transfer.as_ref().ok()?;
             (other != path && shared != *stored && its.source().skeleton.names() == names)
                 .then(|| SourceEntry::File(other.clone(), Some(shared)))

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Align2, Pos2, Rect, Ui, Vec2, vec2};
 
+use super::timeline::Clock;
 use crate::theme;
 use crate::widgets::ruler::draw_ticks;
 pub use crate::widgets::ruler::{RULER, Scale, small};
@@ -18,7 +19,7 @@ impl Scale {
     }
 }
 
-pub fn draw_ruler(ui: &Ui, scale: Scale) {
+pub(super) fn draw_ruler(ui: &Ui, scale: Scale, clock: Clock) {
     let painter = ui.painter();
     painter.rect_filled(scale.area, 2.0, theme::colors().canvas);
     painter.rect_filled(scale.area.with_max_y(scale.area.top() + RULER), 2.0, theme::colors().node);
@@ -32,5 +33,17 @@ pub fn draw_ruler(ui: &Ui, scale: Scale) {
             theme::colors().weak,
         );
     }
-    draw_ticks(ui, scale);
+    draw_ticks(ui, scale, clock.counts_frames.then_some(clock.frame_rate));
+    // Each frame has a notch, while they are far enough apart to tell.
+    let [first, last] = scale.span.map(|time| time * clock.frame_rate);
+    if (clock.counts_frames || clock.snaps) && 4.0 * (last - first) < scale.area.width() {
+        let bottom = scale.area.top() + RULER;
+        for frame in first.ceil() as i32..=last.floor() as i32 {
+            painter.vline(
+                scale.x(frame as f32 / clock.frame_rate),
+                bottom - 4.0..=bottom,
+                (1.0, theme::colors().weak),
+            );
+        }
+    }
 }

@@ -3,92 +3,110 @@
 use eframe::egui;
 use eframe::egui::{DragValue, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::Icon;
 use limber_document::markup::{Additive, ClipMarkup};
 use limber_document::reflect::{Record, Section};
-use limber_import::{Model, detect_footsteps_between};
+use limber_document::{Assets, Icon};
 
-use super::{origin, set_markup};
-use crate::context::{Action, Context};
+use super::footsteps::{self, Purpose};
+use super::{origin, selection};
+use crate::context::Context;
 use crate::panels::inspector::heading;
 use crate::theme;
 use crate::widgets::form::{Form, line};
 use crate::widgets::{named, tool};
+use crate::words::counted;
 
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>, clip: &str) {
-    heading(
-        ui,
-        Icon::Clip,
-        clip,
-        "Clip",
-        "These settings are saved beside the model, and shared by all its graphs.",
-    );
+    let help = "These settings are saved beside the model, and shared by all its graphs.";
+    match selection::with_others(&cx.focus.clips, clip).len() {
+        1 => heading(ui, Icon::Clip, clip, "Clip", help),
+        count => {
+            heading(ui, Icon::Clip, &counted(count, "clip"), "Clips", help);
+            ui.add(
+                egui::Label::new(
+                    egui::RichText::new(format!("The values are those of {clip}. A change applies to all."))
+                        .weak(),
+                )
+                .wrap(),
+            );
+        }
+    }
     let Ok(assets) = cx.project.assets() else { return };
     origin::actions(ui, cx, assets, clip);
     if let Some(index) = assets.model().find_clip(clip) {
-        markup(ui, cx, assets.model(), index);
+        markup(ui, cx, assets, index);
         origin::file(ui, cx, assets, clip);
     } else {
         ui.weak("The model has no such clip now.");
     }
 }
 
-fn markup(ui: &mut Ui, cx: &mut Context<'_>, model: &Model, index: usize) {
+fn markup(ui: &mut Ui, cx: &mut Context<'_>, assets: &Assets, index: usize) {
+    let model = assets.model();
     let clip = model.clips[index].name.as_str();
-    let mut markup = cx.document.markup_of(clip);
-    let mut form = Form::new(None, None);
+    let (before, mixed) = (cx.document.markup_of(clip), selection::mixed(ui, cx, assets, clip));
+    let (mut markup, is_mixed) = (before.clone(), |name| mixed.contains(&name));
+    let mut form = Form { mixed: mixed.clone(), ..Form::new(None, None) };
 
     let loops = cx.loops(clip, &markup);
     let help = "Whether it loops or holds its last frame. Until you set it, this is guessed from its name and its motion.";
-    if guessed(ui, "Loops", help, &mut markup.looping, loops) {
+    if guessed(ui, ("Loops", is_mixed("looping")), help, &mut markup.looping, loops) {
         form.changed = Some("looping".into());
     }
     form.fields(ui, cx, markup.fields_in(loops.then_some(Section::Loop)));
-    if trim(ui, &mut markup, model.clips[index].duration) {
+    if trim(ui, is_mixed("start") || is_mixed("end"), &mut markup, model.clips[index].duration) {
         form.changed = Some("trim".into());
     }
     let root_motion = markup.root_motion.then_some(Section::RootMotion);
     form.fields(ui, cx, markup.fields_in([Section::Travel].into_iter().chain(root_motion)));
     // A long clip is still being converted on another thread.
-    let assets =
-        cx.project.assets().ok().filter(|assets| markup.root_motion && assets.is_quick(clip, &markup));
-    if let Some(root) = assets.map(|assets| assets.root_motion(clip, &markup)) {
+    if markup.root_motion && assets.is_quick(clip, &markup) {
+        let root = assets.root_motion(clip, &markup);
         let help = "Count turning as root motion. Until you set it, that is done for a root, and for hips that end up turned.";
-        if guessed(ui, "Root turn", help, &mut markup.root_turn, root.is_some_and(|root| root.yaw)) {
+        if guessed(
+            ui,
+            ("Root turn", is_mixed("root_turn")),
+            help,
+            &mut markup.root_turn,
+            root.is_some_and(|root| root.yaw),
+        ) {
             form.changed = Some("root turn".into());
         }
         let help = "Count rising and falling as root motion. Until you set it, that is done if the character ends higher or lower.";
-        if guessed(ui, "Root height", help, &mut markup.root_height, root.is_some_and(|root| root.height)) {
+        if guessed(
+            ui,
+            ("Root height", is_mixed("root_height")),
+            help,
+            &mut markup.root_height,
+            root.is_some_and(|root| root.height),
+        ) {
             form.changed = Some("root height".into());
         }
     }
-    let help = "For a clip made in place: set the travel velocity that keeps a planted foot still.";
-    let measure =
-        line(ui, "", "", |ui, _| ui.button("Travel at the feet's speed").on_hover_text(help).clicked());
+    line(ui, "", "", |ui, _| footsteps::button(ui, cx, Purpose::Travel, clip));
     let reference = (markup.additive == Additive::OtherClip).then_some(Section::ReferenceFrame);
     form.fields(ui, cx, markup.fields_in([Section::Additive].into_iter().chain(reference)));
 
-    if measure {
-        travel_with_feet(cx, model, index, markup);
-    } else if let Some(field) = form.changed {
-        set_markup(cx, &format!("Change {field}"), clip, markup);
-    } else if let Some(Err(why)) = cx
-        .project
-        .assets()
-        .ok()
-        .filter(|assets| assets.is_quick(clip, &markup))
-        .map(|assets| assets.clip(clip, &markup))
-    {
+    if let Some(field) = form.changed {
+        let change = selection::same_change(&before, &markup, form.edited.map(|field| field.name));
+        selection::mark(cx, &format!("Change {field}"), clip, change);
+    } else if let Some(Err(why)) = assets.is_quick(clip, &markup).then(|| assets.clip(clip, &markup)) {
         ui.colored_label(theme::colors().error, why);
     }
 }
 
 /// A tick box that shows a guess until it is set, and can go back to that. Returns whether `setting` has changed.
-fn guessed(ui: &mut Ui, label: &str, help: &str, setting: &mut Option<bool>, guess: bool) -> bool {
+fn guessed(
+    ui: &mut Ui,
+    (label, is_mixed): (&str, bool),
+    help: &str,
+    setting: &mut Option<bool>,
+    guess: bool,
+) -> bool {
     let before = *setting;
-    line(ui, label, help, |ui, _| {
+    line(ui, &marked(label, is_mixed), help, |ui, _| {
         let mut on = before.unwrap_or(guess);
-        if named(ui.add(egui::Checkbox::without_text(&mut on)), label).changed() {
+        if named(ui.add(egui::Checkbox::without_text(&mut on).indeterminate(is_mixed)), label).changed() {
             *setting = Some(on);
         }
         if before.is_none() {
@@ -102,10 +120,14 @@ fn guessed(ui: &mut Ui, label: &str, help: &str, setting: &mut Option<bool>, gue
     *setting != before
 }
 
-fn trim(ui: &mut Ui, markup: &mut ClipMarkup, duration: f32) -> bool {
+fn marked(label: &str, is_mixed: bool) -> String {
+    if is_mixed { format!("{label} (mixed)") } else { label.to_owned() }
+}
+
+fn trim(ui: &mut Ui, is_mixed: bool, markup: &mut ClipMarkup, duration: f32) -> bool {
     let [mut start, mut end] = markup.span(duration);
     let help = "Where the clip starts and ends. A negative start holds the first key for that long.";
-    let changed = line(ui, "Trim", help, |ui, width| {
+    let changed = line(ui, &marked("Trim", is_mixed), help, |ui, width| {
         let size = [(width - ui.spacing().item_spacing.x) / 2.0, theme::ROW_HEIGHT];
         let mut field = |time: &mut f32, range, label: &str| {
             let drag = DragValue::new(time)
@@ -122,20 +144,4 @@ fn trim(ui: &mut Ui, markup: &mut ClipMarkup, duration: f32) -> bool {
         markup.set_span([start, end], duration);
     }
     changed
-}
-
-fn travel_with_feet(cx: &mut Context<'_>, model: &Model, index: usize, mut markup: ClipMarkup) {
-    let clip = &model.clips[index].name;
-    match detect_footsteps_between(
-        model,
-        index,
-        markup.span(model.clips[index].duration),
-        cx.loops(clip, &markup),
-    ) {
-        Ok(steps) => {
-            markup.travel = (steps.ground_velocity * 100.0).round() / 100.0 + 0.0;
-            set_markup(cx, "Set travel velocity", clip, markup);
-        }
-        Err(why) => cx.act(Action::Notice(why.to_string())),
-    }
 }

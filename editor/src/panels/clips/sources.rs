@@ -103,15 +103,16 @@ fn file_row(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, path: &str,
                 Ok(())
             });
         }
-        let name = widgets::cell(ui, 240.0, |ui| ui.add(egui::Button::selectable(false, path).truncate()));
-        let detail = match &file.transfer {
-            Ok(transfer) => {
-                egui::RichText::new(format!("{}. {}", counted(file.clips.len(), "clip"), matching(transfer)))
-                    .weak()
-            }
-            Err(why) => egui::RichText::new(why).color(theme::colors().warning),
+        let button = egui::Button::selectable(false, widgets::text::fitted_in(ui, path, 226.0)).truncate();
+        let name = named(widgets::cell(ui, 240.0, |ui| ui.add(button)), path).on_hover_text(path);
+        let (detail, color) = match &file.transfer {
+            Ok(transfer) => (
+                format!("{}. {}", counted(file.clips.len(), "clip"), matching(transfer)),
+                theme::colors().weak,
+            ),
+            Err(why) => (why.clone(), theme::colors().warning),
         };
-        ui.add(egui::Label::new(detail).truncate());
+        widgets::text::label(ui, &detail, color);
         name.clicked()
     });
     let asked = file.clips.first().filter(|_| row.inner);

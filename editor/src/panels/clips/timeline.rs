@@ -2,11 +2,13 @@
 
 use eframe::egui::{self, Ui, vec2};
 use egui_phosphor::regular as glyph;
+use limber_document::Assets;
 use limber_document::markup::{ClipEvent, ClipMarkup, SyncMarker};
 use limber_document::reflect::{Access, Field, Record};
-use limber_import::{Model, SourceCurve, detect_footsteps_between};
+use limber_import::SourceCurve;
 
 use super::curves::Curves;
+use super::footsteps::Searches;
 use super::set_markup;
 use crate::command::Command;
 use crate::context::{Action, Context};
@@ -30,6 +32,63 @@ pub struct Timeline {
     /// The times in sight, while zoomed in.
     pub(super) view: Option<[f32; 2]>,
     pub(super) curves: Curves,
+    pub(super) clock: Clock,
+}
+
+/// How times are shown and rounded.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Clock {
+    /// That of the clip's file. It is 0 until the clip has been shown.
+    pub frame_rate: f32,
+    pub counts_frames: bool,
+    pub snaps: bool,
+}
+
+impl Clock {
+    /// The steps a second that times are rounded to: frames, or else milliseconds.
+    pub fn grid(self) -> f32 {
+        if self.snaps { self.frame_rate } else { 1000.0 }
+    }
+
+    pub fn rounded(self, time: f32) -> f32 {
+        (time * self.grid()).round() / self.grid()
+    }
+
+    pub fn text(self, time: f32) -> String {
+        match self.counts_frames {
+            true => format!("frame {}", (time * self.frame_rate * 10.0).round() / 10.0 + 0.0),
+            false => format!("{time:.3} s"),
+        }
+    }
+
+    /// Shows a field of a marker, an event or a key, and returns whether it was changed. A time is shown as it is counted.
+    pub fn field(self, ui: &mut Ui, cx: &mut Context<'_>, role: &str, field: Field<'_>, width: f32) -> bool {
+        let label = format!("{role} {}", field.info.label());
+        let shown = ui.scope(|ui| match field.access {
+            Access::Float(seconds) if self.counts_frames && field.info.hint.unit == " s" => {
+                let (mut frames, least) = (*seconds * self.frame_rate, field.info.hint.range[0].max(-1e6));
+                let drag = egui::DragValue::new(&mut frames)
+                    .range(least..=1e7)
+                    .clamp_existing_to_range(false)
+                    .speed(0.1);
+                let drag = drag
+                    .custom_formatter(|frames, _| fields::short((frames * 10.0).round() / 10.0))
+                    .suffix(" f");
+                let changed =
+                    named(ui.add_sized([width, theme::ROW_HEIGHT], drag.update_while_editing(false)), &label)
+                        .changed();
+                if changed {
+                    *seconds = if self.snaps { frames.round() } else { frames } / self.frame_rate;
+                }
+                changed
+            }
+            access => {
+                fields::Control { owner: None, field: field.info, label: &label, width }.show(ui, cx, access)
+            }
+        });
+        shown.response.on_hover_text(field.info.help());
+        shown.inner
+    }
 }
 
 /// The clip being edited in this frame.
@@ -44,15 +103,38 @@ pub(super) struct Editing<'a> {
 }
 
 impl Timeline {
-    /// Zoomed in on a trim that is a small part of its take.
-    pub fn around([start, end]: [f32; 2], duration: f32) -> Self {
+    /// Starts on another clip, zoomed in if its trim is a small part of its take.
+    pub fn open(&mut self, [start, end]: [f32; 2], duration: f32) {
         let margin = (end - start) / 2.0;
         let view = [(start - margin).max(start.min(0.0)), (end + margin).min(end.max(duration))];
-        Self { view: (margin > 0.0 && 8.0 * margin < duration).then_some(view), ..Self::default() }
+        let (view, clock) = (
+            (margin > 0.0 && 8.0 * margin < duration).then_some(view),
+            Clock { frame_rate: 0.0, ..self.clock },
+        );
+        *self = Self { view, clock, ..Self::default() };
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>, model: &Model, index: usize) {
-        let source = &model.clips[index];
+    /// Whether Rename means a marker, an event or a curve, and not the clip.
+    pub fn has_id_to_rename(&self) -> bool {
+        self.selected.is_some() || matches!(self.curves.selected, Some((_, None)))
+    }
+
+    pub fn deselect(&mut self) {
+        (self.selected, self.curves.selected) = (None, None);
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Context<'_>,
+        assets: &Assets,
+        index: usize,
+        footsteps: &mut Searches,
+    ) {
+        let source = &assets.model().clips[index];
+        if self.clock.frame_rate == 0.0 {
+            self.clock.frame_rate = assets.frame_rate(&source.name);
+        }
         let mut clip = Editing {
             name: &source.name,
             duration: source.duration,
@@ -63,39 +145,14 @@ impl Timeline {
         let previewed = cx.preview.clip.as_ref().filter(|previewed| previewed.name == clip.name);
         self.time = previewed.map_or(self.time, |previewed| previewed.time);
         widgets::toolbar(ui, |ui| {
-            // With an event's fields, the row only just fits a small screen.
             ui.spacing_mut().item_spacing.x = 3.0;
-            let playing = previewed.is_some_and(|previewed| previewed.playing);
-            if tool(ui, if playing { glyph::PAUSE } else { glyph::PLAY }, "Play or pause the clip").clicked()
-            {
-                cx.act(Action::InspectClip(clip.name.to_owned()));
-                cx.control(Control::PlayClip(!playing));
-            }
-            ui.add_sized([44.0, theme::ROW_HEIGHT], egui::Label::new(format!("{:.2} s", self.time)));
+            self.transport(ui, cx, clip.name, previewed.is_some_and(|previewed| previewed.playing));
             self.add_buttons(ui, cx, &mut clip);
-            let help =
-                "Place sync markers and step events where each foot lands, in place of the present markers.";
-            if ui.button("Detect footsteps").on_hover_text(help).clicked() {
-                match detect_footsteps_between(
-                    model,
-                    index,
-                    clip.markup.span(clip.duration),
-                    cx.loops(clip.name, &clip.markup),
-                ) {
-                    Ok(steps) => {
-                        clip.markup.set_footsteps(&steps);
-                        (clip.change, self.selected) = (Some("Detect footsteps"), None);
-                    }
-                    Err(why) => cx.act(Action::Notice(why.to_string())),
-                }
-            }
-            self.curves.selected.take_if(|_| self.selected.is_some());
-            self.selection(ui, cx, &mut clip);
-            self.curves.selection(ui, cx, &mut clip);
+            footsteps.show(ui, cx, clip.name);
         });
-        // An event's value has no room in the toolbar. Under the lanes, it does not move them when it appears.
-        let event = if let Some(Mark::Event(index)) = self.selected { Some(index) } else { None };
-        let footer = if event.is_some() { 1.5 * theme::ROW_HEIGHT } else { 0.0 };
+        // Under the lanes, the fields of what is selected do not move them when they appear.
+        let has_footer = self.selected.is_some() || self.curves.selected.is_some();
+        let footer = if has_footer { 1.5 * theme::ROW_HEIGHT } else { 0.0 };
         let lanes = egui::ScrollArea::vertical()
             .id_salt("lanes")
             .max_height(ui.available_height() - footer)
@@ -105,21 +162,56 @@ impl Timeline {
         let (corner, font) =
             (lanes.inner_rect.right_bottom() - vec2(24.0, 6.0), egui::FontId::proportional(theme::BODY_SIZE));
         ui.painter().text(corner, egui::Align2::RIGHT_BOTTOM, clip.name, font, theme::colors().weak);
-        let fields = event.and_then(|index| clip.markup.events.get_mut(index)).map(Record::fields);
-        if let Some(field) = fields.into_iter().flatten().find(is_value) {
-            let changed = widgets::toolbar(ui, |ui| {
-                ui.weak("The event carries");
-                show_field(ui, cx, field, 260.0)
+        self.curves.selected.take_if(|_| self.selected.is_some());
+        if has_footer {
+            widgets::toolbar(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                self.selection(ui, cx, &mut clip);
+                self.curves.selection(ui, cx, &mut clip, self.clock);
             });
-            clip.change = changed.then_some("Change markup").or(clip.change);
         }
         if let Some(label) = clip.change {
             set_markup(cx, label, clip.name, clip.markup);
         }
     }
 
+    fn transport(&mut self, ui: &mut Ui, cx: &mut Context<'_>, clip: &str, playing: bool) {
+        let buttons = [
+            (glyph::CARET_LINE_LEFT, "Previous frame of the clip", Control::StepClip(false)),
+            (
+                if playing { glyph::PAUSE } else { glyph::PLAY },
+                "Play or pause the clip",
+                Control::PlayClip(!playing),
+            ),
+            (glyph::CARET_LINE_RIGHT, "Next frame of the clip", Control::StepClip(true)),
+        ];
+        for (icon, label, control) in buttons {
+            if tool(ui, icon, label).clicked() {
+                // The preview may have gone back to the graph meanwhile.
+                self.scrub(cx, clip, self.time);
+                cx.control(control);
+            }
+        }
+        let clock = &mut self.clock;
+        let shown = clock.text(if playing && clock.counts_frames {
+            (self.time * clock.frame_rate).floor() / clock.frame_rate
+        } else {
+            self.time
+        });
+        let label = if clock.counts_frames { "Count in seconds" } else { "Count in frames" };
+        let readout =
+            named(ui.add_sized([74.0, theme::ROW_HEIGHT], egui::Button::new(&shown).truncate()), label);
+        let help =
+            format!("{label}. The clip has {} frames a second.", fields::short(clock.frame_rate.into()));
+        if readout.on_hover_text(help).clicked() {
+            clock.counts_frames ^= true;
+            clock.snaps = clock.counts_frames;
+        }
+        clock.snaps ^= widgets::toggle(ui, glyph::MAGNET, "Snap to frames", clock.snaps).clicked();
+    }
+
     fn add_buttons(&mut self, ui: &mut Ui, cx: &mut Context<'_>, clip: &mut Editing<'_>) {
-        let time = (self.time * 1000.0).round() / 1000.0;
+        let time = self.clock.rounded(self.time);
         let mut add = |what: &str, help: &str| {
             named(ui.button(format!("{} {what}", glyph::PLUS)), &format!("Add {}", what.to_lowercase()))
                 .on_hover_text(help)
@@ -132,7 +224,7 @@ impl Timeline {
             self.add_event(cx, clip, time, 0.0);
         }
         if add("Range", "An event that lasts, from the playhead.") {
-            let length = (clip.duration * 250.0).round().max(1.0) / 1000.0;
+            let length = self.clock.rounded(clip.duration / 4.0).max(1.0 / self.clock.grid());
             self.add_event(cx, clip, time.min(clip.duration - length).max(0.0), length);
         }
         if add("Curve", "A number that changes over the clip, for the game, the graph or a morph target.") {
@@ -166,10 +258,12 @@ impl Timeline {
             Some(Mark::Event(index)) => clip.markup.events.get_mut(index).map(Record::fields),
             None => None,
         };
-        let (Some(fields), Some(mark)) = (fields, self.selected) else { return };
-        ui.separator();
-        for (column, field) in fields.into_iter().filter(|field| !is_value(field)).enumerate() {
-            if show_field(ui, cx, field, if column == 0 { 106.0 } else { 52.0 }) {
+        let (Some(fields), Some(mark)) = (fields, self.selected) else { return self.selected = None };
+        for (field, width) in fields.into_iter().zip([116.0, 58.0, 58.0, 190.0]) {
+            if matches!(field.access, Access::EventValue(_)) {
+                ui.weak("carries");
+            }
+            if self.clock.field(ui, cx, "Mark", field, width) {
                 clip.change = Some("Change markup");
             }
         }
@@ -194,17 +288,4 @@ impl Timeline {
         cx.act(Action::InspectClip(clip.to_owned()));
         cx.control(Control::Scrub(time));
     }
-}
-
-fn is_value(field: &Field<'_>) -> bool {
-    matches!(field.access, Access::EventValue(_))
-}
-
-/// Shows a field of a marker or an event, and returns whether it was changed.
-fn show_field(ui: &mut Ui, cx: &mut Context<'_>, field: Field<'_>, width: f32) -> bool {
-    let label = format!("Mark {}", field.info.label());
-    let control = fields::Control { owner: None, field: field.info, label: &label, width };
-    let shown = ui.scope(|ui| control.show(ui, cx, field.access));
-    shown.response.on_hover_text(field.info.help());
-    shown.inner
 }

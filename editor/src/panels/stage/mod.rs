@@ -4,25 +4,33 @@ mod arena;
 pub mod bodies;
 mod feet;
 mod ghost;
+mod keyboard;
 mod pointer;
+mod sockets;
 mod source;
 mod targets;
+mod trails;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use eframe::egui;
 use eframe::egui::{Align2, Response, RichText, Ui, vec2};
 use eframe::egui_wgpu::RenderState;
 use egui_phosphor::regular as glyph;
-use glam::{Affine3A, Vec3};
-use limber_document::Isolation;
-use limber_document::kinds::{Driver, Mask, Ragdoll};
+use glam::{Affine3A, Mat4, Vec3};
+use limber_document::kinds::{Driver, Kind, Mask, Ragdoll};
+use limber_document::{Isolation, Key};
+use limber_import::Model;
 use limber_runtime::{Id, Instance};
 
+use self::keyboard::Keyboard;
 use self::source::SourceSkeleton;
 use super::parts::Parts;
 use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::preview::{Control, DebugControl, SideBySide, Source};
-use crate::viewport::{Pen, Scene, Viewport};
+use crate::viewport::{OnionSkin, Pen, Scene, Viewport};
 use crate::widgets::joint_pick::{self, Among};
 use crate::widgets::{toggle, tool};
 use crate::{theme, widgets};
@@ -36,8 +44,13 @@ pub struct Stage {
     trail: bool,
     source: bool,
     parts: Parts,
-    /// The keyboard driver is listening, since the pointer is over the view.
-    walking: bool,
+    onion_skins: bool,
+    fill_light: bool,
+    /// The names of the joints that have trails.
+    trailed: BTreeSet<String>,
+    /// Their points in the last frame.
+    trails: Vec<Vec<(i8, Vec3)>>,
+    keyboard: Keyboard,
     /// The graph has been told that the button is down on the character.
     pressed: bool,
 }
@@ -52,17 +65,18 @@ impl Stage {
             parts: Parts::default(),
             trail: true,
             source: true,
-            walking: false,
+            onion_skins: false,
+            fill_light: true,
+            trailed: BTreeSet::new(),
+            trails: Vec::new(),
+            keyboard: Keyboard::default(),
             pressed: false,
         }
     }
 
-    /// Keeps the keys that walk the character from counting as shortcuts. Call it before those are read.
+    /// Keeps the keyboard driver's keys from counting as shortcuts. Call it before those are read.
     pub fn keep_walking_keys(&mut self, ui: &Ui) {
-        let walks = |event: &egui::Event| matches!(event, egui::Event::Key { key, modifiers, .. } if pointer::WALKING_KEYS.contains(key) && !modifiers.command);
-        if std::mem::take(&mut self.walking) {
-            ui.input_mut(|input| input.events.retain(|event| !walks(event)));
-        }
+        self.keyboard.take_keys(ui);
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
@@ -77,8 +91,15 @@ impl Stage {
         };
         let mask = cx.focus.mask(cx.document).and_then(|mask| cx.document.get::<Mask>(mask));
         let weights = mask.map(|mask| mask.weights_on(&model.skeleton));
-        let visible = self.parts.visible(model);
-        let herd = preview.scene.herd.as_ref().filter(|_| preview.clip.is_none() && !preview.shows_past());
+        let (whole, props) = dressed(cx, model, &preview.dataset);
+        let (visible, clip) = (self.parts.visible(whole), preview.shown_clip());
+        let moments = if self.onion_skins { trails::onion_skins(preview) } else { Vec::new() };
+        let onion_skins: Vec<OnionSkin<'_>> = moments
+            .iter()
+            .map(|(it, when)| OnionSkin { world: it.world, joints: &it.joints, when: *when })
+            .collect();
+        let picked = preview.view.picked_joint.as_ref().and_then(|joint| model.skeleton.find(joint));
+        let herd = preview.scene.herd.as_ref().filter(|_| clip.is_none() && !preview.shows_past());
         let crowd: Vec<_> = herd
             .iter()
             .flat_map(|herd| &herd.others)
@@ -86,18 +107,19 @@ impl Stage {
             .collect();
         let walls = herd.and_then(|herd| herd.walls()).into_iter().flat_map(arena::corners);
         let targets = targets::placed(cx).into_iter().map(|target| target.1);
-        let world =
-            preview.character.world * preview.clip.as_ref().map_or(Affine3A::IDENTITY, |it| it.placement());
+        let world = preview.character.world * clip.map_or(Affine3A::IDENTITY, |it| it.placement());
         let source = SourceSkeleton::of(cx, model, &preview.poser.joints, world);
         let shown_source =
             source.as_ref().filter(|_| self.source || joint_pick::among(ui) == Some(Among::Source));
         let beside = shown_source.into_iter().flat_map(|source| source.joints.iter().copied());
         let landmarks: Vec<Vec3> =
             walls.map(|corner| Vec3::new(corner.x, 0.0, corner.y)).chain(targets).chain(beside).collect();
-        let curves =
-            preview.clip.as_ref().map_or_else(|| curves_of(&preview.character.instance), |it| it.curves());
+        let curves = clip.map_or_else(|| curves_of(&preview.character.instance), |it| it.curves());
         let scene = Scene {
             crowd: &crowd,
+            props: &props,
+            onion_skins: &onion_skins,
+            fill_light: self.fill_light,
             landmarks: &landmarks,
             terrain: preview.scene.floor.terrain,
             holds_camera: preview.scene.player.is_airborne()
@@ -107,30 +129,35 @@ impl Stage {
             curves: &curves,
             world,
             show_skeleton: self.skeleton || joint_pick::among(ui) == Some(Among::Model),
-            trail: if self.trail && preview.clip.is_none() && herd.is_none() {
+            trail: if self.trail && clip.is_none() && herd.is_none() {
                 &preview.character.trail
             } else {
                 &[]
             },
             joint_weights: weights.as_deref(),
-            highlighted_joint: preview.view.highlighted_joint,
+            highlighted_joint: preview.view.highlighted_joint.or(picked),
             colors: theme::colors().scene,
         };
         let area = ui.available_rect_before_wrap();
         let second = preview.side_by_side.as_ref().filter(|second| {
-            second.joints.len() == preview.poser.joints.len()
-                && preview.clip.is_none()
-                && !preview.shows_past()
+            second.joints.len() == preview.poser.joints.len() && clip.is_none() && !preview.shows_past()
         });
         let view = match second {
             None => self.viewport.show(ui, &scene),
             Some(second) => self.side_by_side(ui, cx, &scene, second),
         };
         if let Some(pen) = self.viewport.pen(ui) {
-            if let Some(source) = shown_source {
+            if let Some(source) = shown_source.filter(|_| !preview.shows_hovered_clip()) {
                 source.draw(&pen);
             }
+            self.trails = trails::of(preview, &scene, &self.trailed);
+            trails::show(ui, &pen, &scene, &self.trails);
+            let is_driven =
+                preview.scene.settings.driver == Driver::Keyboard && clip.is_none() && !preview.shows_past();
+            let listening = is_driven && view.contains_pointer() && !ui.egui_wants_keyboard_input();
+            self.keyboard.drive(ui, cx, &pen, listening);
             match joint_pick::among(ui) {
+                None if preview.shows_hovered_clip() => {}
                 Some(Among::Model) => pointer::pick_joint(ui, cx, &pen, &scene, &view),
                 Some(Among::Source) => pointer::pick_source_joint(ui, &pen, shown_source, &view),
                 None => self.interact(ui, cx, &pen, &scene, &view),
@@ -146,12 +173,18 @@ impl Stage {
             self.source ^=
                 toggle(&mut corner, glyph::USERS, "Show the source skeleton", self.source).clicked();
         }
-        self.parts.menu(&mut corner, model);
-        if tool(&mut corner, glyph::MOUNTAINS, "Choose the ground and the driver").clicked() {
+        self.parts.menu(&mut corner, whole);
+        if tool(&mut corner, glyph::MOUNTAINS, "Choose the props, the ground and the driver").clicked() {
             cx.act(Action::ShowTab(super::Tab::Scene));
         }
+        let mut side = overlay(ui, egui::Layout::top_down(egui::Align::Max));
+        side.add_space(theme::ROW_HEIGHT + 2.0);
+        self.side_buttons(&mut side);
         let mut top = overlay(ui, egui::Layout::top_down(egui::Align::Min));
-        top.set_max_width((area.width() - 200.0).max(0.0));
+        top.set_max_width((corner.min_rect().left() - area.left() - 10.0).max(0.0));
+        if let Some(joint) = picked {
+            self.picked_joint(&mut top, cx, &model.skeleton.names()[joint]);
+        }
         status(&mut top, cx);
         if second.is_none() {
             readouts(ui, cx, area);
@@ -171,7 +204,12 @@ impl Stage {
         let beside = self.beside.get_or_insert_with(|| Viewport::new(self.render_state.as_ref()));
         beside.follow = self.viewport.follow;
         let curves = curves_of(&second.instance);
+        let (whole, props) =
+            dressed(cx, cx.preview.poser.model.as_ref().unwrap_or(scene.model), &second.dataset);
         let other = Scene {
+            model: &self.parts.visible(whole),
+            props: &props,
+            onion_skins: &[],
             joints: &second.joints,
             curves: &curves,
             world: second.pawn.world(),
@@ -211,12 +249,19 @@ impl Stage {
             differing.for_each(|ghost| ghost::show(pen, ghost, &scene.model.skeleton));
             super::springs::overlay::show(ui, cx, pen, scene, None);
             feet::show(ui, cx, pen, scene.world);
+            pointer::pick_bone(ui, cx, pen, scene, view);
+            sockets::show(ui, cx, pen, scene, self.skeleton);
             return targets::show(ui, cx, pen);
         }
         // While a ragdoll is being edited, a click selects a body and does not push it.
         let editing = cx.focus.inspected().is_some_and(|key| cx.document.get::<Ragdoll>(key).is_some());
-        if !editing && cx.preview.clip.is_none() {
+        // With the skeleton on show, it picks a bone.
+        if !editing && cx.preview.clip.is_none() && (!self.skeleton || self.pressed) {
             pointer::touch(ui, cx, pen, scene, &mut self.pressed);
+        }
+        let inspected = cx.focus.inspected().and_then(|key| cx.document.item(key));
+        if !editing && !inspected.is_some_and(|item| matches!(item.kind, Kind::SpringBones(_))) {
+            pointer::pick_bone(ui, cx, pen, scene, view);
         }
         let click = view.interact_pointer_pos().filter(|_| view.clicked());
         bodies::show(ui, cx, pen, scene, click);
@@ -226,10 +271,43 @@ impl Stage {
         }
         feet::show(ui, cx, pen, scene.world);
         targets::show(ui, cx, pen);
-        if cx.preview.scene.settings.driver == Driver::Keyboard {
-            self.walking = view.contains_pointer() && !ui.egui_wants_keyboard_input();
-            pointer::walk(ui, cx, pen, self.walking);
+        sockets::show(ui, cx, pen, scene, self.skeleton || cx.preview.view.selected_socket.is_some());
+    }
+
+    /// What can be done with the joint whose bone was clicked.
+    fn picked_joint(&mut self, ui: &mut Ui, cx: &mut Context<'_>, joint: &String) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            if tool(ui, glyph::SWORD, &format!("Attach a prop to {joint}")).clicked() {
+                super::scene::outfit::attach_prop(cx, &cx.preview.dataset);
+            }
+            let trail =
+                toggle(ui, glyph::SCRIBBLE_LOOP, &format!("Trail of {joint}"), self.trailed.contains(joint));
+            if trail.clicked() && !self.trailed.remove(joint) {
+                self.trailed.insert(joint.clone());
+            }
+            ui.add_space(4.0);
+            widgets::named(
+                widgets::text::label(ui, joint, theme::colors().strong),
+                &format!("Picked {joint}"),
+            );
+        });
+    }
+
+    fn side_buttons(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        self.onion_skins ^= toggle(ui, glyph::STACK, "Show onion skins", self.onion_skins).clicked();
+        self.fill_light ^= toggle(ui, glyph::LIGHTBULB, "Light dark surfaces", self.fill_light).clicked();
+        if !self.trailed.is_empty()
+            && toggle(ui, glyph::SCRIBBLE_LOOP, "Remove the joints' trails", true).clicked()
+        {
+            self.trailed.clear();
         }
+    }
+
+    /// The points of the joints' trails, in the world.
+    pub fn trails(&self) -> Vec<Vec<Vec3>> {
+        self.trails.iter().map(|trail| trail.iter().map(|point| point.1).collect()).collect()
     }
 
     fn buttons(&mut self, ui: &mut Ui) {
@@ -248,6 +326,18 @@ impl Stage {
     }
 }
 
+/// The model with a dataset's mesh and props, and where those props hang.
+fn dressed<'a>(
+    cx: &Context<'a>,
+    model: &'a Arc<Model>,
+    dataset: &Key,
+) -> (&'a Arc<Model>, Vec<(usize, Mat4)>) {
+    match cx.preview.outfit(dataset).filter(|outfit| outfit.model.skeleton.len() == model.skeleton.len()) {
+        Some(outfit) => (&outfit.model, outfit.placements(cx.document, dataset)),
+        None => (model, Vec::new()),
+    }
+}
+
 fn curves_of(instance: &Option<Instance>) -> Vec<(Id, f32)> {
     instance.iter().flat_map(Instance::curves).collect()
 }
@@ -256,6 +346,7 @@ fn curves_of(instance: &Option<Instance>) -> Vec<(Id, f32)> {
 fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     let preview = cx.preview;
     let banner = |ui: &mut Ui, text: String, label: &str| {
+        let text = widgets::text::fitted_in(ui, &text, ui.available_width() - 30.0);
         let button = egui::Button::new(RichText::new(text).color(theme::colors().strong))
             .right_text(glyph::X)
             .fill(theme::colors().selected_fill)
@@ -264,6 +355,13 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     };
     if joint_pick::among(ui).is_some() && banner(ui, "Click a joint".into(), "Stop picking") {
         joint_pick::cancel(ui);
+    }
+    if let Some(hovered) = preview.shown_clip().filter(|_| preview.shows_hovered_clip()) {
+        return drop(widgets::text::label(
+            ui,
+            &format!("Pointing at {}", hovered.name),
+            theme::colors().strong,
+        ));
     }
     if let Some(previewed) = &preview.clip {
         if banner(ui, format!("Clip: {}", previewed.name), "Back to the graph") {
@@ -310,20 +408,18 @@ fn status(ui: &mut Ui, cx: &mut Context<'_>) {
     let innermost =
         states.iter().filter(|path| !states.iter().any(|other| other.starts_with(&format!("{path}/"))));
     ui.spacing_mut().item_spacing.y = 0.0;
-    innermost.take(5).for_each(|path| {
-        drop(ui.add(egui::Label::new(RichText::new(path).color(theme::colors().live)).truncate()))
-    });
+    innermost.take(5).for_each(|path| drop(widgets::text::label(ui, path, theme::colors().live)));
 }
 
 /// The root's speed, and the latest events, at the bottom right.
 fn readouts(ui: &Ui, cx: &Context<'_>, area: egui::Rect) {
     let preview = cx.preview;
-    let speed = preview.clip.as_ref().map_or(preview.character.speed, |previewed| previewed.speed());
+    let speed = preview.shown_clip().map_or(preview.character.speed, |previewed| previewed.speed());
     let events = preview
         .character
         .events
         .iter()
-        .filter(|_| preview.clip.is_none())
+        .filter(|_| preview.shown_clip().is_none())
         .map(|heard| (heard.name.clone(), theme::colors().event.gamma_multiply(heard.glow.sqrt())));
     for (line, (text, color)) in
         [(format!("{speed:.2} m/s"), theme::colors().text)].into_iter().chain(events).take(9).enumerate()

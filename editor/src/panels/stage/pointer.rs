@@ -1,7 +1,7 @@
-//! What the pointer and the keyboard do to the character itself.
+//! What the pointer does to the character itself.
 
 use eframe::egui::{self, CursorIcon, Key, Pos2, Rect, Response, Sense, Ui};
-use glam::Vec3;
+use limber_runtime::Skeleton;
 
 use super::source::SourceSkeleton;
 use crate::context::Context;
@@ -11,8 +11,9 @@ use crate::viewport::{Pen, Scene};
 use crate::widgets::joint_pick;
 
 /// How near to a joint the pointer has to be, in points.
-const JOINT_REACH: f32 = 16.0;
-pub const WALKING_KEYS: [Key; 4] = [Key::W, Key::A, Key::S, Key::D];
+const JOINT_REACH: f32 = 20.0;
+/// How much nearer than a joint a bone has to be to win.
+const JOINT_PRIORITY: f32 = 5.0;
 
 fn joints_on_screen(pen: &Pen, scene: &Scene<'_>) -> impl Iterator<Item = (usize, Pos2)> {
     let places =
@@ -20,40 +21,63 @@ fn joints_on_screen(pen: &Pen, scene: &Scene<'_>) -> impl Iterator<Item = (usize
     places.enumerate().filter_map(|(joint, place)| Some((joint, place?)))
 }
 
-/// Marks the joint under the pointer, and gives a clicked one to the field that asked.
-pub fn pick_joint(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, view: &Response) {
-    // Where a control lies on a bone, the bone is meant.
+/// The joints in sight, with those that move the skin first: where a control lies on a bone, the bone is meant.
+fn pickable(cx: &Context<'_>, pen: &Pen, scene: &Scene<'_>) -> Vec<(usize, Pos2)> {
     let mut joints: Vec<(usize, Pos2)> = joints_on_screen(pen, scene).collect();
     let body = cx.model().map(|model| model.body()).filter(|body| body.shows.len() == scene.joints.len());
     joints.sort_by_key(|&(joint, _)| body.is_some_and(|body| !body.shows[joint]));
-    if let Some((joint, _)) = pick(ui, pen, scene.model.skeleton.names(), &joints, view) {
-        if cx.preview.view.highlighted_joint != Some(joint) {
-            ui.request_repaint();
-        }
-        cx.control(Control::HighlightJoint(joint));
+    joints
+}
+
+fn highlight(ui: &Ui, cx: &mut Context<'_>, joint: usize) {
+    if cx.preview.view.highlighted_joint != Some(joint) {
+        ui.request_repaint();
+    }
+    cx.control(Control::HighlightJoint(joint));
+}
+
+/// Marks the joint under the pointer, and gives a clicked one to the field that asked.
+pub fn pick_joint(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, view: &Response) {
+    if let Some((joint, _)) = pick(ui, pen, &scene.model.skeleton, &pickable(cx, pen, scene), view) {
+        highlight(ui, cx, joint);
     }
 }
 
-/// The same for the skeleton that a clip comes from.
-pub fn pick_source_joint(ui: &Ui, pen: &Pen, source: Option<&SourceSkeleton<'_>>, view: &Response) {
-    let names = source.map_or(&[][..], |source| source.transfer.source().skeleton.names());
-    let places = source.iter().flat_map(|source| &source.joints).map(|&joint| pen.project(joint));
-    let joints: Vec<(usize, Pos2)> =
-        places.enumerate().filter_map(|(joint, place)| Some((joint, place?))).collect();
-    if let Some((joint, place)) = pick(ui, pen, names, &joints, view) {
-        ui.painter_at(pen.area()).circle_filled(place, 4.5, theme::colors().strong);
-        view.clone().on_hover_text_at_pointer(&names[joint]);
+/// While no field asks, a click picks the bone under the pointer, or lets go of what is picked.
+pub fn pick_bone(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, view: &Response) {
+    let (skeleton, joints) = (&scene.model.skeleton, pickable(cx, pen, scene));
+    let pointer = view.hover_pos().filter(|_| !view.dragged());
+    let joint = pointer.and_then(|pointer| under(skeleton, &joints, pointer)).map(|(joint, _)| joint);
+    if scene.show_skeleton {
+        name_joints(ui, pen, skeleton, &joints, view);
+        joint.into_iter().for_each(|joint| highlight(ui, cx, joint));
+    }
+    if view.clicked() {
+        // A double click frames the character, and picks nothing.
+        let joint = joint.filter(|_| !view.double_clicked());
+        cx.control(Control::PickJoint(joint.map(|joint| skeleton.names()[joint].clone())));
+        cx.control(Control::SelectSocket(None));
     }
 }
 
-/// Returns the joint under the pointer. Of several on one spot, that is the first.
-fn pick(
-    ui: &Ui,
-    pen: &Pen,
-    names: &[String],
-    joints: &[(usize, Pos2)],
-    view: &Response,
-) -> Option<(usize, Pos2)> {
+/// The joint at `pointer`, or else the one whose bone is there. Of several on one spot, that is the first.
+fn under(skeleton: &Skeleton, joints: &[(usize, Pos2)], pointer: Pos2) -> Option<(usize, Pos2)> {
+    let mut places = vec![None; skeleton.len()];
+    joints.iter().for_each(|&(joint, place)| places[joint] = Some(place));
+    let bones = joints.iter().filter_map(|&(child, tip)| {
+        // A root's line to the hips is no bone.
+        let joint = skeleton.parent(child).filter(|&parent| skeleton.parent(parent).is_some())?;
+        let base = places[joint]?;
+        let along = ((pointer - base).dot(tip - base) / base.distance_sq(tip).max(1e-6)).clamp(0.0, 1.0);
+        Some((joint, base, base.lerp(tip, along).distance(pointer) + JOINT_PRIORITY))
+    });
+    let points = joints.iter().map(|&(joint, place)| (joint, place, place.distance(pointer)));
+    let near = points.chain(bones).filter(|found| found.2 < JOINT_REACH);
+    near.min_by_key(|found| (4.0 * found.2).round() as u32).map(|(joint, place, _)| (joint, place))
+}
+
+/// Tells screen readers where each joint is.
+fn name_joints(ui: &Ui, pen: &Pen, skeleton: &Skeleton, joints: &[(usize, Pos2)], view: &Response) {
     for &(joint, place) in joints.iter().filter(|joint| pen.area().contains(joint.1)) {
         let mark = ui.interact(
             Rect::from_center_size(place, egui::Vec2::splat(2.0)),
@@ -61,18 +85,48 @@ fn pick(
             Sense::hover(),
         );
         mark.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::WidgetType::Other, true, format!("Joint {}", names[joint]))
+            egui::WidgetInfo::labeled(
+                egui::WidgetType::Other,
+                true,
+                format!("Joint {}", skeleton.names()[joint]),
+            )
         });
     }
+}
+
+/// The same for the skeleton that a clip comes from.
+pub fn pick_source_joint(ui: &Ui, pen: &Pen, source: Option<&SourceSkeleton<'_>>, view: &Response) {
+    let Some(source) = source else { return cancel_on_escape(ui) };
+    let (skeleton, places) =
+        (&source.transfer.source().skeleton, source.joints.iter().map(|&joint| pen.project(joint)));
+    let joints: Vec<(usize, Pos2)> =
+        places.enumerate().filter_map(|(joint, place)| Some((joint, place?))).collect();
+    if let Some((joint, place)) = pick(ui, pen, skeleton, &joints, view) {
+        ui.painter_at(pen.area()).circle_filled(place, 4.5, theme::colors().strong);
+        view.clone().on_hover_text_at_pointer(&skeleton.names()[joint]);
+    }
+}
+
+fn cancel_on_escape(ui: &Ui) {
     if ui.input(|input| input.key_pressed(Key::Escape)) {
         joint_pick::cancel(ui);
     }
-    let pointer = view.hover_pos()?;
-    let near = joints.iter().filter(|joint| joint.1.distance(pointer) < JOINT_REACH);
-    let &(joint, place) = near.min_by_key(|joint| (4.0 * joint.1.distance(pointer)).round() as u32)?;
+}
+
+/// Returns the joint under the pointer, and answers the field with it on a click.
+fn pick(
+    ui: &Ui,
+    pen: &Pen,
+    skeleton: &Skeleton,
+    joints: &[(usize, Pos2)],
+    view: &Response,
+) -> Option<(usize, Pos2)> {
+    name_joints(ui, pen, skeleton, joints, view);
+    cancel_on_escape(ui);
+    let (joint, place) = under(skeleton, joints, view.hover_pos()?)?;
     ui.set_cursor_icon(CursorIcon::Crosshair);
     if view.clicked() {
-        joint_pick::answer(ui, &names[joint]);
+        joint_pick::answer(ui, &skeleton.names()[joint]);
     }
     Some((joint, place))
 }
@@ -114,20 +168,4 @@ pub fn touch(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, presse
     }
     touches.extend(response.drag_stopped().then_some(Touch::LetGo));
     touches.into_iter().for_each(|touch| cx.control(Control::Touch(touch)));
-}
-
-/// W leads into the picture, and D to its right.
-pub fn walk(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, listening: bool) {
-    let ([right, ahead], is_down) = (pen.bearings(), |key| {
-        listening && ui.input(|input| input.key_down(key) && !input.modifiers.command)
-    });
-    let ways = WALKING_KEYS.into_iter().zip([ahead, -right, -ahead, right]);
-    let way = ways.filter(|way| is_down(way.0)).map(|way| way.1).sum::<Vec3>().normalize_or_zero();
-    let running = way != Vec3::ZERO && ui.input(|input| input.modifiers.shift);
-    if (way, running) != cx.preview.scene.player.keys() {
-        cx.control(Control::Touch(Touch::Keys(way, running)));
-    }
-    if listening && ui.input(|input| input.key_pressed(Key::E) && !input.modifiers.command) {
-        cx.control(Control::Touch(Touch::Action));
-    }
 }

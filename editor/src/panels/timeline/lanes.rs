@@ -4,6 +4,8 @@ use eframe::egui;
 use eframe::egui::{Color32, Painter, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as glyph;
 use limber_debug::{Curve, EventLane, FrameIx, MachineLane, Span, value_text};
+use limber_document::kinds::BehaviourMatrix;
+use limber_document::{Document, Key};
 use limber_runtime::{Id, ParameterKind, Value};
 
 use super::{Axis, GUTTER, debug};
@@ -21,8 +23,9 @@ pub struct LaneView {
 }
 
 enum Row<'a> {
-    Machine(&'a MachineLane),
-    Curve(&'a Curve),
+    /// Each with the name of the graph slot that it is in, if any.
+    Machine(&'a MachineLane, Option<&'a str>),
+    Curve(&'a Curve, Option<&'a str>),
     Event(&'a EventLane),
 }
 
@@ -38,19 +41,39 @@ fn state_name(name: &str, cx: &Context<'_>, state: Id) -> String {
     if pauses { format!("{} {name}", glyph::PAUSE_CIRCLE) } else { name.to_owned() }
 }
 
+/// What a machine's lane is called, and the node that has its reasons: itself, or the graph slot that it is in.
+fn machine_title<'a>(cx: &Context<'a>, machine: Id, slot: Option<&str>) -> (String, Option<&'a Key>) {
+    let title = |document: &Document, key| match document.get::<BehaviourMatrix>(key) {
+        Some(_) => document.title(key),
+        None => document.machine_title(key),
+    };
+    let Some(slot) = slot else {
+        let key = cx.checked.build.pose_node(machine);
+        return (key.map_or("a deleted machine".into(), |key| title(cx.document, key)), key);
+    };
+    let guest = cx.preview.guests().find(|(key, _)| cx.document.name(key) == Some(slot));
+    let built = guest.and_then(|(_, guest)| guest.built());
+    let inner = built.and_then(|(document, build)| Some(title(document, build.pose_node(machine)?)));
+    (inner.map_or(slot.to_owned(), |inner| format!("{slot}: {inner}")), guest.map(|(key, _)| key))
+}
+
 impl LaneView {
     /// Returns the response of the ground that the lanes lie on.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>, axis: Axis<'_>, frame: FrameIx) -> Response {
         let lanes = cx.preview.debugger.lanes();
-        // A parameter that has never changed is in its own panel, and would only take room here.
-        let curves = lanes.curves.iter().filter(|curve| curve.points.len() > usize::from(!curve.fleeting));
-        let rows: Vec<Row<'_>> = lanes
-            .machines
-            .iter()
-            .map(Row::Machine)
-            .chain(curves.map(Row::Curve))
-            .chain(lanes.events.iter().map(Row::Event))
-            .collect();
+        let all =
+            || [(lanes, None)].into_iter().chain(lanes.guests.iter().map(|it| (&it.lanes, Some(&*it.slot))));
+        let mut rows = Vec::new();
+        for (lanes, slot) in all() {
+            rows.extend(lanes.machines.iter().map(|lane| Row::Machine(lane, slot)));
+        }
+        for (lanes, slot) in all() {
+            // A parameter that has never changed is in its own panel, and would only take room here.
+            let curves =
+                lanes.curves.iter().filter(|curve| curve.points.len() > usize::from(!curve.fleeting));
+            rows.extend(curves.map(|curve| Row::Curve(curve, slot)));
+        }
+        rows.extend(lanes.events.iter().map(Row::Event));
         let body = |ui: &mut Ui| {
             let size = vec2(ui.available_width(), (rows.len() as f32 * LANE).max(ui.available_height()));
             let all = ui.allocate_exact_size(size, Sense::hover()).0;
@@ -104,17 +127,19 @@ impl Lane<'_> {
     fn show(
         &self,
         ui: &Ui,
-        cx: &Context<'_>,
+        cx: &mut Context<'_>,
         row: &Row<'_>,
         frame: FrameIx,
         pointer: Option<egui::Pos2>,
     ) -> Option<(Pause, String)> {
         let colors = theme::colors();
         match row {
-            Row::Machine(lane) => {
-                let title =
-                    cx.checked.build.pose_node(lane.machine).map(|key| cx.document.machine_title(key));
-                self.name(ui, title.as_deref().unwrap_or("a deleted machine"), colors.text, "");
+            Row::Machine(lane, slot) => {
+                let (title, node) = machine_title(cx, lane.machine, *slot);
+                let name = self
+                    .name(ui, &title, colors.text, "")
+                    .on_hover_text("Click to select it, and see its reasons.");
+                cx.actions.extend(node.filter(|_| name.clicked()).cloned().map(Action::Reveal));
                 let seen = self.axis.frames_in_view();
                 let spans = || {
                     lane.spans
@@ -125,13 +150,15 @@ impl Lane<'_> {
                     |span: &Span| lane.states.iter().position(|&state| state == span.state).unwrap_or(0);
                 spans().for_each(|span| self.span(span, theme::state_tint(tint(span))));
                 spans().for_each(|span| self.span_name(ui, span, &state_name(&span.name, cx, span.state)));
-                let at = self.axis.frame(pointer?.x);
+                let at = self.axis.frame(pointer.filter(|_| slot.is_none())?.x);
                 spans()
                     .rfind(|span| span.frames.contains(&at))
                     .map(|span| (Pause::Entering(span.state), span.name.clone()))
             }
-            Row::Curve(curve) => {
-                let graph = cx.preview.character.instance.as_ref()?.graph();
+            Row::Curve(curve, slot) => {
+                let host = cx.preview.character.instance.as_ref()?;
+                let guest = slot.and_then(|slot| host.plugged(host.graph().graph_slot(slot).ok()?));
+                let graph = guest.unwrap_or(host).graph();
                 let text = |value| match value {
                     Value::Float(_) => cx.preview.describe(value),
                     Value::Vector(_) | Value::Target(_) => String::new(),
@@ -140,7 +167,8 @@ impl Lane<'_> {
                 let now = curve.at(frame).map(|value| {
                     if curve.kind == ParameterKind::Trigger { "fired".into() } else { text(value) }
                 });
-                self.name(ui, &curve.name, colors.weak, &now.unwrap_or_default());
+                let name = slot.map_or(curve.name.clone(), |slot| format!("{slot}: {}", curve.name));
+                self.name(ui, &name, colors.weak, &now.unwrap_or_default());
                 self.curve(curve, text);
                 None
             }
@@ -165,17 +193,15 @@ impl Lane<'_> {
 
     /// Writes one line, cut to `width`.
     fn text(painter: &Painter, left: egui::Pos2, width: f32, text: &str, color: Color32) {
-        let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), small(), color);
-        job.wrap = egui::text::TextWrapping::truncate_at_width(width);
-        let galley = painter.layout_job(job);
-        if width > 24.0 || (!galley.elided && galley.size().x <= width) {
-            painter.galley(left - vec2(0.0, galley.size().y / 2.0), galley, color);
+        let shown = widgets::text::fitted(painter, text, &small(), width);
+        if width > 24.0 || shown == text {
+            painter.text(left, egui::Align2::LEFT_CENTER, shown, small(), color);
         }
     }
 
-    fn name(&self, ui: &Ui, name: &str, color: Color32, value: &str) {
+    fn name(&self, ui: &Ui, name: &str, color: Color32, value: &str) -> Response {
         let gutter = self.rect.with_min_x(self.rect.left() - GUTTER + 8.0).with_max_x(self.rect.left() - 8.0);
-        let response = ui.interact(gutter, ui.id().with((name, gutter.top() as i32)), Sense::hover());
+        let response = ui.interact(gutter, ui.id().with((name, gutter.top() as i32)), Sense::click());
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("Lane {name}")));
         let painter = ui.painter_at(gutter.expand(2.0));
@@ -187,6 +213,7 @@ impl Lane<'_> {
             theme::colors().text,
         );
         Self::text(&painter, gutter.left_center(), value.left() - gutter.left() - 4.0, name, color);
+        response
     }
 
     /// A state rises over those under it as it blends in.

@@ -93,7 +93,7 @@ impl Timeline {
         let axis = self.axis(ui, track, debugger.recording(), frame);
         ui.painter().rect_filled(track, 0.0, theme::colors().canvas);
         ui.painter().rect_filled(ruler.rect, 0.0, theme::colors().node);
-        draw_ticks(ui, axis.scale);
+        draw_ticks(ui, axis.scale, None);
         let ground = self.lanes.show(ui, cx, axis, frame);
         [&ruler, &ground].into_iter().for_each(|response| self.follow_pointer(cx, axis, response));
         draw_marks(ui, cx, axis, frame);
@@ -116,9 +116,9 @@ impl Timeline {
         let end = recording.time(frames.end) as f32 + margin;
         let whole = [first, end.max(first + FIRST_VIEW)];
         let over = ui.interact(track, ui.id().with("zoom"), Sense::hover());
-        let span = Scale { area: track, span: [from, from + length] }.zoomed(&over, whole);
+        let span = Scale::new(track, [from, from + length]).zoomed(&over, whole);
         self.span = Some(span);
-        Axis { scale: Scale { area: track, span }, recording }
+        Axis { scale: Scale::new(track, span), recording }
     }
 
     /// A click or a drag scrubs. With Shift, a drag chooses a stretch.

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
             Source::Preview => command_tool(ui, cx, glyph::PLUGS, Command::Attach),
             Source::Game(game) => attachment(ui, cx, game),
             Source::File(name) => {
-                let button = egui::Button::new(name)
+                let button = egui::Button::new(crate::widgets::text::fitted_in(ui, name, 120.0))
                     .right_text(glyph::X)
                     .fill(theme::colors().selected_fill)
                     .truncate();

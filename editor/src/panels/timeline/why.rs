@@ -13,7 +13,7 @@ use crate::{theme, widgets};
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     let debugger = &cx.preview.debugger;
     if debugger.verdicts.is_empty() {
-        let text = "Why? Select a conduit, a transition, a machine's Entry or Global box, a selector, a one-shot or a foot lock.";
+        let text = "Why? Select a conduit, a transition, a machine's Entry or Global box, a selector, a behaviour matrix, a graph slot, a one-shot or a foot lock.";
         return widgets::hint(ui, ui.available_rect_before_wrap(), text);
     }
     widgets::body(ui, "why", |ui| {

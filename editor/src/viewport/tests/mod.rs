@@ -32,6 +32,8 @@ struct Stage {
     weights: Option<Vec<f32>>,
     curves: Vec<(Id, f32)>,
     target: Vec3,
+    onion_skins: Vec<(Affine3A, f32)>,
+    fill_light: bool,
 }
 
 /// A texture of one row.
@@ -74,18 +76,24 @@ fn harness(model: Model, gpu: Option<RenderState>) -> Harness<'static, Stage> {
         weights: None,
         curves: Vec::new(),
         target: vec3(0.3, 1.4, 0.0),
+        onion_skins: Vec::new(),
+        fill_light: false,
     };
     let mut builder = Harness::builder().with_size(vec2(320.0, 240.0));
     if let Some(gpu) = gpu {
         builder = builder.renderer(WgpuTestRenderer::from_render_state(gpu));
     }
     let show = |ui: &mut egui::Ui, stage: &mut Stage| {
+        let skin = |&(world, when)| OnionSkin { world, joints: &stage.joints, when };
         let scene = Scene {
             model: &stage.model,
             joints: &stage.joints,
             curves: &stage.curves,
             world: stage.world,
             crowd: &[],
+            props: &[],
+            onion_skins: &stage.onion_skins.iter().map(skin).collect::<Vec<_>>(),
+            fill_light: stage.fill_light,
             terrain: Terrain::default(),
             landmarks: &[],
             holds_camera: false,
@@ -278,4 +286,31 @@ fn a_right_drag_pans_and_the_wheel_zooms() {
     });
     harness.run_steps(10);
     assert!(height(&harness) > 1.1 * before);
+}
+
+#[test]
+fn the_fill_light_parts_a_black_character_from_the_sky_and_leaves_a_red_one_alone() {
+    let lit = |color: [u8; 4]| {
+        let mut model = sign();
+        model.textures[0] = texture(&[color; 2]);
+        let mut harness = harness(model, Some(gpu()));
+        [false, true].map(|fill_light| {
+            harness.state_mut().fill_light = fill_light;
+            color_at(&mut harness, MIDDLE)
+        })
+    };
+    let ([dark, lifted], [red, same]) = (lit([0, 0, 0, 255]), lit([255, 0, 0, 255]));
+    assert!(dark[1] < COLORS.sky.g() && lifted[1] > COLORS.sky.g() + 15, "{dark:?} {lifted:?}");
+    assert_eq!(red, same);
+}
+
+#[test]
+fn an_onion_skin_is_tinted_and_never_covers_the_character() {
+    let mut harness = harness(sign(), Some(gpu()));
+    let (beside, alone) = (MIDDLE + Vec3::X * 0.75, color_at(&mut harness, MIDDLE + Vec3::X * 0.25));
+    let bare = color_at(&mut harness, beside);
+    harness.state_mut().onion_skins = vec![(Affine3A::from_translation(vec3(0.5, 0.0, 0.01)), -0.3)];
+    let [red, _, blue, _] = color_at(&mut harness, beside);
+    assert!(red > bare[0] && blue < bare[2], "an earlier pose has the colour of the first axis");
+    assert_eq!(color_at(&mut harness, MIDDLE + Vec3::X * 0.25), alone);
 }

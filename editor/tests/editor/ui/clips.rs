@@ -1,5 +1,8 @@
 //! The Clips panel: the timeline, a clip's settings, and where its markup is kept.
 
+mod browser;
+mod frames;
+
 use std::fs;
 
 use eframe::egui::Key;

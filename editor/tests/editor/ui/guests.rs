@@ -63,3 +63,21 @@ fn a_graph_for_another_skeleton_is_refused_and_the_character_plays_on() {
     choose_guest(&mut editor, "sitting.graph.ron");
     assert_eq!(guest_states(&editor).unwrap(), ["SitDown"]);
 }
+
+#[test]
+fn a_plugged_graph_has_lanes_and_reasons_in_the_timeline() {
+    let mut editor = Editor::on_sample("bench");
+    editor.click("Timeline tab");
+    editor.fill("Value of pace", "8");
+    editor.click("Value of use");
+    editor.play(1.0);
+    editor.label_with("Sit from frame");
+    editor.click(editor.label_with("Lane bench: "));
+    assert!(editor.shows("The graph in bench was applied") && editor.shows("it is in Sit"));
+    assert!(editor.shows("Sit to StandUp did not fire") && editor.shows("stand is false, needs true"));
+
+    editor.fill("Value of pace", "1");
+    editor.click("Value of stand");
+    editor.play(0.2);
+    assert!(editor.shows("Lane bench: stand") && editor.shows("it is in StandUp"));
+}

@@ -77,3 +77,26 @@ fn the_pet_is_clicked_carried_and_dropped_and_walks_by_its_mobility() {
     editor.play(0.7);
     assert!(editor.states() == ["Right"] && editor.place().x > before.x + 0.4);
 }
+
+#[test]
+fn the_states_are_in_the_outline_and_the_timeline_says_why_one_was_drawn() {
+    let mut editor = Editor::on_sample("pet");
+    editor.click("Outline Sleep");
+    editor.click("Timeline tab");
+    assert!(editor.shows("Idle was chosen") && editor.shows("it is the start state"));
+    editor.click("Value of may_sleep");
+    editor.fill("From Idle to Idle", "0");
+    editor.click("Restart preview");
+    editor.play(4.2);
+    assert!(
+        editor.shows("Lane Behaviour matrix") && editor.shows(&format!("{} was chosen", editor.states()[0]))
+    );
+    // Of the row, Sit's 20 and three times 10 are left.
+    editor.label_with("after Idle its chance was 40.0%");
+    assert!(editor.shows("its weight after Idle is 0") && editor.shows("it is disabled, or has no pose"));
+    editor.click("Fire next");
+    assert!(editor.shows("Next was set, and it is the next enabled state"));
+
+    editor.fill("Find by name", "spec");
+    assert!(editor.shows("Outline Behaviour matrix/Special"));
+}

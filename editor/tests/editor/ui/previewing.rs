@@ -1,5 +1,8 @@
 //! Previewing one thing, slowly, with kept values, or beside another dataset.
 
+mod props;
+mod views;
+
 use eframe::egui::{Key, Modifiers};
 use limber_runtime::parts::TaskKind;
 use limber_runtime::{Id, Instance, Value};

@@ -1,0 +1,112 @@
+//! Text that is too long for its place: it loses the prefix that its list shares, and then its middle.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use eframe::egui::{self, Color32, FontId, Painter, Response, RichText, Ui};
+
+use super::named;
+use crate::theme;
+
+/// What ends a namespace, as in `mixamorig:Hips` and `Armature|Walk`.
+const NAMESPACE_ENDS: [char; 2] = [':', '|'];
+const WORD_ENDS: [char; 4] = ['_', '-', '.', '/'];
+
+/// The prefix that the names of a list share, if they differ without it.
+///
+/// A namespace counts if most have it, since a list also holds entries such as `None`. A mere word needs nearly all of a
+/// long list.
+pub fn shared_prefix<T: AsRef<str>>(names: &[T]) -> &str {
+    let Some(sample) = names.get(names.len() / 2).map(T::as_ref) else { return "" };
+    let names = || names.iter().map(T::as_ref);
+    let ends =
+        sample.rmatch_indices(|letter| NAMESPACE_ENDS.contains(&letter) || WORD_ENDS.contains(&letter));
+    let mut prefixes =
+        ends.map(|(at, _)| &sample[..=at]).filter(|prefix| !sample[prefix.len()..].starts_with(' '));
+    let is_shared = |prefix: &&str| {
+        let (count, others) = (names().count(), names().filter(|name| !name.starts_with(prefix)).count());
+        let is_enough = match prefix.ends_with(NAMESPACE_ENDS) {
+            true => count > 1 && 4 * others <= count,
+            false => count >= 8 && 8 * others <= count,
+        };
+        let mut seen = HashSet::new();
+        is_enough && names().all(|name| seen.insert(without(name, prefix)))
+    };
+    prefixes.find(is_shared).unwrap_or_default()
+}
+
+/// A name without its list's prefix, unless nothing would be left.
+pub fn without<'a>(name: &'a str, prefix: &str) -> &'a str {
+    name.strip_prefix(prefix).filter(|rest| !rest.is_empty()).unwrap_or(name)
+}
+
+/// As much of `text` as `fits`: without its namespace, and then without its middle.
+fn shorten(text: &str, fits: impl Fn(&str) -> bool) -> Cow<'_, str> {
+    if fits(text) {
+        return text.into();
+    }
+    let text = match text.split_once(NAMESPACE_ENDS) {
+        Some((space, rest)) if !space.contains(' ') && rest.starts_with(char::is_alphabetic) => rest,
+        _ => text,
+    };
+    if fits(text) {
+        return text.into();
+    }
+    let starts: Vec<usize> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
+    let letters = starts.len() - 1;
+    let keeping = |kept: usize| {
+        format!("{}…{}", &text[..starts[kept / 2]], &text[starts[letters - kept.div_ceil(2)]..])
+    };
+    let counts: Vec<usize> = (1..letters).collect();
+    keeping(counts.partition_point(|&kept| fits(&keeping(kept)))).into()
+}
+
+pub fn width(painter: &Painter, text: &str, font: &FontId) -> f32 {
+    painter.layout_no_wrap(text.to_owned(), font.clone(), Color32::PLACEHOLDER).size().x
+}
+
+/// As much of `text` as fits in `room`.
+pub fn fitted<'a>(painter: &Painter, text: &'a str, font: &FontId, room: f32) -> Cow<'a, str> {
+    shorten(text, |text| width(painter, text, font) <= room)
+}
+
+/// The same in the font of labels and buttons.
+pub fn fitted_in<'a>(ui: &Ui, text: &'a str, room: f32) -> Cow<'a, str> {
+    fitted(ui.painter(), text, &FontId::proportional(theme::BODY_SIZE), room)
+}
+
+/// A label of one line that fits what is left of its row. Where `shown` is cut or is not all of `whole`, that is its tooltip.
+pub fn label_for(ui: &mut Ui, whole: &str, shown: &str, color: Color32) -> Response {
+    let shown = fitted_in(ui, shown, ui.available_width());
+    let response = ui.add(egui::Label::new(RichText::new(&*shown).color(color)).extend());
+    if shown == whole { response } else { named(response, whole).on_hover_text(whole) }
+}
+
+pub fn label(ui: &mut Ui, text: &str, color: Color32) -> Response {
+    label_for(ui, text, text, color)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_name_loses_its_namespace_and_then_its_middle() {
+        let within = |most: usize, text| shorten(text, |text| text.chars().count() <= most).into_owned();
+        assert_eq!(within(30, "mixamorig:LeftHandIndex1"), "mixamorig:LeftHandIndex1");
+        assert_eq!(within(14, "mixamorig:LeftHandIndex1"), "LeftHandIndex1");
+        assert_eq!(within(9, "mixamorig:LeftHandIndex1"), "Left…dex1");
+        assert_eq!(within(4, "走る跳ぶ歩く"), "走…歩く");
+        assert_eq!([within(0, "walk"), within(0, "")], ["…", ""]);
+    }
+
+    #[test]
+    fn a_prefix_is_dropped_only_where_the_names_stay_distinct() {
+        assert_eq!(shared_prefix(&["None", "rig:Hips", "rig:Spine", "rig:Head"]), "rig:");
+        assert_eq!(shared_prefix(&["Hips", "rig:Hips", "rig:Spine", "rig:Head"]), "");
+        assert_eq!(shared_prefix(&["idle", "walk_a", "walk_b", "walk_c"]), "");
+        assert_eq!(shared_prefix(&["walk", "Clip: run", "Clip: jog", "Clip: idle"]), "");
+        let rigify: Vec<String> = (0..9).map(|bone| format!("DEF-bone{bone}.L")).collect();
+        assert_eq!(shared_prefix(&rigify), "DEF-");
+    }
+}
