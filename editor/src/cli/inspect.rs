@@ -35,7 +35,7 @@ struct Contents<'a> {
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Details<'a> {
     Model { meshes: usize, triangles: usize, textures: usize, warnings: &'a [String] },
-    Export { dataset: &'a str, parameters: Vec<Parameter<'a>> },
+    Export { dataset: &'a str, parameters: Vec<Parameter<'a>>, sockets: Vec<Socket<'a>> },
 }
 
 #[derive(Serialize)]
@@ -49,6 +49,12 @@ struct Parameter<'a> {
     name: &'a str,
     #[serde(rename = "type")]
     kind: String,
+}
+
+#[derive(Serialize)]
+struct Socket<'a> {
+    name: &'a str,
+    joint: &'a str,
 }
 
 impl Inspect {
@@ -100,7 +106,13 @@ impl<'a> Contents<'a> {
     fn of_export(graph: &'a Graph) -> Self {
         let parameters =
             graph.parameters().iter().map(|it| Parameter { name: &it.name, kind: it.kind.to_string() });
-        let details = Details::Export { dataset: graph.dataset(), parameters: parameters.collect() };
+        let joints = graph.skeleton().names();
+        let sockets = graph.sockets().iter().map(|it| Socket { name: it.name(), joint: &joints[it.joint()] });
+        let details = Details::Export {
+            dataset: graph.dataset(),
+            parameters: parameters.collect(),
+            sockets: sockets.collect(),
+        };
         Self::new(graph.skeleton(), graph.clips(), details)
     }
 
@@ -114,10 +126,14 @@ impl<'a> Contents<'a> {
                     counted(*textures, "texture")
                 ));
             }
-            Details::Export { dataset, parameters } => {
+            Details::Export { dataset, parameters, sockets } => {
                 lines.push(format!("Export of the dataset {dataset}"));
                 lines.push(format!("\n{}", counted(parameters.len(), "parameter")));
                 lines.extend(parameters.iter().map(|it| format!("  {:<8} {}", it.kind, it.name)));
+                if !sockets.is_empty() {
+                    lines.push(format!("\n{}", counted(sockets.len(), "socket")));
+                    lines.extend(sockets.iter().map(|it| format!("  {} on {}", it.name, it.joint)));
+                }
             }
         }
         lines.push(format!("\n{}", counted(self.clips.len(), "clip")));

@@ -206,6 +206,8 @@ pub fn matches(search: &str, text: &str) -> bool {
 pub struct ListRow<'a> {
     pub icon: Icon,
     pub text: &'a str,
+    /// What the texts of its list start with, which is dropped from one that does not fit.
+    pub prefix: &'a str,
     /// Small text at the right.
     pub detail: &'a str,
     pub selected: bool,
@@ -216,7 +218,7 @@ pub struct ListRow<'a> {
 
 impl<'a> ListRow<'a> {
     pub fn new(role: &'a str, icon: Icon, text: &'a str) -> Self {
-        Self { icon, text, detail: "", selected: false, color: theme::colors().text, role }
+        Self { icon, text, prefix: "", detail: "", selected: false, color: theme::colors().text, role }
     }
 
     pub fn show(self, ui: &mut Ui) -> Response {
@@ -257,7 +259,14 @@ impl<'a> ListRow<'a> {
         );
         let left = area.left() + 24.0;
         let font = FontId::proportional(theme::BODY_SIZE);
-        let shown = text::fitted(painter, self.text, &font, detail.left() - left - 4.0);
+        let room = detail.left() - left - 4.0;
+        let fits = text::width(painter, self.text, &font) <= room;
+        let shown = text::fitted(
+            painter,
+            if fits { self.text } else { text::without(self.text, self.prefix) },
+            &font,
+            room,
+        );
         painter.text(egui::pos2(left, area.center().y), Align2::LEFT_CENTER, &shown, font, self.color);
         if shown == self.text { response } else { response.on_hover_text(self.text) }
     }

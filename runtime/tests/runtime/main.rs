@@ -3,7 +3,6 @@
 #[path = "../../../editor/import/tests/import/families.rs"]
 mod families;
 mod flee;
-#[cfg(any(feature = "rayon", feature = "link"))]
 mod hero;
 #[cfg(feature = "link")]
 mod link;

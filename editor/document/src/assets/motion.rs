@@ -11,7 +11,7 @@ const USUAL_FRAME_RATE: f32 = 30.0;
 /// How a clip moves the character.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ClipMotion {
-    /// From where it starts to where it ends, in metres a second.
+    /// Along its path, in metres a second.
     pub speed: f32,
     /// In degrees to the character's left.
     pub turn: f32,
@@ -23,10 +23,13 @@ impl Assets {
         let index = self.model.find_clip(name)?;
         let settings = self.shaping(index, markup).compress_settings(&self.model, index).ok()?;
         let (track, length) = root_track(&self.model, index, &settings).ok()?;
-        let (end, yaw) = track.at(1.0);
+        // Strides of a second follow a take that goes in circles, and leave out the sway of each step.
+        let strides = length.round().max(1.0);
+        let place = |stride: u32| track.at(stride as f32 / strides).0;
+        let path: f32 = (0..strides as u32).map(|stride| place(stride).distance(place(stride + 1))).sum();
         Some(ClipMotion {
-            speed: if length > 0.0 { end.length() / length } else { 0.0 },
-            turn: yaw.to_degrees(),
+            speed: if length > 0.0 { path / length } else { 0.0 },
+            turn: track.at(1.0).1.to_degrees(),
         })
     }
 

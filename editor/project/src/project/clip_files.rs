@@ -133,7 +133,9 @@ impl Project {
             addition.files.push(stored);
         }
         let mut entries = Vec::new();
+        let places: Vec<&Path> = batches.keys().copied().collect();
         for (place, batch) in batches {
+            let prefixes = |place| prefixes(place, &places);
             let names = |(stored, model): &(String, &Model), prefix: &str| {
                 with_prefix(prefix).clip_names(stored, &model.clips)
             };
@@ -204,7 +206,15 @@ fn with_prefix(prefix: &str) -> ClipFile {
     ClipFile { prefix: prefix.to_owned(), ..ClipFile::default() }
 }
 
-/// The first word in the name of a file or a folder, then that with a number.
-fn prefixes(path: &Path) -> impl Iterator<Item = String> + use<> {
-    sources::prefixes(&path.file_stem().unwrap_or_default().to_string_lossy())
+/// The first word in the name of a file or a folder, then that with a number. Where another of `added` starts with that
+/// word, the whole name comes first.
+fn prefixes(path: &Path, added: &[&Path]) -> impl Iterator<Item = String> + use<> {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let first = |path: &Path| sources::prefixes(&stem(path)).next();
+    let (name, word) = (stem(path), first(path));
+    let is_shared = added.iter().any(|other| *other != path && first(other) == word);
+    is_shared
+        .then(|| format!("{}_", name.to_lowercase().replace(' ', "_")))
+        .into_iter()
+        .chain(sources::prefixes(&name))
 }

@@ -22,7 +22,7 @@ use crate::{icons, theme};
 const COLUMNS: [(Column, &str, f32, &str); 5] = [
     (Column::Length, "Length", 48.0, "Seconds, after the trim."),
     (Column::Loop, "Loop", 34.0, "Whether it loops, as set or guessed."),
-    (Column::Speed, "Speed", 42.0, "The root's speed from its start to its end, in metres a second."),
+    (Column::Speed, "Speed", 42.0, "The root's speed along its path, in metres a second."),
     (Column::Turn, "Turn", 38.0, "How far the root turns, in degrees to the character's left."),
     (Column::Uses, "Uses", 34.0, "How many nodes play it, in any dataset."),
 ];

@@ -5,3 +5,4 @@ mod damage;
 mod playback;
 mod recordings;
 mod snapshots;
+mod sockets;

@@ -167,6 +167,25 @@ fn a_folders_clips_get_their_prefix_alike_and_a_renamed_one_keeps_its_name() {
 }
 
 #[test]
+fn folders_that_start_with_the_same_word_give_their_whole_names_as_prefixes() {
+    let mut editor = with_takes();
+    ["more/Pack 7/fast.bvh", "more/Pack 9/fast.bvh"].map(|path| write_take(&editor, path, 1.0));
+    add_folder(&mut editor, "more");
+    assert!(listed(&editor).ends_with(&["pack_7_fast".into(), "pack_9_fast".into()]));
+}
+
+#[test]
+fn a_take_that_comes_back_to_its_start_has_the_speed_along_its_path() {
+    let mut editor = with_takes();
+    write_take(&editor, "laps/lap.bvh", 3.0);
+    let there = fs::read_to_string(editor.path("laps/lap.bvh")).unwrap();
+    fs::write(editor.path("laps/lap.bvh"), there.replace("Frames: 2", "Frames: 3") + "0\n").unwrap();
+    add_folder(&mut editor, "laps");
+    editor.choose("Root joint", "root");
+    editor.wait_until(|editor| cells(editor, "lap").contains("3.00"));
+}
+
+#[test]
 fn a_clip_plays_while_the_pointer_rests_on_it() {
     let mut editor = Editor::on_sample("locomotion");
     let standing = editor.joint("head").y;

@@ -78,6 +78,9 @@ fn a_prop_is_attached_placed_undone_saved_and_exported_as_a_socket() {
     let tip =
         graph.socket("weapon").unwrap().model_matrix(editor.app().shown_joints()).transform_point3(Vec3::Y);
     assert!(tip.distance(joint(&editor, "hand_r").transform_point3(vec3(0.25, 0.0, 2.0))) < 1e-4);
+    let mut limber = std::process::Command::new(env!("CARGO_BIN_EXE_limber"));
+    let listed = limber.arg("inspect").arg(editor.path("out.limber")).output().unwrap().stdout;
+    assert!(String::from_utf8(listed).unwrap().contains("1 socket\n  weapon on hand_r\n"));
 }
 
 #[test]
