@@ -216,9 +216,12 @@ impl Found {
 fn behaviour_row(ui: &mut Ui, cx: &mut Context<'_>, matrix: &Key, index: usize, path: &str) {
     let state = cx.document.get::<BehaviourMatrix>(matrix).and_then(|matrix| matrix.states.get(index));
     let Some(state) = state else { return ui.add_space(theme::ROW_HEIGHT) };
-    let current = cx.preview.watch.activity.nodes.get(&BehaviourMatrix::state_id(matrix, &state.name, false));
+    let id = BehaviourMatrix::state_id(matrix, &state.name, false);
+    let instance = cx.preview.running(matrix).and(cx.preview.character.instance.as_ref());
+    let is_current =
+        instance.is_some_and(|it| it.running_states().iter().any(|it| it.current && it.key == id));
     let color = match state.pose.get() {
-        _ if current.is_some_and(|running| running.current) => theme::colors().live,
+        _ if is_current => theme::colors().live,
         Some(_) => theme::colors().text,
         None => theme::colors().weak,
     };

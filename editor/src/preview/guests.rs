@@ -61,7 +61,7 @@ impl Guests {
 
     /// Takes what has been read or built. Returns whether there is something new to `connect`.
     pub fn take_loaded(&mut self) -> bool {
-        self.graphs.values_mut().fold(false, |any, guest| guest.take_loaded() || any)
+        self.graphs.values_mut().map(|guest| guest.take_loaded()).filter(|&loaded| loaded).count() > 0
     }
 
     pub fn set_plugged(&mut self, slot: Key, plugged: bool) {

@@ -196,7 +196,7 @@ fn lit(point: Point) -> vec3f {
     let metal = point.albedo * (mix(mirrored, scattered, point.roughness) + 0.25 * highlight);
     // The fill light gives a dark surface the shading of a grey one, and an edge against the sky.
     let darkness = 1.0 - smoothstep(0.0, 0.09, max(point.albedo.r, max(point.albedo.g, point.albedo.b)));
-    let fill = 0.045 * scattered + vec3f(0.04, 0.042, 0.048) * facing + vec3f(0.16, 0.2, 0.27) * edge * edge;
+    let fill = 0.045 * scattered + vec3f(0.04, 0.042, 0.048) * facing + vec3f(0.22, 0.27, 0.36) * edge;
     let color = mix(dielectric, metal, point.metallic) + fill * darkness * frame.lens.z;
     // Rolling off the highlights keeps the form of a pure white model visible.
     return color / (1.0 + 0.4 * max(max(color.r, max(color.g, color.b)) - 0.5, 0.0));

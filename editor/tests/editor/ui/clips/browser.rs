@@ -169,7 +169,8 @@ fn a_folders_clips_get_their_prefix_alike_and_a_renamed_one_keeps_its_name() {
 #[test]
 fn folders_that_start_with_the_same_word_give_their_whole_names_as_prefixes() {
     let mut editor = with_takes();
-    ["more/Pack 7/fast.bvh", "more/Pack 9/fast.bvh"].map(|path| write_take(&editor, path, 1.0));
+    write_take(&editor, "more/Pack 7/fast.bvh", 1.0);
+    write_take(&editor, "more/Pack 9/fast.bvh", 1.0);
     add_folder(&mut editor, "more");
     assert!(listed(&editor).ends_with(&["pack_7_fast".into(), "pack_9_fast".into()]));
 }
