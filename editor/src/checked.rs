@@ -1,6 +1,7 @@
 //! The latest build, with its problems indexed for the canvases.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 use std::sync::Arc;
 
 use limber_document::kinds::{Dataset, Fill};
@@ -49,6 +50,7 @@ impl Checked {
     /// `watched` is a clip to compress whether or not the graph uses it.
     pub fn new(
         document: &Document,
+        folder: &Path,
         assets: Result<&Arc<Assets>, &str>,
         watched: Option<&String>,
         progress: &Progress,
@@ -58,7 +60,10 @@ impl Checked {
             compress(document, assets, datasets, watched, |what, done| progress.report(what, Some(done)))?;
         }
         progress.report("Compiling".into(), None)?;
-        Some(Self::indexed(document, compile(document, assets.map(|assets| &**assets))))
+        Some(Self::indexed(
+            document,
+            compile(document, assets.map(|assets| &**assets)).with_files_checked(document, folder),
+        ))
     }
 
     fn indexed(document: &Document, build: Build) -> Self {

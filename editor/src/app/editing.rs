@@ -78,6 +78,9 @@ impl App {
             None if self.project().document().sources().import.body != sources.import.body => {
                 self.show_tab(Tab::Body)
             }
+            None if self.project().document().sources().import.names != sources.import.names => {
+                self.show_tab(Tab::Clips)
+            }
             None if self.project().document().sources().import != sources.import => {
                 self.show_import_settings()
             }

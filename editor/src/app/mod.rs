@@ -160,7 +160,7 @@ impl App {
     fn is_busy(&self) -> bool {
         let is_playing = |open: &&Session| Some(open.id) == self.playing_host();
         let mut shown = self.others.iter().filter(is_playing).chain([&self.session]);
-        shown.next_back().is_some_and(|open| !open.is_built())
+        shown.any(|open| !open.is_built())
             || matches!(self.dialog, Some(Dialog::Opening(_) | Dialog::Working(_)))
     }
 
@@ -251,6 +251,7 @@ impl App {
             .or(request);
         let host = host.as_mut().map(|(panels, cx)| (&mut **panels, cx));
         self.layouts.show(ui, &mut Viewer { panels, cx: &mut cx, host, pointed: None });
+        panels.clips.attend(ui, &mut cx);
         if let Some(dragged) = egui::DragAndDrop::payload::<Dragged>(ui.ctx()) {
             let name = match &*dragged {
                 Dragged::Clip(clip) => clip.clone(),
@@ -319,7 +320,7 @@ impl eframe::App for App {
         self.attend_to_disk(ui);
         let was_opening = self.is_busy();
         self.poll_opening();
-        self.poll_baking();
+        self.poll_work();
         self.offer_recovery();
         self.show_dialog(ui);
         let was_busy = was_opening || self.is_busy();

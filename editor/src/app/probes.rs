@@ -3,7 +3,7 @@
 use super::App;
 
 impl App {
-    /// Waits for a file that is being opened or baked, for footsteps, props and plugged-in graphs, and for the graph to
+    /// Waits for a file that is being opened or written, for footsteps, props and plugged-in graphs, and for the graph to
     /// compile. For driving the editor by script.
     pub fn finish_background_work(&mut self) {
         self.session.panels.clips.wait_for_footsteps();
@@ -13,8 +13,8 @@ impl App {
                 break;
             }
             self.poll_opening();
-            self.poll_baking();
-            self.session.rebuild_if_changed();
+            self.poll_work();
+            self.rebuild();
             std::thread::sleep(std::time::Duration::from_micros(200));
         }
     }
@@ -26,17 +26,17 @@ impl App {
 
     /// The character in the preview, while the graph has compiled.
     pub fn instance(&self) -> Option<&limber_runtime::Instance> {
-        self.session.preview.character.instance.as_ref()
+        self.playing().preview.character.instance.as_ref()
     }
 
     /// The second character, while two datasets are shown side by side.
     pub fn instance_beside(&self) -> Option<&limber_runtime::Instance> {
-        self.session.preview.side_by_side.as_ref()?.instance.as_ref()
+        self.playing().preview.side_by_side.as_ref()?.instance.as_ref()
     }
 
     /// Where each character in the preview stands: the first one, and then the rest of a fleeing herd.
     pub fn shown_places(&self) -> Vec<glam::Affine3A> {
-        let preview = &self.session.preview;
+        let preview = &self.playing().preview;
         let others =
             preview.scene.herd.iter().flat_map(|herd| &herd.others).map(|member| member.pawn.world());
         [preview.character.world].into_iter().chain(others).collect()
@@ -44,22 +44,22 @@ impl App {
 
     /// The model-space matrices of the joints, as the preview shows them.
     pub fn shown_joints(&self) -> &[glam::Mat4] {
-        &self.session.preview.poser.joints
+        &self.playing().preview.poser.joints
     }
 
     /// The same for the recorded pose, while it is shown as a ghost beside the edited graph's.
     pub fn shown_ghost(&self) -> Option<&[glam::Mat4]> {
-        self.session.preview.past.ghost.as_ref().map(|ghost| &ghost.joints[..])
+        self.playing().preview.past.ghost.as_ref().map(|ghost| &ghost.joints[..])
     }
 
     /// The trails of the chosen joints, in the world.
     pub fn shown_trails(&self) -> Vec<Vec<glam::Vec3>> {
-        self.session.panels.stage.trails()
+        self.playing().panels.stage.trails()
     }
 
     /// Where the preview draws the vertices of the meshes with this name, in model space. A prop's is `Prop SOCKET`.
     pub fn shown_vertices(&self, name: &str) -> Vec<glam::Vec3> {
-        let preview = &self.session.preview;
+        let preview = &self.playing().preview;
         let outfit = preview.outfit(&preview.dataset);
         let props =
             outfit.iter().flat_map(|outfit| outfit.placements(self.project().document(), &preview.dataset));

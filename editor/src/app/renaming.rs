@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui};
 use limber_debug::test::GraphTest;
 use limber_document::Document;
-use limber_document::edit::Renaming;
+use limber_document::edit::Renamings;
 use limber_files::FileError;
 use limber_files::paths::{folder_of, relative, resolved};
 use limber_project::{Project, Relatives};
 
 use super::App;
+use super::dialogs::Dialog;
 use super::tabs::SessionId;
 use super::work::Done;
 use crate::job::Progress;
@@ -21,7 +22,7 @@ use crate::words::counted;
 const MOST_LISTED: usize = 6;
 
 pub struct RenamingPlan {
-    renamings: Vec<Renaming>,
+    renamings: Renamings,
     changes: Vec<Change>,
     /// Why files that may use the name were left out.
     left_out: Vec<String>,
@@ -42,7 +43,7 @@ enum File {
 impl RenamingPlan {
     /// `open` are the other tabs, whose graphs count in place of their files.
     fn new(
-        renamings: Vec<Renaming>,
+        renamings: Renamings,
         project: &Project,
         open: &[(SessionId, Project)],
         progress: &Progress,
@@ -52,11 +53,7 @@ impl RenamingPlan {
         go_on()?;
         let title = |path: &Path| relative(path, &project.root_folder());
         let places = |graph: &Document| -> Vec<String> {
-            renamings
-                .iter()
-                .flat_map(|renaming| graph.affected_by(renaming))
-                .map(|key| graph.place_of(graph.served_by(key)))
-                .collect()
+            graph.following(&renamings).map(|(key, _)| graph.place_of(graph.served_by(key))).collect()
         };
         let mut changes = Vec::new();
         for (id, other) in open
@@ -79,7 +76,7 @@ impl RenamingPlan {
         for path in tests {
             match GraphTest::open(&path) {
                 Ok(mut test) if is_among(&graphs, &resolved(&folder_of(&path), &test.graph)) => {
-                    let places = renamings.iter().flat_map(|renaming| test.follow(renaming)).collect();
+                    let places = test.follow(&renamings);
                     changes.push(Change { title: title(&path), file: File::Test(path), places });
                 }
                 Ok(_) => {}
@@ -95,8 +92,8 @@ impl RenamingPlan {
     }
 
     pub fn show(&self, ui: &mut Ui) {
-        let what = match &self.renamings[..] {
-            [only] => format!("{} to {}", only.from, only.to),
+        let what = match &Vec::from_iter(self.renamings.iter())[..] {
+            [(from, to)] => format!("{from} to {to}"),
             all => counted(all.len(), "name"),
         };
         ui.heading(format!("Rename {what} in {}?", counted(self.changes.len(), "other file")));
@@ -150,9 +147,7 @@ impl App {
                 File::Graph(path) => Relatives::rename_in(path, &renamings),
                 File::Test(path) => GraphTest::rename_in(path, &renamings),
                 File::Open(id) => self.with_session(*id, |app| {
-                    let renamed = app.session.project.edit("Rename", None, |edit| {
-                        renamings.iter().try_for_each(|renaming| edit.follow_renaming(renaming))
-                    });
+                    let renamed = app.session.project.edit("Rename", None, |edit| edit.follow(&renamings));
                     renamed.map_err(|refusal| FileError::new(app.project().folder(), refusal.0))?;
                     app.save_in_place()
                 }),
@@ -163,7 +158,7 @@ impl App {
         if failures.is_empty() {
             self.notices.tell(format!("Renamed in {}", counted(changes.len(), "other file")));
         } else {
-            self.dialog = Some(super::Dialog::Error {
+            self.dialog = Some(Dialog::Error {
                 title: "Some files still have the old name",
                 message: failures.join("\n"),
             });

@@ -132,12 +132,13 @@ impl Session {
         if self.building.is_none() && !self.is_built() {
             let (document, assets) =
                 (self.project.document().clone(), self.project.assets().cloned().map_err(str::to_owned));
+            let folder = self.project.folder().to_owned();
             let watched = self.inspected_clip().cloned();
             let datasets: Vec<Key> = self.preview.datasets().cloned().collect();
             patience = if job::is_large(&document) { Duration::ZERO } else { PATIENCE };
             let build = move |progress: &Progress| {
                 let assets = assets.as_ref().map_err(String::as_str);
-                let checked = Checked::new(&document, assets, watched.as_ref(), progress)?;
+                let checked = Checked::new(&document, &folder, assets, watched.as_ref(), progress)?;
                 datasets.iter().for_each(|dataset| drop(checked.build.loaded(dataset)));
                 Some(checked)
             };
@@ -177,8 +178,12 @@ impl Session {
     ) -> (Project, impl FnOnce(&Project, &Progress) -> Option<Arc<Build>> + Send + use<>) {
         let current = self.current_build();
         let build = |project: &Project, progress: &Progress| {
-            current
-                .or_else(|| Some(Checked::new(project.document(), project.assets(), None, progress)?.build))
+            current.or_else(|| {
+                Some(
+                    Checked::new(project.document(), project.folder(), project.assets(), None, progress)?
+                        .build,
+                )
+            })
         };
         (self.project.clone(), build)
     }

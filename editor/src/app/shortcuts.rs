@@ -4,7 +4,7 @@ use eframe::egui::{self, Ui};
 
 use crate::command::{Command, key_names};
 
-const GESTURES: [(&str, &str); 19] = [
+const GESTURES: [(&str, &str); 20] = [
     ("Add a state or a node", "Right-click the canvas, or drag in a clip"),
     ("Join two states", "Drag from a state's edge to the other"),
     ("Add a global transition", "Drag from the Global box's edge to a state"),
@@ -22,8 +22,9 @@ const GESTURES: [(&str, &str); 19] = [
     ("Zoom", "Wheel"),
     ("Orbit the preview", "Drag"),
     ("Move or turn a target", "Drag its handle with the left or right button"),
+    ("Pick a bone, for a prop or a trail", "Click it"),
     ("Push a ragdoll", "Click the character"),
-    ("Walk, with the keyboard driver", "Point at the preview; W, A, S, D, Shift, E"),
+    ("Walk, with the keyboard driver", "Point at the preview; W, A, S, D, Shift, Space, E"),
 ];
 
 pub fn show(ui: &mut Ui) {

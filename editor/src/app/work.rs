@@ -44,10 +44,10 @@ impl App {
         work: impl FnOnce(&Progress) -> Option<Result<Done, String>> + Send + 'static,
     ) {
         self.dialog = Some(Dialog::Working(Work { title, failure, job: Job::spawn(work) }));
-        self.poll_baking();
+        self.poll_work();
     }
 
-    pub(super) fn poll_baking(&mut self) {
+    pub(super) fn poll_work(&mut self) {
         let Some(Dialog::Working(Work { failure, job, .. })) = &self.dialog else { return };
         self.dialog = match job.poll(PATIENCE) {
             Poll::Working => return,

@@ -12,6 +12,7 @@ use eframe::egui::{
 
 pub use self::gestures::{Gesture, Gestures, Hit};
 use crate::theme;
+use crate::widgets::text::fitted;
 
 const ZOOMS: [f32; 2] = [0.08, 2.5];
 const GRID_STEP: f32 = 40.0;
@@ -149,7 +150,12 @@ impl Surface {
         if size * self.zoom < 4.0 || area.width() <= 0.0 || text.is_empty() {
             return 0.0;
         }
-        let galley = self.layout(text, size, area.width(), 1, color);
+        let mut galley = self.layout(text, size, area.width(), 1, color);
+        if galley.elided {
+            // Names mostly differ at their ends.
+            let shortened = fitted(&self.painter, text, &self.font(size), area.width() * self.zoom);
+            galley = self.painter.layout_no_wrap(shortened.into_owned(), self.font(size), color);
+        }
         let placed = align.align_size_within_rect(galley.size(), self.area(area));
         self.painter.galley(placed.min, galley, color);
         placed.width() / self.zoom

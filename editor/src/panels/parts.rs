@@ -13,8 +13,8 @@ use crate::widgets::toggle;
 #[derive(Default)]
 pub struct Parts {
     hidden: BTreeSet<String>,
-    /// A model, and the same without the hidden parts.
-    reduced: Option<[Arc<Model>; 2]>,
+    /// Models, each with the same without the hidden parts. Two datasets side by side can have one each.
+    reduced: Vec<[Arc<Model>; 2]>,
 }
 
 impl Parts {
@@ -22,13 +22,14 @@ impl Parts {
         if self.hidden.is_empty() {
             return model.clone();
         }
-        self.reduced.take_if(|[whole, _]| !Arc::ptr_eq(whole, model));
-        let reduce = || {
-            let mut reduced = Model::clone(model);
-            reduced.meshes.retain(|mesh| !self.hidden.contains(&mesh.name));
-            [model.clone(), Arc::new(reduced)]
-        };
-        self.reduced.get_or_insert_with(reduce)[1].clone()
+        if let Some([_, reduced]) = self.reduced.iter().find(|[whole, _]| Arc::ptr_eq(whole, model)) {
+            return reduced.clone();
+        }
+        let mut reduced = Model::clone(model);
+        reduced.meshes.retain(|mesh| !self.hidden.contains(&mesh.name));
+        self.reduced.truncate(1);
+        self.reduced.insert(0, [model.clone(), Arc::new(reduced)]);
+        self.reduced[0][1].clone()
     }
 
     pub fn menu(&mut self, ui: &mut Ui, model: &Model) {
@@ -40,7 +41,7 @@ impl Parts {
             egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                 for name in names {
                     if ui.checkbox(&mut !self.hidden.contains(name), name).changed() {
-                        self.reduced = None;
+                        self.reduced.clear();
                         if !self.hidden.remove(name) {
                             self.hidden.insert(name.clone());
                         }

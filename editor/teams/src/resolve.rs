@@ -7,7 +7,7 @@ use limber_document::kinds::{Clash, Conflict, Side};
 use limber_document::markup::Markup;
 use limber_document::reflect::Reflect;
 use limber_document::sources::{ClipFile, MarkupConflict, MarkupEntry};
-use limber_document::{Assets, Document, Key, Kind, Scope, clip_names};
+use limber_document::{Assets, Document, Key, Kind, Scope};
 
 use crate::merge::merge_preferring_theirs;
 use crate::with_field;
@@ -111,7 +111,7 @@ fn resolve_in_graph(edit: &mut Transaction<'_>, conflict: &Key, side: Side) -> R
 fn free_names_for(path: &str, settings: &ClipFile, assets: &Assets, markup: &mut Markup) {
     let names = |path: &str, file: &ClipFile| {
         let transfer = assets.files().get(path).and_then(|added| added.transfer.as_ref().ok());
-        transfer.map_or_else(Vec::new, |transfer| clip_names(path, &file.prefix, &transfer.source().clips))
+        transfer.map_or_else(Vec::new, |transfer| file.clip_names(path, &transfer.source().clips))
     };
     let wanted = names(path, settings);
     let present = assets.model().clips.iter().map(|clip| &clip.name);

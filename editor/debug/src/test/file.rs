@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use limber_document::edit::{Renamed, Renaming};
+use limber_document::edit::{Renamed, Renamings};
 use limber_files::text::{inline, parse};
 use limber_files::{FileError, Output, Write, read_text, write_if_unchanged};
 use serde::{Deserialize, Serialize};
@@ -163,18 +163,17 @@ impl GraphTest {
         format!("{text}    script: [\n{lines}    ],\n)\n")
     }
 
-    /// Makes the script follow a renaming, and returns the lines that it has changed, as they were.
-    pub fn follow(&mut self, renaming: &Renaming) -> Vec<String> {
+    /// Makes the script follow renamings, and returns the lines that it has changed, as they were.
+    pub fn follow(&mut self, renamings: &Renamings) -> Vec<String> {
         let mut changed = Vec::new();
-        for step in self.script.iter_mut().filter(|_| renaming.of == Renamed::Id) {
+        for step in &mut self.script {
             let before = step.text();
             if let Step::Set(_, Setting::Name(id))
             | Step::SetIn(_, _, Setting::Name(id))
             | Step::Event(id)
             | Step::NoEvent(id) = step
-                && *id == renaming.from
+                && renamings.follow(Renamed::Id, id)
             {
-                id.clone_from(&renaming.to);
                 changed.push(before);
             }
         }
@@ -182,11 +181,11 @@ impl GraphTest {
     }
 
     /// Makes a test file follow these renamings, as it stands now. Its comments stay.
-    pub fn rename_in(path: &Path, renamings: &[Renaming]) -> Result<(), FileError> {
+    pub fn rename_in(path: &Path, renamings: &Renamings) -> Result<(), FileError> {
         loop {
             let text = read_text(path, WHAT)?;
             let mut test = Self::from_text(path, &text)?;
-            renamings.iter().for_each(|renaming| drop(test.follow(renaming)));
+            test.follow(renamings);
             let renamed = limber_files::remarks::with_comments_of(&text, test.to_text());
             if write_if_unchanged(path, Some(&text), renamed.as_bytes())? == Write::Done {
                 return Ok(());

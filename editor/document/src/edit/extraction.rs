@@ -77,7 +77,7 @@ impl Document {
             };
             let slots =
                 slots.into_iter().filter(|(slot, _)| graph.item(self.holder(slot)).is_some()).collect();
-            #[allow(clippy::needless_update, reason = "how a dataset is previewed stays behind")]
+            // Its mesh and its sockets stay with the character.
             let dataset = Dataset { name, parent, slots, ..Dataset::default() };
             graph.set_item(key.clone(), Some(Item::new(Scope::Datasets, item.rank, dataset.into())));
         }

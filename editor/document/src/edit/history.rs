@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Renaming;
+use super::Renamings;
 use super::transaction::{Change, Refusal, Transaction};
 use crate::{Document, Key, Scope, Spot};
 
@@ -17,14 +17,14 @@ pub struct History {
     revisions: (u64, u64),
     saved: u64,
     /// What has been renamed since other files were last told.
-    renamings: Vec<Renaming>,
+    renamings: Renamings,
 }
 
 #[derive(Clone, Debug)]
 struct Step {
     label: String,
     changes: Vec<Change>,
-    renamings: Vec<Renaming>,
+    renamings: Renamings,
     /// The revision that the step first made, by which the saved state is recognised.
     serial: u64,
 }
@@ -51,7 +51,7 @@ impl History {
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         let (result, changes, renamings) = Transaction::record(document, edit)?;
-        renamings.iter().for_each(|renaming| renaming.clone().join(&mut self.renamings));
+        self.renamings.extend(renamings.clone());
         if changes.is_empty() {
             return Ok(result);
         }
@@ -107,8 +107,8 @@ impl History {
         self.gesture = None;
         self.count(&step.changes);
         step.changes = Change::revert(step.changes, document);
-        step.renamings = step.renamings.iter().rev().map(Renaming::inverse).collect();
-        step.renamings.iter().for_each(|renaming| renaming.clone().join(&mut self.renamings));
+        step.renamings = step.renamings.inverse();
+        self.renamings.extend(step.renamings.clone());
         let mut in_order: Vec<&Change> = step.changes.iter().collect();
         if undoing {
             in_order.reverse();
@@ -129,7 +129,7 @@ impl History {
     }
 
     /// What edits, undos and redos have renamed since this was last called.
-    pub fn take_renamings(&mut self) -> Vec<Renaming> {
+    pub fn take_renamings(&mut self) -> Renamings {
         std::mem::take(&mut self.renamings)
     }
 

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use limber_import::mirrored_name;
 
-use super::{Refusal, Transaction};
-use crate::kinds::{Dataset, Fill, PoseSlot};
+use super::{Refusal, Renamed, Renamings, Transaction};
 use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ClipFile, MadeClip, NewNames, SourceEntry, own_names};
-use crate::{AddedFile, Assets, Document, Item, Key, Kind, Scope};
+use crate::{AddedFile, Assets, Document};
 
 impl Document {
     fn is_taken(&self, assets: &Assets, name: &str) -> bool {
@@ -193,22 +192,7 @@ impl Transaction<'_> {
         markup.sources.made.values_mut().for_each(|made| follow(&mut made.of));
         self.set_whole_markup(&markup);
 
-        let datasets: Vec<Key> = self.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
-        for key in &datasets {
-            self.update(key, |dataset: &mut Dataset| {
-                for fill in dataset.slots.values_mut() {
-                    if let Fill::Clip(clip) = fill {
-                        follow(clip);
-                    }
-                }
-            })?;
-        }
-        let is_pose_slot = |(_, item): &(&Key, &Item)| matches!(item.kind, Kind::PoseSlot(_));
-        let pose_slots: Vec<Key> =
-            self.own_items().filter(is_pose_slot).map(|(key, _)| key.clone()).collect();
-        pose_slots
-            .iter()
-            .try_for_each(|key| self.update(key, |slot: &mut PoseSlot| follow(&mut slot.preview)))
+        self.rename(Renamings::new(Renamed::Clip, renamed.clone()))
     }
 
     /// Drops a clip's own markup. A mirrored clip then follows its original's again.

@@ -37,7 +37,7 @@ pub use self::conditions::Condition;
 pub use self::history::{History, Outcome};
 pub use self::machines::NewState;
 pub use self::ragdolls::Extent;
-pub use self::renaming::{Renamed, Renaming};
+pub use self::renaming::{Renamed, Renamings};
 pub use self::strafe::StrafeClip;
 pub use self::transaction::{Change, Refusal, Transaction};
 pub use crate::reflect::Socket;

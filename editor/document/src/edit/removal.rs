@@ -62,6 +62,7 @@ impl Transaction<'_> {
             for lost in self.lineage(key).into_iter().skip(1).take_while(|parent| gone.contains(parent)) {
                 let Some(lost) = self.get::<Dataset>(lost) else { continue };
                 heir.parent = lost.parent.clone();
+                heir.keep_outfit_of(lost);
                 for (slot, fill) in &lost.slots {
                     heir.slots.entry(slot.clone()).or_insert_with(|| fill.clone());
                 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::Renaming;
+use super::Renamings;
 use crate::kinds::{Kind, Variant};
 use crate::markup::{ClipMarkup, Markup};
 use crate::reflect::{Access, walk};
@@ -71,7 +71,7 @@ impl Document {
 pub struct Transaction<'a> {
     document: &'a mut Document,
     undo: Vec<Change>,
-    pub(super) renamings: Vec<Renaming>,
+    pub(super) renamings: Renamings,
 }
 
 impl std::ops::Deref for Transaction<'_> {
@@ -94,8 +94,8 @@ impl Transaction<'_> {
     pub(super) fn record<T>(
         document: &mut Document,
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
-    ) -> Result<(T, Vec<Change>, Vec<Renaming>), Refusal> {
-        let mut transaction = Transaction { document, undo: Vec::new(), renamings: Vec::new() };
+    ) -> Result<(T, Vec<Change>, Renamings), Refusal> {
+        let mut transaction = Transaction { document, undo: Vec::new(), renamings: Renamings::default() };
         let result = edit(&mut transaction);
         let kept_to_own = || transaction.undo.iter().try_for_each(|change| transaction.expect_own(change));
         match result.and_then(|result| kept_to_own().map(|()| result)) {

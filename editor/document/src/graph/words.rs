@@ -21,11 +21,6 @@ impl Lookup for Document {
     fn parameter_type(&self, key: &Key) -> Option<PinType> {
         self.is_parameter(key).then(|| self.output(key))?
     }
-
-    fn sources(&self, key: &Key) -> Vec<&Key> {
-        let pins = self.item(key).into_iter().flat_map(|item| &item.survey.pins);
-        pins.filter_map(|pin| pin.source.as_ref()).collect()
-    }
 }
 
 impl Document {

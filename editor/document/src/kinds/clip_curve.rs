@@ -2,7 +2,7 @@
 
 use limber_runtime::parts::{CurveDef, ValueOp};
 
-use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup, Phraser};
+use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup};
 use crate::Name;
 use crate::reflect::kind;
 
@@ -18,10 +18,6 @@ kind! {
 impl Describe for ClipCurve {
     fn title(&self, _: &dyn Lookup) -> Option<String> {
         Some(format!("Curve {}", self.id)).filter(|_| !self.id.is_empty())
-    }
-
-    fn phrase(&self, _: Phraser<'_>) -> Option<String> {
-        Some(format!("curve {}", self.id))
     }
 
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {

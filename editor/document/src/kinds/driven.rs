@@ -2,7 +2,7 @@
 
 use limber_runtime::parts::{ClockDef, CrossfadeDef, CrossingDef, DrivenDef, PoseOp, ValueOp};
 
-use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup, Phraser};
+use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup};
 use crate::Name;
 use crate::reflect::{Input, Ref, Wire, kind, pin};
 
@@ -12,10 +12,6 @@ kind! {
 }
 
 impl Describe for Clock {
-    fn phrase(&self, _: Phraser<'_>) -> Option<String> {
-        Some("clock".into())
-    }
-
     fn compile(&self, _: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ValueOp::Clock(ClockDef::Now).into_compiled()
     }
@@ -87,10 +83,6 @@ kind! {
 }
 
 impl Describe for Crossing {
-    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        Some(format!("{} rises to {}", phraser.operand(&self.value), phraser.operand(&self.level)))
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let [value, level] = [&self.value, &self.level].map(|input| compiler.input(input));
         let before = self.clock_only.then(|| [value, level].map(|now| compiler.rewound(now)));

@@ -2,7 +2,7 @@
 
 use limber_runtime::parts::{EmitDef, EventDef, EventQuery, PoseOp, ValueOp};
 
-use super::{Compiled, Compiler, Describe, IntoCompiled, Phraser};
+use super::{Compiled, Compiler, Describe, IntoCompiled};
 use crate::Name;
 use crate::reflect::{EventValue, Input, Wire, choice, kind, pin};
 
@@ -64,11 +64,6 @@ fn compiled(
 }
 
 impl Describe for EventPresent {
-    fn phrase(&self, _: Phraser<'_>) -> Option<String> {
-        let names: Vec<&str> = self.ids.iter().map(|name| name.0.as_str()).collect();
-        Some(format!("event {}", names.join(if self.all { " and " } else { " or " })))
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let query = if self.all { EventQuery::All } else { EventQuery::Any };
         compiled(compiler, &self.ids, query, self.within, self.outgoing)
@@ -88,10 +83,6 @@ kind! {
 }
 
 impl Describe for EventFraction {
-    fn phrase(&self, _: Phraser<'_>) -> Option<String> {
-        Some(format!("fraction of {}", self.id))
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         compiled(compiler, std::slice::from_ref(&self.id), EventQuery::Fraction, self.within, self.outgoing)
     }

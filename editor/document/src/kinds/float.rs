@@ -3,11 +3,11 @@
 use limber_runtime::parts;
 use limber_runtime::parts::{EaseDef, FloatDef, HoldDef, MathOp, ValueOp};
 
-use super::{Compiled, Compiler, Describe, Easing, IntoCompiled, Phraser};
+use super::{Compiled, Compiler, Describe, Easing, IntoCompiled};
 use crate::reflect::{Input, choice, kind, record};
 
 macro_rules! arithmetic {
-    ($(#[doc = $doc:literal] $kind:ident $title:literal $phrase:literal $b:literal;)*) => {$(
+    ($(#[doc = $doc:literal] $kind:ident $title:literal $b:literal;)*) => {$(
         kind! {
             #[doc = $doc]
             $kind($title, Float, Math) -> Float {
@@ -19,10 +19,6 @@ macro_rules! arithmetic {
         }
 
         impl Describe for $kind {
-            fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-                Some(format!($phrase, phraser.operand(&self.a), phraser.operand(&self.b)))
-            }
-
             fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
                 FloatDef::Math(compiler.input(&self.a), MathOp::$kind, compiler.input(&self.b)).into_compiled()
             }
@@ -32,15 +28,15 @@ macro_rules! arithmetic {
 
 arithmetic! {
     /// A plus B.
-    Add "Add" "{} + {}" 0.0f32;
+    Add "Add" 0.0f32;
     /// A minus B.
-    Subtract "Subtract" "{} - {}" 0.0f32;
+    Subtract "Subtract" 0.0f32;
     /// A times B.
-    Multiply "Multiply" "{} × {}" 1.0f32;
+    Multiply "Multiply" 1.0f32;
     /// The smaller of two numbers.
-    Min "Min" "min({}, {})" 0.0f32;
+    Min "Min" 0.0f32;
     /// The larger of two numbers.
-    Max "Max" "max({}, {})" 0.0f32;
+    Max "Max" 0.0f32;
 }
 
 kind! {
@@ -56,10 +52,6 @@ kind! {
 }
 
 impl Describe for Divide {
-    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        Some(format!("{} / {}", phraser.operand(&self.a), phraser.operand(&self.b)))
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let op = if self.unbounded { MathOp::DivideUnbounded } else { MathOp::Divide };
         FloatDef::Math(compiler.input(&self.a), op, compiler.input(&self.b)).into_compiled()

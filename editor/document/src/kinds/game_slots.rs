@@ -2,7 +2,7 @@
 
 use limber_runtime::parts::{GraphSlotDef, LogicDef, PoseOp, PoseSlotDef};
 
-use super::{Compiled, Compiler, Describe, IntoCompiled, Kind, Phraser};
+use super::{Compiled, Compiler, Describe, IntoCompiled, Kind};
 use crate::reflect::{Ref, kind, pin};
 
 kind! {
@@ -57,10 +57,6 @@ kind! {
 }
 
 impl Describe for IsFilled {
-    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        Some(format!("{} is filled", phraser.document.title(self.slot.get()?)))
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let key = self.slot.get()?;
         let slot = compiler.game_slot(key)?;

@@ -3,7 +3,7 @@
 use limber_runtime::parts;
 use limber_runtime::parts::LogicDef;
 
-use super::{Compiled, Compiler, Describe, IntoCompiled, Kind, Lookup, Phraser, ValueKind};
+use super::{Compiled, Compiler, Describe, IntoCompiled, Lookup, ValueKind};
 use crate::Name;
 use crate::reflect::{Input, PinType, Wire, choice, kind, pin, record};
 
@@ -25,10 +25,6 @@ choice! {
 }
 
 impl Describe for Compare {
-    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        Some(format!("{} {} {}", phraser.operand(&self.a), self.is.label(), phraser.operand(&self.b)))
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let comparison = match self.is {
             Comparison::Above => parts::Comparison::Greater,
@@ -59,12 +55,8 @@ kind! {
 }
 
 macro_rules! junctions {
-    ($($kind:ident $word:literal),*) => {$(
+    ($($kind:ident),*) => {$(
         impl Describe for $kind {
-            fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-                Some(self.inputs.iter().map(|input| phraser.operand(input)).collect::<Vec<_>>().join($word))
-            }
-
             fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
                 LogicDef::$kind(self.inputs.iter().map(|input| compiler.input(input)).collect()).into_compiled()
             }
@@ -72,7 +64,7 @@ macro_rules! junctions {
     )*};
 }
 
-junctions!(And " and ", Or " or ");
+junctions!(And, Or);
 
 kind! {
     /// True when its input is false.
@@ -83,15 +75,6 @@ kind! {
 }
 
 impl Describe for Not {
-    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        let operand = phraser.operand(&self.input);
-        Some(match self.input.source.as_ref().and_then(|source| phraser.document.kind(source)) {
-            Some(Kind::IdIs(_)) => operand.replacen(" is ", " is not ", 1),
-            Some(Kind::Compare(_) | Kind::InRange(_)) => format!("not ({operand})"),
-            _ => format!("not {operand}"),
-        })
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         LogicDef::Not(compiler.input(&self.input)).into_compiled()
     }
@@ -110,11 +93,6 @@ kind! {
 }
 
 impl Describe for InRange {
-    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        let [value, min, max] = [&self.value, &self.min, &self.max].map(|input| phraser.operand(input));
-        Some(format!("{value} is from {min} to {max}"))
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let [value, min, max] = [&self.value, &self.min, &self.max].map(|input| compiler.input(input));
         LogicDef::InRange { value, min, max }.into_compiled()
@@ -132,12 +110,6 @@ kind! {
 }
 
 impl Describe for IdIs {
-    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        let names: Vec<&str> =
-            self.one_of.iter().map(|name| if name.0.is_empty() { "empty" } else { &name.0 }).collect();
-        Some(format!("{} is {}", phraser.source(self.id.get()), names.join(" or ")))
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let ids = self.one_of.iter().map(|name| compiler.id(name)).collect();
         LogicDef::IdIs(compiler.wire(&self.id)?, ids).into_compiled()

@@ -1,4 +1,4 @@
-//! The kinds of item. Each is described, phrased and compiled in one place, and registered here.
+//! The kinds of item. Each is described and compiled in one place, and registered here.
 
 /// Describes kinds that have nothing to add to their fields but a name.
 macro_rules! named {
@@ -35,7 +35,6 @@ mod matrix;
 mod modifiers;
 mod one_shot;
 mod parameters;
-mod phrase;
 mod preview;
 mod ragdoll;
 mod ragdoll_bodies;
@@ -77,7 +76,6 @@ pub use self::matrix::*;
 pub use self::modifiers::*;
 pub use self::one_shot::*;
 pub use self::parameters::*;
-pub(crate) use self::phrase::Phraser;
 pub use self::preview::*;
 pub use self::ragdoll::*;
 pub use self::selector::*;
@@ -98,8 +96,6 @@ pub(crate) trait Lookup {
     fn title(&self, key: &Key) -> String;
     /// The type of an item, if it is a parameter.
     fn parameter_type(&self, key: &Key) -> Option<PinType>;
-    /// The nodes that are wired to an item's pins.
-    fn sources(&self, key: &Key) -> Vec<&Key>;
 }
 
 /// What a kind does beyond its description.
@@ -127,11 +123,6 @@ pub(crate) trait Describe {
     /// Its canvases.
     fn parts(&self) -> &'static [Part] {
         &[]
-    }
-
-    /// Its value in words, for a condition's text.
-    fn phrase(&self, _phraser: Phraser<'_>) -> Option<String> {
-        None
     }
 
     /// Compiles a node that has an output. `None` is a node with no pose, or one that has reported an error.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use limber_runtime::parts::ValueOp;
 use limber_runtime::{Id, ParameterInfo, ParameterKind, Target, Value};
 
-use super::{Compiled, Compiler, Describe, IntoCompiled, Kind, Lookup, Phraser};
+use super::{Compiled, Compiler, Describe, IntoCompiled, Kind, Lookup};
 use crate::reflect::{PinType, Ref, Wire, choice, kind, pin};
 use crate::{Name, Part};
 
@@ -246,10 +246,6 @@ impl Describe for Parameter {
         document.parameter_type(self.of.get()?)
     }
 
-    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        self.title(phraser.document)
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         compiler.parameter(self.of.get()?).map(Compiled::Same)
     }
@@ -264,10 +260,6 @@ kind! {
 }
 
 impl Describe for Number {
-    fn phrase(&self, _: Phraser<'_>) -> Option<String> {
-        Some(self.value.to_string())
-    }
-
     fn compile(&self, _: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ValueOp::Constant(Value::Float(self.value)).into_compiled()
     }
@@ -282,10 +274,6 @@ kind! {
 }
 
 impl Describe for IdConstant {
-    fn phrase(&self, _: Phraser<'_>) -> Option<String> {
-        Some(self.id.to_string())
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         ValueOp::Constant(Value::Id(compiler.id(&self.id))).into_compiled()
     }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use limber_runtime::parts::{SpatialDef, ValueOp};
 use limber_runtime::{Target, Value};
 
-use super::{Compiled, Compiler, Describe, IntoCompiled, Phraser};
+use super::{Compiled, Compiler, Describe, IntoCompiled};
 use crate::reflect::{Input, Wire, choice, kind, pin};
 
 choice! {
@@ -174,10 +174,6 @@ spatial! {
 }
 
 impl Describe for TargetIsSet {
-    fn phrase(&self, phraser: Phraser<'_>) -> Option<String> {
-        Some(format!("{} is set", phraser.source(self.target.get())))
-    }
-
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         SpatialDef::TargetIsSet(compiler.wire(&self.target)?).into_compiled()
     }

@@ -2,21 +2,17 @@
 
 use limber_runtime::parts::{StateQuery, StateValueDef, ValueOp};
 
-use super::{Compiled, Compiler, Describe, IntoCompiled, Phraser};
+use super::{Compiled, Compiler, Describe, IntoCompiled};
 use crate::reflect::kind;
 
 macro_rules! state_values {
-    ($($(#[doc = $doc:literal])+ $kind:ident $title:literal $phrase:literal -> $output:ident = $query:ident;)*) => {$(
+    ($($(#[doc = $doc:literal])+ $kind:ident $title:literal -> $output:ident = $query:ident;)*) => {$(
         kind! {
             $(#[doc = $doc])+
             $kind($title, State, Time) -> $output {}
         }
 
         impl Describe for $kind {
-            fn phrase(&self, _: Phraser<'_>) -> Option<String> {
-                Some($phrase.into())
-            }
-
             fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
                 ValueOp::State(StateValueDef { state: compiler.required_state()?, query: StateQuery::$query }).into_compiled()
             }
@@ -27,15 +23,15 @@ macro_rules! state_values {
 state_values! {
     /// Whether the state has played to its end. It stays true until the state starts again. A loop never
     /// finishes: give the transition a window instead.
-    Finished "Finished" "finished" -> Bool = Finished;
+    Finished "Finished" -> Bool = Finished;
     /// The seconds since the state started.
-    TimeInState "Time in state" "time in state" -> Float = Elapsed;
+    TimeInState "Time in state" -> Float = Elapsed;
     /// The seconds until the state's end, or the end of this loop, at its present speed.
-    TimeRemaining "Time remaining" "time remaining" -> Float = Remaining;
+    TimeRemaining "Time remaining" -> Float = Remaining;
     /// How much of the state, or of this loop, has played: from 0 to 1.
-    FractionPlayed "Fraction played" "fraction played" -> Float = Fraction;
+    FractionPlayed "Fraction played" -> Float = Fraction;
     /// Whether the state has finished blending in, and is not being left.
-    FullyIn "Fully in" "fully in" -> Bool = FullyIn;
+    FullyIn "Fully in" -> Bool = FullyIn;
     /// The ID of the sync marker that the state passed last, such as `left`.
-    SyncId "Sync ID" "sync ID" -> Id = SyncId;
+    SyncId "Sync ID" -> Id = SyncId;
 }

@@ -13,7 +13,7 @@ mod subgraphs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use limber_document::edit::{History, Outcome, Refusal, Renaming, Transaction};
+use limber_document::edit::{History, Outcome, Refusal, Renamings, Transaction};
 use limber_document::kinds::Graph;
 use limber_document::{Assets, Build, Document, Key, SubgraphFiles, compile, compile_datasets};
 use limber_files::paths::{absolute, folder_of, graph_name, relative, resolved};
@@ -214,11 +214,13 @@ impl Project {
     /// Checks and compiles the graph.
     pub fn build(&self) -> Build {
         compile(&self.document, self.assets().map(|assets| &**assets))
+            .with_files_checked(&self.document, &self.folder)
     }
 
     /// As [`Project::build`], but only these datasets are checked and can be exported. No other's clips are compressed.
     pub fn build_datasets(&self, datasets: &[Key]) -> Build {
         compile_datasets(self.document(), self.assets().map(|assets| &**assets), datasets)
+            .with_files_checked(&self.document, &self.folder)
     }
 
     /// Makes one undoable step. Consecutive edits with the same `gesture`, as in a drag, join into one.
@@ -264,7 +266,7 @@ impl Project {
     }
 
     /// What edits, undos and redos have renamed since this was last called.
-    pub fn take_renamings(&mut self) -> Vec<Renaming> {
+    pub fn take_renamings(&mut self) -> Renamings {
         self.history.take_renamings()
     }
 

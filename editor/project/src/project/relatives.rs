@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use limber_document::Document;
-use limber_document::edit::{Renaming, Transaction};
+use limber_document::edit::{Renamings, Transaction};
 use limber_files::paths::{TEST_EXTENSION, folder_of, resolved};
 use limber_files::{FileError, Write, read_text, write_if_unchanged};
 
@@ -80,14 +80,12 @@ impl Project {
 
 impl Relatives {
     /// Makes a graph file follow these renamings, as it stands now.
-    pub fn rename_in(path: &Path, renamings: &[Renaming]) -> Result<(), FileError> {
+    pub fn rename_in(path: &Path, renamings: &Renamings) -> Result<(), FileError> {
         loop {
             let text = read_text(path, "a Limber graph")?;
             let mut graph = Document::from_text(path, &text)?;
-            Transaction::apply(&mut graph, |edit| {
-                renamings.iter().try_for_each(|it| edit.follow_renaming(it))
-            })
-            .map_err(|refusal| FileError::new(path, refusal.0))?;
+            Transaction::apply(&mut graph, |edit| edit.follow(renamings))
+                .map_err(|refusal| FileError::new(path, refusal.0))?;
             if write_if_unchanged(path, Some(&text), graph.to_text().as_bytes())? == Write::Done {
                 return Ok(());
             }

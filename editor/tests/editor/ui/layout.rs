@@ -17,8 +17,8 @@ fn no_control_covers_another_or_leaves_its_panel_at_1366_by_768() {
     editor.resize(1366.0, 768.0);
     editor.click("Clip walk");
     editor.click("Add range");
-    assert_in_a_row(&editor, &["Find a clip", "Add marker", "Detect footsteps", "Mark ID", "Delete mark"]);
-    assert_in_a_row(&editor, &["Find a clip", "Mark Value type"]);
+    assert_in_a_row(&editor, &["Find a clip", "Snap to frames", "Add marker", "Detect footsteps"]);
+    assert_in_a_row(&editor, &["Find a clip", "Mark ID", "Mark Value type", "Delete mark"]);
     assert!(editor.rect("Mark Value type").bottom() < 768.0);
 
     editor.click("Datasets tab");

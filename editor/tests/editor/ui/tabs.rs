@@ -151,3 +151,14 @@ fn an_id_is_renamed_in_the_model_s_other_graphs_and_tests_and_back() {
     editor.click("Rename and save");
     assert_eq!(uses(&editor), [false; 5]);
 }
+
+#[test]
+fn a_clip_s_new_name_reaches_a_graph_that_is_not_open() {
+    let mut editor = Editor::on_sample("locomotion");
+    samples::find("jump").unwrap().write(editor.folder.path()).unwrap();
+    editor.click("Clip idle");
+    editor.rename("stand");
+    editor.click("Rename and save");
+    let other = Project::open(&editor.path("jump.graph.ron")).unwrap();
+    assert!(other.document().to_text().contains("Clip(\"stand\")") && !other.build().has_errors());
+}
