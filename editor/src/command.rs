@@ -188,6 +188,13 @@ impl Command {
         matches!(self, Self::SaveRecording | Self::SaveTest | Self::Bake | Self::Attach | Self::Push)
     }
 
+    /// Whether its key could also begin a text.
+    pub fn is_typed(self) -> bool {
+        let is_letter =
+            |keys: KeyboardShortcut| keys.logical_key.name().len() == 1 || keys.logical_key == Key::Period;
+        self.shortcut().is_some_and(|keys| !keys.modifiers.command && !keys.modifiers.alt && is_letter(keys))
+    }
+
     /// Whether a text field that has the keyboard gets these keys instead.
     pub fn yields_to_text(self) -> bool {
         !matches!(

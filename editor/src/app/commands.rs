@@ -22,7 +22,10 @@ impl App {
     /// The commands whose keys were pressed in this frame.
     pub(super) fn pressed_commands(&mut self, ui: &Ui) -> Vec<Action> {
         let typing = ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
-        let usable = Command::ALL.iter().filter(|command| !typing || !command.yields_to_text());
+        let is_lent = crate::widgets::are_shortcuts_lent(ui);
+        let usable = Command::ALL
+            .iter()
+            .filter(|command| !typing || !command.yields_to_text() || (is_lent && !command.is_typed()));
         let keys = |command: Command| [command.shortcut(), command.other_shortcut(ui)].into_iter().flatten();
         let shortcuts: Vec<_> =
             usable.flat_map(|&command| keys(command).map(move |keys| (command, keys))).collect();

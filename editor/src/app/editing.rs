@@ -169,7 +169,10 @@ impl App {
                 self.edit_with(ui, label, move |edit| edit.wrap_in_layers(&canvas, None).map(Follow::Rename));
             }
             Command::BuildStrafe | Command::BuildAim => {
-                let at = self.session.panels.view(Pane::Primary).landing();
+                // Under the rest, where it covers nothing.
+                let frames = arrange::frames(document, &primary);
+                let corners = frames.values().map(|frame| glam::vec2(frame.min.x, frame.max().y + 60.0));
+                let at = corners.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
                 let clips = &self.session.focus.clips;
                 self.dialog = Some(Dialog::Builder(Builder::new(
                     self.project(),

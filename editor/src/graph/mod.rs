@@ -4,6 +4,7 @@ pub mod changes;
 mod comments;
 mod context_menu;
 mod creation;
+mod framing;
 pub mod header;
 mod labels;
 pub mod machine;
@@ -13,16 +14,17 @@ mod palette;
 mod scene;
 mod wires;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use eframe::egui::{self, Pos2, Rect, Ui, Vec2};
 use limber_document::edit::Socket;
 use limber_document::{Key, Part, Scope, Spot};
 
 use self::creation::{Attach, Making};
+use self::framing::Framing;
 use self::palette::Palette;
 use self::scene::{Scene, to_document};
-use crate::canvas::{self, Camera, Gesture, Gestures, Surface};
+use crate::canvas::{self, Gesture, Gestures, Surface};
 use crate::context::{Action, Context, Dragged};
 use crate::focus::Pane;
 use crate::widgets;
@@ -42,17 +44,10 @@ enum Handle {
 
 type Hit = canvas::Hit<Spot, Handle>;
 
-/// How a canvas is being looked at.
-struct Look {
-    camera: Camera,
-    /// The view keeps everything framed until the user first moves it or something on it.
-    automatic: bool,
-}
-
 /// One pane of the dual view.
 pub struct GraphView {
     pane: Pane,
-    looks: HashMap<Scope, Look>,
+    framing: Framing,
     scene: Option<Scene>,
     gestures: Gestures<Spot, Handle>,
     /// What is being dragged, and where each started.
@@ -61,28 +56,19 @@ pub struct GraphView {
     menu: Option<(Spot, Pos2)>,
     /// Where new things go: the pointer, or the middle of the view. On the canvas, and on the screen.
     landing: (Pos2, Pos2),
-    /// Where the canvas last was on the screen.
-    area: Rect,
-    /// The view waits with framing, since that would move what is under the pointer.
-    is_held: bool,
-    /// What was all in sight before Logic opened, and comes back into sight once the view no longer waits.
-    kept_in_sight: Option<Rect>,
 }
 
 impl GraphView {
     pub fn new(pane: Pane) -> Self {
         Self {
             pane,
-            looks: HashMap::new(),
+            framing: Framing::default(),
             scene: None,
             gestures: Gestures::default(),
             grabbed: Vec::new(),
             palette: None,
             menu: None,
             landing: Default::default(),
-            area: Rect::ZERO,
-            is_held: false,
-            kept_in_sight: None,
         }
     }
 
@@ -96,25 +82,24 @@ impl GraphView {
 
     /// Frames these things, or everything if there are none.
     pub fn frame(&mut self, spots: &BTreeSet<Spot>) {
-        let Some(scene) = &self.scene else { return };
-        let chosen = spots.iter().filter_map(|spot| scene.bounds_of(spot)).reduce(Rect::union);
-        let camera = Camera::framing(chosen.unwrap_or_else(|| scene.bounds()), self.area.size());
-        self.looks.insert(scene.scope.clone(), Look { camera, automatic: chosen.is_none() });
-        self.is_held = false;
+        if let Some(scene) = &self.scene {
+            self.framing.frame(scene, spots);
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         let Some(scope) = cx.focus.scope(self.pane) else { return };
         let revision = cx.project.history().revision();
         let last = self.scene.take().filter(|scene| scene.scope == *scope);
-        let is_same_canvas = last.is_some();
-        if !is_same_canvas {
+        if last.is_none() {
+            self.framing.start();
             (self.palette, self.menu, self.gestures) = (None, None, Gestures::default());
         }
         let scene = last
             .filter(|scene| scene.revision == revision)
             .unwrap_or_else(|| Scene::new(cx.document, scope, revision));
-        let surface = self.surface(ui, cx, &scene, is_same_canvas);
+        let label = if self.pane == Pane::Primary { "Graph canvas" } else { "Logic canvas" };
+        let surface = self.framing.surface(ui, &scene, cx.focus.sought.as_ref(), label);
         let pointer = surface.pointer();
         let landing = pointer.unwrap_or_else(|| surface.on_canvas(surface.rect.center()));
         self.landing = (landing, surface.point(landing));
@@ -162,63 +147,15 @@ impl GraphView {
             self.respond(cx, &surface, &scene, gesture);
         }
         if let Some(centre) = minimap::show(ui, cx, &surface, &scene) {
-            self.looks.insert(
-                scope.clone(),
-                Look { camera: Camera { centre, zoom: surface.zoom }, automatic: false },
-            );
+            self.framing.centre_on(scope, centre);
         }
         self.accept_drop(ui, cx, &surface, &scene);
         self.popups(ui, cx, scope);
         self.scene = Some(scene);
     }
 
-    fn surface(&mut self, ui: &mut Ui, cx: &Context<'_>, scene: &Scene, is_same_canvas: bool) -> Surface {
-        let (area, before) = (ui.available_rect_before_wrap(), self.area);
-        self.area = area;
-        let framing = Camera::framing(scene.bounds(), area.size());
-        let look = self.looks.entry(scene.scope.clone()).or_insert(Look { camera: framing, automatic: true });
-        // Logic has opened or closed. Everything stays where it is on the screen, at least until the pointer leaves.
-        if area != before && area.x_range() == before.x_range() && is_same_canvas {
-            let seen = Rect::from_center_size(look.camera.centre, before.size() / look.camera.zoom);
-            self.kept_in_sight =
-                Some(scene.extent()).filter(|extent| seen.contains_rect(*extent)).or(self.kept_in_sight);
-            look.camera.centre += (area.center() - before.center()) / look.camera.zoom;
-            self.is_held = true;
-        }
-        let is_pointed_at = ui.input(|input| input.pointer.latest_pos().is_some_and(|at| area.contains(at)));
-        self.is_held &= is_same_canvas && is_pointed_at && area.x_range() == before.x_range();
-        if look.automatic && !self.is_held {
-            look.camera = framing;
-        }
-        let kept =
-            self.kept_in_sight.take_if(|_| !self.is_held).filter(|_| is_same_canvas && !look.automatic);
-        if let Some(kept) = kept {
-            look.camera.zoom = look.camera.zoom.min(Camera::framing(kept, area.size()).zoom);
-        }
-        let in_view = Rect::from_center_size(look.camera.centre, area.size() / look.camera.zoom);
-        if let Some(sought) = cx
-            .focus
-            .sought
-            .as_ref()
-            .and_then(|spot| scene.bounds_of(spot))
-            .or(kept)
-            .filter(|area| !in_view.contains_rect(*area))
-        {
-            let sought = sought.expand(12.0);
-            look.camera.centre +=
-                (sought.min - in_view.min).min(Vec2::ZERO) + (sought.max - in_view.max).max(Vec2::ZERO);
-            look.automatic = false;
-        }
-        let label = if self.pane == Pane::Primary { "Graph canvas" } else { "Logic canvas" };
-        let (surface, moved) = Surface::new(ui, &mut look.camera, label);
-        look.automatic &= !moved;
-        self.kept_in_sight.take_if(|_| moved);
-        surface
-    }
-
-    /// Stops the view from following its content, so that what the user places stays under the pointer.
     pub fn hold_still(&mut self, scope: &Scope) {
-        self.looks.get_mut(scope).into_iter().for_each(|look| look.automatic = false);
+        self.framing.hold_still(scope);
     }
 
     fn respond(

@@ -158,12 +158,16 @@ pub fn uneven_row(ui: &mut Ui, count: usize, id: impl egui::AsId, show: impl FnO
     }
 }
 
+/// The room that the toolbars beside a sidebar need.
+pub const BESIDE_SIDEBAR: f32 = 520.0;
+
 /// A list at the left of a panel.
 pub fn sidebar(ui: &mut Ui, id: &str, width: f32, add: impl FnOnce(&mut Ui)) {
     egui::Panel::left(ui.id().with(id))
         .frame(egui::Frame::NONE)
         .default_size(width)
         .min_size(120.0)
+        .max_size(width.max(ui.available_width() - BESIDE_SIDEBAR))
         .max_size(width.max(0.5 * ui.available_width()))
         .show(ui, add);
 }
@@ -189,6 +193,18 @@ pub fn focus_and_select(field: &Response, text: &str) {
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
     state.store(&field.ctx, field.id);
     field.request_focus();
+}
+
+/// Says that a field has the keyboard only in case the user types, and so leaves commands such as Undo their keys.
+pub fn lend_shortcuts(field: &Response) {
+    let pass = field.ctx.cumulative_pass_nr();
+    field.ctx.data_mut(|data| data.insert_temp(egui::Id::new("lends shortcuts"), pass));
+}
+
+/// Whether a field did so in the last pass.
+pub fn are_shortcuts_lent(ui: &Ui) -> bool {
+    let lent = ui.data(|data| data.get_temp::<u64>(egui::Id::new("lends shortcuts")));
+    lent.is_some_and(|pass| pass + 1 == ui.cumulative_pass_nr())
 }
 
 /// Whether the user has just left a text field by pressing Enter.

@@ -12,6 +12,9 @@ use crate::{Document, Key, Part, Scope, Spot};
 /// It leaves room for a condition on each arrow.
 const GAP: Vec2 = Vec2::new(120.0, 46.0);
 
+/// From one state of a chain to the next.
+const ZIGZAG: Vec2 = Vec2::new(20.0, 160.0);
+
 /// The conduits that can be taken, by the numbers of their states.
 struct Flow {
     onward: Vec<Vec<usize>>,
@@ -114,17 +117,31 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
         alone.chunks(per_column).map(|chunk| chunk.iter().map(|&state| state.clone().into()).collect()),
     );
 
-    let (mut frames, mut left) = (Frames::new(), 0.0);
-    for (index, column) in columns.into_iter().enumerate() {
+    let (mut frames, mut left, mut drop) = (Frames::new(), 0.0, 0.0);
+    for (index, column) in columns.iter().enumerate() {
         let sizes: Vec<Vec2> = column.iter().map(|spot| size(document, scope, spot)).collect();
         let width = sizes.iter().map(|size| size.x).fold(0.0, f32::max);
         let pitch = 50.0 + GAP.y;
-        let first = if index == 0 { 0.0 } else { -pitch * (column.len() as f32 - 1.0) / 2.0 };
-        for (row, (spot, size)) in column.into_iter().zip(sizes).enumerate() {
+        let first = if index == 0 { 0.0 } else { drop - pitch * (column.len() as f32 - 1.0) / 2.0 };
+        for (row, (spot, size)) in column.iter().zip(sizes).enumerate() {
             let centre = Vec2::new(left + width / 2.0, first + row as f32 * pitch);
-            frames.insert(spot, Frame { min: (centre - size / 2.0).round(), size });
+            frames.insert(spot.clone(), Frame { min: (centre - size / 2.0).round(), size });
         }
-        left += width + if index == 0 { 50.0 } else { GAP.x };
+        // A long chain zigzags, so that it can be read without zooming out.
+        let next = columns.get(index + 1).map_or(0, Vec::len);
+        let zigzags = columns.len() > 4 && index > 0 && column.len().max(next) <= 2;
+        if zigzags {
+            let step = ZIGZAG.y + pitch * (column.len() + next).saturating_sub(2) as f32 / 2.0;
+            drop += if drop > 0.0 { -step } else { step };
+        }
+        left += width
+            + if index == 0 {
+                50.0
+            } else if zigzags {
+                ZIGZAG.x
+            } else {
+                GAP.x
+            };
     }
     frames
 }

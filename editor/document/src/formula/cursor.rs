@@ -76,6 +76,6 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn mistake(&self, message: impl Into<String>) -> Mistake {
-        Mistake { span: self.place(), message: message.into() }
+        Mistake::new(self.place(), message)
     }
 }

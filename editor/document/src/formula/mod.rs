@@ -20,6 +20,14 @@ pub struct Mistake {
     pub span: Range<usize>,
     /// What is wrong, and the cure.
     pub message: String,
+    /// The name, if all that is wrong there is that no parameter has it.
+    pub unknown_parameter: Option<String>,
+}
+
+impl Mistake {
+    fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), unknown_parameter: None }
+    }
 }
 
 /// What can be typed at a place in a condition.

@@ -43,7 +43,7 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(document: &'a Document, socket: &Socket, text: &'a str) -> Result<Self, Mistake> {
-        let gone = || Mistake { span: 0..text.len(), message: "That no longer exists.".into() };
+        let gone = || Mistake::new(0..text.len(), "That no longer exists.");
         let (canvas, present) =
             document.canvas_of(socket).zip(document.condition_at(socket)).ok_or_else(gone)?;
         let mut printer = Printer::for_typing(document);
@@ -311,11 +311,17 @@ impl<'a> Parser<'a> {
         let Some(parameter) = self.document.named(&Scope::Parameters, name) else {
             let names =
                 self.document.children(&Scope::Parameters).filter_map(|(key, _)| self.document.name(key));
-            let cure = match limber_files::nearest(name, names.chain(["finished", "always"])) {
-                Some(nearest) => format!("Perhaps `{nearest}` is meant."),
-                None => "Add it in the Parameters panel.".into(),
+            let is_close = |known: &&str| {
+                let [known, name] = [*known, name].map(str::to_lowercase);
+                known.chars().next() == name.chars().next() && known.len().abs_diff(name.len()) <= 2
             };
-            return Err(self.cursor.mistake(format!("There is no parameter `{name}`. {cure}")));
+            let cure = match limber_files::nearest(name, names.chain(["finished", "always"]).filter(is_close))
+            {
+                Some(nearest) => format!("Perhaps `{nearest}` is meant."),
+                None => "Add it, or correct the name.".into(),
+            };
+            let mistake = self.cursor.mistake(format!("There is no parameter `{name}`. {cure}"));
+            return Err(Mistake { unknown_parameter: Some(name.to_owned()), ..mistake });
         };
         Ok(Term::Node(Box::new(Parameter { of: parameter.clone().into() }.into()), Vec::new()))
     }
@@ -360,7 +366,7 @@ impl<'a> Parser<'a> {
         if !kind.fits(self.document, &self.canvas) {
             let message =
                 format!("{} needs a state, and there is none here. Use a parameter.", kind.info().name);
-            return Err(Mistake { span: self.cursor.since(start), message });
+            return Err(Mistake::new(self.cursor.since(start), message));
         }
         let inputs = inputs.into_iter().map(|input| self.expect(input, takes)).collect::<Result<_, _>>()?;
         Ok(self.typed(start, Term::Node(Box::new(kind), inputs)))
@@ -397,7 +403,7 @@ impl<'a> Parser<'a> {
             (_, Some(PinType::Bool)) => format!("Write `{text}` or `not {text}` by itself."),
             _ => format!("Write {} here.", wanted.name()),
         };
-        Err(Mistake { span: typed.span, message: format!("`{text}` is {gives}. {cure}") })
+        Err(Mistake::new(typed.span, format!("`{text}` is {gives}. {cure}")))
     }
 
     fn nested(&mut self, part: fn(&mut Self) -> Parsed) -> Parsed {

@@ -79,7 +79,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token, Range<usize>)>, Mistake> 
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() {
         let start = text.len() - rest.len();
-        let (token, length) = first(rest).map_err(|message| Mistake { span: start..text.len(), message })?;
+        let (token, length) = first(rest).map_err(|message| Mistake::new(start..text.len(), message))?;
         tokens.push((token, start..start + length));
         rest = rest[length..].trim_start();
     }

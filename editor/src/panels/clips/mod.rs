@@ -29,8 +29,7 @@ use crate::theme;
 use crate::widgets;
 use crate::widgets::fields::{menu, options};
 
-/// The least width that the timeline's toolbar fits in, and the most that the list takes by itself.
-const TIMELINE_WIDTH: f32 = 520.0;
+/// The most that the list takes by itself.
 const LIST_WIDTH: f32 = 440.0;
 /// The height of the timeline where it stands under the list.
 const TIMELINE_HEIGHT: f32 = 150.0;
@@ -79,7 +78,7 @@ impl Clips {
                 self.shows_sources = false;
             }
         };
-        if size.x < TIMELINE_WIDTH + theme::WIDE_SIDEBAR_WIDTH && size.y > 2.5 * TIMELINE_HEIGHT {
+        if size.x < widgets::BESIDE_SIDEBAR + theme::WIDE_SIDEBAR_WIDTH && size.y > 2.5 * TIMELINE_HEIGHT {
             let above =
                 egui::Panel::top(ui.id().with("clips above")).frame(egui::Frame::NONE).resizable(true);
             above
@@ -90,7 +89,7 @@ impl Clips {
             widgets::sidebar(
                 ui,
                 "clips",
-                (size.x - TIMELINE_WIDTH).clamp(theme::WIDE_SIDEBAR_WIDTH, LIST_WIDTH),
+                (size.x - widgets::BESIDE_SIDEBAR).clamp(theme::WIDE_SIDEBAR_WIDTH, LIST_WIDTH),
                 list,
             );
         }

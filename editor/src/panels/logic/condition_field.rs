@@ -5,11 +5,12 @@ use std::ops::Range;
 use eframe::egui::text::{CCursor, CCursorRange, LayoutJob};
 use eframe::egui::{self, Key, Modifiers, Rect, Response, TextEdit, TextFormat, Ui};
 use limber_document::edit::Socket;
-use limber_document::{Completions, Mistake, Scope};
+use limber_document::{Completions, Kind, Mistake, Scope};
 
 use crate::context::Context;
 use crate::theme;
-use crate::widgets::named;
+use crate::widgets::fields::menu;
+use crate::widgets::{self, named};
 
 const MOST_OFFERED: usize = 8;
 
@@ -30,15 +31,43 @@ struct Draft {
     popup: Rect,
 }
 
+fn id_of(socket: &Socket) -> egui::Id {
+    egui::Id::new(("condition", socket))
+}
+
 impl ConditionField {
-    /// What is wrong with a text on this canvas that the user has left.
-    pub fn left_mistake(&self, cx: &Context<'_>, canvas: &Scope) -> Option<Mistake> {
-        let draft = self.draft.as_ref().filter(|draft| !draft.is_typing)?;
-        cx.document.canvas_of(&draft.socket).filter(|own| own == canvas)?;
-        cx.document.mistake_in(&draft.socket, &draft.text)
+    /// Gives a new transition's field the keyboard.
+    pub fn await_typing(ui: &Ui, socket: &Socket) {
+        ui.memory_mut(|memory| memory.request_focus(id_of(socket)));
     }
 
-    /// Returns whether the user has just begun to type.
+    /// Says what is wrong with a text on this canvas that the user has left.
+    pub fn show_left_mistake(&self, ui: &mut Ui, cx: &mut Context<'_>, canvas: &Scope) {
+        let left = self
+            .draft
+            .as_ref()
+            .filter(|it| !it.is_typing && cx.document.canvas_of(&it.socket).as_ref() == Some(canvas));
+        let Some(mistake) = left.and_then(|draft| cx.document.mistake_in(&draft.socket, &draft.text)) else {
+            return;
+        };
+        ui.horizontal_wrapped(|ui| {
+            ui.colored_label(theme::colors().error, format!("Not applied. {mistake}"));
+            let Some(name) = &mistake.unknown_parameter else { return };
+            let button = named(ui.button("Add it as…"), &format!("Add the parameter {name}"));
+            let mut kinds = Kind::all().into_iter().filter(|kind| kind.control_parameter().is_some());
+            if let Some(mut kind) =
+                menu(&button, |ui| kinds.find(|kind| ui.button(kind.info().name).clicked()))
+            {
+                kind.rename(name);
+                cx.edit("Add parameter", move |edit| {
+                    edit.add(&Scope::Parameters, kind);
+                    Ok(())
+                });
+            }
+        });
+    }
+
+    /// Returns whether the user has just turned to it.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -47,7 +76,7 @@ impl ConditionField {
         label: &str,
         width: f32,
     ) -> bool {
-        let id = egui::Id::new(("condition", socket));
+        let id = id_of(socket);
         let base = cx.document.formula(socket).filter(|text| text != "never").unwrap_or_default();
         let mut draft = self
             .draft
@@ -74,7 +103,7 @@ impl ConditionField {
         let field = TextEdit::singleline(&mut draft.text).id(id).lock_focus(true).layouter(&mut layouter);
         let output = field.hint_text("Never. Type a condition, or always").desired_width(width).show(ui);
         let response = named(output.response.response, label);
-        let began = response.has_focus() && !draft.is_typing;
+        let began = response.clicked() || (response.changed() && !is_edited);
         let is_in_popup = ui.input(|input| {
             input
                 .pointer
@@ -87,12 +116,16 @@ impl ConditionField {
 
         if response.has_focus() || (draft.is_typing && is_in_popup) {
             draft.is_typing = true;
+            let is_blank = draft.text.is_empty() && !is_edited;
+            if is_blank {
+                widgets::lend_shortcuts(&response);
+            }
             let letters =
                 output.state.cursor.char_range().map_or(usize::MAX, |range| range.primary.index.into());
             let cursor = draft.text.char_indices().nth(letters).map_or(draft.text.len(), |(at, _)| at);
             let mut offer = cx.document.completions(socket, &draft.text, cursor);
             offer.words.retain(|word| *word != draft.text[offer.span.clone()]);
-            offer.words.truncate(MOST_OFFERED);
+            offer.words.truncate(if is_blank && !down && draft.chosen.is_none() { 0 } else { MOST_OFFERED });
             if let Some(last) = offer.words.len().checked_sub(1).filter(|_| down || up) {
                 draft.chosen = Some(
                     draft.chosen.map_or(0, |at| if down { (at + 1).min(last) } else { at.saturating_sub(1) }),
@@ -126,6 +159,10 @@ impl ConditionField {
             response.on_hover_ui(|ui| {
                 drop(ui.label(if draft.base.is_empty() { "It never starts." } else { &draft.base }))
             });
+            return false;
+        } else if mistake(&draft.text).is_none() {
+            // The parameter that it lacked has been added.
+            draft.commit(cx);
             return false;
         }
         self.draft = Some(draft);

@@ -92,9 +92,7 @@ impl Table {
                 left.x += width + GAP;
             }
             widgets::even_rows(ui, &rows, |ui, row| self.row(ui, cx, row, [target, condition]));
-            if let Some(mistake) = self.field.left_mistake(cx, scope) {
-                ui.colored_label(theme::colors().error, format!("{mistake} The condition is as it was."));
-            }
+            self.field.show_left_mistake(ui, cx, scope);
         });
     }
 
@@ -108,8 +106,15 @@ impl Table {
             let done = area.with_max_x(area.left() + area.width() * running.progress);
             ui.painter().rect_filled(done.expand(1.0), 3.0, theme::faded(theme::colors().live, 0.5));
         }
-        if cx.focus.sought.as_ref() == Some(&spot) {
+        let sought = cx.focus.sought.as_ref().and_then(Spot::key);
+        if sought == Some(row.key) {
             ui.scroll_to_rect(area, None);
+        }
+        if (sought == Some(row.key) || sought == Some(row.way))
+            && *row.condition == false.into()
+            && !key.is_included()
+        {
+            ConditionField::await_typing(ui, &Socket { key: key.clone(), pin: 0 });
         }
         ui.horizontal(|ui| {
             let mut is_chosen = grip(ui, cx, row);

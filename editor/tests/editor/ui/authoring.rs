@@ -171,7 +171,6 @@ fn an_id_is_renamed_in_the_graph_and_in_the_markup() {
     editor.enter("hit");
     editor.type_text("strike");
     editor.click("Rename");
-    editor.click("Only here");
     assert_eq!([hits(&editor, "hit"), hits(&editor, "strike")], [0, 5]);
     editor.undo();
     assert_eq!([hits(&editor, "hit"), hits(&editor, "strike")], [5, 0]);

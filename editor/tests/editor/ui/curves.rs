@@ -62,6 +62,7 @@ fn a_drawn_curve_is_saved_plays_in_the_preview_and_can_be_picked_for_a_node() {
     assert_eq!(editor.instance().curve(Id::new("blink")), 0.75);
 
     editor.click("Conduit Idle to Move");
+    editor.click("Logic as nodes");
     editor.add(("Logic canvas", 0.1, 0.85), "clip curve");
     editor.click(editor.label_with("Known IDs for"));
     editor.click("blink");

@@ -106,7 +106,12 @@ fn a_jump_rises_to_its_height_and_lands_after_the_time_that_gravity_gives() {
     hold(&mut editor, Key::Space, true, Modifiers::NONE);
     editor.frames(1);
     editor.play(0.5);
-    assert!((editor.place().y - 1.25).abs() < 1e-3 && flags(&editor) == [false, true], "{}", editor.place());
+    assert!(
+        (editor.place().y - 1.25).abs() < 1e-3 && flags(&editor) == [false, true],
+        "{} {:?}",
+        editor.place(),
+        flags(&editor)
+    );
     editor.play(0.25);
     let Some(Value::Float(rising)) = editor.instance().value("vertical_speed") else { panic!() };
     assert!((rising + 2.5).abs() < 1e-3, "{rising}");

@@ -158,6 +158,7 @@ fn a_clip_s_new_name_reaches_a_graph_that_is_not_open() {
     samples::find("jump").unwrap().write(editor.folder.path()).unwrap();
     editor.click("Clip idle");
     editor.rename("stand");
+    assert!(editor.text().contains("Clip(\"stand\")"));
     editor.click("Rename and save");
     let other = Project::open(&editor.path("jump.graph.ron")).unwrap();
     assert!(other.document().to_text().contains("Clip(\"stand\")") && !other.build().has_errors());

@@ -60,9 +60,20 @@ fn a_new_conduit_waits_until_it_is_told_to_start_always() {
     editor.join("State Idle", "State jog");
     editor.play(0.5);
     assert!(editor.states() == ["Idle"] && editor.shows("When no condition"));
-    editor.fill("Condition 1", "always");
+    editor.undo();
+    assert!(!editor.shows("When no condition"));
+    editor.join("State Idle", "State jog");
+    editor.enter("always");
     editor.play(0.5);
     assert_eq!(editor.states(), ["jog"]);
+}
+
+#[test]
+fn a_condition_s_new_parameter_is_added_on_the_spot() {
+    let mut editor = on_a_conduit();
+    editor.fill("Condition 1", "lean > 2");
+    editor.choose("Add the parameter lean", "Float");
+    assert!(editor.shows("When lean > 2") && editor.shows("Parameter lean"));
 }
 
 #[test]

@@ -1,0 +1,121 @@
+//! Which part of each canvas is in sight, and how that follows the content and the room.
+
+use std::collections::{BTreeSet, HashMap};
+
+use eframe::egui::{Pos2, Rect, Ui, Vec2};
+use limber_document::{Scope, Spot};
+
+use super::scene::Scene;
+use crate::canvas::{Camera, Surface};
+
+/// How a canvas is being looked at.
+struct Look {
+    camera: Camera,
+    /// The view keeps everything framed until the user first moves it or something on it.
+    automatic: bool,
+}
+
+pub struct Framing {
+    looks: HashMap<Scope, Look>,
+    /// Where the canvas last was on the screen.
+    area: Rect,
+    /// The view waits, since a change would move what is under the pointer.
+    is_held: bool,
+    /// The user's own view and its area, if that showed everything until Logic opened.
+    roomy: Option<(Camera, Rect)>,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Self { looks: HashMap::new(), area: Rect::ZERO, is_held: false, roomy: None }
+    }
+}
+
+fn seen(camera: Camera, area: Rect) -> Rect {
+    Rect::from_center_size(camera.centre, area.size() / camera.zoom)
+}
+
+/// Pans as little as brings `sought` into sight.
+fn pan_to(camera: &mut Camera, area: Rect, sought: Rect) {
+    let (seen, sought) = (seen(*camera, area), sought.expand(12.0));
+    camera.centre += (sought.min - seen.min).min(Vec2::ZERO) + (sought.max - seen.max).max(Vec2::ZERO);
+}
+
+impl Framing {
+    /// For a canvas that was not on show before.
+    pub fn start(&mut self) {
+        (self.area, self.is_held, self.roomy) = (Rect::ZERO, false, None);
+    }
+
+    /// Frames these things, or everything if there are none.
+    pub fn frame(&mut self, scene: &Scene, spots: &BTreeSet<Spot>) {
+        let chosen = spots.iter().filter_map(|spot| scene.bounds_of(spot)).reduce(Rect::union);
+        let camera = Camera::framing(chosen.unwrap_or_else(|| scene.bounds()), self.area.size());
+        self.looks.insert(scene.scope.clone(), Look { camera, automatic: chosen.is_none() });
+        (self.is_held, self.roomy) = (false, None);
+    }
+
+    pub fn centre_on(&mut self, scope: &Scope, centre: Pos2) {
+        if let Some(look) = self.looks.get_mut(scope) {
+            (look.camera.centre, look.automatic, self.roomy) = (centre, false, None);
+        }
+    }
+
+    /// Stops the view from following its content, so that what the user places stays under the pointer.
+    pub fn hold_still(&mut self, scope: &Scope) {
+        if let Some(look) = self.looks.get_mut(scope) {
+            look.automatic = false;
+        }
+    }
+
+    /// Takes the rest of `ui` for the canvas. `sought` is something to bring into sight.
+    pub fn surface(&mut self, ui: &mut Ui, scene: &Scene, sought: Option<&Spot>, label: &str) -> Surface {
+        let area = ui.available_rect_before_wrap();
+        let before = std::mem::replace(&mut self.area, area);
+        let framing = Camera::framing(scene.bounds(), area.size());
+        let look = self.looks.entry(scene.scope.clone()).or_insert(Look { camera: framing, automatic: true });
+        // Logic has opened or closed. Everything stays where it is on the screen, at least until the pointer leaves.
+        let has_same_width = area.x_range() == before.x_range();
+        if area != before && has_same_width {
+            if self.roomy.is_none()
+                && area.height() < before.height()
+                && seen(look.camera, before).contains_rect(scene.extent())
+            {
+                self.roomy = Some((look.camera, before));
+            }
+            look.camera.centre += (area.center() - before.center()) / look.camera.zoom;
+            self.is_held = true;
+        }
+        let is_pointed_at = ui.input(|input| input.pointer.latest_pos().is_some_and(|at| area.contains(at)));
+        let is_released = self.is_held && !(is_pointed_at && has_same_width);
+        self.is_held &= !is_released;
+        match self.roomy.filter(|_| is_released) {
+            Some((camera, roomy)) if roomy == area => {
+                self.roomy = None;
+                if seen(camera, area).contains_rect(scene.extent()) {
+                    look.camera = camera;
+                }
+            }
+            Some(_) => {
+                look.camera.zoom = look.camera.zoom.min(Camera::framing(scene.extent(), area.size()).zoom);
+                pan_to(&mut look.camera, area, scene.extent());
+            }
+            None => {}
+        }
+        if look.automatic && !self.is_held {
+            look.camera = framing;
+        }
+        let sought = sought.and_then(|spot| scene.bounds_of(spot));
+        if let Some(sought) =
+            sought.filter(|sought| !seen(look.camera, area).intersects(*sought) || !self.is_held)
+            && !seen(look.camera, area).contains_rect(sought)
+        {
+            pan_to(&mut look.camera, area, sought);
+            look.automatic = false;
+        }
+        let (surface, moved) = Surface::new(ui, &mut look.camera, label);
+        look.automatic &= !moved;
+        self.roomy.take_if(|_| moved);
+        surface
+    }
+}
