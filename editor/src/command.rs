@@ -183,9 +183,18 @@ impl Command {
         matches!(self, Self::Play | Self::Step | Self::Restart | Self::StepBack | Self::GoLive)
     }
 
-    /// Whether it is about the recording, or about the game that the preview is attached to.
-    pub fn is_about_recording(self) -> bool {
-        matches!(self, Self::SaveRecording | Self::SaveTest | Self::Bake | Self::Attach | Self::Push)
+    /// Whether it is about what the preview plays: its export, its recording, or the game that it is attached to.
+    pub fn is_about_preview(self) -> bool {
+        matches!(
+            self,
+            Self::Export
+                | Self::ExportAll
+                | Self::SaveRecording
+                | Self::SaveTest
+                | Self::Bake
+                | Self::Attach
+                | Self::Push
+        )
     }
 
     /// Whether its key could also begin a text.

@@ -63,6 +63,10 @@ impl App {
 
     pub(super) fn carry_out(&mut self, ui: &Ui, action: Action) {
         let session = &mut self.session;
+        if matches!(action, Action::Select(..) | Action::Open(_) | Action::Reveal(_) | Action::InspectClip(_))
+        {
+            session.preview.view.selected_socket = None;
+        }
         let document = session.project.document();
         match action {
             Action::Edit(label, edit) => self.edit(ui, &label, edit),
@@ -113,7 +117,7 @@ impl App {
         if let Some(host) = self.playing_host() {
             if command.is_transport() {
                 return self.with_session(host, |app| app.run(ui, command));
-            } else if command.is_about_recording() {
+            } else if command.is_about_preview() {
                 self.switch_to(host);
             }
         }

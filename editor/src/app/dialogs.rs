@@ -26,8 +26,6 @@ use crate::widgets::form::line;
 use crate::widgets::{Picking, at_right, focus_and_select, named};
 
 const MAX_USES: usize = 12;
-/// Remembers whether a field or a list in the dialog had the keyboard in the last frame.
-const BUSY: &str = "dialog has the keyboard";
 
 pub enum Dialog {
     Picker(Picker, Purpose),
@@ -70,11 +68,16 @@ enum Answer {
 /// A row of buttons from the right. Enter takes the first.
 fn buttons<const N: usize>(ui: &mut Ui, buttons: [(&str, Answer); N]) -> Option<Answer> {
     ui.add_space(8.0);
-    // Enter in a field or a list belongs to that.
-    let enter = ui.input(|input| input.key_pressed(egui::Key::Enter))
-        && ui.data(|data| data.get_temp(BUSY.into())) != Some(true);
-    let busy = ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
-    ui.data_mut(|data| data.insert_temp(BUSY.into(), busy));
+    // The Enter that opened the dialog does not answer it, even if it is held, nor does one in a field or a list.
+    let (id, frame) = (ui.id().with("takes Enter in"), ui.cumulative_frame_nr());
+    let is_enter = |event: &egui::Event| {
+        matches!(event, egui::Event::Key { key: egui::Key::Enter, pressed: true, repeat: false, .. })
+    };
+    let enter = ui.data(|data| data.get_temp(id)) == Some(frame)
+        && ui.input(|input| input.events.iter().any(is_enter));
+    if !ui.egui_wants_keyboard_input() && !egui::Popup::is_any_open(ui.ctx()) {
+        ui.data_mut(|data| data.insert_temp(id, frame + 1));
+    }
     let row = |ui: &mut Ui| {
         let pressed = buttons.into_iter().enumerate().filter(|(index, (text, _))| {
             ui.add(egui::Button::new(*text).selected(*index == 0).min_size(egui::vec2(72.0, 24.0))).clicked()
@@ -131,6 +134,7 @@ impl App {
             (Some(Answer::Yes), Dialog::RenameId { from, to, .. })
                 if !from.0.is_empty() && !to.is_empty() =>
             {
+                self.notices.tell(format!("Renamed {} to {to}", from.0));
                 self.edit_with(ui, "Rename ID", move |edit| {
                     edit.rename_id(&from, &Name(to)).map(|()| Follow::Nothing)
                 });

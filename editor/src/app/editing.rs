@@ -194,7 +194,7 @@ impl App {
     }
 
     pub(super) fn ask_to_rename_id(&mut self, from: Name) {
-        self.dialog = Some(Dialog::RenameId { to: from.0.clone(), from, focused: false });
+        self.dialog = Some(Dialog::RenameId { to: from.0.clone(), focused: from.0.is_empty(), from });
     }
 
     fn paste(&mut self, ui: &Ui, label: &str, text: String, scope: Scope, at: glam::Vec2) {

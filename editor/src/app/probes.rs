@@ -6,7 +6,7 @@ impl App {
     /// Waits for a file that is being opened or written, for footsteps, props and plugged-in graphs, and for the graph to
     /// compile. For driving the editor by script.
     pub fn finish_background_work(&mut self) {
-        self.session.panels.clips.wait_for_footsteps();
+        self.session.panels.clips.wait_for_measurements();
         loop {
             self.session.preview.take_loaded(&self.session.project);
             if !self.is_busy() && !self.session.preview.is_loading() {

@@ -49,6 +49,8 @@ pub struct Session {
     pub building: Option<Job<Checked>>,
     /// A new item whose first name is being typed.
     pub naming: Option<Key>,
+    /// What it was inspecting, while its Timeline explains what a subgraph's tab has selected.
+    own_subject: Option<Option<Subject>>,
     /// The inspected clip is long, and plays once it has been compressed.
     awaits_clip: bool,
 }
@@ -78,6 +80,7 @@ impl Session {
             built: None,
             building: None,
             naming: None,
+            own_subject: None,
             awaits_clip: false,
         }
     }
@@ -101,7 +104,15 @@ impl Session {
         });
         self.preview.tick(&self.project, dt);
         self.preview.observe(&self.project, &self.checked.build, canvases.iter(), questioned.as_ref());
-        self.focus.subject = questioned.map(Subject::Spot);
+        let subject = std::mem::replace(&mut self.focus.subject, questioned.map(Subject::Spot));
+        self.own_subject.get_or_insert(subject);
+    }
+
+    /// Takes back its inspector from the subgraph that it has been playing.
+    pub fn come_in_front(&mut self) {
+        if let Some(subject) = self.own_subject.take() {
+            self.focus.subject = subject;
+        }
     }
 
     /// Its panels, and what they read.

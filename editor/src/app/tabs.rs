@@ -68,6 +68,7 @@ impl App {
         self.share();
         if let Some(other) = self.others.iter_mut().find(|other| other.id == id) {
             std::mem::swap(&mut self.session, other);
+            self.session.come_in_front();
         }
     }
 

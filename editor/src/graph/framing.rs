@@ -102,7 +102,8 @@ impl Framing {
             }
             None => {}
         }
-        if look.automatic && !self.is_held {
+        let fits_over_logic = self.roomy.is_some() && seen(look.camera, area).contains_rect(scene.extent());
+        if look.automatic && !self.is_held && !fits_over_logic {
             look.camera = framing;
         }
         let sought = sought.and_then(|spot| scene.bounds_of(spot));

@@ -216,8 +216,8 @@ impl Found {
 fn behaviour_row(ui: &mut Ui, cx: &mut Context<'_>, matrix: &Key, index: usize, path: &str) {
     let state = cx.document.get::<BehaviourMatrix>(matrix).and_then(|matrix| matrix.states.get(index));
     let Some(state) = state else { return ui.add_space(theme::ROW_HEIGHT) };
-    let id = BehaviourMatrix::state_id(matrix, &state.name, false);
-    let instance = cx.preview.running(matrix).and(cx.preview.character.instance.as_ref());
+    let id = BehaviourMatrix::state_id(&cx.live_key(matrix), &state.name, false);
+    let instance = cx.running(matrix).and(cx.live().character.instance.as_ref());
     let is_current =
         instance.is_some_and(|it| it.running_states().iter().any(|it| it.current && it.key == id));
     let color = match state.pose.get() {
@@ -236,7 +236,7 @@ fn behaviour_row(ui: &mut Ui, cx: &mut Context<'_>, matrix: &Key, index: usize, 
 
 fn row(ui: &mut Ui, cx: &mut Context<'_>, key: &Key, icon: Icon, text: &str) {
     let mark = cx.checked.mark(&Spot::Item(key.clone()));
-    let current = cx.preview.running(key).is_some_and(|running| running.current);
+    let current = cx.running(key).is_some_and(|running| running.current);
     let detail = mark.map(widgets::severity_glyph).unwrap_or_default();
     let response = ListRow {
         selected: cx.focus.inspected() == Some(key),

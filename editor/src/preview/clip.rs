@@ -115,8 +115,9 @@ impl ClipPreview {
         RootMotion::new(position, yaw).to_affine()
     }
 
-    /// The root's speed over the whole clip, in metres a second.
+    /// The root's speed at the playhead, in metres a second.
     pub fn speed(&self) -> f32 {
-        if self.clip.length() > 0.0 { (self.clip.distance() / self.clip.length()) as f32 } else { 0.0 }
+        limber_document::ClipPace::of(&self.clip.root, self.clip.length() as f32, self.time - self.start)
+            .speed
     }
 }

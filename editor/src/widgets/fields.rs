@@ -50,6 +50,10 @@ pub fn dropdown<T>(
 pub fn menu<T>(button: &Response, list: impl FnOnce(&mut Ui) -> Option<T>) -> Option<T> {
     let popup = Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let shown = popup.show(|ui| {
+        // A quick click raises a dialog in the very frame that opens its list.
+        if ui.memory(|memory| memory.top_modal_layer()) == Some(button.layer_id) {
+            ui.ctx().set_sublayer(button.layer_id, ui.layer_id());
+        }
         ui.set_min_width(button.rect.width().max(120.0) - 12.0);
         list(ui).inspect(|_| ui.close())
     });
@@ -120,6 +124,14 @@ pub fn name_field(ui: &mut Ui, label: &str, text: &str, width: f32, takes_focus:
     }
     let is_cancelled = ui.input(|input| input.key_pressed(egui::Key::Escape));
     (field.lost_focus() && !is_cancelled && typed != text).then_some(typed)
+}
+
+#[derive(Clone, Default)]
+struct NextText;
+
+/// Gives the keyboard to the next control that is a text field.
+pub fn focus_next_text(ui: &Ui) {
+    ui.data_mut(|data| data.insert_temp(egui::Id::NULL, NextText));
 }
 
 /// A number to three decimals, without the zeros at its end.
@@ -220,7 +232,10 @@ impl Control<'_> {
         let response = named(ui.add_sized([width, ui.spacing().interact_size.y], edit), self.label);
         // A clip's events and markers belong to no item, and go by their IDs.
         let name_field = if self.owner.is_some() { "name" } else { "id" };
-        if cx.focus.renaming && self.field.name == name_field && self.owner == cx.focus.inspected() {
+        let is_next = ui.data_mut(|data| data.remove_temp::<NextText>(egui::Id::NULL)).is_some();
+        if is_next
+            || (cx.focus.renaming && self.field.name == name_field && self.owner == cx.focus.inspected())
+        {
             super::focus_and_select(&response, text);
         }
         response.changed()

@@ -5,7 +5,7 @@ use egui_phosphor::regular as glyph;
 use limber_document::reflect::{Access, Field, FieldInfo, List};
 use limber_document::{Key, Part};
 
-use super::fields::Control;
+use super::fields::{self, Control};
 use super::{named, tool};
 use crate::context::Context;
 use crate::theme;
@@ -13,7 +13,7 @@ use crate::theme;
 /// A label in the left column, and controls in the right one. `add` gets that column's width.
 pub fn line<T>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui, f32) -> T) -> T {
     let row = ui.horizontal(|ui| {
-        let width = (ui.available_width() * 0.36).clamp(70.0, 150.0);
+        let width = (ui.available_width() * 0.42).clamp(70.0, 150.0);
         ui.allocate_ui_with_layout(
             egui::vec2(width, theme::ROW_HEIGHT),
             egui::Layout::left_to_right(egui::Align::Center),
@@ -30,6 +30,15 @@ pub fn line<T>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui, f
     row.inner
 }
 
+/// The value of a bool pin that has no wire.
+fn unwired_truth(access: &mut Access<'_>) -> Option<bool> {
+    let Access::Pin(pin) = access else { return None };
+    match (pin.source().is_some(), pin.constant()?) {
+        (false, Access::Bool(holds)) => Some(*holds),
+        _ => None,
+    }
+}
+
 pub struct Form<'a> {
     pub owner: Option<&'a Key>,
     /// The kind of canvas that the item lies in.
@@ -40,11 +49,13 @@ pub struct Form<'a> {
     pub edited: Option<&'static FieldInfo>,
     /// The fields that differ between several selected items.
     pub mixed: Vec<&'static str>,
+    /// The next ID is that of a new row, and so is ready to be typed.
+    pub takes_focus: bool,
 }
 
 impl<'a> Form<'a> {
     pub fn new(owner: Option<&'a Key>, part: Option<Part>) -> Self {
-        Self { owner, part, changed: None, edited: None, mixed: Vec::new() }
+        Self { owner, part, changed: None, edited: None, mixed: Vec::new(), takes_focus: false }
     }
 
     pub fn fields<'f>(
@@ -90,14 +101,16 @@ impl<'a> Form<'a> {
                     setting.switch(on);
                     self.note(field, true);
                 }
-                setting
-                    .get()
-                    .into_iter()
-                    .for_each(|access| self.value(ui, cx, field, &label, ui.available_width(), access));
+                match setting.get() {
+                    Some(access) => self.value(ui, cx, field, &label, ui.available_width(), access),
+                    None => drop(ui.weak("not set")),
+                }
             }),
-            access => {
-                line(ui, &shown, field.help(), |ui, width| self.value(ui, cx, field, &label, width, access))
-            }
+            mut access => line(ui, &shown, field.help(), |ui, width| {
+                let truth = unwired_truth(&mut access);
+                self.value(ui, cx, field, &label, width, access);
+                truth.inspect(|&holds| drop(ui.weak(if holds { "always" } else { "never" })));
+            }),
         }
     }
 
@@ -134,6 +147,9 @@ impl<'a> Form<'a> {
             }
         }
         let Access::Group(mut fields) = access else {
+            if matches!(access, Access::Name(_)) && std::mem::take(&mut self.takes_focus) {
+                fields::focus_next_text(ui);
+            }
             let changed = Control { owner: self.owner, field, label, width }.show(ui, cx, access);
             return self.note(field, changed);
         };
@@ -155,12 +171,14 @@ impl<'a> Form<'a> {
 
     fn list(&mut self, ui: &mut Ui, cx: &mut Context<'_>, field: &'static FieldInfo, list: &mut dyn List) {
         let label = field.label();
-        if line(ui, &label, field.help(), |ui, _| {
+        let is_added = line(ui, &label, field.help(), |ui, _| {
             tool(ui, glyph::PLUS, &format!("Add to {}", label.to_lowercase())).clicked()
-        }) {
+        });
+        if is_added {
             list.add_row();
             self.note(field, true);
         }
+        let new_row = list.rows().len().checked_sub(1).filter(|_| is_added);
         let (mut raised, mut removed) = (None, None);
         for (row, mut access) in list.rows().into_iter().enumerate() {
             let label = format!("{label} {}", row + 1);
@@ -172,7 +190,9 @@ impl<'a> Form<'a> {
             let add = |ui: &mut Ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 ui.add_space(6.0);
+                self.takes_focus = new_row == Some(row);
                 self.value(ui, cx, field, &label, ui.available_width() - 46.0, access);
+                self.takes_focus = false;
                 ui.spacing_mut().button_padding.x = 3.0;
                 raised = raised.or(ui
                     .add_enabled_ui(row > 0, |ui| {

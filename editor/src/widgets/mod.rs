@@ -159,7 +159,7 @@ pub fn uneven_row(ui: &mut Ui, count: usize, id: impl egui::AsId, show: impl FnO
 }
 
 /// The room that the toolbars beside a sidebar need.
-pub const BESIDE_SIDEBAR: f32 = 520.0;
+pub const BESIDE_SIDEBAR: f32 = 580.0;
 
 /// A list at the left of a panel.
 pub fn sidebar(ui: &mut Ui, id: &str, width: f32, add: impl FnOnce(&mut Ui)) {
@@ -168,7 +168,6 @@ pub fn sidebar(ui: &mut Ui, id: &str, width: f32, add: impl FnOnce(&mut Ui)) {
         .default_size(width)
         .min_size(120.0)
         .max_size(width.max(ui.available_width() - BESIDE_SIDEBAR))
-        .max_size(width.max(0.5 * ui.available_width()))
         .show(ui, add);
 }
 

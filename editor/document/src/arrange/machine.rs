@@ -15,6 +15,9 @@ const GAP: Vec2 = Vec2::new(120.0, 46.0);
 /// From one state of a chain to the next.
 const ZIGZAG: Vec2 = Vec2::new(20.0, 160.0);
 
+/// The most states that stand in a row under the flow.
+const MOST_ASIDE: usize = 5;
+
 /// The conduits that can be taken, by the numbers of their states.
 struct Flow {
     onward: Vec<Vec<usize>>,
@@ -95,6 +98,14 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
         entry.into_iter().chain(beginnings).chain(globals.filter_map(|(_, global)| number(global.to.get())));
     let mut columns: Vec<Vec<Spot>> =
         vec![spots.iter().filter(|spot| spot.key().is_none()).cloned().collect()];
+    // Actions that global transitions start, and that only lead back to the entry state, stand clear of the flow.
+    let is_aside =
+        |&state: &usize| !is_led_to[state] && entry.is_some_and(|entry| flow.onward[state] == [entry]);
+    let mut aside: Vec<usize> = (0..states.len()).filter(is_aside).collect();
+    if aside.len() > MOST_ASIDE || entry.is_none_or(|entry| flow.onward[entry].is_empty()) {
+        aside.clear();
+    }
+    aside.iter().for_each(|&state| flow.columns[state] = Some(1));
     let mut alone = Vec::new();
     for start in starts.chain(0..states.len()) {
         if flow.columns[start].is_some() {
@@ -132,7 +143,8 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
         let zigzags = columns.len() > 4 && index > 0 && column.len().max(next) <= 2;
         if zigzags {
             let step = ZIGZAG.y + pitch * (column.len() + next).saturating_sub(2) as f32 / 2.0;
-            drop += if drop > 0.0 { -step } else { step };
+            let side = if aside.is_empty() { 1.0 } else { -1.0 };
+            drop += side * if side * drop > 0.0 { -step } else { step };
         }
         left += width
             + if index == 0 {
@@ -142,6 +154,14 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
             } else {
                 GAP.x
             };
+    }
+
+    let top = frames.values().map(|frame| frame.max().y).fold(0.0, f32::max) + GAP.y;
+    let mut left = 0.0;
+    for spot in aside.into_iter().map(|state| Spot::from(states[state].clone())) {
+        let size = size(document, scope, &spot);
+        frames.insert(spot, Frame { min: Vec2::new(left, top.max(ZIGZAG.y)), size });
+        left += size.x + GAP.y;
     }
     frames
 }

@@ -37,23 +37,23 @@ impl Assets {
     /// Whether the clip of this name loops, as set or guessed.
     pub fn loops(&self, name: &str, markup: &ClipMarkup) -> bool {
         let guess = || {
-            // The clip is judged in its own file, since converting every listed one would take long.
-            let origin = self.origin(name);
-            let ending = || {
-                origin.map_or(Ending::Near, |(model, index)| {
-                    model.ending(index, markup.span(model.clips[index].duration))
-                })
-            };
             let unmirrored = self.sources().making(name).take_while(|made| made.mirrored).last();
             // Renaming a clip must not change how it plays.
-            guess_looping(
-                &self.sources().name_before_renaming(unmirrored.map_or(name, |made| &made.of)),
-                ending,
-            )
+            let called = self.sources().name_before_renaming(unmirrored.map_or(name, |made| &made.of));
+            self.would_loop_if_called(&called, name, markup)
         };
         markup
             .looping
             .unwrap_or_else(|| remembered(&self.guesses.looping, name, [markup.start, markup.end], guess))
+    }
+
+    pub(crate) fn would_loop_if_called(&self, called: &str, name: &str, markup: &ClipMarkup) -> bool {
+        // The clip is judged in its own file, since converting every listed one would take long.
+        guess_looping(called, || {
+            self.origin(name).map_or(Ending::Near, |(model, index)| {
+                model.ending(index, markup.span(model.clips[index].duration))
+            })
+        })
     }
 
     /// What of a clip's motion is root motion, as set or guessed.

@@ -21,7 +21,7 @@ use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ImportSettings, Sources};
 
 pub use self::library::{AddedFile, ReadFile};
-pub use self::motion::ClipMotion;
+pub use self::motion::{ClipMotion, ClipPace};
 
 /// A model, with a cache of its compressed clips, so that an edit to the graph compresses nothing again.
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! Figures about a clip, for which it need not be compressed.
 
 use limber_import::root_track;
+use limber_runtime::parts::RootTrack;
 
 use super::Assets;
 use crate::markup::ClipMarkup;
@@ -17,12 +18,60 @@ pub struct ClipMotion {
     pub turn: f32,
 }
 
+/// How a clip moves the character at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClipPace {
+    /// In seconds from the start of the trim.
+    pub time: f32,
+    /// In metres a second.
+    pub speed: f32,
+    /// In degrees a second to the character's left.
+    pub turn: f32,
+}
+
+/// A pace is the mean over about one step, in seconds, which evens out the sway.
+const STEP: f32 = 0.5;
+const PACES_A_SECOND: f32 = 10.0;
+
+impl ClipPace {
+    /// The pace of a clip of this `length`, in seconds, at a `time` in it.
+    pub fn of(root: &RootTrack, length: f32, time: f32) -> Self {
+        let [from, to] = [time - STEP / 2.0, time + STEP / 2.0].map(|time| time.clamp(0.0, length));
+        if from >= to {
+            return Self { time, speed: 0.0, turn: 0.0 };
+        }
+        let (before, after) = (root.at(from / length), root.at(to / length));
+        let (way, turn) = (before.0.distance(after.0), (after.1 - before.1).to_degrees());
+        Self { time, speed: way / (to - from), turn: turn / (to - from) }
+    }
+}
+
+impl ClipMarkup {
+    /// The same settings for the clip untrimmed and played once, without what is marked along it.
+    pub fn whole_take(&self) -> Self {
+        let (markers, events, curves) = Default::default();
+        Self { start: None, end: None, looping: Some(false), markers, events, curves, ..self.clone() }
+    }
+}
+
 impl Assets {
-    /// A clip's root motion as an export has it, unless its markup is at fault. A clip of another file is converted first.
-    pub fn motion(&self, name: &str, markup: &ClipMarkup) -> Option<ClipMotion> {
+    fn root_track(&self, name: &str, markup: &ClipMarkup) -> Option<(RootTrack, f32)> {
         let index = self.model.find_clip(name)?;
         let settings = self.shaping(index, markup).compress_settings(&self.model, index).ok()?;
-        let (track, length) = root_track(&self.model, index, &settings).ok()?;
+        root_track(&self.model, index, &settings).ok()
+    }
+
+    /// A clip's [`motion`](Self::motion) along its length.
+    pub fn paces(&self, name: &str, markup: &ClipMarkup) -> Option<Vec<ClipPace>> {
+        let (track, length) = self.root_track(name, markup).filter(|it| it.1 > 0.0)?;
+        let count = (length * PACES_A_SECOND).ceil();
+        let pace = |sample: u32| ClipPace::of(&track, length, length * sample as f32 / count);
+        Some((0..=count as u32).map(pace).collect())
+    }
+
+    /// A clip's root motion as an export has it, unless its markup is at fault. A clip of another file is converted first.
+    pub fn motion(&self, name: &str, markup: &ClipMarkup) -> Option<ClipMotion> {
+        let (track, length) = self.root_track(name, markup)?;
         // Strides of a second follow a take that goes in circles, and leave out the sway of each step.
         let strides = length.round().max(1.0);
         let place = |stride: u32| track.at(stride as f32 / strides).0;

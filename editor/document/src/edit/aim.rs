@@ -61,11 +61,10 @@ impl Transaction<'_> {
     pub fn build_aim(&mut self, scope: &Scope, poses: &[AimPose], at: Vec2) -> Result<Key, Refusal> {
         let points = || poses.iter().map(AimPose::point);
         let (min, max) = (points().fold(Vec2::ZERO, Vec2::min), points().fold(Vec2::ZERO, Vec2::max));
-        let axis = |name: &str, min, max| FloatParameter {
-            name: name.into(),
-            min,
-            max,
-            ..FloatParameter::default()
+        // An axis that has no poses yet still gets a slider that moves.
+        let axis = |name: &str, min, max| {
+            let (min, max) = if min < max { (min, max) } else { (-90.0, 90.0) };
+            FloatParameter { name: name.into(), min, max, ..FloatParameter::default() }
         };
         let space = NewSpace {
             name: "Aim",

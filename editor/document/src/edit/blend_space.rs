@@ -95,7 +95,14 @@ impl Transaction<'_> {
         match self.named(&Scope::Parameters, &wanted.name) {
             None => Ok(self.add(&Scope::Parameters, wanted.clone())),
             Some(key) if self.output(key).is_some_and(|gives| PinType::Float.accepts(gives)) => {
-                Ok(key.clone())
+                let (key, usual) = (key.clone(), FloatParameter::default());
+                if self
+                    .get(&key)
+                    .is_some_and(|it: &FloatParameter| (it.min, it.max) == (usual.min, usual.max))
+                {
+                    self.widen_slider(&key, [wanted.min, wanted.max])?;
+                }
+                Ok(key)
             }
             Some(_) => Err(Refusal(format!(
                 "The blend needs a float called `{}`, but that parameter is of another type. Rename it first.",

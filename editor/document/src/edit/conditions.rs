@@ -2,7 +2,8 @@
 
 use super::{Refusal, Socket, Transaction};
 use crate::kinds::{
-    And, Compare, Comparison, EventPresent, Finished, IdIs, Not, Parameter, TimeInState, TimeRemaining,
+    And, Compare, Comparison, EventPresent, Finished, FloatParameter, IdIs, Not, Parameter, TimeInState,
+    TimeRemaining,
 };
 use crate::reflect::Input;
 use crate::{Key, Kind, Name, Scope};
@@ -65,6 +66,7 @@ impl Transaction<'_> {
             }
         };
         self.can_connect(&node, socket)?;
+        self.reach_threshold(&node)?;
         match self.pin(socket).and_then(|pin| pin.source.clone()) {
             None => self.connect(&node, socket)?,
             Some(and) if self.get::<And>(&and).is_some() && self.users(&and).len() == 1 => {
@@ -77,6 +79,29 @@ impl Transaction<'_> {
             }
         }
         Ok(node)
+    }
+
+    /// If `node` compares a float parameter with a number beyond its slider, lets that pass the number.
+    pub(super) fn reach_threshold(&mut self, node: &Key) -> Result<(), Refusal> {
+        let beyond = || {
+            let Compare { a, b, .. } = self.get(node)?;
+            let of = self.get::<Parameter>(a.source.as_ref()?)?.of.get()?;
+            let &FloatParameter { min, max, .. } = self.get(of)?;
+            (b.source.is_none() && !(min..=max).contains(&b.constant)).then(|| (of.clone(), b.constant))
+        };
+        beyond().map_or(Ok(()), |(of, number)| self.widen_slider(&of, [number, 2.0 * number]))
+    }
+
+    /// Makes a float parameter's slider take in these values. Any other parameter is left alone.
+    pub(super) fn widen_slider(&mut self, parameter: &Key, values: [f32; 2]) -> Result<(), Refusal> {
+        if self.get::<FloatParameter>(parameter).is_none() {
+            return Ok(());
+        }
+        self.update(parameter, |float: &mut FloatParameter| {
+            for value in values.into_iter().filter(|value| value.is_finite()) {
+                (float.min, float.max) = (float.min.min(value), float.max.max(value));
+            }
+        })
     }
 
     /// Adds `source` wired to the first pin of `node`. Each condition gets a source of its own, which keeps

@@ -141,6 +141,17 @@ impl Transaction<'_> {
     pub fn rename_made_clip(&mut self, assets: &Assets, from: &str, to: &str) -> Result<(), Refusal> {
         let made = self.sources().made.get(from).cloned().ok_or_else(Refusal::gone)?;
         self.check_clip_name(assets, from, to)?;
+        // A cut's first real name may tell whether it loops. Any later one must not change how it plays.
+        let is_numbered =
+            from.strip_prefix(&format!("{}_", made.of)).is_some_and(|it| it.parse::<u32>().is_ok());
+        let is_fresh = is_numbered && !self.clip_uses().contains_key(from);
+        let markup = self.markup_of(from);
+        if !made.mirrored && !is_fresh && markup.looping.is_none() {
+            let loops = assets.loops(from, &markup);
+            if loops != assets.would_loop_if_called(to, from, &markup) {
+                self.set_markup(from, ClipMarkup { looping: Some(loops), ..markup });
+            }
+        }
         self.set_source_entry(SourceEntry::Made(from.to_owned(), None));
         self.set_source_entry(SourceEntry::Made(to.to_owned(), Some(made)));
         self.follow_clips(&[(from.to_owned(), to.to_owned())].into())

@@ -1,6 +1,7 @@
 //! Building a strafe from directional clips.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
+use limber_import::detect_footsteps_between;
 
 use super::blend_space::NewSpace;
 use super::{Refusal, Transaction};
@@ -27,12 +28,13 @@ const GAITS: [(&str, f32); 6] =
 
 impl StrafeClip {
     /// Each clip's direction and speed, in the order given: from its root motion or travel velocity, or
-    /// else from its name.
+    /// else from its planted feet, or else from its name.
     pub fn guess(document: &Document, assets: &Assets, clips: &[String]) -> Vec<Self> {
-        clips
-            .iter()
-            .map(|clip| Self::measured(document, assets, clip).unwrap_or_else(|| Self::named(clip)))
-            .collect()
+        let guess = |clip: &String| {
+            let measured = Self::measured(document, assets, clip);
+            measured.or_else(|| Self::by_feet(document, assets, clip)).unwrap_or_else(|| Self::named(clip))
+        };
+        clips.iter().map(guess).collect()
     }
 
     /// Whether it can place itself by its root velocity: it travels, or is meant to stand.
@@ -42,8 +44,20 @@ impl StrafeClip {
 
     fn measured(document: &Document, assets: &Assets, name: &str) -> Option<Self> {
         let clip = assets.clip(name, &document.markup_of(name)).ok().filter(|clip| clip.length() > 0.0)?;
-        let travel = assets.model().body().facing.inverse() * clip.root.at(1.0).0;
-        let speed = travel.x.hypot(travel.z) / clip.length() as f32;
+        Self::travelling(assets, name, clip.root.at(1.0).0 / clip.length() as f32)
+    }
+
+    fn by_feet(document: &Document, assets: &Assets, name: &str) -> Option<Self> {
+        let (model, markup) = (assets.model(), document.markup_of(name));
+        let index = model.find_clip(name).filter(|_| Self::named(name).speed > 0.0)?;
+        let span = markup.span(model.clips[index].duration);
+        let steps = detect_footsteps_between(model, index, span, assets.loops(name, &markup)).ok()?;
+        Self::travelling(assets, name, steps.ground_velocity)
+    }
+
+    fn travelling(assets: &Assets, name: &str, velocity: Vec3) -> Option<Self> {
+        let travel = assets.model().body().facing.inverse() * velocity;
+        let speed = travel.x.hypot(travel.z);
         let direction = travel.x.atan2(travel.z).to_degrees();
         // A clip that is meant to go along an axis or a diagonal is often a degree or two off.
         let meant = (direction / 45.0).round() * 45.0;

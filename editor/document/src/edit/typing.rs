@@ -112,10 +112,11 @@ impl Transaction<'_> {
                 && self.item(key).is_some_and(|item| item.kind.tag() == kind.tag())
         };
         let like = free.extract_if(.., is_like).next();
-        Ok(Term::Existing(match like {
+        let key = match like {
             Some(key) => self.set(&key, *kind).map(|()| key)?,
             None => self.add(canvas, *kind),
-        }))
+        };
+        self.reach_threshold(&key).map(|()| Term::Existing(key))
     }
 
     /// Deletes an item with the nodes that only it uses.

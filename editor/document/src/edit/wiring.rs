@@ -7,7 +7,10 @@ use glam::Vec2;
 use super::{Refusal, Transaction};
 use crate::kinds::{BlendInput, Kind, Parameter, Subgraph};
 use crate::reflect::{Access, PinInfo, PinType, Record, Socket};
-use crate::{Document, Key, Scope, arrange};
+use crate::{Document, Key, Scope, Spot, arrange};
+
+/// The room for a wire between two nodes.
+const GAP: f32 = 56.0;
 
 impl Document {
     /// A pin's description and wire.
@@ -90,7 +93,34 @@ impl Transaction<'_> {
             .ok_or_else(|| Refusal("That node does not fit this wire.".into()))?;
         let source = self.pin(socket).and_then(|pin| pin.source.clone()).ok_or_else(Refusal::gone)?;
         self.connect(node, socket)?;
-        self.connect(&source, &pin)
+        self.connect(&source, &pin)?;
+        self.make_room(node, &source, socket);
+        Ok(())
+    }
+
+    /// Pushes the ends of a wire, and what lies beyond them, away from a node that has come between them.
+    fn make_room(&mut self, node: &Key, source: &Key, socket: &Socket) {
+        let Some(scope) = self.canvas_of(socket) else { return };
+        let frames = arrange::frames(self, &scope);
+        let is_result = self.pin(socket).is_some_and(|pin| pin.field.hint.inside.is_some());
+        let user = if is_result { Spot::Box(scope.clone()) } else { socket.key.clone().into() };
+        let spots = [source.clone().into(), node.clone().into(), user];
+        let [Some(source), Some(middle), Some(user)] = spots.each_ref().map(|spot| frames.get(spot)) else {
+            return;
+        };
+        let left = (source.max().x + GAP - middle.min.x).max(0.0);
+        let right = (middle.max().x + GAP - user.min.x).max(0.0);
+        if source.max().x > user.min.x || left + right == 0.0 {
+            return;
+        }
+        for (spot, frame) in frames.iter().filter(|(spot, _)| **spot != spots[1]) {
+            let shift = match (frame.max().x <= source.max().x, frame.max().x > user.min.x) {
+                (true, _) => -left,
+                (_, true) => right,
+                _ => 0.0,
+            };
+            self.place(spot.clone(), frame.min + Vec2::X * shift);
+        }
     }
 
     /// Wires a node's output to a pin. A pose or a layer leaves the pin that it fed before.
@@ -113,7 +143,6 @@ impl Transaction<'_> {
         of: Key,
         socket: &Socket,
     ) -> Result<(), Refusal> {
-        const GAP: f32 = 56.0;
         self.settle(scope);
         let frames = arrange::frames(self, scope);
         let beside = frames.get(&socket.key.clone().into()).ok_or_else(Refusal::gone)?.min;

@@ -45,7 +45,14 @@ impl Document {
         let Some(item) = self.item(key) else { return format!("missing ({key})") };
         let named = self.name(key).map(str::to_owned);
         // A title can be made of other items' names, but not of their titles, so it cannot loop.
-        named.or_else(|| item.kind.describe().title(self)).unwrap_or_else(|| item.kind.info().name.to_owned())
+        let heading = || {
+            let heading = item.kind.describe().title(self)?;
+            // A subgraph's node reads, and so takes room, as in its own file, where slots have no prefix.
+            let prefix = self.origin(key).map(|origin| format!("{}/", self.title(&origin.node)));
+            let own = prefix.and_then(|prefix| Some(heading.split_once(&prefix)?.1.to_owned()));
+            Some(own.unwrap_or(heading))
+        };
+        named.or_else(heading).unwrap_or_else(|| item.kind.info().name.to_owned())
     }
 
     /// The type of an item's output pin.

@@ -86,3 +86,19 @@ fn tidy_follows_the_flow_past_shortcuts_and_ways_back() {
         );
     }
 }
+
+#[test]
+fn tidy_puts_actions_that_only_lead_back_under_the_flow() {
+    let names = ["Ground", "Start", "Fly", "Land", "Chop", "Stab"];
+    let mut sketch = Sketch::new(
+        &names.iter().fold(CLIPS.to_owned(), |text, name| text + &format!("state m {name} pose: @A\n")),
+    );
+    for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 0), (4, 0), (5, 0)] {
+        sketch.edit(|edit| edit.add_conduit(&key(names[from]), &key(names[to])));
+    }
+    let frames = arrange::tidy(&sketch.document, &key("m").scope(Part::States));
+    let [flow @ .., chop, stab] = names.map(|name| frames[&key(name).into()]);
+    assert!(flow.is_sorted_by(|left, right| left.max().x < right.min.x), "{flow:?}");
+    assert!(flow.iter().all(|state| state.max().y < chop.min.y), "{flow:?} {chop:?}");
+    assert!(chop.min.y == stab.min.y && chop.max().x < stab.min.x, "{chop:?} {stab:?}");
+}

@@ -16,6 +16,9 @@ use crate::preview::Control;
 use crate::theme;
 use crate::widgets::{self, named};
 
+/// A longer name of a sample is shortened.
+const LABEL_WIDTH: f32 = 150.0;
+
 #[derive(Default)]
 pub struct BlendSpaceView {
     /// While something is dragged, the plot holds still.
@@ -95,9 +98,10 @@ impl BlendSpaceView {
         if let Some(pointer) = ground.interact_pointer_pos() {
             move_cursor(cx, key, space, plane.under(pointer));
         }
+        let mut labels = Vec::new();
         for ((&(row, _), place), &weight) in wired.iter().zip(&plot.places).zip(&plot.weights) {
             if let Some(place) = *place {
-                sample(ui, cx, &plane, (key, space, row), place, weight);
+                sample(ui, cx, &plane, (key, space, row), place, weight, &mut labels);
             }
         }
         let (cursor, stroke) = (plane.on_screen(plot.cursor), Stroke::new(2.0, theme::colors().selected));
@@ -170,6 +174,7 @@ fn sample(
     (key, space, row): (&Key, &BlendSpace, usize),
     place: Vec2,
     weight: f32,
+    labels: &mut Vec<Rect>,
 ) {
     let Some(node) = space.samples[row].pose.get() else { return };
     let (colors, at, title) = (theme::colors(), plane.on_screen(place), cx.document.title(node));
@@ -185,10 +190,14 @@ fn sample(
     let color = if weight > 0.0 { colors.live } else { colors.text };
     ui.painter().circle_filled(at, 4.0 + 12.0 * weight.sqrt(), colors.live.gamma_multiply(0.3));
     ui.painter().circle_filled(at, if response.hovered() { 5.5 } else { 4.0 }, color);
-    let label = if weight > 0.0 { format!("{title} {:.0}%", weight * 100.0) } else { title };
-    // The numbers of the second axis stand to the left.
-    let align = if at.x < plane.area().left() + 20.0 { Align2::LEFT_BOTTOM } else { Align2::CENTER_BOTTOM };
-    ui.painter().text(at - vec2(0.0, 7.0), align, label, FontId::proportional(11.0), color);
+    let (font, title) =
+        (FontId::proportional(11.0), crate::widgets::text::fitted_in(ui, &title, LABEL_WIDTH));
+    // The room is that of the widest label, so that none moves as the weights change.
+    let size = ui.painter().layout_no_wrap(format!("{title} 100%"), font.clone(), color).size();
+    let room = free_room(plane.area(), at, size, labels);
+    let label = if weight > 0.0 { format!("{title} {:.0}%", weight * 100.0) } else { title.into() };
+    ui.painter().text(room.center(), Align2::CENTER_CENTER, label, font, color);
+    labels.push(room);
 
     let (key, node) = (key.clone(), node.clone());
     if let Some(to) = response.interact_pointer_pos().filter(|_| response.dragged()).map(|it| plane.under(it))
@@ -204,6 +213,14 @@ fn sample(
             });
         }
     });
+}
+
+/// A place for a label over or under `at`, between the plot's sides, and clear of the `others` if one is near.
+fn free_room(plot: Rect, at: egui::Pos2, size: egui::Vec2, others: &[Rect]) -> Rect {
+    let left = (at.x - size.x / 2.0).min(plot.right() + 16.0 - size.x).max(plot.left());
+    let room = |top: f32| Rect::from_min_size(egui::pos2(left, at.y + top), size);
+    let rooms = [-7.0 - size.y, 7.0, 8.0 + size.y, -8.0 - 2.0 * size.y].map(room);
+    rooms.into_iter().find(|room| !others.iter().any(|other| other.intersects(*room))).unwrap_or(rooms[0])
 }
 
 /// Several clips land side by side.

@@ -184,8 +184,8 @@ impl Browser {
                 (Listing::new(&self.catalogue, &self.query), self.catalogue.version, self.query.clone());
         }
         let row = self.listing.0.row_of(&self.catalogue, sought.as_ref()?);
-        // A name is typed in its row, so that has to be listed.
-        if row.is_none() && self.renaming.is_some() {
+        // A search must not hide the clip that has just been made, renamed or gone to.
+        if row.is_none() {
             let was_narrowed = !self.query.search.is_empty() || !self.query.filters.is_empty();
             (self.query.search, self.query.filters) = Default::default();
             self.sought = sought.filter(|_| was_narrowed);

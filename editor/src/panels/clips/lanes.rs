@@ -22,12 +22,14 @@ impl Timeline {
         let rows = event_rows(ui, scale, &clip.markup.events);
         let lanes = 2 + rows.iter().copied().max().unwrap_or(0);
         let curves_top = RULER + lanes as f32 * LANE;
-        let height = curves_top + curves::lanes(clip).len() as f32 * curves::HEIGHT;
+        let travel_top = curves_top + curves::lanes(clip).len() as f32 * curves::HEIGHT;
+        let height = travel_top + self.travel.height();
         scale.area.max.y = area.top() + (area.height() - 4.0).max(height);
         let ground = named(ui.allocate_rect(scale.area, Sense::click_and_drag()), "Timeline");
         let view = scale.zoomed(&ground, whole);
         self.view = Some(view).filter(|view| view[1] - view[0] < (whole[1] - whole[0]) * 0.999);
         draw_ruler(ui, scale, self.clock);
+        self.travel.show(ui, scale, area.top() + travel_top, self.time);
         // What lies outside a zoomed view stays off the lanes' titles.
         ui.shrink_clip_rect(scale.area.expand2(vec2(18.0, 0.0)).with_min_x(area.left() - 9.0));
         if ground.hover_pos().is_some_and(|pointer| pointer.y < scale.lane(0).top()) {

@@ -13,6 +13,7 @@ mod selection;
 pub mod settings;
 mod sources;
 mod timeline;
+mod travel;
 
 use std::time::Duration;
 
@@ -131,8 +132,9 @@ impl Clips {
         self.footsteps.attend(ui, cx);
     }
 
-    /// Blocks until the footsteps that are being looked for have been found.
-    pub fn wait_for_footsteps(&mut self) {
+    /// Blocks until the footsteps and the travel that are being measured are known.
+    pub fn wait_for_measurements(&mut self) {
+        self.timeline.travel.wait(Duration::MAX);
         self.footsteps.wait(Duration::MAX);
     }
 }

@@ -83,7 +83,7 @@ fn markup(ui: &mut Ui, cx: &mut Context<'_>, assets: &Assets, index: usize) {
             form.changed = Some("root height".into());
         }
     }
-    line(ui, "", "", |ui, _| footsteps::button(ui, cx, Purpose::Travel, clip));
+    ui.horizontal(|ui| crate::widgets::at_right(ui, |ui| footsteps::button(ui, cx, Purpose::Travel, clip)));
     let reference = (markup.additive == Additive::OtherClip).then_some(Section::ReferenceFrame);
     form.fields(ui, cx, markup.fields_in([Section::Additive].into_iter().chain(reference)));
 

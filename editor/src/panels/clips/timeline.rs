@@ -1,5 +1,7 @@
 //! One clip along time: scrubbing, trimming, sync markers and events.
 
+use std::sync::Arc;
+
 use eframe::egui::{self, Ui, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::Assets;
@@ -10,6 +12,7 @@ use limber_import::SourceCurve;
 use super::curves::Curves;
 use super::footsteps::Searches;
 use super::set_markup;
+use super::travel::Travel;
 use crate::command::Command;
 use crate::context::{Action, Context};
 use crate::preview::Control;
@@ -32,6 +35,7 @@ pub struct Timeline {
     /// The times in sight, while zoomed in.
     pub(super) view: Option<[f32; 2]>,
     pub(super) curves: Curves,
+    pub(super) travel: Travel,
     pub(super) clock: Clock,
 }
 
@@ -127,7 +131,7 @@ impl Timeline {
         &mut self,
         ui: &mut Ui,
         cx: &mut Context<'_>,
-        assets: &Assets,
+        assets: &Arc<Assets>,
         index: usize,
         footsteps: &mut Searches,
     ) {
@@ -142,6 +146,7 @@ impl Timeline {
             markup: cx.document.markup_of(&source.name),
             change: None,
         };
+        self.travel.follow(ui, assets, clip.name, &clip.markup);
         let previewed = cx.preview.clip.as_ref().filter(|previewed| previewed.name == clip.name);
         self.time = previewed.map_or(self.time, |previewed| previewed.time);
         widgets::toolbar(ui, |ui| {

@@ -60,6 +60,10 @@ impl Inspector {
         });
         if let Some(origin) = document.origin(key) {
             ui.add(egui::Label::new(RichText::new(format!("From {}", origin.file_name())).weak()).truncate());
+            // Where the graph's header offers the file, one button is enough.
+            if !cx.focus.primary.owner().is_some_and(Key::is_included) {
+                widgets::edit_origin(ui, cx, key);
+            }
         }
         match &item.kind {
             Kind::Conduit(_) => self.conduit(ui, cx, key),

@@ -27,7 +27,8 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         match before.driver {
             Driver::Sliders => section(ui, cx, &mut settings, "For a behaviour matrix", &[Section::Walking]),
             Driver::Keyboard => {
-                let heading = "Point at the preview, and hold W, A, S or D. Shift runs.";
+                let heading =
+                    "Point at the preview, and hold W, A, S or D. W leads into the picture. Shift runs.";
                 section(
                     ui,
                     cx,

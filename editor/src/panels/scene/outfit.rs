@@ -95,6 +95,10 @@ fn ask_for_file(
     cx.act(Action::ChooseModelFile(label, Arc::new(edit)));
 }
 
+fn stem(file: &str) -> String {
+    Path::new(file).file_stem().unwrap_or_default().to_string_lossy().trim().to_owned()
+}
+
 /// Asks for a model file, and gives it a new socket that is named after it.
 pub fn attach_prop(cx: &mut Context<'_>, dataset: &Key) {
     let (socket, owner) = (new_socket(cx), dataset.clone());
@@ -103,8 +107,7 @@ pub fn attach_prop(cx: &mut Context<'_>, dataset: &Key) {
         cx.act(Action::ShowTab(crate::tab::Tab::Scene));
     }
     ask_for_file(cx, "Attach prop", move |edit, prop| {
-        let name = Path::new(&prop).file_stem().unwrap_or_default().to_string_lossy().trim().to_owned();
-        edit.add_socket(&owner, JointSocket { name, prop, ..socket.clone() }).map(drop)
+        edit.add_socket(&owner, JointSocket { name: stem(&prop), prop, ..socket.clone() }).map(drop)
     });
 }
 
@@ -198,7 +201,15 @@ fn settings(
         let chosen = line(ui, "Part", help, |ui, width| {
             dropdown(ui, "Part of the prop", &name(&socket.part), width, list)
         });
-        edited.part = chosen.unwrap_or(edited.part);
+        if let Some(part) = chosen {
+            // A name that the user has not typed follows what is shown.
+            let shown_as = |part: &str| if part.is_empty() { stem(&socket.prop) } else { part.to_owned() };
+            let is_free = cx.document.joint_sockets(dataset).iter().all(|it| it.1.name != shown_as(&part));
+            if socket.name == shown_as(&socket.part) && is_free && !is_inherited {
+                edited.name = shown_as(&part);
+            }
+            edited.part = part;
+        }
     }
 
     let dataset = dataset.clone();

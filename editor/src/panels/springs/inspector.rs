@@ -11,7 +11,7 @@ use super::Chosen;
 use crate::context::Context;
 use crate::widgets::fields::{dropdown, options};
 use crate::widgets::form::{Form, line};
-use crate::widgets::{ListRow, joint_pick, named};
+use crate::widgets::{ListRow, joint_pick, named, text};
 use crate::words::counted;
 
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>, key: &Key, node: &SpringBones) {
@@ -94,7 +94,9 @@ impl Lists<'_> {
         let mut deleted = None;
         for index in 0..self.node.chains.len() {
             let chain = &self.node.chains[index];
-            let (name, detail) = (chain.joint.clone(), counted(chain.bones(self.model).len(), "joint"));
+            let name =
+                text::without(&chain.joint, text::shared_prefix(self.model.skeleton.names())).to_owned();
+            let detail = counted(chain.bones(self.model).len(), "joint");
             let row = ListRow { detail: &detail, ..ListRow::new("Chain", Icon::Spring, &name) };
             if self.row(ui, Chosen::Chain(index), row) {
                 settings(ui, Chosen::Chain(index), |ui| {

@@ -40,6 +40,8 @@ pub fn show(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, click: 
         let this = Chosen::Chain(index);
         let color = color(this, theme::colors().good);
         for (ends, radius) in bones(scene, chain) {
+            // The dark edge keeps it in sight on a character of its own colour.
+            pen.line(&ends, Stroke::new(4.5, scene.colors.sky));
             pen.line(&ends, Stroke::new(2.0, color));
             pen.capsule([ends[1]; 2], radius.max(0.004), color.gamma_multiply(0.25), Stroke::new(1.0, color));
             let click = click.filter(|_| index < node.chains.len());

@@ -36,9 +36,13 @@ impl Keyboard {
     pub fn take_keys(&mut self, ui: &Ui) {
         let taken = std::mem::take(&mut self.taken);
         self.pressed.clear();
+        // Shift+Space is a running jump only on the move. Otherwise it fills the window, as everywhere.
+        let stands = ui.input(|input| !WALKING_KEYS.iter().any(|&key| input.key_down(key)));
         let mut keep = |event: &egui::Event| match *event {
             egui::Event::Key { key, pressed, repeat, modifiers, .. }
-                if taken.contains(&key) && !modifiers.command =>
+                if taken.contains(&key)
+                    && !modifiers.command
+                    && !(stands && modifiers.shift && key == Key::Space) =>
             {
                 self.pressed.extend((pressed && !repeat).then_some(key));
                 false

@@ -243,6 +243,9 @@ impl Editor {
 
     #[track_caller]
     pub fn drag(&mut self, from: impl Place, to: impl Place) {
+        // A canvas may adjust its view as the pointer leaves it.
+        let from = self.hover(from);
+        self.frames(1);
         let to = to.locate(self);
         self.grab(from);
         self.drop_on(to);

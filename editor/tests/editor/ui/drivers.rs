@@ -92,7 +92,7 @@ fn with_keyboard(parameters: &[(&str, &str)]) -> Editor {
 
 #[test]
 fn a_jump_rises_to_its_height_and_lands_after_the_time_that_gravity_gives() {
-    let mut editor = with_keyboard(&[("Bool", "grounded"), ("Bool", "jump"), ("Float", "vertical_speed")]);
+    let mut editor = with_keyboard(&[("Bool", "grounded"), ("Float", "vertical_speed"), ("Bool", "jump")]);
     editor.fill("Gravity", "10");
     editor.fill("Jump height", "1.25");
     editor.hover("3D preview");

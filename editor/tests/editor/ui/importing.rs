@@ -180,6 +180,38 @@ fn a_take_is_cut_named_mirrored_and_exported() {
 }
 
 #[test]
+fn a_cut_s_first_name_may_tell_whether_it_loops_and_no_later_one_does() {
+    let mut editor = Editor::on_mannequin();
+    editor.fill("Find a clip", "walk_heavy");
+    editor.click("Clip walk_heavy");
+    editor.click("Cut this clip");
+    editor.enter("limp_stop");
+    assert!(editor.shows("Clip limp_stop"), "the search does not hide it");
+    let loops = |editor: &Editor, clip| {
+        editor.app().project().assets().unwrap().loops(clip, &editor.document().markup_of(clip))
+    };
+    assert!(!loops(&editor, "limp_stop"));
+    editor.click("Clip limp_stop");
+    editor.rename("limp_loop");
+    assert!(editor.shows("Clip limp_loop") && !loops(&editor, "limp_loop"));
+}
+
+#[test]
+fn a_take_that_speeds_up_has_a_lane_of_its_speed() {
+    let mut editor = Editor::on_mannequin();
+    let speed = |editor: &Editor| {
+        let lane = |label: &String| label.strip_prefix("Speed lane: ")?.strip_suffix(" m/s")?.parse().ok();
+        editor.labels().iter().find_map(lane)
+    };
+    editor.click("Clip walk");
+    assert_eq!(speed(&editor), None::<f32>);
+    editor.click("Clip set_off");
+    // It is 0.73 m along at 1.02 s, and 1.29 m at 1.5 s.
+    editor.click(("Timeline", 1.26 / 2.1, 0.05));
+    assert!((speed(&editor).unwrap() - 0.56 / 0.48).abs() < 0.1, "{:?}", speed(&editor));
+}
+
+#[test]
 fn a_part_of_the_body_is_corrected_by_clicking_its_joint_and_undone_and_saved() {
     let mut editor = Editor::on_mannequin();
     let head = |editor: &Editor| {

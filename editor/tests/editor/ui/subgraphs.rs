@@ -89,6 +89,22 @@ fn its_file_is_edited_in_a_tab_while_the_outer_graph_plays_it() {
 }
 
 #[test]
+fn the_outer_graph_keeps_its_selection_and_is_what_a_subgraph_s_tab_exports() {
+    let mut editor = Editor::on_sample("burden");
+    look_inside(&mut editor);
+    editor.click("State Idle");
+    let subject = |editor: &Editor| {
+        editor.labels().into_iter().filter(|it| it == "Idle" || it == "Move").collect::<Vec<_>>()
+    };
+    let before = subject(&editor);
+    editor.click("Edit gait.graph.ron");
+    editor.click("State Move");
+    assert_ne!(subject(&editor), before);
+    editor.click("Export dataset");
+    assert_eq!((editor.app().project().name(), subject(&editor)), ("burden".to_owned(), before));
+}
+
+#[test]
 fn a_state_is_extracted_and_plays_on() {
     let mut editor = Editor::on_sample("locomotion");
     let before = editor.text();

@@ -159,6 +159,7 @@ fn a_clip_s_new_name_reaches_a_graph_that_is_not_open() {
     editor.click("Clip idle");
     editor.rename("stand");
     assert!(editor.text().contains("Clip(\"stand\")"));
+    assert!(!editor.read("jump.graph.ron").contains("stand"), "the Enter that ends the name answers nothing");
     editor.click("Rename and save");
     let other = Project::open(&editor.path("jump.graph.ron")).unwrap();
     assert!(other.document().to_text().contains("Clip(\"stand\")") && !other.build().has_errors());

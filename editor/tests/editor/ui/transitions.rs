@@ -136,6 +136,8 @@ fn a_node_that_is_dropped_on_a_wire_goes_into_it() {
         (editor.document().title(result), editor.sampled_clips()),
         ("Speed scale".into(), vec!["idle".into()])
     );
+    let chain = ["idle: output pin", "Node Speed scale", "Result: Pose pin"].map(|label| editor.rect(label));
+    assert!(chain.is_sorted_by(|left, right| left.right() < right.left()), "{chain:?}");
     editor.undo();
     assert_eq!(editor.text(), before);
 }
@@ -153,4 +155,31 @@ fn a_parameter_changes_its_type_and_joins_a_group() {
     editor.click("Group Motion");
     editor.play(0.5);
     assert!(!editor.shows("Parameter speed") && !editor.shows("Parameter crouch"));
+}
+
+#[test]
+fn a_slider_comes_to_reach_past_the_numbers_that_conditions_compare_it_with() {
+    let mut editor = on_a_conduit();
+    let range = |editor: &Editor| {
+        let speed = editor
+            .document()
+            .get::<limber_document::kinds::FloatParameter>(&limber_testing::key("speed"))
+            .unwrap();
+        [speed.min, speed.max]
+    };
+    editor.fill("Condition 1", "speed > 5");
+    assert_eq!(range(&editor), [0.0, 6.0]);
+    editor.fill("Condition 1", "speed > 30 or speed < -2");
+    assert_eq!(range(&editor), [-4.0, 60.0]);
+    editor.undo();
+    assert_eq!(range(&editor), [0.0, 6.0]);
+}
+
+#[test]
+fn a_new_tag_is_ready_to_be_typed() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.click("State Idle");
+    editor.click("Add to tags");
+    editor.enter("resting");
+    assert!(editor.text().contains("tags: [\"resting\"]"), "{}", editor.text());
 }

@@ -1,0 +1,98 @@
+//! The lanes that show how a take moves the character, in which its starts, stops and turns can be seen.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use eframe::egui::{Align2, Rect, Sense, Shape, Ui, pos2, remap};
+use limber_document::markup::ClipMarkup;
+use limber_document::{Assets, ClipPace};
+
+use super::ruler::{GUTTER, Scale, small};
+use crate::job::{Job, Poll};
+use crate::theme;
+use crate::widgets::named;
+
+const HEIGHT: f32 = 28.0;
+
+struct Lane {
+    title: &'static str,
+    unit: &'static str,
+    /// A take whose values lie closer together than this has no such lane.
+    least_range: f32,
+    value: fn(&ClipPace) -> f32,
+}
+
+const LANES: [Lane; 2] = [
+    Lane { title: "Speed", unit: " m/s", least_range: 0.3, value: |pace| pace.speed },
+    Lane { title: "Turn", unit: "°/s", least_range: 30.0, value: |pace| pace.turn },
+];
+
+#[derive(Default)]
+pub struct Travel {
+    paces: Vec<ClipPace>,
+    /// The lanes on show, each with its least and its greatest value.
+    lanes: Vec<(&'static Lane, [f32; 2])>,
+    measured: Option<(Arc<Assets>, ClipMarkup)>,
+    measuring: Option<Job<Vec<ClipPace>>>,
+}
+
+impl Travel {
+    /// Measures on another thread, again whenever the take or its root motion changes.
+    pub fn follow(&mut self, ui: &Ui, assets: &Arc<Assets>, clip: &str, markup: &ClipMarkup) {
+        let whole = markup.whole_take();
+        self.wait(Duration::ZERO);
+        if self.measuring.is_some() {
+            ui.request_repaint_after_secs(0.05);
+        } else if self.measured.as_ref().is_none_or(|it| !Arc::ptr_eq(&it.0, assets) || it.1 != whole) {
+            self.measured = Some((assets.clone(), whole.clone()));
+            let (assets, clip) = (assets.clone(), clip.to_owned());
+            self.measuring = Some(Job::spawn(move |_| Some(assets.paces(&clip, &whole).unwrap_or_default())));
+            ui.request_repaint();
+        }
+    }
+
+    pub fn wait(&mut self, patience: Duration) {
+        self.paces = match self.measuring.as_ref().map(|job| job.poll(patience)) {
+            None | Some(Poll::Working) => return,
+            Some(Poll::Done(paces)) => paces,
+            Some(Poll::Failed) => Vec::new(),
+        };
+        self.measuring = None;
+        let ranged = |lane: &'static Lane| {
+            let values = || self.paces.iter().map(lane.value);
+            let [least, most] = [values().reduce(f32::min)?, values().reduce(f32::max)?];
+            (most - least >= lane.least_range).then_some((lane, [least.min(0.0), most.max(0.0)]))
+        };
+        self.lanes = LANES.iter().filter_map(ranged).collect();
+    }
+
+    pub fn height(&self) -> f32 {
+        self.lanes.len() as f32 * HEIGHT
+    }
+
+    /// Each lane tells its value at `time`.
+    pub fn show(&self, ui: &Ui, scale: Scale, top: f32, time: f32) {
+        let (colors, after) = (theme::colors(), |time| self.paces.partition_point(|pace| pace.time < time));
+        let in_sight = after(scale.span[0]).saturating_sub(1)..self.paces.len().min(after(scale.span[1]) + 1);
+        for (row, &(lane, [least, most])) in self.lanes.iter().enumerate() {
+            let top = top + row as f32 * HEIGHT;
+            let area = Rect::from_x_y_ranges(scale.area.x_range(), top..=top + HEIGHT);
+            let y = |value| remap(value, least..=most, area.bottom() - 2.0..=area.top() + 2.0);
+            let painter = ui.painter_at(area);
+            painter.hline(area.x_range(), y(0.0), (1.0, colors.node));
+            let point = |pace: &ClipPace| pos2(scale.x(pace.time), y((lane.value)(pace)));
+            painter.add(Shape::line(
+                self.paces[in_sight.clone()].iter().map(point).collect(),
+                (1.0, colors.good),
+            ));
+
+            let now = (lane.value)(&self.paces[after(time).min(self.paces.len() - 1)]);
+            let text = format!("{now:.1}{}", lane.unit);
+            let title =
+                Rect::from_x_y_ranges(area.left() - GUTTER + 8.0..=area.left() - 10.0, area.y_range());
+            ui.painter().text(title.left_center(), Align2::LEFT_CENTER, lane.title, small(), colors.weak);
+            let label = format!("{} lane: {text}", lane.title);
+            named(ui.interact(title, ui.id().with(lane.title), Sense::hover()), &label).on_hover_text(text);
+        }
+    }
+}
