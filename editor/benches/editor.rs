@@ -35,8 +35,18 @@ impl Window {
         let app = App::new(&creation, limber::open(path).unwrap(), surroundings);
         let mut window = Self { context, app, size: size.into(), last_pass: Instant::now() };
         window.pass(Vec::new());
-        assert!(window.app.instance().is_some(), "the graph has errors");
         window
+    }
+
+    /// Plays frames until the preview has the graph as it stands. Returns the longest pass.
+    fn catch_up(&mut self) -> Duration {
+        let mut longest = Duration::ZERO;
+        while !self.app.is_up_to_date() {
+            std::thread::sleep(Duration::from_secs_f32(FRAME / 2.0));
+            longest = longest.max(self.pass(Vec::new()).1);
+        }
+        assert!(self.app.instance().is_some(), "the graph has errors");
+        longest
     }
 
     /// One pass of egui, without tessellation or drawing.
@@ -107,11 +117,7 @@ impl Window {
     /// that took, and the longest pass in it.
     fn edit(&mut self, modifiers: Modifiers, key: Key) -> [Duration; 2] {
         let (before, start) = (self.app.instance().unwrap().graph().clone(), Instant::now());
-        let mut longest = self.press(modifiers, key);
-        while !self.app.is_up_to_date() {
-            std::thread::sleep(Duration::from_secs_f32(FRAME / 2.0));
-            longest = longest.max(self.pass(Vec::new()).1);
-        }
+        let longest = self.press(modifiers, key).max(self.catch_up());
         let times = [start.elapsed(), longest];
         assert!(!std::sync::Arc::ptr_eq(&before, self.app.instance().unwrap().graph()), "nothing changed");
         times
@@ -130,13 +136,18 @@ fn main() {
     println!("| | Median | 9 in 10 |\n|---|---|---|");
     let opening = |_| {
         let start = Instant::now();
-        let _window = Window::open(&path, [1920.0, 1080.0]);
-        start.elapsed()
+        let mut window = Window::open(&path, [1920.0, 1080.0]);
+        let first_frame = start.elapsed();
+        window.catch_up();
+        [first_frame, start.elapsed()]
     };
-    row("Opening, to the first frame", (0..5).map(opening));
+    let openings: Vec<_> = (0..5).map(opening).collect();
+    row("Opening, to the first frame", openings.iter().map(|times| times[0]));
+    row("To the preview", openings.iter().map(|times| times[1]));
 
     let [mut window, _] = [[1920.0, 1080.0], [3840.0, 2160.0]].map(|size| {
         let mut window = Window::open(&path, size);
+        window.catch_up();
         window.enter("Wide");
         let what =
             format!("A pass at {} × {}, with {} nodes in view", size[0], size[1], window.find("Node ").len());

@@ -91,8 +91,11 @@ impl App {
             Action::ShowHost => self.show_host(),
             Action::LeaveHost => session.host = None,
             Action::Preview(control) => {
-                if let Err(why) = session.control(control) {
-                    self.notices.warn(why);
+                let is_dataset = matches!(control, Control::Dataset(_));
+                match session.control(control) {
+                    Ok(()) if is_dataset => self.give_host_the_dataset(),
+                    Ok(()) => {}
+                    Err(why) => self.notices.warn(why),
                 }
             }
             Action::RenameId(from) => self.ask_to_rename_id(from),

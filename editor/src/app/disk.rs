@@ -42,7 +42,7 @@ impl App {
             self.switch_to(twin);
         }
         self.take_opened(Ok(project));
-        self.session.autosave = Autosave::resuming(claim);
+        (self.session.autosave, self.welcoming) = (Autosave::resuming(claim), false);
         if let Some(path) = self.project().path().map(Path::to_owned) {
             self.report_incoming(&path, graph);
         }

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Ui;
-use limber_document::Key;
+use limber_document::{Key, Scope};
 
 use super::App;
 use super::choosing::Purpose;
+use super::session::Session;
 use super::tabs::SessionId;
 use crate::context::Action;
+use crate::preview::Control;
 
 /// Where to go in a subgraph's file once it has opened.
 pub struct Arrival {
@@ -76,6 +78,22 @@ impl App {
             Some(inside) => session.focus.open(inside),
             None => session.focus.reveal(session.project.document(), &item),
         }
+        self.take_host_s_dataset();
+    }
+
+    fn host_mut(&mut self) -> Option<(&mut Session, &mut Session)> {
+        let id = self.playing_host()?;
+        Some((self.others.iter_mut().find(|other| other.id == id)?, &mut self.session))
+    }
+
+    /// Chooses the subgraph's dataset that the outer graph plays.
+    fn take_host_s_dataset(&mut self) {
+        self.host_mut().into_iter().for_each(|(host, inner)| match_dataset(host, inner));
+    }
+
+    /// Has the outer graph play the subgraph's chosen dataset, or else the nearest that it descends from.
+    pub(super) fn give_host_the_dataset(&mut self) {
+        self.host_mut().into_iter().for_each(|(host, inner)| match_dataset(inner, host));
     }
 
     /// The outer graph, while the preview shows that. A clip or a soloed part of this one takes its place.
@@ -105,5 +123,14 @@ impl App {
                 self.carry_out(ui, action);
             }
         }
+    }
+}
+
+fn match_dataset(leader: &Session, follower: &mut Session) {
+    let (theirs, ours) = (leader.project.document(), follower.project.document());
+    let namesake = |dataset: &Key| ours.named(&Scope::Datasets, theirs.name(dataset)?).cloned();
+    if let Some(dataset) = theirs.lineage(&leader.preview.dataset).into_iter().find_map(namesake) {
+        // A dataset that exists is not refused.
+        _ = follower.control(Control::Dataset(dataset));
     }
 }

@@ -105,6 +105,22 @@ fn the_outer_graph_keeps_its_selection_and_is_what_a_subgraph_s_tab_exports() {
 }
 
 #[test]
+fn a_dataset_that_is_chosen_in_a_subgraph_s_tab_plays_in_the_outer_graph() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.right_click("State Move");
+    editor.click("Extract to subgraph…");
+    editor.pick_file("moving");
+    editor.click("Node moving");
+    editor.click("Edit moving.graph.ron");
+    editor.fill("Value of speed", "1.4");
+    editor.click("Datasets tab");
+    editor.click("Dataset heavy");
+    editor.click("Back to locomotion");
+    editor.play(1.0);
+    assert!(editor.sampled_clips().contains(&"walk_heavy".into()), "{:?}", editor.sampled_clips());
+}
+
+#[test]
 fn a_state_is_extracted_and_plays_on() {
     let mut editor = Editor::on_sample("locomotion");
     let before = editor.text();
