@@ -76,3 +76,10 @@ pub fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&
     let name: String = name.to_lowercase().chars().take(100).collect();
     known.min_by_key(|known| strsim::damerau_levenshtein(&name, &known.to_lowercase()))
 }
+
+/// Whether `name` could be `known` with a slip or two of the fingers.
+pub fn is_slip_for(name: &str, known: &str) -> bool {
+    let (name, known) = (name.to_lowercase(), known.to_lowercase());
+    name.len().abs_diff(known.len()) <= 2
+        && strsim::damerau_levenshtein(&name, &known) <= 2.min(known.len() / 2)
+}

@@ -9,7 +9,7 @@ pub mod text;
 pub mod tokens;
 mod write;
 
-pub use self::error::{FileError, nearest};
+pub use self::error::{FileError, is_slip_for, nearest};
 pub use self::output::{BINDINGS_MARK, Output, is_read_only};
 pub use self::read::{read_bytes, read_if_present, read_text};
 pub use self::write::{Write, write_if_unchanged};

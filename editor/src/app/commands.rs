@@ -80,6 +80,9 @@ impl App {
             Action::Open(scope) => session.focus.reveal_scope(document, &scope),
             Action::Reveal(key) => session.focus.reveal(document, &key),
             Action::InspectClip(clip) => {
+                if !session.focus.clips.contains(&clip) {
+                    session.focus.clips.clear();
+                }
                 session.inspect_clip(clip);
                 self.show_tab(Tab::Clips);
             }

@@ -81,6 +81,9 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
         - 2.0 * ui.spacing().button_padding.x;
     let mut shown: Vec<_> =
         options.into_iter().enumerate().filter(|(_, option)| matches(&filter, &option.0)).collect();
+    if shown.is_empty() && !filter.is_empty() {
+        ui.weak("Nothing has that in its name.");
+    }
     let list = egui::ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).show(ui, |ui| {
         let mut picked = shown.first().filter(|_| take_first).map(|first| first.0);
         super::even_rows(ui, &shown, |ui, (index, (name, chosen, _))| {
@@ -150,6 +153,7 @@ impl Control<'_> {
             Access::Float(number) => self.number(ui, number, self.width, 0.01),
             Access::Vector(vector) => {
                 let width = (self.width - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+                ui.spacing_mut().interact_size.x = 0.0;
                 let mut parts = [("X", &mut vector.x), ("Y", &mut vector.y), ("Z", &mut vector.z)];
                 if ui.layout().prefer_right_to_left() {
                     parts.reverse();

@@ -12,6 +12,10 @@ use crate::{Document, Key, Part, Scope, Spot};
 /// It leaves room for a condition on each arrow.
 const GAP: Vec2 = Vec2::new(120.0, 46.0);
 
+/// The numbers of states in a column that make a fan, and the room that it gets.
+const FANS: std::ops::RangeInclusive<usize> = 3..=6;
+const FAN_ROOM: Vec2 = Vec2::new(50.0, 50.0);
+
 /// From one state of a chain to the next.
 const ZIGZAG: Vec2 = Vec2::new(20.0, 160.0);
 
@@ -132,7 +136,9 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
     for (index, column) in columns.iter().enumerate() {
         let sizes: Vec<Vec2> = column.iter().map(|spot| size(document, scope, spot)).collect();
         let width = sizes.iter().map(|size| size.x).fold(0.0, f32::max);
-        let pitch = 50.0 + GAP.y;
+        // Arrows that fan out, and perhaps come back, need more room between them for their conditions.
+        let is_fan = |column: &Vec<Spot>| FANS.contains(&column.len()) && !ways.is_empty();
+        let pitch = 50.0 + GAP.y + if is_fan(column) { FAN_ROOM.y } else { 0.0 };
         let first = if index == 0 { 0.0 } else { drop - pitch * (column.len() as f32 - 1.0) / 2.0 };
         for (row, (spot, size)) in column.iter().zip(sizes).enumerate() {
             let centre = Vec2::new(left + width / 2.0, first + row as f32 * pitch);
@@ -151,6 +157,8 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
                 50.0
             } else if zigzags {
                 ZIGZAG.x
+            } else if columns.get(index + 1).is_some_and(is_fan) {
+                GAP.x + FAN_ROOM.x
             } else {
                 GAP.x
             };

@@ -20,8 +20,8 @@ pub struct Mistake {
     pub span: Range<usize>,
     /// What is wrong, and the cure.
     pub message: String,
-    /// The name, if all that is wrong there is that no parameter has it.
-    pub unknown_parameter: Option<String>,
+    /// The name, if all that is wrong there is that no parameter has it, and the types that would fit, likeliest first.
+    pub unknown_parameter: Option<(String, &'static [limber_runtime::ParameterKind])>,
 }
 
 impl Mistake {

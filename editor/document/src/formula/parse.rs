@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use limber_runtime::ParameterKind;
+
 use super::cursor::Cursor;
 use super::print::{DEEPEST, Printer};
 use super::tokens::{Token, spelt};
@@ -307,21 +309,33 @@ impl<'a> Parser<'a> {
         Ok(term)
     }
 
+    /// What the parameter at the cursor could be, by the word that follows it.
+    fn fitting_types(&self) -> &'static [ParameterKind] {
+        use ParameterKind::{Bool, Float, Id, Int, Target, Trigger};
+        match self.cursor.token(1) {
+            Some(Token::Word(next)) if ["is", "in", "not"].contains(&next.as_str()) => {
+                &[Id, Target, Float, Int]
+            }
+            Some(Token::Word(next)) if !["and", "or", ")"].contains(&next.as_str()) => &[Float, Int],
+            _ => &[Bool, Trigger, Float, Int],
+        }
+    }
+
     fn parameter(&self, name: &str) -> Result<Term, Mistake> {
         let Some(parameter) = self.document.named(&Scope::Parameters, name) else {
             let names =
                 self.document.children(&Scope::Parameters).filter_map(|(key, _)| self.document.name(key));
-            let is_close = |known: &&str| {
-                let [known, name] = [*known, name].map(str::to_lowercase);
-                known.chars().next() == name.chars().next() && known.len().abs_diff(name.len()) <= 2
-            };
+            let is_close = |known: &&str| limber_files::is_slip_for(name, known);
             let cure = match limber_files::nearest(name, names.chain(["finished", "always"]).filter(is_close))
             {
                 Some(nearest) => format!("Perhaps `{nearest}` is meant."),
                 None => "Add it, or correct the name.".into(),
             };
             let mistake = self.cursor.mistake(format!("There is no parameter `{name}`. {cure}"));
-            return Err(Mistake { unknown_parameter: Some(name.to_owned()), ..mistake });
+            return Err(Mistake {
+                unknown_parameter: Some((name.to_owned(), self.fitting_types())),
+                ..mistake
+            });
         };
         Ok(Term::Node(Box::new(Parameter { of: parameter.clone().into() }.into()), Vec::new()))
     }

@@ -29,7 +29,7 @@ fn is_letter(letter: char) -> bool {
 
 /// A name as it has to be typed.
 pub(super) fn spelt(name: &str) -> String {
-    let is_bare = name.starts_with(|first: char| !first.is_ascii_digit())
+    let is_bare = (name.starts_with(|first: char| !first.is_ascii_digit()) || name.contains('_'))
         && name.chars().all(is_letter)
         && !RESERVED.iter().any(|word| word.eq_ignore_ascii_case(name));
     if is_bare { name.to_owned() } else { enclosed(name, ['"', '"']) }
@@ -60,7 +60,10 @@ fn first(text: &str) -> Result<(Token, usize), String> {
     } else if let Some(rest) = text.strip_prefix('{') {
         let (label, length) = until('}', rest).ok_or("The braces are not closed. Add a `}`.")?;
         Ok((Token::Node(label), length + 1))
-    } else if text.strip_prefix('.').unwrap_or(text).starts_with(|first: char| first.is_ascii_digit()) {
+    } else if text.strip_prefix('.').unwrap_or(text).starts_with(|first: char| first.is_ascii_digit())
+        // A name such as `1H_Chop` starts like a number.
+        && !text[..length_of(is_letter)].contains('_')
+    {
         let word = &text[..length_of(|letter| is_letter(letter) || letter == '.')];
         let number = word.parse().ok().filter(|number: &f32| number.is_finite());
         let no_number = || format!("`{word}` is not a number. If it is a name, put it in quotes.");

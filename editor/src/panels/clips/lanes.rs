@@ -1,8 +1,8 @@
 //! The lanes of a clip's timeline: its markers, events and trim, to look at and to drag.
 
-use super::curves::{self};
 use super::ruler::{GUTTER, LANE, RULER, Scale, draw_ruler, small};
 use super::timeline::{Editing, Mark, Timeline};
+use super::{curves, cuts};
 use crate::context::Context;
 use crate::theme;
 use crate::widgets::named;
@@ -22,13 +22,16 @@ impl Timeline {
         let rows = event_rows(ui, scale, &clip.markup.events);
         let lanes = 2 + rows.iter().copied().max().unwrap_or(0);
         let curves_top = RULER + lanes as f32 * LANE;
-        let travel_top = curves_top + curves::lanes(clip).len() as f32 * curves::HEIGHT;
-        let height = travel_top + self.travel.height();
+        let cuts_top = curves_top + curves::lanes(clip).len() as f32 * curves::HEIGHT;
+        let cuts = cuts::of(cx, clip.name, clip.duration);
+        let travel_top = cuts_top + if cuts.is_empty() { 0.0 } else { LANE };
+        let height = travel_top + self.travel.least_height();
         scale.area.max.y = area.top() + (area.height() - 4.0).max(height);
         let ground = named(ui.allocate_rect(scale.area, Sense::click_and_drag()), "Timeline");
         let view = scale.zoomed(&ground, whole);
         self.view = Some(view).filter(|view| view[1] - view[0] < (whole[1] - whole[0]) * 0.999);
         draw_ruler(ui, scale, self.clock);
+        cuts::show(ui, cx, scale, area.top() + cuts_top, &cuts);
         self.travel.show(ui, scale, area.top() + travel_top, self.time);
         // What lies outside a zoomed view stays off the lanes' titles.
         ui.shrink_clip_rect(scale.area.expand2(vec2(18.0, 0.0)).with_min_x(area.left() - 9.0));

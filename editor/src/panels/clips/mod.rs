@@ -3,6 +3,7 @@
 mod browser;
 mod catalogue;
 mod curves;
+mod cuts;
 mod footsteps;
 mod lanes;
 mod listing;
@@ -15,6 +16,7 @@ mod sources;
 mod timeline;
 mod travel;
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use eframe::egui::{self, Ui};
@@ -40,6 +42,8 @@ pub struct Clips {
     browser: Browser,
     chosen: Option<String>,
     timeline: Timeline,
+    /// How far each clip was zoomed in when it was left.
+    views: HashMap<String, Option<[f32; 2]>>,
     footsteps: Searches,
     /// Whether the import settings stand in place of the timeline.
     pub shows_sources: bool,
@@ -63,7 +67,9 @@ impl Clips {
         if let Some(clip) = selection::inspected(cx) {
             if self.chosen.as_ref() != Some(clip) {
                 let duration = model.find_clip(clip).map_or(0.0, |index| model.clips[index].duration);
+                self.views.extend(self.chosen.take().map(|left| (left, self.timeline.view)));
                 self.timeline.open(cx.document.markup_of(clip).span(duration), duration);
+                self.timeline.view = self.views.get(clip).copied().unwrap_or(self.timeline.view);
                 self.browser.seek(clip);
                 (self.chosen, self.shows_sources) = (Some(clip.clone()), false);
             }

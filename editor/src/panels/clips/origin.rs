@@ -54,7 +54,12 @@ fn made_clip(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str
             }
             let link = widgets::cell(ui, ui.available_width(), |ui| ui.link(&made.of));
             let link = named(link, &format!("Go to {}", made.of));
-            link.clicked().then(|| cx.act(Action::InspectClip(made.of.clone())));
+            if link.clicked() {
+                cx.act(Action::InspectClip(made.of.clone()));
+                // The next cut starts there.
+                let end = cx.document.markup_of(clip).end.filter(|_| !made.mirrored);
+                end.into_iter().for_each(|end| cx.control(crate::preview::Control::Scrub(end)));
+            }
         });
     });
     if made.mirrored {

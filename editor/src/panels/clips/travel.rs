@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{Align2, Rect, Sense, Shape, Ui, pos2, remap};
+use eframe::egui::{Align2, Rect, Sense, Shape, Ui, pos2, remap, vec2};
 use limber_document::markup::ClipMarkup;
 use limber_document::{Assets, ClipPace};
 
@@ -12,7 +12,9 @@ use crate::job::{Job, Poll};
 use crate::theme;
 use crate::widgets::named;
 
-const HEIGHT: f32 = 28.0;
+/// A lane takes the room that is free, within these.
+const LEAST_HEIGHT: f32 = 28.0;
+const MOST_HEIGHT: f32 = 130.0;
 
 struct Lane {
     title: &'static str,
@@ -66,20 +68,26 @@ impl Travel {
         self.lanes = LANES.iter().filter_map(ranged).collect();
     }
 
-    pub fn height(&self) -> f32 {
-        self.lanes.len() as f32 * HEIGHT
+    pub fn least_height(&self) -> f32 {
+        self.lanes.len() as f32 * LEAST_HEIGHT
     }
 
     /// Each lane tells its value at `time`.
     pub fn show(&self, ui: &Ui, scale: Scale, top: f32, time: f32) {
         let (colors, after) = (theme::colors(), |time| self.paces.partition_point(|pace| pace.time < time));
         let in_sight = after(scale.span[0]).saturating_sub(1)..self.paces.len().min(after(scale.span[1]) + 1);
+        let height =
+            ((scale.area.bottom() - top) / self.lanes.len().max(1) as f32).clamp(LEAST_HEIGHT, MOST_HEIGHT);
         for (row, &(lane, [least, most])) in self.lanes.iter().enumerate() {
-            let top = top + row as f32 * HEIGHT;
-            let area = Rect::from_x_y_ranges(scale.area.x_range(), top..=top + HEIGHT);
+            let top = top + row as f32 * height;
+            let area = Rect::from_x_y_ranges(scale.area.x_range(), top..=top + height);
             let y = |value| remap(value, least..=most, area.bottom() - 2.0..=area.top() + 2.0);
             let painter = ui.painter_at(area);
             painter.hline(area.x_range(), y(0.0), (1.0, colors.node));
+            if height >= 2.0 * LEAST_HEIGHT {
+                let top = format!("{most:.1}{}", lane.unit);
+                painter.text(area.left_top() + vec2(4.0, 2.0), Align2::LEFT_TOP, top, small(), colors.weak);
+            }
             let point = |pace: &ClipPace| pos2(scale.x(pace.time), y((lane.value)(pace)));
             painter.add(Shape::line(
                 self.paces[in_sight.clone()].iter().map(point).collect(),

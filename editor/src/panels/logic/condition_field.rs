@@ -52,9 +52,13 @@ impl ConditionField {
         };
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(theme::colors().error, format!("Not applied. {mistake}"));
-            let Some(name) = &mistake.unknown_parameter else { return };
+            let Some((name, types)) = &mistake.unknown_parameter else { return };
             let button = named(ui.button("Add it as…"), &format!("Add the parameter {name}"));
-            let mut kinds = Kind::all().into_iter().filter(|kind| kind.control_parameter().is_some());
+            let mut kinds = types.iter().flat_map(|&fitting| {
+                Kind::all()
+                    .into_iter()
+                    .filter(move |kind| kind.control_parameter().is_some_and(|it| it.kind == fitting))
+            });
             if let Some(mut kind) =
                 menu(&button, |ui| kinds.find(|kind| ui.button(kind.info().name).clicked()))
             {

@@ -14,7 +14,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Context<'_>, across: &Key) -> Option<()
     let x = cx.document.get::<FloatParameter>(across)?;
     let upwards = x.pad_with.get().filter(|upwards| *upwards != across)?;
     let y = cx.document.get::<FloatParameter>(upwards).filter(|y| x.min < x.max && y.min < y.max)?;
-    let size = egui::vec2(ui.available_width(), (ui.available_width() * 0.42).min(150.0));
+    let size = egui::vec2(ui.available_width(), (ui.available_width() * 0.42).min(96.0));
     let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
     let response = widgets::named(response, &format!("Pad for {} and {}", x.name, y.name));
     // The rectangle of values is upside down, so that greater values lie higher.

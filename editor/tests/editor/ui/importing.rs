@@ -164,6 +164,8 @@ fn a_take_is_cut_named_mirrored_and_exported() {
     editor.enter("point_left");
     let end = editor.document().markup_of("point_left").end.unwrap();
     assert!((end - 1.5).abs() < 0.05, "{end}");
+    editor.click("Go to point");
+    editor.click("Cut point_left");
     editor.click("Add marker");
 
     editor.click("Mirror this clip");

@@ -183,3 +183,14 @@ fn a_new_tag_is_ready_to_be_typed() {
     editor.enter("resting");
     assert!(editor.text().contains("tags: [\"resting\"]"), "{}", editor.text());
 }
+
+#[test]
+fn a_name_that_starts_with_a_digit_needs_no_quotes_and_its_parameter_is_offered_as_an_id() {
+    let mut editor = on_a_conduit();
+    editor.fill("Condition 1", "attack is 1H_Chop");
+    assert!(!editor.label_with("Not applied").contains("Perhaps"));
+    editor.click("Add the parameter attack");
+    assert!(!editor.shows("Trigger"));
+    editor.click("ID");
+    assert!(editor.shows("When attack is 1H_Chop"));
+}
