@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use limber_pose::{Pose, Skeleton};
 
 use crate::{Binding, Mesh, Model, Transfer, TransferSettings};
@@ -13,11 +13,35 @@ fn matrices(skeleton: &Skeleton, pose: &Pose) -> Vec<Mat4> {
     matrices
 }
 
+/// For each joint that counts, the next one that does. Of several it is the one that leads on most nearly straight.
+fn bone_ends(skeleton: &Skeleton, rests: &[Mat4], counts: impl Fn(usize) -> bool) -> Vec<Option<usize>> {
+    let above = |joint| {
+        std::iter::successors(skeleton.parent(joint), |&joint| skeleton.parent(joint)).find(|&it| counts(it))
+    };
+    let way = |from: usize, to: usize| (rests[to].w_axis - rests[from].w_axis).truncate().normalize_or_zero();
+    let mut ends = vec![None; rests.len()];
+    for (joint, end) in (0..rests.len()).filter(|&end| counts(end)).filter_map(|end| Some((above(end)?, end)))
+    {
+        let onward = above(joint).and_then(|above| way(above, joint).try_normalize()).unwrap_or(Vec3::Y);
+        if ends[joint].is_none_or(|other| way(joint, end).dot(onward) > way(joint, other).dot(onward)) {
+            ends[joint] = Some(end);
+        }
+    }
+    ends
+}
+
+/// The scaling along `bone` alone that gives it this length, within what still leaves a shape.
+fn stretch(bone: Vec3, length: f32) -> Option<Mat4> {
+    let turn = Mat4::from_quat(Quat::from_rotation_arc(Vec3::Y, bone.try_normalize()?));
+    let ratio = (length / bone.length()).clamp(0.2, 5.0);
+    Some(turn * Mat4::from_scale(Vec3::new(1.0, ratio, 1.0)) * turn.inverse())
+}
+
 impl Model {
     /// Replaces the meshes by those of `other`.
     ///
     /// On a copy of the skeleton they are bound by the joints' names, as a game would bind them. Any other body is
-    /// matched as for its clips, and each of its bones is laid along the character's.
+    /// matched as for its clips, and each of its bones is laid along the character's and stretched to its length.
     ///
     /// # Errors
     /// If `other` has no mesh, or none of its joints matches. The model is then as it was.
@@ -80,17 +104,22 @@ impl Model {
             }
         }
         let scale = Some(our_length / their_length).filter(|scale: &f32| scale.is_normal()).unwrap_or(1.0);
-        let bind = |(follower, rest): (&Option<usize>, &Mat4)| {
+        let ends = bone_ends(theirs, rests, |joint| followers[joint].is_some());
+        let bind = |((follower, rest), end): ((&Option<usize>, &Mat4), Option<usize>)| {
             let joint = (*follower)?;
+            let stretch = end.and_then(|end| {
+                let length = place(&ours[followers[end]?]).distance(place(&ours[joint]));
+                stretch(place(&rests[end]) - place(rest), length / scale)
+            });
             let onto_ours = Mat4::from_scale_rotation_translation(
                 Vec3::splat(scale),
                 transfer.axes().rotation(),
                 place(&ours[joint]),
             );
-            let about_joint = Mat4::from_translation(-place(rest)) * *rest;
+            let about_joint = stretch.unwrap_or_default() * Mat4::from_translation(-place(rest)) * *rest;
             Some(Binding { joint, inverse_bind: ours[joint].inverse() * onto_ours * about_joint })
         };
-        followers.iter().zip(rests).map(bind).collect()
+        followers.iter().zip(rests).zip(ends).map(bind).collect()
     }
 
     /// Adds the meshes of `prop` as they rest, all bound to `joint`, which may lie beyond the skeleton.

@@ -314,6 +314,9 @@ impl eframe::App for App {
             self.session.end_naming();
             ui.request_repaint();
         }
+        if !naming && !self.session.focus.renaming && self.session.naming.is_none() {
+            self.wire_new_parameters();
+        }
         if let Some(intent) = intent.or_else(|| self.dropped_files(ui)) {
             self.proceed(ui, intent);
         }

@@ -147,7 +147,7 @@ impl App {
                 File::Graph(path) => Relatives::rename_in(path, &renamings),
                 File::Test(path) => GraphTest::rename_in(path, &renamings),
                 File::Open(id) => self.with_session(*id, |app| {
-                    let renamed = app.session.project.edit("Rename", None, |edit| edit.follow(&renamings));
+                    let renamed = app.session.change(|project| project.follow(&renamings));
                     renamed.map_err(|refusal| FileError::new(app.project().folder(), refusal.0))?;
                     app.save_in_place()
                 }),

@@ -1,5 +1,6 @@
 //! One open graph: its project, its latest build, its preview, its panels, and the care of its files.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -49,6 +50,8 @@ pub struct Session {
     pub building: Option<Job<Checked>>,
     /// A new item whose first name is being typed.
     pub naming: Option<Key>,
+    /// The parameters that its outer graph has had the chance to wire.
+    pub old_parameters: HashSet<Key>,
     /// What it was inspecting, while its Timeline explains what a subgraph's tab has selected.
     own_subject: Option<Option<Subject>>,
     /// The inspected clip is long, and plays once it has been compressed.
@@ -80,6 +83,7 @@ impl Session {
             built: None,
             building: None,
             naming: None,
+            old_parameters: HashSet::new(),
             own_subject: None,
             awaits_clip: false,
         }

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::Ui;
+use limber_document::edit::Transaction;
 use limber_document::{Key, Scope};
 
 use super::App;
 use super::choosing::Purpose;
 use super::session::Session;
 use super::tabs::SessionId;
-use crate::context::Action;
+use crate::context::{Action, Follow};
 use crate::preview::Control;
 
 /// Where to go in a subgraph's file once it has opened.
@@ -74,11 +75,30 @@ impl App {
             return;
         };
         session.host = Some(host);
+        session.old_parameters = parameters(session).cloned().collect();
         match session.project.document().entrance(&item) {
             Some(inside) => session.focus.open(inside),
             None => session.focus.reveal(session.project.document(), &item),
         }
         self.take_host_s_dataset();
+    }
+
+    /// Wires the parameters that have just been added and named here, in the outer graph that plays this one.
+    pub(super) fn wire_new_parameters(&mut self) {
+        let Some((host, node)) = self.playing_host().zip(self.session.host.clone().map(|it| it.1)) else {
+            return;
+        };
+        let is_new = |key: &&Key| !self.session.old_parameters.contains(key);
+        let new: Vec<Key> = parameters(&self.session).filter(is_new).cloned().collect();
+        if new.is_empty() {
+            return;
+        }
+        self.session.old_parameters.extend(new.iter().cloned());
+        let wire = move |edit: &mut Transaction<'_>| {
+            edit.wire_some_parameters(&node, |key| new.contains(key)).map(|()| Follow::Nothing)
+        };
+        // It is refused if the node lies in a file between the two, which keeps its free pin.
+        _ = self.with_session(host, |app| app.session.edit("Wire parameters", None, Box::new(wire)));
     }
 
     fn host_mut(&mut self) -> Option<(&mut Session, &mut Session)> {
@@ -124,6 +144,10 @@ impl App {
             }
         }
     }
+}
+
+fn parameters(session: &Session) -> impl Iterator<Item = &Key> {
+    session.project.document().own_children(&Scope::Parameters).map(|(key, _)| key)
 }
 
 fn match_dataset(leader: &Session, follower: &mut Session) {

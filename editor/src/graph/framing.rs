@@ -76,6 +76,8 @@ impl Framing {
         let look = self.looks.entry(scene.scope.clone()).or_insert(Look { camera: framing, automatic: true });
         // Logic has opened or closed. Everything stays where it is on the screen, at least until the pointer leaves.
         let has_same_width = area.x_range() == before.x_range();
+        // Another layout, or more room than Logic took, is no reason to keep a view that is framed by itself.
+        self.roomy.take_if(|_| !has_same_width || (look.automatic && area.height() > before.height()));
         if area != before && has_same_width {
             if self.roomy.is_none()
                 && area.height() < before.height()

@@ -38,7 +38,7 @@ pub fn dropdown<T>(
     let shown = text::fitted_in(
         ui,
         text,
-        width - 2.0 * spacing.button_padding.x - spacing.icon_spacing - theme::BODY_SIZE,
+        width - 2.0 * (spacing.button_padding.x + spacing.icon_spacing) - theme::BODY_SIZE,
     );
     let button = egui::Button::new(&*shown).right_text(glyph::CARET_DOWN).truncate().min_size(size);
     let response = named(ui.allocate_ui(size, |ui| ui.add(button)).inner, label);

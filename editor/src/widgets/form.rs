@@ -13,7 +13,8 @@ use crate::theme;
 /// A label in the left column, and controls in the right one. `add` gets that column's width.
 pub fn line<T>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui, f32) -> T) -> T {
     let row = ui.horizontal(|ui| {
-        let width = (ui.available_width() * 0.42).clamp(70.0, 150.0);
+        let room = ui.available_width().max(0.0);
+        let width = (room - 160.0).clamp(0.36 * room, 0.42 * room).clamp(70.0, 150.0);
         ui.allocate_ui_with_layout(
             egui::vec2(width, theme::ROW_HEIGHT),
             egui::Layout::left_to_right(egui::Align::Center),

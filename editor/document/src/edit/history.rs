@@ -52,7 +52,8 @@ impl History {
     ) -> Result<T, Refusal> {
         let (result, changes, renamings) = Transaction::record(document, edit)?;
         self.renamings.extend(renamings.clone());
-        if changes.is_empty() {
+        // A renaming that only other files have to follow is a step too, so that it can be taken back.
+        if changes.is_empty() && renamings.is_empty() {
             return Ok(result);
         }
         self.count(&changes);

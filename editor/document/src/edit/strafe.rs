@@ -120,11 +120,14 @@ impl Transaction<'_> {
     ) -> Result<Key, Refusal> {
         let speeds = || clips.iter().map(|clip| clip.speed);
         let (slowest, fastest) = (speeds().fold(f32::MAX, f32::min), speeds().fold(0.0, f32::max));
+        // Where another state may stand, the character must not walk off unasked.
+        let is_one_state_of_many =
+            scope.part() == Some(crate::Part::States) && self.children(scope).next().is_some();
         let direction =
             FloatParameter { name: "direction".into(), min: -180.0, max: 180.0, ..Default::default() };
         let speed = FloatParameter {
             name: "speed".into(),
-            default: slowest,
+            default: if is_one_state_of_many { 0.0 } else { slowest },
             min: 0.0,
             max: fastest,
             ..Default::default()

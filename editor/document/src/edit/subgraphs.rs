@@ -32,8 +32,18 @@ impl Transaction<'_> {
     /// Wires each free pin of a subgraph node from this graph's parameter of the same name and type. One that the
     /// graph does not have is added. A pin with a value of its own is left as it is.
     pub fn wire_parameters(&mut self, node: &Key) -> Result<(), Refusal> {
+        self.wire_some_parameters(node, |_| true)
+    }
+
+    /// The same for those of the file's parameters that are `wanted`.
+    pub fn wire_some_parameters(&mut self, node: &Key, wanted: impl Fn(&Key) -> bool) -> Result<(), Refusal> {
         let (subgraph, item) = self.get::<Subgraph>(node).zip(self.item(node)).ok_or_else(Refusal::gone)?;
-        let inputs = subgraph.inputs.0.iter().enumerate().filter(|(_, input)| input.given().is_none());
+        let inputs = subgraph
+            .inputs
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(_, input)| input.given().is_none() && wanted(&input.parameter));
         let free = inputs.filter_map(|(pin, input)| {
             Some((pin, self.included_graph(node)?.item(&input.parameter)?.kind.clone()))
         });

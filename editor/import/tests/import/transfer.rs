@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3, vec3};
-use limber_import::{Axes, Axis, Mirror, Model, SourceClip, Transfer, TransferSettings};
+use limber_import::{Axes, Axis, LimbPart, Mirror, Model, Side, SourceClip, Transfer, TransferSettings};
 use limber_pose::{Skeleton, Transform};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -254,4 +254,30 @@ fn a_rig_with_palms_for_hands_and_feet_on_its_root_holds_together() {
     let rest = |joint| robot.skeleton.rest_pose().model_transform(&robot.skeleton, joint).translation;
     let joints = placed(&robot.skeleton, &clip, 0.5);
     assert!((joints[shin].0.distance(joints[foot].0) - rest(shin).distance(rest(foot))).abs() < 0.001);
+}
+
+#[test]
+fn the_bones_of_a_worn_mesh_stretch_so_that_they_still_meet() {
+    let (mut character, mut other) =
+        (PERSON.still(), Person { leg: 2.5 * PERSON.leg, axes: 7, ..PERSON }.still());
+    let rests = |skeleton: &Skeleton| {
+        let mut matrices = vec![glam::Mat4::IDENTITY; skeleton.len()];
+        skeleton.rest_pose().model_matrices(skeleton, &mut matrices);
+        matrices
+    };
+    let (ours, theirs) = (rests(&character.skeleton), rests(&other.skeleton));
+    let bind =
+        |(joint, rest): (usize, &glam::Mat4)| limber_import::Binding { joint, inverse_bind: rest.inverse() };
+    other.meshes = vec![limber_import::Mesh {
+        bindings: theirs.iter().enumerate().map(bind).collect(),
+        ..Default::default()
+    }];
+    character.wear(&Arc::new(other)).unwrap();
+    for side in [Side::Left, Side::Right] {
+        for bone in LimbPart::LEG.map(|part| character.body().joint(side.part(part)).unwrap()).windows(2) {
+            let binding = character.meshes[0].bindings[bone[0]];
+            let end = ours[binding.joint] * binding.inverse_bind * theirs[bone[1]].w_axis;
+            assert!(end.distance(ours[bone[1]].w_axis) < 1e-3, "{end} for {bone:?}");
+        }
+    }
 }

@@ -235,6 +235,16 @@ impl Project {
         result
     }
 
+    /// Follows another graph's renamings. That is no step here, since only that graph can take all of it back.
+    pub fn follow(&mut self, renamings: &Renamings) -> Result<(), Refusal> {
+        let before = self.document.clone();
+        Transaction::apply(&mut self.document, |edit| edit.follow(renamings))?;
+        rebase::rebase(&mut self.history, &before.own(), &self.document.own());
+        self.history.count_outside_change();
+        self.follow_files();
+        Ok(())
+    }
+
     /// Gives an item that has just been made and named a key to match, as part of the last step.
     pub fn rekey(&mut self, key: &Key) -> Result<Key, Refusal> {
         let new = self.history.amend(&mut self.document, |edit| edit.rekey(key));

@@ -80,15 +80,11 @@ impl Inspector {
         }
         match &item.kind {
             Kind::Dataset(_) => super::datasets::parent(ui, cx, key),
-            Kind::State(state)
-                if !state.off
-                    && document.is_in_layer(key)
-                    && ui
-                        .button("Weight and mask")
-                        .on_hover_text("Set how much of the layer shows in this state.")
-                        .clicked() =>
-            {
-                cx.act(Action::Open(key.scope(Part::Layer)));
+            Kind::State(state) if !state.off && document.is_in_layer(key) => {
+                let help = "Set how much of the layer shows in this state.";
+                if ui.button("Weight and mask").on_hover_text(help).clicked() {
+                    cx.act(Action::Open(key.scope(Part::Layer)));
+                }
             }
             Kind::Curve(curve) => plot(ui, curve),
             Kind::Ragdoll(ragdoll) => super::ragdolls::body_settings(ui, cx, key, ragdoll),

@@ -226,7 +226,7 @@ impl Stage {
                 scene,
             );
             let (at, font) =
-                (half.center_bottom() - vec2(0.0, 6.0), egui::FontId::proportional(theme::BODY_SIZE));
+                (half.center_bottom() - vec2(0.0, 26.0), egui::FontId::proportional(theme::BODY_SIZE));
             ui.painter_at(half).text(
                 at,
                 Align2::CENTER_BOTTOM,

@@ -6,7 +6,7 @@ use eframe::egui::{Key, Modifiers, vec2};
 
 use super::driver::Editor;
 
-fn look_inside(editor: &mut Editor) {
+pub fn look_inside(editor: &mut Editor) {
     editor.double_click("State Free");
     editor.double_click("Node free");
 }
@@ -118,6 +118,22 @@ fn a_dataset_that_is_chosen_in_a_subgraph_s_tab_plays_in_the_outer_graph() {
     editor.click("Back to locomotion");
     editor.play(1.0);
     assert!(editor.sampled_clips().contains(&"walk_heavy".into()), "{:?}", editor.sampled_clips());
+}
+
+#[test]
+fn a_parameter_that_is_added_in_a_subgraph_s_tab_is_wired_in_the_outer_graph() {
+    let mut editor = Editor::on_sample("burden");
+    look_inside(&mut editor);
+    editor.click("Edit gait.graph.ron");
+    editor.add_parameter("Bool", "laden");
+    editor.add_parameter("Float", "lean");
+    editor.click("Back to burden");
+    let document = editor.document();
+    let names: Vec<_> =
+        document.own_children(&limber_document::Scope::Parameters).map(|it| document.title(it.0)).collect();
+    assert_eq!(names, ["speed", "laden", "lean"]);
+    let free: Vec<_> = document.own_subgraphs().filter(|it| document.has_free_pins(it.0)).collect();
+    assert_eq!(free.len(), 1, "only the other use of the file");
 }
 
 #[test]

@@ -147,6 +147,10 @@ fn an_id_is_renamed_in_the_model_s_other_graphs_and_tests_and_back() {
             && editor.read("closed.test.ron").contains("State(\"D\")")
     );
 
+    editor.click("Graph combat");
+    editor.undo();
+    assert!(editor.text().contains("\"Thrust\""), "a tab that has followed cannot go back alone");
+    editor.click("Graph second");
     editor.undo();
     editor.click("Rename and save");
     assert_eq!(uses(&editor), [false; 5]);
@@ -163,4 +167,25 @@ fn a_clip_s_new_name_reaches_a_graph_that_is_not_open() {
     editor.click("Rename and save");
     let other = Project::open(&editor.path("jump.graph.ron")).unwrap();
     assert!(other.document().to_text().contains("Clip(\"stand\")") && !other.build().has_errors());
+}
+
+#[test]
+fn an_id_that_only_a_subgraph_has_is_renamed_and_taken_back_from_the_outer_graph() {
+    let mut editor = Editor::on_sample("burden");
+    super::subgraphs::look_inside(&mut editor);
+    editor.click("Edit gait.graph.ron");
+    editor.click("State Idle");
+    editor.click("Add to tags");
+    editor.enter("yawn");
+    editor.save();
+    editor.click("Back to burden");
+
+    editor.choose("Edit", "Rename an ID everywhere…");
+    editor.choose("ID to rename", "yawn");
+    editor.enter("sigh");
+    editor.click("Rename and save");
+    assert!(editor.read("gait.graph.ron").contains("sigh"));
+    editor.undo();
+    editor.click("Rename and save");
+    assert!(editor.read("gait.graph.ron").contains("yawn"));
 }
