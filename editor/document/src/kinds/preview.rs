@@ -63,6 +63,8 @@ kind! {
         chase_speed: f32 = 1.5f32 => [range(0.0, 10.0), unit(" m/s"), section(Section::Herd)];
         /// The distance between opposite walls. At 0 there are none.
         arena: f32 = 12.0f32 => [range(0.0, 100.0), unit(" m"), section(Section::Herd)];
+        /// The model's meshes that the preview leaves out.
+        hidden_parts: Vec<String> => [hidden()];
         /// The settings of [flee steering](flee.md).
         steering: flee::Settings => [hidden()];
     }

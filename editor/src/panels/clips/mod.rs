@@ -32,7 +32,7 @@ use crate::theme;
 use crate::widgets;
 use crate::widgets::fields::{menu, options};
 
-/// The most that the list takes by itself.
+/// The most that the list takes by itself, but in a wide window.
 const LIST_WIDTH: f32 = 440.0;
 /// The height of the timeline where it stands under the list.
 const TIMELINE_HEIGHT: f32 = 150.0;
@@ -93,12 +93,10 @@ impl Clips {
                 .max_size(size.y - 0.5 * TIMELINE_HEIGHT)
                 .show(ui, list);
         } else {
-            widgets::sidebar(
-                ui,
-                "clips",
-                (size.x - widgets::BESIDE_SIDEBAR).clamp(theme::WIDE_SIDEBAR_WIDTH, LIST_WIDTH),
-                list,
-            );
+            let most = LIST_WIDTH.max(0.35 * size.x);
+            let width = (size.x - widgets::BESIDE_SIDEBAR).clamp(theme::WIDE_SIDEBAR_WIDTH, most);
+            // A window of quite another width starts from its own default.
+            widgets::sidebar(ui, &format!("clips in {}", (size.x / 150.0).round()), width, list);
         }
         if self.shows_sources {
             return self.shows_sources = !sources::show(ui, cx, assets);

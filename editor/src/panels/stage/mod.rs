@@ -92,6 +92,7 @@ impl Stage {
         let mask = cx.focus.mask(cx.document).and_then(|mask| cx.document.get::<Mask>(mask));
         let weights = mask.map(|mask| mask.weights_on(&model.skeleton));
         let (whole, props) = dressed(cx, model, &preview.dataset);
+        self.parts.follow(cx.document);
         let (visible, clip) = (self.parts.visible(whole), preview.shown_clip());
         let moments = if self.onion_skins { trails::onion_skins(preview) } else { Vec::new() };
         let onion_skins: Vec<OnionSkin<'_>> = moments
@@ -173,7 +174,7 @@ impl Stage {
             self.source ^=
                 toggle(&mut corner, glyph::USERS, "Show the source skeleton", self.source).clicked();
         }
-        self.parts.menu(&mut corner, whole);
+        self.parts.menu(&mut corner, cx, whole);
         if tool(&mut corner, glyph::MOUNTAINS, "Choose the props, the ground and the driver").clicked() {
             cx.act(Action::ShowTab(super::Tab::Scene));
         }

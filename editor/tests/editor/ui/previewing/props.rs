@@ -247,3 +247,15 @@ fn two_sides_sockets_merge_and_reach_the_bindings() {
             .contains("#define LOCOMOTION_SOCKET_SWORD \"sword\"")
     );
 }
+
+#[test]
+fn a_hidden_part_is_saved_with_the_graph() {
+    let mut editor = armed();
+    editor.choose("Show or hide parts", "Prop sword");
+    editor.press(eframe::egui::Key::Escape);
+    editor.save();
+    let mut editor = editor.restart_on("locomotion.graph.ron");
+    assert_eq!(editor.document().preview_settings().hidden_parts, ["Prop sword"]);
+    editor.choose("Show or hide parts", "Prop sword");
+    assert!(!editor.text().contains("hidden_parts"));
+}
