@@ -69,7 +69,9 @@ impl Clips {
                 let duration = model.find_clip(clip).map_or(0.0, |index| model.clips[index].duration);
                 self.views.extend(self.chosen.take().map(|left| (left, self.timeline.view)));
                 self.timeline.open(cx.document.markup_of(clip).span(duration), duration);
-                self.timeline.view = self.views.get(clip).copied().unwrap_or(self.timeline.view);
+                // A cut opens on its trim, and may bear the name that another had before it was renamed.
+                let kept = self.views.get(clip).filter(|_| !cx.document.sources().made.contains_key(clip));
+                self.timeline.view = kept.copied().unwrap_or(self.timeline.view);
                 self.browser.seek(clip);
                 (self.chosen, self.shows_sources) = (Some(clip.clone()), false);
             }

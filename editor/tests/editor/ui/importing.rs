@@ -188,7 +188,8 @@ fn a_cut_s_first_name_may_tell_whether_it_loops_and_no_later_one_does() {
     editor.click("Clip walk_heavy");
     editor.click("Cut this clip");
     editor.enter("limp_stop");
-    assert!(editor.shows("Clip limp_stop"), "the search does not hide it");
+    editor.frames(2);
+    assert!(editor.rect("Clip limp_stop").is_positive(), "the search does not hide it");
     let loops = |editor: &Editor, clip| {
         editor.app().project().assets().unwrap().loops(clip, &editor.document().markup_of(clip))
     };
