@@ -44,14 +44,18 @@ pub fn show(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, click: 
             pen.line(&ends, Stroke::new(4.5, scene.colors.sky));
             pen.line(&ends, Stroke::new(2.0, color));
             pen.capsule([ends[1]; 2], radius.max(0.004), color.gamma_multiply(0.25), Stroke::new(1.0, color));
-            let click = click.filter(|_| index < node.chains.len());
             chains_hit.extend(click.and_then(|at| Some((this, pen.depth_of_capsule(ends, radius, at)?))));
         }
     }
     // Chains are drawn on top, and are the smaller targets.
     let nearest = |hits: Vec<(Chosen, f32)>| hits.into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
-    if let Some((hit, _)) = nearest(chains_hit).or(nearest(colliders_hit)) {
-        Chosen::set(ui, key, Some(hit));
+    match nearest(chains_hit).or(nearest(colliders_hit)) {
+        Some((Chosen::Chain(index), _)) if index >= node.chains.len() => {
+            let text = "That chain is the model's own. Press Copy them to edit, in the inspector.";
+            cx.act(crate::context::Action::Notice(text.into()));
+        }
+        Some((hit, _)) => Chosen::set(ui, key, Some(hit)),
+        None => {}
     }
 }
 
