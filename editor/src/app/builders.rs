@@ -89,6 +89,11 @@ impl Builder {
                 "Some of the clips were made in place. Give them a travel velocity in the Clips panel first.",
             );
         }
+        if !self.aim && !self.by_velocity {
+            ui.weak(
+                "Clips made in place do not move the character until they get Travel at the feet's speed.",
+            );
+        }
         let is_typed = self.aim || !self.by_velocity;
         let mut removed = None;
         egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {

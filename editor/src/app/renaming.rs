@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui};
 use limber_debug::test::GraphTest;
-use limber_document::Document;
-use limber_document::edit::Renamings;
+use limber_document::edit::{Renamed, Renamings};
+use limber_document::{Document, Key, Scope};
 use limber_files::FileError;
 use limber_files::paths::{folder_of, relative, resolved};
 use limber_project::{Project, Relatives};
+use limber_runtime::{Id, Value};
 
 use super::App;
 use super::dialogs::Dialog;
+use super::session::Session;
 use super::tabs::SessionId;
 use super::work::Done;
 use crate::job::Progress;
+use crate::preview::Control;
 use crate::theme;
 use crate::words::counted;
 
@@ -122,6 +125,20 @@ fn is_among(graphs: &BTreeMap<PathBuf, Document>, file: &Path) -> bool {
     file.canonicalize().is_ok_and(|file| graphs.contains_key(&file))
 }
 
+/// Gives the preview's parameters that are set to an old ID the new one.
+fn follow_in_preview(session: &mut Session, renamings: &Renamings) {
+    let parameters = session.project.document().own_children(&Scope::Parameters);
+    let renamed = |(key, _): (&Key, _)| {
+        let Value::Id(id) = session.preview.value(key)? else { return None };
+        let mut name = renamings.iter().find(|(from, _)| Id::new(from) == id)?.0.to_owned();
+        renamings.follow(Renamed::Id, &mut name).then(|| Control::Set(key.clone(), Value::Id(Id::new(&name))))
+    };
+    for control in parameters.filter_map(renamed).collect::<Vec<_>>() {
+        // An attached game keeps its own values.
+        _ = session.control(control);
+    }
+}
+
 impl App {
     /// Looks for the other files that have a name which has just been changed.
     pub(super) fn follow_renamings(&mut self) {
@@ -129,6 +146,9 @@ impl App {
         if renamings.is_empty() {
             return;
         }
+        let host = self.playing_host();
+        let playing = self.others.iter_mut().filter(|other| Some(other.id) == host);
+        playing.chain([&mut self.session]).for_each(|session| follow_in_preview(session, &renamings));
         let project = self.project().clone();
         let open: Vec<_> = self.others.iter().map(|other| (other.id, other.project.clone())).collect();
         self.start_work(["Renaming", "Other files were not looked through"], move |progress| {
@@ -148,6 +168,7 @@ impl App {
                 File::Test(path) => GraphTest::rename_in(path, &renamings),
                 File::Open(id) => self.with_session(*id, |app| {
                     let renamed = app.session.change(|project| project.follow(&renamings));
+                    follow_in_preview(&mut app.session, &renamings);
                     renamed.map_err(|refusal| FileError::new(app.project().folder(), refusal.0))?;
                     app.save_in_place()
                 }),

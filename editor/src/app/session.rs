@@ -286,7 +286,12 @@ impl Session {
         let outcome = self.change(if forward { Project::redo } else { Project::undo })?;
         let document = self.project.document();
         match (&outcome.place, &outcome.clip) {
-            (Some((_, Some(key))), _) => self.focus.reveal(document, key),
+            (Some((_, Some(key))), _) => {
+                // A condition's node is shown as its transition's row, where it may have been typed.
+                let served = document.served_by(key);
+                let is_row = document.item(served).is_some_and(|item| item.kind.is_ordered());
+                self.focus.reveal(document, if is_row { served } else { key })
+            }
             (Some((scope, None)), _) if document.has_canvas(scope) => {
                 self.focus.reveal_scope(document, scope)
             }

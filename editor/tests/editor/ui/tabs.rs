@@ -189,3 +189,15 @@ fn an_id_that_only_a_subgraph_has_is_renamed_and_taken_back_from_the_outer_graph
     editor.click("Rename and save");
     assert!(editor.read("gait.graph.ron").contains("yawn"));
 }
+
+#[test]
+fn a_parameter_that_is_set_to_an_id_follows_its_new_name() {
+    let mut editor = Editor::on_sample("combat");
+    editor.choose("Value of attack", "D");
+    editor.choose("Edit", "Rename an ID everywhere…");
+    editor.choose("ID to rename", "D");
+    editor.enter("Thrust");
+    editor.frames(3);
+    let thrust = limber_runtime::Value::Id(limber_runtime::Id::new("Thrust"));
+    assert_eq!(editor.instance().value("attack"), Some(thrust));
+}

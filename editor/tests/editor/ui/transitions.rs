@@ -173,6 +173,8 @@ fn a_slider_comes_to_reach_past_the_numbers_that_conditions_compare_it_with() {
     assert_eq!(range(&editor), [-4.0, 60.0]);
     editor.undo();
     assert_eq!(range(&editor), [0.0, 6.0]);
+    editor.redo();
+    assert!(editor.shows("Condition 1"), "the table stays on show");
 }
 
 #[test]
