@@ -147,7 +147,12 @@ fn an_idle_paused_editor_asks_for_no_repaint() {
         editor.click(place);
         editor.harness.input_mut().time = Some(editor.harness.ctx.time() + 5.0);
         editor.play(0.5);
-        assert_eq!(editor.sleeps_for(), Duration::MAX, "after a click on {place}");
+        // The watcher's thread reports each file once after opening, in whichever frame that falls.
+        if editor.sleeps_for() != Duration::MAX {
+            editor.frames(5);
+        }
+        let (sleep, causes) = (editor.sleeps_for(), editor.harness.ctx.repaint_causes());
+        assert_eq!(sleep, Duration::MAX, "after a click on {place}: {causes:?}");
     }
 }
 
