@@ -11,5 +11,5 @@ mod write;
 
 pub use self::error::{FileError, is_slip_for, nearest};
 pub use self::output::{BINDINGS_MARK, Output, is_read_only};
-pub use self::read::{read_bytes, read_if_present, read_text};
+pub use self::read::{Stamp, read_bytes, read_if_present, read_text, stamp};
 pub use self::write::{Write, write_if_unchanged};

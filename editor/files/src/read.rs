@@ -40,3 +40,12 @@ pub fn read_text(path: &Path, what: &str) -> Result<String, FileError> {
 pub fn read_if_present(path: &Path, what: &str) -> Result<Option<String>, FileError> {
     path.exists().then(|| read_text(path, what)).transpose()
 }
+
+/// When a file was last written, and its length. A file that is gone has neither.
+pub type Stamp = Option<(std::time::SystemTime, u64)>;
+
+/// What tells whether a file has changed, without reading it.
+pub fn stamp(path: &Path) -> Stamp {
+    let file = path.metadata().ok()?;
+    Some((file.modified().ok()?, file.len()))
+}

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use eframe::egui;
-use limber_files::FileError;
+use limber_files::{FileError, Stamp, stamp};
 use limber_project::{ClipFiles, LoadedModel, Project};
 use limber_teams::MarkupFile;
 
@@ -52,13 +52,6 @@ impl Files {
 
 fn model_files(model: &Path) -> Vec<PathBuf> {
     [model.to_owned()].into_iter().chain(limber_import::referenced_files(model)).collect()
-}
-
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    let file = path.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
 }
 
 /// Some files, and for how many polls they have been as they are.

@@ -1,13 +1,14 @@
 //! The character as a dataset dresses it: its preview mesh and its props, which are read on another thread.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use glam::{Mat4, Vec3};
 use limber_document::{Document, Key};
 use limber_files::paths::resolved;
+use limber_files::{Stamp, stamp};
 use limber_import::Model;
 use limber_project::Project;
 
@@ -16,13 +17,7 @@ use crate::job::{Job, Poll};
 /// How often the files are looked at for changes, while the window draws.
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
-type Stamp = Option<(SystemTime, u64)>;
 type Files = BTreeMap<PathBuf, (Stamp, Result<Arc<Model>, String>)>;
-
-fn stamp(path: &Path) -> Stamp {
-    let file = path.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
-}
 
 /// What an outfit is made from. Where the props sit is no part of it, so a gizmo moves them at once.
 #[derive(Clone, PartialEq)]

@@ -1,6 +1,6 @@
 //! Figures about a clip, for which it need not be compressed.
 
-use limber_import::root_track;
+use limber_import::{FootstepError, Footsteps, detect_footsteps_between, root_track};
 use limber_runtime::parts::RootTrack;
 
 use super::Assets;
@@ -80,6 +80,13 @@ impl Assets {
             speed: if length > 0.0 { path / length } else { 0.0 },
             turn: track.at(1.0).1.to_degrees(),
         })
+    }
+
+    /// Where the feet land within a clip's trim, if the model has the clip.
+    pub fn footsteps(&self, name: &str, markup: &ClipMarkup) -> Option<Result<Footsteps, FootstepError>> {
+        let index = self.model.find_clip(name)?;
+        let span = markup.span(self.model.clips[index].duration);
+        Some(detect_footsteps_between(&self.model, index, span, self.loops(name, markup)))
     }
 
     /// The frames a second that a clip's file has its keys on.

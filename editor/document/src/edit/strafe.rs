@@ -1,7 +1,6 @@
 //! Building a strafe from directional clips.
 
 use glam::{Vec2, Vec3};
-use limber_import::detect_footsteps_between;
 
 use super::blend_space::NewSpace;
 use super::{Refusal, Transaction};
@@ -48,10 +47,10 @@ impl StrafeClip {
     }
 
     fn by_feet(document: &Document, assets: &Assets, name: &str) -> Option<Self> {
-        let (model, markup) = (assets.model(), document.markup_of(name));
-        let index = model.find_clip(name).filter(|_| Self::named(name).speed > 0.0)?;
-        let span = markup.span(model.clips[index].duration);
-        let steps = detect_footsteps_between(model, index, span, assets.loops(name, &markup)).ok()?;
+        if Self::named(name).speed == 0.0 {
+            return None;
+        }
+        let steps = assets.footsteps(name, &document.markup_of(name))?.ok()?;
         Self::travelling(assets, name, steps.ground_velocity)
     }
 

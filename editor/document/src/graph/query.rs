@@ -44,7 +44,7 @@ impl Document {
     pub fn title(&self, key: &Key) -> String {
         let Some(item) = self.item(key) else { return format!("missing ({key})") };
         let named = self.name(key).map(str::to_owned);
-        // A title can be made of other items' names, but not of their titles, so it cannot loop.
+        // A title uses other items' names, and only the title of the subgraph node around it, so it cannot loop.
         let heading = || {
             let heading = item.kind.describe().title(self)?;
             // A subgraph's node reads, and so takes room, as in its own file, where slots have no prefix.

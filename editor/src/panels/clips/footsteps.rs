@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
-use limber_import::{Footsteps, detect_footsteps_between};
+use limber_import::Footsteps;
 
 use super::selection;
 use crate::context::{Action, Context};
@@ -57,13 +57,10 @@ impl Searches {
             let Ok(assets) = cx.project.assets().cloned() else { continue };
             let clips: Vec<_> = clips.into_iter().map(|clip| (cx.document.markup_of(&clip), clip)).collect();
             let search = move |progress: &Progress| {
-                let (model, mut found) = (assets.model(), Found::new());
+                let mut found = Found::new();
                 for (done, (markup, clip)) in clips.iter().enumerate() {
                     progress.report(clip.clone(), Some(done as f32 / clips.len() as f32))?;
-                    let Some(index) = model.find_clip(clip) else { continue };
-                    let (span, loops) =
-                        (markup.span(model.clips[index].duration), assets.loops(clip, markup));
-                    let steps = detect_footsteps_between(model, index, span, loops);
+                    let Some(steps) = assets.footsteps(clip, markup) else { continue };
                     found.push((clip.clone(), steps.map_err(|why| why.to_string())));
                 }
                 Some(found)
