@@ -54,6 +54,9 @@ commands! {
     ExportAll "Export all datasets…" COMMAND_SHIFT + E;
     WriteRust "Write Rust bindings…";
     WriteC "Write C bindings…";
+    WriteGdScript "Write GDScript bindings…";
+    WriteTypeScript "Write TypeScript bindings…";
+    WriteCSharp "Write C# bindings…";
     Bake "Bake to glTF…";
     Quit "Quit" COMMAND + Q;
 

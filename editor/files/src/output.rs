@@ -45,7 +45,7 @@ impl Output {
             Self::Export => ("an export", ".limber"),
             Self::Recording => ("a recording", ".limrec"),
             Self::Bake => ("an earlier bake", ".glb"),
-            Self::Bindings => ("earlier bindings", ".rs or .h"),
+            Self::Bindings => ("earlier bindings", ".rs, .h, .gd, .ts or .cs"),
             Self::TestResults => ("JUnit results", ".xml"),
             Self::Screenshot => ("a PNG", ".png"),
         }

@@ -153,6 +153,9 @@ impl App {
             Command::Export | Command::ExportAll => self.ask_to_export(ui, command == Command::ExportAll),
             Command::WriteRust => self.ask_for_bindings(ui, Language::Rust),
             Command::WriteC => self.ask_for_bindings(ui, Language::C),
+            Command::WriteGdScript => self.ask_for_bindings(ui, Language::GdScript),
+            Command::WriteTypeScript => self.ask_for_bindings(ui, Language::TypeScript),
+            Command::WriteCSharp => self.ask_for_bindings(ui, Language::CSharp),
             Command::Bake => self.ask_to_bake(),
 
             Command::Undo | Command::Redo => self.travel(command),

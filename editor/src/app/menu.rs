@@ -54,8 +54,8 @@ pub fn show<'a>(
                     &[Save, SaveAs, CloseGraph, LocateModel],
                     &[AddClips, AddClipFolder, ImportSettings],
                     &[CompareWithCommit, CompareWithFile],
-                    &[Export, ExportAll],
-                    &[WriteRust, WriteC, Bake],
+                    &[Export, ExportAll, Bake],
+                    &[WriteRust, WriteC, WriteGdScript, WriteTypeScript, WriteCSharp],
                     &[Quit],
                 ],
             );

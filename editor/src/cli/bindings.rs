@@ -25,6 +25,12 @@ enum Lang {
     Rust,
     /// A header for limber-capi, in C and C++
     C,
+    /// A script for the Godot add-on
+    Gdscript,
+    /// A module for the web package
+    Typescript,
+    /// A class for the .NET library
+    Csharp,
 }
 
 impl Bindings {
@@ -36,6 +42,9 @@ impl Bindings {
         let language = match self.lang {
             Lang::Rust => Language::Rust,
             Lang::C => Language::C,
+            Lang::Gdscript => Language::GdScript,
+            Lang::Typescript => Language::TypeScript,
+            Lang::Csharp => Language::CSharp,
         };
         let Some(file) = &self.output else { return output::line(bindings.code(language).trim_end()) };
         output::make_folder_for(file)?;

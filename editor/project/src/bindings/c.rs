@@ -20,13 +20,13 @@ pub(super) fn lines(bindings: &Bindings) -> Vec<String> {
         lines.push(format!("{declaration} = {{{}}}; /* {} */", id(name), quoted(name)));
     }
     for (group, names) in &bindings.groups {
-        let (word, summary) = group.describe();
+        let (_, summary) = group.describe();
         lines.push(format!("\n/* {summary} */"));
         for (identifier, name) in identifier::distinct(names.iter()).into_iter().zip(names) {
             let value = if group.is_text() { literal(name) } else { id(name) };
             lines.push(format!(
                 "#define {prefix}_{}_{identifier} {value} /* {} */",
-                word.to_uppercase(),
+                group.prefix(),
                 quoted(name)
             ));
         }

@@ -1,8 +1,11 @@
 //! Source code that names a graph's parameters and events, so that a game's compiler checks them.
 
 mod c;
+mod csharp;
+mod gdscript;
 mod identifier;
 mod rust;
+mod typescript;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -22,6 +25,12 @@ pub enum Language {
     Rust,
     /// A header for `limber-capi`, in C99 and C++.
     C,
+    /// A script for the Godot add-on.
+    GdScript,
+    /// A module for the web package.
+    TypeScript,
+    /// A class for the .NET library.
+    CSharp,
 }
 
 impl Language {
@@ -30,6 +39,9 @@ impl Language {
         match self {
             Self::Rust => "rs",
             Self::C => "h",
+            Self::GdScript => "gd",
+            Self::TypeScript => "ts",
+            Self::CSharp => "cs",
         }
     }
 }
@@ -66,6 +78,11 @@ impl Group {
             Self::PoseSlot => ("pose_slot", "The names of the places to supply poses to."),
             Self::Socket => ("socket", "The names of the places on joints, in any dataset."),
         }
+    }
+
+    /// What its identifiers start with in a language where all share one scope. None starts with another.
+    fn prefix(self) -> String {
+        if self == Self::EventValue { "VALUE".into() } else { self.describe().0.to_uppercase() }
     }
 
     /// A slot or a socket is looked up by its name. The others are IDs.
@@ -127,6 +144,9 @@ impl Bindings {
         let lines = match language {
             Language::Rust => rust::lines(self),
             Language::C => c::lines(self),
+            Language::GdScript => gdscript::lines(self),
+            Language::TypeScript => typescript::lines(self),
+            Language::CSharp => csharp::lines(self),
         };
         lines.join("\n") + "\n"
     }
@@ -197,4 +217,13 @@ fn types(kind: ParameterKind) -> (&'static str, &'static str) {
         ParameterKind::Target => ("limber::Target", "Target"),
         _ => unreachable!("the runtime has a kind of parameter, {kind}, that needs its types here"),
     }
+}
+
+/// A name as a string in GDScript, TypeScript or C#. It is all ASCII, so it can stand in a line comment too.
+fn utf16_literal(name: &str) -> String {
+    let escape = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ b' '..=b'~') if !b"\"\\".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    format!("\"{}\"", name.encode_utf16().map(escape).collect::<String>())
 }
