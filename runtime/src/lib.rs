@@ -86,7 +86,7 @@ mod nodes;
 #[cfg(feature = "record")]
 #[allow(missing_docs, reason = "only `parts` shows these types")]
 mod record;
-mod skin;
+mod scene;
 mod state;
 mod tasks;
 
@@ -104,7 +104,7 @@ pub use limber_pose::{Backend, Pose, PoseDataError, Skeleton, Transform};
 pub use link::Link;
 #[cfg(feature = "record")]
 pub use record::{Recorder, RecordingFile};
-pub use skin::Skin;
+pub use scene::{SceneNode, SceneRig, Skin};
 pub use tasks::{Drive, NewRagdoll, Physics, RagdollHandle, Scratch};
 
 /// What the editor's compiler and debugger share with the runtime. It is not part of the stable API.

@@ -29,8 +29,19 @@ typedef struct LimberGraph LimberGraph;
 // One character's parameters, states and clocks, with the results of its last update.
 typedef struct LimberInstance LimberInstance;
 
+// Lets the editor watch a game's characters, hold their parameters and give them edited graphs. The network runs on
+// threads of its own, so do not unload the library once a link has been opened. Nothing is encrypted.
+typedef struct LimberLink LimberLink;
+
 // A transform for each joint of a skeleton. One can serve many characters in turn.
 typedef struct LimberPose LimberPose;
+
+// Records one character into a file, which the editor's Timeline and `limber why` read.
+typedef struct LimberRecorder LimberRecorder;
+
+// Ties a graph's joints to the nodes of its model in an engine's scene, whatever the model's import settings and
+// however the engine has renamed them. It serves every copy of that scene, and every dataset of the graph.
+typedef struct LimberRig LimberRig;
 
 // The buffers that tasks work in. Keep one for each thread; it serves any number of characters.
 typedef struct LimberScratch LimberScratch;
@@ -42,14 +53,63 @@ typedef struct LimberSkin LimberSkin;
 // `LIMBER_OK`, or one of the `LIMBER_ERROR_` codes.
 typedef int32_t LimberStatus;
 
-// One of the `LIMBER_PARAMETER_` constants.
-typedef uint32_t LimberParameterKind;
+// One of the `LIMBER_DETAIL_` constants. States, events, curves and root motion do not depend on it.
+typedef uint32_t LimberDetail;
 
 // A 4 by 4 matrix, column after column as in glTF, OpenGL and GLM.
 typedef struct {
     // The translation is at 12, 13 and 14.
     float m[16];
 } LimberMatrix;
+
+// A position, a direction or a scale.
+typedef struct {
+    float x;
+    float y;
+    float z;
+} LimberVec3;
+
+// A rotation, as a unit quaternion. No rotation is {0, 0, 0, 1}.
+typedef struct {
+    float x;
+    float y;
+    float z;
+    float w;
+} LimberQuat;
+
+// A joint's place relative to its parent: scaled first, then rotated, then moved.
+typedef struct {
+    LimberVec3 translation;
+    LimberQuat rotation;
+    LimberVec3 scale;
+} LimberTransform;
+
+// One character's part in `limber_crowd_update`. Every pointer but the first can be null.
+typedef struct {
+    // The character.
+    LimberInstance *instance;
+    // The seconds to advance it by.
+    float dt;
+    // How much of its pose to compute. At `LIMBER_DETAIL_NO_POSE` its buffers are left as they are.
+    LimberDetail detail;
+    // Where it stands. Root motion moves this, and the character is told before and after.
+    LimberMatrix *world;
+    // Takes the model matrices, or the skinning matrices of `skin`. One that is aligned to 16 bytes saves a copy.
+    LimberMatrix *matrices;
+    // How many matrices there is room for.
+    size_t matrix_capacity;
+    // The mesh that the matrices are for.
+    const LimberSkin *skin;
+    // Takes the local transforms of the joints, or those of the nodes of `rig`.
+    LimberTransform *transforms;
+    // How many transforms there is room for.
+    size_t transform_capacity;
+    // The scene that the transforms are for.
+    const LimberRig *rig;
+} LimberCrowdMember;
+
+// One of the `LIMBER_PARAMETER_` constants.
+typedef uint32_t LimberParameterKind;
 
 // The name of an event, a curve, a parameter or an ID parameter's value, as a number: the 64-bit FNV-1a hash of
 // its UTF-8, or 0 for the empty name. It means the same in every graph and every version.
@@ -97,23 +157,8 @@ typedef struct {
     LimberId id;
 } LimberTargetParameter;
 
-// A position, a direction or a scale.
-typedef struct {
-    float x;
-    float y;
-    float z;
-} LimberVec3;
-
 // One of the `LIMBER_SPACE_` constants.
 typedef uint32_t LimberSpace;
-
-// A rotation, as a unit quaternion. No rotation is {0, 0, 0, 1}.
-typedef struct {
-    float x;
-    float y;
-    float z;
-    float w;
-} LimberQuat;
 
 // A place and an orientation to measure or aim at. One that is all zeros is no target.
 typedef struct {
@@ -127,15 +172,82 @@ typedef struct {
     LimberQuat rotation;
 } LimberTarget;
 
-// One of the `LIMBER_DETAIL_` constants. States, events, curves and root motion do not depend on it.
-typedef uint32_t LimberDetail;
-
-// A joint's place relative to its parent: scaled first, then rotated, then moved.
+// One rigid part of a ragdoll, with the ball joint that holds it to its parent.
 typedef struct {
-    LimberVec3 translation;
+    // The skeleton's joint that it moves.
+    uint32_t joint;
+    // The earlier body that it hangs from, at its own origin, or -1.
+    int32_t parent;
+    // The centres of its capsule's two ends, in its own frame.
+    LimberVec3 ends[2];
+    // Its capsule's radius.
+    float radius;
+    // In kilograms.
+    float mass;
+    // Multiplies the ragdoll's strength for this body, from 0 to 1.
+    float strength;
+    // The ball joint's axes in the parent's frame, and in this body's. They coincide when no axis is turned.
+    LimberQuat axes[2];
+    // The least turn about the ball joint's X, Y and Z.
+    LimberVec3 lower_limits;
+    // The greatest.
+    LimberVec3 upper_limits;
+    // It goes where the animation puts it, whatever pushes it, and carries the others.
+    bool kinematic;
+} LimberBody;
+
+// Where a body is in the world. A body's origin and axes are those of its joint.
+typedef struct {
+    LimberVec3 position;
     LimberQuat rotation;
-    LimberVec3 scale;
-} LimberTransform;
+} LimberPlacement;
+
+// A ragdoll to make. Its lists last only for the callback.
+typedef struct {
+    // Its bodies, parents first.
+    const LimberBody *bodies;
+    // Where each is before the coming step.
+    const LimberPlacement *placements;
+    // The number of bodies, which is at most 256.
+    size_t count;
+    // The character's velocity, which every body starts with.
+    LimberVec3 velocity;
+    // The scale of the character's world transform, which multiplies the bodies' lengths.
+    float scale;
+} LimberNewRagdoll;
+
+// What a ragdoll's motors are to do. Its list lasts only for the callback.
+typedef struct {
+    // Where the animation has each body at the end of the coming step.
+    const LimberPlacement *targets;
+    // The number of bodies.
+    size_t count;
+    // The seconds since the last targets, which may be 0.
+    float dt;
+    // From 0, limp, to 1, which follows the animation closely.
+    float strength;
+    // How much of that strength also holds the bodies in their places in the world, from 0 to 1.
+    float support;
+    // The body that is hit, or -1.
+    int32_t impulse_body;
+    // The impulse on it, in newton-seconds.
+    LimberVec3 impulse;
+} LimberDrive;
+
+// A physics engine. Everything is in the world's space. Two ragdolls of one character overlap, so they must not collide.
+// A callback must return normally, and must not use the instance or the scratch of the call that it serves.
+typedef struct {
+    // Passed to each callback.
+    void *user;
+    // Makes a ragdoll's bodies and joints, and gives the engine's own number for it. `drive` follows before the step.
+    uint64_t (*add_ragdoll)(void *user, const LimberNewRagdoll *ragdoll);
+    // Takes a ragdoll's bodies and joints out of the world.
+    void (*remove_ragdoll)(void *user, uint64_t ragdoll);
+    // Sets the motors for the coming step.
+    void (*drive)(void *user, uint64_t ragdoll, const LimberDrive *drive);
+    // Writes where the `count` bodies are.
+    void (*read)(void *user, uint64_t ragdoll, LimberPlacement *bodies, size_t count);
+} LimberPhysics;
 
 // A move and a turn, in the character's own frame at the start of the move.
 typedef struct {
@@ -181,6 +293,18 @@ typedef struct {
     uint8_t reserved[4];
 } LimberEvent;
 
+// A bone or another node of the model as an engine has loaded it.
+typedef struct {
+    // Its name in the engine.
+    const char *name;
+    // The index of its parent, or -1 if it lies directly in the character's space.
+    int32_t parent;
+    // Whether a skinned mesh follows it.
+    bool is_bone;
+    // Its place relative to that parent before anything animated it.
+    LimberTransform rest;
+} LimberSceneNode;
+
 // The call succeeded.
 #define LIMBER_OK 0
 
@@ -196,7 +320,7 @@ typedef struct {
 // A buffer is too short.
 #define LIMBER_ERROR_SHORT_BUFFER 4
 
-// A file cannot be read.
+// A file cannot be read or written, or the live link cannot listen.
 #define LIMBER_ERROR_IO 5
 
 // The bytes are not an export or a snapshot, or are damaged.
@@ -216,6 +340,9 @@ typedef struct {
 
 // A bug in Limber stopped the call part way. Free the objects that it was changing.
 #define LIMBER_ERROR_INTERNAL 11
+
+// The library was built without recording and the live link.
+#define LIMBER_ERROR_UNSUPPORTED 12
 
 // The kind of a `LimberBoolParameter`.
 #define LIMBER_PARAMETER_BOOL 0
@@ -307,6 +434,53 @@ const char *limber_version(void);
 
 // Why this thread's last failed call failed, or "". The next failure on the thread overwrites it.
 const char *limber_last_error(void);
+
+// Updates, moves and poses `count` characters, with the results of a call for each step. All are checked first, and the
+// message names the first that is wrong. It runs on the calling thread: give each thread a part of the crowd and its own
+// scratch. It allocates only if `scratch` has never held so many joints.
+LimberStatus limber_crowd_update(const LimberCrowdMember *members,
+                                 size_t count,
+                                 LimberScratch *scratch);
+
+// Records into a new file, which can replace only an earlier recording. The usual ending is `.limrec`. A thread of its
+// own writes to the disk.
+LimberStatus limber_recorder_open(const char *path,
+                                  LimberRecorder **out);
+
+// Call it just before each `limber_instance_update`, with the same `dt`. It can begin, and skip, at any frame. If
+// writing fails, the recording ends there, and `limber_recorder_flush` says why.
+LimberStatus limber_recorder_record(LimberRecorder *recorder,
+                                    const LimberInstance *instance,
+                                    float dt);
+
+// Writes every frame so far.
+LimberStatus limber_recorder_flush(LimberRecorder *recorder);
+
+// Writes what is left, and frees the recorder.
+LimberStatus limber_recorder_free(LimberRecorder *recorder);
+
+// Listens for an editor on this computer only, at the port that the editor tries first.
+LimberStatus limber_link_open(LimberLink **out);
+
+// Listens at an address such as "127.0.0.1:7746"; port 0 takes a free one. An editor has to give `token`, which can be
+// null only for a loopback address.
+LimberStatus limber_link_open_at(const char *address,
+                                 const char *token,
+                                 LimberLink **out);
+
+// The port that it listens at.
+LimberStatus limber_link_port(const LimberLink *link, uint16_t *out);
+
+// Offers a character to the editor. Call it after setting the parameters and just before each update, with the same
+// `dt` and a name that no other character has. It never waits. For the character being watched it applies the editor's
+// overrides and any pushed graph, which allocates.
+LimberStatus limber_link_serve(LimberLink *link,
+                               const char *name,
+                               LimberInstance *instance,
+                               float dt);
+
+// Drops the editor, and stops listening.
+LimberStatus limber_link_free(LimberLink *link);
 
 // Loads an export file. On failure `*out` is null, as it is for every call that makes an object.
 LimberStatus limber_graph_open(const char *path, LimberGraph **out);
@@ -453,6 +627,25 @@ LimberStatus limber_get_target(const LimberInstance *instance,
                                LimberTargetParameter parameter,
                                LimberTarget *out);
 
+// Makes, drives and removes the character's ragdolls. Call it after the update and
+// `limber_instance_set_world_transform`, and before the physics step. A ragdoll has bodies only at `LIMBER_DETAIL_FULL`.
+// Nothing else removes them, so call it at any detail while the character has ragdolls. It allocates only to add one.
+LimberStatus limber_instance_before_physics(LimberInstance *instance,
+                                            LimberScratch *scratch,
+                                            const LimberPhysics *physics,
+                                            LimberDetail detail);
+
+// Reads where the physics step has left the ragdolls, for `limber_instance_run_tasks` to show. Without it, a ragdoll
+// node passes its animation through. It does not allocate.
+LimberStatus limber_instance_after_physics(LimberInstance *instance,
+                                           const LimberPhysics *physics);
+
+// Whether the character has bodies in the physics world.
+LimberStatus limber_instance_has_ragdolls(const LimberInstance *instance, bool *out);
+
+// Takes all the character's bodies out of the physics world. Call it before freeing the instance.
+LimberStatus limber_instance_remove_ragdolls(LimberInstance *instance, const LimberPhysics *physics);
+
 // Buffers for this graph's skeleton and any smaller one. Given a larger one later, they grow once.
 LimberStatus limber_scratch_new(const LimberGraph *graph, LimberScratch **out);
 
@@ -523,6 +716,39 @@ LimberStatus limber_instance_curve_count(const LimberInstance *instance, size_t 
 
 // The ID of one of those curves. Their order stays the same until the graph or its guests change.
 LimberStatus limber_instance_curve_id(const LimberInstance *instance, size_t index, LimberId *out);
+
+// A rig for the `count` nodes under a character, which can be in any order.
+LimberStatus limber_rig_new(const LimberGraph *graph,
+                            const LimberSceneNode *nodes,
+                            size_t count,
+                            LimberRig **out);
+
+// Frees a rig.
+LimberStatus limber_rig_free(LimberRig *rig);
+
+// The number of nodes that the rig drives.
+LimberStatus limber_rig_node_count(const LimberRig *rig, size_t *out);
+
+// Writes the index of each of those nodes in the scene's list. `capacity` counts indices.
+LimberStatus limber_rig_nodes(const LimberRig *rig, uint32_t *out, size_t capacity);
+
+// The index of the node that stands for a joint, or -1 if the scene lacks it.
+LimberStatus limber_rig_joint_node(const LimberRig *rig, size_t joint, int32_t *out);
+
+// Writes the transform of each node that the rig drives, relative to that node's parent. `capacity` counts
+// transforms. It allocates nothing.
+LimberStatus limber_pose_rig_transforms(const LimberPose *pose,
+                                        const LimberRig *rig,
+                                        LimberTransform *out,
+                                        size_t capacity);
+
+// The curve that drives one of a model's blend shapes, or 0. `part` is the name of the node with the mesh, `shape`
+// that of the blend shape or "", and `index` its place among the mesh's. It allocates, so ask once for each graph.
+LimberStatus limber_instance_morph_curve(const LimberInstance *instance,
+                                         const char *part,
+                                         const char *shape,
+                                         size_t index,
+                                         LimberId *out);
 
 // The metres in one unit of the model file, with its import settings applied. Poses have it in their translations, and
 // a `LimberSkin` applies it to a mesh.
@@ -604,6 +830,20 @@ LimberStatus limber_graph_socket_offset(const LimberGraph *graph, const char *na
 LimberStatus limber_pose_socket_matrix(const LimberPose *pose,
                                        const char *name,
                                        LimberMatrix *out);
+
+// The number of current states: one for each machine that runs, but for those in a state that is being left. It is
+// for logs, and allocates.
+LimberStatus limber_instance_state_count(const LimberInstance *instance,
+                                         size_t *out);
+
+// Copies the path of one of those states, such as "Ground/Move", and a zero after it. The outermost comes first.
+LimberStatus limber_instance_state(const LimberInstance *instance,
+                                   size_t index,
+                                   char *out,
+                                   size_t capacity);
+
+// Whether one of those states has this path. It does not allocate.
+LimberStatus limber_instance_is_in_state(const LimberInstance *instance, const char *path, bool *out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -10,34 +10,44 @@
 #[macro_use]
 mod status;
 
+mod crowd;
+mod debugging;
 mod graph;
 mod handle;
 mod instance;
 mod math;
 mod names;
 mod parameters;
+mod physics;
 mod pointers;
 mod pose;
 mod results;
+mod rig;
 mod skin;
 mod slots;
 mod snapshot;
 mod socket;
+mod states;
 mod target;
 
 use std::ffi::c_char;
 
+pub use self::crowd::*;
+pub use self::debugging::*;
 pub use self::graph::*;
 pub use self::instance::*;
 pub use self::math::*;
 pub use self::names::*;
 pub use self::parameters::*;
+pub use self::physics::*;
 pub use self::pose::*;
 pub use self::results::*;
+pub use self::rig::*;
 pub use self::skin::*;
 pub use self::slots::*;
 pub use self::snapshot::*;
 pub use self::socket::*;
+pub use self::states::*;
 pub use self::status::*;
 pub use self::target::*;
 

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char};
 use limber_runtime::Id;
 
 use crate::instance::{LimberInstance, playing};
-use crate::pointers::room;
+use crate::pointers::give_text;
 use crate::status::{Failure, LIMBER_ERROR_NOT_FOUND, LimberStatus};
 
 /// The name of an event, a curve, a parameter or an ID parameter's value, as a number: the 64-bit FNV-1a hash of
@@ -35,11 +35,6 @@ pub unsafe extern "C" fn limber_instance_name_of(
             || Failure::new(LIMBER_ERROR_NOT_FOUND, format_args!("the graph does not use the ID {id:#x}"));
         let name = playing(instance)?.name_of(Id::from_bits(id));
         let name = name.or((id == Id::NONE.to_bits()).then_some("")).ok_or_else(unknown)?;
-        for (place, byte) in
-            room(out.cast(), capacity, name.len() + 1)?.iter_mut().zip(name.bytes().chain([0]))
-        {
-            place.write(byte);
-        }
-        Ok(())
+        give_text(out, capacity, name)
     })
 }

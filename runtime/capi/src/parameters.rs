@@ -76,25 +76,20 @@ fn find<T: ParameterValue>(graph: &LimberGraph, name: &str) -> Outcome<LimberId>
     Ok(graph.graph.parameter::<T>(name)?.id().to_bits())
 }
 
-/// The name of the parameter with this ID, if it has the type `T`.
-fn name_of<T: ParameterValue>(instance: &Instance, id: LimberId) -> Outcome<&str> {
+/// Tells a missing parameter from one of another type.
+#[cold]
+fn explain<T: ParameterValue>(instance: &Instance, id: LimberId, error: InputError) -> Failure {
     let graph = instance.graph();
-    let mut names = graph.parameters().iter().map(|parameter| parameter.name.as_str());
-    let name = names.find(|name| Id::new(name).to_bits() == id).ok_or_else(|| {
+    let Some(known) = graph.parameters().iter().find(|known| Id::new(&known.name).to_bits() == id) else {
         let message =
             format_args!("the graph has no parameter with the ID {id:#x}; it may have been renamed");
-        Failure::new(LIMBER_ERROR_NOT_FOUND, message)
-    })?;
-    graph.parameter::<T>(name)?;
-    Ok(name)
+        return Failure::new(LIMBER_ERROR_NOT_FOUND, message);
+    };
+    graph.parameter::<T>(&known.name).err().map_or_else(|| error.into(), Failure::from)
 }
 
 fn set<T: ParameterValue>(instance: &mut Instance, id: LimberId, value: T) -> Outcome {
-    instance.set(Parameter::new(Id::from_bits(id)), value).or_else(|error| {
-        // This tells a missing parameter from one of another type.
-        name_of::<T>(instance, id)?;
-        Err(error.into())
-    })
+    instance.set(Parameter::new(Id::from_bits(id)), value).map_err(|error| explain::<T>(instance, id, error))
 }
 
 fn get<T: ParameterValue, Out>(
@@ -102,7 +97,8 @@ fn get<T: ParameterValue, Out>(
     id: LimberId,
     unwrap: fn(Value) -> Option<Out>,
 ) -> Outcome<Out> {
-    Ok(instance.value(name_of::<T>(instance, id)?).and_then(unwrap).ok_or(InputError::NoSuchInput)?)
+    let value = instance.get(Parameter::<T>::new(Id::from_bits(id))).and_then(unwrap);
+    value.ok_or_else(|| explain::<T>(instance, id, InputError::NoSuchInput))
 }
 
 /// Reads a parameter of the type `$kind`, which is kept as `Value::$variant`.

@@ -58,6 +58,26 @@ pub(crate) unsafe fn room<'a, T>(
     Ok(unsafe { std::slice::from_raw_parts_mut(out.cast(), needed) })
 }
 
+/// Fills the start of a buffer, or nothing if it is too short.
+pub(crate) unsafe fn fill<T>(
+    out: *mut T,
+    capacity: usize,
+    items: impl ExactSizeIterator<Item: Into<T>>,
+) -> Outcome {
+    // SAFETY: the caller vouches for `out`.
+    for (place, item) in unsafe { room(out, capacity, items.len()) }?.iter_mut().zip(items) {
+        place.write(item.into());
+    }
+    Ok(())
+}
+
+/// Copies text, and a zero after it.
+pub(crate) unsafe fn give_text(out: *mut c_char, capacity: usize, text: &str) -> Outcome {
+    let bytes = (0..text.len() + 1).map(|at| text.as_bytes().get(at).copied().unwrap_or(0));
+    // SAFETY: the caller vouches for `out`.
+    unsafe { fill(out.cast::<u8>(), capacity, bytes) }
+}
+
 fn check_array<T>(pointer: *const T, length: usize, name: &str) -> Outcome {
     check(pointer, name)?;
     // A failed `ftell` gives -1, which arrives as a length like this.

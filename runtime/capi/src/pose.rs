@@ -9,11 +9,15 @@ use crate::graph::LimberGraph;
 use crate::handle::{self, Object, borrow, borrow_mut, create};
 use crate::instance::{LimberInstance, playing, playing_mut};
 use crate::math::{LimberMatrix, LimberTransform};
-use crate::pointers::{give, room, slice};
-use crate::status::{Failure, LIMBER_ERROR_MISMATCH, LimberStatus};
+use crate::pointers::{fill, give, slice};
+use crate::status::{Failure, LIMBER_ERROR_MISMATCH, LimberStatus, Outcome};
 
 /// The buffers that tasks work in. Keep one for each thread; it serves any number of characters.
-pub struct LimberScratch(Scratch);
+pub struct LimberScratch {
+    pub(crate) tasks: Scratch,
+    /// For a crowd's model matrices that cannot go straight to the game.
+    pub(crate) matrices: Vec<Mat4>,
+}
 
 impl Object for LimberScratch {
     const TAG: [u8; 8] = *b"Lm:scrat";
@@ -53,13 +57,26 @@ pub const LIMBER_DETAIL_NO_IK: LimberDetail = 2;
 /// Run nothing, and leave the pose as it is.
 pub const LIMBER_DETAIL_NO_POSE: LimberDetail = 3;
 
+pub(crate) fn checked_detail(detail: LimberDetail) -> Outcome<Detail> {
+    match detail {
+        LIMBER_DETAIL_FULL => Ok(Detail::Full),
+        LIMBER_DETAIL_NO_PHYSICS => Ok(Detail::NoPhysics),
+        LIMBER_DETAIL_NO_IK => Ok(Detail::NoIk),
+        LIMBER_DETAIL_NO_POSE => Ok(Detail::NoPose),
+        other => Err(Failure::invalid(format_args!("{other} is no LIMBER_DETAIL_ constant"))),
+    }
+}
+
 /// Buffers for this graph's skeleton and any smaller one. Given a larger one later, they grow once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn limber_scratch_new(
     graph: *const LimberGraph,
     out: *mut *mut LimberScratch,
 ) -> LimberStatus {
-    call!(create(out, || Ok(LimberScratch(Scratch::new(borrow(graph)?.graph.skeleton())))))
+    call!(create(out, || {
+        let skeleton = borrow(graph)?.graph.skeleton();
+        Ok(LimberScratch { tasks: Scratch::new(skeleton), matrices: vec![Mat4::IDENTITY; skeleton.len()] })
+    }))
 }
 
 /// Frees the buffers.
@@ -116,14 +133,7 @@ pub unsafe extern "C" fn limber_instance_run_tasks(
 ) -> LimberStatus {
     call!({
         let (instance, scratch, out) = (playing_mut(instance)?, borrow_mut(scratch)?, borrow_mut(pose)?);
-        let detail = match detail {
-            LIMBER_DETAIL_FULL => Detail::Full,
-            LIMBER_DETAIL_NO_PHYSICS => Detail::NoPhysics,
-            LIMBER_DETAIL_NO_IK => Detail::NoIk,
-            LIMBER_DETAIL_NO_POSE => Detail::NoPose,
-            other => return Err(Failure::invalid(format_args!("{other} is no LIMBER_DETAIL_ constant"))),
-        };
-        let Some(pose) = instance.pose(&mut scratch.0, detail) else { return Ok(()) };
+        let Some(pose) = instance.pose(&mut scratch.tasks, checked_detail(detail)?) else { return Ok(()) };
         out.pose.copy_from(pose);
         // Threads would fight over the count of references, so it is left alone where it can be.
         if !Arc::ptr_eq(&out.graph, instance.graph()) {
@@ -148,13 +158,7 @@ pub unsafe extern "C" fn limber_pose_model_matrices(
     out: *mut LimberMatrix,
     capacity: usize,
 ) -> LimberStatus {
-    call!({
-        let matrices = borrow_mut(pose)?.model_matrices();
-        for (place, &matrix) in room(out, capacity, matrices.len())?.iter_mut().zip(matrices) {
-            place.write(matrix.into());
-        }
-        Ok(())
-    })
+    call!(fill(out, capacity, borrow_mut(pose)?.model_matrices().iter().copied()))
 }
 
 /// Writes each joint's transform relative to its parent. `capacity` counts transforms.
@@ -164,13 +168,7 @@ pub unsafe extern "C" fn limber_pose_local_transforms(
     out: *mut LimberTransform,
     capacity: usize,
 ) -> LimberStatus {
-    call!({
-        let pose = &borrow(pose)?.pose;
-        for (place, transform) in room(out, capacity, pose.len())?.iter_mut().zip(pose.iter()) {
-            place.write(transform.into());
-        }
-        Ok(())
-    })
+    call!(fill(out, capacity, borrow(pose)?.pose.iter()))
 }
 
 /// Replaces the transforms of `count` joints from `first` on: to adjust a pose, or to fill one for a pose slot.

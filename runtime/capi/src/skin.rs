@@ -9,14 +9,14 @@ use limber_runtime::{Graph, Skin};
 use crate::graph::LimberGraph;
 use crate::handle::{self, Object, borrow, borrow_mut, create};
 use crate::math::LimberMatrix;
-use crate::pointers::{give, room, slice, text};
+use crate::pointers::{fill, give, slice, text};
 use crate::pose::LimberPose;
 use crate::status::{Failure, LIMBER_ERROR_MISMATCH, LimberStatus, Outcome};
 
 /// The joints that deform one of a game's meshes, in that mesh's order. It serves every character and every dataset of
 /// its graph.
 pub struct LimberSkin {
-    skin: Skin,
+    pub(crate) skin: Skin,
     graph: Arc<Graph>,
 }
 
@@ -26,11 +26,19 @@ impl Object for LimberSkin {
 }
 
 impl LimberSkin {
-    fn fits(&self, graph: &Arc<Graph>) -> bool {
-        Arc::ptr_eq(&self.graph, graph)
-            || (self.graph.skeleton().names() == graph.skeleton().names()
-                && self.graph.import_scale() == graph.import_scale())
+    pub(crate) fn for_graph(&self, graph: &Arc<Graph>) -> Outcome<&Skin> {
+        expect_same_joints(&self.graph, graph, "skin").map(|()| &self.skin)
     }
+}
+
+/// Refuses a skin or a rig that was made for other joints than those of the graph that plays.
+pub(crate) fn expect_same_joints(made_for: &Arc<Graph>, playing: &Arc<Graph>, what: &str) -> Outcome {
+    let fits = Arc::ptr_eq(made_for, playing)
+        || (made_for.skeleton().names() == playing.skeleton().names()
+            && made_for.import_scale() == playing.import_scale());
+    let message =
+        format_args!("the {what} is for another skeleton or import scale than the pose; make it again");
+    if fits { Ok(()) } else { Err(Failure::new(LIMBER_ERROR_MISMATCH, message)) }
 }
 
 /// The metres in one unit of the model file, with its import settings applied. Poses have it in their translations, and
@@ -73,16 +81,8 @@ pub unsafe extern "C" fn limber_pose_skinning_matrices(
     capacity: usize,
 ) -> LimberStatus {
     call!({
-        let (pose, skin) = (borrow_mut(pose)?, borrow(skin)?);
-        if !skin.fits(&pose.graph) {
-            let message =
-                format_args!("the skin is for another skeleton or import scale than the pose; make it again");
-            return Err(Failure::new(LIMBER_ERROR_MISMATCH, message));
-        }
-        let matrices = skin.skin.matrices(pose.model_matrices());
-        for (place, matrix) in room(out, capacity, matrices.len())?.iter_mut().zip(matrices) {
-            place.write(matrix.into());
-        }
-        Ok(())
+        let pose = borrow_mut(pose)?;
+        let skin = borrow(skin)?.for_graph(&pose.graph)?;
+        fill(out, capacity, skin.matrices(pose.model_matrices()))
     })
 }

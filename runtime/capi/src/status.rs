@@ -20,7 +20,7 @@ pub const LIMBER_ERROR_WRONG_HANDLE: LimberStatus = 2;
 pub const LIMBER_ERROR_INVALID_ARGUMENT: LimberStatus = 3;
 /// A buffer is too short.
 pub const LIMBER_ERROR_SHORT_BUFFER: LimberStatus = 4;
-/// A file cannot be read.
+/// A file cannot be read or written, or the live link cannot listen.
 pub const LIMBER_ERROR_IO: LimberStatus = 5;
 /// The bytes are not an export or a snapshot, or are damaged.
 pub const LIMBER_ERROR_BAD_DATA: LimberStatus = 6;
@@ -34,6 +34,8 @@ pub const LIMBER_ERROR_WRONG_TYPE: LimberStatus = 9;
 pub const LIMBER_ERROR_MISMATCH: LimberStatus = 10;
 /// A bug in Limber stopped the call part way. Free the objects that it was changing.
 pub const LIMBER_ERROR_INTERNAL: LimberStatus = 11;
+/// The library was built without recording and the live link.
+pub const LIMBER_ERROR_UNSUPPORTED: LimberStatus = 12;
 
 const MESSAGE_BYTES: usize = 1024;
 
@@ -65,6 +67,11 @@ impl Failure {
     /// For an index into `count` of `what`.
     pub fn beyond(index: usize, count: usize, what: &str) -> Self {
         Self::invalid(format_args!("there is no {what} {index}; their number is {count}"))
+    }
+
+    /// The same, with what it is about before its message.
+    pub fn about(self, subject: impl Display) -> Self {
+        Self::new(self.0, format_args!("{subject}: {}", self.1))
     }
 
     #[cold]

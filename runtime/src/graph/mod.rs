@@ -117,8 +117,7 @@ impl Graph {
     /// A parameter's place among [`parameters`](Self::parameters).
     #[cfg_attr(feature = "unstable-tools", visibility::make(pub), doc(hidden))]
     pub(crate) fn parameter_index(&self, name: Id) -> Option<usize> {
-        let first = self.plan.sorted_parameters.partition_point(|&(id, _)| id < name);
-        self.plan.sorted_parameters.get(first).filter(|&&(id, _)| id == name).map(|&(_, index)| index)
+        self.plan.parameter_indices.get(&name).copied()
     }
 
     /// Resolves a graph slot's name to a handle.

@@ -17,8 +17,7 @@ pub struct Parameter<T> {
 }
 
 impl<T: ParameterValue> Parameter<T> {
-    /// A handle that needs no graph, and so can be a constant. A wrong name or type shows only when it is set,
-    /// and setting it searches the graph's parameters.
+    /// A handle that needs no graph, and so can be a constant. A wrong name or type shows only when it is set.
     ///
     /// ```
     /// use limber_runtime::{Id, Parameter};

@@ -1,7 +1,9 @@
 //! The running form of a graph.
 
 use std::any::Any;
+use std::collections::HashMap;
 
+use foldhash::fast::FixedState;
 use limber_format::program::{Owner, PoseIx};
 use limber_format::{Id, ParameterInfo};
 
@@ -26,8 +28,8 @@ pub(crate) struct Plan {
 
     pub parameters: Vec<ParameterInfo>,
     pub parameter_ids: Vec<Id>,
-    /// The same IDs in sorted order, each with its parameter's index.
-    pub sorted_parameters: Vec<(Id, usize)>,
+    /// The way back, so that a handle that is only an ID needs no search.
+    pub parameter_indices: HashMap<Id, usize, FixedState>,
     /// The triggers and the requests, whose values last only a while.
     pub fleeting: Vec<usize>,
     /// The value nodes that are worked out again once a request is used up.

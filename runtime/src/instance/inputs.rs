@@ -7,11 +7,20 @@ use crate::{Id, InputError, Instance, Parameter, ParameterValue, Target, Trigger
 impl Instance {
     /// Sets a parameter for the next update and those after it. A value that is not finite is refused.
     pub fn set<T: ParameterValue>(&mut self, parameter: Parameter<T>, value: T) -> Result<(), InputError> {
+        self.write(self.index_of(parameter).ok_or(InputError::NoSuchInput)?, value.into_value())
+    }
+
+    /// A parameter's present value. That of a trigger is a bool.
+    pub fn get<T: ParameterValue>(&self, parameter: Parameter<T>) -> Option<Value> {
+        self.index_of(parameter).map(|index| self.character.parameters[index])
+    }
+
+    #[inline]
+    fn index_of<T: ParameterValue>(&self, parameter: Parameter<T>) -> Option<usize> {
         let index = parameter.index as usize;
         let same_place = self.graph.plan.parameter_ids.get(index) == Some(&parameter.name);
-        let index = if same_place { Some(index) } else { self.graph.parameter_index(parameter.name) };
-        let index = index.filter(|&index| self.graph.parameters()[index].kind == T::KIND);
-        self.write(index.ok_or(InputError::NoSuchInput)?, value.into_value())
+        let index = if same_place { index } else { self.graph.parameter_index(parameter.name)? };
+        (self.graph.parameters()[index].kind == T::KIND).then_some(index)
     }
 
     /// Sets a trigger. It clears itself after the next update, or after its buffer time if it has one

@@ -40,13 +40,12 @@ pub(super) fn lower(
 fn outline(program: &Program, clips: &[Arc<Clip>]) -> Plan {
     let parameters = &program.parameters;
     let parameter_ids: Vec<Id> = parameters.iter().map(|parameter| Id::new(&parameter.name)).collect();
-    let mut sorted_parameters: Vec<(Id, usize)> = parameter_ids.iter().copied().zip(0..).collect();
-    sorted_parameters.sort_unstable();
+    let parameter_indices = parameter_ids.iter().enumerate().rev().map(|(index, &id)| (id, index)).collect();
     Plan {
         root: program.root,
         parameters: parameters.clone(),
         parameter_ids,
-        sorted_parameters,
+        parameter_indices,
         fleeting: (0..parameters.len()).filter(|&index| parameters[index].is_fleeting()).collect(),
         graph_slots: program.graph_slots.clone(),
         pose_slots: program.pose_slots.clone(),

@@ -226,7 +226,7 @@ fn an_events_value_is_printed_and_named_in_the_bindings() {
     assert_eq!(values, [&json!({"number": 2.5}), &json!({"id": "gravel"}), &json!({"joint": "foot_l"})]);
 
     let header = folder.limber("bindings footwork.graph.ron --lang c").success().stdout;
-    for name in ["EVENT_VALUE_GRAVEL", "EVENT_SHOT_FINISHED", "ID_WAVE"] {
+    for name in ["VALUE_GRAVEL", "EVENT_SHOT_FINISHED", "ID_WAVE"] {
         assert!(header.contains(&format!("FOOTWORK_{name}")), "{header}");
     }
 }

@@ -41,6 +41,11 @@ impl Skin {
         Ok(Self { bindings: joints.into_iter().map(bind).collect::<Result<_, _>>()? })
     }
 
+    /// The number of its joints.
+    pub fn joint_count(&self) -> usize {
+        self.bindings.len()
+    }
+
     /// The skinning matrix of each of its joints, from what [`Pose::model_matrices`](crate::Pose::model_matrices)
     /// wrote. It allocates nothing.
     ///
