@@ -17,6 +17,8 @@ mod files;
 mod footsteps;
 mod footwork;
 mod forge;
+#[cfg(unix)]
+mod games;
 mod guests;
 mod ik;
 mod importing;

@@ -1,5 +1,5 @@
-/* A game without graphics, to attach the editor to: three `hero`s patrol, and try to jump. The guard crouches, so his
- * jump never starts. Open the `hero` sample, choose Debug > Attach to a game, and ask why.
+/* A game without graphics, to attach the editor to: three `hero`s patrol and jump, but the guard never sets off.
+ * Open the `hero` sample, choose Debug > Attach to a game, and ask why.
  *
  *     patrol EXPORT [ADDRESS [RECORDING]]
  *
@@ -26,7 +26,7 @@ static void wait_for_next_frame(void) {
 
 enum { GUARD, RUNNER, SCOUT, CAST };
 static const char *const NAMES[CAST] = {"guard", "runner", "scout"};
-static const float SPEEDS[CAST] = {0.0f, 6.0f, 3.0f};
+static const float SPEEDS[CAST] = {0.05f, 6.0f, 3.0f};
 static const float STEP = 1.0f / 60;
 
 static void check(LimberStatus status) {
@@ -42,7 +42,6 @@ int main(int count, char **arguments) {
     LimberLink *link;
     LimberRecorder *recorder = NULL;
     LimberFloatParameter speed;
-    LimberBoolParameter crouch;
     LimberTriggerParameter jump;
     LimberCrowdMember cast[CAST];
     LimberMatrix places[CAST];
@@ -55,7 +54,6 @@ int main(int count, char **arguments) {
     }
     check(limber_graph_open(arguments[1], &graph));
     check(limber_graph_float_parameter(graph, "speed", &speed));
-    check(limber_graph_bool_parameter(graph, "crouch", &crouch));
     check(limber_graph_trigger_parameter(graph, "jump", &jump));
     check(limber_graph_joint_count(graph, &joints));
     check(limber_scratch_new(graph, &scratch));
@@ -67,7 +65,6 @@ int main(int count, char **arguments) {
         places[who] = origin;
         cast[who] = member;
     }
-    check(limber_set_bool(cast[GUARD].instance, crouch, true));
 
     check(count > 2 ? limber_link_open_at(arguments[2], NULL, &link) : limber_link_open(&link));
     if (count > 3) {
@@ -80,7 +77,7 @@ int main(int count, char **arguments) {
     for (unsigned frame = 0;; frame++) {
         for (int who = 0; who < CAST; who++) {
             check(limber_set_float(cast[who].instance, speed, SPEEDS[who]));
-            if (frame % 180 == 60) {
+            if (who != GUARD && frame % 180 == 60) {
                 check(limber_fire(cast[who].instance, jump));
             }
             check(limber_link_serve(link, NAMES[who], cast[who].instance, STEP));

@@ -30,7 +30,7 @@ typedef struct LimberGraph LimberGraph;
 typedef struct LimberInstance LimberInstance;
 
 // Lets the editor watch a game's characters, hold their parameters and give them edited graphs. The network runs on
-// threads of its own, so do not unload the library once a link has been opened. Nothing is encrypted.
+// threads of its own. Nothing is encrypted.
 typedef struct LimberLink LimberLink;
 
 // A transform for each joint of a skeleton. One can serve many characters in turn.
@@ -479,7 +479,7 @@ LimberStatus limber_link_serve(LimberLink *link,
                                LimberInstance *instance,
                                float dt);
 
-// Drops the editor, and stops listening.
+// Drops the editor, stops listening, and waits for its threads to end.
 LimberStatus limber_link_free(LimberLink *link);
 
 // Loads an export file. On failure `*out` is null, as it is for every call that makes an object.

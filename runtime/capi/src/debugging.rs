@@ -76,7 +76,7 @@ impl Object for LimberRecorder {
 }
 
 /// Lets the editor watch a game's characters, hold their parameters and give them edited graphs. The network runs on
-/// threads of its own, so do not unload the library once a link has been opened. Nothing is encrypted.
+/// threads of its own. Nothing is encrypted.
 pub struct LimberLink(tools::Link);
 
 impl Object for LimberLink {
@@ -162,7 +162,7 @@ pub unsafe extern "C" fn limber_link_serve(
     })
 }
 
-/// Drops the editor, and stops listening.
+/// Drops the editor, stops listening, and waits for its threads to end.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn limber_link_free(link: *mut LimberLink) -> LimberStatus {
     call!(handle::free(link))

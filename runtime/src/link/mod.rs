@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering;
 
 use self::server::{Door, Outgoing, Session, Wishes};
 use self::wire::Reply;
+use crate::record::Worker;
 use crate::record::parts::Capture;
 use crate::{Graph, Id, Instance, Value};
 
@@ -36,7 +37,8 @@ pub mod parts {
 /// ```
 ///
 /// The network runs on threads of its own, and [`serve`](Self::serve) never waits for it. An editor that
-/// falls behind misses frames, and one that sends nonsense is dropped. Nothing is encrypted.
+/// falls behind misses frames, and one that sends nonsense is dropped. Nothing is encrypted. Dropping it
+/// waits for those threads, so that the port is free and a game's library can be unloaded.
 #[derive(Debug)]
 pub struct Link {
     address: SocketAddr,
@@ -44,6 +46,13 @@ pub struct Link {
     editor: Option<Editor>,
     /// For each character and overridden parameter: the value last forced on it, and the game's own.
     held: BTreeMap<String, BTreeMap<Id, (Value, Value)>>,
+    _keeper: Worker,
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.door.close();
+    }
 }
 
 /// The game thread's view of the attached editor.
@@ -78,16 +87,10 @@ impl Link {
         }
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        let link = Self {
-            address: listener.local_addr()?,
-            door: Door::with_token(token),
-            editor: None,
-            held: BTreeMap::new(),
-        };
-        let door = Arc::downgrade(&link.door);
-        server::spawn(move || Door::keep(&door, &listener))
-            .then_some(link)
-            .ok_or(io::ErrorKind::OutOfMemory.into())
+        let (address, door) = (listener.local_addr()?, Door::with_token(token));
+        let kept = door.clone();
+        let keeper = Worker::new(server::new_thread().spawn(move || kept.keep(&listener))?);
+        Ok(Self { address, door, editor: None, held: BTreeMap::new(), _keeper: keeper })
     }
 
     /// Where it listens.

@@ -5,7 +5,7 @@ use std::net::{Shutdown, SocketAddr, TcpStream};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::time::Duration;
 
-use super::server::spawn;
+use super::server::new_thread;
 use super::wire::{self, Reply, Request};
 use crate::record::parts::{Decoder, Entry};
 
@@ -45,11 +45,12 @@ impl Remote {
         }
         let ((requests, queue), (heard, news)) = (mpsc::channel(), mpsc::sync_channel(4096));
         let (mut out, mut incoming) = (stream.try_clone()?, stream.try_clone()?);
-        spawn(move || queue.iter().try_for_each(|request: Request| wire::send(&mut out, &request)));
-        spawn(move || {
+        new_thread()
+            .spawn(move || queue.iter().try_for_each(|request: Request| wire::send(&mut out, &request)))?;
+        new_thread().spawn(move || {
             heard.send(News::Closed(listen(&mut incoming, &heard, &wake))).ok();
             wake();
-        });
+        })?;
         Ok(Self { stream, requests, news })
     }
 

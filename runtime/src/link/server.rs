@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::wire::{self, Reply, Request};
@@ -70,6 +71,21 @@ impl Session {
         self.stream.shutdown(Shutdown::Both).ok();
     }
 
+    /// Listens and speaks until either fails.
+    fn converse(&self, outgoing: &Receiver<Outgoing>) -> io::Result<()> {
+        thread::scope(|scope| {
+            let listening = new_thread().spawn_scoped(scope, || match self.listen() {
+                Err(why) if why.kind() == io::ErrorKind::InvalidData && self.has_room() => {
+                    self.send(Outgoing::Reply(Reply::Goodbye(why.to_string())));
+                }
+                _ => self.end(),
+            });
+            let spoken = listening.and_then(|_| self.speak(outgoing));
+            self.end();
+            spoken
+        })
+    }
+
     fn listen(&self) -> io::Result<()> {
         loop {
             let request = wire::receive(&mut &self.stream, wire::LONGEST_MESSAGE)?;
@@ -132,40 +148,41 @@ pub(super) struct Door {
     /// The editor that came in last. It takes the place of any other, so a hung one locks nobody out.
     pub latest: Mutex<Option<Arc<Session>>>,
     pub has_news: AtomicBool,
+    is_closed: AtomicBool,
     strangers: AtomicUsize,
-}
-
-impl Drop for Door {
-    fn drop(&mut self) {
-        self.latest
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .iter()
-            .for_each(|session| session.end());
-    }
 }
 
 impl Door {
     pub fn with_token(token: Option<String>) -> Arc<Self> {
-        let mut door = Self::default();
-        door.token = token;
-        Arc::new(door)
+        Arc::new(Self { token, ..Self::default() })
     }
 
-    /// Takes connections until the door is dropped. `listener` must not block.
-    pub fn keep(door: &Weak<Self>, listener: &TcpListener) {
-        while door.strong_count() > 0 {
-            let (Ok((stream, _)), Some(open)) = (listener.accept(), door.upgrade()) else {
-                std::thread::sleep(Duration::from_millis(10));
-                continue;
-            };
-            if open.strangers.load(Ordering::Relaxed) < MOST_STRANGERS {
-                spawn(move || open.admit(stream));
+    /// Takes connections until the door is closed, and returns when all their threads have ended. `listener` must not
+    /// block.
+    pub fn keep(&self, listener: &TcpListener) {
+        thread::scope(|scope| {
+            while !self.is_closed.load(Ordering::SeqCst) {
+                let Ok((stream, _)) = listener.accept() else {
+                    thread::park_timeout(Duration::from_millis(10));
+                    continue;
+                };
+                if self.strangers.load(Ordering::Relaxed) < MOST_STRANGERS {
+                    // If no thread can be had, the connection is dropped with the work.
+                    new_thread().spawn_scoped(scope, || self.admit(stream)).ok();
+                }
             }
+        });
+    }
+
+    /// Drops the editor, and lets no other in.
+    pub fn close(&self) {
+        self.is_closed.store(true, Ordering::SeqCst);
+        if let Some(session) = &*self.latest.lock().unwrap_or_else(PoisonError::into_inner) {
+            session.end();
         }
     }
 
-    fn admit(self: Arc<Self>, stream: TcpStream) -> io::Result<()> {
+    fn admit(&self, stream: TcpStream) -> io::Result<()> {
         self.strangers.fetch_add(1, Ordering::Relaxed);
         let greeted = self.greet(&stream);
         self.strangers.fetch_sub(1, Ordering::Relaxed);
@@ -181,18 +198,10 @@ impl Door {
             earlier.end();
         }
         self.has_news.store(true, Ordering::Release);
-        drop(self);
-
-        let listener = session.clone();
-        spawn(move || match listener.listen() {
-            Err(why) if why.kind() == io::ErrorKind::InvalidData && listener.has_room() => {
-                listener.send(Outgoing::Reply(Reply::Goodbye(why.to_string())));
-            }
-            _ => listener.end(),
-        });
-        let spoken = session.speak(&queue);
-        session.end();
-        spoken
+        if self.is_closed.load(Ordering::SeqCst) {
+            session.end();
+        }
+        session.converse(&queue)
     }
 
     fn greet(&self, stream: &TcpStream) -> io::Result<()> {
@@ -233,7 +242,6 @@ impl Read for Hurried<'_> {
     }
 }
 
-/// If no thread can be had, the connection is dropped with the work.
-pub(super) fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> bool {
-    std::thread::Builder::new().name("limber link".into()).spawn(work).is_ok()
+pub(super) fn new_thread() -> thread::Builder {
+    thread::Builder::new().name("limber link".into())
 }

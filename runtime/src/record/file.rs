@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use limber_format::recording::MAGIC;
 
+use super::Worker;
+
 const PAUSE: Duration = Duration::from_millis(100);
 /// With this many bytes waiting, the disk counts as hung.
 const MOST_WAITING: usize = 256 << 20;
@@ -15,7 +17,11 @@ const MOST_WAITING: usize = 256 << 20;
 /// Where [`Recorder::create`](super::Recorder::create) writes. A thread of its own takes the bytes to the disk
 /// ten times a second.
 #[derive(Debug)]
-pub struct RecordingFile(Arc<Shared>);
+pub struct RecordingFile {
+    /// Dropped first, which stops the writer.
+    shared: Arc<Shared>,
+    _writer: Worker,
+}
 
 #[derive(Debug)]
 struct Shared {
@@ -60,18 +66,18 @@ impl RecordingFile {
         let shared =
             Arc::new(Shared { waiting: Mutex::new(Ok(Vec::new())), file: Mutex::new(File::create(path)?) });
         let watched = Arc::downgrade(&shared);
-        std::thread::Builder::new().name("limber recorder".into()).spawn(move || {
+        let writer = std::thread::Builder::new().name("limber recorder".into()).spawn(move || {
             while watched.upgrade().is_some_and(|shared| shared.drain().is_ok()) {
-                std::thread::sleep(PAUSE);
+                std::thread::park_timeout(PAUSE);
             }
         })?;
-        Ok(Self(shared))
+        Ok(Self { shared, _writer: Worker::new(writer) })
     }
 }
 
 impl Write for RecordingFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut *lock(&self.0.waiting) {
+        match &mut *lock(&self.shared.waiting) {
             Ok(waiting) if waiting.len() < MOST_WAITING => waiting.extend_from_slice(bytes),
             Ok(_) => return Err(io::ErrorKind::TimedOut.into()),
             Err(kind) => return Err((*kind).into()),
@@ -80,6 +86,6 @@ impl Write for RecordingFile {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.drain()
+        self.shared.drain()
     }
 }

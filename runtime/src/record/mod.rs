@@ -11,9 +11,11 @@ mod digest;
 mod file;
 mod inputs;
 mod recorder;
+mod worker;
 
 pub use self::file::RecordingFile;
 pub use self::recorder::Recorder;
+pub(crate) use self::worker::Worker;
 
 /// The pieces that the debugger builds on.
 #[allow(missing_docs, reason = "only `parts` shows these types")]

@@ -31,12 +31,12 @@ pub(super) fn nodes_of(skeleton: &Skeleton, nodes: &[Node]) -> Vec<Option<usize>
                 && !is_taken[node..nodes[node].end].contains(&true)
         };
         let fit = |&node: &usize| {
-            // Every bone is a joint, so none should lie between two joints.
+            // A bone between two joints is rare: only a node that an engine has made a bone of.
             let is_next = !path(nodes, above, node).skip(1).any(|node| nodes[node].is_bone);
             let has_room = nodes[node].end - node >= sizes[joint];
             let likeness = likeness(between(nodes, above, node), skeleton.rest_pose().joint(joint));
             let spelling = (nodes[node].name == name, plain(nodes[node].name) == plain(name));
-            (is_next, has_room, likeness, nodes[node].is_bone, spelling, Reverse(node))
+            (has_room, likeness, is_next, nodes[node].is_bone, spelling, Reverse(node))
         };
         let found = namesakes.of(name).filter(is_free).max_by_key(fit);
         if let Some(node) = found {

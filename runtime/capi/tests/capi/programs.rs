@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use limber_debug::{Recording, Replay};
+
 use crate::support::{CRATE, Language, Library, Workshop, compiler, output};
 
 fn stick(workshop: &Workshop) -> [PathBuf; 1] {
@@ -27,6 +29,39 @@ fn guests_and_poses_go_into_slots() {
     let exports = ["bench", "sitting"]
         .map(|name| workshop.export(&format!("../../samples/bench/{name}.graph.ron"), ["default"]));
     workshop.run("tests/capi/c/slots.c", Language::C, Library::Shared, &exports.concat());
+}
+
+fn hero(workshop: &Workshop) -> [PathBuf; 1] {
+    workshop.export("../../samples/hero/hero.graph.ron", ["default"])
+}
+
+#[test]
+fn a_crowd_in_one_call_has_the_bits_of_a_call_for_each_step() {
+    let workshop = Workshop::new();
+    workshop.run("tests/capi/c/crowd.c", Language::C, Library::Shared, &hero(&workshop));
+}
+
+#[test]
+fn a_ragdoll_lives_in_the_games_engine() {
+    let workshop = Workshop::new();
+    let export = workshop.export("../../samples/ragdoll/ragdoll.graph.ron", ["default"]);
+    workshop.run("tests/capi/c/physics.c", Language::Cpp, Library::Shared, &export);
+}
+
+#[test]
+fn a_recording_from_c_replays() {
+    let workshop = Workshop::new();
+    let ([export], path) = (hero(&workshop), workshop.0.path().join("hero.limrec"));
+    workshop.run("tests/capi/c/debugging.c", Language::C, Library::Shared, &[export, path.clone()]);
+
+    let (recording, damage) = Recording::open(&path).unwrap();
+    assert_eq!((recording.frames(), damage), (0..90, None));
+    let mut replay = Replay::of(&recording, Vec::new());
+    replay.play_on(&recording, || true);
+    assert_eq!(replay.divergence(), None);
+    for (frame, state) in [(29, "Ground/Idle"), (30, "Ground/Move")] {
+        assert!(replay.seek(&recording, frame, &[]).unwrap().0.instance.is_in_state(state), "{frame}");
+    }
 }
 
 #[test]

@@ -4,5 +4,6 @@ mod allocations;
 mod damage;
 mod playback;
 mod recordings;
+mod scenes;
 mod snapshots;
 mod sockets;

@@ -73,6 +73,13 @@ fn poses_are_sound_events_pair_up_and_nothing_allocates() {
                     .all(|node| node.weight.is_finite() && node.fraction.is_finite())
             );
             deepest = instance.states().iter().map(|path| path.split('/').count()).fold(deepest, usize::max);
+            let states = instance.states();
+            for path in &states {
+                let longer = format!("{path}/");
+                assert!(
+                    instance.is_in_state(path) && instance.is_in_state(&longer) == states.contains(&longer)
+                );
+            }
             frozen += instance.tasks().iter().filter(|task| task.kind == TaskKind::LoadCached).count();
         }
         instance.remove_ragdolls(&mut physics);

@@ -1,0 +1,121 @@
+//! One frame of a character: the update, the move, the signals and the pose.
+
+use std::cell::RefCell;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use limber_runtime::Scratch;
+
+use super::{CallbackMode, Detail, LimberAnimator};
+use crate::events::{self, Moment, Report};
+use crate::math;
+use crate::root_motion::{self, Step};
+
+pub const NO_MODEL: &str = "Model leads to no Node3D. Set it to the root of the model's scene.";
+
+thread_local! {
+    static SCRATCH: RefCell<Option<Scratch>> = const { RefCell::new(None) };
+}
+
+/// What an update leaves to do once the animator is no longer borrowed.
+struct Updated {
+    motion: Option<(Gd<Node3D>, Step)>,
+    reports: Vec<Report>,
+}
+
+impl From<Detail> for limber_runtime::Detail {
+    fn from(detail: Detail) -> Self {
+        match detail {
+            Detail::Full => Self::Full,
+            Detail::NoPhysics => Self::NoPhysics,
+            Detail::NoIk => Self::NoIk,
+            Detail::NoPose => Self::NoPose,
+        }
+    }
+}
+
+impl LimberAnimator {
+    /// The seconds to play in one of Godot's callbacks, if it plays in that one.
+    pub(super) fn step_in(&self, mode: CallbackMode, delta: f64) -> Option<f64> {
+        let is_due = match Engine::singleton().is_editor_hint() {
+            true => mode == CallbackMode::Idle,
+            false => self.active && mode == self.callback_mode_process,
+        };
+        is_due.then(|| delta * self.speed_scale.max(0.0))
+    }
+
+    /// Scripts run in the middle of it, and can call the animator or free it.
+    pub(super) fn play(mut this: Gd<Self>, delta: f64) {
+        this.bind_mut().follow_resource();
+        // In Godot's editor the model stays at rest, since a scene would be saved with the pose. Sockets still follow.
+        if !Engine::singleton().is_editor_hint() {
+            let Some(Updated { motion, reports }) = this.bind_mut().update(delta as f32) else { return };
+            if let Some((target, step)) = motion {
+                root_motion::apply(target, step);
+            }
+            for Report { moment, name, value, weight } in reports {
+                match moment {
+                    _ if !this.is_instance_valid() => return,
+                    Moment::Instant => this.signals().event_fired().emit(&name, &value, weight),
+                    Moment::Began => this.signals().event_began().emit(&name, &value, weight),
+                    Moment::Ended => this.signals().event_ended().emit(&name, &value),
+                }
+            }
+            if !this.is_instance_valid() || this.bind_mut().write_pose().is_none() {
+                return;
+            }
+        }
+        this.signals().pose_applied().emit();
+    }
+
+    fn update(&mut self, dt: f32) -> Option<Updated> {
+        let (world, owner) = (self.world(), self.to_gd().upcast::<Node>());
+        let instance = self.instance.as_mut()?;
+        // One that is not finite is refused, and the last good one stays.
+        instance.set_world_transform(math::affine(world)).ok();
+        self.parameters.follow(instance, &owner);
+        #[cfg(feature = "link")]
+        crate::link::serve(&self.name, instance, dt);
+        if let Err(error) = instance.update(dt) {
+            self.complain(error);
+            return None;
+        }
+        let (motion, reports) = (instance.root_motion(), events::reports(instance));
+        let target = self.node_at(&self.root_motion_target).filter(|target| target.is_inside_tree());
+        let step = || Step {
+            offset: world.basis * math::vector3(motion.translation()),
+            up: world.basis.col_b().try_normalized().unwrap_or(Vector3::UP),
+            yaw: motion.yaw(),
+        };
+        Some(Updated { motion: target.map(|target| (target, step())), reports })
+    }
+
+    fn write_pose(&mut self) -> Option<()> {
+        let (model, detail) = (self.node_at(&self.model), self.detail.into());
+        let instance = self.instance.as_mut().filter(|_| detail != limber_runtime::Detail::NoPose)?;
+        let Some(model) = model else {
+            self.warn(NO_MODEL.into());
+            return None;
+        };
+        if model.is_inside_tree() {
+            instance.set_world_transform(math::affine(model.get_global_transform())).ok();
+        }
+        SCRATCH.with_borrow_mut(|scratch| {
+            let scratch = scratch.get_or_insert_with(|| Scratch::new(instance.graph().skeleton()));
+            instance.pose(scratch, detail).map(|pose| self.pose.copy_from(pose))
+        })?;
+        let misfit = self.rig.tie(instance, &model);
+        self.rig.apply(&self.pose, instance);
+        if let Some(misfit) = misfit {
+            self.warn(misfit);
+        }
+        Some(())
+    }
+
+    fn warn(&mut self, misfit: String) {
+        if self.misfit.as_ref() != Some(&misfit) {
+            godot_warn!("{}: {misfit}", self.name);
+            self.misfit = Some(misfit);
+        }
+    }
+}
