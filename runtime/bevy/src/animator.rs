@@ -132,6 +132,10 @@ impl Animator {
         warn!("{}: the parameter {} was not set: {error}. It has {}.", self.path(), name(), known.join(", "));
     }
 
+    pub(crate) fn time_step(&self, time: &Time) -> f32 {
+        Some(time.delta_secs() * self.speed).filter(|dt| (0.0..f32::INFINITY).contains(dt)).unwrap_or(0.0)
+    }
+
     /// The graph's file, for messages.
     pub(crate) fn path(&self) -> String {
         self.graph.path().map_or("the graph".into(), ToString::to_string)

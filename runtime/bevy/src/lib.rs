@@ -32,9 +32,12 @@ mod animator;
 mod asset;
 mod event;
 mod input;
+#[cfg(feature = "link")]
+mod link;
 mod math;
 mod play;
 mod rig;
+mod socket;
 
 use bevy::app::AnimationSystems;
 use bevy::prelude::*;
@@ -44,6 +47,9 @@ pub use self::animator::{Animator, RootMotionMode};
 pub use self::asset::LimberGraph;
 pub use self::event::LimberEvent;
 pub use self::input::{Input, ParameterName};
+#[cfg(feature = "link")]
+pub use self::link::LimberLink;
+pub use self::socket::Socket;
 
 /// Loads `.limber` exports, and plays every [`Animator`]. Add it after Bevy's `DefaultPlugins`.
 #[derive(Debug, Default)]
@@ -55,14 +61,23 @@ pub struct LimberPlugin;
 pub enum LimberSystems {
     /// Updates the graphs, applies root motion and sends events. Correct for collisions after this.
     Update,
-    /// Writes joints' transforms and morph weights. Adjust joints after this.
+    /// Writes joints' transforms and morph weights, and moves sockets. Adjust joints after this.
     Pose,
 }
 
 impl Plugin for LimberPlugin {
     fn build(&self, app: &mut App) {
-        let update = (play::start, play::place, play::update, event::send).chain();
-        let pose = (play::place, rig::bind, rig::run_tasks, rig::apply).chain();
+        let update = (
+            play::start,
+            play::place,
+            #[cfg(feature = "link")]
+            link::serve,
+            play::update,
+            rig::bind,
+            event::send,
+        )
+            .chain();
+        let pose = (play::place, rig::run_tasks, rig::apply, socket::follow).chain();
         let sets = (LimberSystems::Update, LimberSystems::Pose).chain();
         app.init_asset::<LimberGraph>()
             .register_asset_loader(asset::Loader)

@@ -22,3 +22,11 @@ pub(crate) fn to_bevy(transform: limber_runtime::Transform) -> Transform {
         scale: transform.scale.to_array().into(),
     }
 }
+
+pub(crate) fn from_bevy(transform: Transform) -> limber_runtime::Transform {
+    limber_runtime::Transform {
+        translation: vector(transform.translation),
+        rotation: rotation(transform.rotation),
+        scale: vector(transform.scale),
+    }
+}

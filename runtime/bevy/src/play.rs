@@ -27,9 +27,9 @@ pub(crate) fn place(mut animators: Query<(Entity, &mut Animator)>, places: Trans
 
 pub(crate) fn update(mut animators: Query<(&mut Animator, &mut Transform)>, time: Res<Time>) {
     animators.par_iter_mut().for_each(|(mut animator, mut transform)| {
-        let dt = Some(time.delta_secs() * animator.speed).filter(|dt| (0.0..f32::INFINITY).contains(dt));
+        let dt = animator.time_step(&time);
         let Some(instance) = animator.instance_mut() else { return };
-        instance.update(dt.unwrap_or(0.0)).expect("the time step was checked");
+        instance.update(dt).expect("the time step was checked");
 
         let motion = animator.root_motion();
         if animator.root_motion_mode == RootMotionMode::Apply && motion != Transform::IDENTITY {

@@ -17,7 +17,8 @@ use godot::prelude::*;
 struct Limber;
 
 #[gdextension]
-// SAFETY: the classes hold Godot's objects only through `Gd`, which checks that they are alive.
+// SAFETY: `Gd` does not check that an object is alive here. So a node that is kept from one call to the next is an
+// `InstanceId`, or is asked `is_instance_valid` before each use, with no script running in between.
 unsafe impl ExtensionLibrary for Limber {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {

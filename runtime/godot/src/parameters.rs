@@ -17,8 +17,26 @@ pub const PREFIX: &str = "parameters/";
 pub struct Parameters {
     /// The text of IDs, which the graph knows only for those that it uses.
     names: HashMap<Id, StringName>,
-    /// The targets that follow a node, each with that node or its path.
-    followed: Vec<(String, Variant)>,
+    /// The targets that follow a node.
+    followed: Vec<(String, Followed)>,
+}
+
+enum Followed {
+    Path(NodePath),
+    Node(InstanceId),
+}
+
+impl Followed {
+    fn of(given: &Variant) -> Option<Self> {
+        match given.get_type() {
+            VariantType::NODE_PATH => Some(Self::Path(given.to())),
+            _ => given.object_id_unchecked().filter(|&id| node_3d(id).is_some()).map(Self::Node),
+        }
+    }
+}
+
+fn node_3d(id: InstanceId) -> Option<Gd<Node3D>> {
+    Gd::try_from_instance_id(id).ok()
 }
 
 pub fn find<'a>(graph: &'a Graph, name: &str) -> Result<&'a ParameterInfo, NameError> {
@@ -51,7 +69,6 @@ fn at(place: Transform3D) -> Target {
 impl Parameters {
     pub fn set(&mut self, instance: &mut Instance, name: &str, given: &Variant) -> Result<(), String> {
         let kind = find(instance.graph(), name).map_err(|error| error.to_string())?.kind;
-        let follows = matches!(given.get_type(), VariantType::OBJECT | VariantType::NODE_PATH);
         let value = self.convert(kind, given).ok_or_else(|| {
             let given = type_string(given.get_type().ord().into());
             format!("the parameter `{name}` has the type {kind}, and cannot take this {given}")
@@ -59,7 +76,7 @@ impl Parameters {
         instance.set_value(name, value).map_err(|error| format!("the parameter `{name}`: {error}"))?;
         if kind == ParameterKind::Target {
             self.followed.retain(|(target, _)| target != name);
-            self.followed.extend(follows.then(|| (name.to_owned(), given.clone())));
+            self.followed.extend(Followed::of(given).map(|node| (name.to_owned(), node)));
         }
         Ok(())
     }
@@ -81,7 +98,8 @@ impl Parameters {
             (Kind::Vector, Type::VECTOR3) => Value::Vector(vec3(given.to())),
             (Kind::Target, Type::VECTOR3) => Value::Target(Target::at(vec3(given.to()))),
             (Kind::Target, Type::TRANSFORM3D) => Value::Target(at(given.to())),
-            (Kind::Target, Type::OBJECT) => given.try_to::<Option<Gd<Node3D>>>().ok().map(|_| UNSET)?,
+            (Kind::Target, Type::OBJECT) if given.object_id_unchecked().is_none() => UNSET,
+            (Kind::Target, Type::OBJECT) => Followed::of(given).map(|_| UNSET)?,
             (Kind::Target, Type::NIL | Type::NODE_PATH) => UNSET,
             _ => return None,
         })
@@ -89,7 +107,8 @@ impl Parameters {
 
     pub fn get(&self, instance: &Instance, name: &str) -> Option<Variant> {
         match self.followed.iter().find(|(target, _)| target == name) {
-            Some((_, node)) => Some(node.clone()),
+            Some((_, Followed::Path(path))) => Some(path.to_variant()),
+            Some((_, Followed::Node(id))) => Some(node_3d(*id).to_variant()),
             None => Some(self.variant(instance, instance.value(name)?)),
         }
     }
@@ -117,9 +136,9 @@ impl Parameters {
     /// Moves targets to their nodes. One whose node has gone is unset. Paths start at `owner`.
     pub fn follow(&self, instance: &mut Instance, owner: &Node) {
         for (name, followed) in &self.followed {
-            let node = match followed.get_type() {
-                VariantType::NODE_PATH => owner.try_get_node_as::<Node3D>(&followed.to::<NodePath>()),
-                _ => followed.try_to::<Gd<Node3D>>().ok(),
+            let node = match followed {
+                Followed::Path(path) => owner.try_get_node_as::<Node3D>(path),
+                Followed::Node(id) => node_3d(*id),
             };
             let place = node.filter(|node| node.is_inside_tree()).map(|node| node.get_global_transform());
             // A reloaded graph may have lost the parameter.

@@ -13,8 +13,9 @@ use crate::animator::LimberAnimator;
 pub struct LimberSocket3D {
     /// The animator of the character.
     #[export]
-    #[var(set = set_animator)]
-    animator: Option<Gd<LimberAnimator>>,
+    #[var(get = get_animator, set = set_animator)]
+    animator: PhantomVar<Option<Gd<LimberAnimator>>>,
+    animator_id: Option<InstanceId>,
     /// The socket's name in Limber.
     #[export]
     socket: StringName,
@@ -26,20 +27,25 @@ pub struct LimberSocket3D {
 #[godot_api]
 impl LimberSocket3D {
     #[func]
+    fn get_animator(&self) -> Option<Gd<LimberAnimator>> {
+        Gd::try_from_instance_id(self.animator_id?).ok()
+    }
+
+    #[func]
     fn set_animator(&mut self, animator: Option<Gd<LimberAnimator>>) {
         let follow = self.base().callable("_follow");
-        if let Some(mut earlier) = self.animator.take().filter(Gd::is_instance_valid) {
+        if let Some(mut earlier) = self.get_animator() {
             earlier.disconnect("pose_applied", &follow);
         }
-        self.animator = animator;
-        if let Some(animator) = &mut self.animator {
+        self.animator_id = animator.as_ref().map(Gd::instance_id);
+        if let Some(mut animator) = animator {
             animator.connect("pose_applied", &follow);
         }
     }
 
     #[func(rename = _follow)]
     fn follow(&mut self) {
-        let Some(animator) = self.animator.as_ref().filter(|_| self.base().is_inside_tree()) else { return };
+        let Some(animator) = self.get_animator().filter(|_| self.base().is_inside_tree()) else { return };
         let place = animator.bind().socket(&self.socket);
         match place {
             Ok(place) => self.base_mut().set_global_transform(place),
@@ -55,8 +61,7 @@ impl LimberSocket3D {
 #[godot_api]
 impl INode3D for LimberSocket3D {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let animator =
-            self.animator.as_ref().filter(|it| property.property_name == "socket" && it.is_instance_valid());
+        let animator = self.get_animator().filter(|_| property.property_name == "socket");
         if let Some(graph) = animator.and_then(|animator| animator.bind().graph.clone()) {
             property.hint_info.hint = PropertyHint::ENUM_SUGGESTION;
             property.hint_info.hint_string = GString::from(",").join(&graph.bind().get_socket_names());

@@ -1,22 +1,18 @@
 //! Putting a character's pose and curves on the entities of its scene.
 
-mod joints;
-mod matching;
 mod morphs;
 mod scene;
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use bevy::ecs::entity::EntityHashMap;
 use bevy::mesh::morph::MorphWeights;
 use bevy::prelude::*;
-use limber_runtime::{Graph, Pose, Scratch};
+use limber_runtime::{Graph, Pose, SceneNode, SceneRig, Scratch};
 
-use self::joints::Joints;
 use self::morphs::Morph;
-use self::scene::Scenes;
-use crate::Animator;
+use self::scene::{Rests, Scenes};
+use crate::{Animator, math};
 
 thread_local! {
     static SCRATCH: RefCell<Option<Scratch>> = const { RefCell::new(None) };
@@ -27,10 +23,11 @@ thread_local! {
 pub(crate) struct Rig {
     /// The graph that it was tied for, and how many curves that had with its guests. `None` ties it again.
     tied_for: Option<(Arc<Graph>, usize)>,
-    joints: Joints,
+    joints: SceneRig,
+    /// The entity of each of the scene's nodes.
+    entities: Vec<Entity>,
     morphs: Vec<Morph>,
-    /// The transforms that the entities had before they were driven, by which they are matched again.
-    rests: EntityHashMap<Transform>,
+    rests: Rests,
     /// The joints that the last warning named.
     missing: Vec<String>,
     pose: Pose,
@@ -38,6 +35,23 @@ pub(crate) struct Rig {
 }
 
 impl Rig {
+    pub fn entity_of(&self, joint: usize) -> Option<Entity> {
+        Some(self.entities[self.joints.node_of(joint)?])
+    }
+
+    /// This frame's pose, if it has one.
+    pub fn pose(&self) -> Option<&Pose> {
+        self.has_pose.then_some(&self.pose)
+    }
+
+    /// Returns whether every entity is still there.
+    fn write_joints(&self, transforms: &mut Query<&mut Transform>) -> bool {
+        self.joints.nodes().zip(self.joints.transforms(&self.pose)).all(|(node, local)| {
+            let transform = transforms.get_mut(self.entities[node]);
+            transform.map(|mut transform| transform.set_if_neq(math::to_bevy(local))).is_ok()
+        })
+    }
+
     fn warn_of(&mut self, missing: Vec<String>, animator: &Animator) {
         if !missing.is_empty() && missing != self.missing {
             warn!(
@@ -60,22 +74,20 @@ pub(crate) fn bind(mut animators: Query<(Entity, &Animator, &mut Rig, Ref<Childr
         if is_tied && !children.is_changed() {
             continue;
         }
-        let nodes = scenes.nodes(entity, &rig.rests);
-        let matched = matching::entities_of(graph.skeleton(), &nodes);
-        rig.joints = Joints::new(graph.skeleton(), &nodes, &matched);
-        rig.morphs = morphs::find(instance, &nodes, &scenes);
-        let driven = matched.iter().flatten().map(|&node| (nodes[node].entity, nodes[node].rest));
+        let (entities, nodes) = scenes.nodes(entity, &rig.rests);
+        let joints = SceneRig::new(graph, &nodes);
+        let morph = |(&entity, node): (_, &SceneNode)| Morph::of(entity, node.name, instance, &scenes);
+        rig.morphs = entities.iter().zip(&nodes).filter_map(morph).collect();
         rig.rests.retain(|&entity, _| scenes.contains(entity));
-        rig.rests.extend(driven);
+        rig.rests.extend(joints.nodes().map(|node| (entities[node], nodes[node].rest)));
         // A scene further down can still be on its way, and would not show as a change of children.
-        rig.tied_for = matched.iter().any(Option::is_some).then(|| (graph.clone(), curves));
+        rig.tied_for = (joints.nodes().len() > 0).then(|| (graph.clone(), curves));
         if rig.tied_for.is_some() || scenes.has_mesh(entity) {
-            let joints = graph.skeleton().names().iter().zip(&matched);
-            rig.warn_of(
-                joints.filter(|joint| joint.1.is_none()).map(|joint| joint.0.clone()).collect(),
-                animator,
-            );
+            let missing =
+                joints.missing_joints().iter().map(|&joint| graph.skeleton().names()[joint].clone());
+            rig.warn_of(missing.collect(), animator);
         }
+        (rig.joints, rig.entities) = (joints, entities);
     }
 }
 
@@ -98,8 +110,9 @@ pub(crate) fn apply(
     for (animator, mut rig) in &mut animators {
         let Some(instance) = animator.instance().filter(|_| rig.has_pose) else { continue };
         rig.morphs.iter().for_each(|morph| morph.apply(instance, &mut weights));
+        let fits = rig.tied_for.as_ref().is_some_and(|(graph, _)| graph.skeleton().len() == rig.pose.len());
         // Bevy spawns a scene anew when its file changes.
-        if !rig.joints.apply(&rig.pose, &mut transforms) {
+        if !fits || !rig.write_joints(&mut transforms) {
             rig.tied_for = None;
         }
     }

@@ -7,33 +7,15 @@ use bevy::ecs::system::SystemParam;
 use bevy::mesh::morph::MorphWeights;
 use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
+use limber_runtime::SceneNode;
 
-use crate::Animator;
+use crate::{Animator, Socket, math};
 
-/// An entity that may be a glTF node. Lists of them are depth first, and begin with the character.
-pub(super) struct Node<'a> {
-    pub entity: Entity,
-    pub name: &'a str,
-    pub parent: usize,
-    /// The place after its last descendant.
-    pub end: usize,
-    pub rest: Transform,
-    /// Whether a skinned mesh follows it.
-    pub is_bone: bool,
-}
-
-/// The transform at rest from `above`, which is left out, down to `node`.
-pub(super) fn between(nodes: &[Node], above: usize, mut node: usize) -> Transform {
-    let mut transform = Transform::IDENTITY;
-    while node > above {
-        transform = nodes[node].rest * transform;
-        node = nodes[node].parent;
-    }
-    transform
-}
+/// The transforms that entities had before they were driven, by which they are matched again.
+pub(super) type Rests = EntityHashMap<limber_runtime::Transform>;
 
 /// Bevy gives each of a node's meshes an entity of its own. Another character has its own joints.
-type MayBeNode = (Without<Mesh3d>, Without<Animator>);
+type MayBeNode = (Without<Mesh3d>, Without<Animator>, Without<Socket>);
 
 #[derive(SystemParam)]
 pub(crate) struct Scenes<'w, 's> {
@@ -45,34 +27,27 @@ pub(crate) struct Scenes<'w, 's> {
 }
 
 impl Scenes<'_, '_> {
-    /// `rests` has the transforms of entities that have been moved since they were spawned.
-    pub(super) fn nodes(&self, character: Entity, rests: &EntityHashMap<Transform>) -> Vec<Node<'_>> {
+    pub(super) fn nodes(&self, character: Entity, rests: &Rests) -> (Vec<Entity>, Vec<SceneNode<'_>>) {
         let skins =
             self.children.iter_descendants(character).filter_map(|entity| self.skins.get(entity).ok()?);
         let bones: HashSet<Entity> = skins.flat_map(|skin| &skin.joints).copied().collect();
         let children =
             |entity, at| self.children.get(entity).into_iter().flatten().rev().map(move |&child| (child, at));
 
-        let rest = Transform::IDENTITY;
-        let mut nodes = vec![Node { entity: character, name: "", parent: 0, end: 1, rest, is_bone: false }];
-        let mut waiting: Vec<(Entity, usize)> = children(character, 0).collect();
+        let (mut entities, mut nodes) = (Vec::new(), Vec::new());
+        let mut waiting: Vec<(Entity, Option<usize>)> = children(character, None).collect();
         while let Some((entity, parent)) = waiting.pop() {
             let Ok((transform, name)) = self.nodes.get(entity) else { continue };
-            waiting.extend(children(entity, nodes.len()));
-            nodes.push(Node {
-                entity,
+            waiting.extend(children(entity, Some(nodes.len())));
+            entities.push(entity);
+            nodes.push(SceneNode {
                 name: name.map_or("", Name::as_str),
                 parent,
-                end: nodes.len() + 1,
-                rest: *rests.get(&entity).unwrap_or(transform),
+                rest: rests.get(&entity).copied().unwrap_or_else(|| math::from_bevy(*transform)),
                 is_bone: bones.contains(&entity),
             });
         }
-        for node in (1..nodes.len()).rev() {
-            let Node { parent, end, .. } = nodes[node];
-            nodes[parent].end = nodes[parent].end.max(end);
-        }
-        nodes
+        (entities, nodes)
     }
 
     pub(super) fn contains(&self, entity: Entity) -> bool {

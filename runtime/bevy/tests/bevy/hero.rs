@@ -114,6 +114,35 @@ fn joints_root_motion_and_events_are_the_runtime_s() {
 }
 
 #[test]
+fn the_joints_have_the_native_runtime_s_bits_for_1200_frames() {
+    let (mut game, hero) = game(Transform::IDENTITY);
+    game.animator(hero).root_motion_mode = RootMotionMode::Manual;
+    game.wait_for(hero);
+    let mut alone = game.animator(hero).instance().unwrap().clone();
+    let graph = alone.graph().clone();
+    let mut scratch = Scratch::new(graph.skeleton());
+    let joints: Vec<_> = graph.skeleton().names().iter().map(|name| game.named(hero, name)).collect();
+    for frame in 0..1200 {
+        let (speed, attack) = ((frame % 350) as f32 / 64.0, if frame / 100 == 9 { "C" } else { "none" });
+        game.animator(hero).set("speed", speed);
+        game.animator(hero).set("attack", attack);
+        alone.set_value("speed", Value::Float(speed)).unwrap();
+        alone.set_value("attack", Value::Id(attack.into())).unwrap();
+        if frame == 200 {
+            game.animator(hero).fire("jump");
+            alone.set_value("jump", Value::Bool(true)).unwrap();
+        }
+        game.play(1);
+        alone.update(DT).unwrap();
+        for (&entity, joint) in joints.iter().zip(alone.pose(&mut scratch, Detail::Full).unwrap().iter()) {
+            let Transform { translation, rotation, scale } = game.app.world().get(entity).unwrap();
+            let expected = (joint.translation.to_array(), joint.rotation.to_array(), joint.scale.to_array());
+            assert_eq!((translation.to_array(), rotation.to_array(), scale.to_array()), expected, "frame {frame}");
+        }
+    }
+}
+
+#[test]
 fn a_parameter_set_before_loading_counts_and_a_wrong_one_is_ignored() {
     let (mut game, hero) = game(Transform::IDENTITY);
     for has_loaded in [false, true] {

@@ -59,7 +59,7 @@ fn an_awkward_model_moves_as_in_limber_under_any_import_settings() {
         let found = assert_joints_agree(&project, "awkward.gltf", import, clip, false);
         // In a second the head's go to 1 and 0.5. The mask shares its `smile`, and has a `frown` that no clip moves.
         let played = FRAMES as f64 / 60.0;
-        for (mesh, weights) in [("Head", [played, played / 2.0]), ("mask", [0.125, played])] {
+        for (mesh, weights) in [("Head", [played, played / 2.0]), ("mask", [0.0, played])] {
             for (index, weight) in weights.into_iter().enumerate() {
                 assert!((found["shapes"][mesh][index].as_f64().unwrap() - weight).abs() < 2e-3, "{found}");
             }

@@ -37,6 +37,12 @@ func _wrong_names_and_values() -> void:
 	expect(animator.get_parameter(&"speed") == 2.0 and animator.get_parameter(&"sped") == null)
 	expect(animator.get_socket_transform(&"cape") == Transform3D.IDENTITY)
 	animator.advance(-1.0)
+
+	var gone: Variant = Node3D.new()
+	animator.set_parameter(&"look", gone)
+	gone.free()
+	expect(animator.get_parameter(&"look") == null)
+	animator.set_parameter(&"hand", gone)
 	expect(animator.restore_snapshot(animator.save_snapshot().slice(0, 30)) == ERR_INVALID_DATA)
 
 	(animator.get_parent() as Node3D).scale = Vector3.ONE * 1e-30
@@ -58,6 +64,7 @@ func _freed_nodes() -> void:
 	play(animator, 2)
 	animator.free()
 	socket.get_property_list()
+	expect(socket.animator == null)
 	socket.animator = null
 	socket.free()
 
