@@ -1,0 +1,18 @@
+namespace Limber
+{
+    /// <summary>How much of a pose to compute. States, events, curves and root motion do not depend on it.</summary>
+    public enum Detail
+    {
+        /// <summary>Everything.</summary>
+        Full,
+
+        /// <summary>Leave out ragdolls and spring bones.</summary>
+        NoPhysics,
+
+        /// <summary>Leave out ragdolls, spring bones and IK.</summary>
+        NoIK,
+
+        /// <summary>Nothing: the pose is left as it is.</summary>
+        NoPose,
+    }
+}
