@@ -5,13 +5,19 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+))]
 mod columns;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod pair;
 mod quaternion;
 mod scalar;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 mod vector;
@@ -40,6 +46,8 @@ enum InstructionSet {
     Avx2(avx2::Detected),
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
 }
 
 impl Backend {
@@ -62,6 +70,8 @@ impl Backend {
             Some(InstructionSet::Sse2),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Some(InstructionSet::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(InstructionSet::Simd128),
             Some(InstructionSet::Scalar),
         ]
         .into_iter()
@@ -79,6 +89,8 @@ impl Backend {
             InstructionSet::Avx2(_) => "avx2",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             InstructionSet::Neon => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            InstructionSet::Simd128 => "simd128",
         }
     }
 
@@ -92,6 +104,8 @@ impl Backend {
             InstructionSet::Avx2(detected) => detected.run(kernel),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             InstructionSet::Neon => neon::run(kernel),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            InstructionSet::Simd128 => simd128::run(kernel),
         }
     }
 }
@@ -147,13 +161,18 @@ pub(crate) trait Lanes:
 }
 
 /// Implements the arithmetic operators of a register type with one intrinsic each.
-#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+))]
 macro_rules! operators {
     ($type:ident: $($operator:ident $method:ident $intrinsic:ident),+) => {$(
         impl std::ops::$operator for $type {
             type Output = Self;
 
             #[inline(always)]
+            #[cfg_attr(target_arch = "wasm32", allow(unused_unsafe, reason = "its arithmetic is safe to call"))]
             fn $method(self, other: Self) -> Self {
                 // SAFETY: a register type is used only where its instruction set is present.
                 Self(unsafe { $intrinsic(self.0, other.0) })
@@ -161,5 +180,9 @@ macro_rules! operators {
         }
     )+};
 }
-#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+))]
 use operators;

@@ -73,6 +73,9 @@ fn the_back_ends_on_offer_are_those_of_the_processor() {
     if cfg!(target_arch = "aarch64") {
         expected.insert(0, "neon");
     }
+    if cfg!(all(target_arch = "wasm32", target_feature = "simd128")) {
+        expected.insert(0, "simd128");
+    }
     assert_eq!(Backend::available().map(Backend::name).collect::<Vec<_>>(), expected);
     assert_eq!(Backend::best().name(), expected[0]);
 }

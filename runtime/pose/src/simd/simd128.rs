@@ -1,0 +1,86 @@
+//! Four joints at a time in WebAssembly. A module cannot ask what its engine has, so this is compiled only with
+//! `-C target-feature=+simd128`.
+#![allow(unsafe_code)]
+
+use std::arch::wasm32::*;
+
+use glam::{Mat4, Vec4};
+
+use super::{Kernel, LANES, Lanes, Matrices, Pair, columns, operators};
+
+const WIDTH: usize = 4;
+
+#[inline(never)]
+pub(super) fn run(kernel: impl Kernel) {
+    kernel.run::<Simd128>();
+}
+
+#[derive(Clone, Copy)]
+struct Simd128(v128);
+
+operators!(Simd128: Add add f32x4_add, Sub sub f32x4_sub, Mul mul f32x4_mul, Div div f32x4_div);
+
+impl From<Simd128> for Vec4 {
+    #[inline(always)]
+    fn from(values: Simd128) -> Self {
+        values.0.into()
+    }
+}
+
+impl Lanes for Simd128 {
+    const PARTS: usize = LANES / WIDTH;
+    type Whole = Pair<Self>;
+
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self(f32x4_splat(value))
+    }
+
+    #[inline(always)]
+    fn load(row: &[f32; LANES], part: usize) -> Self {
+        let values = &row[part * WIDTH..][..WIDTH];
+        // SAFETY: `values` holds the four floats that are read, and the load needs no alignment.
+        Self(unsafe { v128_load(values.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn load_u16(row: &[u16; LANES], part: usize) -> Self {
+        let values = &row[part * WIDTH..][..WIDTH];
+        // SAFETY: `values` holds the four keys that are read, and the load needs no alignment.
+        let keys = unsafe { u32x4_load_extend_u16x4(values.as_ptr()) };
+        // The signed conversion gives the same for 16 bits, and is one instruction on x86.
+        Self(f32x4_convert_i32x4(keys))
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut [f32; LANES], part: usize) {
+        let values = &mut row[part * WIDTH..][..WIDTH];
+        // SAFETY: `values` holds the four floats that are written, and the store needs no alignment.
+        unsafe { v128_store(values.as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(f32x4_sqrt(self.0))
+    }
+
+    #[inline(always)]
+    fn flip_sign(self, sign: Self) -> Self {
+        Self(v128_xor(self.0, v128_and(sign.0, f32x4_splat(-0.0))))
+    }
+
+    #[inline(always)]
+    fn if_below(self, limit: Self, below: Self, otherwise: Self) -> Self {
+        Self(v128_bitselect(below.0, otherwise.0, f32x4_lt(self.0, limit.0)))
+    }
+
+    #[inline(always)]
+    fn below(self, limit: Self) -> u32 {
+        i32x4_bitmask(f32x4_lt(self.0, limit.0)).into()
+    }
+
+    #[inline(always)]
+    fn compose(parent: &Mat4, locals: &Matrices<Self>, lane: usize) -> Mat4 {
+        columns::compose(parent, locals, lane)
+    }
+}
