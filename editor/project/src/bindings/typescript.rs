@@ -1,25 +1,41 @@
-//! Bindings for the web package: a module of constants.
+//! Bindings for `limber-web`: one interface, which a `Graph` takes as its type argument.
+//!
+//! The package takes names as strings, so each is a literal type here and needs no identifier.
 
 use limber_files::BINDINGS_MARK;
 
-use super::{Bindings, identifier, utf16_literal};
+use super::{Bindings, Group, utf16_literal};
+
+/// The members of the package's `Names`, which needs them all.
+const MEMBERS: [(&str, Group); 7] = [
+    ("events", Group::Event),
+    ("eventValues", Group::EventValue),
+    ("ids", Group::Id),
+    ("curves", Group::Curve),
+    ("graphSlots", Group::GraphSlot),
+    ("poseSlots", Group::PoseSlot),
+    ("sockets", Group::Socket),
+];
 
 pub(super) fn lines(bindings: &Bindings) -> Vec<String> {
     let mut lines = vec![
         format!("// {BINDINGS_MARK} from the graph {}. Do not edit it.", utf16_literal(&bindings.graph)),
-        "\n/** The graph's parameters. */\nexport const parameters = {".to_owned(),
+        "\n/** The graph's names, for `Graph.load<GraphNames>` and `GraphLoader<GraphNames>`. */".to_owned(),
+        "export default interface GraphNames {".to_owned(),
+        "  /** The type of each parameter. */\n  parameters: {".to_owned(),
     ];
-    for (identifier, parameter) in bindings.named_parameters() {
-        lines.push(format!("    {identifier}: {},", utf16_literal(&parameter.name)));
+    for (name, parameter) in &bindings.parameters {
+        lines.push(format!("    {}: \"{}\";", utf16_literal(name), parameter.kind));
     }
-    lines.push("} as const;".to_owned());
-    for (group, names) in &bindings.groups {
-        let (word, summary) = group.describe();
-        lines.push(format!("\n/** {summary} */\nexport const {word}s = {{"));
-        for (identifier, name) in identifier::distinct(names.iter()).into_iter().zip(names) {
-            lines.push(format!("    {identifier}: {},", utf16_literal(name)));
-        }
-        lines.push("} as const;".to_owned());
+    lines.push("  };".to_owned());
+    for (member, group) in MEMBERS {
+        let (_, summary) = group.describe();
+        let union = match bindings.groups.get(&group) {
+            Some(names) => names.iter().map(|name| format!("\n    | {}", utf16_literal(name))).collect(),
+            None => " never".to_owned(),
+        };
+        lines.push(format!("  /** {summary} */\n  {member}:{union};"));
     }
+    lines.push("}".to_owned());
     lines
 }
