@@ -169,7 +169,7 @@ impl Instance {
         // Events held over from before a change are reported as ended beside the new ones.
         let held = (budget.events as usize).max(self.character.holding.len());
         self.character.holding.reserve_total(held);
-        self.frame.events.reserve_total(budget.events as usize + held);
+        self.frame.events.reserve_total(held.saturating_add(budget.events as usize));
         let tasks = &mut self.frame.tasks;
         tasks.all.reserve_again(budget.tasks as usize);
         tasks.order.reserve_again(budget.tasks as usize);
