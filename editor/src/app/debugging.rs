@@ -63,7 +63,7 @@ impl GameAddress {
     /// Returns whether the user has pressed Enter in it.
     pub fn show(&mut self, ui: &mut Ui) -> bool {
         ui.heading("Attach to a game");
-        ui.weak("The game has to be built with the runtime's link feature, and to have opened a Link.");
+        ui.weak("The game has to have opened the live link, as a Godot game does in a debug build.");
         let address = line(ui, "Address", "", |ui, width| {
             named(ui.add(egui::TextEdit::singleline(&mut self.address).desired_width(width)), "Game address")
         });

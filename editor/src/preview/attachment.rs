@@ -44,7 +44,7 @@ impl Attachment {
                 result = result.or_else(|_| {
                     Remote::connect(socket, &token, wake.clone()).map_err(|error| match error.kind() {
                         std::io::ErrorKind::PermissionDenied => format!("The game refused: {error}."),
-                        _ => format!("No game answers at {typed}. Start one that has opened a Link."),
+                        _ => format!("No game answers at {typed}. Start one that has opened the live link."),
                     })
                 });
             }

@@ -45,28 +45,34 @@ pub fn find<'a>(graph: &'a Graph, name: &str) -> Result<&'a ParameterInfo, NameE
     found.ok_or_else(|| NameError::Unknown { name: name.into(), known: known() })
 }
 
-pub fn property(parameter: &ParameterInfo) -> PropertyInfo {
-    let name = &format!("{PREFIX}{}", parameter.name);
-    let mut property = match parameter.kind {
-        ParameterKind::Int => PropertyInfo::new_export::<i32>(name),
-        ParameterKind::Float => PropertyInfo::new_export::<f32>(name),
-        ParameterKind::Id => PropertyInfo::new_export::<StringName>(name),
-        ParameterKind::Vector => PropertyInfo::new_export::<Vector3>(name),
-        ParameterKind::Target => PropertyInfo::new_export::<NodePath>(name),
-        _ => PropertyInfo::new_export::<bool>(name),
-    };
-    if parameter.kind == ParameterKind::Trigger {
-        property.usage = PropertyUsageFlags::EDITOR;
-    }
-    property
-}
-
 fn at(place: Transform3D) -> Target {
     let place = math::decompose(place);
     Target::World(place.translation, place.rotation)
 }
 
 impl Parameters {
+    /// Whether it has another value than the graph gives it. A scene saves only those, so a new default reaches it.
+    pub fn is_changed(&self, instance: &Instance, parameter: &ParameterInfo) -> bool {
+        let now = self.get(instance, &parameter.name);
+        parameter.kind != ParameterKind::Trigger && now != Some(self.variant(instance, parameter.default))
+    }
+
+    pub fn property(&self, instance: &Instance, parameter: &ParameterInfo) -> PropertyInfo {
+        let name = &format!("{PREFIX}{}", parameter.name);
+        let mut property = match parameter.kind {
+            ParameterKind::Int => PropertyInfo::new_export::<i32>(name),
+            ParameterKind::Float => PropertyInfo::new_export::<f32>(name),
+            ParameterKind::Id => PropertyInfo::new_export::<StringName>(name),
+            ParameterKind::Vector => PropertyInfo::new_export::<Vector3>(name),
+            ParameterKind::Target => PropertyInfo::new_export::<NodePath>(name),
+            _ => PropertyInfo::new_export::<bool>(name),
+        };
+        if !self.is_changed(instance, parameter) {
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
+        property
+    }
+
     pub fn set(&mut self, instance: &mut Instance, name: &str, given: &Variant) -> Result<(), String> {
         let kind = find(instance.graph(), name).map_err(|error| error.to_string())?.kind;
         let value = self.convert(kind, given).ok_or_else(|| {

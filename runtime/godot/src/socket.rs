@@ -1,5 +1,7 @@
 //! A node that follows a socket.
 
+use godot::builtin::math::ApproxEq;
+use godot::classes::Engine;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 
@@ -48,6 +50,10 @@ impl LimberSocket3D {
         let Some(animator) = self.get_animator().filter(|_| self.base().is_inside_tree()) else { return };
         let place = animator.bind().socket(&self.socket);
         match place {
+            // Godot's editor would draw again in every frame.
+            Ok(place)
+                if Engine::singleton().is_editor_hint()
+                    && place.approx_eq(&self.base().get_global_transform()) => {}
             Ok(place) => self.base_mut().set_global_transform(place),
             Err(_) if self.socket.is_empty() || self.refused.as_ref() == Some(&self.socket) => {}
             Err(error) => {

@@ -219,7 +219,7 @@ impl Door {
             {
                 return stream.set_read_timeout(None);
             }
-            _ => "the token is wrong. Use the one that the game gave to `Link::open_at`",
+            _ => "the token is wrong. Use the one that the game opened its link with",
         };
         Err(io::Error::other(refusal))
     }

@@ -83,7 +83,7 @@ pub struct LimberAnimator {
     pose: Pose,
     /// The last warning about the model, which is not repeated.
     misfit: Option<String>,
-    /// Its path in the tree, for messages and for the editor.
+    /// Its path in the tree without its usual name, for messages and for the editor.
     name: String,
     clock: Option<Gd<clock::LimberClock>>,
     base: Base<Node>,
@@ -284,7 +284,7 @@ impl LimberAnimator {
         }
         self.source.clone_from(&graph);
         match (graph, &mut self.instance) {
-            (None, _) => self.instance = None,
+            (None, _) => self.drop_instance(),
             (Some(graph), None) => self.instance = Some(Instance::with_seed(graph, self.random_seed as u64)),
             (Some(graph), Some(instance)) => {
                 instance.set_dataset(graph.clone()).unwrap_or_else(|_| instance.reload(graph));

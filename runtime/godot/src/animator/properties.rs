@@ -3,7 +3,7 @@
 use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use godot::register::info::PropertyInfo;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::clock::LimberClock;
 use super::{LimberAnimator, NO_GRAPH};
@@ -28,6 +28,15 @@ impl LimberAnimator {
         }
     }
 
+    /// Stops playing, and keeps the values that were set for the next graph.
+    pub(super) fn drop_instance(&mut self) {
+        let Some(instance) = self.instance.take() else { return };
+        let changed =
+            instance.graph().parameters().iter().filter(|it| self.parameters.is_changed(&instance, it));
+        let value = |name: &String| Some((name.clone(), self.parameters.get(&instance, name)?));
+        self.waiting = changed.filter_map(|parameter| value(&parameter.name)).collect();
+    }
+
     fn start_clock(&mut self) {
         let mut clock = self.clock.take().filter(Gd::is_instance_valid).unwrap_or_else(|| {
             let clock = LimberClock::new_alloc();
@@ -49,7 +58,8 @@ impl INode for LimberAnimator {
         if matches!(what, NodeNotification::ENTER_TREE | NodeNotification::PATH_RENAMED)
             && self.base().is_inside_tree()
         {
-            self.name = self.base().get_path().to_string().trim_start_matches("/root/").to_owned();
+            let path = self.base().get_path().to_string();
+            self.name = path.trim_start_matches("/root/").trim_end_matches("/LimberAnimator").to_owned();
         }
     }
 
@@ -62,11 +72,15 @@ impl INode for LimberAnimator {
     }
 
     fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
-        self.instance
-            .iter()
-            .flat_map(|instance| instance.graph().parameters())
-            .map(parameters::property)
-            .collect()
+        let Some(instance) = &self.instance else {
+            // A scene that is saved while its graph is away keeps its values.
+            let kept = |name| PropertyInfo {
+                usage: PropertyUsageFlags::STORAGE,
+                ..PropertyInfo::new_var::<Variant>(&format!("{PREFIX}{name}"))
+            };
+            return self.waiting.iter().map(|(name, _)| kept(name)).collect();
+        };
+        instance.graph().parameters().iter().map(|it| self.parameters.property(instance, it)).collect()
     }
 
     fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {

@@ -78,11 +78,30 @@ fn only_the_library_for_debug_builds_listens() {
     assert!(!listens());
 }
 
+const PRESET: &str = r#"[preset.0]
+name="Linux"
+platform="Linux"
+export_filter="all_resources"
+include_filter=""
+exclude_filter=""
+[preset.0.options]
+"#;
+
 #[test]
-fn the_example_runs_jumps_and_attacks() {
+fn the_example_runs_jumps_and_attacks_also_from_an_exported_pack() {
     let project = Project::new();
     succeed(std::process::Command::new(Path::new(CRATE).join("example/assemble")).arg(project.path("")));
     project.write("override.cfg", "[limber]\nlink/enabled=false\n");
     let errors = project.run("tests/godot/scripts/example.gd", &[]).errors;
     assert!(!errors.contains("ERROR") && !errors.contains("WARNING"), "{errors}");
+
+    // A pack leaves the libraries out, so it goes where there is the add-on and nothing else.
+    let shipped = Project::new();
+    project.write("export_presets.cfg", PRESET);
+    succeed(project.godot().args(["--export-pack", "Linux"]).arg(shipped.path("game.pck")));
+    shipped.write("override.cfg", "[limber]\nlink/enabled=false\n");
+    let options =
+        ["--main-pack", "game.pck", "--fixed-fps", "60", "--quit-after", "5000", "--script", "main.gd"];
+    let printed = succeed(shipped.godot().args(options));
+    assert!(printed.out.contains("The end") && !printed.errors.contains("ERROR"), "{}", printed.errors);
 }

@@ -32,6 +32,14 @@ func _parameters_are_saved_with_a_scene() -> void:
 	var copy: LimberAnimator = (load("res://saved.tscn") as PackedScene).instantiate()
 	var values := [&"speed", &"attack", &"look", &"jump"].map(copy.get_parameter)
 	expect(values == [2.0, &"unheard of", ^"../Eye", false], values)
+	expect("distance" not in FileAccess.get_file_as_string("res://saved.tscn"), "a default")
+
+	copy.graph = null
+	scene.pack(copy)
+	copy.free()
+	copy = scene.instantiate()
+	copy.graph = animator.graph
+	expect(copy.get_parameter(&"speed") == 2.0, "it is kept while there is no graph")
 	copy.free()
 
 	var early := LimberAnimator.new()
