@@ -113,7 +113,7 @@ pub use tasks::{Drive, NewRagdoll, Physics, RagdollHandle, Scratch};
 pub mod parts {
     pub use limber_format::clip::{ClipEvent, Curve, Marker, line_value};
     pub use limber_format::program::*;
-    pub use limber_format::{FORMAT_VERSION, SocketDef, chunk_checksum};
+    pub use limber_format::{BlendShapeDef, FORMAT_VERSION, SocketDef, chunk_checksum};
     pub use limber_pose::{ClipKeys, PoseDataError, Precision, RootTrack};
 
     pub use crate::clip::Clip;

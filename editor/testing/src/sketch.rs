@@ -136,7 +136,7 @@ fn morphing_arm() -> Mesh {
         joints: vec![[0; 4]],
         weights: vec![[1.0, 0.0, 0.0, 0.0]],
         bindings: vec![Binding { joint: Sketch::ARM, inverse_bind: Default::default() }],
-        morphs: vec![Morph { name: "arm".into(), weight: 0.0, offsets }],
+        morphs: vec![Morph { name: "arm".into(), weight: 0.0, offsets, index_for_engines: None }],
         ..Mesh::default()
     }
 }

@@ -7,7 +7,7 @@ use crate::container::{self, EXPORT_MAGIC, Sealed};
 use crate::encoding::{Nodes, read, read_optional, write};
 use crate::error::require;
 use crate::program::Program;
-use crate::{Error, FORMAT_VERSION, Id, Section, Sections, SocketDef, event_values, v1};
+use crate::{BlendShapeDef, Error, FORMAT_VERSION, Id, Section, Sections, SocketDef, event_values, v1};
 
 /// About what a node takes in a file.
 const NODE_BYTES: usize = 32;
@@ -33,6 +33,8 @@ pub struct Export<P = Program> {
     pub carriers: Vec<[u16; 2]>,
     /// The dataset's named places on joints.
     pub sockets: Vec<SocketDef>,
+    /// The blend shapes that an engine cannot find by name.
+    pub blend_shapes: Vec<BlendShapeDef>,
 }
 
 /// What tells an export from others.
@@ -101,6 +103,9 @@ impl<P: Borrow<Program>> Export<P> {
         if !self.sockets.is_empty() {
             write(Section::Sockets, &self.sockets, to);
         }
+        if !self.blend_shapes.is_empty() {
+            write(Section::BlendShapes, &self.blend_shapes, to);
+        }
         container::seal(EXPORT_MAGIC, FORMAT_VERSION, file)
     }
 }
@@ -129,10 +134,21 @@ impl Export {
         let event_values = read_optional(Section::EventValues, from)?.unwrap_or_default();
         event_values::scatter(event_values, &mut program, &mut clips, skeleton.len())?;
         let sockets = read_optional(Section::Sockets, from)?.unwrap_or_default();
+        let blend_shapes = read_optional(Section::BlendShapes, from)?.unwrap_or_default();
         require(from.is_empty(), || "the list of sections".into())?;
 
-        let export =
-            Self { program, skeleton, dataset, slots, clips, names, import_scale, carriers, sockets };
+        let export = Self {
+            program,
+            skeleton,
+            dataset,
+            slots,
+            clips,
+            names,
+            import_scale,
+            carriers,
+            sockets,
+            blend_shapes,
+        };
         export.validate()?;
         let identity =
             Identity { export: container::identity(fingerprint, &sealed), program: fingerprint, v1: None };

@@ -8,6 +8,7 @@
 //! What `limber-runtime` exports from here is stable, as are the files. The rest serves that crate and the editor,
 //! and can change in any release.
 
+mod blend_shape;
 pub mod clip;
 mod container;
 mod encoding;
@@ -23,6 +24,7 @@ mod tags;
 mod v1;
 mod value;
 
+pub use blend_shape::BlendShapeDef;
 pub use container::{Sections, chunk_checksum};
 pub use error::Error;
 pub use export::{Decoded, Export, Identity};

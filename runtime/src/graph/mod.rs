@@ -24,7 +24,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use limber_format::program::Program;
-use limber_format::{Id, Identity, ParameterInfo};
+use limber_format::{BlendShapeDef, Id, Identity, ParameterInfo};
 use limber_pose::Skeleton;
 
 pub(crate) use self::budget::{Bounds, Budget, Presence};
@@ -55,6 +55,7 @@ pub struct Graph {
     pub(crate) names: BTreeMap<Id, String>,
     pub(crate) import_scale: f32,
     pub(crate) sockets: Vec<Socket>,
+    pub(crate) blend_shapes: Vec<BlendShapeDef>,
     pub(crate) source: Source,
 }
 

@@ -4,9 +4,9 @@
 
 use std::borrow::Borrow;
 
-use limber_format::SocketDef;
 use limber_format::clip::{self, Bytes, ClipData, JointDef, Keys};
 use limber_format::program::Program;
+use limber_format::{BlendShapeDef, SocketDef};
 use limber_pose::{ClipKeys, PoseDataError, RawKeys, RootTrack, Skeleton, Span, Transform};
 
 use crate::clip::Clip;
@@ -23,6 +23,7 @@ pub struct Export<P = Program> {
     pub names: Vec<String>,
     pub import_scale: f32,
     pub sockets: Vec<SocketDef>,
+    pub blend_shapes: Vec<BlendShapeDef>,
 }
 
 impl<P: Borrow<Program>> Export<P> {
@@ -37,6 +38,7 @@ impl<P: Borrow<Program>> Export<P> {
             import_scale: self.import_scale,
             carriers: self.skeleton.carriers().to_vec(),
             sockets: self.sockets.clone(),
+            blend_shapes: self.blend_shapes.clone(),
         };
         stored.to_bytes()
     }
@@ -59,11 +61,12 @@ impl Export {
             import_scale,
             carriers,
             sockets,
+            blend_shapes,
         } = stored;
         let skeleton =
             unpack_skeleton(skeleton).and_then(|it| it.with_carriers(carriers)).map_err(damaged)?;
         let clips = clips.into_iter().map(unpack_clip).collect::<Result<_, _>>().map_err(damaged)?;
-        Ok(Self { program, skeleton, dataset, slots, clips, names, import_scale, sockets })
+        Ok(Self { program, skeleton, dataset, slots, clips, names, import_scale, sockets, blend_shapes })
     }
 }
 

@@ -35,7 +35,7 @@ impl Graph {
     /// Loads an export from memory. Every index and size is checked here, so no file can cause a panic later.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let Decoded { export, identity, bytes } = limber_format::Export::decode(bytes).map_err(load_error)?;
-        let Export { program, skeleton, dataset, slots, clips, names, import_scale, sockets } =
+        let Export { program, skeleton, dataset, slots, clips, names, import_scale, sockets, blend_shapes } =
             Export::unpack(export)?;
 
         let clips: Vec<Arc<Clip>> = clips.into_iter().map(Arc::new).collect();
@@ -52,6 +52,17 @@ impl Graph {
         }
         let names = names.into_iter().map(|name| (Id::new(&name), name)).collect();
         let sockets = sockets.into_iter().map(Socket::new).collect();
-        Ok(Self { plan, assets, identity, dataset, clips, names, import_scale, sockets, source })
+        Ok(Self {
+            plan,
+            assets,
+            identity,
+            dataset,
+            clips,
+            names,
+            import_scale,
+            sockets,
+            blend_shapes,
+            source,
+        })
     }
 }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use limber_format::Id;
+use limber_format::{BlendShapeDef, Id};
 use limber_pose::Skeleton;
 
 use super::tree::Node;
@@ -72,9 +72,14 @@ impl Instance {
     /// `part` is the name of the node with the mesh, `shape` that of the blend shape or `""`, and `index` its place
     /// among the mesh's. The engine may have changed their punctuation.
     pub fn morph_curve(&self, part: &str, shape: &str, index: usize) -> Option<Id> {
+        let curves = || self.curves().map(|(id, _)| id);
+        let is_here =
+            |known: &&BlendShapeDef| known.index as usize == index && plain(&known.part) == plain(part);
+        if let Some(known) = self.graph.blend_shapes.iter().find(is_here) {
+            return curves().find(|&id| id == known.curve);
+        }
         // As the importer names them: after their part if they have no name, or if parts differ in their motion.
         let shape = if shape.trim().is_empty() { format!("{part}_{index}") } else { shape.to_owned() };
-        let curves = || self.curves().map(|(id, _)| id);
         [format!("{part}.{shape}"), shape].iter().find_map(|name| {
             let (exact, loose) = (Id::new(name), plain(name));
             let is_alike = |&id: &Id| self.name_of(id).is_some_and(|curve| plain(curve) == loose);

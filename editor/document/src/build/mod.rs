@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_runtime::parts::{Export, Program, StateIx, ValueIx};
+use limber_runtime::parts::{BlendShapeDef, Export, Program, StateIx, ValueIx};
 use limber_runtime::{Graph, Id};
 
 use self::compile::{Compiler, Filling, Logic, Packer};
@@ -29,6 +29,7 @@ pub struct Build {
     fillings: BTreeMap<Key, Filling>,
     skeleton: Option<limber_runtime::Skeleton>,
     import_scale: f32,
+    blend_shapes: Vec<BlendShapeDef>,
     loaded: LoadedGraphs,
 }
 
@@ -81,8 +82,23 @@ fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: 
         fillings,
         skeleton: skeleton.cloned(),
         import_scale,
+        blend_shapes: assets.map(blend_shapes).unwrap_or_default(),
         loaded: LoadedGraphs::default(),
     }
+}
+
+/// The blend shapes that an engine knows only by their places. A part with several materials has several meshes.
+fn blend_shapes(assets: &Assets) -> Vec<BlendShapeDef> {
+    let mut curves = BTreeMap::new();
+    for mesh in &assets.model().meshes {
+        for morph in &mesh.morphs {
+            curves.extend(morph.index_for_engines.map(|index| ((&mesh.name, index), Id::new(&morph.name))));
+        }
+    }
+    curves
+        .into_iter()
+        .map(|((part, index), curve)| BlendShapeDef { part: part.clone(), index, curve })
+        .collect()
 }
 
 fn put_in_order(document: &Document, problems: &mut Vec<Problem>) {
@@ -191,6 +207,7 @@ impl Build {
             names,
             import_scale: self.import_scale,
             sockets: filling.sockets.clone(),
+            blend_shapes: self.blend_shapes.clone(),
         };
         Some(export.to_bytes())
     }

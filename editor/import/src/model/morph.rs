@@ -15,6 +15,8 @@ pub struct Morph {
     pub weight: f32,
     /// The vertices that it moves.
     pub offsets: Vec<MorphOffset>,
+    /// Its index among its part's, if the file names it where engines do not look, as a VRM does.
+    pub index_for_engines: Option<u32>,
 }
 
 /// What a morph target at weight 1 adds to a vertex.

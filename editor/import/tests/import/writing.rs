@@ -75,8 +75,8 @@ fn puppet() -> Model {
     let (whole, shift) = ([1.0, 0.0, 0.0, 0.0], Mat4::from_translation);
     let offsets = vec![MorphOffset { vertex: 2, position: Vec3::Z, normal: Vec3::ZERO }];
     let morphs = vec![
-        Morph { name: "smile".into(), weight: 0.0, offsets },
-        Morph { name: "idle".into(), weight: 0.25, offsets: Vec::new() },
+        Morph { name: "smile".into(), weight: 0.0, offsets, index_for_engines: None },
+        Morph { name: "idle".into(), weight: 0.25, offsets: Vec::new(), index_for_engines: None },
     ];
     model.meshes = vec![
         Mesh {

@@ -155,6 +155,7 @@ fn a_morph_target_follows_its_curve_and_without_one_has_its_own_weight() {
     model.meshes[JOINTS - 1].morphs.push(Morph {
         name: "slide".into(),
         weight: 0.5,
+        index_for_engines: None,
         offsets: offsets.collect(),
     });
     let mut harness = harness(model, Some(gpu()));

@@ -45,6 +45,8 @@ sections! {
     BlendStyles = 14, version 1;
     /// The dataset's named places on joints. It is left out if there are none.
     Sockets = 15, version 1;
+    /// The curves of blend shapes whose names an engine does not read. It is left out if there are none.
+    BlendShapes = 16, version 1;
 
     // A snapshot.
     /// The export that plays, and those plugged into it.

@@ -51,8 +51,11 @@ fn assert_joints_agree(project: &Project, model: &str, import: &str, clip: &str,
 #[test]
 fn an_awkward_model_moves_as_in_limber_under_any_import_settings() {
     let (project, awkward) = (Project::new(), Path::new(CRATE).join("../bevy/tests/bevy/awkward.gltf"));
-    let file: Value = serde_json::from_slice(&std::fs::read(&awkward).unwrap()).unwrap();
-    project.copy(awkward, "awkward.gltf");
+    let mut file: Value = serde_json::from_slice(&std::fs::read(awkward).unwrap()).unwrap();
+    // The mask's shapes are named as a VRM's are, where Godot does not look.
+    let names = file["meshes"][3].as_object_mut().unwrap().remove("extras").unwrap();
+    file["meshes"][3]["primitives"][0]["extras"] = names;
+    project.write("awkward.gltf", file.to_string());
     project.import();
     for import in ["", "import: (scale: 2.5, up: Z, forward: NegY)"] {
         let clip = file["animations"][0]["name"].as_str().unwrap();

@@ -58,6 +58,7 @@ pub(super) fn read_targets(stored: &ufbx::Mesh, points: &[u32], allowance: &mut 
             name,
             weight: Some(channel.weight as f32).filter(|it| it.is_finite()).unwrap_or(0.0),
             offsets,
+            index_for_engines: None,
         })
     };
     channels.into_iter().map(read).collect()

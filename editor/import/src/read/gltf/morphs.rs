@@ -24,24 +24,33 @@ pub(super) fn part_name(node: &Node, mesh: &Mesh, index: Index<Mesh>) -> String 
     node.name.as_ref().or(mesh.name.as_ref()).cloned().unwrap_or_else(|| format!("mesh_{index}"))
 }
 
-fn target_names(source: &Source, mesh: &Mesh, part: &str) -> Result<Vec<String>> {
+#[derive(Default)]
+struct TargetNames {
+    names: Vec<String>,
+    /// Engines look for them only on the mesh.
+    are_on_primitive: bool,
+}
+
+fn target_names(source: &Source, mesh: &Mesh, part: &str) -> Result<TargetNames> {
     let targets = mesh.primitives.iter().filter_map(|primitive| primitive.targets.as_ref());
     let count = targets.map(Vec::len).max().unwrap_or(0);
     if count == 0 {
-        return Ok(Vec::new());
+        return Ok(TargetNames::default());
     }
     source.spend(count * (1 + part.len()))?;
-    let mut given = Extras::default();
+    let (mut given, mut are_on_primitive) = (Extras::default(), false);
     let of_primitives = mesh.primitives.iter().map(|primitive| &primitive.extras);
-    for extras in [&mesh.extras].into_iter().chain(of_primitives).flatten() {
+    for (place, extras) in [&mesh.extras].into_iter().chain(of_primitives).enumerate() {
+        let Some(extras) = extras else { continue };
         source.spend(extras.get().len())?;
         given = serde_json::from_str(extras.get()).unwrap_or_default();
         if !given.target_names.is_empty() {
+            are_on_primitive = place > 0;
             break;
         }
     }
     let spelled = (0..count).map(|index| given.target_names.get(index).map_or("", String::as_str));
-    Ok(names::unique(spelled, part))
+    Ok(TargetNames { names: names::unique(spelled, part), are_on_primitive })
 }
 
 /// The morph targets of a primitive with this many vertices.
@@ -58,7 +67,8 @@ pub(super) fn read_targets(
     };
     let weights = node.weights.as_ref().or(mesh.weights.as_ref());
     let mut morphs = Vec::new();
-    for (index, (target, name)) in targets.iter().zip(target_names(source, mesh, part)?).enumerate() {
+    let TargetNames { names, are_on_primitive } = target_names(source, mesh, part)?;
+    for (index, (target, name)) in targets.iter().zip(names).enumerate() {
         let lists: [Vec<[f32; 3]>; 2] = [read(target.positions)?, read(target.normals)?];
         let offsets = (0..lists[0].len().max(lists[1].len())).filter_map(|vertex| {
             let [position, normal] =
@@ -70,7 +80,13 @@ pub(super) fn read_targets(
             })
         });
         let weight = weights.and_then(|weights| weights.get(index)).copied().filter(|it| it.is_finite());
-        morphs.push(Morph { name, weight: weight.unwrap_or(0.0), offsets: offsets.collect() });
+        let index_for_engines = are_on_primitive.then_some(index as u32);
+        morphs.push(Morph {
+            name,
+            weight: weight.unwrap_or(0.0),
+            offsets: offsets.collect(),
+            index_for_engines,
+        });
     }
     Ok(morphs)
 }
@@ -106,7 +122,7 @@ fn read_channel(
     let index = node.mesh.ok_or_else(|| damaged("its node has no mesh"))?;
     let mesh = lookup(&source.root.meshes, index, "mesh")?;
     let part = part_name(node, mesh, index);
-    let mut names = target_names(source, mesh, &part)?;
+    let mut names = target_names(source, mesh, &part)?.names;
     if let Some(single) = pointer::single_weight(&channel.target) {
         names = vec![names.get(single).ok_or_else(|| damaged("its morph target does not exist"))?.clone()];
     }
