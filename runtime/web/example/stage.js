@@ -13,19 +13,22 @@ export const renderer = new THREE.WebGLRenderer({
 });
 
 const controls = new OrbitControls(camera, renderer.domElement);
-const grid = new THREE.GridHelper(80, 80, 0x666d7a, 0x666d7a);
-const floor = new THREE.Mesh(
-  new THREE.PlaneGeometry(8, 8).rotateX(-Math.PI / 2),
-  new THREE.ShadowMaterial({ opacity: 0.4 }),
-);
+const [LIGHT, DARK] = [84, 72].map((grey) => [grey, grey + 4, grey + 14, 255]);
+const squares = new THREE.DataTexture(Uint8Array.from([LIGHT, DARK, DARK, LIGHT].flat()), 2, 2);
+const floor = new THREE.Mesh(new THREE.PlaneGeometry(64, 64, 8, 8), new THREE.MeshLambertMaterial({ map: squares }));
 const sun = new THREE.DirectionalLight(0xffffff, 2.5);
 /** What travels with the character. */
-const escort = new THREE.Group().add(floor, sun, sun.target);
+const escort = new THREE.Group().add(sun, sun.target);
 const step = new THREE.Vector3();
 
-scene.add(grid, escort, new THREE.HemisphereLight(0xffffff, 0x404858, 1.5));
+scene.add(floor, escort, new THREE.HemisphereLight(0xffffff, 0x404858, 1.5));
 scene.background = new THREE.Color(BACKGROUND);
 scene.fog = new THREE.Fog(BACKGROUND, 6, 24);
+squares.wrapS = squares.wrapT = THREE.RepeatWrapping;
+squares.repeat.setScalar(32);
+squares.colorSpace = THREE.SRGBColorSpace;
+squares.needsUpdate = true;
+floor.rotateX(-Math.PI / 2);
 sun.position.set(-3, 6, 4);
 sun.castShadow = floor.receiveShadow = renderer.shadowMap.enabled = true;
 camera.position.set(-3, 1.8, 4);
@@ -47,6 +50,7 @@ export function draw(place) {
   camera.position.add(step);
   controls.target.add(step);
   controls.update();
-  grid.position.copy(escort.position).round();
+  // The pattern repeats every 2 m, so the floor keeps up unnoticed.
+  floor.position.copy(escort.position).divideScalar(2).round().multiplyScalar(2);
   renderer.render(scene, camera);
 }

@@ -166,6 +166,18 @@ export class Instance<N extends Names = Names> extends Resource {
     return floatResult(wasm.limber_instance_curve(this.pointer, idOf(name), out));
   }
 
+  /** The value of each of the {@link curves}, in `target` or a new array. */
+  curveValues(target: Float32Array = new Float32Array(this.curves.length)): Float32Array {
+    const curves = this.curves;
+    expectRoom(target, curves.length);
+    for (let index = 0; index < curves.length; index++) {
+      // A number that is returned from a function may be boxed, which is garbage.
+      check(wasm.limber_instance_curve(this.pointer, idOf(curves[index]), out));
+      target[index] = heap().getFloat32(out, true);
+    }
+    return target;
+  }
+
   /**
    * The curve that drives a morph target, if there is one. `part` is the name of the node with the mesh, `shape` that
    * of the target or `""`, and `index` its place among the mesh's.

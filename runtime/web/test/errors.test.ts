@@ -83,7 +83,7 @@ for (const [name, open] of Object.entries(HOSTS)) {
     });
 
     test("an export that is damaged under a right checksum is refused or plays", async (t) => {
-      const counts = await hosted.damage(fixture.export, 3);
+      const counts = await hosted.damage(fixture.export, 7);
       t.diagnostic(JSON.stringify(counts));
       assert.deepEqual(Object.keys(counts).sort(), ["bad-data", "newer-format", "nothing was thrown"]);
     });

@@ -18,6 +18,8 @@ interface Case {
   make(name: string): Project;
   inputs: Scenes.Take["inputs"];
   needsCorpus?: boolean;
+  /** The yaw of its body at rest. */
+  facing?: number;
   /** A curve, and the place of its morph target among all of the model's. */
   morph?: [string, number];
 }
@@ -72,6 +74,7 @@ const CASES: Record<string, Case> = {
     },
     inputs: [],
     morph: ["ah", 5],
+    facing: Math.PI,
   },
   scenery: {
     needsCorpus: true,
@@ -95,7 +98,7 @@ function difference([first, second]: PNG[]): number {
   return different / covered;
 }
 
-for (const [name, { make, inputs, needsCorpus, morph }] of Object.entries(CASES)) {
+for (const [name, { make, inputs, needsCorpus, morph, facing = 0 }] of Object.entries(CASES)) {
   const skip = needsCorpus && CORPUS === undefined && "LIMBER_CORPUS is not set";
   test(`${name}: joints are within 1 mm of \`limber run\`'s, and it looks as its bake does`, { skip }, async (t) => {
     const { folder, graph, model, export: exported } = make(`models-${name}`);
@@ -124,7 +127,7 @@ for (const [name, { make, inputs, needsCorpus, morph }] of Object.entries(CASES)
     assert.notDeepEqual(frames[0].joints, frames[FRAMES - 1].joints);
 
     limber("bake", graph, "-o", `${folder}/bake.glb`, ...flags);
-    const pictures = (await scenes.draw(take, `${folder}/bake.glb`)).map((it) => Buffer.from(it, "base64"));
+    const pictures = (await scenes.draw(take, `${folder}/bake.glb`, facing)).map((it) => Buffer.from(it, "base64"));
     writeFileSync(`${folder}/animator.png`, pictures[0]);
     writeFileSync(`${folder}/bake.png`, pictures[1]);
     const share = difference(pictures.map((picture) => PNG.sync.read(picture)));

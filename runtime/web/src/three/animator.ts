@@ -19,10 +19,10 @@ export type Listener<N extends Names = Names> = (event: GraphEvent<N>) => void;
  * poses its bones, morph targets and sockets, and calls the listeners.
  */
 export class Animator<N extends Names = Names> extends Instance<N> {
-  /** The object in whose space the character plays, facing +Z. It is usually a glTF file's `scene`. */
+  /** The object in whose space the character plays. It is usually a glTF file's `scene`. */
   readonly root: Object3D;
   /**
-   * Moves {@link root} in the animator's place, around obstacles for instance, or not at all. It is called in each
+   * Moves {@link root} instead of the animator, around obstacles for instance, or not at all. It is called in each
    * update before the pose is made, so feet and springs know where the character has gone.
    */
   onRootMotion: ((motion: Readonly<RootMotion>) => void) | null = null;

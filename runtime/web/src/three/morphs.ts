@@ -5,7 +5,8 @@ import { type Model, nameInFile } from "./model.js";
 interface Morph {
   influences: number[];
   index: number;
-  curve: string;
+  /** Its index among the character's curves. */
+  curve: number;
   rest: number;
 }
 
@@ -15,6 +16,7 @@ export class Morphs {
   #morphs: Morph[] = [];
   /** The curves that the targets were looked up among. */
   #curves: readonly string[] | undefined;
+  #values: Float32Array | undefined;
 
   constructor(model: Model) {
     this.#model = model;
@@ -23,9 +25,11 @@ export class Morphs {
   apply(instance: Instance): void {
     if (instance.curves !== this.#curves) this.#find(instance);
     const morphs = this.#morphs;
+    if (morphs.length === 0) return;
+    const values = instance.curveValues(this.#values);
     for (let at = 0; at < morphs.length; at++) {
       const { influences, index, curve } = morphs[at];
-      influences[index] = instance.curve(curve);
+      influences[index] = values[curve];
     }
   }
 
@@ -38,13 +42,14 @@ export class Morphs {
   #find(instance: Instance): void {
     this.release();
     this.#curves = instance.curves;
+    this.#values = instance.curveValues();
     for (const mesh of this.#model.objects) {
       if (!(mesh instanceof Mesh) || mesh.morphTargetInfluences === undefined) continue;
       const influences = mesh.morphTargetInfluences;
       const names = targetNames(mesh);
       for (const [index, rest] of influences.entries()) {
         const curve = instance.morphCurve(partName(mesh), names[index] ?? "", index);
-        if (curve !== undefined) this.#morphs.push({ influences, index, curve, rest });
+        if (curve !== undefined) this.#morphs.push({ influences, index, curve: instance.curves.indexOf(curve), rest });
       }
     }
   }

@@ -13,7 +13,7 @@ export type Status = number;
 /** The hash of a name. */
 export type Id = bigint;
 
-/** The module's exports. `build` leaves out the functions that are not named here. */
+/** The module's exports. `wasm/build` leaves out the functions that are not named here. */
 export interface Exports {
   memory: WebAssembly.Memory;
   limber_web_allocate(size: number): Pointer;

@@ -41,7 +41,7 @@ export async function track(take: Take) {
 }
 
 /** The last frame as the animator shows it, and as an `AnimationMixer` shows a bake of it, as PNG in base 64. */
-export async function draw(take: Take, bake: string): Promise<string[]> {
+export async function draw(take: Take, bake: string, facing: number): Promise<string[]> {
   const { root } = await play(take);
   const baked = await loadModel(bake);
   const mixer = new three.AnimationMixer(baked.scene);
@@ -52,8 +52,8 @@ export async function draw(take: Take, bake: string): Promise<string[]> {
   baked.scene.updateMatrixWorld();
   const bounds = new three.Box3().setFromObject(baked.scene, true).getBoundingSphere(new three.Sphere());
   const camera = new three.PerspectiveCamera(32, 1, bounds.radius / 10, bounds.radius * 10);
-  // The editor's preview looks from this side.
-  camera.position.setFromSphericalCoords(3.6 * bounds.radius, Math.PI / 2 - 0.2, -0.66).add(bounds.center);
+  // The editor's preview looks from this side of a body that has this yaw.
+  camera.position.setFromSphericalCoords(3.6 * bounds.radius, Math.PI / 2 - 0.2, facing - 0.66).add(bounds.center);
   camera.lookAt(bounds.center);
   const renderer = new three.WebGLRenderer({ alpha: true });
   renderer.setSize(PICTURE_SIZE, PICTURE_SIZE);
