@@ -65,6 +65,8 @@ export async function spawn(model: string, exported: string, names: string[], le
 
 /** The milliseconds that so many frames of a crowd take. */
 export function time(kind: Kind, count: number): number {
+  // The other crowds have emptied the caches.
+  frames[kind]();
   const start = performance.now();
   for (let frame = 0; frame < count; frame++) frames[kind]();
   return performance.now() - start;

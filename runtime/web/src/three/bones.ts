@@ -1,4 +1,4 @@
-import type { Object3D } from "three";
+import type { Object3D, Quaternion } from "three";
 import { LimberError } from "../error.js";
 import type { Graph } from "../graph.js";
 import type { Pose } from "../pose.js";
@@ -10,14 +10,18 @@ import type { Model } from "./model.js";
 export class Bones {
   readonly #model: Model;
   readonly #rig: Rig;
-  readonly #transforms: Float32Array;
+  /** Those that were last applied. */
+  #transforms: Float32Array;
+  #spare: Float32Array;
   #objects: Object3D[] = [];
+  #quaternions: Quaternion[] = [];
 
   /** It leaves the model as it is, until {@link attach}. */
   constructor(model: Model, graph: Graph) {
     this.#model = model;
     this.#rig = new Rig(graph, model.nodes);
-    this.#transforms = new Float32Array(this.#rig.nodes.length * TRANSFORM_FLOATS);
+    this.#transforms = new Float32Array(this.#rig.nodes.length * TRANSFORM_FLOATS).fill(Number.NaN);
+    this.#spare = this.#transforms.slice();
     const missing = graph.joints.filter((_, joint) => this.#rig.jointNodes[joint] < 0);
     if (missing.length === 0) return;
     const lack = `the model has no object for ${missing.length} of the joints, such as \`${missing[0].name}\``;
@@ -31,21 +35,32 @@ export class Bones {
 
   attach(): void {
     this.#objects = this.#model.drive(this.#rig.nodes);
+    this.#quaternions = this.#objects.map((object) => object.quaternion);
   }
 
   objectOf(joint: number): Object3D | undefined {
     return this.#model.objects[this.#rig.jointNodes[joint]];
   }
 
+  /**
+   * Most bones only turn. As with an `AnimationMixer`, a position or a scale is left alone while the pose keeps it,
+   * which spares a crowd many cache misses.
+   */
   apply(pose: Pose): void {
-    const transforms = this.#rig.transforms(pose, this.#transforms);
+    const before = this.#transforms;
+    const transforms = this.#rig.transforms(pose, this.#spare);
+    this.#transforms = transforms;
+    this.#spare = before;
     const objects = this.#objects;
+    const quaternions = this.#quaternions;
     for (let index = 0; index < objects.length; index++) {
-      const { position, quaternion, scale } = objects[index];
-      const start = index * TRANSFORM_FLOATS;
-      position.fromArray(transforms, start);
-      quaternion.fromArray(transforms, start + 3);
-      scale.fromArray(transforms, start + 7);
+      const position = index * TRANSFORM_FLOATS;
+      const rotation = position + 3;
+      const scale = position + 7;
+      if (!isSameVector(transforms, before, position)) objects[index].position.fromArray(transforms, position);
+      if (!isSameVector(transforms, before, scale)) objects[index].scale.fromArray(transforms, scale);
+      // Setting one works out Euler angles too.
+      if (!isSameRotation(quaternions[index], transforms, rotation)) quaternions[index].fromArray(transforms, rotation);
     }
   }
 
@@ -54,4 +69,17 @@ export class Bones {
     this.#model.release(this.#rig.nodes);
     this.#rig.dispose();
   }
+}
+
+function isSameVector(first: Float32Array, second: Float32Array, at: number): boolean {
+  return first[at] === second[at] && first[at + 1] === second[at + 1] && first[at + 2] === second[at + 2];
+}
+
+function isSameRotation(rotation: Quaternion, array: Float32Array, at: number): boolean {
+  return (
+    rotation.x === array[at] &&
+    rotation.y === array[at + 1] &&
+    rotation.z === array[at + 2] &&
+    rotation.w === array[at + 3]
+  );
 }
