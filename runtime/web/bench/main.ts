@@ -1,4 +1,3 @@
-// main.js [MODEL CLIP CLIP CLIP CLIP]
 // Times 200 characters beside three.js's mixer and beside the native runtime, and weighs the module.
 
 import { spawn } from "node:child_process";
@@ -12,19 +11,17 @@ import type * as Crowds from "./crowds.js";
 const CHARACTERS = 200;
 const ROUNDS = 60;
 /** Short rounds are the likelier to run undisturbed, and a browser's clock counts tenths of a millisecond. */
-const FRAMES: Record<Crowds.Kind, number> = { mixer: 2, animator: 10, matrices: 20 };
+const FRAMES: Record<Crowds.Kind, number> = { mixer: 3, animator: 10, matrices: 20 };
 /** In metres. The mixer blends rotations along arcs and one after another, so the poses are not the same. */
-const MOST_APART = 0.03;
-
-const given = process.argv.slice(2);
-const [model, ...clips] = given.length > 0 ? given : [`${SAMPLES}/mannequin.glb`, "walk", "jog", "run", "walk_heavy"];
+const MOST_APART = 0.005;
+const CLIPS = ["walk", "jog", "run", "walk_heavy"];
 
 // The mixer leaves travel in the pose, and plays a loop with its seam.
-const markup = clips.map((clip) => `${JSON.stringify(clip)}: (looping: true, close_seam: false, root_motion: false)`);
+const markup = CLIPS.map((clip) => `${JSON.stringify(clip)}: (looping: true, close_seam: false, root_motion: false)`);
 const graph = readFileSync("../peers/src/blend.graph.ron", "utf8")
   .replace(`model: ""`, `model: "model.glb"`)
-  .replace(/"CLIP (\d)"/g, (_, index) => JSON.stringify(clips[index]));
-const blend = project("bench", model, `(version: 1, clips: {${markup}})`, graph);
+  .replace(/"CLIP (\d)"/g, (_, index) => JSON.stringify(CLIPS[index]));
+const blend = project("bench", `${SAMPLES}/mannequin.glb`, `(version: 1, clips: {${markup}})`, graph);
 
 const cargo = ["bench", "--quiet", "--locked", "--manifest-path", "wasm/Cargo.toml", "--bench", "native", "--"];
 const native = spawn(
@@ -48,7 +45,7 @@ const verdict = (isMet: boolean) => (isMet ? "met" : "MISSED");
 for (const [name, open] of Object.entries(HOSTS)) {
   const host = await open();
   const crowds = host.load<typeof Crowds>("bench/crowds");
-  const { apart, joints, tracks } = await crowds.spawn(blend.model, blend.export, clips, CHARACTERS);
+  const { apart, joints, tracks } = await crowds.spawn(blend.model, blend.export, CLIPS, CHARACTERS);
   if (!(apart < MOST_APART)) throw new Error(`the mixer and the animator put a bone ${apart} m apart`);
 
   const best = { mixer: Infinity, animator: Infinity, matrices: Infinity, native: Infinity };

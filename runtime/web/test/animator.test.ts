@@ -98,6 +98,32 @@ test("a morph target follows the curve of its name, and is the game's while ther
   assert.deepEqual(weights, [0.9, 0.9]);
 });
 
+test("a bone's Euler angles behave as any object's do, while it plays and afterwards", async () => {
+  const animator = await spawn();
+  const [bone, plain] = [animator.bone("thigh_l"), new Group()];
+  const changes: ((object: Object3D) => unknown)[] = [
+    () => {},
+    (object) => (object.rotation.y += 2),
+    (object) => (object.rotation.order = "YXZ"),
+    (object) => object.rotation.reorder("ZXY"),
+    (object) => object.rotation.set(4, 0.2, 0.3),
+    (object) => object.rotateX(0.5),
+  ];
+  const compare = (change: (typeof changes)[number]) => {
+    for (const object of [bone, plain]) change(object);
+    assert.deepEqual(bone.rotation.clone().toArray(), plain.rotation.toArray());
+    assert.deepEqual(bone.quaternion.toArray(), plain.quaternion.toArray());
+  };
+  for (const change of changes) {
+    animator.update(0.1);
+    plain.quaternion.copy(bone.quaternion);
+    compare(change);
+  }
+  animator.dispose();
+  plain.quaternion.copy(bone.quaternion);
+  changes.forEach(compare);
+});
+
 test("restoring a snapshot puts the model back", async () => {
   const animator = await spawn();
   new Group().rotateY(1).translateX(2).add(animator.root);

@@ -4,6 +4,7 @@ import type { Graph } from "../graph.js";
 import type { Pose } from "../pose.js";
 import { Rig } from "../rig.js";
 import { TRANSFORM_FLOATS } from "../wasm/abi.js";
+import { deferEuler } from "./euler.js";
 import type { Model } from "./model.js";
 
 /** The bones and other objects of a model that a skeleton moves. */
@@ -15,6 +16,7 @@ export class Bones {
   #spare: Float32Array;
   #objects: Object3D[] = [];
   #quaternions: Quaternion[] = [];
+  #undoDeferrals: (() => void)[] = [];
 
   /** It leaves the model as it is, until {@link attach}. */
   constructor(model: Model, graph: Graph) {
@@ -36,6 +38,7 @@ export class Bones {
   attach(): void {
     this.#objects = this.#model.drive(this.#rig.nodes);
     this.#quaternions = this.#objects.map((object) => object.quaternion);
+    this.#undoDeferrals = this.#objects.map(deferEuler);
   }
 
   objectOf(joint: number): Object3D | undefined {
@@ -59,13 +62,13 @@ export class Bones {
       const scale = position + 7;
       if (!isSameVector(transforms, before, position)) objects[index].position.fromArray(transforms, position);
       if (!isSameVector(transforms, before, scale)) objects[index].scale.fromArray(transforms, scale);
-      // Setting one works out Euler angles too.
-      if (!isSameRotation(quaternions[index], transforms, rotation)) quaternions[index].fromArray(transforms, rotation);
+      quaternions[index].fromArray(transforms, rotation);
     }
   }
 
   /** Puts the model back at rest. */
   dispose(): void {
+    for (const undo of this.#undoDeferrals) undo();
     this.#model.release(this.#rig.nodes);
     this.#rig.dispose();
   }
@@ -73,13 +76,4 @@ export class Bones {
 
 function isSameVector(first: Float32Array, second: Float32Array, at: number): boolean {
   return first[at] === second[at] && first[at + 1] === second[at + 1] && first[at + 2] === second[at + 2];
-}
-
-function isSameRotation(rotation: Quaternion, array: Float32Array, at: number): boolean {
-  return (
-    rotation.x === array[at] &&
-    rotation.y === array[at + 1] &&
-    rotation.z === array[at + 2] &&
-    rotation.w === array[at + 3]
-  );
 }
