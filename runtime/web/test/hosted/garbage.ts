@@ -45,6 +45,7 @@ export async function garbage(hero: string, props: string, model: string, bound:
     Array.from({ length: CHARACTERS }, (_, seed) => make(seed));
   const totals = new Float64Array(1);
   const look = new Vector3(0.5, 2, 100);
+  // A fraction that is worked out here would be boxed here, before Limber gets it.
   const steer = (character: Instance, frame: number) => {
     look.x = (frame % 40) - 20.5;
     character.set("look", look);
