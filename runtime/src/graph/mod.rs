@@ -19,7 +19,6 @@ mod states;
 pub(crate) mod trace;
 mod values;
 
-use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -34,7 +33,7 @@ pub use self::event::Event;
 pub(crate) use self::lowering::Lowering;
 pub(crate) use self::node::{Moved, Node, Previous, Share, Shown, Step};
 pub use self::parameter::{Parameter, ParameterValue, Trigger};
-pub(crate) use self::plan::Plan;
+pub(crate) use self::plan::{IdMap, Plan};
 pub(crate) use self::results::{ResultSlot, finite};
 pub(crate) use self::run::{Run, View};
 pub use self::socket::Socket;
@@ -52,7 +51,7 @@ pub struct Graph {
     pub(crate) identity: Identity,
     pub(crate) dataset: String,
     pub(crate) clips: Vec<Arc<Clip>>,
-    pub(crate) names: BTreeMap<Id, String>,
+    pub(crate) names: IdMap<String>,
     pub(crate) import_scale: f32,
     pub(crate) sockets: Vec<Socket>,
     pub(crate) blend_shapes: Vec<BlendShapeDef>,

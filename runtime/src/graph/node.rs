@@ -1,7 +1,7 @@
 //! What a kind of pose node implements.
 
 use std::any::Any;
-use std::fmt::Debug;
+use std::fmt;
 
 use limber_format::program::PoseIx;
 use limber_format::snapshot::StateOwner;
@@ -14,7 +14,7 @@ use crate::state::Block;
 use crate::tasks::TaskIx;
 
 /// A pose node as it runs. The defaults suit a node that passes its one [`input`](Self::input) through.
-pub(crate) trait Node: Any + Debug + Send + Sync {
+pub(crate) trait Node: Any + Send + Sync {
     /// The pose input of a node that has just one.
     fn input(&self) -> Option<PoseIx> {
         None
@@ -197,5 +197,12 @@ impl<T> Share<T> {
         let coverage = a.coverage + (b.coverage - a.coverage) * weight;
         let share = if a.coverage * (1.0 - weight) > 0.0 { b.coverage * weight / coverage } else { 1.0 };
         Some(Self { of: blend(a.of, b.of, share.min(1.0)), coverage })
+    }
+}
+
+/// A node's own `Debug` would be linked into every game through its table of methods.
+impl fmt::Debug for dyn Node {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Node")
     }
 }

@@ -11,6 +11,9 @@ use super::{Budget, MachineState, Node, Presence, ResultSlot, ValueGroup, ValueN
 use crate::state::{Layout, Slot, Stream};
 use crate::tasks::CurveEntry;
 
+/// Nothing may depend on its order.
+pub(crate) type IdMap<T> = HashMap<Id, T, FixedState>;
+
 /// Nodes and states have the indices that they have in the export. Loading has checked all of those.
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
@@ -29,7 +32,7 @@ pub(crate) struct Plan {
     pub parameters: Vec<ParameterInfo>,
     pub parameter_ids: Vec<Id>,
     /// The way back, so that a handle that is only an ID needs no search.
-    pub parameter_indices: HashMap<Id, usize, FixedState>,
+    pub parameter_indices: IdMap<usize>,
     /// The triggers and the requests, whose values last only a while.
     pub fleeting: Vec<usize>,
     /// The value nodes that are worked out again once a request is used up.

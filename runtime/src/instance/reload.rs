@@ -1,21 +1,22 @@
 //! Moving a running character to another export: another dataset, or an edited graph.
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::fast::FixedState;
 use limber_format::Id;
 use limber_format::program::PoseIx;
 use limber_format::snapshot::StateOwner;
 
 use super::slots::position;
 use crate::error::SwapError;
-use crate::graph::{Graph, Instance, Plan, Previous, Run, ValueNode, View};
+use crate::graph::{Graph, IdMap, Instance, Plan, Previous, Run, ValueNode, View};
 use crate::state::Part;
 
 /// The running nodes of a character, by their keys.
-fn running_nodes(view: View<'_>) -> BTreeMap<Id, PoseIx> {
-    let mut running = BTreeMap::new();
+fn running_nodes(view: View<'_>) -> IdMap<PoseIx> {
+    let mut running = IdMap::default();
     let mut waiting: Vec<PoseIx> = view.graph.plan.root.into_iter().collect();
     while let Some(node) = waiting.pop() {
         running.insert(view.graph.plan.key(node), node);
@@ -25,7 +26,7 @@ fn running_nodes(view: View<'_>) -> BTreeMap<Id, PoseIx> {
 }
 
 /// Has a node, and those that then run under it, take over from those of `old` with the same key and type.
-fn resume(run: &mut Run<'_>, node: PoseIx, old: View<'_>, running: &BTreeMap<Id, PoseIx>) {
+fn resume(run: &mut Run<'_>, node: PoseIx, old: View<'_>, running: &IdMap<PoseIx>) {
     let plan = &run.graph.plan;
     let kind = |node: &dyn Any| node.type_id();
     if let Some(&was) = running.get(&plan.key(node))
@@ -37,7 +38,7 @@ fn resume(run: &mut Run<'_>, node: PoseIx, old: View<'_>, running: &BTreeMap<Id,
 }
 
 /// The state of each value node that has any, by the node's key and the state's size.
-fn memories(plan: &Plan) -> BTreeMap<(Id, usize), &Part> {
+fn memories(plan: &Plan) -> HashMap<(Id, usize), &Part, FixedState> {
     let parts = plan.layout.parts().iter().filter(|part| part.key.owner == StateOwner::ValueNode);
     parts
         .filter_map(|part| match &plan.values[part.key.index as usize] {
@@ -142,7 +143,7 @@ impl Instance {
     }
 
     fn take_streams(&mut self, old: &Instance) {
-        let before: BTreeMap<Id, _> = old.graph.plan.streams.iter().copied().collect();
+        let before: IdMap<_> = old.graph.plan.streams.iter().copied().collect();
         for &(key, stream) in &self.graph.plan.streams {
             if let Some(&theirs) = before.get(&key) {
                 self.character.block[stream] = old.character.block[theirs];

@@ -70,7 +70,7 @@ fn lower_values(lowering: &mut Lowering<'_>) {
         }
         plan.values.push(given.unwrap_or(ValueNode::Parameter(0)));
     }
-    order.sort();
+    order.sort_unstable();
     for members in order.chunk_by(|a, b| a.0 == b.0) {
         let start = lowering.plan.layout.size();
         for &(_, index) in members {

@@ -2,8 +2,9 @@
 //!
 //! Engines drop or replace punctuation. Each side numbers names that repeat, and makes one up where a file has none.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
+use foldhash::fast::FixedState;
 use limber_format::{BlendShapeDef, Id};
 use limber_pose::Skeleton;
 
@@ -30,14 +31,14 @@ pub(super) fn stems(name: &str) -> impl Iterator<Item = &str> {
 /// The nodes that bear each name, or that an engine may have renamed from it.
 pub(super) struct Namesakes<'a> {
     skeleton: &'a Skeleton,
-    nodes: BTreeMap<String, Vec<usize>>,
+    nodes: HashMap<String, Vec<usize>, FixedState>,
 }
 
 impl<'a> Namesakes<'a> {
     pub fn new(skeleton: &'a Skeleton, nodes: &[Node]) -> Self {
-        let joints: BTreeMap<String, &String> =
+        let joints: HashMap<String, &String, FixedState> =
             skeleton.names().iter().map(|name| (plain(name), name)).collect();
-        let mut namesakes = Self { skeleton, nodes: BTreeMap::new() };
+        let mut namesakes = Self { skeleton, nodes: HashMap::default() };
         for (index, node) in nodes.iter().enumerate().skip(1) {
             let name = plain(node.name);
             // `Spine1` is no second `Spine` where a joint has that very name.

@@ -1,6 +1,6 @@
 //! The tasks that nodes bring with them, to change their input's pose.
 
-use std::fmt::Debug;
+use std::fmt;
 use std::marker::PhantomData;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -14,7 +14,7 @@ use limber_pose::{Backend, Transform};
 use crate::state::Block;
 
 /// What a node does to a pose. It runs after the update, any number of times or not at all.
-pub(crate) trait PoseTask: Debug + Send + Sync + 'static {
+pub(crate) trait PoseTask: Send + Sync + 'static {
     /// What the update read for it. A snapshot holds the goals of the tasks that have been recorded.
     type Goal: Plain + Clone;
 
@@ -89,7 +89,7 @@ pub(crate) struct TaskHandle<G> {
 }
 
 /// A [`PoseTask`] of any type.
-pub(super) trait AnyTask: Debug + Send + Sync {
+pub(super) trait AnyTask: Send + Sync {
     fn runs_at(&self, detail: Detail) -> bool;
     fn run(&self, context: &mut TaskContext<'_>, goals: &[u8], weight: f32);
 }
@@ -124,5 +124,11 @@ impl NodeTasks {
     pub(super) fn get(&self, node: PoseIx) -> Option<&dyn AnyTask> {
         let at = self.list.binary_search_by_key(&node, |entry| entry.0).ok()?;
         Some(&*self.list[at].1)
+    }
+}
+
+impl fmt::Debug for dyn AnyTask {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Task")
     }
 }

@@ -96,6 +96,11 @@ impl Backend {
 
     #[inline]
     pub(crate) fn run(self, kernel: impl Kernel) {
+        // The bits are the same, and a page should not download every kernel twice. Tests still compare the two.
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        if !cfg!(debug_assertions) {
+            return simd128::run(kernel);
+        }
         match self.0 {
             InstructionSet::Scalar => scalar::run(kernel),
             #[cfg(target_arch = "x86_64")]

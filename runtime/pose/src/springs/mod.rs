@@ -113,7 +113,8 @@ impl Springs {
     /// # Panics
     /// If a joint or a collider does not exist.
     pub fn new(skeleton: &Skeleton, joints: &[SpringJoint], colliders: &[Collider], space: Space) -> Self {
-        let swinging: BTreeMap<usize, &SpringJoint> = joints.iter().map(|it| (it.joint.into(), it)).collect();
+        let mut swinging = BTreeMap::new();
+        swinging.extend(joints.iter().map(|it| (usize::from(it.joint), it)));
         let depths = chain_depths(skeleton, &swinging);
         let mut order: Vec<usize> = depths.keys().copied().collect();
         order.sort_by_key(|joint| depths[joint]);
@@ -128,7 +129,8 @@ impl Springs {
 
         let groups: Vec<&[usize]> =
             order.chunk_by(|a, b| depths[a] == depths[b]).flat_map(|level| level.chunks(LANES)).collect();
-        let mut lanes: BTreeMap<Option<usize>, usize> = anchors.iter().copied().zip(0..).collect();
+        let mut lanes = BTreeMap::new();
+        lanes.extend(anchors.iter().copied().zip(0..));
         for (group, frames) in groups.iter().zip(anchors.len().div_ceil(LANES)..) {
             lanes.extend(group.iter().copied().map(Some).zip(frames * LANES..));
         }
@@ -164,7 +166,10 @@ impl Springs {
 }
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-    items.collect::<std::collections::BTreeSet<T>>().into_iter().collect()
+    let mut items = Vec::from_iter(items);
+    items.sort_unstable();
+    items.dedup();
+    items
 }
 
 /// In the skeleton's order.

@@ -33,7 +33,7 @@ impl Lane {
 /// Entries in order, each curve once.
 pub(crate) fn sorted_entries(entries: impl Iterator<Item = CurveEntry>) -> Vec<CurveEntry> {
     let mut entries: Vec<CurveEntry> = entries.collect();
-    entries.sort_by_key(|entry| (entry.id, entry.joint.is_none(), entry.joint));
+    entries.sort_unstable_by_key(|entry| (entry.id, entry.joint.is_none(), entry.joint));
     entries.dedup_by_key(|entry| entry.id);
     entries
 }

@@ -21,7 +21,7 @@ impl Gap {
     /// The gaps between these directions.
     pub fn all(directions: impl Iterator<Item = f64>) -> Vec<Self> {
         let mut directions: Vec<f64> = directions.collect();
-        directions.sort_by(f64::total_cmp);
+        directions.sort_unstable_by(f64::total_cmp);
         let next = directions.iter().skip(1).copied().chain(directions.first().map(|it| it + 360.0));
         let gaps = directions.iter().zip(next).map(|(&from, to)| Self { from, span: to - from });
         gaps.filter(|gap| gap.span >= OPPOSED).collect()

@@ -1,7 +1,8 @@
 //! The joints that swing in one space, and their motion as a character keeps it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
+use foldhash::fast::FixedState;
 use glam::{Affine3A, Quat, Vec3};
 use limber_format::program::{ColliderDef, ColliderShape, SpringJointDef, SpringsDef};
 use limber_pose::springs::{
@@ -110,7 +111,7 @@ impl Group {
 
     /// Goes on with the motion of each joint that swung before an edit.
     pub fn take_over(&self, block: &mut Block, old: &Self, old_block: &Block) {
-        let before: BTreeMap<u16, usize> = old.springs.particle_joints().zip(0..).collect();
+        let before: HashMap<u16, usize, FixedState> = old.springs.particle_joints().zip(0..).collect();
         let places: Vec<Option<&usize>> =
             self.springs.particle_joints().map(|joint| before.get(&joint)).collect();
         let numbers =
