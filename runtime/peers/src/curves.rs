@@ -2,11 +2,11 @@
 //!
 //! That is the tolerance of ozz's own tools, and Bevy and Fyrox get the benefit too.
 
-use limber_import::{Property, SourceClip};
+use limber_import::Property;
 use limber_runtime::Transform;
 use limber_runtime::glam::Vec4;
 
-use crate::work::Work;
+use crate::work::{Work, key_times};
 
 const TOLERANCE: f32 = 0.001;
 /// The least distance from a joint, in metres, at which its error counts.
@@ -64,17 +64,10 @@ pub fn value(transform: Transform, property: Property) -> Vec4 {
     }
 }
 
-fn key_times(clip: &SourceClip) -> Vec<f32> {
-    let mut times: Vec<f32> = clip.tracks().iter().flat_map(|track| track.times()).copied().collect();
-    times.sort_by(f32::total_cmp);
-    times.dedup();
-    times
-}
-
 /// For each joint: the metres in a unit of its translation, and the length of its longest chain.
 fn levers(work: &Work) -> Vec<(f32, f32)> {
     let skeleton = work.skeleton();
-    let matrices = work.matrices(skeleton.rest_pose().iter());
+    let matrices = crate::work::compose(work.skeleton(), skeleton.rest_pose().iter());
     let mut levers = vec![(1.0, 0.0_f32); skeleton.len()];
     for joint in (0..skeleton.len()).rev() {
         if let Some(parent) = skeleton.parent(joint) {

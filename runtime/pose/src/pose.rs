@@ -107,6 +107,14 @@ impl Pose {
         (0..self.joints).map(|joint| self.joint(joint))
     }
 
+    /// Writes every joint's transform to the start of `out`.
+    ///
+    /// # Panics
+    /// If `out` is shorter than the pose.
+    pub fn local_transforms(&self, out: &mut [Transform]) {
+        out[..self.joints].iter_mut().zip(self.iter()).for_each(|(out, joint)| *out = joint);
+    }
+
     /// How many floats [`Pose::write_floats`] fills for so many joints.
     #[doc(hidden)]
     #[inline]

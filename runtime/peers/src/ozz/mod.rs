@@ -8,17 +8,17 @@ mod archive;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use limber_runtime::glam::{Mat4, Quat};
+use limber_runtime::glam::Mat4;
 use ozz_animation_rs::{
     Animation, Archive, BlendingJobRc, BlendingLayer, LocalToModelJobRef, OzzError, SamplingContext,
     SamplingJobRef, Skeleton, SoaTransform,
 };
 
-use crate::library::{Crowd, Library, PEER_TOLERANCE};
+use crate::library::{Crowd, Library, PEER_TOLERANCE, blend_at_once};
 use crate::work::{STEP, Work};
 use crate::{Fallible, curves};
 
-pub const LIBRARY: Library = Library { name: "ozz-rs", spawn, blend, tolerance: PEER_TOLERANCE };
+pub const LIBRARY: Library = Library { name: "ozz-rs", spawn, plays_all: false, blend: blend_at_once, tolerance: PEER_TOLERANCE };
 
 type Locals = Rc<RefCell<Vec<SoaTransform>>>;
 
@@ -36,11 +36,6 @@ struct Character {
     phase: f32,
     contexts: [SamplingContext; 4],
     matrices: Vec<ozz_glam::Mat4>,
-}
-
-/// One weighted sum, normalised at the end.
-fn blend([first, rest @ ..]: [Quat; 4]) -> Quat {
-    rest.into_iter().fold(first, |sum, next| sum + next * sum.dot(next).signum()).normalize()
 }
 
 fn spawn(work: &Work, phases: &[f32]) -> Fallible<Box<dyn Crowd>> {
