@@ -29,6 +29,10 @@ impl FileError {
         Self { place, ..self }
     }
 
+    pub(crate) fn in_use(path: &Path) -> Self {
+        Self::new(path, "is open in another program, such as a game. Close it there, and try again.")
+    }
+
     pub(crate) fn from_ron(path: &Path, error: &ron::error::SpannedError) -> Self {
         let misspelt =
             |what: &str, found: &str, expected: &[&str]| match nearest(found, expected.iter().copied()) {

@@ -5,6 +5,7 @@ mod output;
 pub mod paths;
 mod read;
 pub mod remarks;
+mod rename;
 pub mod text;
 pub mod tokens;
 mod write;

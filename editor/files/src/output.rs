@@ -127,6 +127,9 @@ pub(crate) fn check_writable(path: &Path) -> Result<(), FileError> {
         "this is a folder. Give a file's name."
     } else if is_read_only(path) {
         "is read-only, so it is not replaced. Check it out or lock it in version control, or make it writable."
+    } else if path.is_file() && std::fs::File::open(path).is_err_and(|error| limber_import::is_in_use(&error))
+    {
+        return Err(FileError::in_use(path));
     } else {
         return Ok(());
     };

@@ -1,6 +1,6 @@
 //! The paths that files store, and those that they stand for.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 /// The ending of a graph test's name.
 pub const TEST_EXTENSION: &str = "test.ron";
@@ -8,7 +8,7 @@ pub const TEST_EXTENSION: &str = "test.ron";
 /// An absolute path without `.` and `..`, whether or not the file exists.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
+    for part in plain(std::path::absolute(path).unwrap_or_else(|_| path.to_owned())).components() {
         match part {
             Component::CurDir => {}
             Component::ParentDir if clean.is_symlink() => {
@@ -19,6 +19,23 @@ pub fn absolute(path: &Path) -> PathBuf {
         }
     }
     clean
+}
+
+/// The one path of a file, however it is spelt and whatever links lead to it. That of a missing file is unchanged.
+pub fn real(path: &Path) -> PathBuf {
+    path.canonicalize().map_or_else(|_| path.to_owned(), plain)
+}
+
+/// A path without Windows' `\\?\`, which people do not write, and from which no relative path leads to a plain one.
+fn plain(path: PathBuf) -> PathBuf {
+    let mut parts = path.components();
+    let Some(Component::Prefix(prefix)) = parts.next() else { return path };
+    let start = match prefix.kind() {
+        Prefix::VerbatimDisk(drive) => PathBuf::from(format!("{}:", char::from(drive))),
+        Prefix::VerbatimUNC(server, share) => format!(r"\\{}\{}", server.display(), share.display()).into(),
+        _ => return path,
+    };
+    start.join(parts.as_path())
 }
 
 /// The absolute path of a file's folder.
@@ -34,15 +51,27 @@ pub fn resolved(folder: &Path, stored: &str) -> PathBuf {
 
 /// How a file in `folder` stores the path of another.
 pub fn relative(file: &Path, folder: &Path) -> String {
-    let (file, folder) = (absolute(file), absolute(folder));
+    let file = absolute(file);
+    let folder = spelt_like(&file, absolute(folder));
     let from = |folder: &Path, file: &Path| {
         let path = pathdiff::diff_paths(file, folder).unwrap_or_else(|| file.to_owned());
         path.to_string_lossy().replace('\\', "/")
     };
     let stored = from(&folder, &file);
     // `..` in a linked folder leads out of where the link points.
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if resolved(&folder, &stored) == file { stored } else { from(&real(&folder), &real(&file)) }
+}
+
+/// `folder` in the letter case of `file`, as far as the two lie together. On Windows the way from `c:\game` to
+/// `C:\Game` would otherwise leave the project, and lead nowhere on another machine.
+fn spelt_like(file: &Path, folder: PathBuf) -> PathBuf {
+    if !cfg!(windows) {
+        return folder;
+    }
+    let lower = |part: Component<'_>| part.as_os_str().to_string_lossy().to_lowercase();
+    let pairs = file.components().zip(folder.components());
+    let shared = pairs.take_while(|&(ours, theirs)| lower(ours) == lower(theirs)).count();
+    file.components().take(shared).chain(folder.components().skip(shared)).collect()
 }
 
 /// A stored path without its folder.

@@ -11,6 +11,7 @@ const MAX_BYTES: u64 = 512 << 20;
 pub fn read_bytes(path: &Path, what: &str, limit: u64) -> Result<Vec<u8>, FileError> {
     let unreadable = |error: std::io::Error| match error.kind() {
         std::io::ErrorKind::NotFound => FileError::new(path, "the file does not exist. Check the path."),
+        _ if limber_import::is_in_use(&error) => FileError::in_use(path),
         kind => FileError::new(path, format!("cannot be read: {kind}. Check the path.")),
     };
     let metadata = std::fs::metadata(path).map_err(unreadable)?;

@@ -8,10 +8,12 @@ use std::time::{Duration, Instant};
 use same_file::Handle;
 
 use super::output::check_writable;
+use super::rename::{may_be_busy, rename_over};
 use super::{FileError, Output, read_if_present};
 
 /// Others hold the lock only to compare and rename, so a longer wait means that one of them has hung.
 const PATIENCE: Duration = Duration::from_secs(20);
+const PAUSE: Duration = Duration::from_millis(2);
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
@@ -55,7 +57,10 @@ fn replace(
 ) -> Result<Write, FileError> {
     let failed = |error: io::Error| {
         let cure = match error.kind() {
+            _ if limber_import::is_in_use(&error) => return FileError::in_use(path),
             io::ErrorKind::TimedOut => "Another Limber is writing in this folder. Close it, or try again.",
+            io::ErrorKind::PermissionDenied => "Check the permissions, or choose another folder.",
+            io::ErrorKind::InvalidFilename => "Choose a shorter name, without any of < > : \" | ? *.",
             _ => "Check the folder and the free space.",
         };
         FileError::new(path, format!("cannot be written: {}. {cure}", error.kind()))
@@ -75,12 +80,13 @@ fn replace(
         if let Some(existing) = existing {
             file.as_file().set_permissions(existing.permissions())?;
         }
-        Ok((file, FolderLock::take(folder)?))
+        Ok((file.into_temp_path(), FolderLock::take(folder)?))
     };
-    let (file, _lock) = prepare().map_err(failed)?;
+    let (mut file, _lock) = prepare().map_err(failed)?;
     let write = verdict()?;
     if write == Write::Done {
-        file.persist(&target).map_err(|failure| failed(failure.error))?;
+        rename_over(&file, &target).map_err(failed)?;
+        file.disable_cleanup(true);
     }
     Ok(write)
 }
@@ -103,9 +109,16 @@ impl FolderLock {
         let path = folder.join(".limber-lock");
         let start = Instant::now();
         while start.elapsed() < PATIENCE {
-            let file = File::options().append(true).create(true).read(true).open(&path)?;
+            let file = match File::options().append(true).create(true).read(true).open(&path) {
+                // Windows refuses to open a file that is being deleted.
+                Err(error) if may_be_busy(&error) => {
+                    std::thread::sleep(PAUSE);
+                    continue;
+                }
+                opened => opened?,
+            };
             match file.try_lock() {
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(PAUSE),
                 // Some network drives have no locks, and saving must still work there.
                 Ok(()) | Err(TryLockError::Error(_)) => {
                     // The last holder deletes the file, and a lock on that one keeps nobody out.

@@ -36,6 +36,6 @@ pub use model::track::{Interpolation, Property, Track};
 pub use model::{Binding, Mesh, Model};
 pub use read::forge;
 pub use read::load::{MODEL_EXTENSIONS, is_model_path, referenced_files};
-pub use read::reading::{Reading, local_file};
+pub use read::reading::{Reading, is_in_use, local_file};
 pub use read::text::{conflict_marker, decode, in_any_case, is_lfs_pointer};
 pub use transfer::{Transfer, TransferSettings};

@@ -8,7 +8,7 @@ use limber_debug::test::GraphTest;
 use limber_document::edit::{Renamed, Renamings};
 use limber_document::{Document, Key, Scope};
 use limber_files::FileError;
-use limber_files::paths::{folder_of, relative, resolved};
+use limber_files::paths::{folder_of, real, relative, resolved};
 use limber_project::{Project, Relatives};
 use limber_runtime::{Id, Value};
 
@@ -122,7 +122,7 @@ impl RenamingPlan {
 }
 
 fn is_among(graphs: &BTreeMap<PathBuf, Document>, file: &Path) -> bool {
-    file.canonicalize().is_ok_and(|file| graphs.contains_key(&file))
+    graphs.contains_key(&real(file))
 }
 
 /// Gives the preview's parameters that are set to an old ID the new one.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use limber_debug::test::{Bench, Case, Coverage, GraphTest, junit};
 use limber_files::Output;
-use limber_files::paths::resolved;
+use limber_files::paths::{real, resolved};
 
 use super::{Error, input, output};
 use crate::words::counted;
@@ -74,9 +74,8 @@ fn folder_of(file: &Path) -> &Path {
 
 /// The same path however tests in different folders spell it, and from the present folder if it lies there.
 fn tidy(path: PathBuf) -> PathBuf {
-    let whole = path.canonicalize().unwrap_or(path);
-    let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
-    whole.strip_prefix(here).unwrap_or(&whole).to_owned()
+    let whole = real(&path);
+    whole.strip_prefix(real(Path::new("."))).unwrap_or(&whole).to_owned()
 }
 
 /// Hidden folders and links to folders are passed over, so no link can lead in a circle.

@@ -15,6 +15,8 @@ mod run;
 mod springs;
 mod teams;
 mod window;
+#[cfg(windows)]
+mod windows;
 
 use std::fs;
 use std::path::{Path, PathBuf};

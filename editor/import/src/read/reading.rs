@@ -52,10 +52,18 @@ pub fn local_file(folder: &Path, stored: &str) -> Result<PathBuf, String> {
     Ok(in_any_case(folder.join(path)))
 }
 
+/// Whether Windows has refused a file because another program has it open, and does not share it.
+pub fn is_in_use(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION))
+}
+
 /// Reads a whole file. An error is a predicate for the caller to put after the file's name.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
     let describe = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => "does not exist; check the path, or restore the file".to_owned(),
+        _ if is_in_use(&error) => "is open in another program; close it there, and try again".to_owned(),
         _ => format!("cannot be read ({error}); check its path and permissions"),
     };
     // A pipe or a device could block forever, or never end.

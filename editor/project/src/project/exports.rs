@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use limber_document::kinds::Dataset;
 use limber_document::{Build, Key, Scope};
+use limber_files::paths::real;
 use limber_files::{FileError, Output};
 
 use super::Project;
@@ -85,7 +86,6 @@ impl Project {
 
     fn left_over_exports(&self, folder: &Path, exported: &Exported) -> Vec<PathBuf> {
         // Where letter case does not count, a file can be listed under another name than it was written by.
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let written: HashSet<PathBuf> = exported.written.iter().map(|(_, path, _)| real(path)).collect();
         let is_of_this_graph = |name: &str| {
             let stem = name.strip_suffix(Self::EXPORT_EXTENSION).and_then(|it| it.strip_suffix('.'));

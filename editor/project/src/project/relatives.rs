@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use limber_document::Document;
 use limber_document::edit::{Renamings, Transaction};
-use limber_files::paths::{TEST_EXTENSION, folder_of, resolved};
+use limber_files::paths::{TEST_EXTENSION, folder_of, real, resolved};
 use limber_files::{FileError, Write, read_text, write_if_unchanged};
 
 use super::Project;
@@ -22,10 +22,6 @@ pub struct Relatives {
     pub tests: Vec<PathBuf>,
     /// The graphs that could not be read, and so may be of the model too.
     pub unreadable: Vec<FileError>,
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 impl Project {

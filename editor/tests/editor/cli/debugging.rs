@@ -112,7 +112,8 @@ fn test_says_why_each_failure_happened_and_what_nothing_reaches() {
         "no test reaches 3 of its 4 states and transitions:\n  state Move\n  transition Idle to Move\n  transition Move to Idle\n",
         "2 tests: 0 passed, 2 failed.",
     ] {
-        assert!(outcome.stdout.contains(expected), "{expected:?} is not in:\n{}", outcome.stdout);
+        let expected = expected.replace('/', std::path::MAIN_SEPARATOR_STR);
+        assert!(outcome.stdout.contains(&expected), "{expected:?} is not in:\n{}", outcome.stdout);
     }
     let xml = String::from_utf8(folder.read("out.xml")).unwrap();
     assert!(

@@ -18,9 +18,9 @@ const WRITERS: [&str; 8] = [
     "merge mannequin.clips.ron mannequin.clips.ron mannequin.clips.ron -o",
 ];
 
-fn set_read_only(folder: &Folder, name: &str) {
+fn set_read_only(folder: &Folder, name: &str, is_read_only: bool) {
     let mut permissions = folder.path(name).metadata().unwrap().permissions();
-    permissions.set_readonly(true);
+    permissions.set_readonly(is_read_only);
     fs::set_permissions(folder.path(name), permissions).unwrap();
 }
 
@@ -54,9 +54,11 @@ fn each_output_replaces_its_own_kind_and_no_other_whatever_the_name() {
         assert!(folder.read(target) != earlier, "{command}");
 
         folder.write(target, &earlier);
-        set_read_only(&folder, target);
+        set_read_only(&folder, target, true);
         folder.limber(&command).fails(1, &[target, "read-only"]);
         assert!(folder.read(target) == earlier, "{command}");
+        // Windows does not delete a read-only file.
+        set_read_only(&folder, target, false);
         fs::remove_file(folder.path(target)).unwrap();
     }
 }
@@ -82,7 +84,7 @@ fn fmt_and_clips_refuse_a_read_only_file() {
     let folder = Folder::with_sample("combat");
     folder.edit(GRAPH, "version: 1", "version:1");
     folder.write("take.bvh", take());
-    [GRAPH, "mannequin.clips.ron"].into_iter().for_each(|file| set_read_only(&folder, file));
+    [GRAPH, "mannequin.clips.ron"].into_iter().for_each(|file| set_read_only(&folder, file, true));
     folder.limber(&format!("fmt {GRAPH}")).fails(1, &[GRAPH, "read-only"]);
     folder.limber("clips mannequin.glb take.bvh").fails(1, &["mannequin.clips.ron", "read-only"]);
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use limber_files::paths::{folder_of, resolved};
+use limber_files::paths::{folder_of, real, resolved};
 
 use super::size::Size;
 use crate::{Code, Document, Fault};
@@ -71,18 +71,14 @@ fn too_many_copies() -> Fault {
 
 /// The error if `path` is among the files that lead to it, under whatever name.
 fn closes_cycle(trail: &[PathBuf], path: &Path) -> Result<(), Fault> {
-    let wanted = identity(path);
-    let Some(start) = trail.iter().position(|earlier| identity(earlier) == wanted) else { return Ok(()) };
+    let wanted = real(path);
+    let Some(start) = trail.iter().position(|earlier| real(earlier) == wanted) else { return Ok(()) };
     let names: Vec<String> = trail[start..].iter().map(|file| name(file)).chain([name(path)]).collect();
     Err(Code::Cycle.fault(format!(
         "The files make a cycle: {} uses {}. Delete one of those subgraph nodes.",
         names[0],
         names[1..].join(", which uses ")
     )))
-}
-
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 impl SubgraphFiles {
@@ -94,14 +90,13 @@ impl SubgraphFiles {
     /// Lets a graph that is being edited stand in for its file, or with `None` no longer. Returns whether that
     /// file is in use, and so has to be included again.
     pub fn set_draft(&mut self, path: &Path, draft: Option<&Document>) -> bool {
-        let path = identity(path);
+        let path = real(path);
         let had_draft = match draft {
             Some(draft) => self.drafts.insert(path.clone(), Arc::new(draft.own().into_owned())),
             None => self.drafts.remove(&path),
         };
         let before = self.as_stored.len();
-        self.as_stored
-            .retain(|stored, _| (had_draft.is_none() && draft.is_none()) || identity(stored) != path);
+        self.as_stored.retain(|stored, _| (had_draft.is_none() && draft.is_none()) || real(stored) != path);
         let is_used = self.as_stored.len() < before;
         if is_used {
             self.extents.clear();
@@ -154,9 +149,8 @@ impl SubgraphFiles {
     }
 
     fn read(&mut self, path: &Path) -> Read {
-        let open = || {
-            self.drafts.get(&identity(path)).cloned().map_or_else(|| Document::open(path).map(Arc::new), Ok)
-        };
+        let open =
+            || self.drafts.get(&real(path)).cloned().map_or_else(|| Document::open(path).map(Arc::new), Ok);
         let read = || match open() {
             Err(error) => Err(Code::UnreadableFile.fault(error.to_string())),
             Ok(graph) if graph.has_conflicts() => Err(Code::MergeConflict
