@@ -91,6 +91,9 @@ impl App {
         match if self.surroundings.native_dialogs { request.ask_the_system() } else { Native::Missing } {
             Native::Chose(path) => self.use_file(ui, purpose, &path),
             Native::ChoseSeveral(paths) => self.start_adding_clips(paths),
+            Native::WouldReplace(path) => {
+                self.dialog = Some(Dialog::Picker(Picker::confirming(request, path), purpose));
+            }
             Native::Cancelled => {}
             Native::Missing => self.dialog = Some(Dialog::Picker(Picker::new(request), purpose)),
         }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Ui};
 use egui_phosphor::regular as glyph;
+use limber_files::paths;
 
 use crate::theme;
 use crate::widgets::{at_right, named, tool};
@@ -32,6 +33,8 @@ pub struct Request {
 pub enum Native {
     Chose(PathBuf),
     ChoseSeveral(Vec<PathBuf>),
+    /// With its ending, the name that was typed is that of a file. The system has not asked about replacing that one.
+    WouldReplace(PathBuf),
     Cancelled,
     Missing,
 }
@@ -55,11 +58,16 @@ impl Request {
             Mode::Folder => dialog.pick_folder(),
         };
         match answer {
-            // The system has only asked about replacing the name as it was typed.
-            Some(path) if self.completed(path.clone()).exists() => Native::Chose(path),
-            Some(path) => Native::Chose(self.completed(path)),
+            Some(path) => self.answered(path),
             None if asked.elapsed() < QUICKEST_CANCEL => Native::Missing,
             None => Native::Cancelled,
+        }
+    }
+
+    fn answered(&self, chosen: PathBuf) -> Native {
+        match self.completed(chosen.clone()) {
+            path if path != chosen && path.exists() => Native::WouldReplace(path),
+            path => Native::Chose(path),
         }
     }
 
@@ -67,9 +75,16 @@ impl Request {
         self.endings.iter().any(|ending| name.to_lowercase().ends_with(&format!(".{ending}")))
     }
 
+    /// A name to save under, with its whole ending. It may have a half already: Windows' dialog adds `.ron` by itself.
     fn completed(&self, path: PathBuf) -> PathBuf {
-        let fits = !matches!(self.mode, Mode::Save(_)) || self.shows(&path.to_string_lossy());
-        if fits { path } else { path.with_added_extension(self.endings[0]) }
+        if !matches!(self.mode, Mode::Save(_)) || self.shows(&path.to_string_lossy()) {
+            return path;
+        }
+        let ending = self.endings[0];
+        let has_half = path
+            .extension()
+            .is_some_and(|typed| ending.split('.').any(|half| typed.eq_ignore_ascii_case(half)));
+        if has_half { path.with_extension(ending) } else { path.with_added_extension(ending) }
     }
 }
 
@@ -80,12 +95,6 @@ fn in_any_case(extension: &str) -> String {
         return extension.to_owned();
     }
     extension.chars().map(|letter| format!("[{letter}{}]", letter.to_ascii_uppercase())).collect()
-}
-
-/// A folder without `.` and `..`. Windows' canonical paths start with `\\?\`, and no relative path leads from
-/// those to plain ones.
-fn resolved(folder: PathBuf) -> PathBuf {
-    if cfg!(windows) { std::path::absolute(&folder) } else { folder.canonicalize() }.unwrap_or(folder)
 }
 
 pub enum Picked {
@@ -116,6 +125,13 @@ impl Picker {
         let mut picker = Self { request, entries: Ok(Vec::new()), typed, replacing: None, wants_focus: true };
         picker.enter(folder);
         picker
+    }
+
+    /// Starts by asking whether to replace the file at `path`.
+    pub fn confirming(request: Request, path: PathBuf) -> Self {
+        let typed = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let request = Request { folder: paths::folder_of(&path), ..request };
+        Self { typed, replacing: Some(path), ..Self::new(request) }
     }
 
     fn enter(&mut self, folder: PathBuf) {
@@ -153,7 +169,7 @@ impl Picker {
         }
         if path.is_dir() {
             self.typed.clear();
-            self.enter(resolved(path));
+            self.enter(paths::absolute(&path));
             return Picked::Waiting;
         }
         let path = self.request.completed(path);
@@ -258,10 +274,55 @@ impl Picker {
     }
 }
 
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
 mod tests {
+    use super::*;
+
+    fn saving(ending: &'static str) -> Request {
+        Request {
+            title: "Save",
+            mode: Mode::Save("hero".into()),
+            endings: vec![ending],
+            folder: PathBuf::new(),
+        }
+    }
+
     #[test]
+    fn a_saved_file_gets_its_ending_once() {
+        for (ending, chosen, saved) in [
+            ("graph.ron", "fighter", "fighter.graph.ron"),
+            ("graph.ron", "fighter.ron", "fighter.graph.ron"),
+            ("graph.ron", "fighter.RON", "fighter.graph.ron"),
+            ("graph.ron", "fighter.graph", "fighter.graph.ron"),
+            ("graph.ron", "fighter.Graph.ron", "fighter.Graph.ron"),
+            ("graph.ron", "fighter.v2.ron", "fighter.v2.graph.ron"),
+            ("test.ron", "fighter.ron", "fighter.test.ron"),
+            ("limber", "fighter.orc", "fighter.orc.limber"),
+        ] {
+            let answer = saving(ending).answered(chosen.into());
+            assert!(matches!(answer, Native::Chose(path) if path == Path::new(saved)), "{chosen}");
+        }
+    }
+
+    #[test]
+    fn a_file_that_the_system_has_not_asked_about_is_asked_about_in_the_window() {
+        let folder = tempfile::tempdir().unwrap();
+        let existing = folder.path().join("fighter.graph.ron");
+        std::fs::write(&existing, "()").unwrap();
+        let request = saving("graph.ron");
+        assert!(matches!(request.answered(existing.clone()), Native::Chose(path) if path == existing));
+
+        let Native::WouldReplace(path) = request.answered(folder.path().join("fighter.ron")) else {
+            panic!("nobody is asked");
+        };
+        let mut picker = Picker::confirming(request, path);
+        assert_eq!(picker.replacing.as_ref(), Some(&existing));
+        assert!(matches!(picker.accept(), Picked::Path(path) if path == existing));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
     fn the_system_s_dialog_gets_a_glob_for_any_letter_case() {
-        assert_eq!(super::in_any_case("vrma"), "[vV][rR][mM][aA]");
+        assert_eq!(in_any_case("vrma"), "[vV][rR][mM][aA]");
     }
 }
