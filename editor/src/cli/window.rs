@@ -26,10 +26,18 @@ pub fn execute(file: Option<&Path>, launcher: bool) -> Result<(), Error> {
     };
     crate::app::launch(first, recording, failure).map_err(|error| {
         let error = without_source_place(&error.to_string());
-        Error::Input(format!(
-            "the window could not be opened: {error}. The editor needs a display and a graphics driver."
-        ))
+        let reason = format!("{error}. The editor needs a display and a graphics driver.");
+        if launcher {
+            show_failure(&reason);
+        }
+        Error::Input(format!("the window could not be opened: {reason}"))
     })
+}
+
+/// The system's message box needs no graphics driver.
+fn show_failure(reason: &str) {
+    let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+    dialog.set_title("Limber's window could not be opened").set_description(reason).show();
 }
 
 /// winit starts the system's reason with the place in its own source, which tells a user nothing.
