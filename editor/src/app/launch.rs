@@ -50,7 +50,13 @@ pub(crate) fn launch(
         .with_icon(crate::icons::app_icon())
         .with_inner_size([1600.0, 900.0])
         .with_min_inner_size([900.0, 560.0]);
-    let options = eframe::NativeOptions { viewport: window, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport: window,
+        #[cfg(target_os = "linux")]
+        event_loop_builder: std::env::var_os("WAYLAND_DISPLAY")
+            .map(|_| Box::new(super::xwayland::prefer) as _),
+        ..Default::default()
+    };
     eframe::run_native(
         "limber",
         options,

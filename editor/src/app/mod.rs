@@ -28,12 +28,15 @@ mod tabs;
 mod watch;
 mod welcome;
 mod work;
+#[cfg(target_os = "linux")]
+mod xwayland;
 
 use std::path::{Path, PathBuf};
 
 use eframe::egui;
 use eframe::egui::Ui;
 use eframe::egui_wgpu::RenderState;
+use eframe::wgpu::rwh::{HasDisplayHandle, RawDisplayHandle};
 use limber_document::Scope;
 use limber_files::FileError;
 use limber_project::Project;
@@ -91,6 +94,8 @@ pub struct App {
     title: String,
     quitting: bool,
     welcoming: bool,
+    /// Whether files can be dropped on the window, as they can everywhere but on Wayland itself.
+    takes_drops: bool,
     /// Where to go in the graph that is being opened.
     arrival: Option<subgraphs::Arrival>,
     termination: closing::Termination,
@@ -133,6 +138,9 @@ impl App {
             title: String::new(),
             quitting: false,
             welcoming: false,
+            takes_drops: !creation
+                .display_handle()
+                .is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_))),
             arrival: None,
             termination: Default::default(),
             game_address: Default::default(),
@@ -246,7 +254,7 @@ impl App {
         let request = request.or(tabs::show(ui, &tabs));
         let request = self
             .welcoming
-            .then(|| welcome::show(ui, &self.recent, &mut self.welcoming))
+            .then(|| welcome::show(ui, &self.recent, self.takes_drops, &mut self.welcoming))
             .flatten()
             .or(request);
         let host = host.as_mut().map(|(panels, cx)| (&mut **panels, cx));

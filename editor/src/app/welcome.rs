@@ -11,7 +11,7 @@ use super::menu::open_menus;
 use crate::theme;
 use crate::widgets::{at_right, tool};
 
-pub fn show(ui: &mut Ui, recent: &[PathBuf], open: &mut bool) -> Option<Intent> {
+pub fn show(ui: &mut Ui, recent: &[PathBuf], takes_drops: bool, open: &mut bool) -> Option<Intent> {
     let frame =
         egui::Frame::new().fill(theme::colors().panel.lerp_to_gamma(theme::colors().selected_fill, 0.45));
     let strip =
@@ -19,9 +19,10 @@ pub fn show(ui: &mut Ui, recent: &[PathBuf], open: &mut bool) -> Option<Intent> 
     let contents = |ui: &mut Ui| {
         ui.label(RichText::new("Welcome to Limber.").color(theme::colors().strong));
         ui.label("Drag a slider to drive the character, or open another:");
-        let new = ui
-            .button("New from model…")
-            .on_hover_text("You can also drop a model or a graph file on the window.");
+        let mut new = ui.button("New from model…");
+        if takes_drops {
+            new = new.on_hover_text("You can also drop a model or a graph file on the window.");
+        }
         let intent =
             open_menus(ui, recent).or(new.clicked().then_some(Intent::Choose(Purpose::NewFromModel)));
         *open &= !at_right(ui, |ui| tool(ui, glyph::X, "Close the welcome").clicked());
