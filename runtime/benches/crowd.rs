@@ -8,10 +8,12 @@ mod hero;
 
 use std::time::Instant;
 
-use limber_runtime::Scratch;
 use limber_runtime::parallel::{self, ScratchPool};
+use limber_runtime::{Instance, Scratch};
 
 const CHARACTERS: usize = 10_000;
+/// So many stay in the caches, and do all that a crowd does.
+const FEW: usize = 70;
 /// Frames that let the crowd spread over its states before any is timed.
 const SETTLING: usize = 100;
 /// The two crowds take turns, frame by frame, and the median counts.
@@ -23,7 +25,28 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64() * 1e3
 }
 
+/// The median nanoseconds of one character's update in a crowd: in a plain loop, and with `update_all`.
+fn updates(characters: usize) -> [f64; 2] {
+    let (mut instances, extras) =
+        extra::crowd(&hero::graph(), characters).expect("the hero has these parameters");
+    let mut times = [Vec::new(), Vec::new()];
+    for frame in 0..SETTLING + FRAMES {
+        let mut crowd = instances.iter_mut().zip(&extras);
+        crowd.try_for_each(|(instance, extra)| extra.steer(instance, frame)).expect("inputs are finite");
+        let time = milliseconds(|| match frame % 2 {
+            0 => instances.iter_mut().try_for_each(|it| it.update(extra::STEP)).expect("the step is valid"),
+            _ => Instance::update_all(&mut instances, extra::STEP).expect("the step is valid"),
+        });
+        times[frame % 2].extend((frame >= SETTLING).then_some(time * 1e6 / characters as f64));
+    }
+    times.map(|mut times| *times.select_nth_unstable_by(FRAMES / 4, f64::total_cmp).1)
+}
+
 fn main() {
+    for characters in [FEW, CHARACTERS] {
+        let [plain, all] = updates(characters);
+        println!("An update among {characters}: {plain:.0} ns in a loop, and {all:.0} ns with update_all.");
+    }
     let graph = hero::graph();
     let crowd = || extra::crowd(&graph, CHARACTERS).expect("the hero has these parameters");
     let ((mut plain_instances, mut plain_extras), (mut instances, mut extras)) = (crowd(), crowd());

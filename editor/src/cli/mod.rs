@@ -62,7 +62,7 @@ enum Command {
     Check(check::Check),
     /// Compile a graph into the file that a game loads
     Export(export::Export),
-    /// Write Rust or C code that names a graph's parameters and events
+    /// Write source code that names a graph's parameters and events
     Bindings(bindings::Bindings),
     /// Play a graph or an export without a window, as one line of JSON a frame
     Run(run::Run),

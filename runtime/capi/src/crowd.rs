@@ -139,6 +139,12 @@ pub unsafe extern "C" fn limber_crowd_update(
         for (index, member) in members.iter().enumerate() {
             member.check().map_err(|failure| failure.about(format_args!("member {index}")))?;
         }
-        members.iter().try_for_each(|member| member.play(scratch))
+        for (index, member) in members.iter().enumerate() {
+            if let Some(next) = members.get(index + 1) {
+                playing(next.instance)?.prefetch();
+            }
+            member.play(scratch)?;
+        }
+        Ok(())
     })
 }

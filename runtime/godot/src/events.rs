@@ -22,22 +22,51 @@ pub fn name_of(instance: &Instance, id: Id) -> StringName {
     instance.name_of(id).unwrap_or_default().into()
 }
 
-/// The signals of the last update. An event that goes on lasting has none.
-pub fn reports(instance: &Instance) -> Vec<Report> {
-    let mut reports = Vec::new();
-    for event in instance.events() {
-        let moment = match event {
-            Event { kind: EventKind::Instant, .. } => Moment::Instant,
-            Event { ended: true, .. } => Moment::Ended,
-            Event { began: true, .. } => Moment::Began,
-            _ => continue,
-        };
-        for _ in 0..event.count.max(1) {
-            let (name, value) = (name_of(instance, event.id), value_of(instance, event));
-            reports.push(Report { moment, name, value, weight: event.weight });
+impl Report {
+    fn of(moment: Moment, instance: &Instance, event: &Event) -> Self {
+        Self {
+            moment,
+            name: name_of(instance, event.id),
+            value: value_of(instance, event),
+            weight: event.weight,
         }
     }
-    reports
+}
+
+/// The signals for the moments that the last update has passed.
+pub fn instants(instance: &Instance) -> impl Iterator<Item = Report> {
+    let events = instance.events().iter().filter(|event| event.kind == EventKind::Instant);
+    let passings = events.flat_map(|event| std::iter::repeat_n(event, event.count as usize));
+    passings.map(|event| Report::of(Moment::Instant, instance, event))
+}
+
+/// The events that scripts have heard begin, each with the signal that will end it.
+///
+/// A script's flag has to stay true while any state or clip has the event, also through a snapshot or a restart. So
+/// signals come from how this list changes, and not from each source's own beginning and end.
+#[derive(Default)]
+pub struct Lasting(Vec<(Key, Report)>);
+
+type Key = (Id, Option<EventValue>);
+
+impl Lasting {
+    /// The ends, and then the beginnings. After an update, one that has started afresh has both.
+    pub fn changes(&mut self, instance: Option<&Instance>, has_updated: bool) -> Vec<Report> {
+        let present = instance.into_iter().flat_map(Instance::events);
+        let present = present.filter(|event| event.kind != EventKind::Instant && !event.ended);
+        let goes_on =
+            |key: &Key| present.clone().any(|it| (it.id, it.value) == *key && !(has_updated && it.began));
+        let mut reports: Vec<_> =
+            self.0.extract_if(.., |(key, _)| !goes_on(key)).map(|(_, end)| end).collect();
+        for event in present.clone() {
+            let key = (event.id, event.value);
+            if let Some(instance) = instance.filter(|_| self.0.iter().all(|known| known.0 != key)) {
+                self.0.push((key, Report::of(Moment::Ended, instance, event)));
+                reports.push(Report::of(Moment::Began, instance, event));
+            }
+        }
+        reports
+    }
 }
 
 fn value_of(instance: &Instance, event: &Event) -> Variant {

@@ -39,7 +39,8 @@ pub fn error(work: &Work, library: &Library) -> Fallible<f32> {
         }
     }
     // The errors of an additive clip and of those under it add up.
-    let limit = library.tolerance * if anatomy.is_some() { 2.0 } else { 1.0 } * (size(work) / STANDARD_SIZE).max(1.0);
+    let limit =
+        library.tolerance * if anatomy.is_some() { 2.0 } else { 1.0 } * (size(work) / STANDARD_SIZE).max(1.0);
     if worst > limit {
         let (name, worst, limit) = (library.name, worst * 1000.0, limit * 1000.0);
         return Err(format!("{name} is {worst:.2} mm from the source, and the limit is {limit:.2} mm").into());
@@ -49,7 +50,9 @@ pub fn error(work: &Work, library: &Library) -> Fallible<f32> {
 
 /// The pose before any solver, with each clip at its phase.
 fn expected(work: &Work, library: &Library, layers: Option<&Anatomy>, phases: [f64; 4]) -> Vec<Mat4> {
-    let pose_at = |clip: usize, phase: f64| work.source_pose(&work.clips[clip], phase as f32 * work.clips[clip].duration);
+    let pose_at = |clip: usize, phase: f64| {
+        work.source_pose(&work.clips[clip], phase as f32 * work.clips[clip].duration)
+    };
     let poses: [_; 4] = std::array::from_fn(|clip| pose_at(clip, phases[clip]));
     let first_frame = pose_at(3, 0.0);
     let local = |joint: usize| {

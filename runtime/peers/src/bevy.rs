@@ -23,7 +23,8 @@ use crate::work::{STEP, Work};
 
 pub const LIBRARY: Library = Library {
     name: "bevy",
-    spawn, plays_all: false,
+    spawn,
+    plays_all: false,
     // A blend node folds its inputs in, one after another.
     blend: |[a, b, c, d]| a.slerp(b, 1.0 / 2.0).slerp(c, 1.0 / 3.0).slerp(d, 1.0 / 4.0),
     tolerance: PEER_TOLERANCE,

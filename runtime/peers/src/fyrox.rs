@@ -21,7 +21,8 @@ use crate::work::{STEP, Work};
 
 pub const LIBRARY: Library = Library {
     name: "fyrox",
-    spawn, plays_all: false,
+    spawn,
+    plays_all: false,
     // A blend node moves its pose towards each input in turn.
     blend: |[a, b, c, d]| a.lerp(b, 1.0 / 2.0).lerp(c, 1.0 / 3.0).lerp(d, 1.0 / 4.0),
     tolerance: PEER_TOLERANCE,

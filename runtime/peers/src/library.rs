@@ -37,6 +37,7 @@ pub trait Crowd {
 }
 
 /// The peers lose up to a millimetre to dropped keys, and ozz some more to its 16-bit floats.
+#[cfg(feature = "crates")]
 pub const PEER_TOLERANCE: f32 = 0.003;
 
 /// ozz's rule: one weighted sum, normalised at the end.

@@ -95,16 +95,19 @@ impl Options {
 
 /// Prints a row for each library, and returns the times as JSON.
 fn compare(work: &Work, libraries: &[Library]) -> Fallible<String> {
-    let errors: Vec<f32> = libraries.iter().map(|library| agreement::error(work, library)).collect::<Fallible<_>>()?;
+    let errors: Vec<f32> =
+        libraries.iter().map(|library| agreement::error(work, library)).collect::<Fallible<_>>()?;
     let (hot, crowd) = (HOT.time(work, libraries)?, CROWD.time(work, libraries)?);
     for (at, library) in libraries.iter().enumerate() {
-        let [hot, crowd] = [&hot, &crowd].map(|times| format!("{:>10.0}{:>7.2}x", times[at], times[at] / times[0]));
+        let [hot, crowd] =
+            [&hot, &crowd].map(|times| format!("{:>10.0}{:>7.2}x", times[at], times[at] / times[0]));
         let bytes = HOT.spawn(work, library)?.clip_bytes().map_or("-".to_owned(), |bytes| bytes.to_string());
         let (workload, error) = (work.workload.name(), errors[at] * 1000.0);
         println!("{workload:<9}{:<9}{hot}{crowd}{error:>11.2}{bytes:>13}", library.name);
     }
     let [hot, crowd] = [hot, crowd].map(|times| {
-        let fields = libraries.iter().zip(times).map(|(library, time)| format!("\"{}\":{time:.0}", library.name));
+        let fields =
+            libraries.iter().zip(times).map(|(library, time)| format!("\"{}\":{time:.0}", library.name));
         fields.collect::<Vec<_>>().join(",")
     });
     Ok(format!("{{\"hot\":{{{hot}}},\"crowd\":{{{crowd}}}}}"))
@@ -117,12 +120,17 @@ fn run(options: &Options) -> Fallible<()> {
     if let Some(name) = &options.profile {
         work.workload = options.workload.unwrap_or(Workload::Four);
         let library = options.libraries(&work).into_iter().find(|library| library.name == name);
-        timing::play(HOT.spawn(&work, &library.ok_or("no such library plays that")?)?.as_mut(), PROFILED_FRAMES);
+        timing::play(
+            HOT.spawn(&work, &library.ok_or("no such library plays that")?)?.as_mut(),
+            PROFILED_FRAMES,
+        );
         return Ok(());
     }
     let names = work.clips.each_ref().map(|clip| clip.name.as_str()).join(", ");
     println!("{} joints; {names}; Limber on {}.", work.skeleton().len(), Backend::best().name());
-    println!("Times are nanoseconds for one character and frame. A library's poses are checked before it is timed.\n");
+    println!(
+        "Times are nanoseconds for one character and frame. A library's poses are checked before it is timed.\n"
+    );
     println!("workload library         hot   ratio     crowd   ratio   error mm   clip bytes");
     let mut json = String::new();
     for workload in options.workload.map_or(Workload::ALL.to_vec(), |only| vec![only]) {

@@ -79,7 +79,8 @@ fn floats(pose: &Pose) -> Vec<f32> {
 fn spawn(work: &Work, phases: &[f32]) -> Fallible<Box<dyn Crowd>> {
     let (library, skeleton) = (LOADED.get().ok_or("no plug-in is loaded")?, work.skeleton());
     let anatomy = work.workload.has_layers().then(|| Anatomy::of(&work.model)).transpose()?;
-    let parents = Vec::from_iter((0..skeleton.len()).map(|it| skeleton.parent(it).map_or(-1, |it| it as i32)));
+    let parents =
+        Vec::from_iter((0..skeleton.len()).map(|it| skeleton.parent(it).map_or(-1, |it| it as i32)));
     let rest = floats(skeleton.rest_pose());
     let times = work.clips.each_ref().map(crate::work::key_times);
     let frames: [Vec<f32>; 4] = std::array::from_fn(|clip| {

@@ -60,7 +60,8 @@ pub struct Anatomy {
 
 impl Anatomy {
     pub fn of(model: &Model) -> Fallible<Self> {
-        Self::find(model).ok_or_else(|| "layers and solvers need a model with a spine, a head and two legs".into())
+        Self::find(model)
+            .ok_or_else(|| "layers and solvers need a model with a spine, a head and two legs".into())
     }
 
     fn find(model: &Model) -> Option<Self> {

@@ -26,6 +26,7 @@ mod blend;
 mod block;
 mod clip;
 mod error;
+mod hierarchy;
 pub mod ik;
 mod model_space;
 mod pose;
@@ -40,5 +41,7 @@ pub use error::PoseDataError;
 pub use glam;
 pub use pose::Pose;
 pub use simd::Backend;
+#[doc(hidden)]
+pub use simd::prefetch;
 pub use skeleton::Skeleton;
 pub use transform::Transform;

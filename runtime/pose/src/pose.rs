@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use glam::Quat;
+
 use crate::Transform;
 use crate::block::Bones;
 use crate::block::{Block, CHANNELS, IDENTITY_BLOCK, LANES, blocks_for, copy_lane};
@@ -94,9 +96,15 @@ impl Pose {
         block
     }
 
+    #[inline]
+    pub(crate) fn joint_rotation(&self, joint: usize) -> Quat {
+        let block = &self.blocks[joint / LANES];
+        Quat::from_array(std::array::from_fn(|channel| block[channel].0[joint % LANES]))
+    }
+
     /// Replaces a rotation alone, which keeps what is known of the block's translations and scales.
     #[inline]
-    pub(crate) fn set_joint_rotation(&mut self, joint: usize, rotation: glam::Quat) {
+    pub(crate) fn set_joint_rotation(&mut self, joint: usize, rotation: Quat) {
         for (row, value) in self.blocks[joint / LANES].iter_mut().zip(rotation.to_array()) {
             row.0[joint % LANES] = value;
         }
@@ -105,14 +113,6 @@ impl Pose {
     /// Every joint's transform, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Transform> {
         (0..self.joints).map(|joint| self.joint(joint))
-    }
-
-    /// Writes every joint's transform to the start of `out`.
-    ///
-    /// # Panics
-    /// If `out` is shorter than the pose.
-    pub fn local_transforms(&self, out: &mut [Transform]) {
-        out[..self.joints].iter_mut().zip(self.iter()).for_each(|(out, joint)| *out = joint);
     }
 
     /// How many floats [`Pose::write_floats`] fills for so many joints.

@@ -1,8 +1,11 @@
 //! Named joints and their hierarchy.
 
+use std::ops::Range;
+
 use glam::Mat4;
 
 use crate::error::{PoseDataError, require};
+use crate::hierarchy::{Holding, subtree_ends};
 use crate::{Pose, Transform};
 
 /// Stands for "no parent", and is never the index of a joint.
@@ -14,9 +17,11 @@ const NO_PARENT: u16 = u16::MAX;
 pub struct Skeleton {
     names: Vec<String>,
     parents: Vec<u16>,
+    ends: Vec<u16>,
     rest_pose: Pose,
     /// In order of their joints.
     carriers: Vec<[u16; 2]>,
+    holding: Holding,
 }
 
 impl Skeleton {
@@ -47,7 +52,11 @@ impl Skeleton {
             parents.push(parent.map_or(NO_PARENT, |parent| parent as u16));
             rest.push(transform);
         }
-        let skeleton = Self { names, parents, rest_pose: rest.into_iter().collect(), carriers: Vec::new() };
+        let ends = subtree_ends(&parents);
+        let holding =
+            Holding::new(parents.iter().map(|&it| (it != NO_PARENT).then_some(it.into())).collect());
+        let (rest_pose, carriers) = (rest.into_iter().collect(), Vec::new());
+        let skeleton = Self { names, parents, ends, rest_pose, carriers, holding };
 
         let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
         skeleton.rest_pose.model_matrices(&skeleton, &mut matrices);
@@ -75,6 +84,9 @@ impl Skeleton {
             let passed = self.holders(start).find_map(|joint| walks[joint].replace(start));
             require!(passed != Some(start), "joint `{}` carries itself", self.names[start]);
         }
+        if !self.carriers.is_empty() {
+            self.holding = Holding::new((0..self.len()).map(|joint| self.holders(joint).nth(1)).collect());
+        }
         Ok(self)
     }
 
@@ -89,6 +101,18 @@ impl Skeleton {
             let carried = self.carriers.binary_search_by_key(&joint, |pair| pair[0].into());
             carried.map(|at| self.carriers[at][1].into()).ok().or(self.parent(joint))
         })
+    }
+
+    /// Whether `holder` is among a joint's [holders](Self::holders).
+    #[inline]
+    pub(crate) fn holds(&self, holder: usize, joint: usize) -> bool {
+        self.holding.holds(holder, joint)
+    }
+
+    /// A range that has a joint and its descendants, and with any other joint that one's descendants too.
+    #[inline]
+    pub(crate) fn subtree(&self, joint: usize) -> Range<usize> {
+        joint..self.ends[joint].into()
     }
 
     /// The number of joints.

@@ -1,5 +1,6 @@
 //! The calls that a game makes on an [`Instance`].
 
+mod crowd;
 mod curves;
 mod inputs;
 #[cfg(feature = "rayon")]

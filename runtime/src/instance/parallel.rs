@@ -39,7 +39,7 @@ const BATCH: usize = 32;
 /// If `dt` is negative or not finite. No instance has then changed.
 pub fn update(instances: &mut [Instance], dt: f32) -> Result<(), InputError> {
     let batches = instances.par_chunks_mut(BATCH).with_max_len(1);
-    batches.try_for_each(|batch| batch.iter_mut().try_for_each(|instance| instance.update(dt)))
+    batches.try_for_each(|batch| Instance::update_all(batch, dt))
 }
 
 /// Calls `work` on each instance, with the item of `data` at the same index and a [`Scratch`] to pose

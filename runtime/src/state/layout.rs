@@ -6,10 +6,14 @@ use std::ops::Range;
 use bytemuck::Pod;
 use limber_format::SliceSink;
 use limber_format::snapshot::{StateKey, StateOwner};
+use limber_pose::prefetch::CACHE_LINE;
 
 use super::{Block, Slot, Slots, State};
 
 const USUAL_PART_BYTES: usize = 32;
+/// A longer part holds poses or particles, which an update leaves to the tasks.
+const MOST_BUSY_BYTES: usize = 256;
+const MOST_BUSY_LINES: usize = 64;
 
 /// It follows from a graph's program alone, so every dataset has the same.
 #[derive(Debug, Default)]
@@ -18,6 +22,8 @@ pub(crate) struct Layout {
     pub blank: Block,
     /// In order of their keys, once finished.
     parts: Vec<Part>,
+    /// Where the cache lines start that an update is likely to touch. It is empty if they are too many to fetch.
+    pub busy_lines: Vec<u32>,
 }
 
 /// What one request of one owner has placed in the block.
@@ -106,6 +112,15 @@ impl Layout {
     }
 
     pub fn finish(&mut self) {
+        let idle = self.parts.iter().map(Part::bytes).filter(|bytes| bytes.len() > MOST_BUSY_BYTES);
+        let (mut lines, mut from) = (Vec::new(), 0);
+        for idle in idle.chain([self.size()..self.size()]) {
+            // The block can start anywhere in a line.
+            let starts = (from..idle.start).step_by(CACHE_LINE).chain((from..idle.start).next_back());
+            lines.extend(starts.map(|start| start as u32).take(MOST_BUSY_LINES + 1 - lines.len()));
+            from = idle.end;
+        }
+        self.busy_lines = if lines.len() > MOST_BUSY_LINES { Vec::new() } else { lines };
         self.parts.sort_by_key(|part| part.key);
         self.blank.0.shrink_to_fit();
     }

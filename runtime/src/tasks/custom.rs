@@ -1,5 +1,6 @@
 //! The tasks that nodes bring with them, to change their input's pose.
 
+use std::cell::OnceCell;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -7,7 +8,7 @@ use glam::{Affine3A, Quat, Vec3};
 use limber_format::program::PoseIx;
 use limber_format::recording::Detail;
 use limber_format::{Plain, Target};
-use limber_pose::ik::Rig;
+use limber_pose::ik::{Rig, rotation_of, unit};
 use limber_pose::springs::Workspace;
 use limber_pose::{Backend, Transform};
 
@@ -34,6 +35,8 @@ pub(crate) trait PoseTask: Send + Sync + 'static {
 pub(crate) struct TaskContext<'a> {
     /// The pose of the node's input, which the task changes in place.
     pub rig: Rig<'a>,
+    /// From the world to the character's space, once a task of this pose has needed it.
+    pub inward: &'a OnceCell<Affine3A>,
     /// The state of the node's character.
     pub block: &'a mut Block,
     /// Working memory, with capacity for the bodies of any ragdoll.
@@ -46,16 +49,25 @@ pub(crate) struct TaskContext<'a> {
 impl TaskContext<'_> {
     /// Where a target is in the character's space, unless it is unset. A task locates its targets itself, since
     /// the character moves after the update.
-    pub fn locate(&self, target: Target) -> Option<(Vec3, Quat)> {
+    #[inline]
+    pub fn locate(&self, target: Target) -> Option<Vec3> {
+        Rig::locate(self.frame_of(target)?, target.placement()?.0)
+    }
+
+    /// How a target is turned in the character's space.
+    pub fn orient(&self, target: Target) -> Option<Quat> {
+        Some(rotation_of(self.frame_of(target)?) * unit(target.placement()?.1))
+    }
+
+    #[inline]
+    fn frame_of(&self, target: Target) -> Option<Affine3A> {
         let rig = &self.rig;
-        let frame = match target {
-            Target::World(..) => rig.world.inverse(),
-            Target::Joint(joint, ..) if usize::from(joint) < rig.skeleton.len() => rig.model(joint),
-            Target::Character(..) => Affine3A::IDENTITY,
-            _ => return None,
-        };
-        let (at, turn) = target.placement()?;
-        Rig::locate(frame, at, turn)
+        match target {
+            Target::World(..) => Some(*self.inward.get_or_init(|| rig.world.inverse())),
+            Target::Joint(joint, ..) if usize::from(joint) < rig.skeleton.len() => Some(rig.model(joint)),
+            Target::Character(..) => Some(Affine3A::IDENTITY),
+            _ => None,
+        }
     }
 }
 

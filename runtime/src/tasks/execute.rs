@@ -1,12 +1,13 @@
 //! Runs scheduled tasks on a thread's buffers.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use glam::Affine3A;
 use limber_format::Body;
 use limber_format::program::{LayerMode, SpringsDef};
 use limber_format::recording::Detail;
-use limber_pose::ik::Rig;
+use limber_pose::ik::{ModelCache, Rig};
 use limber_pose::springs::Workspace;
 use limber_pose::{Backend, Pose, Skeleton, Transform};
 
@@ -23,6 +24,7 @@ pub struct Scratch {
     /// Working memory for the nodes' own tasks.
     transforms: Vec<Transform>,
     springs: Workspace,
+    models: ModelCache,
     backend: Backend,
 }
 
@@ -42,6 +44,15 @@ impl Buffer {
 
     pub fn mask(&self) -> Option<&[f32]> {
         self.masked.then_some(&self.mask)
+    }
+
+    /// Multiplies its mask by another, which has a weight for each joint.
+    fn narrow(&mut self, by: &[f32]) {
+        if std::mem::replace(&mut self.masked, true) {
+            return self.mask.iter_mut().zip(by).for_each(|(mask, weight)| *mask *= weight);
+        }
+        self.mask.resize(self.pose.len().next_multiple_of(8), 1.0);
+        self.mask[..by.len()].copy_from_slice(by);
     }
 
     pub fn mask_mut(&mut self) -> &mut [f32] {
@@ -64,7 +75,15 @@ impl Scratch {
         let buffer = Buffer::new(skeleton.len());
         let transforms = Vec::with_capacity(Body::MAX_PER_RAGDOLL);
         let springs = Workspace::new(skeleton.len(), SpringsDef::MAX_COLLIDERS, backend);
-        Self { weights: buffer.mask.clone(), transforms, springs, buffers: vec![buffer; BUFFERS], backend }
+        let models = ModelCache::new(skeleton.len());
+        Self {
+            weights: buffer.mask.clone(),
+            transforms,
+            springs,
+            models,
+            buffers: vec![buffer; BUFFERS],
+            backend,
+        }
     }
 }
 
@@ -134,7 +153,10 @@ pub(crate) fn execute<'s>(
     tasks: &mut TaskList,
     scratch: &'s mut Scratch,
 ) -> &'s Pose {
-    let Scratch { buffers, weights, transforms, springs, backend } = scratch;
+    let Scratch { buffers, weights, transforms, springs, models, backend } = scratch;
+    // The place of the last solver. One that follows it finds the pose and its transforms as that left them.
+    let mut solved_at = None;
+    let inward = &OnceCell::new();
     let (mut used, mut normalised) = (0, true);
     buffers[0].pose.reshape(skeleton.len());
     if stretch.is_empty() {
@@ -160,15 +182,17 @@ pub(crate) fn execute<'s>(
                 }
                 let (below, top) = buffers.split_at_mut(used);
                 combine(task.op, skeleton, *backend, &mut below[used - 1], &mut top[0], weights);
-                normalised = matches!(task.op, Op::Blend { .. });
+                normalised = matches!(
+                    task.op,
+                    Op::Blend { .. }
+                        | Op::BlendByJoint { .. }
+                        | Op::Layer { mode: LayerMode::Override | LayerMode::Additive, .. }
+                );
             }
             Op::Mask { term } => {
-                weights.resize(skeleton.len(), 0.0);
                 let named = tree.sources(task.path).map_or(&[][..], |sources| &sources.assets.masks);
-                tasks.masks.resolve(term, named, weights);
-                for (mask, weight) in buffers[used - 1].mask_mut().iter_mut().zip(&*weights) {
-                    *mask *= weight;
-                }
+                let narrower = tasks.masks.resolve(term, named, skeleton.len(), weights);
+                buffers[used - 1].narrow(narrower);
             }
             Op::Modify { node, goals, weight } => {
                 let Some(Sources { assets, block, .. }) = tree.sources(task.path) else { continue };
@@ -182,8 +206,12 @@ pub(crate) fn execute<'s>(
                     pose.normalize(*backend);
                     normalised = true;
                 }
+                if solved_at.replace(place).is_none_or(|last| last + 1 != place) {
+                    models.reset(skeleton.len());
+                }
                 let context = &mut TaskContext {
-                    rig: Rig { pose, skeleton, world },
+                    rig: Rig::new(pose, skeleton, world, models),
+                    inward,
                     block,
                     transforms,
                     springs,

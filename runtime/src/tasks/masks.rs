@@ -23,12 +23,25 @@ impl MaskTerms {
         self.terms.len() as u32
     }
 
-    /// Writes a term's joint weights. Shares are handed down from the latest term to the earliest, so a
+    /// A term's weight for each joint. Shares are handed down from the latest term to the earliest, so a
     /// term that is used twice is still visited once.
-    pub fn resolve(&mut self, term: u32, named: &[Vec<f32>], weights: &mut [f32]) {
-        weights.fill(0.0);
-        let mut whole_body = 0.0;
+    #[inline]
+    pub fn resolve<'a>(
+        &mut self,
+        term: u32,
+        named: &'a [Vec<f32>],
+        joints: usize,
+        weights: &'a mut Vec<f32>,
+    ) -> &'a [f32] {
         let terms = &mut self.terms[..term as usize];
+        if let Some(&(MaskTerm::Named(mask), _)) = terms.last()
+            && let Some(mask) = named.get(mask as usize).filter(|mask| mask.len() == joints)
+        {
+            return mask;
+        }
+        weights.clear();
+        weights.resize(joints, 0.0);
+        let mut whole_body = 0.0;
         if let Some(last) = terms.last_mut() {
             last.1 = 1.0;
         }
@@ -50,5 +63,6 @@ impl MaskTerms {
             }
         }
         weights.iter_mut().for_each(|weight| *weight = (*weight + whole_body).min(1.0));
+        weights
     }
 }

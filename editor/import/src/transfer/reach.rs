@@ -72,7 +72,8 @@ impl Reach {
         for (joint, translation) in [Vec3::ZERO, middle - start, end - middle].into_iter().enumerate() {
             pose.set_joint(joint, Transform { translation, ..Transform::IDENTITY });
         }
-        let mut rig = Rig { pose: &mut pose, skeleton: &self.chain, world: Affine3A::IDENTITY };
+        let mut cache = ik::ModelCache::new(3);
+        let mut rig = Rig::new(&mut pose, &self.chain, Affine3A::IDENTITY, &mut cache);
         let limb = ik::Limb { joints: [0, 1, 2], folds: span.folds, home: end - start, max_bend: PI };
         TwoBone { limb, rotation: EndRotation::WithLimb }.solve(
             &mut rig,

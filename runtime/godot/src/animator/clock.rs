@@ -15,9 +15,9 @@ fn tick(clock: &Gd<LimberClock>, mode: CallbackMode, delta: f64) {
     else {
         return;
     };
-    let step = animator.bind().step_in(mode, delta);
-    if let Some(step) = step {
-        LimberAnimator::play(animator, step);
+    let speed = animator.bind().speed_in(mode);
+    if let Some(speed) = speed {
+        LimberAnimator::play(animator, delta, speed);
     }
 }
 

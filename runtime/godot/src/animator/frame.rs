@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use godot::classes::Engine;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use limber_runtime::Scratch;
 
@@ -35,42 +35,52 @@ impl From<Detail> for limber_runtime::Detail {
 }
 
 impl LimberAnimator {
-    /// The seconds to play in one of Godot's callbacks, if it plays in that one.
-    pub(super) fn step_in(&self, mode: CallbackMode, delta: f64) -> Option<f64> {
-        let is_due = match Engine::singleton().is_editor_hint() {
+    /// How fast it plays in one of Godot's callbacks, if it plays in that one.
+    pub(super) fn speed_in(&self, mode: CallbackMode) -> Option<f64> {
+        let is_due = match is_editor_hint() {
             true => mode == CallbackMode::Idle,
             false => self.active && mode == self.callback_mode_process,
         };
-        is_due.then(|| delta * self.speed_scale.max(0.0))
+        is_due.then(|| self.speed_scale.max(0.0))
     }
 
-    /// Scripts run in the middle of it, and can call the animator or free it.
-    pub(super) fn play(mut this: Gd<Self>, delta: f64) {
-        this.bind_mut().follow_resource();
+    /// Plays a frame of the game's `seconds`. Scripts run in the middle of it, and can call the animator or free it.
+    pub(super) fn play(mut this: Gd<Self>, seconds: f64, speed: f64) {
         // In Godot's editor the model stays at rest, since a scene would be saved with the pose. Sockets still follow.
-        if !Engine::singleton().is_editor_hint() {
-            let Some(Updated { motion, reports }) = this.bind_mut().update(delta as f32) else { return };
-            if let Some((target, step)) = motion {
-                root_motion::apply(target, step);
-            }
-            for Report { moment, name, value, weight } in reports {
-                match moment {
-                    _ if !this.is_instance_valid() => return,
-                    Moment::Instant => this.signals().event_fired().emit(&name, &value, weight),
-                    Moment::Began => this.signals().event_began().emit(&name, &value, weight),
-                    Moment::Ended => this.signals().event_ended().emit(&name, &value),
-                }
-            }
-            if !this.is_instance_valid() || this.bind_mut().write_pose().is_none() {
-                return;
+        if is_editor_hint() {
+            this.bind_mut().follow_resource();
+            return this.signals().pose_applied().emit();
+        }
+        let Some(Updated { motion, reports }) = this.bind_mut().update((seconds * speed) as f32) else {
+            return;
+        };
+        if let Some((target, step)) = motion {
+            root_motion::apply(target, step, seconds);
+        }
+        Self::show(this, reports);
+    }
+
+    /// Sends signals, and then writes the pose.
+    pub(super) fn show(mut this: Gd<Self>, reports: Vec<Report>) {
+        for Report { moment, name, value, weight } in reports {
+            match moment {
+                _ if !this.is_instance_valid() => return,
+                Moment::Instant => this.signals().event_fired().emit(&name, &value, weight),
+                Moment::Began => this.signals().event_began().emit(&name, &value, weight),
+                Moment::Ended => this.signals().event_ended().emit(&name, &value),
             }
         }
-        this.signals().pose_applied().emit();
+        if this.is_instance_valid() && this.bind_mut().write_pose().is_some() {
+            this.signals().pose_applied().emit();
+        }
     }
 
     fn update(&mut self, dt: f32) -> Option<Updated> {
+        self.follow_resource();
         let (world, owner) = (self.world(), self.to_gd().upcast::<Node>());
-        let instance = self.instance.as_mut()?;
+        let Some(instance) = &mut self.instance else {
+            return Some(Updated { motion: None, reports: self.lasting.changes(None, true) });
+        };
         // One that is not finite is refused, and the last good one stays.
         instance.set_world_transform(math::affine(world)).ok();
         self.parameters.follow(instance, &owner);
@@ -80,7 +90,8 @@ impl LimberAnimator {
             self.complain(error);
             return None;
         }
-        let (motion, reports) = (instance.root_motion(), events::reports(instance));
+        let (motion, mut reports) = (instance.root_motion(), self.lasting.changes(Some(instance), true));
+        reports.extend(events::instants(instance));
         let target = self.node_at(&self.root_motion_target).filter(|target| target.is_inside_tree());
         let step = || Step {
             offset: world.basis * math::vector3(motion.translation()),

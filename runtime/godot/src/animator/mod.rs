@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
-use limber_runtime::{Graph, Id, Instance, Pose, RootMotion};
+use limber_runtime::{Graph, Id, Instance, Pose, RootMotion, SnapshotError};
 
 use crate::graph::LimberGraph;
 use crate::parameters::{self, Parameters};
@@ -78,6 +78,7 @@ pub struct LimberAnimator {
     parameters: Parameters,
     /// The values that were set before there was a graph, as happens while a scene loads.
     waiting: Vec<(String, Variant)>,
+    lasting: events::Lasting,
     rig: Rig,
     /// The last pose, for sockets.
     pose: Pose,
@@ -118,7 +119,8 @@ impl LimberAnimator {
     #[signal]
     fn event_fired(name: StringName, value: Variant, weight: f32);
 
-    /// An event that lasts has begun, such as a state's tag or a stretch of a clip.
+    /// An event that lasts has begun, such as a state's tag or a stretch of a clip. While several states or clips have
+    /// it, it begins with the first and ends with the last.
     #[signal]
     fn event_began(name: StringName, value: Variant, weight: f32);
 
@@ -133,7 +135,7 @@ impl LimberAnimator {
     /// Plays one frame of `delta` seconds, which [member speed_scale] does not multiply.
     #[func(gd_self)]
     fn advance(this: Gd<Self>, delta: f64) {
-        Self::play(this, delta);
+        Self::play(this, delta, 1.0);
     }
 
     /// Sets a parameter. An ID takes a [StringName]. A target takes a [Vector3] or a [Transform3D] in the world, a
@@ -236,15 +238,14 @@ impl LimberAnimator {
         bytes
     }
 
-    /// Goes back to a snapshot of the same export. On an error nothing changes.
-    #[func]
-    fn restore_snapshot(&mut self, snapshot: PackedByteArray) -> Error {
-        self.follow_resource();
-        let outcome = match &mut self.instance {
-            Some(instance) => instance.restore(snapshot.as_slice()).map_err(|error| error.to_string()),
-            None => Err(NO_GRAPH.into()),
+    /// Goes back to a snapshot of the same export, and shows its pose. On an error nothing changes.
+    #[func(gd_self)]
+    fn restore_snapshot(mut this: Gd<Self>, snapshot: PackedByteArray) -> Error {
+        let Some(reports) = this.bind_mut().restore(snapshot.as_slice()) else {
+            return Error::ERR_INVALID_DATA;
         };
-        outcome.inspect_err(|error| self.complain(error)).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+        Self::show(this, reports);
+        Error::OK
     }
 
     #[func]
@@ -260,12 +261,28 @@ impl LimberAnimator {
     }
 }
 
+const OTHER_EXPORT: &str = "the snapshot is of another export. Set Graph to that one, restore the snapshot, and then set Graph again";
 const NO_GRAPH: &str = "it has no graph. Set Graph to a .limber file";
 
 impl LimberAnimator {
     fn complain(&self, error: impl std::fmt::Display) {
         let file = self.graph.as_ref().map(|graph| format!(" ({})", graph.get_path())).unwrap_or_default();
         godot_error!("{}{file}: {error}", if self.name.is_empty() { "LimberAnimator" } else { &self.name });
+    }
+
+    /// Returns the signals that this calls for.
+    fn restore(&mut self, snapshot: &[u8]) -> Option<Vec<events::Report>> {
+        self.follow_resource();
+        let outcome = match self.instance.as_mut().map(|instance| instance.restore(snapshot)) {
+            Some(Err(SnapshotError::OtherGraph)) => Err(OTHER_EXPORT.into()),
+            Some(outcome) => outcome.map_err(|error| error.to_string()),
+            None => Err(NO_GRAPH.into()),
+        };
+        if let Err(error) = outcome {
+            self.complain(error);
+            return None;
+        }
+        Some(self.lasting.changes(self.instance.as_ref(), false))
     }
 
     fn root_motion(&self) -> RootMotion {

@@ -7,31 +7,22 @@ use std::sync::Arc;
 
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
-use limber_runtime::glam::Vec3;
 use limber_runtime::{Graph, Instance, Pose, SceneRig, Transform};
 
 use self::scene::{Part, Rests, Scene};
 use self::shapes::BlendShapes;
-use crate::math::{quaternion, vector3};
+use crate::math::{quaternion, transform_3d, vector3};
 
 #[derive(Default)]
 pub struct Rig {
     /// The graph and the model that it was tied for. `None` ties it again.
     tied_for: Option<(Arc<Graph>, InstanceId)>,
     rig: SceneRig,
-    parts: Vec<Driven>,
+    parts: Vec<Part>,
     /// Each with its number of bones.
     skeletons: Vec<(Gd<Skeleton3D>, i32)>,
     shapes: Vec<BlendShapes>,
     rests: Rests,
-}
-
-/// Most bones only turn, and each call into Godot costs more than computing a joint. So a position and a scale are
-/// written only when they change.
-struct Driven {
-    part: Part,
-    position: Vec3,
-    scale: Vec3,
 }
 
 impl Rig {
@@ -55,7 +46,7 @@ impl Rig {
                 Part::Bone(skeleton, _) if self.skeletons.iter().any(|known| known.0 == *skeleton) => {}
                 Part::Bone(skeleton, _) => self.skeletons.push((skeleton.clone(), skeleton.get_bone_count())),
             }
-            self.parts.push(Driven { part: part.clone(), position: Vec3::NAN, scale: Vec3::NAN });
+            self.parts.push(part.clone());
         }
         self.shapes = scene.meshes.into_iter().filter_map(|mesh| BlendShapes::of(mesh, instance)).collect();
         // A model can still be on its way.
@@ -78,8 +69,8 @@ impl Rig {
     /// Call [`tie`](Self::tie) first.
     pub fn apply(&mut self, pose: &Pose, instance: &Instance) {
         let mut is_whole = true;
-        for (driven, transform) in self.parts.iter_mut().zip(self.rig.transforms(pose)) {
-            is_whole &= driven.write(transform);
+        for (part, transform) in self.parts.iter_mut().zip(self.rig.transforms(pose)) {
+            is_whole &= write(part, transform);
         }
         for shapes in &mut self.shapes {
             is_whole &= shapes.apply(instance);
@@ -90,25 +81,19 @@ impl Rig {
     }
 }
 
-impl Driven {
-    /// Returns whether the part is still there.
-    fn write(&mut self, transform: Transform) -> bool {
-        let Transform { translation, rotation, scale } = transform;
-        match &mut self.part {
-            Part::Bone(skeleton, bone) => {
-                skeleton.set_bone_pose_rotation(*bone, quaternion(rotation));
-                if std::mem::replace(&mut self.position, translation) != translation {
-                    skeleton.set_bone_pose_position(*bone, vector3(translation));
-                }
-                if std::mem::replace(&mut self.scale, scale) != scale {
-                    skeleton.set_bone_pose_scale(*bone, vector3(scale));
-                }
-            }
-            Part::Node(node) if node.is_instance_valid() => {
-                node.set_transform(crate::math::transform_3d(transform.to_affine()));
-            }
-            Part::Node(_) => return false,
+/// Returns whether the part is still there. What has not changed is written too, since a script or an
+/// `AnimationPlayer` may have changed it.
+fn write(part: &mut Part, transform: Transform) -> bool {
+    match part {
+        Part::Bone(skeleton, bone) => {
+            skeleton.set_bone_pose_position(*bone, vector3(transform.translation));
+            skeleton.set_bone_pose_rotation(*bone, quaternion(transform.rotation));
+            skeleton.set_bone_pose_scale(*bone, vector3(transform.scale));
         }
-        true
+        Part::Node(node) if node.is_instance_valid() => {
+            node.set_transform(transform_3d(transform.to_affine()))
+        }
+        Part::Node(_) => return false,
     }
+    true
 }

@@ -56,10 +56,10 @@ fn hero_has_the_bits_of_the_native_runtime_for_1200_frames() {
             floats.extend(joint.scale.to_array());
         }
         assert_eq!(frames.next().unwrap(), bits(floats), "frame {frame}");
-        for event in hero.events().iter().filter(|it| it.kind == EventKind::Instant || it.began || it.ended) {
+        for event in hero.events().iter().filter(|it| it.kind == EventKind::Instant) {
             signals.push(format!("signal {frame} {}", hero.name_of(event.id).unwrap()));
         }
     }
-    assert!(signals.len() > 30);
+    assert!(signals.len() > 15);
     assert_eq!(printed.out.lines().filter(|line| line.starts_with("signal")).collect::<Vec<_>>(), signals);
 }

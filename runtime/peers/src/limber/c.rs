@@ -59,10 +59,18 @@ fn spawn(work: &Work, phases: &[f32]) -> Fallible<Box<dyn Crowd>> {
                 dt: STEP,
                 detail: LIMBER_DETAIL_FULL,
                 world: null_mut(),
-                matrices: if work.output == Output::Matrices { matrices.add(index * joints) } else { null_mut() },
+                matrices: if work.output == Output::Matrices {
+                    matrices.add(index * joints)
+                } else {
+                    null_mut()
+                },
                 matrix_capacity: joints,
                 skin: null(),
-                transforms: if work.output == Output::Locals { locals.add(index * joints) } else { null_mut() },
+                transforms: if work.output == Output::Locals {
+                    locals.add(index * joints)
+                } else {
+                    null_mut()
+                },
                 transform_capacity: joints,
                 rig: null(),
             });
@@ -77,7 +85,8 @@ impl Crowd for Characters {
         // A C program could not inline the call.
         let update = std::hint::black_box(limber_crowd_update as unsafe extern "C" fn(_, _, _) -> _);
         // SAFETY: the members' handles and buffers last as long as `self`.
-        check(unsafe { update(self.members.as_ptr(), self.members.len(), self.scratch) }).expect("all is valid");
+        check(unsafe { update(self.members.as_ptr(), self.members.len(), self.scratch) })
+            .expect("all is valid");
     }
 
     fn matrices(&self, character: usize) -> Vec<Mat4> {

@@ -19,7 +19,9 @@ fn layers_and_solvers(work: &Work) -> Fallible<(String, String)> {
     let spine: String = spine.iter().rev().map(|joint| format!("(joint: {joint:?}),")).collect();
     let leg = |side: usize, key: &str, input: &str| {
         let [root, middle, end] = anatomy.legs[side].map(|joint| &names[joint]);
-        format!(r#""{key}": TwoBoneIk(pose: "{input}", target: "get-{side}", end: {end:?}, middle: {middle:?}, root: {root:?}),"#)
+        format!(
+            r#""{key}": TwoBoneIk(pose: "{input}", target: "get-{side}", end: {end:?}, middle: {middle:?}, root: {root:?}),"#
+        )
     };
     let nodes = format!(
         r#""layers": LayerBlend(base: "first-row", layers: ["over", "added"]),
@@ -36,14 +38,18 @@ fn layers_and_solvers(work: &Work) -> Fallible<(String, String)> {
 
 pub fn export(work: &Work) -> Fallible<Vec<u8>> {
     let result = ["clip-0", "first-row", "rows", "layers", "solvers"][work.workload as usize];
-    let mut text = include_str!("../blend.graph.ron").replace(r#"pose: "rows""#, &format!("pose: {result:?}"));
+    let mut text =
+        include_str!("../blend.graph.ron").replace(r#"pose: "rows""#, &format!("pose: {result:?}"));
     for (index, clip) in work.clips.iter().enumerate() {
         text = text.replace(&format!("\"CLIP {index}\""), &format!("{:?}", clip.name));
     }
     if work.workload.has_layers() {
         let (nodes, masks) = layers_and_solvers(work)?;
-        let targets = ["look", "left", "right"].map(|name| format!("{name:?}: Target(name: {name:?}),")).concat();
-        for (place, added) in [(r#""root/pose": {"#, nodes), ("version: 1,", masks), ("parameters: {", targets)] {
+        let targets =
+            ["look", "left", "right"].map(|name| format!("{name:?}: Target(name: {name:?}),")).concat();
+        for (place, added) in
+            [(r#""root/pose": {"#, nodes), ("version: 1,", masks), ("parameters: {", targets)]
+        {
             text = text.replace(place, &format!("{place}{added}"));
         }
     }
@@ -52,7 +58,11 @@ pub fn export(work: &Work) -> Fallible<Vec<u8>> {
         looping: Some(true),
         close_seam: false,
         root_motion: false,
-        additive: if index == 3 && work.workload != Workload::Four { Additive::FirstFrame } else { Additive::No },
+        additive: if index == 3 && work.workload != Workload::Four {
+            Additive::FirstFrame
+        } else {
+            Additive::No
+        },
         ..ClipMarkup::default()
     };
     let mut document = Document::from_text(Path::new("blend.graph.ron"), &text)?;

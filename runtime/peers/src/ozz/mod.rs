@@ -18,7 +18,8 @@ use crate::library::{Crowd, Library, PEER_TOLERANCE, blend_at_once};
 use crate::work::{STEP, Work};
 use crate::{Fallible, curves};
 
-pub const LIBRARY: Library = Library { name: "ozz-rs", spawn, plays_all: false, blend: blend_at_once, tolerance: PEER_TOLERANCE };
+pub const LIBRARY: Library =
+    Library { name: "ozz-rs", spawn, plays_all: false, blend: blend_at_once, tolerance: PEER_TOLERANCE };
 
 type Locals = Rc<RefCell<Vec<SoaTransform>>>;
 

@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::Rig;
 use super::orientation::Orientation;
-use super::rotation::{about, ramp};
+use super::rotation::{about, atan2, ramp, sin_cos};
 
 /// Turning the head moves the eye, and so changes where to turn. Each round leaves at most half the error.
 const EYE_ROUNDS: usize = 8;
@@ -43,6 +43,7 @@ struct Gaze {
 
 impl Gaze {
     /// Yaw and then pitch, which keeps the head from rolling.
+    #[inline(always)]
     fn turned(&self, by: Vec2) -> Quat {
         about(self.up, by.x) * about(self.left, -by.y)
     }
@@ -56,29 +57,64 @@ impl LookAt {
         let left = head.transform_vector3(self.up).cross(forward).normalize_or(Vec3::X);
         let gaze = Gaze { left, up: forward.cross(left), forward };
         let eye = head.transform_vector3(self.eye);
-        let animated = Orientation::of(rig, self.head, [gaze.forward, gaze.up]);
-
         let mut turn = self.turn_towards(&gaze, target - Vec3::from(head.translation) - eye);
-        let (mut share, mut below) = (0.0, Quat::IDENTITY);
-        for &(joint, own) in &self.spine {
-            share += own;
-            let here = gaze.turned(turn * share * weight);
-            rig.turn(joint, here * below.conjugate());
-            below = here;
-        }
+        let is_rigid = self.is_rigid(rig);
+        let animated = (!is_rigid).then(|| Orientation::of(rig, self.head, [gaze.forward, gaze.up]));
+        let below = self.turn_spine(rig, &gaze, turn * weight, is_rigid);
+
         // The spine has moved the head, which makes up the difference.
         let from_head = target - rig.position(self.head);
-        let is_sheared = rig.is_sheared(self.head);
+        let sheared = animated.filter(|_| rig.is_sheared(self.head));
         for _ in 0..if self.eye == Vec3::ZERO { 1 } else { EYE_ROUNDS } {
-            let eye = if is_sheared {
-                animated.turned(gaze.turned(turn)).apply(rig, self.head);
-                rig.model(self.head).transform_vector3(self.eye)
-            } else {
-                gaze.turned(turn) * eye
+            let eye = match sheared {
+                _ if self.eye == Vec3::ZERO => Vec3::ZERO,
+                Some(animated) => {
+                    animated.turned(gaze.turned(turn)).apply(rig, self.head);
+                    rig.model(self.head).transform_vector3(self.eye)
+                }
+                None => gaze.turned(turn) * eye,
             };
             turn = self.turn_towards(&gaze, from_head - eye);
         }
-        animated.turned(gaze.turned(turn * weight)).apply(rig, self.head);
+        match animated {
+            Some(animated) => animated.turned(gaze.turned(turn * weight)).apply(rig, self.head),
+            None => rig.turn(self.head, gaze.turned(turn * weight) * below.conjugate()),
+        }
+    }
+
+    /// Whether turning a joint of the spine turns those after it, and the head, by just as much.
+    fn is_rigid(&self, rig: &Rig<'_>) -> bool {
+        let joints = || self.spine.iter().map(|&(joint, _)| joint).chain([self.head]);
+        let carries_parent = |(lower, upper): (u16, u16)| {
+            rig.skeleton.parent(upper.into()).is_some_and(|parent| rig.skeleton.holds(lower.into(), parent))
+                && rig.skeleton.holds(lower.into(), upper.into())
+        };
+        joints().zip(joints().skip(1)).all(carries_parent) && !rig.is_sheared(self.head)
+    }
+
+    /// Gives each joint of the spine its share of the turn, and returns the turn of the last.
+    fn turn_spine(&self, rig: &mut Rig<'_>, gaze: &Gaze, turn: Vec2, is_rigid: bool) -> Quat {
+        let whole: f32 = self.spine.iter().map(|&(_, share)| share).sum();
+        let last = gaze.turned(turn * whole);
+        if is_rigid {
+            // From the top down, each joint's parent is still as it was animated, so no joint waits for another.
+            let (mut share, mut here) = (whole, last);
+            for &(joint, own) in self.spine.iter().rev() {
+                share -= own;
+                let below = gaze.turned(turn * share);
+                rig.turn(joint, below.conjugate() * here);
+                here = below;
+            }
+        } else {
+            let (mut share, mut below) = (0.0, Quat::IDENTITY);
+            for &(joint, own) in &self.spine {
+                share += own;
+                let here = gaze.turned(turn * share);
+                rig.turn(joint, here * below.conjugate());
+                below = here;
+            }
+        }
+        last
     }
 
     /// The yaw and the pitch for a target at `to` from the eye.
@@ -87,12 +123,17 @@ impl LookAt {
     /// behind, where it would otherwise jump from one side to the other.
     fn turn_towards(&self, gaze: &Gaze, to: Vec3) -> Vec2 {
         let across = Vec2::new(to.dot(gaze.left), to.dot(gaze.up));
+        let (ahead, level) = (to.dot(gaze.forward), Vec2::new(across.x, to.dot(gaze.forward)));
         let Some(way) = across.try_normalize() else { return Vec2::ZERO };
-        let angle = libm::atan2f(across.length(), to.dot(gaze.forward));
+        let angle = atan2(across.length(), ahead);
         let vertical = if way.y > 0.0 { self.upwards } else { self.downwards };
         let limit = (way / Vec2::new(self.sideways, vertical).max(Vec2::splat(1e-4))).length_recip();
+        if angle <= limit && to.length() >= self.near {
+            return Vec2::new(atan2(level.x, level.y), atan2(across.y, level.length()));
+        }
         let behind = ramp(angle, limit + (PI - limit) / 3.0, PI);
-        let (sin, cos) = libm::sincosf(angle.min(limit) * (1.0 - behind) * ramp(to.length(), 0.0, self.near));
-        Vec2::new(libm::atan2f(way.x * sin, cos), libm::asinf(way.y * sin))
+        let (sin, cos) = sin_cos(angle.min(limit) * (1.0 - behind) * ramp(to.length(), 0.0, self.near));
+        let level = Vec2::new(way.x * sin, cos);
+        Vec2::new(atan2(level.x, level.y), atan2(way.y * sin, level.length()))
     }
 }

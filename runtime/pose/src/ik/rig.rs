@@ -1,32 +1,56 @@
 //! A pose seen in the character's space.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
+use super::model_cache::{ModelCache, Models};
 use super::rotation::{rotation_of, unit};
 use crate::{Pose, Skeleton, Transform};
 
 /// No solver moves a joint further from its parent than this, so that later sums stay finite.
 const FURTHEST: f32 = 1e9;
-/// A scale whose axes differ by less than this share is even. That leaves under a millimetre in a metre.
-const EVEN: f32 = 1e-3;
 
 /// A pose to change, by joint index. A change that would not be finite is left out, so no target or scale can poison the pose.
 pub struct Rig<'a> {
     /// Its rotations are normalised, and stay so.
-    pub pose: &'a mut Pose,
+    pose: &'a mut Pose,
+    models: Models<'a>,
     /// The pose's skeleton.
     pub skeleton: &'a Skeleton,
     /// Where the character stands.
     pub world: Affine3A,
 }
 
-impl Rig<'_> {
+impl<'a> Rig<'a> {
+    /// `cache` must have been reset for this pose, or last used by a rig on it with no other change since.
+    #[inline]
+    pub fn new(
+        pose: &'a mut Pose,
+        skeleton: &'a Skeleton,
+        world: Affine3A,
+        cache: &'a mut ModelCache,
+    ) -> Self {
+        Self { pose, models: cache.models(), skeleton, world }
+    }
+
+    /// The pose, to read.
+    pub fn pose(&self) -> &Pose {
+        self.pose
+    }
+
+    /// The pose, to change as a whole. Its rotations must end up normalised.
+    pub fn pose_mut(&mut self) -> &mut Pose {
+        self.models.forget_all();
+        self.pose
+    }
+
     /// A joint's transform.
+    #[inline]
     pub fn model(&self, joint: u16) -> Affine3A {
-        self.pose.model_transform(self.skeleton, joint.into())
+        self.models.get(self.pose, self.skeleton, joint.into())
     }
 
     /// That of its parent.
+    #[inline]
     pub fn parent_model(&self, joint: u16) -> Affine3A {
         self.skeleton.parent(joint.into()).map_or(Affine3A::IDENTITY, |parent| self.model(parent as u16))
     }
@@ -49,58 +73,98 @@ impl Rig<'_> {
     /// Replaces that. The joints that it carries go along.
     pub fn set_local(&mut self, joint: u16, local: Transform) {
         if local.rotation.is_finite() && local.translation.abs().cmplt(Vec3::splat(FURTHEST)).all() {
-            let before = (!self.skeleton.carriers().is_empty()).then(|| self.model(joint));
-            self.pose.set_joint(joint.into(), Transform { rotation: unit(local.rotation), ..local });
-            if let Some(before) = before {
-                self.carry(joint, self.model(joint) * before.inverse());
-            }
+            self.change(joint, |pose| {
+                pose.set_joint(joint.into(), Transform { rotation: unit(local.rotation), ..local })
+            });
         }
     }
 
+    #[inline]
+    fn change(&mut self, joint: u16, write: impl FnOnce(&mut Pose)) {
+        let before = self.is_carrying(joint).then(|| self.model(joint));
+        write(self.pose);
+        self.models.forget(self.skeleton, joint.into());
+        if let Some(before) = before {
+            self.carry(joint, self.model(joint) * before.inverse());
+        }
+    }
+
+    /// For a pair of a joint and its carrier: whether the joint must follow `moved` although its parent does not, or must
+    /// stay although its parent follows.
+    #[inline]
+    fn follows(&self, moved: u16, [joint, carrier]: [u16; 2]) -> Option<bool> {
+        let goes_along = |joint: usize| self.skeleton.holds(moved.into(), joint);
+        let follows = goes_along(carrier.into());
+        (joint != moved && follows != self.skeleton.parent(joint.into()).is_some_and(goes_along))
+            .then_some(follows)
+    }
+
+    #[inline]
+    fn is_carrying(&self, moved: u16) -> bool {
+        self.skeleton.carriers().iter().any(|&pair| self.follows(moved, pair).is_some())
+    }
+
     /// Passes a joint's change on to the joints that it carries, and keeps it from the children that it does not.
-    #[cold]
+    #[inline(never)]
     fn carry(&mut self, moved: u16, change: Affine3A) {
-        let skeleton = self.skeleton;
-        let goes_along = |joint: usize| skeleton.holders(joint).any(|holder| holder == usize::from(moved));
-        for &[joint, carrier] in skeleton.carriers().iter().filter(|pair| pair[0] != moved) {
-            let change =
-                match (goes_along(carrier.into()), skeleton.parent(joint.into()).is_some_and(goes_along)) {
-                    (true, false) => change,
-                    (false, true) => change.inverse(),
-                    _ => continue,
-                };
-            let (parent, local) = (self.parent_model(joint), self.local(joint));
-            let change = parent.inverse() * change * parent;
+        // The many joints of a face have one parent, and so one change in its frame.
+        let mut last = None;
+        for &pair in self.skeleton.carriers() {
+            let Some(follows) = self.follows(moved, pair) else { continue };
+            let (joint, family) = (pair[0], (self.skeleton.parent(pair[0].into()), follows));
+            let (_, change, turn) =
+                *last.insert(last.filter(|last: &(_, _, _)| last.0 == family).unwrap_or_else(|| {
+                    let parent = self.parent_model(joint);
+                    let change = parent.inverse() * if follows { change } else { change.inverse() } * parent;
+                    (family, change, rotation_of(change))
+                }));
+            let local = self.local(joint);
             let translation = change.transform_point3(local.translation);
             if translation.abs().cmplt(Vec3::splat(FURTHEST)).all() {
-                let rotation = unit(rotation_of(change) * local.rotation);
+                let rotation = unit(turn * local.rotation);
                 self.pose.set_joint(joint.into(), Transform { translation, rotation, ..local });
+                self.models.forget(self.skeleton, joint.into());
             }
         }
     }
 
     /// Whether an ancestor's scale is uneven, so that turning the joint also changes its shape.
+    #[inline]
     pub(super) fn is_sheared(&self, joint: u16) -> bool {
-        let parent = |&joint: &usize| self.skeleton.parent(joint);
-        std::iter::successors(parent(&joint.into()), parent).any(|ancestor| {
-            let scale = self.pose.joint(ancestor).scale.abs();
-            scale.min_element() < (1.0 - EVEN) * scale.max_element()
-        })
+        let parent = self.skeleton.parent(joint.into());
+        parent.is_some_and(|parent| self.models.is_uneven(self.pose, self.skeleton, parent))
     }
 
     /// Turns a joint in its parent's frame.
+    #[inline]
     pub(super) fn turn_locally(&mut self, joint: u16, by: Quat) {
-        let local = self.local(joint);
-        self.set_local(joint, Transform { rotation: by * local.rotation, ..local });
+        let rotation = by * self.pose.joint_rotation(joint.into());
+        if rotation.is_finite() {
+            self.change(joint, |pose| pose.set_joint_rotation(joint.into(), unit(rotation)));
+        }
     }
 
     /// Turns a joint about its own origin, with its children.
+    #[inline]
     pub fn turn(&mut self, joint: u16, by: Quat) {
-        let parent = self.parent_model(joint).matrix3;
-        let Some(axis) = (parent.inverse() * by.xyz()).try_normalize() else { return };
-        // A mirrored parent reverses the sense of a turn.
-        let by = Quat::from_vec4((axis * by.xyz().length() * parent.determinant().signum()).extend(by.w));
-        self.turn_locally(joint, by);
+        self.turn_locally(joint, self.in_parent_frame(joint, by));
+    }
+
+    /// A turn of the character's space, as [`turn_locally`](Self::turn_locally) takes it.
+    #[inline(always)]
+    pub(super) fn in_parent_frame(&self, joint: u16, turn: Quat) -> Quat {
+        // The adjugate is the inverse times the determinant, whose sign reverses a turn under a mirrored parent.
+        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = self.parent_model(joint).matrix3;
+        let axis = Vec3A::from_vec4(turn.into());
+        let inward = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)).transpose() * axis;
+        let is_round =
+            |other: Vec3A| (other.length_squared() - x.length_squared()).abs() <= 1e-5 * x.length_squared();
+        // Under an even scale the stretch does not wait for the turn.
+        let stretch = match is_round(y) && is_round(z) && !self.is_sheared(joint) {
+            true => x.length_squared().recip(),
+            false => (axis.length_squared() / inward.length_squared()).sqrt(),
+        };
+        Quat::from_vec4((inward * stretch).extend(turn.w))
     }
 
     /// Gives a joint a rotation, and turns its children with it.
@@ -127,10 +191,11 @@ impl Rig<'_> {
     }
 
     /// A place that is given in `frame`, in the character's space, unless it is out of a float's range.
-    pub fn locate(frame: Affine3A, at: Vec3, turn: Quat) -> Option<(Vec3, Quat)> {
+    #[inline]
+    pub fn locate(frame: Affine3A, at: Vec3) -> Option<Vec3> {
         let at = frame.transform_point3(at);
         // Shortening keeps the direction of a far target, whose square would overflow.
         let at = at / (at.abs().max_element() / FURTHEST).max(1.0);
-        at.is_finite().then(|| (at, rotation_of(frame) * unit(turn)))
+        at.is_finite().then_some(at)
     }
 }

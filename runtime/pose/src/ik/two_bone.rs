@@ -1,10 +1,12 @@
 //! Puts the end of an arm or a leg on a point, by turning its two upper joints.
 
+use std::f32::consts::PI;
+
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Rig;
 use super::orientation::Orientation;
-use super::rotation::{about, angle_between, arc, ramp, unit};
+use super::rotation::{about, angle_between, arc, atan2, ramp, unit};
 
 /// The sine of the bend below which a limb counts as straight, and its pose does not tell how it folds.
 const STRAIGHT: f32 = 0.1;
@@ -50,7 +52,7 @@ impl TwoBone {
     /// Reaches for `at`, with the middle joint towards `pole`. All are in the character's space.
     pub fn solve(&self, rig: &mut Rig<'_>, at: Vec3, turn: Quat, pole: Option<Vec3>, weight: f32) {
         let joints = self.limb.joints;
-        let before = joints.map(|joint| rig.local(joint));
+        let before = (weight < 1.0).then(|| joints.map(|joint| rig.local(joint)));
         let orientation = match self.rotation {
             EndRotation::WithLimb => None,
             EndRotation::AsAnimated => Some(Orientation::of(rig, joints[2], Orientation::LEVEL)),
@@ -60,7 +62,7 @@ impl TwoBone {
         if let Some(orientation) = orientation {
             orientation.apply(rig, joints[2]);
         }
-        for (joint, before) in joints.into_iter().zip(before) {
+        for (joint, before) in joints.into_iter().zip(before.into_iter().flatten()) {
             rig.weigh(joint, before, weight);
         }
     }
@@ -86,11 +88,28 @@ impl Limb {
         }
         let Some(bones) = self.bones(|joint| rig.model(joint)) else { return };
         let (a, b) = (bones.upper.length(), bones.lower.length());
-        let bend = about(bones.hinge, bend_for(a, b, target.distance(bones.root)).min(self.max_bend));
-        rig.turn(middle, bend * arc(bones.onward, bones.along));
-
+        let bend = self.bend(bones.hinge, a, b, target.distance(bones.root));
         let home = rig.parent_model(root).transform_vector3(self.home);
-        rig.turn(root, bones.swing(bend * bones.along * b, home, target, pole));
+        let fold = rig.in_parent_frame(middle, bend * arc(bones.onward, bones.along));
+        let swing = rig.in_parent_frame(root, bones.swing(bend * bones.along * b, home, target, pole));
+        rig.turn_locally(middle, fold);
+        rig.turn_locally(root, swing);
+    }
+
+    /// The turn away from straight at which bones of lengths `a` and `b` span `distance`, as far as the limb can fold.
+    /// This is the law of cosines in its half-angle form, which is accurate at both ends of the range.
+    #[inline]
+    fn bend(&self, hinge: Vec3, a: f32, b: f32, distance: f32) -> Quat {
+        let (longest, shortest) = (a + b, (a - b).abs());
+        let distance = distance.min(longest).max(shortest);
+        let (slack, open) =
+            ((longest - distance) * (longest + distance), (distance - shortest) * (distance + shortest));
+        let [sin, cos] = [slack, open].map(|part| (part.max(0.0) / (slack + open)).sqrt());
+        // A cosine is never more than what its angle lacks of a quarter turn, so most bends need no angle at all.
+        if cos >= (PI - self.max_bend) / 2.0 {
+            return Quat::from_vec4((hinge * sin).extend(cos));
+        }
+        about(hinge, (2.0 * atan2(slack.max(0.0).sqrt(), open.max(0.0).sqrt())).min(self.max_bend))
     }
 
     /// Works in the frame of the root's parent, where the limb keeps its shape as it swings.
@@ -117,6 +136,7 @@ impl Limb {
     }
 
     /// `frame` gives a joint's transform. `None` if a bone has no length.
+    #[inline(always)]
     fn bones(&self, frame: impl Fn(u16) -> Affine3A) -> Option<Bones> {
         let frames = self.joints.map(frame);
         let [root, middle, end] = frames.map(|frame| Vec3::from(frame.translation));
@@ -129,6 +149,7 @@ impl Limb {
 
 impl Bones {
     /// The turn of the root that points the limb at `target`, once its lower bone is `lower`.
+    #[inline(always)]
     fn swing(&self, lower: Vec3, home: Vec3, target: Vec3, pole: Option<Vec3>) -> Quat {
         let (span, to) = (self.upper + lower, target - self.root);
         let reach = span.normalize_or(self.hinge.cross(self.along));
@@ -141,15 +162,19 @@ impl Bones {
         // A target nearer than the folded limb's end is out of reach, and its direction is unsteady.
         let nearest = span.length().max(5e-4 * (self.upper.length() + self.lower.length()));
         let share = ramp(to.length(), 0.0, nearest);
-        unit(Quat::IDENTITY * (1.0 - share) + swing * share)
+        if share == 1.0 { swing } else { unit(Quat::IDENTITY * (1.0 - share) + swing * share) }
     }
 }
 
 /// The axis that the middle joint bends about: the animated one, unless the limb is about straight or a
 /// little overstretched.
+#[inline(always)]
 fn hinge(along: Vec3, onward: Vec3, folds: Vec3) -> Vec3 {
-    let usual = along.cross(folds).normalize_or(along.any_orthonormal_vector());
+    let usual = along.cross(folds).try_normalize().unwrap_or_else(|| along.any_orthonormal_vector());
     let animated = along.cross(onward);
+    if animated.dot(usual) >= STRAIGHT {
+        return animated.normalize();
+    }
     let doubt = (STRAIGHT - animated.dot(usual)).max(0.0) * (1.0 - ramp(animated.length(), 0.3, 0.6));
     (animated + usual * 2.0 * doubt).normalize_or(usual)
 }
@@ -176,16 +201,6 @@ fn search_bend(span_at: impl Fn(f32) -> f32, distance: f32, most: f32) -> f32 {
         }
     }
     low
-}
-
-/// The angle away from straight at which bones of lengths `a` and `b` span `distance`. This is the law of
-/// cosines in its half-angle form, which is accurate at both ends of the range.
-fn bend_for(a: f32, b: f32, distance: f32) -> f32 {
-    let (longest, shortest) = (a + b, (a - b).abs());
-    let distance = distance.min(longest).max(shortest);
-    let (slack, open) =
-        ((longest - distance) * (longest + distance), (distance - shortest) * (distance + shortest));
-    2.0 * libm::atan2f(slack.max(0.0).sqrt(), open.max(0.0).sqrt())
 }
 
 /// The turn about `aim` that takes the elbow from pointing along `elbow` to the pole's side. A pole in line

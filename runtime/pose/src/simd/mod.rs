@@ -14,6 +14,7 @@ mod columns;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod pair;
+pub mod prefetch;
 mod quaternion;
 mod scalar;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]

@@ -75,7 +75,12 @@ impl Springs {
                 if last.is_some() { Outcome::Restarted } else { Outcome::Started }
             }
         };
-        self.step(rig.pose, work, &forces, Pass { share: now.phase, weight: Some(weight), ..Pass::WHOLE });
+        self.step(
+            rig.pose_mut(),
+            work,
+            &forces,
+            Pass { share: now.phase, weight: Some(weight), ..Pass::WHOLE },
+        );
         work.remember_body();
         work.motion.progress = Some(now).filter(|_| work.motion.body_is_finite() && place.is_finite());
         outcome
@@ -159,7 +164,7 @@ impl Springs {
             next = 1.0;
         }
         while next < steps - SNAP {
-            self.step(rig.pose, work, forces, Pass { moment: next / steps, ..Pass::WHOLE });
+            self.step(rig.pose_mut(), work, forces, Pass { moment: next / steps, ..Pass::WHOLE });
             work.motion.keep_step();
             next += 1.0;
         }
@@ -171,7 +176,7 @@ impl Springs {
     fn settle(&self, rig: &mut Rig<'_>, work: &mut Workspace, forces: &Forces) {
         work.motion.tails.fill(Tails::NOWHERE);
         for _ in 0..SETTLING_STEPS {
-            self.step(rig.pose, work, forces, Pass { settling: true, ..Pass::WHOLE });
+            self.step(rig.pose_mut(), work, forces, Pass { settling: true, ..Pass::WHOLE });
             work.motion.keep_step();
         }
         // A second time leaves them without any speed.

@@ -4,6 +4,7 @@ mod back_ends;
 mod blending;
 mod clips;
 mod matrices;
+mod rig;
 mod root_track;
 mod shared_bones;
 mod stored;

@@ -1,7 +1,7 @@
 //! The IK solvers below a joint whose scale differs along its axes.
 
 use limber_pose::glam::{Affine3A, vec3};
-use limber_pose::ik::{EndRotation, Feet, Foot, Ground, Limb, LookAt, Rig, TwoBone};
+use limber_pose::ik::{EndRotation, Feet, Foot, Ground, Limb, LookAt, ModelCache, Rig, TwoBone};
 
 use super::*;
 
@@ -25,7 +25,7 @@ fn limb() -> Limb {
 /// The last joint's transform once `solve` has changed the rest pose.
 fn solved(skeleton: &Skeleton, solve: impl FnOnce(&mut Rig<'_>)) -> Affine3A {
     let mut pose = skeleton.rest_pose().clone();
-    solve(&mut Rig { pose: &mut pose, skeleton, world: Affine3A::IDENTITY });
+    solve(&mut Rig::new(&mut pose, skeleton, Affine3A::IDENTITY, &mut ModelCache::new(skeleton.len())));
     pose.model_transform(skeleton, END.into())
 }
 

@@ -86,7 +86,7 @@ impl PoseTask for LookAt {
     type Goal = Target;
 
     fn run(&self, context: &mut TaskContext<'_>, mut goals: Goals<'_, Target>, weight: f32) {
-        if let Some((at, _)) = goals.next().and_then(|target| context.locate(target)) {
+        if let Some(at) = goals.next().and_then(|target| context.locate(target)) {
             self.solve(&mut context.rig, at, weight);
         }
     }
@@ -147,8 +147,9 @@ impl PoseTask for TwoBone {
 
     fn run(&self, context: &mut TaskContext<'_>, mut goals: Goals<'_, Reach>, weight: f32) {
         let Some(Reach { target, offset, pole }) = goals.next() else { return };
-        let Some((at, turn)) = context.locate(target) else { return };
-        let pole = context.locate(pole).map(|(at, _)| at);
+        let Some(at) = context.locate(target) else { return };
+        let turn = (self.rotation == EndRotation::AsTarget).then(|| context.orient(target)).flatten();
+        let (turn, pole) = (turn.unwrap_or_default(), context.locate(pole));
         self.solve(&mut context.rig, at + offset, turn, pole, weight);
     }
 }

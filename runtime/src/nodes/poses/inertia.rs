@@ -242,7 +242,7 @@ impl PoseTask for DeadBlend {
         }
         match moment.progress() {
             Some(_) if history.switches != moment.switches => {
-                history.left_at = self.memory.take_momenta(block, history, moment, rig.pose).into();
+                history.left_at = self.memory.take_momenta(block, history, moment, rig.pose()).into();
             }
             // What is blank takes no room in a snapshot.
             None if history.left_at.get().is_some() => {
@@ -259,7 +259,7 @@ impl PoseTask for DeadBlend {
             let shares = mask.into_iter().flatten().copied().chain(std::iter::repeat([0.0; LANES]));
             let weights = shares.map(|shares| shares.map(|share| weight + (early - weight) * share));
             let momenta = block[self.memory.momenta].iter().map(|row| row.lanes);
-            rig.pose.blend_from_momenta(*backend, momenta, (moment.time - left_at) as f32, weights);
+            rig.pose_mut().blend_from_momenta(*backend, momenta, (moment.time - left_at) as f32, weights);
         }
 
         // A second pose of one moment replaces the first.
@@ -270,6 +270,6 @@ impl PoseTask for DeadBlend {
         times[newer] = Some(moment.time).into();
         block[self.memory.history] = History { times, newer_is_second: (newer == 1).into(), ..history };
         let rows = &mut block[self.memory.poses[newer]];
-        rig.pose.each_row(|index, lanes| rows[index].lanes = lanes);
+        rig.pose().each_row(|index, lanes| rows[index].lanes = lanes);
     }
 }

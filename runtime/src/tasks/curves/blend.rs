@@ -74,7 +74,12 @@ impl CurveStack {
                 lanes.truncate(top - entries.len());
             }
             Op::Mask { term } => {
-                masks.resolve(term, owner.map_or(&[], |(assets, _)| &assets.masks), weights);
+                let weights = masks.resolve(
+                    term,
+                    owner.map_or(&[], |(assets, _)| &assets.masks),
+                    weights.len(),
+                    weights,
+                );
                 let greatest = weights.iter().copied().fold(0.0, f32::max);
                 for (lane, entry) in lanes[top - entries.len()..].iter_mut().zip(entries) {
                     let own = entry.joint.and_then(|joint| weights.get(usize::from(joint)));

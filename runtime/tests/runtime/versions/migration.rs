@@ -2,12 +2,14 @@
 
 use std::fs;
 
+use limber_format::plain::take_with_length;
+use limber_format::{Section, snapshot};
 use limber_runtime::parts::{Decoder, Export, chunk_checksum};
 use limber_runtime::{Detail, Graph, Instance, Recorder, SnapshotError};
 use limber_testing::random::{Dice, seeds};
 
 use super::game::SEED;
-use super::{SCENES, export, fixture, new_game, snapshots};
+use super::{JOINT_TOLERANCE, SCENES, export, fixture, new_game, snapshots};
 
 fn saved(instance: &Instance) -> Vec<u8> {
     let mut bytes = vec![0; instance.snapshot_size()];
@@ -43,6 +45,26 @@ fn an_export_is_the_same_one_in_both_versions() {
     }
 }
 
+/// The tag and the body of each section of a snapshot.
+fn sections(snapshot: &[u8]) -> Vec<(u8, &[u8])> {
+    let (mut rest, mut sections) = (&snapshot[snapshot::HEADER..], Vec::new());
+    while let [tag, _version, after @ ..] = rest {
+        rest = after;
+        sections.push((*tag, take_with_length(&mut rest).unwrap()));
+    }
+    sections
+}
+
+/// Whether the two differ only in floats that are within the tolerance for joints.
+fn are_the_same_poses(a: &[u8], b: &[u8]) -> bool {
+    let is_near = |start: usize| {
+        let [a, b] =
+            [a, b].map(|bytes| bytes[start..].first_chunk().map_or(f32::NAN, |&it| f32::from_le_bytes(it)));
+        f64::from((a - b).abs()) < JOINT_TOLERANCE && a.abs().max(b.abs()) > 1e-20
+    };
+    a.len() == b.len() && (0..a.len()).all(|at| a[at] == b[at] || (at.saturating_sub(3)..=at).any(is_near))
+}
+
 /// Every field of every node has to be carried over for these to be equal.
 #[test]
 fn a_migrated_snapshot_is_the_one_that_playing_up_to_its_frame_gives() {
@@ -58,7 +80,14 @@ fn a_migrated_snapshot_is_the_one_that_playing_up_to_its_frame_gives() {
         }
         restored.seat_guest(last);
         restored.instance.restore(&bytes).unwrap();
-        assert!(saved(&restored.instance) == saved(&played.instance), "{scene} at frame {last}");
+        let [restored, played] = [restored, played].map(|game| saved(&game.instance));
+        assert_eq!(restored.len(), played.len(), "{scene} at frame {last}");
+        for ((tag, restored), (_, played)) in sections(&restored).into_iter().zip(sections(&played)) {
+            // A stored pose has the last bits of the release that computed it.
+            let holds_poses = [Section::FrozenPoses as u8, Section::GamePoses as u8].contains(&tag);
+            let is_same = if holds_poses { are_the_same_poses(restored, played) } else { restored == played };
+            assert!(is_same, "{scene} at frame {last}, section {tag}");
+        }
     }
 }
 

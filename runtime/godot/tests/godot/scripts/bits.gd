@@ -11,8 +11,6 @@ func run() -> void:
 	var floats := PackedFloat32Array()
 	animator.random_seed = 7
 	animator.event_fired.connect(_report.unbind(2))
-	animator.event_began.connect(_report.unbind(2))
-	animator.event_ended.connect(_report.unbind(1))
 	for frame: int in 1200:
 		_frame = frame
 		if frame % 50 == 45:

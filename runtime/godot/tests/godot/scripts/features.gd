@@ -7,6 +7,9 @@ func run() -> void:
 	_parameters_are_saved_with_a_scene()
 	_bindings_name_odd_parameters()
 	_events_carry_values()
+	_a_flag_follows_a_lasting_event()
+	_what_a_script_does_to_a_bone_lasts_one_frame()
+	await _a_body_falls_alike_at_any_rate()
 	_a_socket_follows_its_joint()
 	_a_target_follows_a_node()
 	await _it_plays_beside_a_script_and_pauses_with_the_tree()
@@ -73,6 +76,62 @@ func _events_carry_values() -> void:
 	)
 	expect(animator.get_parameter(&"PI") == Vector3.ONE and animator.has_event(&"dust"))
 	expect(animator.get_events().size() == heard.size())
+
+
+func _a_flag_follows_a_lasting_event() -> void:
+	var animator := hero()
+	var heard: Array[String] = []
+	animator.event_began.connect(
+		func(event: StringName, _value: Variant, _weight: float) -> void: heard.append("+" + event)
+	)
+	animator.event_ended.connect(
+		func(event: StringName, _value: Variant) -> void: heard.append("-" + event)
+	)
+	play(animator, 5)
+	animator.set_parameter(&"speed", 1.0)
+	play(animator, 60)
+	expect(heard == ["+standing"], "Idle and Move both have the tag")
+
+	var walking := animator.save_snapshot()
+	animator.set_parameter(&"crouch", true)
+	play(animator, 60)
+	animator.restore_snapshot(walking)
+	expect(heard.slice(1) == ["+crouching", "-standing", "-crouching", "+standing"], heard)
+
+	animator.restart()
+	play(animator, 1)
+	animator.graph = null
+	play(animator, 1)
+	expect(heard.slice(5) == ["-standing", "+standing", "-standing"], heard)
+
+
+func _what_a_script_does_to_a_bone_lasts_one_frame() -> void:
+	var animator := hero()
+	var skeleton := skeleton_of(animator)
+	var head := skeleton.find_bone("head")
+	play(animator, 2)
+	skeleton.set_bone_pose_position(head, Vector3.ONE)
+	skeleton.set_bone_pose_scale(head, Vector3.ONE * 2)
+	play(animator, 1)
+	expect(
+		skeleton.get_bone_pose_position(head).is_equal_approx(skeleton.get_bone_rest(head).origin)
+	)
+	expect(skeleton.get_bone_pose_scale(head).is_equal_approx(Vector3.ONE))
+
+
+func _a_body_falls_alike_at_any_rate() -> void:
+	var animator := hero()
+	var body := CharacterBody3D.new()
+	root.add_child(body)
+	animator.get_parent().reparent(body)
+	animator.root_motion_target = ^"../.."
+	animator.set_parameter(&"speed", 3.0)
+	body.velocity.y = -2.0
+	await wait(2)
+	for step: int in 15:
+		animator.advance(1.0 / 15.0)
+	expect(body.position.distance_to(Vector3(0, -2, 3)) < 0.1, body.position)
+	expect(body.velocity.distance_to(Vector3(0, -2, 3)) < 0.3, body.velocity)
 
 
 func _a_socket_follows_its_joint() -> void:

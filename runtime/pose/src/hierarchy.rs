@@ -1,0 +1,55 @@
+//! Tables that say at once which joints lie under which.
+
+use std::ops::Range;
+
+/// For each joint, the place after its last descendant. Where other joints lie between them, it is after their
+/// descendants too.
+pub(crate) fn subtree_ends(parents: &[u16]) -> Vec<u16> {
+    let mut ends: Vec<u16> = (1..=parents.len() as u16).collect();
+    for joint in (0..parents.len()).rev() {
+        let mut inside = joint + 1;
+        while inside < ends[joint].into() {
+            ends[joint] = ends[joint].max(ends[inside]);
+            inside = ends[inside].into();
+        }
+        let end = ends[joint];
+        if let Some(parents_end) = ends.get_mut(usize::from(parents[joint])) {
+            *parents_end = end.max(*parents_end);
+        }
+    }
+    ends
+}
+
+/// The tree of holders, numbered depth first, so that a joint's range has the numbers of all that it holds.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Holding {
+    places: Vec<Range<u16>>,
+}
+
+impl Holding {
+    pub fn new(holders: Vec<Option<usize>>) -> Self {
+        let mut held = vec![Vec::new(); holders.len()];
+        let mut waiting = Vec::new();
+        for (joint, holder) in holders.iter().enumerate() {
+            holder.map_or(&mut waiting, |holder| &mut held[holder]).push(joint);
+        }
+        let (mut places, mut order) = (vec![0..0; holders.len()], Vec::new());
+        while let Some(joint) = waiting.pop() {
+            places[joint] = order.len() as u16..order.len() as u16 + 1;
+            order.push(joint);
+            waiting.append(&mut held[joint]);
+        }
+        for &joint in order.iter().rev() {
+            if let Some(holder) = holders[joint] {
+                places[holder].end = places[holder].end.max(places[joint].end);
+            }
+        }
+        Self { places }
+    }
+
+    /// Every joint holds itself.
+    #[inline]
+    pub fn holds(&self, holder: usize, joint: usize) -> bool {
+        self.places[holder].contains(&self.places[joint].start)
+    }
+}
