@@ -83,8 +83,10 @@ fn a_migrated_snapshot_is_the_one_that_playing_up_to_its_frame_gives() {
         let [restored, played] = [restored, played].map(|game| saved(&game.instance));
         assert_eq!(restored.len(), played.len(), "{scene} at frame {last}");
         for ((tag, restored), (_, played)) in sections(&restored).into_iter().zip(sections(&played)) {
-            // A stored pose has the last bits of the release that computed it.
-            let holds_poses = [Section::FrozenPoses as u8, Section::GamePoses as u8].contains(&tag);
+            // A stored pose, or the place of a ragdoll's body, has the last bits of the release that computed it.
+            let holds_poses =
+                [Section::NodeStates as u8, Section::FrozenPoses as u8, Section::GamePoses as u8]
+                    .contains(&tag);
             let is_same = if holds_poses { are_the_same_poses(restored, played) } else { restored == played };
             assert!(is_same, "{scene} at frame {last}, section {tag}");
         }
