@@ -139,6 +139,10 @@ impl Parameters {
         }
     }
 
+    pub fn follows_nodes(&self) -> bool {
+        !self.followed.is_empty()
+    }
+
     /// Moves targets to their nodes. One whose node has gone is unset. Paths start at `owner`.
     pub fn follow(&self, instance: &mut Instance, owner: &Node) {
         for (name, followed) in &self.followed {

@@ -1,6 +1,7 @@
 //! One frame of a character: the update, the move, the signals and the pose.
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 
 use godot::init::is_editor_hint;
 use godot::prelude::*;
@@ -15,6 +16,8 @@ pub const NO_MODEL: &str = "Model leads to no Node3D. Set it to the root of the 
 
 thread_local! {
     static SCRATCH: RefCell<Option<Scratch>> = const { RefCell::new(None) };
+    /// Making a name takes a lock. It is never dropped, since Godot has gone by the time that its thread ends.
+    static POSE_APPLIED: ManuallyDrop<StringName> = ManuallyDrop::new("pose_applied".into());
 }
 
 /// What an update leaves to do once the animator is no longer borrowed.
@@ -71,19 +74,24 @@ impl LimberAnimator {
             }
         }
         if this.is_instance_valid() && this.bind_mut().write_pose().is_some() {
-            this.signals().pose_applied().emit();
+            POSE_APPLIED.with(|signal| this.upcast_mut::<Object>().emit_signal(&**signal, &[]));
         }
     }
 
     fn update(&mut self, dt: f32) -> Option<Updated> {
         self.follow_resource();
-        let (world, owner) = (self.world(), self.to_gd().upcast::<Node>());
+        let model = self.find_model();
+        let world =
+            model.filter(|it| it.is_inside_tree()).map(|it| it.get_global_transform()).unwrap_or_default();
+        let owner = self.parameters.follows_nodes().then(|| self.to_gd().upcast::<Node>());
         let Some(instance) = &mut self.instance else {
             return Some(Updated { motion: None, reports: self.lasting.changes(None, true) });
         };
         // One that is not finite is refused, and the last good one stays.
         instance.set_world_transform(math::affine(world)).ok();
-        self.parameters.follow(instance, &owner);
+        if let Some(owner) = owner {
+            self.parameters.follow(instance, &owner);
+        }
         #[cfg(feature = "link")]
         crate::link::serve(&self.name, instance, dt);
         if let Err(error) = instance.update(dt) {
@@ -101,8 +109,21 @@ impl LimberAnimator {
         Some(Updated { motion: target.map(|target| (target, step())), reports })
     }
 
+    /// A cast costs more than following the path, so the last model is known by its ID.
+    fn find_model(&mut self) -> Option<Gd<Node3D>> {
+        let found = self.base().get_node_or_null(&self.model)?;
+        if self
+            .last_model
+            .as_ref()
+            .is_none_or(|last| last.instance_id_unchecked() != found.instance_id_unchecked())
+        {
+            self.last_model = found.try_cast().ok();
+        }
+        self.last_model.clone()
+    }
+
     fn write_pose(&mut self) -> Option<()> {
-        let (model, detail) = (self.node_at(&self.model), self.detail.into());
+        let (model, detail) = (self.find_model(), self.detail.into());
         let instance = self.instance.as_mut().filter(|_| detail != limber_runtime::Detail::NoPose)?;
         let Some(model) = model else {
             self.warn(NO_MODEL.into());

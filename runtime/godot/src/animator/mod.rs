@@ -79,6 +79,8 @@ pub struct LimberAnimator {
     /// The values that were set before there was a graph, as happens while a scene loads.
     waiting: Vec<(String, Variant)>,
     lasting: events::Lasting,
+    /// It may have been freed, unless the path still leads to it.
+    last_model: Option<Gd<Node3D>>,
     rig: Rig,
     /// The last pose, for sockets.
     pose: Pose,

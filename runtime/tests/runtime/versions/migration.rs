@@ -45,6 +45,10 @@ fn an_export_is_the_same_one_in_both_versions() {
     }
 }
 
+/// These have poses, or what has been measured on one, with the last bits of the release that computed them.
+const OF_POSES: [Section; 5] =
+    [Section::NodeStates, Section::Values, Section::FrozenPoses, Section::GamePoses, Section::Results];
+
 /// The tag and the body of each section of a snapshot.
 fn sections(snapshot: &[u8]) -> Vec<(u8, &[u8])> {
     let (mut rest, mut sections) = (&snapshot[snapshot::HEADER..], Vec::new());
@@ -83,11 +87,10 @@ fn a_migrated_snapshot_is_the_one_that_playing_up_to_its_frame_gives() {
         let [restored, played] = [restored, played].map(|game| saved(&game.instance));
         assert_eq!(restored.len(), played.len(), "{scene} at frame {last}");
         for ((tag, restored), (_, played)) in sections(&restored).into_iter().zip(sections(&played)) {
-            // A stored pose, or the place of a ragdoll's body, has the last bits of the release that computed it.
-            let holds_poses =
-                [Section::NodeStates as u8, Section::FrozenPoses as u8, Section::GamePoses as u8]
-                    .contains(&tag);
-            let is_same = if holds_poses { are_the_same_poses(restored, played) } else { restored == played };
+            let is_same = match OF_POSES.iter().any(|&section| section as u8 == tag) {
+                true => are_the_same_poses(restored, played),
+                false => restored == played,
+            };
             assert!(is_same, "{scene} at frame {last}, section {tag}");
         }
     }
