@@ -44,10 +44,10 @@ pub struct Keys {
     pub joints: u16,
     pub duration: f32,
     pub spans: Vec<Span>,
-    pub base: Bytes,
-    pub animated: Vec<[bool; 3]>,
-    pub units: Bytes,
-    pub float_keys: bool,
+    pub forms: Vec<[u8; 3]>,
+    pub constants: Bytes,
+    pub channels: Bytes,
+    pub windows: Bytes,
     pub keys: Bytes,
 }
 

@@ -10,6 +10,8 @@ use limber_pose::{Backend, Pose, Skeleton, Transform};
 use limber_pose::{ClipKeys, Precision};
 
 const FRAMES: usize = 41;
+/// About what the compiler gives a joint of a person, in radians and metres.
+const STEP: f32 = 1.5e-3;
 const DURATION: f32 = 4.0 / 3.0;
 /// Rounds are short and interleaved, and the quickest counts, so that other programs matter little.
 const ROUNDS: usize = 400;
@@ -121,7 +123,7 @@ fn clip(skeleton: &Skeleton, variety: f32) -> ClipKeys {
         skeleton.rest_pose().iter().enumerate().map(animate).collect()
     };
     let frames: Vec<Pose> = (0..FRAMES).map(frame).collect();
-    ClipKeys::from_frames(DURATION, &frames, Precision::Bits16).expect("the frames are valid")
+    ClipKeys::from_frames(DURATION, &frames, Precision::uniform(STEP)).expect("the frames are valid")
 }
 
 fn nanoseconds_per_call(job: Job, character: &mut Character, backend: Backend) -> f64 {

@@ -7,7 +7,7 @@
 //! let raised = |y| Transform { translation: Vec3::Y * y, ..Transform::IDENTITY };
 //! let skeleton = Skeleton::new([("hips", None, raised(1.0)), ("head", Some(0), raised(0.5))])?;
 //! let crouched: Pose = [raised(0.6), raised(0.5)].into_iter().collect();
-//! let clip = ClipKeys::from_frames(2.0, &[skeleton.rest_pose().clone(), crouched], Precision::Bits16)?;
+//! let clip = ClipKeys::from_frames(2.0, &[skeleton.rest_pose().clone(), crouched], Precision::FULL)?;
 //!
 //! let (mut pose, mut matrices) = (Pose::new(2), [Mat4::IDENTITY; 2]);
 //! clip.sample(Backend::best(), 1.0, &mut pose);
@@ -16,7 +16,7 @@
 //! # Ok::<(), limber_pose::PoseDataError>(())
 //! ```
 //!
-//! Poses are structures of arrays, eight joints to a block, and clips keep their keys in the same layout. Each
+//! Poses are structures of arrays, eight joints to a block, and clips are decoded a block at a time. Each
 //! kernel is written once over a small SIMD trait, and gives the same bits on every [`Backend`].
 //!
 //! What `limber-runtime` exports from here is stable. The rest serves that crate and the editor, and can change
@@ -36,7 +36,7 @@ pub mod springs;
 mod transform;
 
 pub use blend::{Momentum, momentum};
-pub use clip::{ClipKeys, Precision, RawKeys, RootTrack, Span};
+pub use clip::{ClipEncoder, ClipKeys, Precision, RawKeys, RootTrack, Span};
 pub use error::PoseDataError;
 pub use glam;
 pub use pose::Pose;

@@ -86,7 +86,7 @@ fn unpack_skeleton(joints: Vec<JointDef>) -> Result<Skeleton, PoseDataError> {
 }
 
 fn pack_clip(clip: &Clip) -> ClipData {
-    let RawKeys { joints, duration, spans, base, animated, units, float_keys, keys } =
+    let RawKeys { joints, duration, spans, forms, constants, channels, windows, keys } =
         RawKeys::from(&clip.keys);
     let span = |Span { begins, first_time, frames_per_second, first_frame, last_frame }| clip::Span {
         begins,
@@ -96,10 +96,10 @@ fn pack_clip(clip: &Clip) -> ClipData {
         last_frame,
     };
     let spans = spans.into_iter().map(span).collect();
-    let [base, units, keys] = [base, units, keys].map(Bytes);
+    let [constants, channels, windows, keys] = [constants, channels, windows, keys].map(Bytes);
     ClipData {
         name: clip.name.clone(),
-        keys: Keys { joints, duration, spans, base, animated, units, float_keys, keys },
+        keys: Keys { joints, duration, spans, forms, constants, channels, windows, keys },
         root: clip.root.samples().collect(),
         looping: clip.looping,
         markers: clip.markers.clone(),
@@ -115,10 +115,10 @@ fn unpack_clip(
         joints,
         duration,
         spans,
-        base: Bytes(base),
-        animated,
-        units: Bytes(units),
-        float_keys,
+        forms,
+        constants: Bytes(constants),
+        channels: Bytes(channels),
+        windows: Bytes(windows),
         keys: Bytes(keys),
     } = keys;
     let span = |clip::Span { begins, first_time, frames_per_second, first_frame, last_frame }| Span {
@@ -130,6 +130,6 @@ fn unpack_clip(
     };
     let spans = spans.into_iter().map(span).collect();
     let keys =
-        ClipKeys::try_from(RawKeys { joints, duration, spans, base, animated, units, float_keys, keys })?;
+        ClipKeys::try_from(RawKeys { joints, duration, spans, forms, constants, channels, windows, keys })?;
     Ok(Clip { name, keys, root: RootTrack::from_timed_samples(root)?, looping, markers, events, curves })
 }

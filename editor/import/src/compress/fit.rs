@@ -8,7 +8,7 @@ use super::knots::Kind;
 use super::target::Target;
 use crate::model::track::Limit;
 
-/// The share of the error limit that interpolation may use. Rounding to 16 bits gets the rest.
+/// The share of the error limit that interpolation may use. Rounding the keys gets the rest.
 const INTERPOLATION_SHARE: f32 = 0.7;
 /// Source keys that follow each other faster than this, a little over 120 a second, are kept only
 /// where the error calls for them.
@@ -75,7 +75,7 @@ impl Frames {
         let (&from, last) = self.times.last().zip(self.poses.last())?;
         let strays = probes(&target.knots, from, to).any(|time| {
             scratch.copy_from(last);
-            scratch.blend(Backend::best(), next, (time - from) / (to - from), None);
+            scratch.interpolate_as_frames(Backend::best(), next, (time - from) / (to - from));
             gauge.error(scratch, time) > gauge.limit * INTERPOLATION_SHARE
         });
         let skipped = knots_between(&target.knots, from, to);

@@ -4,20 +4,23 @@ mod additive;
 mod fit;
 mod gauge;
 pub(crate) mod knots;
+mod precision;
 mod root;
 mod seam;
+mod search;
 mod settings;
 mod snap;
 mod target;
 
 use std::cell::Cell;
 
-use limber_pose::{Backend, ClipKeys, PoseDataError, Precision, RootTrack};
+use limber_pose::{Backend, ClipEncoder, ClipKeys, Pose, PoseDataError, RootTrack};
 
 use crate::{InvalidClip, Model, SourceClip};
 use additive::Reference;
 use fit::Frames;
 use gauge::Gauge;
+use precision::Steps;
 pub use seam::close_curve;
 pub use settings::{AdditiveReference, CompressSettings, RootSettings};
 use target::Target;
@@ -35,6 +38,8 @@ pub struct CompressedClip {
     /// The largest distance from the source, in metres, that was measured at and around the joints,
     /// on frames and between them.
     pub error: f32,
+    /// The largest that was allowed: the bound, or more for a large skeleton.
+    pub limit: f32,
 }
 
 /// Why a clip could not be compressed.
@@ -88,12 +93,12 @@ pub enum CompressError {
     OutOfRange(#[from] PoseDataError),
 }
 
-/// Compresses one of the model's clips, to within 0.5 mm of its source for a skeleton of up to 2 m
+/// Compresses one of the model's clips, to within the error bound of its source for a skeleton of up to 2 m
 /// and in proportion for a larger one. Beyond about 500 m from the origin the limit is a millionth of
 /// the distance, which is all that `f32` resolves.
 ///
-/// Frames are the source's own keys, with more between them where the error calls for it. Keys have
-/// 16 bits unless that is too coarse.
+/// Frames are the source's own keys, with more between them where the error calls for it. Each number
+/// of a frame gets only the bits that the bound calls for.
 ///
 /// # Errors
 /// See [`CompressError`].
@@ -131,38 +136,47 @@ pub fn compress_with_progress(
     if !settings.travel.is_finite() {
         return Err(CompressError::NotFinite("travel velocity"));
     }
+    let bound = settings.error_bound.unwrap_or(CompressSettings::DEFAULT_ERROR_BOUND);
+    if !bound.is_finite() {
+        return Err(CompressError::NotFinite("error bound"));
+    }
+    let [tightest, loosest] = CompressSettings::ERROR_BOUNDS;
     let target = Target::new(model, clip, settings)?;
     let root = target.root_track(settings.travel)?;
     let reference = Reference::new(model, &target, settings)?;
-    let mut gauge = Gauge::new(&target, model.prop_reach);
-    // Choosing the frames and checking the keys each go through the clip once, and take about as long.
+    let mut gauge = Gauge::new(&target, model.prop_reach, bound.clamp(tightest, loosest));
+    // Choosing the frames and choosing their precision take about as long as each other.
     let calls = Cell::new(0_u32);
-    let report = |pass: f32, time: f32| {
+    let report = |pass: f32, share: f32| {
         if calls.replace(calls.get().wrapping_add(1)).is_multiple_of(STEPS_BETWEEN_REPORTS) {
-            progress((pass + (time - target.start) / (target.end - target.start).max(f32::EPSILON)) / 2.0);
+            progress((pass + share) / 2.0);
         }
     };
-    let Frames { times, mut poses } = fit::frames(&target, &mut gauge, |time| report(0.0, time))?;
+    let length = (target.end - target.start).max(f32::EPSILON);
+    let Frames { times, mut poses } =
+        fit::frames(&target, &mut gauge, |time| report(0.0, (time - target.start) / length))?;
+    let outline = precision::outline(&poses, &model.skeleton);
     if let Some(reference) = &reference {
         poses.iter_mut().try_for_each(|pose| reference.subtract_from(pose, &model.skeleton))?;
     } else {
         snap::to_rest(&mut poses, &model.skeleton);
     }
-
     let clip_times: Vec<f32> = times.iter().map(|time| time - target.start).collect();
-    let mut error = f32::INFINITY;
-    for precision in [Precision::Bits16, Precision::Float] {
-        let keys = ClipKeys::from_timed_frames(&clip_times, &poses, precision)?;
-        error = gauge.worst_error(&times, |time, out| {
-            report(1.0, time);
-            keys.sample(Backend::best(), time - target.start, out);
-            if let Some(reference) = &reference {
-                reference.add_to(out, &model.skeleton);
-            }
-        });
-        if error <= gauge.limit {
-            return Ok(CompressedClip { keys, root, error });
+    let encoder = ClipEncoder::new(&clip_times, &poses)?;
+    drop(poses);
+
+    let limit = gauge.limit;
+    let steps = Steps::new(&encoder, &outline, &model.skeleton, gauge.skin_distance, limit);
+    let mut pose = Pose::default();
+    let error_at = |keys: &ClipKeys, time: f32| {
+        keys.sample(Backend::best(), time - target.start, &mut pose);
+        if let Some(reference) = &reference {
+            reference.add_to(&mut pose, &model.skeleton);
         }
-    }
-    Err(CompressError::Inaccurate { error, limit: gauge.limit })
+        gauge.error(&pose, time)
+    };
+    let encode = |factor: f32| encoder.encode(|joint| steps.precision(joint, factor));
+    let moments = gauge::moments(&target, &times);
+    let (keys, error) = search::coarsest(encode, &moments, limit, error_at, |share| report(1.0, share))?;
+    Ok(CompressedClip { keys, root, error, limit })
 }

@@ -18,6 +18,16 @@ pub struct CompressSettings {
     pub additive: Option<AdditiveReference>,
     /// Makes that difference's rotations turns about the character's axes.
     pub in_model_space: bool,
+    /// How far the compressed clip may be from its source, in metres, for a skeleton of up to 2 m. `None` is
+    /// [`DEFAULT_ERROR_BOUND`](Self::DEFAULT_ERROR_BOUND).
+    pub error_bound: Option<f32>,
+}
+
+impl CompressSettings {
+    /// Half a millimetre.
+    pub const DEFAULT_ERROR_BOUND: f32 = 0.0005;
+    /// The tightest bound and the loosest. One outside them counts as the nearer.
+    pub const ERROR_BOUNDS: [f32; 2] = [0.00001, 0.05];
 }
 
 /// What becomes root motion. Movement over the ground always does.

@@ -2,6 +2,7 @@
 //!
 //! Clips then hold the very same numbers for them, which the runtime recognises and does not blend.
 
+use glam::Vec3;
 use limber_pose::{Pose, Skeleton, Transform};
 
 /// As a share of the bone's length: 0.03 mm in a metre.
@@ -12,17 +13,31 @@ const SCALE_NOISE: f32 = 2e-6;
 /// Gives the rest pose's translation or scale to each joint that stays that close to it in every pose.
 pub(super) fn to_rest(poses: &mut [Pose], skeleton: &Skeleton) {
     // A root can stand any distance from the origin, so no share of that is sure to be small.
-    for joint in (0..skeleton.len()).filter(|&joint| skeleton.parent(joint).is_some()) {
+    let joints = (0..skeleton.len()).filter(|&joint| skeleton.parent(joint).is_some());
+    let candidate = |joint: usize| {
         let Transform { translation, scale, .. } = skeleton.rest_pose().joint(joint);
-        let frames = || poses.iter().map(|pose| pose.joint(joint));
-        let reach = TRANSLATION_NOISE * translation.length();
-        let stays = frames().all(|frame| frame.translation.distance(translation) <= reach);
-        let keeps_size =
-            frames().all(|frame| (frame.scale - scale).abs().cmple(SCALE_NOISE * scale.abs()).all());
-        for pose in &mut *poses {
+        (joint, Some(translation), Some(scale))
+    };
+    let mut resting: Vec<(usize, Option<Vec3>, Option<Vec3>)> = joints.map(candidate).collect();
+    let is_near = |frame: Vec3, rest: Vec3| frame.distance(rest) <= TRANSLATION_NOISE * rest.length();
+    for pose in &*poses {
+        for (joint, translation, scale) in &mut resting {
+            let frame = pose.joint(*joint);
+            translation.take_if(|rest| !is_near(frame.translation, *rest));
+            scale.take_if(|rest| !(frame.scale - *rest).abs().cmple(SCALE_NOISE * rest.abs()).all());
+        }
+    }
+    for scale in resting.iter_mut().filter_map(|(_, _, scale)| scale.as_mut()) {
+        // A clip stores nothing for a scale of exactly one.
+        if scale.abs_diff_eq(Vec3::ONE, SCALE_NOISE) {
+            *scale = Vec3::ONE;
+        }
+    }
+    for pose in poses {
+        for &(joint, translation, scale) in &resting {
             let frame = pose.joint(joint);
-            let translation = if stays { translation } else { frame.translation };
-            let scale = if keeps_size { scale } else { frame.scale };
+            let (translation, scale) =
+                (translation.unwrap_or(frame.translation), scale.unwrap_or(frame.scale));
             pose.set_joint(joint, Transform { translation, scale, ..frame });
         }
     }

@@ -197,6 +197,9 @@ impl Track {
     fn keys_passed(&self, time: f32, limit: Limit) -> usize {
         let is_passed = |key: &f32| *key < time || (limit == Limit::After && *key == time);
         let (times, last) = (&self.times, self.times.len() - 1);
+        if last == 0 {
+            return usize::from(is_passed(&times[0]));
+        }
         let guess = (((time - times[0]) / (times[last] - times[0]) * last as f32) as usize).min(last);
         let (from, to) = (guess.saturating_sub(1), (guess + 2).min(last));
         if is_passed(&times[from]) && !is_passed(&times[to]) {

@@ -150,6 +150,10 @@ fn impossible_settings_are_refused() {
         CompressError::FlatReference("joint".into())
     );
     assert_mentions(refusal(0, CompressSettings { travel: Vec3::NAN, ..Default::default() }), &["travel"]);
+    assert_mentions(
+        refusal(0, CompressSettings { error_bound: Some(f32::NAN), ..Default::default() }),
+        &["error bound"],
+    );
 
     let stray = SourceClip::new("stray", vec![Track::scale(3, &[(0.0, Vec3::ONE)])]).unwrap();
     assert_mentions(Model::new(model.skeleton.clone(), vec![stray]).unwrap_err(), &["`stray`", "joint 3"]);
@@ -205,6 +209,55 @@ fn random_clips_stay_within_the_limit_with_and_without_root_motion() {
                 }
             }
         }
+    }
+}
+
+/// A chain of twelve joints, 1.8 m long, each of which sways at its own pace for four seconds and then is as it began.
+fn swaying_chain(seed: u64) -> Model {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let skeleton =
+        Skeleton::new((0..12_usize).map(|joint| ("", joint.checked_sub(1), at(0.0, 0.15, 0.0)))).unwrap();
+    let track = |joint: usize| {
+        let swing = Vec3::from_array([(); 3].map(|()| random.random_range(-0.3..0.3)));
+        let (period, phase) = ([30, 40, 60][joint % 3], random.random_range(0.0..6.0));
+        let angle =
+            |frame: u32| (phase + std::f32::consts::TAU * (frame % period) as f32 / period as f32).sin();
+        let key = |frame: u32| (frame as f32 / 30.0, Quat::from_scaled_axis(swing * angle(frame)));
+        Track::rotation(joint, &(0..=120).map(key).collect::<Vec<_>>())
+    };
+    let clip = SourceClip::new("sway", (0..12).map(track).collect()).unwrap();
+    Model::new(skeleton, vec![clip]).unwrap()
+}
+
+#[test]
+fn a_looser_bound_takes_less_memory_and_each_bound_holds() {
+    for seed in 0..4 {
+        let (model, mut exact, mut sizes) = (swaying_chain(seed), Pose::default(), Vec::new());
+        for bound in [0.00005, 0.0005, 0.005] {
+            let settings = CompressSettings { error_bound: Some(bound), ..Default::default() };
+            let compressed = compress(&model, 0, &settings).unwrap();
+            let mut worst = 0.0_f32;
+            for time in (0..=840).map(|step| step as f32 / 210.0) {
+                model.clips[0].sample(&model.skeleton, time, &mut exact);
+                for (joint, matrix) in world_matrices(&model, &compressed, time).iter().enumerate() {
+                    let exact = exact.model_transform(&model.skeleton, joint);
+                    for skin in Vec3::AXES.into_iter().flat_map(|axis| [0.15 * axis, -0.15 * axis]) {
+                        worst =
+                            worst.max(matrix.transform_point3(skin).distance(exact.transform_point3(skin)));
+                    }
+                }
+            }
+            assert!(worst <= bound && compressed.limit == bound, "seed {seed}: {worst} of {bound}");
+            assert!(
+                (worst / compressed.error - 1.0).abs() < 0.05,
+                "found {worst}, reported {}",
+                compressed.error
+            );
+            assert_eq!(pose_at(&compressed, 0.0), pose_at(&compressed, 4.0), "a loop stays closed");
+            sizes.push(compressed.keys.size_in_bytes());
+        }
+        // A tenfold step saves 3.3 bits of each of 36 numbers in 121 frames, which is 1,800 bytes.
+        assert!(sizes[0] > sizes[1] + 1400 && sizes[1] > sizes[2] + 1400, "seed {seed}: {sizes:?}");
     }
 }
 

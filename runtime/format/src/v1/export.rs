@@ -116,7 +116,7 @@ fn reads_joints(value: &ValueDef) -> bool {
 }
 
 /// Takes a value off the front, and gives its bytes too.
-fn take<'a, T: Deserialize<'a>>(from: &mut &'a [u8]) -> Result<(T, &'a [u8]), Error> {
+pub(super) fn take<'a, T: Deserialize<'a>>(from: &mut &'a [u8]) -> Result<(T, &'a [u8]), Error> {
     let (value, rest) = postcard::take_from_bytes(from).map_err(|error| Error::Damaged(error.to_string()))?;
     let bytes = &from[..from.len() - rest.len()];
     *from = rest;
@@ -144,7 +144,7 @@ pub(crate) fn migrate_export(old: &Sealed<'_>) -> Result<(Vec<u8>, Layout), Erro
     section(Section::Skeleton, &mut content, bytes);
     section(Section::Dataset, &mut content, take::<(String, Vec<Option<u32>>)>(from)?.1);
     let (clips, bytes) = take::<Vec<Clip<'_>>>(from)?;
-    section(Section::Clips, &mut content, bytes);
+    section(Section::Clips, &mut content, &super::clips::migrate(bytes)?);
     section(Section::Names, &mut content, take::<Vec<String>>(from)?.1);
     let next = container::seal(EXPORT_MAGIC, NEXT, [container::unsealed(EXPORT_MAGIC), content].concat());
 

@@ -3,6 +3,7 @@
 //! This module is frozen. It turns bytes into bytes and uses none of the current types, so they are free to change.
 //! A later step starts from what this one gives.
 
+mod clips;
 mod export;
 mod recording;
 mod schema;

@@ -20,8 +20,7 @@ pub struct Joint {
 }
 
 #[derive(Deserialize)]
-pub struct Clip<'a> {
-    pub name: String,
+pub struct Keys<'a> {
     pub joints: u16,
     pub duration: f32,
     pub spans: Vec<(f32, f32, f32, u32, u32)>,
@@ -30,6 +29,13 @@ pub struct Clip<'a> {
     pub units: &'a [u8],
     pub float_keys: bool,
     pub keys: &'a [u8],
+}
+
+#[derive(Deserialize)]
+pub struct Clip<'a> {
+    pub name: String,
+    #[serde(borrow)]
+    pub keys: Keys<'a>,
     pub root: Vec<(f32, Vec3, f32)>,
     pub looping: bool,
     pub markers: Vec<Marker>,

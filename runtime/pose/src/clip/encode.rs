@@ -2,138 +2,132 @@
 
 use std::array::from_fn;
 
-use super::keys::{ClipKeys, Keys, animated_rows};
+use super::keys::{ClipKeys, Form, Tables};
+use super::pack::Layout;
 use super::timeline::Timeline;
-use crate::block::{CHANNELS, LANES, PROPERTIES, Row};
+use super::track::{Grid, Track};
+use crate::block::{IDENTITY_BLOCK, LANES, PROPERTIES, Row};
 use crate::error::{PoseDataError, require};
-use crate::{Pose, Skeleton, Transform};
+use crate::{Pose, Skeleton};
 
-/// With 16-bit keys, a property that varies by less than this share of its size counts as constant.
-/// Exporters leave noise of about a tenth of it on channels that nobody animated.
-const NOISE: f32 = 1e-5;
+/// The greatest steps between the values that a joint's keys can hold. Rounding moves each of a property's three numbers
+/// by at most half a step, and one that stays so close to its first frame is stored once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Precision {
+    /// In radians.
+    pub rotation: f32,
+    /// In the units of the joint's parent.
+    pub translation: f32,
+    /// As a difference of two scales.
+    pub scale: f32,
+}
 
-/// How a clip's keys are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Precision {
-    /// 65,536 steps over the range that each channel of each joint covers.
-    Bits16,
-    /// The numbers as given, at twice the size.
-    Float,
+impl Precision {
+    /// As fine as keys get, which is 24 bits over the range that a number covers.
+    pub const FULL: Self = Self::uniform(0.0);
+
+    /// The same step for all three properties.
+    pub const fn uniform(step: f32) -> Self {
+        Self { rotation: step, translation: step, scale: step }
+    }
+}
+
+/// A clip's frames, ready to be compressed at one precision after another.
+pub struct ClipEncoder {
+    timeline: Timeline,
+    first: Pose,
+    /// The rotations, the translations and the scales, each for every joint.
+    tracks: [Vec<Track>; 3],
 }
 
 impl ClipKeys {
     /// Compresses frames that are evenly spaced from time 0 to `duration`. A single frame is held.
     ///
     /// # Errors
-    /// As [`ClipKeys::from_timed_frames`].
+    /// As [`ClipEncoder::new`].
     pub fn from_frames(duration: f32, frames: &[Pose], precision: Precision) -> Result<Self, PoseDataError> {
         if let [only] = frames {
             return Self::from_frames(duration, &[only.clone(), only.clone()], precision);
         }
         let time = |frame: usize| (f64::from(duration) * frame as f64 / (frames.len() - 1) as f64) as f32;
-        Self::from_timed_frames(&(0..frames.len()).map(time).collect::<Vec<_>>(), frames, precision)
+        let times: Vec<f32> = (0..frames.len()).map(time).collect();
+        Ok(ClipEncoder::new(&times, frames)?.encode(|_| precision))
     }
+}
 
-    /// Compresses frames at the given times, which start at 0. Two frames at the same time are the
+impl ClipEncoder {
+    /// Takes frames at the given times, which start at 0. Two frames at the same time are the
     /// poses before and after a jump. Runs of evenly spaced frames are the quickest to sample.
     ///
     /// # Errors
     /// If there is no frame, the times do not match the frames or are out of order, the frames differ
     /// in length, a rotation is not of unit length, or a number is not finite or absurdly large.
-    pub fn from_timed_frames(
-        times: &[f32],
-        frames: &[Pose],
-        precision: Precision,
-    ) -> Result<Self, PoseDataError> {
+    pub fn new(times: &[f32], frames: &[Pose]) -> Result<Self, PoseDataError> {
         require!(times.len() == frames.len(), "{} times cannot go with {} frames", times.len(), frames.len());
         let timeline = Timeline::new(times)?;
         let joints = frames[0].len();
         require!(joints <= Skeleton::MAX_JOINTS, "the clip has more than {} joints", Skeleton::MAX_JOINTS);
         for (frame, time) in frames.iter().zip(times) {
             require!(frame.len() == joints, "the frame at {time} s has {} joints, not {joints}", frame.len());
-            for (joint, transform) in frame.iter().enumerate() {
+        }
+        let mut tracks = [Vec::new(), Vec::new(), Vec::new()];
+        let mut transforms = Vec::new();
+        for joint in 0..joints {
+            transforms.clear();
+            transforms.extend(frames.iter().map(|frame| frame.joint(joint)));
+            for (transform, time) in transforms.iter().zip(times) {
                 require!(
                     transform.is_playable(),
                     "joint {joint} is out of range or not normalised at {time} s"
                 );
             }
+            tracks[0].push(Track::of_rotations(transforms.iter().map(|it| it.rotation).collect()));
+            tracks[1].push(Track::of_vectors(transforms.iter().map(|it| it.translation).collect()));
+            tracks[2].push(Track::of_vectors(transforms.iter().map(|it| it.scale).collect()));
         }
+        // Collecting leaves the identity in the lanes that have no joint.
+        Ok(Self { timeline, first: frames[0].iter().collect(), tracks })
+    }
 
-        let (low, high) = bounds(frames);
-        let mut base = Pose::new(joints);
-        visit_continuous(&frames[..1], |rows| base.blocks_mut().as_flattened_mut().copy_from_slice(rows));
-        let blocks = low.chunks(CHANNELS).zip(high.chunks(CHANNELS));
-        let flags: Vec<[bool; 3]> = blocks
-            .map(|(low, high)| PROPERTIES.map(|rows| varies(&low[rows.clone()], &high[rows], precision)))
-            .collect();
-        let animated: Vec<usize> = animated_rows(&flags).collect();
-        let mut units = Vec::with_capacity(animated.len());
-        for &row in &animated {
-            let step = |lane: usize| (high[row].0[lane] - low[row].0[lane]) / f32::from(u16::MAX);
-            let (origin, unit) = match precision {
-                Precision::Bits16 => (low[row], Row(from_fn(step))),
-                Precision::Float => (Row::ZERO, Row::ONE),
-            };
-            base.blocks_mut().as_flattened_mut()[row] = origin;
-            units.push(unit);
+    /// How far a joint's rotation, translation and scale get from the first frame, in the units of [`Precision`].
+    ///
+    /// # Panics
+    /// If the clip has no such joint.
+    pub fn extents(&self, joint: usize) -> [f32; 3] {
+        self.tracks.each_ref().map(|tracks| tracks[joint].extent())
+    }
+
+    /// Compresses the frames, with a precision for each joint. The first frame is not rounded, and nor is any
+    /// that equals it, as the last of a loop does.
+    pub fn encode(&self, precision: impl Fn(usize) -> Precision) -> ClipKeys {
+        let (mut tables, mut layout) = (Tables::default(), Layout::default());
+        for (index, block) in self.first.blocks().iter().enumerate() {
+            let forms = from_fn(|property| {
+                let (tracks, rows) = (&self.tracks[property][index * LANES..], PROPERTIES[property].clone());
+                let (first, identity) = (&block[rows.clone()], &IDENTITY_BLOCK[rows]);
+                let grids: [[Grid; 3]; LANES] = from_fn(|lane| match tracks.get(lane) {
+                    Some(track) => {
+                        let Precision { rotation, translation, scale } = precision(index * LANES + lane);
+                        track.grids([rotation, translation, scale][property])
+                    }
+                    None => [Grid::constant(identity[0].0[lane]); 3],
+                });
+                if grids.as_flattened().iter().any(|grid| grid.bits > 0) {
+                    layout.add(tracks, &grids, &mut tables)
+                } else {
+                    add_constant(first, identity, &mut tables)
+                }
+            });
+            tables.forms.push(forms);
         }
-
-        let count = frames.len() * animated.len();
-        let mut keys = match precision {
-            Precision::Bits16 => Keys::Bits16(Vec::with_capacity(count)),
-            Precision::Float => Keys::Float(Vec::with_capacity(count)),
-        };
-        visit_continuous(frames, |rows| match &mut keys {
-            Keys::Bits16(keys) => {
-                keys.extend(
-                    animated.iter().zip(&units).map(|(&row, unit)| quantize(&rows[row], &low[row], unit)),
-                );
-            }
-            Keys::Float(keys) => keys.extend(animated.iter().map(|&row| rows[row].0)),
-        });
-        Ok(Self::new(timeline, base, flags, units, keys))
+        ClipKeys::new(self.timeline.clone(), self.first.len(), tables, layout.fill(self.timeline.frames()))
     }
 }
 
-/// Visits the rows of each frame, with each quaternion on the same side as the one before it, so that
-/// plain interpolation takes the shorter arc.
-fn visit_continuous(frames: &[Pose], mut visit: impl FnMut(&[Row])) {
-    let mut current = Pose::new(frames[0].len());
-    for frame in frames {
-        for (joint, transform) in frame.iter().enumerate() {
-            let flipped = current.joint(joint).rotation.dot(transform.rotation) < 0.0;
-            let rotation = if flipped { -transform.rotation } else { transform.rotation };
-            current.set_joint(joint, Transform { rotation, ..transform });
-        }
-        visit(current.blocks().as_flattened());
+fn add_constant(rows: &[Row], identity: &[Row], tables: &mut Tables) -> Form {
+    if rows == identity {
+        return Form::Identity;
     }
-}
-
-/// The lowest and the highest value in each lane of each row.
-fn bounds(frames: &[Pose]) -> (Vec<Row>, Vec<Row>) {
-    let rows = frames[0].blocks().len() * CHANNELS;
-    let (mut low, mut high) = (vec![Row([f32::MAX; LANES]); rows], vec![Row([f32::MIN; LANES]); rows]);
-    visit_continuous(frames, |rows| {
-        for ((row, low), high) in rows.iter().zip(&mut low).zip(&mut high) {
-            // Comparisons, since `min` and `max` may pick either of two zeros and exports must not vary.
-            low.0 = from_fn(|lane| if row.0[lane] < low.0[lane] { row.0[lane] } else { low.0[lane] });
-            high.0 = from_fn(|lane| if row.0[lane] > high.0[lane] { row.0[lane] } else { high.0[lane] });
-        }
-    });
-    (low, high)
-}
-
-/// Whether any joint changes the property whose rows have these bounds.
-fn varies(low: &[Row], high: &[Row], precision: Precision) -> bool {
-    (0..LANES).any(|lane| {
-        let size = high.iter().map(|row| row.0[lane].abs()).fold(0.0, f32::max);
-        let noise = if precision == Precision::Bits16 { size * NOISE } else { 0.0 };
-        low.iter().zip(high).any(|(low, high)| high.0[lane] - low.0[lane] > noise)
-    })
-}
-
-fn quantize(row: &Row, low: &Row, unit: &Row) -> [u16; LANES] {
-    // A constant lane divides zero by zero, and the cast turns that NaN into the key 0.
-    from_fn(|lane| ((row.0[lane] - low.0[lane]) / unit.0[lane] + 0.5) as u16)
+    tables.constants.extend(rows);
+    Form::Constant
 }

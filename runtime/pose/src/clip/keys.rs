@@ -1,52 +1,181 @@
-//! Compressed clips: how they are sampled.
+//! How a compressed clip lies in memory.
 
+use std::ops::Range;
+
+use super::fields::{Field, Fields};
 use super::timeline::Timeline;
-use crate::block::Bones;
-use crate::block::{Block, CHANNELS, LANES, PROPERTIES, ROTATION, Row, SCALE, TRANSLATION};
-use crate::simd::{Kernel, Lanes, Quaternions};
-use crate::{Backend, Pose};
+use crate::block::{Bones, IDENTITY_BLOCK, LANES, PROPERTIES, Row};
+use crate::simd::Words;
 
 /// The joint animation of one clip, compressed.
 ///
-/// Keys lie frame after frame in the layout of a pose, so a sample reads two adjacent runs of memory
-/// and keeps no state. A block's rotation, translation or scale that never changes is stored once.
+/// A frame is a run of bit fields, one for each number that changes, and each only as wide as its range and its
+/// precision call for. All frames have the same layout, so a sample reads two adjacent runs of memory and keeps no state.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClipKeys {
     pub(super) timeline: Timeline,
-    /// The value of each constant row, and the value that a key of zero stands for in the others.
-    pub(super) base: Pose,
-    /// For each block, whether its rotation, translation and scale have keys.
-    pub(super) animated: Vec<[bool; 3]>,
-    /// For each animated row, what one unit of a key is worth.
-    pub(super) units: Vec<Row>,
-    pub(super) keys: Keys,
+    pub(super) joints: usize,
+    pub(super) blocks: Box<[BlockKeys]>,
+    /// The constants, and the origins of the channels.
+    pub(super) rows: Box<[Row]>,
+    pub(super) fields: Fields,
+    pub(super) windows: Box<[Window]>,
+    pub(super) frame_bytes: usize,
+    /// The frames, and then enough zeros that a window can be read from anywhere in the last.
+    pub(super) keys: Box<[u8]>,
 }
 
-/// A key for each animated row of each frame.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Keys {
-    Bits16(Vec<[u16; LANES]>),
-    Float(Vec<[f32; LANES]>),
+/// How a block's rotations, its translations or its scales are stored. The numbers are those of [`RawKeys`](super::RawKeys).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// Those of the identity, which take no memory.
+    Identity = 0,
+    /// A constant for each row.
+    Constant = 1,
+    /// Three channels in one window. Rotations are modified Rodrigues parameters, `xyz / (1 + w)`.
+    Narrow = 2,
+    /// The same, with a window for each channel.
+    Wide = 3,
+    /// Rotations as four channels, each with its window. It plays the keys of Limber 0.1.0 to the bit.
+    Quaternion = 4,
+}
+
+/// One number of eight joints, which is `origin + (word & mask) * unit`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Channel {
+    pub origins: Row,
+    pub units: Row,
+    pub masks: [u32; LANES],
+}
+
+/// Where eight [`Words`] lie in a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Window {
+    pub starts: [u32; 2],
+    pub offsets: [u8; LANES],
+}
+
+/// Where to find what a block needs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct BlockKeys {
+    pub bones: Bones,
+    /// The rotations, the translations and the scales.
+    pub groups: [Group; 3],
+}
+
+/// One property of a block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Group {
+    pub form: Form,
+    /// Its first row.
+    pub row: u16,
+    /// Its index in the clip's fields.
+    pub field: u16,
+    /// Its first window.
+    pub window: u16,
+}
+
+/// A clip's lists, in the order of its blocks and their properties.
+#[derive(Default)]
+pub(super) struct Tables {
+    pub forms: Vec<[Form; 3]>,
+    pub constants: Vec<Row>,
+    pub channels: Vec<Channel>,
+    pub windows: Vec<Window>,
+}
+
+impl Form {
+    #[inline(always)]
+    pub fn is_still(self) -> bool {
+        matches!(self, Self::Identity | Self::Constant)
+    }
+
+    /// How many constants, channels and windows it has for a property of so many rows.
+    pub fn counts(self, rows: usize) -> [usize; 3] {
+        match self {
+            Self::Identity => [0, 0, 0],
+            Self::Constant => [rows, 0, 0],
+            Self::Narrow => [0, 3, 1],
+            Self::Wide => [0, 3, 3],
+            Self::Quaternion => [0, 4, 4],
+        }
+    }
 }
 
 impl ClipKeys {
-    pub(crate) fn new(
-        timeline: Timeline,
-        mut base: Pose,
-        animated: Vec<[bool; 3]>,
-        units: Vec<Row>,
-        keys: Keys,
-    ) -> Self {
-        let (blocks, bones) = base.parts_mut();
-        for ((block, bones), &[_, moves, scales]) in blocks.iter().zip(bones).zip(&animated) {
-            *bones = if moves || scales { Bones::UNKNOWN } else { Bones::of(block) };
+    /// The tables must be as long as their forms say, and `keys` must be whole frames.
+    pub(super) fn new(timeline: Timeline, joints: usize, tables: Tables, mut keys: Vec<u8>) -> Self {
+        let (mut constants, mut channels) = (tables.constants.as_slice(), tables.channels.as_slice());
+        let (mut rows, mut moving, mut window) = (Vec::new(), Vec::new(), 0);
+        let mut blocks = Vec::with_capacity(tables.forms.len());
+        for forms in &tables.forms {
+            let mut block = IDENTITY_BLOCK;
+            let groups = std::array::from_fn(|property| {
+                let (form, values) = (forms[property], &mut block[PROPERTIES[property].clone()]);
+                let group =
+                    Group { form, row: rows.len() as u16, field: moving.len() as u16, window: window as u16 };
+                let counts = form.counts(values.len());
+                let (own_constants, own_channels);
+                (own_constants, constants) = constants.split_at(counts[0]);
+                (own_channels, channels) = channels.split_at(counts[1]);
+                values[..counts[0]].copy_from_slice(own_constants);
+                rows.extend(own_constants.iter().chain(own_channels.iter().map(|channel| &channel.origins)));
+                let windows = &tables.windows[window..][..counts[2]];
+                let lanes = if form == Form::Quaternion { 0..LANES } else { lanes_in_use(windows) };
+                moving.extend(own_channels.chunks(3).map(|channels| (channels, lanes.clone())));
+                window += counts[2];
+                group
+            });
+            let is_rigid = forms[1..].iter().all(|form| form.is_still());
+            blocks
+                .push(BlockKeys { bones: if is_rigid { Bones::of(&block) } else { Bones::UNKNOWN }, groups });
         }
-        Self { timeline, base, animated, units, keys }
+        let (fields, indices) = Fields::new(&moving);
+        for group in blocks.iter_mut().flat_map(|block| &mut block.groups) {
+            group.field = if group.form.is_still() { 0 } else { indices[usize::from(group.field)] };
+        }
+        let frame_bytes = keys.len() / timeline.frames();
+        keys.reserve_exact(Words::HALF);
+        keys.extend([0; Words::HALF]);
+        Self {
+            timeline,
+            joints,
+            blocks: blocks.into(),
+            rows: rows.into(),
+            fields,
+            windows: tables.windows.into(),
+            frame_bytes,
+            keys: keys.into(),
+        }
+    }
+
+    /// The tables that it was made of.
+    pub(super) fn tables(&self) -> Tables {
+        let mut tables = Tables { windows: self.windows.to_vec(), ..Tables::default() };
+        for block in &self.blocks {
+            tables.forms.push(block.groups.map(|group| group.form));
+            for (group, property) in block.groups.iter().zip(PROPERTIES) {
+                let [constants, channels, windows] = group.form.counts(property.len());
+                let rows = &self.rows[usize::from(group.row)..];
+                tables.constants.extend(&rows[..constants]);
+                for (axis, &origins) in rows[..channels].iter().enumerate() {
+                    let Field { masks, units } = self.fields.columns().field(group.field, axis);
+                    let mut channel = Channel { origins, units: Row(*units), masks: *masks };
+                    let window = self.windows[usize::from(group.window) + axis % windows];
+                    for lane in (0..LANES).filter(|&lane| window.offsets[lane] == Words::ZERO) {
+                        channel.masks[lane] = 0;
+                        channel.units.0[lane] = 0.0;
+                    }
+                    tables.channels.push(channel);
+                }
+            }
+        }
+        tables
     }
 
     /// The number of joints in the poses that the clip gives.
     pub fn joints(&self) -> usize {
-        self.base.len()
+        self.joints
     }
 
     /// The length in seconds. A clip of length zero is a pose.
@@ -62,142 +191,21 @@ impl ClipKeys {
 
     /// The memory that the clip takes.
     pub fn size_in_bytes(&self) -> usize {
-        let keys = match &self.keys {
-            Keys::Bits16(keys) => size_of_val(keys.as_slice()),
-            Keys::Float(keys) => size_of_val(keys.as_slice()),
-        };
         size_of::<Self>()
             + self.timeline.heap_bytes()
-            + size_of_val(self.base.blocks())
-            + size_of_val(self.base.bones())
-            + size_of_val(self.animated.as_slice())
-            + size_of_val(self.units.as_slice())
-            + keys
-    }
-
-    /// Writes the pose at `time`, clamped to the clip, over all of `out`. Rotations between frames
-    /// come out nearly but not quite of unit length, until [`Pose::blend`] or [`Pose::normalize`].
-    #[inline]
-    pub fn sample(&self, backend: Backend, time: f32, out: &mut Pose) {
-        match &self.keys {
-            Keys::Bits16(keys) => backend.run(Sample { clip: self, keys, time, out }),
-            Keys::Float(keys) => backend.run(Sample { clip: self, keys, time, out }),
-        }
+            + size_of_val(&*self.blocks)
+            + size_of_val(&*self.rows)
+            + self.fields.heap_bytes()
+            + size_of_val(&*self.windows)
+            + self.keys.len()
     }
 }
 
-/// The rows of a pose that have keys, in the order in which a frame stores them.
-pub(crate) fn animated_rows(animated: &[[bool; 3]]) -> impl Iterator<Item = usize> {
-    animated.iter().enumerate().flat_map(|(block, flags)| {
-        let properties = PROPERTIES.into_iter().zip(flags).filter(|&(_, &is_animated)| is_animated);
-        properties.flat_map(|(channels, _)| channels).map(move |channel| block * CHANNELS + channel)
-    })
+/// From the first lane that has a word in any of the windows to the last.
+fn lanes_in_use(windows: &[Window]) -> Range<usize> {
+    let is_used = |&lane: &usize| windows.iter().any(|window| window.offsets[lane] != Words::ZERO);
+    (0..LANES).find(is_used).unwrap_or(0)..(0..LANES).rfind(is_used).map_or(0, |last| last + 1)
 }
 
-trait KeyRow {
-    fn load<L: Lanes>(&self, part: usize) -> L;
-}
-
-impl KeyRow for [u16; LANES] {
-    #[inline(always)]
-    fn load<L: Lanes>(&self, part: usize) -> L {
-        L::load_u16(self, part)
-    }
-}
-
-impl KeyRow for [f32; LANES] {
-    #[inline(always)]
-    fn load<L: Lanes>(&self, part: usize) -> L {
-        L::load(self, part)
-    }
-}
-
-struct Sample<'a, K> {
-    clip: &'a ClipKeys,
-    keys: &'a [K],
-    time: f32,
-    out: &'a mut Pose,
-}
-
-impl<K: KeyRow> Kernel for Sample<'_, K> {
-    #[inline(always)]
-    fn run<L: Lanes>(self) {
-        let Self { clip, keys, time, out } = self;
-        let (between, rows) = (clip.timeline.locate(time), clip.units.len());
-        out.reshape(clip.joints());
-        let mut reader = Reader {
-            from: &keys[between.from * rows..][..rows],
-            to: &keys[between.to * rows..][..rows],
-            units: &clip.units,
-            next: 0,
-            fraction: L::splat(between.fraction),
-        };
-        let (out, out_bones) = out.parts_mut();
-        let blocks = out.iter_mut().zip(clip.base.blocks()).zip(out_bones.iter_mut().zip(clip.base.bones()));
-        for (((out, base), (out_bones, &bones)), animated) in blocks.zip(&clip.animated) {
-            reader.rotation(animated[0], base, out);
-            if !out_bones.matches(bones) {
-                reader.vector::<TRANSLATION>(animated[1], base, out);
-                reader.vector::<SCALE>(animated[2], base, out);
-                *out_bones = bones;
-            }
-        }
-    }
-}
-
-/// The animated rows of two frames, which it interpolates in order.
-struct Reader<'a, K, L> {
-    from: &'a [K],
-    to: &'a [K],
-    units: &'a [Row],
-    next: usize,
-    fraction: L,
-}
-
-impl<K: KeyRow, L: Lanes> Reader<'_, K, L> {
-    #[inline(always)]
-    fn rotation(&mut self, animated: bool, base: &Block, out: &mut Block) {
-        if !animated {
-            return out[ROTATION..TRANSLATION].copy_from_slice(&base[ROTATION..TRANSLATION]);
-        }
-        let rows = self.take(4);
-        for part in 0..L::PARTS {
-            let rotation = Quaternions {
-                x: rows.value(0, &base[ROTATION], part),
-                y: rows.value(1, &base[ROTATION + 1], part),
-                z: rows.value(2, &base[ROTATION + 2], part),
-                w: rows.value(3, &base[ROTATION + 3], part),
-            };
-            rotation.lengthened().store(out, part);
-        }
-    }
-
-    #[inline(always)]
-    fn vector<const FIRST: usize>(&mut self, animated: bool, base: &Block, out: &mut Block) {
-        let (base, out) = (&base[FIRST..][..3], &mut out[FIRST..][..3]);
-        if !animated {
-            return out.copy_from_slice(base);
-        }
-        let rows = self.take(3);
-        for row in 0..3 {
-            for part in 0..L::PARTS {
-                rows.value(row, &base[row], part).store(&mut out[row].0, part);
-            }
-        }
-    }
-
-    /// A reader of the next `count` rows alone.
-    #[inline(always)]
-    fn take(&mut self, count: usize) -> Self {
-        let (first, end) = (self.next, self.next + count);
-        self.next = end;
-        let (from, to, units) = (&self.from[first..end], &self.to[first..end], &self.units[first..end]);
-        Self { from, to, units, next: 0, fraction: self.fraction }
-    }
-
-    #[inline(always)]
-    fn value(&self, row: usize, base: &Row, part: usize) -> L {
-        let (from, to): (L, L) = (self.from[row].load(part), self.to[row].load(part));
-        L::load(&base.0, part) + (from + (to - from) * self.fraction) * L::load(&self.units[row].0, part)
-    }
-}
+// A block takes at most four rows of a column of the fields, and has fewer rows and windows than those have entries.
+const _: () = assert!(4 * crate::Skeleton::MAX_JOINTS <= 1 << u16::BITS, "a group's indices have 16 bits");

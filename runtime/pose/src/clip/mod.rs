@@ -1,12 +1,17 @@
 //! Compressed clips: joint keys and root motion.
 
 mod encode;
+mod fields;
+mod interpolate;
 mod keys;
+mod pack;
 mod raw;
 mod root_track;
+mod sample;
 mod timeline;
+mod track;
 
-pub use self::encode::Precision;
+pub use self::encode::{ClipEncoder, Precision};
 pub use self::keys::ClipKeys;
 pub use self::raw::RawKeys;
 pub use self::root_track::RootTrack;

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use glam::{Mat4, Vec4};
 
-use super::{Kernel, LANES, Lanes, Matrices, operators};
+use super::{Kernel, LANES, Lanes, Matrices, Words, operators};
 
 /// Proof that this processor has AVX2.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,9 +53,30 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn load_u16(row: &[u16; LANES], _part: usize) -> Self {
-        // SAFETY: AVX2 was detected, and `row` holds the sixteen bytes of this unaligned load.
-        Self(unsafe { _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128(row.as_ptr().cast()))) })
+    fn load_words(words: Words<'_>, _part: usize) -> Self {
+        let [low, high] = words.halves;
+        // SAFETY: AVX2 was detected, and each half holds the sixteen bytes of its unaligned load.
+        Self(unsafe {
+            let bytes = _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast());
+            let offsets = _mm256_set1_epi64x(i64::from_le_bytes(*words.offsets));
+            let lanes = _mm256_setr_epi64x(
+                0x0101_0101 << 32,
+                0x0303_0303_0202_0202,
+                0x0505_0505_0404_0404,
+                0x0707_0707_0606_0606,
+            );
+            let places = _mm256_add_epi8(_mm256_shuffle_epi8(offsets, lanes), _mm256_set1_epi32(0x0302_0100));
+            _mm256_castsi256_ps(_mm256_shuffle_epi8(bytes, places))
+        })
+    }
+
+    #[inline(always)]
+    fn field(self, masks: &[u32; LANES], _part: usize) -> Self {
+        // SAFETY: AVX2 was detected, and `masks` holds the eight numbers of this unaligned load.
+        Self(unsafe {
+            let masks = _mm256_loadu_si256(masks.as_ptr().cast());
+            _mm256_cvtepi32_ps(_mm256_and_si256(_mm256_castps_si256(self.0), masks))
+        })
     }
 
     #[inline(always)]

@@ -22,6 +22,7 @@ mod simd128;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
 mod vector;
+mod words;
 
 use std::fmt;
 use std::ops::{Add, Div, Mul, Sub};
@@ -32,6 +33,7 @@ use self::pair::Pair;
 use crate::block::LANES;
 pub(crate) use quaternion::{DEGENERATE, Quaternions};
 pub(crate) use vector::{Vectors, each_lane};
+pub(crate) use words::Words;
 
 /// The instruction set that does the work on poses. All give bit-identical results, and a value
 /// exists only for one that this processor has.
@@ -150,7 +152,10 @@ pub(crate) trait Lanes:
 
     fn splat(value: f32) -> Self;
     fn load(row: &[f32; LANES], part: usize) -> Self;
-    fn load_u16(row: &[u16; LANES], part: usize) -> Self;
+    /// Bits and not numbers, which only `field` can read.
+    fn load_words(words: Words<'_>, part: usize) -> Self;
+    /// The bits that each lane's mask selects, left where they are, as a signed whole number.
+    fn field(self, masks: &[u32; LANES], part: usize) -> Self;
     fn store(self, row: &mut [f32; LANES], part: usize);
     fn sqrt(self) -> Self;
     /// Negates the lanes in which `sign` has its sign bit set.

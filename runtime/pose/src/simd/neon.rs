@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 
 use glam::{Mat4, Vec4};
 
-use super::{Kernel, LANES, Lanes, Matrices, Pair, columns, operators};
+use super::{Kernel, LANES, Lanes, Matrices, Pair, Words, columns, operators};
 
 const WIDTH: usize = 4;
 
@@ -47,10 +47,25 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn load_u16(row: &[u16; LANES], part: usize) -> Self {
-        let values = &row[part * WIDTH..][..WIDTH];
-        // SAFETY: NEON is present, and `values` holds the four keys that are read.
-        Self(unsafe { vcvtq_f32_u32(vmovl_u16(vld1_u16(values.as_ptr()))) })
+    fn load_words(words: Words<'_>, part: usize) -> Self {
+        let offsets = u32::from_le_bytes(words.offsets.as_chunks().0[part]);
+        let lanes: [u8; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+        // SAFETY: NEON is present, and `lanes` and the half each hold the sixteen bytes that are read.
+        Self(unsafe {
+            let starts = vqtbl1q_u8(vreinterpretq_u8_u32(vdupq_n_u32(offsets)), vld1q_u8(lanes.as_ptr()));
+            let places = vaddq_u8(starts, vreinterpretq_u8_u32(vdupq_n_u32(0x0302_0100)));
+            vreinterpretq_f32_u8(vqtbl1q_u8(vld1q_u8(words.halves[part].as_ptr()), places))
+        })
+    }
+
+    #[inline(always)]
+    fn field(self, masks: &[u32; LANES], part: usize) -> Self {
+        let masks = &masks[part * WIDTH..][..WIDTH];
+        // SAFETY: NEON is present, and `masks` holds the four numbers that are read.
+        Self(unsafe {
+            let bits = vandq_u32(vreinterpretq_u32_f32(self.0), vld1q_u32(masks.as_ptr()));
+            vcvtq_f32_s32(vreinterpretq_s32_u32(bits))
+        })
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use super::{LANES, Lanes};
+use super::{LANES, Lanes, Words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Pair<L>(L, L);
@@ -36,8 +36,13 @@ impl<L: Lanes> Lanes for Pair<L> {
     }
 
     #[inline(always)]
-    fn load_u16(row: &[u16; LANES], part: usize) -> Self {
-        Self(L::load_u16(row, 2 * part), L::load_u16(row, 2 * part + 1))
+    fn load_words(words: Words<'_>, part: usize) -> Self {
+        Self(L::load_words(words, 2 * part), L::load_words(words, 2 * part + 1))
+    }
+
+    #[inline(always)]
+    fn field(self, masks: &[u32; LANES], part: usize) -> Self {
+        Self(self.0.field(masks, 2 * part), self.1.field(masks, 2 * part + 1))
     }
 
     #[inline(always)]

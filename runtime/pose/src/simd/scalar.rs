@@ -2,7 +2,7 @@
 
 use glam::Mat4;
 
-use super::{Kernel, LANES, Lanes, Matrices, Pair};
+use super::{Kernel, LANES, Lanes, Matrices, Pair, Words};
 
 #[inline(never)]
 pub(super) fn run(kernel: impl Kernel) {
@@ -24,8 +24,13 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn load_u16(row: &[u16; LANES], part: usize) -> Self {
-        f32::from(row[part])
+    fn load_words(words: Words<'_>, part: usize) -> Self {
+        f32::from_bits(words.get(part))
+    }
+
+    #[inline(always)]
+    fn field(self, masks: &[u32; LANES], part: usize) -> Self {
+        (self.to_bits() & masks[part]) as i32 as f32
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::arch::wasm32::*;
 
 use glam::{Mat4, Vec4};
 
-use super::{Kernel, LANES, Lanes, Matrices, Pair, columns, operators};
+use super::{Kernel, LANES, Lanes, Matrices, Pair, Words, columns, operators};
 
 const WIDTH: usize = 4;
 
@@ -44,12 +44,19 @@ impl Lanes for Simd128 {
     }
 
     #[inline(always)]
-    fn load_u16(row: &[u16; LANES], part: usize) -> Self {
-        let values = &row[part * WIDTH..][..WIDTH];
-        // SAFETY: `values` holds the four keys that are read, and the load needs no alignment.
-        let keys = unsafe { u32x4_load_extend_u16x4(values.as_ptr()) };
-        // The signed conversion gives the same for 16 bits, and is one instruction on x86.
-        Self(f32x4_convert_i32x4(keys))
+    fn load_words(words: Words<'_>, part: usize) -> Self {
+        let offsets = u32x4_splat(u32::from_le_bytes(words.offsets.as_chunks().0[part]));
+        let starts = i8x16_shuffle::<0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3>(offsets, offsets);
+        // SAFETY: the half holds the sixteen bytes that are read, and the load needs no alignment.
+        let bytes = unsafe { v128_load(words.halves[part].as_ptr().cast()) };
+        Self(i8x16_swizzle(bytes, u8x16_add(starts, u32x4_splat(0x0302_0100))))
+    }
+
+    #[inline(always)]
+    fn field(self, masks: &[u32; LANES], part: usize) -> Self {
+        let masks = &masks[part * WIDTH..][..WIDTH];
+        // SAFETY: `masks` holds the four numbers that are read, and the load needs no alignment.
+        Self(f32x4_convert_i32x4(v128_and(self.0, unsafe { v128_load(masks.as_ptr().cast()) })))
     }
 
     #[inline(always)]

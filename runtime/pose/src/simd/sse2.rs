@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use glam::{Mat4, Vec4};
 
-use super::{Kernel, LANES, Lanes, Matrices, Pair, columns, operators};
+use super::{Kernel, LANES, Lanes, Matrices, Pair, Words, columns, operators};
 
 const WIDTH: usize = 4;
 
@@ -44,12 +44,20 @@ impl Lanes for Sse2 {
     }
 
     #[inline(always)]
-    fn load_u16(row: &[u16; LANES], part: usize) -> Self {
-        let values = &row[part * WIDTH..][..WIDTH];
-        // SAFETY: `values` holds the eight bytes that are read, and the load needs no alignment.
+    fn load_words(words: Words<'_>, part: usize) -> Self {
+        let first = part * WIDTH;
+        let [a, b, c, d] =
+            [words.get(first), words.get(first + 1), words.get(first + 2), words.get(first + 3)];
+        // SAFETY: SSE2 is part of x86-64.
+        Self(unsafe { _mm_castsi128_ps(_mm_setr_epi32(a as i32, b as i32, c as i32, d as i32)) })
+    }
+
+    #[inline(always)]
+    fn field(self, masks: &[u32; LANES], part: usize) -> Self {
+        let masks = &masks[part * WIDTH..][..WIDTH];
+        // SAFETY: `masks` holds the sixteen bytes that are read, and the load needs no alignment.
         Self(unsafe {
-            let packed = _mm_loadl_epi64(values.as_ptr().cast());
-            _mm_cvtepi32_ps(_mm_unpacklo_epi16(packed, _mm_setzero_si128()))
+            _mm_cvtepi32_ps(_mm_and_si128(_mm_castps_si128(self.0), _mm_loadu_si128(masks.as_ptr().cast())))
         })
     }
 

@@ -20,7 +20,7 @@ fn trace(backend: Backend, seed: u64, joints: usize) -> Vec<(&'static str, Vec<u
 
     let (mut pose, mut other) = (Pose::new(joints), Pose::default());
     record("identity", &pose);
-    for (precision, out) in [(Precision::Bits16, &mut pose), (Precision::Float, &mut other)] {
+    for (precision, out) in [(Precision::uniform(0.02), &mut pose), (Precision::FULL, &mut other)] {
         let frames: Vec<Pose> = (0..4).map(|_| random.pose(joints)).collect();
         let clip = ClipKeys::from_frames(1.0, &frames, precision).unwrap();
         clip.sample(backend, random.between(-0.1, 1.1), out);

@@ -107,7 +107,7 @@ fn a_short_mask_is_refused() {
 #[test]
 fn a_sample_between_frames_has_its_full_weight_in_a_blend() {
     let frames = [0.0, 60.0].map(|degrees| single(turned(Vec3::Z, degrees)));
-    let clip = ClipKeys::from_frames(1.0, &frames, limber_pose::Precision::Float).unwrap();
+    let clip = ClipKeys::from_frames(1.0, &frames, limber_pose::Precision::FULL).unwrap();
     let mut pose = Pose::default();
     clip.sample(Backend::best(), 0.5, &mut pose);
     pose.blend(Backend::best(), &single(turned(Vec3::Z, 120.0)), 0.5, None);

@@ -7,7 +7,7 @@ use super::*;
 /// Nine joints, of which the last is alone in its block and goes from `from` to `to` along X.
 fn clip(from: f32, to: f32) -> ClipKeys {
     let frame = |x: f32| (0..9).map(|joint| moved(if joint == 8 { x } else { 1.0 })).collect();
-    ClipKeys::from_frames(1.0, &[frame(from), frame(to)], Precision::Float).unwrap()
+    ClipKeys::from_frames(1.0, &[frame(from), frame(to)], Precision::FULL).unwrap()
 }
 
 fn last_x(pose: &Pose) -> f32 {

@@ -1,7 +1,7 @@
 //! Pose data as it comes from a file, which may be damaged.
 
 use limber_pose::glam::Mat4;
-use limber_pose::{Precision, RawKeys, RootTrack};
+use limber_pose::{ClipEncoder, Precision, RawKeys, RootTrack};
 
 use super::*;
 
@@ -31,10 +31,10 @@ impl Random {
             4 => self.damage_float(&mut span.frames_per_second),
             5 => span.first_frame = self.below(6) as u32,
             6 => span.last_frame = [0, 1, 2, 3, 4, u32::MAX][self.below(6)],
-            7 => raw.animated[0][self.below(3)] ^= true,
-            8 => raw.float_keys ^= true,
-            9 => self.damage_bytes(&mut raw.base),
-            10 => self.damage_bytes(&mut raw.units),
+            7 => raw.forms[0][self.below(3)] = self.below(6) as u8,
+            8 => self.damage_bytes(&mut raw.windows),
+            9 => self.damage_bytes(&mut raw.constants),
+            10 => self.damage_bytes(&mut raw.channels),
             _ => self.damage_bytes(&mut raw.keys),
         }
     }
@@ -75,9 +75,10 @@ fn an_accepted_skeleton_gives_finite_matrices() {
 #[test]
 fn an_accepted_clip_gives_finite_poses() {
     let mut random = Random::new(9);
-    let frames: Vec<Pose> = (0..4).map(|_| random.pose(3)).collect();
-    for precision in [Precision::Bits16, Precision::Float] {
-        let intact = ClipKeys::from_timed_frames(&[0.0, 0.4, 0.4, 1.0], &frames, precision).unwrap();
+    let still = random.pose(8);
+    let frames: Vec<Pose> = (0..4).map(|_| random.pose(3).iter().chain(still.iter()).collect()).collect();
+    for precision in [Precision::uniform(0.02), Precision::FULL] {
+        let intact = ClipEncoder::new(&[0.0, 0.4, 0.4, 1.0], &frames).unwrap().encode(|_| precision);
         assert_eq!(ClipKeys::try_from(RawKeys::from(&intact)).unwrap(), intact);
         survives_damage(|random| {
             let mut raw = RawKeys::from(&intact);
@@ -108,14 +109,4 @@ fn an_accepted_root_track_gives_finite_motion() {
         assert!(position.is_finite() && yaw.is_finite());
         true
     });
-}
-
-#[test]
-fn keys_take_two_bytes_each_whatever_their_value() {
-    let mut random = Random::new(10);
-    let mut size = |frames: usize| {
-        let frames: Vec<Pose> = (0..frames).map(|_| random.pose(8)).collect();
-        RawKeys::from(&ClipKeys::from_frames(1.0, &frames, Precision::Bits16).unwrap()).keys.len()
-    };
-    assert_eq!(size(17) - size(9), 8 * 8 * 10 * 2);
 }
