@@ -7,6 +7,9 @@ use super::timeline::Timeline;
 use crate::block::{Bones, IDENTITY_BLOCK, LANES, PROPERTIES, Row};
 use crate::simd::Words;
 
+/// What counts as zero in a rotation, a translation and a scale.
+const RESIDUES: [f32; 3] = [1e-9, 1e-12, 0.0];
+
 /// The joint animation of one clip, compressed.
 ///
 /// A frame is a run of bit fields, one for each number that changes, and each only as wide as its range and its
@@ -118,8 +121,10 @@ impl ClipKeys {
                 let (own_constants, own_channels);
                 (own_constants, constants) = constants.split_at(counts[0]);
                 (own_channels, channels) = channels.split_at(counts[1]);
-                values[..counts[0]].copy_from_slice(own_constants);
-                rows.extend(own_constants.iter().chain(own_channels.iter().map(|channel| &channel.origins)));
+                let own_rows =
+                    own_constants.iter().chain(own_channels.iter().map(|channel| &channel.origins));
+                rows.extend(own_rows.map(|row| without_residue(row, RESIDUES[property])));
+                values[..counts[0]].copy_from_slice(&rows[group.row.into()..][..counts[0]]);
                 let windows = &tables.windows[window..][..counts[2]];
                 let lanes = if form == Form::Quaternion { 0..LANES } else { lanes_in_use(windows) };
                 moving.extend(own_channels.chunks(3).map(|channels| (channels, lanes.clone())));
@@ -199,6 +204,11 @@ impl ClipKeys {
             + size_of_val(&*self.windows)
             + self.keys.len()
     }
+}
+
+/// Exporters leave numbers such as 1e-20 where they mean 0. Their products are subnormal, which processors are slow at.
+fn without_residue(row: &Row, residue: f32) -> Row {
+    Row(row.0.map(|number| if number != 0.0 && number.abs() < residue { 0.0 } else { number }))
 }
 
 /// From the first lane that has a word in any of the windows to the last.
