@@ -53,3 +53,26 @@ impl Holding {
         self.places[holder].contains(&self.places[joint].start)
     }
 }
+
+/// Joints in a row that have one parent and one carrier.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CarriedRun {
+    pub joints: Range<usize>,
+    pub parent: Option<usize>,
+    pub carrier: usize,
+}
+
+/// `carriers` has each joint with its carrier, in order.
+pub(crate) fn carried_runs(
+    carriers: &[[u16; 2]],
+    parent: impl Fn(usize) -> Option<usize>,
+) -> Vec<CarriedRun> {
+    let goes_on = |&[a, carrier]: &[u16; 2], &[b, next]: &[u16; 2]| {
+        b == a + 1 && next == carrier && parent(a.into()) == parent(b.into())
+    };
+    let run = |pairs: &[[u16; 2]]| {
+        let [first, carrier] = pairs[0].map(usize::from);
+        CarriedRun { joints: first..first + pairs.len(), parent: parent(first), carrier }
+    };
+    carriers.chunk_by(goes_on).map(run).collect()
+}

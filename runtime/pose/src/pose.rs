@@ -1,6 +1,7 @@
 //! A transform for each joint, in blocks of eight.
 
 use std::fmt;
+use std::ops::Range;
 
 use glam::Quat;
 
@@ -159,6 +160,14 @@ impl Pose {
     pub(crate) fn parts_mut(&mut self) -> (&mut [Block], &mut [Bones]) {
         let count = blocks_for(self.joints);
         (&mut self.blocks[..count], &mut self.bones[..count])
+    }
+
+    /// For changing anything of some joints. It gives all the blocks.
+    #[inline]
+    pub(crate) fn blocks_to_change(&mut self, joints: &Range<usize>) -> &mut [Block] {
+        let (blocks, bones) = self.parts_mut();
+        bones[joints.start / LANES..blocks_for(joints.end)].fill(Bones::UNKNOWN);
+        blocks
     }
 
     /// For changing anything.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Mat4;
 
 use crate::error::{PoseDataError, require};
-use crate::hierarchy::{Holding, subtree_ends};
+use crate::hierarchy::{CarriedRun, Holding, carried_runs, subtree_ends};
 use crate::{Pose, Transform};
 
 /// Stands for "no parent", and is never the index of a joint.
@@ -21,6 +21,7 @@ pub struct Skeleton {
     rest_pose: Pose,
     /// In order of their joints.
     carriers: Vec<[u16; 2]>,
+    runs: Vec<CarriedRun>,
     holding: Holding,
 }
 
@@ -56,7 +57,7 @@ impl Skeleton {
         let holding =
             Holding::new(parents.iter().map(|&it| (it != NO_PARENT).then_some(it.into())).collect());
         let (rest_pose, carriers) = (rest.into_iter().collect(), Vec::new());
-        let skeleton = Self { names, parents, ends, rest_pose, carriers, holding };
+        let skeleton = Self { names, parents, ends, rest_pose, carriers, runs: Vec::new(), holding };
 
         let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
         skeleton.rest_pose.model_matrices(&skeleton, &mut matrices);
@@ -85,6 +86,7 @@ impl Skeleton {
             require!(passed != Some(start), "joint `{}` carries itself", self.names[start]);
         }
         if !self.carriers.is_empty() {
+            self.runs = carried_runs(&self.carriers, |joint| self.parent(joint));
             self.holding = Holding::new((0..self.len()).map(|joint| self.holders(joint).nth(1)).collect());
         }
         Ok(self)
@@ -93,6 +95,11 @@ impl Skeleton {
     /// Each joint that has a carrier, with that.
     pub fn carriers(&self) -> &[[u16; 2]] {
         &self.carriers
+    }
+
+    /// The same, in runs.
+    pub(crate) fn carried_runs(&self) -> &[CarriedRun] {
+        &self.runs
     }
 
     /// A joint, then its carrier or else its parent, and so on.

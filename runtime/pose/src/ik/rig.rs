@@ -1,10 +1,14 @@
 //! A pose seen in the character's space.
 
+use std::ops::Range;
+
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
+use super::carry::Carry;
 use super::model_cache::{ModelCache, Models};
 use super::rotation::{rotation_of, unit};
-use crate::{Pose, Skeleton, Transform};
+use crate::hierarchy::CarriedRun;
+use crate::{Backend, Pose, Skeleton, Transform};
 
 /// No solver moves a joint further from its parent than this, so that later sums stay finite.
 const FURTHEST: f32 = 1e9;
@@ -89,41 +93,32 @@ impl<'a> Rig<'a> {
         }
     }
 
-    /// For a pair of a joint and its carrier: whether the joint must follow `moved` although its parent does not, or must
-    /// stay although its parent follows.
+    /// Whether some joints must follow `moved` although their parent does not, or must stay although it does.
     #[inline]
-    fn follows(&self, moved: u16, [joint, carrier]: [u16; 2]) -> Option<bool> {
+    fn follows(&self, moved: u16, run: &CarriedRun) -> Option<bool> {
         let goes_along = |joint: usize| self.skeleton.holds(moved.into(), joint);
-        let follows = goes_along(carrier.into());
-        (joint != moved && follows != self.skeleton.parent(joint.into()).is_some_and(goes_along))
-            .then_some(follows)
+        Some(goes_along(run.carrier)).filter(|&follows| follows != run.parent.is_some_and(goes_along))
     }
 
     #[inline]
     fn is_carrying(&self, moved: u16) -> bool {
-        self.skeleton.carriers().iter().any(|&pair| self.follows(moved, pair).is_some())
+        self.skeleton.carried_runs().iter().any(|run| self.follows(moved, run).is_some())
     }
 
     /// Passes a joint's change on to the joints that it carries, and keeps it from the children that it does not.
     #[inline(never)]
     fn carry(&mut self, moved: u16, change: Affine3A) {
-        // The many joints of a face have one parent, and so one change in its frame.
-        let mut last = None;
-        for &pair in self.skeleton.carriers() {
-            let Some(follows) = self.follows(moved, pair) else { continue };
-            let (joint, family) = (pair[0], (self.skeleton.parent(pair[0].into()), follows));
-            let (_, change, turn) =
-                *last.insert(last.filter(|last: &(_, _, _)| last.0 == family).unwrap_or_else(|| {
-                    let parent = self.parent_model(joint);
-                    let change = parent.inverse() * if follows { change } else { change.inverse() } * parent;
-                    (family, change, rotation_of(change))
-                }));
-            let local = self.local(joint);
-            let translation = change.transform_point3(local.translation);
-            if translation.abs().cmplt(Vec3::splat(FURTHEST)).all() {
-                let rotation = unit(turn * local.rotation);
-                self.pose.set_joint(joint.into(), Transform { translation, rotation, ..local });
-                self.models.forget(self.skeleton, joint.into());
+        for run in self.skeleton.carried_runs() {
+            let Some(follows) = self.follows(moved, run) else { continue };
+            let parent = self.parent_model(run.joints.start as u16);
+            let change = parent.inverse() * if follows { change } else { change.inverse() } * parent;
+            let (turn, Range { start, end }, moved) =
+                (rotation_of(change), run.joints.clone(), usize::from(moved));
+            let others = [start..moved.min(end), (moved + 1).max(start)..end];
+            for joints in others.into_iter().filter(|joints| !joints.is_empty()) {
+                joints.clone().for_each(|joint| self.models.forget(self.skeleton, joint));
+                let blocks = self.pose.blocks_to_change(&joints);
+                Backend::best().run(Carry { blocks, joints, change, turn, furthest: FURTHEST });
             }
         }
     }

@@ -8,13 +8,18 @@ use super::*;
 const JOINTS: usize = 21;
 
 fn rigid_skeleton(random: &mut Random) -> Skeleton {
+    // The joints of the face are siblings with one carrier, and lie in two blocks.
+    let (face, head) = (5..11, [random.below(5), random.below(5)]);
     let joints = (0..JOINTS).map(|joint| {
         let parent = (joint > 0 && random.below(8) > 0).then(|| random.below(joint));
+        let parent = if face.contains(&joint) { Some(head[0]) } else { parent };
         (joint.to_string(), parent, Transform { scale: Vec3::ONE, ..random.transform() })
     });
     let skeleton = Skeleton::new(joints).unwrap();
-    let carried =
-        (1..JOINTS).filter_map(|joint| (random.below(4) == 0).then(|| [joint, random.below(joint)]));
+    let carried = (1..JOINTS).filter_map(|joint| match face.contains(&joint) {
+        true => Some([joint, head[1]]),
+        false => (random.below(4) == 0).then(|| [joint, random.below(joint)]),
+    });
     skeleton.with_carriers(carried.map(|pair| pair.map(|joint| joint as u16)).collect()).unwrap()
 }
 
