@@ -19,7 +19,7 @@ pub mod reflect;
 mod rig;
 mod scope;
 
-pub use assets::{AddedFile, Assets, ClipMotion, ClipPace, ReadFile};
+pub use assets::{AddedFile, Assets, ClipCost, ClipMotion, ClipPace, ReadFile};
 pub use build::{Build, Isolated, Isolation, PackedClip, check_logic, compile, compile_datasets};
 pub use formula::{Completions, Mistake};
 pub use graph::{Cell, Content, Crumb, Document, Item, Origin, Override, SubgraphFiles};

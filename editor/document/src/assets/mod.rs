@@ -1,6 +1,7 @@
 //! A loaded model, and its clips as the runtime plays them.
 
 mod contacts;
+mod cost;
 mod curves;
 mod guesses;
 mod library;
@@ -20,6 +21,7 @@ use self::library::Library;
 use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ImportSettings, Sources};
 
+pub use self::cost::ClipCost;
 pub use self::library::{AddedFile, ReadFile};
 pub use self::motion::{ClipMotion, ClipPace};
 
@@ -250,6 +252,7 @@ impl Assets {
     fn shaping(&self, index: usize, markup: &ClipMarkup) -> ClipMarkup {
         ClipMarkup {
             looping: Some(self.loops(&self.model.clips[index].name, markup)),
+            error_bound: Some(markup.error_bound.unwrap_or(self.sources().import.clip_error_bound())),
             markers: Vec::new(),
             events: Vec::new(),
             curves: Vec::new(),

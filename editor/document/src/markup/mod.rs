@@ -9,6 +9,7 @@ pub mod sources;
 mod text;
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use limber_import::{
@@ -22,6 +23,9 @@ use crate::sources::{MarkupEntry, SourceEntry, Sources};
 pub use self::curves::{ClipCurve, CurveKey, CurveShape};
 pub(crate) use self::looping::guess_looping;
 pub use self::text::markup_path;
+
+/// The error bounds that a clip or a model can have, in millimetres.
+pub const ERROR_BOUNDS: RangeInclusive<f32> = 0.05..=50.0;
 
 record! {
     /// The markup of one clip.
@@ -50,6 +54,8 @@ record! {
         reference_clip: String => [clip(), with_previous(), section(Section::ReferenceFrame)];
         /// The time of the reference pose in that clip.
         reference_time: f32 => [seconds(), with_previous(), section(Section::ReferenceFrame)];
+        /// How far it may be from its source once it is compressed. Unless set, the model's bound holds.
+        error_bound: Option<f32> => [range(*ERROR_BOUNDS.start(), *ERROR_BOUNDS.end()), unit(" mm")];
         /// The starts of its sync intervals, such as `left` and `right` foot plants.
         markers: Vec<SyncMarker> => [unordered()];
         /// Its events.
@@ -268,6 +274,7 @@ impl ClipMarkup {
             root,
             travel: self.travel,
             additive,
+            error_bound: self.error_bound.map(|millimetres| millimetres / 1000.0),
             ..CompressSettings::default()
         })
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::Vec3;
-use limber_import::{Axes, Axis, BodyPart, SourceClip};
+use limber_import::{Axes, Axis, BodyPart, CompressSettings, SourceClip};
 use serde::{Deserialize, Serialize};
 
 use crate::markup::{ClipMarkup, words};
@@ -35,7 +35,7 @@ pub type BodyJoints = BTreeMap<BodyPart, String>;
 /// Clips by the names that their file gives them, each with the name that it has in the model.
 pub type NewNames = BTreeMap<String, String>;
 
-/// The units, axes and body of a model's file.
+/// The units, axes and body of a model's file, and the accuracy of its clips.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ImportSettings {
@@ -48,23 +48,38 @@ pub struct ImportSettings {
     /// Corrections to its body map.
     #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
     pub body: BodyJoints,
+    /// How far its clips may be from their sources once they are compressed, in millimetres. A clip can have its own bound.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error_bound: Option<f32>,
     /// The model's own clips that are renamed.
     #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
     pub names: NewNames,
 }
 
 reflect_enum!(Axis { X, Y, Z, NegX, NegY, NegZ });
-reflect_struct!(ImportSettings { scale, up, forward => [with_previous()], body, names });
+reflect_struct!(ImportSettings { scale, up, forward => [with_previous()], body, error_bound, names });
 
 impl Default for ImportSettings {
     fn default() -> Self {
-        Self { scale: 1.0, up: Axis::Y, forward: Axis::Z, body: BodyJoints::new(), names: NewNames::new() }
+        Self {
+            scale: 1.0,
+            up: Axis::Y,
+            forward: Axis::Z,
+            body: BodyJoints::new(),
+            error_bound: None,
+            names: NewNames::new(),
+        }
     }
 }
 
 impl ImportSettings {
     /// The scales that are allowed.
     pub const SCALES: std::ops::RangeInclusive<f32> = 1e-5..=1e5;
+
+    /// The error bound of a clip that has none of its own, in millimetres.
+    pub fn clip_error_bound(&self) -> f32 {
+        self.error_bound.unwrap_or(1000.0 * CompressSettings::DEFAULT_ERROR_BOUND)
+    }
 
     /// The two axes.
     pub fn axes(&self) -> Axes {
@@ -291,6 +306,7 @@ impl Sources {
     /// Whether version 1 of the file can hold them.
     pub(super) fn fit_version_1(&self) -> bool {
         self.import.body.is_empty()
+            && self.import.error_bound.is_none()
             && self.import.names.is_empty()
             && self.files.values().all(|file| {
                 file.body.is_empty() && file.pose.is_empty() && !file.without_ik && file.names.is_empty()

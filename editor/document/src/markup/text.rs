@@ -6,7 +6,7 @@ use limber_files::FileError;
 use limber_files::text::{Entries, entry, inline, parse, section};
 use serde::{Deserialize, Serialize};
 
-use crate::markup::{ClipMarkup, Markup};
+use crate::markup::{ClipMarkup, ERROR_BOUNDS, Markup};
 use crate::reflect::{Access, EventValue, walk};
 use crate::sources::{ClipFile, ImportSettings, MadeClip, MarkupConflict, MarkupEntry, Sources};
 
@@ -42,7 +42,15 @@ impl Markup {
         let theirs = || file.conflicts.0.iter().map(|(_, conflict)| &conflict.theirs);
         let their_imports =
             theirs().filter_map(|entry| if let MarkupEntry::Import(it) = entry { Some(it) } else { None });
-        if !their_imports.chain([&file.import]).all(|import| ImportSettings::SCALES.contains(&import.scale)) {
+        let imports: Vec<&ImportSettings> = their_imports.chain([&file.import]).collect();
+        if !imports.iter().all(|import| ERROR_BOUNDS.contains(&import.clip_error_bound())) {
+            let (least, most) = ERROR_BOUNDS.into_inner();
+            return fault(
+                "error_bound",
+                format!("`error_bound` must be from {least} to {most} millimetres."),
+            );
+        }
+        if !imports.iter().all(|import| ImportSettings::SCALES.contains(&import.scale)) {
             let (least, most) = ImportSettings::SCALES.into_inner();
             return fault("scale", format!("`scale` must be from {least} to {most}."));
         }
@@ -101,14 +109,12 @@ impl Markup {
             let lines: String = all.into_iter().map(|(key, value)| entry(key, &inline(value), 2)).collect();
             section(name, "{}", &lines, 1)
         }
-        let has_no_values =
-            |clip: &ClipMarkup| clip.events.iter().all(|event| event.value == EventValue::Nothing);
-        let version =
-            if sources.fit_version_1() && clips.values().all(|clip| clip.close_seam && has_no_values(clip)) {
-                1
-            } else {
-                VERSION
-            };
+        let fits_version_1 = |clip: &ClipMarkup| {
+            clip.close_seam
+                && clip.error_bound.is_none()
+                && clip.events.iter().all(|event| event.value == EventValue::Nothing)
+        };
+        let version = if sources.fit_version_1() && clips.values().all(fits_version_1) { 1 } else { VERSION };
         let mut text = format!("(\n    version: {version},\n");
         text += &lines("conflicts", &sources.conflicts);
         if sources.import != ImportSettings::default() {

@@ -78,7 +78,8 @@ pub enum CompressError {
     TooManyFrames(usize),
     /// The clip moves too wildly for any rate of frames to follow.
     #[error(
-        "the clip stays {:.2} mm from its source, and the limit is {:.2} mm; look for a glitch in its curves",
+        "the clip stays {:.2} mm from its source, and the limit is {:.2} mm; look for a glitch in its curves, \
+         or loosen its error bound",
         error * 1000.0,
         limit * 1000.0
     )]
@@ -140,11 +141,10 @@ pub fn compress_with_progress(
     if !bound.is_finite() {
         return Err(CompressError::NotFinite("error bound"));
     }
-    let [tightest, loosest] = CompressSettings::ERROR_BOUNDS;
     let target = Target::new(model, clip, settings)?;
     let root = target.root_track(settings.travel)?;
     let reference = Reference::new(model, &target, settings)?;
-    let mut gauge = Gauge::new(&target, model.prop_reach, bound.clamp(tightest, loosest));
+    let mut gauge = Gauge::new(&target, model.prop_reach, bound);
     // Choosing the frames and choosing their precision take about as long as each other.
     let calls = Cell::new(0_u32);
     let report = |pass: f32, share: f32| {

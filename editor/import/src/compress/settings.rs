@@ -26,8 +26,6 @@ pub struct CompressSettings {
 impl CompressSettings {
     /// Half a millimetre.
     pub const DEFAULT_ERROR_BOUND: f32 = 0.0005;
-    /// The tightest bound and the loosest. One outside them counts as the nearer.
-    pub const ERROR_BOUNDS: [f32; 2] = [0.00001, 0.05];
 }
 
 /// What becomes root motion. Movement over the ground always does.

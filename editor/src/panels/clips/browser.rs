@@ -7,9 +7,9 @@ use eframe::egui::{self, Align2, FontId, Key, Rect, Response, Sense, Ui, Vec2, p
 use egui_phosphor::regular as glyph;
 use limber_document::{Assets, Icon};
 
-use super::catalogue::{Catalogue, Entry, Group};
+use super::catalogue::{Catalogue, Entry, Fact, Group};
 use super::listing::{Column, Filter, Listing, Query, Row};
-use super::selection;
+use super::{accuracy, selection};
 use crate::context::{Context, Dragged};
 use crate::preview::Control;
 use crate::widgets::fields::{menu, name_field};
@@ -19,14 +19,18 @@ use crate::words::counted;
 use crate::{icons, theme};
 
 /// Each with its title, its width and its help. In a narrow list the last ones give way.
-const COLUMNS: [(Column, &str, f32, &str); 5] = [
+const COLUMNS: [(Column, &str, f32, &str); 7] = [
     (Column::Length, "Length", 48.0, "Seconds, after the trim."),
     (Column::Loop, "Loop", 34.0, "Whether it loops, as set or guessed."),
     (Column::Speed, "Speed", 42.0, "The root's speed along its path, in metres a second."),
     (Column::Turn, "Turn", 38.0, "How far the root turns, in degrees to the character's left."),
     (Column::Uses, "Uses", 34.0, "How many nodes play it, in any dataset."),
+    (Column::Size, "Size", 50.0, "The memory that its keys take in a game."),
+    (Column::Error, "Error", 54.0, "The furthest that it is from its source once it is compressed."),
 ];
 const NARROWEST_NAME: f32 = 120.0;
+/// What the name gains before there is room for the size and the error, for which clips have to be compressed.
+const WIDER_NAME: f32 = 20.0;
 const INDENT: f32 = 10.0;
 const ICON_WIDTH: f32 = 22.0;
 /// How long the pointer rests on a clip before that plays, in seconds.
@@ -116,7 +120,7 @@ impl Browser {
         let sought = self.find_sought();
         let mut room = ui.available_width() - theme::PANEL_MARGIN.sum().x - NARROWEST_NAME;
         let fitting = COLUMNS.into_iter().take_while(|column| {
-            room -= column.2;
+            room -= column.2 + if column.0 == Column::Size { WIDER_NAME } else { 0.0 };
             room >= 0.0 || matches!(column.0, Column::Length | Column::Loop)
         });
         let selected = cx.focus.clips.iter().chain(current.filter(|_| cx.focus.clips.is_empty()));
@@ -161,10 +165,10 @@ impl Browser {
         }
         self.hover(ui, cx, outcome.hovered);
 
-        let with_motion = table.columns.iter().any(|column| column.0 == Column::Speed);
+        let shown = table.columns.iter().filter_map(|column| column.0.fact()).max().unwrap_or(Fact::Loops);
         let needed = self.query.needs().into_iter().flat_map(std::iter::repeat);
         let others = (0..self.catalogue.entries.len()).zip(needed);
-        self.catalogue.measure(outcome.in_sight.into_iter().map(|entry| (entry, with_motion)).chain(others));
+        self.catalogue.measure(outcome.in_sight.into_iter().map(|entry| (entry, shown)).chain(others));
         if self.catalogue.is_measuring() {
             ui.request_repaint_after_secs(0.03);
         }
@@ -439,6 +443,8 @@ fn cell_text(column: Column, entry: &Entry) -> String {
         (Column::Speed, Some(speed @ 0.005..)) => format!("{speed:.2}"),
         (Column::Turn, Some(degrees)) if degrees.abs() >= 0.5 => format!("{degrees:.0}°"),
         (Column::Uses, Some(uses @ 1.0..)) => uses.to_string(),
+        (Column::Size, Some(bytes)) => accuracy::size(bytes),
+        (Column::Error, Some(millimetres)) => accuracy::distance(millimetres),
         _ => "·".to_owned(),
     }
 }
@@ -449,7 +455,10 @@ fn description(entry: &Entry) -> String {
     let loops = entry.facts.loops.map(|loops| if loops { "loops" } else { "once" }.to_owned());
     let motion =
         entry.facts.motion.flatten().map(|it| format!("{:.2} m/s, {:.0}°", it.speed, it.turn.round() + 0.0));
-    let parts = [Some(format!("{length:.2} s")), loops, motion, Some(counted(entry.uses, "use"))];
+    let cost = entry.facts.cost.flatten();
+    let cost =
+        cost.map(|it| format!("{}, {} off", accuracy::size(it.bytes as f32), accuracy::distance(it.error)));
+    let parts = [Some(format!("{length:.2} s")), loops, motion, cost, Some(counted(entry.uses, "use"))];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use limber_document::markup::ClipMarkup;
-use limber_document::{Assets, ClipMotion, Document};
+use limber_document::{Assets, ClipCost, ClipMotion, Document};
 use limber_project::Project;
 
 use crate::job::{Job, Poll};
@@ -50,6 +50,27 @@ pub struct Facts {
     pub loops: Option<bool>,
     /// It holds `None` if the markup is at fault.
     pub motion: Option<Option<ClipMotion>>,
+    /// It holds `None` if the clip cannot be compressed.
+    pub cost: Option<Option<ClipCost>>,
+}
+
+/// The facts, from the quickest to measure to the slowest. Whoever wants one gets those before it too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fact {
+    Loops,
+    Motion,
+    Cost,
+}
+
+impl Facts {
+    fn first_lacking(&self) -> Option<Fact> {
+        let known = [
+            (Fact::Loops, self.loops.is_some()),
+            (Fact::Motion, self.motion.is_some()),
+            (Fact::Cost, self.cost.is_some()),
+        ];
+        known.into_iter().find(|(_, is_known)| !is_known).map(|(fact, _)| fact)
+    }
 }
 
 type Batch = Vec<(usize, String, ClipMarkup, Facts)>;
@@ -126,6 +147,12 @@ impl Catalogue {
             let kept = before
                 .get(name.as_str())
                 .filter(|old| old.settings == settings && has_same_keys(old) == Some(true));
+            let mut facts =
+                kept.map_or(Facts { loops: settings.looping, ..Facts::default() }, |old| old.facts);
+            // It also depends on the model's bound, its body and other clips. The assets keep what has not changed.
+            facts
+                .cost
+                .take_if(|_| self.listed.as_ref().is_none_or(|listed| !std::ptr::eq(&*listed.1, assets)));
             let span = index.map(|index: usize| settings.span(model.clips[index].duration));
             self.entries.push(Entry {
                 name: name.clone(),
@@ -139,7 +166,7 @@ impl Catalogue {
                 has_markers,
                 has_events,
                 is_made: sources.made.contains_key(name),
-                facts: kept.map_or(Facts { loops: settings.looping, motion: None }, |old| old.facts),
+                facts,
                 settings,
                 index,
             });
@@ -150,14 +177,14 @@ impl Catalogue {
         self.measuring.is_some()
     }
 
-    /// Starts on the first of these entries that lack a fact, each with whether its motion is wanted too.
-    pub fn measure(&mut self, wanted: impl Iterator<Item = (usize, bool)>) {
+    /// Starts on the first of these entries that lack a fact, each with the slowest fact that is wanted of it.
+    pub fn measure(&mut self, wanted: impl Iterator<Item = (usize, Fact)>) {
         let (None, Some((_, assets))) = (&self.measuring, &self.listed) else { return };
-        let lacking = wanted.filter(|&(index, with_motion)| {
+        let lacking = wanted.filter(|&(index, fact)| {
             let Entry { facts, index, .. } = &self.entries[index];
-            index.is_some() && (facts.loops.is_none() || (with_motion && facts.motion.is_none()))
+            index.is_some() && facts.first_lacking().is_some_and(|lacking| lacking <= fact)
         });
-        let (indices, with_motion): (Vec<usize>, Vec<bool>) = lacking.take(BATCH).unzip();
+        let (indices, wanted): (Vec<usize>, Vec<Fact>) = lacking.take(BATCH).unzip();
         let order = |index: usize| {
             let Entry { name, settings, facts, .. } = &self.entries[index];
             (index, name.clone(), settings.clone(), *facts)
@@ -174,9 +201,13 @@ impl Catalogue {
             for (_, name, settings, facts) in batch.iter_mut().take_while(|_| has_time()) {
                 facts.loops.get_or_insert_with(|| clips.loops(name, settings));
             }
-            let moving = batch.iter_mut().zip(with_motion).filter(|(_, with_motion)| *with_motion);
+            let moving = batch.iter_mut().zip(&wanted).filter(|(_, fact)| **fact >= Fact::Motion);
             for ((_, name, settings, facts), _) in moving.take_while(|_| has_time()) {
                 facts.motion.get_or_insert_with(|| clips.motion(name, settings));
+            }
+            let costed = batch.iter_mut().zip(&wanted).filter(|(_, fact)| **fact >= Fact::Cost);
+            for ((_, name, settings, facts), _) in costed.take_while(|_| has_time()) {
+                facts.cost.get_or_insert_with(|| clips.cost(name, settings));
             }
             Some(batch)
         });

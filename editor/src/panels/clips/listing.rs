@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use limber_document::markup::Additive;
 
-use super::catalogue::{Catalogue, Entry, Group};
+use super::catalogue::{Catalogue, Entry, Fact, Group};
 use crate::widgets::{self, text};
 
 /// Below these a clip counts as standing, in metres a second, and as going straight, in degrees.
@@ -80,6 +80,8 @@ pub enum Column {
     Speed,
     Turn,
     Uses,
+    Size,
+    Error,
 }
 
 impl Column {
@@ -91,6 +93,18 @@ impl Column {
             Self::Speed => Some(entry.facts.motion??.speed),
             Self::Turn => Some(entry.facts.motion??.turn),
             Self::Uses => Some(entry.uses as f32),
+            Self::Size => Some(entry.facts.cost??.bytes as f32),
+            Self::Error => Some(entry.facts.cost??.error),
+        }
+    }
+
+    /// What has to be measured for it.
+    pub fn fact(self) -> Option<Fact> {
+        match self {
+            Self::Name | Self::Length | Self::Uses => None,
+            Self::Loop => Some(Fact::Loops),
+            Self::Speed | Self::Turn => Some(Fact::Motion),
+            Self::Size | Self::Error => Some(Fact::Cost),
         }
     }
 }
@@ -107,16 +121,11 @@ pub struct Query {
 }
 
 impl Query {
-    /// Whether it takes every clip's facts to answer, and if so, whether their motion too.
-    pub fn needs(&self) -> Option<bool> {
+    /// The slowest fact that it takes of every clip to answer.
+    pub fn needs(&self) -> Option<Fact> {
         let columns =
             self.filters.iter().filter_map(|filter| filter.column()).chain(self.order.map(|order| order.0));
-        let needs = columns.filter_map(|column| match column {
-            Column::Loop => Some(false),
-            Column::Speed | Column::Turn => Some(true),
-            _ => None,
-        });
-        needs.max()
+        columns.filter_map(Column::fact).max()
     }
 
     fn is_folded(&self, group: &Group) -> bool {

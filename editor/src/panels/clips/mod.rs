@@ -1,5 +1,6 @@
 //! The browser of the model's clips, and the timeline of the chosen one.
 
+mod accuracy;
 mod browser;
 mod catalogue;
 mod curves;

@@ -8,7 +8,7 @@ use limber_document::reflect::{Record, Section};
 use limber_document::{Assets, Icon};
 
 use super::footsteps::{self, Purpose};
-use super::{origin, selection};
+use super::{accuracy, origin, selection};
 use crate::context::Context;
 use crate::panels::inspector::heading;
 use crate::theme;
@@ -86,9 +86,23 @@ fn markup(ui: &mut Ui, cx: &mut Context<'_>, assets: &Assets, index: usize) {
     ui.horizontal(|ui| crate::widgets::at_right(ui, |ui| footsteps::button(ui, cx, Purpose::Travel, clip)));
     let reference = (markup.additive == Additive::OtherClip).then_some(Section::ReferenceFrame);
     form.fields(ui, cx, markup.fields_in([Section::Additive].into_iter().chain(reference)));
+    let mut chosen = form.edited.map(|field| field.name);
+    line(ui, &marked("Error bound", is_mixed("error_bound")), accuracy::HELP, |ui, _| {
+        let inherited = cx.document.sources().import.clip_error_bound();
+        if accuracy::bound(ui, "Error bound", &mut markup.error_bound, inherited) {
+            (form.changed, chosen) = (Some("error bound".into()), Some("error_bound"));
+        } else if markup.error_bound.is_none() {
+            ui.weak("the model's");
+        }
+    });
+    if !assets.is_quick(clip, &before) {
+        accuracy::cost(ui, None);
+    } else if let Some(cost) = assets.cost(clip, &before) {
+        accuracy::cost(ui, Some(cost));
+    }
 
     if let Some(field) = form.changed {
-        let change = selection::same_change(&before, &markup, form.edited.map(|field| field.name));
+        let change = selection::same_change(&before, &markup, chosen);
         selection::mark(cx, &format!("Change {field}"), clip, change);
     } else if let Some(Err(why)) = assets.is_quick(clip, &markup).then(|| assets.clip(clip, &markup)) {
         ui.colored_label(theme::colors().error, why);

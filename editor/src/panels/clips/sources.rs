@@ -7,6 +7,7 @@ use limber_document::{AddedFile, Assets, Severity};
 use limber_import::{Axes, Axis};
 use std::sync::Arc;
 
+use super::accuracy;
 use crate::context::{Action, Context};
 use crate::widgets::fields::{dropdown, options};
 use crate::widgets::{self, named, tool};
@@ -64,6 +65,9 @@ fn settings(ui: &mut Ui, import: &mut ImportSettings) {
     if let Some(axes) = axes(ui, "Import", import.axes(), labelled) {
         *import = import.with_axes(axes);
     }
+    ui.weak("Error bound").on_hover_text(format!("{} A clip can have its own.", accuracy::HELP));
+    let usual = ImportSettings::default().clip_error_bound();
+    accuracy::bound(ui, "Model's error bound", &mut import.error_bound, usual);
 }
 
 /// Two lists, each of which `labelled` shows with its label and help, at a width of its choice. Returns the

@@ -84,3 +84,16 @@ fn a_clash_is_kept_in_the_file_and_survives_another_merge() {
     let unsound = MarkupFile::from_text("merged".as_ref(), &text.replace("time: 0.6", "time: inf"));
     assert_mentions(unsound.unwrap_err(), &["`time`", "inf"]);
 }
+
+#[test]
+fn error_bounds_need_version_2_and_are_refused_outside_their_range() {
+    let read = |fields: &str| MarkupFile::from_text("markup".as_ref(), &format!("(version: 2, {fields})"));
+    for fields in ["import: (error_bound: BOUND)", r#"clips: {"walk": (error_bound: BOUND)}"#] {
+        let text = read(&fields.replace("BOUND", "2.0")).unwrap().markup.to_text();
+        assert!(text.contains("version: 2") && text.contains("error_bound: 2.0"), "{text}");
+        for bound in ["0.0", "51.0", "NaN"] {
+            let refusal = read(&fields.replace("BOUND", bound)).unwrap_err().to_string();
+            assert!(refusal.contains("`error_bound`"), "{refusal}");
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! The Clips panel: the timeline, a clip's settings, and where its markup is kept.
 
+mod accuracy;
 mod browser;
 mod frames;
 

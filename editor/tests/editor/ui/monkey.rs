@@ -66,6 +66,10 @@ impl Monkey {
     }
 
     fn act(&mut self) {
+        // Another panel may have been made to fill the window.
+        if !self.editor.shows(GRAPH) && self.editor.shows("Back to all panels") {
+            self.editor.click("Back to all panels");
+        }
         let [here, there] = [(); 2].map(|()| self.place());
         let (key, with_command) = (self.pick(&KEYS), self.pick(&WITH_COMMAND));
         let (command, text) = (self.pick(&COMMANDS), self.pick(&TEXTS));
