@@ -25,7 +25,7 @@ impl Lanes for f32 {
 
     #[inline(always)]
     fn load_words(words: Words<'_>, part: usize) -> Self {
-        f32::from_bits(words.get(part))
+        f32::from_bits(if words.offsets[part] == Words::ZERO { 0 } else { words.unless_zero(part) })
     }
 
     #[inline(always)]

@@ -45,11 +45,16 @@ impl Lanes for Sse2 {
 
     #[inline(always)]
     fn load_words(words: Words<'_>, part: usize) -> Self {
-        let first = part * WIDTH;
-        let [a, b, c, d] =
-            [words.get(first), words.get(first + 1), words.get(first + 2), words.get(first + 3)];
+        let word = |lane: usize| words.unless_zero(part * WIDTH + lane) as i32;
+        let offsets = i32::from_le_bytes(words.offsets.as_chunks().0[part]);
         // SAFETY: SSE2 is part of x86-64.
-        Self(unsafe { _mm_castsi128_ps(_mm_setr_epi32(a as i32, b as i32, c as i32, d as i32)) })
+        Self(unsafe {
+            // Of the offsets, only that of a zero has its highest bit set.
+            let is_zero = _mm_cmplt_epi8(_mm_cvtsi32_si128(offsets), _mm_setzero_si128());
+            let is_zero = _mm_unpacklo_epi8(is_zero, is_zero);
+            let words = _mm_setr_epi32(word(0), word(1), word(2), word(3));
+            _mm_castsi128_ps(_mm_andnot_si128(_mm_unpacklo_epi16(is_zero, is_zero), words))
+        })
     }
 
     #[inline(always)]

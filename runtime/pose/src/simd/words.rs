@@ -17,12 +17,10 @@ impl Words<'_> {
     /// The offset of a word that is zero, which is what every byte shuffle gives for it.
     pub const ZERO: u8 = 0x80;
 
+    /// One lane's word, for a back end without a byte shuffle. It is unspecified if it should be zero.
     #[inline(always)]
-    pub fn get(self, lane: usize) -> u32 {
-        let offset = usize::from(self.offsets[lane]);
-        match self.halves[lane / 4].get(offset..offset + 4) {
-            Some(&[a, b, c, d]) => u32::from_le_bytes([a, b, c, d]),
-            _ => 0,
-        }
+    pub fn unless_zero(self, lane: usize) -> u32 {
+        let offset = usize::from(self.offsets[lane].min(Self::LAST_OFFSET));
+        u32::from_le_bytes(self.halves[lane / 4][offset..offset + 4].as_chunks().0[0])
     }
 }
