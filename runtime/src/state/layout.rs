@@ -114,7 +114,7 @@ impl Layout {
     pub fn finish(&mut self) {
         let idle = self.parts.iter().map(Part::bytes).filter(|bytes| bytes.len() > MOST_BUSY_BYTES);
         let (mut lines, mut from) = (Vec::new(), 0);
-        for idle in idle.chain([self.size()..self.size()]) {
+        for idle in idle.chain(std::iter::once(self.size()..self.size())) {
             // The block can start anywhere in a line.
             let starts = (from..idle.start).step_by(CACHE_LINE).chain((from..idle.start).next_back());
             lines.extend(starts.map(|start| start as u32).take(MOST_BUSY_LINES + 1 - lines.len()));
