@@ -137,7 +137,11 @@ fn the_joints_have_the_native_runtime_s_bits_for_1200_frames() {
         for (&entity, joint) in joints.iter().zip(alone.pose(&mut scratch, Detail::Full).unwrap().iter()) {
             let Transform { translation, rotation, scale } = game.app.world().get(entity).unwrap();
             let expected = (joint.translation.to_array(), joint.rotation.to_array(), joint.scale.to_array());
-            assert_eq!((translation.to_array(), rotation.to_array(), scale.to_array()), expected, "frame {frame}");
+            assert_eq!(
+                (translation.to_array(), rotation.to_array(), scale.to_array()),
+                expected,
+                "frame {frame}"
+            );
         }
     }
 }
