@@ -4,6 +4,8 @@ const Extras := preload("res://extras.gd")
 
 
 func run() -> void:
+	# Godot can leak its own token of a threaded load if it quits right after one.
+	await _a_graph_loads_on_another_thread()
 	_parameters_are_saved_with_a_scene()
 	_bindings_name_odd_parameters()
 	_events_carry_values()
@@ -14,7 +16,6 @@ func run() -> void:
 	_a_target_follows_a_node()
 	await _it_plays_beside_a_script_and_pauses_with_the_tree()
 	await _a_changed_file_is_reloaded()
-	await _a_graph_loads_on_another_thread()
 
 
 func _parameters_are_saved_with_a_scene() -> void:
