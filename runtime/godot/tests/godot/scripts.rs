@@ -37,6 +37,13 @@ fn parameters_events_sockets_snapshots_and_reloading_work_from_gdscript() {
     assert!(!errors.contains("ERROR") && !errors.contains("WARNING"), "{errors}");
 }
 
+/// After a threaded load of any resource, its own kinds too, Godot now and then warns of a leaked object.
+#[test]
+fn a_graph_loads_on_another_thread() {
+    let errors = Project::with_hero().run("tests/godot/scripts/threaded.gd", &[]).errors;
+    assert!(!errors.contains("ERROR"), "{errors}");
+}
+
 #[test]
 fn misuse_is_an_ordinary_error() {
     let errors = Project::with_hero().run("tests/godot/scripts/misuse.gd", &[]).errors;

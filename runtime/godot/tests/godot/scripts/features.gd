@@ -4,8 +4,6 @@ const Extras := preload("res://extras.gd")
 
 
 func run() -> void:
-	# Godot can leak its own token of a threaded load if it quits right after one.
-	await _a_graph_loads_on_another_thread()
 	_parameters_are_saved_with_a_scene()
 	_bindings_name_odd_parameters()
 	_events_carry_values()
@@ -202,11 +200,3 @@ func _a_changed_file_is_reloaded() -> void:
 	await wait_for_the_watcher()
 	play(animator, 1)
 	expect(animator.graph.get_dataset() == "heavy" and animator.is_in_state("Ground/Move"))
-
-
-func _a_graph_loads_on_another_thread() -> void:
-	ResourceLoader.load_threaded_request("res://heavy.limber")
-	while ResourceLoader.load_threaded_get_status("res://heavy.limber") == 1:
-		await process_frame
-	var graph: LimberGraph = ResourceLoader.load_threaded_get("res://heavy.limber")
-	expect(graph.get_dataset() == "heavy")
