@@ -69,6 +69,7 @@ fn svg(icon: Icon) -> &'static [u8] {
         Icon::Clip => include_bytes!("../../icons/nodes/clip.svg"),
         Icon::Pose => include_bytes!("../../icons/nodes/pose.svg"),
         Icon::Blend => include_bytes!("../../icons/nodes/blend.svg"),
+        Icon::Matching => include_bytes!("../../icons/nodes/matching.svg"),
         Icon::BlendSpace => include_bytes!("../../icons/nodes/blend-space.svg"),
         Icon::Velocity => include_bytes!("../../icons/nodes/velocity.svg"),
         Icon::Selector => include_bytes!("../../icons/nodes/selector.svg"),

@@ -113,10 +113,11 @@ pub use tasks::{Drive, NewRagdoll, Physics, RagdollHandle, Scratch};
 pub mod parts {
     pub use limber_format::clip::{ClipEvent, Curve, Marker, line_value};
     pub use limber_format::program::*;
-    pub use limber_format::{BlendShapeDef, FORMAT_VERSION, SocketDef, chunk_checksum};
+    pub use limber_format::{BlendShapeDef, FORMAT_VERSION, MatchIndexData, SocketDef, Stretch, chunk_checksum};
+    pub use limber_pose::matching::{Feature, FeatureIndex, Features, PATH_TIMES, PerFeature};
     pub use limber_pose::{ClipKeys, PoseDataError, Precision, RootTrack};
 
-    pub use crate::clip::Clip;
+    pub use crate::clip::{Clip, MatchIndex};
     pub use crate::graph::trace::*;
     pub use crate::inspect::*;
     #[cfg(feature = "link")]

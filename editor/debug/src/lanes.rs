@@ -17,6 +17,8 @@ const MOST_BLENDING: usize = 100;
 pub struct Lanes {
     /// The machines and behaviour matrices that have run.
     pub machines: Vec<MachineLane>,
+    /// The motion matching nodes that have run, each with its takes in place of states.
+    pub takes: Vec<MachineLane>,
     /// The events that have been reported.
     pub events: Vec<EventLane>,
     /// The parameters.
@@ -57,6 +59,31 @@ pub struct MachineLane {
     /// By their starts. They overlap while they blend.
     pub spans: VecDeque<Span>,
     has_run: HashSet<Id>,
+}
+
+impl MachineLane {
+    fn of(lanes: &mut Vec<Self>, machine: Id) -> &mut Self {
+        let new = || Self { machine, states: Vec::new(), spans: VecDeque::new(), has_run: HashSet::default() };
+        lane(lanes, |lane| lane.machine == machine, new)
+    }
+
+    /// Adds a frame to a run of a state.
+    fn add(&mut self, frame: FrameIx, (state, run): (Id, u32), name: &str, is_blending_in: bool, is_current: bool) {
+        let mut open = self.spans.iter().enumerate().rev().take(MOST_BLENDING);
+        let same = open.find(|(_, span)| (span.state, span.run, span.frames.end) == (state, run, frame));
+        let at = same.map(|(at, _)| at).unwrap_or_else(|| {
+            if self.has_run.insert(state) {
+                self.states.push(state);
+            }
+            let name = name.to_owned();
+            self.spans.push_back(Span { state, name, frames: frame..frame, blended: frame, left: frame, run });
+            self.spans.len() - 1
+        });
+        let span = &mut self.spans[at];
+        span.frames.end = frame + 1;
+        span.blended = if is_blending_in { frame + 1 } else { span.blended };
+        span.left = if is_current { frame + 1 } else { span.left };
+    }
 }
 
 /// One run of a state.
@@ -176,7 +203,8 @@ impl Lanes {
             if let Note::Took { way: key, .. }
             | Note::Entered { state: key }
             | Note::Chose { node: key, .. }
-            | Note::Behaved { node: key, .. } = note
+            | Note::Behaved { node: key, .. }
+            | Note::Searched { node: key, .. } = note
             {
                 self.decisions.entry(*key).or_default().push_back(frame);
             }
@@ -185,36 +213,13 @@ impl Lanes {
 
     fn add_states(&mut self, frame: FrameIx, instance: &Instance) {
         for state in instance.running_states() {
-            let new = || MachineLane {
-                machine: state.machine,
-                states: Vec::new(),
-                spans: VecDeque::new(),
-                has_run: HashSet::default(),
-            };
-            let MachineLane { states, spans, has_run, .. } =
-                lane(&mut self.machines, |lane| lane.machine == state.machine, new);
-            let open = spans.iter().enumerate().rev().take(MOST_BLENDING);
-            let same = open
-                .filter(|(_, span)| (span.state, span.run, span.frames.end) == (state.key, state.run, frame));
-            let at = same.map(|(at, _)| at).next().unwrap_or_else(|| {
-                if has_run.insert(state.key) {
-                    states.push(state.key);
-                }
-                let name = instance.graph().program().states[state.index.0 as usize].name.clone();
-                spans.push_back(Span {
-                    state: state.key,
-                    name,
-                    frames: frame..frame,
-                    blended: frame,
-                    left: frame,
-                    run: state.run,
-                });
-                spans.len() - 1
-            });
-            let span = &mut spans[at];
-            span.frames.end = frame + 1;
-            span.blended = if state.blending_in { frame + 1 } else { span.blended };
-            span.left = if state.current { frame + 1 } else { span.left };
+            let name = &instance.graph().program().states[state.index.0 as usize].name;
+            let lane = MachineLane::of(&mut self.machines, state.machine);
+            lane.add(frame, (state.key, state.run), name, state.blending_in, state.current);
+        }
+        for take in instance.played_takes() {
+            // Only the new take plays in an inertial blend, so there is none under it to rise over.
+            MachineLane::of(&mut self.takes, take.key).add(frame, (Id::new(take.clip), take.run), take.clip, false, true);
         }
     }
 
@@ -263,8 +268,10 @@ impl Lanes {
     }
 
     pub(super) fn forget_before(&mut self, frame: FrameIx) {
-        self.machines.iter_mut().for_each(|lane| lane.spans.retain(|span| span.frames.end > frame));
-        self.machines.retain(|lane| !lane.spans.is_empty());
+        for lanes in [&mut self.machines, &mut self.takes] {
+            lanes.iter_mut().for_each(|lane| lane.spans.retain(|span| span.frames.end > frame));
+            lanes.retain(|lane| !lane.spans.is_empty());
+        }
         self.events.iter_mut().for_each(|lane| lane.marks.retain(|mark| mark.end > frame));
         self.events.retain(|lane| !lane.marks.is_empty());
         for EventLane { values, .. } in &mut self.events {

@@ -5,6 +5,8 @@
 
 mod baking;
 mod controller;
+mod coverage;
+mod gauges;
 mod headless;
 mod history;
 mod lanes;
@@ -19,6 +21,8 @@ mod wording;
 
 pub use self::baking::Bake;
 pub use self::controller::{CharacterController, Steer};
+pub use self::coverage::{CoveredFrame, MatchCoverage};
+pub use self::gauges::Gauges;
 pub use self::headless::{HeadlessCharacter, Simulation};
 pub use self::history::{History, present_graphs};
 pub use self::lanes::{Curve, EventLane, GuestLanes, Lanes, MachineLane, Span};

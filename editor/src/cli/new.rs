@@ -21,6 +21,9 @@ pub struct New {
     /// Write a graph with one state for each clip of this model, which stays where it is
     #[arg(long, value_name = "FILE", conflicts_with = "sample")]
     model: Option<PathBuf>,
+    /// Play all of the model's clips by motion matching, after the vector parameter `velocity`
+    #[arg(long, requires = "model")]
+    matching: bool,
 }
 
 fn sample_parser() -> impl TypedValueParser<Value = &'static Sample> {
@@ -31,14 +34,14 @@ fn sample_parser() -> impl TypedValueParser<Value = &'static Sample> {
 impl New {
     pub fn execute(self) -> Result<(), Error> {
         let graph = match &self.model {
-            Some(model) => write_for_model(model, &self.folder)?,
+            Some(model) => write_for_model(model, &self.folder, self.matching)?,
             None => self.sample.write(&self.folder)?,
         };
         output::line(graph.display())
     }
 }
 
-fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
+fn write_for_model(file: &Path, folder: &Path, matching: bool) -> Result<PathBuf, Error> {
     FileKind::among(file, &[FileKind::Model])?;
     let mut project = Project::for_model_with(file, &Progress::new().reading())?;
     let graph = folder.join(format!("{}.{}", project.name(), Project::EXTENSION));
@@ -47,16 +50,19 @@ fn write_for_model(file: &Path, folder: &Path) -> Result<PathBuf, Error> {
     for warning in model.warnings.iter().chain(assets.warnings()) {
         output::warn(format_args!("{}: {warning}", file.display()));
     }
-    if model.clips.is_empty() {
+    if model.clips.is_empty() && !matching {
         output::warn(format_args!("{}: the model has no clips, so the graph has no states.", file.display()));
     }
 
     // A Forge state machine has brought its own states.
-    if !limber_import::forge::is_state_machine(file) {
+    if matching || !limber_import::forge::is_state_machine(file) {
         let clips: Vec<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
         project
-            .edit("Add a state for each clip", None, |edit| {
-                edit.start_with_clips(&clips)?;
+            .edit("Play the model's clips", None, |edit| {
+                match matching {
+                    true => edit.start_with_matching(&assets, &clips)?,
+                    false => edit.start_with_clips(&clips)?,
+                }
                 edit.add_model_springs(model)
             })
             .map_err(|refusal| Error::in_file(file, refusal))?;

@@ -6,6 +6,7 @@ use crate::clip::{ClipData, JointDef};
 use crate::container::{self, EXPORT_MAGIC, Sealed};
 use crate::encoding::{Nodes, read, read_optional, write};
 use crate::error::require;
+use crate::matching::MatchIndexData;
 use crate::program::Program;
 use crate::{BlendShapeDef, Error, FORMAT_VERSION, Id, Section, Sections, SocketDef, event_values, v1};
 
@@ -35,6 +36,8 @@ pub struct Export<P = Program> {
     pub sockets: Vec<SocketDef>,
     /// The blend shapes that an engine cannot find by name.
     pub blend_shapes: Vec<BlendShapeDef>,
+    /// The frames that each motion matching node searches.
+    pub match_indices: Vec<MatchIndexData>,
 }
 
 /// What tells an export from others.
@@ -106,6 +109,9 @@ impl<P: Borrow<Program>> Export<P> {
         if !self.blend_shapes.is_empty() {
             write(Section::BlendShapes, &self.blend_shapes, to);
         }
+        if !self.match_indices.is_empty() {
+            write(Section::MatchIndices, &self.match_indices, to);
+        }
         container::seal(EXPORT_MAGIC, FORMAT_VERSION, file)
     }
 }
@@ -135,6 +141,7 @@ impl Export {
         event_values::scatter(event_values, &mut program, &mut clips, skeleton.len())?;
         let sockets = read_optional(Section::Sockets, from)?.unwrap_or_default();
         let blend_shapes = read_optional(Section::BlendShapes, from)?.unwrap_or_default();
+        let match_indices = read_optional(Section::MatchIndices, from)?.unwrap_or_default();
         require(from.is_empty(), || "the list of sections".into())?;
 
         let export = Self {
@@ -148,6 +155,7 @@ impl Export {
             carriers,
             sockets,
             blend_shapes,
+            match_indices,
         };
         export.validate()?;
         let identity =
@@ -163,6 +171,7 @@ impl Export {
         for socket in &self.sockets {
             require(socket.is_valid(joints), || format!("the socket `{}`", socket.name))?;
         }
+        require(self.match_indices.iter().all(MatchIndexData::is_valid), || "the frames for motion matching".into())?;
         let filled = self.slots.iter().flatten().all(|&clip| (clip as usize) < self.clips.len());
         require(filled && self.slots.len() == self.program.slots.len(), || "the dataset".into())?;
         require(self.import_scale.is_normal(), || "the import scale".into())?;

@@ -28,6 +28,7 @@ mod clip;
 mod error;
 mod hierarchy;
 pub mod ik;
+pub mod matching;
 mod model_space;
 mod pose;
 mod simd;

@@ -1,5 +1,6 @@
 //! A clip with its markup, and what happens over a stretch of it.
 
+mod index;
 mod motion;
 pub(crate) mod sync;
 
@@ -10,6 +11,7 @@ use limber_format::clip::{ClipEvent, Curve, Marker};
 use limber_format::program::TIME_TOLERANCE;
 use limber_pose::{ClipKeys, RootTrack};
 
+pub use self::index::MatchIndex;
 pub use self::motion::RootMotion;
 use self::sync::SyncTrack;
 

@@ -38,6 +38,12 @@ pub(crate) enum Source<'a> {
         count: u32,
         sync: f64,
     },
+    /// A cycle of intervals of one length, whichever clip plays.
+    Cycle {
+        ids: &'a [Id],
+        seconds: f64,
+        sync: f64,
+    },
     /// Any number of inputs, the heaviest first.
     Mix {
         view: View<'a>,
@@ -103,6 +109,7 @@ impl<'a> Clock<'a> {
         match self.source {
             Source::Still => 1,
             Source::Clip { track, .. } => track.count(),
+            Source::Cycle { ids, .. } => ids.len() as u32,
             Source::Blend { count, .. } | Source::Mix { count, .. } => count,
         }
     }
@@ -112,7 +119,7 @@ impl<'a> Clock<'a> {
         match self.source {
             Source::Still => 0.0,
             Source::Clip { track, time } => track.sync_at(time),
-            Source::Blend { sync, .. } | Source::Mix { sync, .. } => sync,
+            Source::Blend { sync, .. } | Source::Mix { sync, .. } | Source::Cycle { sync, .. } => sync,
         }
     }
 
@@ -121,6 +128,7 @@ impl<'a> Clock<'a> {
         let seconds = match self.source {
             Source::Still => 0.0,
             Source::Clip { track, .. } => track.interval(index),
+            Source::Cycle { seconds, .. } => seconds,
             Source::Blend { view, inputs: [a, b], .. } if a == b => view.clock(a).interval(index),
             Source::Blend { view, inputs: [a, b], weight, .. } => {
                 sync::blended_length(view.clock(a).interval(index), view.clock(b).interval(index), weight)
@@ -138,6 +146,7 @@ impl<'a> Clock<'a> {
         match self.source {
             Source::Still => Id::NONE,
             Source::Clip { track, .. } => track.id(index),
+            Source::Cycle { ids, .. } => ids[index as usize % ids.len()],
             Source::Blend { view, inputs: [a, b], weight, .. } => {
                 let (heavier, lighter) = if weight > 0.5 { (b, a) } else { (a, b) };
                 match view.clock(heavier).interval_id(index) {
@@ -161,6 +170,7 @@ impl<'a> Clock<'a> {
         match self.source {
             Source::Still => (0.0, 0.0),
             Source::Clip { track, time } => (time.max(0.0) / self.rate, track.length() / self.rate),
+            Source::Cycle { ids, seconds, sync } => (sync * seconds / self.rate, ids.len() as f64 * seconds / self.rate),
             Source::Blend { count, sync, .. } | Source::Mix { count, sync, .. } => {
                 (0..count).fold((0.0, 0.0), |(played, length), index| {
                     let seconds = self.interval(index);

@@ -7,7 +7,7 @@ use limber_format::program::{PoseIx, Program, SlotIx};
 use limber_format::snapshot::StateOwner;
 
 use super::{Bounds, Budget, Node, Plan, Presence, StateProgress};
-use crate::clip::{Clip, Playback};
+use crate::clip::{Clip, MatchIndex, Playback};
 use crate::state::{Slot, Slots, State, Stream};
 use crate::tasks::{Assets, PoseTask, TaskHandle};
 
@@ -17,6 +17,7 @@ pub(crate) struct Lowering<'a> {
     pub program: &'a Program,
     pub plan: Plan,
     pub assets: Assets,
+    pub match_indices: &'a [Arc<MatchIndex>],
     /// The key of the node being lowered.
     pub key: Id,
     /// Those of the pose node being lowered. They start as those of a node that runs any one of its inputs.
@@ -28,7 +29,7 @@ pub(crate) struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(program: &'a Program, mut plan: Plan, assets: Assets) -> Self {
+    pub fn new(program: &'a Program, mut plan: Plan, assets: Assets, match_indices: &'a [Arc<MatchIndex>]) -> Self {
         plan.nodes.reserve_exact(program.poses.len());
         plan.keys.reserve_exact(program.poses.len());
         plan.presences.reserve_exact(program.poses.len());
@@ -44,6 +45,7 @@ impl<'a> Lowering<'a> {
             plan,
             playbacks: vec![Default::default(); assets.slots.len()],
             assets,
+            match_indices,
             key: Id::NONE,
             bounds: Bounds::default(),
             owner: (StateOwner::Graph, 0),

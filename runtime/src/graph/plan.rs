@@ -51,6 +51,8 @@ pub(crate) struct Plan {
     pub frozen_poses: usize,
     /// Whether a value node can read a joint of the last pose.
     pub reads_joints: bool,
+    /// Whether it has a motion matching node.
+    pub has_matching: bool,
     /// How many machines deep the graph is.
     pub depth: usize,
     /// What an update needs, not counting plugged-in graphs.

@@ -6,6 +6,7 @@
 
 use limber_format::program::ValueIx;
 use limber_format::{Id, Value};
+use limber_pose::matching::PerFeature;
 
 use super::Run;
 use crate::tasks::GuestPath;
@@ -73,11 +74,52 @@ pub enum Note {
         to: usize,
         cause: Cause,
     },
+    /// A motion matching node has searched. Only a subject has candidates.
+    Searched {
+        node: Id,
+        occasion: Occasion,
+        switched: bool,
+        candidates: Option<Box<Candidates>>,
+    },
     /// A note of the graph that is plugged in along the graph slots with these indices.
     OfGuest {
         slots: Vec<usize>,
         note: Box<Note>,
     },
+}
+
+/// What has made a motion matching node search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    Start,
+    /// A transition or a blend has asked for a place in the step.
+    Sync,
+    Interval,
+    /// The wanted velocity or facing has changed.
+    Wish,
+    /// The frame that plays lacks the wanted tags.
+    Tags,
+    /// The take ends, or the part of it that may be played.
+    End,
+}
+
+/// What a search chose among.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidates {
+    /// The frame that was playing, and could go on.
+    pub current: Option<Candidate>,
+    /// What another had to cost less than.
+    pub limit: f32,
+    /// The cheapest first. No two are close together in one take.
+    pub best: Vec<Candidate>,
+}
+
+/// A frame of a take.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    pub clip: String,
+    pub time: f32,
+    pub costs: PerFeature,
 }
 
 /// What has chosen a behaviour matrix's state.

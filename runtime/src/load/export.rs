@@ -3,13 +3,15 @@
 #![allow(missing_docs, reason = "only `parts` shows it, and `limber_format::Export` describes its fields")]
 
 use std::borrow::Borrow;
+use std::sync::Arc;
 
 use limber_format::clip::{self, Bytes, ClipData, JointDef, Keys};
 use limber_format::program::Program;
-use limber_format::{BlendShapeDef, SocketDef};
+use limber_format::{BlendShapeDef, MatchIndexData, SocketDef};
+use limber_pose::matching::{FeatureIndex, RawIndex};
 use limber_pose::{ClipKeys, PoseDataError, RawKeys, RootTrack, Skeleton, Span, Transform};
 
-use crate::clip::Clip;
+use crate::clip::{Clip, MatchIndex};
 use crate::error::LoadError;
 
 /// A graph with the clips of one dataset.
@@ -24,6 +26,7 @@ pub struct Export<P = Program> {
     pub import_scale: f32,
     pub sockets: Vec<SocketDef>,
     pub blend_shapes: Vec<BlendShapeDef>,
+    pub match_indices: Vec<Arc<MatchIndex>>,
 }
 
 impl<P: Borrow<Program>> Export<P> {
@@ -39,6 +42,7 @@ impl<P: Borrow<Program>> Export<P> {
             carriers: self.skeleton.carriers().to_vec(),
             sockets: self.sockets.clone(),
             blend_shapes: self.blend_shapes.clone(),
+            match_indices: self.match_indices.iter().map(|index| pack_index(index)).collect(),
         };
         stored.to_bytes()
     }
@@ -62,11 +66,13 @@ impl Export {
             carriers,
             sockets,
             blend_shapes,
+            match_indices,
         } = stored;
         let skeleton =
             unpack_skeleton(skeleton).and_then(|it| it.with_carriers(carriers)).map_err(damaged)?;
         let clips = clips.into_iter().map(unpack_clip).collect::<Result<_, _>>().map_err(damaged)?;
-        Ok(Self { program, skeleton, dataset, slots, clips, names, import_scale, sockets, blend_shapes })
+        let match_indices = match_indices.into_iter().map(unpack_index).collect::<Result<_, _>>().map_err(damaged)?;
+        Ok(Self { program, skeleton, dataset, slots, clips, names, import_scale, sockets, blend_shapes, match_indices })
     }
 }
 
@@ -132,4 +138,23 @@ fn unpack_clip(
     let keys =
         ClipKeys::try_from(RawKeys { joints, duration, spans, forms, constants, channels, windows, keys })?;
     Ok(Clip { name, keys, root: RootTrack::from_timed_samples(root)?, looping, markers, events, curves })
+}
+
+fn pack_index(index: &MatchIndex) -> MatchIndexData {
+    let RawIndex { lowest, steps, spreads, codes, groups } = RawIndex::from(&index.features);
+    MatchIndexData {
+        node: index.node,
+        tags: index.tags.clone(),
+        stretches: index.stretches.clone(),
+        scales: [lowest, steps],
+        spreads,
+        codes: Bytes(codes),
+        groups,
+    }
+}
+
+fn unpack_index(stored: MatchIndexData) -> Result<Arc<MatchIndex>, PoseDataError> {
+    let MatchIndexData { node, tags, stretches, scales: [lowest, steps], spreads, codes: Bytes(codes), groups } = stored;
+    let features = FeatureIndex::try_from(RawIndex { lowest, steps, spreads, codes, groups })?;
+    Ok(Arc::new(MatchIndex::new(node, tags, stretches, features)))
 }

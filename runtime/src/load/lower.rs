@@ -6,7 +6,7 @@ use limber_format::program::{CurveDef, PoseIx, PoseOp, Program, ValueIx, ValueOp
 use limber_format::snapshot::StateOwner;
 use limber_format::{Id, ParameterInfo};
 
-use crate::clip::Clip;
+use crate::clip::{Clip, MatchIndex};
 use crate::error::LoadError;
 use crate::graph::{Budget, Lowering, Plan, ValueGroup, ValueNode};
 use crate::nodes;
@@ -16,8 +16,9 @@ pub(super) fn lower(
     program: &Program,
     assets: Assets,
     clips: &[Arc<Clip>],
+    match_indices: &[Arc<MatchIndex>],
 ) -> Result<(Plan, Assets), LoadError> {
-    let mut lowering = Lowering::new(program, outline(program, clips), assets);
+    let mut lowering = Lowering::new(program, outline(program, clips), assets, match_indices);
     for pose in &program.poses {
         lowering.add_node(|lowering| nodes::lower_pose(&pose.op, lowering));
     }

@@ -35,13 +35,13 @@ impl Graph {
     /// Loads an export from memory. Every index and size is checked here, so no file can cause a panic later.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let Decoded { export, identity, bytes } = limber_format::Export::decode(bytes).map_err(load_error)?;
-        let Export { program, skeleton, dataset, slots, clips, names, import_scale, sockets, blend_shapes } =
+        let Export { program, skeleton, dataset, slots, clips, names, import_scale, sockets, blend_shapes, match_indices } =
             Export::unpack(export)?;
 
         let clips: Vec<Arc<Clip>> = clips.into_iter().map(Arc::new).collect();
         let slots = slots.iter().map(|&clip| Some(clips[clip? as usize].clone())).collect();
         let assets = Assets { skeleton, slots, masks: program.masks.clone(), tasks: NodeTasks::default() };
-        let (plan, assets) = lower::lower(&program, assets, &clips)?;
+        let (plan, assets) = lower::lower(&program, assets, &clips, &match_indices)?;
 
         let mut source = Source { size: bytes.len(), ..Source::default() };
         if cfg!(feature = "record") {

@@ -5,6 +5,7 @@
 
 mod footwork;
 mod guest;
+mod matching;
 mod matrix;
 mod one_shot;
 mod springs;
@@ -50,6 +51,7 @@ pub fn has_reasons(kind: &Kind) -> bool {
             | Kind::GraphSlot(_)
             | Kind::SpringBones(_)
             | Kind::OneShot(_)
+            | Kind::MotionMatching(_)
             | Kind::FootLock(_)
             | Kind::StrideWarp(_)
     )
@@ -83,6 +85,7 @@ impl Inquiry<'_> {
             Some(Kind::BehaviourMatrix(_)) => self.matrix(key.id(), None, frame),
             Some(Kind::GraphSlot(node)) => self.graph_slot(&node.name, frame).into_iter().collect(),
             Some(Kind::SpringBones(_)) => self.springs(key, frame).into_iter().collect(),
+            Some(Kind::MotionMatching(_)) => self.matching(key, frame),
             Some(Kind::OneShot(_)) => {
                 let nearest = self.nearest(key, frame);
                 let seen = self.replay.seek(self.recording, frame, &[key.id()]);
@@ -153,6 +156,19 @@ impl Inquiry<'_> {
         let (playhead, _) = self.replay.seek(self.recording, frame, &[])?;
         let (outcome, reason) = springs::of(&playhead.instance, node.id());
         Some(Verdict { title: "The chains".into(), outcome, reason: reason.into(), nearest: None })
+    }
+
+    /// The verdicts are on what plays, and on the latest search.
+    fn matching(&mut self, node: &Key, frame: FrameIx) -> Vec<Verdict> {
+        let seen = self.replay.seek(self.recording, frame, &[]);
+        let Some(playing) = seen.and_then(|(at, _)| matching::playing(&at.instance, node.id())) else {
+            let reason = "the node is not running, or its slots are empty".into();
+            return vec![Verdict { title: "A take".into(), outcome: Outcome::NotChosen, reason, nearest: None }];
+        };
+        let nearest = self.nearest(node, frame).filter(|&at| at <= frame);
+        let seen = nearest.and_then(|at| self.replay.seek(self.recording, at, &[node.id()]));
+        let searched = seen.map(|(_, notes)| matching::searched(&notes, node.id(), nearest));
+        [playing].into_iter().chain(searched.unwrap_or_default()).collect()
     }
 
     fn nearest(&self, key: &Key, frame: FrameIx) -> Option<FrameIx> {

@@ -5,11 +5,13 @@ mod cost;
 mod curves;
 mod guesses;
 mod library;
+mod matching;
+mod mirrored;
 mod motion;
 mod trim;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use limber_import::{CompressSettings, CompressedClip, Model, compress_with_progress};
 use limber_runtime::parts::{Clip, ClipEvent};
@@ -18,11 +20,13 @@ use self::contacts::Contacts;
 use self::curves::MorphJoints;
 use self::guesses::Guesses;
 use self::library::Library;
-use crate::markup::{Additive, ClipMarkup};
+use self::matching::MatchIndices;
+use crate::markup::{Additive, ClipMarkup, EventRole};
 use crate::sources::{ImportSettings, Sources};
 
 pub use self::cost::ClipCost;
 pub use self::library::{AddedFile, ReadFile};
+pub(crate) use self::matching::MatchTake;
 pub use self::motion::{ClipMotion, ClipPace};
 
 /// A model, with a cache of its compressed clips, so that an edit to the graph compresses nothing again.
@@ -34,6 +38,8 @@ pub struct Assets {
     compressed: Mutex<HashMap<(usize, ClipForm), (ClipMarkup, Outcome)>>,
     guesses: Guesses,
     contacts: Contacts,
+    match_indices: MatchIndices,
+    mirrored: OnceLock<Box<Assets>>,
     pub(crate) morph_joints: MorphJoints,
 }
 
@@ -69,6 +75,8 @@ impl Assets {
             compressed: Mutex::default(),
             guesses: Guesses::default(),
             contacts: Contacts::default(),
+            match_indices: MatchIndices::default(),
+            mirrored: OnceLock::new(),
             morph_joints: MorphJoints::new(),
         }
     }
@@ -91,6 +99,8 @@ impl Assets {
             library,
             guesses: Guesses::default(),
             contacts: Contacts::default(),
+            match_indices: MatchIndices::default(),
+            mirrored: OnceLock::new(),
             morph_joints: MorphJoints::new(),
         }
     }
@@ -192,7 +202,8 @@ impl Assets {
     pub(crate) fn events(&self, name: &str, markup: &ClipMarkup) -> Vec<ClipEvent> {
         let Some(index) = self.model.find_clip(name) else { return Vec::new() };
         let span = markup.span(self.model.clips[index].duration);
-        markup.events.iter().filter_map(|event| event.trimmed(span, &self.model.skeleton)).collect()
+        let heard = markup.events.iter().filter(|event| event.role == EventRole::Event);
+        heard.filter_map(|event| event.trimmed(span, &self.model.skeleton)).collect()
     }
 
     /// Whether [`clip`](Self::clip) will answer within a frame or so: the clip is short, or already compressed.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use limber_runtime::parts::{
     Owner, PoseIx, PoseOp, Program, SpeedDef, StateIx, TransitionDef, ValueDef, ValueIx, ValueOp, ValueType,
 };
@@ -35,6 +36,44 @@ pub struct Isolated {
     pub graph: Arc<Graph>,
     /// A state's transition to itself starts again and again, until the parameter of this name is set to false.
     pub repeat_switch: Option<String>,
+}
+
+/// A graph that plays one motion matching node by itself, with a parameter for each of its inputs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct IsolatedMatching {
+    /// The graph.
+    pub graph: Arc<Graph>,
+    /// The name of the vector for its velocity.
+    pub velocity: String,
+    /// That for its facing, if the node is ever given one.
+    pub facing: Option<String>,
+    /// Those of the IDs for its tags.
+    pub tags: Vec<String>,
+}
+
+impl IsolatedMatching {
+    /// Rewrites a program, which `load` then makes a graph of.
+    pub(super) fn new(
+        mut program: Program,
+        key: &Key,
+        load: impl FnOnce(&Program) -> Option<Arc<Graph>>,
+    ) -> Option<Self> {
+        Isolation::Solo(key.clone()).apply(&mut program, &[])?;
+        let node = program.poses.iter().position(|pose| pose.key == key.id())?;
+        let PoseOp::Matching(mut def) = program.poses[node].op.clone() else { return None };
+        let zero = Value::Vector(Vec3::ZERO);
+        let strafes = !matches!(program.values[def.facing.at()].op, ValueOp::Constant(facing) if facing == zero);
+        let mut vector = |name| add_parameter(&mut program, name, (ParameterKind::Vector, ValueType::Vector), zero);
+        let [velocity, facing] = ["velocity", "facing"].map(&mut vector);
+        let tag = |_| add_parameter(&mut program, "tag", (ParameterKind::Id, ValueType::Id), Value::Id(Id::NONE));
+        let (tags, tag_values) = (0..def.tags.len()).map(tag).unzip();
+        def.velocity = velocity.1;
+        def.facing = facing.1;
+        def.tags = tag_values;
+        program.poses[node].op = PoseOp::Matching(def);
+        Some(Self { graph: load(&program)?, velocity: velocity.0, facing: strafes.then_some(facing.0), tags })
+    }
 }
 
 /// A node on the way from the result, and the input or the state through which the way goes on.
@@ -99,6 +138,18 @@ fn add_value(program: &mut Program, kind: ValueType, op: ValueOp) -> ValueIx {
     ValueIx(program.values.len() as u32 - 1)
 }
 
+/// Returns the name that it has got, and its value.
+fn add_parameter(
+    program: &mut Program,
+    name: &str,
+    (kind, value_type): (ParameterKind, ValueType),
+    default: Value,
+) -> (String, ValueIx) {
+    let name = free_name(name, ' ', |name| program.parameters.iter().all(|it| it.name != name));
+    program.parameters.push(ParameterInfo::new(name.clone(), kind, default, 0.0));
+    (name, add_value(program, value_type, ValueOp::Parameter(program.parameters.len() as u32 - 1)))
+}
+
 fn forced_at(program: &mut Program, from: &Passage, key: Id, at: f32) -> Option<TransitionDef> {
     let PoseOp::Machine(machine) = &program.poses[from.node].op else { return None };
     let way = program.states[from.state?.0 as usize]
@@ -107,18 +158,11 @@ fn forced_at(program: &mut Program, from: &Passage, key: Id, at: f32) -> Option<
         .chain(&machine.globals)
         .find(|way| way.key == key)?
         .clone();
-    let mut holds = ValueOp::Constant(Value::Bool(true));
-    if Some(way.target) == from.state {
-        holds = ValueOp::Parameter(program.parameters.len() as u32);
-        let name = free_name("repeat", ' ', |name| program.parameters.iter().all(|it| it.name != name));
-        let repeats = ParameterInfo::new(name, ParameterKind::Bool, Value::Bool(true), 0.0);
-        program.parameters.push(repeats);
-    }
-    Some(TransitionDef {
-        condition: add_value(program, ValueType::Bool, holds),
-        window: Some([at, 1.0]),
-        ..way
-    })
+    let condition = match Some(way.target) == from.state {
+        true => add_parameter(program, "repeat", (ParameterKind::Bool, ValueType::Bool), Value::Bool(true)).1,
+        false => add_value(program, ValueType::Bool, ValueOp::Constant(Value::Bool(true))),
+    };
+    Some(TransitionDef { condition, window: Some([at, 1.0]), ..way })
 }
 
 /// The nodes from the one that holds the state, layer or pose node `key`, out to the result.

@@ -18,7 +18,7 @@ use crate::kinds::Dataset;
 use crate::{Assets, Code, Document, Key, Problem, Scope, Severity};
 
 pub use self::compile::PackedClip;
-pub use self::isolation::{Isolated, Isolation};
+pub use self::isolation::{Isolated, IsolatedMatching, Isolation};
 
 /// A checked and compiled graph.
 #[derive(Debug)]
@@ -190,6 +190,12 @@ impl Build {
         Some(Isolated { graph, repeat_switch: added.map(|parameter| parameter.name.clone()) })
     }
 
+    /// A graph that plays a motion matching node by itself, unless an error blocks it or the node never plays.
+    pub fn isolated_matching(&self, dataset: &Key, node: &Key) -> Option<IsolatedMatching> {
+        let load = |program: &Program| Graph::from_bytes(&self.pack(dataset, program)?).ok().map(Arc::new);
+        IsolatedMatching::new(self.logic.program.clone(), node, load)
+    }
+
     fn pack(&self, dataset: &Key, program: &Program) -> Option<Vec<u8>> {
         let filling =
             self.fillings.get(dataset).filter(|_| !self.problems.iter().any(|it| it.blocks(dataset)))?;
@@ -208,6 +214,7 @@ impl Build {
             import_scale: self.import_scale,
             sockets: filling.sockets.clone(),
             blend_shapes: self.blend_shapes.clone(),
+            match_indices: filling.match_indices.clone(),
         };
         Some(export.to_bytes())
     }

@@ -37,31 +37,44 @@ impl Transaction<'_> {
         at: Vec2,
     ) -> Result<Key, Refusal> {
         space.sort()?;
+        self.build_pose(scope, space.name, at, |edit, scope| {
+            let is_new = edit.named(&Scope::Parameters, &space.parameters[0].name).is_none();
+            let [x, y] = [edit.float_parameter(&space.parameters[0])?, edit.float_parameter(&space.parameters[1])?];
+            if is_new && edit.get::<FloatParameter>(&y).is_some() {
+                edit.update(&x, |x: &mut FloatParameter| x.pad_with = y.clone().into())?;
+            }
+            let [x, y] = [x, y].map(|of| Input::wired(edit.add(scope, Parameter { of: of.into() })));
+            let mut samples = Vec::new();
+            for &(clip, place) in &space.points {
+                let slot = edit.slot_for(clip)?;
+                samples.push(edit.new_sample(scope, slot, place));
+            }
+            let node = edit.add(scope, BlendSpace { x, y, samples, ..space.node });
+            Ok([node.clone(), node])
+        })
+    }
+
+    /// Lets `build` add nodes to a pose canvas, and lays them out. It gives the node to show and the one with their
+    /// result. Returns the first, or on a machine's canvas the new state called `name` that holds them.
+    pub(super) fn build_pose(
+        &mut self,
+        scope: &Scope,
+        name: &str,
+        at: Vec2,
+        build: impl FnOnce(&mut Self, &Scope) -> Result<[Key; 2], Refusal>,
+    ) -> Result<Key, Refusal> {
         if let Scope::In(machine, Part::States) = scope {
             let state = self.add_state(machine, NewState::Tree, Some(at))?;
-            let name = self.unused_name(scope, space.name);
+            let name = self.unused_name(scope, name);
             self.update(&state, |state: &mut State| state.name = name)?;
-            return self.build_space(&state.scope(Part::Pose), space, Vec2::ZERO).map(|_| state);
+            return self.build_pose(&state.scope(Part::Pose), "", Vec2::ZERO, build).map(|_| state);
         }
         let result = self.pose_result(scope).ok_or_else(|| {
-            Refusal("A blend does not belong on this canvas. Open a machine or a state's pose graph.".into())
+            Refusal("A pose does not belong on this canvas. Open a machine or a state's pose graph.".into())
         })?;
         let is_bare = self.children(scope).next().is_none();
-        let is_new = self.named(&Scope::Parameters, &space.parameters[0].name).is_none();
         self.settle(scope);
-
-        let [x, y] =
-            [self.float_parameter(&space.parameters[0])?, self.float_parameter(&space.parameters[1])?];
-        if is_new && self.get::<FloatParameter>(&y).is_some() {
-            self.update(&x, |x: &mut FloatParameter| x.pad_with = y.clone().into())?;
-        }
-        let [x, y] = [x, y].map(|of| Input::wired(self.add(scope, Parameter { of: of.into() })));
-        let mut samples = Vec::new();
-        for &(clip, place) in &space.points {
-            let slot = self.slot_for(clip)?;
-            samples.push(self.new_sample(scope, slot, place));
-        }
-        let top = self.add(scope, BlendSpace { x, y, samples, ..space.node });
+        let [shown, top] = build(self, scope)?;
         if self.pin(&result).is_some_and(|pin| pin.source.is_none()) {
             self.connect(&top, &result)?;
         }
@@ -70,7 +83,7 @@ impl Transaction<'_> {
         } else {
             self.place_new_nodes(scope, &top, at);
         }
-        Ok(top)
+        Ok(shown)
     }
 
     fn new_sample(&mut self, scope: &Scope, slot: Key, place: Vec2) -> BlendSample {

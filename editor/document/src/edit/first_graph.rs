@@ -1,15 +1,16 @@
 //! A first graph for a model, in which each of its clips can be played.
 
+use glam::Vec2;
+
 use super::{Refusal, Transaction};
 use crate::kinds::{Clip, Graph, Layer, LayerBlend, LayerMode, State};
 use crate::markup::Additive;
-use crate::{Key, Part};
+use crate::{Assets, Key, Part};
 
 impl Transaction<'_> {
     /// Gives the machine of a new graph [a state for each clip](Self::add_state_per_clip).
     pub fn start_with_clips(&mut self, clips: &[String]) -> Result<(), Refusal> {
-        let machine = self.get::<Graph>(&Key::root()).and_then(|graph| graph.pose.get().cloned());
-        let machine = machine.unwrap_or_else(|| self.start_with_machine());
+        let machine = self.first_machine();
         self.add_state_per_clip(&machine, clips)?;
 
         // An additive clip is no pose by itself, so its state plays it over the first clip that is.
@@ -22,6 +23,19 @@ impl Transaction<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Gives the machine of a new graph one state, which [matches](Self::build_matching) these clips.
+    pub fn start_with_matching(&mut self, assets: &Assets, clips: &[String]) -> Result<(), Refusal> {
+        let machine = self.first_machine();
+        self.build_matching(assets, &machine.scope(Part::States), clips, Vec2::ZERO)?;
+        self.tidy(&machine.scope(Part::States));
+        Ok(())
+    }
+
+    fn first_machine(&mut self) -> Key {
+        let machine = self.get::<Graph>(&Key::root()).and_then(|graph| graph.pose.get().cloned());
+        machine.unwrap_or_else(|| self.start_with_machine())
     }
 
     /// Turns what a state plays into an additive layer over the clip `base`.

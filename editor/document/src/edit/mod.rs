@@ -17,6 +17,7 @@ mod layering;
 mod machines;
 mod made_clips;
 mod masks;
+mod matching;
 mod parameters;
 mod ragdolls;
 mod rekey;

@@ -31,6 +31,7 @@ mod layers;
 mod logic;
 mod machine;
 mod masks;
+mod matching;
 mod matrix;
 mod modifiers;
 mod one_shot;
@@ -72,6 +73,7 @@ pub use self::layers::*;
 pub use self::logic::*;
 pub use self::machine::*;
 pub use self::masks::*;
+pub use self::matching::*;
 pub use self::matrix::*;
 pub use self::modifiers::*;
 pub use self::one_shot::*;
@@ -213,6 +215,7 @@ kinds! {
     VelocityBlend(VelocityBlend),
     BlendSpace(BlendSpace),
     DatasetBlend(DatasetBlend),
+    MotionMatching(MotionMatching),
     StateMachine(StateMachine),
     Pose(Pose),
     DrivenClip(DrivenClip),

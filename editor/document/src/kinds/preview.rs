@@ -25,6 +25,9 @@ kind! {
         heading: Ref<pin::ToParameter> => [section(Section::Motion)];
         /// The bool that is true while a key is held, or the character flees.
         moving: Ref<pin::ToParameter> => [section(Section::Motion)];
+        /// The vector that the keyboard sets to the velocity that it wants, in the world. With one, root motion alone
+        /// moves and turns the character, as motion matching needs.
+        velocity: Ref<pin::ToParameter> => [section(Section::Keyboard)];
         /// The trigger that E fires.
         action: Ref<pin::ToParameter> => [section(Section::Keyboard)];
         /// The speed for W, A, S and D, and for a behaviour matrix's mobility.
@@ -33,7 +36,7 @@ kind! {
         run_speed: f32 = 6.0f32 => [range(0.0, 100.0), unit(" m/s"), section(Section::Keyboard)];
         /// The keyboard moves the character at its speed, in place of root motion. That is for clips made in place.
         in_place: bool => [section(Section::Keyboard)];
-        /// Where Speed, Direction, Jump, Grounded or Vertical speed is not chosen, the keyboard takes the parameter of that name.
+        /// Where Speed, Direction, Velocity, Jump, Grounded or Vertical speed is not chosen, the keyboard takes the parameter of that name.
         find_parameters: bool = true => [section(Section::Keyboard)];
         /// The trigger that a jump fires, or the bool that is true from then until the landing.
         jump: Ref<pin::ToParameter> => [section(Section::Jump)];

@@ -91,7 +91,14 @@ record! {
         length: f32 => [seconds()];
         /// What it carries to the game: a number such as damage, an ID such as a surface, or a joint such as a socket.
         value: EventValue => [required(), joint()];
+        /// Whether the game hears of it, or it only marks a stretch for motion matching.
+        role: EventRole;
     }
+}
+
+choice! {
+    /// What an event in a clip is for.
+    EventRole { Event = "An event", Tag = "A tag for motion matching", LeftOut = "Left out of motion matching", }
 }
 
 /// Everything in a model's markup file.
@@ -182,7 +189,7 @@ impl ClipMarkup {
     }
 
     /// The markup for the clip's mirror image.
-    fn mirrored(mut self, sources: &Sources) -> Self {
+    pub(crate) fn mirrored(mut self, sources: &Sources) -> Self {
         self.travel.x = 0.0 - self.travel.x;
         self.root_joint = mirrored_name(&self.root_joint);
         if let Some(image) = sources.mirror_of(&self.reference_clip) {
@@ -224,7 +231,7 @@ impl ClipMarkup {
             self.markers.push(SyncMarker { id: side.into(), time });
             let id = Name(format!("step_{side}"));
             let value = earlier.iter().find(|event| event.id == id).map(|event| event.value.clone());
-            self.events.push(ClipEvent { id, time, length: 0.0, value: value.unwrap_or_default() });
+            self.events.push(ClipEvent { id, time, value: value.unwrap_or_default(), ..ClipEvent::default() });
         }
     }
 

@@ -6,7 +6,7 @@ use limber_files::FileError;
 use limber_files::text::{Entries, entry, inline, parse, section};
 use serde::{Deserialize, Serialize};
 
-use crate::markup::{ClipMarkup, ERROR_BOUNDS, Markup};
+use crate::markup::{ClipMarkup, ERROR_BOUNDS, EventRole, Markup};
 use crate::reflect::{Access, EventValue, walk};
 use crate::sources::{ClipFile, ImportSettings, MadeClip, MarkupConflict, MarkupEntry, Sources};
 
@@ -112,7 +112,7 @@ impl Markup {
         let fits_version_1 = |clip: &ClipMarkup| {
             clip.close_seam
                 && clip.error_bound.is_none()
-                && clip.events.iter().all(|event| event.value == EventValue::Nothing)
+                && clip.events.iter().all(|event| event.value == EventValue::Nothing && event.role == EventRole::Event)
         };
         let version = if sources.fit_version_1() && clips.values().all(fits_version_1) { 1 } else { VERSION };
         let mut text = format!("(\n    version: {version},\n");

@@ -79,6 +79,7 @@ pub enum Icon {
     Blend,
     Velocity,
     BlendSpace,
+    Matching,
     Selector,
     Speed,
     RootMotion,

@@ -4,4 +4,4 @@ mod rest;
 mod soles;
 
 pub use self::rest::Bends;
-pub(crate) use self::rest::Rest;
+pub(crate) use self::rest::{Rest, Walker};

@@ -18,7 +18,25 @@ const CLEAR_BEND: f32 = 0.1;
 #[derive(Clone, Copy)]
 pub(crate) struct Rest<'a>(pub &'a Model);
 
+/// The joints that motion matching compares.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Walker {
+    pub ankles: [u16; 2],
+    pub hips: u16,
+    /// From a hip joint over the knee to the ankle.
+    pub leg_length: f32,
+}
+
 impl<'a> Rest<'a> {
+    /// `None` unless the body has two whole legs.
+    pub fn walker(self) -> Option<Walker> {
+        let [left, right] = self.body().legs.map(|leg| Some(leg?.joints()?.map(|joint| joint as u16)));
+        let (left, right) = (left?, right?);
+        let [hip, knee, ankle] = left.map(|joint| self.position(joint));
+        let leg_length = hip.distance(knee) + knee.distance(ankle);
+        Some(Walker { ankles: [left[2], right[2]], hips: self.hips(), leg_length })
+    }
+
     pub fn body(self) -> &'a BodyMap {
         self.0.body()
     }

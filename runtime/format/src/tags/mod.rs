@@ -47,6 +47,8 @@ sections! {
     Sockets = 15, version 1;
     /// The curves of blend shapes whose names an engine does not read. It is left out if there are none.
     BlendShapes = 16, version 1;
+    /// The frames that each motion matching node searches. It is left out if there are none.
+    MatchIndices = 20, version 1;
 
     // A snapshot.
     /// The export that plays, and those plugged into it.
@@ -104,6 +106,7 @@ tags! {
         22 => BlendSpace(a),
         23 => Switch(a),
         24 => DatasetBlend(a),
+        25 => Matching(a),
     }
     ValueType { 0 => Bool, 1 => Int, 2 => Float, 3 => Id, 4 => Vector, 5 => Target, 6 => Mask }
     Owner { 0 => Graph, 1 => State(a), 2 => Machine(a) }

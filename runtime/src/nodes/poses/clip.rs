@@ -80,6 +80,20 @@ impl Clip {
         Self { slot: def.slot, playback, speed: def.speed, ..self.clone() }
     }
 
+    pub fn time(&self, block: &Block) -> f64 {
+        block[self.state].time
+    }
+
+    /// Starts a new run at a play time.
+    pub fn start_at(&self, run: &mut Run<'_>, time: f64) {
+        run.character.block[self.state] = ClipState { time, run: run.character.next_run(), spent: Flag::OFF };
+    }
+
+    /// Goes to a play time, in the same run.
+    pub fn set_time(&self, block: &mut Block, time: f64) {
+        block[self.state].time = time;
+    }
+
     #[inline(always)]
     pub fn beat(&self, interval: u32) -> Beat {
         let Some(Playback { track, looping, .. }) = self.playback.as_deref() else {
@@ -183,7 +197,7 @@ impl Node for Clip {
         let fraction = self.random_start.map_or(0.0, |stream| run.character.block[stream].draw());
         let time =
             self.playback.as_deref().map_or(0.0, |playback| playback.inside(fraction * playback.length()));
-        run.character.block[self.state] = ClipState { time, run: run.character.next_run(), spent: Flag::OFF };
+        self.start_at(run, time);
     }
 
     fn seek(&self, run: &mut Run<'_>, sync: f64) {

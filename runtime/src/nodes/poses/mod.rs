@@ -16,6 +16,7 @@ mod ik;
 mod inertia;
 mod layers;
 mod machine;
+mod matching;
 mod matrix;
 mod one_shot;
 mod pose_slot;
@@ -35,6 +36,7 @@ pub(crate) use self::foot_lock::FootLock;
 pub(crate) use self::graph_slot::GraphSlot;
 pub(crate) use self::layers::Layers;
 pub(crate) use self::machine::{Machine, Stack};
+pub(crate) use self::matching::Matching;
 pub(crate) use self::matrix::Matrix;
 pub(crate) use self::ragdoll::{Ragdoll, RagdollGoal};
 pub(crate) use self::springs::SpringBones;
@@ -69,6 +71,7 @@ pub(crate) fn lower_pose(op: &PoseOp, lowering: &mut Lowering<'_>) -> Box<dyn No
         PoseOp::OneShot(def) => Box::new(one_shot::OneShot::lower(def, lowering)),
         PoseOp::FootLock(def) => Box::new(FootLock::lower(def, lowering)),
         PoseOp::StrideWarp(def) => Box::new(StrideWarp::lower(def, lowering)),
+        PoseOp::Matching(def) => Box::new(Matching::lower(def, lowering)),
         PoseOp::Ik(ik) => lower_ik(ik, lowering),
     }
 }

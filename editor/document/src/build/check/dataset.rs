@@ -106,6 +106,10 @@ impl<'a> Checker<'a> {
             }),
             PoseOp::Frame(def) => sampled(def.slot),
             PoseOp::Driven(def) => sampled(def.slot),
+            PoseOp::Matching(def) => {
+                let first = def.takes.iter().map(|&slot| sampled(slot)).find(|take| take.has_pose);
+                Traits { always_loops: true, ..first.unwrap_or_default() }
+            }
             PoseOp::Crossfade(def) => {
                 let Traits { track, always_loops, .. } = self.of(def.inputs[0]).clone();
                 Traits { track, always_loops, ..self.mixed(key, def.inputs.into_iter()) }

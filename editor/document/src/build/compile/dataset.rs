@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use limber_runtime::parts::{Clip, LayerMode, LegDef, PoseOp, SlotIx, SocketDef};
+use limber_runtime::parts::{Clip, LayerMode, LegDef, MatchIndex, PoseOp, SlotIx, SocketDef};
 
-use super::Logic;
-use crate::assets::{AdditiveSpace, ClipForm};
+use super::matching::match_indices;
+use super::{Alteration, Logic};
+use crate::assets::{AdditiveSpace, ClipForm, MatchTake};
 use crate::markup::Additive;
 use crate::{Assets, Code, Document, Key, Problem};
 
@@ -19,6 +20,7 @@ pub struct PackedClip {
     pub additive: bool,
     /// The text of its IDs.
     pub names: Vec<String>,
+    pub(super) take: Option<MatchTake>,
 }
 
 impl PackedClip {
@@ -26,11 +28,15 @@ impl PackedClip {
         document: &Document,
         assets: &Assets,
         name: &str,
-        form: ClipForm,
+        (form, is_mirrored): (ClipForm, bool),
         locked: &[&LegDef],
     ) -> Result<Self, String> {
         let markup = document.markup_of(name);
-        let clip = assets.clip_in(name, &markup, form)?;
+        let mut clip = assets.clip_in(name, &markup, form)?;
+        let (assets, markup) = if is_mirrored { assets.mirrored(name, &markup) } else { (assets, markup) };
+        if is_mirrored {
+            clip = Clip { name: format!("{name} (mirrored)"), ..assets.clip_in(name, &markup, form)? };
+        }
         let reference = document.markup_of(&markup.reference_clip).curves;
         let mut curves = assets.curves_in(name, &markup, form, &reference)?;
         if markup.additive == Additive::No {
@@ -44,7 +50,7 @@ impl PackedClip {
         }
         let (mut names, curves): (Vec<_>, _) = curves.into_iter().unzip();
         names.extend(markup.ids().map(|id| id.0.clone()));
-        Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, names })
+        Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, names, take: assets.match_take(name, &markup, form) })
     }
 }
 
@@ -80,6 +86,7 @@ fn additive_spaces(logic: &Logic, problems: &mut Vec<Problem>) -> Vec<AdditiveSp
             PoseOp::Clip(def) => play(def.slot, space),
             PoseOp::Frame(def) => play(def.slot, space),
             PoseOp::Driven(def) => play(def.slot, space),
+            PoseOp::Matching(def) => def.takes.iter().for_each(|&slot| play(slot, space)),
             PoseOp::OneShot(def) => {
                 def.shots.iter().for_each(|shot| play(shot.slot, within(def.mode, space)))
             }
@@ -98,10 +105,10 @@ pub(crate) struct Packer<'a> {
     assets: &'a Assets,
     logic: &'a Logic,
     locked: Vec<&'a LegDef>,
-    /// For each slot.
-    forms: Vec<ClipForm>,
+    /// For each slot, and whether it is mirrored.
+    forms: Vec<(ClipForm, bool)>,
     /// By the clips' names. An error says why one cannot be packed.
-    packed: HashMap<(&'a str, ClipForm), Result<Arc<PackedClip>, String>>,
+    packed: HashMap<(&'a str, (ClipForm, bool)), Result<Arc<PackedClip>, String>>,
 }
 
 impl<'a> Packer<'a> {
@@ -111,10 +118,13 @@ impl<'a> Packer<'a> {
         logic: &'a Logic,
         problems: &mut Vec<Problem>,
     ) -> Self {
-        let form = |space| ClipForm { space, is_looped: false };
-        let mut forms: Vec<ClipForm> = additive_spaces(logic, problems).into_iter().map(form).collect();
-        for slot in logic.looped_slots.values() {
-            forms[slot.at()].is_looped = true;
+        let form = |space| (ClipForm { space, is_looped: false }, false);
+        let mut forms: Vec<_> = additive_spaces(logic, problems).into_iter().map(form).collect();
+        for ((_, alteration), slot) in &logic.altered_slots {
+            match alteration {
+                Alteration::Looped => forms[slot.at()].0.is_looped = true,
+                Alteration::Mirrored => forms[slot.at()].1 = true,
+            }
         }
         Self { document, assets, logic, locked: locked_legs(logic), forms, packed: HashMap::default() }
     }
@@ -122,11 +132,11 @@ impl<'a> Packer<'a> {
     pub fn fill(&mut self, dataset: &Key, problems: &mut Vec<Problem>) -> Filling {
         let Self { document, assets, .. } = *self;
         let lineage = document.lineage(dataset);
-        let fill = |(slot, &form): (&Key, &ClipForm)| {
+        let fill = |(slot, &(form, is_mirrored)): (&Key, &(ClipForm, bool))| {
             let name = document.cell_in(&lineage, slot).clip?;
             // A clip that loops by itself is shared with the nodes that leave it so.
             let is_looped = form.is_looped && !assets.loops(name, &document.markup_of(name));
-            let form = ClipForm { is_looped, ..form };
+            let form = (ClipForm { is_looped, ..form }, is_mirrored);
             let pack = || PackedClip::new(document, assets, name, form, &self.locked).map(Arc::new);
             match self.packed.entry((name, form)).or_insert_with(pack) {
                 Ok(clip) => Some(clip.clone()),
@@ -136,10 +146,11 @@ impl<'a> Packer<'a> {
                 }
             }
         };
-        let slots = self.logic.slot_keys.iter().zip(&self.forms).map(fill).collect();
+        let slots: Vec<_> = self.logic.slot_keys.iter().zip(&self.forms).map(fill).collect();
+        let match_indices = match_indices(assets, self.logic, &slots, problems);
         let sockets = document.joint_sockets(dataset).into_iter();
         let sockets = sockets.filter_map(|(_, socket)| socket.placed(&assets.model().skeleton)).collect();
-        Filling { name: document.title(dataset), sockets, slots }
+        Filling { name: document.title(dataset), sockets, match_indices, slots }
     }
 }
 
@@ -148,6 +159,7 @@ impl<'a> Packer<'a> {
 pub(crate) struct Filling {
     pub name: String,
     pub sockets: Vec<SocketDef>,
+    pub match_indices: Vec<Arc<MatchIndex>>,
     slots: Vec<Option<Arc<PackedClip>>>,
 }
 

@@ -4,6 +4,7 @@ mod compiler;
 mod dataset;
 mod for_kinds;
 mod machine;
+mod matching;
 mod matrix;
 mod rewind;
 mod subgraph;
@@ -18,6 +19,12 @@ pub use self::dataset::PackedClip;
 pub(super) use self::dataset::{Filling, Packer};
 use crate::Key;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Alteration {
+    Looped,
+    Mirrored,
+}
+
 /// The compiled logic, with the way back to the document.
 #[derive(Debug, Default)]
 pub(crate) struct Logic {
@@ -25,8 +32,8 @@ pub(crate) struct Logic {
     pub pose_keys: Vec<Key>,
     pub state_keys: Vec<Key>,
     pub slot_keys: Vec<Key>,
-    /// The slots that a node loops. Such a use has an index of its own, since it may need another form of the clip.
-    pub looped_slots: HashMap<Key, SlotIx>,
+    /// The slots that a node loops or mirrors. Such a use has an index of its own, for another form of the clip.
+    pub altered_slots: HashMap<(Key, Alteration), SlotIx>,
     /// For each value node, the item that it comes from or is typed into.
     pub value_keys: Vec<Key>,
     /// The text of every ID in the program.

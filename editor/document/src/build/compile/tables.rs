@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use limber_runtime::Body;
 use limber_runtime::parts::{MAX_GRAPH_SLOTS, SlotIx, ValueOp};
 
-use super::Compiler;
+use super::{Alteration, Compiler};
 use crate::kinds::{Kind, Mask, Ragdoll, Slot};
 use crate::reflect::{Ref, pin};
 use crate::{Code, Key, Scope};
@@ -38,13 +38,21 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn looped_slot(&mut self, slot: &Ref<pin::ToSlot>) -> Option<SlotIx> {
+        self.altered_slot(slot, Alteration::Looped)
+    }
+
+    pub fn mirrored_slot(&mut self, slot: &Ref<pin::ToSlot>) -> Option<SlotIx> {
+        self.altered_slot(slot, Alteration::Mirrored)
+    }
+
+    fn altered_slot(&mut self, slot: &Ref<pin::ToSlot>, alteration: Alteration) -> Option<SlotIx> {
         let key = slot.get()?;
-        let name = &self.document.get::<Slot>(key)?.name;
-        if !self.logic.looped_slots.contains_key(key) {
+        let (name, altered) = (&self.document.get::<Slot>(key)?.name, (key.clone(), alteration));
+        if !self.logic.altered_slots.contains_key(&altered) {
             let index = SlotIx(self.add_slot(key, name) as u32 - 1);
-            self.logic.looped_slots.insert(key.clone(), index);
+            self.logic.altered_slots.insert(altered.clone(), index);
         }
-        Some(self.logic.looped_slots[key])
+        Some(self.logic.altered_slots[&altered])
     }
 
     fn add_slot(&mut self, key: &Key, name: &str) -> usize {

@@ -5,6 +5,7 @@ mod blends;
 mod footwork;
 mod ik;
 mod machine;
+mod matching;
 mod matrix;
 mod modifiers;
 mod one_shot;
@@ -16,6 +17,7 @@ pub use self::blends::*;
 pub use self::footwork::*;
 pub use self::ik::*;
 pub use self::machine::*;
+pub use self::matching::*;
 pub use self::matrix::*;
 pub use self::modifiers::*;
 pub use self::one_shot::*;
@@ -87,6 +89,7 @@ pose_ops! {
     FootLock(Box<FootLockDef>),
     StrideWarp(Box<StrideWarpDef>),
     OneShot(Box<OneShotDef>),
+    Matching(Box<MatchingDef>),
 }
 
 impl PoseOp {

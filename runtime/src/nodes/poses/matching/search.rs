@@ -1,0 +1,109 @@
+//! One search: what is wanted, which frames may be chosen, and what they have to beat.
+
+use glam::Vec3Swizzles;
+use limber_format::program::MatchingDef;
+use limber_pose::Backend;
+use limber_pose::matching::{Feature, Features, Match, Query};
+
+use super::takes::{Place, Takes};
+use super::trajectory::{Heading, Trajectory};
+use crate::graph::trace::{Candidate, Candidates, Occasion};
+
+/// A frame within this many seconds of the one that plays is as good as that, and would only make it stutter.
+const NEARBY: f32 = 0.25;
+/// Beyond the cost of a switch, a frame must save this share of what the current one costs.
+const LEAST_SAVING: f32 = 0.1;
+/// A frame is in step with a sync time that is at most this many seconds away.
+const IN_STEP: f64 = 0.04;
+/// How many frames the debugger is told of.
+const LISTED: usize = 5;
+
+pub(super) struct Search<'a> {
+    takes: &'a Takes,
+    query: Query,
+    tags: u32,
+    /// What plays, and whether it can go on.
+    current: Option<(Place, bool)>,
+    /// The sync time to be in step with.
+    sync: Option<f64>,
+    limit: f32,
+}
+
+/// What a search is to find.
+pub(super) struct Wanted<'a> {
+    pub trajectory: &'a Trajectory,
+    pub heading: Heading,
+    pub tags: u32,
+    pub sync: Option<f64>,
+}
+
+impl<'a> Search<'a> {
+    /// The pose is known only by the frame that plays, so that a search needs none to have been computed.
+    pub fn new(def: &MatchingDef, takes: &'a Takes, wanted: Wanted<'_>, current: Place, occasion: Occasion) -> Self {
+        let (index, Wanted { trajectory, heading, tags, sync }) = (&takes.index.features, wanted);
+        let (frame, mut weights) = (takes.frame_at(current), def.weights);
+        let is_fresh = matches!(occasion, Occasion::Start | Occasion::Sync);
+        let pose = if is_fresh {
+            // Whatever the pose is, its feet and its hips keep up with the character.
+            weights[Feature::Feet as usize] = 0.0;
+            let velocity = trajectory.velocity(heading).extend(0.0).xzy();
+            weights[Feature::FootVelocities as usize] *= 0.1;
+            Features { foot_velocities: [velocity; 2], hips_velocity: velocity, ..Features::default() }
+        } else {
+            index.features(frame)
+        };
+        let query = index.query(&trajectory.wanted(heading, def.response, pose), weights);
+        let can_go_on = matches!(occasion, Occasion::Interval | Occasion::Wish);
+        let limit = match can_go_on {
+            true => index.cost(&query, frame) * (1.0 - LEAST_SAVING) - def.switch_cost,
+            false => f32::INFINITY,
+        };
+        Self { takes, query, tags, current: (!is_fresh).then_some((current, can_go_on)), sync, limit }
+    }
+
+    fn allows(&self, place: Place) -> bool {
+        let takes = self.takes;
+        let is_nearby = |(current, can_go_on)| can_go_on && takes.apart(place, current) < NEARBY;
+        let is_in_step = |sync| takes.phase(place).is_none_or(|phase| takes.lag(phase, sync).abs() <= IN_STEP);
+        takes.can_enter(place) && !self.current.is_some_and(is_nearby) && self.sync.is_none_or(is_in_step)
+    }
+
+    fn nearest(&self, limit: f32, allowed: &dyn Fn(Place) -> bool) -> Option<Match> {
+        let (takes, backend) = (self.takes, Backend::best());
+        let allowed = |frame| allowed(takes.place_of(frame));
+        takes.groups(self.tags).fold(None, |best: Option<Match>, group| {
+            let limit = best.map_or(limit, |best| best.cost);
+            takes.index.features.nearest(backend, &self.query, group, limit, &allowed).or(best)
+        })
+    }
+
+    /// The place to switch to, if any.
+    pub fn run(&self) -> Option<Place> {
+        let found = self.nearest(self.limit, &|place| self.allows(place));
+        // Being out of step is better than playing off the end.
+        let must_leave = self.current.is_some_and(|(_, can_go_on)| !can_go_on);
+        let any = || self.nearest(self.limit, &|place| self.takes.can_enter(place));
+        let found = if must_leave { found.or_else(any) } else { found };
+        found.map(|found| self.takes.place_of(found.frame))
+    }
+
+    /// For the debugger: the best frames, whether or not they beat the current one.
+    pub fn candidates(&self) -> Candidates {
+        let (takes, mut best) = (self.takes, Vec::<Place>::new());
+        while best.len() < LISTED {
+            let is_new = |place| self.allows(place) && best.iter().all(|&it| takes.apart(it, place) >= NEARBY);
+            let Some(found) = self.nearest(f32::INFINITY, &is_new) else { break };
+            best.push(takes.place_of(found.frame));
+        }
+        let candidate = |place: Place| Candidate {
+            clip: takes.playback(place.stretch).clip.name.clone(),
+            time: place.time,
+            costs: takes.index.features.costs(&self.query, takes.frame_at(place)),
+        };
+        Candidates {
+            current: self.current.filter(|&(_, can_go_on)| can_go_on).map(|(place, _)| candidate(place)),
+            limit: self.limit,
+            best: best.into_iter().map(candidate).collect(),
+        }
+    }
+}
