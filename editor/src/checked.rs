@@ -23,17 +23,23 @@ pub fn compress<'a>(
     watched: Option<&String>,
     report: impl Fn(String, f32) -> Option<()>,
 ) -> Option<()> {
-    let datasets = datasets.filter_map(|key| document.get::<Dataset>(key));
-    let fills = datasets.flat_map(|dataset| dataset.slots.values());
-    let clips: BTreeSet<&String> = fills
-        .filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None })
-        .chain(watched)
-        .collect();
-    for (done, clip) in clips.iter().enumerate() {
+    let datasets: Vec<&Key> = datasets.collect();
+    let takes = document.takes(&datasets);
+    let fills = datasets.iter().filter_map(|key| document.get::<Dataset>(key)).flat_map(|it| it.slots.values());
+    let filled = fills.filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None });
+    let plain = filled.filter(|clip| !takes.contains(&(clip.as_str(), false))).chain(watched);
+    // A take comes with whether it is mirrored.
+    let takes = takes.iter().map(|&(clip, is_mirrored)| (clip, Some(is_mirrored)));
+    let clips: BTreeSet<(&str, Option<bool>)> = plain.map(|clip| (clip.as_str(), None)).chain(takes).collect();
+    for (done, &(clip, take)) in clips.iter().enumerate() {
         let report =
             |share: f32| report(format!("Compressing {clip}"), (done as f32 + share) / clips.len() as f32);
         report(0.0)?;
-        assets.compress(clip, &document.markup_of(clip), &|share| _ = report(share));
+        let (markup, progress) = (document.markup_of(clip), |share| _ = report(share));
+        match take {
+            Some(is_mirrored) => assets.compress_take(clip, &markup, is_mirrored, &progress),
+            None => assets.compress(clip, &markup, &progress),
+        }
     }
     Some(())
 }

@@ -40,9 +40,14 @@ impl Gauges {
         Some((*now.get(joint)? - *before.get(joint)?) / *dt)
     }
 
-    /// How fast the slower foot has moved over the ground, in metres a second. It takes two frames.
+    /// How fast each foot has moved over the ground, in metres a second. It takes two frames.
+    pub fn foot_speeds(&self) -> impl Iterator<Item = f32> {
+        self.feet.iter().filter_map(|&foot| Some(self.velocity(foot, 0)?.xz().length()))
+    }
+
+    /// That of the slower foot.
     pub fn slide(&self) -> Option<f32> {
-        self.feet.iter().filter_map(|&foot| Some(self.velocity(foot, 0)?.xz().length())).reduce(f32::min)
+        self.foot_speeds().reduce(f32::min)
     }
 
     /// The joint with the greatest acceleration, and that in metres a second squared. It takes three frames.

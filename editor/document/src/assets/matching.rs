@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
-use limber_import::CompressedClip;
+use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
+use limber_import::{BodyPart, CompressedClip};
 use limber_runtime::parts::{FeatureIndex, Features, MatchIndex, PATH_TIMES, Stretch};
 use limber_runtime::{Backend, Id, Pose, Skeleton};
 
@@ -40,6 +40,26 @@ impl PartialEq for MatchTake {
 }
 
 impl Assets {
+    /// Whether a take must be centred to stand as the others do. The hips of a loop are turned as they are meant to be.
+    pub(crate) fn is_off_centre(&self, name: &str, markup: &ClipMarkup) -> bool {
+        let Some((index, root)) = self.model.find_clip(name).zip(self.root_motion(name, markup)) else { return false };
+        let is_hips = self.model.body().joint(BodyPart::Hips).is_some_and(|hips| root.joint == hips);
+        match is_hips {
+            true if self.loops(name, markup) => false,
+            true if !root.yaw => true,
+            _ => self.model.starts_away(&self.model.clips[index], root.joint),
+        }
+    }
+
+    /// As [`compress`](Self::compress), for a take of a motion matching node or its mirror image.
+    pub fn compress_take(&self, name: &str, markup: &ClipMarkup, is_mirrored: bool, progress: &dyn Fn(f32)) {
+        let form = ClipForm { is_centred: self.is_off_centre(name, markup), ..ClipForm::default() };
+        let (assets, markup) = if is_mirrored { self.mirrored(name, markup) } else { (self, markup.clone()) };
+        if let Some(index) = assets.model.find_clip(name) {
+            _ = assets.compressed(index, &markup, form, progress);
+        }
+    }
+
     /// A [`clip`](Self::clip) as a take, unless it cannot be used.
     pub(crate) fn match_take(&self, name: &str, markup: &ClipMarkup, form: ClipForm) -> Option<MatchTake> {
         let index = self.model.find_clip(name)?;
@@ -184,7 +204,7 @@ impl Ruler<'_> {
             let (root, [left_foot, right_foot, _]) = samples[frame];
             let ahead = PATH_TIMES.map(|seconds| root.inverse() * self.root(start + step * frame as f32 + seconds));
             Features {
-                path: ahead.map(|place| Vec2::new(place.translation.x, place.translation.z)),
+                path: ahead.map(|place| Features::path_point(place.translation.xz(), walker.leg_length)),
                 facings: ahead.map(|place| Vec3::from(place.matrix3.z_axis).xz()),
                 feet: [left_foot, right_foot],
                 foot_velocities: [left, right],

@@ -7,7 +7,7 @@ use crate::markup::ClipMarkup;
 
 impl Assets {
     /// The same model with each clip mirrored under its own name, and the markup that a clip has there.
-    pub fn mirrored(&self, name: &str, markup: &ClipMarkup) -> (&Self, ClipMarkup) {
+    pub(crate) fn mirrored(&self, name: &str, markup: &ClipMarkup) -> (&Self, ClipMarkup) {
         let assets = self.mirrored.get_or_init(|| {
             let (mirror, mut model) = (Mirror::new(&self.model), Model::clone(&self.model));
             model.clips.iter_mut().for_each(|clip| *clip = mirror.clip(clip));

@@ -13,7 +13,7 @@ mod trim;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use limber_import::{CompressSettings, CompressedClip, Model, compress_with_progress};
+use limber_import::{CompressSettings, CompressedClip, Model, RootSettings, compress_with_progress};
 use limber_runtime::parts::{Clip, ClipEvent};
 
 use self::contacts::Contacts;
@@ -49,6 +49,8 @@ pub(crate) struct ClipForm {
     pub space: AdditiveSpace,
     /// The node loops it, although it plays once by itself.
     pub is_looped: bool,
+    /// It is to stand where the character rests and face ahead, wherever on the stage it was captured.
+    pub is_centred: bool,
 }
 
 /// The axes that an additive clip's turns are about. The layer that plays it decides.
@@ -238,7 +240,10 @@ impl Assets {
         self.cached((index, form), &shaping).unwrap_or_else(|| {
             let settings = shaping.compress_settings(&self.model, index);
             let compressed = settings.and_then(|settings| {
+                let turns = form.is_centred && markup.root_turn != Some(false);
                 let settings = CompressSettings {
+                    root: settings.root.map(|root| RootSettings { yaw: root.yaw || turns, ..root }),
+                    root_at_rest: form.is_centred,
                     in_model_space: form.space == AdditiveSpace::Model,
                     closes_seam: self.closes_seam(&self.model.clips[index].name, markup, form),
                     ..settings

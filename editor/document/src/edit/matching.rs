@@ -12,6 +12,8 @@ use crate::{Assets, Key, Scope};
 /// The keyboard walks at this many leg lengths a second, and runs at that many.
 const WALK: f32 = 1.5;
 const RUN: f32 = 3.5;
+/// A locked foot may be dragged this many leg lengths.
+const DRAG: f32 = 0.3;
 
 impl Transaction<'_> {
     /// Builds a motion matching node over these clips, with a foot lock after it. It follows the vector parameter
@@ -35,10 +37,12 @@ impl Transaction<'_> {
             }
             None => self.add(&Scope::Parameters, VectorParameter { name: "velocity".into(), ..Default::default() }),
         };
-        let speed = |legs: f32| (legs * walker.leg_length * 10.0).round().max(1.0) / 10.0;
-        let settings = self.all::<PreviewSettings>(&Scope::Preview).next().map(|it| it.1.clone()).unwrap_or_default();
+        // A character of an absurd size is about to be given another scale.
+        let cure = assets.misfits().map(|(_, cured)| cured.scale / assets.sources().import.scale).product::<f32>();
+        let metres = |legs: f32| (legs * walker.leg_length * cure * 100.0).round().clamp(1.0, 1e4) / 100.0;
+        let settings = self.preview_settings();
         if settings.driver == Driver::Sliders {
-            let (driver, walk_speed, run_speed) = (Driver::Keyboard, speed(WALK), speed(RUN));
+            let (driver, walk_speed, run_speed) = (Driver::Keyboard, metres(WALK), metres(RUN));
             self.set_preview_settings(PreviewSettings { driver, walk_speed, run_speed, ..settings })?;
         }
 
@@ -47,7 +51,7 @@ impl Transaction<'_> {
             let takes = clips.iter().map(|clip| Ok(Take { slot: edit.slot_for(clip)?.into() }));
             let takes = takes.collect::<Result<_, Refusal>>()?;
             let node = edit.add(scope, MotionMatching { velocity, takes, ..MotionMatching::default() });
-            let top = edit.add(scope, FootLock { pose: node.clone().into(), ..FootLock::default() });
+            let top = edit.add(scope, FootLock { pose: node.clone().into(), max_drag: metres(DRAG), ..FootLock::default() });
             Ok([node, top])
         })
     }

@@ -48,8 +48,8 @@ pub(crate) trait Compiler<'a> {
     fn slot(&mut self, slot: &Ref<pin::ToSlot>) -> Option<SlotIx>;
     /// The same slot for a node that loops whatever is in it, and so needs its seam closed.
     fn looped_slot(&mut self, slot: &Ref<pin::ToSlot>) -> Option<SlotIx>;
-    /// The same slot, with the mirror image of its clip.
-    fn mirrored_slot(&mut self, slot: &Ref<pin::ToSlot>) -> Option<SlotIx>;
+    /// The same slot for motion matching, which centres its clip, and may mirror it.
+    fn take_slot(&mut self, slot: &Ref<pin::ToSlot>, is_mirrored: bool) -> Option<SlotIx>;
     fn named_mask(&mut self, mask: &Ref<pin::ToMask>) -> Option<u32>;
     /// The index of a graph slot among the graph slots, or of a pose slot among the pose slots.
     fn game_slot(&mut self, key: &Key) -> Option<u32>;

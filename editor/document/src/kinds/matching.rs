@@ -61,9 +61,9 @@ record! {
         /// Which way it will face.
         facing: f32 = 1.0f32 => [range(0.0, 1000.0)];
         /// Where the feet are.
-        feet: f32 = 0.5f32 => [range(0.0, 1000.0)];
+        feet: f32 = 0.75f32 => [range(0.0, 1000.0)];
         /// How fast they move.
-        foot_velocity: f32 = 0.5f32 => [range(0.0, 1000.0)];
+        foot_velocity: f32 = 0.75f32 => [range(0.0, 1000.0)];
         /// How fast the hips move.
         hips_velocity: f32 = 0.5f32 => [range(0.0, 1000.0)];
     }
@@ -93,9 +93,9 @@ impl Describe for MotionMatching {
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let (velocity, facing) = (compiler.input(&self.velocity), compiler.input(&self.facing));
         let tags = self.tags.iter().filter_map(|wanted| compiler.wire(&wanted.tag)).collect();
-        let mut takes: Vec<_> = self.takes.iter().filter_map(|take| compiler.slot(&take.slot)).collect();
+        let mut takes: Vec<_> = self.takes.iter().filter_map(|take| compiler.take_slot(&take.slot, false)).collect();
         if self.mirror {
-            takes.extend(self.takes.iter().filter_map(|take| compiler.mirrored_slot(&take.slot)));
+            takes.extend(self.takes.iter().filter_map(|take| compiler.take_slot(&take.slot, true)));
         }
         let mut listed = foldhash::HashSet::default();
         takes.retain(|&slot| listed.insert(slot));

@@ -17,7 +17,7 @@ use super::knots::knots;
 use crate::anatomy::rig;
 use crate::anatomy::rig::has_even_scale;
 use crate::model::track::Limit;
-use crate::{SourceClip, Track};
+use crate::{Model, SourceClip, Track};
 
 /// The path has at least this many samples a second, up to [`MOST_STEPS_PER_KEY`].
 const PATH_RATE: f32 = 60.0;
@@ -33,6 +33,9 @@ const SWAY: f32 = PI / 6.0;
 /// They sway to the side of a straight path by up to this share of the skeleton's size.
 const SIDE_SWAY: f32 = 0.04;
 
+/// A joint is away from its rest by more than this share of the skeleton's size, or so many radians.
+const AWAY: f32 = 0.01;
+
 /// A time in the source, with how far the character has moved and turned since the first key.
 type PathPoint = (f32, Vec3, f32);
 
@@ -47,12 +50,13 @@ impl RootMotion {
     pub fn extract(
         skeleton: &Skeleton,
         clip: &SourceClip,
-        settings: RootSettings,
+        (settings, at_rest): (RootSettings, bool),
         start: f32,
         end: f32,
     ) -> Option<Self> {
         let chain = Chain::new(skeleton, clip, settings.joint);
-        let mut path = chain.path(settings, rig::is_raised(skeleton, settings.joint), start, end);
+        let home = if at_rest { chain.at_rest() } else { chain.place(0.0, Limit::After) };
+        let mut path = chain.path(settings, home, rig::is_raised(skeleton, settings.joint), start, end);
         if settings.steady && rig::is_raised(skeleton, settings.joint) {
             straighten(&mut path, SIDE_SWAY * rig::size(skeleton));
             level(&mut path);
@@ -135,13 +139,14 @@ impl<'a> Chain<'a> {
 
     /// The chosen joint's position and rotation in model space.
     fn place(&self, time: f32, limit: Limit) -> (Vec3, Quat) {
-        let locals = self.0.iter().map(|link| link.local(time, limit).to_affine());
-        let (_, rotation, position) =
-            locals.fold(Affine3A::IDENTITY, |parent, local| parent * local).to_scale_rotation_translation();
-        (position, rotation.normalize())
+        composed(self.0.iter().map(|link| link.local(time, limit)))
     }
 
-    fn path(&self, settings: RootSettings, sways: bool, start: f32, end: f32) -> Vec<PathPoint> {
+    fn at_rest(&self) -> (Vec3, Quat) {
+        composed(self.0.iter().map(|link| link.rest))
+    }
+
+    fn path(&self, settings: RootSettings, home: (Vec3, Quat), sways: bool, start: f32, end: f32) -> Vec<PathPoint> {
         let mut moments = vec![(0.0, Limit::After), (start, Limit::After)];
         let tracks = self.0.iter().flat_map(|link| link.tracks.iter().copied());
         for [from, to] in knots(tracks, start, end).array_windows() {
@@ -152,14 +157,14 @@ impl<'a> Chain<'a> {
             moments.extend(to.limits().iter().map(|&limit| (to.time, limit)));
         }
         let places: Vec<_> = moments.iter().map(|&(time, limit)| self.place(time, limit)).collect();
-        let mut yaws = if settings.yaw { yaws(&places) } else { vec![0.0; places.len()] };
+        let mut yaws = if settings.yaw { yaws(&places, home.1) } else { vec![0.0; places.len()] };
         if sways && end > start {
             steady(&mut yaws[1..], moments[1..].iter().map(|&(time, _)| (time - start) / (end - start)));
         }
         let axes = if settings.height { Vec3::ONE } else { Vec3::new(1.0, 0.0, 1.0) };
         // The joint stays above the spot where it starts, even off the origin, so that loops close.
         let point = |index: usize| {
-            let home = Quat::from_rotation_y(yaws[index]) * places[0].0;
+            let home = Quat::from_rotation_y(yaws[index]) * home.0.with_y(places[0].0.y);
             (moments[index].0, (places[index].0 - home) * axes, yaws[index])
         };
         (1..places.len()).map(point).collect()
@@ -219,14 +224,30 @@ fn level(path: &mut [PathPoint]) {
     }
 }
 
-/// How far each place has turned about the vertical since the first, counting whole turns. Where the
+fn composed(locals: impl Iterator<Item = Transform>) -> (Vec3, Quat) {
+    let model = locals.fold(Affine3A::IDENTITY, |parent, local| parent * local.to_affine());
+    let (_, rotation, position) = model.to_scale_rotation_translation();
+    (position, rotation.normalize())
+}
+
+impl Model {
+    /// Whether a clip's first key has a joint elsewhere on the ground than it rests, or turned another way.
+    pub fn starts_away(&self, clip: &SourceClip, joint: usize) -> bool {
+        let chain = Chain::new(&self.skeleton, clip, joint);
+        let (first, rest) = (chain.place(0.0, Limit::After), chain.at_rest());
+        let away = (first.0 - rest.0).with_y(0.0).length() / rig::size(&self.skeleton);
+        away > AWAY || yaws(&[rest, first], rest.1)[1].abs() > AWAY
+    }
+}
+
+/// How far each place but the first has turned about the vertical from `home`, counting whole turns. Where the
 /// joint is upside down, as in a somersault, the yaw goes straight from the value before to that after.
-fn yaws(places: &[(Vec3, Quat)]) -> Vec<f32> {
-    let from_first = places[0].1.inverse();
+fn yaws(places: &[(Vec3, Quat)], home: Quat) -> Vec<f32> {
+    let from_home = home.inverse();
     let mut yaws = vec![0.0; places.len()];
     let mut known = 0;
     for index in 1..places.len() {
-        let turn = places[index].1 * from_first;
+        let turn = places[index].1 * from_home;
         let before = yaws[known];
         yaws[index] = before;
         if turn.y * turn.y + turn.w * turn.w >= UPSIDE_DOWN {

@@ -9,6 +9,9 @@ pub struct CompressSettings {
     pub end: Option<f32>,
     /// The motion to move from the pose to the root track. `None` leaves it all in the pose.
     pub root: Option<RootSettings>,
+    /// Holds the root joint where it rests, facing as it does there, and not where the first key has it. Takes that
+    /// start anywhere on a stage then all stand alike.
+    pub root_at_rest: bool,
     /// Metres a second to add to the root track, for a clip that was made in place.
     pub travel: Vec3,
     /// Makes the clip end as it starts, so that it loops without a pop. If it lacks its closing key and has no `end`,

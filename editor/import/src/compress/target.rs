@@ -36,7 +36,7 @@ impl<'a> Target<'a> {
         }
         let root = match settings.root {
             Some(root) if root.joint >= skeleton.len() => return Err(CompressError::NoSuchJoint(root.joint)),
-            Some(root) => RootMotion::extract(skeleton, &clip, root, start, end),
+            Some(root) => RootMotion::extract(skeleton, &clip, (root, settings.root_at_rest), start, end),
             None => None,
         };
         let mut knots = knots(clip.tracks().iter(), start, end);

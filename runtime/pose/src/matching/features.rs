@@ -7,13 +7,16 @@ use glam::{Vec2, Vec3};
 /// The seconds ahead at which a path is compared.
 pub const PATH_TIMES: [f32; 3] = [1.0 / 3.0, 2.0 / 3.0, 1.0];
 
+/// Within this many leg lengths, places on a path are compared by their plain distance.
+const NEAR: f32 = 0.1;
+
 /// The numbers in [`Features`].
 pub(super) const DIMENSIONS: usize = 27;
 
 /// A frame of a take, or what is wanted of one. All is in the character's space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Features {
-    /// Its x and z at each of the [`PATH_TIMES`].
+    /// Its x and z at each of the [`PATH_TIMES`], as [`Features::path_point`] gives them.
     pub path: [Vec2; 3],
     /// The sine and the cosine of how far it has turned by then.
     pub facings: [Vec2; 3],
@@ -54,6 +57,13 @@ impl Feature {
 }
 
 impl Features {
+    /// A place on a path, at about the square root of its distance. Standing and creeping then differ as much as
+    /// jogging and running do.
+    pub fn path_point(place: Vec2, leg_length: f32) -> Vec2 {
+        let place = place / leg_length.max(f32::MIN_POSITIVE);
+        place / (place.length() + NEAR).sqrt()
+    }
+
     /// Its numbers, in the order of the fields.
     pub fn to_array(&self) -> [f32; DIMENSIONS] {
         let flat = self.path.iter().chain(&self.facings).flat_map(Vec2::to_array);

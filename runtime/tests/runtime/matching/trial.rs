@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use limber_debug::{CharacterController, Gauges, Steer};
 use limber_document::edit::Transaction;
-use limber_document::sources::{ClipFile, Sources};
+use limber_document::sources::{ClipFile, ImportSettings, Sources};
 use limber_document::{Assets, Document, Key, compile};
 use limber_import::{BodyMap, Model};
 use limber_runtime::{Backend, Detail, Graph, Instance, Scratch, Value};
@@ -22,9 +22,11 @@ const GRACE: f32 = 1.5;
 pub fn with_takes(model: &Path, files: &[impl AsRef<Path>]) -> (Assets, Vec<String>) {
     let files = files.iter().map(|file| file.as_ref()).filter(|file| *file != model);
     let files = files.map(|file| (file.display().to_string(), ClipFile::default())).collect();
-    let sources = Arc::new(Sources { files, ..Sources::default() });
+    let is_capture = model.extension().is_some_and(|it| it == "bvh");
+    let import = ImportSettings { scale: if is_capture { 0.01 } else { 1.0 }, ..ImportSettings::default() };
+    let sources = Arc::new(Sources { import, files, ..Sources::default() });
     let assets = Assets::new(Model::load(model).unwrap()).arranged(&sources, |path| Ok(Arc::new(Model::load(path).unwrap())));
-    let own = if model.extension().is_some_and(|it| it == "bvh") { 0 } else { assets.original().clips.len() };
+    let own = if is_capture { 0 } else { assets.original().clips.len() };
     let takes = assets.model().clips[own..].iter().map(|clip| clip.name.clone()).collect();
     (assets, takes)
 }
@@ -93,6 +95,9 @@ pub struct Trial {
     /// The worst errors, each as a share of its bound: of speed, of direction, and of speed at rest.
     pub worst: [f32; 3],
     pub misses: Vec<String>,
+    /// For each frame in which it should stand, whether a foot moves.
+    pub at_rest: Vec<bool>,
+    pub drags: Vec<f32>,
     pub switches_a_second: f32,
 }
 
@@ -115,6 +120,12 @@ impl Trial {
                 gauges.watch(graph.skeleton(), pose, controller.transform(), DT);
                 trial.looks.read(&gauges);
                 time += DT;
+trial.drags.extend(instance.locked_feet().iter().filter(|f| f.pin.is_held()).map(|f| f.pin.offset.shift.length() / scale));
+if std::env::var("POP").is_ok_and(|p| gauges.pop().is_some_and(|it| it.1 > p.parse().unwrap())) { let t = &instance.played_takes()[0]; let p = gauges.pop().unwrap(); println!("pop {:.0} {} at {time:.2} {} {:.2} run {} blend {} {:?}", p.1, graph.skeleton().names()[p.0], t.clip, t.time, t.run, t.is_blending, instance.locked_feet().iter().map(|f| (f.pin.grip, (f.pin.offset.shift.length()*100.0) as i32)).collect::<Vec<_>>()); }
+                if wish == Vec3::ZERO && frame as f32 * DT >= GRACE {
+                    trial.at_rest.push(gauges.foot_speeds().any(|speed| speed > 0.3 * scale));
+                }
+if std::env::var("LOG").is_ok_and(|l| { let l: Vec<f32> = l.split(',').map(|x| x.parse().unwrap()).collect(); l[0] as u64 == seed && time > l[1] - 3.5 && time < l[1] }) && frame % 6 == 0 { let t = &instance.played_takes()[0]; println!("{time:.1} f{frame} w{:.2} {} {:.2} r{:.2} v{:.2} yaw{:.0} feet{:.2?}", wish.length(), t.clip, t.time, t.rate, instance.root_motion().translation().xz() / DT, instance.root_motion().yaw().to_degrees() / DT, gauges.foot_speeds().collect::<Vec<_>>()); }
                 path.extend(((frame + 1) as f32 * DT >= GRACE).then(|| Vec3::from(controller.transform().translation)));
             }
             trial.judge(wish, &path, scale, time);

@@ -32,10 +32,10 @@ impl PackedClip {
         locked: &[&LegDef],
     ) -> Result<Self, String> {
         let markup = document.markup_of(name);
-        let mut clip = assets.clip_in(name, &markup, form)?;
         let (assets, markup) = if is_mirrored { assets.mirrored(name, &markup) } else { (assets, markup) };
+        let mut clip = assets.clip_in(name, &markup, form)?;
         if is_mirrored {
-            clip = Clip { name: format!("{name} (mirrored)"), ..assets.clip_in(name, &markup, form)? };
+            clip.name += " (mirrored)";
         }
         let reference = document.markup_of(&markup.reference_clip).curves;
         let mut curves = assets.curves_in(name, &markup, form, &reference)?;
@@ -118,12 +118,14 @@ impl<'a> Packer<'a> {
         logic: &'a Logic,
         problems: &mut Vec<Problem>,
     ) -> Self {
-        let form = |space| (ClipForm { space, is_looped: false }, false);
+        let form = |space| (ClipForm { space, ..ClipForm::default() }, false);
         let mut forms: Vec<_> = additive_spaces(logic, problems).into_iter().map(form).collect();
         for ((_, alteration), slot) in &logic.altered_slots {
             match alteration {
                 Alteration::Looped => forms[slot.at()].0.is_looped = true,
-                Alteration::Mirrored => forms[slot.at()].1 = true,
+                &Alteration::Take { is_mirrored } => {
+                    forms[slot.at()] = (ClipForm { is_centred: true, ..forms[slot.at()].0 }, is_mirrored)
+                }
             }
         }
         Self { document, assets, logic, locked: locked_legs(logic), forms, packed: HashMap::default() }
@@ -136,7 +138,8 @@ impl<'a> Packer<'a> {
             let name = document.cell_in(&lineage, slot).clip?;
             // A clip that loops by itself is shared with the nodes that leave it so.
             let is_looped = form.is_looped && !assets.loops(name, &document.markup_of(name));
-            let form = (ClipForm { is_looped, ..form }, is_mirrored);
+            let is_centred = form.is_centred && assets.is_off_centre(name, &document.markup_of(name));
+            let form = (ClipForm { is_looped, is_centred, ..form }, is_mirrored);
             let pack = || PackedClip::new(document, assets, name, form, &self.locked).map(Arc::new);
             match self.packed.entry((name, form)).or_insert_with(pack) {
                 Ok(clip) => Some(clip.clone()),

@@ -76,7 +76,7 @@ impl<'a> kinds::Compiler<'a> for Compiler<'a> {
         parameter(key: &Key) -> Option<ValueIx>;
         slot(slot: &Ref<pin::ToSlot>) -> Option<SlotIx>;
         looped_slot(slot: &Ref<pin::ToSlot>) -> Option<SlotIx>;
-        mirrored_slot(slot: &Ref<pin::ToSlot>) -> Option<SlotIx>;
+        take_slot(slot: &Ref<pin::ToSlot>, is_mirrored: bool) -> Option<SlotIx>;
         named_mask(mask: &Ref<pin::ToMask>) -> Option<u32>;
         game_slot(key: &Key) -> Option<u32>;
         ragdoll(ragdoll: &Ref<pin::ToRagdoll>) -> Option<Vec<Body>>;

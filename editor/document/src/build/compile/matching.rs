@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use limber_runtime::parts::{MatchIndex, MatchIndexData, MatchingDef, PoseOp};
+use glam::Vec2;
+use limber_runtime::parts::{Features, MatchIndex, MatchIndexData, PoseOp};
 
 use super::{Logic, PackedClip};
 use crate::{Assets, Code, Key, Problem};
@@ -21,7 +22,7 @@ pub(super) fn match_indices(
     for (pose, key) in logic.program.poses.iter().zip(&logic.pose_keys) {
         if let PoseOp::Matching(def) = &pose.op {
             let clips: Vec<_> = def.takes.iter().map(|slot| slots[slot.at()].as_deref()).collect();
-            indices.extend(index(assets, key, def, &clips, problems));
+            indices.extend(index(assets, key, &clips, problems));
         }
     }
     indices
@@ -30,7 +31,6 @@ pub(super) fn match_indices(
 fn index(
     assets: &Assets,
     key: &Key,
-    def: &MatchingDef,
     clips: &[Option<&PackedClip>],
     problems: &mut Vec<Problem>,
 ) -> Option<Arc<MatchIndex>> {
@@ -54,7 +54,8 @@ fn index(
         Err(why) => return error(Code::UnusableClip, format!("Its takes cannot be matched: {why}. Remove the faulty one.")),
     };
 
-    let travels = |frame: u32| index.features.features(frame).path[2].length() > TRAVELS * def.leg_length;
+    let least = Features::path_point(Vec2::X * TRAVELS, 1.0).length();
+    let travels = |frame: u32| index.features.features(frame).path[2].length() > least;
     if index.features.is_empty() && clips.iter().any(Option::is_some) {
         problems.push(Problem::warning(Code::NoPose, key, "All of its takes are left out. Shorten those stretches in the Clips panel."));
     } else if !index.features.is_empty() && !(0..index.features.len() as u32).any(travels) {

@@ -22,7 +22,7 @@ use crate::Key;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Alteration {
     Looped,
-    Mirrored,
+    Take { is_mirrored: bool },
 }
 
 /// The compiled logic, with the way back to the document.
@@ -32,7 +32,7 @@ pub(crate) struct Logic {
     pub pose_keys: Vec<Key>,
     pub state_keys: Vec<Key>,
     pub slot_keys: Vec<Key>,
-    /// The slots that a node loops or mirrors. Such a use has an index of its own, for another form of the clip.
+    /// The slots that a node loops or matches. Such a use has an index of its own, for another form of the clip.
     pub altered_slots: HashMap<(Key, Alteration), SlotIx>,
     /// For each value node, the item that it comes from or is typed into.
     pub value_keys: Vec<Key>,

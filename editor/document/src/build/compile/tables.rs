@@ -41,8 +41,8 @@ impl<'a> Compiler<'a> {
         self.altered_slot(slot, Alteration::Looped)
     }
 
-    pub fn mirrored_slot(&mut self, slot: &Ref<pin::ToSlot>) -> Option<SlotIx> {
-        self.altered_slot(slot, Alteration::Mirrored)
+    pub fn take_slot(&mut self, slot: &Ref<pin::ToSlot>, is_mirrored: bool) -> Option<SlotIx> {
+        self.altered_slot(slot, Alteration::Take { is_mirrored })
     }
 
     fn altered_slot(&mut self, slot: &Ref<pin::ToSlot>, alteration: Alteration) -> Option<SlotIx> {

@@ -1,5 +1,6 @@
 //! Motion matching: plays takes, and now and then switches to the frame that best fits the pose and the wanted path.
 
+mod history;
 mod search;
 mod steering;
 mod takes;
@@ -9,9 +10,10 @@ use std::any::Any;
 
 use glam::{Vec2, Vec3Swizzles};
 use limber_format::Id;
-use limber_format::program::{MatchingDef, RootMotionFrom};
+use limber_format::program::{Easing, MatchingDef, RootMotionFrom};
 use limber_format::snapshot::EventKind;
 
+use self::history::History;
 use self::search::{Search, Wanted};
 use self::steering::{LOOK_AHEAD, Steering};
 use self::takes::{Place, Takes};
@@ -19,8 +21,9 @@ use self::trajectory::{Heading, Trajectory, Wish, turned};
 use super::inertia::Inertia;
 use crate::graph::clock::{Clock, Source};
 use crate::graph::trace::{Note, Occasion};
-use crate::graph::{Lowering, Moved, Node, Previous, Run, Share, Shown, Step, View};
+use crate::graph::{Budget, Lowering, Moved, Node, Previous, Run, Share, Shown, Step, View};
 use crate::state::{Block, Slot, Stream, state};
+use crate::tasks::Op;
 
 /// A wish that has changed by this many leg lengths a second, or radians, does not wait for the next search.
 const NEW_SPEED: f32 = 0.3;
@@ -35,6 +38,8 @@ pub(crate) struct Matching {
     /// `None` if the dataset gives it nothing to play.
     pub takes: Option<Takes>,
     inertia: Inertia,
+    /// The curves as they were at the last switch. A contact that jumped would pin a foot in full swing.
+    frozen_curves: u32,
     stream: Slot<Stream>,
     state: Slot<MatchState>,
 }
@@ -47,6 +52,7 @@ state! {
         searched: Trajectory,
         until_search: f32,
         steering: Steering,
+        history: History,
         switches: u32,
         /// The latest instant event, with `switches` as it was then, and the seconds since.
         last_event: u64,
@@ -58,11 +64,14 @@ state! {
 impl Matching {
     pub fn lower(def: &MatchingDef, lowering: &mut Lowering<'_>) -> Self {
         lowering.plan.has_matching = true;
+        let takes = Takes::lower(def, lowering);
+        lowering.reserve(Budget::tasks(2));
         Self {
             def: def.clone(),
             key: lowering.key,
-            takes: Takes::lower(def, lowering),
+            takes,
             inertia: Inertia::lower(lowering),
+            frozen_curves: lowering.frozen_pose(),
             stream: lowering.stream(),
             state: lowering.state(MatchState::default()),
         }
@@ -98,7 +107,7 @@ impl Matching {
     fn search(&self, run: &mut Run<'_>, takes: &Takes, occasion: Occasion, sync: Option<f64>) {
         let (heading, tags) = (Heading::of(&run.character.world), self.tags(run, takes));
         let (trajectory, current) = (run.character.block[self.state].trajectory, self.place(takes, &run.character.block));
-        let wanted = Wanted { trajectory: &trajectory, heading, tags, sync };
+        let wanted = Wanted { trajectory: &trajectory, heading, tags, sync, history: run.character.block[self.state].history };
         let search = Search::new(&self.def, takes, wanted, current, occasion);
         let found = search.run();
         run.note(|run| Note::Searched {
@@ -116,13 +125,18 @@ impl Matching {
             (Occasion::Start | Occasion::Sync, None) => 0.0,
             _ => current.time - takes.place_of(takes.frame_at(current)).time,
         };
+        let blends = !matches!(occasion, Occasion::Start | Occasion::Sync);
+        if blends && run.frame.curves.is_used {
+            run.freeze_curves(self.frozen_curves, |run| self.record(run));
+        }
         let stretch = takes.stretch(place);
         let time = (place.time + offset).clamp(stretch.start, stretch.start + stretch.length);
         takes.clip(place.stretch).start_at(run, takes.playback(place.stretch).inside(time.into()));
         let state = &mut run.character.block[self.state];
         state.stretch = place.stretch as u32;
         state.switches = state.switches.wrapping_add(1);
-        if !matches!(occasion, Occasion::Start | Occasion::Sync) {
+        if blends {
+            state.history.leave(current);
             self.inertia.begin(&mut run.character.block, self.def.blend, None, RootMotionFrom::Blend);
         }
     }
@@ -233,6 +247,7 @@ impl Node for Matching {
         let heading = Heading::of(&run.character.world);
         let wish = self.wish(run, heading);
         run.character.block[self.state].trajectory.follow(wish, heading, self.def.response, dt);
+        run.character.block[self.state].history.age(dt);
         let seconds = self.seconds(takes, &run.character.block, step) as f32;
         if let Some(occasion) = self.occasion(run, takes, dt, seconds).filter(|_| dt > 0.0) {
             self.search(run, takes, occasion, step.sync.map(|range| range.from).filter(|it| it.is_finite()));
@@ -252,12 +267,18 @@ impl Node for Matching {
         if dt <= 0.0 {
             return Share::full(motion);
         }
-        Share::full(block[self.state].steering.bend(&self.def, motion, trajectory.velocity(heading), dt))
+        Share::full(block[self.state].steering.bend(&self.def, motion, (trajectory.velocity(heading), trajectory.change()), dt))
     }
 
     fn record(&self, run: &mut Run<'_>) -> Shown {
         let shown = self.takes.as_ref()?.clip(run.character.block[self.state].stretch as usize).record(run);
-        self.inertia.record(run, shown)
+        match self.inertia.blend(&run.character.block).filter(|_| run.frame.curves.is_recording) {
+            Some((progress, _)) => {
+                let before = run.show(Op::Frozen { index: self.frozen_curves });
+                run.blend(before, shown, Easing::Smooth.apply(progress))
+            }
+            None => self.inertia.record(run, shown),
+        }
     }
 
     /// It goes round the takes' markers for ever, and has no length while it takes no steps.
@@ -281,6 +302,7 @@ impl Node for Matching {
         let Some(takes) = &self.takes else { return };
         previous.carry_state(run);
         self.inertia.take_over(run, &before.inertia, previous.view);
+        run.character.curves.take_frozen(self.frozen_curves, &previous.view.character.curves, before.frozen_curves);
         let place = before.place(theirs, &previous.view.character.block);
         let name = &theirs.playback(place.stretch).clip.name;
         let same = (0..takes.index.stretches.len()).find(|&it| takes.playback(it).clip.name == *name);

@@ -5,6 +5,7 @@ use limber_format::program::MatchingDef;
 use limber_pose::Backend;
 use limber_pose::matching::{Feature, Features, Match, Query};
 
+use super::history::History;
 use super::takes::{Place, Takes};
 use super::trajectory::{Heading, Trajectory};
 use crate::graph::trace::{Candidate, Candidates, Occasion};
@@ -26,6 +27,7 @@ pub(super) struct Search<'a> {
     current: Option<(Place, bool)>,
     /// The sync time to be in step with.
     sync: Option<f64>,
+    history: History,
     limit: f32,
 }
 
@@ -35,12 +37,13 @@ pub(super) struct Wanted<'a> {
     pub heading: Heading,
     pub tags: u32,
     pub sync: Option<f64>,
+    pub history: History,
 }
 
 impl<'a> Search<'a> {
     /// The pose is known only by the frame that plays, so that a search needs none to have been computed.
     pub fn new(def: &MatchingDef, takes: &'a Takes, wanted: Wanted<'_>, current: Place, occasion: Occasion) -> Self {
-        let (index, Wanted { trajectory, heading, tags, sync }) = (&takes.index.features, wanted);
+        let (index, Wanted { trajectory, heading, tags, sync, history }) = (&takes.index.features, wanted);
         let (frame, mut weights) = (takes.frame_at(current), def.weights);
         let is_fresh = matches!(occasion, Occasion::Start | Occasion::Sync);
         let pose = if is_fresh {
@@ -52,18 +55,18 @@ impl<'a> Search<'a> {
         } else {
             index.features(frame)
         };
-        let query = index.query(&trajectory.wanted(heading, def.response, pose), weights);
+        let query = index.query(&trajectory.wanted(def, heading, pose), weights);
         let can_go_on = matches!(occasion, Occasion::Interval | Occasion::Wish);
         let limit = match can_go_on {
             true => index.cost(&query, frame) * (1.0 - LEAST_SAVING) - def.switch_cost,
             false => f32::INFINITY,
         };
-        Self { takes, query, tags, current: (!is_fresh).then_some((current, can_go_on)), sync, limit }
+        Self { takes, query, tags, current: (!is_fresh).then_some((current, can_go_on)), sync, history, limit }
     }
 
     fn allows(&self, place: Place) -> bool {
         let takes = self.takes;
-        let is_nearby = |(current, can_go_on)| can_go_on && takes.apart(place, current) < NEARBY;
+        let is_nearby = |(current, can_go_on)| can_go_on && (takes.apart(place, current) < NEARBY || self.history.has(takes, place, current));
         let is_in_step = |sync| takes.phase(place).is_none_or(|phase| takes.lag(phase, sync).abs() <= IN_STEP);
         takes.can_enter(place) && !self.current.is_some_and(is_nearby) && self.sync.is_none_or(is_in_step)
     }

@@ -48,10 +48,13 @@ impl Steering {
         self.turn += (turn.clamp(-most, most) - self.turn) * smoothing(dt);
     }
 
-    /// An update's root motion, bent towards the velocity that the character should have.
-    pub fn bend(&mut self, def: &MatchingDef, motion: RootMotion, wanted: Vec2, dt: f32) -> RootMotion {
+    /// An update's root motion, bent towards the velocity that the character should have, which is yet to change by
+    /// so many metres a second.
+    pub fn bend(&mut self, def: &MatchingDef, motion: RootMotion, (wanted, change): (Vec2, f32), dt: f32) -> RootMotion {
         let velocity = motion.translation.xz() / dt;
-        let most = def.steering.slip * velocity.length().max(SLOW * def.leg_length);
+        // Starts, stops and pivots have their own timing, and their planted feet would be dragged furthest.
+        let slow = SLOW * def.leg_length;
+        let most = def.steering.slip * velocity.length().max(slow) * slow / (slow + change);
         let (before, goal) = (Vec2::from(self.slip), (wanted - velocity).clamp_length_max(most));
         let slip = Some(before.lerp(goal, smoothing(dt))).filter(|it| it.is_finite()).unwrap_or_default();
         self.slip = slip.into();

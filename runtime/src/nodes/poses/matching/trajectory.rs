@@ -136,6 +136,11 @@ impl Trajectory {
         turned(self.velocity.into(), -heading.yaw)
     }
 
+    /// How far that is from the wish.
+    pub(super) fn change(&self) -> f32 {
+        Vec2::from(self.velocity).distance(self.wanted_velocity.into())
+    }
+
     /// Where it should be after some seconds and how far it should have turned, in its own space.
     pub fn ahead(&self, heading: Heading, response: f32, seconds: f32) -> (Vec2, f32) {
         let spring = Spring::new(response, seconds);
@@ -146,10 +151,10 @@ impl Trajectory {
     }
 
     /// A frame's features, with this path in place of its own.
-    pub(super) fn wanted(&self, heading: Heading, response: f32, pose: Features) -> Features {
-        let ahead = PATH_TIMES.map(|seconds| self.ahead(heading, response, seconds));
+    pub(super) fn wanted(&self, def: &MatchingDef, heading: Heading, pose: Features) -> Features {
+        let ahead = PATH_TIMES.map(|seconds| self.ahead(heading, def.response, seconds));
         let facings = ahead.map(|(_, yaw)| libm::sincosf(yaw).into());
-        Features { path: ahead.map(|(place, _)| place), facings, ..pose }
+        Features { path: ahead.map(|(place, _)| Features::path_point(place, def.leg_length)), facings, ..pose }
     }
 
     /// Whether it is heading for another velocity than `before` was, by more than so much, or for another facing.
