@@ -25,12 +25,14 @@ pub fn compress<'a>(
 ) -> Option<()> {
     let datasets: Vec<&Key> = datasets.collect();
     let takes = document.takes(&datasets);
-    let fills = datasets.iter().filter_map(|key| document.get::<Dataset>(key)).flat_map(|it| it.slots.values());
+    let fills =
+        datasets.iter().filter_map(|key| document.get::<Dataset>(key)).flat_map(|it| it.slots.values());
     let filled = fills.filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None });
     let plain = filled.filter(|clip| !takes.contains(&(clip.as_str(), false))).chain(watched);
     // A take comes with whether it is mirrored.
     let takes = takes.iter().map(|&(clip, is_mirrored)| (clip, Some(is_mirrored)));
-    let clips: BTreeSet<(&str, Option<bool>)> = plain.map(|clip| (clip.as_str(), None)).chain(takes).collect();
+    let clips: BTreeSet<(&str, Option<bool>)> =
+        plain.map(|clip| (clip.as_str(), None)).chain(takes).collect();
     for (done, &(clip, take)) in clips.iter().enumerate() {
         let report =
             |share: f32| report(format!("Compressing {clip}"), (done as f32 + share) / clips.len() as f32);

@@ -82,6 +82,7 @@ commands! {
     AddLayer "Add a layer";
     BuildStrafe "Build strafe blend…";
     BuildAim "Build aim blend…";
+    BuildMatching "Motion matching";
     CutClip "Cut a clip up to the playhead";
     MirrorClip "Mirror the clip";
 

@@ -1,9 +1,10 @@
 //! What a motion matching node's takes cover, and which of their frames it ever plays.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::TAU;
+use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use limber_document::{Build, IsolatedMatching, Key};
 use limber_runtime::{Id, Instance, Value};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -14,6 +15,8 @@ use crate::{CharacterController, Steer};
 /// The trial asks for this many velocities, each for one to four seconds: about twenty minutes.
 const WISHES: usize = 480;
 const DT: f32 = 1.0 / 30.0;
+/// A grid reaches at least to this turn and speed.
+const LEAST_PACES: Vec2 = Vec2::new(45.0, 1e-3);
 
 /// A frame of a take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,11 +33,35 @@ pub struct CoveredFrame {
     pub is_played: bool,
 }
 
+/// A take, and its frames.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CoveredTake {
+    /// As the export calls it.
+    pub name: String,
+    /// The model's clip that it is, or is the mirror image of.
+    pub clip: String,
+    /// Its place among [`MatchCoverage::frames`].
+    pub frames: Range<usize>,
+}
+
+/// The frames that have about the same speed and turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CoveredCell {
+    /// Its least turn and speed, and its greatest.
+    pub corners: [Vec2; 2],
+    /// How many frames it has.
+    pub frames: usize,
+    /// How many of those were played.
+    pub played: usize,
+    /// The first of them.
+    pub example: usize,
+}
+
 /// The frames of a motion matching node, after a trial with seeded random wishes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MatchCoverage {
-    /// The names of the clips.
-    pub takes: Vec<String>,
+    /// In the order of their frames.
+    pub takes: Vec<CoveredTake>,
     /// In the order that the runtime numbers them.
     pub frames: Vec<CoveredFrame>,
 }
@@ -44,22 +71,50 @@ impl MatchCoverage {
     pub fn of(build: &Build, dataset: &Key, node: &Key) -> Option<Self> {
         let alone = build.isolated_matching(dataset, node)?;
         let (mut coverage, mut tag_sets) = (Self::default(), BTreeSet::new());
-        for frame in alone.graph.match_frames(node.id()) {
-            if coverage.takes.last().is_none_or(|last| last != frame.clip) {
-                coverage.takes.push(frame.clip.to_owned());
+        let clips = build.clips(dataset)?;
+        for (index, frame) in alone.graph.match_frames(node.id()).into_iter().enumerate() {
+            if coverage.takes.last().is_none_or(|last| last.name != frame.clip) {
+                let clip = clips.iter().find(|packed| packed.clip.name == frame.clip)?.source.clone();
+                coverage.takes.push(CoveredTake { name: frame.clip.to_owned(), clip, frames: index..index });
             }
             let (take, turn) = (coverage.takes.len() - 1, frame.turn.to_degrees());
-            coverage.frames.push(CoveredFrame { take, time: frame.time, speed: frame.speed, turn, is_played: false });
+            coverage.takes[take].frames.end = index + 1;
+            coverage.frames.push(CoveredFrame {
+                take,
+                time: frame.time,
+                speed: frame.speed,
+                turn,
+                is_played: false,
+            });
             tag_sets.insert(frame.tags);
         }
         coverage.try_out(&alone, &Vec::from_iter(tag_sets))?;
         Some(coverage)
     }
 
+    /// The frames in a grid of turns and speeds, with so many cells from 0 to the greatest of each.
+    pub fn cells(&self, divisions: Vec2) -> Vec<CoveredCell> {
+        let pace = |frame: &CoveredFrame| Vec2::new(frame.turn, frame.speed);
+        let size = self.frames.iter().map(|frame| pace(frame).abs()).fold(LEAST_PACES, Vec2::max) / divisions;
+        let mut cells = BTreeMap::new();
+        for (example, frame) in self.frames.iter().enumerate() {
+            // Straight ahead is the middle of a column, so that mirror images lie opposite each other.
+            let place = pace(frame) / size;
+            let least = Vec2::new(place.x.round() - 0.5, place.y.floor());
+            let empty =
+                CoveredCell { corners: [least * size, (least + 1.0) * size], frames: 0, played: 0, example };
+            let cell = cells.entry(least.floor().as_ivec2().to_array()).or_insert(empty);
+            cell.frames += 1;
+            cell.played += usize::from(frame.is_played);
+        }
+        cells.into_values().collect()
+    }
+
     /// The wishes are for any direction, and any speed up to the takes' greatest. One in five is to stop.
     fn try_out(&mut self, alone: &IsolatedMatching, tag_sets: &[Vec<Id>]) -> Option<()> {
         let fastest = self.frames.iter().map(|frame| frame.speed).reduce(f32::max)?;
-        let (mut instance, mut controller) = (Instance::new(alone.graph.clone()), CharacterController::default());
+        let (mut instance, mut controller) =
+            (Instance::new(alone.graph.clone()), CharacterController::default());
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         let mut before = None;
         for wish in 0..WISHES {
@@ -67,7 +122,9 @@ impl MatchCoverage {
             let speed = if random.random_bool(0.2) { 0.0 } else { fastest * random.random::<f32>() };
             instance.set_value(&alone.velocity, Value::Vector(way * speed)).ok()?;
             if let Some(name) = &alone.facing {
-                instance.set_value(name, Value::Vector(if random.random() { facing } else { Vec3::ZERO })).ok()?;
+                instance
+                    .set_value(name, Value::Vector(if random.random() { facing } else { Vec3::ZERO }))
+                    .ok()?;
             }
             let tags = tag_sets[wish * tag_sets.len() / WISHES].iter().chain(std::iter::repeat(&Id::NONE));
             for (name, &tag) in alone.tags.iter().zip(tags) {
@@ -80,7 +137,8 @@ impl MatchCoverage {
                 let played = instance.played_takes().pop()?;
                 // A quick rate of play passes over frames.
                 let frame = played.frame as usize;
-                let from = before.filter(|&(run, last)| run == played.run && last <= frame).map_or(frame, |it| it.1);
+                let from =
+                    before.filter(|&(run, last)| run == played.run && last <= frame).map_or(frame, |it| it.1);
                 self.frames[from..=frame].iter_mut().for_each(|frame| frame.is_played = true);
                 before = Some((played.run, frame));
             }

@@ -17,7 +17,9 @@ pub struct Gauges {
 impl Gauges {
     /// For a body that has not been seen yet.
     pub fn new(body: &BodyMap) -> Self {
-        let foot = |side: Side| [LimbPart::Toes, LimbPart::Foot].into_iter().find_map(|part| body.joint(side.part(part)));
+        let foot = |side: Side| {
+            [LimbPart::Toes, LimbPart::Foot].into_iter().find_map(|part| body.joint(side.part(part)))
+        };
         Self {
             feet: Side::BOTH.into_iter().filter_map(foot).collect(),
             matrices: vec![Mat4::IDENTITY; body.skeleton.len()],
@@ -53,7 +55,8 @@ impl Gauges {
     /// The joint with the greatest acceleration, and that in metres a second squared. It takes three frames.
     pub fn pop(&self) -> Option<(usize, f32)> {
         let seconds = self.frames[0].1.midpoint(self.frames[1].1);
-        let acceleration = |joint| Some((joint, self.velocity(joint, 0)?.distance(self.velocity(joint, 1)?) / seconds));
+        let acceleration =
+            |joint| Some((joint, self.velocity(joint, 0)?.distance(self.velocity(joint, 1)?) / seconds));
         (0..self.matrices.len()).filter_map(acceleration).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 }

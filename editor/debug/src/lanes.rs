@@ -63,12 +63,20 @@ pub struct MachineLane {
 
 impl MachineLane {
     fn of(lanes: &mut Vec<Self>, machine: Id) -> &mut Self {
-        let new = || Self { machine, states: Vec::new(), spans: VecDeque::new(), has_run: HashSet::default() };
+        let new =
+            || Self { machine, states: Vec::new(), spans: VecDeque::new(), has_run: HashSet::default() };
         lane(lanes, |lane| lane.machine == machine, new)
     }
 
     /// Adds a frame to a run of a state.
-    fn add(&mut self, frame: FrameIx, (state, run): (Id, u32), name: &str, is_blending_in: bool, is_current: bool) {
+    fn add(
+        &mut self,
+        frame: FrameIx,
+        (state, run): (Id, u32),
+        name: &str,
+        is_blending_in: bool,
+        is_current: bool,
+    ) {
         let mut open = self.spans.iter().enumerate().rev().take(MOST_BLENDING);
         let same = open.find(|(_, span)| (span.state, span.run, span.frames.end) == (state, run, frame));
         let at = same.map(|(at, _)| at).unwrap_or_else(|| {
@@ -76,7 +84,14 @@ impl MachineLane {
                 self.states.push(state);
             }
             let name = name.to_owned();
-            self.spans.push_back(Span { state, name, frames: frame..frame, blended: frame, left: frame, run });
+            self.spans.push_back(Span {
+                state,
+                name,
+                frames: frame..frame,
+                blended: frame,
+                left: frame,
+                run,
+            });
             self.spans.len() - 1
         });
         let span = &mut self.spans[at];
@@ -219,7 +234,13 @@ impl Lanes {
         }
         for take in instance.played_takes() {
             // Only the new take plays in an inertial blend, so there is none under it to rise over.
-            MachineLane::of(&mut self.takes, take.key).add(frame, (Id::new(take.clip), take.run), take.clip, false, true);
+            MachineLane::of(&mut self.takes, take.key).add(
+                frame,
+                (Id::new(take.clip), take.run),
+                take.clip,
+                false,
+                true,
+            );
         }
     }
 

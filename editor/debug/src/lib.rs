@@ -21,7 +21,7 @@ mod wording;
 
 pub use self::baking::Bake;
 pub use self::controller::{CharacterController, Steer};
-pub use self::coverage::{CoveredFrame, MatchCoverage};
+pub use self::coverage::{CoveredCell, CoveredFrame, CoveredTake, MatchCoverage};
 pub use self::gauges::Gauges;
 pub use self::headless::{HeadlessCharacter, Simulation};
 pub use self::history::{History, present_graphs};

@@ -20,7 +20,9 @@ mod rig;
 mod scope;
 
 pub use assets::{AddedFile, Assets, ClipCost, ClipMotion, ClipPace, ReadFile};
-pub use build::{Build, Isolated, IsolatedMatching, Isolation, PackedClip, check_logic, compile, compile_datasets};
+pub use build::{
+    Build, Isolated, IsolatedMatching, Isolation, PackedClip, check_logic, compile, compile_datasets,
+};
 pub use formula::{Completions, Mistake};
 pub use graph::{Cell, Content, Crumb, Document, Item, Origin, Override, SubgraphFiles};
 pub use key::{Key, Name, free_name};

@@ -68,7 +68,7 @@ impl App {
     }
 
     /// The inspected clip, followed by those that are chosen with it.
-    fn chosen_clips(&mut self) -> Option<Vec<String>> {
+    pub(super) fn chosen_clips(&mut self) -> Option<Vec<String>> {
         let focus = &self.session.focus;
         let Some(Subject::Clip(clip)) = &focus.subject else {
             self.notices.warn("Click a clip in the Clips panel first.".into());

@@ -169,10 +169,7 @@ impl App {
                 self.edit_with(ui, label, move |edit| edit.wrap_in_layers(&canvas, None).map(Follow::Rename));
             }
             Command::BuildStrafe | Command::BuildAim => {
-                // Under the rest, where it covers nothing.
-                let frames = arrange::frames(document, &primary);
-                let corners = frames.values().map(|frame| glam::vec2(frame.min.x, frame.max().y + 60.0));
-                let at = corners.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
+                let at = below_the_rest(document, &primary);
                 let clips = &self.session.focus.clips;
                 self.dialog = Some(Dialog::Builder(Builder::new(
                     self.project(),
@@ -181,6 +178,16 @@ impl App {
                     primary,
                     at,
                 )));
+            }
+            Command::BuildMatching => {
+                let at = below_the_rest(document, &primary);
+                let Some((clips, assets)) = self.chosen_clips().zip(self.project().assets().ok().cloned())
+                else {
+                    return;
+                };
+                self.edit_with(ui, "Build motion matching", move |edit| {
+                    edit.build_matching(&assets, &primary, &clips, at).map(Follow::Reveal)
+                });
             }
             _ => {
                 let Some(how) = command.alignment() else { return };
@@ -205,4 +212,11 @@ impl App {
             edit.paste(&text, &folder, &scope, at).map(|keys| Follow::Select(pane, keys))
         });
     }
+}
+
+/// A place on a canvas where new nodes cover nothing.
+fn below_the_rest(document: &limber_document::Document, scope: &Scope) -> glam::Vec2 {
+    let frames = arrange::frames(document, scope);
+    let corners = frames.values().map(|frame| glam::vec2(frame.min.x, frame.max().y + 60.0));
+    corners.max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default()
 }

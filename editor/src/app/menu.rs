@@ -76,7 +76,7 @@ pub fn show<'a>(
                 ui,
                 cx,
                 &[
-                    &[AddNode, AddLayer, BuildStrafe, BuildAim],
+                    &[AddNode, AddLayer, BuildStrafe, BuildAim, BuildMatching],
                     &[CutClip, MirrorClip],
                     &[MakeEntry, AddGlobal, AddOverride, AddLoop],
                     &[Fold, MakeGlobal, Extract],

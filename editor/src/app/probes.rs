@@ -7,6 +7,7 @@ impl App {
     /// compile. For driving the editor by script.
     pub fn finish_background_work(&mut self) {
         self.session.panels.clips.wait_for_measurements();
+        self.session.panels.dual_view.logic.wait_for_measurements();
         loop {
             self.session.preview.take_loaded(&self.session.project);
             if !self.is_busy() && !self.session.preview.is_loading() {

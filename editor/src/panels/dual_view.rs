@@ -15,7 +15,7 @@ const CLEARANCE: f32 = 30.0;
 
 pub struct DualView {
     graph: GraphView,
-    logic: Logic,
+    pub logic: Logic,
     drawer: Option<Drawer>,
     /// The most of the panel's height that the drawer takes.
     share: f32,

@@ -4,6 +4,7 @@ mod blend_space;
 mod body;
 mod changes;
 mod clips;
+mod coverage;
 mod datasets;
 mod dual_view;
 mod inspector;

@@ -7,7 +7,7 @@ use glam::Vec3;
 use limber_document::kinds::{Driver, PreviewSettings};
 use limber_document::reflect::{Ref, pin};
 use limber_document::{Document, Scope};
-use limber_runtime::ParameterKind::{Bool, Float, Trigger};
+use limber_runtime::ParameterKind::{Bool, Float, Trigger, Vector};
 use limber_runtime::{Instance, ParameterKind, Value};
 
 use limber_debug::{CharacterController, Steer};
@@ -44,9 +44,10 @@ pub fn with_found_parameters(document: &Document, mut settings: PreviewSettings)
     if settings.driver != Driver::Keyboard || !settings.find_parameters {
         return settings;
     }
-    let wanted: [(_, &[&str], &[ParameterKind]); 5] = [
+    let wanted: [(_, &[&str], &[ParameterKind]); 6] = [
         (&mut settings.speed, &["speed", "movespeed"], &[Float]),
         (&mut settings.direction, &["direction", "movedirection"], &[Float]),
+        (&mut settings.velocity, &["velocity"], &[Vector]),
         (&mut settings.jump, &["jump"], &[Trigger, Bool]),
         (&mut settings.grounded, &["grounded", "isgrounded", "onground"], &[Bool]),
         (&mut settings.vertical_speed, &["verticalspeed"], &[Float]),
@@ -71,6 +72,7 @@ pub struct Wiring {
     pub heading: Option<String>,
     pub moving: Option<String>,
     pub action: Option<String>,
+    velocity: Option<String>,
     jump: Option<String>,
     /// The same if it is a bool, which has to be cleared.
     jumping: Option<String>,
@@ -94,6 +96,7 @@ impl Wiring {
             grounded: name(&settings.grounded),
             vertical_speed: name(&settings.vertical_speed),
             speed: name(&settings.speed),
+            velocity: name(&settings.velocity),
             direction: name(&settings.direction),
             heading: name(&settings.heading),
             moving: name(&settings.moving),
@@ -240,6 +243,9 @@ impl PlayerInput {
                 settings.walk_speed
             };
             self.speed = goal.min(self.speed + most).max(self.speed - most);
+            if wiring.velocity.is_some() {
+                return self.wish((settings, wiring), (way * goal, facing), instance, controller, dt);
+            }
             if moving {
                 self.travel =
                     turned(if wiring.direction.is_some() { self.travel } else { facing }, bearing(way), dt);
@@ -259,6 +265,24 @@ impl PlayerInput {
         self.speed = goal.min(self.speed + most).max(self.speed - most);
         let facing = if mobility == 0.0 { facing } else { turned(facing, mobility * FRAC_PI_2, dt) };
         wiring.steer(facing, Some(Vec3::new(facing.sin(), 0.0, facing.cos()) * self.speed))
+    }
+
+    /// Tells the graph the velocity that the keys ask for, and leaves it to the graph to get there.
+    fn wish(
+        &mut self,
+        (settings, wiring): (&PreviewSettings, &Wiring),
+        (velocity, facing): (Vec3, f32),
+        instance: &Instance,
+        controller: &mut CharacterController,
+        dt: f32,
+    ) -> Steer {
+        let moving = velocity != Vec3::ZERO;
+        self.travel = if moving { bearing(velocity) } else { self.travel };
+        self.pending.extend(setting(&wiring.velocity, Value::Vector(velocity)));
+        self.pending.extend(wiring.motion(self.speed, moving, [facing, self.travel]));
+        self.fly((settings, wiring), instance, controller, dt);
+        let carried = Vec3::Z.rotate_y(self.travel) * self.speed;
+        Steer { facing: None, velocity: (settings.in_place || self.flight.is_some()).then_some(carried) }
     }
 
     /// Jumps and falls. Gravity leaves the character to a clip whose root motion rises or sinks.

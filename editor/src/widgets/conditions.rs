@@ -145,7 +145,7 @@ fn for_state(ui: &mut Ui, document: &Document) -> Option<Condition> {
     let events: std::collections::BTreeSet<&Name> = document
         .markup()
         .values()
-        .flat_map(|markup| &markup.events)
+        .flat_map(|markup| markup.heard_events())
         .map(|event| &event.id)
         .chain(tags)
         .collect();

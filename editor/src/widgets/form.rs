@@ -10,6 +10,9 @@ use super::{named, tool};
 use crate::context::Context;
 use crate::theme;
 
+/// A group of more values than this has a line for each.
+const SIDE_BY_SIDE: usize = 3;
+
 /// A label in the left column, and controls in the right one. `add` gets that column's width.
 pub fn line<T>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui, f32) -> T) -> T {
     let row = ui.horizontal(|ui| {
@@ -88,6 +91,14 @@ impl<'a> Form<'a> {
         let shown = if self.mixed.contains(&field.name) { format!("{label} (mixed)") } else { label.clone() };
         match access {
             Access::List(list) => self.list(ui, cx, field, list),
+            Access::Group(parts) if parts.len() > SIDE_BY_SIDE => {
+                line(ui, &shown, field.help(), |_, _| ());
+                for Field { info, access } in parts {
+                    let (text, label) = (format!("   {}", info.label()), format!("{label} {}", info.label()));
+                    let add = |ui: &mut Ui, width| self.value(ui, cx, info, &label, width, access);
+                    ui.push_id(info.name, |ui| line(ui, &text, info.help(), add));
+                }
+            }
             Access::Text(text) if field.hint.lines => {
                 self.value(ui, cx, field, &label, ui.available_width(), Access::Text(text))
             }
@@ -179,7 +190,8 @@ impl<'a> Form<'a> {
             list.add_row();
             self.note(field, true);
         }
-        let new_row = list.rows().len().checked_sub(1).filter(|_| is_added);
+        let count = list.rows().len();
+        let new_row = count.checked_sub(1).filter(|_| is_added);
         let (mut raised, mut removed) = (None, None);
         for (row, mut access) in list.rows().into_iter().enumerate() {
             let label = format!("{label} {}", row + 1);
@@ -203,7 +215,7 @@ impl<'a> Form<'a> {
                     .then_some(row));
                 removed = removed.or(tool(ui, glyph::X, &format!("Remove {label}")).clicked().then_some(row));
             };
-            ui.push_id(row, |ui| ui.horizontal(add));
+            super::uneven_row(ui, count, row, |ui| drop(ui.horizontal(add)));
             if let Some(Field { info, access }) = below {
                 let label = format!("{label} {}", info.label());
                 let add = |ui: &mut Ui, width: f32| self.value(ui, cx, info, &label, width - 46.0, access);

@@ -7,6 +7,7 @@ pub mod form;
 pub mod item_list;
 pub mod joint_pick;
 mod picking;
+pub mod plane;
 pub mod ruler;
 pub mod text;
 

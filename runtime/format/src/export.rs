@@ -171,7 +171,9 @@ impl Export {
         for socket in &self.sockets {
             require(socket.is_valid(joints), || format!("the socket `{}`", socket.name))?;
         }
-        require(self.match_indices.iter().all(MatchIndexData::is_valid), || "the frames for motion matching".into())?;
+        require(self.match_indices.iter().all(MatchIndexData::is_valid), || {
+            "the frames for motion matching".into()
+        })?;
         let filled = self.slots.iter().flatten().all(|&clip| (clip as usize) < self.clips.len());
         require(filled && self.slots.len() == self.program.slots.len(), || "the dataset".into())?;
         require(self.import_scale.is_normal(), || "the import scale".into())?;

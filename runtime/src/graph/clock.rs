@@ -170,7 +170,9 @@ impl<'a> Clock<'a> {
         match self.source {
             Source::Still => (0.0, 0.0),
             Source::Clip { track, time } => (time.max(0.0) / self.rate, track.length() / self.rate),
-            Source::Cycle { ids, seconds, sync } => (sync * seconds / self.rate, ids.len() as f64 * seconds / self.rate),
+            Source::Cycle { ids, seconds, sync } => {
+                (sync * seconds / self.rate, ids.len() as f64 * seconds / self.rate)
+            }
             Source::Blend { count, sync, .. } | Source::Mix { count, sync, .. } => {
                 (0..count).fold((0.0, 0.0), |(played, length), index| {
                     let seconds = self.interval(index);

@@ -29,7 +29,12 @@ pub(crate) struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(program: &'a Program, mut plan: Plan, assets: Assets, match_indices: &'a [Arc<MatchIndex>]) -> Self {
+    pub fn new(
+        program: &'a Program,
+        mut plan: Plan,
+        assets: Assets,
+        match_indices: &'a [Arc<MatchIndex>],
+    ) -> Self {
         plan.nodes.reserve_exact(program.poses.len());
         plan.keys.reserve_exact(program.poses.len());
         plan.presences.reserve_exact(program.poses.len());

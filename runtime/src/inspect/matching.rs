@@ -33,6 +33,7 @@ pub struct PlayedTake<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct MatchPaths {
     pub key: Id,
+    pub leg_length: f32,
     pub wanted: [PathPoint; PATH_POINTS],
     pub chosen: [PathPoint; PATH_POINTS],
 }
@@ -71,7 +72,8 @@ impl Instance {
 
     /// The paths of each.
     pub fn match_paths(&self) -> Vec<MatchPaths> {
-        let times: [f32; PATH_POINTS] = std::array::from_fn(|at| PATH_SECONDS * at as f32 / (PATH_POINTS - 1) as f32);
+        let times: [f32; PATH_POINTS] =
+            std::array::from_fn(|at| PATH_SECONDS * at as f32 / (PATH_POINTS - 1) as f32);
         let paths = self.matching_nodes().filter_map(|(key, node)| {
             let (takes, block) = (node.takes.as_ref()?, &self.character.block);
             let (place, rate) = (node.place(takes, block), node.progress(block).1);
@@ -80,7 +82,7 @@ impl Instance {
                 (Vec2::new(motion.translation.x, motion.translation.z), motion.yaw)
             };
             let wanted = times.map(|seconds| node.wanted_path(self.view(), seconds));
-            Some(MatchPaths { key, wanted, chosen: times.map(played) })
+            Some(MatchPaths { key, leg_length: node.def.leg_length, wanted, chosen: times.map(played) })
         });
         paths.collect()
     }

@@ -71,8 +71,20 @@ impl Export {
         let skeleton =
             unpack_skeleton(skeleton).and_then(|it| it.with_carriers(carriers)).map_err(damaged)?;
         let clips = clips.into_iter().map(unpack_clip).collect::<Result<_, _>>().map_err(damaged)?;
-        let match_indices = match_indices.into_iter().map(unpack_index).collect::<Result<_, _>>().map_err(damaged)?;
-        Ok(Self { program, skeleton, dataset, slots, clips, names, import_scale, sockets, blend_shapes, match_indices })
+        let match_indices =
+            match_indices.into_iter().map(unpack_index).collect::<Result<_, _>>().map_err(damaged)?;
+        Ok(Self {
+            program,
+            skeleton,
+            dataset,
+            slots,
+            clips,
+            names,
+            import_scale,
+            sockets,
+            blend_shapes,
+            match_indices,
+        })
     }
 }
 
@@ -154,7 +166,15 @@ fn pack_index(index: &MatchIndex) -> MatchIndexData {
 }
 
 fn unpack_index(stored: MatchIndexData) -> Result<Arc<MatchIndex>, PoseDataError> {
-    let MatchIndexData { node, tags, stretches, scales: [lowest, steps], spreads, codes: Bytes(codes), groups } = stored;
+    let MatchIndexData {
+        node,
+        tags,
+        stretches,
+        scales: [lowest, steps],
+        spreads,
+        codes: Bytes(codes),
+        groups,
+    } = stored;
     let features = FeatureIndex::try_from(RawIndex { lowest, steps, spreads, codes, groups })?;
     Ok(Arc::new(MatchIndex::new(node, tags, stretches, features)))
 }

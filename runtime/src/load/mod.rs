@@ -35,8 +35,18 @@ impl Graph {
     /// Loads an export from memory. Every index and size is checked here, so no file can cause a panic later.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let Decoded { export, identity, bytes } = limber_format::Export::decode(bytes).map_err(load_error)?;
-        let Export { program, skeleton, dataset, slots, clips, names, import_scale, sockets, blend_shapes, match_indices } =
-            Export::unpack(export)?;
+        let Export {
+            program,
+            skeleton,
+            dataset,
+            slots,
+            clips,
+            names,
+            import_scale,
+            sockets,
+            blend_shapes,
+            match_indices,
+        } = Export::unpack(export)?;
 
         let clips: Vec<Arc<Clip>> = clips.into_iter().map(Arc::new).collect();
         let slots = slots.iter().map(|&clip| Some(clips[clip? as usize].clone())).collect();

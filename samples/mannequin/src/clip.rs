@@ -2,9 +2,11 @@
 
 use std::f32::consts::PI;
 
+use glam::{Quat, Vec3};
+
 use crate::curve::through;
 use crate::rig::Rig;
-use crate::skeleton::LocalPose;
+use crate::skeleton::{LocalPose, ROOT};
 
 /// How far the head and wrists trail the body in keyed clips, in seconds.
 const OVERLAP: f32 = 0.035;
@@ -23,6 +25,8 @@ pub struct Clip {
     /// Events that last: each with its start and its end.
     pub ranges: Vec<(&'static str, [f32; 2])>,
     pose: Box<dyn Fn(f32) -> Rig>,
+    /// Where the root is and how it is turned, for a clip that does not go in a straight line.
+    path: Option<Box<dyn Fn(f32) -> (Vec3, Quat)>>,
 }
 
 /// The pose that an additive clip is the difference from.
@@ -52,6 +56,7 @@ impl Clip {
             events: Vec::new(),
             ranges: Vec::new(),
             pose: Box::new(move |time| pose(time / duration)),
+            path: None,
         }
     }
 
@@ -105,6 +110,11 @@ impl Clip {
         Self { pose: Box::new(pose), ..self }
     }
 
+    /// Moves and turns the root as `path` says for each time.
+    pub fn along(self, path: impl Fn(f32) -> (Vec3, Quat) + 'static) -> Self {
+        Self { path: Some(Box::new(path)), ..self }
+    }
+
     /// Sets the frames a second. Slow clips need few, which keeps the file small.
     pub fn at_rate(mut self, rate: f32) -> Self {
         self.rate = rate;
@@ -127,7 +137,11 @@ impl Clip {
     }
 
     pub fn pose_at(&self, time: f32) -> LocalPose {
-        (self.pose)(time).solve()
+        let mut pose = (self.pose)(time).solve();
+        if let Some(path) = &self.path {
+            (pose.translations[ROOT], pose.rotations[ROOT]) = path(time);
+        }
+        pose
     }
 
     /// The time of every frame, both ends included.

@@ -1,4 +1,5 @@
-//! Builds the sample characters: `samples/mannequin.glb` with its markup, and `samples/springs/fox.glb`.
+//! Builds the sample characters: `samples/mannequin.glb` and `samples/roam/roamer.glb` with their markup, and
+//! `samples/springs/fox.glb`.
 //!
 //! `--sheets DIR` writes contact sheets into `DIR` instead: of each clip, of the aim poses, and of the
 //! halfway blends between neighbouring directions.
@@ -12,6 +13,7 @@ mod glb;
 mod loft;
 mod markup;
 mod rig;
+mod roam;
 mod sheet;
 mod skeleton;
 #[cfg(test)]
@@ -48,10 +50,12 @@ fn sample_path(name: &str) -> PathBuf {
 }
 
 fn write_character() -> Result<(), Box<dyn Error>> {
-    let clips = clips::all();
+    let (clips, takes) = (clips::all(), roam::takes());
     let files = [
         ("mannequin.glb", glb::write(&body::build(), &clips)),
         ("mannequin.clips.ron", markup::write(&clips).into_bytes()),
+        ("roam/roamer.glb", glb::write(&body::build(), &takes)),
+        ("roam/roamer.clips.ron", markup::write(&takes).into_bytes()),
         ("springs/fox.glb", fox::glb()),
     ];
     for (name, bytes) in files {
@@ -65,7 +69,7 @@ fn write_character() -> Result<(), Box<dyn Error>> {
 fn write_sheets(directory: &Path) -> Result<(), Box<dyn Error>> {
     std::fs::create_dir_all(directory).map_err(|error| format!("{}: {error}", directory.display()))?;
     let body = body::build();
-    let moving = clips::all().into_iter().filter(|clip| clip.duration > 0.0);
+    let moving = clips::all().into_iter().chain(roam::takes()).filter(|clip| clip.duration > 0.0);
     let mut sheets: Vec<_> = moving.map(|clip| (clip.name.to_owned(), sheet::frames(&clip))).collect();
     sheets.push(("aim".into(), clips::aims::clips().iter().map(|clip| clip.pose_at(0.0)).collect()));
     for [a, b] in clips::strafes::neighbours() {

@@ -188,6 +188,14 @@ impl Rig {
         scalars
     }
 
+    /// A share of the way to another pose.
+    pub fn mixed(mut self, mut other: Self, share: f32) -> Self {
+        for (value, goal) in self.channels().into_iter().zip(other.channels()) {
+            *value += (*goal - *value) * share;
+        }
+        self
+    }
+
     pub fn solve(&self) -> LocalPose {
         let mut pose = LocalPose::zero();
         pose.translations[HIPS] += self.hips;

@@ -76,6 +76,9 @@ fn the_committed_files_are_what_the_program_builds() {
     let text = std::fs::read_to_string(sample_path("mannequin.clips.ron")).unwrap();
     assert_eq!(text, markup::write(&clips), "{STALE}");
     assert_committed("mannequin.glb", glb::write(&body::build(), &clips), 1_500_000);
+    let (takes, text) = (crate::roam::takes(), std::fs::read_to_string(sample_path("roam/roamer.clips.ron")).unwrap());
+    assert_eq!(text, markup::write(&takes), "{STALE}");
+    assert_committed("roam/roamer.glb", glb::write(&body::build(), &takes), 1_500_000);
     assert_committed("springs/fox.glb", crate::fox::glb(), 120_000);
 }
 
@@ -302,6 +305,21 @@ fn planted_feet_stay_put_between_the_keys_of_the_imported_file() {
                 let error = played.distance(position(&clip, foot, time));
                 assert!(error < 0.005, "{name} at {time}: {error} m");
             }
+        }
+    }
+}
+
+#[test]
+fn a_take_has_no_foot_that_slides_on_the_ground() {
+    for take in crate::roam::takes() {
+        for side in Side::BOTH {
+            let toes = path(&take, Limb::Toe.on(side));
+            let is_down = |at: &Vec3| (at.y - skeleton::BALL.y).abs() < 1e-4;
+            let planted = toes.windows(2).filter(|pair| pair.iter().all(is_down));
+            let slides: Vec<f32> = planted.map(|pair| pair[0].distance(pair[1])).collect();
+            assert!(slides.len() > toes.len() / 8, "{} hardly stands", take.name);
+            assert!(slides.iter().all(|&slide| slide < 0.004), "{}: {slides:?}", take.name);
+            assert!(toes.iter().all(|at| at.y > skeleton::BALL.y - 0.004), "{} sinks", take.name);
         }
     }
 }

@@ -36,7 +36,9 @@ pub(super) fn searched(notes: &[Note], node: Id, nearest: Option<FrameIx>) -> Ve
         let why = match (switched, current) {
             (false, _) if *limit <= 0.0 => "it costs less than a switch does".to_owned(),
             (false, _) => format!("no other frame costs under {limit:.2}, which a switch takes"),
-            (true, Some(current)) => format!("it beat the take that was playing, {}", most_on(current, winner)),
+            (true, Some(current)) => {
+                format!("it beat the take that was playing, {}", most_on(current, winner))
+            }
             (true, None) => "it costs least".to_owned(),
         };
         let outcome = if switched { Outcome::Chosen } else { Outcome::Kept };
@@ -45,8 +47,12 @@ pub(super) fn searched(notes: &[Note], node: Id, nearest: Option<FrameIx>) -> Ve
     let losers = current.iter().filter(|_| switched).chain(&best[usize::from(switched).min(best.len())..]);
     for loser in losers {
         let why = match winner {
-            Some(winner) if total(loser) < total(winner) => "it saves too little to be worth a switch".to_owned(),
-            Some(winner) if Some(loser) == current.as_ref() => format!("it was playing, and lost {}", most_on(loser, winner)),
+            Some(winner) if total(loser) < total(winner) => {
+                "it saves too little to be worth a switch".to_owned()
+            }
+            Some(winner) if Some(loser) == current.as_ref() => {
+                format!("it was playing, and lost {}", most_on(loser, winner))
+            }
             Some(winner) => format!("it lost {}", most_on(loser, winner)),
             None => "it is out of step".to_owned(),
         };
@@ -85,7 +91,8 @@ fn total(candidate: &Candidate) -> f32 {
 }
 
 fn costs(candidate: &Candidate) -> String {
-    let parts = Feature::ALL.map(|feature| format!("{} {:.2}", name(feature), candidate.costs[feature as usize]));
+    let parts =
+        Feature::ALL.map(|feature| format!("{} {:.2}", name(feature), candidate.costs[feature as usize]));
     format!("Cost {:.2}: {}", total(candidate), parts.join(", "))
 }
 

@@ -163,7 +163,12 @@ impl Inquiry<'_> {
         let seen = self.replay.seek(self.recording, frame, &[]);
         let Some(playing) = seen.and_then(|(at, _)| matching::playing(&at.instance, node.id())) else {
             let reason = "the node is not running, or its slots are empty".into();
-            return vec![Verdict { title: "A take".into(), outcome: Outcome::NotChosen, reason, nearest: None }];
+            return vec![Verdict {
+                title: "A take".into(),
+                outcome: Outcome::NotChosen,
+                reason,
+                nearest: None,
+            }];
         };
         let nearest = self.nearest(node, frame).filter(|&at| at <= frame);
         let seen = nearest.and_then(|at| self.replay.seek(self.recording, at, &[node.id()]));

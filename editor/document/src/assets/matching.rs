@@ -42,7 +42,9 @@ impl PartialEq for MatchTake {
 impl Assets {
     /// Whether a take must be centred to stand as the others do. The hips of a loop are turned as they are meant to be.
     pub(crate) fn is_off_centre(&self, name: &str, markup: &ClipMarkup) -> bool {
-        let Some((index, root)) = self.model.find_clip(name).zip(self.root_motion(name, markup)) else { return false };
+        let Some((index, root)) = self.model.find_clip(name).zip(self.root_motion(name, markup)) else {
+            return false;
+        };
         let is_hips = self.model.body().joint(BodyPart::Hips).is_some_and(|hips| root.joint == hips);
         match is_hips {
             true if self.loops(name, markup) => false,
@@ -67,7 +69,10 @@ impl Assets {
         let marked = markup.events.iter().filter(|event| event.role != EventRole::Event);
         let marks = marked.filter_map(|event| {
             let kept = event.trimmed(span, &self.model.skeleton)?;
-            Some(([kept.time, kept.time + kept.length], (event.role == EventRole::Tag).then(|| event.id.0.clone())))
+            Some((
+                [kept.time, kept.time + kept.length],
+                (event.role == EventRole::Tag).then(|| event.id.0.clone()),
+            ))
         });
         let clip = self.compressed(index, markup, form, &|_| {}).ok()?;
         Some(MatchTake { clip, loops: self.loops(name, markup), marks: marks.collect() })
@@ -111,7 +116,8 @@ fn build(
         }
     }
     // The trees suit the usual weights, so that a change of weights builds nothing again.
-    let features = FeatureIndex::new(&frames, groups.into_values().collect(), MatchWeights::default().exported());
+    let features =
+        FeatureIndex::new(&frames, groups.into_values().collect(), MatchWeights::default().exported());
     let tags = tags.iter().map(|tag| Id::new(tag)).collect();
     Ok(MatchIndex::new(node, tags, stretches, features.map_err(|error| error.to_string())?))
 }
@@ -124,7 +130,9 @@ impl MatchTake {
         cuts.sort_by(f32::total_cmp);
         let tags_at = |time: f32| {
             let mut marks = self.marks.iter().filter(|([from, to], _)| (*from..=*to).contains(&time));
-            marks.try_fold(0, |all, (_, tag)| Some(all | 1 << tags.iter().position(|it| Some(*it) == tag.as_deref())?))
+            marks.try_fold(0, |all, (_, tag)| {
+                Some(all | 1 << tags.iter().position(|it| Some(*it) == tag.as_deref())?)
+            })
         };
         // A mark that was dragged to an end of the take may stop just short of it.
         let pieces = cuts.array_windows().filter(|[from, to]| to - from > 0.5 / FRAME_RATE);
@@ -142,7 +150,14 @@ impl MatchTake {
             // A single pose can be held for ever, as a loop can.
             let loops = is_whole && (self.loops || length == 0.0);
             let frames = (length * FRAME_RATE).round() as u32 + 1;
-            (is_whole || length >= SHORTEST).then_some(Stretch { take, start, length, frames, loops, tags: tags? })
+            (is_whole || length >= SHORTEST).then_some(Stretch {
+                take,
+                start,
+                length,
+                frames,
+                loops,
+                tags: tags?,
+            })
         };
         pieces.into_iter().filter_map(stretch).collect()
     }
@@ -185,24 +200,31 @@ impl Ruler<'_> {
             self.clip.keys.sample(backend, time, &mut pose);
             pose.normalize(backend);
             let joints = [walker.ankles[0], walker.ankles[1], walker.hips];
-            (self.root_in_clip(time), joints.map(|joint| Vec3::from(pose.model_transform(skeleton, joint.into()).translation)))
+            (
+                self.root_in_clip(time),
+                joints.map(|joint| Vec3::from(pose.model_transform(skeleton, joint.into()).translation)),
+            )
         };
         let samples: Vec<(Affine3A, [Vec3; 3])> = (0..=last).map(&mut sample).collect();
 
         // The joints' velocities over one step, as the character sees them at either end of it.
         let velocities = |from: usize, seen_at: usize| {
-            let ((before, from), (after, to), inward) = (samples[from], samples[from + 1], samples[seen_at].0.inverse());
-            let moved = |joint: usize| after.transform_point3(to[joint]) - before.transform_point3(from[joint]);
+            let ((before, from), (after, to), inward) =
+                (samples[from], samples[from + 1], samples[seen_at].0.inverse());
+            let moved =
+                |joint: usize| after.transform_point3(to[joint]) - before.transform_point3(from[joint]);
             [0, 1, 2].map(|joint| inward.transform_vector3(moved(joint)) / step)
         };
         let measure = |frame: usize| {
             let arriving = Some(frame).filter(|&it| it > 0).or(loops.then_some(last)).filter(|&it| it > 0);
             let leaving = Some(frame).filter(|&it| it < last).or(loops.then_some(0)).filter(|&it| it < last);
-            let [arriving, leaving] = [arriving.map(|it| velocities(it - 1, it)), leaving.map(|it| velocities(it, it))];
+            let [arriving, leaving] =
+                [arriving.map(|it| velocities(it - 1, it)), leaving.map(|it| velocities(it, it))];
             let [one, other] = [arriving.or(leaving), leaving.or(arriving)].map(Option::unwrap_or_default);
             let [left, right, hips_velocity] = [0, 1, 2].map(|joint| one[joint].midpoint(other[joint]));
             let (root, [left_foot, right_foot, _]) = samples[frame];
-            let ahead = PATH_TIMES.map(|seconds| root.inverse() * self.root(start + step * frame as f32 + seconds));
+            let ahead =
+                PATH_TIMES.map(|seconds| root.inverse() * self.root(start + step * frame as f32 + seconds));
             Features {
                 path: ahead.map(|place| Features::path_point(place.translation.xz(), walker.leg_length)),
                 facings: ahead.map(|place| Vec3::from(place.matrix3.z_axis).xz()),

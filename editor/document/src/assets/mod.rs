@@ -21,7 +21,7 @@ use self::curves::MorphJoints;
 use self::guesses::Guesses;
 use self::library::Library;
 use self::matching::MatchIndices;
-use crate::markup::{Additive, ClipMarkup, EventRole};
+use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ImportSettings, Sources};
 
 pub use self::cost::ClipCost;
@@ -204,7 +204,7 @@ impl Assets {
     pub(crate) fn events(&self, name: &str, markup: &ClipMarkup) -> Vec<ClipEvent> {
         let Some(index) = self.model.find_clip(name) else { return Vec::new() };
         let span = markup.span(self.model.clips[index].duration);
-        let heard = markup.events.iter().filter(|event| event.role == EventRole::Event);
+        let heard = markup.heard_events();
         heard.filter_map(|event| event.trimmed(span, &self.model.skeleton)).collect()
     }
 

@@ -63,10 +63,13 @@ impl IsolatedMatching {
         let node = program.poses.iter().position(|pose| pose.key == key.id())?;
         let PoseOp::Matching(mut def) = program.poses[node].op.clone() else { return None };
         let zero = Value::Vector(Vec3::ZERO);
-        let strafes = !matches!(program.values[def.facing.at()].op, ValueOp::Constant(facing) if facing == zero);
-        let mut vector = |name| add_parameter(&mut program, name, (ParameterKind::Vector, ValueType::Vector), zero);
+        let strafes =
+            !matches!(program.values[def.facing.at()].op, ValueOp::Constant(facing) if facing == zero);
+        let mut vector =
+            |name| add_parameter(&mut program, name, (ParameterKind::Vector, ValueType::Vector), zero);
         let [velocity, facing] = ["velocity", "facing"].map(&mut vector);
-        let tag = |_| add_parameter(&mut program, "tag", (ParameterKind::Id, ValueType::Id), Value::Id(Id::NONE));
+        let tag =
+            |_| add_parameter(&mut program, "tag", (ParameterKind::Id, ValueType::Id), Value::Id(Id::NONE));
         let (tags, tag_values) = (0..def.tags.len()).map(tag).unzip();
         def.velocity = velocity.1;
         def.facing = facing.1;

@@ -39,7 +39,8 @@ impl Transaction<'_> {
         space.sort()?;
         self.build_pose(scope, space.name, at, |edit, scope| {
             let is_new = edit.named(&Scope::Parameters, &space.parameters[0].name).is_none();
-            let [x, y] = [edit.float_parameter(&space.parameters[0])?, edit.float_parameter(&space.parameters[1])?];
+            let [x, y] =
+                [edit.float_parameter(&space.parameters[0])?, edit.float_parameter(&space.parameters[1])?];
             if is_new && edit.get::<FloatParameter>(&y).is_some() {
                 edit.update(&x, |x: &mut FloatParameter| x.pad_with = y.clone().into())?;
             }

@@ -22,7 +22,7 @@ impl Document {
     fn own_tag(&self, key: &Key) -> Option<Name> {
         let emitted_elsewhere = |tag: &Name| {
             let mut states = self.items().filter_map(|(other, _)| Some((other, self.get::<State>(other)?)));
-            let mut clip_events = self.markup().values().flat_map(|markup| &markup.events);
+            let mut clip_events = self.markup().values().flat_map(|markup| markup.heard_events());
             clip_events.any(|event| event.id == *tag)
                 || states.any(|(other, state)| {
                     (other != key && state.tags.contains(tag)) || state.events.iter().any(|it| it.id == *tag)

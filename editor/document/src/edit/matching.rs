@@ -20,11 +20,19 @@ impl Transaction<'_> {
     /// `velocity`, which is made if the graph lacks it, and the keyboard driver then steers it.
     ///
     /// On a pose canvas it returns the node. On a machine's canvas it returns a new state that holds it.
-    pub fn build_matching(&mut self, assets: &Assets, scope: &Scope, clips: &[String], at: Vec2) -> Result<Key, Refusal> {
+    pub fn build_matching(
+        &mut self,
+        assets: &Assets,
+        scope: &Scope,
+        clips: &[String],
+        at: Vec2,
+    ) -> Result<Key, Refusal> {
         let walker = Rest(assets.model()).walker().ok_or_else(|| {
             Refusal("Motion matching needs two legs with a thigh, a shin and a foot. Choose them in the Body panel.".into())
         })?;
-        let clips: Vec<&String> = clips.iter().filter(|clip| self.markup_of(clip).additive == Additive::No).collect();
+        let mut clips: Vec<&String> =
+            clips.iter().filter(|clip| self.markup_of(clip).additive == Additive::No).collect();
+        clips.sort();
         if clips.is_empty() {
             return Err(Refusal("Motion matching needs takes. Select some in the Clips panel.".into()));
         }
@@ -35,10 +43,12 @@ impl Transaction<'_> {
                                Rename it first.";
                 return Err(Refusal(message.into()));
             }
-            None => self.add(&Scope::Parameters, VectorParameter { name: "velocity".into(), ..Default::default() }),
+            None => self
+                .add(&Scope::Parameters, VectorParameter { name: "velocity".into(), ..Default::default() }),
         };
         // A character of an absurd size is about to be given another scale.
-        let cure = assets.misfits().map(|(_, cured)| cured.scale / assets.sources().import.scale).product::<f32>();
+        let cure =
+            assets.misfits().map(|(_, cured)| cured.scale / assets.sources().import.scale).product::<f32>();
         let metres = |legs: f32| (legs * walker.leg_length * cure * 100.0).round().clamp(1.0, 1e4) / 100.0;
         let settings = self.preview_settings();
         if settings.driver == Driver::Sliders {
@@ -51,7 +61,10 @@ impl Transaction<'_> {
             let takes = clips.iter().map(|clip| Ok(Take { slot: edit.slot_for(clip)?.into() }));
             let takes = takes.collect::<Result<_, Refusal>>()?;
             let node = edit.add(scope, MotionMatching { velocity, takes, ..MotionMatching::default() });
-            let top = edit.add(scope, FootLock { pose: node.clone().into(), max_drag: metres(DRAG), ..FootLock::default() });
+            let top = edit.add(
+                scope,
+                FootLock { pose: node.clone().into(), max_drag: metres(DRAG), ..FootLock::default() },
+            );
             Ok([node, top])
         })
     }

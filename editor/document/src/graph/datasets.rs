@@ -102,7 +102,8 @@ impl Document {
         let mut takes = BTreeSet::new();
         for node in self.items().filter_map(|(_, item)| MotionMatching::of(&item.kind)) {
             for lineage in datasets.iter().map(|dataset| self.lineage(dataset)) {
-                let clips = node.takes.iter().filter_map(|take| self.cell_in(&lineage, take.slot.get()?).clip);
+                let clips =
+                    node.takes.iter().filter_map(|take| self.cell_in(&lineage, take.slot.get()?).clip);
                 takes.extend(clips.flat_map(|clip| [(clip, false), (clip, node.mirror)]));
             }
         }

@@ -93,7 +93,8 @@ impl Describe for MotionMatching {
     fn compile(&self, compiler: &mut dyn Compiler<'_>) -> Option<Compiled> {
         let (velocity, facing) = (compiler.input(&self.velocity), compiler.input(&self.facing));
         let tags = self.tags.iter().filter_map(|wanted| compiler.wire(&wanted.tag)).collect();
-        let mut takes: Vec<_> = self.takes.iter().filter_map(|take| compiler.take_slot(&take.slot, false)).collect();
+        let mut takes: Vec<_> =
+            self.takes.iter().filter_map(|take| compiler.take_slot(&take.slot, false)).collect();
         if self.mirror {
             takes.extend(self.takes.iter().filter_map(|take| compiler.take_slot(&take.slot, true)));
         }
@@ -104,7 +105,8 @@ impl Describe for MotionMatching {
         }
         if takes.len() > MatchingDef::MAX_TAKES {
             let (count, most) = (takes.len(), MatchingDef::MAX_TAKES);
-            let message = format!("It has {count} takes, and the limit is {most}. Share them between several nodes.");
+            let message =
+                format!("It has {count} takes, and the limit is {most}. Share them between several nodes.");
             compiler.error(Code::OverLimit, message);
         }
         let rest = Rest(compiler.model()?);
@@ -113,7 +115,8 @@ impl Describe for MotionMatching {
             compiler.error(Code::UnfitJoint, message.into());
             return None;
         };
-        let (forward, SteeringLimits { slowest, fastest, turn, slip }) = (rest.body().forward(), self.steering.clone());
+        let (forward, SteeringLimits { slowest, fastest, turn, slip }) =
+            (rest.body().forward(), self.steering.clone());
         let def = MatchingDef {
             takes,
             velocity,

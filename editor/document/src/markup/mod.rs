@@ -98,7 +98,7 @@ record! {
 
 choice! {
     /// What an event in a clip is for.
-    EventRole { Event = "An event", Tag = "A tag for motion matching", LeftOut = "Left out of motion matching", }
+    EventRole { Event = "Event", Tag = "Matching tag", LeftOut = "Not matched", }
 }
 
 /// Everything in a model's markup file.
@@ -188,6 +188,11 @@ impl ClipMarkup {
         self.markers.iter().map(|marker| &marker.id).chain(of_events)
     }
 
+    /// The events that the game hears of, without the stretches that are marked for motion matching.
+    pub fn heard_events(&self) -> impl Iterator<Item = &ClipEvent> {
+        self.events.iter().filter(|event| event.role == EventRole::Event)
+    }
+
     /// The markup for the clip's mirror image.
     pub(crate) fn mirrored(mut self, sources: &Sources) -> Self {
         self.travel.x = 0.0 - self.travel.x;
@@ -231,7 +236,12 @@ impl ClipMarkup {
             self.markers.push(SyncMarker { id: side.into(), time });
             let id = Name(format!("step_{side}"));
             let value = earlier.iter().find(|event| event.id == id).map(|event| event.value.clone());
-            self.events.push(ClipEvent { id, time, value: value.unwrap_or_default(), ..ClipEvent::default() });
+            self.events.push(ClipEvent {
+                id,
+                time,
+                value: value.unwrap_or_default(),
+                ..ClipEvent::default()
+            });
         }
     }
 

@@ -112,7 +112,10 @@ impl Markup {
         let fits_version_1 = |clip: &ClipMarkup| {
             clip.close_seam
                 && clip.error_bound.is_none()
-                && clip.events.iter().all(|event| event.value == EventValue::Nothing && event.role == EventRole::Event)
+                && clip
+                    .events
+                    .iter()
+                    .all(|event| event.value == EventValue::Nothing && event.role == EventRole::Event)
         };
         let version = if sources.fit_version_1() && clips.values().all(fits_version_1) { 1 } else { VERSION };
         let mut text = format!("(\n    version: {version},\n");

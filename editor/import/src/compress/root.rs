@@ -146,7 +146,14 @@ impl<'a> Chain<'a> {
         composed(self.0.iter().map(|link| link.rest))
     }
 
-    fn path(&self, settings: RootSettings, home: (Vec3, Quat), sways: bool, start: f32, end: f32) -> Vec<PathPoint> {
+    fn path(
+        &self,
+        settings: RootSettings,
+        home: (Vec3, Quat),
+        sways: bool,
+        start: f32,
+        end: f32,
+    ) -> Vec<PathPoint> {
         let mut moments = vec![(0.0, Limit::After), (start, Limit::After)];
         let tracks = self.0.iter().flat_map(|link| link.tracks.iter().copied());
         for [from, to] in knots(tracks, start, end).array_windows() {

@@ -106,6 +106,9 @@ impl Bindings {
         bindings.add(Group::Id, compared_ids(graph).into_iter().filter_map(name_of));
         bindings
             .add(Group::Curve, Instance::new(graph.clone()).curves().filter_map(|curve| name_of(curve.0)));
+        let tags =
+            program.poses.iter().filter_map(|pose| graph.match_index(pose.key)).flat_map(|index| &index.tags);
+        bindings.add(Group::Id, tags.filter_map(|&tag| name_of(tag)));
         bindings.add(Group::GraphSlot, program.graph_slots.iter().map(String::as_str));
         bindings.add(Group::PoseSlot, program.pose_slots.iter().map(String::as_str));
 

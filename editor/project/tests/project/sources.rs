@@ -194,8 +194,8 @@ fn a_mirrored_clip_follows_the_markup_of_its_original_until_it_has_its_own() {
         events: vec![ClipEvent {
             id: format!("step_{side}").as_str().into(),
             time: 1.5,
-            length: 0.0,
             value: limber_document::reflect::EventValue::Joint(format!("foot_{}", &side[..1])),
+            ..ClipEvent::default()
         }],
         curves: vec![ClipCurve { id: format!("blink_{side}"), ..ClipCurve::default() }],
         ..ClipMarkup::default()

@@ -1,7 +1,5 @@
 //! The plot of the selected blend space: its samples with their live weights, and its cursor.
 
-mod plane;
-
 use eframe::egui::{self, Align2, CursorIcon, FontId, Rect, Sense, Stroke, Ui, vec2};
 use glam::Vec2;
 use limber_document::Key;
@@ -10,10 +8,10 @@ use limber_document::reflect::Input;
 use limber_runtime::Value;
 use limber_runtime::parts::BlendSpacePlot;
 
-use self::plane::{Extent, Plane};
 use crate::context::{Context, Dragged};
 use crate::preview::Control;
 use crate::theme;
+use crate::widgets::plane::{self, Extent, Plane};
 use crate::widgets::{self, named};
 
 /// A longer name of a sample is shortened.

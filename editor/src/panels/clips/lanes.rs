@@ -6,8 +6,8 @@ use super::{curves, cuts};
 use crate::context::Context;
 use crate::theme;
 use crate::widgets::named;
-use eframe::egui::{self, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
-use limber_document::markup::{ClipEvent, SyncMarker};
+use eframe::egui::{self, Color32, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
+use limber_document::markup::{ClipEvent, EventRole, SyncMarker};
 
 impl Timeline {
     pub(super) fn lanes(&mut self, ui: &mut Ui, cx: &mut Context<'_>, clip: &mut Editing<'_>) {
@@ -46,7 +46,9 @@ impl Timeline {
         if let Some(pointer) = ground.interact_pointer_pos() {
             let time = scale.snapped(scale.time(pointer.x));
             match (ground.double_clicked(), pointer.y) {
-                (true, y) if y > scale.lane(0).bottom() => self.add_event(cx, clip, time, 0.0),
+                (true, y) if y > scale.lane(0).bottom() => {
+                    self.add_event(cx, clip, [time, 0.0], EventRole::Event)
+                }
                 (true, y) if y > scale.lane(0).top() => self.add_marker(clip, time),
                 _ => {}
             }
@@ -66,7 +68,14 @@ impl Timeline {
             .collect();
         for (index, (marker, labelled)) in clip.markup.markers.iter_mut().zip(labelled).enumerate() {
             let shown = (marker.id.0.as_str(), marker.time, 0.0);
-            let response = self.mark(ui, scale, Mark::Marker(index), 0, shown, labelled);
+            let response = self.mark(
+                ui,
+                scale,
+                (Mark::Marker(index), ("Marker", theme::colors().marker)),
+                0,
+                shown,
+                labelled,
+            );
             if let Some(time) = self.dragged(&response, scale, marker.time) {
                 (marker.time, clip.change) = (time, Some("Move marker"));
             }
@@ -76,7 +85,7 @@ impl Timeline {
             let response = self.mark(
                 ui,
                 scale,
-                Mark::Event(index),
+                (Mark::Event(index), look(event.role)),
                 1 + row,
                 (&event.id.0, event.time, event.length),
                 true,
@@ -141,28 +150,17 @@ impl Timeline {
         &self,
         ui: &Ui,
         scale: Scale,
-        mark: Mark,
+        (mark, (role, tint)): (Mark, (&str, Color32)),
         lane: usize,
         (id, time, length): (&str, f32, f32),
         labelled: bool,
     ) -> Response {
-        let (role, color) = if matches!(mark, Mark::Marker(_)) {
-            ("Marker", theme::colors().marker)
-        } else {
-            ("Event", theme::colors().event)
-        };
-        let color = if self.selected == Some(mark) { theme::colors().strong } else { color };
+        let color = if self.selected == Some(mark) { theme::colors().strong } else { tint };
         let (at, painter) = (pos2(scale.x(time), scale.lane(lane).center().y), ui.painter());
         let body = if length > 0.0 {
             let bar =
                 Rect::from_x_y_ranges(at.x..=scale.x(time + length), scale.lane(lane).shrink(3.0).y_range());
-            painter.rect(
-                bar,
-                3.0,
-                theme::faded(theme::colors().event, 0.3),
-                (1.0, color),
-                egui::StrokeKind::Inside,
-            );
+            painter.rect(bar, 3.0, theme::faded(tint, 0.3), (1.0, color), egui::StrokeKind::Inside);
             bar
         } else {
             painter.add(Shape::convex_polygon(
@@ -223,6 +221,15 @@ impl Timeline {
                 self.scrub(cx, clip.name, span[end]);
             }
         }
+    }
+}
+
+/// What an event with this role is called, and its colour.
+fn look(role: EventRole) -> (&'static str, Color32) {
+    match role {
+        EventRole::Event => ("Event", theme::colors().event),
+        EventRole::Tag => ("Tag", theme::colors().good),
+        EventRole::LeftOut => ("Gap", theme::colors().error),
     }
 }
 

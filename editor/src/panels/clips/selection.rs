@@ -156,10 +156,10 @@ pub fn commands(ui: &mut Ui, cx: &mut Context<'_>) -> Option<String> {
     for purpose in [Purpose::Markers, Purpose::Travel] {
         footsteps::button(ui, cx, purpose, clip);
     }
-    for (label, command) in [("Mirror", Command::MirrorClip)]
-        .into_iter()
-        .chain([Command::BuildStrafe, Command::BuildAim].map(|command| (command.label(), command)))
-    {
+    for (label, command) in [("Mirror", Command::MirrorClip)].into_iter().chain(
+        [Command::BuildStrafe, Command::BuildAim, Command::BuildMatching]
+            .map(|command| (command.label(), command)),
+    ) {
         if ui.button(label).clicked() {
             cx.act(Action::Command(command));
         }

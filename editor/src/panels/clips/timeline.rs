@@ -5,7 +5,8 @@ use std::sync::Arc;
 use eframe::egui::{self, Ui, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::Assets;
-use limber_document::markup::{ClipEvent, ClipMarkup, SyncMarker};
+use limber_document::kinds::Kind;
+use limber_document::markup::{ClipEvent, ClipMarkup, EventRole, SyncMarker};
 use limber_document::reflect::{Access, Field, Record};
 use limber_import::SourceCurve;
 
@@ -226,15 +227,24 @@ impl Timeline {
             self.add_marker(clip, time);
         }
         if add("Event", "An instant event at the playhead.") {
-            self.add_event(cx, clip, time, 0.0);
+            self.add_event(cx, clip, [time, 0.0], EventRole::Event);
         }
+        let length = self.clock.rounded(clip.duration / 4.0).max(1.0 / self.clock.grid());
+        let range = [time.min(clip.duration - length).max(0.0), length];
         if add("Range", "An event that lasts, from the playhead.") {
-            let length = self.clock.rounded(clip.duration / 4.0).max(1.0 / self.clock.grid());
-            self.add_event(cx, clip, time.min(clip.duration - length).max(0.0), length);
+            self.add_event(cx, clip, range, EventRole::Event);
         }
         if add("Curve", "A number that changes over the clip, for the game, the graph or a morph target.") {
             self.selected = None;
             self.curves.add(cx, clip);
+        }
+        if cx.document.items().any(|(_, item)| matches!(item.kind, Kind::MotionMatching(_))) {
+            if add("Tag", "A stretch that motion matching plays when it is asked for this tag.") {
+                self.add_event(cx, clip, range, EventRole::Tag);
+            }
+            if add("Gap", "A stretch that motion matching leaves out.") {
+                self.add_event(cx, clip, range, EventRole::LeftOut);
+            }
         }
     }
 
@@ -248,25 +258,45 @@ impl Timeline {
     }
 
     /// The new event's ID is ready to be typed over.
-    pub(super) fn add_event(&mut self, cx: &mut Context<'_>, clip: &mut Editing<'_>, time: f32, length: f32) {
+    pub(super) fn add_event(
+        &mut self,
+        cx: &mut Context<'_>,
+        clip: &mut Editing<'_>,
+        [time, length]: [f32; 2],
+        role: EventRole,
+    ) {
+        let (id, change) = match role {
+            EventRole::Event => ("event", "Add event"),
+            EventRole::Tag => ("tag", "Add tag"),
+            EventRole::LeftOut => ("left_out", "Leave out a stretch"),
+        };
         self.selected = Some(Mark::Event(clip.markup.events.len()));
-        clip.markup.events.push(ClipEvent { id: "event".into(), time, length, ..ClipEvent::default() });
-        clip.change = Some("Add event");
+        clip.markup.events.push(ClipEvent { id: id.into(), time, length, role, ..ClipEvent::default() });
+        clip.change = Some(change);
         self.scrub(cx, clip.name, time);
-        cx.act(Action::Command(Command::Rename));
+        if role != EventRole::LeftOut {
+            cx.act(Action::Command(Command::Rename));
+        }
     }
 
     /// The fields of the selected marker or event.
     fn selection(&mut self, ui: &mut Ui, cx: &mut Context<'_>, clip: &mut Editing<'_>) {
+        let event =
+            if let Some(Mark::Event(index)) = self.selected { clip.markup.events.get(index) } else { None };
+        let is_heard = event.is_none_or(|event| event.role == EventRole::Event);
+        let has_role = !is_heard || event.is_some_and(|event| event.length > 0.0);
         let fields = match self.selected {
             Some(Mark::Marker(index)) => clip.markup.markers.get_mut(index).map(Record::fields),
             Some(Mark::Event(index)) => clip.markup.events.get_mut(index).map(Record::fields),
             None => None,
         };
         let (Some(fields), Some(mark)) = (fields, self.selected) else { return self.selected = None };
-        for (field, width) in fields.into_iter().zip([116.0, 58.0, 58.0, 190.0]) {
-            if matches!(field.access, Access::EventValue(_)) {
-                ui.weak("carries");
+        for (field, width) in fields.into_iter().zip([116.0, 58.0, 58.0, 190.0, 110.0]) {
+            match field.access {
+                Access::EventValue(_) if is_heard => drop(ui.weak("carries")),
+                Access::EventValue(_) => continue,
+                Access::Choice(_) if !has_role => continue,
+                _ => {}
             }
             if self.clock.field(ui, cx, "Mark", field, width) {
                 clip.change = Some("Change markup");

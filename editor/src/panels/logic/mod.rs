@@ -9,6 +9,7 @@ use limber_document::{Key, Part, Scope};
 
 use self::table::Table;
 use super::blend_space::BlendSpaceView;
+use super::coverage::CoverageView;
 use super::matrix::MatrixView;
 use crate::context::Context;
 use crate::focus::Pane;
@@ -28,9 +29,12 @@ impl Shown {
         let selected = cx.focus.selected(Pane::Primary);
         let node =
             selected.first().filter(|_| selected.len() == 1).and_then(|spot| spot.key()).filter(|key| {
-                cx.document
-                    .item(key)
-                    .is_some_and(|item| matches!(item.kind, Kind::BehaviourMatrix(_) | Kind::BlendSpace(_)))
+                cx.document.item(key).is_some_and(|item| {
+                    matches!(
+                        item.kind,
+                        Kind::BehaviourMatrix(_) | Kind::BlendSpace(_) | Kind::MotionMatching(_)
+                    )
+                })
             });
         cx.focus.secondary.clone().map(Self::Canvas).or(node.cloned().map(Self::Node))
     }
@@ -43,6 +47,7 @@ pub struct Logic {
     table: Table,
     matrix: MatrixView,
     blend_space: BlendSpaceView,
+    coverage: CoverageView,
 }
 
 impl Default for Logic {
@@ -53,6 +58,7 @@ impl Default for Logic {
             table: Table::default(),
             matrix: MatrixView::default(),
             blend_space: BlendSpaceView::default(),
+            coverage: CoverageView::default(),
         }
     }
 }
@@ -76,15 +82,21 @@ impl Logic {
             None => widgets::hint(
                 ui,
                 ui.max_rect(),
-                "Select a conduit, Entry, Global or a blend space to edit it here.",
+                "Select a conduit, Entry, Global, a blend space or motion matching to edit it here.",
             ),
             Some(Shown::Canvas(scope)) => self.canvas(ui, cx, &scope),
             Some(Shown::Node(key)) => match cx.document.item(&key).map(|item| &item.kind) {
                 Some(Kind::BehaviourMatrix(matrix)) => self.matrix.show(ui, cx, &key, matrix),
                 Some(Kind::BlendSpace(space)) => self.blend_space.show(ui, cx, &key, space),
+                Some(Kind::MotionMatching(_)) => self.coverage.show(ui, cx, &key),
                 _ => {}
             },
         }
+    }
+
+    /// Blocks until the coverage that is being measured is known.
+    pub fn wait_for_measurements(&mut self) {
+        self.coverage.wait(std::time::Duration::MAX);
     }
 
     fn canvas(&mut self, ui: &mut Ui, cx: &mut Context<'_>, scope: &Scope) {

@@ -5,6 +5,7 @@ pub mod bodies;
 mod feet;
 mod ghost;
 mod keyboard;
+mod paths;
 mod pointer;
 mod sockets;
 mod source;
@@ -249,6 +250,7 @@ impl Stage {
             });
             differing.for_each(|ghost| ghost::show(pen, ghost, &scene.model.skeleton));
             super::springs::overlay::show(ui, cx, pen, scene, None);
+            paths::show(cx, pen, scene.world);
             feet::show(ui, cx, pen, scene.world);
             pointer::pick_bone(ui, cx, pen, scene, view);
             sockets::show(ui, cx, pen, scene, self.skeleton);
@@ -270,6 +272,7 @@ impl Stage {
         if let Some(herd) = cx.preview.scene.herd.as_ref().filter(|_| cx.preview.clip.is_none()) {
             arena::show(ui, cx, pen, herd);
         }
+        paths::show(cx, pen, scene.world);
         feet::show(ui, cx, pen, scene.world);
         targets::show(ui, cx, pen);
         sockets::show(ui, cx, pen, scene, self.skeleton || cx.preview.view.selected_socket.is_some());

@@ -1,10 +1,10 @@
-//! The rows of the Timeline: machines, parameters and events.
+//! The rows of the Timeline: machines, takes, parameters and events.
 
 use eframe::egui;
 use eframe::egui::{Color32, Painter, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as glyph;
 use limber_debug::{Curve, EventLane, FrameIx, MachineLane, Span, value_text};
-use limber_document::kinds::BehaviourMatrix;
+use limber_document::kinds::Kind;
 use limber_document::{Document, Key};
 use limber_runtime::{Id, ParameterKind, Value};
 
@@ -25,6 +25,7 @@ pub struct LaneView {
 enum Row<'a> {
     /// Each with the name of the graph slot that it is in, if any.
     Machine(&'a MachineLane, Option<&'a str>),
+    Takes(&'a MachineLane, Option<&'a str>),
     Curve(&'a Curve, Option<&'a str>),
     Event(&'a EventLane),
 }
@@ -43,13 +44,13 @@ fn state_name(name: &str, cx: &Context<'_>, state: Id) -> String {
 
 /// What a machine's lane is called, and the node that has its reasons: itself, or the graph slot that it is in.
 fn machine_title<'a>(cx: &Context<'a>, machine: Id, slot: Option<&str>) -> (String, Option<&'a Key>) {
-    let title = |document: &Document, key| match document.get::<BehaviourMatrix>(key) {
-        Some(_) => document.title(key),
-        None => document.machine_title(key),
+    let title = |document: &Document, key| match document.item(key).map(|item| &item.kind) {
+        Some(Kind::BehaviourMatrix(_) | Kind::MotionMatching(_)) => document.title(key),
+        _ => document.machine_title(key),
     };
     let Some(slot) = slot else {
         let key = cx.checked.build.pose_node(machine);
-        return (key.map_or("a deleted machine".into(), |key| title(cx.document, key)), key);
+        return (key.map_or("a deleted node".into(), |key| title(cx.document, key)), key);
     };
     let guest = cx.preview.guests().find(|(key, _)| cx.document.name(key) == Some(slot));
     let built = guest.and_then(|(_, guest)| guest.built());
@@ -66,6 +67,7 @@ impl LaneView {
         let mut rows = Vec::new();
         for (lanes, slot) in all() {
             rows.extend(lanes.machines.iter().map(|lane| Row::Machine(lane, slot)));
+            rows.extend(lanes.takes.iter().map(|lane| Row::Takes(lane, slot)));
         }
         for (lanes, slot) in all() {
             // A parameter that has never changed is in its own panel, and would only take room here.
@@ -134,7 +136,7 @@ impl Lane<'_> {
     ) -> Option<(Pause, String)> {
         let colors = theme::colors();
         match row {
-            Row::Machine(lane, slot) => {
+            Row::Machine(lane, slot) | Row::Takes(lane, slot) => {
                 let (title, node) = machine_title(cx, lane.machine, *slot);
                 let name = self
                     .name(ui, &title, colors.text, "")
@@ -150,7 +152,7 @@ impl Lane<'_> {
                     |span: &Span| lane.states.iter().position(|&state| state == span.state).unwrap_or(0);
                 spans().for_each(|span| self.span(span, theme::state_tint(tint(span))));
                 spans().for_each(|span| self.span_name(ui, span, &state_name(&span.name, cx, span.state)));
-                let at = self.axis.frame(pointer.filter(|_| slot.is_none())?.x);
+                let at = self.axis.frame(pointer.filter(|_| matches!(row, Row::Machine(_, None)))?.x);
                 spans()
                     .rfind(|span| span.frames.contains(&at))
                     .map(|span| (Pause::Entering(span.state), span.name.clone()))

@@ -13,7 +13,7 @@ use crate::{theme, widgets};
 pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
     let debugger = &cx.preview.debugger;
     if debugger.verdicts.is_empty() {
-        let text = "Why? Select a conduit, a transition, a machine's Entry or Global box, a selector, a behaviour matrix, a graph slot, a one-shot or a foot lock.";
+        let text = "Why? Select a conduit, a transition, a machine's Entry or Global box, a selector, a behaviour matrix, a graph slot, a one-shot, a foot lock or motion matching.";
         return widgets::hint(ui, ui.available_rect_before_wrap(), text);
     }
     widgets::body(ui, "why", |ui| {
@@ -42,7 +42,8 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
 
 fn show_verdict(ui: &mut Ui, Verdict { title, outcome, reason, .. }: &Verdict) {
     let (sign, color) = match outcome {
-        Outcome::Fired | Outcome::Chosen | Outcome::Applied | Outcome::Swung => {
+        Outcome::Playing => (glyph::PLAY_CIRCLE, theme::colors().live),
+        Outcome::Fired | Outcome::Chosen | Outcome::Kept | Outcome::Applied | Outcome::Swung => {
             (glyph::CHECK_CIRCLE, theme::colors().good)
         }
         Outcome::NotFired | Outcome::NotChosen | Outcome::NotApplied | Outcome::NotSwung => {

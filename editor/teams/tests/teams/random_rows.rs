@@ -106,10 +106,9 @@ fn events_and_keys_merge_row_by_row() {
         let [base, ours, theirs, both] = versions.each_ref().map(|rows| {
             let time = |row: usize, is_changed: bool| row as f32 + if is_changed { 0.5 } else { 0.0 };
             let event = |&(row, it)| ClipEvent {
-                value: Default::default(),
                 id: Name(format!("e{}", id(row))),
                 time: time(row, it),
-                length: 0.0,
+                ..ClipEvent::default()
             };
             let keys = rows
                 .iter()

@@ -44,7 +44,8 @@ pub type PerFeature = [f32; Feature::ALL.len()];
 
 impl Feature {
     /// In the order of the fields.
-    pub const ALL: [Self; 5] = [Self::Path, Self::Facings, Self::Feet, Self::FootVelocities, Self::HipsVelocity];
+    pub const ALL: [Self; 5] =
+        [Self::Path, Self::Facings, Self::Feet, Self::FootVelocities, Self::HipsVelocity];
 
     pub(super) fn of(dimension: usize) -> Self {
         Self::ALL[dimension / 6]

@@ -82,7 +82,10 @@ impl Tree {
 const NO_BOX: [Codes; 2] = [[u16::MAX; DIMENSIONS], [0; DIMENSIONS]];
 
 fn around([low, high]: [Codes; 2], other: &[Codes; 2]) -> [Codes; 2] {
-    [std::array::from_fn(|at| low[at].min(other[0][at])), std::array::from_fn(|at| high[at].max(other[1][at]))]
+    [
+        std::array::from_fn(|at| low[at].min(other[0][at])),
+        std::array::from_fn(|at| high[at].max(other[1][at])),
+    ]
 }
 
 /// The frames of some takes, in groups that are searched apart. A frame is known by its place in the takes.
@@ -117,20 +120,30 @@ impl FeatureIndex {
     ///
     /// # Errors
     /// If a frame is in no group or in two, or a number is not finite or absurdly large.
-    pub fn new(frames: &[Features], mut groups: Vec<Vec<u32>>, weights: PerFeature) -> Result<Self, PoseDataError> {
-        require!(groups.iter().flatten().all(|&it| (it as usize) < frames.len()), "a group has no such frame");
+    pub fn new(
+        frames: &[Features],
+        mut groups: Vec<Vec<u32>>,
+        weights: PerFeature,
+    ) -> Result<Self, PoseDataError> {
+        require!(
+            groups.iter().flatten().all(|&it| (it as usize) < frames.len()),
+            "a group has no such frame"
+        );
         let frames: Vec<_> = frames.iter().map(Features::to_array).collect();
         require!(frames.iter().flatten().all(|&it| in_range(it)), "a feature is out of range");
         let column = |at: usize| frames.iter().map(move |frame| frame[at]);
         let lowest = std::array::from_fn(|at| column(at).reduce(f32::min).unwrap_or(0.0));
         let highest: [f32; DIMENSIONS] = std::array::from_fn(|at| column(at).reduce(f32::max).unwrap_or(0.0));
-        let steps = std::array::from_fn(|at| (highest[at] - lowest[at]).max(LEAST_SPREAD) / LARGEST_CODE as f32);
+        let steps =
+            std::array::from_fn(|at| (highest[at] - lowest[at]).max(LEAST_SPREAD) / LARGEST_CODE as f32);
         let spreads = Feature::ALL.map(|feature| {
             let sum: f64 = feature.dimensions().map(|at| variance(column(at))).sum();
             ((sum / feature.dimensions().len() as f64).sqrt() as f32).max(LEAST_SPREAD)
         });
         let encode = |frame: &[f32; DIMENSIONS]| -> Codes {
-            std::array::from_fn(|at| ((frame[at] - lowest[at]) / steps[at]).round().min(LARGEST_CODE as f32) as u16)
+            std::array::from_fn(|at| {
+                ((frame[at] - lowest[at]) / steps[at]).round().min(LARGEST_CODE as f32) as u16
+            })
         };
         let codes: Vec<Codes> = frames.iter().map(encode).collect();
 
@@ -161,7 +174,9 @@ impl FeatureIndex {
     /// If there is no such frame.
     pub fn features(&self, frame: u32) -> Features {
         let codes = self.codes(frame);
-        Features::from_array(&std::array::from_fn(|at| self.lowest[at] + f32::from(codes[at]) * self.steps[at]))
+        Features::from_array(&std::array::from_fn(|at| {
+            self.lowest[at] + f32::from(codes[at]) * self.steps[at]
+        }))
     }
 
     /// The memory that it takes.
@@ -184,7 +199,11 @@ impl FeatureIndex {
 }
 
 /// For each dimension, the root of what one step of difference costs.
-pub(super) fn scales(steps: &[f32; DIMENSIONS], spreads: &PerFeature, weights: PerFeature) -> [f32; DIMENSIONS] {
+pub(super) fn scales(
+    steps: &[f32; DIMENSIONS],
+    spreads: &PerFeature,
+    weights: PerFeature,
+) -> [f32; DIMENSIONS] {
     std::array::from_fn(|at| {
         let feature = Feature::of(at) as usize;
         steps[at] / spreads[feature] * weights[feature].max(0.0).sqrt()
@@ -225,7 +244,9 @@ fn arrange(frames: &mut [u32], codes: &[Codes], scales: &[f32; DIMENSIONS]) {
 impl TryFrom<RawIndex> for FeatureIndex {
     type Error = PoseDataError;
 
-    fn try_from(RawIndex { lowest, steps, spreads, codes: bytes, groups }: RawIndex) -> Result<Self, PoseDataError> {
+    fn try_from(
+        RawIndex { lowest, steps, spreads, codes: bytes, groups }: RawIndex,
+    ) -> Result<Self, PoseDataError> {
         let is_scale = |&number: &f32| in_range(number) && in_range(number.recip()) && number > 0.0;
         require!(
             lowest.into_iter().all(in_range) && steps.iter().chain(&spreads).all(is_scale),
@@ -239,7 +260,10 @@ impl TryFrom<RawIndex> for FeatureIndex {
         );
         let mut places = vec![u32::MAX; frames.len()];
         for (&frame, place) in groups.iter().flatten().zip(0..) {
-            require!(places.get(frame as usize) == Some(&u32::MAX), "a frame is in two groups, or is missing");
+            require!(
+                places.get(frame as usize) == Some(&u32::MAX),
+                "a frame is in two groups, or is missing"
+            );
             places[frame as usize] = place;
         }
         let codes_of = |frame: u32| {

@@ -135,7 +135,8 @@ impl Search<'_> {
     #[inline(always)]
     fn term<L: Lanes>(&self, points: &impl Points, dimension: usize) -> L {
         let wanted = L::splat(self.query.wanted[dimension]);
-        let difference = (points.nearest(dimension, wanted) - wanted) * L::splat(self.query.scales[dimension]);
+        let difference =
+            (points.nearest(dimension, wanted) - wanted) * L::splat(self.query.scales[dimension]);
         difference * difference
     }
 
@@ -211,7 +212,8 @@ impl Kernel for Search<'_> {
                     stack[place] = stack[place - 1];
                     place -= 1;
                 }
-                stack[place] = Waiting { cost: costs[lane], level: below as u32, index: (first + lane) as u32 };
+                stack[place] =
+                    Waiting { cost: costs[lane], level: below as u32, index: (first + lane) as u32 };
                 height += 1;
             }
         }

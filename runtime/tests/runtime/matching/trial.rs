@@ -25,7 +25,8 @@ pub fn with_takes(model: &Path, files: &[impl AsRef<Path>]) -> (Assets, Vec<Stri
     let is_capture = model.extension().is_some_and(|it| it == "bvh");
     let import = ImportSettings { scale: if is_capture { 0.01 } else { 1.0 }, ..ImportSettings::default() };
     let sources = Arc::new(Sources { import, files, ..Sources::default() });
-    let assets = Assets::new(Model::load(model).unwrap()).arranged(&sources, |path| Ok(Arc::new(Model::load(path).unwrap())));
+    let assets = Assets::new(Model::load(model).unwrap())
+        .arranged(&sources, |path| Ok(Arc::new(Model::load(path).unwrap())));
     let own = if is_capture { 0 } else { assets.original().clips.len() };
     let takes = assets.model().clips[own..].iter().map(|clip| clip.name.clone()).collect();
     (assets, takes)
@@ -68,7 +69,8 @@ impl Looks {
         let (mut looks, body) = (Self::default(), assets.model().body());
         let mut pose = body.skeleton.rest_pose().clone();
         for take in takes {
-            let (clip, mut gauges) = (assets.clip(take, &document.markup_of(take)).unwrap(), Gauges::new(body));
+            let (clip, mut gauges) =
+                (assets.clip(take, &document.markup_of(take)).unwrap(), Gauges::new(body));
             for time in (0..=(clip.keys.duration() / DT) as usize).map(|frame| frame as f32 * DT) {
                 clip.keys.sample(Backend::best(), time, &mut pose);
                 pose.normalize(Backend::best());
@@ -104,9 +106,11 @@ pub struct Trial {
 impl Trial {
     /// Wishes are for up to `top` metres a second, and one in five is to stop. `scale` is that of the bounds in metres.
     pub fn run(graph: &Arc<Graph>, body: &BodyMap, seed: u64, seconds: f32, [top, scale]: [f32; 2]) -> Self {
-        let (mut instance, mut scratch) = (Instance::with_seed(graph.clone(), seed), Scratch::new(graph.skeleton()));
+        let (mut instance, mut scratch) =
+            (Instance::with_seed(graph.clone(), seed), Scratch::new(graph.skeleton()));
         let (mut controller, mut gauges) = (CharacterController::default(), Gauges::new(body));
-        let (mut trial, mut random, mut time) = (Self::default(), Xoshiro256PlusPlus::seed_from_u64(seed), 0.0);
+        let (mut trial, mut random, mut time) =
+            (Self::default(), Xoshiro256PlusPlus::seed_from_u64(seed), 0.0);
         while time < seconds {
             let speed = if random.random_bool(0.2) { 0.0 } else { random.random_range(0.0..top) };
             let wish = Vec3::Z.rotate_y(random.random_range(0.0..TAU)) * speed;
@@ -120,13 +124,57 @@ impl Trial {
                 gauges.watch(graph.skeleton(), pose, controller.transform(), DT);
                 trial.looks.read(&gauges);
                 time += DT;
-trial.drags.extend(instance.locked_feet().iter().filter(|f| f.pin.is_held()).map(|f| f.pin.offset.shift.length() / scale));
-if std::env::var("POP").is_ok_and(|p| gauges.pop().is_some_and(|it| it.1 > p.parse().unwrap())) { let t = &instance.played_takes()[0]; let p = gauges.pop().unwrap(); println!("pop {:.0} {} at {time:.2} {} {:.2} run {} blend {} {:?}", p.1, graph.skeleton().names()[p.0], t.clip, t.time, t.run, t.is_blending, instance.locked_feet().iter().map(|f| (f.pin.grip, (f.pin.offset.shift.length()*100.0) as i32)).collect::<Vec<_>>()); }
+                trial.drags.extend(
+                    instance
+                        .locked_feet()
+                        .iter()
+                        .filter(|f| f.pin.is_held())
+                        .map(|f| f.pin.offset.shift.length() / scale),
+                );
+                if std::env::var("POP")
+                    .is_ok_and(|p| gauges.pop().is_some_and(|it| it.1 > p.parse().unwrap()))
+                {
+                    let t = &instance.played_takes()[0];
+                    let p = gauges.pop().unwrap();
+                    println!(
+                        "pop {:.0} {} at {time:.2} {} {:.2} run {} blend {} {:?}",
+                        p.1,
+                        graph.skeleton().names()[p.0],
+                        t.clip,
+                        t.time,
+                        t.run,
+                        t.is_blending,
+                        instance
+                            .locked_feet()
+                            .iter()
+                            .map(|f| (f.pin.grip, (f.pin.offset.shift.length() * 100.0) as i32))
+                            .collect::<Vec<_>>()
+                    );
+                }
                 if wish == Vec3::ZERO && frame as f32 * DT >= GRACE {
                     trial.at_rest.push(gauges.foot_speeds().any(|speed| speed > 0.3 * scale));
                 }
-if std::env::var("LOG").is_ok_and(|l| { let l: Vec<f32> = l.split(',').map(|x| x.parse().unwrap()).collect(); l[0] as u64 == seed && time > l[1] - 3.5 && time < l[1] }) && frame % 6 == 0 { let t = &instance.played_takes()[0]; println!("{time:.1} f{frame} w{:.2} {} {:.2} r{:.2} v{:.2} yaw{:.0} feet{:.2?}", wish.length(), t.clip, t.time, t.rate, instance.root_motion().translation().xz() / DT, instance.root_motion().yaw().to_degrees() / DT, gauges.foot_speeds().collect::<Vec<_>>()); }
-                path.extend(((frame + 1) as f32 * DT >= GRACE).then(|| Vec3::from(controller.transform().translation)));
+                if std::env::var("LOG").is_ok_and(|l| {
+                    let l: Vec<f32> = l.split(',').map(|x| x.parse().unwrap()).collect();
+                    l[0] as u64 == seed && time > l[1] - 3.5 && time < l[1]
+                }) && frame % 6 == 0
+                {
+                    let t = &instance.played_takes()[0];
+                    println!(
+                        "{time:.1} f{frame} w{:.2} {} {:.2} r{:.2} v{:.2} yaw{:.0} feet{:.2?}",
+                        wish.length(),
+                        t.clip,
+                        t.time,
+                        t.rate,
+                        instance.root_motion().translation().xz() / DT,
+                        instance.root_motion().yaw().to_degrees() / DT,
+                        gauges.foot_speeds().collect::<Vec<_>>()
+                    );
+                }
+                path.extend(
+                    ((frame + 1) as f32 * DT >= GRACE)
+                        .then(|| Vec3::from(controller.transform().translation)),
+                );
             }
             trial.judge(wish, &path, scale, time);
         }
@@ -139,7 +187,8 @@ if std::env::var("LOG").is_ok_and(|l| { let l: Vec<f32> = l.split(',').map(|x| x
         let least = 0.1 * scale;
         let speed = (mean.length() - wish.length()).abs() / least.max(0.1 * wish.length());
         // A wish that is within the bound of standing has no direction to keep to.
-        let direction = if wish.length() > least { mean.xz().angle_to(wish.xz()).abs().to_degrees() / 10.0 } else { 0.0 };
+        let direction =
+            if wish.length() > least { mean.xz().angle_to(wish.xz()).abs().to_degrees() / 10.0 } else { 0.0 };
         let fastest = path.windows(2).map(|pair| pair[0].distance(pair[1]) / DT).fold(0.0, f32::max);
         let errors = [speed, direction, if wish == Vec3::ZERO { fastest / least } else { 0.0 }];
         self.worst = std::array::from_fn(|at| self.worst[at].max(errors[at]));

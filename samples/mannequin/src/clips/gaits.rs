@@ -197,7 +197,7 @@ pub fn clips() -> Vec<Clip> {
 }
 
 impl Gait {
-    fn duration(&self) -> f32 {
+    pub fn duration(&self) -> f32 {
         self.frames as f32 / 60.0
     }
 
@@ -252,7 +252,7 @@ impl Gait {
             .grip(arms.grip)
     }
 
-    fn leg(&self, phase: f32) -> Leg {
+    pub fn leg(&self, phase: f32) -> Leg {
         if phase <= self.step.toe_off { self.standing_leg(phase) } else { self.swinging_leg(phase) }
     }
 

@@ -3,9 +3,9 @@
 pub mod aims;
 mod attacks;
 mod bench;
-mod gaits;
+pub mod gaits;
 mod gestures;
-mod idles;
+pub mod idles;
 mod jump;
 mod pet;
 mod slide;

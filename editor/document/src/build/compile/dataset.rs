@@ -20,6 +20,8 @@ pub struct PackedClip {
     pub additive: bool,
     /// The text of its IDs.
     pub names: Vec<String>,
+    /// The name of the model's clip that it is made from.
+    pub source: String,
     pub(super) take: Option<MatchTake>,
 }
 
@@ -50,7 +52,13 @@ impl PackedClip {
         }
         let (mut names, curves): (Vec<_>, _) = curves.into_iter().unzip();
         names.extend(markup.ids().map(|id| id.0.clone()));
-        Ok(Self { clip: Clip { curves, ..clip }, additive: markup.additive != Additive::No, names, take: assets.match_take(name, &markup, form) })
+        Ok(Self {
+            clip: Clip { curves, ..clip },
+            additive: markup.additive != Additive::No,
+            names,
+            source: name.to_owned(),
+            take: assets.match_take(name, &markup, form),
+        })
     }
 }
 

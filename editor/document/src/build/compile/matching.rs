@@ -40,24 +40,42 @@ fn index(
     };
     if let Some(additive) = clips.iter().flatten().find(|packed| packed.additive) {
         let name = &additive.clip.name;
-        return error(Code::AdditiveMismatch, format!("Its take `{name}` is additive. Remove it in the inspector."));
+        return error(
+            Code::AdditiveMismatch,
+            format!("Its take `{name}` is additive. Remove it in the inspector."),
+        );
     }
     let takes = || clips.iter().map(|packed| packed.and_then(|packed| packed.take.as_ref()));
-    let tags: BTreeSet<&str> = takes().flatten().flat_map(|take| &take.marks).filter_map(|it| it.1.as_deref()).collect();
+    let tags: BTreeSet<&str> =
+        takes().flatten().flat_map(|take| &take.marks).filter_map(|it| it.1.as_deref()).collect();
     if tags.len() > MatchIndexData::MAX_TAGS {
         let (count, most) = (tags.len(), MatchIndexData::MAX_TAGS);
-        let message = format!("Its takes have {count} tags, and the limit is {most}. Rename some in the Clips panel.");
+        let message =
+            format!("Its takes have {count} tags, and the limit is {most}. Rename some in the Clips panel.");
         return error(Code::OverLimit, message);
     }
-    let index = match assets.match_index(key.id(), takes().map(Option::<&_>::cloned).collect(), &Vec::from_iter(tags)) {
+    let index = match assets.match_index(
+        key.id(),
+        takes().map(Option::<&_>::cloned).collect(),
+        &Vec::from_iter(tags),
+    ) {
         Ok(index) => index,
-        Err(why) => return error(Code::UnusableClip, format!("Its takes cannot be matched: {why}. Remove the faulty one.")),
+        Err(why) => {
+            return error(
+                Code::UnusableClip,
+                format!("Its takes cannot be matched: {why}. Remove the faulty one."),
+            );
+        }
     };
 
     let least = Features::path_point(Vec2::X * TRAVELS, 1.0).length();
     let travels = |frame: u32| index.features.features(frame).path[2].length() > least;
     if index.features.is_empty() && clips.iter().any(Option::is_some) {
-        problems.push(Problem::warning(Code::NoPose, key, "All of its takes are left out. Shorten those stretches in the Clips panel."));
+        problems.push(Problem::warning(
+            Code::NoPose,
+            key,
+            "All of its takes are left out. Shorten those stretches in the Clips panel.",
+        ));
     } else if !index.features.is_empty() && !(0..index.features.len() as u32).any(travels) {
         let message = "None of its takes travels, so the character stays where it is. Give clips made in place a travel \
                        velocity in the Clips panel.";

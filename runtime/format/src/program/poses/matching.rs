@@ -49,7 +49,8 @@ impl MatchingDef {
 impl PoseSettings for MatchingDef {
     fn is_valid(&self, limits: &Limits<'_>) -> bool {
         let SteeringDef { slowest, fastest, turn, slip } = self.steering;
-        let amounts = [self.leg_length, self.response, self.interval, self.blend, self.switch_cost, turn, slip];
+        let amounts =
+            [self.leg_length, self.response, self.interval, self.blend, self.switch_cost, turn, slip];
         self.takes.len() <= Self::MAX_TAKES
             && self.takes.iter().all(|&slot| limits.slot(slot))
             && [self.velocity, self.facing].iter().chain(&self.tags).all(|&value| limits.value(value))

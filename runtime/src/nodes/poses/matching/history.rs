@@ -39,7 +39,9 @@ impl History {
     /// played again.
     pub fn has(&self, takes: &Takes, place: Place, current: Place) -> bool {
         let current = PastRun { stretch: current.stretch as u32, until: current.time, left: MEMORY };
-        let covers = |run: &PastRun| run.stretch as usize == place.stretch && (0.0..run.left).contains(&(run.until - place.time));
+        let covers = |run: &PastRun| {
+            run.stretch as usize == place.stretch && (0.0..run.left).contains(&(run.until - place.time))
+        };
         !takes.stretch(place).loops && self.runs.iter().chain([&current]).any(covers)
     }
 }

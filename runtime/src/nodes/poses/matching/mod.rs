@@ -33,7 +33,7 @@ const SAME_EVENT: f32 = 0.2;
 
 #[derive(Debug)]
 pub(crate) struct Matching {
-    def: MatchingDef,
+    pub def: MatchingDef,
     key: Id,
     /// `None` if the dataset gives it nothing to play.
     pub takes: Option<Takes>,
@@ -106,8 +106,15 @@ impl Matching {
     /// Searches, and switches if that finds a frame.
     fn search(&self, run: &mut Run<'_>, takes: &Takes, occasion: Occasion, sync: Option<f64>) {
         let (heading, tags) = (Heading::of(&run.character.world), self.tags(run, takes));
-        let (trajectory, current) = (run.character.block[self.state].trajectory, self.place(takes, &run.character.block));
-        let wanted = Wanted { trajectory: &trajectory, heading, tags, sync, history: run.character.block[self.state].history };
+        let (trajectory, current) =
+            (run.character.block[self.state].trajectory, self.place(takes, &run.character.block));
+        let wanted = Wanted {
+            trajectory: &trajectory,
+            heading,
+            tags,
+            sync,
+            history: run.character.block[self.state].history,
+        };
         let search = Search::new(&self.def, takes, wanted, current, occasion);
         let found = search.run();
         run.note(|run| Note::Searched {
@@ -186,7 +193,12 @@ impl Matching {
             if has_switched && id == state.last_event && state.since_event < SAME_EVENT {
                 events.remove(at);
             } else {
-                *state = MatchState { last_event: id, switches_at_event: state.switches, since_event: 0.0, ..*state };
+                *state = MatchState {
+                    last_event: id,
+                    switches_at_event: state.switches,
+                    since_event: 0.0,
+                    ..*state
+                };
             }
         }
     }
@@ -267,7 +279,12 @@ impl Node for Matching {
         if dt <= 0.0 {
             return Share::full(motion);
         }
-        Share::full(block[self.state].steering.bend(&self.def, motion, (trajectory.velocity(heading), trajectory.change()), dt))
+        Share::full(block[self.state].steering.bend(
+            &self.def,
+            motion,
+            (trajectory.velocity(heading), trajectory.change()),
+            dt,
+        ))
     }
 
     fn record(&self, run: &mut Run<'_>) -> Shown {
@@ -287,30 +304,48 @@ impl Node for Matching {
         let Some(takes) = self.takes.as_ref().filter(|takes| !takes.cycle.is_empty()) else {
             return Clock::new(Source::Still, true);
         };
-        let (sync, seconds) = takes.phase(self.place(takes, block)).map_or((0.0, 0.0), |it| (it.sync, it.seconds));
-        Clock::new(Source::Cycle { ids: &takes.cycle, seconds, sync }, true).sped_up(block[self.state].steering.rate())
+        let (sync, seconds) =
+            takes.phase(self.place(takes, block)).map_or((0.0, 0.0), |it| (it.sync, it.seconds));
+        Clock::new(Source::Cycle { ids: &takes.cycle, seconds, sync }, true)
+            .sped_up(block[self.state].steering.rate())
     }
 
     fn is_sound(&self, block: &Block) -> bool {
         let MatchState { stretch, trajectory, steering, until_search, .. } = block[self.state];
-        let is_in_takes = |takes: &Takes| (stretch as usize) < takes.index.stretches.len() && takes.clip(0).is_sound(block);
-        self.takes.as_ref().is_none_or(is_in_takes) && trajectory.is_finite() && steering.is_sound() && until_search.is_finite()
+        let is_in_takes =
+            |takes: &Takes| (stretch as usize) < takes.index.stretches.len() && takes.clip(0).is_sound(block);
+        self.takes.as_ref().is_none_or(is_in_takes)
+            && trajectory.is_finite()
+            && steering.is_sound()
+            && until_search.is_finite()
     }
 
     fn resume(&self, run: &mut Run<'_>, previous: Previous<'_>) {
-        let Some((before, theirs)) = previous.node::<Self>().and_then(|it| Some((it, it.takes.as_ref()?))) else { return };
+        let Some((before, theirs)) = previous.node::<Self>().and_then(|it| Some((it, it.takes.as_ref()?)))
+        else {
+            return;
+        };
         let Some(takes) = &self.takes else { return };
         previous.carry_state(run);
         self.inertia.take_over(run, &before.inertia, previous.view);
-        run.character.curves.take_frozen(self.frozen_curves, &previous.view.character.curves, before.frozen_curves);
+        run.character.curves.take_frozen(
+            self.frozen_curves,
+            &previous.view.character.curves,
+            before.frozen_curves,
+        );
         let place = before.place(theirs, &previous.view.character.block);
         let name = &theirs.playback(place.stretch).clip.name;
         let same = (0..takes.index.stretches.len()).find(|&it| takes.playback(it).clip.name == *name);
-        self.carry_on(&mut run.character.block, same.map(|it| takes.index.stretches[it].take as usize), place.time);
+        self.carry_on(
+            &mut run.character.block,
+            same.map(|it| takes.index.stretches[it].take as usize),
+            place.time,
+        );
     }
 
     fn change_dataset(&self, block: &mut Block, before: &dyn Node) {
-        let before = (before as &dyn Any).downcast_ref::<Self>().and_then(|it| Some((it, it.takes.as_ref()?)));
+        let before =
+            (before as &dyn Any).downcast_ref::<Self>().and_then(|it| Some((it, it.takes.as_ref()?)));
         let playing = before.map(|(node, takes)| (takes, node.place(takes, block)));
         let take = playing.map(|(takes, place)| takes.stretch(place).take as usize);
         self.carry_on(block, take, playing.map_or(0.0, |(_, place)| place.time));

@@ -42,7 +42,13 @@ pub(super) struct Wanted<'a> {
 
 impl<'a> Search<'a> {
     /// The pose is known only by the frame that plays, so that a search needs none to have been computed.
-    pub fn new(def: &MatchingDef, takes: &'a Takes, wanted: Wanted<'_>, current: Place, occasion: Occasion) -> Self {
+    pub fn new(
+        def: &MatchingDef,
+        takes: &'a Takes,
+        wanted: Wanted<'_>,
+        current: Place,
+        occasion: Occasion,
+    ) -> Self {
         let (index, Wanted { trajectory, heading, tags, sync, history }) = (&takes.index.features, wanted);
         let (frame, mut weights) = (takes.frame_at(current), def.weights);
         let is_fresh = matches!(occasion, Occasion::Start | Occasion::Sync);
@@ -61,13 +67,24 @@ impl<'a> Search<'a> {
             true => index.cost(&query, frame) * (1.0 - LEAST_SAVING) - def.switch_cost,
             false => f32::INFINITY,
         };
-        Self { takes, query, tags, current: (!is_fresh).then_some((current, can_go_on)), sync, history, limit }
+        Self {
+            takes,
+            query,
+            tags,
+            current: (!is_fresh).then_some((current, can_go_on)),
+            sync,
+            history,
+            limit,
+        }
     }
 
     fn allows(&self, place: Place) -> bool {
         let takes = self.takes;
-        let is_nearby = |(current, can_go_on)| can_go_on && (takes.apart(place, current) < NEARBY || self.history.has(takes, place, current));
-        let is_in_step = |sync| takes.phase(place).is_none_or(|phase| takes.lag(phase, sync).abs() <= IN_STEP);
+        let is_nearby = |(current, can_go_on)| {
+            can_go_on && (takes.apart(place, current) < NEARBY || self.history.has(takes, place, current))
+        };
+        let is_in_step =
+            |sync| takes.phase(place).is_none_or(|phase| takes.lag(phase, sync).abs() <= IN_STEP);
         takes.can_enter(place) && !self.current.is_some_and(is_nearby) && self.sync.is_none_or(is_in_step)
     }
 
@@ -94,7 +111,8 @@ impl<'a> Search<'a> {
     pub fn candidates(&self) -> Candidates {
         let (takes, mut best) = (self.takes, Vec::<Place>::new());
         while best.len() < LISTED {
-            let is_new = |place| self.allows(place) && best.iter().all(|&it| takes.apart(it, place) >= NEARBY);
+            let is_new =
+                |place| self.allows(place) && best.iter().all(|&it| takes.apart(it, place) >= NEARBY);
             let Some(found) = self.nearest(f32::INFINITY, &is_new) else { break };
             best.push(takes.place_of(found.frame));
         }

@@ -6,6 +6,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use limber_format::program::MatchingDef;
 
+use super::trajectory::shorter;
 use crate::clip::RootMotion;
 use crate::state::state;
 
@@ -44,13 +45,19 @@ impl Steering {
 
         // A take that turns on the spot hides more turning as well as one that walks.
         let most = limits.turn * (moves + played.yaw.abs() / (SLOW * LOOK_AHEAD)).min(1.0);
-        let turn = super::trajectory::shorter(yaw - played.yaw * self.rate()) / LOOK_AHEAD;
+        let turn = shorter(yaw - played.yaw * self.rate()) / LOOK_AHEAD;
         self.turn += (turn.clamp(-most, most) - self.turn) * smoothing(dt);
     }
 
     /// An update's root motion, bent towards the velocity that the character should have, which is yet to change by
     /// so many metres a second.
-    pub fn bend(&mut self, def: &MatchingDef, motion: RootMotion, (wanted, change): (Vec2, f32), dt: f32) -> RootMotion {
+    pub fn bend(
+        &mut self,
+        def: &MatchingDef,
+        motion: RootMotion,
+        (wanted, change): (Vec2, f32),
+        dt: f32,
+    ) -> RootMotion {
         let velocity = motion.translation.xz() / dt;
         // Starts, stops and pivots have their own timing, and their planted feet would be dragged furthest.
         let slow = SLOW * def.leg_length;
@@ -62,6 +69,8 @@ impl Steering {
     }
 
     pub fn is_sound(self) -> bool {
-        (-1.0..=100.0).contains(&{ self.haste }) && self.turn.abs() <= 1e9 && Vec2::from(self.slip).is_finite()
+        (-1.0..=100.0).contains(&{ self.haste })
+            && self.turn.abs() <= 1e9
+            && Vec2::from(self.slip).is_finite()
     }
 }

@@ -43,7 +43,8 @@ pub(super) struct Phase {
 impl Takes {
     /// `None` if the dataset gives it nothing to play.
     pub(super) fn lower(def: &MatchingDef, lowering: &mut Lowering<'_>) -> Option<Self> {
-        let of_slot = |slot: SlotIx| ClipDef { slot, speed: 1.0, reverse: false, looping: None, random_start: false };
+        let of_slot =
+            |slot: SlotIx| ClipDef { slot, speed: 1.0, reverse: false, looping: None, random_start: false };
         let first = Clip::lower(&of_slot(*def.takes.first()?), lowering);
         let (mut clips, mut bounds) = (Vec::with_capacity(def.takes.len()), Bounds::default());
         for &slot in &def.takes {
@@ -51,7 +52,8 @@ impl Takes {
             bounds = bounds.either(lowering.bounds);
         }
         lowering.bounds = Bounds::default();
-        let is_filled = |it: &Stretch| clips.get(it.take as usize).is_some_and(|clip| clip.playback.is_some());
+        let is_filled =
+            |it: &Stretch| clips.get(it.take as usize).is_some_and(|clip| clip.playback.is_some());
         let index = lowering.match_indices.iter().find(|index| index.node == lowering.key)?.clone();
         if index.stretches.is_empty() || !index.stretches.iter().all(is_filled) {
             return None;
@@ -111,7 +113,11 @@ impl Takes {
     pub fn motion(&self, place: Place, seconds: f32) -> RootMotion {
         let Stretch { start, loops, .. } = self.stretch(place);
         let from = (place.time + (self.left(place) - seconds).min(0.0)).max(start);
-        self.playback(place.stretch).motion(Pass { from: from.into(), to: (from + seconds).into(), wraps: loops })
+        self.playback(place.stretch).motion(Pass {
+            from: from.into(),
+            to: (from + seconds).into(),
+            wraps: loops,
+        })
     }
 
     /// `None` while the character takes no steps, or its take has no markers.
@@ -120,7 +126,8 @@ impl Takes {
         let sync = track.sync_at(place.time.into());
         let interval = (sync as u32).min(track.count() - 1);
         let step = self.cycle.iter().position(|&id| id == track.id(interval))?;
-        let phase = Phase { sync: step as f64 + (sync - f64::from(interval)), seconds: track.interval(interval) };
+        let phase =
+            Phase { sync: step as f64 + (sync - f64::from(interval)), seconds: track.interval(interval) };
         (phase.seconds <= LONGEST_STEP).then_some(phase)
     }
 

@@ -44,7 +44,10 @@ pub(crate) struct Heading {
 impl Heading {
     pub fn of(world: &Affine3A) -> Self {
         let ahead = Vec3::from(world.matrix3.z_axis);
-        Self { yaw: bearing(ahead.xz()), scale: Some(ahead.length()).filter(|it| it.is_normal()).unwrap_or(1.0) }
+        Self {
+            yaw: bearing(ahead.xz()),
+            scale: Some(ahead.length()).filter(|it| it.is_normal()).unwrap_or(1.0),
+        }
     }
 }
 
@@ -145,7 +148,9 @@ impl Trajectory {
     pub fn ahead(&self, heading: Heading, response: f32, seconds: f32) -> (Vec2, f32) {
         let spring = Spring::new(response, seconds);
         let Self { velocity, acceleration, wanted_velocity: wanted, .. } = *self;
-        let place = [0, 1].map(|axis| wanted[axis] * seconds + spring.swept(velocity[axis] - wanted[axis], acceleration[axis]));
+        let place = [0, 1].map(|axis| {
+            wanted[axis] * seconds + spring.swept(velocity[axis] - wanted[axis], acceleration[axis])
+        });
         let (gap, _) = spring.moved(self.yaw - self.wanted_yaw, self.yaw_rate);
         (turned(place.into(), -heading.yaw), shorter(self.wanted_yaw + gap - heading.yaw))
     }
@@ -154,7 +159,11 @@ impl Trajectory {
     pub(super) fn wanted(&self, def: &MatchingDef, heading: Heading, pose: Features) -> Features {
         let ahead = PATH_TIMES.map(|seconds| self.ahead(heading, def.response, seconds));
         let facings = ahead.map(|(_, yaw)| libm::sincosf(yaw).into());
-        Features { path: ahead.map(|(place, _)| Features::path_point(place, def.leg_length)), facings, ..pose }
+        Features {
+            path: ahead.map(|(place, _)| Features::path_point(place, def.leg_length)),
+            facings,
+            ..pose
+        }
     }
 
     /// Whether it is heading for another velocity than `before` was, by more than so much, or for another facing.

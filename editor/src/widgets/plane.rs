@@ -1,4 +1,4 @@
-//! The plane of a blend space on the screen, with its grid.
+//! A plot's plane on the screen, with its grid.
 
 use eframe::egui::emath::{RectTransform, smart_aim};
 use eframe::egui::{Align2, FontId, Painter, Pos2, Rect, Stroke, pos2};
