@@ -18,6 +18,11 @@ static FOX: [(&str, &[u8]); 2] = [
     ("fox.clips.ron", include_bytes!("../../../samples/springs/fox.clips.ron")),
 ];
 
+static ROAMER: [(&str, &[u8]); 2] = [
+    ("roamer.glb", include_bytes!("../../../samples/roam/roamer.glb")),
+    ("roamer.clips.ron", include_bytes!("../../../samples/roam/roamer.clips.ron")),
+];
+
 macro_rules! windmill_file {
     ($kind:literal) => {
         (
@@ -76,6 +81,7 @@ pub const ALL: &[Sample] = &[
     sample!("reach": "Look-at, two-bone IK, and a crouch with planted feet"),
     sample!("hills": "Foot placement on steps and slopes"),
     sample!("footwork": "Foot locking and stride warping, with one-shots for emotes"),
+    Sample { model: &ROAMER, ..sample!("roam": "Motion matching, with starts, stops and turns") },
     sample!("vault": "One leap to any target, and one start in any direction"),
     sample!("ragdoll": "A hit that recovers, and a fall"),
     Sample { model: &FOX, ..sample!("springs": "Spring bones for a tail, ears and a cape") },

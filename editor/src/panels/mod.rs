@@ -33,7 +33,7 @@ use crate::tab::Tab;
 
 /// The view state of every panel, for one open graph.
 pub struct Panels {
-    dual_view: dual_view::DualView,
+    pub dual_view: dual_view::DualView,
     pub outline: outline::Outline,
     inspector: inspector::Inspector,
     parameters: parameters::Parameters,

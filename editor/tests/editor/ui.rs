@@ -27,6 +27,7 @@ mod large;
 mod layers;
 mod layout;
 mod mac;
+mod matching;
 mod matrix;
 mod monkey;
 mod naming;

@@ -6,6 +6,7 @@ mod flee;
 mod hero;
 #[cfg(feature = "link")]
 mod link;
+mod matching;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod play;

@@ -76,7 +76,8 @@ fn the_committed_files_are_what_the_program_builds() {
     let text = std::fs::read_to_string(sample_path("mannequin.clips.ron")).unwrap();
     assert_eq!(text, markup::write(&clips), "{STALE}");
     assert_committed("mannequin.glb", glb::write(&body::build(), &clips), 1_500_000);
-    let (takes, text) = (crate::roam::takes(), std::fs::read_to_string(sample_path("roam/roamer.clips.ron")).unwrap());
+    let (takes, text) =
+        (crate::roam::takes(), std::fs::read_to_string(sample_path("roam/roamer.clips.ron")).unwrap());
     assert_eq!(text, markup::write(&takes), "{STALE}");
     assert_committed("roam/roamer.glb", glb::write(&body::build(), &takes), 1_500_000);
     assert_committed("springs/fox.glb", crate::fox::glb(), 120_000);
@@ -311,7 +312,7 @@ fn planted_feet_stay_put_between_the_keys_of_the_imported_file() {
 
 #[test]
 fn a_take_has_no_foot_that_slides_on_the_ground() {
-    for take in crate::roam::takes() {
+    for take in crate::roam::takes().into_iter().filter(|take| !ATTACKS.contains(&take.name)) {
         for side in Side::BOTH {
             let toes = path(&take, Limb::Toe.on(side));
             let is_down = |at: &Vec3| (at.y - skeleton::BALL.y).abs() < 1e-4;

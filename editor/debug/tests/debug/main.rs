@@ -1,6 +1,7 @@
 //! Recordings, reasons and graph tests, on small graphs.
 
 mod history;
+mod matching;
 mod tests;
 mod why;
 

@@ -12,7 +12,7 @@ use super::{Folder, number, point};
 const MILLIMETRE: f32 = 0.001;
 
 /// Inputs that take each sample through its most telling states.
-const PLAYS: [(&str, &str); 18] = [
+const PLAYS: [(&str, &str); 19] = [
     ("hero", "--set speed=3 --set action=wave@10 --set look=1,2,1 --set jump=true@40"),
     ("locomotion", "--set speed=4.5 --dataset heavy"),
     ("combat", "--set attack=A@3 --set attack=C@30"),
@@ -23,6 +23,7 @@ const PLAYS: [(&str, &str); 18] = [
     ("reach", "--set hand=0.3,1.4,0.4 --set look=-1,1,2 --set height=-0.2@20"),
     ("hills", "--set speed=1.4"),
     ("footwork", "--set speed=1.8@5 --set emote=wave@20"),
+    ("roam", "--set velocity=2,0,1@3"),
     ("vault", "--set angle=120 --set turn=true@1"),
     ("ragdoll", "--set hit=true@5 --set die=true@40"),
     ("springs", "--set speed=2 --set twirl=true@20"),

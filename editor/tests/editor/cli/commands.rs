@@ -44,6 +44,20 @@ fn new_gives_a_model_a_state_for_each_clip_and_leaves_it_where_it_is() {
 }
 
 #[test]
+fn new_with_matching_follows_the_velocity_in_the_world() {
+    let folder = Folder::with_sample("roam");
+    folder.limber("new graphs --model roamer.glb --matching").success();
+    assert_eq!(folder.limber("check graphs/roamer.graph.ron --json").json()["problems"], json!([]));
+    let lines = folder.limber("run graphs/roamer.graph.ron --frames 240 --set velocity=1.5,0,-1.5").lines();
+    let moved = point(&lines[239]["position"]) - point(&lines[179]["position"]);
+    assert!(moved.abs_diff_eq([1.5, 0.0, -1.5].into(), 0.05), "{moved}");
+
+    Folder::with_sample("springs")
+        .limber("new graphs --model fox.glb --matching")
+        .fails(1, &["fox.glb", "two legs"]);
+}
+
+#[test]
 fn check_lists_every_problem_and_only_errors_fail_it() {
     let (folder, file) = (Folder::with_sample("locomotion"), "locomotion.graph.ron");
     folder.edit(file, "parameters: {", r#"parameters: { "spare": Bool(name: "spare"),"#);

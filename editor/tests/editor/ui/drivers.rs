@@ -6,7 +6,7 @@ use limber_runtime::Value;
 
 use super::driver::Editor;
 
-fn hold(editor: &mut Editor, key: Key, pressed: bool, modifiers: Modifiers) {
+pub fn hold(editor: &mut Editor, key: Key, pressed: bool, modifiers: Modifiers) {
     let event = Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
     editor.harness.input_mut().events.push(event);
 }

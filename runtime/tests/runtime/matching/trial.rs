@@ -97,10 +97,6 @@ pub struct Trial {
     /// The worst errors, each as a share of its bound: of speed, of direction, and of speed at rest.
     pub worst: [f32; 3],
     pub misses: Vec<String>,
-    /// For each frame in which it should stand, whether a foot moves.
-    pub at_rest: Vec<bool>,
-    pub drags: Vec<f32>,
-    pub switches_a_second: f32,
 }
 
 impl Trial {
@@ -124,53 +120,6 @@ impl Trial {
                 gauges.watch(graph.skeleton(), pose, controller.transform(), DT);
                 trial.looks.read(&gauges);
                 time += DT;
-                trial.drags.extend(
-                    instance
-                        .locked_feet()
-                        .iter()
-                        .filter(|f| f.pin.is_held())
-                        .map(|f| f.pin.offset.shift.length() / scale),
-                );
-                if std::env::var("POP")
-                    .is_ok_and(|p| gauges.pop().is_some_and(|it| it.1 > p.parse().unwrap()))
-                {
-                    let t = &instance.played_takes()[0];
-                    let p = gauges.pop().unwrap();
-                    println!(
-                        "pop {:.0} {} at {time:.2} {} {:.2} run {} blend {} {:?}",
-                        p.1,
-                        graph.skeleton().names()[p.0],
-                        t.clip,
-                        t.time,
-                        t.run,
-                        t.is_blending,
-                        instance
-                            .locked_feet()
-                            .iter()
-                            .map(|f| (f.pin.grip, (f.pin.offset.shift.length() * 100.0) as i32))
-                            .collect::<Vec<_>>()
-                    );
-                }
-                if wish == Vec3::ZERO && frame as f32 * DT >= GRACE {
-                    trial.at_rest.push(gauges.foot_speeds().any(|speed| speed > 0.3 * scale));
-                }
-                if std::env::var("LOG").is_ok_and(|l| {
-                    let l: Vec<f32> = l.split(',').map(|x| x.parse().unwrap()).collect();
-                    l[0] as u64 == seed && time > l[1] - 3.5 && time < l[1]
-                }) && frame % 6 == 0
-                {
-                    let t = &instance.played_takes()[0];
-                    println!(
-                        "{time:.1} f{frame} w{:.2} {} {:.2} r{:.2} v{:.2} yaw{:.0} feet{:.2?}",
-                        wish.length(),
-                        t.clip,
-                        t.time,
-                        t.rate,
-                        instance.root_motion().translation().xz() / DT,
-                        instance.root_motion().yaw().to_degrees() / DT,
-                        gauges.foot_speeds().collect::<Vec<_>>()
-                    );
-                }
                 path.extend(
                     ((frame + 1) as f32 * DT >= GRACE)
                         .then(|| Vec3::from(controller.transform().translation)),
@@ -178,7 +127,6 @@ impl Trial {
             }
             trial.judge(wish, &path, scale, time);
         }
-        trial.switches_a_second = instance.played_takes()[0].run as f32 / time;
         trial
     }
 

@@ -1,9 +1,9 @@
 //! Properties that hold for seeded random graphs, inputs and damage.
 
-mod allocations;
+pub mod allocations;
 mod damage;
 mod playback;
 mod recordings;
 mod scenes;
-mod snapshots;
+pub mod snapshots;
 mod sockets;

@@ -11,7 +11,7 @@ use super::allocations;
 
 const HEADER: usize = 16;
 
-fn saved(instance: &Instance) -> Vec<u8> {
+pub fn saved(instance: &Instance) -> Vec<u8> {
     let mut bytes = vec![0; instance.snapshot_size()];
     let length = instance.save(&mut bytes).unwrap();
     bytes.truncate(length);

@@ -66,7 +66,7 @@ pub fn crouch() -> Rig {
 }
 
 /// One breath, which starts and ends on `rig`.
-pub pub fn breathing(mut rig: Rig, phase: f32, depth: f32) -> Rig {
+pub fn breathing(mut rig: Rig, phase: f32, depth: f32) -> Rig {
     // Warping the phase makes the breath in quicker than the breath out.
     let warped = phase + 0.04 * (1.0 - wave(phase, 0.0));
     let breath = depth * (1.0 - wave(warped, 0.0)) / 2.0;

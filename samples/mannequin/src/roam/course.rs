@@ -57,7 +57,8 @@ impl Course {
             moments.push(last);
         }
         let start = moments[before as usize];
-        let from_start = |it: Moment| Moment { place: it.place - start.place, phase: it.phase - start.phase, ..it };
+        let from_start =
+            |it: Moment| Moment { place: it.place - start.place, phase: it.phase - start.phase, ..it };
         Self(moments.into_iter().map(from_start).collect())
     }
 

@@ -41,8 +41,20 @@ pub fn takes() -> Vec<Clip> {
         corner("jog_turn", JOG, 80.0),
         corner("jog_cut", JOG, 130.0),
         corner("jog_pivot", JOG, 180.0),
-        take("paces", &[(0.0, STROLL, 0.0), (0.3, STROLL, 0.0), (1.3, JOG, 0.0), (2.1, JOG, 0.0), (3.1, STROLL, 0.0), (4.0, STROLL, 0.0)]),
+        take(
+            "paces",
+            &[
+                (0.0, STROLL, 0.0),
+                (0.3, STROLL, 0.0),
+                (1.3, JOG, 0.0),
+                (2.1, JOG, 0.0),
+                (3.1, STROLL, 0.0),
+                (4.0, STROLL, 0.0),
+            ],
+        ),
     ];
+    // What a hand-made state plays.
+    takes.extend(crate::clips::all().into_iter().filter(|clip| clip.name == "attack_a"));
     takes.sort_by_key(|take| take.name);
     takes
 }
@@ -94,7 +106,9 @@ fn along(name: &'static str, course: Course, seconds: f32) -> Clip {
     let mut clip = Clip::cycle(name, seconds, move |phase| stepping::pose(&posed, phase * seconds));
     clip.looping = false;
     for (side, time) in stepping::landings(&course, seconds) {
-        clip = clip.marker(["left", "right"][side as usize], time).event(["step_left", "step_right"][side as usize], time);
+        clip = clip
+            .marker(["left", "right"][side as usize], time)
+            .event(["step_left", "step_right"][side as usize], time);
     }
     clip.along(move |time| placed.root(time)).at_rate(RATE)
 }

@@ -116,6 +116,8 @@ pub fn pose(course: &Course, time: f32) -> Rig {
     let gait = WALK.pose(now.phase).mixed(JOG.pose(now.phase), jogging(now.speed));
     let effort = (before.speed + after.speed) / 2.0 + 0.15 * turn.to_radians().abs();
     let mut rig = at_ease().mixed(gait, (effort / WALK.speed).min(1.0).sqrt() * smoothstep(0.0, 0.5, effort));
+    // Short steps leave the knees straighter.
+    rig.hips.y = at_ease().hips.y.lerp(gait.hips.y, (effort / WALK.speed).min(1.0).powi(2));
     rig.arms = rig.arms.map(|arm| arm.grip(0.4));
     rig.legs = Side::BOTH.map(|side| leg(course, now, side));
 
@@ -135,7 +137,8 @@ fn within_reach(mut rig: Rig) -> Rig {
     const SOFTNESS: f32 = 0.01;
     let pose = rig.solve();
     let excess = Side::BOTH.map(|side| {
-        let reach = Vec3::from(pose.transform(Limb::Thigh.on(side)).translation) - side.mirror(rig.legs[side as usize].ankle());
+        let reach = Vec3::from(pose.transform(Limb::Thigh.on(side)).translation)
+            - side.mirror(rig.legs[side as usize].ankle());
         let most = 0.998 * (THIGH_LENGTH + SHIN_LENGTH);
         reach.y - (most * most - reach.with_y(0.0).length_squared()).max(0.0).sqrt()
     });

@@ -52,6 +52,7 @@ fn parameters_have_their_documented_names_and_types() {
             "footwork",
             "float speed, float locking, id emote, float left height, vector left normal, float right height, vector right normal",
         ),
+        ("roam", "vector velocity, trigger attack"),
         ("vault", "trigger go, trigger turn, target land, float angle"),
         ("ragdoll", "trigger hit, trigger die"),
         ("springs", "float speed, trigger twirl, vector wind"),

@@ -1,0 +1,83 @@
+//! Building motion matching, steering it, marking its takes and asking it why.
+
+use eframe::egui::{Key, Modifiers};
+use limber_document::kinds::{Kind, MotionMatching};
+
+use super::driver::Editor;
+use super::drivers::hold;
+
+fn node(editor: &Editor) -> MotionMatching {
+    let mut kinds = editor.document().items().map(|(_, item)| &item.kind);
+    kinds
+        .find_map(|kind| if let Kind::MotionMatching(node) = kind { Some(node.clone()) } else { None })
+        .unwrap()
+}
+
+fn take(editor: &Editor) -> String {
+    editor.instance().played_takes()[0].clip.to_owned()
+}
+
+#[test]
+fn it_is_built_in_one_step_steered_by_the_keys_given_another_take_and_saved() {
+    let mut editor = Editor::on_mannequin();
+    let before = editor.text();
+    editor.choose_clips(&["idle", "walk"]);
+    editor.choose("Build", "Motion matching");
+    editor.assert_one_step_from(&before);
+
+    editor.double_click("State Move");
+    editor.click("Node Motion matching");
+    editor.play(0.1);
+    assert!(editor.shows("Coverage plot") && editor.label_with("Take walk").contains("of 31 frames"));
+    editor.drag_clip("jog", "Coverage plot");
+    editor.click("Node Motion matching");
+    editor.fill("Weights Feet", "2");
+    assert_eq!((node(&editor).takes.len(), node(&editor).weights.feet), (3, 2.0));
+
+    editor.hover("3D preview");
+    editor.frames(1);
+    hold(&mut editor, Key::W, true, Modifiers::NONE);
+    editor.play(2.5);
+    assert_eq!(take(&editor), "walk");
+    editor.holding(Modifiers::SHIFT, |editor| editor.play(2.0));
+    assert!(take(&editor) == "jog" && editor.place().length() > 7.0, "{}", editor.place());
+    hold(&mut editor, Key::W, false, Modifiers::NONE);
+    editor.play(1.5);
+    assert_eq!(take(&editor), "idle");
+
+    editor.save();
+    let saved = node(&editor);
+    assert_eq!(node(&editor.restart_on("mannequin.graph.ron")), saved);
+}
+
+#[test]
+fn the_timeline_has_a_lane_of_takes_that_leads_to_the_reasons() {
+    let mut editor = Editor::on_sample("roam");
+    editor.play(1.0);
+    editor.click("Timeline tab");
+    editor.click("Lane Motion matching");
+    editor.click("Why?");
+    editor.click("Step back one frame");
+    assert!(editor.label_with("is playing").starts_with(&take(&editor)));
+    assert!(editor.label_with("a search was due").contains("hips velocity"));
+}
+
+#[test]
+fn a_stretch_is_left_out_or_tagged_on_the_clip_timeline() {
+    let mut editor = Editor::on_sample("roam");
+    let frames =
+        |editor: &Editor| editor.instance().graph().match_frames(limber_testing::key("matching").id()).len();
+    let whole = frames(&editor);
+    editor.choose_clips(&["paces"]);
+    editor.click("Add gap");
+    editor.play(0.1);
+    // A quarter of four seconds, from the take and from its mirror image.
+    assert_eq!(whole - frames(&editor), 2 * 30);
+
+    editor.choose("Mark Role", "Matching tag");
+    editor.fill("Mark Id", "hurried");
+    editor.play(0.1);
+    assert!(editor.shows("Tag hurried"));
+    let index = editor.instance().graph().match_index(limber_testing::key("matching").id()).unwrap();
+    assert_eq!(index.tags, [limber_runtime::Id::new("hurried")]);
+}
