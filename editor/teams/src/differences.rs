@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
+use limber_document::markup::EventRole;
 use limber_document::reflect::{Entry, EventValue, FieldInfo, Reflect, Value};
 use limber_document::{Document, Key, Kind};
 
@@ -110,8 +111,9 @@ impl Comparison<'_> {
                 list(values.iter().map(|value| self.words(version, value)).collect())
             }
             Value::Record(members) => {
-                // Most events carry nothing, which is not worth saying.
-                let said = members.iter().filter(|it| it.value != EventValue::Nothing.to_value());
+                // Most events are plain ones that carry nothing, which is not worth saying.
+                let plain = [EventValue::Nothing.to_value(), EventRole::Event.to_value()];
+                let said = members.iter().filter(|it| !plain.contains(&it.value));
                 list(said.map(|it| joined(&label(it.info), &self.words(version, &it.value))).collect())
             }
             Value::Table(entries) => list(

@@ -13,6 +13,7 @@ fn gaits() -> Sketch {
     Sketch::on(
         &model,
         "Vector velocity\n slot idle\n slot walk\n slot jog\n slot crouch_idle
+         markup crouch_idle events: [(id: 'low', length: 3, role: Tag)]
          result <match=MotionMatching(velocity: $velocity, takes: [(slot: 'slot-idle'), (slot: 'slot-walk'), \
          (slot: 'slot-jog'), (slot: 'slot-crouch_idle')])>",
     )
@@ -42,7 +43,7 @@ fn the_lane_has_the_takes_and_each_search_its_candidates_with_their_costs() {
 #[test]
 fn coverage_has_each_frame_at_its_speed_and_knows_those_that_are_never_chosen() {
     let coverage = MatchCoverage::of(&gaits().build(), &key("default"), &key("match")).unwrap();
-    // Thirty frames a second, and both ends. No wish is ever nearer to a crouch than to standing.
+    // Thirty frames a second, and both ends. Nothing asks for the crouch's tag.
     let expected = [("idle", 121, 0.0), ("walk", 31, 1.4), ("jog", 23, 3.0), ("crouch_idle", 0, 0.0)];
     for (take, (name, count, speed)) in coverage.takes.iter().zip(expected) {
         let frames = &coverage.frames[take.frames.clone()];

@@ -284,7 +284,6 @@ impl Timeline {
         let event =
             if let Some(Mark::Event(index)) = self.selected { clip.markup.events.get(index) } else { None };
         let is_heard = event.is_none_or(|event| event.role == EventRole::Event);
-        let has_role = !is_heard || event.is_some_and(|event| event.length > 0.0);
         let fields = match self.selected {
             Some(Mark::Marker(index)) => clip.markup.markers.get_mut(index).map(Record::fields),
             Some(Mark::Event(index)) => clip.markup.events.get_mut(index).map(Record::fields),
@@ -295,7 +294,7 @@ impl Timeline {
             match field.access {
                 Access::EventValue(_) if is_heard => drop(ui.weak("carries")),
                 Access::EventValue(_) => continue,
-                Access::Choice(_) if !has_role => continue,
+                Access::Choice(_) if is_heard => continue,
                 _ => {}
             }
             if self.clock.field(ui, cx, "Mark", field, width) {

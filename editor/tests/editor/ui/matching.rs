@@ -29,6 +29,7 @@ fn it_is_built_in_one_step_steered_by_the_keys_given_another_take_and_saved() {
     editor.click("Node Motion matching");
     editor.play(0.1);
     assert!(editor.shows("Coverage plot") && editor.label_with("Take walk").contains("of 31 frames"));
+    editor.fill("Find a clip", "jog");
     editor.drag_clip("jog", "Coverage plot");
     editor.click("Node Motion matching");
     editor.fill("Weights Feet", "2");
@@ -39,8 +40,13 @@ fn it_is_built_in_one_step_steered_by_the_keys_given_another_take_and_saved() {
     hold(&mut editor, Key::W, true, Modifiers::NONE);
     editor.play(2.5);
     assert_eq!(take(&editor), "walk");
-    editor.holding(Modifiers::SHIFT, |editor| editor.play(2.0));
-    assert!(take(&editor) == "jog" && editor.place().length() > 7.0, "{}", editor.place());
+    editor.holding(Modifiers::SHIFT, |editor| {
+        editor.play(2.0);
+        let before = editor.place();
+        editor.play(1.0);
+        // Three and a half legs of 0.865 m.
+        assert!((editor.place().distance(before) - 3.03).abs() < 0.05 && take(editor) == "jog");
+    });
     hold(&mut editor, Key::W, false, Modifiers::NONE);
     editor.play(1.5);
     assert_eq!(take(&editor), "idle");
@@ -69,13 +75,14 @@ fn a_stretch_is_left_out_or_tagged_on_the_clip_timeline() {
         |editor: &Editor| editor.instance().graph().match_frames(limber_testing::key("matching").id()).len();
     let whole = frames(&editor);
     editor.choose_clips(&["paces"]);
+    editor.click("Timeline");
     editor.click("Add gap");
     editor.play(0.1);
-    // A quarter of four seconds, from the take and from its mirror image.
-    assert_eq!(whole - frames(&editor), 2 * 30);
+    // A quarter of four seconds, from the take and from its mirror image. The frames at both edges stay.
+    assert_eq!(whole - frames(&editor), 2 * 29);
 
     editor.choose("Mark Role", "Matching tag");
-    editor.fill("Mark Id", "hurried");
+    editor.fill("Mark ID", "hurried");
     editor.play(0.1);
     assert!(editor.shows("Tag hurried"));
     let index = editor.instance().graph().match_index(limber_testing::key("matching").id()).unwrap();

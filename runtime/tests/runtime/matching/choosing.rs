@@ -23,6 +23,17 @@ fn each_speed_gets_its_gait_and_the_rate_of_play_makes_up_the_rest() {
 }
 
 #[test]
+fn it_sets_off_even_where_no_take_leads_the_wanted_way() {
+    for degrees in [0.0_f32, 90.0, 180.0, 250.0] {
+        let (mut it, wish) =
+            (Walker::new(&sketch("idle jog", "", ALONE)), Vec3::Z.rotate_y(degrees.to_radians()) * 3.0);
+        it.play(0.5);
+        it.wish(wish).play(2.0);
+        assert!(it.play(1.0).abs_diff_eq(wish, 0.1), "{degrees}");
+    }
+}
+
+#[test]
 fn with_a_facing_it_strafes_and_a_mirror_image_serves_the_other_side() {
     let mut it = Walker::new(&sketch("idle walk walk_left walk_back", "mirror: true,", ALONE));
     it.player.put("facing", Value::Vector(Vec3::Z));

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use limber_debug::{CharacterController, Gauges, Steer};
 use limber_document::edit::Transaction;
+use limber_document::kinds::Kind;
 use limber_document::sources::{ClipFile, ImportSettings, Sources};
 use limber_document::{Assets, Document, Key, compile};
 use limber_import::{BodyMap, Model};
@@ -36,7 +37,10 @@ pub fn with_takes(model: &Path, files: &[impl AsRef<Path>]) -> (Assets, Vec<Stri
 pub fn matching_graph(assets: &Assets, takes: &[String]) -> Document {
     let mut document = Document::empty("");
     Transaction::apply(&mut document, |edit| edit.start_with_matching(assets, takes)).unwrap();
-    document
+    // The node's key is random, and decides in which frames it searches.
+    let (key, _) = document.items().find(|(_, item)| matches!(item.kind, Kind::MotionMatching(_))).unwrap();
+    Document::from_text(Path::new("graph"), &document.to_text().replace(&key.to_string(), "matching"))
+        .unwrap()
 }
 
 pub fn export(document: &Document, assets: &Assets) -> Arc<Graph> {

@@ -91,6 +91,10 @@ fn every_transition_starts_at_the_moment_asked_for() {
                 waiting.instance.update(0.0).unwrap();
                 let begins = waiting.instance.activity().nodes.get(&from.id()).map_or(0.0, |it| it.fraction);
                 let length = alone.play(1).instance.state_track(from.id()).unwrap().length;
+                // Motion matching has no length, but that of whichever step it takes.
+                let mut nodes = document.children(&from.scope(Part::Pose));
+                let matches = nodes.any(|(_, item)| matches!(item.kind, Kind::MotionMatching(_)));
+                let length = if matches { 0.0 } else { length };
                 for &at in if index == 0 { &[0.0, 0.35, 1.0][..] } else { &[0.35] } {
                     let what = Isolation::Transition { key: key.clone(), from: from.clone(), at };
                     let (mut actor, due) =
@@ -101,8 +105,8 @@ fn every_transition_starts_at_the_moment_asked_for() {
                             || document.children(&from.scope(Part::Pose)).any(|(_, item)| {
                                 matches!(item.kind, Kind::GraphSlot(_) | Kind::Subgraph(_))
                             }));
-                    let start =
-                        (0..due + if waits { 300 } else { 3 }).position(|_| is_current(actor.play(1), to));
+                    let start = (0..due + if waits || matches { 300 } else { 3 })
+                        .position(|_| is_current(actor.play(1), to));
                     assert!(start.is_some_and(|start| start + 2 >= due), "{what:?}: {start:?}, not {due}");
                     assert!(is_current(actor.play(20), to) && is_finite(&mut actor), "{what:?}");
                 }

@@ -108,13 +108,9 @@ impl Matching {
         let (heading, tags) = (Heading::of(&run.character.world), self.tags(run, takes));
         let (trajectory, current) =
             (run.character.block[self.state].trajectory, self.place(takes, &run.character.block));
-        let wanted = Wanted {
-            trajectory: &trajectory,
-            heading,
-            tags,
-            sync,
-            history: run.character.block[self.state].history,
-        };
+        let MatchState { history, steering, .. } = run.character.block[self.state];
+        let wanted =
+            Wanted { trajectory: &trajectory, heading, tags, sync, history, urgency: steering.urgency() };
         let search = Search::new(&self.def, takes, wanted, current, occasion);
         let found = search.run();
         run.note(|run| Note::Searched {
@@ -227,7 +223,7 @@ impl Node for Matching {
         run.character.block[self.state] = MatchState { switches, ..MatchState::default() };
         // Characters with one seed still stand in different places.
         let place = run.character.world.translation.to_array().map(|it| u64::from(it.to_bits()));
-        let scatter = place.into_iter().fold(self.key, Id::mixed).to_bits() % 1024;
+        let scatter = place.into_iter().fold(self.key, Id::mixed).to_bits() >> 54;
         let share = (run.character.block[self.stream].draw() + scatter as f64 / 1024.0) % 1.0;
         let Some(takes) = &self.takes else { return };
         takes.clip(0).start_at(run, takes.index.stretches[0].start.into());

@@ -16,6 +16,8 @@ const NEARBY: f32 = 0.25;
 const LEAST_SAVING: f32 = 0.1;
 /// A frame is in step with a sync time that is at most this many seconds away.
 const IN_STEP: f64 = 0.04;
+/// The share of the pose's weights that the greatest urgency takes away.
+const OVERLOOKED: f32 = 0.95;
 /// How many frames the debugger is told of.
 const LISTED: usize = 5;
 
@@ -38,6 +40,7 @@ pub(super) struct Wanted<'a> {
     pub tags: u32,
     pub sync: Option<f64>,
     pub history: History,
+    pub urgency: f32,
 }
 
 impl<'a> Search<'a> {
@@ -49,17 +52,25 @@ impl<'a> Search<'a> {
         current: Place,
         occasion: Occasion,
     ) -> Self {
-        let (index, Wanted { trajectory, heading, tags, sync, history }) = (&takes.index.features, wanted);
+        let (index, Wanted { trajectory, heading, tags, sync, history, urgency }) =
+            (&takes.index.features, wanted);
         let (frame, mut weights) = (takes.frame_at(current), def.weights);
         let is_fresh = matches!(occasion, Occasion::Start | Occasion::Sync);
+        let velocity = trajectory.velocity(heading).extend(0.0).xzy();
         let pose = if is_fresh {
             // Whatever the pose is, its feet and its hips keep up with the character.
             weights[Feature::Feet as usize] = 0.0;
-            let velocity = trajectory.velocity(heading).extend(0.0).xzy();
             weights[Feature::FootVelocities as usize] *= 0.1;
             Features { foot_velocities: [velocity; 2], hips_velocity: velocity, ..Features::default() }
         } else {
-            index.features(frame)
+            // A take with no way into the wanted motion must still be left, if only by a rough switch.
+            for feature in [Feature::Feet, Feature::FootVelocities, Feature::HipsVelocity] {
+                weights[feature as usize] *= 1.0 - OVERLOOKED * urgency;
+            }
+            // The hips are to be on their way to the wanted velocity, or a slow gait would go on suiting them.
+            let pose = index.features(frame);
+            let hips_velocity = pose.hips_velocity.midpoint(velocity.with_y(pose.hips_velocity.y));
+            Features { hips_velocity, ..pose }
         };
         let query = index.query(&trajectory.wanted(def, heading, pose), weights);
         let can_go_on = matches!(occasion, Occasion::Interval | Occasion::Wish);
