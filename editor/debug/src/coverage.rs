@@ -100,7 +100,7 @@ impl MatchCoverage {
         for (example, frame) in self.frames.iter().enumerate() {
             // Straight ahead is the middle of a column, so that mirror images lie opposite each other.
             let place = pace(frame) / size;
-            let least = Vec2::new(place.x.round() - 0.5, place.y.floor());
+            let least = Vec2::new(place.x.round() - 0.5, place.y.floor().min(divisions.y - 1.0));
             let empty =
                 CoveredCell { corners: [least * size, (least + 1.0) * size], frames: 0, played: 0, example };
             let cell = cells.entry(least.floor().as_ivec2().to_array()).or_insert(empty);

@@ -11,6 +11,9 @@ use crate::skeleton::{LocalPose, ROOT};
 /// How far the head and wrists trail the body in keyed clips, in seconds.
 const OVERLAP: f32 = 0.035;
 
+/// Where the root is at a time, and how it is turned.
+type Path = dyn Fn(f32) -> (Vec3, Quat);
+
 pub struct Clip {
     pub name: &'static str,
     /// In seconds; a whole number of frames.
@@ -25,8 +28,8 @@ pub struct Clip {
     /// Events that last: each with its start and its end.
     pub ranges: Vec<(&'static str, [f32; 2])>,
     pose: Box<dyn Fn(f32) -> Rig>,
-    /// Where the root is and how it is turned, for a clip that does not go in a straight line.
-    path: Option<Box<dyn Fn(f32) -> (Vec3, Quat)>>,
+    /// For a clip that does not go in a straight line.
+    path: Option<Box<Path>>,
 }
 
 /// The pose that an additive clip is the difference from.

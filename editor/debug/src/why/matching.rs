@@ -39,7 +39,7 @@ pub(super) fn searched(notes: &[Note], node: Id, nearest: Option<FrameIx>) -> Ve
             (true, Some(current)) => {
                 format!("it beat the take that was playing, {}", most_on(current, winner))
             }
-            (true, None) => "it costs least".to_owned(),
+            (true, None) => "it suits best".to_owned(),
         };
         let outcome = if switched { Outcome::Chosen } else { Outcome::Kept };
         verdicts.push(verdict(winner, outcome, format!("{}, and {why}", cause(occasion))));
@@ -47,6 +47,7 @@ pub(super) fn searched(notes: &[Note], node: Id, nearest: Option<FrameIx>) -> Ve
     let losers = current.iter().filter(|_| switched).chain(&best[usize::from(switched).min(best.len())..]);
     for loser in losers {
         let why = match winner {
+            Some(winner) if total(loser) < total(winner) && switched => "its take ends too soon".to_owned(),
             Some(winner) if total(loser) < total(winner) => {
                 "it saves too little to be worth a switch".to_owned()
             }

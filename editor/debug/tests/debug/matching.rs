@@ -9,7 +9,7 @@ use limber_testing::{Sketch, assert_mentions, key, samples};
 use super::record;
 
 fn gaits() -> Sketch {
-    let model = Model::load(&samples::path_of("hero", "hero").with_file_name("../mannequin.glb")).unwrap();
+    let model = Model::load(samples::path_of("hero", "hero").with_file_name("../mannequin.glb")).unwrap();
     Sketch::on(
         &model,
         "Vector velocity\n slot idle\n slot walk\n slot jog\n slot crouch_idle

@@ -20,8 +20,8 @@ pub fn show(cx: &Context<'_>, pen: &Pen, world: Affine3A) {
         let forward = model.body().forward() * ARROW * paths.leg_length;
         let placed = |&(place, _): &PathPoint| world.transform_point3(Vec3::new(place.x, 0.0, place.y));
         pen.line(&paths.chosen.each_ref().map(placed), Stroke::new(2.5, colors.good));
-        pen.dashed(&paths.wanted.each_ref().map(placed), Stroke::new(2.0, colors.scene.heat));
-        for (path, color) in [(&paths.chosen, colors.good), (&paths.wanted, colors.scene.heat)] {
+        pen.dashed(&paths.wanted.each_ref().map(placed), Stroke::new(2.0, colors.selected));
+        for (path, color) in [(&paths.chosen, colors.good), (&paths.wanted, colors.selected)] {
             for point in path.iter().step_by(ARROW_EVERY).skip(1) {
                 pen.arrow(placed(point), world.transform_vector3(forward.rotate_y(point.1)), color);
             }

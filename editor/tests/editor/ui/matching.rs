@@ -52,6 +52,7 @@ fn it_is_built_in_one_step_steered_by_the_keys_given_another_take_and_saved() {
     assert_eq!(take(&editor), "idle");
 
     editor.save();
+    editor.pick_file("mannequin.graph.ron");
     let saved = node(&editor);
     assert_eq!(node(&editor.restart_on("mannequin.graph.ron")), saved);
 }

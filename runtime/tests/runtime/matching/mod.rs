@@ -20,7 +20,7 @@ fn sample_file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples").join(name)
 }
 
-static MANNEQUIN: LazyLock<Model> = LazyLock::new(|| Model::load(&sample_file("mannequin.glb")).unwrap());
+static MANNEQUIN: LazyLock<Model> = LazyLock::new(|| Model::load(sample_file("mannequin.glb")).unwrap());
 
 /// The walk takes 1 s and starts on the left foot, and the heavy one 68 frames from the right foot.
 const LOOPS: &str = "Vector velocity\n Vector facing\n Id tag\n Bool go

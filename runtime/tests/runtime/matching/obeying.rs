@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use glam::Vec3;
 use limber_document::{Assets, Document};
 use limber_import::Model;
 use limber_project::Project;
+use limber_testing::Player;
+use limber_testing::samples::sample;
 
-use super::sample_file;
 use super::trial::{Looks, Trial, export, leg_length, matching_graph, with_takes};
+use super::{Walker, sample_file};
 
 /// `scale` is the character's size beside the person whose takes it plays.
 fn assert_obeys(name: &str, (document, assets): (&Document, &Assets), takes: &[String], scale: f32) {
@@ -31,6 +34,16 @@ fn the_sample_obeys_and_looks_as_its_takes_do() {
     let assets = project.assets().unwrap();
     let takes = assets.model().clips.iter().map(|clip| clip.name.clone()).filter(|name| name != "attack_a");
     assert_obeys("roam", (project.document(), assets), &Vec::from_iter(takes), 1.0);
+}
+
+#[test]
+fn after_a_stop_the_sample_settles_into_its_idle() {
+    let mut it = Walker { player: Player::new(sample("roam")), controller: Default::default() };
+    for speed in [0.0, 1.4, 3.0] {
+        it.wish(Vec3::X * speed).play(2.0);
+        it.wish(Vec3::ZERO).play(3.0);
+        assert!(it.take().0.starts_with("stand"), "{:?}", it.take());
+    }
 }
 
 fn assert_capture_obeys(model: impl Fn(&Path, &[PathBuf]) -> PathBuf) {

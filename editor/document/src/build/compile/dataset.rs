@@ -30,7 +30,7 @@ impl PackedClip {
         document: &Document,
         assets: &Assets,
         name: &str,
-        (form, is_mirrored): (ClipForm, bool),
+        (form, is_mirrored): Form,
         locked: &[&LegDef],
     ) -> Result<Self, String> {
         let markup = document.markup_of(name);
@@ -107,16 +107,19 @@ fn additive_spaces(logic: &Logic, problems: &mut Vec<Problem>) -> Vec<AdditiveSp
     of_slots.into_iter().map(|space| space.unwrap_or(AdditiveSpace::Joint)).collect()
 }
 
+/// How a clip is packed, and whether it is mirrored.
+type Form = (ClipForm, bool);
+
 /// Packs clips as the logic plays them, each once for all datasets.
 pub(crate) struct Packer<'a> {
     document: &'a Document,
     assets: &'a Assets,
     logic: &'a Logic,
     locked: Vec<&'a LegDef>,
-    /// For each slot, and whether it is mirrored.
-    forms: Vec<(ClipForm, bool)>,
+    /// For each slot.
+    forms: Vec<Form>,
     /// By the clips' names. An error says why one cannot be packed.
-    packed: HashMap<(&'a str, (ClipForm, bool)), Result<Arc<PackedClip>, String>>,
+    packed: HashMap<(&'a str, Form), Result<Arc<PackedClip>, String>>,
 }
 
 impl<'a> Packer<'a> {
@@ -142,7 +145,7 @@ impl<'a> Packer<'a> {
     pub fn fill(&mut self, dataset: &Key, problems: &mut Vec<Problem>) -> Filling {
         let Self { document, assets, .. } = *self;
         let lineage = document.lineage(dataset);
-        let fill = |(slot, &(form, is_mirrored)): (&Key, &(ClipForm, bool))| {
+        let fill = |(slot, &(form, is_mirrored)): (&Key, &Form)| {
             let name = document.cell_in(&lineage, slot).clip?;
             // A clip that loops by itself is shared with the nodes that leave it so.
             let is_looped = form.is_looped && !assets.loops(name, &document.markup_of(name));

@@ -117,7 +117,7 @@ impl Matching {
             node: self.key,
             occasion,
             switched: found.is_some(),
-            candidates: run.is_subject(self.key).then(|| Box::new(search.candidates())),
+            candidates: run.is_subject(self.key).then(|| Box::new(search.candidates(found))),
         });
         run.character.block[self.state].searched = trajectory;
         let Some(place) = found else { return };

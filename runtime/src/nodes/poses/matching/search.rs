@@ -18,6 +18,8 @@ const LEAST_SAVING: f32 = 0.1;
 const IN_STEP: f64 = 0.04;
 /// The share of the pose's weights that the greatest urgency takes away.
 const OVERLOOKED: f32 = 0.95;
+/// A frame from which this many seconds can be played is not near the end of its take.
+const LASTING: f32 = 1.5;
 /// How many frames the debugger is told of.
 const LISTED: usize = 5;
 
@@ -31,6 +33,7 @@ pub(super) struct Search<'a> {
     sync: Option<f64>,
     history: History,
     limit: f32,
+    switch_cost: f32,
 }
 
 /// What a search is to find.
@@ -86,6 +89,7 @@ impl<'a> Search<'a> {
             sync,
             history,
             limit,
+            switch_cost: def.switch_cost,
         }
     }
 
@@ -110,17 +114,22 @@ impl<'a> Search<'a> {
 
     /// The place to switch to, if any.
     pub fn run(&self) -> Option<Place> {
-        let found = self.nearest(self.limit, &|place| self.allows(place));
+        let (takes, found) = (self.takes, self.nearest(self.limit, &|place| self.allows(place)));
+        if self.current.is_some_and(|(_, can_go_on)| can_go_on) {
+            return found.map(|found| takes.place_of(found.frame));
+        }
+        // A frame near the end of its take costs another switch. Else a stop's last moment would stand in for an idle.
+        let lasts = |place| takes.left(place) >= LASTING && self.allows(place);
+        let brief = found.filter(|found| takes.left(takes.place_of(found.frame)) < LASTING);
+        let lasting = brief.and_then(|brief| self.nearest(brief.cost + self.switch_cost, &lasts));
         // Being out of step is better than playing off the end.
-        let must_leave = self.current.is_some_and(|(_, can_go_on)| !can_go_on);
-        let any = || self.nearest(self.limit, &|place| self.takes.can_enter(place));
-        let found = if must_leave { found.or_else(any) } else { found };
-        found.map(|found| self.takes.place_of(found.frame))
+        let any = || self.current.and_then(|_| self.nearest(self.limit, &|place| takes.can_enter(place)));
+        lasting.or(found).or_else(any).map(|found| takes.place_of(found.frame))
     }
 
-    /// For the debugger: the best frames, whether or not they beat the current one.
-    pub fn candidates(&self) -> Candidates {
-        let (takes, mut best) = (self.takes, Vec::<Place>::new());
+    /// For the debugger: the frame that was `found`, and the best others, whether or not they beat the current one.
+    pub fn candidates(&self, found: Option<Place>) -> Candidates {
+        let (takes, mut best) = (self.takes, Vec::from_iter(found));
         while best.len() < LISTED {
             let is_new =
                 |place| self.allows(place) && best.iter().all(|&it| takes.apart(it, place) >= NEARBY);
