@@ -114,7 +114,7 @@ pub mod parts {
     pub use limber_format::clip::{ClipEvent, Curve, Marker, line_value};
     pub use limber_format::program::*;
     pub use limber_format::{
-        BlendShapeDef, FORMAT_VERSION, MatchIndexData, SocketDef, Stretch, chunk_checksum,
+        BlendShapeDef, FORMAT_VERSION, FarDef, MatchIndexData, SocketDef, Stretch, chunk_checksum,
     };
     pub use limber_pose::matching::{Feature, FeatureIndex, Features, PATH_TIMES, PerFeature};
     pub use limber_pose::{ClipKeys, PoseDataError, Precision, RootTrack};

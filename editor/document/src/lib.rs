@@ -8,6 +8,7 @@ pub mod arrange;
 mod assets;
 mod build;
 pub mod edit;
+pub mod far;
 mod formula;
 mod graph;
 mod key;

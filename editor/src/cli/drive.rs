@@ -30,6 +30,8 @@ pub enum Lod {
     Full,
     NoPhysics,
     NoIk,
+    FewerJoints,
+    Far,
     NoPose,
 }
 
@@ -39,6 +41,8 @@ impl From<Lod> for Detail {
             Lod::Full => Self::Full,
             Lod::NoPhysics => Self::NoPhysics,
             Lod::NoIk => Self::NoIk,
+            Lod::FewerJoints => Self::FewerJoints,
+            Lod::Far => Self::Far,
             Lod::NoPose => Self::NoPose,
         }
     }

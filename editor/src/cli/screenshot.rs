@@ -96,6 +96,9 @@ impl Screenshot {
         self.navigate(&mut app.session)?;
         self.panel.into_iter().for_each(|tab| app.show_tab(tab));
         harness.run_steps(4);
+        while harness.state_mut().session.panels.clips.wait_for_list() {
+            harness.step();
+        }
 
         let picture = harness.render().map_err(|why| Error::in_file(&self.output, why))?;
         let mut png = Cursor::new(Vec::new());

@@ -12,10 +12,12 @@ use crate::widgets::fields::{dropdown, options};
 use crate::widgets::{self, ListRow};
 use crate::words::counted;
 
-const DETAILS: [(Detail, &str); 4] = [
+const DETAILS: [(Detail, &str); 6] = [
     (Detail::Full, "Everything"),
     (Detail::NoPhysics, "No physics"),
     (Detail::NoIk, "No physics or IK"),
+    (Detail::FewerJoints, "Fewer joints"),
+    (Detail::Far, "Far"),
     (Detail::NoPose, "No pose"),
 ];
 

@@ -2,6 +2,7 @@
 
 use limber_document::{Build, Key, Scope, Spot};
 use limber_project::Project;
+use limber_runtime::Detail;
 use limber_runtime::Value;
 use limber_runtime::parts::NodeActivity;
 
@@ -27,17 +28,23 @@ impl Preview {
     }
 
     fn pose(&mut self) {
+        // A frame that stands still shows its own pose, and not that of the last turn.
+        let is_moving = self.transport.playing && self.debugger.is_live();
+        let detail = match self.view.detail {
+            Detail::Far if !is_moving => Detail::FewerJoints,
+            detail => detail,
+        };
         if let Some(SideBySide { instance: Some(instance), joints, .. }) = &mut self.side_by_side {
-            self.poser.pose_other(instance, self.view.detail, joints);
+            self.poser.pose_other(instance, detail, joints);
         }
         for member in self.scene.herd.iter_mut().flat_map(|herd| &mut herd.others) {
-            self.poser.pose_other(&mut member.instance, self.view.detail, &mut member.joints);
+            self.poser.pose_other(&mut member.instance, detail, &mut member.joints);
         }
         let is_live = !self.shows_past();
         match (&mut self.clip, &mut self.character.instance) {
             (Some(previewed), _) => self.poser.show(Some(previewed.pose())),
             (None, Some(instance)) => {
-                self.poser.show_instance(instance, self.view.detail, self.view.shown_task);
+                self.poser.show_instance(instance, detail, self.view.shown_task);
                 if is_live {
                     self.moments.record(instance.time(), self.character.world, &self.poser.joints);
                 }

@@ -90,7 +90,7 @@ typedef struct {
     LimberInstance *instance;
     // The seconds to advance it by.
     float dt;
-    // How much of its pose to compute. At `LIMBER_DETAIL_NO_POSE` its buffers are left as they are.
+    // How much of its pose to compute. Unless `limber_instance_gives_pose`, its buffers are left as they are.
     LimberDetail detail;
     // Where it stands. Root motion moves this, and the character is told before and after.
     LimberMatrix *world;
@@ -376,6 +376,12 @@ typedef struct {
 
 // Run nothing, and leave the pose as it is.
 #define LIMBER_DETAIL_NO_POSE 3
+
+// As `LIMBER_DETAIL_NO_IK`, and the joints that the editor leaves out of far characters keep their rest transforms.
+#define LIMBER_DETAIL_FEWER_JOINTS 4
+
+// As `LIMBER_DETAIL_FEWER_JOINTS`, but only so many times a second. In between, leave the pose as it is.
+#define LIMBER_DETAIL_FAR 5
 
 // A moment in a clip.
 #define LIMBER_EVENT_INSTANT 0
@@ -663,6 +669,12 @@ LimberStatus limber_instance_task_count(const LimberInstance *instance, size_t *
 
 // How many pose buffers those tasks need at once.
 LimberStatus limber_instance_buffer_count(const LimberInstance *instance, size_t *out);
+
+// Whether the last update has a pose at this level of detail: never at `LIMBER_DETAIL_NO_POSE`, at `LIMBER_DETAIL_FAR`
+// when it is the character's turn, and otherwise always. Without one, keep showing the last.
+LimberStatus limber_instance_gives_pose(const LimberInstance *instance,
+                                        LimberDetail detail,
+                                        bool *out);
 
 // Runs the last update's tasks into `pose`, which takes on the instance's skeleton. Skip it for a character that
 // nobody sees. It allocates only if `scratch` or `pose` has never held so many joints.

@@ -20,7 +20,7 @@ pub struct LimberCrowdMember {
     pub instance: *mut LimberInstance,
     /// The seconds to advance it by.
     pub dt: f32,
-    /// How much of its pose to compute. At `LIMBER_DETAIL_NO_POSE` its buffers are left as they are.
+    /// How much of its pose to compute. Unless `limber_instance_gives_pose`, its buffers are left as they are.
     pub detail: LimberDetail,
     /// Where it stands. Root motion moves this, and the character is told before and after.
     pub world: *mut LimberMatrix,

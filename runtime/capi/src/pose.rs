@@ -56,6 +56,10 @@ pub const LIMBER_DETAIL_NO_PHYSICS: LimberDetail = 1;
 pub const LIMBER_DETAIL_NO_IK: LimberDetail = 2;
 /// Run nothing, and leave the pose as it is.
 pub const LIMBER_DETAIL_NO_POSE: LimberDetail = 3;
+/// As `LIMBER_DETAIL_NO_IK`, and the joints that the editor leaves out of far characters keep their rest transforms.
+pub const LIMBER_DETAIL_FEWER_JOINTS: LimberDetail = 4;
+/// As `LIMBER_DETAIL_FEWER_JOINTS`, but only so many times a second. In between, leave the pose as it is.
+pub const LIMBER_DETAIL_FAR: LimberDetail = 5;
 
 pub(crate) fn checked_detail(detail: LimberDetail) -> Outcome<Detail> {
     match detail {
@@ -63,6 +67,8 @@ pub(crate) fn checked_detail(detail: LimberDetail) -> Outcome<Detail> {
         LIMBER_DETAIL_NO_PHYSICS => Ok(Detail::NoPhysics),
         LIMBER_DETAIL_NO_IK => Ok(Detail::NoIk),
         LIMBER_DETAIL_NO_POSE => Ok(Detail::NoPose),
+        LIMBER_DETAIL_FEWER_JOINTS => Ok(Detail::FewerJoints),
+        LIMBER_DETAIL_FAR => Ok(Detail::Far),
         other => Err(Failure::invalid(format_args!("{other} is no LIMBER_DETAIL_ constant"))),
     }
 }
@@ -120,6 +126,17 @@ pub unsafe extern "C" fn limber_instance_buffer_count(
     out: *mut usize,
 ) -> LimberStatus {
     call!(give(out, playing(instance)?.buffer_count()))
+}
+
+/// Whether the last update has a pose at this level of detail: never at `LIMBER_DETAIL_NO_POSE`, at `LIMBER_DETAIL_FAR`
+/// when it is the character's turn, and otherwise always. Without one, keep showing the last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn limber_instance_gives_pose(
+    instance: *const LimberInstance,
+    detail: LimberDetail,
+    out: *mut bool,
+) -> LimberStatus {
+    call!(give(out, playing(instance)?.gives_pose(checked_detail(detail)?)))
 }
 
 /// Runs the last update's tasks into `pose`, which takes on the instance's skeleton. Skip it for a character that

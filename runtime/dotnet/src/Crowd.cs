@@ -39,7 +39,7 @@ namespace Limber
         public float DeltaTime;
 
         /// <summary>
-        /// How much of its pose to compute. At <see cref="Detail.NoPose"/> its ranges are left as they are.
+        /// How much of its pose to compute. Unless <see cref="Limber.Instance.GivesPose"/>, its ranges are left as they are.
         /// </summary>
         public Detail Detail;
 

@@ -14,5 +14,11 @@ namespace Limber
 
         /// <summary>Nothing: the pose is left as it is.</summary>
         NoPose,
+
+        /// <summary>As <see cref="NoIK"/>, and the joints that the editor leaves out of far characters stay at rest.</summary>
+        FewerJoints,
+
+        /// <summary>As <see cref="FewerJoints"/>, but only when <see cref="Instance.GivesPose"/>.</summary>
+        Far,
     }
 }

@@ -80,6 +80,18 @@ namespace Limber
             limber_instance_run_tasks(self, buffers, detail, result).Check();
         }
 
+        /// <summary>
+        /// Whether the last update has a pose at this level of detail. At <see cref="Detail.Far"/> it has one when it is
+        /// the character's turn. Without one, keep showing the last.
+        /// </summary>
+        public bool GivesPose(Detail detail)
+        {
+            using Lease self = Read();
+            byte gives;
+            limber_instance_gives_pose(self, detail, &gives).Check();
+            return gives != 0;
+        }
+
         /// <summary>A second character in the same state, with copies of the guests and no ragdoll bodies.</summary>
         public Instance Clone()
         {

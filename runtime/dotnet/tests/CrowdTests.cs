@@ -41,6 +41,20 @@ namespace Limber.Tests
             }
         }
 
+        public static void AFarMemberKeepsItsMatricesBetweenItsTurns()
+        {
+            using var stick = new Character("stick", Handedness.Left);
+            CrowdMember[] members = { new() { Instance = stick.Instance, DeltaTime = 0.5f, Matrices = 0..2, Detail = Detail.Far } };
+            var matrices = new Matrix4x4[2];
+            Crowd.Update(members, stick.Scratch, matrices);
+            members[0].DeltaTime = 0.01f;
+            Crowd.Update(members, stick.Scratch, matrices);
+
+            // At 15 poses a second, the turn after that of 0.467 s is at 0.533 s.
+            Equal(false, stick.Instance.GivesPose(Detail.Far));
+            Near(new Vector3(-0.5f, 1, 0), matrices[1].Translation);
+        }
+
         public static void AWrongMemberStopsAllAndLeavesThemUsable()
         {
             using var stick = new Character("stick");

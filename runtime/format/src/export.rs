@@ -8,7 +8,9 @@ use crate::encoding::{Nodes, read, read_optional, write};
 use crate::error::require;
 use crate::matching::MatchIndexData;
 use crate::program::Program;
-use crate::{BlendShapeDef, Error, FORMAT_VERSION, Id, Section, Sections, SocketDef, event_values, v1};
+use crate::{
+    BlendShapeDef, Error, FORMAT_VERSION, FarDef, Id, Section, Sections, SocketDef, event_values, v1,
+};
 
 /// About what a node takes in a file.
 const NODE_BYTES: usize = 32;
@@ -36,6 +38,8 @@ pub struct Export<P = Program> {
     pub sockets: Vec<SocketDef>,
     /// The blend shapes that an engine cannot find by name.
     pub blend_shapes: Vec<BlendShapeDef>,
+    /// What a far character goes without.
+    pub far: FarDef,
     /// The frames that each motion matching node searches.
     pub match_indices: Vec<MatchIndexData>,
 }
@@ -109,6 +113,9 @@ impl<P: Borrow<Program>> Export<P> {
         if !self.blend_shapes.is_empty() {
             write(Section::BlendShapes, &self.blend_shapes, to);
         }
+        if self.far != FarDef::default() {
+            write(Section::Far, &self.far, to);
+        }
         if !self.match_indices.is_empty() {
             write(Section::MatchIndices, &self.match_indices, to);
         }
@@ -141,6 +148,7 @@ impl Export {
         event_values::scatter(event_values, &mut program, &mut clips, skeleton.len())?;
         let sockets = read_optional(Section::Sockets, from)?.unwrap_or_default();
         let blend_shapes = read_optional(Section::BlendShapes, from)?.unwrap_or_default();
+        let far = read_optional(Section::Far, from)?.unwrap_or_default();
         let match_indices = read_optional(Section::MatchIndices, from)?.unwrap_or_default();
         require(from.is_empty(), || "the list of sections".into())?;
 
@@ -155,6 +163,7 @@ impl Export {
             carriers,
             sockets,
             blend_shapes,
+            far,
             match_indices,
         };
         export.validate()?;
@@ -177,6 +186,7 @@ impl Export {
         let filled = self.slots.iter().flatten().all(|&clip| (clip as usize) < self.clips.len());
         require(filled && self.slots.len() == self.program.slots.len(), || "the dataset".into())?;
         require(self.import_scale.is_normal(), || "the import scale".into())?;
+        require(self.far.is_valid(joints), || "the settings for far characters".into())?;
         self.program.validate(joints)
     }
 }

@@ -26,6 +26,7 @@ mod blend;
 mod block;
 mod clip;
 mod error;
+mod held;
 mod hierarchy;
 pub mod ik;
 pub mod matching;
@@ -40,6 +41,7 @@ pub use blend::{Momentum, momentum};
 pub use clip::{ClipEncoder, ClipKeys, Precision, RawKeys, RootTrack, Span};
 pub use error::PoseDataError;
 pub use glam;
+pub use held::HeldJoints;
 pub use pose::Pose;
 pub use simd::Backend;
 #[doc(hidden)]

@@ -232,7 +232,8 @@ impl Instance {
         scratch: &'s mut Scratch,
         detail: Detail,
     ) -> &'s Pose {
-        let job = Job { skeleton: self.graph.skeleton(), world: self.character.world, stretch, detail };
+        let held = (detail == Detail::FewerJoints).then_some(&self.graph.assets.held);
+        let job = Job { skeleton: self.graph.skeleton(), world: self.character.world, stretch, detail, held };
         let tree = &mut Host { graph: &self.graph, character: &mut self.character };
         tasks::execute(job, tree, &mut self.frame.tasks, scratch)
     }

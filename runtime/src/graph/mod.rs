@@ -55,6 +55,8 @@ pub struct Graph {
     pub(crate) import_scale: f32,
     pub(crate) sockets: Vec<Socket>,
     pub(crate) blend_shapes: Vec<BlendShapeDef>,
+    /// How many poses a far character gets in a second.
+    pub(crate) far_rate: f32,
     pub(crate) source: Source,
 }
 

@@ -2,6 +2,7 @@
 
 mod crowd;
 mod curves;
+mod far;
 mod inputs;
 #[cfg(feature = "rayon")]
 pub mod parallel;
@@ -108,13 +109,16 @@ impl Instance {
         self.graph.name_of(id).or_else(from_guests).or_else(former)
     }
 
-    /// Runs the last update's tasks and returns the pose, or `None` at [`Detail::NoPose`].
+    /// Runs the last update's tasks and returns the pose, or `None` at [`Detail::NoPose`] and between the turns of
+    /// [`Detail::Far`].
     ///
     /// Before the first update it is the rest pose. It does not allocate.
     pub fn pose<'s>(&mut self, scratch: &'s mut Scratch, detail: Detail) -> Option<&'s Pose> {
-        if detail == Detail::NoPose {
+        if !self.gives_pose(detail) {
             return None;
         }
+        // A recording then says what was computed, and replays alike at any rate.
+        let detail = if detail == Detail::Far { Detail::FewerJoints } else { detail };
         let pose = self.execute(0..self.frame.tasks.order.len(), scratch, detail);
         self.character.remember_pose(pose);
         if cfg!(feature = "record") {

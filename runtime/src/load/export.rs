@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use limber_format::clip::{self, Bytes, ClipData, JointDef, Keys};
 use limber_format::program::Program;
-use limber_format::{BlendShapeDef, MatchIndexData, SocketDef};
+use limber_format::{BlendShapeDef, FarDef, MatchIndexData, SocketDef};
 use limber_pose::matching::{FeatureIndex, RawIndex};
 use limber_pose::{ClipKeys, PoseDataError, RawKeys, RootTrack, Skeleton, Span, Transform};
 
@@ -26,6 +26,7 @@ pub struct Export<P = Program> {
     pub import_scale: f32,
     pub sockets: Vec<SocketDef>,
     pub blend_shapes: Vec<BlendShapeDef>,
+    pub far: FarDef,
     pub match_indices: Vec<Arc<MatchIndex>>,
 }
 
@@ -42,6 +43,7 @@ impl<P: Borrow<Program>> Export<P> {
             carriers: self.skeleton.carriers().to_vec(),
             sockets: self.sockets.clone(),
             blend_shapes: self.blend_shapes.clone(),
+            far: self.far.clone(),
             match_indices: self.match_indices.iter().map(|index| pack_index(index)).collect(),
         };
         stored.to_bytes()
@@ -66,6 +68,7 @@ impl Export {
             carriers,
             sockets,
             blend_shapes,
+            far,
             match_indices,
         } = stored;
         let skeleton =
@@ -83,6 +86,7 @@ impl Export {
             import_scale,
             sockets,
             blend_shapes,
+            far,
             match_indices,
         })
     }

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use limber_format::{Decoded, Error, Id};
+use limber_pose::HeldJoints;
 
 pub use self::export::Export;
 use crate::clip::Clip;
@@ -45,12 +46,15 @@ impl Graph {
             import_scale,
             sockets,
             blend_shapes,
+            far,
             match_indices,
         } = Export::unpack(export)?;
 
         let clips: Vec<Arc<Clip>> = clips.into_iter().map(Arc::new).collect();
         let slots = slots.iter().map(|&clip| Some(clips[clip? as usize].clone())).collect();
-        let assets = Assets { skeleton, slots, masks: program.masks.clone(), tasks: NodeTasks::default() };
+        let held = HeldJoints::new(&skeleton, |joint| far.held.binary_search(&(joint as u16)).is_ok());
+        let assets =
+            Assets { skeleton, held, slots, masks: program.masks.clone(), tasks: NodeTasks::default() };
         let (plan, assets) = lower::lower(&program, assets, &clips, &match_indices)?;
 
         let mut source = Source { size: bytes.len(), ..Source::default() };
@@ -72,6 +76,7 @@ impl Graph {
             import_scale,
             sockets,
             blend_shapes,
+            far_rate: far.rate,
             source,
         })
     }

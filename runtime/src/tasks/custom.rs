@@ -24,7 +24,7 @@ pub(crate) trait PoseTask: Send + Sync + 'static {
 
     /// Whether it runs at a level of detail.
     fn runs_at(detail: Detail) -> bool {
-        detail != Detail::NoIk
+        matches!(detail, Detail::Full | Detail::NoPhysics)
     }
 
     /// `goals` and `weight` are as the node recorded them, or anything at all after a forged snapshot.

@@ -9,7 +9,7 @@ use limber_format::program::{LayerMode, SpringsDef};
 use limber_format::recording::Detail;
 use limber_pose::ik::{ModelCache, Rig};
 use limber_pose::springs::Workspace;
-use limber_pose::{Backend, Pose, Skeleton, Transform};
+use limber_pose::{Backend, HeldJoints, Pose, Skeleton, Transform};
 
 use super::{Op, SourceTree, Sources, TaskContext, TaskList};
 
@@ -89,9 +89,17 @@ impl Scratch {
 
 /// Fills a buffer for a task without inputs. Returns `None` if its source has gone since the update.
 #[inline]
-fn fetch(op: Op, sources: Sources<'_>, backend: Backend, into: &mut Buffer) -> Option<()> {
+fn fetch(
+    op: Op,
+    sources: Sources<'_>,
+    held: Option<&HeldJoints>,
+    backend: Backend,
+    into: &mut Buffer,
+) -> Option<()> {
     match op {
-        Op::Sample { slot, time } => sources.assets.clip(slot)?.keys.sample(backend, time, &mut into.pose),
+        Op::Sample { slot, time } => {
+            sources.assets.clip(slot)?.keys.sample_without(held, backend, time, &mut into.pose)
+        }
         Op::Supplied { slot } => into.pose.copy_from(&sources.supplied.get(slot as usize)?.pose),
         Op::Frozen { index } => sources.frozen.load(index, into)?,
         _ => return None,
@@ -143,12 +151,14 @@ pub(crate) struct Job<'a> {
     /// Places in the schedule. They end with a whole tree.
     pub stretch: Range<usize>,
     pub detail: Detail,
+    /// The joints that stay at rest. A guest's clips go without the same ones.
+    pub held: Option<&'a HeldJoints>,
 }
 
 /// Runs a stretch of the schedule, and returns the pose of its last tree.
 #[inline]
 pub(crate) fn execute<'s>(
-    Job { skeleton, world, stretch, detail }: Job<'_>,
+    Job { skeleton, world, stretch, detail, held }: Job<'_>,
     tree: &mut impl SourceTree,
     tasks: &mut TaskList,
     scratch: &'s mut Scratch,
@@ -231,7 +241,7 @@ pub(crate) fn execute<'s>(
                 buffer.masked = false;
                 if tree
                     .sources(task.path)
-                    .and_then(|sources| fetch(task.op, sources, *backend, buffer))
+                    .and_then(|sources| fetch(task.op, sources, held, *backend, buffer))
                     .is_none()
                 {
                     buffer.pose.copy_from(skeleton.rest_pose());
@@ -243,6 +253,9 @@ pub(crate) fn execute<'s>(
     }
     if !normalised {
         buffers[0].pose.normalize(*backend);
+    }
+    if let Some(held) = held {
+        held.apply(&mut buffers[0].pose);
     }
     &buffers[0].pose
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use limber_format::program::SlotIx;
-use limber_pose::{Pose, Skeleton};
+use limber_pose::{HeldJoints, Pose, Skeleton};
 
 use super::{FrozenPoses, GuestPath, NodeTasks};
 use crate::clip::{Clip, RootMotion};
@@ -13,6 +13,8 @@ use crate::state::Block;
 #[derive(Debug)]
 pub(crate) struct Assets {
     pub skeleton: Skeleton,
+    /// The joints that a far character goes without.
+    pub held: HeldJoints,
     /// The clip in each slot.
     pub slots: Vec<Option<Arc<Clip>>>,
     /// Each has a weight for each joint.

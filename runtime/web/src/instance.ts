@@ -80,10 +80,13 @@ export class Instance<N extends Names = Names> extends Resource {
 
   /** Computes the last update's pose into `target`, and returns that. Skip it for a character that nobody sees. */
   pose(target: Pose<N>, detail: Detail = "full"): Pose<N> {
-    const level = DETAILS.indexOf(detail);
-    if (level < 0) throw new LimberError("invalid-argument", `there is no detail \`${detail}\`; use one of ${DETAILS}`);
-    check(wasm.limber_instance_run_tasks(this.pointer, scratch, level, target.pointer));
+    check(wasm.limber_instance_run_tasks(this.pointer, scratch, levelOf(detail), target.pointer));
     return target;
+  }
+
+  /** Whether `pose` would compute one. At `"far"` it does when it is this character's turn. */
+  givesPose(detail: Detail): boolean {
+    return boolResult(wasm.limber_instance_gives_pose(this.pointer, levelOf(detail), out));
   }
 
   /** How many tasks the last update recorded, which is a measure of what its pose costs. */
@@ -289,3 +292,9 @@ export class Instance<N extends Names = Names> extends Resource {
 }
 
 function leaveToHost(): void {}
+
+function levelOf(detail: Detail): number {
+  const level = DETAILS.indexOf(detail);
+  if (level < 0) throw new LimberError("invalid-argument", `there is no detail \`${detail}\`; use one of ${DETAILS}`);
+  return level;
+}

@@ -38,7 +38,7 @@ export interface Target {
 }
 
 /** How much of a pose to compute. States, events, curves and root motion do not depend on it. */
-export type Detail = "full" | "no-physics" | "no-ik" | "no-pose";
+export type Detail = "full" | "no-physics" | "no-ik" | "no-pose" | "fewer-joints" | "far";
 
 /** The type of a parameter. */
 export type ParameterType = "bool" | "trigger" | "int" | "float" | "id" | "vector" | "target";

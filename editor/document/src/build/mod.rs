@@ -9,13 +9,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_runtime::parts::{BlendShapeDef, Export, Program, StateIx, ValueIx};
+use limber_runtime::parts::{BlendShapeDef, Export, FarDef, Program, StateIx, ValueIx};
 use limber_runtime::{Graph, Id};
 
 use self::compile::{Compiler, Filling, Logic, Packer};
 use self::loaded::LoadedGraphs;
 use crate::kinds::Dataset;
-use crate::{Assets, Code, Document, Key, Problem, Scope, Severity};
+use crate::{Assets, Code, Document, Key, Problem, Scope, Severity, far};
 
 pub use self::compile::PackedClip;
 pub use self::isolation::{Isolated, IsolatedMatching, Isolation};
@@ -30,6 +30,7 @@ pub struct Build {
     skeleton: Option<limber_runtime::Skeleton>,
     import_scale: f32,
     blend_shapes: Vec<BlendShapeDef>,
+    far: FarDef,
     loaded: LoadedGraphs,
 }
 
@@ -83,6 +84,7 @@ fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: 
         skeleton: skeleton.cloned(),
         import_scale,
         blend_shapes: assets.map(blend_shapes).unwrap_or_default(),
+        far: assets.map(|assets| far::exported(document, assets.model().body())).unwrap_or_default(),
         loaded: LoadedGraphs::default(),
     }
 }
@@ -214,6 +216,7 @@ impl Build {
             import_scale: self.import_scale,
             sockets: filling.sockets.clone(),
             blend_shapes: self.blend_shapes.clone(),
+            far: self.far.clone(),
             match_indices: filling.match_indices.clone(),
         };
         Some(export.to_bytes())

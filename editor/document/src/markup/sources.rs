@@ -7,6 +7,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use limber_import::{Axes, Axis, BodyPart, CompressSettings, SourceClip};
+use limber_runtime::parts::FarDef;
 use serde::{Deserialize, Serialize};
 
 use crate::markup::{ClipMarkup, words};
@@ -32,10 +33,13 @@ pub struct Sources {
 /// The parts of a body whose joint is not the guessed one, each with that joint, or "" for none.
 pub type BodyJoints = BTreeMap<BodyPart, String>;
 
+/// Joints by name, each with whether a far character animates it and those below it.
+pub type FarChoices = BTreeMap<String, bool>;
+
 /// Clips by the names that their file gives them, each with the name that it has in the model.
 pub type NewNames = BTreeMap<String, String>;
 
-/// The units, axes and body of a model's file, and the accuracy of its clips.
+/// The units, axes and body of a model's file, the accuracy of its clips, and what it goes without from afar.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ImportSettings {
@@ -51,13 +55,19 @@ pub struct ImportSettings {
     /// How far its clips may be from their sources once they are compressed, in millimetres. A clip can have its own bound.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error_bound: Option<f32>,
+    /// How many poses a far character gets in a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub far_rate: Option<f32>,
+    /// Corrections to the joints that a far character animates.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
+    pub far_joints: FarChoices,
     /// The model's own clips that are renamed.
     #[serde(skip_serializing_if = "BTreeMap::is_empty", deserialize_with = "limber_files::text::unique_map")]
     pub names: NewNames,
 }
 
 reflect_enum!(Axis { X, Y, Z, NegX, NegY, NegZ });
-reflect_struct!(ImportSettings { scale, up, forward => [with_previous()], body, error_bound, names });
+reflect_struct!(ImportSettings { scale, up, forward => [with_previous()], body, error_bound, far_rate, far_joints, names });
 
 impl Default for ImportSettings {
     fn default() -> Self {
@@ -67,6 +77,8 @@ impl Default for ImportSettings {
             forward: Axis::Z,
             body: BodyJoints::new(),
             error_bound: None,
+            far_rate: None,
+            far_joints: FarChoices::new(),
             names: NewNames::new(),
         }
     }
@@ -79,6 +91,11 @@ impl ImportSettings {
     /// The error bound of a clip that has none of its own, in millimetres.
     pub fn clip_error_bound(&self) -> f32 {
         self.error_bound.unwrap_or(1000.0 * CompressSettings::DEFAULT_ERROR_BOUND)
+    }
+
+    /// How many poses a far character gets in a second.
+    pub fn far_pose_rate(&self) -> f32 {
+        self.far_rate.unwrap_or(FarDef::USUAL_RATE)
     }
 
     /// The two axes.
@@ -307,6 +324,8 @@ impl Sources {
     pub(super) fn fit_version_1(&self) -> bool {
         self.import.body.is_empty()
             && self.import.error_bound.is_none()
+            && self.import.far_rate.is_none()
+            && self.import.far_joints.is_empty()
             && self.import.names.is_empty()
             && self.files.values().all(|file| {
                 file.body.is_empty() && file.pose.is_empty() && !file.without_ik && file.names.is_empty()

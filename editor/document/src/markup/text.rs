@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use limber_files::FileError;
 use limber_files::text::{Entries, entry, inline, parse, section};
+use limber_runtime::parts::FarDef;
 use serde::{Deserialize, Serialize};
 
 use crate::markup::{ClipMarkup, ERROR_BOUNDS, EventRole, Markup};
@@ -49,6 +50,10 @@ impl Markup {
                 "error_bound",
                 format!("`error_bound` must be from {least} to {most} millimetres."),
             );
+        }
+        if !imports.iter().all(|import| FarDef::RATES.contains(&import.far_pose_rate())) {
+            let (least, most) = FarDef::RATES.into_inner();
+            return fault("far_rate", format!("`far_rate` must be from {least} to {most} poses a second."));
         }
         if !imports.iter().all(|import| ImportSettings::SCALES.contains(&import.scale)) {
             let (least, most) = ImportSettings::SCALES.into_inner();

@@ -1,6 +1,7 @@
 //! The body map of the model, or of a file of clips: which joint is which part.
 
 mod diagram;
+mod far;
 
 use std::sync::Arc;
 
@@ -66,7 +67,12 @@ impl Body {
                     Shown { model, map: model.body(), corrections: &sources.import.body, among: Among::Model }
                 }
             };
-            let Some(body) = self.edit(ui, cx, &shown) else { return };
+            let corrected = self.edit(ui, cx, &shown);
+            if file.is_none() {
+                ui.separator();
+                far::show(ui, cx, shown.map);
+            }
+            let Some(body) = corrected else { return };
             let (assets, import) = (assets.clone(), sources.import.clone());
             let file = file.map(|(_, settings, path)| (path, settings.clone()));
             cx.edit("Correct body map", move |edit| {

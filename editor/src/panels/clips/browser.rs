@@ -175,6 +175,11 @@ impl Browser {
         outcome.clicked.is_some()
     }
 
+    /// Waits for the clips that are being measured. Returns whether there were any.
+    pub fn wait_for_facts(&mut self) -> bool {
+        self.catalogue.take_measured(std::time::Duration::MAX)
+    }
+
     /// Brings the listing up to date, and returns the row of the clip that is sought.
     fn find_sought(&mut self) -> Option<usize> {
         let sought = self.sought.take();

@@ -95,12 +95,20 @@ impl Catalogue {
             self.listed = Some((revision, assets.clone()));
             self.version += 1;
         }
-        let Some((job, measured)) = &self.measuring else { return };
-        let batch = match job.poll(Duration::ZERO) {
-            Poll::Working => return,
+        self.take_measured(Duration::ZERO);
+    }
+
+    /// Waits so long for the batch that is being measured. Returns whether it brought anything.
+    pub fn take_measured(&mut self, patience: Duration) -> bool {
+        let (Some((job, measured)), Some((_, assets))) = (&self.measuring, &self.listed) else {
+            return false;
+        };
+        let batch = match job.poll(patience) {
+            Poll::Working => return false,
             Poll::Done(batch) if Arc::ptr_eq(measured, assets) => batch,
             Poll::Done(_) | Poll::Failed => Vec::new(),
         };
+        let has_any = !batch.is_empty();
         for (index, name, settings, facts) in batch {
             if let Some(entry) =
                 self.entries.get_mut(index).filter(|it| it.name == name && it.settings == settings)
@@ -109,6 +117,7 @@ impl Catalogue {
             }
         }
         (self.measuring, self.version) = (None, self.version + 1);
+        has_any
     }
 
     fn list(&mut self, document: &Document, assets: &Assets) {

@@ -144,6 +144,11 @@ impl Clips {
         self.timeline.travel.wait(Duration::MAX);
         self.footsteps.wait(Duration::MAX);
     }
+
+    /// Waits for the list's batch of measurements. If there was one, the next frame can start another.
+    pub fn wait_for_list(&mut self) -> bool {
+        self.browser.wait_for_facts()
+    }
 }
 
 /// Markup whose clip is no longer in the model.

@@ -86,6 +86,28 @@ fn a_clash_is_kept_in_the_file_and_survives_another_merge() {
 }
 
 #[test]
+fn far_joints_that_each_side_has_chosen_are_merged() {
+    let with = |fields: &str| typed(&[["version: 1,", &format!("version: 2, import: ({fields}),")]]);
+    let ours = with(r#"far_joints: {"head": false}"#);
+    let theirs = with(r#"far_rate: 20.0, far_joints: {"toe": true}"#);
+    let both = with(r#"far_rate: 20.0, far_joints: {"head": false, "toe": true}"#);
+    assert_eq!(MarkupFile::merge(&typed(&[]), &ours, &theirs).to_text(), both.to_text());
+}
+
+#[test]
+fn far_settings_need_version_2_and_a_rate_in_its_range() {
+    let read =
+        |fields: &str| MarkupFile::from_text("markup".as_ref(), &format!("(version: 2, import: ({fields}))"));
+    for field in ["far_rate: 10.0", r#"far_joints: {"head": false}"#] {
+        let text = read(field).unwrap().markup.to_text();
+        assert!(text.contains("version: 2") && text.contains(field), "{text}");
+    }
+    for rate in ["4.0", "121.0", "NaN"] {
+        assert_mentions(read(&format!("far_rate: {rate}")).unwrap_err(), &["`far_rate`", "5 to 120"]);
+    }
+}
+
+#[test]
 fn error_bounds_need_version_2_and_are_refused_outside_their_range() {
     let read = |fields: &str| MarkupFile::from_text("markup".as_ref(), &format!("(version: 2, {fields})"));
     for fields in ["import: (error_bound: BOUND)", r#"clips: {"walk": (error_bound: BOUND)}"#] {

@@ -114,7 +114,8 @@ pub fn move_and_simulate(
     scratch: &mut Scratch,
     physics: &mut Tally,
 ) -> Detail {
-    let detail = dice.pick(&[Detail::Full, Detail::Full, Detail::Full, Detail::NoIk, Detail::NoPose]);
+    let detail =
+        dice.pick(&[Detail::Full, Detail::Full, Detail::Full, Detail::NoIk, Detail::Far, Detail::NoPose]);
     if dice.one_in(2) {
         instance
             .set_world_transform(glam::Affine3A::from_translation(Vec3::Z * dice.between(0.0, 2.0)))

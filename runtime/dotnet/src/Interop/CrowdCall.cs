@@ -64,7 +64,7 @@ namespace Limber.Interop
                 member.World = *native.World;
                 space.Convert(ref member.World);
             }
-            if (space == Handedness.Left && native.Detail != Detail.NoPose)
+            if (space == Handedness.Left && member.Instance.GivesPose(native.Detail))
             {
                 space.ConvertAll(new Span<Matrix4x4>(native.Matrices, (int)native.MatrixCapacity));
                 space.ConvertAll(new Span<JointTransform>(native.Transforms, (int)native.TransformCapacity));

@@ -209,6 +209,9 @@ namespace Limber.Interop
         public static extern LimberStatus limber_instance_task_count(IntPtr instance, nuint* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern LimberStatus limber_instance_gives_pose(IntPtr instance, Detail detail, byte* @out);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern LimberStatus limber_instance_buffer_count(IntPtr instance, nuint* @out);
 
         [DllImport(Library, CallingConvention = Cdecl)]

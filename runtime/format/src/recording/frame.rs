@@ -15,6 +15,10 @@ pub enum Detail {
     NoIk,
     /// No pose at all.
     NoPose,
+    /// As `NoIk`, and the joints that the editor leaves out of far characters keep their rest transforms.
+    FewerJoints,
+    /// As `FewerJoints`, but with a pose only so many times a second. In between, keep showing the last one.
+    Far,
 }
 
 /// An input. Everything goes by name, so that it also fits an edited graph.
@@ -68,7 +72,7 @@ plain!(enum Change {
     4 => Enter(slot),
     5 => Leave,
 });
-plain!(enum Detail { 0 => Full, 1 => NoPhysics, 2 => NoIk, 3 => NoPose });
+plain!(enum Detail { 0 => Full, 1 => NoPhysics, 2 => NoIk, 3 => NoPose, 4 => FewerJoints, 5 => Far });
 
 impl Inputs {
     /// The parameters that it sets on the character itself, or on the guest in one of its own slots.

@@ -47,6 +47,8 @@ sections! {
     Sockets = 15, version 1;
     /// The curves of blend shapes whose names an engine does not read. It is left out if there are none.
     BlendShapes = 16, version 1;
+    /// What a far character goes without. It is left out if no joint is held and the rate is the usual one.
+    Far = 17, version 1;
     /// The frames that each motion matching node searches. It is left out if there are none.
     MatchIndices = 20, version 1;
 

@@ -33,6 +33,8 @@ impl From<Detail> for limber_runtime::Detail {
             Detail::NoPhysics => Self::NoPhysics,
             Detail::NoIk => Self::NoIk,
             Detail::NoPose => Self::NoPose,
+            Detail::FewerJoints => Self::FewerJoints,
+            Detail::Far => Self::Far,
         }
     }
 }
@@ -124,7 +126,7 @@ impl LimberAnimator {
 
     fn write_pose(&mut self) -> Option<()> {
         let (model, detail) = (self.find_model(), self.detail.into());
-        let instance = self.instance.as_mut().filter(|_| detail != limber_runtime::Detail::NoPose)?;
+        let instance = self.instance.as_mut().filter(|instance| instance.gives_pose(detail))?;
         let Some(model) = model else {
             self.warn(NO_MODEL.into());
             return None;

@@ -32,6 +32,8 @@ pub enum Detail {
     NoPhysics,
     NoIk,
     NoPose,
+    FewerJoints,
+    Far,
 }
 
 /// Plays a [LimberGraph] on a model's skeleton and blend shapes.
@@ -115,6 +117,12 @@ impl LimberAnimator {
     /// No pose, for a character that nobody sees.
     #[constant]
     const DETAIL_NO_POSE: i64 = Detail::NoPose as i64;
+    /// The pose without spring bones, IK and the joints that far characters go without.
+    #[constant]
+    const DETAIL_FEWER_JOINTS: i64 = Detail::FewerJoints as i64;
+    /// The same, only so many times a second. Give each member of a crowd its own [member random_seed].
+    #[constant]
+    const DETAIL_FAR: i64 = Detail::Far as i64;
 
     /// A moment in a clip has passed, such as a footstep. The value is null, a float, or the [StringName] of an ID or a
     /// joint. The weight is the clip's share of the blend.

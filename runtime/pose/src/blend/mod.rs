@@ -36,7 +36,8 @@ impl Pose {
     /// Scales every rotation to unit length. A zero quaternion becomes the identity.
     #[doc(hidden)]
     pub fn normalize(&mut self, backend: Backend) {
-        backend.run(Normalize(self.parts_mut().0));
+        let (blocks, bones) = self.parts_mut();
+        backend.run(Normalize(blocks, bones));
     }
 }
 
@@ -86,6 +87,9 @@ impl Kernel for Blend<'_> {
         let blocks = target.iter_mut().zip(other).zip(target_bones.iter_mut().zip(other_bones));
         for (block, ((target, other), (bones, &other_bones))) in blocks.enumerate() {
             let only_turns = bones.matches(other_bones);
+            if only_turns && bones.is_skipped() {
+                continue;
+            }
             for part in 0..L::PARTS {
                 let weight: L = weights.load(block, part);
                 let rotation = Quaternions::load(target, part).lerp(Quaternions::load(other, part), weight);
@@ -101,7 +105,7 @@ impl Kernel for Blend<'_> {
             }
         }
         // Two short chains of dependent instructions overlap better than one long one.
-        Normalize(target).run::<L>();
+        Normalize(target, target_bones).run::<L>();
     }
 }
 
@@ -114,6 +118,9 @@ impl Kernel for Add<'_> {
         let one = L::splat(1.0);
         let blocks = target.iter_mut().zip(other).zip(target_bones.iter_mut().zip(other_bones));
         for (block, ((target, difference), (bones, &difference_bones))) in blocks.enumerate() {
+            if difference_bones.is_skipped() {
+                continue;
+            }
             for part in 0..L::PARTS {
                 let weight: L = weights.load(block, part);
                 let turn = Quaternions::load(difference, part).share(weight);
@@ -132,16 +139,19 @@ impl Kernel for Add<'_> {
                 }
             }
         }
-        Normalize(target).run::<L>();
+        Normalize(target, target_bones).run::<L>();
     }
 }
 
-struct Normalize<'a>(&'a mut [Block]);
+struct Normalize<'a>(&'a mut [Block], &'a [Bones]);
 
 impl Kernel for Normalize<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        for block in self.0 {
+        for (block, bones) in self.0.iter_mut().zip(self.1) {
+            if bones.is_skipped() {
+                continue;
+            }
             for part in 0..L::PARTS {
                 Quaternions::<L>::load(block, part).normalized().store(block, part);
             }

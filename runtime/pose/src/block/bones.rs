@@ -18,6 +18,9 @@ impl Bones {
     /// No translation and a scale of one, as in most blocks of an additive clip.
     pub const IDENTITY: Self = Self(1);
 
+    /// The bit that no hash has.
+    const SKIPPED: u64 = 1 << 63;
+
     pub fn of(block: &Block) -> Self {
         let bits = |block: &Block| block.map(|row| row.0.map(f32::to_bits));
         let rows = &bits(block)[TRANSLATION..];
@@ -26,7 +29,18 @@ impl Bones {
         }
         let mut hasher = DefaultHasher::new();
         rows.as_flattened().iter().for_each(|&bits| hasher.write_u32(bits));
-        Self(hasher.finish().max(2))
+        Self((hasher.finish() & !Self::SKIPPED).max(2))
+    }
+
+    /// The same rows, in a block of [held joints](crate::HeldJoints) that blends need not touch.
+    #[inline(always)]
+    pub fn skipped(self) -> Self {
+        Self(self.0 | Self::SKIPPED)
+    }
+
+    #[inline(always)]
+    pub fn is_skipped(self) -> bool {
+        self.0 & Self::SKIPPED != 0
     }
 
     /// Whether the two blocks are known to hold the same rows.

@@ -3,6 +3,7 @@
 mod back_ends;
 mod blending;
 mod clips;
+mod held;
 mod matching;
 mod matrices;
 mod rig;

@@ -7,6 +7,7 @@ mod curves;
 mod datasets;
 mod driven;
 mod event_values;
+mod far;
 mod float_spring;
 mod inertia;
 mod inputs;

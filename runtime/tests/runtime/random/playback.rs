@@ -56,7 +56,7 @@ fn poses_are_sound_events_pair_up_and_nothing_allocates() {
             assert_sound(instance.pose(&mut scratch, Detail::Full).unwrap());
             let allocations = allocations::during(|| {
                 instance.update(dt).unwrap();
-                let detail = dice.pick(&[Detail::Full, Detail::Full, Detail::NoPose]);
+                let detail = dice.pick(&[Detail::Full, Detail::Full, Detail::Far, Detail::NoPose]);
                 instance.before_physics(&mut scratch, &mut physics, detail);
                 instance.after_physics(&physics);
                 instance.pose(&mut scratch, detail).inspect(|pose| assert_sound(pose));
@@ -115,8 +115,9 @@ fn detail_changes_no_outcome_and_back_ends_change_no_bit() {
         let full = record(Backend::best(), Detail::Full);
         for backend in Backend::available().skip(1) {
             assert!(record(backend, Detail::Full) == full, "{backend:?}");
+            assert!(record(backend, Detail::Far) == record(Backend::best(), Detail::Far), "{backend:?}");
         }
-        for detail in [Detail::NoPhysics, Detail::NoIk, Detail::NoPose] {
+        for detail in [Detail::NoPhysics, Detail::NoIk, Detail::FewerJoints, Detail::Far, Detail::NoPose] {
             assert!(record(Backend::best(), detail).0 == full.0, "{detail:?}");
         }
     }

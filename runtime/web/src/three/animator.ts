@@ -129,7 +129,7 @@ export class Animator<N extends Names = Names> extends Instance<N> {
   }
 
   #show(): void {
-    if (this.detail === "no-pose") return;
+    if (!this.givesPose(this.detail)) return;
     this.pose(this.#pose, this.detail);
     this.#posedBy = this.graph;
     this.#bones.apply(this.#pose);

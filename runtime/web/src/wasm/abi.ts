@@ -55,6 +55,7 @@ export interface Exports {
   limber_instance_state_count(instance: Pointer, out: Pointer): Status;
   limber_instance_state(instance: Pointer, index: number, out: Pointer, capacity: number): Status;
   limber_instance_is_in_state(instance: Pointer, path: Pointer, out: Pointer): Status;
+  limber_instance_gives_pose(instance: Pointer, detail: number, out: Pointer): Status;
   limber_instance_task_count(instance: Pointer, out: Pointer): Status;
   limber_instance_run_tasks(instance: Pointer, scratch: Pointer, detail: number, pose: Pointer): Status;
   limber_instance_set_dataset(instance: Pointer, graph: Pointer): Status;
@@ -118,7 +119,7 @@ export const ERROR_CODES: Partial<Record<Status, ErrorCode>> = {
 
 // Each list is in the order of its constants.
 export const PARAMETER_TYPES: readonly ParameterType[] = ["bool", "trigger", "int", "float", "id", "vector", "target"];
-export const DETAILS: readonly Detail[] = ["full", "no-physics", "no-ik", "no-pose"];
+export const DETAILS: readonly Detail[] = ["full", "no-physics", "no-ik", "no-pose", "fewer-joints", "far"];
 export const EVENT_KINDS = ["instant", "ranged", "entry", "fully-in", "exit", "timed", "tag"] as const;
 export const EVENT_VALUE_TYPES = ["none", "number", "id", "joint"] as const;
 export const SPACE = { none: 0, world: 1, character: 2, joint: 3 } as const;

@@ -123,7 +123,7 @@ static void wrong_numbers(void) {
     FAILS(limber_set_target(stick, look, &nowhere), INVALID_ARGUMENT, "LIMBER_SPACE_");
     FAILS(limber_set_target(stick, look, &far_joint), MISMATCH, "skeleton");
     FAILS(limber_instance_set_world_transform(stick, &transposed), INVALID_ARGUMENT, "transpose");
-    FAILS(limber_instance_run_tasks(stick, scratch, 4, pose), INVALID_ARGUMENT, "LIMBER_DETAIL_");
+    FAILS(limber_instance_run_tasks(stick, scratch, 6, pose), INVALID_ARGUMENT, "LIMBER_DETAIL_");
     FAILS(limber_graph_joint_name(graph, 2, &name), INVALID_ARGUMENT, "joint 2");
     FAILS(limber_graph_joint_parent(graph, 2, &parent), INVALID_ARGUMENT, "joint 2");
     FAILS(limber_graph_parameter_name(graph, 7, &name), INVALID_ARGUMENT, "parameter 7");

@@ -138,6 +138,23 @@ static void reports_half_a_second(LimberInstance *stick) {
     NEAR(number, 0.5);
 }
 
+/* At the usual 15 poses a second, a second of 64 frames has 15. */
+static void far_poses(const LimberInstance *stick) {
+    LimberInstance *distant;
+    bool gives;
+    int frame, count = 0;
+    OK(limber_instance_clone(stick, &distant));
+    for (frame = 0; frame < 64; frame++) {
+        OK(limber_instance_update(distant, 1.0f / 64));
+        OK(limber_instance_gives_pose(distant, LIMBER_DETAIL_FAR, &gives));
+        count += gives;
+        OK(limber_instance_gives_pose(distant, LIMBER_DETAIL_FEWER_JOINTS, &gives));
+        EXPECT(gives);
+    }
+    EXPECT(count == 15);
+    OK(limber_instance_free(distant));
+}
+
 static void poses(LimberInstance *stick, LimberScratch *scratch, LimberPose *pose) {
     LimberTransform locals[2];
     size_t count;
@@ -152,6 +169,7 @@ static void poses(LimberInstance *stick, LimberScratch *scratch, LimberPose *pos
     OK(limber_pose_joint_count(pose, &count));
     EXPECT(count == 2);
 
+    far_poses(stick);
     OK(limber_instance_run_tasks(stick, scratch, LIMBER_DETAIL_NO_POSE, pose));
     OK(limber_pose_local_transforms(pose, locals, 2));
     NEAR(locals[1].translation.x, 0);
