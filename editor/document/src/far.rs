@@ -1,6 +1,6 @@
 //! Which joints a far character animates: a guess from the body map, and an animator's corrections to it.
 
-use limber_import::{BodyMap, BodyPart, LimbPart, Side};
+use limber_import::{BodyMap, BodyPart, LimbPart, Model, Side};
 use limber_runtime::Skeleton;
 use limber_runtime::parts::FarDef;
 
@@ -57,8 +57,9 @@ pub struct FarJoints<'a> {
 }
 
 impl<'a> FarJoints<'a> {
-    /// The guess for a body, with the corrections in a document's markup.
-    pub fn new(document: &Document, body: &'a BodyMap) -> Self {
+    /// The guess for a model, with the corrections in a document's markup.
+    pub fn new(document: &Document, model: &'a Model) -> Self {
+        let body = model.body();
         let skeleton = &body.skeleton;
         let mut groups: Vec<Option<FineJoints>> = vec![None; skeleton.len()];
         if !body.parts.is_empty() {
@@ -76,6 +77,12 @@ impl<'a> FarJoints<'a> {
             document.children(&Scope::Datasets).filter_map(|(key, _)| document.get::<Dataset>(key));
         for joint in datasets.flat_map(|it| &it.sockets).filter_map(|socket| skeleton.find(&socket.joint)) {
             is_needed[joint] = true;
+        }
+        // A rigid part, such as a sword, shows a joint that moves no skin.
+        for mesh in &model.meshes {
+            if let [only] = &mesh.bindings[..] {
+                is_needed[only.joint] |= groups[only.joint] == Some(FineJoints::Helpers);
+            }
         }
         for (group, is_needed) in groups.iter_mut().zip(with_ancestors(skeleton, is_needed)) {
             group.take_if(|_| is_needed);
@@ -123,8 +130,8 @@ impl<'a> FarJoints<'a> {
 }
 
 /// What an export says of far characters.
-pub(crate) fn exported(document: &Document, body: &BodyMap) -> FarDef {
-    let animated = FarJoints::new(document, body).animated();
+pub(crate) fn exported(document: &Document, model: &Model) -> FarDef {
+    let animated = FarJoints::new(document, model).animated();
     let held = (0..animated.len()).filter(|&joint| !animated[joint]).map(|joint| joint as u16);
     FarDef { rate: document.sources().import.far_pose_rate(), held: held.collect() }
 }

@@ -84,7 +84,7 @@ fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: 
         skeleton: skeleton.cloned(),
         import_scale,
         blend_shapes: assets.map(blend_shapes).unwrap_or_default(),
-        far: assets.map(|assets| far::exported(document, assets.model().body())).unwrap_or_default(),
+        far: assets.map(|assets| far::exported(document, assets.model())).unwrap_or_default(),
         loaded: LoadedGraphs::default(),
     }
 }

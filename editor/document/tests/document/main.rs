@@ -4,6 +4,7 @@ mod authoring;
 mod builds;
 mod checker;
 mod edits;
+mod far;
 mod files;
 mod formulas;
 mod limits;

@@ -3,7 +3,7 @@
 use eframe::egui::{Checkbox, CollapsingHeader, DragValue, Response, Ui};
 use limber_document::far::{FarJoints, FineJoints};
 use limber_document::sources::ImportSettings;
-use limber_import::BodyMap;
+use limber_import::Model;
 use limber_runtime::parts::FarDef;
 use limber_runtime::{Detail, Skeleton};
 
@@ -23,13 +23,13 @@ struct Choice {
     is_animated: bool,
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Context<'_>, body: &BodyMap) {
-    CollapsingHeader::new("Far characters").show_unindented(ui, |ui| settings(ui, cx, body));
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>, model: &Model) {
+    CollapsingHeader::new("Far characters").show_unindented(ui, |ui| settings(ui, cx, model));
 }
 
-fn settings(ui: &mut Ui, cx: &mut Context<'_>, body: &BodyMap) {
+fn settings(ui: &mut Ui, cx: &mut Context<'_>, model: &Model) {
     let mut import = cx.document.sources().import.clone();
-    let far = FarJoints::new(cx.document, body);
+    let far = FarJoints::new(cx.document, model);
     let animated = far.animated();
 
     let mut is_shown = cx.preview.view.detail == Detail::Far;
@@ -42,7 +42,7 @@ fn settings(ui: &mut Ui, cx: &mut Context<'_>, body: &BodyMap) {
     line(ui, "Animates", help, |ui, _| ui.label(format!("{count} of {} joints", animated.len())));
     let of_groups = groups(ui, &far, &animated);
     let of_joints = CollapsingHeader::new("Each joint")
-        .show_unindented(ui, |ui| joints(ui, cx, &body.skeleton, &animated))
+        .show_unindented(ui, |ui| joints(ui, cx, &model.skeleton, &animated))
         .body_returned;
     if let Some(Choice { joints, is_animated }) = of_groups.or(of_joints.flatten()) {
         import.far_joints = far.choose(&joints, is_animated);

@@ -70,7 +70,7 @@ impl Body {
             let corrected = self.edit(ui, cx, &shown);
             if file.is_none() {
                 ui.separator();
-                far::show(ui, cx, shown.map);
+                far::show(ui, cx, shown.model);
             }
             let Some(body) = corrected else { return };
             let (assets, import) = (assets.clone(), sources.import.clone());

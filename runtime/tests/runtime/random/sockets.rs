@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use limber_runtime::glam::{Mat4, Quat, Vec3};
-use limber_runtime::parts::{Export, SocketDef};
+use limber_runtime::parts::{Export, FarDef, SocketDef};
 use limber_runtime::{Detail, Graph, Instance, Scratch};
 
 use super::allocations;
@@ -38,7 +38,10 @@ fn finding_and_reading_a_socket_allocates_nothing() {
 
 #[test]
 fn the_sockets_section_follows_the_unchanged_others() {
-    let section = with_socket(5)[HEADER..].strip_prefix(&hero::export()[HEADER..]).unwrap().to_vec();
+    // Without the one section of the hero's that comes after it.
+    let [with, without] = [&with_socket(5)[..], hero::export()]
+        .map(|bytes| Export { far: FarDef::default(), ..Export::from_bytes(bytes).unwrap() }.to_bytes());
+    let section = with[HEADER..].strip_prefix(&without[HEADER..]).unwrap();
     // A count, the name with its length, the joint, and eight floats.
     assert_eq!(section[..6], [15, 1, 1 + 4 + 1 + 8 * 4, 0, 0, 0]);
     assert!(hero::graph().sockets().is_empty());
