@@ -114,7 +114,7 @@ impl App {
                 let path = path.to_owned();
                 self.dialog = Some(Dialog::Opening(Job::spawn(move |progress| {
                     progress.report("Reading the model".into(), None)?;
-                    Some(Read::Model(LoadedModel::read_with(&path, &reporter(progress))))
+                    Some(Read::Model(LoadedModel::read_with(&path, &reporter(progress)).map(Box::new)))
                 })));
             }
             Purpose::AddClips | Purpose::AddClipFolder => self.start_adding_clips(vec![path.to_owned()]),

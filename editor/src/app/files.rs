@@ -24,7 +24,7 @@ pub type Opened = Result<Project, FileError>;
 /// What has been read in the background.
 pub enum Read {
     Project(Box<Opened>),
-    Model(Result<LoadedModel, FileError>),
+    Model(Result<Box<LoadedModel>, FileError>),
     /// With its file's name, and perhaps a warning.
     Recording(String, Box<Result<(Recording, Option<String>), FileError>>),
     Clips(ClipFiles),
@@ -120,7 +120,7 @@ impl App {
             Read::Clips(files) => self.add_clips(files),
             Read::Model(Err(error)) => self.fail("The model was not loaded", &error),
             Read::Model(Ok(loaded)) => {
-                self.session.project.change_model(loaded);
+                self.session.project.change_model(*loaded);
                 self.session.invalidate();
             }
         }
