@@ -162,6 +162,7 @@ pub struct PlayerInput {
     keys: (Vec3, bool),
     speed: f32,
     travel: f32,
+    was_wishing: bool,
     carried: bool,
     /// How fast the character is falling, after it has been let go.
     falling: Option<f32>,
@@ -278,7 +279,10 @@ impl PlayerInput {
     ) -> Steer {
         let moving = velocity != Vec3::ZERO;
         self.travel = if moving { bearing(velocity) } else { self.travel };
-        self.pending.extend(setting(&wiring.velocity, Value::Vector(velocity)));
+        // While no key is held, the parameter is the animator's to set.
+        if std::mem::replace(&mut self.was_wishing, moving) || moving {
+            self.pending.extend(setting(&wiring.velocity, Value::Vector(velocity)));
+        }
         self.pending.extend(wiring.motion(self.speed, moving, [facing, self.travel]));
         self.fly((settings, wiring), instance, controller, dt);
         let carried = Vec3::Z.rotate_y(self.travel) * self.speed;

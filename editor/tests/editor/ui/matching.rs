@@ -51,6 +51,11 @@ fn it_is_built_in_one_step_steered_by_the_keys_given_another_take_and_saved() {
     editor.play(1.5);
     assert_eq!(take(&editor), "idle");
 
+    // Without a key, the parameter can be typed.
+    editor.fill("Value of velocity x", "1.4");
+    editor.play(3.0);
+    assert_eq!(take(&editor), "walk");
+
     editor.save();
     editor.pick_file("mannequin.graph.ron");
     let saved = node(&editor);
