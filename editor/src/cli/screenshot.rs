@@ -95,7 +95,9 @@ impl Screenshot {
         self.play(&mut app.session)?;
         self.navigate(&mut app.session)?;
         self.panel.into_iter().for_each(|tab| app.show_tab(tab));
-        harness.run_steps(4);
+        harness.run_steps(3);
+        harness.state_mut().finish_background_work();
+        harness.step();
         while harness.state_mut().session.panels.clips.wait_for_list() {
             harness.step();
         }

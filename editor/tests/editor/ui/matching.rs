@@ -52,7 +52,7 @@ fn it_is_built_in_one_step_steered_by_the_keys_given_another_take_and_saved() {
     assert_eq!(take(&editor), "idle");
 
     // Without a key, the parameter can be typed.
-    editor.fill("Value of velocity x", "1.4");
+    editor.fill("Value of velocity X", "1.4");
     editor.play(3.0);
     assert_eq!(take(&editor), "walk");
 
