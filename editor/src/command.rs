@@ -124,6 +124,7 @@ commands! {
     OpenRecording "Open a recording…";
     SaveRecording "Save the recording…";
     SaveTest "Save as test…";
+    Explore "Explore";
     Attach "Attach to a game…";
     Push "Push the graph to the game" COMMAND + U;
 

@@ -21,6 +21,7 @@ pub enum Tab {
     Timeline,
     Changes,
     Body,
+    Findings,
 }
 
 impl Tab {

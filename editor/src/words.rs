@@ -27,3 +27,10 @@ pub fn left_over_export(path: &std::path::Path) -> String {
         path.display()
     )
 }
+
+/// How far a search has come, as a sentence.
+pub fn explored(exploration: &limber_debug::explore::Exploration) -> String {
+    let (reached, total, frames) =
+        (exploration.reached, exploration.total, counted(exploration.frames, "frame"));
+    format!("Reached {reached} of {total} states and transitions in {frames}.")
+}

@@ -1,7 +1,7 @@
 //! Playing a character as a plain game would: on flat ground, carried by its root motion.
 
 use glam::{Affine3A, Mat4, Vec3};
-use limber_runtime::parts::Capture;
+use limber_runtime::parts::{Capture, Note};
 use limber_runtime::{Detail, InputError, Instance, Scratch};
 
 use super::{CharacterController, Recording, Steer};
@@ -19,6 +19,7 @@ pub struct HeadlessCharacter {
     simulation: Simulation,
     scratch: Scratch,
     matrices: Option<Vec<Mat4>>,
+    notes: Vec<Note>,
     controller: CharacterController,
 }
 
@@ -33,6 +34,7 @@ impl HeadlessCharacter {
             simulation,
             scratch,
             matrices: None,
+            notes: Vec::new(),
             controller: CharacterController::default(),
         }
     }
@@ -43,7 +45,9 @@ impl HeadlessCharacter {
         if let Some(recording) = &mut self.recording {
             recording.push(self.capture.before_update(&self.instance, dt).clone());
         }
-        self.instance.update(dt)?;
+        let mut updated = Ok(());
+        self.notes = self.instance.traced(&[], |instance| updated = instance.update(dt));
+        updated?;
         self.controller.after_update(&mut self.instance, Steer::default(), dt, |_| 0.0)?;
         (self.simulation)(&mut self.instance, &mut self.scratch, dt, detail);
 
@@ -55,6 +59,21 @@ impl HeadlessCharacter {
             matrices
         });
         Ok(())
+    }
+
+    /// A copy that goes on from here, without physics and without a recording.
+    pub(crate) fn fork(&self) -> Self {
+        Self { controller: self.controller, ..Self::new(self.instance.clone(), Box::new(|_, _, _, _| {})) }
+    }
+
+    /// The decisions of the last step.
+    pub(crate) fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// The joints in the character's space, if the last step computed a pose.
+    pub(crate) fn matrices(&self) -> Option<&[Mat4]> {
+        self.matrices.as_deref()
     }
 
     /// Where root motion has taken it.

@@ -12,6 +12,14 @@ pub fn state_path(document: &Document, state: &Key) -> String {
     names.join("/")
 }
 
+/// Where an item is, with a transition told from the others of its conduit: `Jump: TakeOff to Flight (2)`.
+pub fn place_title(document: &Document, item: &Key) -> String {
+    match document.get::<Transition>(item) {
+        Some(_) => WayTitles::new(document).in_full(item),
+        None => document.path(item),
+    }
+}
+
 /// The states that a path can mean: those with just that path, or else those whose paths end with it.
 pub fn find_state<'a>(document: &'a Document, path: &str) -> Vec<&'a Key> {
     let named = document
@@ -54,6 +62,15 @@ pub(super) struct WayTitles<'a> {
 impl<'a> WayTitles<'a> {
     pub fn new(document: &'a Document) -> Self {
         Self { document, numbers: HashMap::default() }
+    }
+
+    /// A state's path, or a transition's title after the path of the state around it: `Ground: Idle to Move`.
+    pub fn in_full(&mut self, item: &Key) -> String {
+        match state_path(self.document, item) {
+            path if self.document.get::<State>(item).is_some() => path,
+            path if path.is_empty() => self.of(item),
+            path => format!("{path}: {}", self.of(item)),
+        }
     }
 
     pub fn of(&mut self, way: &Key) -> String {

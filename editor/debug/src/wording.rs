@@ -186,3 +186,11 @@ fn relation(comparison: Comparison, wanted: bool, swapped: bool) -> &'static str
         _ => "equal to ",
     }
 }
+
+/// The error for a name that is not among the `known` ones.
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    match limber_files::nearest(name, known) {
+        Some(nearest) => format!("there is no {what} `{name}`. The nearest is `{nearest}`."),
+        None => format!("there is no {what} `{name}`, nor any other."),
+    }
+}

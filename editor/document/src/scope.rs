@@ -27,6 +27,8 @@ pub enum Scope {
     Presets,
     /// Holds at most the preview's settings.
     Preview,
+    /// The findings of exploring that are meant.
+    Accepted,
     /// What a merge has left to decide.
     Conflicts,
     /// One of an item's canvases.
@@ -110,6 +112,7 @@ impl fmt::Display for Scope {
             Self::Preview => f.write_str("preview"),
             Self::Datasets => f.write_str("datasets"),
             Self::Presets => f.write_str("presets"),
+            Self::Accepted => f.write_str("accepted"),
             Self::Conflicts => f.write_str("conflicts"),
             Self::In(owner, part) => write!(f, "{owner}/{}", part.name()),
         }

@@ -108,7 +108,7 @@ impl Output {
                 "graph" | "script" | "seed" | "frame_rate" => return Some(Self::Test),
                 "path" | "folder" => return Some(Self::Recovery),
                 "model" | "pose" | "parameters" | "slots" | "masks" | "ragdolls" | "datasets" | "presets"
-                | "preview" | "graphs" | "layout" => return Some(Self::Graph),
+                | "preview" | "accepted" | "graphs" | "layout" => return Some(Self::Graph),
                 _ => return None,
             }
         }

@@ -219,6 +219,7 @@ impl App {
             | Command::SaveTest
             | Command::Attach
             | Command::Push => self.run_debugger(ui, command),
+            Command::Explore => self.explore(),
             Command::Commands => self.dialog = Some(Dialog::Commands(Default::default())),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             _ => self.edit_canvas(ui, command),

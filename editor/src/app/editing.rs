@@ -74,6 +74,7 @@ impl App {
             Some((Scope::Slots | Scope::Datasets, _)) => self.show_tab(Tab::Datasets),
             Some((Scope::Ragdolls, _)) => self.show_tab(Tab::Ragdolls),
             Some((Scope::Preview, _)) => self.show_tab(Tab::Scene),
+            Some((Scope::Accepted, _)) => self.show_tab(Tab::Findings),
             Some((Scope::Masks, _)) => self.show_tab(Tab::Masks),
             None if self.project().document().sources().import.body != sources.import.body => {
                 self.show_tab(Tab::Body)

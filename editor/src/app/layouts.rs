@@ -55,11 +55,11 @@ impl BuiltIn {
         let tree = dock.main_surface_mut();
         let [rest, right] = tree.split_right(NodeIndex::root(), left_width, vec![Preview]);
         if self == Self::Clips {
-            tree.split_below(right, preview_height, vec![Inspector, Body, Scene]);
+            tree.split_below(right, preview_height, vec![Inspector, Body, Scene, Findings]);
             let [upper, _] = tree.split_below(rest, graph_height, bottom);
             tree.split_left(upper, 0.25, vec![Parameters, Outline, Changes]);
         } else {
-            tree.split_below(right, preview_height, vec![Parameters]);
+            tree.split_below(right, preview_height, vec![Parameters, Findings]);
             let [upper, _] = tree.split_below(rest, graph_height, bottom);
             let [_, left] = tree.split_left(upper, 0.265, vec![Outline, Changes]);
             tree.split_below(left, 0.27, vec![Inspector, Scene, Body]);

@@ -106,7 +106,12 @@ pub fn show<'a>(
             groups(
                 ui,
                 cx,
-                &[&[StepBack, GoLive], &[OpenRecording, SaveRecording, SaveTest], &[Attach, Push]],
+                &[
+                    &[Explore],
+                    &[StepBack, GoLive],
+                    &[OpenRecording, SaveRecording, SaveTest],
+                    &[Attach, Push],
+                ],
             );
         });
         ui.menu_button("Help", |ui| groups(ui, cx, &[&[Commands, Shortcuts]]));

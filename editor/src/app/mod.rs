@@ -11,6 +11,7 @@ mod delivery;
 mod dialogs;
 mod disk;
 mod editing;
+mod exploring;
 mod export;
 mod file_picker;
 mod files;

@@ -8,6 +8,7 @@ use super::dialogs::Dialog;
 use super::renaming::RenamingPlan;
 use crate::job::{Job, Poll, Progress};
 use crate::notice::Notice;
+use crate::panels::Explored;
 
 /// Work that takes less than this shows no dialog.
 const PATIENCE: Duration = Duration::from_millis(10);
@@ -24,6 +25,7 @@ pub enum Done {
     /// Something that must not be missed, under a heading.
     Report(&'static str, String),
     Renaming(RenamingPlan),
+    Explored(Explored),
 }
 
 impl Done {
@@ -57,6 +59,10 @@ impl App {
             }
             Poll::Done(Ok(Done::Report(title, message))) => Some(Dialog::Error { title, message }),
             Poll::Done(Ok(Done::Renaming(plan))) => plan.reaches_others().then_some(Dialog::Renaming(plan)),
+            Poll::Done(Ok(Done::Explored(explored))) => {
+                self.show_findings(explored);
+                None
+            }
             Poll::Done(Err(message)) => Some(Dialog::Error { title: failure, message }),
             Poll::Failed => {
                 Some(Dialog::Error { title: failure, message: "It stopped unexpectedly.".into() })

@@ -11,6 +11,7 @@ mod completions;
 mod diff;
 mod drive;
 mod error;
+mod explore;
 mod export;
 mod fmt;
 mod import;
@@ -72,6 +73,8 @@ enum Command {
     Why(why::Why),
     /// Run graph tests, and list what none of them reaches
     Test(test::Test),
+    /// Search a graph for pops, sliding feet, dead ends and other faults
+    Explore(explore::Explore),
     /// List the joints, clips and parameters of a model or an export
     Inspect(inspect::Inspect),
     /// Print where a model's joints are at one time of a clip
@@ -115,6 +118,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(command)) => command.execute(),
         Some(Command::Why(command)) => command.execute(),
         Some(Command::Test(command)) => command.execute(),
+        Some(Command::Explore(command)) => command.execute(),
         Some(Command::Inspect(command)) => command.execute(),
         Some(Command::Pose(command)) => command.execute(),
     };

@@ -7,6 +7,7 @@ mod clips;
 mod coverage;
 mod datasets;
 mod dual_view;
+mod findings;
 mod inspector;
 mod logic;
 mod masks;
@@ -25,6 +26,7 @@ mod timeline;
 use eframe::egui::{self, Ui};
 use eframe::egui_wgpu::RenderState;
 
+pub use self::findings::Explored;
 use crate::command::Command;
 use crate::context::{Action, Context, Dragged};
 use crate::focus::Pane;
@@ -41,6 +43,7 @@ pub struct Panels {
     ragdolls: ragdolls::Ragdolls,
     datasets: datasets::Datasets,
     pub clips: clips::Clips,
+    pub findings: findings::Findings,
     masks: masks::Masks,
     body: body::Body,
     timeline: timeline::Timeline,
@@ -56,6 +59,7 @@ impl Panels {
             stage: stage::Stage::new(render_state),
             datasets: Default::default(),
             clips: Default::default(),
+            findings: Default::default(),
             masks: Default::default(),
             body: Default::default(),
             timeline: Default::default(),
@@ -151,6 +155,7 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
             Tab::Preview => panels.stage.show(ui, cx),
             Tab::Inspector => panels.inspector.show(ui, cx),
             Tab::Problems => problems::show(ui, cx),
+            Tab::Findings => panels.findings.show(ui, cx),
             Tab::Datasets => panels.datasets.show(ui, cx),
             Tab::Clips => panels.clips.show(ui, cx),
             Tab::Masks => panels.masks.show(ui, cx),

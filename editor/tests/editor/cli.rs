@@ -6,6 +6,7 @@ mod bindings;
 mod commands;
 mod corpus;
 mod debugging;
+mod explore;
 mod git;
 mod import;
 mod overwriting;

@@ -13,6 +13,7 @@ mod delivery;
 mod driver;
 mod drivers;
 mod event_values;
+mod exploring;
 mod far;
 mod files;
 mod footsteps;

@@ -2,14 +2,16 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
+use std::sync::Arc;
 
-use limber_format::program::LayerMode;
+use limber_format::program::{LayerMode, SlotIx};
 
+use crate::clip::Clip;
 use crate::graph::Character;
 use crate::nodes::Ragdoll;
 use crate::state::Block;
 use crate::tasks::{self, Op};
-use crate::{Detail, Id, Instance, Pose, Scratch};
+use crate::{Detail, Graph, Id, Instance, Pose, Scratch};
 
 /// A scheduled task.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +50,14 @@ pub enum TaskKind {
     ReadRagdoll {
         weight: f32,
     },
+}
+
+#[doc(hidden)]
+impl Graph {
+    /// The clip that its dataset has in a slot.
+    pub fn slot_clip(&self, slot: SlotIx) -> Option<&Arc<Clip>> {
+        self.assets.slots.get(slot.at())?.as_ref()
+    }
 }
 
 #[doc(hidden)]
@@ -90,6 +100,13 @@ impl Instance {
             TaskInfo { kind, inputs: task.inputs().iter().map(|input| places[input]).collect(), buffers }
         };
         self.frame.tasks.scheduled().map(describe).collect()
+    }
+
+    /// The clip that one of [`tasks`](Self::tasks) samples, which may be a guest's.
+    pub fn task_clip(&self, place: usize) -> Option<&Arc<Clip>> {
+        let task = &self.frame.tasks.all[*self.frame.tasks.order.get(place)? as usize];
+        let Op::Sample { slot, .. } = task.op else { return None };
+        self.view().guest_along(task.path.slots())?.graph.slot_clip(slot)
     }
 
     /// The pose that one of [`tasks`](Self::tasks) makes.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use limber_document::{Build, Document, Key, Kind};
 
+use crate::Lanes;
 use crate::naming::WayTitles;
-use crate::{Lanes, state_path};
 
 /// What the tests of one graph have not reached so far.
 #[derive(Debug)]
@@ -33,10 +33,9 @@ impl Coverage {
     /// A line for each: `state Ground/Move`, or `transition Ground: Idle to Move`. States come first.
     pub fn unreached(&self, document: &Document) -> Vec<String> {
         let mut titles = WayTitles::new(document);
-        let line = |key: &Key| match (document.item(key).map(|item| &item.kind), state_path(document, key)) {
-            (Some(Kind::State(_)), path) => format!("state {path}"),
-            (_, path) if path.is_empty() => format!("transition {}", titles.of(key)),
-            (_, path) => format!("transition {path}: {}", titles.of(key)),
+        let line = |key: &Key| match document.item(key).map(|item| &item.kind) {
+            Some(Kind::State(_)) => format!("state {}", titles.in_full(key)),
+            _ => format!("transition {}", titles.in_full(key)),
         };
         let mut lines: Vec<String> = self.unreached.iter().map(line).collect();
         lines.sort();

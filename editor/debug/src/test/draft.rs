@@ -291,7 +291,7 @@ fn with_expectations(
             if played <= stretch.start {
                 continue;
             }
-            let before = std::mem::replace(&mut states, playing.character.instance.states());
+            let before = std::mem::replace(&mut states, playing.actor.character.instance.states());
             let is_innermost =
                 |path: &&String| !states.iter().any(|other| other.starts_with(&format!("{path}/")));
             let new = states.iter().filter(is_innermost).filter(|path| !before.contains(path));
@@ -311,7 +311,8 @@ fn with_expectations(
         }
     }
     let round = |number: f32| (number * 1e3).round() / 1e3 + 0.0;
-    let (character, skeleton) = (&playing.character, playing.character.instance.graph().skeleton());
+    let (character, skeleton) =
+        (&playing.actor.character, playing.actor.character.instance.graph().skeleton());
     let metres = round(character.travelled() as f32);
     script.push(Step::Travelled { metres, within: round(0.01 + 0.01 * metres) });
     // The joint that the pose has moved furthest says most about it.

@@ -5,14 +5,15 @@ use std::path::Path;
 use limber_document::edit::{Renamed, Renamings};
 use limber_files::text::{inline, parse};
 use limber_files::{FileError, Output, Write, read_text, write_if_unchanged};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::Setting;
+use super::{Setting, Step};
 
-const VERSION: u32 = 1;
+/// Version 2 adds steps and nothing else, so a file without those is written as version 1.
+const VERSION: u32 = 2;
 const WHAT: &str = "a graph test";
 /// An hour at 60 frames a second.
-const MAX_FRAMES: u64 = 216_000;
+const MAX_FRAMES: usize = 216_000;
 
 /// A graph, and a script to put a new instance of it through.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -35,78 +36,13 @@ fn sixty() -> f32 {
     60.0
 }
 
-/// A line of a test's script. An expectation is about the frame that was played last.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub enum Step {
-    /// Sets a parameter.
-    Set(String, Setting),
-    /// Fires a trigger.
-    Fire(String),
-    /// Changes to the dataset of this name.
-    Dataset(String),
-    /// Plugs a graph file into a graph slot.
-    Plug(String, String),
-    /// Sets a parameter of the graph in a slot.
-    SetIn(String, String, Setting),
-    /// Puts the rest pose into a pose slot.
-    Supply(String),
-    /// Empties a graph slot or a pose slot.
-    Empty(String),
-    /// Plays so many frames.
-    Play(u32),
-    /// Expects the state with this path to be current.
-    State(String),
-    /// Expects it not to be.
-    NotState(String),
-    /// Expects an event to have been reported during the last `Play`.
-    Event(String),
-    /// Expects it not to have been.
-    NoEvent(String),
-    /// Expects the length of the path that root motion has made since the start.
-    Travelled {
-        /// That length.
-        metres: f32,
-        /// How far off it may be.
-        within: f32,
-    },
-    /// Expects a joint's place in the world.
-    Joint {
-        /// The joint.
-        name: String,
-        /// That place.
-        at: (f32, f32, f32),
-        /// How far off it may be.
-        within: f32,
-    },
-}
-
-impl Step {
-    pub(super) fn is_expectation(&self) -> bool {
-        matches!(
-            self,
-            Self::State(_)
-                | Self::NotState(_)
-                | Self::Event(_)
-                | Self::NoEvent(_)
-                | Self::Travelled { .. }
-                | Self::Joint { .. }
-        )
-    }
-
-    /// As the file has it.
-    pub fn text(&self) -> String {
-        inline(self)
-    }
-}
-
 impl GraphTest {
     /// The ending of a test's file.
     pub const EXTENSION: &str = limber_files::paths::TEST_EXTENSION;
 
     /// A test with no script yet.
     pub fn new(graph: String) -> Self {
-        Self { version: VERSION, graph, seed: 0, frame_rate: sixty(), script: Vec::new() }
+        Self { version: 1, graph, seed: 0, frame_rate: sixty(), script: Vec::new() }
     }
 
     /// Whether a file is a test, by its name.
@@ -127,8 +63,7 @@ impl GraphTest {
     }
 
     fn fault(&self) -> Option<String> {
-        let frames = |step: &Step| if let Step::Play(frames) = step { u64::from(*frames) } else { 0 };
-        let first_play = self.script.iter().position(|step| frames(step) > 0).unwrap_or(self.script.len());
+        let first_play = self.script.iter().position(|step| step.frames() > 0).unwrap_or(self.script.len());
         let is_bound = |step: &&Step| match **step {
             Step::Travelled { within, .. } | Step::Joint { within, .. } => {
                 (0.0..f32::INFINITY).contains(&within)
@@ -137,7 +72,7 @@ impl GraphTest {
         };
         if !(1.0..=10_000.0).contains(&self.frame_rate) {
             Some("`frame_rate` must be from 1 to 10000. Correct it, or leave it out for 60.".into())
-        } else if self.script.iter().map(frames).sum::<u64>() > MAX_FRAMES {
+        } else if self.script.iter().map(Step::frames).sum::<usize>() > MAX_FRAMES {
             Some(format!("it plays more than {MAX_FRAMES} frames. Split it into shorter tests."))
         } else if let Some(early) = self.script[..first_play].iter().find(|step| step.is_expectation()) {
             Some(format!("{} comes before any frame is played. Put Play(1) before it.", early.text()))
@@ -152,7 +87,12 @@ impl GraphTest {
 
     /// The file's text.
     pub fn to_text(&self) -> String {
-        let mut text = format!("(\n    version: {VERSION},\n    graph: {},\n", inline(&self.graph));
+        let is_later = |step: &Step| {
+            step.forbidden().is_some()
+                || matches!(step, Step::SetRelative(..) | Step::NotStuck(_) | Step::Reachable(_))
+        };
+        let version = if self.script.iter().any(is_later) { VERSION } else { 1 };
+        let mut text = format!("(\n    version: {version},\n    graph: {},\n", inline(&self.graph));
         if self.seed != 0 {
             text += &format!("    seed: {},\n", self.seed);
         }

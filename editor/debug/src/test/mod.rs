@@ -3,13 +3,15 @@
 mod coverage;
 mod draft;
 mod file;
+mod findings;
 mod junit;
 mod run;
-mod setting;
 
 pub use self::coverage::Coverage;
 pub use self::draft::{Draft, draft};
-pub use self::file::{GraphTest, Step};
+pub use self::file::GraphTest;
+pub use self::findings::{finding_script, finding_tests};
 pub use self::junit::{Case, junit};
-pub use self::run::{Bench, Failure, Report};
-pub use self::setting::Setting;
+pub use self::run::{Failure, Report};
+pub use crate::Bench;
+pub use crate::script::{Setting, Step};

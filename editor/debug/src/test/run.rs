@@ -3,31 +3,19 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 use foldhash::HashSet;
 use glam::Vec3;
-use limber_document::kinds::State;
-use limber_document::{Build, Key};
-use limber_files::nearest;
-use limber_project::Project;
-use limber_runtime::{Detail, Graph, Id, Instance, RootMotion};
+use limber_document::Key;
+use limber_document::kinds::{FindingKind, State};
+use limber_runtime::Id;
 
-use super::{GraphTest, Setting, Step};
-use crate::naming::{machine_around, ways_of};
-use crate::{
-    FrameIx, HeadlessCharacter, Inquiry, Outcome, Recording, Replay, Simulation, find_state, number,
-};
-
-/// What tests of one graph run on.
-pub struct Bench<'a> {
-    /// The graph.
-    pub project: &'a Project,
-    /// Its build.
-    pub build: &'a Build,
-    /// Makes a physics world for one test.
-    pub physics: &'a dyn Fn() -> Simulation,
-}
+use super::{GraphTest, Step};
+use crate::monitor::Sighting;
+use crate::naming::{WayTitles, machine_around, ways_of};
+use crate::script::{Actor, Stage};
+use crate::wording::unknown;
+use crate::{Bench, FrameIx, Inquiry, Outcome, Recording, Replay, explore, find_state, number};
 
 /// What came of a test.
 #[derive(Debug, Default)]
@@ -52,36 +40,18 @@ pub struct Failure {
 /// A test under way.
 pub(super) struct Playing<'a> {
     bench: &'a Bench<'a>,
-    folder: &'a Path,
-    dt: f32,
-    pub character: HeadlessCharacter,
+    pub actor: Actor<'a>,
     replay: Replay,
-    /// The frames of the last `Play`, and the events in them.
+    /// The frames of the last `Play`, and the events and the faults in them.
     played: Range<FrameIx>,
     heard: BTreeSet<String>,
+    seen: Vec<Sighting>,
     state_names: HashSet<String>,
-}
-
-fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    match nearest(name, known) {
-        Some(nearest) => format!("there is no {what} `{name}`. The nearest is `{nearest}`."),
-        None => format!("there is no {what} `{name}`, nor any other."),
-    }
 }
 
 fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     let names: Vec<String> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
     if names.is_empty() { "none".into() } else { names.join(", ") }
-}
-
-fn set(instance: &mut Instance, name: &str, setting: &Setting) -> Result<(), String> {
-    let graph = instance.graph();
-    let names = graph.parameters().iter().map(|info| info.name.as_str());
-    let index = graph.parameter_index(Id::new(name)).ok_or_else(|| unknown("parameter", name, names))?;
-    let kind = graph.parameters()[index].kind;
-    let value =
-        setting.value(kind).map_err(|form| format!("`{name}` is a {kind} parameter. Write {form}."))?;
-    instance.set_value(name, value).map_err(|error| format!("{error}."))
 }
 
 impl Bench<'_> {
@@ -104,96 +74,53 @@ impl Bench<'_> {
                 }
             }
         }
-        let Playing { character, mut replay, .. } = playing;
-        let recording = character.recording.unwrap_or_default();
+        let Playing { actor, mut replay, .. } = playing;
+        let recording = actor.character.recording.unwrap_or_default();
         replay.play_on(&recording, || true);
         Report { failures, recording, replay }
     }
 
     pub(super) fn start<'a>(&'a self, test: &GraphTest, folder: &'a Path) -> Result<Playing<'a>, String> {
-        let graph = self.dataset(&Key::default_dataset())?;
-        let state_names = graph.program().states.iter().map(|state| state.name.clone()).collect();
-        let mut character = HeadlessCharacter::new(Instance::with_seed(graph, test.seed), (self.physics)());
-        character.recording = Some(Recording::default());
-        let (replay, played, heard) = Default::default();
-        Ok(Playing {
-            bench: self,
-            folder,
-            dt: 1.0 / test.frame_rate,
-            character,
-            replay,
-            played,
-            heard,
-            state_names,
-        })
-    }
-
-    fn dataset(&self, dataset: &Key) -> Result<Arc<Graph>, String> {
-        self.build
-            .loaded(dataset)
-            .ok_or_else(|| "the graph does not compile. `limber check` lists its errors.".into())
+        let stage = Stage::new(*self, folder, &Key::default_dataset(), test.frame_rate)?;
+        let state_names = stage.chart.program().states.iter().map(|state| state.name.clone()).collect();
+        let mut actor = match test.script.iter().any(|step| step.forbidden().is_some()) {
+            true => Actor::monitored(&stage, test.seed),
+            false => Actor::new(&stage, test.seed),
+        };
+        actor.character.recording = Some(Recording::default());
+        let (replay, played, heard, seen) = Default::default();
+        Ok(Playing { bench: self, actor, replay, played, heard, seen, state_names })
     }
 }
 
 impl Playing<'_> {
     /// The error is what was found instead.
     pub fn take(&mut self, step: &Step) -> Result<(), String> {
-        let (instance, graph) = (&mut self.character.instance, self.bench.dataset(&Key::default_dataset())?);
-        let graph_slot = |name: &str| graph.graph_slot(name).map_err(|error| format!("{error}."));
         match step {
-            Step::Set(name, setting) => set(instance, name, setting),
-            Step::Fire(name) => set(instance, name, &Setting::Bool(true)),
-            Step::Dataset(name) => {
-                let dataset = self.bench.project.dataset(name).map_err(|error| error.message)?;
-                instance.set_dataset(self.bench.dataset(&dataset)?).map_err(|error| format!("{error}."))
-            }
-            Step::Plug(slot, file) => {
-                let project = Project::open(&limber_files::paths::resolved(self.folder, file))
-                    .map_err(|error| error.to_string())?;
-                let guest = Bench { project: &project, build: &project.build(), ..*self.bench }
-                    .dataset(&Key::default_dataset())?;
-                instance
-                    .plug(graph_slot(slot)?, Instance::new(guest))
-                    .map(drop)
-                    .map_err(|error| format!("{error}."))
-            }
-            Step::SetIn(slot, name, setting) => set(
-                instance.plugged_mut(graph_slot(slot)?).ok_or("the slot is empty. Plug a graph in first.")?,
-                name,
-                setting,
-            ),
-            Step::Supply(slot) => {
-                let slot = graph.pose_slot(slot).map_err(|error| format!("{error}."))?;
-                instance
-                    .supply_pose(slot, graph.skeleton().rest_pose(), RootMotion::NONE)
-                    .map_err(|error| format!("{error}."))
-            }
-            Step::Empty(slot) => match graph.pose_slot(slot) {
-                Ok(slot) => {
-                    instance.withdraw_pose(slot);
-                    Ok(())
-                }
-                Err(_) => graph_slot(slot).map(|slot| drop(instance.unplug(slot))),
-            },
             &Step::Play(frames) => self.play(frames as usize),
             Step::State(path) => self.expect_state(path, true),
             Step::NotState(path) => self.expect_state(path, false),
             Step::Event(name) => self.expect_event(name, true),
             Step::NoEvent(name) => self.expect_event(name, false),
-            &Step::Travelled { metres, within } => match self.character.travelled() {
+            &Step::Travelled { metres, within } => match self.actor.character.travelled() {
                 found if (found - f64::from(metres)).abs() <= f64::from(within) => Ok(()),
                 found => Err(format!("it has travelled {} m. {}", number(found), self.states_so_far())),
             },
             Step::Joint { name, at, within } => self.expect_joint(name, Vec3::from(*at), *within),
+            Step::NotStuck(path) => self.expect_way_out(path),
+            Step::Reachable(title) => self.expect_reachable(title),
+            _ if let Some(kind) = step.forbidden() => self.expect_none(kind),
+            input => self.actor.give(input),
         }
     }
 
     fn play(&mut self, frames: usize) -> Result<(), String> {
         self.heard.clear();
+        self.seen.clear();
         self.played = self.played.end..self.played.end + frames;
         for _ in 0..frames {
-            self.character.step(self.dt, Detail::Full).map_err(|error| format!("{error}."))?;
-            let instance = &self.character.instance;
+            self.seen.extend(self.actor.play()?);
+            let instance = &self.actor.character.instance;
             let names = instance
                 .events()
                 .iter()
@@ -212,7 +139,7 @@ impl Playing<'_> {
         let frames = format!("frames {} to {}", self.played.start, self.played.end.saturating_sub(1));
         match (self.heard.contains(name), wanted) {
             // Without this, a misspelt NoEvent could never fail.
-            (false, _) if self.character.instance.name_of(Id::new(name)).is_none() => Err(unknown(
+            (false, _) if self.actor.character.instance.name_of(Id::new(name)).is_none() => Err(unknown(
                 "event",
                 name,
                 self.bench
@@ -232,11 +159,11 @@ impl Playing<'_> {
     }
 
     fn expect_joint(&mut self, name: &str, at: Vec3, within: f32) -> Result<(), String> {
-        let skeleton = self.character.instance.graph().skeleton();
+        let skeleton = self.actor.character.instance.graph().skeleton();
         let joint = skeleton
             .find(name)
             .ok_or_else(|| unknown("joint", name, skeleton.names().iter().map(String::as_str)))?;
-        let found = self.character.joint(joint).unwrap_or(Vec3::NAN);
+        let found = self.actor.character.joint(joint).unwrap_or(Vec3::NAN);
         if found.distance(at) <= within {
             return Ok(());
         }
@@ -246,6 +173,60 @@ impl Playing<'_> {
             number(found.distance(at).into()),
             self.states_so_far()
         ))
+    }
+
+    fn expect_none(&self, kind: FindingKind) -> Result<(), String> {
+        let document = self.bench.project.document();
+        let is_fault =
+            |seen: &&Sighting| seen.kind == kind && document.acceptance(kind, &seen.place).is_none();
+        self.seen.iter().find(is_fault).map_or(Ok(()), |seen| {
+            Err(format!(
+                "in frame {}, at {}: {}",
+                seen.frame,
+                crate::place_title(document, &seen.place),
+                seen.message
+            ))
+        })
+    }
+
+    fn expect_way_out(&self, path: &str) -> Result<(), String> {
+        let document = self.bench.project.document();
+        let mut states = find_state(document, path);
+        if states.is_empty() {
+            return Err(unknown(
+                "state",
+                path,
+                self.actor.stage.chart.program().states.iter().map(|it| it.name.as_str()),
+            ));
+        }
+        states.retain(|state| document.acceptance(FindingKind::Stuck, state).is_none());
+        match states.iter().any(|state| explore::is_stuck(&self.actor, state.id())) {
+            true => Err("no input that was tried leads out of it.".into()),
+            false => Ok(()),
+        }
+    }
+
+    fn expect_reachable(&self, title: &str) -> Result<(), String> {
+        let (document, stage) = (self.bench.project.document(), &self.actor.stage);
+        let mut titles = WayTitles::new(document);
+        let items = stage.chart.states_and_transitions().filter_map(|id| stage.chart.key(id));
+        let mut items: Vec<(String, &Key)> = items.map(|key| (titles.in_full(key), key)).collect();
+        items.sort();
+        if !items.iter().any(|item| item.0 == title) {
+            return Err(unknown("state or transition", title, items.iter().map(|item| item.0.as_str())));
+        }
+        items.retain(|(own, key)| own == title && document.acceptance(FindingKind::Unreached, key).is_none());
+        let dataset = self.bench.project.dataset(self.actor.character.instance.graph().dataset());
+        let stage = Stage::new(
+            *self.bench,
+            self.bench.project.folder(),
+            &dataset.map_err(|it| it.message)?,
+            explore::FRAME_RATE,
+        )?;
+        match explore::reaches(stage, &items.iter().map(|item| item.1.id()).collect::<Vec<_>>()) {
+            true => Ok(()),
+            false => Err("no input that was tried reaches it.".into()),
+        }
     }
 
     /// The latest states that the character has been through, which is most often what changed.
@@ -262,7 +243,7 @@ impl Playing<'_> {
     }
 
     fn inquiry(&mut self) -> Option<Inquiry<'_>> {
-        let recording = self.character.recording.as_ref()?;
+        let recording = self.actor.character.recording.as_ref()?;
         self.replay.play_on(recording, || true);
         Some(Inquiry {
             document: self.bench.project.document(),
@@ -274,17 +255,17 @@ impl Playing<'_> {
 
     fn could_be_state(&self, path: &str) -> bool {
         // A guest's and a behaviour matrix's states are no items of the document.
-        !self.character.instance.graph().program().graph_slots.is_empty()
+        !self.actor.character.instance.graph().program().graph_slots.is_empty()
             || path.char_indices().any(|(start, _)| self.state_names.contains(&path[start..]))
             || !find_state(self.bench.project.document(), path).is_empty()
     }
 
     fn expect_state(&mut self, path: &str, wanted: bool) -> Result<(), String> {
-        let (document, states) = (self.bench.project.document(), self.character.instance.states());
+        let (document, states) = (self.bench.project.document(), self.actor.character.instance.states());
         let is_current = states.iter().any(|state| state == path || state.ends_with(&format!("/{path}")));
         // A name that no state has is not current either, but is more likely a slip.
         if !is_current && !self.could_be_state(path) {
-            let states = &self.character.instance.graph().program().states;
+            let states = &self.actor.character.instance.graph().program().states;
             return Err(unknown("state", path, states.iter().map(|state| state.name.as_str())));
         }
         if is_current == wanted {
@@ -302,7 +283,7 @@ impl Playing<'_> {
     /// Why a state is not current, or why it is.
     fn reasons(&mut self, state: &Key, wanted: bool) -> Option<Vec<String>> {
         let (document, frame) = (self.bench.project.document(), self.played.end.checked_sub(1)?);
-        let running = self.character.instance.running_states();
+        let running = self.actor.character.instance.running_states();
         let is_current = |key: &Key| running.iter().any(|state| state.key == key.id() && state.current);
         let around = document.ancestors(state).filter(|key| document.get::<State>(key).is_some());
         let missed = around.filter(|key| !is_current(key)).last().unwrap_or(state);

@@ -1,5 +1,7 @@
 //! Recordings, reasons and graph tests, on small graphs.
 
+mod explore;
+mod gauges;
 mod history;
 mod matching;
 mod tests;

@@ -1,5 +1,6 @@
 //! Every way to change a document. A [`Transaction`] records how to undo what is done through it.
 
+mod acceptances;
 mod aim;
 mod align;
 mod blend_space;

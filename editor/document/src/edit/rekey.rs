@@ -2,7 +2,7 @@
 
 use super::transaction::Change;
 use super::{Refusal, Transaction};
-use crate::kinds::{Dataset, Preset};
+use crate::kinds::{Acceptance, Dataset, Preset};
 use crate::reflect::Access;
 use crate::{Key, Part, Scope};
 
@@ -41,6 +41,9 @@ impl Transaction<'_> {
                 Access::Ref(_, target) => retarget(target, old, new),
                 _ => {}
             })?;
+        }
+        for key in self.acceptances_at(|place| place == old) {
+            self.update(&key, |acceptance: &mut Acceptance| retarget(&mut acceptance.place, old, new))?;
         }
         for table in [Scope::Datasets, Scope::Presets]
             .iter()

@@ -26,6 +26,7 @@ impl Transaction<'_> {
         dependents.dedup();
         doomed.extend(dependents.iter().flat_map(|key| self.subtree(key)));
         gone.extend(doomed.iter().cloned());
+        doomed.extend(self.acceptances_at(|place| gone.contains(place)));
         let heirs = self.heirs(&gone);
 
         for key in &doomed {

@@ -100,6 +100,7 @@ impl Document {
                 Scope::Masks => Some("Masks".to_owned()),
                 Scope::Ragdolls => Some("Ragdolls".to_owned()),
                 Scope::Datasets => Some("Datasets".to_owned()),
+                Scope::Accepted => Some("Accepted findings".to_owned()),
                 Scope::Presets => Some("Presets".to_owned()),
             }));
         }

@@ -282,6 +282,7 @@ impl Kind {
                     | (Scope::Presets, Self::Preset(_))
                     | (Scope::Ragdolls, Self::Ragdoll(_))
                     | (Scope::Preview, Self::Preview(_))
+                    | (Scope::Accepted, Self::Accepted(_))
                     | (Scope::Conflicts, Self::Conflict(_))
             ) || (*scope == Scope::Parameters && category == Category::Parameter);
         };

@@ -32,6 +32,7 @@ struct GraphFile {
     datasets: Entries<Key, Kind>,
     presets: Entries<Key, Kind>,
     preview: Entries<Key, Kind>,
+    accepted: Entries<Key, Kind>,
     conflicts: Entries<Key, Kind>,
     graphs: Entries<Scope, Entries<Key, Kind>>,
     layout: LayoutFile,
@@ -74,6 +75,7 @@ impl Document {
             (Scope::Preview, file.preview),
             (Scope::Datasets, file.datasets),
             (Scope::Presets, file.presets),
+            (Scope::Accepted, file.accepted),
             (Scope::Conflicts, file.conflicts),
         ];
         let comments = file.layout.comments.0.into_iter().map(|(scope, comments)| {
@@ -142,6 +144,7 @@ impl Document {
             Scope::Datasets,
             Scope::Presets,
             Scope::Preview,
+            Scope::Accepted,
         ] {
             let line = |(key, item): (&Key, &Item)| match item.kind {
                 Kind::Ragdoll(_) => entry(key, &in_rows(&item.kind, "        "), 2),

@@ -11,6 +11,7 @@ macro_rules! named {
     )*};
 }
 
+mod acceptance;
 mod assets;
 mod blend;
 mod blend_space;
@@ -53,6 +54,7 @@ use serde::{Deserialize, Serialize};
 use crate::reflect::{Access, Category, Field, KindInfo, PinType, Record, reflect_enum, walk};
 use crate::{Key, Part};
 
+pub use self::acceptance::*;
 pub use self::assets::*;
 pub use self::blend::*;
 pub use self::blend_space::*;
@@ -329,6 +331,7 @@ kinds! {
     Dataset(Dataset),
     Preset(Preset),
     Preview(PreviewSettings),
+    Accepted(Acceptance),
     Conflict(Conflict),
     Comment(Comment),
 }

@@ -106,7 +106,7 @@ macro_rules! choice {
         $name:ident { $first:ident = $first_label:literal, $($option:ident = $label:literal,)* }
     ) => {
         $(#[doc = $doc])+
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         pub enum $name {
             #[doc = $first_label]
             #[default]

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3, Vec3Swizzles, vec3};
+use glam::{Affine3A, Quat, Vec3, vec3};
+use limber_debug::Gauges;
 use limber_import::{LimbPart, Model, Side, SourceClip, Transfer, TransferSettings};
 use limber_pose::Pose;
 
@@ -97,6 +98,9 @@ struct Gait {
     /// For each frame and side: the shoulder, the elbow, the wrist, the hip, the knee, the ankle and the toes.
     frames: Vec<[[Vec3; 7]; 2]>,
     rest: [[Vec3; 7]; 2],
+    /// The readings of the gauges.
+    slides: Vec<f32>,
+    sinks: Vec<f32>,
 }
 
 impl Gait {
@@ -111,14 +115,20 @@ impl Gait {
                 std::array::from_fn(|part| turn * place(part))
             })
         };
-        let mut pose = Pose::default();
+        let (mut pose, mut gauges) = (Pose::default(), Gauges::new(model.body()));
+        let (mut slides, mut sinks) = (Vec::new(), Vec::new());
         let frame = |frame: usize| {
             clip.sample(&model.skeleton, frame as f32 / 60.0, &mut pose);
+            gauges.watch(&model.skeleton, &pose, Affine3A::IDENTITY, 1.0 / 60.0);
+            slides.extend(gauges.slide());
+            sinks.extend(gauges.sink());
             places(&pose)
         };
         Self {
             frames: (0..(clip.duration * 60.0) as usize).map(frame).collect(),
             rest: places(model.skeleton.rest_pose()),
+            slides,
+            sinks,
         }
     }
 
@@ -128,21 +138,14 @@ impl Gait {
 
     /// The median speed over the ground of the slower foot's toes, in leg lengths a second.
     fn slide(&self) -> f32 {
-        let slower = |[now, next]: &[[[Vec3; 7]; 2]; 2]| {
-            (next[0][6] - now[0][6]).xz().length().min((next[1][6] - now[1][6]).xz().length()) * 60.0
-        };
-        let mut speeds: Vec<f32> = self.frames.array_windows().map(slower).collect();
+        let mut speeds = self.slides.clone();
         speeds.sort_by(f32::total_cmp);
         speeds[speeds.len() / 2] / self.leg()
     }
 
     /// How far an ankle or toes are below where they rest, in each frame and in leg lengths.
     fn depths(&self) -> impl Iterator<Item = f32> {
-        let depth =
-            |frame: &[[Vec3; 7]; 2], side: usize, part: usize| self.rest[side][part].y - frame[side][part].y;
-        let deepest =
-            move |frame| (0..4).map(|at| depth(frame, at / 2, 5 + at % 2)).fold(0.0, f32::max) / self.leg();
-        self.frames.iter().map(deepest)
+        self.sinks.iter().map(|sink| sink.max(0.0) / self.leg())
     }
 }
 

@@ -17,6 +17,7 @@ use crate::{is_same, only_in};
 pub fn needs<'a>(document: &'a Document, item: &'a Item) -> impl Iterator<Item = &'a Key> {
     let in_tables: Vec<&Key> = match &item.kind {
         Kind::Dataset(dataset) => dataset.slots.keys().map(|slot| document.holder(slot)).collect(),
+        Kind::Accepted(acceptance) => acceptance.place.iter().map(|place| document.holder(place)).collect(),
         Kind::Preset(preset) => preset.values.keys().collect(),
         _ => Vec::new(),
     };

@@ -45,8 +45,9 @@ fn what_lies_inside_a_new_or_removed_item_is_not_listed() {
     let changes = diff(&read(COMBAT), &added);
     assert_eq!((changes.len(), changes[0].what.as_str(), changes[0].is_addition), (1, "added state", true));
     let removed = edited(read(COMBAT), |edit| edit.remove(&[key("c-e")]));
-    assert_says(&removed, &["C to E: removed conduit, when attack is E"]);
-    assert_eq!(diff(&read(COMBAT), &removed)[0].key, key("body"));
+    let acceptance = "Accepted findings: Pop at c-e-go: removed accepted finding";
+    assert_says(&removed, &[acceptance, "C to E: removed conduit, when attack is E"]);
+    assert_eq!(diff(&read(COMBAT), &removed)[1].key, key("body"));
 }
 
 #[test]

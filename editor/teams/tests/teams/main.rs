@@ -1,5 +1,6 @@
 //! Comments, differences and merges, on the `combat` sample as people would edit its text.
 
+mod acceptances;
 mod comments;
 mod diffs;
 mod every_field;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
-use limber_debug::{Recording, Replay};
+use limber_debug::{Gauges, Recording, Replay};
 use limber_document::Code;
 use limber_import::{LimbPart, Model, Side};
 use limber_runtime::parts::{Capture, Grip};
@@ -146,17 +146,16 @@ fn a_foot_is_still_until_it_has_been_dragged_too_far() {
 
 /// The greatest acceleration of an ankle or a knee in the character's space, in frames where `counts`.
 fn hardest_jolt(game: &mut Game, push: Push, counts: impl Fn(&Game) -> bool) -> f32 {
-    let mut frame = |_| {
-        let inward = game.push(push, DT).world.inverse();
-        (["LEFT_FOOT", "KNEE"].map(|word| inward.transform_point3(game.at(word))), counts(game))
-    };
-    let path: Vec<_> = (0..240).map(&mut frame).collect();
-    let jolts = path.windows(3).filter(|three| three[2].1).flat_map(|three| {
-        [0, 1].map(|joint| {
-            (three[0].0[joint] - 2.0 * three[1].0[joint] + three[2].0[joint]).length() / (DT * DT)
-        })
-    });
-    jolts.fold(0.0, f32::max)
+    let (body, mut hardest) = (game.rig.model.body(), 0.0f32);
+    let joints = [LimbPart::Foot, LimbPart::Shin].map(|part| body.joint(Side::Left.part(part)).unwrap());
+    let mut gauges = Gauges::new(body);
+    for _ in 0..240 {
+        gauges.watch(&body.skeleton, &game.push(push, DT).pose, Affine3A::IDENTITY, DT);
+        if counts(game) {
+            hardest = joints.iter().filter_map(|&joint| gauges.acceleration(joint)).fold(hardest, f32::max);
+        }
+    }
+    hardest
 }
 
 #[test]
@@ -324,24 +323,28 @@ fn slide(model: &Model, markup: &str, factor: f32, weight: f32) -> (f32, f32) {
         _ => None,
     });
     let (lock, mut world) = (legs.unwrap(), Affine3A::IDENTITY);
-    let (mut before, mut slid, mut frames) = (vec![None::<[Vec3; 2]>; lock.contacts.len()], 0.0, 0);
+    let mut gauges = Gauges::new(model.body());
+    let sole = |leg: &limber_runtime::parts::LegDef| {
+        [leg.heel, leg.ball].map(|point| gauges.add_point(leg.limb.joints[2].into(), point))
+    };
+    let soles: Vec<[usize; 2]> = lock.legs.legs.iter().map(sole).collect();
+    let (mut was_down, mut slid, mut frames) = (vec![false; soles.len()], 0.0, 0);
     for _ in 0..900 {
         instance.update(DT).unwrap();
         let motion = instance.root_motion();
         world *= Affine3A::from_rotation_translation(motion.rotation(), motion.translation() * factor);
         instance.set_world_transform(world).unwrap();
         let pose = instance.pose(&mut scratch, Detail::Full).unwrap();
-        for ((leg, curves), before) in lock.legs.legs.iter().zip(&lock.contacts).zip(&mut before) {
-            let ankle = world * pose.model_transform(graph.skeleton(), leg.limb.joints[2].into());
-            let now = Some([leg.heel, leg.ball].map(|it| ankle.transform_point3(it)));
-            let now = now.filter(|_| instance.curve(curves.contact) > 0.5);
-            if let Some((from, to)) = std::mem::replace(before, now).zip(now) {
-                slid += from[0].xz().distance(to[0].xz()).min(from[1].xz().distance(to[1].xz()));
+        gauges.watch(graph.skeleton(), pose, world, DT);
+        for ((sole, curves), was_down) in soles.iter().zip(&lock.contacts).zip(&mut was_down) {
+            let is_down = instance.curve(curves.contact) > 0.5;
+            if std::mem::replace(was_down, is_down) && is_down {
+                slid += sole.iter().filter_map(|&point| gauges.ground_speed(point)).fold(f32::MAX, f32::min);
                 frames += 1;
             }
         }
     }
-    (slid / (frames as f32 * DT), frames as f32 / (900 * lock.contacts.len()) as f32)
+    (slid / frames as f32, frames as f32 / (900 * lock.contacts.len()) as f32)
 }
 
 #[test]

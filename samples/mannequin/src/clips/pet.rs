@@ -74,11 +74,11 @@ fn cheer() -> Clip {
     let mut top = push
         .body([0.0, 0.23, 0.03], [-2.0, -4.0, 0.0], [-11.0, 3.0, 0.0])
         .gaze(-22.0, 0.0, 0.0)
-        .both_arms(fists(165.0, 28.0, 16.0));
+        .both_arms(fists(135.0, 28.0, 16.0));
     for leg in &mut top.legs {
         *leg = Leg { foot: leg.foot + vec3(0.03, 0.24, -0.08), pitch: 50.0, airborne: 1.0, ..*leg };
     }
-    let touch = push.gaze(-14.0, 0.0, 0.0).both_arms(fists(160.0, 30.0, 24.0));
+    let touch = push.gaze(-14.0, 0.0, 0.0).both_arms(fists(132.0, 30.0, 24.0));
     let absorb = stand()
         .body([0.0, -0.14, -0.02], [10.0, -4.0, 0.0], [2.0, 3.0, 0.0])
         .gaze(-2.0, 0.0, 0.0)
@@ -86,7 +86,7 @@ fn cheer() -> Clip {
     let pump = stand()
         .body([0.0, -0.02, 0.01], [0.0, -6.0, 0.0], [-6.0, 3.0, 0.0])
         .gaze(-12.0, 0.0, -4.0)
-        .both_arms(fists(150.0, 30.0, 36.0));
+        .both_arms(fists(128.0, 30.0, 36.0));
     let lower = stand().gaze(2.0, 0.0, 0.0).both_arms(fists(42.0, 22.0, 86.0).grip(0.6));
     let keys = [
         (0.0, stand()),

@@ -43,7 +43,7 @@ pub(super) fn scope_within(scope: &Scope, node: &Key) -> Option<Scope> {
     match scope {
         Scope::In(owner, part) => Some(owner.within(node).scope(*part)),
         Scope::Top | Scope::Parameters => Some(node.scope(Part::File)),
-        Scope::Slots | Scope::Masks | Scope::Ragdolls => Some(scope.clone()),
+        Scope::Slots | Scope::Masks | Scope::Ragdolls | Scope::Accepted => Some(scope.clone()),
         Scope::Datasets | Scope::Presets | Scope::Preview | Scope::Conflicts => None,
     }
 }
@@ -64,6 +64,9 @@ fn kind_within(mut kind: Kind, node: &Key, label: &str, file: &str) -> Kind {
     );
     if let Some(name) = kind.name().filter(|name| is_shared && !name.is_empty()) {
         kind.rename(&format!("{label}/{name}"));
+    }
+    if let Kind::Accepted(acceptance) = &mut kind {
+        acceptance.place = acceptance.place.as_ref().map(|place| place.within(node));
     }
     kind.map_paths(|path| beside(file, path));
     walk(&mut kind, &mut |_, _, access| match access {

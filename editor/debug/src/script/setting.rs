@@ -72,7 +72,7 @@ impl Setting {
     }
 
     /// `round` is applied to every float. A target has to be in the world.
-    pub(super) fn of(value: Value, graph: &Graph, round: impl Fn(f32) -> f32) -> Self {
+    pub(crate) fn of(value: Value, graph: &Graph, round: impl Fn(f32) -> f32) -> Self {
         let numbers = |numbers: &[f32]| Self::Numbers(numbers.iter().map(|&number| round(number)).collect());
         match value {
             Value::Bool(on) => Self::Bool(on),
