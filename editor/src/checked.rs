@@ -1,12 +1,14 @@
 //! The latest build, with its problems indexed for the canvases.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_document::kinds::{Dataset, Fill};
-use limber_document::{Assets, Build, Document, Key, Scope, Severity, Spot, compile};
+use limber_document::{
+    Assets, Build, ClipProgress, Document, Key, Scope, Severity, Spot, compile, compile_datasets,
+};
 
+use crate::clip_cache;
 use crate::job::Progress;
 
 pub struct Checked {
@@ -15,35 +17,20 @@ pub struct Checked {
     marks: HashMap<Spot, Severity>,
 }
 
-/// Compresses the clips that these datasets use, and `watched`. It stops between clips if `report` gives `None`.
-pub fn compress<'a>(
-    document: &'a Document,
-    assets: &Assets,
-    datasets: impl Iterator<Item = &'a Key>,
-    watched: Option<&String>,
-    report: impl Fn(String, f32) -> Option<()>,
-) -> Option<()> {
-    let datasets: Vec<&Key> = datasets.collect();
-    let takes = document.takes(&datasets);
-    let fills =
-        datasets.iter().filter_map(|key| document.get::<Dataset>(key)).flat_map(|it| it.slots.values());
-    let filled = fills.filter_map(|fill| if let Fill::Clip(clip) = fill { Some(clip) } else { None });
-    let plain = filled.filter(|clip| !takes.contains(&(clip.as_str(), false))).chain(watched);
-    // A take comes with whether it is mirrored.
-    let takes = takes.iter().map(|&(clip, is_mirrored)| (clip, Some(is_mirrored)));
-    let clips: BTreeSet<(&str, Option<bool>)> =
-        plain.map(|clip| (clip.as_str(), None)).chain(takes).collect();
-    for (done, &(clip, take)) in clips.iter().enumerate() {
-        let report =
-            |share: f32| report(format!("Compressing {clip}"), (done as f32 + share) / clips.len() as f32);
-        report(0.0)?;
-        let (markup, progress) = (document.markup_of(clip), |share| _ = report(share));
-        match take {
-            Some(is_mirrored) => assets.compress_take(clip, &markup, is_mirrored, &progress),
-            None => assets.compress(clip, &markup, &progress),
-        }
-    }
-    Some(())
+/// Checks and compiles these datasets, with the clips that earlier runs have compressed. `None` if `progress` stops it.
+pub fn build(
+    document: &Document,
+    folder: &Path,
+    assets: Result<&Arc<Assets>, &str>,
+    datasets: &[Key],
+    progress: ClipProgress<'_>,
+) -> Option<Build> {
+    let compile = || compile_datasets(document, assets.map(|assets| &**assets), datasets, progress);
+    let build = match assets {
+        Ok(assets) => clip_cache::around(&folder.join(document.model()), assets, compile),
+        Err(_) => compile(),
+    };
+    Some(build?.with_files_checked(document, folder))
 }
 
 impl Checked {
@@ -54,8 +41,7 @@ impl Checked {
         Self { build: Arc::new(build), marks: HashMap::new() }
     }
 
-    /// Builds with progress. Compressing clips is the slow part, so it is done first, clip by clip.
-    /// `watched` is a clip to compress whether or not the graph uses it.
+    /// Builds every dataset. `watched` is a clip to compress whether or not the graph uses it.
     pub fn new(
         document: &Document,
         folder: &Path,
@@ -63,15 +49,14 @@ impl Checked {
         watched: Option<&String>,
         progress: &Progress,
     ) -> Option<Self> {
-        if let Ok(assets) = assets {
-            let datasets = document.children(&Scope::Datasets).map(|(key, _)| key);
-            compress(document, assets, datasets, watched, |what, done| progress.report(what, Some(done)))?;
-        }
+        let report = |clip: &str, done| progress.report(format!("Compressing {clip}"), Some(done)).is_some();
         progress.report("Compiling".into(), None)?;
-        Some(Self::indexed(
-            document,
-            compile(document, assets.map(|assets| &**assets)).with_files_checked(document, folder),
-        ))
+        let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
+        let build = build(document, folder, assets, &datasets, &report)?;
+        if let Some((assets, clip)) = assets.ok().zip(watched) {
+            assets.compress(clip, &document.markup_of(clip), &|done| _ = report(clip, done));
+        }
+        Some(Self::indexed(document, build))
     }
 
     fn indexed(document: &Document, build: Build) -> Self {

@@ -7,6 +7,7 @@ mod app;
 mod canvas;
 mod checked;
 pub mod cli;
+mod clip_cache;
 mod command;
 mod comparison;
 mod context;

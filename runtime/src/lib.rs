@@ -124,7 +124,7 @@ pub mod parts {
     pub use crate::inspect::*;
     #[cfg(feature = "link")]
     pub use crate::link::parts::*;
-    pub use crate::load::Export;
+    pub use crate::load::{Export, pack_keys, unpack_keys};
     #[cfg(feature = "record")]
     pub use crate::record::parts::*;
 }

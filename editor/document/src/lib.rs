@@ -20,9 +20,10 @@ pub mod reflect;
 mod rig;
 mod scope;
 
-pub use assets::{AddedFile, Assets, ClipCost, ClipMotion, ClipPace, ReadFile};
+pub use assets::{AddedFile, Assets, ClipCost, ClipMotion, ClipPace, ReadFile, StoredClip};
 pub use build::{
-    Build, Isolated, IsolatedMatching, Isolation, PackedClip, check_logic, compile, compile_datasets,
+    Build, ClipProgress, Isolated, IsolatedMatching, Isolation, PackedClip, check_logic, compile,
+    compile_datasets,
 };
 pub use formula::{Completions, Mistake};
 pub use graph::{Cell, Content, Crumb, Document, Item, Origin, Override, SubgraphFiles};

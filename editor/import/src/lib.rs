@@ -29,6 +29,7 @@ pub use mirror::Mirror;
 pub use model::body::{BodyMap, BodyPart, BodyParts, Limb, LimbPart, Side};
 pub use model::clip::{SourceClip, SourceEvent};
 pub use model::curve::SourceCurve;
+pub use model::digest::Digest;
 pub use model::material::{AlphaMode, Image, Map, Material, Texture, Wrap};
 pub use model::morph::{Morph, MorphOffset};
 pub use model::springs::{SourceChain, SourceSprings, SpringSettings};

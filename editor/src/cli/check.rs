@@ -85,8 +85,7 @@ impl Check {
                     continue;
                 }
             };
-            super::progress::compress(&project, &input::all_datasets(&project));
-            let problems = project.build().problems;
+            let problems = super::progress::build(&project, &input::all_datasets(&project)).problems;
             for problem in problems.iter().filter(|_| !self.json) {
                 printed = printed.and_then(|()| output::line(input::problem_line(file, &project, problem)));
             }

@@ -92,8 +92,7 @@ pub fn all_datasets(project: &Project) -> Vec<Key> {
 
 /// The build of just these datasets. Its problems are printed on standard error.
 pub fn checked_build(path: &Path, project: &Project, datasets: &[Key]) -> Build {
-    progress::compress(project, datasets);
-    let build = project.build_datasets(datasets);
+    let build = progress::build(project, datasets);
     for problem in &build.problems {
         output::message(problem_line(path, project, problem));
     }
@@ -103,8 +102,7 @@ pub fn checked_build(path: &Path, project: &Project, datasets: &[Key]) -> Build 
 /// The build of every dataset, since a test or a recording can change to any. The problems in `datasets`, and those
 /// common to all, are printed on standard error.
 pub fn whole_build(path: &Path, project: &Project, datasets: &[Key]) -> Build {
-    progress::compress(project, &all_datasets(project));
-    let build = project.build();
+    let build = progress::build(project, &all_datasets(project));
     let concerns = |problem: &&Problem| {
         problem.datasets.is_empty() || problem.datasets.iter().any(|dataset| datasets.contains(dataset))
     };

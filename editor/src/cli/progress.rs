@@ -1,12 +1,11 @@
 //! A line on a terminal that says how far long work has got.
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use limber_document::Key;
+use limber_document::{Build, Key};
 use limber_project::Project;
 
 /// Work that ends sooner shows nothing.
@@ -38,16 +37,13 @@ impl Progress {
     }
 }
 
-/// Compresses the clips of these datasets ahead of a build, if there is a terminal to show the progress on.
-pub fn compress(project: &Project, datasets: &[Key]) {
+/// Checks and compiles these datasets.
+pub fn build(project: &Project, datasets: &[Key]) -> Build {
     let progress = Progress::new();
-    if let Some(assets) = project.assets().ok().filter(|_| !progress.0.is_hidden()) {
-        let document = project.document();
-        let inherited: BTreeSet<&Key> =
-            datasets.iter().flat_map(|dataset| document.lineage(dataset)).collect();
-        crate::checked::compress(document, assets, inherited.into_iter(), None, |what, done| {
-            progress.report(what, done);
-            Some(())
-        });
-    }
+    let report = |clip: &str, done| {
+        progress.report(format_args!("Compressing {clip}"), done);
+        true
+    };
+    crate::checked::build(project.document(), project.folder(), project.assets(), datasets, &report)
+        .expect("nothing stops it")
 }

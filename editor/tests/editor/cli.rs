@@ -3,6 +3,8 @@
 mod bad_input;
 mod bake;
 mod bindings;
+#[cfg(unix)]
+mod cache;
 mod commands;
 mod corpus;
 mod debugging;
@@ -83,7 +85,7 @@ impl Folder {
     fn command(&self, words: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_limber"));
         command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        command.args(words.split_whitespace());
+        command.env("XDG_CACHE_HOME", self.path("cache")).args(words.split_whitespace());
         command
     }
 

@@ -107,9 +107,9 @@ fn unpack_skeleton(joints: Vec<JointDef>) -> Result<Skeleton, PoseDataError> {
     Skeleton::new(joints.into_iter().map(joint))
 }
 
-fn pack_clip(clip: &Clip) -> ClipData {
-    let RawKeys { joints, duration, spans, forms, constants, channels, windows, keys } =
-        RawKeys::from(&clip.keys);
+/// Keys as an export stores them.
+pub fn pack_keys(keys: &ClipKeys) -> Keys {
+    let RawKeys { joints, duration, spans, forms, constants, channels, windows, keys } = RawKeys::from(keys);
     let span = |Span { begins, first_time, frames_per_second, first_frame, last_frame }| clip::Span {
         begins,
         first_time,
@@ -119,9 +119,13 @@ fn pack_clip(clip: &Clip) -> ClipData {
     };
     let spans = spans.into_iter().map(span).collect();
     let [constants, channels, windows, keys] = [constants, channels, windows, keys].map(Bytes);
+    Keys { joints, duration, spans, forms, constants, channels, windows, keys }
+}
+
+fn pack_clip(clip: &Clip) -> ClipData {
     ClipData {
         name: clip.name.clone(),
-        keys: Keys { joints, duration, spans, forms, constants, channels, windows, keys },
+        keys: pack_keys(&clip.keys),
         root: clip.root.samples().collect(),
         looping: clip.looping,
         markers: clip.markers.clone(),
@@ -130,9 +134,8 @@ fn pack_clip(clip: &Clip) -> ClipData {
     }
 }
 
-fn unpack_clip(
-    ClipData { name, keys, root, looping, markers, events, curves }: ClipData,
-) -> Result<Clip, PoseDataError> {
+/// The reverse of [`pack_keys`].
+pub fn unpack_keys(keys: Keys) -> Result<ClipKeys, PoseDataError> {
     let Keys {
         joints,
         duration,
@@ -151,9 +154,14 @@ fn unpack_clip(
         last_frame,
     };
     let spans = spans.into_iter().map(span).collect();
-    let keys =
-        ClipKeys::try_from(RawKeys { joints, duration, spans, forms, constants, channels, windows, keys })?;
-    Ok(Clip { name, keys, root: RootTrack::from_timed_samples(root)?, looping, markers, events, curves })
+    ClipKeys::try_from(RawKeys { joints, duration, spans, forms, constants, channels, windows, keys })
+}
+
+fn unpack_clip(
+    ClipData { name, keys, root, looping, markers, events, curves }: ClipData,
+) -> Result<Clip, PoseDataError> {
+    let (keys, root) = (unpack_keys(keys)?, RootTrack::from_timed_samples(root)?);
+    Ok(Clip { name, keys, root, looping, markers, events, curves })
 }
 
 fn pack_index(index: &MatchIndex) -> MatchIndexData {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use limber_format::{Decoded, Error, Id};
 use limber_pose::HeldJoints;
 
-pub use self::export::Export;
+pub use self::export::{Export, pack_keys, unpack_keys};
 use crate::clip::Clip;
 use crate::error::LoadError;
 use crate::graph::{Graph, Socket, Source};

@@ -40,7 +40,11 @@ fn write(folder: &Path, datasets: usize) -> PathBuf {
 
 fn export_one(project: &Project) {
     let dataset = Key::default_dataset();
-    project.build_datasets(std::slice::from_ref(&dataset)).export(&dataset).unwrap();
+    let (assets, datasets) = (project.assets().unwrap(), [dataset.clone()]);
+    limber_document::compile_datasets(project.document(), Ok(assets), &datasets, &|_, _| true)
+        .unwrap()
+        .export(&dataset)
+        .unwrap();
 }
 
 fn export_all(project: &Project) {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{Affine3A, Quat, Vec3};
-use limber_import::CompressedClip;
+use limber_import::{CompressedClip, Model};
 use limber_runtime::parts::{Curve, LegDef};
-use limber_runtime::{Backend, Id, Skeleton};
+use limber_runtime::{Backend, Id};
 
 use super::{Assets, ClipForm};
 use crate::kinds::contact_curves;
@@ -62,7 +62,7 @@ impl Assets {
         legs: &[&LegDef],
     ) -> Vec<(String, Curve)> {
         let rest = Rest(&self.model);
-        let Some(index) = self.model.find_clip(name).filter(|_| !legs.is_empty()) else { return Vec::new() };
+        let Some(index) = self.clip_index(name).filter(|_| !legs.is_empty()) else { return Vec::new() };
         let Ok(clip) = self.compressed(index, markup, form, &|_| {}) else {
             return Vec::new();
         };
@@ -72,14 +72,18 @@ impl Assets {
             leg_length: rest.reach(&leg.limb),
         };
         let feet: Vec<Foot> = legs.iter().map(foot).collect();
-        let mut cache = self.contacts.lock().unwrap_or_else(PoisonError::into_inner);
-        if !cache.get(&(index, form)).is_some_and(|known| Arc::ptr_eq(&known.0, &clip) && known.1 == feet) {
-            let keys = detect(&self.model.skeleton, &clip, &feet);
-            cache.insert((index, form), (clip, feet.clone(), keys));
-        }
+        // The lock is not held while detecting, so that other threads can do other clips.
+        let lock = || self.contacts.lock().unwrap_or_else(PoisonError::into_inner);
+        let known =
+            lock().get(&(index, form)).filter(|it| Arc::ptr_eq(&it.0, &clip) && it.1 == feet).cloned();
+        let found = known.map(|it| it.2).unwrap_or_else(|| {
+            let keys = detect(&self.model, &clip, &feet);
+            lock().insert((index, form), (clip, feet.clone(), keys.clone()));
+            keys
+        });
         let mut curves = Vec::new();
-        for (foot, keys) in feet.iter().zip(&cache[&(index, form)].2) {
-            for (name, keys) in contact_curves(rest.name(foot.ankle)).into_iter().zip(keys.clone()) {
+        for (foot, keys) in feet.iter().zip(found) {
+            for (name, keys) in contact_curves(rest.name(foot.ankle)).into_iter().zip(keys) {
                 let id = Id::new(&name);
                 curves.push((name, Curve { id, joint: Some(foot.ankle), keys }));
             }
@@ -89,10 +93,10 @@ impl Assets {
 }
 
 /// For each foot, a curve that is 1 while its heel or its ball is low and still, and one for while its toes are up too.
-fn detect(skeleton: &Skeleton, clip: &CompressedClip, feet: &[Foot]) -> Vec<[Keys; 2]> {
+fn detect(model: &Model, clip: &CompressedClip, feet: &[Foot]) -> Vec<[Keys; 2]> {
     let steps = ((clip.keys.duration() * SAMPLE_RATE).round() as usize).max(1);
     let step = clip.keys.duration() / steps as f32;
-    let (traces, speeds) = trace(skeleton, clip, feet, steps, step);
+    let (traces, speeds) = trace(model, clip, feet, steps, step);
     let leg_length = feet.iter().map(|foot| foot.leg_length).fold(0.0, f32::max);
     let lowest = |index: usize| {
         traces.iter().flat_map(|trace| trace[index]).min_by(|a, b| a.height.total_cmp(&b.height))
@@ -137,17 +141,18 @@ fn step_keys(samples: &[bool], step: f32) -> Keys {
 
 /// Each foot's heel and ball in each step, and the root's speed in each.
 fn trace(
-    skeleton: &Skeleton,
+    model: &Model,
     clip: &CompressedClip,
     feet: &[Foot],
     steps: usize,
     step: f32,
 ) -> (Vec<Vec<[Point; 2]>>, Vec<f32>) {
+    let skeleton = &model.skeleton;
     let place = |pose: &limber_runtime::Pose, foot: &Foot| {
         let ankle = pose.model_transform(skeleton, foot.ankle.into());
         foot.points.map(|point| ankle.transform_point3(point))
     };
-    let resting: Vec<[Vec3; 2]> = feet.iter().map(|foot| place(skeleton.rest_pose(), foot)).collect();
+    let resting: Vec<[Vec3; 2]> = feet.iter().map(|foot| place(model.upright_pose(), foot)).collect();
     let (mut pose, backend) = (skeleton.rest_pose().clone(), Backend::best());
     let mut sample = |index: usize| {
         clip.keys.sample(backend, index as f32 * step, &mut pose);

@@ -17,7 +17,7 @@ pub struct ClipCost {
 impl Assets {
     /// Compresses a clip if that has yet to be done. `None` if the model lacks it or its markup is at fault.
     pub fn cost(&self, name: &str, markup: &ClipMarkup) -> Option<ClipCost> {
-        let clip = self.compressed(self.model.find_clip(name)?, markup, ClipForm::default(), &|_| {}).ok()?;
+        let clip = self.compressed(self.clip_index(name)?, markup, ClipForm::default(), &|_| {}).ok()?;
         Some(ClipCost {
             bytes: clip.keys.size_in_bytes(),
             error: 1000.0 * clip.error,

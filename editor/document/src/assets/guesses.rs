@@ -58,7 +58,7 @@ impl Assets {
 
     /// What of a clip's motion is root motion, as set or guessed.
     pub fn root_motion(&self, name: &str, markup: &ClipMarkup) -> Option<RootSettings> {
-        let (index, looping) = (self.model.find_clip(name)?, self.loops(name, markup));
+        let (index, looping) = (self.clip_index(name)?, self.loops(name, markup));
         let guess = || self.model.travel(index, markup.span(self.model.clips[index].duration), looping);
         let guess = remembered(&self.guesses.travel, name, ([markup.start, markup.end], looping), guess);
         markup.root_settings(&self.model, guess).ok()?
@@ -67,17 +67,15 @@ impl Assets {
     /// The file that a clip comes from, or is made from, and its index there.
     pub(super) fn origin(&self, name: &str) -> Option<(&Model, usize)> {
         let take = self.sources().take_of(name);
-        let own = self.model.find_clip(take).filter(|&index| index < self.original().clips.len());
+        let own = self.clip_index(take).filter(|&index| index < self.original().clips.len());
         let added = || self.transfer_of(take).map(|(transfer, index)| (transfer.source(), index));
         own.map(|index| (self.original(), index)).or_else(added)
     }
 
     /// For a clip of another file, or a cut of one: how that file is matched, and the clip's index there.
     pub fn transfer_of(&self, name: &str) -> Option<(&Transfer, usize)> {
-        let clip = &self.model.clips[self.model.find_clip(name)?];
-        self.files().values().find_map(|file| {
-            let index = file.converted.iter().position(|converted| converted.shares_tracks_with(clip))?;
-            Some((file.transfer.as_ref().ok()?, index))
-        })
+        let is_mirrored = self.sources().making(name).any(|made| made.mirrored);
+        let (path, index) = self.library.places.get(self.sources().take_of(name)).filter(|_| !is_mirrored)?;
+        Some((self.files()[path].transfer.as_ref().ok()?, *index))
     }
 }

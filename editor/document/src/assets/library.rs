@@ -33,6 +33,8 @@ pub(super) struct Library {
     character: Arc<Model>,
     pub misfits: Vec<Misfit>,
     pub files: BTreeMap<String, AddedFile>,
+    /// For each clip of those, by its name in the model: its file's path, and its index there.
+    pub places: HashMap<String, (String, usize)>,
     /// Clips, each with its mirror image.
     mirrored: Vec<[SourceClip; 2]>,
     /// Once a clip has been mirrored.
@@ -52,6 +54,7 @@ impl Library {
             warnings: misfits.iter().map(|&misfit| describe(misfit, &ImportSettings::default())).collect(),
             misfits,
             files: BTreeMap::new(),
+            places: HashMap::new(),
             mirrored: Vec::new(),
             mirror: None,
             ambiguous: HashMap::new(),
@@ -70,6 +73,7 @@ impl Library {
             character: self.character.clone(),
             misfits: self.misfits.clone(),
             files: BTreeMap::new(),
+            places: HashMap::new(),
             mirrored: Vec::new(),
             mirror: self.mirror.clone(),
             warnings: Vec::new(),
@@ -167,9 +171,10 @@ impl Library {
     fn add(&mut self, path: &str, mut added: AddedFile, taken: &mut HashSet<String>, model: &mut Model) {
         let settings = &self.sources.files[path];
         added.clips.clear();
-        for (clip, name) in added.converted.iter().zip(settings.clip_names(path, &added.converted)) {
+        let names = settings.clip_names(path, &added.converted);
+        for (index, (clip, name)) in added.converted.iter().zip(names).enumerate() {
             if !taken.insert(name.clone()) {
-                if let Some((first, _)) = self.files.iter().find(|(_, file)| file.clips.contains(&name)) {
+                if let Some((first, _)) = self.places.get(&name) {
                     self.ambiguous.insert(name.clone(), [first.clone(), path.to_owned()]);
                 }
                 self.warnings.push(format!(
@@ -180,6 +185,7 @@ impl Library {
             let mut clip = clip.clone();
             clip.name.clone_from(&name);
             model.clips.push(clip);
+            self.places.insert(name.clone(), (path.to_owned(), index));
             added.clips.push(name);
         }
         match &added.transfer {

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 use limber_import::{BodyPart, CompressedClip};
 use limber_runtime::parts::{FeatureIndex, Features, MatchIndex, PATH_TIMES, Stretch};
 use limber_runtime::{Backend, Id, Pose, Skeleton};
+use rayon::prelude::*;
 
 use super::{Assets, ClipForm};
 use crate::kinds::MatchWeights;
@@ -18,6 +19,8 @@ const FRAME_RATE: f32 = 30.0;
 const COASTING: f32 = 0.2;
 /// What tags and gaps leave of a take is dropped if it is shorter than this, in seconds.
 const SHORTEST: f32 = 0.2;
+/// A longer take loops only if it is set to.
+const LONGEST_LOOP: f32 = 12.0;
 /// So many indices are kept, for the datasets and the nodes of the open graphs.
 const KEPT: usize = 16;
 
@@ -40,31 +43,29 @@ impl PartialEq for MatchTake {
 }
 
 impl Assets {
+    /// A long take called `Run` is a session of running, whatever its name suggests.
+    pub(super) fn take_loops(&self, name: &str, markup: &ClipMarkup) -> bool {
+        let span = self.clip_index(name).map(|index| markup.span(self.model.clips[index].duration));
+        let is_short = span.is_some_and(|[start, end]| end - start <= LONGEST_LOOP);
+        markup.looping.unwrap_or_else(|| is_short && self.loops(name, markup))
+    }
+
     /// Whether a take must be centred to stand as the others do. The hips of a loop are turned as they are meant to be.
     pub(crate) fn is_off_centre(&self, name: &str, markup: &ClipMarkup) -> bool {
-        let Some((index, root)) = self.model.find_clip(name).zip(self.root_motion(name, markup)) else {
+        let Some((index, root)) = self.clip_index(name).zip(self.root_motion(name, markup)) else {
             return false;
         };
         let is_hips = self.model.body().joint(BodyPart::Hips).is_some_and(|hips| root.joint == hips);
         match is_hips {
-            true if self.loops(name, markup) => false,
+            true if self.take_loops(name, markup) => false,
             true if !root.yaw => true,
             _ => self.model.starts_away(&self.model.clips[index], root.joint),
         }
     }
 
-    /// As [`compress`](Self::compress), for a take of a motion matching node or its mirror image.
-    pub fn compress_take(&self, name: &str, markup: &ClipMarkup, is_mirrored: bool, progress: &dyn Fn(f32)) {
-        let form = ClipForm { is_centred: self.is_off_centre(name, markup), ..ClipForm::default() };
-        let (assets, markup) = if is_mirrored { self.mirrored(name, markup) } else { (self, markup.clone()) };
-        if let Some(index) = assets.model.find_clip(name) {
-            _ = assets.compressed(index, &markup, form, progress);
-        }
-    }
-
     /// A [`clip`](Self::clip) as a take, unless it cannot be used.
     pub(crate) fn match_take(&self, name: &str, markup: &ClipMarkup, form: ClipForm) -> Option<MatchTake> {
-        let index = self.model.find_clip(name)?;
+        let index = self.clip_index(name)?;
         let span = markup.span(self.model.clips[index].duration);
         let marked = markup.events.iter().filter(|event| event.role != EventRole::Event);
         let marks = marked.filter_map(|event| {
@@ -75,7 +76,7 @@ impl Assets {
             ))
         });
         let clip = self.compressed(index, markup, form, &|_| {}).ok()?;
-        Some(MatchTake { clip, loops: self.loops(name, markup), marks: marks.collect() })
+        Some(MatchTake { clip, loops: self.take_loops(name, markup), marks: marks.collect() })
     }
 
     /// The index of a node's takes. `tags` lists all of theirs. The error says why there can be none.
@@ -85,14 +86,17 @@ impl Assets {
         takes: Vec<Option<MatchTake>>,
         tags: &[&str],
     ) -> Result<Arc<MatchIndex>, String> {
-        let mut kept = self.match_indices.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = match kept.iter().position(|(known, index)| index.node == node && *known == takes) {
-            Some(place) => kept.remove(place).1,
+        // The lock is not held while building: a thread that waits for others takes on their work, which may ask too.
+        let lock = || self.match_indices.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().extract_if(.., |(known, index)| index.node == node && *known == takes).next();
+        let index = match known {
+            Some((_, index)) => index,
             None => {
                 let walker = Rest(&self.model).walker().ok_or("the body has no legs")?;
                 Arc::new(build(&self.model.skeleton, walker, node, &takes, tags)?)
             }
         };
+        let mut kept = lock();
         kept.insert(0, (takes, index.clone()));
         kept.truncate(KEPT);
         Ok(index)
@@ -106,15 +110,16 @@ fn build(
     takes: &[Option<MatchTake>],
     tags: &[&str],
 ) -> Result<MatchIndex, String> {
-    let (mut stretches, mut frames, mut groups) = (Vec::new(), Vec::new(), BTreeMap::<u32, Vec<u32>>::new());
+    let (mut rulers, mut count, mut groups) = (Vec::new(), 0, BTreeMap::<u32, Vec<u32>>::new());
     for (take, index) in takes.iter().zip(0..).filter_map(|(take, index)| Some((take.as_ref()?, index))) {
         for stretch in take.stretches(index, tags) {
-            let first = frames.len() as u32;
-            groups.entry(stretch.tags).or_default().extend(first..first + stretch.frames);
-            frames.extend(Ruler { clip: &take.clip, stretch }.features(skeleton, walker));
-            stretches.push(stretch);
+            groups.entry(stretch.tags).or_default().extend(count..count + stretch.frames);
+            count += stretch.frames;
+            rulers.push(Ruler { clip: &take.clip, stretch });
         }
     }
+    let frames: Vec<_> = rulers.par_iter().flat_map_iter(|ruler| ruler.features(skeleton, walker)).collect();
+    let stretches = rulers.iter().map(|ruler| ruler.stretch).collect();
     // The trees suit the usual weights, so that a change of weights builds nothing again.
     let features =
         FeatureIndex::new(&frames, groups.into_values().collect(), MatchWeights::default().exported());

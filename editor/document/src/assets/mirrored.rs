@@ -11,10 +11,11 @@ impl Assets {
         let assets = self.mirrored.get_or_init(|| {
             let (mirror, mut model) = (Mirror::new(&self.model), Model::clone(&self.model));
             model.clips.iter_mut().for_each(|clip| *clip = mirror.clip(clip));
-            Box::new(Self::new(model))
+            let (shelf, lineages) = (self.shelf.clone(), self.lineages().to_vec().into());
+            Box::new(Self { shelf, lineages, is_mirrored: true, ..Self::new(model) })
         });
         let markup = ClipMarkup {
-            looping: Some(self.loops(name, markup)),
+            looping: Some(self.take_loops(name, markup)),
             error_bound: Some(markup.error_bound.unwrap_or(self.sources().import.clip_error_bound())),
             ..markup.clone().mirrored(self.sources())
         };

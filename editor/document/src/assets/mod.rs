@@ -8,19 +8,22 @@ mod library;
 mod matching;
 mod mirrored;
 mod motion;
+mod shelf;
 mod trim;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use limber_import::{CompressSettings, CompressedClip, Model, RootSettings, compress_with_progress};
+use limber_import::{CompressSettings, CompressedClip, Digest, Model, RootSettings, compress_with_progress};
 use limber_runtime::parts::{Clip, ClipEvent};
+use serde::{Deserialize, Serialize};
 
 use self::contacts::Contacts;
 use self::curves::MorphJoints;
 use self::guesses::Guesses;
 use self::library::Library;
 use self::matching::MatchIndices;
+use self::shelf::Shelf;
 use crate::markup::{Additive, ClipMarkup};
 use crate::sources::{ImportSettings, Sources};
 
@@ -28,23 +31,29 @@ pub use self::cost::ClipCost;
 pub use self::library::{AddedFile, ReadFile};
 pub(crate) use self::matching::MatchTake;
 pub use self::motion::{ClipMotion, ClipPace};
+pub use self::shelf::StoredClip;
 
 /// A model, with a cache of its compressed clips, so that an edit to the graph compresses nothing again.
 #[derive(Debug)]
 pub struct Assets {
     model: Arc<Model>,
     library: Library,
+    clip_indices: foldhash::HashMap<String, usize>,
+    shelf: Arc<Shelf>,
+    lineages: OnceLock<Vec<Option<Digest>>>,
     /// Each clip's latest outcome, with the markup that it was made from.
     compressed: Mutex<HashMap<(usize, ClipForm), (ClipMarkup, Outcome)>>,
     guesses: Guesses,
     contacts: Contacts,
     match_indices: MatchIndices,
     mirrored: OnceLock<Box<Assets>>,
+    /// These are the mirror images of other assets.
+    is_mirrored: bool,
     pub(crate) morph_joints: MorphJoints,
 }
 
 /// What the node that plays a clip asks of its keys, beyond its markup.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct ClipForm {
     pub space: AdditiveSpace,
     /// The node loops it, although it plays once by itself.
@@ -54,7 +63,7 @@ pub(crate) struct ClipForm {
 }
 
 /// The axes that an additive clip's turns are about. The layer that plays it decides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum AdditiveSpace {
     #[default]
     Joint,
@@ -71,14 +80,28 @@ impl Assets {
     /// Assets with nothing compressed yet.
     pub fn new(model: Model) -> Self {
         let model = Arc::new(model);
+        Self::of(Library::new(model.clone()), model)
+    }
+
+    fn of(library: Library, model: Arc<Model>) -> Self {
         Self {
-            library: Library::new(model.clone()),
+            clip_indices: model
+                .clips
+                .iter()
+                .enumerate()
+                .rev()
+                .map(|(index, clip)| (clip.name.clone(), index))
+                .collect(),
+            library,
             model,
+            shelf: Arc::default(),
+            lineages: OnceLock::new(),
             compressed: Mutex::default(),
             guesses: Guesses::default(),
             contacts: Contacts::default(),
             match_indices: MatchIndices::default(),
             mirrored: OnceLock::new(),
+            is_mirrored: false,
             morph_joints: MorphJoints::new(),
         }
     }
@@ -86,25 +109,22 @@ impl Assets {
     /// The same model file with other sources. Clips that they leave alone stay compressed.
     pub fn arranged(&self, sources: &Arc<Sources>, read: impl FnMut(&str) -> ReadFile) -> Self {
         let (library, model) = self.library.arranged(sources, read);
+        let next = Self::of(library, model.clone());
         let cache = self.compressed.lock().unwrap_or_else(PoisonError::into_inner);
         let has_same_body = model.body().parts == self.model.body().parts;
         let kept =
             cache.iter().filter(|(_, (markup, _))| has_same_body && markup.additive != Additive::OtherClip);
         let kept = kept.filter_map(|(&(index, form), outcome)| {
             let clip = &self.model.clips[index];
-            let index = model.find_clip(&clip.name).filter(|&it| model.clips[it].shares_tracks_with(clip))?;
+            let index = next.clip_index(&clip.name).filter(|&it| model.clips[it].shares_tracks_with(clip))?;
             Some(((index, form), outcome.clone()))
         });
-        Self {
-            compressed: Mutex::new(kept.collect()),
-            model,
-            library,
-            guesses: Guesses::default(),
-            contacts: Contacts::default(),
-            match_indices: MatchIndices::default(),
-            mirrored: OnceLock::new(),
-            morph_joints: MorphJoints::new(),
-        }
+        Self { compressed: Mutex::new(kept.collect()), shelf: self.shelf.clone(), ..next }
+    }
+
+    /// The place of the clip with this name among the model's.
+    pub fn clip_index(&self, name: &str) -> Option<usize> {
+        self.clip_indices.get(name).copied()
     }
 
     /// The model, with its import settings applied and all its clips: its own, those of other files, and
@@ -154,9 +174,19 @@ impl Assets {
 
     /// Compresses a clip ahead of [`clip`](Self::clip), telling `progress` what share is done.
     pub fn compress(&self, name: &str, markup: &ClipMarkup, progress: &dyn Fn(f32)) {
-        if let Some(index) = self.model.find_clip(name) {
+        self.compress_in(name, markup, ClipForm::default(), progress);
+    }
+
+    pub(crate) fn compress_in(
+        &self,
+        name: &str,
+        markup: &ClipMarkup,
+        form: ClipForm,
+        progress: &dyn Fn(f32),
+    ) {
+        if let Some(index) = self.clip_index(name) {
             // A failure is kept too, and `clip` reports it.
-            _ = self.compressed(index, markup, ClipForm::default(), progress);
+            _ = self.compressed(index, markup, form, progress);
         }
     }
 
@@ -167,7 +197,7 @@ impl Assets {
     }
 
     pub(crate) fn clip_in(&self, name: &str, markup: &ClipMarkup, form: ClipForm) -> Result<Clip, String> {
-        let index = self.model.find_clip(name).ok_or_else(|| {
+        let index = self.clip_index(name).ok_or_else(|| {
             let nearest = limber_files::nearest(name, self.model.clips.iter().map(|clip| clip.name.as_str()));
             let guess = nearest.map_or(String::new(), |nearest| format!(", perhaps `{nearest}`"));
             format!("The model has no clip `{name}`. Choose another in the Datasets panel{guess}.")
@@ -202,7 +232,7 @@ impl Assets {
 
     /// The events of a [`clip`](Self::clip), for which it need not be compressed.
     pub(crate) fn events(&self, name: &str, markup: &ClipMarkup) -> Vec<ClipEvent> {
-        let Some(index) = self.model.find_clip(name) else { return Vec::new() };
+        let Some(index) = self.clip_index(name) else { return Vec::new() };
         let span = markup.span(self.model.clips[index].duration);
         let heard = markup.heard_events();
         heard.filter_map(|event| event.trimmed(span, &self.model.skeleton)).collect()
@@ -210,7 +240,7 @@ impl Assets {
 
     /// Whether [`clip`](Self::clip) will answer within a frame or so: the clip is short, or already compressed.
     pub fn is_quick(&self, name: &str, markup: &ClipMarkup) -> bool {
-        self.model.find_clip(name).is_none_or(|index| {
+        self.clip_index(name).is_none_or(|index| {
             let clip = &self.model.clips[index];
             // Even a short piece waits for the whole of its take to be converted.
             let [start, end] =
@@ -238,20 +268,19 @@ impl Assets {
     ) -> Outcome {
         let shaping = self.shaping(index, markup);
         self.cached((index, form), &shaping).unwrap_or_else(|| {
-            let settings = shaping.compress_settings(&self.model, index);
-            let compressed = settings.and_then(|settings| {
-                let turns = form.is_centred && markup.root_turn != Some(false);
+            let compressed = self.shelved(index, (&shaping, form), || {
+                let settings = shaping.compress_settings(&self.model, index)?;
+                let turns = form.is_centred && shaping.root_turn != Some(false);
                 let settings = CompressSettings {
                     root: settings.root.map(|root| RootSettings { yaw: root.yaw || turns, ..root }),
                     root_at_rest: form.is_centred,
                     in_model_space: form.space == AdditiveSpace::Model,
-                    closes_seam: self.closes_seam(&self.model.clips[index].name, markup, form),
+                    closes_seam: self.closes_seam(&self.model.clips[index].name, &shaping, form),
                     ..settings
                 };
-                compress_with_progress(&self.model, index, &settings, progress)
-                    .map_err(|error| error.to_string())
+                let compressed = compress_with_progress(&self.model, index, &settings, progress);
+                compressed.map(Arc::new).map_err(|error| error.to_string())
             });
-            let compressed = compressed.map(Arc::new);
             self.compressed
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)

@@ -56,7 +56,7 @@ impl ClipMarkup {
 
 impl Assets {
     fn root_track(&self, name: &str, markup: &ClipMarkup) -> Option<(RootTrack, f32)> {
-        let index = self.model.find_clip(name)?;
+        let index = self.clip_index(name)?;
         let settings = self.shaping(index, markup).compress_settings(&self.model, index).ok()?;
         root_track(&self.model, index, &settings).ok()
     }
@@ -84,7 +84,7 @@ impl Assets {
 
     /// Where the feet land within a clip's trim, if the model has the clip.
     pub fn footsteps(&self, name: &str, markup: &ClipMarkup) -> Option<Result<Footsteps, FootstepError>> {
-        let index = self.model.find_clip(name)?;
+        let index = self.clip_index(name)?;
         let span = markup.span(self.model.clips[index].duration);
         Some(detect_footsteps_between(&self.model, index, span, self.loops(name, markup)))
     }

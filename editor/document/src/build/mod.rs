@@ -17,7 +17,7 @@ use self::loaded::LoadedGraphs;
 use crate::kinds::Dataset;
 use crate::{Assets, Code, Document, Key, Problem, Scope, Severity, far};
 
-pub use self::compile::PackedClip;
+pub use self::compile::{ClipProgress, PackedClip};
 pub use self::isolation::{Isolated, IsolatedMatching, Isolation};
 
 /// A checked and compiled graph.
@@ -37,25 +37,32 @@ pub struct Build {
 /// Checks and compiles a document. Without assets, the error says why the model could not be loaded.
 pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
     let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
-    compile_datasets(document, assets, &datasets)
+    compile_datasets(document, assets, &datasets, &|_, _| true).expect("nothing stops it")
 }
 
 /// As [`compile`], but only these datasets are checked and can be exported. No other's clips are compressed.
-pub fn compile_datasets(document: &Document, assets: Result<&Assets, &str>, datasets: &[Key]) -> Build {
-    build(
-        document,
-        assets.ok(),
-        datasets,
-        assets.err().map(|why| Problem::error(Code::UnreadableFile, &Key::root(), why)),
-    )
+/// `None` if `progress` stops it.
+pub fn compile_datasets(
+    document: &Document,
+    assets: Result<&Assets, &str>,
+    datasets: &[Key],
+    progress: ClipProgress<'_>,
+) -> Option<Build> {
+    let unreadable = assets.err().map(|why| Problem::error(Code::UnreadableFile, &Key::root(), why));
+    build(document, assets.ok(), (datasets, progress), unreadable)
 }
 
 /// The problems that can be found without the model.
 pub fn check_logic(document: &Document) -> Vec<Problem> {
-    build(document, None, &[], None).problems
+    build(document, None, (&[], &|_, _| true), None).expect("nothing stops it").problems
 }
 
-fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: Option<Problem>) -> Build {
+fn build(
+    document: &Document,
+    assets: Option<&Assets>,
+    datasets: (&[Key], ClipProgress<'_>),
+    known: Option<Problem>,
+) -> Option<Build> {
     let skeleton = assets.map(|assets| &assets.model().body().skeleton);
     let ((logic, mut problems), structure) = side_by_side(
         || Compiler::run(document, assets.map(|assets| &**assets.model())),
@@ -71,22 +78,22 @@ fn build(document: &Document, assets: Option<&Assets>, datasets: &[Key], known: 
         problems
     };
     let (of_logic, fillings) = side_by_side(check_flow, || {
-        assets.map(|assets| fill(document, assets, &logic, datasets, &mut problems)).unwrap_or_default()
+        assets.map_or(Some(BTreeMap::new()), |assets| fill(document, assets, &logic, datasets, &mut problems))
     });
     problems.extend(of_logic);
 
     put_in_order(document, &mut problems);
     let import_scale = assets.map_or(1.0, |assets| assets.model().import_scale);
-    Build {
+    Some(Build {
         problems,
         logic,
-        fillings,
+        fillings: fillings?,
         skeleton: skeleton.cloned(),
         import_scale,
         blend_shapes: assets.map(blend_shapes).unwrap_or_default(),
         far: assets.map(|assets| far::exported(document, assets.model())).unwrap_or_default(),
         loaded: LoadedGraphs::default(),
-    }
+    })
 }
 
 /// The blend shapes that an engine knows only by their places. A part with several materials has several meshes.
@@ -113,12 +120,13 @@ fn fill(
     document: &Document,
     assets: &Assets,
     logic: &Logic,
-    datasets: &[Key],
+    (datasets, progress): (&[Key], ClipProgress<'_>),
     problems: &mut Vec<Problem>,
-) -> BTreeMap<Key, Filling> {
+) -> Option<BTreeMap<Key, Filling>> {
     let (mut fillings, mut found) = (BTreeMap::new(), BTreeMap::<Problem, Vec<Key>>::new());
-    let mut packer = Packer::new(document, assets, logic, problems);
-    for key in datasets.iter().filter(|key| document.get::<Dataset>(key).is_some()) {
+    let datasets: Vec<&Key> = datasets.iter().filter(|key| document.get::<Dataset>(key).is_some()).collect();
+    let packer = Packer::new(document, assets, logic, problems).pack(&datasets, progress)?;
+    for key in datasets {
         let mut here = Vec::new();
         let filling = packer.fill(key, &mut here);
         check::dataset(document, logic, &filling, &mut here);
@@ -133,7 +141,7 @@ fn fill(
     problems.extend(found.into_iter().map(|(problem, datasets)| Problem { datasets, ..problem }));
     check::across_datasets(document, assets, logic, problems);
     check::markup(document, assets, problems);
-    fillings
+    Some(fillings)
 }
 
 /// Runs `deep` on a thread of its own, and `other` meanwhile.

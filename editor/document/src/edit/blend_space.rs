@@ -66,6 +66,9 @@ impl Transaction<'_> {
     ) -> Result<Key, Refusal> {
         if let Scope::In(machine, Part::States) = scope {
             let state = self.add_state(machine, NewState::Tree, Some(at))?;
+            if self.children(scope).count() == 1 {
+                self.tidy(scope);
+            }
             let name = self.unused_name(scope, name);
             self.update(&state, |state: &mut State| state.name = name)?;
             return self.build_pose(&state.scope(Part::Pose), "", Vec2::ZERO, build).map(|_| state);

@@ -28,9 +28,7 @@ impl Transaction<'_> {
     /// Gives the machine of a new graph one state, which [matches](Self::build_matching) these clips.
     pub fn start_with_matching(&mut self, assets: &Assets, clips: &[String]) -> Result<(), Refusal> {
         let machine = self.first_machine();
-        self.build_matching(assets, &machine.scope(Part::States), clips, Vec2::ZERO)?;
-        self.tidy(&machine.scope(Part::States));
-        Ok(())
+        self.build_matching(assets, &machine.scope(Part::States), clips, Vec2::ZERO).map(drop)
     }
 
     fn first_machine(&mut self) -> Key {

@@ -1,10 +1,8 @@
 //! Which clip a dataset puts into a slot, and which mesh and sockets it has.
 
-use std::collections::BTreeSet;
-
 use foldhash::{HashMap, HashSet};
 
-use crate::kinds::{Dataset, Fill, JointSocket, Kind, MotionMatching, Variant};
+use crate::kinds::{Dataset, Fill, JointSocket, Kind};
 use crate::{Document, Key, Scope};
 
 /// A slot's clip in a dataset, and where that was decided.
@@ -95,19 +93,6 @@ impl Document {
         }
         uses.retain(|_, count| *count > 0);
         uses
-    }
-
-    /// The clips that motion matching plays in these datasets, each with whether it is the mirror image.
-    pub fn takes<'a>(&'a self, datasets: &[&Key]) -> BTreeSet<(&'a str, bool)> {
-        let mut takes = BTreeSet::new();
-        for node in self.items().filter_map(|(_, item)| MotionMatching::of(&item.kind)) {
-            for lineage in datasets.iter().map(|dataset| self.lineage(dataset)) {
-                let clips =
-                    node.takes.iter().filter_map(|take| self.cell_in(&lineage, take.slot.get()?).clip);
-                takes.extend(clips.flat_map(|clip| [(clip, false), (clip, node.mirror)]));
-            }
-        }
-        takes
     }
 
     /// A slot's clip in a dataset.

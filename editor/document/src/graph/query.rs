@@ -232,7 +232,7 @@ impl Document {
             .collect()
     }
 
-    /// The IDs that the graph compares an ID parameter with, the shots that it can ask for, and its default.
+    /// The IDs that the graph compares an ID parameter with, the shots and the tags that it can ask for, and its default.
     pub fn names_for(&self, parameter: &Key) -> BTreeSet<Name> {
         let users = self.readers(parameter).into_iter().flat_map(|reader| self.users(reader));
         let mut names = BTreeSet::new();
@@ -240,6 +240,11 @@ impl Document {
             match &item.kind {
                 // A subgraph node's own IDs are typed on its other pins.
                 Kind::Subgraph(_) => {}
+                Kind::MotionMatching(_) => {
+                    let events = self.markup().values().flat_map(|markup| &markup.events);
+                    let tags = events.filter(|event| event.role == crate::markup::EventRole::Tag);
+                    names.extend(tags.map(|tag| tag.id.clone()));
+                }
                 Kind::OneShot(node) => {
                     names.extend(node.shots.iter().filter_map(|shot| shot.name(self)).map(Name::from));
                 }

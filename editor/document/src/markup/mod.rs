@@ -98,7 +98,7 @@ record! {
 
 choice! {
     /// What an event in a clip is for.
-    EventRole { Event = "Event", Tag = "Matching tag", LeftOut = "Not matched", }
+    EventRole { Event = "Event", Tag = "Tag", Gap = "Gap", }
 }
 
 /// Everything in a model's markup file.

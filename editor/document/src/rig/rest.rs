@@ -81,7 +81,7 @@ impl<'a> Rest<'a> {
     }
 
     fn model(self, joint: u16) -> Affine3A {
-        self.0.skeleton.rest_pose().model_transform(&self.0.skeleton, joint.into())
+        self.0.upright_pose().model_transform(&self.0.skeleton, joint.into())
     }
 
     pub fn position(self, joint: u16) -> Vec3 {

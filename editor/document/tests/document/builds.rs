@@ -39,7 +39,13 @@ fn one_dataset_can_be_built_alone_and_gives_the_same_export() {
     assert!(whole.has_errors());
     for (name, other) in [("DEFAULT", "heavy"), ("heavy", "default")] {
         let dataset = project.dataset(name).unwrap();
-        let alone = project.build_datasets(std::slice::from_ref(&dataset));
+        let alone = limber_document::compile_datasets(
+            project.document(),
+            Ok(project.assets().unwrap()),
+            std::slice::from_ref(&dataset),
+            &|_, _| true,
+        )
+        .unwrap();
         // The event that only another dataset has still counts as emitted.
         assert_eq!(alone.problems, []);
         assert_eq!(alone.export(&dataset).unwrap(), whole.export(&dataset).unwrap());

@@ -11,6 +11,7 @@ mod limits;
 mod manual;
 mod random;
 mod restructuring;
+mod shelf;
 mod subgraphs;
 mod text;
 mod versions;

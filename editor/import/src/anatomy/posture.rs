@@ -1,7 +1,7 @@
 //! How a two-legged body stands: which way is up, which way it faces, and how high the ground is.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use limber_pose::{Pose, Skeleton};
+use limber_pose::{Pose, Skeleton, Transform};
 
 use crate::model::body::Landmark;
 use crate::{Axis, BodyMap, BodyPart, Limb, Model};
@@ -219,5 +219,28 @@ impl Biped {
         let torsos =
             self.straight_poses(model, Quat::IDENTITY).0.into_iter().map(|(_, pose)| self.torso(&pose));
         Some(torsos.sum::<Vec3>().try_normalize().map_or(at_rest, Axis::nearest))
+    }
+}
+
+impl Model {
+    /// The pose that the body's axes are taken from: the rest pose, unless that of a bare skeleton is a heap of bones.
+    /// Then it is a frame in which the body stands straight, over the origin and facing ahead.
+    pub fn upright_pose(&self) -> &Pose {
+        let found = || {
+            let biped = Biped::of(self.body()).filter(|it| !it.on_four_legs && self.meshes.is_empty())?;
+            let placed = |pose| Placed::new(&self.skeleton, pose, Quat::IDENTITY);
+            if biped.is_straight(&placed(self.skeleton.rest_pose())) {
+                return None;
+            }
+            let standing = biped.standing_pose(self)?;
+            let (ahead, crotch) =
+                (biped.frame(&placed(&standing)) * Vec3::Z, biped.crotch(&placed(&standing)));
+            let rotation = self.body().facing * Quat::from_rotation_y(-ahead.x.atan2(ahead.z));
+            let home = Transform { translation: rotation * -crotch.with_y(0.0), rotation, scale: Vec3::ONE };
+            let moved =
+                |(joint, local)| if self.skeleton.parent(joint).is_none() { home * local } else { local };
+            Some(standing.iter().enumerate().map(moved).collect())
+        };
+        self.body.upright.get_or_init(found).as_ref().unwrap_or(self.skeleton.rest_pose())
     }
 }

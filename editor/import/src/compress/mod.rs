@@ -29,7 +29,6 @@ const STEPS_BETWEEN_REPORTS: u32 = 512;
 
 /// A clip in the form that the runtime plays.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct CompressedClip {
     /// The joint animation.
     pub keys: ClipKeys,

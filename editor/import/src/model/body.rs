@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Quat, Vec3};
-use limber_pose::Skeleton;
+use limber_pose::{Pose, Skeleton};
 use serde::{Deserialize, Serialize};
 
 /// One of the character's sides.
@@ -257,7 +257,11 @@ impl BodyMap {
 
 /// A model's body map, once it has been asked for. It follows from the rest of the model, and so never makes two differ.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct CachedBody(pub OnceLock<Arc<BodyMap>>);
+pub(crate) struct CachedBody {
+    pub map: OnceLock<Arc<BodyMap>>,
+    /// Where it is not the rest pose.
+    pub upright: OnceLock<Option<Pose>>,
+}
 
 impl PartialEq for CachedBody {
     fn eq(&self, _: &Self) -> bool {

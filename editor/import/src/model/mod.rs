@@ -4,6 +4,7 @@ pub(crate) mod body;
 pub(crate) mod clip;
 pub(crate) mod curve;
 pub(crate) mod deferred;
+pub(crate) mod digest;
 pub(crate) mod material;
 pub(crate) mod morph;
 pub(crate) mod names;
@@ -14,6 +15,7 @@ use glam::{Mat4, Vec2, Vec3};
 use limber_pose::Skeleton;
 
 use self::body::{BodyParts, CachedBody};
+use self::digest::{Digest, Provenance};
 use crate::{InvalidClip, Material, Morph, SourceClip, SourceSprings, Texture};
 
 /// A character: its skeleton, its clips as authored, and what is needed to draw it.
@@ -47,6 +49,7 @@ pub struct Model {
     /// Whether its format is one for motion capture.
     pub is_capture: bool,
     pub(crate) body: CachedBody,
+    pub(crate) provenance: Provenance,
 }
 
 impl Model {
@@ -74,7 +77,13 @@ impl Model {
             springs: SourceSprings::default(),
             is_capture: false,
             body: CachedBody::default(),
+            provenance: Provenance::default(),
         })
+    }
+
+    /// That of the file and the buffers that it was read from, whatever has been done to it since.
+    pub fn digest(&self) -> Option<Digest> {
+        self.provenance.0
     }
 
     /// The index of the clip with exactly this name.

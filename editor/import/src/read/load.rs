@@ -78,7 +78,9 @@ impl Model {
             let reading = Reading { meshes: false, ..Reading::default() };
             read_file(path)
                 .map_err(|problem| format!("the file {problem}"))
-                .and_then(|bytes| fbx::read(&content(&bytes), path, reading, Splits::Like(character)))
+                .and_then(|bytes| {
+                    Ok(fbx::read(&content(&bytes), path, reading, Splits::Like(character))?.read_from(&bytes))
+                })
                 .map_err(|problem| ImportError { path: path.into(), problem })
         })
     }
@@ -104,7 +106,14 @@ impl Model {
         } else {
             Err(format!("the file {}", describe_other(text)))
         };
-        result.map_err(|problem| ImportError { path: path.into(), problem })
+        result
+            .map(|model| model.read_from(bytes))
+            .map_err(|problem| ImportError { path: path.into(), problem })
+    }
+
+    fn read_from(mut self, bytes: &[u8]) -> Self {
+        self.provenance.add(bytes);
+        self
     }
 }
 

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use limber_document::sources::{ClipFile, SourceEntry};
 use limber_document::{ReadFile, sources};
 use limber_files::paths::{absolute, folder_of, relative};
 use limber_import::{Model, Reading, forge, is_model_path, local_file};
+use rayon::prelude::*;
 
 use super::{Project, Reporter};
 
@@ -50,17 +52,18 @@ impl ClipFiles {
         stored.into_iter().filter_map(|stored| resolve(model, stored).ok()).collect()
     }
 
-    /// Reads skeletons and clips, and no meshes.
+    /// Reads skeletons and clips, and no meshes, on all cores.
     pub fn read(paths: &[PathBuf], report: Reporter) -> Self {
-        let mut files = Self::default();
-        for (index, path) in paths.iter().enumerate() {
-            let progress = &|done: f32| report(path, (index as f32 + done) / paths.len() as f32);
-            if !progress(0.0) {
-                break;
-            }
-            files.0.insert(absolute(path), read(path, Reading { meshes: false, progress }));
-        }
-        files
+        let finished = AtomicUsize::new(0);
+        let file = |path: &PathBuf| {
+            let progress = &|done: f32| {
+                report(path, (finished.load(Ordering::Relaxed) as f32 + done) / paths.len() as f32)
+            };
+            let file = progress(0.0).then(|| read(path, Reading { meshes: false, progress }))?;
+            finished.fetch_add(1, Ordering::Relaxed);
+            Some((absolute(path), file))
+        };
+        Self(paths.par_iter().filter_map(file).collect())
     }
 
     /// The files that were read, and those that could not be.

@@ -12,7 +12,7 @@ use super::ClipFiles;
 use super::markup::StoredMarkup;
 
 /// Is told which file is being read and what share of the work is done, and answers whether to go on.
-pub type Reporter<'a> = &'a dyn Fn(&Path, f32) -> bool;
+pub type Reporter<'a> = &'a (dyn Fn(&Path, f32) -> bool + Sync);
 
 /// A model file with its markup and its other files of clips, read apart from any project, and so on any
 /// thread.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use limber_document::edit::{History, Outcome, Refusal, Renamings, Transaction};
 use limber_document::kinds::Graph;
-use limber_document::{Assets, Build, Document, Key, SubgraphFiles, compile, compile_datasets};
+use limber_document::{Assets, Build, Document, Key, SubgraphFiles, compile};
 use limber_files::paths::{absolute, folder_of, graph_name, relative, resolved};
 use limber_files::{FileError, read_text};
 use limber_import::forge;
@@ -214,12 +214,6 @@ impl Project {
     /// Checks and compiles the graph.
     pub fn build(&self) -> Build {
         compile(&self.document, self.assets().map(|assets| &**assets))
-            .with_files_checked(&self.document, &self.folder)
-    }
-
-    /// As [`Project::build`], but only these datasets are checked and can be exported. No other's clips are compressed.
-    pub fn build_datasets(&self, datasets: &[Key]) -> Build {
-        compile_datasets(self.document(), self.assets().map(|assets| &**assets), datasets)
             .with_files_checked(&self.document, &self.folder)
     }
 

@@ -229,7 +229,7 @@ fn look(role: EventRole) -> (&'static str, Color32) {
     match role {
         EventRole::Event => ("Event", theme::colors().event),
         EventRole::Tag => ("Tag", theme::colors().good),
-        EventRole::LeftOut => ("Gap", theme::colors().error),
+        EventRole::Gap => ("Gap", theme::colors().error),
     }
 }
 

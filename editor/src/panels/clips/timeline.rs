@@ -221,30 +221,24 @@ impl Timeline {
         let mut add = |what: &str, help: &str| {
             named(ui.button(format!("{} {what}", glyph::PLUS)), &format!("Add {}", what.to_lowercase()))
                 .on_hover_text(help)
-                .clicked()
         };
-        if add("Marker", "A sync marker at the playhead. Blends keep markers of the same ID together.") {
+        if add("Marker", "A sync marker at the playhead. Blends keep markers of the same ID together.")
+            .clicked()
+        {
             self.add_marker(clip, time);
         }
-        if add("Event", "An instant event at the playhead.") {
+        if add("Event", "An instant event at the playhead.").clicked() {
             self.add_event(cx, clip, [time, 0.0], EventRole::Event);
         }
-        let length = self.clock.rounded(clip.duration / 4.0).max(1.0 / self.clock.grid());
-        let range = [time.min(clip.duration - length).max(0.0), length];
-        if add("Range", "An event that lasts, from the playhead.") {
-            self.add_event(cx, clip, range, EventRole::Event);
+        if let Some(role) = range_role(&add("Range", "An event that lasts, from the playhead."), cx) {
+            let length = self.clock.rounded(clip.duration / 4.0).max(1.0 / self.clock.grid());
+            self.add_event(cx, clip, [time.min(clip.duration - length).max(0.0), length], role);
         }
-        if add("Curve", "A number that changes over the clip, for the game, the graph or a morph target.") {
+        if add("Curve", "A number that changes over the clip, for the game, the graph or a morph target.")
+            .clicked()
+        {
             self.selected = None;
             self.curves.add(cx, clip);
-        }
-        if cx.document.items().any(|(_, item)| matches!(item.kind, Kind::MotionMatching(_))) {
-            if add("Tag", "A stretch that motion matching plays when it is asked for this tag.") {
-                self.add_event(cx, clip, range, EventRole::Tag);
-            }
-            if add("Gap", "A stretch that motion matching leaves out.") {
-                self.add_event(cx, clip, range, EventRole::LeftOut);
-            }
         }
     }
 
@@ -268,13 +262,13 @@ impl Timeline {
         let (id, change) = match role {
             EventRole::Event => ("event", "Add event"),
             EventRole::Tag => ("tag", "Add tag"),
-            EventRole::LeftOut => ("left_out", "Leave out a stretch"),
+            EventRole::Gap => ("gap", "Add gap"),
         };
         self.selected = Some(Mark::Event(clip.markup.events.len()));
         clip.markup.events.push(ClipEvent { id: id.into(), time, length, role, ..ClipEvent::default() });
         clip.change = Some(change);
         self.scrub(cx, clip.name, time);
-        if role != EventRole::LeftOut {
+        if role != EventRole::Gap {
             cx.act(Action::Command(Command::Rename));
         }
     }
@@ -322,4 +316,18 @@ impl Timeline {
         cx.act(Action::InspectClip(clip.to_owned()));
         cx.control(Control::Scrub(time));
     }
+}
+
+/// What a click on the button for a range asks for. In a graph with motion matching, a menu offers the choice.
+fn range_role(button: &egui::Response, cx: &Context<'_>) -> Option<EventRole> {
+    if !cx.document.items().any(|(_, item)| matches!(item.kind, Kind::MotionMatching(_))) {
+        return button.clicked().then_some(EventRole::Event);
+    }
+    let roles = [
+        ("An event that lasts", EventRole::Event),
+        ("A tag that motion matching can be asked for", EventRole::Tag),
+        ("A gap that motion matching leaves out", EventRole::Gap),
+    ];
+    let entries = |ui: &mut Ui| roles.map(|(text, role)| ui.button(text).clicked().then_some(role));
+    egui::Popup::menu(button).show(entries)?.inner.into_iter().flatten().next()
 }

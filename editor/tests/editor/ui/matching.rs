@@ -82,12 +82,12 @@ fn a_stretch_is_left_out_or_tagged_on_the_clip_timeline() {
     let whole = frames(&editor);
     editor.choose_clips(&["paces"]);
     editor.click("Timeline");
-    editor.click("Add gap");
+    editor.choose("Add range", "A gap that motion matching leaves out");
     editor.play(0.1);
     // A quarter of four seconds, from the take and from its mirror image. The frames at both edges stay.
     assert_eq!(whole - frames(&editor), 2 * 29);
 
-    editor.choose("Mark Role", "Matching tag");
+    editor.choose("Mark Role", "Tag");
     editor.fill("Mark ID", "hurried");
     editor.play(0.1);
     assert!(editor.shows("Tag hurried"));

@@ -4,7 +4,7 @@ use glam::Vec3;
 use limber_document::Code;
 use limber_runtime::{Id, Value};
 use limber_testing::random::{Dice, seeds};
-use limber_testing::{Sketch, assert_mentions};
+use limber_testing::{Sketch, assert_mentions, key};
 
 use super::{DT, Walker, sketch};
 
@@ -65,7 +65,9 @@ fn steering_keeps_to_its_limits() {
 fn an_input_chooses_the_tags() {
     let tagged =
         "markup walk_heavy looping: true, events: [(id: 'laden', length: 1.1333, role: Tag)]\n result NODE";
-    let mut it = Walker::new(&sketch("walk walk_heavy", "", tagged));
+    let sketch = sketch("walk walk_heavy", "", tagged);
+    assert!(sketch.document.names_for(&key("tag")).iter().map(|name| &name.0).eq(["laden"]));
+    let mut it = Walker::new(&sketch);
     it.wish(Vec3::Z * 1.4);
     for (tag, take) in [("", "walk"), ("laden", "walk_heavy"), ("unknown", "walk")] {
         it.player.put("tag", Value::Id(Id::new(tag)));
@@ -78,7 +80,7 @@ fn an_input_chooses_the_tags() {
 
 #[test]
 fn it_plays_neither_off_an_end_nor_what_is_left_out() {
-    let marked = "markup idle looping: false, events: [(id: 'x', time: 1, length: 2, role: LeftOut)]
+    let marked = "markup idle looping: false, events: [(id: 'x', time: 1, length: 2, role: Gap)]
         markup walk looping: false\n markup jog looping: false\n result NODE";
     let sketch = sketch("idle walk jog", "", marked);
     for seed in seeds(4) {
@@ -175,13 +177,14 @@ fn what_cannot_be_matched_is_named_with_its_cure() {
     for (sketch, code, words) in [
         (no_legs, Code::UnfitJoint, "Body panel"),
         (sketch("idle", "", ALONE), Code::NoSpeed, "travel velocity"),
+        (sketch("walk jog", "", ALONE), Code::NoSpeed, "cannot stop"),
         (
             sketch("walk wave", "", "markup wave additive: FirstFrame\n result NODE"),
             Code::AdditiveMismatch,
             "`wave`",
         ),
         (
-            sketch("walk", "", "markup walk events: [(id: 'x', length: 1, role: LeftOut)]\n result NODE"),
+            sketch("walk", "", "markup walk events: [(id: 'x', length: 1, role: Gap)]\n result NODE"),
             Code::NoPose,
             "left out",
         ),

@@ -75,3 +75,32 @@ fn capture_on_the_mannequin() {
 fn capture_on_the_knight() {
     assert_capture_obeys(|corpus, _| corpus.join("rigs/Knight.glb"));
 }
+
+#[test]
+#[ignore = "needs LIMBER_CORPUS"]
+fn capture_on_a_vrm() {
+    assert_capture_obeys(|corpus, _| corpus.join("vrm/Godette_vrm_v4.vrm"));
+}
+
+#[test]
+#[ignore = "needs LIMBER_CORPUS"]
+fn capture_on_a_skeleton_whose_rest_pose_is_a_heap_of_bones() {
+    assert_capture_obeys(|corpus, _| corpus.join("rigs/jesse_dance.bvh"));
+}
+
+#[test]
+#[ignore = "needs LIMBER_CORPUS"]
+fn with_no_idle_among_its_takes_a_standing_character_keeps_its_place_and_its_facing() {
+    let corpus = PathBuf::from(std::env::var_os("LIMBER_CORPUS").unwrap());
+    let files =
+        ["WalkStopTurn1", "Run1", "JogPivotTurn1"].map(|take| corpus.join(format!("mocap/{take}.bvh")));
+    let (assets, takes) = with_takes(&corpus.join("rigs/pab_arnaud.fbx"), &files);
+    let player = Player::new(export(&matching_graph(&assets, &takes), &assets));
+    let mut it = Walker { player, controller: Default::default() };
+    for _ in 0..60 {
+        it.play(1.0);
+        let (ahead, place) =
+            (it.controller.transform().matrix3.z_axis, it.controller.transform().translation);
+        assert!(ahead.z > 45_f32.to_radians().cos() && place.length() < 0.2, "{ahead} at {place}");
+    }
+}

@@ -21,6 +21,7 @@ const GRACE: f32 = 1.5;
 
 /// A model with the takes of some files, and the names of those.
 pub fn with_takes(model: &Path, files: &[impl AsRef<Path>]) -> (Assets, Vec<String>) {
+    let is_own = files.iter().any(|file| file.as_ref() == model);
     let files = files.iter().map(|file| file.as_ref()).filter(|file| *file != model);
     let files = files.map(|file| (file.display().to_string(), ClipFile::default())).collect();
     let is_capture = model.extension().is_some_and(|it| it == "bvh");
@@ -28,7 +29,7 @@ pub fn with_takes(model: &Path, files: &[impl AsRef<Path>]) -> (Assets, Vec<Stri
     let sources = Arc::new(Sources { import, files, ..Sources::default() });
     let assets = Assets::new(Model::load(model).unwrap())
         .arranged(&sources, |path| Ok(Arc::new(Model::load(path).unwrap())));
-    let own = if is_capture { 0 } else { assets.original().clips.len() };
+    let own = if is_own { 0 } else { assets.original().clips.len() };
     let takes = assets.model().clips[own..].iter().map(|clip| clip.name.clone()).collect();
     (assets, takes)
 }

@@ -1,9 +1,11 @@
 //! Flattens a dataset's chain into the clips that its export packs.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use limber_runtime::parts::{Clip, LayerMode, LegDef, MatchIndex, PoseOp, SlotIx, SocketDef};
+use rayon::prelude::*;
 
 use super::matching::match_indices;
 use super::{Alteration, Logic};
@@ -32,9 +34,11 @@ impl PackedClip {
         name: &str,
         (form, is_mirrored): Form,
         locked: &[&LegDef],
+        progress: &dyn Fn(f32),
     ) -> Result<Self, String> {
         let markup = document.markup_of(name);
         let (assets, markup) = if is_mirrored { assets.mirrored(name, &markup) } else { (assets, markup) };
+        assets.compress_in(name, &markup, form, progress);
         let mut clip = assets.clip_in(name, &markup, form)?;
         if is_mirrored {
             clip.name += " (mirrored)";
@@ -107,6 +111,9 @@ fn additive_spaces(logic: &Logic, problems: &mut Vec<Problem>) -> Vec<AdditiveSp
     of_slots.into_iter().map(|space| space.unwrap_or(AdditiveSpace::Joint)).collect()
 }
 
+/// Is told which clip is being compressed and what share of all is done, and answers whether to go on.
+pub type ClipProgress<'a> = &'a (dyn Fn(&str, f32) -> bool + Sync);
+
 /// How a clip is packed, and whether it is mirrored.
 type Form = (ClipForm, bool);
 
@@ -118,7 +125,7 @@ pub(crate) struct Packer<'a> {
     locked: Vec<&'a LegDef>,
     /// For each slot.
     forms: Vec<Form>,
-    /// By the clips' names. An error says why one cannot be packed.
+    /// By the clips' names and the forms that slots ask for. An error says why one cannot be packed.
     packed: HashMap<(&'a str, Form), Result<Arc<PackedClip>, String>>,
 }
 
@@ -142,25 +149,57 @@ impl<'a> Packer<'a> {
         Self { document, assets, logic, locked: locked_legs(logic), forms, packed: HashMap::default() }
     }
 
-    pub fn fill(&mut self, dataset: &Key, problems: &mut Vec<Problem>) -> Filling {
-        let Self { document, assets, .. } = *self;
-        let lineage = document.lineage(dataset);
-        let fill = |(slot, &(form, is_mirrored)): (&Key, &Form)| {
-            let name = document.cell_in(&lineage, slot).clip?;
-            // A clip that loops by itself is shared with the nodes that leave it so.
+    /// Packs the clips of these datasets, on all cores. `None` if it is told to stop.
+    pub fn pack(mut self, datasets: &[&Key], progress: ClipProgress<'_>) -> Option<Self> {
+        const STEPS: f32 = 1000.0;
+        let Self { document, assets, .. } = self;
+        let asked: HashSet<(&str, Form)> =
+            datasets.iter().flat_map(|key| self.clips(key).flatten()).collect();
+        // A clip that loops or is centred by itself is shared with the nodes that leave it so.
+        let needed = |(name, (form, is_mirrored)): (&'a str, Form)| {
             let is_looped = form.is_looped && !assets.loops(name, &document.markup_of(name));
             let is_centred = form.is_centred && assets.is_off_centre(name, &document.markup_of(name));
-            let form = (ClipForm { is_looped, is_centred, ..form }, is_mirrored);
-            let pack = || PackedClip::new(document, assets, name, form, &self.locked).map(Arc::new);
-            match self.packed.entry((name, form)).or_insert_with(pack) {
-                Ok(clip) => Some(clip.clone()),
-                Err(why) => {
-                    problems.push(Problem::error(Code::UnusableClip, slot, why.clone()));
-                    None
-                }
+            (name, (ClipForm { is_looped, is_centred, ..form }, is_mirrored))
+        };
+        let asked: Vec<_> = Vec::from_iter(asked).into_par_iter().map(|it| (it, needed(it))).collect();
+        let distinct = Vec::from_iter(asked.iter().map(|it| it.1).collect::<HashSet<_>>());
+
+        let (done, all) = (AtomicU64::new(0), distinct.len() as f32 * STEPS);
+        let pack = |&(name, form): &(&'a str, Form)| {
+            let reported = std::cell::Cell::new(0);
+            let report = |share: f32| {
+                let steps = ((share * STEPS) as u64).saturating_sub(reported.get());
+                reported.update(|before| before + steps);
+                progress(name, (done.fetch_add(steps, Ordering::Relaxed) + steps) as f32 / all)
+            };
+            report(0.0).then_some(())?;
+            let packed =
+                PackedClip::new(document, assets, name, form, &self.locked, &|share| _ = report(share));
+            report(1.0).then(|| ((name, form), packed.map(Arc::new)))
+        };
+        let packed: HashMap<_, _> = distinct.par_iter().with_max_len(1).map(pack).collect::<Option<_>>()?;
+        self.packed = asked.into_iter().map(|(asked, needed)| (asked, packed[&needed].clone())).collect();
+        Some(self)
+    }
+
+    /// What a dataset has in each slot.
+    fn clips(&self, dataset: &Key) -> impl Iterator<Item = Option<(&'a str, Form)>> {
+        let (document, lineage) = (self.document, self.document.lineage(dataset));
+        let slots = self.logic.slot_keys.iter().zip(&self.forms);
+        slots.map(move |(slot, &form)| Some((document.cell_in(&lineage, slot).clip?, form)))
+    }
+
+    /// For a dataset that has been packed.
+    pub fn fill(&self, dataset: &Key, problems: &mut Vec<Problem>) -> Filling {
+        let Self { document, assets, .. } = *self;
+        let fill = |(slot, clip): (&Key, Option<(&str, Form)>)| match &self.packed[&clip?] {
+            Ok(clip) => Some(clip.clone()),
+            Err(why) => {
+                problems.push(Problem::error(Code::UnusableClip, slot, why.clone()));
+                None
             }
         };
-        let slots: Vec<_> = self.logic.slot_keys.iter().zip(&self.forms).map(fill).collect();
+        let slots: Vec<_> = self.logic.slot_keys.iter().zip(self.clips(dataset)).map(fill).collect();
         let match_indices = match_indices(assets, self.logic, &slots, problems);
         let sockets = document.joint_sockets(dataset).into_iter();
         let sockets = sockets.filter_map(|(_, socket)| socket.placed(&assets.model().skeleton)).collect();

@@ -81,5 +81,10 @@ fn index(
                        velocity in the Clips panel.";
         problems.push(Problem::warning(Code::NoSpeed, key, message));
     }
+    let stands = |frame: u32| index.features.features(frame).path[0].length() < least;
+    if !index.features.is_empty() && !(0..index.features.len() as u32).any(stands) {
+        let message = "None of its takes stands still, so the character cannot stop. Add an idle, or stop in another state.";
+        problems.push(Problem::warning(Code::NoSpeed, key, message));
+    }
     Some(index).filter(|index| !index.features.is_empty())
 }

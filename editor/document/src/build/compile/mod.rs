@@ -15,7 +15,7 @@ use limber_runtime::Id;
 use limber_runtime::parts::{Program, SlotIx};
 
 pub(super) use self::compiler::Compiler;
-pub use self::dataset::PackedClip;
+pub use self::dataset::{ClipProgress, PackedClip};
 pub(super) use self::dataset::{Filling, Packer};
 use crate::Key;
 

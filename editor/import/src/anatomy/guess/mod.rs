@@ -31,7 +31,7 @@ pub type BodyCorrections = BTreeMap<BodyPart, Option<usize>>;
 impl Model {
     /// Which joints are which parts of a body. It is worked out once, so change no field after asking.
     pub fn body(&self) -> &Arc<BodyMap> {
-        self.body.0.get_or_init(|| {
+        self.body.map.get_or_init(|| {
             let (tree, stance) = standing(self);
             let mut parts = self.declared_parts.clone();
             if parts.is_empty() && self.prop_reach.is_none() {
@@ -57,7 +57,7 @@ impl Model {
 
     /// Makes those corrections to the model's own map.
     pub fn correct_body(&mut self, corrections: &BodyCorrections) {
-        self.body = CachedBody(self.corrected_body(corrections).into());
+        self.body = CachedBody { map: self.corrected_body(corrections).into(), ..CachedBody::default() };
     }
 
     pub(crate) fn body_of(&self, parts: BodyParts) -> BodyMap {

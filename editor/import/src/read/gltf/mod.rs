@@ -69,6 +69,7 @@ fn read(json: &[u8], binary: Option<&[u8]>, folder: &Path, reading: Reading) -> 
         mesh::read_mesh(&source, &hierarchy, part, &mut materials, &mut model);
     }
     morphs::read_curves(&source, &mut model);
+    source.fetched().for_each(|buffer| model.provenance.add(buffer));
     Ok(model)
 }
 

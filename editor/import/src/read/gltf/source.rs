@@ -85,6 +85,11 @@ impl<'a> Source<'a> {
         loaded.as_deref().map_err(String::clone)
     }
 
+    /// The buffers that have been read from data URIs and other files.
+    pub fn fetched(&self) -> impl Iterator<Item = &[u8]> {
+        self.buffers.iter().filter_map(|buffer| buffer.get()?.as_deref().ok())
+    }
+
     /// The bytes that a data URI holds or a path names.
     pub fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
         if let Some(data) = uri.strip_prefix("data:") {

@@ -275,12 +275,11 @@ impl Node for Matching {
         if dt <= 0.0 {
             return Share::full(motion);
         }
-        Share::full(block[self.state].steering.bend(
-            &self.def,
-            motion,
-            (trajectory.velocity(heading), trajectory.change()),
-            dt,
-        ))
+        let state = &mut block[self.state];
+        let motion =
+            state.steering.bend(&self.def, motion, (trajectory.velocity(heading), trajectory.change()), dt);
+        state.trajectory.turn(motion.yaw);
+        Share::full(motion)
     }
 
     fn record(&self, run: &mut Run<'_>) -> Shown {

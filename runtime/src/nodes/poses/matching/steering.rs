@@ -19,6 +19,8 @@ const QUICKEST: f32 = 0.3;
 /// A take that misses more than this share of the wanted way tries the node's patience, which lasts so many seconds.
 const TOLERATED: f32 = 0.25;
 const PATIENCE: f32 = 0.4;
+/// The limit on slipping counts no speed as less than this many leg lengths a second, so that a sway can be held still.
+const LEAST_SLIPPING: f32 = 0.6;
 /// Below this many leg lengths a second a character hardly moves, and is steered less and less.
 const SLOW: f32 = 0.4;
 
@@ -77,7 +79,8 @@ impl Steering {
         let velocity = motion.translation.xz() / dt;
         // Starts, stops and pivots have their own timing, and their planted feet would be dragged furthest.
         let slow = SLOW * def.leg_length;
-        let most = def.steering.slip * velocity.length().max(slow) * slow / (slow + change);
+        let most = def.steering.slip * velocity.length().max(LEAST_SLIPPING * def.leg_length) * slow
+            / (slow + change);
         let (before, goal) = (Vec2::from(self.slip), (wanted - velocity).clamp_length_max(most));
         // At rest there is no sway of steps to keep.
         let quickening = QUICKEST.lerp(1.0, ((wanted.length() + change) / slow).min(1.0));

@@ -16,6 +16,8 @@ const NINE_TENTHS: f32 = 3.889_72;
 const QUICKEST_RESPONSE: f32 = 1e-3;
 /// A wish for less than this many leg lengths a second has no direction to face.
 const AIMLESS: f32 = 0.05;
+/// The radians by which the takes may turn a character that has no direction to face.
+const FREE_DRIFT: f32 = 0.35;
 /// No wish counts for more, in leg lengths a second.
 const FASTEST_WISH: f32 = 1000.0;
 
@@ -78,6 +80,8 @@ state! {
         /// Where the two springs are heading.
         wanted_velocity: [f32; 2],
         wanted_yaw: f32,
+        /// How far the takes have turned the character since it last had a way to face.
+        drift: f32,
     }
 }
 
@@ -124,14 +128,28 @@ impl Trajectory {
             velocity[axis] = wish.velocity[axis] + gap;
             acceleration[axis] = speed;
         }
-        // Without a way to face, whichever way the takes leave the character is right.
-        let wanted_yaw = wish.yaw.unwrap_or(heading.yaw);
+        // Without a way to face, the takes may turn the character a little. The game may turn it as it likes.
+        let drift = if wish.yaw.is_some() { 0.0 } else { self.drift };
+        let wanted_yaw = wish.yaw.unwrap_or(heading.yaw - (drift - drift.clamp(-FREE_DRIFT, FREE_DRIFT)));
         let (gap, yaw_rate) = match wish.yaw {
             Some(_) => spring.moved(shorter(self.yaw - wanted_yaw), self.yaw_rate),
             None => (0.0, 0.0),
         };
         let wanted_velocity = wish.velocity.into();
-        *self = Self { velocity, acceleration, yaw: wanted_yaw + gap, yaw_rate, wanted_velocity, wanted_yaw };
+        *self = Self {
+            velocity,
+            acceleration,
+            yaw: wanted_yaw + gap,
+            yaw_rate,
+            wanted_velocity,
+            wanted_yaw,
+            drift,
+        };
+    }
+
+    /// Notes the turn of an update's root motion.
+    pub(super) fn turn(&mut self, yaw: f32) {
+        self.drift = Some(shorter(self.drift + yaw)).filter(|it| it.abs() <= TAU).unwrap_or(0.0);
     }
 
     /// The velocity that the character should have now, in its own space.
@@ -173,8 +191,8 @@ impl Trajectory {
     }
 
     pub(super) fn is_finite(&self) -> bool {
-        let Self { velocity, acceleration, yaw, yaw_rate, wanted_velocity, wanted_yaw } = *self;
-        let numbers = [velocity, acceleration, wanted_velocity, [yaw, yaw_rate], [wanted_yaw, 0.0]];
+        let Self { velocity, acceleration, yaw, yaw_rate, wanted_velocity, wanted_yaw, drift } = *self;
+        let numbers = [velocity, acceleration, wanted_velocity, [yaw, yaw_rate], [wanted_yaw, drift]];
         numbers.as_flattened().iter().all(|number| number.abs() < 1e18)
     }
 }
