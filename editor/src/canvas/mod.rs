@@ -1,5 +1,6 @@
 //! An endless surface to pan, zoom, select and drag on. It knows nothing of animation.
 
+pub mod boxes;
 mod gestures;
 pub mod route;
 pub mod shapes;

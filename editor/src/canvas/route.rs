@@ -2,12 +2,16 @@
 
 use eframe::egui::{Pos2, Rect, Vec2, vec2};
 
+use super::boxes::Boxes;
+
 /// How far a route stays from a box that it passes.
 const CLEARANCE: f32 = 14.0;
 /// How far each of two opposite arrows lies from the line between them.
 const LANE: f32 = 7.0;
-/// A route gives up avoiding more boxes than this, which bounds its cost.
-const MAX_AVOIDED: usize = 24;
+/// A route gives up avoiding more boxes than this, which bounds its cost. Among many more boxes than `FEW_BOXES` it
+/// gives up sooner, since there are then as many routes to find.
+const MAX_AVOIDED: f32 = 24.0;
+const FEW_BOXES: f32 = 60.0;
 
 /// The stretch of the segment from `a` to `b` that lies inside `area`, as fractions.
 fn crossing(a: Pos2, b: Pos2, area: Rect) -> Option<(f32, f32)> {
@@ -37,9 +41,10 @@ fn shortest(from: Pos2, to: Pos2, avoided: &[Rect], clearance: f32) -> Option<Ve
     let (mut cost, mut before, mut done) =
         (vec![f32::INFINITY; points.len()], vec![0; points.len()], vec![false; points.len()]);
     cost[0] = 0.0;
+    let left: Vec<f32> = points.iter().map(|point| point.distance(to)).collect();
     while let Some(at) = (0..points.len())
         .filter(|&at| !done[at] && cost[at].is_finite())
-        .min_by(|&a, &b| cost[a].total_cmp(&cost[b]))
+        .min_by(|&a, &b| (cost[a] + left[a]).total_cmp(&(cost[b] + left[b])))
     {
         if at == 1 {
             let mut way: Vec<Pos2> = std::iter::successors(Some(1), |&at| (at != 0).then(|| before[at]))
@@ -61,7 +66,7 @@ fn shortest(from: Pos2, to: Pos2, avoided: &[Rect], clearance: f32) -> Option<Ve
 
 /// A line from the edge of `from` to the edge of `to` that crosses none of `boxes`, where there is room.
 /// With `keep_right`, it leaves room for the opposite arrow beside it.
-pub fn route(from: Rect, to: Rect, boxes: &[Rect], keep_right: bool) -> Vec<Pos2> {
+pub fn route(from: Rect, to: Rect, boxes: &Boxes, keep_right: bool) -> Vec<Pos2> {
     if from == to {
         let corner = from.left_top() + Vec2::X * 44.0;
         return [vec2(-22.0, 0.0), vec2(-22.0, -24.0), vec2(22.0, -24.0), vec2(22.0, -2.0)]
@@ -73,12 +78,14 @@ pub fn route(from: Rect, to: Rect, boxes: &[Rect], keep_right: bool) -> Vec<Pos2
     let (start, end) = if flipped { (to.center(), from.center()) } else { (from.center(), to.center()) };
     let clearance = CLEARANCE + if keep_right { LANE } else { 0.0 };
     let (mut way, mut avoided) = (vec![start, end], Vec::new());
-    let avoidable = |area: &&Rect| ![start, end].iter().any(|&point| area.expand(clearance).contains(point));
-    while avoided.len() < MAX_AVOIDED {
-        let crossed = |area: &&Rect| {
-            way.windows(2).any(|leg| crossing(leg[0], leg[1], area.expand(clearance * 0.7)).is_some())
+    let avoidable = |area: &Rect| ![start, end].iter().any(|&point| area.expand(clearance).contains(point));
+    let most = MAX_AVOIDED * (FEW_BOXES / boxes.count() as f32).min(1.0).sqrt();
+    while (avoided.len() as f32) < most {
+        let crossed = |&[a, b]: &[Pos2; 2]| {
+            let near = boxes.touching(Rect::from_two_pos(a, b).expand(clearance));
+            near.filter(avoidable).find(|area| crossing(a, b, area.expand(clearance * 0.7)).is_some())
         };
-        let Some(&area) = boxes.iter().filter(avoidable).find(crossed) else { break };
+        let Some(area) = way.array_windows().find_map(crossed) else { break };
         avoided.push(area);
         let Some(around) = shortest(start, end, &avoided, clearance) else { break };
         way = around;
@@ -124,7 +131,7 @@ mod tests {
             (0..20).map(|at| state((at % 5) as f32 * 210.0, (at / 5) as f32 * 96.0)).collect();
         for (from, to) in boxes.iter().flat_map(|from| boxes.iter().map(move |to| (from, to))) {
             for keep_right in [false, true] {
-                let way = route(*from, *to, &boxes, keep_right);
+                let way = route(*from, *to, &boxes.iter().copied().collect(), keep_right);
                 let through = boxes.iter().find(|area| {
                     way.windows(2).any(|leg| crossing(leg[0], leg[1], area.shrink(0.5)).is_some())
                 });
@@ -137,7 +144,8 @@ mod tests {
     #[test]
     fn opposite_arrows_lie_side_by_side() {
         let (a, b) = (state(0.0, 0.0), state(300.0, 0.0));
-        let (there, back) = (route(a, b, &[a, b], true), route(b, a, &[a, b], true));
+        let boxes = Boxes::from_iter([a, b]);
+        let (there, back) = (route(a, b, &boxes, true), route(b, a, &boxes, true));
         assert_eq!((there[0].y, back[0].y), (25.0 + LANE, 25.0 - LANE));
     }
 }

@@ -179,7 +179,9 @@ fn several(
     at: Vec2,
     attach: &Attach,
 ) -> Result<Follow, Refusal> {
-    let per_column = if scope.part() == Some(Part::States) { 3 } else { clips.len() };
+    if let Some(machine) = scope.owner().filter(|_| scope.part() == Some(Part::States)) {
+        return edit.add_clip_states_at(machine, &clips, at).map(|made| Follow::Select(Pane::Primary, made));
+    }
     let fed = match attach {
         Attach::Feeding(Socket { key, .. }) | Attach::NewRow(key) => Some(key),
         _ => None,
@@ -190,8 +192,8 @@ fn several(
         })
     });
     let mut made = Vec::new();
-    for (index, clip) in clips.into_iter().enumerate() {
-        let offset = Vec2::new((index / per_column) as f32 * 250.0, (index % per_column) as f32 * 90.0);
+    for (index, slot) in edit.slots_for(&clips)?.into_iter().enumerate() {
+        let offset = Vec2::Y * index as f32 * 90.0;
         let attach = fed.map_or(Attach::Nothing, |key| {
             let pins = edit.item(key).map_or(&[][..], |item| &item.survey.pins);
             let free = pins.iter().position(|pin| pin.takes == PinType::Pose && pin.source.is_none());
@@ -204,7 +206,7 @@ fn several(
             // Just under the last, which is where the search for a free place then goes on from.
             (Some(_), Some(last)) => last + Vec2::new(170.0, 80.0),
         };
-        if let Follow::Reveal(key) = Making::Clip(clip).apply(edit, scope, at, attach)? {
+        if let Follow::Reveal(key) = Making::Slot(slot).apply(edit, scope, at, attach)? {
             made.push(key);
         }
     }

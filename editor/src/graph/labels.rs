@@ -6,6 +6,7 @@ use limber_document::{Document, Key, Spot};
 
 use super::Drawing;
 use super::scene::{Arrow, Scene};
+use crate::canvas::boxes::Boxes;
 use crate::context::Context;
 use crate::theme;
 
@@ -49,15 +50,13 @@ fn lines_of(text: &str, width: f32) -> usize {
     lines
 }
 
-fn place(document: &Document, arrow: &Arrow, taken: &[Rect]) -> Option<Label> {
+fn place(document: &Document, arrow: &Arrow, taken: &Boxes) -> Option<Label> {
     let transitions: Vec<&Transition> =
         arrow.transitions.iter().filter_map(|key| document.get(key)).collect();
     let never_starts = transitions.iter().all(|transition| transition.condition == false.into());
     let all =
         transitions.first().map(|_| transitions.iter().map(|transition| words(document, transition)))?;
     let text = if never_starts { "no condition".into() } else { all.collect::<Vec<_>>().join(" | ") };
-    let near: Vec<Rect> =
-        taken.iter().copied().filter(|area| area.intersects(arrow.line.bounds().expand(200.0))).collect();
     let whole = SHAPES.into_iter().filter(|&(width, lines)| lines_of(&text, width) <= lines);
     let (area, lines) = whole.chain(SHAPES.into_iter().skip(1)).find_map(|(width, most)| {
         let lines = lines_of(&text, width).min(most);
@@ -70,19 +69,19 @@ fn place(document: &Document, arrow: &Arrow, taken: &[Rect]) -> Option<Label> {
             let reach = (right.x.abs() * size.x + right.y.abs() * size.y) / 2.0 + 2.0;
             Rect::from_center_size(at + right * reach, size)
         });
-        Some((places.find(|area| near.iter().all(|other| !other.intersects(*area)))?, lines))
+        Some((places.find(|area| taken.touching(*area).next().is_none())?, lines))
     })?;
     Some(Label { conduit: arrow.key.clone(), area, text, lines, never_starts })
 }
 
 fn place_all(document: &Document, scene: &Scene) -> Vec<Label> {
-    let mut taken: Vec<Rect> = scene.shapes.values().map(|shape| shape.area.expand(2.0)).collect();
+    let mut taken: Boxes = scene.shapes.values().map(|shape| shape.area.expand(2.0)).collect();
     // Short arrows have the fewest places to choose from.
     let mut arrows: Vec<&Arrow> = scene.arrows.iter().collect();
     arrows.sort_by_cached_key(|arrow| arrow.line.length() as u32);
     arrows
         .into_iter()
-        .filter_map(|arrow| place(document, arrow, &taken).inspect(|label| taken.push(label.area)))
+        .filter_map(|arrow| place(document, arrow, &taken).inspect(|label| taken.add(label.area)))
         .collect()
 }
 

@@ -8,6 +8,7 @@ use super::creation::Attach;
 use super::scene::{Arrow, Scene, Shape};
 use super::{Drawing, Handle, Hit};
 use crate::canvas::Surface;
+use crate::canvas::boxes::Boxes;
 use crate::canvas::route::route;
 use crate::canvas::shapes::Line;
 use crate::context::{Context, Follow};
@@ -155,8 +156,7 @@ impl Drawing<'_> {
             else {
                 continue;
             };
-            let boxes: Vec<Rect> = self.scene.shapes.values().map(|shape| shape.area).collect();
-            let line = Line::rounded(&route(from, to, &boxes, false));
+            let line = Line::rounded(&route(from, to, &self.scene.boxes, false));
             self.surface.dashed(&line, 1.5, theme::faded(theme::colors().live, 0.6));
             self.surface.line(
                 &line.start((line.length() - 8.0) * running.progress),
@@ -347,7 +347,7 @@ pub(super) fn pull(surface: &Surface, scene: &Scene, from: &Spot, to: Pos2) {
     target.inspect(|&area| surface.outline(area, 7.0, 2.0, theme::colors().selected));
     if !start.contains(to) {
         surface.arrow(
-            &Line(route(start, target.unwrap_or(Rect::from_pos(to)), &[], false)),
+            &Line(route(start, target.unwrap_or(Rect::from_pos(to)), &Boxes::default(), false)),
             2.0,
             theme::colors().selected,
         );

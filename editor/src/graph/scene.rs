@@ -12,6 +12,7 @@ use limber_document::{Content, Document, Key, Override, Part, PinType, Scope, Sp
 use super::creation::{Attach, Making};
 use super::labels::{self, Label};
 use super::{Handle, Hit};
+use crate::canvas::boxes::Boxes;
 use crate::canvas::route::route;
 use crate::canvas::shapes::Line;
 
@@ -74,6 +75,8 @@ pub struct Scene {
     pub revision: u64,
     pub shapes: BTreeMap<Spot, Shape>,
     pub comments: Vec<(Key, Rect)>,
+    /// Those of a machine's shapes.
+    pub boxes: Boxes,
     pub arrows: Vec<Arrow>,
     pub entry_arrow: Option<Line>,
     pub wires: Vec<Wire>,
@@ -89,6 +92,7 @@ impl Scene {
             revision,
             shapes: BTreeMap::new(),
             comments: Vec::new(),
+            boxes: Boxes::default(),
             arrows: Vec::new(),
             entry_arrow: None,
             wires: Vec::new(),
@@ -127,7 +131,7 @@ impl Scene {
         {
             self.shapes.entry(state.clone().into()).and_modify(|shape| shape.has_override = true);
         }
-        let boxes: Vec<Rect> = self.shapes.values().map(|shape| shape.area).collect();
+        self.boxes = self.shapes.values().map(|shape| shape.area).collect();
         let area = |state: Option<&Key>| Some(self.shapes.get(&state?.clone().into())?.area);
         let conduits = || document.all::<Conduit>(&self.scope);
         let pairs: HashSet<_> =
@@ -136,7 +140,7 @@ impl Scene {
             let (from, to) = (conduit.from.get(), conduit.to.get());
             Some(Arrow {
                 key: key.clone(),
-                line: self.line(area(from)?, to?, &boxes, pairs.contains(&(to, from)))?,
+                line: self.line(area(from)?, to?, pairs.contains(&(to, from)))?,
                 role: document.conduit_role(key),
                 transitions: document
                     .all::<Transition>(&key.scope(Part::Logic))
@@ -146,14 +150,14 @@ impl Scene {
         };
         let entry = document.get::<StateMachine>(machine).and_then(|machine| machine.entry.get());
         let ends = self.shapes.get(&Spot::Box(machine.scope(Part::Entry))).zip(entry);
-        let entry_arrow = ends.and_then(|(from, to)| self.line(from.area, to, &boxes, false));
+        let entry_arrow = ends.and_then(|(from, to)| self.line(from.area, to, false));
         (self.arrows, self.entry_arrow) = (conduits().filter_map(arrow).collect(), entry_arrow);
     }
 
     /// An arrow to a state, which stops short of the state's badges so that its head shows.
-    fn line(&self, from: Rect, to: &Key, boxes: &[Rect], keep_right: bool) -> Option<Line> {
+    fn line(&self, from: Rect, to: &Key, keep_right: bool) -> Option<Line> {
         let target = self.shapes.get(&to.clone().into())?;
-        let line = Line::rounded(&route(from, target.area, boxes, keep_right));
+        let line = Line::rounded(&route(from, target.area, &self.boxes, keep_right));
         let badges =
             [target.has_global.then(|| target.badge()), target.has_override.then(|| target.entry_badge())];
         let clear = |line: &Line| badges.iter().flatten().all(|badge| badge.distance(line.end().0) > 10.5);

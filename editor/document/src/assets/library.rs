@@ -7,6 +7,7 @@ use glam::{EulerRot, Quat, Vec3};
 use limber_import::{
     BodyCorrections, BodyMap, Mirror, Misfit, Model, SourceClip, Transfer, TransferSettings,
 };
+use rayon::prelude::*;
 
 use crate::sources::{BodyJoints, ClipFile, ImportSettings, Sources};
 
@@ -93,20 +94,19 @@ impl Library {
         let mut model = Model::clone(&next.character);
         let mut taken: HashSet<String> = model.clips.iter().map(|clip| clip.name.clone()).collect();
         next.rename_own_clips(&mut taken, &mut model);
-        for (path, settings) in &sources.files {
-            let source = read(path);
+        let files: Vec<_> =
+            sources.files.iter().map(|(path, settings)| (path, settings, read(path))).collect();
+        let converted = files.into_par_iter().map(|(path, settings, source)| {
             let is_same_file = |added: &&AddedFile| {
-                added
-                    .transfer
-                    .as_ref()
-                    .ok()
-                    .zip(source.as_ref().ok())
-                    .is_some_and(|(a, b)| std::ptr::eq(a.source(), &**b))
+                let both = added.transfer.as_ref().ok().zip(source.as_ref().ok());
+                both.is_some_and(|(a, b)| std::ptr::eq(a.source(), &**b))
             };
             let kept = self.files.get(path).filter(is_same_file);
             let before = self.sources.files.get(path).map(|before| before.named_like(settings));
             let kept = kept.filter(|_| is_placed_alike && before.as_ref() == Some(settings));
-            let added = kept.cloned().unwrap_or_else(|| next.convert(source, settings));
+            (path, kept.cloned().unwrap_or_else(|| next.convert(source, settings)))
+        });
+        for (path, added) in converted.collect::<Vec<_>>() {
             next.add(path, added, &mut taken, &mut model);
         }
         next.make_clips(&self.mirrored, &mut model);

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
+
 use super::{Refusal, Transaction};
 use crate::kinds::{Dataset, Fill, JointSocket, Slot};
 use crate::markup::words;
@@ -10,19 +12,34 @@ use crate::{Document, Key, Scope};
 impl Transaction<'_> {
     /// The slot that `default` fills with this clip. One named after the clip is made if there is none.
     pub fn slot_for(&mut self, clip: &str) -> Result<Key, Refusal> {
+        Ok(self.slots_for(&[clip])?.remove(0))
+    }
+
+    /// The same for many clips at once.
+    pub fn slots_for(&mut self, clips: &[impl AsRef<str>]) -> Result<Vec<Key>, Refusal> {
         let default = Key::default_dataset();
-        let filled = self.get::<Dataset>(&default).into_iter().flat_map(|dataset| &dataset.slots);
-        let mut existing = filled.filter(|(slot, fill)| {
-            matches!(fill, Fill::Clip(name) if name == clip)
-                && self.item(slot).is_some()
-                && !slot.is_included()
+        let mut dataset = self.get::<Dataset>(&default).ok_or_else(Refusal::gone)?.clone();
+        let own =
+            dataset.slots.iter().rev().filter(|(slot, _)| self.item(slot).is_some() && !slot.is_included());
+        let filled = own.filter_map(|(slot, fill)| {
+            if let Fill::Clip(clip) = fill { Some((clip.clone(), slot.clone())) } else { None }
         });
-        if let Some((slot, _)) = existing.next() {
-            return Ok(slot.clone());
+        let (mut slots, mut names): (HashMap<String, Key>, _) =
+            (filled.collect(), self.names_in(&Scope::Slots));
+        let before = dataset.slots.len();
+        let mut slot_for = |clip: &str| {
+            let slot = slots.entry(clip.to_owned()).or_insert_with(|| {
+                let slot = self.add(&Scope::Slots, Slot { name: names.claim(clip) });
+                dataset.slots.insert(slot.clone(), Fill::Clip(clip.to_owned()));
+                slot
+            });
+            slot.clone()
+        };
+        let slots = clips.iter().map(|clip| slot_for(clip.as_ref())).collect();
+        if dataset.slots.len() > before {
+            self.set(&default, dataset)?;
         }
-        let name = self.unused_name(&Scope::Slots, clip);
-        let slot = self.add(&Scope::Slots, Slot { name });
-        self.fill(&default, &slot, Some(Fill::Clip(clip.to_owned()))).map(|()| slot)
+        Ok(slots)
     }
 
     /// Makes an edit, and then deletes the slots that it has left unused, unless a derived dataset says

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Condition, Refusal, Socket, Transaction};
+use crate::arrange::{self, Frame};
 use crate::kinds::{Clip, Conduit, EntryOverride, Graph, IdParameter, State, StateMachine, Transition};
 use crate::{Content, Key, Kind, Name, Part, Scope};
 
@@ -31,8 +32,6 @@ impl Transaction<'_> {
 
     /// Adds a state. A machine's first one becomes its entry state.
     pub fn add_state(&mut self, machine: &Key, content: NewState, at: Option<Vec2>) -> Result<Key, Refusal> {
-        let canvas = machine.scope(Part::States);
-        let has_entry = self.get::<StateMachine>(machine).ok_or_else(Refusal::gone)?.entry.get().is_some();
         let name = match &content {
             NewState::Tree => "State".to_owned(),
             NewState::Clip(clip) => clip.clone(),
@@ -40,11 +39,53 @@ impl Transaction<'_> {
             NewState::Machine => "Machine".to_owned(),
             NewState::Off => "Off".to_owned(),
         };
-        let state = State {
-            name: self.unused_name(&canvas, &name),
-            off: content == NewState::Off,
-            ..State::default()
+        self.add_named_state(machine, self.unused_name(&machine.scope(Part::States), &name), content, at)
+    }
+
+    /// Adds a state for each clip, in a block that starts at `at`, or below the states that are in its way.
+    pub fn add_clip_states_at(
+        &mut self,
+        machine: &Key,
+        clips: &[String],
+        at: Vec2,
+    ) -> Result<Vec<Key>, Refusal> {
+        const CELL: Vec2 = Vec2::new(250.0, 90.0);
+        let canvas = machine.scope(Part::States);
+        self.settle(&canvas);
+        let rows = (clips.len() as f32 * 2.0).sqrt().max(3.0) as usize;
+        let cell = |index: usize| Vec2::new((index / rows) as f32, (index % rows) as f32) * CELL;
+        let size = Vec2::new(clips.len().div_ceil(rows) as f32, rows.min(clips.len()) as f32) * CELL;
+        let mut block = Frame { min: at - CELL / 4.0, size };
+        let mut others = arrange::frames(self, &canvas);
+        others.retain(|other, _| !arrange::is_comment(self, other));
+        while let Some(blocker) = others.values().find(|other| block.touches(**other, 6.0)) {
+            block.min.y = blocker.max().y + 14.0;
+        }
+        let states = self.add_clip_states(machine, clips)?;
+        for (index, state) in states.iter().enumerate() {
+            self.place(state.clone().into(), block.min + cell(index));
+        }
+        Ok(states)
+    }
+
+    fn add_clip_states(&mut self, machine: &Key, clips: &[String]) -> Result<Vec<Key>, Refusal> {
+        let (slots, mut names) = (self.slots_for(clips)?, self.names_in(&machine.scope(Part::States)));
+        let add = |(clip, slot): (&String, Key)| {
+            self.add_named_state(machine, names.claim(clip), NewState::Slot(slot), None)
         };
+        clips.iter().zip(slots).map(add).collect()
+    }
+
+    fn add_named_state(
+        &mut self,
+        machine: &Key,
+        name: String,
+        content: NewState,
+        at: Option<Vec2>,
+    ) -> Result<Key, Refusal> {
+        let canvas = machine.scope(Part::States);
+        let has_entry = self.get::<StateMachine>(machine).ok_or_else(Refusal::gone)?.entry.get().is_some();
+        let state = State { name, off: content == NewState::Off, ..State::default() };
         let state = match at {
             Some(at) => self.add_at(&canvas, state, at)?,
             None => self.add(&canvas, state),
@@ -177,8 +218,7 @@ impl Transaction<'_> {
             &Scope::Parameters,
             IdParameter { name, default: first.as_str().into(), ..IdParameter::default() },
         );
-        for clip in clips {
-            let state = self.add_state(machine, NewState::Clip(clip.clone()), None)?;
+        for state in self.add_clip_states(machine, clips)? {
             self.reach_by_name(&state, &parameter)?;
         }
         Ok(())

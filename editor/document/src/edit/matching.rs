@@ -58,8 +58,7 @@ impl Transaction<'_> {
 
         self.build_pose(scope, "Move", at, |edit, scope| {
             let velocity = Input::wired(edit.add(scope, Parameter { of: velocity.into() }));
-            let takes = clips.iter().map(|clip| Ok(Take { slot: edit.slot_for(clip)?.into() }));
-            let takes = takes.collect::<Result<_, Refusal>>()?;
+            let takes = edit.slots_for(&clips)?.into_iter().map(|slot| Take { slot: slot.into() }).collect();
             let node = edit.add(scope, MotionMatching { velocity, takes, ..MotionMatching::default() });
             let top = edit.add(
                 scope,
@@ -71,7 +70,7 @@ impl Transaction<'_> {
 
     /// Adds clips to a motion matching node's takes, unless it has them.
     pub fn add_takes(&mut self, node: &Key, clips: &[String]) -> Result<(), Refusal> {
-        let slots: Vec<Key> = clips.iter().map(|clip| self.slot_for(clip)).collect::<Result<_, _>>()?;
+        let slots = self.slots_for(clips)?;
         self.update(node, |node: &mut MotionMatching| {
             for take in slots.into_iter().map(|slot| Take { slot: slot.into() }) {
                 node.takes.extend((!node.takes.contains(&take)).then_some(take));

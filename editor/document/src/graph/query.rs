@@ -34,6 +34,16 @@ pub enum Override {
     Overrides,
 }
 
+/// The names in a scope.
+pub(crate) struct TakenNames(foldhash::HashSet<String>);
+
+impl TakenNames {
+    /// Takes `wanted`, with a number after it if that is taken.
+    pub fn claim(&mut self, wanted: &str) -> String {
+        crate::free_name(wanted, ' ', |name| self.0.insert(name.to_owned()))
+    }
+}
+
 impl Document {
     /// The name that the user has given an item, unless it is empty.
     pub fn name(&self, key: &Key) -> Option<&str> {
@@ -87,8 +97,12 @@ impl Document {
 
     /// `wanted`, with a number after it if the scope already has that name.
     pub fn unused_name(&self, scope: &Scope, wanted: &str) -> String {
-        let taken: BTreeSet<&str> = self.children(scope).filter_map(|(_, item)| item.kind.name()).collect();
-        crate::free_name(wanted, ' ', |name| !taken.contains(name))
+        self.names_in(scope).claim(wanted)
+    }
+
+    /// For naming many new items of a scope.
+    pub(crate) fn names_in(&self, scope: &Scope) -> TakenNames {
+        TakenNames(self.children(scope).filter_map(|(_, item)| Some(item.kind.name()?.to_owned())).collect())
     }
 
     /// The items that are wired from this one or refer to it, in the order of their keys.

@@ -238,7 +238,7 @@ fn accept_drop(ui: &Ui, cx: &mut Context<'_>, plane: &Plane, key: &Key, [low, hi
     if ui.input(|input| input.pointer.any_released()) {
         egui::DragAndDrop::clear_payload(ui.ctx());
         cx.edit("Add sample", move |edit| {
-            let slots: Vec<Key> = clips.iter().map(|clip| edit.slot_for(clip)).collect::<Result<_, _>>()?;
+            let slots = edit.slots_for(&clips)?;
             let places = (0..).map(|index| place + Vec2::X * (high.x - low.x) / 8.0 * index as f32);
             slots
                 .into_iter()

@@ -1,8 +1,4 @@
-//! How quickly the editor answers on a graph of 60,000 nodes. The window is driven without a display.
-
-#[path = "../document/benches/large/graphs.rs"]
-#[allow(dead_code, reason = "the other benchmark uses the rest")]
-mod graphs;
+//! The editor's window, driven by keys and clicks without a display.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -11,46 +7,51 @@ use eframe::App as _;
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect, accesskit};
 use limber::{App, Surroundings};
 
-/// The same as the editor's.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+pub const FRAME: f32 = 1.0 / 60.0;
 
-const NODES: usize = 60_000;
-const FRAME: f32 = 1.0 / 60.0;
-
-struct Window {
+pub struct Window {
     context: egui::Context,
-    app: App,
+    pub app: App,
     size: egui::Vec2,
     last_pass: Instant,
+    /// The longest pass since this was last reset.
+    pub longest: Duration,
+    _folder: tempfile::TempDir,
 }
 
 impl Window {
-    fn open(path: &Path, size: [f32; 2]) -> Self {
+    pub fn open(path: &Path, size: [f32; 2]) -> Self {
         let context = egui::Context::default();
-        let recovery = Some(path.with_file_name(format!("recovery-{:?}", Instant::now().elapsed())));
+        let folder = tempfile::tempdir().unwrap();
+        let recovery = Some(folder.path().join("recovery"));
         let surroundings =
-            Surroundings { samples: path.with_file_name("samples"), recovery, native_dialogs: false };
+            Surroundings { samples: folder.path().join("samples"), recovery, native_dialogs: false };
         let creation = eframe::CreationContext::_new_kittest(context.clone());
         let app = App::new(&creation, limber::open(path).unwrap(), surroundings);
-        let mut window = Self { context, app, size: size.into(), last_pass: Instant::now() };
+        let mut window = Self {
+            context,
+            app,
+            size: size.into(),
+            last_pass: Instant::now(),
+            longest: Duration::ZERO,
+            _folder: folder,
+        };
         window.pass(Vec::new());
         window
     }
 
     /// Plays frames until the preview has the graph as it stands. Returns the longest pass.
-    fn catch_up(&mut self) -> Duration {
+    pub fn catch_up(&mut self) -> Duration {
         let mut longest = Duration::ZERO;
         while !self.app.is_up_to_date() {
             std::thread::sleep(Duration::from_secs_f32(FRAME / 2.0));
             longest = longest.max(self.pass(Vec::new()).1);
         }
-        assert!(self.app.instance().is_some(), "the graph has errors");
         longest
     }
 
     /// One pass of egui, without tessellation or drawing.
-    fn pass(&mut self, events: Vec<Event>) -> (egui::FullOutput, Duration) {
+    pub fn pass(&mut self, events: Vec<Event>) -> (egui::FullOutput, Duration) {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size));
         let time = Some(self.context.time() + self.last_pass.elapsed().as_secs_f64().max(FRAME.into()));
         self.last_pass = Instant::now();
@@ -58,15 +59,16 @@ impl Window {
         let start = Instant::now();
         let mut output = self.context.run_ui(input, |ui| self.app.ui(ui, &mut eframe::Frame::_new_kittest()));
         output.textures_delta.clear();
+        self.longest = self.longest.max(start.elapsed());
         (output, start.elapsed())
     }
 
-    fn rest(&mut self, passes: usize) {
+    pub fn rest(&mut self, passes: usize) {
         (0..passes).for_each(|_| drop(self.pass(Vec::new())));
     }
 
     /// What is in sight and has a label for screen readers that starts like this.
-    fn find(&mut self, start: &str) -> Vec<Rect> {
+    pub fn find(&mut self, start: &str) -> Vec<Rect> {
         self.context.enable_accesskit();
         let tree = self.pass(Vec::new()).0.platform_output.accesskit_update.unwrap();
         self.context.disable_accesskit();
@@ -78,10 +80,20 @@ impl Window {
         named.filter_map(|(_, node)| node.bounds().map(area)).filter(Rect::is_positive).collect()
     }
 
-    fn click(&mut self, label: &str, times: usize) {
-        let pos = self.find(label).first().unwrap_or_else(|| panic!("nothing is called {label}")).center();
-        // Long enough not to count with the click before.
-        self.rest(60);
+    pub fn click(&mut self, label: &str, times: usize) {
+        let pos = self.aim(label).unwrap_or_else(|| panic!("nothing is called {label}"));
+        self.click_at(pos, times);
+    }
+
+    /// Finds something, and waits long enough for a click on it not to count with the one before.
+    pub fn aim(&mut self, label: &str) -> Option<Pos2> {
+        let pos = self.find(label).first()?.center();
+        self.last_pass -= Duration::from_secs(1);
+        self.rest(1);
+        Some(pos)
+    }
+
+    pub fn click_at(&mut self, pos: Pos2, times: usize) {
         self.pass(vec![Event::PointerMoved(pos)]);
         for pressed in [true, false].repeat(times) {
             let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
@@ -90,13 +102,28 @@ impl Window {
         self.rest(3);
     }
 
-    fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.pass(vec![Event::PointerMoved(from)]);
+        self.pass(vec![button(from, true)]);
+        for share in [0.3, 0.6, 1.0] {
+            self.pass(vec![Event::PointerMoved(from.lerp(to, share))]);
+        }
+        self.pass(vec![button(to, false)]);
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
         let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.pass(vec![event(true), event(false)]).1
     }
 
     /// Opens the canvas of a state through the outline's search, frames all of it, and selects a blend.
-    fn enter(&mut self, state: &str) {
+    pub fn enter(&mut self, state: &str) {
         let document = self.app.project().document();
         let (key, _) = document.items().find(|(key, _)| document.name(key) == Some(state)).unwrap();
         let row = format!("Outline {}", document.path(key));
@@ -115,63 +142,11 @@ impl Window {
 
     /// Presses keys that edit the graph, and plays frames until the preview has the new one. Returns how long
     /// that took, and the longest pass in it.
-    fn edit(&mut self, modifiers: Modifiers, key: Key) -> [Duration; 2] {
+    pub fn edit(&mut self, modifiers: Modifiers, key: Key) -> [Duration; 2] {
         let (before, start) = (self.app.instance().unwrap().graph().clone(), Instant::now());
         let longest = self.press(modifiers, key).max(self.catch_up());
         let times = [start.elapsed(), longest];
         assert!(!std::sync::Arc::ptr_eq(&before, self.app.instance().unwrap().graph()), "nothing changed");
         times
     }
-}
-
-fn row(what: &str, times: impl Iterator<Item = Duration>) {
-    let mut times: Vec<Duration> = times.collect();
-    times.sort();
-    println!("| {what} | {:.2?} | {:.2?} |", times[times.len() / 2], times[times.len() * 9 / 10]);
-}
-
-fn main() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = graphs::write(folder.path(), NODES);
-    println!("| | Median | 9 in 10 |\n|---|---|---|");
-    let opening = |_| {
-        let start = Instant::now();
-        let mut window = Window::open(&path, [1920.0, 1080.0]);
-        let first_frame = start.elapsed();
-        window.catch_up();
-        [first_frame, start.elapsed()]
-    };
-    let openings: Vec<_> = (0..5).map(opening).collect();
-    row("Opening, to the first frame", openings.iter().map(|times| times[0]));
-    row("To the preview", openings.iter().map(|times| times[1]));
-
-    let [mut window, _] = [[1920.0, 1080.0], [3840.0, 2160.0]].map(|size| {
-        let mut window = Window::open(&path, size);
-        window.catch_up();
-        window.enter("Wide");
-        let what =
-            format!("A pass at {} × {}, with {} nodes in view", size[0], size[1], window.find("Node ").len());
-        row(&what, (0..300).map(|_| window.pass(Vec::new()).1));
-        window
-    });
-
-    // The second deletion is the one that is undone and redone, so the graph stays unsaved and is autosaved.
-    for node in ["Node walk", "Node run"] {
-        window.click(node, 1);
-        window.edit(Modifiers::NONE, Key::Delete);
-    }
-    let mut undo_or_redo = |round: usize| {
-        // A quarter of a second passes between two edits.
-        for _ in 0..15 {
-            std::thread::sleep(Duration::from_secs_f32(FRAME));
-            window.rest(1);
-        }
-        window.edit(
-            if round.is_multiple_of(2) { Modifiers::COMMAND } else { Modifiers::COMMAND | Modifiers::SHIFT },
-            Key::Z,
-        )
-    };
-    let edits: Vec<[Duration; 2]> = (0..40).map(&mut undo_or_redo).collect();
-    row("From an edit to the new preview", edits.iter().map(|times| times[0]));
-    row("The longest pass meanwhile", edits.iter().map(|times| times[1]));
 }
