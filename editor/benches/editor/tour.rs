@@ -55,7 +55,9 @@ pub fn run(path: &Path) {
     TABS.iter().for_each(|tab| click(window, &format!("The {tab} tab"), &format!("{tab} tab")));
 
     click(window, "The Clips tab", "Clips tab");
-    click(window, "Click a clip", "Clip ");
+    let clip = &window.app.project().assets().expect("the model loads").model().clips[0].name;
+    let row = format!("Clip {clip}");
+    click(window, "Click a clip", &row);
     window.rest(2);
     click(window, "Add an event", "Add event");
     window.press(Modifiers::NONE, Key::Enter);

@@ -120,15 +120,21 @@ impl Transaction<'_> {
             }
         }
         keys.extend(incoming.iter().map(|key| (key.clone(), self.fresh_key(&clip.title(key)))));
+        let (top_keys, mut names): (BTreeSet<&Key>, _) =
+            (tops.iter().map(|top| top.0).collect(), HashMap::new());
         for old in &incoming {
             let (Some(item), new) = (clip.item(old), &keys[old]) else { continue };
-            let is_top = tops.iter().any(|(top, _)| *top == old);
+            let is_top = top_keys.contains(old);
             let home = match &item.scope {
                 _ if is_top => scope.clone(),
                 Scope::In(owner, part) => keys[owner].scope(*part),
                 list => list.clone(),
             };
-            self.paste_item(item, new, home, &keys);
+            let must_differ = home.part().is_none_or(|part| part == Part::States);
+            let name = item.kind.name().filter(|_| must_differ);
+            let name = name
+                .map(|name| names.entry(home.clone()).or_insert_with(|| self.names_in(&home)).claim(name));
+            self.paste_item(item, (new, name), home, &keys);
             for (from, to) in old.spots().zip(new.spots()) {
                 let shift = if is_top && from.key().is_some() { at - corner } else { Vec2::ZERO };
                 clip.position(&from).inspect(|&position| self.place(to, position + shift));
@@ -167,7 +173,13 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    fn paste_item(&mut self, item: &Item, key: &Key, scope: Scope, keys: &HashMap<Key, Key>) {
+    fn paste_item(
+        &mut self,
+        item: &Item,
+        (key, name): (&Key, Option<String>),
+        scope: Scope,
+        keys: &HashMap<Key, Key>,
+    ) {
         let mut kind = item.kind.clone();
         // A reference to something that was not copied holds only if that thing is within reach here.
         let within_reach = |old: &Key, target| {
@@ -182,8 +194,7 @@ impl Transaction<'_> {
             }
             _ => {}
         });
-        let must_differ = scope.part().is_none_or(|part| part == Part::States);
-        if let Some(name) = kind.name().filter(|_| must_differ).map(|name| self.unused_name(&scope, name)) {
+        if let Some(name) = name {
             kind.rename(&name);
         }
         self.put(key, scope.clone(), self.next_rank(&scope), kind);
@@ -205,7 +216,7 @@ impl Transaction<'_> {
         }
         for (old, new) in &keys {
             let item = self.item(old).ok_or_else(Refusal::gone)?.clone();
-            self.paste_item(&item, new, scope.clone(), &keys);
+            self.paste_item(&item, (new, None), scope.clone(), &keys);
         }
         keys.remove(key).ok_or_else(Refusal::gone)
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
+
 use limber_import::Model;
 
 use crate::kinds::{Conduit, Kind, PreviewSettings, State, Transition};
@@ -35,7 +37,7 @@ pub enum Override {
 }
 
 /// The names in a scope.
-pub(crate) struct TakenNames(foldhash::HashSet<String>);
+pub(crate) struct TakenNames(HashSet<String>);
 
 impl TakenNames {
     /// Takes `wanted`, with a number after it if that is taken.
@@ -107,20 +109,32 @@ impl Document {
 
     /// The items that are wired from this one or refer to it, in the order of their keys.
     pub fn users(&self, key: &Key) -> Vec<&Key> {
-        let uses = |item: &crate::Item| item.survey.links.iter().any(|link| link.key == *key);
-        let wired: Vec<(&Key, &crate::Item)> = match self.item(key).map(|item| &item.scope) {
-            // A wire leads to a node on the same canvas, or to the canvas's owner.
-            Some(canvas @ Scope::In(owner, _)) => {
-                self.children(canvas).chain(self.item(owner).map(|item| (owner, item))).collect()
+        self.users_of_any(&[key])
+    }
+
+    /// The same for many items, whose canvases are each searched only once.
+    pub(crate) fn users_of_any(&self, keys: &[&Key]) -> Vec<&Key> {
+        let sought: HashSet<&Key> = keys.iter().copied().collect();
+        let scopes: HashSet<Option<&Scope>> =
+            keys.iter().map(|key| self.item(key).map(|item| &item.scope)).collect();
+        let mut near: Vec<(&Key, &crate::Item)> = Vec::new();
+        for scope in scopes {
+            match scope {
+                // A wire leads to a node on the same canvas, or to the canvas's owner.
+                Some(canvas @ Scope::In(owner, _)) => {
+                    near.extend(self.children(canvas).chain(self.item(owner).map(|item| (owner, item))));
+                }
+                Some(_) => {}
+                None => near.extend(self.items()),
             }
-            Some(_) => Vec::new(),
-            None => self.items().collect(),
-        };
-        let wired = wired.into_iter().filter(|(_, item)| uses(item)).map(|(user, _)| user);
-        let mut users: Vec<&Key> = wired.chain(self.referrers(key)).collect();
+        }
+        let wired = near
+            .into_iter()
+            .filter(|(_, item)| item.survey.links.iter().any(|link| sought.contains(&link.key)));
+        let referrers = keys.iter().flat_map(|key| self.referrers(key));
+        let mut users: Vec<&Key> = wired.map(|(user, _)| user).chain(referrers).collect();
         users.sort();
         users.dedup();
-
         users
     }
 
@@ -248,7 +262,7 @@ impl Document {
 
     /// The IDs that the graph compares an ID parameter with, the shots and the tags that it can ask for, and its default.
     pub fn names_for(&self, parameter: &Key) -> BTreeSet<Name> {
-        let users = self.readers(parameter).into_iter().flat_map(|reader| self.users(reader));
+        let users = self.users_of_any(&self.readers(parameter)).into_iter();
         let mut names = BTreeSet::new();
         for item in users.chain([parameter]).filter_map(|key| self.item(key)) {
             match &item.kind {

@@ -26,29 +26,39 @@ impl Transaction<'_> {
         let order: HashMap<Key, usize> = order.map(|way| way.transition).zip(0..).collect();
         let switched = self.unused_id(&format!("{} switched", self.title(&fold.holder)));
 
+        let inside: Vec<&Way> = ways.iter().copied().filter(|way| fold.is_inside(way)).collect();
+        let mut by_source = HashMap::<&Key, Vec<usize>>::new();
+        for (index, way) in ways.iter().enumerate() {
+            way.sources.iter().for_each(|source| by_source.entry(source).or_default().push(index));
+        }
+
         for &way in &ways {
             let scope = self.item(&way.transition).ok_or_else(Refusal::gone)?.scope.clone();
             let mut guards = Vec::new();
             if way.sources.is_subset(&fold.group) && way.sources != fold.group && fold.is_way_out(way) {
                 guards.push(self.add_is_in(&scope, &Vec::from_iter(&way.sources))?);
             }
-            let rivals = ways.iter().filter(|it| self.can_coincide(&it.condition, &way.condition));
-            let rivals: Vec<&Way> = rivals.copied().collect();
+            let coincides = |edit: &Self, rival: &Way| edit.can_coincide(&rival.condition, &way.condition);
             // Otherwise both machines could each start a transition in one update.
-            if fold.is_way_out(way) && rivals.iter().any(|rival| fold.is_inside(rival)) {
+            if fold.is_way_out(way) && inside.iter().any(|rival| coincides(self, rival)) {
                 guards.push(self.add_not_switching(fold, &scope, &switched)?);
             }
+            // A way that applies from many states is quicker to compare with all others than to look up for each.
+            let rivals = match Vec::from_iter(way.sources.iter().take(2))[..] {
+                [source] => by_source[source].iter().map(|&index| ways[index]).collect(),
+                _ => ways.clone(),
+            };
             for rival in rivals {
                 let is_overtaken = rival.priority < way.priority
                     && order.get(&rival.transition) > order.get(&way.transition)
                     && !rival.sources.is_disjoint(&way.sources);
-                if is_overtaken && !rival.has_window {
+                if is_overtaken && !rival.has_window && coincides(self, rival) {
                     guards.push(self.add_yielding(&scope, way, rival)?);
                 }
             }
             self.require(&way.transition, guards)?;
         }
-        self.wait_for_holder(fold, ways.iter().copied().filter(|way| fold.is_inside(way)))?;
+        self.wait_for_holder(fold, inside.into_iter())?;
         self.read_inner_times(fold, ways.iter().copied().filter(|way| fold.is_way_out(way)))
     }
 

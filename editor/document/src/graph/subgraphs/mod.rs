@@ -117,12 +117,11 @@ impl Document {
         let is_reader =
             |node: &&Key| self.get::<Parameter>(node).is_some() && node.shares_file_with(parameter);
         let mut readers: Vec<&Key> = self.referrers(parameter).filter(is_reader).collect();
-        for reader in readers.clone() {
-            for user in self.users(reader) {
-                let inputs = self.get::<Subgraph>(user).into_iter().flat_map(|node| &node.inputs.0);
-                let fed = inputs.filter(|input| input.source.as_ref() == Some(reader));
-                readers.extend(fed.flat_map(|input| self.readers(&input.parameter.within(user))));
-            }
+        let own: foldhash::HashSet<&Key> = readers.iter().copied().collect();
+        for user in self.users_of_any(&readers) {
+            let inputs = self.get::<Subgraph>(user).into_iter().flat_map(|node| &node.inputs.0);
+            let fed = inputs.filter(|input| input.source.as_ref().is_some_and(|source| own.contains(source)));
+            readers.extend(fed.flat_map(|input| self.readers(&input.parameter.within(user))));
         }
         readers
     }
