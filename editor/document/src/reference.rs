@@ -52,7 +52,7 @@ fn add_rows(Field { info, access }: Field<'_>, outer: &str, rows: &mut String) {
     let name = format!("{outer}{}", info.name);
     let mut inner = String::new();
     // Of a list, it is each row that must be filled in.
-    let required = info.hint.required && !matches!(access, Access::List(_));
+    let required = info.hint.required && !matches!(access, Access::List(_) | Access::EventValue(_));
     let (type_name, default) = describe(access, &info.hint, &mut |field| {
         add_rows(field, &format!("{name}."), &mut inner);
     });

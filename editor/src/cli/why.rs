@@ -20,7 +20,7 @@ pub struct Why {
     /// The state that it leads to
     #[arg(long, value_name = "STATE", requires = "from")]
     to: Option<String>,
-    /// Ask instead about a machine, a selector, a behaviour matrix, a one-shot, a foot lock or a stride warp: its name, or its path in the editor
+    /// Ask instead about a machine, a selector, a behaviour matrix, a one-shot, a graph slot, spring bones, a foot lock, a stride warp or motion matching: its name, or its path in the editor
     #[arg(long, value_name = "NODE", conflicts_with = "from")]
     choice: Option<String>,
     /// The frame to ask about, from 0

@@ -24,10 +24,7 @@ fn every_sample_is_wholly_reached_and_clean_and_accepts_nothing_that_is_not_foun
         assert_eq!(exploration.reached, exploration.total, "{name}");
         let (accepted, open): (Vec<_>, Vec<_>) =
             exploration.findings.into_iter().partition(|finding| finding.is_accepted(document));
-        // Its feet are let go together after an attack.
-        if name != "roam" {
-            assert_eq!(summary(&open), [""; 0], "{name}");
-        }
+        assert_eq!(summary(&open), [""; 0], "{name}");
         assert_eq!(accepted.len(), document.children(&limber_document::Scope::Accepted).count(), "{name}");
     }
 }
