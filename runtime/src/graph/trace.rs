@@ -180,7 +180,7 @@ pub enum Obstacle {
 
 impl Run<'_> {
     #[inline(always)]
-    fn traces(&self) -> bool {
+    pub(crate) fn traces(&self) -> bool {
         cfg!(feature = "record") && self.frame.trace.is_some()
     }
 

@@ -258,3 +258,32 @@ fn a_buffered_trigger_waits_for_its_time_or_its_first_use() {
     assert_eq!(graph(0.3).on("early").trace(4, 0.1, Player::state), ["A", "A", "B", "B"]);
     assert_eq!(graph(0.4).on("early").trace(4, 0.1, Player::state), ["A"; 4]);
 }
+
+#[test]
+fn many_global_transitions_on_one_id_are_taken_as_they_would_be_one_by_one() {
+    use limber_runtime::{Id, Value};
+    use limber_testing::random::{Dice, seeds};
+    for seed in seeds(30) {
+        let dice = &mut Dice::new(seed);
+        // Some IDs start several transitions, and some of those are blocked or lead to no pose.
+        let mut script = "Id pick\n Bool never\n clip A 0 1 1\n".to_owned();
+        for state in 0..12 {
+            let (pose, ids) = (dice.pick(&["@A", "@A", "@A", "@Empty"]), [dice.below(8), dice.below(8)]);
+            script += &format!("state m S{state} pose: {}\n", if state == 0 { "@A" } else { pose });
+            let condition = format!("[<IdIs(id: $pick, one_of: ['i{}', 'i{}'])>]", ids[0], ids[1]);
+            script += &format!("global m S{state} condition: {condition}, forced: {}\n", dice.one_in(2));
+        }
+        script += &format!("block S0 S{}", 1 + dice.below(11));
+        // Inside an Or, a condition is no longer a plain comparison.
+        let [mut table, mut plain] = [["<IdIs", ")>,"], ["<Or(inputs: [<IdIs", ")>, $never])>,"]]
+            .map(|[open, close]| play(&script.replace("[<IdIs", open).replace(")>],", close)));
+        let mut visited = std::collections::BTreeSet::new();
+        for _ in 0..200 {
+            let pick = Value::Id(Id::new(&format!("i{}", dice.below(9))));
+            let states = [&mut table, &mut plain].map(|it| it.put("pick", pick).step(0.07).state());
+            assert_eq!(states[0], states[1], "seed {seed}");
+            visited.insert(table.state());
+        }
+        assert!(visited.len() > 3);
+    }
+}

@@ -3,6 +3,7 @@
 //! The running states form a stack, oldest first, possibly on top of a frozen pose. Each blends in
 //! over everything under it, and the top one is current.
 
+mod dispatch;
 mod request;
 mod resume;
 mod stack;
@@ -16,6 +17,7 @@ use limber_format::program::{
     EarlyJoints, Easing, MachineDef, Owner, PoseIx, RootMotionFrom, StateIx, ValueIx,
 };
 
+use self::dispatch::Dispatch;
 pub(crate) use self::stack::Stack;
 use super::Matrix;
 use super::inertia::Inertia;
@@ -38,6 +40,7 @@ pub(crate) struct Machine {
     pub stack: Stack,
     entry_overrides: Vec<(ValueIx, StateIx)>,
     globals: Vec<Transition>,
+    dispatch: Option<Box<Dispatch>>,
     /// Which of the character's frozen poses is this machine's, if any transition can freeze one.
     frozen_pose: Option<u32>,
     /// Whether any of its transitions answers a request, so that an update can start two.
@@ -85,6 +88,7 @@ impl Machine {
             stack: Stack::lower(def, lowering),
             entry_overrides: def.entry_overrides.clone(),
             globals: def.globals.iter().map(|way| Transition::new(way, program)).collect(),
+            dispatch: Dispatch::of(&def.globals, program).map(Box::new),
             frozen_pose: can_freeze.then(|| lowering.frozen_pose()),
             hears_requests,
             has_windows: ways().any(|way| way.window.is_some()),
