@@ -138,7 +138,7 @@ impl Inquiry<'_> {
         let Some((playhead, notes)) = self.replay.seek(self.recording, frame, &subjects) else {
             return Vec::new();
         };
-        let told = Reasons {
+        let reasons = Reasons {
             document: self.document,
             build: self.build,
             graph: playhead.instance.graph(),
@@ -146,7 +146,7 @@ impl Inquiry<'_> {
         };
         let mut titles = WayTitles::new(self.document);
         let verdict = |way: &&Key| {
-            let (outcome, reason) = told.transition(way, from);
+            let (outcome, reason) = reasons.transition(way, from);
             Verdict { title: titles.of(way), outcome, reason, nearest: self.nearest(way, frame) }
         };
         ways.iter().map(verdict).collect()
@@ -191,13 +191,14 @@ impl Inquiry<'_> {
             let reason = "it chooses when it starts, and has not started in the frames up to this one".into();
             return vec![Verdict { title: "An option".into(), outcome: Outcome::NotChosen, reason, nearest }];
         };
-        let told = Reasons {
+        let reasons = Reasons {
             document: self.document,
             build: self.build,
             graph: playhead.instance.graph(),
             notes: &notes,
         };
-        told.choice(node.id())
+        reasons
+            .choice(node.id())
             .into_iter()
             .map(|(title, outcome, reason)| Verdict { title, outcome, reason, nearest })
             .collect()

@@ -1,8 +1,4 @@
-//! Turning a stretch of a recording into a short test.
-//!
-//! A recording has uneven frames, a new value in each frame of a slider's drag, and may begin in mid-play. A test
-//! has even frames and a new instance. So several scripts are tried, from the shortest, and the first that goes
-//! through the recorded states is taken. Its expectations are read off its own run, which is why it passes.
+//! A recording's inputs as the steps of a script.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -13,112 +9,25 @@ use limber_document::kinds::GraphSlot;
 use limber_files::paths::relative;
 use limber_runtime::{Id, Instance, ParameterKind, Target, Value};
 
-use super::{Bench, GraphTest, Setting, Step};
-use crate::{FrameIx, Lanes, Playhead, Recording, Replay};
+use super::{LEAD_IN, Timed};
+use crate::test::{Setting, Step};
+use crate::{Bench, FrameIx, Playhead, Recording, Replay};
 
-/// The frames that a test plays before a stretch that begins in mid-play, for the graph to find its states.
-const LEAD_IN: usize = 120;
 /// In a coarse script, a number that keeps changing is set once in so many frames.
 const COARSE: usize = 15;
-/// How many frames after a state starts it is expected, so that a small change of timing fails nothing.
-const SLACK: usize = 3;
 
-/// A test made from a recording.
-#[derive(Debug)]
-pub struct Draft {
-    /// It passes.
-    pub test: GraphTest,
-    /// Whether it goes through the same states as the stretch did.
-    pub is_faithful: bool,
-}
-
-/// An input, with the test's frame that it comes before.
-type Timed = (usize, Step);
-
-/// Makes a test of `frames`, for a file in `folder`. The graph has to have been saved.
-pub fn draft(
-    bench: &Bench<'_>,
-    recording: &Recording,
-    replay: &mut Replay,
-    frames: Range<FrameIx>,
-    folder: &Path,
-) -> Result<Draft, String> {
-    let graph = bench.project.path().ok_or("Save the graph first, since a test names its file.")?;
-    let mut test = GraphTest::new(relative(graph, folder));
-    test.frame_rate = frame_rate(recording, &frames);
-    let wanted = course(replay.lanes(), &frames);
-    let mut fallback = None;
-    let earlier =
-        [frames.start.saturating_sub(5 * LEAD_IN), 0].map(|first| first.max(recording.frames().start));
-    let mut firsts = vec![frames.start, earlier[0], earlier[1]];
-    firsts.dedup();
-    for (first, coarse) in firsts.into_iter().flat_map(|first| [(first, true), (first, false)]) {
-        let script = Script { bench, folder, recording, rate: test.frame_rate.into(), coarse };
-        let Some((inputs, stretch, seed)) = script.inputs(replay, first, &frames) else { continue };
-        test = GraphTest { seed, script: interleaved(inputs.clone(), stretch.end), ..test };
-        let report = bench.run(&test, folder);
-        if let Some(failure) = report.failures.first() {
-            return Err(format!("The stretch cannot be played as a test: {}", failure.message));
-        }
-        let is_faithful = course(report.replay.lanes(), &stretch) == wanted;
-        if is_faithful || fallback.is_none() {
-            let script = with_expectations(bench, &test, folder, inputs, report.replay.lanes(), &stretch)?;
-            fallback = Some(Draft { test: GraphTest { script, ..test.clone() }, is_faithful });
-        }
-        if is_faithful {
-            break;
-        }
-    }
-    fallback.ok_or_else(|| "Nothing has been recorded there.".into())
-}
-
-/// The recording's own, if it has a steady one.
-fn frame_rate(recording: &Recording, frames: &Range<FrameIx>) -> f32 {
-    let mut steps =
-        frames.clone().filter_map(|frame| Some(recording.frame(frame)?.inputs.dt)).filter(|&dt| dt > 0.0);
-    let steady = steps.next().filter(|&first| steps.all(|dt| dt == first));
-    steady
-        .map(|dt| (100.0 / dt).round() / 100.0)
-        .filter(|rate| (1.0..=10_000.0).contains(rate))
-        .unwrap_or(60.0)
-}
-
-/// For each machine, the states that were current during a stretch, in order.
-fn course(lanes: &Lanes, frames: &Range<FrameIx>) -> BTreeMap<Id, Vec<Id>> {
-    let states = |lane: &crate::MachineLane| -> Vec<Id> {
-        lane.spans
-            .iter()
-            .filter(|span| span.frames.start < frames.end && span.left > frames.start)
-            .map(|span| span.state)
-            .collect()
-    };
-    lanes.machines.iter().map(|lane| (lane.machine, states(lane))).filter(|lane| !lane.1.is_empty()).collect()
-}
-
-/// The steps with a `Play` wherever time passes, up to the frame `end`.
-fn interleaved(mut steps: Vec<Timed>, end: usize) -> Vec<Step> {
-    steps.sort_by_key(|step| step.0);
-    let (mut script, mut played) = (Vec::new(), 0);
-    for (frame, step) in steps.into_iter().map(|(frame, step)| (frame, Some(step))).chain([(end, None)]) {
-        if frame > played {
-            script.push(Step::Play((frame - std::mem::replace(&mut played, frame)) as u32));
-        }
-        script.extend(step);
-    }
-    script
-}
-
-struct Script<'a> {
-    bench: &'a Bench<'a>,
-    folder: &'a Path,
-    recording: &'a Recording,
-    rate: f64,
-    coarse: bool,
+/// Reads a recording's inputs as steps, at `rate` frames a second.
+pub(super) struct Script<'a> {
+    pub bench: &'a Bench<'a>,
+    pub folder: &'a Path,
+    pub recording: &'a Recording,
+    pub rate: f64,
+    pub coarse: bool,
 }
 
 impl Script<'_> {
     /// The inputs from the frame `first` on, the test's frames that stand for the stretch, and the seed.
-    fn inputs(
+    pub fn inputs(
         &self,
         replay: &mut Replay,
         first: FrameIx,
@@ -268,63 +177,4 @@ fn thinned(steps: Vec<Timed>, frames: usize) -> Vec<Timed> {
     let mut kept: Vec<Timed> = steps.into_iter().rev().filter(is_kept).collect();
     kept.reverse();
     kept
-}
-
-/// The script with what its run shows: each new state, each event once, and at the end the distance and a joint.
-fn with_expectations(
-    bench: &Bench<'_>,
-    test: &GraphTest,
-    folder: &Path,
-    inputs: Vec<Timed>,
-    lanes: &Lanes,
-    stretch: &Range<usize>,
-) -> Result<Vec<Step>, String> {
-    let spans = lanes.machines.iter().flat_map(|lane| &lane.spans).filter(|span| span.left > stretch.start);
-    let looks =
-        spans.map(|span| (span.frames.start.max(stretch.start) + SLACK).min(span.left).min(stretch.end));
-    // A look is marked by a step that does nothing, and comes before the inputs of its frame.
-    let marks = looks.chain([stretch.start, stretch.end]).map(|frame| (frame, Step::Play(0)));
-    let (mut playing, mut script) = (bench.start(test, folder)?, Vec::new());
-    let (mut played, mut states, mut heard) = (0, Vec::new(), std::collections::BTreeSet::new());
-    for step in interleaved(marks.chain(inputs).collect(), stretch.end) {
-        if step == Step::Play(0) {
-            if played <= stretch.start {
-                continue;
-            }
-            let before = std::mem::replace(&mut states, playing.actor.character.instance.states());
-            let is_innermost =
-                |path: &&String| !states.iter().any(|other| other.starts_with(&format!("{path}/")));
-            let new = states.iter().filter(is_innermost).filter(|path| !before.contains(path));
-            script.extend(new.cloned().map(Step::State));
-            continue;
-        }
-        playing.take(&step)?;
-        match (script.last_mut(), &step) {
-            (Some(Step::Play(earlier)), Step::Play(frames)) => *earlier += frames,
-            _ => script.push(step.clone()),
-        }
-        if let Step::Play(frames) = step {
-            played += frames as usize;
-            let events =
-                playing.heard().iter().filter(|name| played > stretch.start && heard.insert((*name).clone()));
-            script.extend(events.cloned().map(Step::Event));
-        }
-    }
-    let round = |number: f32| (number * 1e3).round() / 1e3 + 0.0;
-    let (character, skeleton) =
-        (&playing.actor.character, playing.actor.character.instance.graph().skeleton());
-    let metres = round(character.travelled() as f32);
-    script.push(Step::Travelled { metres, within: round(0.01 + 0.01 * metres) });
-    // The joint that the pose has moved furthest says most about it.
-    let strayed = |joint: usize| {
-        let rest = character
-            .place()
-            .transform_point3(skeleton.rest_pose().model_transform(skeleton, joint).translation.into());
-        character.joint(joint).map(|at| (at.distance(rest), joint, at))
-    };
-    if let Some((_, joint, at)) = (0..skeleton.len()).filter_map(strayed).max_by(|a, b| a.0.total_cmp(&b.0)) {
-        let name = skeleton.names()[joint].clone();
-        script.push(Step::Joint { name, at: at.map(round).into(), within: round(0.02 + 0.01 * metres) });
-    }
-    Ok(script)
 }
