@@ -66,6 +66,8 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, what: &str, latest: u
                 failure.message = "a backslash starts an escape here. In a path, type `/` or `\\\\`.".into();
             } else if let Some(cure) = line.and_then(lookalike) {
                 failure.message = cure.into();
+            } else if has_decimal_comma(text, (error.span.start.line, error.span.end.line)) {
+                failure.message = "a number has a decimal comma. Type a point, as in 0.5.".into();
             } else if error.span.end.line >= text.trim_end().lines().count() && leaves_brackets_open(text) {
                 failure.message =
                     format!("{} The file may be cut short; if so, restore it from a copy.", failure.message);
@@ -84,6 +86,20 @@ fn lookalike(line: &str) -> Option<&'static str> {
         }
         '\u{201c}' | '\u{201d}' => Some("the line has curly quotes. Type straight ones."),
         _ => None,
+    })
+}
+
+/// Whether these lines set a field to a number such as `0,5`. In a list, that would be two numbers.
+fn has_decimal_comma(text: &str, (first, last): (usize, usize)) -> bool {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    text.lines().take(last).skip(first.saturating_sub(1)).any(|line| {
+        code(line).collect::<Vec<_>>().windows(4).any(|run| {
+            let is_joined = run[2].at + 1 == run[3].at;
+            (run[0].text, run[2].text) == (":", ",")
+                && is_digits(run[1].text.trim_start_matches('-'))
+                && is_digits(run[3].text)
+                && is_joined
+        })
     })
 }
 

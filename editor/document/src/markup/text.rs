@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use limber_files::FileError;
-use limber_files::text::{Entries, entry, inline, parse, section};
+use limber_files::text::{Entries, entry, inline, parse, plain, section};
+use limber_files::tokens::{code, place};
 use limber_runtime::parts::FarDef;
 use serde::{Deserialize, Serialize};
 
@@ -31,12 +32,21 @@ pub fn markup_path(model: &Path) -> PathBuf {
     limber_import::in_any_case(model.with_extension("clips.ron"))
 }
 
+/// Where the last of these keys stands, when each is looked for after the one before. A name alone would also be
+/// found in a comment, or as the value of another entry.
+fn place_of(text: &str, keys: &[&str]) -> Option<(usize, usize)> {
+    let pairs = code(text).zip(code(text).skip(1));
+    let mut all_keys = pairs.filter(|(_, next)| next.text == ":").map(|(key, _)| key);
+    let found = keys.iter().map_while(|&wanted| all_keys.find(|key| key.text == wanted));
+    found.last().map(|key| place(text, key.at))
+}
+
 impl Markup {
     /// Reads a markup file's text. `path` is for errors.
     pub fn from_text(path: &Path, text: &str) -> Result<Self, FileError> {
         let file: MarkupFile = parse(path, text, "Limber clip markup", VERSION)?;
-        let fault = |near: &str, message: String| {
-            let place = text.lines().position(|line| line.contains(near)).map(|line| (line + 1, 1));
+        let fault = |keys: &[&str], message: String| {
+            let place = place_of(&plain(text), keys);
             Err(FileError::new(path, format!("{message} Correct it in a text editor.")).at(place))
         };
         // Their side of a conflict can be chosen, so it has to be as sound as the rest.
@@ -47,24 +57,30 @@ impl Markup {
         if !imports.iter().all(|import| ERROR_BOUNDS.contains(&import.clip_error_bound())) {
             let (least, most) = ERROR_BOUNDS.into_inner();
             return fault(
-                "error_bound",
+                &["import", "error_bound"],
                 format!("`error_bound` must be from {least} to {most} millimetres."),
             );
         }
         if !imports.iter().all(|import| FarDef::RATES.contains(&import.far_pose_rate())) {
             let (least, most) = FarDef::RATES.into_inner();
-            return fault("far_rate", format!("`far_rate` must be from {least} to {most} poses a second."));
+            return fault(
+                &["import", "far_rate"],
+                format!("`far_rate` must be from {least} to {most} poses a second."),
+            );
         }
         if !imports.iter().all(|import| ImportSettings::SCALES.contains(&import.scale)) {
             let (least, most) = ImportSettings::SCALES.into_inner();
-            return fault("scale", format!("`scale` must be from {least} to {most}."));
+            return fault(&["import", "scale"], format!("`scale` must be from {least} to {most}."));
         }
         let their_files = theirs()
             .filter_map(|entry| if let MarkupEntry::File(_, it) = entry { it.as_ref() } else { None });
         let mut turns =
             file.files.0.iter().map(|(_, file)| file).chain(their_files).flat_map(|file| &file.pose);
         if let Some((joint, degrees)) = turns.find(|(_, degrees)| !degrees.is_finite()) {
-            return fault(&inline(joint), format!("`{joint}` cannot be turned by {degrees} degrees."));
+            return fault(
+                &["pose", &inline(joint)],
+                format!("`{joint}` cannot be turned by {degrees} degrees."),
+            );
         }
         let clips = file.clips.0;
         let their_clips = theirs().filter_map(|entry| match entry {
@@ -89,7 +105,10 @@ impl Markup {
                 }
             });
             if let Some((field, value)) = bad {
-                return fault(&inline(clip), format!("`{field}` of the clip `{clip}` cannot be {value}."));
+                return fault(
+                    &["clips", &inline(clip), field],
+                    format!("`{field}` of the clip `{clip}` cannot be {value}."),
+                );
             }
         }
         let files = file.files.0.into_iter().map(|(path, file)| (path.replace('\\', "/"), file)).collect();

@@ -119,3 +119,36 @@ fn error_bounds_need_version_2_and_are_refused_outside_their_range() {
         }
     }
 }
+
+#[test]
+fn a_bad_setting_is_reported_where_it_stands() {
+    let text = r#"( // The scale and the error_bound of "walk" are set by hand.
+version: 2,
+import: (scale: 1.0, error_bound: 1.0, far_rate: 10.0),
+made: {"hop": (of: "walk")},
+clips: {
+"hop": (error_bound: 3.0),
+"walk": (error_bound: 2.0),
+})"#;
+    for (good, bad, place) in [
+        ("scale: 1.0", "scale: 0.0", (3, 10)),
+        ("error_bound: 1.0", "error_bound: 0.0", (3, 22)),
+        ("far_rate: 10.0", "far_rate: 0.0", (3, 40)),
+        ("error_bound: 2.0", "error_bound: 0.0", (7, 10)),
+    ] {
+        let refusal = MarkupFile::from_text("markup".as_ref(), &text.replace(good, bad)).unwrap_err();
+        assert_eq!(refusal.place, Some(place), "{refusal}");
+    }
+}
+
+#[test]
+fn a_decimal_comma_is_named() {
+    let refusal = |fields: &str| {
+        let text = format!("(version: 2, clips: {{\"walk\": ({fields})}})");
+        MarkupFile::from_text("markup".as_ref(), &text).unwrap_err().to_string()
+    };
+    for fields in ["end: 0,7", "start: -1,25, end: 2"] {
+        assert_mentions(refusal(fields), &["decimal comma", "point"]);
+    }
+    assert_mentions(refusal("travel: (0,0,1), edn: 1"), &["`end`"]);
+}
