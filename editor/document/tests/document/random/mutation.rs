@@ -1,13 +1,14 @@
 //! A short seeded run of each reader on changed files, and the files that the fuzzer starts from.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use limber_runtime::parts::Request;
-use limber_runtime::{Id, Recorder, Target, Value};
+use limber_runtime::{Graph, Id, Recorder, Target, Value};
 use limber_testing::random::graphs::random_graph;
 use limber_testing::random::inputs::stir;
 use limber_testing::random::{Dice, seeds};
-use limber_testing::{Player, Sketch};
+use limber_testing::{Player, key};
 
 use super::readers;
 
@@ -47,6 +48,13 @@ Frame Time: 0.04
 0 90 8 0 0 10 0 40 3 0
 ";
 
+/// The steps that the walker's own test lacks.
+const OTHER_STEPS: &str = r#"(version: 2, graph: "walker.graph.ron", seed: 3, script: [
+    Dataset("default"), Set("speed", 1.5), Set("act", "nod"), Set("style", "brisk"), Play(12), Event("hit"),
+    NoEvent("step"), NotState("Roam"), Travelled(metres: 0.2, within: 0.1), NoPop, NoSlide,
+    Joint(name: "Head", at: (0, 1.45, 0.2), within: 0.1), SetRelative("velocity", (1, 0, 0)), Fire("roam"),
+    Supply("scene"), Empty("scene"), SetIn("seat", "speed", 1)])"#;
+
 fn fixture(path: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
@@ -54,36 +62,51 @@ fn fixture(path: &str) -> Vec<u8> {
 /// Sound files of a format, of which up to `count` are random.
 fn originals(reader: &str, count: u64) -> Vec<Vec<u8>> {
     let sketches = (0..count).map(|seed| random_graph(&mut Dice::new(seed), 1, false));
+    let walker = |ending| fixture(&format!("tests/document/versions/2/walker.{ending}"));
+    // Only the walker has legs, so it stands among the random graphs many times, and is played differently in each.
+    let walkers = (0..count.div_ceil(4)).map(|_| readers::WALKER.1.export(&key("default")).unwrap());
+    let exports = sketches.clone().map(|sketch| sketch.export("default")).chain(walkers).zip(0..);
     match reader {
-        "export" => {
-            sketches.map(|sketch| sketch.export("default").split_off(limber_testing::EXPORT_HEADER)).collect()
-        }
-        "graph" => sketches.map(|sketch| sketch.document.to_text().into_bytes()).collect(),
+        "export" => exports.map(|(mut export, _)| export.split_off(limber_testing::EXPORT_HEADER)).collect(),
+        "graph" => sketches
+            .map(|sketch| sketch.document.to_text().into_bytes())
+            .chain([walker("graph.ron")])
+            .collect(),
+        "test" => vec![walker("test.ron"), OTHER_STEPS.into()],
         "markup" => {
             let every_field = "(version: 1, clips: {\"lean\": (looping: false, start: -0.25, end: 0.75, \
                 root_turn: false, root_height: true, additive: OtherClip, reference_clip: \"sway\", \
                 reference_time: 0.5, curves: [(id: \"c\", shape: Smooth, keys: [(value: 1), (time: 0.5, value: 2)])], \
                 events: [(id: \"open\", time: 0.1, length: 0.3)])})";
-            vec![fixture("tests/document/versions/1/stick.clips.ron"), every_field.into()]
+            vec![
+                fixture("tests/document/versions/1/stick.clips.ron"),
+                every_field.into(),
+                walker("clips.ron"),
+            ]
         }
         "forge" => {
             let file =
                 |kind| fixture(&format!("../../samples/windmill/assets/limber/{kind}/block/windmill.json"));
             vec![["asms", "armatures", "models"].map(file).join(&0)]
         }
-        "bvh" => vec![LEG.into()],
-        "snapshot" => sketches.map(|sketch| [sketch.export("default"), played(&sketch).0].concat()).collect(),
-        "recording" => sketches.map(|sketch| played(&sketch).1).collect(),
-        "link" => sketches.flat_map(|sketch| conversation(&sketch)).collect(),
+        "bvh" => vec![LEG.into(), walker("bvh")],
+        "gltf" => ["tests/document/versions/1/stick.gltf", "../../runtime/bevy/tests/bevy/awkward.gltf"]
+            .map(fixture)
+            .into(),
+        "snapshot" => {
+            exports.map(|(export, seed)| [&export[..], &played(&export, seed).0].concat()).collect()
+        }
+        "recording" => exports.map(|(export, seed)| played(&export, seed).1).collect(),
+        "link" => exports.flat_map(|(export, seed)| conversation(export, seed)).collect(),
         _ => unreachable!("{reader}"),
     }
 }
 
 /// The last snapshot of a short run, and its recording.
-fn played(sketch: &Sketch) -> (Vec<u8>, Vec<u8>) {
-    let mut it = Player::new(sketch.graph("default"));
+fn played(export: &[u8], seed: u64) -> (Vec<u8>, Vec<u8>) {
+    let mut it = Player::new(Arc::new(Graph::from_bytes(export).unwrap()));
     it.instance = readers::with_guests(it.graph());
-    let (dice, mut recording) = (&mut Dice::new(0), Vec::new());
+    let (dice, mut recording) = (&mut Dice::new(seed), Vec::new());
     let mut recorder = Recorder::new(&mut recording);
     for _ in 0..20 {
         stir(dice, &mut it);
@@ -97,18 +120,19 @@ fn played(sketch: &Sketch) -> (Vec<u8>, Vec<u8>) {
 }
 
 /// What an editor sends, and a game's message of frames: its number, an empty name, and the bytes.
-fn conversation(sketch: &Sketch) -> [Vec<u8>; 2] {
+fn conversation(export: Vec<u8>, seed: u64) -> [Vec<u8>; 2] {
+    let recording = played(&export, seed).1;
     let requests = [
         Request::Hello { version: 1, token: "key".into() },
         Request::Watch(Some("hero".into())),
-        Request::Push(sketch.export("default")),
+        Request::Push(export),
         Request::Override(Id::new("f0"), Some(Value::Float(2.0))),
         Request::Override(Id::new("aim"), Some(Value::Target(Target::at(glam::Vec3::ONE)))),
         Request::Fire(Id::new("t0"), Value::Bool(true)),
         Request::Override(Id::new("f0"), None),
     ];
     let counted = |bytes: Vec<u8>| [&(bytes.len() as u32).to_le_bytes(), &bytes[..]].concat();
-    let frames = counted([vec![3], counted(Vec::new()), counted(played(sketch).1)].concat());
+    let frames = counted([vec![3], counted(Vec::new()), counted(recording)].concat());
     [requests.iter().flat_map(Request::to_bytes).collect(), frames]
 }
 
@@ -173,13 +197,18 @@ fn changed_markup_is_refused_or_plays() {
 }
 
 #[test]
+fn a_changed_graph_test_is_refused_or_runs() {
+    survives("test", 150);
+}
+
+#[test]
 fn a_changed_forge_file_is_refused_or_plays() {
     survives("forge", 150);
 }
 
 #[test]
-fn a_changed_bvh_file_is_refused_or_plays() {
-    survives("bvh", 300);
+fn a_changed_bvh_or_gltf_file_is_refused_or_plays() {
+    ["bvh", "gltf"].into_iter().for_each(|reader| survives(reader, 300));
 }
 
 #[test]
@@ -191,7 +220,9 @@ fn a_changed_snapshot_recording_or_link_message_is_refused_or_plays() {
 #[ignore = "`.scripts/fuzz` runs it"]
 fn write_the_seeds() {
     let Some(corpus) = std::env::var_os("LIMBER_SEEDS") else { return };
-    for reader in ["export", "graph", "markup", "forge", "bvh", "snapshot", "recording", "link"] {
+    for reader in
+        ["export", "graph", "markup", "test", "forge", "bvh", "gltf", "snapshot", "recording", "link"]
+    {
         let folder = Path::new(&corpus).join(reader);
         std::fs::create_dir_all(&folder).unwrap();
         for (index, bytes) in originals(reader, 60).iter().enumerate() {

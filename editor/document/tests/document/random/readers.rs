@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Quat, Vec3};
-use limber_debug::{Recording, Replay};
+use limber_debug::test::{GraphTest, Step};
+use limber_debug::{Bench, Recording, Replay};
 use limber_document::edit::NewState;
 use limber_document::{Assets, Build, Document, Key, Scope, arrange, compile};
 use limber_import::{Model, SourceClip, Track};
@@ -24,8 +25,10 @@ pub fn named(name: &str) -> Option<Reader> {
         "export" => export,
         "graph" => graph,
         "markup" => markup,
+        "test" => graph_test,
         "forge" => forge,
-        "bvh" => bvh,
+        "bvh" => |bytes| model("fuzzed.bvh", bytes),
+        "gltf" => |bytes| model("fuzzed.gltf", bytes),
         "snapshot" => snapshot,
         "recording" => recording,
         "link" => link,
@@ -36,6 +39,25 @@ pub fn named(name: &str) -> Option<Reader> {
 const STICK_MODEL: &[u8] = include_bytes!("../versions/1/stick.gltf");
 const STICK_GRAPH: &[u8] = include_bytes!("../versions/1/stick.graph.ron");
 const STICK_EXPORT: &[u8] = include_bytes!("../versions/1/stick.limber");
+const WALKER_MODEL: &[u8] = include_bytes!("../versions/2/walker.bvh");
+const WALKER_GRAPH: &[u8] = include_bytes!("../versions/2/walker.graph.ron");
+const WALKER_MARKUP: &[u8] = include_bytes!("../versions/2/walker.clips.ron");
+
+/// A character with legs, whose graph has the nodes that need those, such as motion matching.
+pub static WALKER: LazyLock<(Project, Build)> = LazyLock::new(|| {
+    let project = walker(WALKER_MARKUP);
+    let build = project.build();
+    (project, build)
+});
+
+fn walker(markup: &[u8]) -> Project {
+    let folder = folder_of([
+        ("walker.bvh", WALKER_MODEL),
+        ("walker.graph.ron", WALKER_GRAPH),
+        ("walker.clips.ron", markup),
+    ]);
+    Project::open(&folder.path().join("walker.graph.ron")).unwrap()
+}
 
 /// The joints and the clips that random graphs name.
 static ASSETS: LazyLock<Assets> = LazyLock::new(|| {
@@ -81,12 +103,29 @@ fn play(instance: &mut Instance) {
         assert!(instance.root_motion().translation().is_finite());
         assert!(instance.curves().all(|(_, value)| value.is_finite()));
         assert!(instance.events().iter().all(|event| event.weight.is_finite()));
-        for joint in instance.pose(&mut scratch, Detail::Full).unwrap().iter() {
+        let detail = [Detail::Full, Detail::Full, Detail::FewerJoints, Detail::Full, Detail::Far][frame % 5];
+        for joint in instance.pose(&mut scratch, detail).iter().flat_map(|pose| pose.iter()) {
             assert!(joint.translation.is_finite() && joint.scale.is_finite(), "{joint:?}");
             assert!((joint.rotation.length() - 1.0).abs() < 1e-5, "{joint:?}");
         }
+        if frame % 4 == 3 {
+            inspect(instance);
+        }
     }
+}
+
+/// Asks what the editor's panels ask.
+fn inspect(instance: &Instance) {
     drop((instance.states(), instance.activity(), instance.tasks(), instance.probe(|_| true)));
+    drop((
+        instance.played_takes(),
+        instance.match_paths(),
+        instance.locked_feet(),
+        instance.warped_strides(),
+    ));
+    for node in &instance.graph().program().poses {
+        drop((instance.graph().match_frames(node.key), instance.spring_outcome(node.key)));
+    }
 }
 
 /// What the checker passes must export, load and play.
@@ -113,7 +152,7 @@ fn export(content: &[u8]) -> bool {
 
 fn graph(bytes: &[u8]) -> bool {
     let read = |text: &str| Document::from_text(Path::new("fuzzed"), text);
-    let Ok(document) = read(&String::from_utf8_lossy(bytes)) else { return false };
+    let Ok(mut document) = read(&String::from_utf8_lossy(bytes)) else { return false };
     let saved = document.to_text();
     let again = read(&saved).unwrap();
     assert_eq!((again.items().len(), again.to_text()), (document.items().len(), saved));
@@ -133,7 +172,12 @@ fn graph(bytes: &[u8]) -> bool {
             document.condition_text(&way.condition);
         }
     }
-    play_build(&compile(&document, Ok(&ASSETS)));
+    let mut assets = &*ASSETS;
+    if document.model() == WALKER.0.document().model() {
+        document.replace_markup(&WALKER.0.document().whole_markup());
+        assets = WALKER.0.assets().unwrap();
+    }
+    play_build(&compile(&document, Ok(assets)));
     true
 }
 
@@ -148,15 +192,35 @@ fn folder_of<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> tempfi
     folder
 }
 
+/// The bytes are the walker's markup if they name its clip, and otherwise the stick's.
 fn markup(bytes: &[u8]) -> bool {
-    let folder = folder_of([
-        ("stick.gltf", STICK_MODEL),
-        ("stick.graph.ron", STICK_GRAPH),
-        ("stick.clips.ron", bytes),
-    ]);
-    let project = Project::open(&folder.path().join("stick.graph.ron")).unwrap();
+    let project = if String::from_utf8_lossy(bytes).contains("walker") {
+        walker(bytes)
+    } else {
+        let folder = folder_of([
+            ("stick.gltf", STICK_MODEL),
+            ("stick.graph.ron", STICK_GRAPH),
+            ("stick.clips.ron", bytes),
+        ]);
+        Project::open(&folder.path().join("stick.graph.ron")).unwrap()
+    };
     play_build(&project.build());
     project.assets().is_ok()
+}
+
+/// The bytes are a test of the walker.
+fn graph_test(bytes: &[u8]) -> bool {
+    let read = |text: &str| GraphTest::from_text(Path::new("fuzzed"), text);
+    let Ok(mut test) = read(&String::from_utf8_lossy(bytes)) else { return false };
+    assert_eq!(read(&test.to_text()).unwrap().to_text(), test.to_text());
+    for step in &mut test.script {
+        if let Step::Play(frames) = step {
+            *frames = (*frames).min(20);
+        }
+    }
+    let (project, build) = &*WALKER;
+    Bench { project, build, physics: &|| Box::new(|_, _, _, _| {}) }.run(&test, project.folder());
+    true
 }
 
 /// The bytes are a state machine, an armature and a block model, with a zero between each two.
@@ -170,10 +234,10 @@ fn forge(bytes: &[u8]) -> bool {
     true
 }
 
-fn bvh(bytes: &[u8]) -> bool {
-    let Ok(model) = Model::from_bytes(Path::new("fuzzed.bvh"), bytes) else { return false };
-    let folder = folder_of([("fuzzed.bvh", bytes)]);
-    let mut project = Project::for_model(&folder.path().join("fuzzed.bvh")).unwrap();
+fn model(name: &str, bytes: &[u8]) -> bool {
+    let Ok(model) = Model::from_bytes(Path::new(name), bytes) else { return false };
+    let folder = folder_of([(name, bytes)]);
+    let mut project = Project::for_model(&folder.path().join(name)).unwrap();
     let machine = project.document().children(&Scope::root()).next().unwrap().0.clone();
     for clip in &model.clips {
         let state = NewState::Clip(clip.name.clone());
@@ -228,7 +292,7 @@ fn snapshot(bytes: &[u8]) -> bool {
     for (frame, dt) in STEPS.into_iter().enumerate() {
         instance.pose(&mut scratch, Detail::Full);
         if frame % 6 == 0 {
-            drop((instance.states(), instance.activity(), instance.tasks(), instance.probe(|_| true)));
+            inspect(&instance);
             instance.save(&mut vec![0; instance.snapshot_size()]).unwrap();
             instance.clone().reload(graph.clone());
         }
