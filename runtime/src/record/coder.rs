@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
-use limber_format::recording::{Chunk, MAGIC, Reader, Start, Writer};
+use limber_format::recording::{Chunk, Reader, Start, Writer};
 use limber_format::{Error, FORMAT_VERSION, Id};
 
 use super::capture::Entry;
@@ -96,11 +96,6 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    /// Whether bytes begin as a recording does.
-    pub fn recognises(start: &[u8]) -> bool {
-        start.starts_with(MAGIC)
-    }
-
     /// Takes the next entry off the front of `bytes`, or `None` at their end. The first one has a checkpoint,
     /// and every checkpoint makes an instance.
     pub fn read(&mut self, bytes: &mut &[u8]) -> Result<Option<Entry>, RecordingError> {
