@@ -1,9 +1,9 @@
 //! Far characters: fewer joints, and a pose less often.
 
 use limber_document::sources::ImportSettings;
-use limber_runtime::glam::Mat4;
+use limber_runtime::glam::{Mat4, Quat};
 use limber_runtime::parts::{Export, FarDef};
-use limber_runtime::{Detail, Graph, Instance, Scratch};
+use limber_runtime::{Detail, Graph, Instance, Scratch, Skeleton, Transform};
 use limber_testing::{Player, Sketch, assert_all_near, assert_mentions, assert_near};
 
 /// An eighth of a turn at 8 poses a second. Both are exact in binary.
@@ -120,4 +120,17 @@ fn an_export_with_impossible_settings_is_refused() {
         let bytes = Export { far: FarDef { rate, held }, ..export.clone() }.to_bytes();
         assert_mentions(Graph::from_bytes(&bytes).unwrap_err(), &["far characters"]);
     }
+}
+
+#[test]
+fn a_joint_that_is_left_out_has_a_unit_rotation_even_if_its_stored_one_is_not_quite() {
+    let export = Export::from_bytes(&sketch(RAMP, 8.0).export("default")).unwrap();
+    let rest = Transform { rotation: Quat::from_xyzw(0.6, 0.0, 0.0, 0.8) * 1.004, ..Transform::IDENTITY };
+    let joints = export.skeleton.names().iter().enumerate();
+    let skeleton =
+        Skeleton::new(joints.map(|(joint, name)| (name, export.skeleton.parent(joint), rest))).unwrap();
+    let mut it = Player::new(Graph::from_bytes(&Export { skeleton, ..export }.to_bytes()).unwrap().into());
+    it.step(STEP);
+    let arm = it.instance.pose(&mut it.scratch, Detail::FewerJoints).unwrap().joint(Sketch::ARM);
+    assert_all_near(arm.rotation.to_array(), &[0.6, 0.0, 0.0, 0.8]);
 }
