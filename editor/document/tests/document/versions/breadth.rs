@@ -60,7 +60,7 @@ fn defaults(name: &str, record: &mut dyn Record) -> Vec<String> {
     lines
 }
 
-fn all_defaults() -> Vec<String> {
+pub fn all_defaults() -> Vec<String> {
     let of_kinds = Kind::all().into_iter().flat_map(|mut kind| defaults(kind.tag(), &mut kind));
     of_kinds.chain(defaults("Markup", &mut ClipMarkup::default())).collect()
 }

@@ -1,6 +1,7 @@
 //! Files as each version of the formats wrote them. They must never be regenerated.
 
 mod breadth;
+mod walker;
 
 use std::path::{Path, PathBuf};
 
