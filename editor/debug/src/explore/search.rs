@@ -17,6 +17,9 @@ use crate::script::{Actor, Stage, Step};
 const MOVES: usize = 8;
 /// No wait for a transition lasts more seconds.
 const LONGEST_WAIT: f32 = 300.0;
+/// A search waits for more frames than this only so many times in one state, and does not count those.
+const USUAL_WAIT: usize = 20 * FRAME_RATE as usize;
+const LONG_WAITS: usize = 6;
 
 pub(super) struct Search<'a> {
     pub stage: Rc<Stage<'a>>,
@@ -26,6 +29,8 @@ pub(super) struct Search<'a> {
     /// How many have been played.
     pub frames: usize,
     entry_conditions: Vec<ValueIx>,
+    /// How many long waits each state has had.
+    long_waits: foldhash::HashMap<Id, usize>,
 }
 
 /// A character with the inputs that it has had.
@@ -70,7 +75,15 @@ impl<'a> Search<'a> {
         let machines = stage.chart.program().poses.iter().filter_map(|node| node.op.machine());
         let entry_conditions = machines.flat_map(|it| &it.entry_overrides).map(|it| it.0).collect();
         let (controls, dice) = (Controls::new(&stage), Dice::seed_from_u64(seed));
-        Self { stage, controls, ledger: Ledger::default(), dice, frames: 0, entry_conditions }
+        Self {
+            stage,
+            controls,
+            ledger: Ledger::default(),
+            dice,
+            frames: 0,
+            entry_conditions,
+            long_waits: Default::default(),
+        }
     }
 
     pub fn usual_frames(&self) -> usize {
@@ -191,11 +204,19 @@ impl<'a> Search<'a> {
         {
             self.ledger.count_try(way.key, from);
             let is_new = !self.ledger.has_reached(way.key);
+            // A state that never ends must not use up the search, or sound states would be called unreached.
+            let is_long = self.patience(game, from, Some(way.condition)) > USUAL_WAIT;
+            let may_wait = !is_long || self.long_waits.get(&from).is_none_or(|&count| count < LONG_WAITS);
             let manner = Manner {
-                is_patient: self.dice.random_bool(if is_new { 0.4 } else { 0.15 }),
-                is_insistent: self.dice.random_bool(if is_new { 0.3 } else { 0.05 }),
+                is_patient: self.dice.random_bool(if is_new { 0.4 } else { 0.15 }) && may_wait,
+                is_insistent: self.dice.random_bool(if is_new { 0.3 } else { 0.05 }) && may_wait,
             };
+            let before = self.frames;
             self.attempt(game, from, &way, manner);
+            if self.frames - before > USUAL_WAIT && game.actor.is_in(from) {
+                *self.long_waits.entry(from).or_default() += 1;
+                self.frames = before + USUAL_WAIT;
+            }
         } else if choice < 8
             && let Some([near, across]) = self.controls.crossing(&mut self.dice)
         {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use limber_document::Key;
 use limber_document::kinds::Layer;
-use limber_runtime::parts::{PoseDef, PoseOp, TaskKind};
+use limber_runtime::parts::{PoseDef, PoseOp, TaskKind, ValueOp};
 use limber_runtime::{Backend, Id, Instance, Pose, Scratch};
 
 use super::feet::FootFault;
@@ -26,6 +26,8 @@ pub(super) enum Cause {
     Cut,
     Start,
     Weight,
+    /// The weight of a one-shot or of a state in a layer, which a quick blend changes quickly too.
+    Overlay,
     Restart,
     Flip,
     Solver,
@@ -44,17 +46,19 @@ impl Cause {
         match self {
             Self::Cut => " as this transition cuts. Give it a longer blend.",
             Self::Start => " during this transition. Check its blend, and where its target starts.",
-            Self::Weight => " as a weight here changes at once. Put an Ease node before that weight.",
+            Self::Weight | Self::Overlay => {
+                " as a weight here changes at once. Let it fade, or put an Ease node before it."
+            }
             Self::Restart => " as this clip loops or leaps in time. Make its ends meet, or do not loop it.",
             Self::Flip => {
                 " in a blend with this clip, which passes half a turn from the other pose, so that the shorter way \
-                 round changes sides. Leave or enter the clip at a closer pose, or blend inertially."
+                 round changes sides. Leave or enter the clip at a closer pose."
             }
             Self::Solver | Self::Simulation => " under this node. Check its inputs and its limits.",
             Self::LongBlend => " during this transition. Shorten it, or synchronise it.",
             Self::Motion => ", since this node changes the root motion. Change it less, or add foot locking.",
             Self::Layer => ", since this plays on the legs in a layer. Mask the legs out.",
-            Self::Mix => " in this blend. Give its clips sync markers on the same feet.",
+            Self::Mix => " in this blend. Synchronise it, with sync markers on the same feet in its clips.",
             Self::Unknown => " while this plays.",
         }
     }
@@ -91,6 +95,7 @@ impl Blame<'_> {
         };
         self.item(shortest.filter(|way| way.1 < CUT).map(|way| way.0), Cause::Cut)
             .or_else(|| self.item(steps().find_map(|step| self.snapped(step)), Cause::Weight))
+            .or_else(|| self.item(steps().find_map(|step| self.snapped_over(step)), Cause::Overlay))
             .or_else(|| self.item(steps().find_map(restarted), Cause::Restart))
             .or_else(|| self.item(self.flipped(pop.joint), Cause::Flip))
             .or_else(|| self.item(shortest.map(|way| way.0), Cause::Start))
@@ -157,14 +162,54 @@ impl Blame<'_> {
 
     /// The node that plays a sample's clip.
     fn player<'b>(&'b self, frame: &'b Frame, sample: &Sample) -> Option<&'b PoseDef> {
-        self.running(frame).find(|node| {
-            let slot = match &node.op {
-                PoseOp::Clip(def) => def.slot,
-                PoseOp::Frame(def) => def.slot,
-                PoseOp::Driven(def) => def.slot,
-                _ => return false,
+        let has_it =
+            |slot| self.instance.graph().slot_clip(slot).is_some_and(|clip| Arc::ptr_eq(clip, &sample.clip));
+        self.running(frame).find(|node| match &node.op {
+            PoseOp::Clip(def) => has_it(def.slot),
+            PoseOp::Frame(def) => has_it(def.slot),
+            PoseOp::Driven(def) => has_it(def.slot),
+            PoseOp::OneShot(def) => def.shots.iter().any(|shot| has_it(shot.slot)),
+            _ => false,
+        })
+    }
+
+    /// The nodes that play a clip in a layer or as a shot, each with the weight that it is laid on with.
+    fn layered<'b>(&'b self, frame: &'b Frame) -> Vec<(&'b PoseDef, f32)> {
+        let mut found = Vec::new();
+        for task in &frame.tasks {
+            let TaskKind::Layer { weight, .. } = task.kind else { continue };
+            let mut waiting = Vec::from_iter(task.inputs.last().copied());
+            while let Some(at) = waiting.pop() {
+                waiting.extend(&frame.tasks[at].inputs);
+                let sample = frame.samples.iter().find(|sample| sample.task == at);
+                found.extend(sample.and_then(|sample| self.player(frame, sample)).map(|node| (node, weight)));
+            }
+        }
+        found
+    }
+
+    /// The one-shot, or the state in a layer, whose weight has snapped between two frames.
+    fn snapped_over(&self, (later, earlier): (&Frame, &Frame)) -> Option<Id> {
+        let both = [later, earlier].map(|frame| self.layered(frame));
+        let snaps = |node: &&PoseDef| {
+            let weight = |all: &Vec<(&PoseDef, f32)>| {
+                all.iter().filter(|it| it.0.key == node.key).map(|it| it.1).reduce(f32::max)
             };
-            self.instance.graph().slot_clip(slot).is_some_and(|clip| Arc::ptr_eq(clip, &sample.clip))
+            let [now, before] = both.each_ref().map(weight);
+            // A state that comes or goes does so by a transition, whose fault that is.
+            let runs_on = [later, earlier].iter().all(|frame| frame.activity.nodes.contains_key(&node.key));
+            runs_on && (now.unwrap_or(0.0) - before.unwrap_or(0.0)).abs() > SNAP
+        };
+        // States that blend share one weight, so the cause is the state that computes its own.
+        let has_wired_weight = |&state: &Id| {
+            let weight = self.chart.state(state).and_then(|state| state.layer_weight);
+            weight.is_some_and(|weight| {
+                !matches!(self.chart.program().values[weight.at()].op, ValueOp::Constant(_))
+            })
+        };
+        both.iter().flatten().map(|it| it.0).filter(snaps).find_map(|node| match node.op {
+            PoseOp::OneShot(_) => Some(node.key),
+            _ => self.chart.states_around(node.key).find(has_wired_weight),
         })
     }
 

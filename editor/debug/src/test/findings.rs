@@ -25,7 +25,7 @@ pub fn finding_script(document: &Document, finding: &Finding) -> Vec<Step> {
 }
 
 /// A test for each finding of the graph that is saved at `graph`, with its file in `folder`. A finding's file keeps
-/// its name from one exploration to the next.
+/// its name from one exploration to the next. If that holds anything else, as after an edit, the test gets a number.
 pub fn finding_tests(
     project: &Project,
     graph: &Path,
@@ -52,9 +52,14 @@ pub fn finding_tests(
             FindingKind::Stuck => Step::NotStuck(titles.in_full(&finding.place)),
             FindingKind::Unreached => Step::Reachable(titles.in_full(&finding.place)),
         });
-        let name = free_name(&file_stem(project, finding), '-', |name| taken.insert(name.to_lowercase()));
         let test = GraphTest { seed: finding.trail.seed, script, ..GraphTest::new(relative(graph, folder)) };
-        (folder.join(format!("{name}.{}", GraphTest::EXTENSION)), test)
+        let file = |name: &str| folder.join(format!("{name}.{}", GraphTest::EXTENSION));
+        let is_free =
+            |name: &str| std::fs::read(file(name)).map_or(true, |found| found == test.to_text().as_bytes());
+        let name = free_name(&file_stem(project, finding), '-', |name| {
+            is_free(name) && taken.insert(name.to_lowercase())
+        });
+        (file(&name), test)
     };
     findings.iter().map(test).collect()
 }

@@ -38,6 +38,11 @@ fn a_finding_is_printed_and_written_as_a_test_that_fails_until_it_is_mended() {
     assert!(items(&finding["inputs"]).contains(&r#"Set("attack", "B")"#.into()));
     assert_eq!(folder.list("tests/found"), ["combat-pop-to-b.test.ron"]);
 
+    let (file, note) = ("tests/found/combat-pop-to-b.test.ron", "// Seen in the second level.\n(");
+    folder.edit(file, "(", note);
+    explore();
+    assert!(folder.read(file).starts_with(note.as_bytes()) && folder.list("tests/found").len() == 2);
+
     assert!(folder.limber("test tests").fails(1, &[]).stdout.contains("NoPop"));
     folder.edit(GRAPH, CUT, BLEND);
     folder.limber("test tests").success();
@@ -64,7 +69,7 @@ fn bad_input_is_refused_and_no_other_file_is_replaced() {
     folder.limber("explore combat.graph.ron --frames 0").fails(2, &["--frames"]);
     folder.edit(GRAPH, BLEND, CUT);
     folder.write("combat-pop-to-b.test.ron", folder.read(GRAPH));
-    folder.limber("explore combat.graph.ron -o .").fails(1, &["is not a graph test"]);
+    assert!(folder.limber("explore combat.graph.ron -o .").fails(1, &[]).stdout.contains("to-b-2.test.ron"));
     assert_eq!(folder.read("combat-pop-to-b.test.ron"), folder.read(GRAPH));
     folder.edit(GRAPH, r#"Clip("attack_a")"#, r#"Clip("gone")"#);
     folder.limber("explore combat.graph.ron").fails(1, &["gone", "does not compile"]);

@@ -14,7 +14,28 @@ struct Fault {
     place: &'static str,
 }
 
-const FAULTS: [Fault; 20] = [
+const FAULTS: [Fault; 23] = [
+    Fault {
+        what: "a one-shot that does not fade in",
+        sample: "footwork",
+        edits: &[(r#"mask: "get-upper", shots"#, r#"mask: "get-upper", fade_in: 0.0, shots"#)],
+        kind: Pop,
+        place: "emotes",
+    },
+    Fault {
+        what: "a step in the weight of a state in a layer",
+        sample: "layers",
+        edits: &[("(x: 0.4, y: 0.9)", "(x: 0.4, y: 1.0), (x: 0.401)")],
+        kind: Pop,
+        place: "flinch",
+    },
+    Fault {
+        what: "a clip that never ends",
+        sample: "jump",
+        edits: &[(r#"slot: "jump-flight-slot")"#, r#"slot: "jump-flight-slot", speed: 0.0)"#)],
+        kind: Stuck,
+        place: "flight",
+    },
     Fault {
         what: "a cut between two attacks",
         sample: "combat",
@@ -192,8 +213,7 @@ const FAULTS: [Fault; 20] = [
 ];
 
 #[test]
-fn at_least_nineteen_of_twenty_are_found_at_their_places_and_each_makes_a_test_that_fails_until_it_is_mended()
-{
+fn each_is_found_at_its_place_and_makes_a_test_that_fails_until_it_is_mended() {
     let mut missed = Vec::new();
     for Fault { what, sample, edits, kind, place } in FAULTS {
         let faulty = Sample::edited(sample, edits);
@@ -211,6 +231,5 @@ fn at_least_nineteen_of_twenty_are_found_at_their_places_and_each_makes_a_test_t
         assert!(matches!(&failures[..], [only] if only.step == test.script.len()), "{what}: {failures:?}");
         assert_eq!(Sample::edited(sample, &[]).failures(&test), [], "{what}");
     }
-    println!("{} of 20 are found", 20 - missed.len());
-    assert!(missed.len() <= 1, "{missed:#?}");
+    assert!(missed.is_empty(), "{missed:#?}");
 }
