@@ -1,4 +1,4 @@
-//! Twenty different faults, each planted in a sample that is clean without it.
+//! Different faults, each planted in a sample that is clean without it.
 
 use limber_document::kinds::FindingKind::{self, Flicker, NoPose, Pop, Slide, Stuck, Unreached};
 
