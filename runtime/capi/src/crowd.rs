@@ -7,7 +7,7 @@ use crate::handle::{borrow, borrow_mut};
 use crate::instance::{LimberInstance, playing, playing_mut};
 use crate::math::{LimberMatrix, LimberTransform};
 use crate::pointers::{fill, give, read, room, slice};
-use crate::pose::{LimberDetail, LimberScratch, checked_detail};
+use crate::pose::{LimberDetail, LimberScratch, checked_detail, give_transforms};
 use crate::rig::LimberRig;
 use crate::skin::LimberSkin;
 use crate::status::{LimberStatus, Outcome};
@@ -83,7 +83,7 @@ impl LimberCrowdMember {
             let (out, capacity) = (self.transforms, self.transform_capacity);
             match (out.is_null(), self.rig.is_null()) {
                 (true, _) => Ok(()),
-                (false, true) => fill(out, capacity, pose.iter()),
+                (false, true) => give_transforms(out, capacity, pose),
                 (false, false) => fill(out, capacity, borrow(self.rig)?.rig.transforms(pose)),
             }
         }

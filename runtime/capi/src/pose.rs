@@ -9,8 +9,16 @@ use crate::graph::LimberGraph;
 use crate::handle::{self, Object, borrow, borrow_mut, create};
 use crate::instance::{LimberInstance, playing, playing_mut};
 use crate::math::{LimberMatrix, LimberTransform};
-use crate::pointers::{fill, give, slice};
+use crate::pointers::{fill, give, room, slice};
 use crate::status::{Failure, LIMBER_ERROR_MISMATCH, LimberStatus, Outcome};
+
+/// Writes each joint's transform relative to its parent.
+pub(crate) unsafe fn give_transforms(out: *mut LimberTransform, capacity: usize, pose: &Pose) -> Outcome {
+    // SAFETY: the caller vouches for `out`.
+    let places = unsafe { room(out, capacity, pose.len()) }?;
+    pose.write_joints(places, |place, transform| _ = place.write(transform.into()));
+    Ok(())
+}
 
 /// The buffers that tasks work in. Keep one for each thread; it serves any number of characters.
 pub struct LimberScratch {
@@ -185,7 +193,7 @@ pub unsafe extern "C" fn limber_pose_local_transforms(
     out: *mut LimberTransform,
     capacity: usize,
 ) -> LimberStatus {
-    call!(fill(out, capacity, borrow(pose)?.pose.iter()))
+    call!(give_transforms(out, capacity, &borrow(pose)?.pose))
 }
 
 /// Replaces the transforms of `count` joints from `first` on: to adjust a pose, or to fill one for a pose slot.

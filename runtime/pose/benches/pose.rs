@@ -38,13 +38,12 @@ struct Character {
 impl Character {
     fn new() -> Self {
         let skeleton = humanoid();
-        Self {
-            clips: std::array::from_fn(|index| clip(&skeleton, index as f32)),
-            time: 0.0,
-            poses: std::array::from_fn(|_| Pose::new(skeleton.len())),
-            matrices: vec![Mat4::IDENTITY; skeleton.len()],
-            skeleton,
+        let clips: [ClipKeys; 4] = std::array::from_fn(|index| clip(&skeleton, index as f32));
+        let mut poses = std::array::from_fn(|_| Pose::new(skeleton.len()));
+        for (pose, clip) in poses.iter_mut().zip(&clips) {
+            clip.sample(Backend::best(), 0.0, pose);
         }
+        Self { clips, time: 0.0, poses, matrices: vec![Mat4::IDENTITY; skeleton.len()], skeleton }
     }
 
     fn advance(&mut self) -> f32 {

@@ -1,89 +1,93 @@
 //! Joints that are not animated, because the character is too far away for them to be seen.
 
-use crate::block::{Block, Bones, LANES};
-use crate::{Pose, Skeleton};
+use std::ops::Range;
+
+use crate::block::{Block, BlockSet, CHANNELS, Contents, Digest, LANES, ROTATION, Row, TRANSLATION};
+use crate::simd::{Kernel, Lanes};
+use crate::{Backend, Pose, Skeleton};
 
 /// The joints of a skeleton that keep their rest transforms, and so move rigidly with their parents.
 ///
-/// Sample with [`ClipKeys::sample_without`](crate::ClipKeys::sample_without), blend as usual, and finish with
-/// [`apply`](Self::apply). Blocks in which every joint is held are then neither decoded nor blended.
-#[derive(Clone, Debug, Default)]
+/// Sample and blend only the [`animated`](Self::animated) blocks, and finish with [`apply`](Self::apply).
+#[derive(Clone, Debug)]
 pub struct HeldJoints {
     blocks: Vec<Holding>,
+    animated: BlockSet,
 }
 
-/// What is held of one block.
+/// A block with held joints.
 #[derive(Clone, Debug)]
-pub(crate) struct Holding {
-    pub rest: Block,
+struct Holding {
+    index: usize,
+    rest: Block,
     /// Those of `rest`.
-    pub bones: Bones,
-    /// All ones in the lane of a held joint.
-    lanes: [u32; LANES],
-    share: Share,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Share {
-    None,
-    Some,
-    All,
+    contents: Contents,
+    /// Zero in the lane of a held joint, and one in the others.
+    moves: Row,
 }
 
 impl HeldJoints {
     /// Holds the joints of a skeleton for which `is_held` is true.
     pub fn new(skeleton: &Skeleton, is_held: impl Fn(usize) -> bool) -> Self {
+        let moves = |&joint: &usize| joint < skeleton.len() && !is_held(joint);
         let holding = |(index, rest): (usize, &Block)| {
-            let joints = index * LANES..skeleton.len().min((index + 1) * LANES);
-            let mut lanes = [0; LANES];
-            let mut count = 0;
-            for joint in joints.clone().filter(|&joint| is_held(joint)) {
-                lanes[joint % LANES] = u32::MAX;
-                count += 1;
-            }
-            let share = match count {
-                0 => Share::None,
-                _ if count == joints.len() => Share::All,
-                _ => Share::Some,
-            };
-            Holding { rest: *rest, bones: Bones::of(rest), lanes, share }
+            let first = index * LANES;
+            (first..skeleton.len().min(first + LANES)).any(&is_held).then(|| Holding {
+                index,
+                rest: *rest,
+                contents: Contents::of(rest),
+                moves: Row(std::array::from_fn(|lane| moves(&(first + lane)).into())),
+            })
         };
-        Self { blocks: skeleton.rest_pose().blocks().iter().enumerate().map(holding).collect() }
+        let blocks = skeleton.rest_pose().blocks().iter().enumerate().filter_map(holding).collect();
+        Self { blocks, animated: BlockSet::holding((0..skeleton.len()).filter(moves)) }
+    }
+
+    /// The blocks in which some joint is not held.
+    #[inline]
+    pub fn animated(&self) -> BlockSet {
+        self.animated
     }
 
     /// Puts the held joints of a pose of that skeleton at rest.
-    pub fn apply(&self, pose: &mut Pose) {
-        let (blocks, bones) = pose.parts_mut();
-        for ((block, bones), holding) in blocks.iter_mut().zip(bones).zip(&self.blocks) {
-            match holding.share {
-                Share::None => {}
-                Share::Some => {
-                    holding.replace_lanes(block);
-                    *bones = Bones::UNKNOWN;
-                }
-                Share::All => {
-                    *block = holding.rest;
-                    *bones = holding.bones;
-                }
-            }
-        }
+    pub fn apply(&self, backend: Backend, pose: &mut Pose) {
+        backend.run(Hold { blocks: &self.blocks, pose });
     }
+}
 
-    /// A block, if all its joints are held.
+struct Hold<'a> {
+    blocks: &'a [Holding],
+    pose: &'a mut Pose,
+}
+
+impl Kernel for Hold<'_> {
     #[inline(always)]
-    pub(crate) fn whole_block(&self, index: usize) -> Option<&Holding> {
-        self.blocks.get(index).filter(|holding| holding.share == Share::All)
+    fn run<L: Lanes>(self) {
+        let (blocks, contents) = self.pose.parts_mut();
+        for holding in self.blocks {
+            let (Some(block), Some(known)) = (blocks.get_mut(holding.index), contents.get_mut(holding.index))
+            else {
+                return;
+            };
+            holding.hold::<L>(block, ROTATION..TRANSLATION, &mut known.turns, holding.contents.turns);
+            holding.hold::<L>(block, TRANSLATION..CHANNELS, &mut known.bones, holding.contents.bones);
+        }
     }
 }
 
 impl Holding {
-    /// It chooses by bits, which compiles to vector instructions and no branches.
-    fn replace_lanes(&self, block: &mut Block) {
-        for (row, rest) in block.iter_mut().zip(&self.rest) {
-            row.0 = std::array::from_fn(|lane| {
-                let held = self.lanes[lane];
-                f32::from_bits(rest.0[lane].to_bits() & held | row.0[lane].to_bits() & !held)
-            });
+    #[inline(always)]
+    fn hold<L: Lanes>(&self, block: &mut Block, rows: Range<usize>, known: &mut Digest, at_rest: Digest) {
+        if known.matches(at_rest) {
+            return;
         }
+        for part in 0..L::PARTS {
+            let moves = L::load(&self.moves.0, part);
+            for row in rows.clone() {
+                let (rest, animated) = (L::load(&self.rest[row].0, part), L::load(&block[row].0, part));
+                moves.if_below(L::splat(1.0), rest, animated).store(&mut block[row].0, part);
+            }
+        }
+        *known = if self.moves == Row::ZERO { at_rest } else { Digest::UNKNOWN };
     }
 }

@@ -20,6 +20,19 @@ pub(crate) fn subtree_ends(parents: &[u16]) -> Vec<u16> {
     ends
 }
 
+/// Each joint with its parent, a level at a time. The joints of one level do not wait for each other's matrices.
+pub(crate) fn by_depth(parents: &[u16]) -> Vec<[u16; 2]> {
+    let mut levels: Vec<Vec<[u16; 2]>> = Vec::new();
+    let mut depths: Vec<usize> = Vec::with_capacity(parents.len());
+    for (joint, &parent) in (0..).zip(parents) {
+        let depth = depths.get(usize::from(parent)).map_or(0, |depth| depth + 1);
+        depths.push(depth);
+        levels.resize(levels.len().max(depth + 1), Vec::new());
+        levels[depth].push([joint, parent]);
+    }
+    levels.concat()
+}
+
 /// The tree of holders, numbered depth first, so that a joint's range has the numbers of all that it holds.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Holding {

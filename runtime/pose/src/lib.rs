@@ -38,6 +38,7 @@ pub mod springs;
 mod transform;
 
 pub use blend::{Momentum, momentum};
+pub use block::BlockSet;
 pub use clip::{ClipEncoder, ClipKeys, Precision, RawKeys, RootTrack, Span};
 pub use error::PoseDataError;
 pub use glam;

@@ -23,7 +23,7 @@ impl Pose {
         self.assert_fits(skeleton);
         assert!(out.len() >= self.len(), "{} matrices cannot hold {} joints", out.len(), self.len());
         let out = &mut out[..self.len()];
-        backend.run(ModelMatrices { blocks: self.blocks(), parents: skeleton.parents(), out });
+        backend.run(ModelMatrices { blocks: self.blocks(), order: skeleton.by_depth(), out });
     }
 
     /// One joint's transform in the character's space. It walks the joint's ancestors, so
@@ -108,7 +108,7 @@ impl Pose {
     }
 
     fn invert_rotations(&mut self) {
-        for block in self.parts_mut().0 {
+        for block in self.blocks_to_turn() {
             block[..3].iter_mut().for_each(|row| row.0 = row.0.map(|number| -number));
         }
     }
@@ -117,8 +117,8 @@ impl Pose {
         Quaternions::load(&self.blocks()[joint / LANES], joint % LANES)
     }
 
-    fn set_rotation(&mut self, joint: usize, rotation: Quaternions<f32>) {
-        rotation.store(&mut self.parts_mut().0[joint / LANES], joint % LANES);
+    fn set_rotation(&mut self, joint: usize, Quaternions { x, y, z, w }: Quaternions<f32>) {
+        self.set_joint_rotation(joint, glam::Quat::from_xyzw(x, y, z, w));
     }
 
     fn assert_fits(&self, skeleton: &Skeleton) {
@@ -128,31 +128,43 @@ impl Pose {
 
 struct ModelMatrices<'a> {
     blocks: &'a [Block],
-    parents: &'a [u16],
+    order: &'a [[u16; 2]],
     out: &'a mut [Mat4],
 }
 
 impl Kernel for ModelMatrices<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { blocks, parents, out } = self;
-        let (out, width) = (&mut out[..parents.len()], LANES / L::PARTS);
-        for (index, block) in blocks.iter().enumerate() {
-            for part in 0..L::PARTS {
-                let (locals, first) = (local_matrices::<L>(block, part), index * LANES + part * width);
-                // Written out, because each lane has its own shuffles.
-                macro_rules! lanes {
-                    ($($lane:literal)+) => {$(
-                        if $lane < width {
-                            let Some(&parent) = parents.get(first + $lane) else { return };
-                            let parent = out.get(usize::from(parent)).unwrap_or(&Mat4::IDENTITY);
-                            out[first + $lane] = L::compose(parent, &locals, $lane);
-                        }
-                    )+};
-                }
-                lanes!(0 1 2 3 4 5 6 7);
-            }
+        let Self { blocks, order, out } = self;
+        let (whole, rest) = out.as_chunks_mut::<LANES>();
+        for (block, out) in blocks.iter().zip(&mut *whole) {
+            write_local_matrices::<L>(block, out);
         }
+        if let Some(block) = blocks.get(whole.len()) {
+            write_local_matrices::<L>(block, rest);
+        }
+        for &[joint, parent] in order {
+            let parent = out.get(usize::from(parent)).unwrap_or(&Mat4::IDENTITY);
+            out[usize::from(joint)] = L::compose(parent, &out[usize::from(joint)]);
+        }
+    }
+}
+
+#[inline(always)]
+fn write_local_matrices<L: Lanes>(block: &Block, out: &mut [Mat4]) {
+    let width = LANES / L::PARTS;
+    for part in 0..L::PARTS {
+        let locals = local_matrices::<L>(block, part);
+        // Written out, because each lane has its own shuffles.
+        macro_rules! lanes {
+            ($($lane:literal)+) => {$(
+                if $lane < width {
+                    let Some(out) = out.get_mut(part * width + $lane) else { return };
+                    *out = L::matrix(&locals, $lane);
+                }
+            )+};
+        }
+        lanes!(0 1 2 3 4 5 6 7);
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Mat4;
 
 use crate::error::{PoseDataError, require};
-use crate::hierarchy::{CarriedRun, Holding, carried_runs, subtree_ends};
+use crate::hierarchy::{CarriedRun, Holding, by_depth, carried_runs, subtree_ends};
 use crate::{Pose, Transform};
 
 /// Stands for "no parent", and is never the index of a joint.
@@ -17,6 +17,7 @@ const NO_PARENT: u16 = u16::MAX;
 pub struct Skeleton {
     names: Vec<String>,
     parents: Vec<u16>,
+    by_depth: Vec<[u16; 2]>,
     ends: Vec<u16>,
     rest_pose: Pose,
     /// In order of their joints.
@@ -29,7 +30,8 @@ impl Skeleton {
     /// The most joints that a skeleton can have.
     pub const MAX_JOINTS: usize = 16_384;
 
-    /// Builds a skeleton from each joint's name, parent and rest transform.
+    /// Builds a skeleton from each joint's name, parent and rest transform. A rotation that is nearly of unit length
+    /// is normalised.
     ///
     /// # Errors
     /// If there are more than [`Self::MAX_JOINTS`] joints, a parent does not come before its child,
@@ -51,13 +53,22 @@ impl Skeleton {
             );
             names.push(name);
             parents.push(parent.map_or(NO_PARENT, |parent| parent as u16));
-            rest.push(transform);
+            rest.push(transform.cleaned());
         }
         let ends = subtree_ends(&parents);
         let holding =
             Holding::new(parents.iter().map(|&it| (it != NO_PARENT).then_some(it.into())).collect());
         let (rest_pose, carriers) = (rest.into_iter().collect(), Vec::new());
-        let skeleton = Self { names, parents, ends, rest_pose, carriers, runs: Vec::new(), holding };
+        let skeleton = Self {
+            names,
+            by_depth: by_depth(&parents),
+            parents,
+            ends,
+            rest_pose,
+            carriers,
+            runs: Vec::new(),
+            holding,
+        };
 
         let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
         skeleton.rest_pose.model_matrices(&skeleton, &mut matrices);
@@ -158,8 +169,8 @@ impl Skeleton {
         &self.rest_pose
     }
 
-    /// Each joint's parent. A root's is beyond the last joint.
-    pub(crate) fn parents(&self) -> &[u16] {
-        &self.parents
+    /// Each joint with its parent, from the roots down. A root's parent is beyond the last joint.
+    pub(crate) fn by_depth(&self) -> &[[u16; 2]] {
+        &self.by_depth
     }
 }

@@ -5,6 +5,15 @@ use std::ops::Mul;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::error::in_range;
+use crate::simd::Quaternions;
+
+/// What counts as zero in a rotation, a translation and a scale.
+pub(crate) const RESIDUES: [f32; 3] = [1e-9, 1e-12, 0.0];
+
+/// Exporters leave numbers such as 1e-20 where they mean 0. Their products are subnormal, which processors are slow at.
+pub(crate) fn without_residue(number: f32, residue: f32) -> f32 {
+    if number != 0.0 && number.abs() < residue { 0.0 } else { number }
+}
 
 /// A joint's place relative to its parent: scaled first, then rotated, then moved.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,6 +52,14 @@ impl Transform {
             rotation: Quat::from_xyzw(x, y, z, w),
             scale: Vec3::new(sx, sy, sz),
         }
+    }
+
+    /// Without residues, and with a rotation of unit length. One that is off by rounding alone keeps its bits.
+    pub(crate) fn cleaned(self) -> Self {
+        let [x, y, z, w] = self.rotation.to_array().map(|number| without_residue(number, RESIDUES[0]));
+        let Quaternions { x, y, z, w } = Quaternions { x, y, z, w }.normalized();
+        let translation = self.translation.map(|number| without_residue(number, RESIDUES[1]));
+        Self { translation, rotation: Quat::from_xyzw(x, y, z, w), scale: self.scale }
     }
 
     /// Whether every number is in range and the rotation has unit length, give or take rounding.

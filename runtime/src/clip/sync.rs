@@ -120,7 +120,11 @@ pub(crate) fn blended_count(a: u32, b: u32) -> u32 {
 
 /// The length of a blended interval. A zero-length input takes the other's.
 pub(crate) fn blended_length(a: f64, b: f64, weight: f32) -> f64 {
-    if a == 0.0 || b == 0.0 { a + b } else { a + (b - a) * f64::from(weight) }
+    if a == 0.0 || b == 0.0 {
+        std::hint::cold_path();
+        return a + b;
+    }
+    a + (b - a) * f64::from(weight)
 }
 
 /// The sync times that an update covers. `to` runs on past the track's end, so it counts whole loops.

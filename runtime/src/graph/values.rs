@@ -119,10 +119,12 @@ impl Run<'_> {
         self.read(node, |&value| as_number(value))
     }
 
+    #[inline]
     pub fn float(&mut self, node: ValueIx) -> f32 {
         self.number(node) as f32
     }
 
+    #[inline]
     pub fn weight(&mut self, node: ValueIx) -> f32 {
         self.float(node).clamp(0.0, 1.0)
     }
@@ -132,11 +134,11 @@ impl Run<'_> {
     }
 
     pub fn vector(&mut self, node: ValueIx) -> Vec3 {
-        if let Value::Vector(vector) = self.value(node) { vector } else { Vec3::ZERO }
+        self.read(node, |value| if let &Value::Vector(vector) = value { vector } else { Vec3::ZERO })
     }
 
     pub fn target(&mut self, node: ValueIx) -> Target {
-        if let Value::Target(target) = self.value(node) { target } else { Target::Unset }
+        self.read(node, |value| if let &Value::Target(target) = value { target } else { Target::Unset })
     }
 
     pub fn mask(&mut self, node: ValueIx) -> u32 {

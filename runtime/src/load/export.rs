@@ -102,19 +102,9 @@ fn pack_skeleton(skeleton: &Skeleton) -> Vec<JointDef> {
 }
 
 fn unpack_skeleton(joints: Vec<JointDef>) -> Result<Skeleton, PoseDataError> {
-    let joint = |joint: JointDef| (joint.name, joint.parent.map(usize::from), unpack_rest(joint.rest));
+    let joint =
+        |joint: JointDef| (joint.name, joint.parent.map(usize::from), Transform::from_channels(joint.rest));
     Skeleton::new(joints.into_iter().map(joint))
-}
-
-/// A skeleton takes a rotation that is nearly of unit length, and a far character shows it as it is. So that one is
-/// normalised here. One that is off by rounding alone keeps its bits, and one that is far off is left to be refused.
-fn unpack_rest(mut channels: [f32; 10]) -> Transform {
-    let rotation = &mut channels[..4];
-    let squared: f32 = rotation.iter().map(|part| part * part).sum();
-    if (1e-5..0.01).contains(&(squared - 1.0).abs()) {
-        rotation.iter_mut().for_each(|part| *part /= squared.sqrt());
-    }
-    Transform::from_channels(channels)
 }
 
 /// Keys as an export stores them.

@@ -13,7 +13,7 @@ pub use self::export::{Export, pack_keys, unpack_keys};
 use crate::clip::Clip;
 use crate::error::LoadError;
 use crate::graph::{Graph, Socket, Source};
-use crate::tasks::{Assets, NodeTasks};
+use crate::tasks::{Assets, MaskExtent, NodeTasks};
 
 fn load_error(error: Error) -> LoadError {
     match error {
@@ -53,8 +53,9 @@ impl Graph {
         let clips: Vec<Arc<Clip>> = clips.into_iter().map(Arc::new).collect();
         let slots = slots.iter().map(|&clip| Some(clips[clip? as usize].clone())).collect();
         let held = HeldJoints::new(&skeleton, |joint| far.held.binary_search(&(joint as u16)).is_ok());
-        let assets =
-            Assets { skeleton, held, slots, masks: program.masks.clone(), tasks: NodeTasks::default() };
+        let masks = program.masks.clone();
+        let mask_extents = masks.iter().map(|mask| MaskExtent::of(mask)).collect();
+        let assets = Assets { skeleton, held, slots, masks, mask_extents, tasks: NodeTasks::default() };
         let (plan, assets) = lower::lower(&program, assets, &clips, &match_indices)?;
 
         let mut source = Source { size: bytes.len(), ..Source::default() };

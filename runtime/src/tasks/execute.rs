@@ -9,9 +9,9 @@ use limber_format::program::{LayerMode, SpringsDef};
 use limber_format::recording::Detail;
 use limber_pose::ik::{ModelCache, Rig};
 use limber_pose::springs::Workspace;
-use limber_pose::{Backend, HeldJoints, Pose, Skeleton, Transform};
+use limber_pose::{Backend, BlockSet, HeldJoints, Pose, Skeleton, Transform};
 
-use super::{Op, SourceTree, Sources, TaskContext, TaskList};
+use super::{Op, SourceTree, Sources, Task, TaskContext, TaskList};
 
 /// Enough for a tree of eight million samples.
 pub(crate) const BUFFERS: usize = 24;
@@ -89,16 +89,10 @@ impl Scratch {
 
 /// Fills a buffer for a task without inputs. Returns `None` if its source has gone since the update.
 #[inline]
-fn fetch(
-    op: Op,
-    sources: Sources<'_>,
-    held: Option<&HeldJoints>,
-    backend: Backend,
-    into: &mut Buffer,
-) -> Option<()> {
+fn fetch(op: Op, sources: Sources<'_>, wanted: BlockSet, backend: Backend, into: &mut Buffer) -> Option<()> {
     match op {
         Op::Sample { slot, time } => {
-            sources.assets.clip(slot)?.keys.sample_without(held, backend, time, &mut into.pose)
+            sources.assets.clip(slot)?.keys.sample_blocks(wanted, backend, time, &mut into.pose)
         }
         Op::Supplied { slot } => into.pose.copy_from(&sources.supplied.get(slot as usize)?.pose),
         Op::Frozen { index } => sources.frozen.load(index, into)?,
@@ -107,11 +101,19 @@ fn fetch(
     Some(())
 }
 
-/// `weights` are those of a blend by joint.
-fn combine(op: Op, skeleton: &Skeleton, backend: Backend, a: &mut Buffer, b: &mut Buffer, weights: &[f32]) {
+/// Mixes `b` into `a`, in the blocks that are wanted of both. `weights` are those of a blend by joint.
+#[inline]
+fn combine(
+    op: Op,
+    skeleton: &Skeleton,
+    backend: Backend,
+    [a, b]: [&mut Buffer; 2],
+    both: BlockSet,
+    weights: &[f32],
+) {
     match op {
         Op::BlendByJoint { .. } => {
-            a.pose.blend(backend, &b.pose, 1.0, Some(weights));
+            a.pose.blend_blocks(both, backend, &b.pose, 1.0, Some(weights));
             if a.masked || b.masked {
                 a.mask_mut()
                     .iter_mut()
@@ -123,14 +125,18 @@ fn combine(op: Op, skeleton: &Skeleton, backend: Backend, a: &mut Buffer, b: &mu
         Op::Blend { weight } | Op::Slerp { weight } => {
             match op {
                 Op::Slerp { .. } => a.pose.slerp(&b.pose, weight),
-                _ => a.pose.blend(backend, &b.pose, weight, None),
+                _ => a.pose.blend_blocks(both, backend, &b.pose, weight, None),
             }
             if a.masked || b.masked {
                 a.mask_mut().iter_mut().zip(b.mask_mut()).for_each(|(a, b)| *a += (*b - *a) * weight);
             }
         }
-        Op::Layer { mode: LayerMode::Override, weight } => a.pose.blend(backend, &b.pose, weight, b.mask()),
-        Op::Layer { mode: LayerMode::Additive, weight } => a.pose.add(backend, &b.pose, weight, b.mask()),
+        Op::Layer { mode: LayerMode::Override, weight } => {
+            a.pose.blend_blocks(both, backend, &b.pose, weight, b.mask())
+        }
+        Op::Layer { mode: LayerMode::Additive, weight } => {
+            a.pose.add_blocks(both, backend, &b.pose, weight, b.mask())
+        }
         Op::Layer { mode: LayerMode::ModelSpace, weight } => {
             let mask = b.masked.then_some(&b.mask[..]);
             a.pose.blend_in_model_space(backend, skeleton, &mut b.pose, weight, mask);
@@ -172,6 +178,14 @@ pub(crate) fn execute<'s>(
     if stretch.is_empty() {
         buffers[0].pose.copy_from(skeleton.rest_pose());
     }
+    let all = held.map_or(BlockSet::ALL, HeldJoints::animated);
+    let is_culled = held.is_some() || !tasks.masks.terms.is_empty();
+    if is_culled {
+        tasks.cull(stretch.clone(), all, skeleton.len(), tree);
+    }
+    let wanted = |task: &Task| if is_culled { task.wanted } else { all };
+    // A pose that is kept must not hold what the buffer's last user left in the other blocks.
+    let complete = |pose: &mut Pose| held.into_iter().for_each(|held| held.apply(*backend, pose));
     for place in stretch {
         let task = &tasks.all[tasks.order[place] as usize];
         match task.op {
@@ -191,13 +205,23 @@ pub(crate) fn execute<'s>(
                     buffers.swap(used - 1, used);
                 }
                 let (below, top) = buffers.split_at_mut(used);
-                combine(task.op, skeleton, *backend, &mut below[used - 1], &mut top[0], weights);
-                normalised = matches!(
-                    task.op,
-                    Op::Blend { .. }
-                        | Op::BlendByJoint { .. }
-                        | Op::Layer { mode: LayerMode::Override | LayerMode::Additive, .. }
-                );
+                let (a, b) = (&mut below[used - 1], &mut top[0]);
+                let mut both = wanted(task);
+                if is_culled && matches!(task.op, Op::Layer { .. }) {
+                    let [under, over] = task.inputs.map(|input| tasks.all[input as usize].wanted);
+                    if over - under != BlockSet::NONE {
+                        a.pose.copy_blocks(over - under, &b.pose);
+                    }
+                    both = under & over;
+                }
+                combine(task.op, skeleton, *backend, [a, b], both, weights);
+                normalised = both == wanted(task)
+                    && matches!(
+                        task.op,
+                        Op::Blend { .. }
+                            | Op::BlendByJoint { .. }
+                            | Op::Layer { mode: LayerMode::Override | LayerMode::Additive, .. }
+                    );
             }
             Op::Mask { term } => {
                 let named = tree.sources(task.path).map_or(&[][..], |sources| &sources.assets.masks);
@@ -213,9 +237,10 @@ pub(crate) fn execute<'s>(
                 };
                 let pose = &mut buffers[used - 1].pose;
                 if !normalised {
-                    pose.normalize(*backend);
+                    pose.normalize_blocks(all, *backend);
                     normalised = true;
                 }
+                complete(pose);
                 if solved_at.replace(place).is_none_or(|last| last + 1 != place) {
                     models.reset(skeleton.len());
                 }
@@ -233,6 +258,7 @@ pub(crate) fn execute<'s>(
             Op::Freeze { index } => {
                 used -= 1;
                 if let Some(sources) = tree.sources(task.path) {
+                    complete(&mut buffers[used].pose);
                     sources.frozen.store(index, &buffers[used]);
                 }
             }
@@ -241,7 +267,7 @@ pub(crate) fn execute<'s>(
                 buffer.masked = false;
                 if tree
                     .sources(task.path)
-                    .and_then(|sources| fetch(task.op, sources, held, *backend, buffer))
+                    .and_then(|sources| fetch(task.op, sources, wanted(task), *backend, buffer))
                     .is_none()
                 {
                     buffer.pose.copy_from(skeleton.rest_pose());
@@ -252,10 +278,8 @@ pub(crate) fn execute<'s>(
         }
     }
     if !normalised {
-        buffers[0].pose.normalize(*backend);
+        buffers[0].pose.normalize_blocks(all, *backend);
     }
-    if let Some(held) = held {
-        held.apply(&mut buffers[0].pose);
-    }
+    complete(&mut buffers[0].pose);
     &buffers[0].pose
 }

@@ -23,6 +23,15 @@ impl MaskTerms {
         self.terms.len() as u32
     }
 
+    /// The index of the named mask that a term stands for, if it is no sum.
+    #[inline]
+    pub fn named(&self, term: u32) -> Option<u32> {
+        match self.terms[..term as usize].last()?.0 {
+            MaskTerm::Named(mask) => Some(mask),
+            MaskTerm::Sum(_) => None,
+        }
+    }
+
     /// A term's weight for each joint. Shares are handed down from the latest term to the earliest, so a
     /// term that is used twice is still visited once.
     #[inline]
@@ -33,12 +42,12 @@ impl MaskTerms {
         joints: usize,
         weights: &'a mut Vec<f32>,
     ) -> &'a [f32] {
-        let terms = &mut self.terms[..term as usize];
-        if let Some(&(MaskTerm::Named(mask), _)) = terms.last()
+        if let Some(mask) = self.named(term)
             && let Some(mask) = named.get(mask as usize).filter(|mask| mask.len() == joints)
         {
             return mask;
         }
+        let terms = &mut self.terms[..term as usize];
         weights.clear();
         weights.resize(joints, 0.0);
         let mut whole_body = 0.0;

@@ -3,6 +3,7 @@
 //! Tasks form trees. They are scheduled with the hungrier input first and run on a stack of buffers,
 //! so a tree of `n` samples needs at most `log2(n) + 1` of them.
 
+mod culling;
 mod curves;
 mod custom;
 mod execute;
@@ -14,7 +15,9 @@ mod sources;
 use limber_format::Plain;
 use limber_format::plain::{take_with_length, with_length};
 use limber_format::program::{LayerMode, PoseIx, SlotIx};
+use limber_pose::BlockSet;
 
+pub(crate) use self::culling::MaskExtent;
 pub(crate) use self::curves::{CurveEntry, CurveStack, CurveValues, Lane, sorted_entries};
 pub(crate) use self::custom::{Goals, NodeTasks, PoseTask, TaskContext, TaskHandle};
 pub use self::execute::Scratch;
@@ -119,10 +122,14 @@ pub(crate) struct Task {
     pub swapped: bool,
     /// A ragdoll is in its tree.
     pub physical: bool,
+    /// Its pose may have a mask.
+    masked: bool,
     /// Its tree was recorded in the order in which it runs, with no other task in between.
     in_order: bool,
     /// The tasks in its tree, itself included.
     pub size: u32,
+    /// The blocks of its pose that can show, once the tasks have been culled.
+    wanted: BlockSet,
 }
 
 impl Task {
@@ -186,18 +193,21 @@ impl TaskList {
         let index = self.all.len() as TaskIx;
         let (mut inputs, mut needs, mut size) = ([0; 2], [0; 2], 1);
         let (mut physical, mut in_order) = (matches!(op, Op::Drive { .. }), true);
+        let mut masked = matches!(op, Op::Mask { .. } | Op::Frozen { .. });
         for side in (0..N).rev() {
             let input = &self.all[given[side] as usize];
             inputs[side] = given[side];
             needs[side] = input.buffers;
             in_order &= input.in_order && given[side] + size == index;
             physical |= input.physical;
+            masked |= input.masked;
             size += input.size;
         }
         let swapped = needs[1] > needs[0];
         let buffers = needs[0].max(needs[1]) + u8::from(needs[0] == needs[1]);
         in_order &= !swapped;
-        self.all.push(Task { op, path, inputs, buffers, swapped, physical, in_order, size });
+        let wanted = BlockSet::ALL;
+        self.all.push(Task { op, path, inputs, buffers, swapped, physical, masked, in_order, size, wanted });
         index
     }
 

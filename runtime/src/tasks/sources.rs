@@ -5,7 +5,7 @@ use std::sync::Arc;
 use limber_format::program::SlotIx;
 use limber_pose::{HeldJoints, Pose, Skeleton};
 
-use super::{FrozenPoses, GuestPath, NodeTasks};
+use super::{FrozenPoses, GuestPath, MaskExtent, NodeTasks};
 use crate::clip::{Clip, RootMotion};
 use crate::state::Block;
 
@@ -19,6 +19,7 @@ pub(crate) struct Assets {
     pub slots: Vec<Option<Arc<Clip>>>,
     /// Each has a weight for each joint.
     pub masks: Vec<Vec<f32>>,
+    pub mask_extents: Vec<MaskExtent>,
     pub tasks: NodeTasks,
 }
 

@@ -63,9 +63,7 @@ impl Crowd for Characters {
             let Some(pose) = instance.pose(&mut self.scratch, Detail::Full) else { continue };
             match self.output {
                 Output::Matrices => pose.model_matrices(skeleton, &mut self.matrices[index * joints..]),
-                Output::Locals => {
-                    self.locals[index * joints..].iter_mut().zip(pose.iter()).for_each(|(out, it)| *out = it)
-                }
+                Output::Locals => pose.local_transforms(&mut self.locals[index * joints..]),
             }
         }
     }

@@ -4,8 +4,7 @@ mod inertial;
 mod slerp;
 
 pub use self::inertial::{Momentum, momentum};
-use crate::block::Bones;
-use crate::block::{Block, CHANNELS, LANES, SCALE, TRANSLATION};
+use crate::block::{Block, BlockSet, CHANNELS, Contents, Digest, LANES, SCALE, TRANSLATION};
 use crate::simd::{Kernel, Lanes, Quaternions};
 use crate::{Backend, Pose};
 
@@ -20,7 +19,21 @@ impl Pose {
     #[doc(hidden)]
     #[inline]
     pub fn blend(&mut self, backend: Backend, other: &Pose, weight: f32, mask: Option<&[f32]>) {
-        backend.run(Blend(Operands::new(self, other, weight, mask)));
+        self.blend_blocks(BlockSet::ALL, backend, other, weight, mask);
+    }
+
+    /// The same, but it leaves the other blocks as they are.
+    #[doc(hidden)]
+    #[inline]
+    pub fn blend_blocks(
+        &mut self,
+        wanted: BlockSet,
+        backend: Backend,
+        other: &Pose,
+        weight: f32,
+        mask: Option<&[f32]>,
+    ) {
+        backend.run(Blend(Operands { wanted, target: self, other, weight, mask }));
     }
 
     /// Applies `weight` of an additive pose: its rotation in the joint's own space, its translation
@@ -30,130 +43,195 @@ impl Pose {
     /// As [`Pose::blend`].
     #[doc(hidden)]
     pub fn add(&mut self, backend: Backend, difference: &Pose, weight: f32, mask: Option<&[f32]>) {
-        backend.run(Add(Operands::new(self, difference, weight, mask)));
+        self.add_blocks(BlockSet::ALL, backend, difference, weight, mask);
+    }
+
+    /// The same, but it leaves the other blocks as they are.
+    #[doc(hidden)]
+    #[inline]
+    pub fn add_blocks(
+        &mut self,
+        wanted: BlockSet,
+        backend: Backend,
+        difference: &Pose,
+        weight: f32,
+        mask: Option<&[f32]>,
+    ) {
+        backend.run(Add(Operands { wanted, target: self, other: difference, weight, mask }));
     }
 
     /// Scales every rotation to unit length. A zero quaternion becomes the identity.
     #[doc(hidden)]
     pub fn normalize(&mut self, backend: Backend) {
-        let (blocks, bones) = self.parts_mut();
-        backend.run(Normalize(blocks, bones));
+        self.normalize_blocks(BlockSet::ALL, backend);
+    }
+
+    /// The same, but it leaves the other blocks as they are.
+    #[doc(hidden)]
+    #[inline]
+    pub fn normalize_blocks(&mut self, wanted: BlockSet, backend: Backend) {
+        backend.run(Normalize { wanted, pose: self });
     }
 }
 
 struct Operands<'a> {
-    target: &'a mut [Block],
-    target_bones: &'a mut [Bones],
-    other: &'a [Block],
-    other_bones: &'a [Bones],
-    weights: Weights<'a>,
+    wanted: BlockSet,
+    target: &'a mut Pose,
+    other: &'a Pose,
+    weight: f32,
+    mask: Option<&'a [f32]>,
 }
 
-impl<'a> Operands<'a> {
+/// How two poses are combined.
+trait Mixing {
+    /// Whether rows with the second digest leave those with the first as they are.
+    fn keeps(target: Digest, other: Digest) -> bool;
+    /// It need not normalise.
+    fn rotation<L: Lanes>(target: Quaternions<L>, other: Quaternions<L>, weight: L) -> Quaternions<L>;
+    fn translation<L: Lanes>(target: L, other: L, weight: L) -> L;
+    fn scale<L: Lanes>(target: L, other: L, weight: L) -> L;
+}
+
+impl Operands<'_> {
     #[inline(always)]
-    fn new(target: &'a mut Pose, other: &'a Pose, weight: f32, mask: Option<&'a [f32]>) -> Self {
+    fn mix<M: Mixing, L: Lanes>(self) {
+        let Self { wanted, target, other, weight, mask } = self;
         assert_eq!(target.len(), other.len(), "the poses differ in their number of joints");
-        let mask = mask.map(|mask| mask.as_chunks().0);
+        let mask: Option<&[[f32; LANES]]> = mask.map(|mask| mask.as_chunks().0);
         assert!(
             mask.is_none_or(|mask| mask.len() >= other.blocks().len()),
             "a mask needs a weight for each joint, padded to a multiple of {LANES}"
         );
-        let ((target, target_bones), weights) = (target.parts_mut(), Weights { weight, mask });
-        Self { target, target_bones, other: other.blocks(), other_bones: other.bones(), weights }
+        let (blocks, contents) = target.parts_mut();
+        let mut left = wanted;
+        let others = other.blocks().iter().zip(other.contents());
+        for (index, ((block, known), (other, theirs))) in
+            blocks.iter_mut().zip(contents).zip(others).enumerate()
+        {
+            if left.pop_first() {
+                mix_block::<M, L>(block, known, other, *theirs, weight, mask.map(|mask| &mask[index]));
+            }
+        }
+        // Two short chains of dependent instructions overlap better than one long one.
+        Normalize { wanted, pose: target }.run::<L>();
     }
 }
 
-struct Weights<'a> {
+#[inline(always)]
+fn mix_block<M: Mixing, L: Lanes>(
+    block: &mut Block,
+    known: &mut Contents,
+    other: &Block,
+    theirs: Contents,
     weight: f32,
-    mask: Option<&'a [[f32; LANES]]>,
+    mask: Option<&[f32; LANES]>,
+) {
+    if !M::keeps(known.turns, theirs.turns) {
+        known.turns = Digest::UNKNOWN;
+        for part in 0..L::PARTS {
+            let (from, to) = (Quaternions::<L>::load(block, part), Quaternions::load(other, part));
+            M::rotation(from, to, masked(weight, mask, part)).store(block, part);
+        }
+    }
+    if !M::keeps(known.bones, theirs.bones) {
+        known.bones = Digest::UNKNOWN;
+        for part in 0..L::PARTS {
+            let weight: L = masked(weight, mask, part);
+            for row in TRANSLATION..CHANNELS {
+                let (from, to) = (L::load(&block[row].0, part), L::load(&other[row].0, part));
+                let mixed =
+                    if row < SCALE { M::translation(from, to, weight) } else { M::scale(from, to, weight) };
+                mixed.store(&mut block[row].0, part);
+            }
+        }
+    }
 }
 
-impl Weights<'_> {
-    #[inline(always)]
-    fn load<L: Lanes>(&self, block: usize, part: usize) -> L {
-        match self.mask {
-            Some(mask) => L::splat(self.weight) * L::load(&mask[block], part),
-            None => L::splat(self.weight),
-        }
+#[inline(always)]
+fn masked<L: Lanes>(weight: f32, mask: Option<&[f32; LANES]>, part: usize) -> L {
+    match mask {
+        Some(mask) => L::splat(weight) * L::load(mask, part),
+        None => L::splat(weight),
     }
 }
 
 struct Blend<'a>(Operands<'a>);
 
+impl Mixing for Blend<'_> {
+    #[inline(always)]
+    fn keeps(target: Digest, other: Digest) -> bool {
+        target.matches(other)
+    }
+
+    #[inline(always)]
+    fn rotation<L: Lanes>(target: Quaternions<L>, other: Quaternions<L>, weight: L) -> Quaternions<L> {
+        target.lerp(other, weight)
+    }
+
+    #[inline(always)]
+    fn translation<L: Lanes>(target: L, other: L, weight: L) -> L {
+        target + (other - target) * weight
+    }
+
+    #[inline(always)]
+    fn scale<L: Lanes>(target: L, other: L, weight: L) -> L {
+        Self::translation(target, other, weight)
+    }
+}
+
 impl Kernel for Blend<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Operands { target, target_bones, other, other_bones, weights } = self.0;
-        let blocks = target.iter_mut().zip(other).zip(target_bones.iter_mut().zip(other_bones));
-        for (block, ((target, other), (bones, &other_bones))) in blocks.enumerate() {
-            let only_turns = bones.matches(other_bones);
-            if only_turns && bones.is_skipped() {
-                continue;
-            }
-            for part in 0..L::PARTS {
-                let weight: L = weights.load(block, part);
-                let rotation = Quaternions::load(target, part).lerp(Quaternions::load(other, part), weight);
-                rotation.store(target, part);
-                if only_turns {
-                    continue;
-                }
-                *bones = Bones::UNKNOWN;
-                for channel in TRANSLATION..CHANNELS {
-                    let (from, to) = (L::load(&target[channel].0, part), L::load(&other[channel].0, part));
-                    (from + (to - from) * weight).store(&mut target[channel].0, part);
-                }
-            }
-        }
-        // Two short chains of dependent instructions overlap better than one long one.
-        Normalize(target, target_bones).run::<L>();
+        self.0.mix::<Self, L>();
     }
 }
 
 struct Add<'a>(Operands<'a>);
 
-impl Kernel for Add<'_> {
+impl Mixing for Add<'_> {
     #[inline(always)]
-    fn run<L: Lanes>(self) {
-        let Operands { target, target_bones, other, other_bones, weights } = self.0;
-        let one = L::splat(1.0);
-        let blocks = target.iter_mut().zip(other).zip(target_bones.iter_mut().zip(other_bones));
-        for (block, ((target, difference), (bones, &difference_bones))) in blocks.enumerate() {
-            if difference_bones.is_skipped() {
-                continue;
-            }
-            for part in 0..L::PARTS {
-                let weight: L = weights.load(block, part);
-                let turn = Quaternions::load(difference, part).share(weight);
-                Quaternions::load(target, part).times(turn).store(target, part);
-                if difference_bones == Bones::IDENTITY {
-                    continue;
-                }
-                *bones = Bones::UNKNOWN;
-                for channel in TRANSLATION..SCALE {
-                    let offset = L::load(&difference[channel].0, part) * weight;
-                    (L::load(&target[channel].0, part) + offset).store(&mut target[channel].0, part);
-                }
-                for channel in SCALE..CHANNELS {
-                    let factor = one + (L::load(&difference[channel].0, part) - one) * weight;
-                    (L::load(&target[channel].0, part) * factor).store(&mut target[channel].0, part);
-                }
-            }
-        }
-        Normalize(target, target_bones).run::<L>();
+    fn keeps(_: Digest, difference: Digest) -> bool {
+        difference == Digest::IDENTITY
+    }
+
+    #[inline(always)]
+    fn rotation<L: Lanes>(target: Quaternions<L>, turn: Quaternions<L>, weight: L) -> Quaternions<L> {
+        target.times(turn.share(weight))
+    }
+
+    #[inline(always)]
+    fn translation<L: Lanes>(target: L, offset: L, weight: L) -> L {
+        target + offset * weight
+    }
+
+    #[inline(always)]
+    fn scale<L: Lanes>(target: L, factor: L, weight: L) -> L {
+        target * (L::splat(1.0) + (factor - L::splat(1.0)) * weight)
     }
 }
 
-struct Normalize<'a>(&'a mut [Block], &'a [Bones]);
+impl Kernel for Add<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        self.0.mix::<Self, L>();
+    }
+}
+
+struct Normalize<'a> {
+    wanted: BlockSet,
+    pose: &'a mut Pose,
+}
 
 impl Kernel for Normalize<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        for (block, bones) in self.0.iter_mut().zip(self.1) {
-            if bones.is_skipped() {
-                continue;
-            }
-            for part in 0..L::PARTS {
-                Quaternions::<L>::load(block, part).normalized().store(block, part);
+        let Self { mut wanted, pose } = self;
+        let (blocks, contents) = pose.parts_mut();
+        for (block, known) in blocks.iter_mut().zip(contents) {
+            if wanted.pop_first() && known.turns == Digest::UNKNOWN {
+                for part in 0..L::PARTS {
+                    Quaternions::<L>::load(block, part).normalized().store(block, part);
+                }
             }
         }
     }

@@ -1,10 +1,12 @@
 //! The memory layout that poses and clips share.
 
-mod bones;
+mod contents;
+mod set;
 
 use std::ops::Range;
 
-pub(crate) use self::bones::Bones;
+pub(crate) use self::contents::{Contents, Digest};
+pub use self::set::BlockSet;
 
 /// Joints in a block.
 pub(crate) const LANES: usize = 8;

@@ -47,12 +47,7 @@ impl<L: Lanes> Slerp<L> {
     #[inline(always)]
     fn between(self, from: Quaternions<L>, to: Quaternions<L>) -> Quaternions<L> {
         let (keep, take) = self.weights(from.dot(to));
-        Quaternions {
-            x: from.x * keep + to.x * take,
-            y: from.y * keep + to.y * take,
-            z: from.z * keep + to.z * take,
-            w: from.w * keep + to.w * take,
-        }
+        from.weighted(keep, to, take)
     }
 }
 

@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use super::fields::{Field, Fields};
 use super::timeline::Timeline;
-use crate::block::{Bones, IDENTITY_BLOCK, LANES, PROPERTIES, Row};
+use crate::block::{Contents, Digest, IDENTITY_BLOCK, LANES, PROPERTIES, Row};
 use crate::simd::Words;
-
-/// What counts as zero in a rotation, a translation and a scale.
-const RESIDUES: [f32; 3] = [1e-9, 1e-12, 0.0];
+use crate::transform::{RESIDUES, without_residue};
 
 /// The joint animation of one clip, compressed.
 ///
@@ -61,7 +59,7 @@ pub(super) struct Window {
 /// Where to find what a block needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct BlockKeys {
-    pub bones: Bones,
+    pub contents: Contents,
     /// The rotations, the translations and the scales.
     pub groups: [Group; 3],
 }
@@ -123,7 +121,9 @@ impl ClipKeys {
                 (own_channels, channels) = channels.split_at(counts[1]);
                 let own_rows =
                     own_constants.iter().chain(own_channels.iter().map(|channel| &channel.origins));
-                rows.extend(own_rows.map(|row| without_residue(row, RESIDUES[property])));
+                rows.extend(
+                    own_rows.map(|row| Row(row.0.map(|number| without_residue(number, RESIDUES[property])))),
+                );
                 values[..counts[0]].copy_from_slice(&rows[group.row.into()..][..counts[0]]);
                 let windows = &tables.windows[window..][..counts[2]];
                 let lanes = if form == Form::Quaternion { 0..LANES } else { lanes_in_use(windows) };
@@ -131,9 +131,14 @@ impl ClipKeys {
                 window += counts[2];
                 group
             });
-            let is_rigid = forms[1..].iter().all(|form| form.is_still());
-            blocks
-                .push(BlockKeys { bones: if is_rigid { Bones::of(&block) } else { Bones::UNKNOWN }, groups });
+            let mut contents = Contents::of(&block);
+            if !forms[0].is_still() {
+                contents.turns = Digest::UNKNOWN;
+            }
+            if !(forms[1].is_still() && forms[2].is_still()) {
+                contents.bones = Digest::UNKNOWN;
+            }
+            blocks.push(BlockKeys { contents, groups });
         }
         let (fields, indices) = Fields::new(&moving);
         for group in blocks.iter_mut().flat_map(|block| &mut block.groups) {
@@ -204,11 +209,6 @@ impl ClipKeys {
             + size_of_val(&*self.windows)
             + self.keys.len()
     }
-}
-
-/// Exporters leave numbers such as 1e-20 where they mean 0. Their products are subnormal, which processors are slow at.
-fn without_residue(row: &Row, residue: f32) -> Row {
-    Row(row.0.map(|number| if number != 0.0 && number.abs() < residue { 0.0 } else { number }))
 }
 
 /// From the first lane that has a word in any of the windows to the last.

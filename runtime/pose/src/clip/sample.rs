@@ -3,28 +3,28 @@
 use super::fields::{Columns, Field, run};
 use super::interpolate::Slerp;
 use super::keys::{ClipKeys, Form, Group, Window};
-use crate::block::{Block, IDENTITY_BLOCK, ROTATION, Row, SCALE, TRANSLATION};
+use crate::block::{Block, BlockSet, IDENTITY_BLOCK, ROTATION, Row, SCALE, TRANSLATION};
 use crate::simd::{Kernel, Lanes, Quaternions, Vectors, Words};
-use crate::{Backend, HeldJoints, Pose};
+use crate::{Backend, Pose};
 
 impl ClipKeys {
     /// Writes the pose at `time`, clamped to the clip, over all of `out`. Rotations between frames
     /// come out nearly but not quite of unit length, until [`Pose::blend`] or [`Pose::normalize`].
     #[inline]
     pub fn sample(&self, backend: Backend, time: f32, out: &mut Pose) {
-        self.sample_without(None, backend, time, out);
+        self.sample_blocks(BlockSet::ALL, backend, time, out);
     }
 
-    /// The same, but joints that are held are unspecified until [`HeldJoints::apply`].
+    /// The same, but it leaves the other blocks as they are.
     #[inline]
-    pub fn sample_without(&self, held: Option<&HeldJoints>, backend: Backend, time: f32, out: &mut Pose) {
-        backend.run(Sample { clip: self, held, time, out });
+    pub fn sample_blocks(&self, wanted: BlockSet, backend: Backend, time: f32, out: &mut Pose) {
+        backend.run(Sample { clip: self, wanted, time, out });
     }
 }
 
 struct Sample<'a> {
     clip: &'a ClipKeys,
-    held: Option<&'a HeldJoints>,
+    wanted: BlockSet,
     time: f32,
     out: &'a mut Pose,
 }
@@ -32,7 +32,7 @@ struct Sample<'a> {
 impl Kernel for Sample<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { clip, held, time, out } = self;
+        let Self { clip, mut wanted, time, out } = self;
         out.reshape(clip.joints);
         let between = clip.timeline.locate(time);
         let length = clip.frame_bytes + Words::HALF;
@@ -45,22 +45,20 @@ impl Kernel for Sample<'_> {
             fraction: L::splat(between.fraction),
             slerp: Slerp::new(between.fraction),
         };
-        let (out, out_bones) = out.parts_mut();
-        for (index, ((out, out_bones), block)) in out.iter_mut().zip(out_bones).zip(&clip.blocks).enumerate()
-        {
-            if let Some(holding) = held.and_then(|held| held.whole_block(index)) {
-                // Frozen poses and inertial blends keep these numbers, so they must not be the buffer's last user's.
-                *out = holding.rest;
-                *out_bones = holding.bones.skipped();
+        let (out, contents) = out.parts_mut();
+        for ((out, known), block) in out.iter_mut().zip(contents).zip(&clip.blocks) {
+            if !wanted.pop_first() {
                 continue;
             }
             let [rotation, translation, scale] = &block.groups;
-            reader.rotation(rotation, out);
-            if !out_bones.matches(block.bones) {
+            if !known.turns.matches(block.contents.turns) {
+                reader.rotation(rotation, out);
+            }
+            if !known.bones.matches(block.contents.bones) {
                 reader.vector::<TRANSLATION>(translation, out);
                 reader.vector::<SCALE>(scale, out);
-                *out_bones = block.bones;
             }
+            *known = block.contents;
         }
     }
 }

@@ -9,6 +9,8 @@ use crate::error::{PoseDataError, in_range, require};
 const JUMP_TOLERANCE: f32 = 1e-5;
 /// How far a frame may lie from its span's grid, as a share of the time between frames.
 const GRID_TOLERANCE: f64 = 1e-4;
+/// Below this, spans are looked through in turn.
+const FEW_SPANS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timeline {
@@ -112,7 +114,12 @@ impl Timeline {
             let last = self.spans[self.spans.len() - 1].last_frame as usize;
             return Between { from: last, to: last, fraction: 0.0 };
         }
-        let span = &self.spans[self.spans[1..].partition_point(|span| span.begins <= time)];
+        let (later, has_begun) = (&self.spans[1..], |span: &Span| span.begins <= time);
+        // Each step of a binary search waits for the one before, and the whole sample waits for the last.
+        let span = &self.spans[match later.len() {
+            ..FEW_SPANS => later.iter().take_while(|span| has_begun(span)).count(),
+            _ => later.partition_point(has_begun),
+        }];
         let position = (time - span.first_time) * span.frames_per_second;
         let whole = (position as u32).min(span.last_frame - span.first_frame);
         let from = span.first_frame + whole;

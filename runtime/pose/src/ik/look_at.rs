@@ -121,15 +121,22 @@ impl LookAt {
     ///
     /// The limits are an oval around the gaze. Beyond it the turn holds, and then fades to nothing straight
     /// behind, where it would otherwise jump from one side to the other.
+    #[inline(always)]
     fn turn_towards(&self, gaze: &Gaze, to: Vec3) -> Vec2 {
         let across = Vec2::new(to.dot(gaze.left), to.dot(gaze.up));
         let (ahead, level) = (to.dot(gaze.forward), Vec2::new(across.x, to.dot(gaze.forward)));
+        let direct = || Vec2::new(atan2(level.x, level.y), atan2(across.y, level.length()));
+        let vertical = if across.y > 0.0 { self.upwards } else { self.downwards };
+        let oval = Vec2::new(self.sideways, vertical).max(Vec2::splat(1e-4));
+        // An angle is less than its tangent, so most targets are seen to be within the limits without one.
+        if ahead > self.near && (across / oval).length_squared() < ahead * ahead {
+            return direct();
+        }
         let Some(way) = across.try_normalize() else { return Vec2::ZERO };
         let angle = atan2(across.length(), ahead);
-        let vertical = if way.y > 0.0 { self.upwards } else { self.downwards };
-        let limit = (way / Vec2::new(self.sideways, vertical).max(Vec2::splat(1e-4))).length_recip();
+        let limit = (way / oval).length_recip();
         if angle <= limit && to.length() >= self.near {
-            return Vec2::new(atan2(level.x, level.y), atan2(across.y, level.length()));
+            return direct();
         }
         let behind = ramp(angle, limit + (PI - limit) / 3.0, PI);
         let (sin, cos) = sin_cos(angle.min(limit) * (1.0 - behind) * ramp(to.length(), 0.0, self.near));

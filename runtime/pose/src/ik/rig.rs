@@ -189,6 +189,9 @@ impl<'a> Rig<'a> {
     #[inline]
     pub fn locate(frame: Affine3A, at: Vec3) -> Option<Vec3> {
         let at = frame.transform_point3(at);
+        if at.abs().cmple(Vec3::splat(FURTHEST)).all() {
+            return Some(at);
+        }
         // Shortening keeps the direction of a far target, whose square would overflow.
         let at = at / (at.abs().max_element() / FURTHEST).max(1.0);
         at.is_finite().then_some(at)

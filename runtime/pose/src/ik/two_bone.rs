@@ -62,8 +62,8 @@ impl TwoBone {
         if let Some(orientation) = orientation {
             orientation.apply(rig, joints[2]);
         }
-        for (joint, before) in joints.into_iter().zip(before.into_iter().flatten()) {
-            rig.weigh(joint, before, weight);
+        if let Some(before) = &before {
+            joints.iter().zip(before).for_each(|(&joint, &before)| rig.weigh(joint, before, weight));
         }
     }
 }

@@ -110,42 +110,68 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn compose(parent: &Mat4, [x, y, z, w]: &Matrices<Self>, lane: usize) -> Mat4 {
-        let ([left_xy, left_z], [right_xy, right_z]) = (terms(parent, x, y, lane), terms(parent, z, w, lane));
+    fn matrix([x, y, z, w]: &Matrices<Self>, lane: usize) -> Mat4 {
+        from_halves([two_columns(x, y, lane), two_columns(z, w, lane)])
+    }
+
+    #[inline(always)]
+    fn compose(parent: &Mat4, local: &Mat4) -> Mat4 {
+        // SAFETY: both types are sixteen floats, and any bits are valid for either.
+        let [left, right] = unsafe { std::mem::transmute::<Mat4, [Avx2; 2]>(*local) };
+        let ([left_xy, left_z], [right_xy, right_z]) = (terms(parent, left), terms(parent, right));
         // Adding negative zero changes no number, not even the sign of a zero.
         let offset = pair(Vec4::splat(-0.0), parent.w_axis);
-        let halves = [left_xy + left_z, right_xy + (right_z + offset)];
-        // SAFETY: both types are sixteen floats, and any bits are valid for either.
-        unsafe { std::mem::transmute::<[Avx2; 2], Mat4>(halves) }
+        from_halves([left_xy + left_z, right_xy + (right_z + offset)])
     }
 }
 
-/// For one lane of two columns, `x * parent.x_axis + y * parent.y_axis` and `z * parent.z_axis`.
 #[inline(always)]
-fn terms(parent: &Mat4, first: &[Avx2; 3], second: &[Avx2; 3], lane: usize) -> [Avx2; 2] {
-    let x = spread(first[0], second[0], lane) * pair(parent.x_axis, parent.x_axis);
-    let y = spread(first[1], second[1], lane) * pair(parent.y_axis, parent.y_axis);
-    let z = spread(first[2], second[2], lane) * pair(parent.z_axis, parent.z_axis);
-    [x + y, z]
+fn from_halves(halves: [Avx2; 2]) -> Mat4 {
+    // SAFETY: both types are sixteen floats, and any bits are valid for either.
+    unsafe { std::mem::transmute::<[Avx2; 2], Mat4>(halves) }
 }
 
-/// One lane of `low` four times, and then that lane of `high` four times.
+/// For two columns, `x * parent.x_axis + y * parent.y_axis` and `z * parent.z_axis`.
 #[inline(always)]
-fn spread(low: Avx2, high: Avx2, lane: usize) -> Avx2 {
+fn terms(parent: &Mat4, Avx2(columns): Avx2) -> [Avx2; 2] {
+    // SAFETY: AVX2 was detected.
+    let (x, y, z) = unsafe {
+        (
+            _mm256_permute_ps::<0x00>(columns),
+            _mm256_permute_ps::<0x55>(columns),
+            _mm256_permute_ps::<0xAA>(columns),
+        )
+    };
+    let xy = Avx2(x) * pair(parent.x_axis, parent.x_axis) + Avx2(y) * pair(parent.y_axis, parent.y_axis);
+    [xy, Avx2(z) * pair(parent.z_axis, parent.z_axis)]
+}
+
+/// One lane of two columns, side by side. Lanes share all but the last step.
+#[inline(always)]
+fn two_columns(low: &[Avx2; 3], high: &[Avx2; 3], lane: usize) -> Avx2 {
+    let (x, y, z) =
+        (quads(low[0], high[0], lane), quads(low[1], high[1], lane), quads(low[2], high[2], lane));
     // SAFETY: AVX2 was detected.
     Avx2(unsafe {
-        // Four lanes share this step, which is the only one that crosses the register's halves.
-        let both = match lane / 4 {
-            0 => _mm256_permute2f128_ps::<0x20>(low.0, high.0),
-            _ => _mm256_permute2f128_ps::<0x31>(low.0, high.0),
-        };
         match lane % 4 {
-            0 => _mm256_permute_ps::<0x00>(both),
-            1 => _mm256_permute_ps::<0x55>(both),
-            2 => _mm256_permute_ps::<0xAA>(both),
-            _ => _mm256_permute_ps::<0xFF>(both),
+            0 => _mm256_shuffle_ps::<0x04>(_mm256_unpacklo_ps(x, y), z),
+            1 => _mm256_shuffle_ps::<0x5E>(_mm256_unpacklo_ps(x, y), z),
+            2 => _mm256_shuffle_ps::<0xA4>(_mm256_unpackhi_ps(x, y), z),
+            _ => _mm256_shuffle_ps::<0xFE>(_mm256_unpackhi_ps(x, y), z),
         }
     })
+}
+
+/// The four lanes of `low` that `lane` is among, and then those of `high`.
+#[inline(always)]
+fn quads(low: Avx2, high: Avx2, lane: usize) -> __m256 {
+    // SAFETY: AVX2 was detected.
+    unsafe {
+        match lane / 4 {
+            0 => _mm256_permute2f128_ps::<0x20>(low.0, high.0),
+            _ => _mm256_permute2f128_ps::<0x31>(low.0, high.0),
+        }
+    }
 }
 
 #[inline(always)]

@@ -1,19 +1,24 @@
-//! A matrix product for the back ends whose registers hold one column, as glam's `Vec4` does there.
+//! Matrices for the back ends whose registers hold one column, as glam's `Vec4` does there.
 
 use glam::{Mat4, Vec4};
 
 use super::{Lanes, Matrices};
 
-/// [`Lanes::compose`].
+/// [`Lanes::matrix`].
 #[inline(always)]
-pub(super) fn compose<L: Lanes + Into<Vec4>>(parent: &Mat4, [x, y, z, w]: &Matrices<L>, lane: usize) -> Mat4 {
-    let ([x_xy, x_z], [y_xy, y_z]) = (terms(parent, x, lane), terms(parent, y, lane));
-    let ([z_xy, z_z], [w_xy, w_z]) = (terms(parent, z, lane), terms(parent, w, lane));
-    Mat4::from_cols(x_xy + x_z, y_xy + y_z, z_xy + z_z, w_xy + (w_z + parent.w_axis))
+pub(super) fn matrix<L: Lanes + Into<Vec4>>(matrices: &Matrices<L>, lane: usize) -> Mat4 {
+    let column = |index: usize| {
+        let [x, y, z] = matrices[index];
+        Mat4::from_cols(x.into(), y.into(), z.into(), z.into()).transpose().col(lane)
+    };
+    Mat4::from_cols(column(0), column(1), column(2), column(3))
 }
 
-/// For one lane of a column, `x * parent.x_axis + y * parent.y_axis` and `z * parent.z_axis`.
+/// [`Lanes::compose`].
 #[inline(always)]
-fn terms<L: Lanes + Into<Vec4>>(parent: &Mat4, &[x, y, z]: &[L; 3], lane: usize) -> [Vec4; 2] {
-    [parent.x_axis * x.into()[lane] + parent.y_axis * y.into()[lane], parent.z_axis * z.into()[lane]]
+pub(super) fn compose(parent: &Mat4, local: &Mat4) -> Mat4 {
+    let xy = |column: Vec4| parent.x_axis * column.x + parent.y_axis * column.y;
+    let turned = |column: Vec4| xy(column) + parent.z_axis * column.z;
+    let moved = xy(local.w_axis) + (parent.z_axis * local.w_axis.z + parent.w_axis);
+    Mat4::from_cols(turned(local.x_axis), turned(local.y_axis), turned(local.z_axis), moved)
 }

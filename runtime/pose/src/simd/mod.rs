@@ -165,10 +165,11 @@ pub(crate) trait Lanes:
     /// A bit for each lane in which `self < limit`.
     fn below(self, limit: Self) -> u32;
 
-    /// `parent` times one lane's matrix. Each column is `(x * parent.x_axis + y * parent.y_axis) +
-    /// z * parent.z_axis`, with `parent.w_axis` added to the `z` term of the last. It is quick only if
-    /// `lane` is a constant.
-    fn compose(parent: &Mat4, locals: &Matrices<Self>, lane: usize) -> Mat4;
+    /// One lane's matrix, with anything in its last row. It is quick only if `lane` is a constant.
+    fn matrix(matrices: &Matrices<Self>, lane: usize) -> Mat4;
+    /// `parent` times such a matrix. Each column is `(x * parent.x_axis + y * parent.y_axis) +
+    /// z * parent.z_axis`, with `parent.w_axis` added to the `z` term of the last.
+    fn compose(parent: &Mat4, local: &Mat4) -> Mat4;
 }
 
 /// Implements the arithmetic operators of a register type with one intrinsic each.

@@ -104,7 +104,12 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn compose(parent: &Mat4, locals: &Matrices<Self>, lane: usize) -> Mat4 {
-        columns::compose(parent, locals, lane)
+    fn matrix(matrices: &Matrices<Self>, lane: usize) -> Mat4 {
+        columns::matrix(matrices, lane)
+    }
+
+    #[inline(always)]
+    fn compose(parent: &Mat4, local: &Mat4) -> Mat4 {
+        columns::compose(parent, local)
     }
 }

@@ -72,9 +72,14 @@ impl<L: Lanes> Lanes for Pair<L> {
     }
 
     #[inline(always)]
-    fn compose(parent: &glam::Mat4, locals: &super::Matrices<Self>, lane: usize) -> glam::Mat4 {
+    fn matrix(locals: &super::Matrices<Self>, lane: usize) -> glam::Mat4 {
         let width = LANES / L::PARTS;
         let half = locals.map(|column| column.map(|pair| if lane < width { pair.0 } else { pair.1 }));
-        L::compose(parent, &half, lane % width)
+        L::matrix(&half, lane % width)
+    }
+
+    #[inline(always)]
+    fn compose(parent: &glam::Mat4, local: &glam::Mat4) -> glam::Mat4 {
+        L::compose(parent, local)
     }
 }

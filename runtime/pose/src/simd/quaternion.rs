@@ -44,7 +44,12 @@ impl<L: Lanes> Quaternions<L> {
     /// Interpolates along the shorter arc, without normalising.
     #[inline(always)]
     pub fn lerp(self, other: Self, weight: L) -> Self {
-        let (keep, take) = (L::splat(1.0) - weight, weight.flip_sign(self.dot(other)));
+        self.weighted(L::splat(1.0) - weight, other, weight.flip_sign(self.dot(other)))
+    }
+
+    /// `self * keep + other * take`.
+    #[inline(always)]
+    pub fn weighted(self, keep: L, other: Self, take: L) -> Self {
         Self {
             x: self.x * keep + other.x * take,
             y: self.y * keep + other.y * take,
@@ -92,6 +97,13 @@ impl<L: Lanes> Quaternions<L> {
     #[inline(always)]
     pub fn new(Vectors { x, y, z }: Vectors<L>, w: L) -> Self {
         Self { x, y, z, w }
+    }
+
+    /// The same turn, negated in the lanes in which `sign` is negative.
+    #[inline(always)]
+    pub fn flip_sign(self, sign: L) -> Self {
+        let Self { x, y, z, w } = self;
+        Self { x: x.flip_sign(sign), y: y.flip_sign(sign), z: z.flip_sign(sign), w: w.flip_sign(sign) }
     }
 
     /// The opposite turn, for one of unit length.

@@ -59,10 +59,15 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn compose(parent: &Mat4, locals: &Matrices<Self>, _lane: usize) -> Mat4 {
+    fn matrix(matrices: &Matrices<Self>, _lane: usize) -> Mat4 {
+        Mat4::from_cols_array_2d(&matrices.map(|[x, y, z]| [x, y, z, 0.0]))
+    }
+
+    #[inline(always)]
+    fn compose(parent: &Mat4, local: &Mat4) -> Mat4 {
         let [x_axis, y_axis, z_axis, w_axis] = parent.to_cols_array_2d();
         let mut product = [[0.0; 4]; 4];
-        for (column, &[x, y, z]) in locals.iter().enumerate() {
+        for (column, [x, y, z, _]) in local.to_cols_array_2d().into_iter().enumerate() {
             for (row, element) in product[column].iter_mut().enumerate() {
                 let last = if column == 3 { z * z_axis[row] + w_axis[row] } else { z * z_axis[row] };
                 *element = (x * x_axis[row] + y * y_axis[row]) + last;

@@ -1,22 +1,23 @@
-use limber_pose::{HeldJoints, Precision};
+use limber_pose::{BlockSet, HeldJoints, Precision};
 
 use super::*;
 
 /// A blend of two clips, with the third added under a mask, and then the first again in model space.
 fn mixed(backend: Backend, seed: u64, skeleton: &Skeleton, held: Option<&HeldJoints>) -> Pose {
     let (mut random, joints) = (Random::new(seed), skeleton.len());
+    let wanted = held.map_or(BlockSet::ALL, HeldJoints::animated);
     let [mut pose, second, third, mut fourth] = [(); 4].map(|()| {
         let frames: Vec<Pose> = (0..3).map(|_| random.pose(joints)).collect();
         let clip = ClipKeys::from_frames(1.0, &frames, Precision::uniform(0.02)).unwrap();
         let mut pose = random.pose(joints);
-        clip.sample_without(held, backend, 0.3, &mut pose);
+        clip.sample_blocks(wanted, backend, 0.3, &mut pose);
         pose
     });
-    pose.blend(backend, &second, 0.4, None);
-    pose.add(backend, &third, 0.7, Some(&random.mask(joints)));
+    pose.blend_blocks(wanted, backend, &second, 0.4, None);
+    pose.add_blocks(wanted, backend, &third, 0.7, Some(&random.mask(joints)));
     pose.blend_in_model_space(backend, skeleton, &mut fourth, 0.5, None);
     if let Some(held) = held {
-        held.apply(&mut pose);
+        held.apply(backend, &mut pose);
     }
     pose
 }
@@ -47,13 +48,13 @@ fn a_buffer_that_has_held_joints_serves_a_whole_pose_again() {
     let clip = ClipKeys::from_frames(0.0, std::slice::from_ref(&turning), Precision::FULL).unwrap();
     let (backend, held, mut pose) = (Backend::best(), HeldJoints::new(&skeleton, |_| true), Pose::new(8));
 
-    clip.sample_without(Some(&held), backend, 0.0, &mut pose);
-    held.apply(&mut pose);
+    clip.sample_blocks(held.animated(), backend, 0.0, &mut pose);
+    held.apply(backend, &mut pose);
     let mut other = pose.clone();
     other.blend(backend, &turning, 0.5, None);
     assert_close(other.joint(7), Transform { translation: Vec3::X, ..turned(Vec3::Z, 45.0) }, 1e-5);
 
-    clip.sample_without(Some(&held), backend, 0.0, &mut pose);
+    clip.sample_blocks(held.animated(), backend, 0.0, &mut pose);
     clip.sample(backend, 0.0, &mut pose);
     pose.blend(backend, skeleton.rest_pose(), 0.5, None);
     assert_close(pose.joint(7), other.joint(7), 1e-4);

@@ -8,7 +8,7 @@ mod matching;
 mod matrices;
 mod rig;
 mod root_track;
-mod shared_bones;
+mod shared_rows;
 mod stored;
 mod uneven_scale;
 

@@ -65,3 +65,15 @@ fn bad_skeletons_are_refused_by_joint_name() {
     let overflow = Skeleton::new((0..6_usize).map(|joint| (joint.to_string(), joint.checked_sub(1), huge)));
     assert!(overflow.unwrap_err().to_string().contains("`4`"));
 }
+
+#[test]
+fn local_transforms_are_those_of_each_joint() {
+    for joints in JOINT_COUNTS {
+        let mut random = Random::new(3);
+        let mut expected: Vec<Transform> = (0..joints).map(|_| random.transform()).collect();
+        let (pose, mut out) = (Pose::from_iter(expected.clone()), vec![moved(9.0); joints + 1]);
+        pose.local_transforms(&mut out);
+        expected.push(moved(9.0));
+        assert_eq!(out, expected);
+    }
+}

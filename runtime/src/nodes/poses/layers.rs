@@ -128,16 +128,17 @@ impl Node for Layers {
     }
 
     fn record(&self, run: &mut Run<'_>) -> Shown {
-        let mut shown = run.record(self.base);
+        let base = run.record(self.base);
+        let mut result = base.and_then(|base| base.of);
         for layer in &self.layers {
             let (weight, mask) = (run.weight(layer.weight), run.mask_term(layer.mask));
             let Some(Share { of: Some(over), coverage }) = run.record(layer.source) else { continue };
             // Without a base the node has no pose, whatever its layers have.
-            let Some(base) = shown.as_mut().filter(|_| weight * coverage > 0.0) else { continue };
+            let Some(under) = result.filter(|_| weight * coverage > 0.0) else { continue };
             let over = run.frame.tasks.masked(run.path, over, mask);
             let op = Op::Layer { mode: layer.mode, weight: weight * coverage };
-            base.of = base.of.map(|under| run.push(op, [under, over]));
+            result = Some(run.push(op, [under, over]));
         }
-        shown
+        Some(Share { of: result, coverage: base?.coverage })
     }
 }

@@ -2,6 +2,7 @@
 //! other axes. Run with `--nocapture` for the measurements.
 
 mod bodies;
+mod culling;
 mod feet;
 mod footwork;
 mod gates;

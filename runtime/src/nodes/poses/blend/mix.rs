@@ -2,15 +2,13 @@
 
 use super::{Blend, Clip};
 use crate::graph::View;
-use crate::state::state;
 
-state! {
-    /// Two inputs, or one twice.
-    pub(super) struct Mix {
-        pub pair: [u16; 2],
-        pub weight: f32,
-        pub rate: f32,
-    }
+/// Two inputs, or one twice.
+#[derive(Clone, Copy)]
+pub(super) struct Mix {
+    pub pair: [u16; 2],
+    pub weight: f32,
+    pub rate: f32,
 }
 
 /// One cycle of a velocity blend's input.
@@ -100,12 +98,10 @@ impl Blend {
         })
     }
 
-    #[inline(never)]
     pub(super) fn mix_on_line(&self, view: View<'_>, thresholds: &[f32], value: f64) -> Option<Mix> {
         Mix::on_line(around(self.stops(view, thresholds), value), value)
     }
 
-    #[inline(never)]
     pub(super) fn mix_on_ring(
         &self,
         view: View<'_>,
@@ -120,7 +116,6 @@ impl Blend {
         Mix::on_line(around(twice, value), value)
     }
 
-    #[inline(never)]
     pub(super) fn mix_for_speed(
         strides: &[Option<Stride>],
         [slowest, fastest]: [f32; 2],

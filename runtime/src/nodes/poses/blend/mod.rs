@@ -45,8 +45,10 @@ enum Spacing {
 state! {
     struct BlendState {
         sync: f64,
-        /// Means something only while `has_pose`.
-        last_mix: Mix,
+        /// These three are the last [`Mix`], and mean something only while `has_pose`.
+        pair: [u16; 2],
+        weight: f32,
+        rate: f32,
         has_pose: Flag,
         count: u16,
         looping: Flag,
@@ -89,7 +91,15 @@ impl BlendState {
     /// `None` when no input has a pose.
     #[inline(always)]
     fn mix(&self) -> Option<Mix> {
-        self.has_pose.get().then_some(self.last_mix)
+        self.has_pose.get().then_some(Mix { pair: self.pair, weight: self.weight, rate: self.rate })
+    }
+
+    #[inline(always)]
+    fn set_mix(&mut self, mix: Mix) {
+        self.pair = mix.pair;
+        self.weight = mix.weight;
+        self.rate = mix.rate;
+        self.has_pose = Flag::ON;
     }
 
     #[inline]
@@ -131,8 +141,7 @@ impl Blend {
                 Spacing::Velocity { strides, rates: [slowest, fastest] }
             }
         };
-        let state =
-            lowering.state(BlendState { last_mix: Mix::only((0, 0.0)), count: 1, ..BlendState::default() });
+        let state = lowering.state(BlendState { rate: 1.0, count: 1, ..BlendState::default() });
         Self { value: def.value, inputs, spacing, synced: def.synced, state }
     }
 
@@ -163,36 +172,39 @@ impl Blend {
     #[inline(always)]
     fn pick(&self, run: &mut Run<'_>) -> Option<Mix> {
         let value = run.number(self.value);
-        match self.spacing {
-            Spacing::Line { ref thresholds, is_orderly } => {
-                // Most often the value is still between the same two inputs.
-                let state = &mut run.character.block[self.state];
-                let [a, b] = state.last_mix.pair;
-                let (low, high) =
-                    (f64::from(thresholds[usize::from(a)]), f64::from(thresholds[usize::from(b)]));
-                if is_orderly && state.has_pose.get() && b == a + 1 && low <= value && value < high {
-                    state.last_mix = Mix::between((a, low), (b, high), (value - low) / (high - low));
-                    return Some(state.last_mix);
-                }
-                self.take_mix(run, self.mix_on_line(run.view(), thresholds, value))
-            }
-            Spacing::Ring { ref thresholds, period } => {
-                self.take_mix(run, self.mix_on_ring(run.view(), thresholds, period.into(), value))
-            }
-            Spacing::Velocity { ref strides, rates } => {
-                self.take_mix(run, Self::mix_for_speed(strides, rates, value))
-            }
+        let state = &mut run.character.block[self.state];
+        if let Some(mix) = self.between_the_same(state, value) {
+            state.set_mix(mix);
+            return Some(mix);
         }
+        self.pick_again(run, value);
+        run.character.block[self.state].mix()
     }
 
+    /// Most often the value is still between the same two inputs, and only their weight changes.
     #[inline(always)]
-    fn take_mix(&self, run: &mut Run<'_>, mix: Option<Mix>) -> Option<Mix> {
+    fn between_the_same(&self, state: &BlendState, value: f64) -> Option<Mix> {
+        let Spacing::Line { ref thresholds, is_orderly: true } = self.spacing else { return None };
+        let [a, b] = state.pair;
+        let (low, high) = (f64::from(thresholds[usize::from(a)]), f64::from(thresholds[usize::from(b)]));
+        let stays = state.has_pose.get() && b == a + 1 && low <= value && value < high;
+        stays.then(|| Mix { pair: [a, b], weight: ((value - low) / (high - low)) as f32, rate: 1.0 })
+    }
+
+    #[inline(never)]
+    fn pick_again(&self, run: &mut Run<'_>, value: f64) {
+        let mix = match self.spacing {
+            Spacing::Line { ref thresholds, .. } => self.mix_on_line(run.view(), thresholds, value),
+            Spacing::Ring { ref thresholds, period } => {
+                self.mix_on_ring(run.view(), thresholds, period.into(), value)
+            }
+            Spacing::Velocity { ref strides, rates } => Self::mix_for_speed(strides, rates, value),
+        };
         let state = &mut run.character.block[self.state];
         match (state.mix(), mix) {
-            (Some(running), Some(mix)) if mix.has_pair_of(running) => state.last_mix = mix,
+            (Some(running), Some(mix)) if mix.has_pair_of(running) => state.set_mix(mix),
             _ => self.change_mix(run, mix),
         }
-        mix
     }
 
     /// Picks the inputs and follows their tracks, which change with their states and with the dataset.
@@ -294,9 +306,7 @@ impl Blend {
             }
         }
         // Only now, since a starting input may read this clock, which must not show an earlier run.
-        let state = &mut run.character.block[self.state];
-        state.last_mix = mix;
-        state.has_pose = Flag::ON;
+        run.character.block[self.state].set_mix(mix);
         self.measure(run, nodes, present.unwrap_or(0.0));
     }
 
@@ -403,7 +413,7 @@ impl Node for Blend {
     }
 
     fn is_sound(&self, block: &Block) -> bool {
-        let BlendState { sync, last_mix: Mix { pair, weight, rate }, count, .. } = block[self.state];
+        let BlendState { sync, pair, weight, rate, count, .. } = block[self.state];
         pair.iter().all(|&input| usize::from(input) < self.inputs.len())
             && (1..=sync::MAX_INTERVALS).contains(&count.into())
             && (0.0..=f64::from(count)).contains(&sync)
