@@ -258,7 +258,7 @@ impl PoseTask for DeadBlend {
             let mask = moment.early_mask.get().and_then(|mask| self.masks.get(mask as usize));
             let shares = mask.into_iter().flatten().copied().chain(std::iter::repeat([0.0; LANES]));
             let weights = shares.map(|shares| shares.map(|share| weight + (early - weight) * share));
-            let momenta = block[self.memory.momenta].iter().map(|row| row.lanes);
+            let momenta = block[self.memory.momenta].iter_mut().map(bytemuck::cast_mut);
             rig.pose_mut().blend_from_momenta(*backend, momenta, (moment.time - left_at) as f32, weights);
         }
 

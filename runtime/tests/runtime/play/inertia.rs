@@ -44,6 +44,26 @@ fn a_switch_keeps_place_and_speed_samples_only_the_target_and_ends_on_it() {
 }
 
 #[test]
+fn a_target_that_rolls_past_half_a_turn_is_followed_without_a_jump() {
+    // It starts 120° from the source, and passes 180° in the middle of the blend.
+    for sign in [1.0, -1.0] {
+        let clips = [
+            ("A", vec![turning(Sketch::ARM, Vec3::Z, |_| 0.0)]),
+            ("B", vec![turning(Sketch::ARM, Vec3::Z, |time| sign * (120.0 + 300.0 * time))]),
+        ];
+        let sketch = Sketch::with_clips(&switch("", "blend: Inertial, length: 0.4"), clips);
+        let mut player = Player::new(sketch.graph("default"));
+        let rotation = |player: &mut Player| player.joint(Sketch::ARM).rotation;
+        let mut turns = player.trace(3, 0.01, rotation);
+        turns.extend(player.on("go").trace(45, 0.01, rotation));
+        let steps: Vec<f32> = turns.array_windows().map(|[a, b]| a.angle_between(*b).to_degrees()).collect();
+        // A step has 3° of the clip, and at most 3.75% of the blend, which turns by 4 radians for its whole at 180°.
+        assert!(steps.iter().all(|&step| step < 15.0), "{steps:?}");
+        assert!((steps.iter().sum::<f32>() - 255.0).abs() < 5.0, "{steps:?}");
+    }
+}
+
+#[test]
 fn a_joint_overshoots_neither_pose_by_more_than_ten_degrees_however_fast_it_swings() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for _ in 0..60 {
