@@ -3,15 +3,15 @@
 use glam::{Affine3A, Vec3};
 
 use super::Rig;
-use super::legs::{FootOffset, Leg, Legs};
-use super::rotation::about;
+use super::legs::{FootOffset, Leg, Legs, Span};
+use super::rotation::{about, ramp};
 
 /// Foot locking.
 #[derive(Clone, Debug)]
 pub struct FootLock {
     /// The legs.
     pub legs: Legs,
-    /// A foot is let go once it is this far from its animated place. A jump of half that at once is a teleport.
+    /// A foot is let go once it is this far from its animated place, or out of the leg's reach. A jump of half that at once is a teleport.
     pub max_drag: f32,
     /// Past this many radians from its animated heading, a held foot swivels.
     pub max_twist: f32,
@@ -62,6 +62,8 @@ pub struct FootPin {
     pub rate: FootOffset,
     /// The seconds until it is back at the animation.
     pub left: f32,
+    /// How far it pulled the hips down when it was last held.
+    pub drop: f32,
 }
 
 impl FootPin {
@@ -83,7 +85,7 @@ impl FootPin {
     fn ease(&mut self, dt: f32) {
         let Self { offset, rate, left, .. } = *self;
         if dt >= left {
-            (self.offset, self.rate, self.left) = Default::default();
+            (self.offset, self.rate, self.left, self.drop) = Default::default();
             return;
         }
         let gone = dt / left;
@@ -95,13 +97,17 @@ impl FootPin {
 
     fn is_finite(&self) -> bool {
         let places = [self.heel, self.ball, self.across].iter().all(|vector| vector.is_finite());
-        places && self.offset.is_finite() && self.rate.is_finite() && self.left.is_finite()
+        places
+            && self.offset.is_finite()
+            && self.rate.is_finite()
+            && self.left.is_finite()
+            && self.drop.is_finite()
     }
 }
 
 /// A foot as it is animated, in the character's space.
 struct Sole {
-    ankle: Vec3,
+    leg: Span,
     /// These two count from the ankle.
     heel: Vec3,
     ball: Vec3,
@@ -112,7 +118,7 @@ impl Sole {
     fn of(rig: &Rig<'_>, leg: &Leg) -> Self {
         let ankle = rig.model(leg.limb.joints[2]);
         let [heel, ball, across] = [leg.heel, leg.ball, leg.across].map(|it| ankle.transform_vector3(it));
-        Self { ankle: ankle.translation.into(), heel, ball, across }
+        Self { leg: Span::of(rig, leg), heel, ball, across }
     }
 }
 
@@ -141,6 +147,24 @@ impl FootLock {
         self.legs.move_feet(rig, &offsets);
     }
 
+    /// Draws a foot in as far as the hips cannot sink to it, and tells whether it had to. The pull of a foot that has
+    /// been let go fades, or the body would do the splits to reach a foot in the air.
+    fn keep_within_reach(&self, pin: &mut FootPin, leg: &Span) -> bool {
+        let drop =
+            if pin.is_held() { self.legs.max_drop } else { pin.drop * ramp(pin.left, 0.0, self.release) };
+        let share = leg.share_within(pin.offset.shift, drop);
+        pin.offset.shift *= share;
+        if pin.is_held() {
+            pin.drop = leg.drop_for(pin.offset.shift).max(0.0);
+        }
+        if share < 1.0 {
+            // It goes no further out.
+            let outward = pin.offset.shift.normalize_or_zero();
+            pin.rate.shift -= outward * pin.rate.shift.dot(outward).max(0.0);
+        }
+        share < 1.0
+    }
+
     /// Moves a pin on to this pose. `None` if the character has been teleported.
     fn follow(
         &self,
@@ -167,7 +191,7 @@ impl FootLock {
             let (anchor, point) =
                 if pivot == Grip::Heel { (pin.heel, sole.heel) } else { (pin.ball, sole.ball) };
             let ankle = inward.transform_point3(anchor) - about(Vec3::Y, twist) * point;
-            let offset = FootOffset { shift: (ankle - sole.ankle).with_y(0.0), twist };
+            let offset = FootOffset { shift: (ankle - sole.leg.ankle).with_y(0.0), twist };
             if offset.shift.distance(pin.offset.shift) > 0.5 * self.max_drag {
                 return None;
             }
@@ -176,12 +200,13 @@ impl FootLock {
             }
             pin.offset = offset;
             swivels = twist != wanted;
-            if offset.shift.length() > self.max_drag {
-                pin.grip = Grip::Dragged;
-                pin.left = self.release;
-            }
         } else {
             pin.ease(dt);
+        }
+        let is_out_of_reach = self.keep_within_reach(pin, &sole.leg);
+        if was_held && (is_out_of_reach || pin.offset.shift.length() > self.max_drag) {
+            pin.grip = Grip::Dragged;
+            pin.left = self.release;
         }
         let is_returning = pin.grip == Grip::Dragged && (was_held || pin.left > 0.0);
         if !is_returning {
@@ -190,7 +215,7 @@ impl FootLock {
 
         // What is pinned is not worked out again, so that rounding cannot make it creep.
         let turn = about(Vec3::Y, pin.offset.twist);
-        let placed = |point: Vec3| world.transform_point3(sole.ankle + pin.offset.shift + turn * point);
+        let placed = |point: Vec3| world.transform_point3(sole.leg.ankle + pin.offset.shift + turn * point);
         let (heel, ball) = (placed(sole.heel), placed(sole.ball));
         let stays = |grip: Grip| was_held && pin.grip == grip;
         pin.heel = if stays(Grip::Heel) { pin.heel.with_y(heel.y) } else { heel };

@@ -12,6 +12,8 @@ const SOFT: f32 = 0.93;
 const STRAIGHTEST: f32 = 0.995;
 /// The share of a foot's twist that its knee follows.
 const KNEE_TWIST: f32 = 0.5;
+/// So many halvings find a foot's place to well under a tenth of a millimetre.
+const SEARCH_STEPS: usize = 16;
 
 /// The legs that a body stands on.
 #[derive(Clone, Debug)]
@@ -85,14 +87,9 @@ impl Legs {
         }
         let (mut targets, mut drop) = ([Vec3::ZERO; Self::MAX], 0.0f32);
         for ((leg, offset), target) in self.legs.iter().zip(offsets).zip(&mut targets) {
-            let [hip, knee, ankle] = leg.limb.joints.map(|joint| rig.position(joint));
-            *target = ankle + offset.shift;
-            if hip.distance(*target) > hip.distance(ankle) {
-                let length = hip.distance(knee) + knee.distance(ankle);
-                let reach = soft_reach(hip.distance(*target), hip.distance(ankle), length);
-                let highest = (reach * reach - (*target - hip).xz().length_squared()).max(0.0).sqrt();
-                drop = drop.max(hip.y - target.y - highest);
-            }
+            let span = Span::of(rig, leg);
+            *target = span.ankle + offset.shift;
+            drop = drop.max(span.drop_for(offset.shift));
         }
         let drop = drop.min(self.max_drop);
         if drop > 0.0 {
@@ -108,6 +105,45 @@ impl Legs {
                 sole.apply(rig, ankle);
             }
         }
+    }
+}
+
+/// A leg as it is animated, in the character's space.
+pub(super) struct Span {
+    hip: Vec3,
+    pub ankle: Vec3,
+    length: f32,
+}
+
+impl Span {
+    pub fn of(rig: &Rig<'_>, leg: &Leg) -> Self {
+        let [hip, knee, ankle] = leg.limb.joints.map(|joint| rig.position(joint));
+        Self { hip, ankle, length: hip.distance(knee) + knee.distance(ankle) }
+    }
+
+    /// How far the hips must sink for the ankle to move by `shift`.
+    pub fn drop_for(&self, shift: Vec3) -> f32 {
+        let Self { hip, ankle, length } = *self;
+        let target = ankle + shift;
+        if hip.distance(target) <= hip.distance(ankle) {
+            return 0.0;
+        }
+        let reach = soft_reach(hip.distance(target), hip.distance(ankle), length);
+        let highest = (reach * reach - (target - hip).xz().length_squared()).max(0.0).sqrt();
+        hip.y - target.y - highest
+    }
+
+    /// The share of `shift` that the leg reaches with the hips at most `drop` lower.
+    pub fn share_within(&self, shift: Vec3, drop: f32) -> f32 {
+        if self.drop_for(shift) <= drop {
+            return 1.0;
+        }
+        let (mut low, mut high) = (0.0f32, 1.0);
+        for _ in 0..SEARCH_STEPS {
+            let middle = low.midpoint(high);
+            *(if self.drop_for(shift * middle) <= drop { &mut low } else { &mut high }) = middle;
+        }
+        low
     }
 }
 

@@ -60,23 +60,35 @@ state! {
         shift_rate: Vec3,
         twist_rate: f32,
         left: f32,
+        drop: f32,
     }
 }
 
 const GRIPS: [Grip; 4] = [Grip::Free, Grip::Heel, Grip::Ball, Grip::Dragged];
 
 impl PackedPin {
-    fn new(FootPin { grip, heel, ball, across, offset, rate, left }: FootPin) -> Self {
+    fn new(FootPin { grip, heel, ball, across, offset, rate, left, drop }: FootPin) -> Self {
         let grip = GRIPS.iter().position(|&known| known == grip).unwrap_or(0) as u8;
         let FootOffset { shift, twist } = offset;
-        Self { grip, heel, ball, across, shift, twist, shift_rate: rate.shift, twist_rate: rate.twist, left }
+        Self {
+            grip,
+            heel,
+            ball,
+            across,
+            shift,
+            twist,
+            shift_rate: rate.shift,
+            twist_rate: rate.twist,
+            left,
+            drop,
+        }
     }
 
     fn get(self) -> FootPin {
-        let Self { grip, heel, ball, across, shift, twist, shift_rate, twist_rate, left } = self;
+        let Self { grip, heel, ball, across, shift, twist, shift_rate, twist_rate, left, drop } = self;
         let grip = GRIPS.get(usize::from(grip)).copied().unwrap_or_default();
         let rate = FootOffset { shift: shift_rate, twist: twist_rate };
-        FootPin { grip, heel, ball, across, offset: FootOffset { shift, twist }, rate, left }
+        FootPin { grip, heel, ball, across, offset: FootOffset { shift, twist }, rate, left, drop }
     }
 }
 

@@ -173,6 +173,33 @@ fn letting_go_does_not_pop() {
 }
 
 #[test]
+fn a_foot_that_has_been_let_go_pulls_the_hips_no_further_down() {
+    for (clip, speed) in [("@walk", 2.0 * WALK), ("@walk", -WALK), ("@idle", 2.0)] {
+        let (mut plain, mut locked) = (mannequin(clip), mannequin(&format!("<FootLock(pose: {clip})>")));
+        let push = Push { speed, ..FASTER };
+        let (mut before, mut when_held, mut free_frames) = (0.0, 0.0f32, 0);
+        for frame in 0..240 {
+            let was_held = frame == 0 || is_held(&locked, 0) || is_held(&locked, 1);
+            let drop = plain.push(push, DT).at("HIPS").y - locked.push(push, DT).at("HIPS").y;
+            if was_held {
+                when_held = when_held.max(drop);
+            } else {
+                free_frames += 1;
+                assert!(drop <= when_held + 1e-4, "{clip} at {speed} m/s, frame {frame}: {drop} m");
+            }
+            // With the hips at most 35% of a leg lower, they sink less than twice as fast as the foot is left behind.
+            let fastest = 2.0 * (speed.abs() + WALK) * DT;
+            assert!(
+                (drop - before).abs() < fastest,
+                "{clip} at {speed} m/s, frame {frame}: {before} to {drop} m"
+            );
+            before = drop;
+        }
+        assert!(when_held > 0.02 && free_frames > 0, "{clip} at {speed} m/s");
+    }
+}
+
+#[test]
 fn a_teleport_leaves_the_feet_as_animated() {
     for (distance, frames) in [(0.3, 20), (5.0, 38), (900.0, 50)] {
         let (mut plain, mut locked) = (mannequin("@walk"), mannequin("<FootLock(pose: @walk)>"));
