@@ -3,6 +3,7 @@
 mod index;
 mod motion;
 pub(crate) mod sync;
+pub(crate) mod yaw;
 
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! Root motion: how far a character moves and turns.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 use limber_format::Motion;
 
 /// A move and a turn about +Y, in the character's own frame at the start of the move.
@@ -83,9 +83,6 @@ impl RootMotion {
 }
 
 fn turned(vector: Vec3, yaw: f32) -> Vec3 {
-    if yaw == 0.0 {
-        return vector;
-    }
-    let (sin, cos) = libm::sincosf(yaw);
-    Vec3::new(vector.x * cos + vector.z * sin, vector.y, vector.z * cos - vector.x * sin)
+    let level = super::yaw::turned(vector.xz(), yaw);
+    Vec3::new(level.x, vector.y, level.y)
 }

@@ -6,8 +6,8 @@
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use limber_format::program::MatchingDef;
 
-use super::trajectory::shorter;
 use crate::clip::RootMotion;
+use crate::clip::yaw::shorter;
 use crate::state::state;
 
 /// The seconds ahead at which a take's path is compared with the wanted one.

@@ -3,12 +3,13 @@
 //! They run in the world, so they do not depend on what the takes make of the wish. The path always starts at the
 //! character, which therefore never has to catch up.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use limber_format::program::MatchingDef;
 use limber_pose::matching::{Features, PATH_TIMES};
 
+use crate::clip::yaw::{bearing, shorter, turned};
 use crate::state::state;
 
 /// A spring's rate times the seconds in which it makes nine tenths of a change: `(1 + x) exp(-x) = 0.1`.
@@ -20,21 +21,6 @@ const AIMLESS: f32 = 0.05;
 const FREE_DRIFT: f32 = 0.35;
 /// No wish counts for more, in leg lengths a second.
 const FASTEST_WISH: f32 = 1000.0;
-
-/// The same angle, within half a turn of 0.
-pub(super) fn shorter(radians: f32) -> f32 {
-    radians - TAU * libm::floorf((radians + PI) / TAU)
-}
-
-fn bearing(way: Vec2) -> f32 {
-    libm::atan2f(way.x, way.y)
-}
-
-/// A vector of x and z, turned about +Y.
-pub(super) fn turned(vector: Vec2, yaw: f32) -> Vec2 {
-    let (sin, cos) = libm::sincosf(yaw);
-    Vec2::new(vector.x * cos + vector.y * sin, vector.y * cos - vector.x * sin)
-}
 
 /// How the character stands in the world.
 #[derive(Clone, Copy)]

@@ -5,9 +5,7 @@
 
 mod course;
 
-use std::f32::consts::{PI, TAU};
-
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use limber_format::program::{self, Facing, PoseIx, ValueIx, WarpAim, WarpDef};
 use limber_format::{Id, Target};
 use limber_pose::ik::rotation_of;
@@ -16,6 +14,7 @@ use self::course::{Correction, Course};
 use super::clip::Playhead;
 use super::gate::Gate;
 use crate::clip::RootMotion;
+use crate::clip::yaw::{self, shorter};
 use crate::graph::{Lowering, Moved, Node, Run, Share, Step, View};
 use crate::state::{Flag, Slot, state};
 
@@ -70,13 +69,9 @@ impl WarpState {
     }
 }
 
-/// The shorter way round. A half turn keeps its side.
-fn shorter(yaw: f32) -> f32 {
-    if yaw.abs() <= PI + 1e-4 { yaw } else { yaw - TAU * (yaw / TAU).round() }
-}
-
+/// `None` for a move that is too short to have one.
 fn bearing(to: Vec3) -> Option<f32> {
-    (libm::hypotf(to.x, to.z) > STANDING).then(|| libm::atan2f(to.x, to.z))
+    (libm::hypotf(to.x, to.z) > STANDING).then(|| yaw::bearing(to.xz()))
 }
 
 /// Where a target is from the character. One relative to the character stays where it was at the node's
