@@ -2,11 +2,11 @@
 
 use std::f32::consts::PI;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec3A, Vec4Swizzles};
 
 use super::Rig;
 use super::orientation::Orientation;
-use super::rotation::{about, atan2, ramp, sin_cos};
+use super::rotation::{atan2, ramp, sin_cos, sines_and_cosines};
 
 /// Turning the head moves the eye, and so changes where to turn. Each round leaves at most half the error.
 const EYE_ROUNDS: usize = 8;
@@ -36,16 +36,20 @@ pub struct LookAt {
 
 /// The animated gaze.
 struct Gaze {
-    left: Vec3,
-    up: Vec3,
-    forward: Vec3,
+    left: Vec3A,
+    up: Vec3A,
+    forward: Vec3A,
 }
 
 impl Gaze {
     /// Yaw and then pitch, which keeps the head from rolling.
     #[inline(always)]
     fn turned(&self, by: Vec2) -> Quat {
-        about(self.up, by.x) * about(self.left, -by.y)
+        // This is the product of the two turns, written out for axes at right angles.
+        let halves = sines_and_cosines(0.5 * by.x, 0.5 * by.y);
+        let shares = halves.xzxz() * halves.wyyw();
+        let axis = self.up * shares.x - self.left * shares.y + self.forward * shares.z;
+        Quat::from_vec4(axis.extend(shares.w))
     }
 }
 
@@ -53,13 +57,15 @@ impl LookAt {
     /// `target` is in the character's space, and `weight` is from 0 to 1.
     pub fn solve(&self, rig: &mut Rig<'_>, target: Vec3, weight: f32) {
         let head = rig.model(self.head);
-        let forward = head.transform_vector3(self.forward).normalize_or(Vec3::Z);
-        let left = head.transform_vector3(self.up).cross(forward).normalize_or(Vec3::X);
+        let ahead = head.transform_vector3a(self.forward.into());
+        let forward = ahead.normalize_or(Vec3A::Z);
+        let left = head.transform_vector3a(self.up.into()).cross(ahead).normalize_or(Vec3A::X);
         let gaze = Gaze { left, up: forward.cross(left), forward };
         let eye = head.transform_vector3(self.eye);
         let mut turn = self.turn_towards(&gaze, target - Vec3::from(head.translation) - eye);
         let is_rigid = self.is_rigid(rig);
-        let animated = (!is_rigid).then(|| Orientation::of(rig, self.head, [gaze.forward, gaze.up]));
+        let animated =
+            (!is_rigid).then(|| Orientation::of(rig, self.head, [gaze.forward.into(), gaze.up.into()]));
         let below = self.turn_spine(rig, &gaze, turn * weight, is_rigid);
 
         // The spine has moved the head, which makes up the difference.
@@ -123,6 +129,7 @@ impl LookAt {
     /// behind, where it would otherwise jump from one side to the other.
     #[inline(always)]
     fn turn_towards(&self, gaze: &Gaze, to: Vec3) -> Vec2 {
+        let to = Vec3A::from(to);
         let across = Vec2::new(to.dot(gaze.left), to.dot(gaze.up));
         let (ahead, level) = (to.dot(gaze.forward), Vec2::new(across.x, to.dot(gaze.forward)));
         let direct = || Vec2::new(atan2(level.x, level.y), atan2(across.y, level.length()));

@@ -1,30 +1,41 @@
 //! Rotations that are defined for any input, with trigonometry that gives the same bits everywhere.
 
 use std::f32::consts::{FRAC_PI_2, PI};
+use std::ops::{Add, Mul};
 
 use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4};
 
 /// The sum of each coefficient times its power of `x`, from the 0th. The halves do not wait for each other.
 #[inline(always)]
-fn polynomial(x: f32, [a, b, c, d, e, f]: [f32; 6]) -> f32 {
+fn polynomial<T: Copy + Add<Output = T> + Mul<Output = T>>(x: T, [a, b, c, d, e, f]: [T; 6]) -> T {
     let squared = x * x;
     (a + b * x) + squared * ((c + d * x) + squared * (e + f * x))
 }
 
-/// The sine and the cosine. Solvers mostly ask within a quarter turn, where two short series are as exact as a float.
+/// The sines of two angles, and then their cosines. Solvers mostly ask within a quarter turn, where two short series
+/// are as exact as a float.
+#[inline]
+pub(super) fn sines_and_cosines(a: f32, b: f32) -> Vec4 {
+    const SINE: [f32; 6] =
+        [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0];
+    const VERSINE: [f32; 6] =
+        [0.5, -1.0 / 24.0, 1.0 / 720.0, -1.0 / 40_320.0, 1.0 / 3_628_800.0, -1.0 / 479_001_600.0];
+    if a.abs() > FRAC_PI_2 || b.abs() > FRAC_PI_2 {
+        let (a, b) = (libm::sincosf(a), libm::sincosf(b));
+        return Vec4::new(a.0, b.0, a.1, b.1);
+    }
+    let angles = Vec4::new(a, b, a, b);
+    let coefficients =
+        std::array::from_fn(|power| Vec4::new(SINE[power], SINE[power], VERSINE[power], VERSINE[power]));
+    let series = polynomial(angles * angles, coefficients);
+    Vec4::new(0.0, 0.0, 1.0, 1.0) + angles * Vec4::new(1.0, 1.0, -a, -b) * series
+}
+
+/// The sine and the cosine.
 #[inline]
 pub(super) fn sin_cos(radians: f32) -> (f32, f32) {
-    if radians.abs() > FRAC_PI_2 {
-        return libm::sincosf(radians);
-    }
-    let x = radians * radians;
-    let sin =
-        polynomial(x, [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0]);
-    let cos = polynomial(
-        x,
-        [0.5, -1.0 / 24.0, 1.0 / 720.0, -1.0 / 40_320.0, 1.0 / 3_628_800.0, -1.0 / 479_001_600.0],
-    );
-    (radians * sin, 1.0 - x * cos)
+    let both = sines_and_cosines(radians, 0.0);
+    (both.x, both.z)
 }
 
 /// The angle of the point `(x, y)`, and 0 at the origin.
