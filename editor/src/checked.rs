@@ -80,8 +80,4 @@ impl Checked {
     pub fn problems_of<'a>(&'a self, key: &'a Key) -> impl Iterator<Item = &'a limber_document::Problem> {
         self.build.problems.iter().filter(move |problem| problem.key == *key)
     }
-
-    pub fn count(&self, severity: Severity) -> usize {
-        self.build.problems.iter().filter(|problem| problem.severity == severity).count()
-    }
 }

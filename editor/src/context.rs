@@ -1,11 +1,11 @@
 //! What a panel can read, and the actions by which it asks for changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use limber_document::edit::{Refusal, Transaction};
 use limber_document::markup::ClipMarkup;
-use limber_document::{Document, Key, Scope, Spot, Topic};
+use limber_document::{Document, Key, Problem, Scope, Spot, Topic};
 use limber_import::Model;
 use limber_project::Project;
 use limber_runtime::Value;
@@ -73,10 +73,21 @@ pub enum Dragged {
     Item(Key),
 }
 
+impl Dragged {
+    pub fn clips(&self) -> &[String] {
+        match self {
+            Self::Clip(clip) => std::slice::from_ref(clip),
+            Self::Clips(clips) => clips,
+            Self::Item(_) => &[],
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Host<'a> {
     pub project: &'a Project,
     pub preview: &'a Preview,
+    pub checked: &'a Checked,
     /// The subgraph node there.
     pub node: &'a Key,
 }
@@ -117,6 +128,19 @@ impl<'a> Context<'a> {
     /// The preview in which this graph plays.
     pub fn live(&self) -> &'a Preview {
         self.host.map_or(self.preview, |host| host.preview)
+    }
+
+    /// The problems of the outer graph that plays this one, but for those that this one has by itself.
+    pub fn host_problems(&self) -> Vec<&'a Problem> {
+        let Some(host) = self.host else { return Vec::new() };
+        let own: HashSet<_> =
+            self.checked.build.problems.iter().map(|it| (it.key.within(host.node), it.code)).collect();
+        host.checked.build.problems.iter().filter(|it| !own.contains(&(it.key.clone(), it.code))).collect()
+    }
+
+    /// This graph's problems, and then those of its outer graph.
+    pub fn problems(&self) -> impl Iterator<Item = &'a Problem> + use<'a> {
+        self.checked.build.problems.iter().chain(self.host_problems())
     }
 
     /// What an item is called there.

@@ -24,8 +24,12 @@ impl Window {
         let context = egui::Context::default();
         let folder = tempfile::tempdir().unwrap();
         let recovery = Some(folder.path().join("recovery"));
-        let surroundings =
-            Surroundings { samples: folder.path().join("samples"), recovery, native_dialogs: false };
+        let surroundings = Surroundings {
+            samples: folder.path().join("samples"),
+            recovery,
+            tabs: None,
+            native_dialogs: false,
+        };
         let creation = eframe::CreationContext::_new_kittest(context.clone());
         let app = App::new(&creation, limber::open(path).unwrap(), surroundings);
         let mut window = Self {

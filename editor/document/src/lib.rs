@@ -22,8 +22,8 @@ mod scope;
 
 pub use assets::{AddedFile, Assets, ClipCost, ClipMotion, ClipPace, ReadFile, StoredClip};
 pub use build::{
-    Build, ClipProgress, Isolated, IsolatedMatching, Isolation, PackedClip, check_logic, compile,
-    compile_datasets,
+    Build, ClipProgress, Isolated, IsolatedMatching, Isolation, MatchingInputs, PackedClip, check_logic,
+    compile, compile_datasets,
 };
 pub use formula::{Completions, Mistake};
 pub use graph::{Cell, Content, Crumb, Document, Item, Origin, Override, SubgraphFiles};

@@ -102,8 +102,11 @@ impl App {
         });
         match cuts {
             Ok(cuts) => {
-                self.session.focus.renaming = cuts.len() == 1;
-                self.show_clips(cuts);
+                // The take stays on show with its playhead, for the next cut.
+                if let [cut] = &cuts[..] {
+                    self.session.panels.clips.start_renaming(cut);
+                }
+                self.show_tab(Tab::Clips);
             }
             Err(refusal) => self.notices.warn(refusal.0),
         }

@@ -1,11 +1,11 @@
 //! The questions and messages that wait for an answer.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use eframe::egui;
 use eframe::egui::Ui;
 use limber_document::{Key, Name};
-use limber_project::Project;
 
 use super::App;
 use super::builders::Builder;
@@ -15,7 +15,7 @@ use super::debugging::GameAddress;
 use super::delivery::{BakeForm, Delivery};
 use super::file_picker::{Picked, Picker};
 use super::files::Read;
-use super::recovery::Claim;
+use super::recovery::Recovered;
 use super::renaming::RenamingPlan;
 use super::work::Work;
 use crate::command::Command;
@@ -54,7 +54,7 @@ pub enum Dialog {
     Renaming(RenamingPlan),
     SaveLayout(String),
     /// The edits that a crash has left.
-    Recover(Box<Project>, Claim),
+    Recover(Vec<Recovered>),
 }
 
 enum Answer {
@@ -62,7 +62,8 @@ enum Answer {
     Dismiss,
     Yes,
     No,
-    Path(std::path::PathBuf),
+    Path(PathBuf),
+    Paths(Vec<PathBuf>),
 }
 
 /// A row of buttons from the right. Enter takes the first.
@@ -122,6 +123,7 @@ impl App {
         match (modal.inner.or(dismissed.then_some(Answer::Dismiss)), dialog) {
             (None, dialog) => return self.dialog = Some(dialog),
             (Some(Answer::Path(path)), Dialog::Picker(_, purpose)) => self.use_file(ui, purpose, &path),
+            (Some(Answer::Paths(paths)), _) => self.start_adding_clips(paths),
             (Some(Answer::Yes), Dialog::Unsaved(closing)) => self.save_then(ui, Some(closing)),
             (Some(Answer::No), Dialog::Unsaved(closing)) => self.close_unsaved(ui, closing),
             (Some(Answer::Yes), Dialog::InUse { keys, .. }) => self.delete(ui, keys),
@@ -134,18 +136,19 @@ impl App {
             (Some(Answer::Yes), Dialog::RenameId { from, to, .. })
                 if !from.0.is_empty() && !to.is_empty() =>
             {
-                self.notices.tell(format!("Renamed {} to {to}", from.0));
                 self.edit_with(ui, "Rename ID", move |edit| {
                     edit.rename_id(&from, &Name(to)).map(|()| Follow::Nothing)
                 });
             }
             (Some(Answer::Yes), Dialog::Renaming(plan)) => self.rename_everywhere(plan),
+            (Some(Answer::No), Dialog::Renaming(plan)) => self.rename_only_here(&plan),
+            (Some(Answer::Dismiss), Dialog::Renaming(_)) => self.cancel_renaming(),
             (Some(Answer::Yes), Dialog::SaveLayout(name)) if !name.trim().is_empty() => {
                 self.layouts.save_as(name.trim().to_owned())
             }
-            (Some(Answer::Yes), Dialog::Recover(project, claim)) => self.restore(*project, claim),
+            (Some(Answer::Yes), Dialog::Recover(all)) => self.restore_all(all),
             (Some(Answer::Dismiss), Dialog::Recover(..)) => self.offers_recovery = false,
-            (Some(Answer::No), Dialog::Recover(_, claim)) => claim.discard(),
+            (Some(Answer::No), Dialog::Recover(all)) => all.into_iter().for_each(|it| it.claim.discard()),
             _ => {}
         }
         ui.request_repaint();
@@ -158,6 +161,7 @@ impl App {
                 Picked::Waiting => None,
                 Picked::Cancelled => Some(Answer::Dismiss),
                 Picked::Path(path) => Some(Answer::Path(path)),
+                Picked::Several(paths) => Some(Answer::Paths(paths)),
             },
             Dialog::Unsaved(_) => {
                 ui.heading(format!("Save the changes to {}?", self.project().name()));
@@ -217,7 +221,14 @@ impl App {
             Dialog::Working(work) => progress(ui, work.title, work.job.stage()),
             Dialog::Renaming(plan) => {
                 plan.show(ui);
-                buttons(ui, [("Rename and save", Answer::Yes), ("Only here", Answer::Dismiss)])
+                buttons(
+                    ui,
+                    [
+                        ("Rename and save", Answer::Yes),
+                        ("Cancel", Answer::Dismiss),
+                        ("Only here", Answer::No),
+                    ],
+                )
             }
             Dialog::SaveLayout(name) => {
                 ui.heading("Save the layout");
@@ -233,13 +244,15 @@ impl App {
                 form.show(ui);
                 buttons(ui, [("Bake…", Answer::Yes), ("Cancel", Answer::Dismiss)])
             }
-            Dialog::Recover(project, claim) => {
-                ui.heading(format!("Restore the unsaved edits to {}?", project.name()));
+            Dialog::Recover(all) => {
+                let mut names: Vec<String> = all.iter().map(|it| it.project.name()).collect();
+                names.sort();
+                ui.heading(format!("Restore the unsaved edits to {}?", names.join(", ")));
                 ui.label("Limber did not close normally. Restoring changes no file until you save.");
-                if project.path().is_some_and(|graph| claim.is_older_than(graph)) {
-                    ui.label(
-                        "The graph's file has been written since. The edits are merged with that version.",
-                    );
+                for name in all.iter().filter(|it| it.is_behind()).map(|it| it.project.name()) {
+                    ui.label(format!(
+                        "The file of {name} has been written since. The edits are merged with that version."
+                    ));
                 }
                 buttons(
                     ui,

@@ -7,35 +7,48 @@ use limber_files::FileError;
 use limber_project::{Incoming, Project, Take};
 
 use super::dialogs::Dialog;
-use super::recovery::{Autosave, Claim};
+use super::recovery::{Autosave, Recovered};
 use super::watch::{Change, Watcher};
 use super::{App, recovery};
 use crate::tab::Tab;
 
 impl App {
-    /// Offers the next edits that a crash has left, if there are any.
+    /// Offers the edits that a crash has left, if there are any.
     pub(super) fn offer_recovery(&mut self) {
         if self.dialog.is_some() || !self.offers_recovery {
             return;
         }
-        let Some(claim) = self.surroundings.recovery.as_deref().and_then(recovery::abandoned) else {
-            return self.offers_recovery = false;
-        };
-        self.dialog = Some(match Project::recover(&claim.path) {
-            Ok(project) => Dialog::Recover(Box::new(project), claim),
-            Err(error) => {
-                // It is set aside, so that it is neither lost nor offered again.
-                let kept = claim.path.with_extension("damaged");
-                std::fs::rename(&claim.path, &kept).ok();
-                Dialog::Error {
-                    title: "Unsaved edits could not be restored",
-                    message: format!("{error}\nThe file is kept as {}.", kept.display()),
+        let mut offered: Vec<Recovered> = Vec::new();
+        for claim in self.surroundings.recovery.as_deref().into_iter().flat_map(recovery::abandoned) {
+            let is_offered = |graph: &Path| offered.iter().any(|other| other.project.is_file(graph));
+            match Project::recover(&claim.path) {
+                // Older edits to the same graph are a question of their own, which comes next.
+                Ok(project) if project.path().is_some_and(is_offered) => {}
+                Ok(project) => offered.push(Recovered { project, claim }),
+                Err(error) => {
+                    // It is set aside, so that it is neither lost nor offered again.
+                    let kept = claim.path.with_extension("damaged");
+                    std::fs::rename(&claim.path, &kept).ok();
+                    return self.dialog = Some(Dialog::Error {
+                        title: "Unsaved edits could not be restored",
+                        message: format!("{error}\nThe file is kept as {}.", kept.display()),
+                    });
                 }
             }
-        });
+        }
+        self.offers_recovery = !offered.is_empty();
+        self.dialog = self.offers_recovery.then_some(Dialog::Recover(offered));
     }
 
-    pub(super) fn restore(&mut self, mut project: Project, claim: Claim) {
+    /// The tabs that were open beside these graphs come back with them.
+    pub(super) fn restore_all(&mut self, recovered: Vec<Recovered>) {
+        if recovered.iter().any(|it| self.remembered_tabs.place_of(&it.project).is_some()) {
+            self.reopen_tabs();
+        }
+        recovered.into_iter().for_each(|recovered| self.restore(recovered));
+    }
+
+    fn restore(&mut self, Recovered { mut project, claim }: Recovered) {
         let graph = project.refresh_graph(Take::All);
         let markup = project.refresh_markup(Take::All);
         if let Some(twin) = project.path().and_then(|path| self.session_on(path)) {

@@ -15,7 +15,6 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 pub enum Mode {
     Open,
-    /// The dialog drawn in the window takes only one.
     OpenSeveral,
     /// With the name to suggest, less its ending.
     Save(String),
@@ -101,6 +100,7 @@ pub enum Picked {
     Waiting,
     Cancelled,
     Path(PathBuf),
+    Several(Vec<PathBuf>),
 }
 
 pub struct Picker {
@@ -109,6 +109,8 @@ pub struct Picker {
     entries: Result<Vec<(bool, String)>, String>,
     /// A name in the folder, or a whole path.
     typed: String,
+    /// The files that have been clicked. A range with Shift starts from the first.
+    chosen: Vec<String>,
     /// The file that the user has been warned about replacing.
     replacing: Option<PathBuf>,
     wants_focus: bool,
@@ -122,7 +124,14 @@ impl Picker {
             String::new()
         };
         let folder = request.folder.clone();
-        let mut picker = Self { request, entries: Ok(Vec::new()), typed, replacing: None, wants_focus: true };
+        let mut picker = Self {
+            request,
+            entries: Ok(Vec::new()),
+            typed,
+            chosen: Vec::new(),
+            replacing: None,
+            wants_focus: true,
+        };
         picker.enter(folder);
         picker
     }
@@ -147,6 +156,7 @@ impl Picker {
             entries.sort_by_key(|(is_file, name)| (*is_file, name.to_lowercase()));
             entries
         });
+        self.chosen.clear();
         (self.request.folder, self.replacing, self.wants_focus) = (folder, None, true);
     }
 
@@ -163,6 +173,10 @@ impl Picker {
     }
 
     fn accept(&mut self) -> Picked {
+        if self.chosen.len() > 1 {
+            self.chosen.sort();
+            return Picked::Several(self.chosen.iter().map(|name| self.request.folder.join(name)).collect());
+        }
         let path = self.path();
         if matches!(self.request.mode, Mode::Folder) {
             return Picked::Path(path);
@@ -206,7 +220,10 @@ impl Picker {
             .show(ui, |ui| self.listing(ui))
             .inner;
 
-        let hint = "A name, or a whole path";
+        let hint = match self.chosen.len() {
+            count @ 2.. => format!("{count} files"),
+            _ => "A name, or a whole path".to_owned(),
+        };
         let field = named(
             ui.add(egui::TextEdit::singleline(&mut self.typed).hint_text(hint).desired_width(f32::INFINITY)),
             "File name",
@@ -217,11 +234,14 @@ impl Picker {
         }
         if field.changed() {
             self.replacing = None;
+            self.chosen.clear();
         }
         let mut cancelled = false;
         ui.horizontal(|ui| {
             if self.replacing.is_some() {
                 ui.colored_label(theme::colors().warning, "That file exists. Replace it?");
+            } else if matches!(self.request.mode, Mode::OpenSeveral) {
+                ui.weak(format!("{} or Shift chooses several.", crate::command::key_names(ui).ctrl));
             }
             at_right(ui, |ui| {
                 accepted |= ui
@@ -242,6 +262,21 @@ impl Picker {
         }
     }
 
+    /// Adds a file to those that are chosen or takes it out, or else chooses the range up to it.
+    fn choose_too(&mut self, name: String, is_range: bool) {
+        let files: Vec<&String> = self.entries.iter().flatten().filter(|it| it.0).map(|it| &it.1).collect();
+        let place = |name: &String| files.iter().position(|file| *file == name);
+        match self.chosen.first().and_then(place).zip(place(&name)).filter(|_| is_range) {
+            Some((first, last)) => {
+                let others = (first.min(last)..=first.max(last)).filter(|&place| place != first);
+                self.chosen = [first].into_iter().chain(others).map(|place| files[place].clone()).collect();
+            }
+            None if self.chosen.contains(&name) => self.chosen.retain(|other| *other != name),
+            None => self.chosen.push(name),
+        }
+        self.typed = if let [only] = &self.chosen[..] { only.clone() } else { String::new() };
+    }
+
     /// Returns whether a file was double-clicked.
     fn listing(&mut self, ui: &mut Ui) -> bool {
         let entries = self.entries.clone();
@@ -256,17 +291,25 @@ impl Picker {
             let rows = ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
                 let row = |(is_file, name): (bool, String)| {
                     let text = format!("{}  {name}", if is_file { glyph::FILE } else { glyph::FOLDER });
-                    let response = named(ui.selectable_label(self.typed == name, text), &name);
+                    let response = named(
+                        ui.selectable_label(self.typed == name || self.chosen.contains(&name), text),
+                        &name,
+                    );
                     response.clicked().then_some((is_file, name, response.double_clicked()))
                 };
                 entries.into_iter().filter_map(row).last()
             });
             rows.inner
         });
+        let modifiers = ui.input(|input| input.modifiers);
+        let adds = matches!(self.request.mode, Mode::OpenSeveral) && (modifiers.command || modifiers.shift);
         match list.inner {
+            Some((true, name, _)) if adds => self.choose_too(name, modifiers.shift),
             // The first click on a folder has entered it, so the second lands on something else.
             Some((is_file, name, true)) => return is_file && name == self.typed,
-            Some((true, name, _)) => (self.typed, self.replacing) = (name, None),
+            Some((true, name, _)) => {
+                (self.chosen, self.typed, self.replacing) = (vec![name.clone()], name, None)
+            }
             Some((false, name, _)) => self.enter(self.request.folder.join(name)),
             None => {}
         }

@@ -24,6 +24,8 @@ pub type Opened = Result<Project, FileError>;
 /// What has been read in the background.
 pub enum Read {
     Project(Box<Opened>),
+    /// The last run's graphs.
+    Tabs(Vec<Opened>),
     Model(Result<Box<LoadedModel>, FileError>),
     /// With its file's name, and perhaps a warning.
     Recording(String, Box<Result<(Recording, Option<String>), FileError>>),
@@ -116,6 +118,7 @@ impl App {
     pub(super) fn take_read(&mut self, read: Read) {
         match read {
             Read::Project(opened) => self.take_opened(*opened),
+            Read::Tabs(opened) => self.take_reopened(opened),
             Read::Recording(name, read) => self.take_recording(name, *read),
             Read::Clips(files) => self.add_clips(files),
             Read::Model(Err(error)) => self.fail("The model was not loaded", &error),

@@ -9,6 +9,7 @@ use limber_project::Project;
 
 use super::dialogs::Dialog;
 use super::files::{self, Read};
+use super::reopening::OpenTabs;
 use super::{App, Surroundings, recent};
 use crate::job::{Job, Poll};
 
@@ -32,7 +33,7 @@ impl FirstGraph {
     }
 }
 
-/// Runs the editor on a graph; without one, on the last graph, or else on the `hero` sample.
+/// Runs the editor on a graph; without one, on the last run's graphs, or else on the `hero` sample.
 /// `failure` says why the file that was asked for did not open.
 pub(crate) fn launch(
     first: Option<FirstGraph>,
@@ -43,6 +44,7 @@ pub(crate) fn launch(
     let surroundings = Surroundings {
         samples: data.join("samples"),
         recovery: Some(data.join("recovery")),
+        tabs: Some(data.join("tabs.ron")),
         native_dialogs: true,
     };
     let window = egui::ViewportBuilder::default()
@@ -62,8 +64,10 @@ pub(crate) fn launch(
         options,
         Box::new(|creation| {
             let chosen = first.is_some();
+            let tabs = OpenTabs::read(surroundings.tabs.as_deref());
             let last = || {
-                let path = recent(creation.storage).into_iter().next()?;
+                let mut graphs = tabs.front.clone().into_iter().chain(recent(creation.storage));
+                let path = graphs.find(|graph| graph.exists())?;
                 // A recording is shown on the graph, and so has to wait for it.
                 match recording {
                     Some(_) => Project::open(&path).ok().map(|project| FirstGraph::Open(Box::new(project))),
@@ -82,6 +86,7 @@ pub(crate) fn launch(
             app.dialog = opening;
             match recording {
                 Some(path) => app.open_recording(path),
+                None if !chosen && tabs.are_several() => app.reopen_tabs(),
                 None if !chosen => app.welcome(first_run),
                 None => {}
             }

@@ -215,7 +215,8 @@ fn dataset(ui: &mut Ui, cx: &mut Context<'_>) {
 }
 
 fn status(ui: &mut Ui, cx: &mut Context<'_>) {
-    let (text, color) = match (cx.checked.count(Severity::Error), cx.checked.count(Severity::Warning)) {
+    let count = |severity| cx.problems().filter(|problem| problem.severity == severity).count();
+    let (text, color) = match (count(Severity::Error), count(Severity::Warning)) {
         (0, 0) => (format!("{} compiled", glyph::CHECK), theme::colors().good),
         (0, count) => {
             (format!("{} compiled, {}", glyph::WARNING, counted(count, "warning")), theme::colors().warning)

@@ -22,6 +22,7 @@ mod notices;
 mod probes;
 mod recovery;
 mod renaming;
+mod reopening;
 mod session;
 mod shortcuts;
 mod subgraphs;
@@ -45,6 +46,7 @@ use limber_project::Project;
 use self::dialogs::Dialog;
 use self::layouts::Layouts;
 use self::notices::Notices;
+use self::reopening::OpenTabs;
 use self::tabs::SessionId;
 use crate::context::{Action, Dragged, Host};
 use crate::job::Job;
@@ -68,6 +70,8 @@ pub struct Surroundings {
     pub samples: PathBuf,
     /// Where unsaved edits are kept for recovery after a crash, if anywhere.
     pub recovery: Option<PathBuf>,
+    /// The file that lists the open graphs for the next start, if there is to be one.
+    pub tabs: Option<PathBuf>,
     /// Try the system's file dialog before the one drawn in the window.
     pub native_dialogs: bool,
 }
@@ -81,6 +85,9 @@ pub struct App {
     layouts: Layouts,
     /// A crash may have left edits that have not been offered yet.
     offers_recovery: bool,
+    /// The list of tabs as its file has it. Until the start is over, those are the last run's.
+    remembered_tabs: OpenTabs,
+    reopens_tabs: bool,
     dialog: Option<Dialog>,
     notices: Notices,
 
@@ -128,6 +135,8 @@ impl App {
             last_id: SessionId::default(),
             layouts: Layouts::load(creation.storage),
             offers_recovery: true,
+            remembered_tabs: OpenTabs::read(surroundings.tabs.as_deref()),
+            reopens_tabs: false,
             dialog: None,
             notices: Notices::new(creation.egui_ctx.clone()),
 
@@ -171,6 +180,7 @@ impl App {
         let mut shown = self.others.iter().filter(is_playing).chain([&self.session]);
         shown.any(|open| !open.is_built())
             || matches!(self.dialog, Some(Dialog::Opening(_) | Dialog::Working(_)))
+            || matches!(&self.dialog, Some(Dialog::Builder(builder)) if builder.is_measuring())
     }
 
     /// Keeps the builds of the graphs on show up to date.
@@ -237,6 +247,7 @@ impl App {
         cx.host = host.as_ref().zip(node.as_ref()).map(|((_, host), node)| Host {
             project: host.project,
             preview: host.preview,
+            checked: host.checked,
             node,
         });
 
@@ -333,8 +344,10 @@ impl eframe::App for App {
         let was_opening = self.is_busy();
         self.poll_opening();
         self.poll_work();
+        self.start_reopening();
         self.offer_recovery();
         self.show_dialog(ui);
+        self.remember_tabs();
         let was_busy = was_opening || self.is_busy();
         self.rebuild();
         if was_busy {

@@ -1,6 +1,7 @@
 //! What tests and benchmarks need to drive the window and see what it shows.
 
 use super::App;
+use super::dialogs::Dialog;
 
 impl App {
     /// Waits for a file that is being opened or written, for footsteps, props and plugged-in graphs, and for the graph to
@@ -8,6 +9,9 @@ impl App {
     pub fn finish_background_work(&mut self) {
         self.session.panels.clips.wait_for_measurements();
         self.session.panels.dual_view.logic.wait_for_measurements();
+        if let Some(Dialog::Builder(builder)) = &mut self.dialog {
+            builder.wait(std::time::Duration::MAX);
+        }
         loop {
             self.session.preview.take_loaded(&self.session.project);
             if !self.is_busy() && !self.session.preview.is_loading() {

@@ -30,11 +30,6 @@ impl Claim {
         Some(Self { path, lock })
     }
 
-    pub fn is_older_than(&self, file: &Path) -> bool {
-        let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-        written(&self.path) < written(file)
-    }
-
     pub fn discard(self) {
         let path = self.path.clone();
         std::fs::remove_file(&path).ok();
@@ -50,13 +45,27 @@ impl Drop for Claim {
     }
 }
 
-/// The newest edits that no running editor holds.
-pub fn abandoned(folder: &Path) -> Option<Claim> {
-    let files = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+/// The edits that no running editor holds, the newest first.
+pub fn abandoned(folder: &Path) -> impl Iterator<Item = Claim> + use<> {
+    let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<PathBuf> =
         files.filter(|path| path.extension().is_some_and(|ending| ending == "ron")).collect();
     files.sort_by_cached_key(|path| path.metadata().and_then(|file| file.modified()).ok());
-    files.into_iter().rev().find_map(Claim::take)
+    files.into_iter().rev().filter_map(Claim::take)
+}
+
+/// A graph with the edits that a crash has left.
+pub struct Recovered {
+    pub project: Project,
+    pub claim: Claim,
+}
+
+impl Recovered {
+    /// Whether the graph's file has been written since the edits.
+    pub fn is_behind(&self) -> bool {
+        let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        self.project.path().is_some_and(|graph| written(&self.claim.path) < written(graph))
+    }
 }
 
 #[derive(Default)]

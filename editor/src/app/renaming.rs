@@ -17,6 +17,7 @@ use super::dialogs::Dialog;
 use super::session::Session;
 use super::tabs::SessionId;
 use super::work::Done;
+use crate::focus::{Focus, Subject};
 use crate::job::Progress;
 use crate::preview::Control;
 use crate::theme;
@@ -40,7 +41,8 @@ struct Change {
 enum File {
     Open(SessionId),
     Graph(PathBuf),
-    Test(PathBuf),
+    /// With what its graph renames, states included.
+    Test(PathBuf, Renamings),
 }
 
 impl RenamingPlan {
@@ -78,11 +80,14 @@ impl RenamingPlan {
         let mut left_out: Vec<String> = unreadable.iter().map(FileError::to_string).collect();
         for path in tests {
             match GraphTest::open(&path) {
-                Ok(mut test) if is_among(&graphs, &resolved(&folder_of(&path), &test.graph)) => {
-                    let places = test.follow(&renamings);
-                    changes.push(Change { title: title(&path), file: File::Test(path), places });
+                Ok(mut test) => {
+                    let played = played_by(&graphs, &resolved(&folder_of(&path), &test.graph));
+                    if !played.is_empty() {
+                        let renamings = renamings.with_states_of(played);
+                        let (title, places) = (title(&path), test.follow(&renamings));
+                        changes.push(Change { title, file: File::Test(path, renamings), places });
+                    }
                 }
-                Ok(_) => {}
                 Err(error) => left_out.push(error.to_string()),
             }
         }
@@ -90,16 +95,15 @@ impl RenamingPlan {
         Some(Self { renamings, changes, left_out })
     }
 
-    pub fn reaches_others(&self) -> bool {
-        !self.changes.is_empty()
+    fn what(&self) -> String {
+        match &Vec::from_iter(self.renamings.iter())[..] {
+            [(from, to)] => format!("{from} to {to}"),
+            all => counted(all.len(), "name"),
+        }
     }
 
     pub fn show(&self, ui: &mut Ui) {
-        let what = match &Vec::from_iter(self.renamings.iter())[..] {
-            [(from, to)] => format!("{from} to {to}"),
-            all => counted(all.len(), "name"),
-        };
-        ui.heading(format!("Rename {what} in {}?", counted(self.changes.len(), "other file")));
+        ui.heading(format!("Rename {} in {}?", self.what(), counted(self.changes.len(), "other file")));
         egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
             for Change { title, places, .. } in &self.changes {
                 ui.label(title);
@@ -121,12 +125,27 @@ impl RenamingPlan {
     }
 }
 
-fn is_among(graphs: &BTreeMap<PathBuf, Document>, file: &Path) -> bool {
-    graphs.contains_key(&real(file))
+/// The graph in a file, and its subgraphs at any depth, as far as they are among `graphs`.
+fn played_by<'a>(graphs: &'a BTreeMap<PathBuf, Document>, file: &Path) -> Vec<&'a Document> {
+    let (mut played, mut waiting) = (BTreeMap::new(), vec![file.to_owned()]);
+    while let Some(file) = waiting.pop() {
+        if let Some((path, graph)) = graphs.get_key_value(&real(&file))
+            && played.insert(path, graph).is_none()
+        {
+            waiting.extend(graph.own_subgraphs().map(|(_, node)| resolved(&folder_of(path), &node.file)));
+        }
+    }
+    played.into_values().collect()
 }
 
-/// Gives the preview's parameters that are set to an old ID the new one.
-fn follow_in_preview(session: &mut Session, renamings: &Renamings) {
+/// Gives the chosen clips their new names, and the preview's parameters that are set to an old ID the new one.
+fn follow_in_view(session: &mut Session, renamings: &Renamings) {
+    let Focus { clips, subject, .. } = &mut session.focus;
+    let inspected = if let Some(Subject::Clip(clip)) = subject { Some(clip) } else { None };
+    let is_gone = |clip: &&mut String| session.project.assets().is_ok_and(|it| it.clip_index(clip).is_none());
+    for clip in clips.iter_mut().chain(inspected).filter(is_gone) {
+        renamings.follow(Renamed::Clip, clip);
+    }
     let parameters = session.project.document().own_children(&Scope::Parameters);
     let renamed = |(key, _): (&Key, _)| {
         let Value::Id(id) = session.preview.value(key)? else { return None };
@@ -140,15 +159,46 @@ fn follow_in_preview(session: &mut Session, renamings: &Renamings) {
 }
 
 impl App {
+    /// What has been renamed since the last call. The preview and the choice of clips have followed it.
+    fn take_renamings(&mut self) -> Renamings {
+        let renamings = self.session.project.take_renamings();
+        if !renamings.is_empty() {
+            let host = self.playing_host();
+            let playing = self.others.iter_mut().filter(|other| Some(other.id) == host);
+            playing.chain([&mut self.session]).for_each(|session| follow_in_view(session, &renamings));
+        }
+        renamings
+    }
+
+    /// Takes back the edit, the undo or the redo that has renamed something.
+    pub(super) fn cancel_renaming(&mut self) {
+        let steps = self.project().history().steps_since_renaming();
+        for _ in 0..steps.unsigned_abs() {
+            self.session.change(if steps < 0 { Project::redo } else { Project::undo });
+        }
+        self.take_renamings();
+        self.notices.tell("Nothing was renamed".into());
+    }
+
+    /// There is none unless another file has the old name.
+    pub(super) fn question_about(&mut self, plan: RenamingPlan) -> Option<Dialog> {
+        if plan.changes.is_empty() {
+            self.rename_only_here(&plan);
+            return None;
+        }
+        Some(Dialog::Renaming(plan))
+    }
+
+    pub(super) fn rename_only_here(&mut self, plan: &RenamingPlan) {
+        self.notices.tell(format!("Renamed {}", plan.what()));
+    }
+
     /// Looks for the other files that have a name which has just been changed.
     pub(super) fn follow_renamings(&mut self) {
-        let renamings = self.session.project.take_renamings();
+        let renamings = self.take_renamings();
         if renamings.is_empty() {
             return;
         }
-        let host = self.playing_host();
-        let playing = self.others.iter_mut().filter(|other| Some(other.id) == host);
-        playing.chain([&mut self.session]).for_each(|session| follow_in_preview(session, &renamings));
         let project = self.project().clone();
         let open: Vec<_> = self.others.iter().map(|other| (other.id, other.project.clone())).collect();
         self.start_work(["Renaming", "Other files were not looked through"], move |progress| {
@@ -165,10 +215,10 @@ impl App {
         for Change { file, .. } in &changes {
             let renamed = match file {
                 File::Graph(path) => Relatives::rename_in(path, &renamings),
-                File::Test(path) => GraphTest::rename_in(path, &renamings),
+                File::Test(path, renamings) => GraphTest::rename_in(path, renamings),
                 File::Open(id) => self.with_session(*id, |app| {
                     let renamed = app.session.change(|project| project.follow(&renamings));
-                    follow_in_preview(&mut app.session, &renamings);
+                    follow_in_view(&mut app.session, &renamings);
                     renamed.map_err(|refusal| FileError::new(app.project().folder(), refusal.0))?;
                     app.save_in_place()
                 }),

@@ -227,7 +227,10 @@ impl Session {
                 self.invalidate();
             }
         } else if self.preview.clip.as_ref().is_none_or(|previewed| previewed.name != clip) {
+            let is_paused =
+                self.preview.clip.as_ref().map_or(!self.preview.transport.playing, |it| it.is_paused);
             self.preview.clip = ClipPreview::new(&self.project, &clip).ok();
+            self.preview.clip.iter_mut().for_each(|previewed| previewed.pause(is_paused));
         }
         self.focus.subject = Some(Subject::Clip(clip));
     }

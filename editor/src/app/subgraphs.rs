@@ -74,12 +74,17 @@ impl App {
         else {
             return;
         };
-        session.host = Some(host);
-        session.old_parameters = parameters(session).cloned().collect();
         match session.project.document().entrance(&item) {
             Some(inside) => session.focus.open(inside),
             None => session.focus.reveal(session.project.document(), &item),
         }
+        self.play_in(host);
+    }
+
+    /// Has an outer graph's node play the graph in front.
+    pub(super) fn play_in(&mut self, host: (SessionId, Key)) {
+        self.session.host = Some(host);
+        self.session.old_parameters = parameters(&self.session).cloned().collect();
         self.take_host_s_dataset();
     }
 

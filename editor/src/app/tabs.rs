@@ -87,6 +87,16 @@ impl App {
         self.switch_to(all[(at + if forward { 1 } else { all.len() - 1 }) % all.len()].id);
     }
 
+    /// Puts the tabs in another order. The outer graphs that play them are forgotten.
+    pub(super) fn sort_tabs(&mut self, place: impl Fn(&Project) -> usize) {
+        let mut all: Vec<&mut Session> = self.others.iter_mut().chain([&mut self.session]).collect();
+        all.sort_by_cached_key(|open| (place(&open.project), open.id));
+        for open in all {
+            self.last_id.0 += 1;
+            (open.id, open.host) = (self.last_id, None);
+        }
+    }
+
     /// Tells the other graphs of any change to the one in front.
     pub(super) fn share(&mut self) {
         let now = Shared::of(&self.session.project);

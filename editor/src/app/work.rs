@@ -58,7 +58,7 @@ impl App {
                 None
             }
             Poll::Done(Ok(Done::Report(title, message))) => Some(Dialog::Error { title, message }),
-            Poll::Done(Ok(Done::Renaming(plan))) => plan.reaches_others().then_some(Dialog::Renaming(plan)),
+            Poll::Done(Ok(Done::Renaming(plan))) => self.question_about(plan),
             Poll::Done(Ok(Done::Explored(explored))) => {
                 self.show_findings(explored);
                 None

@@ -71,7 +71,8 @@ impl Screenshot {
         }
         project.assets().map_err(|why| Error::Input(why.to_owned()))?;
         let dataset = input::dataset(&project, self.dataset.as_deref())?;
-        let surroundings = Surroundings { samples: PathBuf::new(), recovery: None, native_dialogs: false };
+        let surroundings =
+            Surroundings { samples: PathBuf::new(), recovery: None, tabs: None, native_dialogs: false };
         let builder = Harness::builder().with_size(self.size.map(f32::from));
 
         // The off-screen renderer reports a missing graphics driver by panicking.

@@ -216,9 +216,8 @@ fn several(
 /// Puts a new thing by the pointer, with its pin where the wire ended, and clear of the others.
 fn settle(edit: &mut Transaction<'_>, scope: &Scope, key: &Key, at: Vec2, attach: &Attach) {
     let spot = Spot::from(key.clone());
-    let mut others = arrange::frames(edit, scope);
-    let Some(Frame { size, .. }) = others.remove(&spot) else { return };
-    others.retain(|other, _| !arrange::is_comment(edit, other));
+    let (size, mut others) = (arrange::size(edit, scope, &spot), arrange::blockers(edit, scope));
+    others.remove(&spot);
     let under = others.values().find(|other| other.touches(Frame { min: at, size: Vec2::ZERO }, 12.0));
     let min = match (attach, under) {
         (Attach::Feeding(_) | Attach::NewRow(_), Some(node)) => {
@@ -228,14 +227,7 @@ fn settle(edit: &mut Transaction<'_>, scope: &Scope, key: &Key, at: Vec2, attach
         (Attach::FedBy(_), _) => at - Vec2::Y * (arrange::HEADER + arrange::ROW / 2.0),
         _ => at - Vec2::new(size.x / 2.0, size.y.min(50.0) / 2.0),
     };
-    let clear = |upwards: bool| {
-        let mut frame = Frame { min, size };
-        while let Some(blocker) = others.values().find(|other| frame.touches(**other, 6.0)) {
-            frame.min.y = if upwards { blocker.min.y - size.y - 14.0 } else { blocker.max().y + 14.0 };
-        }
-        frame.min
-    };
-    let (above, below) = (clear(true), clear(false));
+    let [above, below] = [true, false].map(|upwards| Frame { min, size }.clear_of(&others, upwards).min);
     edit.place(
         spot,
         if 2.0 * (min.y - above.y) < below.y - min.y && !matches!(attach, Attach::NewRow(_)) {

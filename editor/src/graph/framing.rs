@@ -21,13 +21,15 @@ pub struct Framing {
     area: Rect,
     /// The view waits, since a change would move what is under the pointer.
     is_held: bool,
+    /// The canvas's area before a click on it opened Logic. The view stays as it is until it has that room again.
+    clicked_in: Option<Rect>,
     /// The user's own view and its area, if that showed everything until Logic opened.
     roomy: Option<(Camera, Rect)>,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Self { looks: HashMap::new(), area: Rect::ZERO, is_held: false, roomy: None }
+        Self { looks: HashMap::new(), area: Rect::ZERO, is_held: false, clicked_in: None, roomy: None }
     }
 }
 
@@ -44,7 +46,7 @@ fn pan_to(camera: &mut Camera, area: Rect, sought: Rect) {
 impl Framing {
     /// For a canvas that was not on show before.
     pub fn start(&mut self) {
-        (self.area, self.is_held, self.roomy) = (Rect::ZERO, false, None);
+        (self.area, self.is_held, self.clicked_in, self.roomy) = (Rect::ZERO, false, None, None);
     }
 
     /// Frames these things, or everything if there are none.
@@ -52,7 +54,7 @@ impl Framing {
         let chosen = spots.iter().filter_map(|spot| scene.bounds_of(spot)).reduce(Rect::union);
         let camera = Camera::framing(chosen.unwrap_or_else(|| scene.bounds()), self.area.size());
         self.looks.insert(scene.scope.clone(), Look { camera, automatic: chosen.is_none() });
-        (self.is_held, self.roomy) = (false, None);
+        (self.is_held, self.clicked_in, self.roomy) = (false, None, None);
     }
 
     pub fn centre_on(&mut self, scope: &Scope, centre: Pos2) {
@@ -89,7 +91,16 @@ impl Framing {
             self.is_held = true;
         }
         let is_pointed_at = ui.input(|input| input.pointer.latest_pos().is_some_and(|at| area.contains(at)));
-        let is_released = self.is_held && !(is_pointed_at && has_same_width);
+        // A drag that takes room away is on a splitter.
+        if has_same_width
+            && area.height() < before.height()
+            && is_pointed_at
+            && !ui.input(|input| input.pointer.any_down())
+        {
+            self.clicked_in.get_or_insert(before);
+        }
+        self.clicked_in.take_if(|whole| !has_same_width || area.height() >= whole.height());
+        let is_released = self.is_held && self.clicked_in.is_none() && !(is_pointed_at && has_same_width);
         self.is_held &= !is_released;
         match self.roomy.filter(|_| is_released) {
             Some((camera, roomy)) if roomy == area => {

@@ -8,6 +8,7 @@ use limber_document::{Icon, Key, Scope};
 use crate::context::{Action, Context, Dragged, Follow};
 use crate::preview::Control;
 use crate::theme;
+use crate::widgets::dropping::Offer;
 use crate::widgets::fields::{dropdown, menu, options};
 use crate::widgets::form::line;
 use crate::widgets::{self, ListRow, named, tool};
@@ -216,11 +217,11 @@ fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: 
     {
         change = Some(("Clear slot", Some(Fill::Cleared)));
     }
-    if let Some(Dragged::Clip(clip)) =
-        egui::DragAndDrop::payload::<Dragged>(ui.ctx()).as_deref().filter(|_| ui.rect_contains_pointer(whole))
+    if let Some(offer) = Offer::over(ui, whole)
+        && let Dragged::Clip(clip) = &*offer.dragged
     {
         ui.painter().rect_stroke(whole, 3.0, (1.5, theme::colors().good), egui::StrokeKind::Inside);
-        picked = ui.input(|input| input.pointer.any_released()).then(|| clip.clone());
+        picked = offer.take_if_dropped(ui).then(|| clip.clone());
     }
     if let Some((label, fill)) = picked.map(|clip| ("Override slot", Some(Fill::Clip(clip)))).or(change) {
         let (dataset, slot) = (dataset.clone(), slot.clone());

@@ -94,8 +94,8 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
     }
 
     fn title(&mut self, tab: &mut Tab) -> egui::WidgetText {
-        match (*tab, self.cx.checked.build.problems.len()) {
-            (Tab::Problems, count @ 1..) => format!("Problems ({count})").into(),
+        match (*tab == Tab::Problems).then(|| self.cx.problems().count()) {
+            Some(count @ 1..) => format!("Problems ({count})").into(),
             _ => tab.title().into(),
         }
     }
@@ -141,6 +141,7 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
                 panels.parameters.show_as_host(ui, cx);
                 (&mut *self.panels, &mut *self.cx)
             }
+            (Some((_, host)), Tab::Problems) => return problems::show(ui, self.cx, Some(host)),
             _ => (&mut *self.panels, &mut *self.cx),
         };
         match tab {
@@ -154,7 +155,7 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
             Tab::Parameters => panels.parameters.show(ui, cx),
             Tab::Preview => panels.stage.show(ui, cx),
             Tab::Inspector => panels.inspector.show(ui, cx),
-            Tab::Problems => problems::show(ui, cx),
+            Tab::Problems => problems::show(ui, cx, None),
             Tab::Findings => panels.findings.show(ui, cx),
             Tab::Datasets => panels.datasets.show(ui, cx),
             Tab::Clips => panels.clips.show(ui, cx),

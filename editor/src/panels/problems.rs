@@ -38,10 +38,11 @@ fn choices(ui: &mut Ui, cx: &mut Context<'_>, conflict: &OpenConflict) {
     ui.add_space(4.0);
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
-    let problems = &cx.checked.build.problems;
+/// `host` is the outer graph that plays this one.
+pub fn show(ui: &mut Ui, cx: &mut Context<'_>, host: Option<&mut Context<'_>>) {
+    let (problems, outer) = (&cx.checked.build.problems, cx.host_problems());
     let notes = cx.model().map_or(&[][..], |model| &model.warnings);
-    if problems.is_empty() && notes.is_empty() {
+    if problems.is_empty() && outer.is_empty() && notes.is_empty() {
         return widgets::hint(ui, ui.max_rect(), "No problems in any dataset.");
     }
     widgets::body(ui, "problems", |ui| {
@@ -51,34 +52,42 @@ pub fn show(ui: &mut Ui, cx: &mut Context<'_>) {
         {
             cx.act(Action::Command(Command::LocateModel));
         }
-        let conflicts: HashMap<Problem, OpenConflict> =
-            open_conflicts(cx.document).map(|conflict| (conflict.problem.clone(), conflict)).collect();
-        for problem in problems.iter().take(MAX_LISTED) {
-            let mut text = egui::text::LayoutJob::default();
-            let (path, message) = (cx.document.path(&problem.key), problem.text(cx.document));
-            for (words, color) in [(&path, theme::colors().strong), (&message, theme::colors().weak)] {
-                let gap = if text.is_empty() { 0.0 } else { 10.0 };
-                text.append(
-                    words,
-                    gap,
-                    egui::TextFormat::simple(egui::FontId::proportional(theme::BODY_SIZE), color),
-                );
-            }
-            let button = egui::Button::selectable(
-                cx.focus.inspected() == Some(&problem.key),
-                (widgets::severity_glyph(problem.severity), text, egui::Atom::grow()),
-            );
-            let response = ui.add(button.wrap().min_size(egui::vec2(ui.available_width(), 0.0)));
-            if widgets::named(response, &format!("{path}: {message}")).clicked() {
-                go_to(cx, problem);
-            }
-            if let Some(conflict) = conflicts.get(problem) {
-                choices(ui, cx, conflict);
-            }
-        }
-        if problems.len() > MAX_LISTED {
-            ui.weak(format!("And {} more.", problems.len() - MAX_LISTED));
+        list(ui, cx, &Vec::from_iter(problems));
+        if let Some(host) = host.filter(|_| !outer.is_empty()) {
+            ui.weak(format!("In {}, which plays this graph", host.project.name()));
+            list(ui, host, &outer);
         }
         notes.iter().for_each(|note| drop(ui.weak(format!("In the model: {note}"))));
     });
+}
+
+fn list(ui: &mut Ui, cx: &mut Context<'_>, problems: &[&Problem]) {
+    let conflicts: HashMap<Problem, OpenConflict> =
+        open_conflicts(cx.document).map(|conflict| (conflict.problem.clone(), conflict)).collect();
+    for &problem in problems.iter().take(MAX_LISTED) {
+        let mut text = egui::text::LayoutJob::default();
+        let (path, message) = (cx.document.path(&problem.key), problem.text(cx.document));
+        for (words, color) in [(&path, theme::colors().strong), (&message, theme::colors().weak)] {
+            let gap = if text.is_empty() { 0.0 } else { 10.0 };
+            text.append(
+                words,
+                gap,
+                egui::TextFormat::simple(egui::FontId::proportional(theme::BODY_SIZE), color),
+            );
+        }
+        let button = egui::Button::selectable(
+            cx.focus.inspected() == Some(&problem.key),
+            (widgets::severity_glyph(problem.severity), text, egui::Atom::grow()),
+        );
+        let response = ui.add(button.wrap().min_size(egui::vec2(ui.available_width(), 0.0)));
+        if widgets::named(response, &format!("{path}: {message}")).clicked() {
+            go_to(cx, problem);
+        }
+        if let Some(conflict) = conflicts.get(problem) {
+            choices(ui, cx, conflict);
+        }
+    }
+    if problems.len() > MAX_LISTED {
+        ui.weak(format!("And {} more.", problems.len() - MAX_LISTED));
+    }
 }

@@ -12,6 +12,8 @@ pub struct ClipPreview {
     /// In seconds from the clip's first key, as in its markup.
     pub time: f32,
     pub playing: bool,
+    /// The user has asked for a pause, which then holds for the next clip too. Scrubbing stops only this one.
+    pub is_paused: bool,
     start: f32,
     frame_rate: f32,
     clip: Clip,
@@ -35,6 +37,7 @@ impl ClipPreview {
             name: name.to_owned(),
             time: start,
             playing: true,
+            is_paused: false,
             start,
             frame_rate: assets.frame_rate(name),
             pose: Pose::new(clip.keys.joints()),
@@ -47,9 +50,13 @@ impl ClipPreview {
     pub(super) fn reloaded(self, project: &Project) -> Option<Self> {
         project.assets().ok()?.model().find_clip(&self.name)?;
         let Ok(new) = Self::new(project, &self.name) else { return Some(self) };
-        let mut new = Self { time: self.time, playing: self.playing, ..new };
+        let mut new = Self { time: self.time, playing: self.playing, is_paused: self.is_paused, ..new };
         new.show_matching_pose(project, self.matching.is_some());
         Some(new)
+    }
+
+    pub fn pause(&mut self, is_paused: bool) {
+        (self.playing, self.is_paused) = (!is_paused, is_paused);
     }
 
     pub fn shows_matching_pose(&self) -> bool {

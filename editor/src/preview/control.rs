@@ -102,7 +102,7 @@ impl Preview {
             Control::ShowTask(task) => self.view.shown_task = task,
             Control::Scrub(time) => self.clip.iter_mut().for_each(|previewed| previewed.scrub(time)),
             Control::PlayClip(playing) => {
-                self.clip.iter_mut().for_each(|previewed| previewed.playing = playing)
+                self.clip.iter_mut().for_each(|previewed| previewed.pause(!playing))
             }
             Control::ShowMatchingPose(shown) => {
                 self.clip.iter_mut().for_each(|previewed| previewed.show_matching_pose(project, shown))

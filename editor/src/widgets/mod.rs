@@ -1,6 +1,7 @@
 //! Small pieces that several panels share.
 
 pub mod conditions;
+pub mod dropping;
 mod event_value;
 pub mod fields;
 pub mod form;
@@ -28,6 +29,14 @@ pub fn tool(ui: &mut Ui, glyph: &str, label: &str) -> Response {
 pub fn toggle(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response {
     let response = ui.add(egui::Button::selectable(on, glyph));
     named(response, label).on_hover_text(label)
+}
+
+/// A slider that also takes a click whose press and release come in one frame, as a touchpad's tap does.
+pub fn slider(ui: &mut Ui, slider: egui::Slider<'_>, label: &str) -> Response {
+    let response = ui.add(slider);
+    // The slider hears of the click in the next frame's hit test, and then follows the pointer by itself.
+    _ = response.interact(Sense::click());
+    named(response, label)
 }
 
 /// Gives a control the name that screen readers say.

@@ -12,7 +12,7 @@ pub type Extent = [Vec2; 2];
 pub struct Plane {
     to_screen: RectTransform,
     extent: Extent,
-    is_polar: bool,
+    across: Across,
 }
 
 /// The extent that holds these points. A direction always has its whole circle.
@@ -25,10 +25,25 @@ pub fn extent(points: impl Iterator<Item = Vec2>, is_polar: bool) -> Extent {
     }
 }
 
+/// Whether a parameter is one of the angles that the Build menu makes, which grow to the character's left.
+pub fn grows_leftwards(parameter: &str) -> bool {
+    matches!(parameter, "direction" | "aim_yaw")
+}
+
+/// What a plot has across it. An angle to the character's left lies on the left.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Across {
+    Number,
+    Leftwards,
+    /// The whole circle, in degrees to the left.
+    Direction,
+}
+
 impl Plane {
-    pub fn new(area: Rect, extent @ [low, high]: Extent, is_polar: bool) -> Self {
-        let upwards = Rect::from_min_max(pos2(low.x, high.y), pos2(high.x, low.y));
-        Self { to_screen: RectTransform::from_to(upwards, area), extent, is_polar }
+    pub fn new(area: Rect, extent @ [low, high]: Extent, across: Across) -> Self {
+        let [left, right] = if across == Across::Number { [low.x, high.x] } else { [high.x, low.x] };
+        let corners = Rect::from_min_max(pos2(left, high.y), pos2(right, low.y));
+        Self { to_screen: RectTransform::from_to(corners, area), extent, across }
     }
 
     pub fn area(&self) -> Rect {
@@ -54,7 +69,7 @@ impl Plane {
             let least = (high - low) * [60.0, 26.0][axis] / area.size()[axis].max(30.0);
             let decade = 10_f32.powf(least.log10().floor());
             let round = [1.0, 2.0, 5.0].map(|it| it * decade).into_iter().find(|&it| it >= least);
-            let is_direction = self.is_polar && axis == 0;
+            let is_direction = self.across == Across::Direction && axis == 0;
             let step =
                 if is_direction { 45.0 * (least / 45.0).ceil() } else { round.unwrap_or(10.0 * decade) };
             for line in ((low / step).ceil() as i32..=(high / step).floor() as i32).take(100) {

@@ -108,12 +108,26 @@ impl GraphTest {
         let mut changed = Vec::new();
         for step in &mut self.script {
             let before = step.text();
-            if let Step::Set(_, Setting::Name(id))
-            | Step::SetIn(_, _, Setting::Name(id))
-            | Step::Event(id)
-            | Step::NoEvent(id) = step
-                && renamings.follow(Renamed::Id, id)
-            {
+            match step {
+                Step::Set(_, Setting::Name(id))
+                | Step::SetIn(_, _, Setting::Name(id))
+                | Step::Event(id)
+                | Step::NoEvent(id) => _ = renamings.follow(Renamed::Id, id),
+                Step::Dataset(name) => _ = renamings.follow(Renamed::Dataset, name),
+                Step::State(path) | Step::NotState(path) => {
+                    // A state that plays a clip holds no other, but its own name may have a slash.
+                    let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+                    let renamed = starts.find_map(|start| {
+                        let mut name = path[start..].to_owned();
+                        renamings
+                            .follow(Renamed::State, &mut name)
+                            .then(|| format!("{}{name}", &path[..start]))
+                    });
+                    renamed.into_iter().for_each(|renamed| *path = renamed);
+                }
+                _ => {}
+            }
+            if step.text() != before {
                 changed.push(before);
             }
         }

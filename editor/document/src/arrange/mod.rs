@@ -38,10 +38,25 @@ impl Frame {
     pub fn touches(self, other: Self, gap: f32) -> bool {
         (self.min - gap).cmplt(other.max()).all() && (other.min - gap).cmplt(self.max()).all()
     }
+
+    /// The same box, moved straight up or down until it is clear of all the `others`.
+    pub fn clear_of(mut self, others: &Frames, upwards: bool) -> Self {
+        while let Some(blocker) = others.values().find(|other| self.touches(**other, 6.0)) {
+            self.min.y = if upwards { blocker.min.y - self.size.y - 14.0 } else { blocker.max().y + 14.0 };
+        }
+        self
+    }
 }
 
 /// The boxes of a canvas.
 pub type Frames = BTreeMap<Spot, Frame>;
+
+/// The boxes of a canvas that a new one must not cover: all but the comments.
+pub fn blockers(document: &Document, scope: &Scope) -> Frames {
+    let mut all = frames(document, scope);
+    all.retain(|spot, _| !is_comment(document, spot));
+    all
+}
 
 /// The width that a title needs beside an icon, from a rough width per letter.
 fn title_width(title: &str, min: f32, max: f32) -> f32 {

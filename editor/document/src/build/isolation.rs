@@ -63,8 +63,7 @@ impl IsolatedMatching {
         let node = program.poses.iter().position(|pose| pose.key == key.id())?;
         let PoseOp::Matching(mut def) = program.poses[node].op.clone() else { return None };
         let zero = Value::Vector(Vec3::ZERO);
-        let strafes =
-            !matches!(program.values[def.facing.at()].op, ValueOp::Constant(facing) if facing == zero);
+        let strafes = super::matching_inputs::strafes(&program.values[def.facing.at()].op);
         let mut vector =
             |name| add_parameter(&mut program, name, (ParameterKind::Vector, ValueType::Vector), zero);
         let [velocity, facing] = ["velocity", "facing"].map(&mut vector);

@@ -4,6 +4,7 @@ mod check;
 mod compile;
 mod isolation;
 mod loaded;
+mod matching_inputs;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,6 +20,7 @@ use crate::{Assets, Code, Document, Key, Problem, Scope, Severity, far};
 
 pub use self::compile::{ClipProgress, PackedClip};
 pub use self::isolation::{Isolated, IsolatedMatching, Isolation};
+pub use self::matching_inputs::MatchingInputs;
 
 /// A checked and compiled graph.
 #[derive(Debug)]
@@ -206,9 +208,12 @@ impl Build {
         IsolatedMatching::new(self.logic.program.clone(), node, load)
     }
 
+    fn unblocked(&self, dataset: &Key) -> Option<&Filling> {
+        self.fillings.get(dataset).filter(|_| !self.problems.iter().any(|it| it.blocks(dataset)))
+    }
+
     fn pack(&self, dataset: &Key, program: &Program) -> Option<Vec<u8>> {
-        let filling =
-            self.fillings.get(dataset).filter(|_| !self.problems.iter().any(|it| it.blocks(dataset)))?;
+        let filling = self.unblocked(dataset)?;
         let (clips, slots) = filling.table();
         let of_clips = clips.iter().flat_map(|packed| &packed.names);
         let mut names: Vec<String> = self.logic.names.iter().chain(of_clips).cloned().collect();

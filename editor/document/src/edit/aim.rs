@@ -1,12 +1,12 @@
 //! Building an aim offset from a grid of poses.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::blend_space::NewSpace;
 use super::{Refusal, Transaction};
 use crate::kinds::{BlendSpace, FloatParameter};
 use crate::markup::words;
-use crate::{Assets, Key, Scope};
+use crate::{Assets, Document, Key, Scope};
 
 /// A pose that aims one way.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,8 +21,45 @@ pub struct AimPose {
 
 /// The yaw and pitch that a name is taken to mean, since it tells only the side.
 const REACH: Vec2 = Vec2::new(60.0, 45.0);
+/// A pose that is within so many degrees of an axis is meant to lie on it.
+const ON_AXIS: f32 = 4.0;
 
 impl AimPose {
+    /// Each clip's aim, in the order given: how far the hand that reaches out, or else the head, is turned from the
+    /// middle pose. Without such a pose or such a joint, or where that does not turn, it is [guessed](Self::guess).
+    pub fn measure(document: &Document, assets: &Assets, clips: &[String]) -> Vec<AimPose> {
+        let named = Self::guess(clips);
+        let Some(ways) = Self::ways(document, assets, &named) else { return named };
+        let measured = |(pose, way): (AimPose, Vec3)| {
+            let angles = match pose.yaw == 0.0 && pose.pitch != 0.0 {
+                // Straight up has no yaw, and a pose may go a little beyond it.
+                true => Vec2::new(0.0, way.y.atan2(way.z)),
+                false => Vec2::new(way.x.atan2(way.z), way.y.atan2(way.x.hypot(way.z))),
+            };
+            match angles
+                .to_array()
+                .map(f32::to_degrees)
+                .map(|it| if it.abs() < ON_AXIS { 0.0 } else { it.round() })
+            {
+                [0.0, 0.0] => pose,
+                [yaw, pitch] => AimPose { yaw, pitch, ..pose },
+            }
+        };
+        named.into_iter().zip(ways).map(measured).collect()
+    }
+
+    /// The middle pose is the one that lies nearest to the others, among those whose names tell no side.
+    fn ways(document: &Document, assets: &Assets, poses: &[AimPose]) -> Option<Vec<Vec3>> {
+        let start = |pose: &AimPose| {
+            Some((assets.clip_index(&pose.clip)?, document.markup_of(&pose.clip).start.unwrap_or(0.0)))
+        };
+        let starts: Vec<(usize, f32)> = poses.iter().map(start).collect::<Option<_>>()?;
+        let middles = poses.iter().zip(&starts).filter(|(pose, _)| pose.point() == Vec2::ZERO);
+        let spread = |ways: &[Vec3]| ways.iter().map(|way| way.angle_between(Vec3::Z)).sum::<f32>();
+        let ways = middles.filter_map(|(_, &middle)| assets.model().aims(middle, &starts));
+        ways.min_by(|a, b| spread(a).total_cmp(&spread(b)))
+    }
+
     /// Each clip's aim from its name, in the order given: 60° left or right, 45° up or down, or else ahead.
     pub fn guess(clips: &[String]) -> Vec<AimPose> {
         let guess = |clip: &String| {

@@ -21,7 +21,7 @@ pub(super) struct NewSpace<'a> {
 
 impl Document {
     /// The pin of a pose canvas's result.
-    pub(super) fn pose_result(&self, scope: &Scope) -> Option<Socket> {
+    pub fn pose_result(&self, scope: &Scope) -> Option<Socket> {
         let is_result = |socket: &Socket| Some(&socket.key) == scope.owner();
         let mut sockets = self.sockets(scope).filter(|(_, pin)| pin.takes == PinType::Pose);
         sockets.find(|(socket, _)| is_result(socket)).map(|(socket, _)| socket)

@@ -18,6 +18,8 @@ pub struct History {
     saved: u64,
     /// What has been renamed since other files were last told.
     renamings: Renamings,
+    /// How many steps were done before the first of those renamings.
+    done_before_renaming: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +53,6 @@ impl History {
         edit: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         let (result, changes, renamings) = Transaction::record(document, edit)?;
-        self.renamings.extend(renamings.clone());
         // A renaming that only other files have to follow is a step too, so that it can be taken back.
         if changes.is_empty() && renamings.is_empty() {
             return Ok(result);
@@ -67,11 +68,17 @@ impl History {
             Some(last) => {
                 last.changes.extend(changes);
                 keep_earliest(&mut last.changes);
-                last.renamings.extend(renamings);
+                last.renamings.extend(renamings.clone());
                 last.serial = serial;
             }
-            None => self.done.push(Step { label: label.to_owned(), changes, renamings, serial }),
+            None => self.done.push(Step {
+                label: label.to_owned(),
+                changes,
+                renamings: renamings.clone(),
+                serial,
+            }),
         }
+        self.note(renamings, self.done.len() - 1);
         self.gesture = gesture;
         Ok(result)
     }
@@ -109,7 +116,7 @@ impl History {
         self.count(&step.changes);
         step.changes = Change::revert(step.changes, document);
         step.renamings = step.renamings.inverse();
-        self.renamings.extend(step.renamings.clone());
+        self.note(step.renamings.clone(), self.done.len() + usize::from(undoing));
         let mut in_order: Vec<&Change> = step.changes.iter().collect();
         if undoing {
             in_order.reverse();
@@ -122,6 +129,18 @@ impl History {
             }),
         };
         (step, outcome)
+    }
+
+    fn note(&mut self, renamings: Renamings, done_before: usize) {
+        if self.renamings.is_empty() {
+            self.done_before_renaming = done_before;
+        }
+        self.renamings.extend(renamings);
+    }
+
+    /// How many undos take back the latest [renamings](Self::take_renamings). It is negative if that takes redos.
+    pub fn steps_since_renaming(&self) -> isize {
+        self.done.len() as isize - self.done_before_renaming as isize
     }
 
     fn count(&mut self, changes: &[Change]) {

@@ -55,12 +55,7 @@ impl Transaction<'_> {
         let rows = (clips.len() as f32 * 2.0).sqrt().max(3.0) as usize;
         let cell = |index: usize| Vec2::new((index / rows) as f32, (index % rows) as f32) * CELL;
         let size = Vec2::new(clips.len().div_ceil(rows) as f32, rows.min(clips.len()) as f32) * CELL;
-        let mut block = Frame { min: at - CELL / 4.0, size };
-        let mut others = arrange::frames(self, &canvas);
-        others.retain(|other, _| !arrange::is_comment(self, other));
-        while let Some(blocker) = others.values().find(|other| block.touches(**other, 6.0)) {
-            block.min.y = blocker.max().y + 14.0;
-        }
+        let block = Frame { min: at - CELL / 4.0, size }.clear_of(&arrange::blockers(self, &canvas), false);
         let states = self.add_clip_states(machine, clips)?;
         for (index, state) in states.iter().enumerate() {
             self.place(state.clone().into(), block.min + cell(index));

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Refusal, Transaction};
-use crate::kinds::Fill;
+use crate::kinds::{Clip, Fill, OneShot};
 use crate::reflect::{Reflect, Value};
-use crate::{Document, Key, Kind, Name};
+use crate::{Content, Document, Item, Key, Kind, Name};
 
 /// What kind of thing has been renamed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +14,10 @@ pub enum Renamed {
     Id,
     /// One of the model's clips.
     Clip,
+    /// A dataset, which a subgraph and a test know by its name.
+    Dataset,
+    /// A state that was named after its clip, which a test knows by its name.
+    State,
 }
 
 /// Old names with their new ones. They all change at once, so one can take another's.
@@ -23,6 +27,31 @@ pub struct Renamings(BTreeMap<(Renamed, String), String>);
 impl Renamings {
     pub(super) fn new(of: Renamed, names: impl IntoIterator<Item = (String, String)>) -> Self {
         Self(names.into_iter().map(|(from, to)| ((of, from), to)).collect())
+    }
+
+    /// What a change to an item's settings renames for other files.
+    pub(super) fn between(before: &Kind, after: &Kind) -> Self {
+        match (before, after) {
+            (Kind::Dataset(before), Kind::Dataset(after)) if before.name != after.name => {
+                Self::new(Renamed::Dataset, [(before.name.clone(), after.name.clone())])
+            }
+            _ => Self::default(),
+        }
+    }
+
+    /// These, and those of the states that follow their clips in graphs which have yet to follow.
+    pub fn with_states_of(&self, graphs: Vec<&Document>) -> Self {
+        let mut all = self.clone();
+        for graph in graphs {
+            for (key, kind) in graph.following(self) {
+                if let Kind::State(state) = kind
+                    && graph.name(key) != Some(&state.name)
+                {
+                    all.0.insert((Renamed::State, graph.title(key)), state.name);
+                }
+            }
+        }
+        all
     }
 
     /// Each old name with its new one.
@@ -55,6 +84,12 @@ impl Renamings {
         self.0.retain(|(_, from), to| from != to);
     }
 
+    /// A subgraph's dataset matches the outer graph's in any letter case.
+    fn new_name_of_dataset(&self, name: &str) -> Option<&String> {
+        let mut datasets = self.0.iter().filter(|((of, _), _)| *of == Renamed::Dataset);
+        datasets.find(|((_, from), _)| from.to_lowercase() == name.to_lowercase()).map(|(_, to)| to)
+    }
+
     fn follow_id(&self, value: &mut Value) {
         if let Value::Id(name) = value {
             self.follow(Renamed::Id, &mut name.0);
@@ -67,11 +102,16 @@ impl Document {
     pub fn following<'a>(&'a self, renamings: &'a Renamings) -> impl Iterator<Item = (&'a Key, Kind)> {
         self.own_items().filter_map(|(key, item)| {
             let has_id = item.ids().iter().any(|id| renamings.follow(Renamed::Id, &mut id.0.clone()));
+            let name = self.name_following(key, item, renamings);
             let mut kind = match item.kind {
                 _ if has_id => item.kind.mapped(|value| renamings.follow_id(value)),
                 Kind::Dataset(_) | Kind::PoseSlot(_) => item.kind.clone(),
+                _ if name.is_some() => item.kind.clone(),
                 _ => return None,
             };
+            if let Some(name) = name {
+                kind.rename(name);
+            }
             match &mut kind {
                 Kind::PoseSlot(slot) => _ = renamings.follow(Renamed::Clip, &mut slot.preview),
                 Kind::Dataset(dataset) => {
@@ -85,6 +125,28 @@ impl Document {
             }
             (kind != item.kind).then_some((key, kind))
         })
+    }
+
+    /// The new name of a dataset, or of a slot or a state that is named after its clip, unless that is taken.
+    fn name_following<'a>(&self, key: &Key, item: &Item, renamings: &'a Renamings) -> Option<&'a String> {
+        let name = item.kind.name()?;
+        let of_clip = || renamings.0.get(&(Renamed::Clip, name.to_owned()));
+        let has_clip = |slot: &Key| self.cell(&Key::default_dataset(), slot).clip == Some(name);
+        let new = match item.kind {
+            Kind::Dataset(_) => renamings.new_name_of_dataset(name),
+            // A game asks for a one-shot's slot by its name.
+            Kind::Slot(_) => of_clip().filter(|_| {
+                has_clip(key) && self.referrers(key).all(|user| self.get::<OneShot>(user).is_none())
+            }),
+            Kind::State(_) => of_clip().filter(|_| match self.content(key) {
+                Content::Clip(node) => {
+                    self.get::<Clip>(node).and_then(|it| it.slot.get()).is_some_and(has_clip)
+                }
+                _ => false,
+            }),
+            _ => None,
+        };
+        new.filter(|new| !new.is_empty() && self.named(&item.scope, new).is_none())
     }
 }
 

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::blend_space::NewSpace;
 use super::{Refusal, Transaction};
 use crate::kinds::{BlendAxes, BlendSpace, FloatParameter, RateLimits};
-use crate::markup::words;
+use crate::markup::{ClipMarkup, words};
 use crate::{Assets, Document, Key, Scope};
 
 /// A clip that travels one way.
@@ -105,6 +105,20 @@ fn wrapped(degrees: f32) -> f32 {
 }
 
 impl Transaction<'_> {
+    /// Gives clips that were made in place the travel velocities of their directions and speeds.
+    pub fn give_travel(&mut self, assets: &Assets, clips: &[StrafeClip]) {
+        // An original comes first, so that its mirror image can go on following it.
+        let mut clips: Vec<&StrafeClip> = clips.iter().collect();
+        clips.sort_by_key(|it| self.sources().making(&it.clip).count());
+        for StrafeClip { clip, direction, speed } in clips {
+            let way = assets.model().body().facing * Vec3::Z.rotate_y(direction.to_radians());
+            let (travel, markup) = ((way * *speed * 1000.0).round() / 1000.0 + 0.0, self.markup_of(clip));
+            if travel.is_finite() && travel != markup.travel {
+                self.set_markup(clip, ClipMarkup { travel, ..markup });
+            }
+        }
+    }
+
     /// Builds a blend space by `direction` and `speed`, in which the clips may place themselves by their velocities.
     /// The parameters are made if the graph lacks them.
     ///

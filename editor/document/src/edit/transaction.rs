@@ -162,7 +162,9 @@ impl Transaction<'_> {
     pub fn set(&mut self, key: &Key, kind: impl Into<Kind>) -> Result<(), Refusal> {
         let (item, kind) = (self.item(key).ok_or_else(Refusal::gone)?, kind.into());
         if item.kind != kind {
+            let renamings = Renamings::between(&item.kind, &kind);
             self.put(key, item.scope.clone(), item.rank, kind);
+            self.renamings.extend(renamings);
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What a skeleton and its clips tell of a body: its parts, its size, how it stands and when it steps.
 
+mod aim;
 pub(crate) mod axis;
 pub(crate) mod footsteps;
 pub(crate) mod guess;

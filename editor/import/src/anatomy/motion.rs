@@ -25,6 +25,10 @@ const RATE: f32 = 15.0;
 const SAMPLES: [usize; 2] = [24, 240];
 /// The seconds over which speeds at a clip's ends are taken.
 const FRAME: f32 = 1.0 / 30.0;
+/// About the seconds that a step takes.
+const STEP: f32 = 0.4;
+/// In leg lengths a second. Hips that only sway are slower.
+const LEAST_GAIT: f32 = 0.7;
 
 /// What of a clip's motion is the character's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +50,7 @@ pub enum Ending {
     Cycle,
     /// It ends about as it starts, or nothing can be told.
     Near,
-    /// It ends in quite another pose.
+    /// It ends in quite another pose, or at quite another speed.
     Far,
 }
 
@@ -103,6 +107,23 @@ impl Trace {
         })
     }
 
+    /// Whether the hips travel at one end and hardly at the other, as in a start or a stop. That must hold over a frame,
+    /// since a limp is slow for part of each cycle, and over a step, since some loops hold their last key.
+    fn changes_pace(&self, hips: usize, up: Vec3, leg: f32) -> bool {
+        let differ = |[after_start, before_end]: [&Placed; 2], seconds: f32| {
+            let way = |from: &Placed, to: &Placed| {
+                (to.position(hips) - from.position(hips)).reject_from(up).length()
+            };
+            let [one, other] = [way(self.ends()[0], after_start), way(before_end, self.ends()[1])];
+            one.max(other) > LEAST_GAIT * leg * seconds && one.min(other) < 0.4 * one.max(other)
+        };
+        let last = self.poses.len() - 1;
+        let between = self.seconds / last as f32;
+        let poses = ((STEP / between) as usize).clamp(1, last / 3);
+        differ(self.inner.each_ref(), self.frame)
+            && differ([&self.poses[poses], &self.poses[last - poses]], between * poses as f32)
+    }
+
     /// Whether a joint neither rises nor falls at both ends.
     fn is_level_at_ends(&self, joint: usize, size: f32) -> bool {
         let rises =
@@ -133,7 +154,7 @@ impl Model {
         let tilt = up.angle_between(last.rotations[hips] * first.rotations[hips].inverse() * up);
         let [leaving, arriving] = [change(first, &trace.inner[0]), change(&trace.inner[1], last)];
         let (gap, step) = (size(&change(last, first)), size(&leaving).max(size(&arriving)));
-        if gap > 0.25 + step || tilt > 0.8 {
+        if gap > 0.25 + step || tilt > 0.8 || trace.changes_pace(hips, up, leg) {
             return Ending::Far;
         }
 

@@ -11,7 +11,8 @@ use limber_runtime::parts::BlendSpacePlot;
 use crate::context::{Context, Dragged};
 use crate::preview::Control;
 use crate::theme;
-use crate::widgets::plane::{self, Extent, Plane};
+use crate::widgets::dropping::Offer;
+use crate::widgets::plane::{self, Across, Extent, Plane};
 use crate::widgets::{self, named};
 
 /// A longer name of a sample is shortened.
@@ -81,10 +82,15 @@ impl BlendSpaceView {
         let extent = self.held.unwrap_or_else(|| plane::extent(points, plot.is_polar));
         self.held = ui.input(|input| input.pointer.any_down()).then_some(extent);
         let whole = ui.available_rect_before_wrap();
+        let across = match parameter(cx, &space.x) {
+            _ if plot.is_polar => Across::Direction,
+            Some((_, x)) if plane::grows_leftwards(&x.name) => Across::Leftwards,
+            _ => Across::Number,
+        };
         let plane = Plane::new(
             Rect::from_min_max(whole.min + vec2(56.0, 22.0), whole.max - vec2(56.0, 26.0)),
             extent,
-            plot.is_polar,
+            across,
         );
         if !plane.area().is_positive() {
             return;
@@ -92,7 +98,8 @@ impl BlendSpaceView {
         plane.draw_grid(ui.painter());
         draw_edges(ui, &plane, &plot);
 
-        let ground = named(ui.interact(whole, ui.id().with("plot"), Sense::drag()), "Blend space plot");
+        let ground =
+            named(ui.interact(whole, ui.id().with("plot"), Sense::click_and_drag()), "Blend space plot");
         if let Some(pointer) = ground.interact_pointer_pos() {
             move_cursor(cx, key, space, plane.under(pointer));
         }
@@ -109,7 +116,7 @@ impl BlendSpaceView {
         if wired.is_empty() {
             widgets::hint(ui, whole, "Drag clips here from the Clips panel.");
         }
-        accept_drop(ui, cx, &plane, key, extent);
+        add_dropped(ui, cx, &plane, key, extent);
     }
 }
 
@@ -222,21 +229,16 @@ fn free_room(plot: Rect, at: egui::Pos2, size: egui::Vec2, others: &[Rect]) -> R
 }
 
 /// Several clips land side by side.
-fn accept_drop(ui: &Ui, cx: &mut Context<'_>, plane: &Plane, key: &Key, [low, high]: Extent) {
-    let pointer = ui.ctx().pointer_latest_pos().filter(|_| ui.rect_contains_pointer(ui.max_rect()));
-    let Some((dragged, pointer)) = egui::DragAndDrop::payload::<Dragged>(ui.ctx()).zip(pointer) else {
-        return;
-    };
-    let (clips, slot) = match &*dragged {
-        Dragged::Clip(clip) => (vec![clip.clone()], None),
-        Dragged::Clips(clips) => (clips.clone(), None),
-        Dragged::Item(item) if cx.document.get::<Slot>(item).is_some() => (Vec::new(), Some(item.clone())),
+fn add_dropped(ui: &Ui, cx: &mut Context<'_>, plane: &Plane, key: &Key, [low, high]: Extent) {
+    let Some(offer) = Offer::over(ui, ui.max_rect()) else { return };
+    let slot = match &*offer.dragged {
+        Dragged::Item(item) if cx.document.get::<Slot>(item).is_some() => Some(item.clone()),
         Dragged::Item(_) => return,
+        Dragged::Clip(_) | Dragged::Clips(_) => None,
     };
-    let (key, place) = (key.clone(), plane.under(pointer));
+    let (key, place, clips) = (key.clone(), plane.under(offer.pointer), offer.dragged.clips().to_vec());
     ui.painter().circle_filled(plane.on_screen(place), 5.0, theme::colors().good);
-    if ui.input(|input| input.pointer.any_released()) {
-        egui::DragAndDrop::clear_payload(ui.ctx());
+    if offer.take_if_dropped(ui) {
         cx.edit("Add sample", move |edit| {
             let slots = edit.slots_for(&clips)?;
             let places = (0..).map(|index| place + Vec2::X * (high.x - low.x) / 8.0 * index as f32);

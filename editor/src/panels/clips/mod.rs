@@ -13,7 +13,9 @@ mod origin;
 mod ruler;
 mod selection;
 pub mod settings;
+mod shared_marks;
 mod sources;
+mod table;
 mod timeline;
 mod travel;
 
@@ -48,15 +50,6 @@ pub struct Clips {
     footsteps: Searches,
     /// Whether the import settings stand in place of the timeline.
     pub shows_sources: bool,
-}
-
-/// Asks for a clip's markup to be replaced.
-fn set_markup(cx: &mut Context<'_>, label: &str, clip: &str, markup: ClipMarkup) {
-    let clip = clip.to_owned();
-    cx.edit(label, move |edit| {
-        edit.set_markup(&clip, markup);
-        Ok(())
-    });
 }
 
 impl Clips {
@@ -123,6 +116,11 @@ impl Clips {
         }
     }
 
+    /// Opens a clip's name in the list for typing.
+    pub fn start_renaming(&mut self, clip: &str) {
+        self.browser.rename(clip);
+    }
+
     /// From the right.
     fn tools(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -168,7 +166,11 @@ fn vanished(ui: &mut Ui, cx: &mut Context<'_>, clip: &str, model: &limber_import
                 cx.act(Action::InspectClip(shown));
             }
             if ui.button("Discard the markup").clicked() {
-                set_markup(cx, "Discard markup", clip, ClipMarkup::default());
+                let clip = clip.to_owned();
+                cx.edit("Discard markup", move |edit| {
+                    edit.set_markup(&clip, ClipMarkup::default());
+                    Ok(())
+                });
             }
         });
     });

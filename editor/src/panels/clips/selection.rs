@@ -122,7 +122,8 @@ pub fn rename(cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &str, name: Stri
     let (known, from, to) = (assets.clone(), clip.to_owned(), name.clone());
     cx.edit("Rename clip", move |edit| edit.rename_clip(&known, &from, &to));
     // The choice follows the clip, unless the edit will be refused.
-    if cx.document.check_clip_name(assets, clip, &name).is_ok() {
+    if inspected(cx).is_some_and(|it| it == clip) && cx.document.check_clip_name(assets, clip, &name).is_ok()
+    {
         let renamed = |other: &str| if other == clip { name.clone() } else { other.to_owned() };
         choose(cx, with_others(&cx.focus.clips, clip).into_iter().map(renamed).collect(), None);
     }

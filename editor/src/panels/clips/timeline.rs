@@ -12,7 +12,7 @@ use limber_import::SourceCurve;
 
 use super::curves::Curves;
 use super::footsteps::Searches;
-use super::set_markup;
+use super::shared_marks;
 use super::travel::Travel;
 use crate::command::Command;
 use crate::context::{Action, Context};
@@ -167,7 +167,11 @@ impl Timeline {
             .show(ui, |ui| self.lanes(ui, cx, &mut clip));
         let (corner, font) =
             (lanes.inner_rect.right_bottom() - vec2(24.0, 6.0), egui::FontId::proportional(theme::BODY_SIZE));
-        ui.painter().text(corner, egui::Align2::RIGHT_BOTTOM, clip.name, font, theme::colors().weak);
+        let title = match super::selection::with_others(&cx.focus.clips, clip.name).len() - 1 {
+            0 => clip.name.to_owned(),
+            others => format!("{}, with {}", clip.name, crate::words::counted(others, "other clip")),
+        };
+        ui.painter().text(corner, egui::Align2::RIGHT_BOTTOM, title, font, theme::colors().weak);
         self.curves.selected.take_if(|_| self.selected.is_some());
         if has_footer {
             widgets::toolbar(ui, |ui| {
@@ -177,7 +181,7 @@ impl Timeline {
             });
         }
         if let Some(label) = clip.change {
-            set_markup(cx, label, clip.name, clip.markup);
+            shared_marks::store(cx, assets, label, clip);
         }
     }
 

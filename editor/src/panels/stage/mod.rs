@@ -2,6 +2,7 @@
 
 mod arena;
 pub mod bodies;
+mod controls;
 mod feet;
 mod ghost;
 mod keyboard;
@@ -9,6 +10,7 @@ mod paths;
 mod pointer;
 mod sockets;
 mod source;
+mod status;
 mod targets;
 mod trails;
 
@@ -16,12 +18,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use eframe::egui;
-use eframe::egui::{Align2, Response, RichText, Ui, vec2};
+use eframe::egui::{Align2, Response, Ui, vec2};
 use eframe::egui_wgpu::RenderState;
-use egui_phosphor::regular as glyph;
 use glam::{Affine3A, Mat4, Vec3};
+use limber_document::Key;
 use limber_document::kinds::{Driver, Kind, Mask, Ragdoll};
-use limber_document::{Isolation, Key};
 use limber_import::Model;
 use limber_runtime::{Id, Instance};
 
@@ -30,10 +31,9 @@ use self::source::SourceSkeleton;
 use super::parts::Parts;
 use crate::command::Command;
 use crate::context::{Action, Context};
-use crate::preview::{Control, DebugControl, SideBySide, Source};
+use crate::preview::SideBySide;
 use crate::viewport::{OnionSkin, Pen, Scene, Viewport};
 use crate::widgets::joint_pick::{self, Among};
-use crate::widgets::{toggle, tool};
 use crate::{theme, widgets};
 
 pub struct Stage {
@@ -166,30 +166,10 @@ impl Stage {
             }
         }
 
-        let overlay = |ui: &mut Ui, layout: egui::Layout| {
-            ui.new_child(egui::UiBuilder::new().max_rect(area.shrink(6.0)).layout(layout))
-        };
-        let mut corner = overlay(ui, egui::Layout::right_to_left(egui::Align::Min));
-        self.buttons(&mut corner);
-        if source.is_some() {
-            self.source ^=
-                toggle(&mut corner, glyph::USERS, "Show the source skeleton", self.source).clicked();
-        }
-        self.parts.menu(&mut corner, cx, whole);
-        if tool(&mut corner, glyph::MOUNTAINS, "Choose the props, the ground and the driver").clicked() {
-            cx.act(Action::ShowTab(super::Tab::Scene));
-        }
-        let mut side = overlay(ui, egui::Layout::top_down(egui::Align::Max));
-        side.add_space(theme::ROW_HEIGHT + 2.0);
-        self.side_buttons(&mut side);
-        let mut top = overlay(ui, egui::Layout::top_down(egui::Align::Min));
-        top.set_max_width((corner.min_rect().left() - area.left() - 10.0).max(0.0));
-        if let Some(joint) = picked {
-            self.picked_joint(&mut top, cx, &model.skeleton.names()[joint]);
-        }
-        status(&mut top, cx);
+        let picked = picked.map(|joint| &model.skeleton.names()[joint]);
+        self.controls(ui, cx, area, whole, picked, source.is_some());
         if second.is_none() {
-            readouts(ui, cx, area);
+            status::readouts(ui, cx, area);
         }
     }
 
@@ -278,55 +258,9 @@ impl Stage {
         sockets::show(ui, cx, pen, scene, self.skeleton || cx.preview.view.selected_socket.is_some());
     }
 
-    /// What can be done with the joint whose bone was clicked.
-    fn picked_joint(&mut self, ui: &mut Ui, cx: &mut Context<'_>, joint: &String) {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
-            if tool(ui, glyph::SWORD, &format!("Attach a prop to {joint}")).clicked() {
-                super::scene::outfit::attach_prop(cx, &cx.preview.dataset);
-            }
-            let trail =
-                toggle(ui, glyph::SCRIBBLE_LOOP, &format!("Trail of {joint}"), self.trailed.contains(joint));
-            if trail.clicked() && !self.trailed.remove(joint) {
-                self.trailed.insert(joint.clone());
-            }
-            ui.add_space(4.0);
-            widgets::named(
-                widgets::text::label(ui, joint, theme::colors().strong),
-                &format!("Picked {joint}"),
-            );
-        });
-    }
-
-    fn side_buttons(&mut self, ui: &mut Ui) {
-        ui.spacing_mut().item_spacing.y = 1.0;
-        self.onion_skins ^= toggle(ui, glyph::STACK, "Show onion skins", self.onion_skins).clicked();
-        self.fill_light ^= toggle(ui, glyph::LIGHTBULB, "Light dark surfaces", self.fill_light).clicked();
-        if !self.trailed.is_empty()
-            && toggle(ui, glyph::SCRIBBLE_LOOP, "Remove the joints' trails", true).clicked()
-        {
-            self.trailed.clear();
-        }
-    }
-
     /// The points of the joints' trails, in the world.
     pub fn trails(&self) -> Vec<Vec<Vec3>> {
         self.trails.iter().map(|trail| trail.iter().map(|point| point.1).collect()).collect()
-    }
-
-    fn buttons(&mut self, ui: &mut Ui) {
-        ui.spacing_mut().item_spacing.x = 1.0;
-        if tool(ui, glyph::CORNERS_OUT, "Frame the character").clicked() {
-            self.viewport.frame_character();
-        }
-        let switches = [
-            (&mut self.viewport.follow, glyph::VIDEO_CAMERA, "Follow the character"),
-            (&mut self.trail, glyph::PATH, "Show the root-motion trail"),
-            (&mut self.skeleton, glyph::BONE, "Show the skeleton"),
-        ];
-        for (on, glyph, label) in switches {
-            *on ^= toggle(ui, glyph, label, *on).clicked();
-        }
     }
 }
 
@@ -344,97 +278,4 @@ fn dressed<'a>(
 
 fn curves_of(instance: &Option<Instance>) -> Vec<(Id, f32)> {
     instance.iter().flat_map(Instance::curves).collect()
-}
-
-/// Says so whenever the picture is not simply the graph playing.
-fn status(ui: &mut Ui, cx: &mut Context<'_>) {
-    let preview = cx.preview;
-    let banner = |ui: &mut Ui, text: String, label: &str| {
-        let text = widgets::text::fitted_in(ui, &text, ui.available_width() - 30.0);
-        let button = egui::Button::new(RichText::new(text).color(theme::colors().strong))
-            .right_text(glyph::X)
-            .fill(theme::colors().selected_fill)
-            .truncate();
-        widgets::named(ui.add(button), label).on_hover_text(label).clicked()
-    };
-    if joint_pick::among(ui).is_some() && banner(ui, "Click a joint".into(), "Stop picking") {
-        joint_pick::cancel(ui);
-    }
-    if let Some(hovered) = preview.shown_clip().filter(|_| preview.shows_hovered_clip()) {
-        return drop(widgets::text::label(
-            ui,
-            &format!("Pointing at {}", hovered.name),
-            theme::colors().strong,
-        ));
-    }
-    if let Some(previewed) = &preview.clip {
-        if banner(ui, format!("Clip: {}", previewed.name), "Back to the graph") {
-            cx.control(Control::EndClip);
-        }
-        return;
-    }
-    let debugger = &preview.debugger;
-    let elsewhere = match (&debugger.source, debugger.cursor) {
-        (Source::File(name), _) => Some((name.clone(), "Back to the preview", DebugControl::Close)),
-        (_, Some(frame)) => Some((format!("Frame {frame}"), "Back to the latest frame", DebugControl::Live)),
-        (Source::Game(game), None) => game
-            .watched
-            .as_ref()
-            .map(|name| (format!("Game: {name}"), "Back to the preview", DebugControl::Close)),
-        (Source::Preview, None) => None,
-    };
-    if let Some((text, label, request)) = elsewhere
-        && banner(ui, text, label)
-    {
-        cx.control(Control::Debug(request));
-    }
-    if let Some(isolated) = &preview.isolated {
-        let text = match &isolated.what {
-            Isolation::Transition { from, .. } => format!("One transition from {}", cx.document.title(from)),
-            Isolation::Solo(key) | Isolation::StartIn(key) => format!("Solo: {}", cx.document.title(key)),
-        };
-        if banner(ui, text, "Back to the whole graph") {
-            cx.control(Control::Isolate(None));
-        }
-    }
-    if preview.view.shown_task.is_some() && banner(ui, "One task's pose".into(), "Back to the final pose") {
-        cx.control(Control::ShowTask(None));
-    }
-    if preview.stale {
-        let text = if preview.character.instance.is_some() {
-            "Stale: the last good graph"
-        } else {
-            "The graph has errors"
-        };
-        ui.label(RichText::new(format!("{} {text}", glyph::WARNING)).color(theme::colors().warning));
-    }
-    let states = preview.character.instance.as_ref().map(Instance::states).unwrap_or_default();
-    let innermost =
-        states.iter().filter(|path| !states.iter().any(|other| other.starts_with(&format!("{path}/"))));
-    ui.spacing_mut().item_spacing.y = 0.0;
-    innermost.take(5).for_each(|path| drop(widgets::text::label(ui, path, theme::colors().live)));
-}
-
-/// The root's speed, and the latest events, at the bottom right.
-fn readouts(ui: &Ui, cx: &Context<'_>, area: egui::Rect) {
-    let preview = cx.preview;
-    let speed = preview.shown_clip().map_or(preview.character.speed, |previewed| previewed.speed());
-    let events = preview
-        .character
-        .events
-        .iter()
-        .filter(|_| preview.shown_clip().is_none())
-        .map(|heard| (heard.name.clone(), theme::colors().event.gamma_multiply(heard.glow.sqrt())));
-    for (line, (text, color)) in
-        [(format!("{speed:.2} m/s"), theme::colors().text)].into_iter().chain(events).take(9).enumerate()
-    {
-        let at = area.right_bottom() - vec2(8.0, 6.0 + line as f32 * 15.0);
-        ui.painter().text(
-            at,
-            Align2::RIGHT_BOTTOM,
-            text,
-            egui::FontId::proportional(theme::NODE_TEXT_SIZE),
-            color,
-        );
-    }
 }

@@ -102,9 +102,9 @@ fn the_pad_drives_two_floats_within_their_ranges() {
     let aim = |editor: &Editor| ["aim_yaw", "aim_pitch"].map(|name| float(editor, name));
     editor.hover(PAD);
     editor.drag(PAD, (PAD, 1.2, -0.2));
-    assert_eq!(aim(&editor), [60.0, 45.0]);
+    assert_eq!(aim(&editor), [-60.0, 45.0], "the right of the pad aims to the right");
     editor.click((PAD, 0.01, 0.99));
-    assert_eq!(aim(&editor), [-60.0, -45.0]);
+    assert_eq!(aim(&editor), [60.0, -45.0]);
     editor.click(PAD);
     assert!(aim(&editor).iter().all(|angle| angle.abs() < 0.5));
     assert!(!editor.is_modified());
@@ -127,16 +127,17 @@ fn a_blend_space_is_filled_arranged_and_tried_on_its_plot() {
         space.unwrap().samples.get(2).map(|sample| sample.place())
     };
 
+    assert!(editor.rect("Sample walk_left").center().x < editor.rect("Sample walk").center().x);
     editor.fill("Find a clip", "walk_right");
-    editor.drag_clip("walk_right", (PLOT, 0.25, 0.3));
+    editor.drag_clip("walk_right", (PLOT, 0.75, 0.3));
     assert!(place(&editor).unwrap().x < -90.0);
     let before = editor.text();
-    editor.drag("Sample walk_right", (PLOT, 0.35, 0.3));
+    editor.drag("Sample walk_right", (PLOT, 0.65, 0.3));
     assert!((-90.0..-30.0).contains(&place(&editor).unwrap().x));
     editor.assert_one_step_from(&before);
 
     let before = editor.text();
-    editor.click((PLOT, 0.56, 0.7));
+    editor.click((PLOT, 0.44, 0.7));
     editor.play(0.1);
     assert!((10.0..45.0).contains(&float(&editor, "direction")));
     assert_eq!(
@@ -164,4 +165,53 @@ fn a_transition_is_made_inertial_and_then_plays_only_its_target() {
     );
     assert!((editor.joint("hand_l").y - hand.y).abs() < 0.15);
     assert!(editor.text().contains("blend: Inertial"));
+}
+
+#[test]
+fn a_tap_on_a_slider_s_track_moves_it() {
+    let mut editor = Editor::on_sample("strafe");
+    editor.tap(("Slider for aim_yaw", 0.99, 0.5));
+    assert_eq!(float(&editor, "aim_yaw"), 60.0);
+}
+
+#[test]
+fn aims_are_measured_whatever_their_names_say() {
+    let mut editor = Editor::on_mannequin();
+    // The mannequin looks 60° to a side, and 45° up or down.
+    for (clip, name) in [("aim_up_left", "pose_a"), ("aim_down_right", "pose_b")] {
+        editor.choose_clips(&[clip]);
+        editor.rename(name);
+    }
+    editor.choose_clips(&["pose_a", "aim_centre", "pose_b"]);
+    editor.choose("Build", "Build aim blend…");
+    editor.click("Aim on top of whatever plays");
+    editor.click("Build it");
+    let document = editor.document();
+    let space = document.items().find_map(|(key, _)| document.get::<limber_document::kinds::BlendSpace>(key));
+    let places: Vec<_> = space.unwrap().samples.iter().map(|sample| [sample.x, sample.y]).collect();
+    assert_eq!(places, [[-60.0, -45.0], [0.0, 0.0], [60.0, 45.0]]);
+}
+
+#[test]
+fn a_strafe_of_clips_made_in_place_travels_and_takes_the_place_of_the_state_s_clip() {
+    let mut editor = Editor::on_mannequin();
+    editor.drag_clip("idle", (super::steps::GRAPH, 0.6, 0.5));
+    editor.double_click("State idle");
+    editor.choose_clips(&["wave", "cheer"]);
+    editor.choose("Build", "Build strafe blend…");
+    for (clip, direction) in [("wave", "0"), ("cheer", "90")] {
+        editor.fill(format!("Direction of {clip}"), direction);
+        editor.fill(format!("Speed of {clip}"), "2");
+    }
+    editor.click("Build it");
+    editor.fill("Value of direction", "90");
+    editor.fill("Value of speed", "2");
+    editor.play(0.1);
+    let velocity = editor.instance().root_motion().translation() / FRAME;
+    assert!(velocity.abs_diff_eq(Vec3::X * 2.0, 0.01), "{velocity}");
+    editor.undo();
+    assert_eq!(
+        (editor.document().markup_of("cheer").travel, editor.sampled_clips()),
+        (Vec3::ZERO, vec!["idle".into()])
+    );
 }

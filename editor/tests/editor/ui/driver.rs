@@ -85,24 +85,32 @@ impl Editor {
     /// As `restart_on`, but the new window can take pictures, for which it needs a graphics driver.
     pub fn restart_with_renderer_on(self, file: &str) -> Self {
         let file = self.path(file);
-        Self::build(Harness::builder().wgpu(), self.folder, &file)
+        Self::build(Harness::builder().wgpu(), self.folder, &file, |_| {})
     }
 
     pub fn start(folder: TempDir, file: &Path) -> Self {
-        Self::build(Harness::builder(), folder, file)
+        Self::build(Harness::builder(), folder, file, |_| {})
     }
 
-    fn build(builder: HarnessBuilder<App>, folder: TempDir, file: &Path) -> Self {
+    /// As `restart_on`, and the new window goes on to open the tabs that this one has.
+    pub fn start_on_last_tabs(self, file: &str) -> Self {
+        let file = self.path(file);
+        Self::build(Harness::builder(), self.folder, &file, App::reopen_tabs)
+    }
+
+    fn build(builder: HarnessBuilder<App>, folder: TempDir, file: &Path, prepare: fn(&mut App)) -> Self {
         let project = limber::open(file).unwrap();
         let surroundings = Surroundings {
             samples: folder.path().join("samples"),
             recovery: Some(folder.path().join("recovery")),
+            tabs: Some(folder.path().join("tabs.ron")),
             native_dialogs: false,
         };
-        let harness = builder
-            .with_size([1920.0, 1200.0])
-            .with_step_dt(FRAME)
-            .build_eframe(|creation| App::new(creation, project, surroundings));
+        let harness = builder.with_size([1920.0, 1200.0]).with_step_dt(FRAME).build_eframe(|creation| {
+            let mut app = App::new(creation, project, surroundings);
+            prepare(&mut app);
+            app
+        });
         // Separate clicks come only a few frames apart here, and must not count as a double click.
         harness.ctx.options_mut(|options| options.input_options.max_double_click_delay = 3.0 * FRAME as f64);
         let mut editor = Self { harness, folder, clipboard: String::new() };
@@ -229,6 +237,15 @@ impl Editor {
     #[track_caller]
     pub fn click(&mut self, place: impl Place) {
         self.clicks(place, PointerButton::Primary, 1);
+    }
+
+    /// Presses and releases within one frame, as a touchpad does.
+    #[track_caller]
+    pub fn tap(&mut self, place: impl Place) {
+        let (pos, button, modifiers) = (self.hover(place), PointerButton::Primary, Modifiers::NONE);
+        let events = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+        self.harness.input_mut().events.extend(events);
+        self.settle();
     }
 
     #[track_caller]

@@ -164,6 +164,12 @@ fn a_take_is_cut_named_mirrored_and_exported() {
     editor.enter("point_left");
     let end = editor.document().markup_of("point_left").end.unwrap();
     assert!((end - 1.5).abs() < 0.05, "{end}");
+    editor.click(("Timeline", 0.9, 0.05));
+    editor.click("Cut this clip");
+    editor.enter("rest");
+    assert_eq!(editor.document().sources().made["rest"].of, "point", "the take has stayed on show");
+    assert_eq!(editor.document().markup_of("rest").start, Some(end));
+    editor.click("Cut point_left");
     editor.click("Go to point");
     editor.click("Cut point_left");
     editor.click("Add marker");
@@ -267,4 +273,38 @@ fn the_matching_pose_is_shown_and_adjusted_joint_by_joint() {
     assert!(bone(&editor, "upper_arm_r", "hand_r").abs_diff_eq(vec3(0.0, -1.0, 0.0), 0.001));
     editor.undo();
     assert!(bone(&editor, "upper_arm_r", "hand_r").abs_diff_eq(vec3(-1.0, 0.0, 0.0), 0.001));
+}
+
+#[test]
+fn the_window_s_own_file_dialog_takes_several_files() {
+    let mut editor = Editor::on_mannequin();
+    for name in ["a", "b", "c", "d", "e"] {
+        fs::write(editor.path(&format!("{name}.bvh")), capture(100.0)).unwrap();
+    }
+    editor.choose("File", "Add clips from files…");
+    editor.click("d.bvh");
+    editor.holding(eframe::egui::Modifiers::SHIFT, |editor| editor.click("b.bvh"));
+    for file in ["c.bvh", "e.bvh"] {
+        editor.holding(eframe::egui::Modifiers::COMMAND, |editor| editor.click(file));
+    }
+    editor.click("Open");
+    assert!(editor.document().sources().files.keys().eq(["b.bvh", "d.bvh", "e.bvh"]));
+}
+
+#[test]
+fn a_take_that_gathers_speed_is_not_guessed_to_loop_by_its_name() {
+    let mut editor = Editor::on_mannequin();
+    let still = capture(1.0);
+    let (skeleton, _) = still.split_once("MOTION").unwrap();
+    // One pose is carried 3 m in two seconds: from a standstill, or evenly.
+    for (name, power) in [("run_a", 2), ("run_b", 1)] {
+        let frame = |frame: u8| format!("{} 0 0 0 0\n", -300.0 * (f32::from(frame) / 60.0).powi(power));
+        let frames: String = (0..=60).map(frame).collect();
+        let text = format!("{skeleton}MOTION\nFrames: 61\nFrame Time: 0.0333333\n{frames}");
+        fs::write(editor.path(&format!("{name}.bvh")), text).unwrap();
+        editor.choose("Add clips", "Add clips from files…");
+        editor.pick_file(&format!("{name}.bvh"));
+    }
+    let assets = editor.app().project().assets().unwrap();
+    assert_eq!(["run_a", "run_b"].map(|clip| assets.loops(clip, &Default::default())), [false, true]);
 }

@@ -94,3 +94,18 @@ fn a_stretch_is_left_out_or_tagged_on_the_clip_timeline() {
     let index = editor.instance().graph().match_index(limber_testing::key("matching").id()).unwrap();
     assert_eq!(index.tags, [limber_runtime::Id::new("hurried")]);
 }
+
+#[test]
+fn only_an_edit_of_the_node_or_its_takes_calls_for_another_trial() {
+    let mut editor = Editor::on_sample("roam");
+    let inputs = |editor: &Editor| {
+        let default = limber_document::Key::default_dataset();
+        editor.app().project().build().matching_inputs(&default, &limber_testing::key("matching")).unwrap()
+    };
+    let first = inputs(&editor);
+    editor.add_parameter("Bool", "tired");
+    assert!(inputs(&editor) == first);
+    editor.choose_clips(&["paces"]);
+    editor.choose("Add range", "A gap that motion matching leaves out");
+    assert!(inputs(&editor) != first);
+}

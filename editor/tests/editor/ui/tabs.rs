@@ -24,6 +24,12 @@ impl Editor {
         fs::read_to_string(self.path(file)).unwrap()
     }
 
+    /// From left to right.
+    fn graph_tabs(&self) -> Vec<String> {
+        let closes = self.labels().into_iter();
+        closes.filter_map(|label| Some(label.strip_prefix("Close ")?.to_owned())).collect()
+    }
+
     fn add_event(&mut self, clip: &str) {
         self.click(format!("Clip {clip}"));
         self.click("Add range");
@@ -84,7 +90,9 @@ fn a_kill_loses_neither_tab_s_edits() {
     let file = editor.path("locomotion.graph.ron");
     drop(editor.harness);
     let mut editor = Editor::start(editor.folder, &file);
-    (0..2).for_each(|_| editor.click("Restore"));
+    assert!(editor.shows("Restore the unsaved edits to jump, locomotion?"));
+    editor.click("Restore");
+    assert!(!editor.shows("Restore"));
     for (graph, parameter) in [("jump", "tired"), ("locomotion", "lean")] {
         editor.click(format!("Graph {graph}"));
         assert!(
@@ -200,4 +208,128 @@ fn a_parameter_that_is_set_to_an_id_follows_its_new_name() {
     editor.frames(3);
     let thrust = limber_runtime::Value::Id(limber_runtime::Id::new("Thrust"));
     assert_eq!(editor.instance().value("attack"), Some(thrust));
+}
+
+/// `burden`, then its subgraph `gait`, which plays in it.
+fn in_subgraph_s_tab() -> Editor {
+    let mut editor = Editor::on_sample("burden");
+    super::subgraphs::look_inside(&mut editor);
+    editor.click("Edit gait.graph.ron");
+    editor
+}
+
+#[test]
+fn the_tabs_come_back_in_their_order_but_for_a_file_that_is_gone() {
+    let mut editor = in_subgraph_s_tab();
+    for name in ["jump", "combat"] {
+        samples::find(name).unwrap().write(editor.folder.path()).unwrap();
+        editor.open_file(&format!("{name}.graph.ron"));
+    }
+    editor.click("Graph gait");
+    fs::remove_file(editor.path("jump.graph.ron")).unwrap();
+
+    let mut editor = editor.start_on_last_tabs("combat.graph.ron");
+    editor.frames(3);
+    assert_eq!(editor.graph_tabs(), ["burden", "gait", "combat"]);
+    assert!(editor.app().project().name() == "gait" && editor.shows("Back to burden"));
+    editor.label_with("jump.graph.ron");
+}
+
+#[test]
+fn a_restored_subgraph_plays_in_its_outer_graph_again() {
+    let mut editor = in_subgraph_s_tab();
+    editor.click("State Move");
+    editor.rename("Go");
+    editor.harness.input_mut().time = Some(editor.harness.ctx.time() + 3.0);
+    editor.frames(1);
+
+    let file = editor.path("gait.graph.ron");
+    drop(editor.harness);
+    let mut editor = Editor::start(editor.folder, &file);
+    editor.click("Restore");
+    editor.fill("Value of speed", "1.4");
+    editor.play(1.0);
+    assert_eq!(editor.graph_tabs(), ["burden", "gait"]);
+    assert_eq!(editor.states(), ["Free", "Free/Go"]);
+}
+
+#[test]
+fn escape_cancels_a_renaming_and_also_the_undoing_of_one() {
+    let mut editor = Editor::on_sample("combat");
+    fs::copy(editor.path("combat.graph.ron"), editor.path("second.graph.ron")).unwrap();
+    let before = editor.text();
+    let rename = |editor: &mut Editor| {
+        editor.choose("Edit", "Rename an ID everywhere…");
+        editor.choose("ID to rename", "D");
+        editor.enter("Thrust");
+    };
+    rename(&mut editor);
+    assert!(editor.shows("Only here") && !editor.shows("Renamed D to Thrust"));
+    editor.press(Key::Escape);
+    assert!(editor.text() == before && !editor.is_modified() && !editor.shows("Only here"));
+
+    rename(&mut editor);
+    editor.click("Only here");
+    assert!(editor.shows("Renamed D to Thrust") && !editor.read("second.graph.ron").contains("Thrust"));
+
+    editor.undo();
+    editor.redo();
+    editor.click("Rename and save");
+    editor.undo();
+    editor.click("Cancel");
+    assert!(editor.text().contains("Thrust") && !editor.is_modified() && !editor.shows("Only here"));
+}
+
+#[test]
+fn a_dataset_s_new_name_reaches_its_subgraph_s_namesake_and_the_tests() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.right_click("State Move");
+    editor.click("Extract to subgraph…");
+    editor.pick_file("moving");
+    let test =
+        r#"(version: 1, graph: "locomotion.graph.ron", script: [Dataset("heavy"), Play(1), State("Idle")])"#;
+    fs::write(editor.path("heavy.test.ron"), test).unwrap();
+    editor.click("Datasets tab");
+    editor.click("Dataset heavy");
+    editor.rename("laden");
+    editor.click("Rename and save");
+    limber_testing::assert_mentions(editor.read("heavy.test.ron"), &[r#"Dataset("laden")"#]);
+    assert!(editor.read("moving.graph.ron").contains(r#"Dataset(name: "laden""#));
+    editor.fill("Value of speed", "1.4");
+    editor.play(1.0);
+    assert!(editor.sampled_clips().contains(&"walk_heavy".into()));
+}
+
+#[test]
+fn a_slot_and_a_state_that_are_named_after_a_clip_follow_it_into_the_tests() {
+    let mut editor = Editor::on_mannequin();
+    editor.drag_clip("idle", (super::steps::GRAPH, 0.6, 0.5));
+    editor.drag_clip("jog", (super::steps::GRAPH, 0.8, 0.5));
+    editor.rename("Hurry");
+    editor.save();
+    editor.pick_file("mine");
+    let test = r#"(version: 1, graph: "mine.graph.ron", script: [Play(1), State("idle")])"#;
+    fs::write(editor.path("mine.test.ron"), test).unwrap();
+    for (clip, name) in [("idle", "stand"), ("jog", "trot")] {
+        editor.click(format!("Clip {clip}"));
+        editor.rename(name);
+        editor.click("Rename and save");
+        assert!(editor.text().contains(&format!("Slot(name: \"{name}\")")));
+    }
+    assert!(editor.shows("State stand") && editor.shows("State Hurry"));
+    assert!(editor.read("mine.test.ron").contains(r#"State("stand")"#));
+}
+
+#[test]
+fn a_subgraph_s_tab_lists_the_outer_graph_s_problems() {
+    let mut editor = Editor::on_sample("burden");
+    editor.drag_clip("jog", (super::steps::GRAPH, 0.8, 0.85));
+    let problem = editor.app().project().build().problems[0].clone();
+    let row = format!("{}: {}", editor.document().path(&problem.key), problem.text(editor.document()));
+    super::subgraphs::look_inside(&mut editor);
+    editor.click("Edit gait.graph.ron");
+    editor.click(editor.label_with("compiled, 1 warning"));
+    assert!(editor.shows("In burden, which plays this graph"));
+    editor.click(row);
+    assert!(editor.app().project().name() == "burden" && editor.shows("State jog"));
 }

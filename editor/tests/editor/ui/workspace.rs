@@ -116,3 +116,21 @@ fn the_plus_key_of_any_keyboard_enlarges_the_interface() {
         assert!(editor.harness.ctx.zoom_factor() > before);
     }
 }
+
+#[test]
+fn the_view_stays_when_the_pointer_goes_on_to_logic() {
+    let mut editor = Editor::on_sample("combat");
+    editor.resize(1366.0, 768.0);
+    editor.drag_clip("run", (GRAPH, 0.7, 0.95));
+    editor.click((GRAPH, 0.01, 0.02));
+    editor.leave();
+    let before = editor.rect("State A");
+    editor.click("Global transitions box");
+    editor.hover("Row 1");
+    editor.frames(3);
+    let after = editor.rect("State A");
+    assert!(
+        (after.width() - before.width()).abs() < 0.1 && after.max.distance(before.max) < 0.1,
+        "{before} {after}"
+    );
+}

@@ -238,3 +238,52 @@ fn typing_in_a_drop_down_leaves_the_inspector_where_it_is() {
     editor.click("foot_r");
     assert_eq!(editor.document().markup_of("walk").root_joint, "foot_r");
 }
+
+#[test]
+fn a_pause_holds_for_the_next_clip_that_is_picked() {
+    let mut editor = Editor::on_mannequin();
+    let moves = |editor: &mut Editor, clip: &str| {
+        editor.choose_clips(&[clip]);
+        let foot = editor.joint("foot_l");
+        editor.play(0.2);
+        editor.joint("foot_l") != foot
+    };
+    editor.click("Play or pause");
+    assert!(!moves(&mut editor, "walk") && !moves(&mut editor, "jog"));
+    editor.click("Play or pause the clip");
+    editor.click(("Timeline", 0.5, 0.05));
+    assert!(moves(&mut editor, "walk"), "scrubbing is no pause");
+}
+
+#[test]
+fn a_new_mark_goes_into_all_the_chosen_clips_and_only_a_common_one_is_changed_in_all() {
+    let mut editor = Editor::on_mannequin();
+    let jog = editor.document().markup_of("jog");
+    editor.choose_clips(&["jog", "walk"]);
+    editor.click(("Timeline", 0.25, 0.05));
+    editor.click("Add event");
+    editor.enter("dust");
+    editor.fill("Mark Time", "0.75");
+    let dust = |editor: &Editor, clip| {
+        editor.document().markup_of(clip).events.iter().find(|it| it.id.0 == "dust").map(|it| it.time)
+    };
+    // The walk lasts a second.
+    let model = editor.app().project().assets().unwrap().model().clone();
+    let expected = 0.75 * model.clips[model.find_clip("jog").unwrap()].duration;
+    assert!(dust(&editor, "walk") == Some(0.75) && (dust(&editor, "jog").unwrap() - expected).abs() < 0.001);
+    editor.click("Delete mark");
+    assert_eq!(editor.document().markup_of("jog"), jog);
+
+    editor.click("Add curve");
+    editor.enter("effort");
+    assert!(editor.document().markup_of("jog").curves.iter().any(|curve| curve.id == "effort"));
+
+    editor.choose_clips(&["walk"]);
+    editor.click("Marker right");
+    editor.fill("Mark Time", "0.4");
+    editor.choose_clips(&["jog", "walk"]);
+    editor.click("Marker right");
+    editor.fill("Mark Time", "0.3");
+    assert!(editor.document().markup_of("walk").markers.iter().any(|marker| marker.time == 0.3));
+    assert_eq!(editor.document().markup_of("jog").markers, jog.markers);
+}
