@@ -57,6 +57,8 @@ pub enum Action {
     /// Lets this graph play by itself again.
     LeaveHost,
     Preview(Control),
+    /// The same for the preview in which this graph plays, which may be its outer graph's.
+    LivePreview(Control),
     /// Gives up the build that is under way.
     CancelBuild,
     Command(Command),

@@ -20,7 +20,7 @@ use crate::theme;
 
 impl App {
     /// The commands whose keys were pressed in this frame.
-    pub(super) fn pressed_commands(&mut self, ui: &Ui) -> Vec<Action> {
+    pub(super) fn pressed_commands(&mut self, ui: &Ui) -> Vec<Command> {
         let typing = ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
         let is_lent = crate::widgets::are_shortcuts_lent(ui);
         let usable = Command::ALL
@@ -58,7 +58,7 @@ impl App {
                 });
             }
         });
-        commands.into_iter().map(Action::Command).collect()
+        commands
     }
 
     pub(super) fn carry_out(&mut self, ui: &Ui, action: Action) {
@@ -100,6 +100,10 @@ impl App {
                     Ok(()) => {}
                     Err(why) => self.notices.warn(why),
                 }
+            }
+            Action::LivePreview(control) => {
+                let playing = self.playing().id;
+                self.with_session(playing, |app| app.carry_out(ui, Action::Preview(control)));
             }
             Action::RenameId(from) => self.ask_to_rename_id(from),
             Action::ChooseClips(clips) => session.focus.clips = clips,

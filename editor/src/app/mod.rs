@@ -311,9 +311,15 @@ impl eframe::App for App {
         self.count_gestures(ui);
         self.advance(ui);
 
-        let mut actions = if self.dialog.is_none() { self.pressed_commands(ui) } else { Vec::new() };
+        let mut pressed = if self.dialog.is_none() { self.pressed_commands(ui) } else { Vec::new() };
+        let (was_typing, mut actions) = (ui.egui_wants_keyboard_input(), Vec::new());
         let (host, mut host_actions) = (self.playing_host(), Vec::new());
         let intent = self.draw(ui, [&mut actions, &mut host_actions]);
+        // A field that takes the keyboard in this frame also gets this frame's keys.
+        if !was_typing && ui.egui_wants_keyboard_input() {
+            pressed.retain(|command| !command.yields_to_text());
+        }
+        actions.splice(..0, pressed.into_iter().map(Action::Command));
         let naming = self.session.focus.renaming || ui.egui_wants_keyboard_input();
         self.others.iter_mut().chain([&mut self.session]).for_each(Session::end_frame);
         if actions

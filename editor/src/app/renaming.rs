@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui};
 use limber_debug::test::GraphTest;
 use limber_document::edit::{Renamed, Renamings};
+use limber_document::kinds::Dataset;
 use limber_document::{Document, Key, Scope};
 use limber_files::FileError;
 use limber_files::paths::{folder_of, real, relative, resolved};
@@ -196,7 +197,9 @@ impl App {
     /// Looks for the other files that have a name which has just been changed.
     pub(super) fn follow_renamings(&mut self) {
         let renamings = self.take_renamings();
-        if renamings.is_empty() {
+        // No other file can mean a new dataset by the name that it was made with.
+        let is_first_name = |new: &Key| self.project().document().get::<Dataset>(new).is_some();
+        if renamings.is_empty() || self.session.naming.as_ref().is_some_and(is_first_name) {
             return;
         }
         let project = self.project().clone();

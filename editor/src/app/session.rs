@@ -1,6 +1,6 @@
 //! One open graph: its project, its latest build, its preview, its panels, and the care of its files.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -255,7 +255,11 @@ impl Session {
             Follow::Nothing => {}
             Follow::Reveal(key) => self.focus.reveal(document, &key),
             Follow::Select(pane, keys) => {
-                self.focus.select(document, pane, keys.into_iter().map(Spot::Item).collect())
+                let spots: BTreeSet<Spot> = keys.into_iter().map(Spot::Item).collect();
+                // New things go downwards to where there is room, which may be out of sight.
+                let depth = |spot: &&Spot| document.position(spot).map(|at| at.y as i64);
+                self.focus.sought = spots.iter().max_by_key(depth).cloned();
+                self.focus.select(document, pane, spots)
             }
             Follow::Rename(key) => {
                 self.focus.reveal(document, &key);

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Popup, PopupKind, Pos2, Ui};
 use limber_document::edit::{Refusal, Transaction};
-use limber_document::kinds::{Conduit, Kind, State};
+use limber_document::kinds::{Conduit, IdParameter, Kind, State};
 use limber_document::{Content, Key, Override, Part, PinType, Scope, Spot};
 
 use crate::command::Command;
@@ -136,18 +136,21 @@ fn reach_by_name(ui: &mut Ui, cx: &mut Context<'_>) {
     let document = cx.document;
     let chosen = ui.menu_button(LABEL, |ui| {
         let ids = document.children(&Scope::Parameters).map(|(key, _)| key);
-        let mut parameters = ids.filter(|key| document.output(key) == Some(PinType::Id)).peekable();
-        if parameters.peek().is_none() {
-            ui.weak("Add an ID parameter first.");
-        }
-        parameters.find(|key| ui.button(document.title(key)).clicked()).cloned()
+        let mut parameters = ids.filter(|key| document.output(key) == Some(PinType::Id));
+        let known = parameters.find(|key| ui.button(document.title(key)).clicked()).cloned();
+        known.map(Some).or_else(|| ui.button("A new parameter").clicked().then_some(None))
     });
-    if let Some(parameter) = chosen.inner.flatten() {
+    if let Some(known) = chosen.inner.flatten() {
         let mut states = cx.focus.chosen(document);
         states.retain(|key| document.get::<State>(key).is_some());
         states.sort_by_key(|state| document.title(state));
-        cx.edit(LABEL, move |edit| {
-            states.iter().try_for_each(|state| edit.reach_by_name(state, &parameter).map(drop))
+        cx.edit_then(LABEL, move |edit| {
+            let parameter = known.clone().unwrap_or_else(|| {
+                let name = edit.unused_name(&Scope::Parameters, "action");
+                edit.add(&Scope::Parameters, IdParameter { name, ..IdParameter::default() })
+            });
+            states.iter().try_for_each(|state| edit.reach_by_name(state, &parameter).map(drop))?;
+            Ok(if known.is_some() { Follow::Nothing } else { Follow::Rename(parameter) })
         });
     }
 }

@@ -170,7 +170,7 @@ impl Making {
     }
 }
 
-/// States go in columns of three. Nodes go in one column, and into the inputs of the node that they are
+/// States go in columns. Nodes go in one column, and into the inputs of the node that they are
 /// dropped on.
 fn several(
     edit: &mut Transaction<'_>,

@@ -30,6 +30,11 @@ pub fn grows_leftwards(parameter: &str) -> bool {
     matches!(parameter, "direction" | "aim_yaw")
 }
 
+/// The ends of a parameter's range as they lie on a slider or a pad.
+pub fn left_to_right<T>(parameter: &str, [min, max]: [T; 2]) -> [T; 2] {
+    if grows_leftwards(parameter) { [max, min] } else { [min, max] }
+}
+
 /// What a plot has across it. An angle to the character's left lies on the left.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Across {

@@ -49,16 +49,21 @@ impl Transaction<'_> {
         clips: &[String],
         at: Vec2,
     ) -> Result<Vec<Key>, Refusal> {
-        const CELL: Vec2 = Vec2::new(250.0, 90.0);
+        /// Between two states there is room for an arrow, and across also for its condition.
+        const GAP: Vec2 = Vec2::new(120.0, 40.0);
         let canvas = machine.scope(Part::States);
         self.settle(&canvas);
-        let rows = (clips.len() as f32 * 2.0).sqrt().max(3.0) as usize;
-        let cell = |index: usize| Vec2::new((index / rows) as f32, (index % rows) as f32) * CELL;
-        let size = Vec2::new(clips.len().div_ceil(rows) as f32, rows.min(clips.len()) as f32) * CELL;
-        let block = Frame { min: at - CELL / 4.0, size }.clear_of(&arrange::blockers(self, &canvas), false);
+        let blockers = arrange::blockers(self, &canvas);
         let states = self.add_clip_states(machine, clips)?;
+        let sizes = states.iter().map(|state| arrange::size(self, &canvas, &state.clone().into()));
+        let largest = sizes.fold(Vec2::ZERO, Vec2::max);
+        let rows = (clips.len() as f32 * 2.0).sqrt().max(4.0) as usize;
+        let cell = |index: usize| Vec2::new((index / rows) as f32, (index % rows) as f32) * (largest + GAP);
+        let counts = Vec2::new(clips.len().div_ceil(rows) as f32, rows.min(clips.len()) as f32);
+        let block = Frame { min: at - largest / 2.0, size: counts * (largest + GAP) - GAP };
+        let corner = block.clear_of(&blockers, false).min;
         for (index, state) in states.iter().enumerate() {
-            self.place(state.clone().into(), block.min + cell(index));
+            self.place(state.clone().into(), corner + cell(index));
         }
         Ok(states)
     }

@@ -14,6 +14,16 @@ impl Document {
         assets.model().find_clip(name).is_some() || self.sources().made.contains_key(name)
     }
 
+    /// The clips that have been cut from a take. An additive copy of the whole of it is none.
+    pub fn cuts_of<'a>(&'a self, take: &str) -> impl Iterator<Item = &'a String> {
+        let whole = self.markup_of(take);
+        let is_copy = move |it: ClipMarkup| {
+            it.additive != whole.additive && (it.start, it.end) == (whole.start, whole.end)
+        };
+        let made = self.sources().made.iter().filter(move |(_, made)| made.of == take && !made.mirrored);
+        made.map(|(name, _)| name).filter(move |name| !is_copy(self.markup_of(name)))
+    }
+
     /// Says why a clip cannot be given a name, if it cannot.
     pub fn check_clip_name(&self, assets: &Assets, clip: &str, name: &str) -> Result<(), Refusal> {
         // Markup that a vanished clip has left behind keeps its name too.
@@ -45,8 +55,7 @@ impl Transaction<'_> {
             assets.model().clips[assets.model().find_clip(take).ok_or_else(Refusal::gone)?].duration;
         let mut markup = self.markup_of(take);
         let [first, last] = markup.span(duration);
-        let cuts = self.sources().made.iter().filter(|(_, made)| made.of == take && !made.mirrored);
-        let ends: Vec<f32> = cuts.map(|(cut, _)| self.markup_of(cut).span(duration)[1]).collect();
+        let ends: Vec<f32> = self.cuts_of(take).map(|cut| self.markup_of(cut).span(duration)[1]).collect();
         // A time that has been snapped to a frame stays on it.
         let frame = time * assets.frame_rate(take);
         let time = if (frame - frame.round()).abs() < 1e-3 { time } else { (time * 1000.0).round() / 1000.0 };

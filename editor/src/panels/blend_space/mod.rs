@@ -8,7 +8,7 @@ use limber_document::reflect::Input;
 use limber_runtime::Value;
 use limber_runtime::parts::BlendSpacePlot;
 
-use crate::context::{Context, Dragged};
+use crate::context::{Action, Context, Dragged};
 use crate::preview::Control;
 use crate::theme;
 use crate::widgets::dropping::Offer;
@@ -24,16 +24,17 @@ pub struct BlendSpaceView {
     held: Option<Extent>,
 }
 
-/// The float parameter that is wired straight to an axis.
+/// The float parameter that is wired straight to an axis. In a subgraph's tab it is the outer graph's.
 fn parameter<'a>(cx: &Context<'a>, input: &Input<f32>) -> Option<(&'a Key, &'a FloatParameter)> {
-    let key = cx.document.parameter_behind(input.source.as_ref().filter(|_| cx.host.is_none())?)?;
-    Some((key, cx.document.get(key)?))
+    let document = cx.host.map_or(cx.document, |host| host.project.document());
+    let key = document.parameter_behind(&cx.live_key(input.source.as_ref()?))?;
+    Some((key, document.get(key)?))
 }
 
 fn value(cx: &Context<'_>, input: &Input<f32>) -> f32 {
     let live = match parameter(cx, input) {
         Some((_, parameter)) => {
-            cx.preview.character.instance.as_ref().and_then(|it| it.value(&parameter.name))
+            cx.live().character.instance.as_ref().and_then(|it| it.value(&parameter.name))
         }
         None => input.source.as_ref().and_then(|source| cx.value(source)),
     };
@@ -161,7 +162,9 @@ fn move_cursor(cx: &mut Context<'_>, key: &Key, space: &BlendSpace, mut to: Vec2
     let mut edited = space.clone();
     for (input, value) in [(&mut edited.x, to.x), (&mut edited.y, to.y)] {
         match parameter(cx, input) {
-            Some((parameter, _)) => cx.control(Control::Set(parameter.clone(), Value::Float(value))),
+            Some((parameter, _)) => {
+                cx.act(Action::LivePreview(Control::Set(parameter.clone(), Value::Float(value))))
+            }
             None if input.source.is_none() => input.constant = value,
             None => {}
         }

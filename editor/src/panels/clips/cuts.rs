@@ -9,8 +9,7 @@ use crate::widgets::{named, text};
 
 /// Each cut of a take of this `duration`, with its start and its end.
 pub fn of<'a>(cx: &Context<'a>, take: &str, duration: f32) -> Vec<(&'a String, [f32; 2])> {
-    let cuts = cx.document.sources().made.iter().filter(|(_, made)| made.of == take && !made.mirrored);
-    cuts.map(|(cut, _)| (cut, cx.document.markup_of(cut).span(duration))).collect()
+    cx.document.cuts_of(take).map(|cut| (cut, cx.document.markup_of(cut).span(duration))).collect()
 }
 
 /// A click on one goes to it.

@@ -230,7 +230,8 @@ fn move_to_group(cx: &mut Context<'_>, key: Key, group: String) {
 }
 
 fn slider<T: egui::emath::Numeric>(ui: &mut Ui, number: &mut T, [min, max]: [T; 2], name: &str) -> bool {
-    let slider = egui::Slider::new(number, min..=max)
+    let [left, right] = widgets::plane::left_to_right(name, [min, max]);
+    let slider = egui::Slider::new(number, left..=right)
         .clamping(egui::SliderClamping::Never)
         .show_value(false)
         .max_decimals(2)

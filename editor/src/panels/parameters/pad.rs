@@ -18,8 +18,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Context<'_>, across: &Key) -> Option<()
     let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
     let response = widgets::named(response, &format!("Pad for {} and {}", x.name, y.name));
     // The rectangle of values is upside down, so that greater values lie higher.
-    let [left, right] =
-        if widgets::plane::grows_leftwards(&x.name) { [x.max, x.min] } else { [x.min, x.max] };
+    let [left, right] = widgets::plane::left_to_right(&x.name, [x.min, x.max]);
     let to_pad =
         RectTransform::from_to(Rect::from_min_max(pos2(left, y.max), pos2(right, y.min)), area.shrink(7.0));
 

@@ -142,3 +142,26 @@ fn the_minimap_of_a_large_canvas_moves_the_view_and_nothing_else() {
     assert!(editor.rect("State E").contains(editor.rect(GRAPH).center()));
     assert!(editor.text() == text && editor.shows(&selected));
 }
+
+#[test]
+fn clips_that_are_dropped_together_land_apart_and_in_sight_however_long_their_names() {
+    use super::steps::GRAPH;
+
+    let mut editor = Editor::on_mannequin();
+    let names = ["idle", "walk", "jog", "run", "wave"].map(|clip| {
+        let name = format!("{clip}_of_a_knight_with_a_heavy_shield");
+        editor.choose_clips(&[clip]);
+        editor.rename(&name);
+        if editor.shows("Only here") {
+            editor.click("Only here");
+        }
+        name
+    });
+    editor.fill("Find a clip", "knight");
+    editor.drag_clips(&names.each_ref().map(String::as_str), (GRAPH, 0.45, 0.85));
+    let states = names.map(|name| editor.rect(&format!("State {name}")));
+    for (index, state) in states.iter().enumerate() {
+        assert!(editor.rect(GRAPH).contains(state.center()) && state.height() > 40.0, "{state}");
+        assert!(states[..index].iter().all(|other| !other.intersects(*state)), "{states:?}");
+    }
+}

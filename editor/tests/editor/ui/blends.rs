@@ -83,7 +83,7 @@ fn an_additive_aim_blend_turns_the_body_on_top_of_what_plays() {
     editor.choose_clips(&AIMS);
     editor.choose("Build", "Build aim blend…");
     editor.click("Build it");
-    assert!(editor.shows("Node Aim"));
+    assert!(editor.shows("Node Aim") && editor.shows("Timeline") && !editor.shows("Cut aim_down_additive"));
     editor.click("Step one frame");
     assert_eq!(editor.states(), ["Idle"]);
     assert!(editor.joint("hand_r").distance(hand) < 0.01, "aiming ahead adds nothing");
@@ -170,7 +170,7 @@ fn a_transition_is_made_inertial_and_then_plays_only_its_target() {
 #[test]
 fn a_tap_on_a_slider_s_track_moves_it() {
     let mut editor = Editor::on_sample("strafe");
-    editor.tap(("Slider for aim_yaw", 0.99, 0.5));
+    editor.tap(("Slider for aim_yaw", 0.01, 0.5));
     assert_eq!(float(&editor, "aim_yaw"), 60.0);
 }
 

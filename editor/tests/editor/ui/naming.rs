@@ -46,3 +46,30 @@ fn a_condition_can_ask_that_an_id_is_not_its_default() {
         editor.instance().activity().nodes.contains_key(&jog)
     }));
 }
+
+#[test]
+fn a_key_that_comes_as_a_field_takes_the_keyboard_is_no_shortcut() {
+    use eframe::egui::{Event, Key, Modifiers};
+
+    let mut editor = Editor::on_sample("locomotion");
+    editor.click("State Idle");
+    for key in [Key::F2, Key::Delete] {
+        let modifiers = Modifiers::NONE;
+        let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+        editor.harness.input_mut().events.push(press);
+        editor.frames(1);
+    }
+    editor.enter("Rest");
+    assert!(editor.shows("State Rest"));
+}
+
+#[test]
+fn a_new_dataset_s_first_name_concerns_no_other_file() {
+    let mut editor = Editor::on_sample("locomotion");
+    let text = editor.text().replace("name: \"heavy\"", "name: \"dataset\"");
+    std::fs::write(editor.path("other.graph.ron"), text).unwrap();
+    editor.click("Datasets tab");
+    editor.click(editor.label_with("Derive"));
+    editor.enter("orc");
+    assert!(editor.shows("Dataset orc") && !editor.shows("Only here"));
+}

@@ -160,3 +160,20 @@ fn a_file_that_changes_on_disk_is_reloaded() {
     editor.wait_until(|editor| editor.shows("State Standing"));
     assert!(!editor.is_modified());
 }
+
+#[test]
+fn a_plot_in_a_subgraph_s_tab_steers_the_outer_graph() {
+    let mut editor = Editor::on_mannequin();
+    editor.choose_clips(&["walk", "walk_left", "walk_right"]);
+    editor.run_from_palette("build strafe");
+    editor.click("Build it");
+    editor.right_click("State Strafe");
+    editor.click("Extract to subgraph…");
+    editor.pick_file("legs");
+    editor.click("Edit legs.graph.ron");
+    editor.click("Node Blend space");
+    let left = editor.rect("Sample walk_left").center() + vec2(0.0, 20.0);
+    editor.click(left);
+    assert!(editor.shows("Back to mannequin"));
+    assert_eq!(editor.instance().value("direction"), Some(limber_runtime::Value::Float(90.0)));
+}

@@ -196,3 +196,15 @@ fn a_name_that_starts_with_a_digit_needs_no_quotes_and_its_parameter_is_offered_
     editor.click("ID");
     assert!(editor.shows("When attack is 1H_Chop"));
 }
+
+#[test]
+fn states_are_reached_by_their_names_through_a_parameter_that_is_made_for_it() {
+    let mut editor = Editor::on_mannequin();
+    editor.drag_clips(&["idle", "jog"], (super::steps::GRAPH, 0.6, 0.3));
+    editor.right_click("State jog");
+    editor.choose_in_submenu("Reach when an ID is its name", "A new parameter");
+    editor.enter("gait");
+    editor.choose("Value of gait", "jog");
+    editor.play(0.5);
+    assert_eq!(editor.states(), ["jog"]);
+}
