@@ -82,7 +82,9 @@ impl Browser {
         current: Option<&String>,
     ) -> bool {
         self.catalogue.follow(cx.project, assets);
-        let sought = self.find_sought();
+        // A new search starts at its first row.
+        let is_new_search = self.listing.2.search != self.query.search;
+        let sought = self.find_sought().or(is_new_search.then_some(0));
         let selected = cx.focus.clips.iter().chain(current.filter(|_| cx.focus.clips.is_empty()));
         let table = Table::new(ui, selected.map(String::as_str).collect());
         table.titles(ui, [self.listing.0.clips.len(), self.catalogue.entries.len()], &mut self.query);

@@ -287,3 +287,13 @@ fn a_new_mark_goes_into_all_the_chosen_clips_and_only_a_common_one_is_changed_in
     assert!(editor.document().markup_of("walk").markers.iter().any(|marker| marker.time == 0.3));
     assert_eq!(editor.document().markup_of("jog").markers, jog.markers);
 }
+
+#[test]
+fn a_new_search_starts_at_the_top() {
+    let mut editor = Editor::on_mannequin();
+    editor.choose_clips(&["wave"]);
+    editor.rename("zigzag");
+    editor.fill("Find a clip", "a");
+    let (title, first) = (editor.rect("Sort by name"), editor.rect("Group mannequin.glb"));
+    assert!(first.center().y > title.bottom());
+}
