@@ -291,9 +291,13 @@ fn a_new_mark_goes_into_all_the_chosen_clips_and_only_a_common_one_is_changed_in
 #[test]
 fn a_new_search_starts_at_the_top() {
     let mut editor = Editor::on_mannequin();
-    editor.choose_clips(&["wave"]);
+    editor.fill("Find a clip", "_");
+    let first = format!("Clip {}", listed(&editor)[0]);
+    let top = editor.rect(&first);
+    // The list scrolls to a new name.
+    let last = editor.app().project().assets().unwrap().model().clips.last().unwrap().name.clone();
+    editor.choose_clips(&[&last]);
     editor.rename("zigzag");
-    editor.fill("Find a clip", "a");
-    let (title, first) = (editor.rect("Sort by name"), editor.rect("Group mannequin.glb"));
-    assert!(first.center().y > title.bottom());
+    editor.fill("Find a clip", "_");
+    assert_eq!(editor.rect(&first), top);
 }
