@@ -230,12 +230,13 @@ fn move_to_group(cx: &mut Context<'_>, key: Key, group: String) {
 }
 
 fn slider<T: egui::emath::Numeric>(ui: &mut Ui, number: &mut T, [min, max]: [T; 2], name: &str) -> bool {
-    let slider = egui::Slider::new(number, min..=max)
+    let [left, right] = widgets::plane::left_to_right(name, [min, max]);
+    let slider = egui::Slider::new(number, left..=right)
         .clamping(egui::SliderClamping::Never)
         .show_value(false)
         .max_decimals(2)
         .smart_aim(false);
-    let slid = named(ui.add(slider), &format!("Slider for {name}")).changed();
+    let slid = widgets::slider(ui, slider, &format!("Slider for {name}")).changed();
     let speed = (max.to_f64() - min.to_f64()).abs() / 300.0;
     let field = DragValue::new(number)
         .speed(speed)
