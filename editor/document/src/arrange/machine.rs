@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashSet};
 use glam::Vec2;
 
-use super::{Frame, Frames, size};
+use super::{Frame, Frames, cycles, size};
 use crate::kinds::{Conduit, StateMachine, Transition};
 use crate::{Document, Key, Part, Scope, Spot};
 
@@ -21,6 +21,11 @@ const ZIGZAG: Vec2 = Vec2::new(20.0, 160.0);
 
 /// The most states that stand in a row under the flow.
 const MOST_ASIDE: usize = 5;
+/// The same beside cycles, which the arrows of a longer row would cross.
+const MOST_ASIDE_OF_CYCLES: usize = 2;
+
+/// From one row to the next in a machine with cycles, which is tall enough without the room of a fan.
+const CYCLE_PITCH: f32 = 110.0;
 
 /// The conduits that can be taken, by the numbers of their states.
 struct Flow {
@@ -102,11 +107,16 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
         entry.into_iter().chain(beginnings).chain(globals.filter_map(|(_, global)| number(global.to.get())));
     let mut columns: Vec<Vec<Spot>> =
         vec![spots.iter().filter(|spot| spot.key().is_none()).cloned().collect()];
+    // A single cycle reads best from left to right. Several would cross each other on their way back.
+    let cycles = entry.map(|entry| cycles::find(&flow.onward, entry));
+    let cycles = cycles.filter(|cycles| cycles.len() > 1).unwrap_or_default();
+    cycles.iter().flatten().for_each(|&state| flow.columns[state] = Some(2));
     // Actions that global transitions start, and that only lead back to the entry state, stand clear of the flow.
     let is_aside =
         |&state: &usize| !is_led_to[state] && entry.is_some_and(|entry| flow.onward[state] == [entry]);
     let mut aside: Vec<usize> = (0..states.len()).filter(is_aside).collect();
-    if aside.len() > MOST_ASIDE || entry.is_none_or(|entry| flow.onward[entry].is_empty()) {
+    let most_aside = if cycles.is_empty() { MOST_ASIDE } else { MOST_ASIDE_OF_CYCLES };
+    if aside.len() > most_aside || entry.is_none_or(|entry| flow.onward[entry].is_empty()) {
         aside.clear();
     }
     aside.iter().for_each(|&state| flow.columns[state] = Some(1));
@@ -138,7 +148,10 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
         let width = sizes.iter().map(|size| size.x).fold(0.0, f32::max);
         // Arrows that fan out, and perhaps come back, need more room between them for their conditions.
         let is_fan = |column: &Vec<Spot>| FANS.contains(&column.len()) && !ways.is_empty();
-        let pitch = 50.0 + GAP.y + if is_fan(column) { FAN_ROOM.y } else { 0.0 };
+        let pitch = match cycles.is_empty() {
+            true => 50.0 + GAP.y + if is_fan(column) { FAN_ROOM.y } else { 0.0 },
+            false => CYCLE_PITCH,
+        };
         let first = if index == 0 { 0.0 } else { drop - pitch * (column.len() as f32 - 1.0) / 2.0 };
         for (row, (spot, size)) in column.iter().zip(sizes).enumerate() {
             let centre = Vec2::new(left + width / 2.0, first + row as f32 * pitch);
@@ -155,6 +168,8 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
         left += width
             + if index == 0 {
                 50.0
+            } else if index == 1 && !cycles.is_empty() {
+                GAP.x + FAN_ROOM.x
             } else if zigzags {
                 ZIGZAG.x
             } else if columns.get(index + 1).is_some_and(is_fan) {
@@ -164,7 +179,22 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
             };
     }
 
-    let top = frames.values().map(|frame| frame.max().y).fold(0.0, f32::max) + GAP.y;
+    // Cycles leave the room under the entry state free.
+    let mut aside_width = f32::INFINITY;
+    if let Some(entry) = entry.filter(|_| !cycles.is_empty()) {
+        let spot = |&state: &usize| Spot::from(states[state].clone());
+        let cycles: Vec<Vec<Spot>> = cycles.iter().map(|cycle| cycle.iter().map(spot).collect()).collect();
+        let left = frames[&spot(&entry)].max().x + GAP.x + FAN_ROOM.x;
+        place_cycles(document, scope, &cycles, left, &mut frames);
+        aside_width = left;
+    }
+
+    let top = frames
+        .values()
+        .filter(|frame| frame.min.x < aside_width)
+        .map(|frame| frame.max().y)
+        .fold(0.0, f32::max)
+        + GAP.y;
     let mut left = 0.0;
     for spot in aside.into_iter().map(|state| Spot::from(states[state].clone())) {
         let size = size(document, scope, &spot);
@@ -172,4 +202,27 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
         left += size.x + GAP.y;
     }
     frames
+}
+
+/// Stacks cycles from `left` on, by turns above and below the states that stand there.
+fn place_cycles(document: &Document, scope: &Scope, cycles: &[Vec<Spot>], left: f32, frames: &mut Frames) {
+    let middles = || frames.values().filter(|it| it.max().x > left).map(|it| it.min.y + it.size.y / 2.0);
+    let mut top = middles().reduce(f32::min).unwrap_or(CYCLE_PITCH / 2.0);
+    let mut bottom = middles().reduce(f32::max).unwrap_or(-CYCLE_PITCH / 2.0);
+    for (number, cycle) in cycles.iter().enumerate() {
+        let first_row = if number % 2 == 0 {
+            top -= 2.0 * CYCLE_PITCH;
+            top
+        } else {
+            bottom += 2.0 * CYCLE_PITCH;
+            bottom - CYCLE_PITCH
+        };
+        let width = cycle.iter().map(|spot| size(document, scope, spot).x).fold(0.0, f32::max);
+        let pitch = Vec2::new(width + GAP.x, CYCLE_PITCH);
+        for (index, spot) in cycle.iter().enumerate() {
+            let centre = Vec2::new(left + width / 2.0, first_row) + cycles::cell(index, cycle.len()) * pitch;
+            let size = size(document, scope, spot);
+            frames.insert(spot.clone(), Frame { min: (centre - size / 2.0).round(), size });
+        }
+    }
 }

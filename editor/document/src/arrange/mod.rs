@@ -1,5 +1,6 @@
 //! Where things stand on a canvas: their sizes, and a tidy place for those that have none stored.
 
+mod cycles;
 mod machine;
 mod nodes;
 mod rows;

@@ -165,3 +165,33 @@ fn clips_that_are_dropped_together_land_apart_and_in_sight_however_long_their_na
         assert!(states[..index].iter().all(|other| !other.intersects(*state)), "{states:?}");
     }
 }
+
+#[test]
+fn tidy_crosses_no_arrows_of_two_chains_that_return_to_the_entry_state() {
+    let mut editor = Editor::on_mannequin();
+    editor.resize(1600.0, 900.0);
+    editor.drag_clip("idle", (GRAPH, 0.4, 0.45));
+    let mut arrows = Vec::new();
+    for (chain, y) in [(["walk", "jog", "run"], 0.27), (["jump_takeoff", "jump_flight", "crouch_idle"], 0.65)]
+    {
+        for (clip, x) in chain.into_iter().zip([0.35, 0.6, 0.85]) {
+            editor.drag_clip(clip, (GRAPH, x, y));
+        }
+        arrows.extend(["idle"].into_iter().chain(chain).zip(chain.into_iter().chain(["idle"])));
+    }
+    for (from, to) in &arrows {
+        editor.join(&format!("State {from}"), &format!("State {to}"));
+        editor.click((GRAPH, 0.01, 0.5));
+    }
+    editor.press_with(Modifiers::COMMAND, Key::L);
+
+    // Two segments cross if each has the other's ends on opposite sides.
+    let centre = |state| frame(&editor, state).center();
+    let separates = |(a, b), (c, d)| {
+        let side = |state| (centre(b) - centre(a)).rot90().dot(centre(state) - centre(a));
+        side(c) * side(d) < 0.0
+    };
+    for (&one, &other) in arrows.iter().flat_map(|one| arrows.iter().map(move |other| (one, other))) {
+        assert!(!(separates(one, other) && separates(other, one)), "{one:?} crosses {other:?}");
+    }
+}
