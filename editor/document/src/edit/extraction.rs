@@ -71,6 +71,15 @@ impl Document {
             }
             graph.set_item(key, Some(copy));
         }
+        // A pad is no reason to take a parameter along, but it stays where both of its parameters go.
+        for (key, item) in self.children(&Scope::Parameters) {
+            if let Kind::Float(float) = &item.kind
+                && float.pad_with.get().is_some_and(|partner| graph.item(partner).is_some())
+                && graph.item(key).is_some()
+            {
+                graph.set_item(key.clone(), Some(Item::new(Scope::Parameters, item.rank, item.kind.clone())));
+            }
+        }
         for (key, item) in self.children(&Scope::Datasets) {
             let Some(Dataset { name, parent, slots, .. }) = self.get::<Dataset>(key).cloned() else {
                 continue;

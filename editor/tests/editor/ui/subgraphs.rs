@@ -177,3 +177,15 @@ fn a_plot_in_a_subgraph_s_tab_steers_the_outer_graph() {
     assert!(editor.shows("Back to mannequin"));
     assert_eq!(editor.instance().value("direction"), Some(limber_runtime::Value::Float(90.0)));
 }
+
+#[test]
+fn an_extracted_strafe_has_its_pad_when_it_plays_by_itself() {
+    let mut editor = Editor::on_mannequin();
+    editor.choose_clips(&["walk", "walk_left", "walk_right"]);
+    editor.run_from_palette("build strafe");
+    editor.click("Build it");
+    editor.right_click("State Strafe");
+    editor.click("Extract to subgraph…");
+    editor.pick_file("legs");
+    assert!(editor.restart_on("legs.graph.ron").shows("Pad for direction and speed"));
+}
