@@ -39,8 +39,10 @@ impl Transaction<'_> {
         space.sort()?;
         self.build_pose(scope, space.name, at, |edit, scope| {
             let is_new = edit.named(&Scope::Parameters, &space.parameters[0].name).is_none();
-            let [x, y] =
-                [edit.float_parameter(&space.parameters[0])?, edit.float_parameter(&space.parameters[1])?];
+            let mut parameter = |axis: usize| {
+                edit.float_parameter(&space.parameters[axis], space.points.iter().map(|point| point.1[axis]))
+            };
+            let [x, y] = [parameter(0)?, parameter(1)?];
             if is_new && edit.get::<FloatParameter>(&y).is_some() {
                 edit.update(&x, |x: &mut FloatParameter| x.pad_with = y.clone().into())?;
             }
@@ -108,15 +110,20 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    fn float_parameter(&mut self, wanted: &FloatParameter) -> Result<Key, Refusal> {
+    /// Finds or adds an axis's parameter. A range that has been set is kept, unless it reaches none of the `samples`.
+    fn float_parameter(
+        &mut self,
+        wanted: &FloatParameter,
+        mut samples: impl Iterator<Item = f32>,
+    ) -> Result<Key, Refusal> {
         match self.named(&Scope::Parameters, &wanted.name) {
             None => Ok(self.add(&Scope::Parameters, wanted.clone())),
             Some(key) if self.output(key).is_some_and(|gives| PinType::Float.accepts(gives)) => {
                 let (key, usual) = (key.clone(), FloatParameter::default());
-                if self
-                    .get(&key)
-                    .is_some_and(|it: &FloatParameter| (it.min, it.max) == (usual.min, usual.max))
-                {
+                if self.get(&key).is_some_and(|it: &FloatParameter| {
+                    (it.min, it.max) == (usual.min, usual.max)
+                        || !samples.any(|sample| (it.min..=it.max).contains(&sample))
+                }) {
                     self.widen_slider(&key, [wanted.min, wanted.max])?;
                 }
                 Ok(key)

@@ -215,3 +215,18 @@ fn a_strafe_of_clips_made_in_place_travels_and_takes_the_place_of_the_state_s_cl
         (Vec3::ZERO, vec!["idle".into()])
     );
 }
+
+#[test]
+fn a_strafe_extends_a_slider_that_reaches_none_of_its_clips() {
+    use limber_document::kinds::FloatParameter;
+
+    let mut editor = Editor::on_mannequin();
+    editor.add_parameter("Float", "speed");
+    editor.fill("Max", "0.5");
+    editor.choose_clips(&["walk", "walk_left", "walk_right"]);
+    editor.run_from_palette("build strafe");
+    editor.click("Build it");
+    let speed = editor.document().named(&limber_document::Scope::Parameters, "speed").unwrap();
+    // The mannequin walks at 1.4 m/s.
+    assert!((editor.document().get::<FloatParameter>(speed).unwrap().max - 1.4).abs() < 0.1);
+}
