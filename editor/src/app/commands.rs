@@ -22,7 +22,10 @@ impl App {
     /// The commands whose keys were pressed in this frame.
     pub(super) fn pressed_commands(&mut self, ui: &Ui) -> Vec<Command> {
         let typing = ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(ui.ctx());
-        let is_lent = crate::widgets::are_shortcuts_lent(ui);
+        // In a slow frame, a space or a Delete can arrive together with the first letters of a text.
+        let is_word = |event: &egui::Event| matches!(event, egui::Event::Text(text) if text != " ");
+        let is_lent =
+            crate::widgets::are_shortcuts_lent(ui) && !ui.input(|input| input.events.iter().any(is_word));
         let usable = Command::ALL
             .iter()
             .filter(|command| !typing || !command.yields_to_text() || (is_lent && !command.is_typed()));

@@ -208,3 +208,24 @@ fn states_are_reached_by_their_names_through_a_parameter_that_is_made_for_it() {
     editor.play(0.5);
     assert_eq!(editor.states(), ["jog"]);
 }
+
+#[test]
+fn a_space_among_a_condition_s_first_letters_does_not_pause() {
+    use eframe::egui::{Event, Key, Modifiers};
+
+    let mut editor = Editor::on_sample("combat");
+    editor.drag_clip("jog", ("Graph canvas", 0.7, 0.06));
+    editor.join("State B", "State jog");
+    let space = Event::Key {
+        key: Key::Space,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    editor.harness.input_mut().events.extend([Event::Text("fully".into()), space, Event::Text(" in".into())]);
+    editor.frames(3);
+    let before = editor.instance().time();
+    editor.play(0.5);
+    assert!(editor.instance().time() > before + 0.4);
+}
