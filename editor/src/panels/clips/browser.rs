@@ -86,7 +86,7 @@ impl Browser {
         let is_new_search = self.listing.2.search != self.query.search;
         let sought = self.find_sought().or(is_new_search.then_some(0));
         let selected = cx.focus.clips.iter().chain(current.filter(|_| cx.focus.clips.is_empty()));
-        let table = Table::new(ui, selected.map(String::as_str).collect());
+        let table = Table::new(ui, &self.catalogue.entries, selected.map(String::as_str).collect());
         table.titles(ui, [self.listing.0.clips.len(), self.catalogue.entries.len()], &mut self.query);
 
         let (listing, mut outcome) = (std::mem::take(&mut self.listing.0), Outcome::default());

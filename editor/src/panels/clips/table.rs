@@ -26,8 +26,9 @@ const COLUMNS: [(Column, &str, f32, &str); 7] = [
     (Column::Error, "Error", 54.0, "The furthest that it is from its source once it is compressed."),
 ];
 const NARROWEST_NAME: f32 = 120.0;
-/// What the name gains before there is room for the size and the error, for which clips have to be compressed.
-const WIDER_NAME: f32 = 20.0;
+/// The least and the most that the name gains before there is room for the size and the error, for which clips have to
+/// be compressed. Long names gain more.
+const WIDER_NAME: [f32; 2] = [20.0, 120.0];
 const INDENT: f32 = 10.0;
 const ICON_WIDTH: f32 = 22.0;
 
@@ -44,10 +45,14 @@ pub fn name_indent(depth: u8) -> f32 {
 
 impl<'a> Table<'a> {
     /// With the columns that `ui` has room for.
-    pub fn new(ui: &Ui, selected: HashSet<&'a str>) -> Self {
+    pub fn new(ui: &Ui, entries: &[Entry], selected: HashSet<&'a str>) -> Self {
+        let longest = entries.iter().map(|entry| entry.name.as_str()).max_by_key(|name| name.len());
+        let font = FontId::proportional(theme::BODY_SIZE);
+        let needed = ICON_WIDTH + text::width(ui.painter(), longest.unwrap_or_default(), &font);
+        let gain = (needed - NARROWEST_NAME).clamp(WIDER_NAME[0], WIDER_NAME[1]);
         let mut room = ui.available_width() - theme::PANEL_MARGIN.sum().x - NARROWEST_NAME;
         let fitting = COLUMNS.into_iter().take_while(|column| {
-            room -= column.2 + if column.0 == Column::Size { WIDER_NAME } else { 0.0 };
+            room -= column.2 + if column.0 == Column::Size { gain } else { 0.0 };
             room >= 0.0 || matches!(column.0, Column::Length | Column::Loop)
         });
         Self { columns: fitting.collect(), selected }

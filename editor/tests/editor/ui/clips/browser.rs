@@ -301,3 +301,13 @@ fn a_new_search_starts_at_the_top() {
     editor.fill("Find a clip", "_");
     assert_eq!(editor.rect(&first), top);
 }
+
+#[test]
+fn the_size_column_gives_way_to_long_names() {
+    let mut editor = Editor::on_mannequin();
+    editor.resize(1600.0, 900.0);
+    assert!(editor.shows("Sort by size"));
+    editor.choose_clips(&["wave"]);
+    editor.rename("knight_1H_Melee_Attack_Slice_Horizontal");
+    assert!(editor.shows("Sort by uses") && !editor.shows("Sort by size"));
+}
