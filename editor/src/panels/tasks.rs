@@ -12,7 +12,7 @@ use crate::widgets::fields::{dropdown, options};
 use crate::widgets::{self, ListRow};
 use crate::words::counted;
 
-const DETAILS: [(Detail, &str); 6] = [
+pub(super) const DETAILS: [(Detail, &str); 6] = [
     (Detail::Full, "Everything"),
     (Detail::NoPhysics, "No physics"),
     (Detail::NoIk, "No physics or IK"),

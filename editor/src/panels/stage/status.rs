@@ -3,9 +3,10 @@
 use eframe::egui::{self, Align2, RichText, Ui, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::Isolation;
-use limber_runtime::Instance;
+use limber_runtime::{Detail, Instance};
 
 use crate::context::Context;
+use crate::panels::tasks::DETAILS;
 use crate::preview::{Control, DebugControl, Source};
 use crate::widgets::joint_pick;
 use crate::{theme, widgets};
@@ -63,6 +64,11 @@ pub fn banners(ui: &mut Ui, cx: &mut Context<'_>) {
     }
     if preview.view.shown_task.is_some() && banner(ui, "One task's pose".into(), "Back to the final pose") {
         cx.control(Control::ShowTask(None));
+    }
+    let lowered =
+        DETAILS.iter().find(|(detail, _)| *detail == preview.view.detail && *detail != Detail::Full);
+    if lowered.is_some_and(|(_, name)| banner(ui, format!("Detail: {name}"), "Back to full detail")) {
+        cx.control(Control::Detail(Detail::Full));
     }
     if preview.stale {
         let text = if preview.character.instance.is_some() {

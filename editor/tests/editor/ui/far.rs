@@ -70,3 +70,13 @@ fn the_preview_of_a_far_character_moves_at_its_rate() {
     editor.fill("Far poses a second", "10");
     assert_eq!(moves_in_a_second(&mut editor), 10);
 }
+
+#[test]
+fn the_preview_says_that_it_shows_a_far_character_and_leads_back() {
+    let mut editor = in_the_body_panel("locomotion");
+    assert!(!editor.shows("Back to full detail"));
+    editor.click("Preview as a far character");
+    editor.click("Inspector tab");
+    editor.click("Back to full detail");
+    assert!(!editor.shows("Back to full detail"));
+}
