@@ -57,6 +57,16 @@ pub enum Dialog {
     Recover(Vec<Recovered>),
 }
 
+impl Dialog {
+    /// Whether closing it throws away a running job or what was typed, which a stray click must not do.
+    fn holds_work(&self) -> bool {
+        matches!(
+            self,
+            Self::Opening(_) | Self::Working(_) | Self::Builder(_) | Self::Bake(_) | Self::Renaming(_)
+        )
+    }
+}
+
 enum Answer {
     Run(Command),
     Dismiss,
@@ -119,7 +129,7 @@ impl App {
         let modal = egui::Modal::new(egui::Id::new(std::mem::discriminant(&dialog)))
             .frame(frame)
             .show(ui.ctx(), |ui| self.contents(ui, &mut dialog));
-        let dismissed = modal.should_close();
+        let dismissed = modal.should_close() && !(dialog.holds_work() && modal.backdrop_response.clicked());
         match (modal.inner.or(dismissed.then_some(Answer::Dismiss)), dialog) {
             (None, dialog) => return self.dialog = Some(dialog),
             (Some(Answer::Path(path)), Dialog::Picker(_, purpose)) => self.use_file(ui, purpose, &path),

@@ -33,6 +33,14 @@ impl FirstGraph {
     }
 }
 
+/// Maximises a new window that is as high as its screen, since the title bar would push its foot out of sight.
+pub(super) fn fit_screen(window: &egui::Context) {
+    let sizes = window.input(|input| input.viewport().inner_rect.zip(input.viewport().monitor_size));
+    if sizes.is_some_and(|(inner, screen)| inner.height() >= screen.y) {
+        window.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+    }
+}
+
 /// Runs the editor on a graph; without one, on the last run's graphs, or else on the `hero` sample.
 /// `failure` says why the file that was asked for did not open.
 pub(crate) fn launch(

@@ -296,6 +296,9 @@ impl App {
 impl eframe::App for App {
     /// While the window is minimised, only this is called.
     fn logic(&mut self, window: &egui::Context, _: &mut eframe::Frame) {
+        if window.cumulative_frame_nr() == 0 {
+            launch::fit_screen(window);
+        }
         self.attend_to_closing(window);
         if window.input(|input| input.viewport().visible() == Some(false)) {
             self.keep_edits_now();

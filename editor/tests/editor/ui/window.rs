@@ -178,3 +178,32 @@ fn chinese_names_survive_saving_export_and_run() {
         assert_eq!([&lines[0]["states"][0], &lines[59]["states"][0]], ["待机", "移动"], "{file}");
     }
 }
+
+#[test]
+fn a_click_beside_a_dialog_that_holds_work_leaves_it_open_and_escape_closes_it() {
+    let mut editor = Editor::on_mannequin();
+    editor.choose_clips(&["walk", "walk_left", "walk_right"]);
+    editor.run_from_palette("build strafe");
+    editor.click(eframe::egui::pos2(20.0, 300.0));
+    assert!(editor.shows("Build it"));
+    editor.press(Key::Escape);
+    assert!(!editor.shows("Build it"));
+}
+
+#[test]
+fn a_new_window_is_maximised_only_if_it_is_as_high_as_its_screen() {
+    use eframe::App;
+    use eframe::egui::{Context, Pos2, RawInput, Rect, ViewportCommand, vec2};
+
+    for (screen, is_maximised) in [(vec2(1600.0, 900.0), true), (vec2(1920.0, 1080.0), false)] {
+        let mut editor = Editor::on_mannequin();
+        let mut input = RawInput::default();
+        let window = input.viewports.entry(ViewportId::ROOT).or_default();
+        window.inner_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1600.0, 900.0)));
+        window.monitor_size = Some(screen);
+        let logic = |window: &_| editor.harness.state_mut().logic(window, &mut eframe::Frame::_new_kittest());
+        let output = Context::default().run_logic(&input, logic);
+        let mut commands = output.viewport_commands.values().flatten();
+        assert_eq!(commands.any(|it| *it == ViewportCommand::Maximized(true)), is_maximised);
+    }
+}
