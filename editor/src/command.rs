@@ -223,6 +223,9 @@ impl Command {
                 | Self::CloseGraph
                 | Self::NextGraph
                 | Self::PreviousGraph
+                | Self::AuthoringLayout
+                | Self::ClipsLayout
+                | Self::DebuggingLayout
                 | Self::Commands
         )
     }

@@ -8,6 +8,9 @@ use limber_document::{Scope, Spot};
 use super::scene::Scene;
 use crate::canvas::{Camera, Surface};
 
+/// How far a framed machine stays from Logic, where there is room.
+const LOGIC_CLEARANCE: f32 = 14.0;
+
 /// How a canvas is being looked at.
 struct Look {
     camera: Camera,
@@ -25,11 +28,20 @@ pub struct Framing {
     clicked_in: Option<Rect>,
     /// The user's own view and its area, if that showed everything until Logic opened.
     roomy: Option<(Camera, Rect)>,
+    /// The height at the canvas's foot that Logic will take, and that a framed view leaves free.
+    pub reserved: f32,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Self { looks: HashMap::new(), area: Rect::ZERO, is_held: false, clicked_in: None, roomy: None }
+        Self {
+            looks: HashMap::new(),
+            area: Rect::ZERO,
+            is_held: false,
+            clicked_in: None,
+            roomy: None,
+            reserved: 0.0,
+        }
     }
 }
 
@@ -49,10 +61,23 @@ impl Framing {
         (self.area, self.is_held, self.clicked_in, self.roomy) = (Rect::ZERO, false, None, None);
     }
 
+    /// The view of everything. It leaves the middle only as far as Logic's room requires.
+    fn overview(&self, scene: &Scene) -> Camera {
+        let (bounds, size) = (scene.bounds(), self.area.size());
+        let mut camera = Camera::framing(bounds, size - Vec2::Y * self.reserved);
+        let spare = (size.y - bounds.height() * camera.zoom) / 2.0;
+        if self.reserved > 0.0 {
+            let lift = (self.reserved + LOGIC_CLEARANCE - spare).clamp(0.0, self.reserved / 2.0);
+            camera.centre.y += lift / camera.zoom;
+        }
+        camera
+    }
+
     /// Frames these things, or everything if there are none.
     pub fn frame(&mut self, scene: &Scene, spots: &BTreeSet<Spot>) {
         let chosen = spots.iter().filter_map(|spot| scene.bounds_of(spot)).reduce(Rect::union);
-        let camera = Camera::framing(chosen.unwrap_or_else(|| scene.bounds()), self.area.size());
+        let camera =
+            chosen.map_or_else(|| self.overview(scene), |chosen| Camera::framing(chosen, self.area.size()));
         self.looks.insert(scene.scope.clone(), Look { camera, automatic: chosen.is_none() });
         (self.is_held, self.clicked_in, self.roomy) = (false, None, None);
     }
@@ -74,7 +99,7 @@ impl Framing {
     pub fn surface(&mut self, ui: &mut Ui, scene: &Scene, sought: Option<&Spot>, label: &str) -> Surface {
         let area = ui.available_rect_before_wrap();
         let before = std::mem::replace(&mut self.area, area);
-        let framing = Camera::framing(scene.bounds(), area.size());
+        let framing = self.overview(scene);
         let look = self.looks.entry(scene.scope.clone()).or_insert(Look { camera: framing, automatic: true });
         // Logic has opened or closed. Everything stays where it is on the screen, at least until the pointer leaves.
         let has_same_width = area.x_range() == before.x_range();

@@ -154,6 +154,11 @@ impl GraphView {
         self.scene = Some(scene);
     }
 
+    /// Keeps a framed view clear of this much of the canvas's foot.
+    pub fn reserve(&mut self, height: f32) {
+        self.framing.reserved = height;
+    }
+
     pub fn hold_still(&mut self, scope: &Scope) {
         self.framing.hold_still(scope);
     }

@@ -1,6 +1,7 @@
 //! The graph, and the drawer in which Logic opens while the selection has any.
 
 use eframe::egui::{self, Rect, Sense, Ui, UiBuilder};
+use limber_document::{Part, Scope};
 
 use super::logic::{Logic, Shown};
 use crate::context::Context;
@@ -12,6 +13,9 @@ use crate::widgets::named;
 const SPLITTER: f32 = 5.0;
 /// The drawer keeps this far from the pointer, so that the thing which was clicked stays in sight.
 const CLEARANCE: f32 = 30.0;
+/// The least height of a panel that keeps room for the closed drawer, and the largest share of it that is kept.
+const LOWEST_TO_RESERVE: f32 = 400.0;
+const MOST_RESERVED: f32 = 0.3;
 
 pub struct DualView {
     graph: GraphView,
@@ -55,6 +59,7 @@ impl DualView {
         graph::header::show(ui, cx, Pane::Primary, &cx.focus.primary, None);
         let whole = ui.available_rect_before_wrap();
         self.place_drawer(ui, cx, whole);
+        self.graph.reserve(self.room_to_open(cx, whole));
         let mut part = |name: &str, area: Rect| {
             let mut part = ui.new_child(UiBuilder::new().id(egui::Id::new(name)).max_rect(area));
             part.shrink_clip_rect(area);
@@ -81,12 +86,30 @@ impl DualView {
         }
     }
 
+    /// What the closed drawer would take from a machine for its global transitions, which is no less than for a new
+    /// conduit. A low panel has none to spare.
+    fn room_to_open(&self, cx: &Context<'_>, whole: Rect) -> f32 {
+        match &cx.focus.primary {
+            Scope::In(machine, Part::States)
+                if self.drawer.is_none() && whole.height() >= LOWEST_TO_RESERVE =>
+            {
+                let globals = Shown::Canvas(machine.scope(Part::Global));
+                self.drawer_height(cx, &globals, whole).min(MOST_RESERVED * whole.height()) + SPLITTER
+            }
+            _ => 0.0,
+        }
+    }
+
+    fn drawer_height(&self, cx: &Context<'_>, shown: &Shown, whole: Rect) -> f32 {
+        self.logic.height(cx, shown).min(self.share * whole.height()).round()
+    }
+
     /// The drawer opens below, unless it would cover what was clicked.
     fn place_drawer(&mut self, ui: &Ui, cx: &Context<'_>, whole: Rect) {
         let (pointer, is_dragging) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.any_down()));
         let before = self.drawer.take();
         let Some(shown) = Shown::of(cx).filter(|_| before.is_some() || !is_dragging) else { return };
-        let height = self.logic.height(cx, &shown).min(self.share * whole.height()).round();
+        let height = self.drawer_height(cx, &shown, whole);
         let area = |is_on_top| match is_on_top {
             true => whole.with_max_y(whole.top() + height),
             false => whole.with_min_y(whole.bottom() - height),

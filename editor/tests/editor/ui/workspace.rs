@@ -134,3 +134,33 @@ fn the_view_stays_when_the_pointer_goes_on_to_logic() {
         "{before} {after}"
     );
 }
+
+#[test]
+fn a_layout_s_key_works_while_a_search_has_the_keyboard() {
+    let mut editor = Editor::on_sample("locomotion");
+    let authoring = editor.rect(GRAPH);
+    editor.click("Find a clip");
+    editor.type_text("walk");
+    editor.press_with(Modifiers::COMMAND, Key::Num2);
+    assert!(editor.rect(GRAPH).height() < 0.6 * authoring.height());
+}
+
+#[test]
+fn logic_covers_none_of_a_tall_machine_that_is_framed() {
+    let mut editor = Editor::on_mannequin();
+    editor.resize(1600.0, 900.0);
+    editor.drag_clip("idle", (GRAPH, 0.5, 0.5));
+    let clips = ["walk", "jog", "run", "wave", "reload"];
+    for (row, clip) in clips.into_iter().enumerate() {
+        editor.drag_clip(clip, (GRAPH, 0.85, 0.22 + 0.13 * row as f32));
+        editor.join("State idle", &format!("State {clip}"));
+        editor.click((GRAPH, 0.01, 0.5));
+    }
+    editor.press_with(Modifiers::COMMAND, Key::L);
+    editor.leave();
+    editor.click("Conduit idle to run");
+    assert!(editor.shows("Logic splitter"));
+    for state in clips.map(|clip| editor.rect(&format!("State {clip}"))) {
+        assert!(editor.rect(GRAPH).contains_rect(state), "{state}");
+    }
+}
