@@ -1,4 +1,4 @@
-//! The conditions that arrows carry, each where it covers no state and no other.
+//! The conditions that arrows carry, each where it covers no state and no other, and if possible no arrow.
 
 use eframe::egui::{Align2, Rect, Ui, Vec2, vec2};
 use limber_document::kinds::Transition;
@@ -19,6 +19,11 @@ const PADDING: Vec2 = vec2(4.0, 1.5);
 const SHAPES: [(f32, usize); 4] = [(170.0, 1), (104.0, 2), (70.0, 3), (52.0, 2)];
 /// The places along an arrow that are tried in turn.
 const SHARES: [f32; 7] = [0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85];
+/// Labels avoid arrows by points along them, this far apart. Among more arrows than `FEW_ARROWS` there is no free place
+/// worth the search.
+const DOT_SPACING: f32 = 8.0;
+const MOST_DOTS: f32 = 200.0;
+const FEW_ARROWS: usize = 100;
 
 pub struct Label {
     pub conduit: Key,
@@ -50,7 +55,7 @@ fn lines_of(text: &str, width: f32) -> usize {
     lines
 }
 
-fn place(document: &Document, arrow: &Arrow, taken: &Boxes) -> Option<Label> {
+fn place(document: &Document, arrow: &Arrow, taken: &Boxes, dots: &Boxes) -> Option<Label> {
     let transitions: Vec<&Transition> =
         arrow.transitions.iter().filter_map(|key| document.get(key)).collect();
     let never_starts = transitions.iter().all(|transition| transition.condition == false.into());
@@ -62,26 +67,41 @@ fn place(document: &Document, arrow: &Arrow, taken: &Boxes) -> Option<Label> {
         let lines = lines_of(&text, width).min(most);
         let size =
             vec2(width.min(text.chars().count() as f32 * LETTER + 6.0), lines as f32 * LINE) + 2.0 * PADDING;
-        let mut places = SHARES.into_iter().map(|share| {
-            // To the arrow's right, which is away from one that comes back beside it.
+        let beside = |share: f32, side: f32| {
             let (at, along) = arrow.line.start(arrow.line.length() * share).end();
             let right = -along.rot90();
             let reach = (right.x.abs() * size.x + right.y.abs() * size.y) / 2.0 + 2.0;
-            Rect::from_center_size(at + right * reach, size)
-        });
-        Some((places.find(|area| taken.touching(*area).next().is_none())?, lines))
+            Rect::from_center_size(at + right * reach * side, size)
+        };
+        let free = |side: f32| {
+            let places = SHARES.into_iter().map(move |share| beside(share, side));
+            places.filter(|area| taken.touching(*area).next().is_none())
+        };
+        // The right comes first, since it is away from an arrow that comes back beside this one. On another arrow, a
+        // label reads as that one's condition.
+        let clear = free(1.0).chain(free(-1.0)).find(|area| dots.touching(*area).next().is_none());
+        Some((clear.or_else(|| free(1.0).next())?, lines))
     })?;
     Some(Label { conduit: arrow.key.clone(), area, text, lines, never_starts })
 }
 
+fn dots_along(arrow: &Arrow) -> impl Iterator<Item = Rect> {
+    let length = arrow.line.length();
+    let count = (length / DOT_SPACING).min(MOST_DOTS).ceil();
+    (0..count as usize)
+        .map(move |dot| Rect::from_pos(arrow.line.start(length * (dot as f32 + 0.5) / count).end().0))
+}
+
 fn place_all(document: &Document, scene: &Scene) -> Vec<Label> {
     let mut taken: Boxes = scene.shapes.values().map(|shape| shape.area.expand(2.0)).collect();
+    let avoided = if scene.arrows.len() <= FEW_ARROWS { &scene.arrows[..] } else { &[] };
+    let dots: Boxes = avoided.iter().flat_map(dots_along).collect();
     // Short arrows have the fewest places to choose from.
     let mut arrows: Vec<&Arrow> = scene.arrows.iter().collect();
     arrows.sort_by_cached_key(|arrow| arrow.line.length() as u32);
     arrows
         .into_iter()
-        .filter_map(|arrow| place(document, arrow, &taken).inspect(|label| taken.add(label.area)))
+        .filter_map(|arrow| place(document, arrow, &taken, &dots).inspect(|label| taken.add(label.area)))
         .collect()
 }
 

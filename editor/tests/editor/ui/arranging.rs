@@ -195,3 +195,20 @@ fn tidy_crosses_no_arrows_of_two_chains_that_return_to_the_entry_state() {
         assert!(!(separates(one, other) && separates(other, one)), "{one:?} crosses {other:?}");
     }
 }
+
+#[test]
+fn a_condition_is_not_written_on_another_arrow() {
+    let mut editor = Editor::on_mannequin();
+    editor.resize(1600.0, 900.0);
+    // Both arrows lead down from idle, and the one to jog runs along the right of the other.
+    for (clip, x, y) in [("idle", 0.65, 0.22), ("walk", 0.65, 0.6), ("jog", 0.45, 0.75)] {
+        editor.drag_clip(clip, (GRAPH, x, y));
+    }
+    editor.join("State idle", "State jog");
+    editor.click((GRAPH, 0.01, 0.5));
+    editor.join("State idle", "State walk");
+    editor.enter("time in state > 100");
+    let label = editor.rect("When time in state > 100");
+    let [from, to] = ["State idle", "State jog"].map(|state| editor.rect(state).center());
+    assert!((0..=100).all(|step| !label.shrink(4.0).contains(from.lerp(to, step as f32 / 100.0))), "{label}");
+}
