@@ -93,6 +93,13 @@ fn originals(reader: &str, count: u64) -> Vec<Vec<u8>> {
         "gltf" => ["tests/document/versions/1/stick.gltf", "../../runtime/bevy/tests/bevy/awkward.gltf"]
             .map(fixture)
             .into(),
+        "fbx" => vec![fixture("../import/tests/import/arm.fbx")],
+        "recovery" => vec![fixture("tests/document/versions/1/stick.recovery.ron"), walker("recovery.ron")],
+        "cache" => {
+            let project = readers::walker(readers::WALKER_MARKUP);
+            project.build();
+            vec![postcard::to_allocvec(&project.assets().unwrap().clips_to_store(1).unwrap()).unwrap()]
+        }
         "snapshot" => {
             exports.map(|(export, seed)| [&export[..], &played(&export, seed).0].concat()).collect()
         }
@@ -207,8 +214,13 @@ fn a_changed_forge_file_is_refused_or_plays() {
 }
 
 #[test]
-fn a_changed_bvh_or_gltf_file_is_refused_or_plays() {
-    ["bvh", "gltf"].into_iter().for_each(|reader| survives(reader, 300));
+fn a_changed_bvh_gltf_or_fbx_file_is_refused_or_plays() {
+    ["bvh", "gltf", "fbx"].into_iter().for_each(|reader| survives(reader, 300));
+}
+
+#[test]
+fn a_changed_recovery_file_or_clip_cache_is_refused_or_plays() {
+    ["recovery", "cache"].into_iter().for_each(|reader| survives(reader, 100));
 }
 
 #[test]
@@ -220,9 +232,7 @@ fn a_changed_snapshot_recording_or_link_message_is_refused_or_plays() {
 #[ignore = "`.scripts/fuzz` runs it"]
 fn write_the_seeds() {
     let Some(corpus) = std::env::var_os("LIMBER_SEEDS") else { return };
-    for reader in
-        ["export", "graph", "markup", "test", "forge", "bvh", "gltf", "snapshot", "recording", "link"]
-    {
+    for (reader, _) in readers::ALL {
         let folder = Path::new(&corpus).join(reader);
         std::fs::create_dir_all(&folder).unwrap();
         for (index, bytes) in originals(reader, 60).iter().enumerate() {

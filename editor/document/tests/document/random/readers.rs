@@ -11,7 +11,7 @@ use limber_debug::{Bench, Recording, Replay};
 use limber_document::edit::NewState;
 use limber_document::{Assets, Build, Document, Key, Scope, arrange, compile};
 use limber_import::{Model, SourceClip, Track};
-use limber_project::Project;
+use limber_project::{Project, Take};
 use limber_runtime::parts::{Change, FORMAT_VERSION, Inputs, Request, chunk_checksum, heard};
 use limber_runtime::{
     Detail, Graph, Id, Instance, ParameterKind, Scratch, Skeleton, Target, Transform, Value,
@@ -20,20 +20,24 @@ use limber_runtime::{
 /// Returns whether the bytes loaded.
 pub type Reader = fn(&[u8]) -> bool;
 
+pub const ALL: &[(&str, Reader)] = &[
+    ("export", export),
+    ("graph", graph),
+    ("markup", markup),
+    ("test", graph_test),
+    ("forge", forge),
+    ("bvh", |bytes| model("fuzzed.bvh", bytes)),
+    ("gltf", |bytes| model("fuzzed.gltf", bytes)),
+    ("fbx", |bytes| model("fuzzed.fbx", bytes)),
+    ("recovery", recovery),
+    ("cache", clip_cache),
+    ("snapshot", snapshot),
+    ("recording", recording),
+    ("link", link),
+];
+
 pub fn named(name: &str) -> Option<Reader> {
-    Some(match name {
-        "export" => export,
-        "graph" => graph,
-        "markup" => markup,
-        "test" => graph_test,
-        "forge" => forge,
-        "bvh" => |bytes| model("fuzzed.bvh", bytes),
-        "gltf" => |bytes| model("fuzzed.gltf", bytes),
-        "snapshot" => snapshot,
-        "recording" => recording,
-        "link" => link,
-        _ => return None,
-    })
+    ALL.iter().find(|(known, _)| *known == name).map(|&(_, reader)| reader)
 }
 
 const STICK_MODEL: &[u8] = include_bytes!("../versions/1/stick.gltf");
@@ -41,7 +45,7 @@ const STICK_GRAPH: &[u8] = include_bytes!("../versions/1/stick.graph.ron");
 const STICK_EXPORT: &[u8] = include_bytes!("../versions/1/stick.limber");
 const WALKER_MODEL: &[u8] = include_bytes!("../versions/2/walker.bvh");
 const WALKER_GRAPH: &[u8] = include_bytes!("../versions/2/walker.graph.ron");
-const WALKER_MARKUP: &[u8] = include_bytes!("../versions/2/walker.clips.ron");
+pub const WALKER_MARKUP: &[u8] = include_bytes!("../versions/2/walker.clips.ron");
 
 /// A character with legs, whose graph has the nodes that need those, such as motion matching.
 pub static WALKER: LazyLock<(Project, Build)> = LazyLock::new(|| {
@@ -50,7 +54,7 @@ pub static WALKER: LazyLock<(Project, Build)> = LazyLock::new(|| {
     (project, build)
 });
 
-fn walker(markup: &[u8]) -> Project {
+pub fn walker(markup: &[u8]) -> Project {
     let folder = folder_of([
         ("walker.bvh", WALKER_MODEL),
         ("walker.graph.ron", WALKER_GRAPH),
@@ -206,6 +210,34 @@ fn markup(bytes: &[u8]) -> bool {
     };
     play_build(&project.build());
     project.assets().is_ok()
+}
+
+/// The bytes are unsaved edits of the stick or the walker, whose files are where the fixtures say.
+fn recovery(bytes: &[u8]) -> bool {
+    let folder = folder_of([
+        ("1/stick.gltf", STICK_MODEL),
+        ("1/stick.graph.ron", STICK_GRAPH),
+        ("2/walker.bvh", WALKER_MODEL),
+        ("2/walker.graph.ron", WALKER_GRAPH),
+        ("2/walker.clips.ron", WALKER_MARKUP),
+    ]);
+    let (path, here) = (folder.path().join("edits.ron"), folder.path().to_string_lossy().replace('\\', "/"));
+    std::fs::write(&path, String::from_utf8_lossy(bytes).replace("tests/document/versions", &here)).unwrap();
+    let Ok(mut project) = Project::recover(&path) else { return false };
+    project.refresh_markup(Take::All).ok();
+    play_build(&project.build());
+    std::fs::write(&path, project.unsaved_edits().to_text()).unwrap();
+    assert_eq!(Project::recover(&path).unwrap().document().to_text(), project.document().to_text());
+    true
+}
+
+/// The bytes are the walker's file in the clip cache, after the digest that seals it.
+fn clip_cache(content: &[u8]) -> bool {
+    let Ok(clips) = postcard::from_bytes(content) else { return false };
+    let project = walker(WALKER_MARKUP);
+    project.assets().unwrap().restore_clips(|| clips);
+    play_build(&project.build());
+    true
 }
 
 /// The bytes are a test of the walker.
