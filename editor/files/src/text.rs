@@ -13,7 +13,7 @@ use serde::de::{self, DeserializeOwned, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::FileError;
-use super::tokens::code;
+use super::tokens::{Token, code};
 
 fn options() -> ron::Options {
     let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
@@ -25,10 +25,24 @@ fn leaves_brackets_open(text: &str) -> bool {
     count(["(", "[", "{"]) > count([")", "]", "}"])
 }
 
-/// The number after the first `version:` that is in no comment or string.
+/// What follows the first `version:` that is in no comment or string.
+fn version_token(text: &str) -> Option<Token<'_>> {
+    let mut rest = code(text).skip_while(|token| token.text != "version");
+    rest.nth(1).filter(|mark| mark.text == ":").and(rest.next())
+}
+
+/// The format version that a text gives.
 pub fn declared_version(text: &str) -> Option<u64> {
-    let mut rest = code(text).map(|token| token.text).skip_while(|&word| word != "version");
-    rest.nth(1).filter(|&mark| mark == ":").and(rest.next())?.parse().ok()
+    version_token(text)?.text.parse().ok()
+}
+
+/// A canonical text with the version of an earlier text that says the same. Only an edit can add what that version
+/// lacks, so a file that is merely written again stays open to the release that wrote it.
+pub fn with_version_of(earlier: &str, mut text: String) -> String {
+    if let Some((version, token)) = declared_version(&plain(earlier)).zip(version_token(&text)) {
+        text.replace_range(token.at..token.at + token.text.len(), &version.to_string());
+    }
+    text
 }
 
 /// The text with `\n` for every line end.
@@ -53,9 +67,9 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, what: &str, latest: u
         return refuse("this is a Git LFS pointer, not the file itself. Run `git lfs pull`.".into());
     }
     match declared_version(text) {
-        None | Some(0) => {
-            refuse(format!("this is not {what}, which starts with `(version: 1,`. Choose another file."))
-        }
+        None | Some(0) => refuse(format!(
+            "this is not {what}, which starts with `(version: {latest},`. Choose another file."
+        )),
         Some(version) if version > latest.into() => refuse(format!(
             "it has format version {version}, and this Limber reads up to {latest}. Update Limber to open it."
         )),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use limber_debug::test::GraphTest;
 use limber_document::Document;
 use limber_files::remarks::with_comments_of;
+use limber_files::text::with_version_of;
 use limber_files::{FileError, Output, Write, read_text, write_if_unchanged};
 use limber_teams::MarkupFile;
 
@@ -46,7 +47,7 @@ impl Fmt {
     }
 }
 
-/// A file's text, and the text that saving it would write, if that differs.
+/// A file's text, and its canonical text in the same version, if that differs.
 fn formatted(path: &Path) -> Result<(String, Option<String>), FileError> {
     let text = read_text(path, "a Limber graph, test or clip markup")?;
     let canonical = match Output::of_text(&text) {
@@ -56,6 +57,7 @@ fn formatted(path: &Path) -> Result<(String, Option<String>), FileError> {
         Some(Output::Markup) => MarkupFile::from_text(path, &text)?.to_text(),
         _ => Document::from_text(path, &text)?.to_text(),
     };
+    let canonical = with_version_of(&text, canonical);
     // The same text takes more bytes in UTF-16.
     let is_canonical = text == canonical && path.metadata().is_ok_and(|file| file.len() == text.len() as u64);
     Ok((text, (!is_canonical).then_some(canonical)))

@@ -4,7 +4,7 @@ use crate::clip::{Clip, Reference};
 
 /// The text of `mannequin.clips.ron`.
 pub fn write(clips: &[Clip]) -> String {
-    let mut text = String::from("(\n    version: 1,\n    clips: {\n");
+    let mut text = String::from("(\n    version: 2,\n    clips: {\n");
     // In the order in which the editor saves them.
     let mut clips = Vec::from_iter(clips);
     clips.sort_by_key(|clip| clip.name);

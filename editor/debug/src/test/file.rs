@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::{Setting, Step};
 
-/// Version 2 adds steps and nothing else, so a file without those is written as version 1.
+/// Every test is written as this version. Raise it once in a release that adds a step or a field.
 const VERSION: u32 = 2;
 const WHAT: &str = "a graph test";
 /// An hour at 60 frames a second.
@@ -42,7 +42,7 @@ impl GraphTest {
 
     /// A test with no script yet.
     pub fn new(graph: String) -> Self {
-        Self { version: 1, graph, seed: 0, frame_rate: sixty(), script: Vec::new() }
+        Self { version: VERSION, graph, seed: 0, frame_rate: sixty(), script: Vec::new() }
     }
 
     /// Whether a file is a test, by its name.
@@ -87,12 +87,7 @@ impl GraphTest {
 
     /// The file's text.
     pub fn to_text(&self) -> String {
-        let is_later = |step: &Step| {
-            step.forbidden().is_some()
-                || matches!(step, Step::SetRelative(..) | Step::NotStuck(_) | Step::Reachable(_))
-        };
-        let version = if self.script.iter().any(is_later) { VERSION } else { 1 };
-        let mut text = format!("(\n    version: {version},\n    graph: {},\n", inline(&self.graph));
+        let mut text = format!("(\n    version: {VERSION},\n    graph: {},\n", inline(&self.graph));
         if self.seed != 0 {
             text += &format!("    seed: {},\n", self.seed);
         }

@@ -12,10 +12,10 @@ use limber_files::{FileError, Output, read_text, remarks};
 use serde::Deserialize;
 
 use crate::graph::too_many_items;
-use crate::kinds::{Clash, Comment, Conflict, Kind};
+use crate::kinds::{Comment, Kind};
 use crate::{Document, Item, Key, Part, Scope, Spot, kinds};
 
-/// Version 2 adds to conflicts and to nothing else, so a file without those is written as version 1.
+/// Every graph is written as this version. Raise it once in a release that adds a kind, a field or a choice.
 const VERSION: u32 = 2;
 
 #[derive(Default, Deserialize)]
@@ -127,11 +127,7 @@ impl Document {
     }
 
     fn own_text(&self) -> String {
-        let mut conflicts = self.all::<Conflict>(&Scope::Conflicts);
-        let is_later =
-            conflicts.any(|(_, it)| matches!(it.clash, Some(Clash::Setting { ours: Some(_), .. })));
-        let version = if is_later { VERSION } else { 1 };
-        let mut text = format!("(\n    version: {version},\n    model: {},\n", inline(&self.model()));
+        let mut text = format!("(\n    version: {VERSION},\n    model: {},\n", inline(&self.model()));
         if let Some(pose) = self.get::<kinds::Graph>(&Key::root()).and_then(|graph| graph.pose.get()) {
             let _ = writeln!(text, "    pose: {},", inline(pose));
         }

@@ -8,11 +8,11 @@ use limber_files::tokens::{code, place};
 use limber_runtime::parts::FarDef;
 use serde::{Deserialize, Serialize};
 
-use crate::markup::{ClipMarkup, ERROR_BOUNDS, EventRole, Markup};
+use crate::markup::{ClipMarkup, ERROR_BOUNDS, Markup};
 use crate::reflect::{Access, EventValue, walk};
 use crate::sources::{ClipFile, ImportSettings, MadeClip, MarkupConflict, MarkupEntry, Sources};
 
-/// Version 2 only adds fields, so a file that uses none of them is written as version 1.
+/// All markup is written as this version. Raise it once in a release that adds a field or a choice.
 const VERSION: u32 = 2;
 
 #[derive(Default, Deserialize)]
@@ -133,16 +133,7 @@ impl Markup {
             let lines: String = all.into_iter().map(|(key, value)| entry(key, &inline(value), 2)).collect();
             section(name, "{}", &lines, 1)
         }
-        let fits_version_1 = |clip: &ClipMarkup| {
-            clip.close_seam
-                && clip.error_bound.is_none()
-                && clip
-                    .events
-                    .iter()
-                    .all(|event| event.value == EventValue::Nothing && event.role == EventRole::Event)
-        };
-        let version = if sources.fit_version_1() && clips.values().all(fits_version_1) { 1 } else { VERSION };
-        let mut text = format!("(\n    version: {version},\n");
+        let mut text = format!("(\n    version: {VERSION},\n");
         text += &lines("conflicts", &sources.conflicts);
         if sources.import != ImportSettings::default() {
             text += &format!("    import: {},\n", inline(&sources.import));

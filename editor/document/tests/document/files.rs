@@ -11,7 +11,7 @@ use limber_files::FileError;
 use limber_testing::{Sketch, assert_mentions, key};
 
 const CANONICAL: &str = r#"(
-    version: 1,
+    version: 2,
     model: "rigs/hero.glb",
     pose: "m",
     parameters: {
@@ -212,7 +212,7 @@ fn nothing_can_stand_twice() {
 
 #[test]
 fn other_files_are_refused_with_the_reason() {
-    assert_mentions(refusal("version: 1,", "version: 99, novel: 1,"), &["version 99", "Update"]);
+    assert_mentions(refusal("version: 2,", "version: 99, novel: 1,"), &["version 99", "Update"]);
     assert_mentions(refusal("    slots", "<<<<<<< ours\n    slots"), &[":9:1", "conflict"]);
     assert_mentions(refusal("length: 0.5", "length: true"), &[":40:"]);
     assert_mentions(read("(version: 1, clips: {})").unwrap_err(), &["clip markup"]);

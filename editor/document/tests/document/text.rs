@@ -60,7 +60,7 @@ fn marks_line_ends_tabs_and_comments_change_nothing() {
         |text| text.replace("  ", "\t").trim_end().to_owned(),
         |text| text.replace('\n', " // version: 9, 走 \"\n"),
         |text| format!("/* Notes.\nversion: 9\n*/\n{text}// The end."),
-        |text| text.replace("version: 1", "version /* of the format */ :\n1"),
+        |text| text.replace("version: ", "version /* of the format */ :\n"),
     ];
     let clean = clean();
     for (index, change) in changes.into_iter().enumerate() {

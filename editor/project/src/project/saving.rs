@@ -7,6 +7,7 @@ use std::path::Path;
 
 use limber_document::{Document, Problem};
 use limber_files::paths::{absolute, folder_of, relative};
+use limber_files::text::with_version_of;
 use limber_files::{FileError, Output, Write, is_read_only, read_if_present, write_if_unchanged};
 use limber_teams::{merge_graphs, open_conflicts};
 
@@ -135,7 +136,7 @@ impl Project {
             let text = self.document.to_text();
             // An edit of the markup alone must not need the graph to be checked out, however that was typed.
             let is_unedited = |read: &str| {
-                read == text
+                read == with_version_of(read, text.clone())
                     || is_read_only(path)
                         && Document::from_text(path, read).is_ok_and(|it| it.to_text() == text)
             };

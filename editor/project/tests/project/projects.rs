@@ -134,7 +134,7 @@ fn markup_is_written_only_when_changed_and_keeps_what_others_wrote() {
     let lines = "        \"A\": (looping: true),\n        \"B\": (looping: false),\n        \"Gone\": (looping: true),\n";
     assert_eq!(
         folder.text(file),
-        format!("// Typed.\n(\n    version: 1,\n    clips: {{\n{lines}    }},\n)\n")
+        format!("// Typed.\n(\n    version: 2,\n    clips: {{\n{lines}    }},\n)\n")
     );
     set_looping(&mut ours, "A", None);
     folder.save(&mut ours);

@@ -186,7 +186,7 @@ fn a_file_that_does_not_read_is_left_alone_and_one_that_is_gone_is_written_again
 #[test]
 fn a_read_only_file_is_refused_only_if_it_has_been_edited() {
     let folder = Folder::new();
-    folder.pull(GRAPH, "version: 1", "version:1");
+    folder.pull(GRAPH, "version: 2", "version:1");
     let (mut project, before) = (folder.open(), folder.text(GRAPH));
     folder.set_read_only(GRAPH, true);
     mark(&mut project, "walk", |it| it.root_height = Some(true));
@@ -393,7 +393,7 @@ fn choosing_theirs_keeps_what_has_been_edited_since_the_merge() {
     folder.pull(MARKUP, "\"attack_a\": (looping: false,", "\"attack_a\": (looping: false, end: 0.6,");
     folder.pull(GRAPH, "Clip(\"idle\")", "Clip(\"run\")");
     assert_eq!(folder.save(&mut project), Incoming::Conflicts);
-    [GRAPH, MARKUP].into_iter().for_each(|name| assert_mentions(folder.text(name), &["version: 2,"]));
+    [GRAPH, MARKUP].into_iter().for_each(|name| assert_mentions(folder.text(name), &["conflicts: {"]));
 
     folder.pull(
         MARKUP,
@@ -406,12 +406,9 @@ fn choosing_theirs_keeps_what_has_been_edited_since_the_merge() {
     folder.save(&mut project);
     assert_mentions(
         folder.text(GRAPH),
-        &["version: 1,", "\"idle-slot\": Clip(\"run\")", "\"attack-a-slot\": Clip(\"wave\")"],
+        &["\"idle-slot\": Clip(\"run\")", "\"attack-a-slot\": Clip(\"wave\")"],
     );
-    assert_mentions(
-        folder.text(MARKUP),
-        &["version: 1,", "(looping: false, end: 0.6, events: [(id: \"dust\")])"],
-    );
+    assert_mentions(folder.text(MARKUP), &["(looping: false, end: 0.6, events: [(id: \"dust\")])"]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ const COMMENTED: &str = r#"// The header.
 /* Two
    lines. */
 ( // Opening.
-    version: 1,
+    version: 2,
     model: "a//b.glb", // Not the one in the path.
     graphs: {
         // The machine.

@@ -95,12 +95,12 @@ fn far_joints_that_each_side_has_chosen_are_merged() {
 }
 
 #[test]
-fn far_settings_need_version_2_and_a_rate_in_its_range() {
+fn far_settings_are_kept_and_need_a_rate_in_its_range() {
     let read =
         |fields: &str| MarkupFile::from_text("markup".as_ref(), &format!("(version: 2, import: ({fields}))"));
     for field in ["far_rate: 10.0", r#"far_joints: {"head": false}"#] {
         let text = read(field).unwrap().markup.to_text();
-        assert!(text.contains("version: 2") && text.contains(field), "{text}");
+        assert!(text.contains(field), "{text}");
     }
     for rate in ["4.0", "121.0", "NaN"] {
         assert_mentions(read(&format!("far_rate: {rate}")).unwrap_err(), &["`far_rate`", "5 to 120"]);
@@ -108,11 +108,11 @@ fn far_settings_need_version_2_and_a_rate_in_its_range() {
 }
 
 #[test]
-fn error_bounds_need_version_2_and_are_refused_outside_their_range() {
+fn error_bounds_are_kept_and_are_refused_outside_their_range() {
     let read = |fields: &str| MarkupFile::from_text("markup".as_ref(), &format!("(version: 2, {fields})"));
     for fields in ["import: (error_bound: BOUND)", r#"clips: {"walk": (error_bound: BOUND)}"#] {
         let text = read(&fields.replace("BOUND", "2.0")).unwrap().markup.to_text();
-        assert!(text.contains("version: 2") && text.contains("error_bound: 2.0"), "{text}");
+        assert!(text.contains("error_bound: 2.0"), "{text}");
         for bound in ["0.0", "51.0", "NaN"] {
             let refusal = read(&fields.replace("BOUND", bound)).unwrap_err().to_string();
             assert!(refusal.contains("`error_bound`"), "{refusal}");

@@ -82,7 +82,7 @@ fn a_link_is_followed_and_what_lies_behind_it_decides() {
 #[test]
 fn fmt_and_clips_refuse_a_read_only_file() {
     let folder = Folder::with_sample("combat");
-    folder.edit(GRAPH, "version: 1", "version:1");
+    folder.edit(GRAPH, "version: 2", "version:2");
     folder.write("take.bvh", take());
     [GRAPH, "mannequin.clips.ron"].into_iter().for_each(|file| set_read_only(&folder, file, true));
     folder.limber(&format!("fmt {GRAPH}")).fails(1, &[GRAPH, "read-only"]);

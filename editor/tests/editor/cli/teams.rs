@@ -15,7 +15,7 @@ fn fmt_lists_what_is_not_canonical_and_keeps_comments() {
     let folder = Folder::with_sample("combat");
     let (markup, both) = ("mannequin.clips.ron", "combat.graph.ron mannequin.clips.ron");
     for file in [GRAPH, markup] {
-        folder.edit(file, "    version: 1,\n", "    // Ask first.\n    version: 1, // 走\n");
+        folder.edit(file, "    version: 2,\n", "    // Ask first.\n    version: 1, // 走\n");
     }
     assert_eq!(folder.limber(&format!("fmt --check {both}")).success().stdout, "");
 
@@ -43,6 +43,16 @@ fn fmt_takes_test_files_too() {
     folder.limber("fmt a.test.ron").success();
     let text = String::from_utf8(folder.read("a.test.ron")).unwrap();
     assert!(text.starts_with("( // Which.\n    version: 1,\n    graph: \"a.graph.ron\",\n"), "{text}");
+}
+
+#[test]
+fn a_version_alone_is_no_change_and_a_merge_writes_the_latest() {
+    let folder = Folder::with_sample("combat");
+    variant(&folder, "old.graph.ron", "version: 2,", "version: 1,");
+    folder.limber("fmt --check old.graph.ron").success();
+    assert_eq!(folder.limber(&format!("diff old.graph.ron {GRAPH}")).success().stdout, "");
+    folder.limber(&format!("merge old.graph.ron old.graph.ron {GRAPH}")).success();
+    assert_eq!(folder.read("old.graph.ron"), folder.read(GRAPH));
 }
 
 #[test]

@@ -192,7 +192,4 @@ fn the_new_expectations_say_what_they_saw_and_refuse_unknown_names() {
     assert_mentions(failure(r#"Play(1), NotStuck("Idel")"#), &["no state `Idel`", "`Idle`"]);
     assert_mentions(failure(r#"Play(1), Reachable("Global to Idel")"#), &["The nearest is `Global to Idle`"]);
     assert_mentions(failure(r#"SetRelative("attack", (0, 0, 1)), Play(1), NoPop"#), &["is for targets"]);
-    // Only a file that needs the later version asks for it.
-    assert_mentions(read("Play(1), NoPop").to_text(), &["version: 2,"]);
-    assert_mentions(read(r#"Play(1), State("Idle")"#).to_text(), &["version: 1,"]);
 }

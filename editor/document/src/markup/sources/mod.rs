@@ -101,19 +101,6 @@ impl Sources {
         }
     }
 
-    /// Whether version 1 of the file can hold them.
-    pub(super) fn fit_version_1(&self) -> bool {
-        self.import.body.is_empty()
-            && self.import.error_bound.is_none()
-            && self.import.far_rate.is_none()
-            && self.import.far_joints.is_empty()
-            && self.import.names.is_empty()
-            && self.files.values().all(|file| {
-                file.body.is_empty() && file.pose.is_empty() && !file.without_ik && file.names.is_empty()
-            })
-            && self.conflicts.values().all(|conflict| conflict.ours.is_none())
-    }
-
     /// Whether setting an entry would change nothing.
     pub(crate) fn has(&self, entry: &SourceEntry) -> bool {
         match entry {

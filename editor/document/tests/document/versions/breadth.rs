@@ -1,6 +1,7 @@
 //! Fixtures that hold every kind, field and node of a format, so that none can be renamed, renumbered or lost.
 
 use std::fs;
+use std::path::Path;
 
 use glam::{Quat, Vec3};
 use limber_document::kinds::Conflict;
@@ -13,18 +14,23 @@ use limber_testing::{Player, Sketch, assert_all_near};
 
 use super::{fixture, play_export};
 
+/// Version 2 only adds to version 1, so nothing else in a text changes.
+fn as_version_2(path: &Path) -> String {
+    fs::read_to_string(path).unwrap().replacen("version: 1,", "version: 2,", 1)
+}
+
 #[test]
 fn a_graph_of_version_1_with_every_kind_and_choice_reads_whole() {
     let path = fixture("1/every-kind.graph.ron");
     let document = Document::open(&path).unwrap();
-    assert_eq!(document.to_text(), fs::read_to_string(path).unwrap());
+    assert_eq!(document.to_text(), as_version_2(&path));
     assert_eq!(document.all::<Conflict>(&Scope::Conflicts).count(), 4);
 }
 
 #[test]
 fn markup_of_version_1_with_every_field_reads_whole() {
     let path = fixture("1/every-field.clips.ron");
-    assert_eq!(MarkupFile::open(&path).unwrap().to_text(), fs::read_to_string(path).unwrap());
+    assert_eq!(MarkupFile::open(&path).unwrap().to_text(), as_version_2(&path));
 }
 
 fn words(access: Access<'_>) -> Option<String> {

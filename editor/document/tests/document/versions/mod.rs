@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use limber_debug::test::{Bench, GraphTest};
 use limber_debug::{Recording, Replay};
+use limber_document::kinds::FindingKind;
 use limber_project::Project;
 use limber_runtime::Graph;
 use limber_testing::{Player, assert_all_near, key};
@@ -86,4 +87,20 @@ fn a_graph_test_of_version_1_opens_and_passes() {
     );
     let bench = Bench { project: &project, build: &project.build(), physics: &|| Box::new(|_, _, _, _| {}) };
     assert_eq!(bench.run(&test, &fixture("1")).failures, []);
+}
+
+#[test]
+fn a_graph_of_version_1_is_written_as_version_2_only_once_it_is_edited() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["stick.gltf", "stick.graph.ron", "stick.clips.ron"] {
+        std::fs::copy(fixture("1").join(name), folder.path().join(name)).unwrap();
+    }
+    let path = folder.path().join("stick.graph.ron");
+    let read = || std::fs::read_to_string(&path).unwrap();
+    let (mut project, before) = (Project::open(&path).unwrap(), read());
+    project.save(&path).unwrap();
+    assert_eq!(read(), before);
+    project.edit("Accept", None, |edit| edit.accept(FindingKind::Pop, &key("base"))).unwrap();
+    project.save(&path).unwrap();
+    assert!(read().starts_with("(\n    version: 2,\n"));
 }

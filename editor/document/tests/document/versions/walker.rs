@@ -116,12 +116,10 @@ fn a_graph_and_markup_of_version_2_open_and_play() {
     assert_eq!(it.on("roam").step(0.1).states(), ["Roam"]);
 }
 
-/// Only a conflict that holds our side too makes a graph file one of version 2.
 #[test]
 fn a_graph_of_version_2_with_a_conflict_reads_whole() {
     let path = fixture("2/conflict.graph.ron");
     let (document, text) = (Document::open(&path).unwrap(), fs::read_to_string(path).unwrap());
-    assert!(text.starts_with("(\n    version: 2,"));
     assert_eq!(document.to_text(), text);
     assert_eq!(document.all::<Conflict>(&Scope::Conflicts).count(), 1);
 }
