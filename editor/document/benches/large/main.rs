@@ -1,11 +1,12 @@
 //! How the runtime and the document's tools scale with the size of a graph.
 //!
-//! `-- runtime`, `-- tools`, `-- datasets` and `-- subgraphs` run one part.
+//! `-- runtime`, `-- tools`, `-- datasets`, `-- subgraphs` and `-- folding` run one part.
 //! `-- count NODES UPDATES` only plays, and
 //! `-- build NODES BUILDS SAVES` only compiles and saves, for counting instructions.
 //! `-- once NODES` takes one graph from its file to its pose.
 
 mod datasets;
+mod folding;
 mod graphs;
 mod runtime;
 mod subgraphs;
@@ -31,11 +32,13 @@ fn main() {
             tools::report(folder.path());
             datasets::report(folder.path());
             subgraphs::report(folder.path());
+            folding::report();
         }
         ["runtime"] => runtime::report(folder.path()),
         ["tools"] => tools::report(folder.path()),
         ["datasets"] => datasets::report(folder.path()),
         ["subgraphs"] => subgraphs::report(folder.path()),
+        ["folding"] => folding::report(),
         ["count", nodes, updates] => {
             runtime::only_play(folder.path(), nodes.parse().unwrap(), updates.parse().unwrap())
         }
@@ -47,7 +50,7 @@ fn main() {
             saves.parse().unwrap(),
         ),
         _ => eprintln!(
-            "usage: large [runtime | tools | datasets | subgraphs | count NODES UPDATES \
+            "usage: large [runtime | tools | datasets | subgraphs | folding | count NODES UPDATES \
              | once NODES | build NODES BUILDS SAVES]"
         ),
     }

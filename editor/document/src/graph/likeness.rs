@@ -2,7 +2,7 @@
 
 use crate::kinds::{And, Compare, Comparison, IdIs, Not, Parameter};
 use crate::reflect::{Access, Input, walk};
-use crate::{Document, Key, Kind};
+use crate::{Document, Key, Kind, Name};
 
 /// How many nodes a question looks at, which bounds the work on a huge or cyclic graph.
 const BUDGET: usize = 2000;
@@ -72,6 +72,12 @@ impl Document {
         false
     }
 
+    /// The parameter that a node tests, and the IDs of which that must have one.
+    pub(crate) fn required_ids(&self, node: &Key) -> Option<(&Key, &[Name])> {
+        let IdIs { id, one_of } = self.get(node)?;
+        Some((self.get::<Parameter>(id.get()?)?.of.get()?, one_of))
+    }
+
     fn denies(&self, a: &Key, b: &Key) -> bool {
         let parameter = |node: Option<&Key>| self.get::<Parameter>(node?)?.of.get();
         let same_parameter = |a, b| parameter(a).is_some() && parameter(a) == parameter(b);
@@ -80,9 +86,8 @@ impl Document {
                 |kind: &Kind| kind.needs_state() || matches!(kind, Kind::Ease(_) | Kind::FloatSpring(_));
             return self.same_logic(denied, b) && !self.is_fed_by(b, is_local);
         }
-        if let Some((a, b)) = self.get::<IdIs>(a).zip(self.get::<IdIs>(b)) {
-            return same_parameter(a.id.get(), b.id.get())
-                && !a.one_of.iter().any(|id| b.one_of.contains(id));
+        if let Some(((a, ours), (b, theirs))) = self.required_ids(a).zip(self.required_ids(b)) {
+            return a == b && !ours.iter().any(|id| theirs.contains(id));
         }
         self.get::<Compare>(a).zip(self.get::<Compare>(b)).is_some_and(|(a, b)| {
             let is_under = matches!(a.is, Comparison::Below | Comparison::AtMost | Comparison::Equal);

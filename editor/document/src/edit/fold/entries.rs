@@ -1,8 +1,9 @@
 //! The entry state and entry overrides that send each way into a fold to its old target.
 
-use std::collections::BTreeSet;
+use foldhash::HashMap;
 
-use super::{Fold, Way};
+use super::rivals::Rivals;
+use super::{Fold, StateSet, Way};
 use crate::edit::{Refusal, Transaction};
 use crate::kinds::{EntryOverride, StateMachine};
 use crate::reflect::Input;
@@ -11,7 +12,7 @@ use crate::{Key, Part};
 /// One way in which the new machine comes to start.
 struct Arrival {
     /// The states that it comes from; none if the outer machine is starting.
-    sources: BTreeSet<Key>,
+    sources: StateSet,
     target: Key,
     condition: Input<bool>,
     /// The parts of the condition that an entry override can read; `None` if it never holds.
@@ -29,7 +30,7 @@ impl Transaction<'_> {
             Some(entry) => {
                 self.make_entry(&fold.holder)?;
                 arrivals.push(Arrival {
-                    sources: BTreeSet::new(),
+                    sources: StateSet::default(),
                     target: entry.clone(),
                     condition: true.into(),
                     readable: Some(Vec::new()),
@@ -40,12 +41,15 @@ impl Transaction<'_> {
             // The commonest target, and of equals the last, needs the fewest overrides.
             None => {
                 let targets = || arrivals.iter().map(|arrival| &arrival.target);
-                let commonest = targets().max_by_key(|&target| targets().filter(|it| *it == target).count());
+                let mut counts = HashMap::<&Key, usize>::default();
+                targets().for_each(|target| *counts.entry(target).or_default() += 1);
+                let commonest = targets().max_by_key(|target| counts[target]);
                 commonest.or(fold.group.first()).ok_or_else(Refusal::gone)?.clone()
             }
         };
         self.make_entry(&entry)?;
 
+        let rivals = Rivals::new(self, arrivals.iter().map(|arrival| &arrival.condition).enumerate());
         for (index, arrival) in arrivals.iter().enumerate() {
             let is_rival = |other: &Arrival| {
                 other.target != arrival.target && self.can_coincide(&arrival.condition, &other.condition)
@@ -56,8 +60,11 @@ impl Transaction<'_> {
             let comes_from_elsewhere = |other: &Arrival| {
                 is_rival(other) && (other.sources.is_empty() || !other.sources.is_subset(&arrival.sources))
             };
-            if arrival.target != entry || arrivals[index + 1..].iter().any(could_steal) {
-                let checks_source = !arrival.sources.is_empty() && arrivals.iter().any(comes_from_elsewhere);
+            let rivals = || rivals.of(self, &arrival.condition);
+            if arrival.target != entry || rivals().any(|other| other > index && could_steal(&arrivals[other]))
+            {
+                let checks_source = !arrival.sources.is_empty()
+                    && rivals().any(|other| comes_from_elsewhere(&arrivals[other]));
                 self.add_override(fold, arrival, checks_source)?;
             }
         }
@@ -71,7 +78,7 @@ impl Transaction<'_> {
             let readable: Option<Vec<Key>> =
                 parts.map(|parts| parts.into_iter().filter(|part| !self.depends_on_state(part)).collect());
             Arrival {
-                sources: &way.sources - &fold.group,
+                sources: &way.sources - &fold.folded,
                 target: way.target.clone(),
                 condition: way.condition.clone(),
                 is_opaque: is_timed && readable.as_ref().is_some_and(Vec::is_empty),
@@ -84,8 +91,9 @@ impl Transaction<'_> {
         arrivals.sort_by_key(|arrival| arrival.is_opaque);
         let opaque = || arrivals.iter().filter(|arrival| arrival.is_opaque);
         for (a, b) in opaque().flat_map(|a| opaque().map(move |b| (a, b))) {
-            if let Some(source) = a.sources.intersection(&b.sources).next().filter(|_| a.target != b.target) {
-                let [source, a, b] = [source, &a.target, &b.target].map(|state| self.title(state));
+            if let Some(source) = (&a.sources & &b.sources).iter().next().filter(|_| a.target != b.target) {
+                let [source, a, b] =
+                    [&fold.states[source], &a.target, &b.target].map(|state| self.title(state));
                 return Err(Refusal(format!(
                     "Only the time in {source} decides between {a} and {b}, and a nested machine cannot read \
                      it. Fold {source} too, or leave one of the two out."
@@ -105,7 +113,7 @@ impl Transaction<'_> {
             self.update(&key, |it: &mut EntryOverride| it.state = fold.holder.clone().into())?;
             let readable = self.conjuncts(&condition);
             arrivals.push(Arrival {
-                sources: BTreeSet::new(),
+                sources: StateSet::default(),
                 target,
                 condition,
                 readable,
@@ -120,7 +128,7 @@ impl Transaction<'_> {
         let scope = fold.inner.scope(Part::Entry);
         let mut parts = self.bring(readable, &scope)?;
         if checks_source {
-            parts.push(self.add_is_in(&scope, &Vec::from_iter(&arrival.sources))?);
+            parts.push(self.add_is_in(&scope, &fold.keys(&arrival.sources))?);
         }
         let condition = self.add_all_of(&scope, parts);
         self.add(&scope, EntryOverride { state: arrival.target.clone().into(), condition });

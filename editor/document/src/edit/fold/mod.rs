@@ -6,12 +6,17 @@
 mod entries;
 mod guarding;
 mod rerouting;
+mod rivals;
+mod state_set;
 mod times;
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use glam::Vec2;
+use indexmap::IndexSet;
 
+use self::state_set::StateSet;
 use super::{Refusal, Transaction};
 use crate::arrange::{self, Frames};
 use crate::kinds::{Conduit, State, StateMachine, Transition};
@@ -22,6 +27,10 @@ use crate::{Document, Key, Part, Spot};
 struct Fold {
     /// The states being folded.
     group: BTreeSet<Key>,
+    /// All the states that the machine had, the folded ones first. A [`StateSet`] has their places here.
+    states: IndexSet<Key>,
+    /// The group as such a set.
+    folded: StateSet,
     /// The machine that they lay in.
     outer: Key,
     /// The new state of that machine.
@@ -30,13 +39,19 @@ struct Fold {
     inner: Key,
 }
 
+impl Fold {
+    fn keys(&self, states: &StateSet) -> Vec<&Key> {
+        states.iter().map(|state| &self.states[state]).collect()
+    }
+}
+
 /// A transition as it behaved before the fold.
 #[derive(Clone)]
 struct Way {
     /// The transition that does its work: at first itself, later perhaps a copy.
     transition: Key,
     /// The states in which it is checked.
-    sources: BTreeSet<Key>,
+    sources: StateSet,
     target: Key,
     /// Of two ways from one state, the lower is checked first.
     priority: usize,
@@ -66,7 +81,10 @@ impl Transaction<'_> {
     pub fn fold_states(&mut self, states: &[Key]) -> Result<Key, Refusal> {
         let outer = self.common_machine(states)?;
         let canvas = outer.scope(Part::States);
-        let ways = self.ways(&outer);
+        let group: BTreeSet<Key> = states.iter().cloned().collect();
+        let all = self.all::<State>(&canvas).map(|(key, _)| key);
+        let states: IndexSet<Key> = group.iter().chain(all).cloned().collect();
+        let ways = self.ways(&outer, &states);
         self.settle(&canvas);
         let frames = arrange::frames(self, &canvas);
 
@@ -74,7 +92,7 @@ impl Transaction<'_> {
         let holder = self.add(&canvas, State { name, ..State::default() });
         let inner = self.add(&holder.scope(Part::Pose), StateMachine::default());
         self.update(&holder, |state: &mut State| state.pose = inner.clone().into())?;
-        let fold = Fold { group: states.iter().cloned().collect(), outer, holder, inner };
+        let fold = Fold { folded: (0..group.len()).into(), group, states, outer, holder, inner };
         fold.group.iter().try_for_each(|state| self.move_to(state, &fold.inner.scope(Part::States)))?;
 
         self.lead_entries(&fold, &ways)?;
@@ -122,8 +140,8 @@ impl Document {
             .collect()
     }
 
-    /// A machine's transitions in the order of checking.
-    fn ways(&self, machine: &Key) -> Vec<Way> {
+    /// A machine's transitions in the order of checking, with their sources among `states`.
+    fn ways(&self, machine: &Key, states: &IndexSet<Key>) -> Vec<Way> {
         let mut ways = Vec::new();
         let mut list = |key: &Key, way: &Transition, sources, target: &Key| {
             ways.push(Way {
@@ -135,18 +153,20 @@ impl Document {
                 has_window: way.window.is_some(),
             });
         };
-        let conduits = self.joined(machine);
-        for (conduit, from, to) in &conduits {
+        let mut replaced_in = HashMap::<Key, Vec<usize>>::default();
+        for (conduit, from, to) in self.joined(machine) {
+            let from = states.get_index_of(&from);
             for (key, way) in self.all::<Transition>(&conduit.scope(Part::Logic)) {
-                list(key, way, BTreeSet::from([from.clone()]), to);
+                list(key, way, StateSet::from_iter(from), &to);
             }
+            replaced_in.entry(to).or_default().extend(from);
         }
-        let joined: BTreeSet<(&Key, &Key)> = conduits.iter().map(|(_, from, to)| (from, to)).collect();
         for (key, way) in self.all::<Transition>(&machine.scope(Part::Global)) {
             let Some(to) = way.to.get() else { continue };
-            let states = self.all::<State>(&machine.scope(Part::States)).map(|(state, _)| state);
-            let sources = states.filter(|&from| (from != to || way.restart) && !joined.contains(&(from, to)));
-            list(key, way, sources.cloned().collect(), to);
+            let itself = states.get_index_of(to).filter(|_| !way.restart);
+            let exceptions: StateSet =
+                replaced_in.get(to).into_iter().flatten().copied().chain(itself).collect();
+            list(key, way, &StateSet::from(0..states.len()) - &exceptions, to);
         }
         ways
     }

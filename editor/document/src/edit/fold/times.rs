@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use indexmap::set::Slice;
+
 use super::{Fold, Way};
 use crate::edit::{Refusal, Transaction};
-use crate::kinds::{
-    And, Compare, Comparison, EventPresent, FullyIn, State, StateEvent, TimeInState, When, Within,
-};
+use crate::kinds::{And, Compare, Comparison, EventPresent, FullyIn, StateEvent, TimeInState, When, Within};
 use crate::reflect::Input;
 use crate::{Key, Kind, Part, Scope};
 
@@ -37,18 +37,15 @@ impl Transaction<'_> {
     ) -> Result<(), Refusal> {
         for scope in self.canvases_of(ways_out) {
             // A global transition's nodes also serve the states that stayed outside.
-            let outside = self.all::<State>(&fold.outer.scope(Part::States)).map(|(state, _)| state);
-            let outside =
-                outside.filter(|state| scope.part() == Some(Part::Global) && **state != fold.holder);
-            let emitters: Vec<Key> = fold.group.iter().chain(outside).cloned().collect();
+            let count = if scope.part() == Some(Part::Global) { fold.states.len() } else { fold.group.len() };
             for node in self.children(&scope).map(|(key, _)| key.clone()).collect::<Vec<_>>() {
-                self.read_as_event(&scope, &node, &emitters)?;
+                self.read_as_event(&scope, &node, &fold.states[..count])?;
             }
         }
         Ok(())
     }
 
-    fn read_as_event(&mut self, scope: &Scope, node: &Key, emitters: &[Key]) -> Result<(), Refusal> {
+    fn read_as_event(&mut self, scope: &Scope, node: &Key, emitters: &Slice<Key>) -> Result<(), Refusal> {
         let (when, seconds, clock) = match self.item(node).map(|item| &item.kind) {
             Some(Kind::FullyIn(_)) => (When::FullyIn, 0.0, None),
             Some(Kind::Compare(Compare { a: Input { source: Some(clock), .. }, is, b }))
