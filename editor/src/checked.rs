@@ -51,7 +51,7 @@ impl Checked {
     ) -> Option<Self> {
         let report = |clip: &str, done| progress.report(format!("Compressing {clip}"), Some(done)).is_some();
         progress.report("Compiling".into(), None)?;
-        let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
+        let datasets = document.datasets();
         let build = build(document, folder, assets, &datasets, &report)?;
         if let Some((assets, clip)) = assets.ok().zip(watched) {
             assets.compress(clip, &document.markup_of(clip), &|done| _ = report(clip, done));

@@ -36,7 +36,7 @@ enum Lang {
 impl Bindings {
     pub fn execute(self) -> Result<(), Error> {
         let project = input::project(&self.graph)?;
-        let build = input::checked_build(&self.graph, &project, &input::all_datasets(&project));
+        let build = input::checked_build(&self.graph, &project, &project.document().datasets());
         let bindings =
             bindings::Bindings::of(&project, &build).ok_or_else(|| input::does_not_compile(&self.graph))?;
         let language = match self.lang {

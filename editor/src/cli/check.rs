@@ -85,7 +85,7 @@ impl Check {
                     continue;
                 }
             };
-            let problems = super::progress::build(&project, &input::all_datasets(&project)).problems;
+            let problems = super::progress::build(&project, &project.document().datasets()).problems;
             for problem in problems.iter().filter(|_| !self.json) {
                 printed = printed.and_then(|()| output::line(input::problem_line(file, &project, problem)));
             }

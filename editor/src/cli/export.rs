@@ -44,7 +44,7 @@ impl Export {
     }
 
     fn export_all(&self, project: &Project) -> Result<(), Error> {
-        let build = input::checked_build(&self.graph, project, &input::all_datasets(project));
+        let build = input::checked_build(&self.graph, project, &project.document().datasets());
         if build.has_errors() {
             return Err(input::does_not_compile(&self.graph));
         }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use limber_document::{Assets, Build, Key, Problem, Scope, Severity};
+use limber_document::{Assets, Build, Key, Problem, Severity};
 use limber_import::is_model_path;
 use limber_project::{LoadedModel, Project};
 use limber_runtime::Graph;
@@ -85,11 +85,6 @@ pub fn dataset(project: &Project, name: Option<&str>) -> Result<Key, Error> {
     Ok(name.map_or(Ok(Key::default_dataset()), |name| project.dataset(name))?)
 }
 
-/// Every dataset, in the editor's order.
-pub fn all_datasets(project: &Project) -> Vec<Key> {
-    project.document().children(&Scope::Datasets).map(|(key, _)| key.clone()).collect()
-}
-
 /// The build of just these datasets. Its problems are printed on standard error.
 pub fn checked_build(path: &Path, project: &Project, datasets: &[Key]) -> Build {
     let build = progress::build(project, datasets);
@@ -102,7 +97,7 @@ pub fn checked_build(path: &Path, project: &Project, datasets: &[Key]) -> Build 
 /// The build of every dataset, since a test or a recording can change to any. The problems in `datasets`, and those
 /// common to all, are printed on standard error.
 pub fn whole_build(path: &Path, project: &Project, datasets: &[Key]) -> Build {
-    let build = progress::build(project, &all_datasets(project));
+    let build = progress::build(project, &project.document().datasets());
     let concerns = |problem: &&Problem| {
         problem.datasets.is_empty() || problem.datasets.iter().any(|dataset| datasets.contains(dataset))
     };

@@ -174,13 +174,8 @@ impl Graph {
     /// The names of the events that its clips, states and nodes can report, some more than once.
     pub fn event_names(&self) -> impl Iterator<Item = &str> {
         let of_clips = self.clips.iter().flat_map(|clip| &clip.events).map(|event| event.id);
-        let of_states = self.program().states.iter().flat_map(|state| &state.events).map(|event| event.0);
-        let of_nodes = self.program().poses.iter().flat_map(|pose| match &pose.op {
-            limber_format::program::PoseOp::Emit(emit) if !emit.private => vec![emit.id],
-            limber_format::program::PoseOp::OneShot(def) => vec![def.finished, def.interrupted],
-            _ => Vec::new(),
-        });
-        of_clips.chain(of_states).chain(of_nodes).filter_map(|id| self.name_of(id))
+        let of_program = self.program().events().filter_map(|(id, is_heard)| is_heard.then_some(id));
+        of_clips.chain(of_program).filter_map(|id| self.name_of(id))
     }
 
     /// The size of the export that it was loaded from.

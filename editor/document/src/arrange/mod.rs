@@ -10,6 +10,7 @@ use glam::Vec2;
 
 pub use self::rows::{Row, Widget, rows};
 use crate::kinds::{Comment, Kind};
+use crate::reflect::{PinInfo, Socket};
 use crate::{Document, Part, Scope, Spot};
 
 /// The height of a node's heading.
@@ -88,6 +89,11 @@ pub fn spots(document: &Document, scope: &Scope) -> Vec<Spot> {
     };
     let items = document.children(scope).filter(|(_, item)| !matches!(item.kind, Kind::Conduit(_)));
     boxes.into_iter().map(Spot::Box).chain(items.map(|(key, _)| key.clone().into())).collect()
+}
+
+/// The box on the canvas `scope` that shows a pin. The pins of the canvas's owner are on its result.
+pub fn pin_owner(scope: &Scope, socket: &Socket, pin: &PinInfo) -> Spot {
+    if pin.field.hint.inside.is_some() { Spot::Box(scope.clone()) } else { socket.key.clone().into() }
 }
 
 /// Whether something is a comment, which other boxes may lie on.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use glam::Vec2;
 
-use super::{Frame, Frames, size};
+use super::{Frame, Frames, pin_owner, size};
 use crate::{Document, Scope, Spot};
 
 const COLUMN_GAP: f32 = 56.0;
@@ -17,10 +17,7 @@ fn wires<'a>(document: &'a Document, scope: &'a Scope) -> impl Iterator<Item = (
             .source
             .clone()
             .filter(|source| document.item(source).is_some_and(|item| item.scope == *scope))?;
-        Some((
-            if pin.field.hint.inside.is_some() { Spot::Box(scope.clone()) } else { socket.key.into() },
-            source.into(),
-        ))
+        Some((pin_owner(scope, &socket, pin), source.into()))
     })
 }
 

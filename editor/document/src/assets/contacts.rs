@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::Vec3;
 use limber_import::{CompressedClip, Model};
 use limber_runtime::parts::{Curve, LegDef};
 use limber_runtime::{Backend, Id};
@@ -157,8 +157,7 @@ fn trace(
     let mut sample = |index: usize| {
         clip.keys.sample(backend, index as f32 * step, &mut pose);
         pose.normalize(backend);
-        let (position, yaw) = clip.root.at(index as f32 / steps as f32);
-        let root = Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), position);
+        let root = clip.root.transform_at(index as f32 / steps as f32);
         (root, feet.iter().map(|foot| place(&pose, foot)).collect::<Vec<_>>())
     };
     let per_second = if step > 0.0 { step.recip() } else { 0.0 };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 use limber_import::{BodyPart, CompressedClip};
 use limber_runtime::parts::{FeatureIndex, Features, MatchIndex, PATH_TIMES, Stretch};
 use limber_runtime::{Backend, Id, Pose, Skeleton};
@@ -43,11 +43,11 @@ impl PartialEq for MatchTake {
 }
 
 impl Assets {
-    /// A long take called `Run` is a session of running, whatever its name suggests.
-    pub(super) fn take_loops(&self, name: &str, markup: &ClipMarkup) -> bool {
+    /// Whether a take is too long to be the loop that it is guessed to be: one called `Run` is a session of running.
+    pub(crate) fn is_session(&self, name: &str, markup: &ClipMarkup) -> bool {
         let span = self.clip_index(name).map(|index| markup.span(self.model.clips[index].duration));
-        let is_short = span.is_some_and(|[start, end]| end - start <= LONGEST_LOOP);
-        markup.looping.unwrap_or_else(|| is_short && self.loops(name, markup))
+        let is_long = span.is_some_and(|[start, end]| end - start > LONGEST_LOOP);
+        is_long && markup.looping.is_none() && self.loops(name, markup)
     }
 
     /// Whether a take must be centred to stand as the others do. The hips of a loop are turned as they are meant to be.
@@ -57,7 +57,7 @@ impl Assets {
         };
         let is_hips = self.model.body().joint(BodyPart::Hips).is_some_and(|hips| root.joint == hips);
         match is_hips {
-            true if self.take_loops(name, markup) => false,
+            true if self.loops(name, markup) => false,
             true if !root.yaw => true,
             _ => self.model.starts_away(&self.model.clips[index], root.joint),
         }
@@ -76,7 +76,7 @@ impl Assets {
             ))
         });
         let clip = self.compressed(index, markup, form, &|_| {}).ok()?;
-        Some(MatchTake { clip, loops: self.take_loops(name, markup), marks: marks.collect() })
+        Some(MatchTake { clip, loops: self.loops(name, markup), marks: marks.collect() })
     }
 
     /// The index of a node's takes. `tags` lists all of theirs. The error says why there can be none.
@@ -176,8 +176,7 @@ struct Ruler<'a> {
 
 impl Ruler<'_> {
     fn root_in_clip(&self, time: f32) -> Affine3A {
-        let (position, yaw) = self.clip.root.at(time / self.clip.keys.duration());
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), position)
+        self.clip.root.transform_at(time / self.clip.keys.duration())
     }
 
     /// Where the character stands at a time, which may lie past the end.

@@ -15,7 +15,7 @@ impl Assets {
             Box::new(Self { shelf, lineages, is_mirrored: true, ..Self::new(model) })
         });
         let markup = ClipMarkup {
-            looping: Some(self.take_loops(name, markup)),
+            looping: Some(self.loops(name, markup)),
             error_bound: Some(markup.error_bound.unwrap_or(self.sources().import.clip_error_bound())),
             ..markup.clone().mirrored(self.sources())
         };

@@ -58,8 +58,17 @@ pub(crate) struct ClipForm {
     pub space: AdditiveSpace,
     /// The node loops it, although it plays once by itself.
     pub is_looped: bool,
+    /// The node plays it once, although it is guessed to loop.
+    pub is_once: bool,
     /// It is to stand where the character rests and face ahead, wherever on the stage it was captured.
     pub is_centred: bool,
+}
+
+impl ClipForm {
+    /// A clip's markup as it holds for this form.
+    pub fn markup(self, own: ClipMarkup) -> ClipMarkup {
+        ClipMarkup { looping: if self.is_once { Some(false) } else { own.looping }, ..own }
+    }
 }
 
 /// The axes that an additive clip's turns are about. The layer that plays it decides.

@@ -9,21 +9,31 @@ use crate::kinds::{Dataset, Fill, JointSocket, Slot};
 use crate::markup::words;
 use crate::{Document, Key, Scope};
 
+impl Document {
+    /// The clips that `default` puts into the graph's own slots, each with its slot.
+    fn default_slots(&self) -> impl DoubleEndedIterator<Item = (&str, &Key)> {
+        let fills = self.get::<Dataset>(&Key::default_dataset()).into_iter().flat_map(|it| &it.slots);
+        fills.filter_map(|(slot, fill)| match fill {
+            Fill::Clip(clip) if !slot.is_included() && self.item(slot).is_some() => {
+                Some((clip.as_str(), slot))
+            }
+            _ => None,
+        })
+    }
+}
+
 impl Transaction<'_> {
     /// The slot that `default` fills with this clip. One named after the clip is made if there is none.
     pub fn slot_for(&mut self, clip: &str) -> Result<Key, Refusal> {
-        Ok(self.slots_for(&[clip])?.remove(0))
+        let known = self.default_slots().find(|(filling, _)| *filling == clip).map(|(_, slot)| slot.clone());
+        known.map_or_else(|| Ok(self.slots_for(&[clip])?.remove(0)), Ok)
     }
 
     /// The same for many clips at once.
     pub fn slots_for(&mut self, clips: &[impl AsRef<str>]) -> Result<Vec<Key>, Refusal> {
         let default = Key::default_dataset();
         let mut dataset = self.get::<Dataset>(&default).ok_or_else(Refusal::gone)?.clone();
-        let own =
-            dataset.slots.iter().rev().filter(|(slot, _)| self.item(slot).is_some() && !slot.is_included());
-        let filled = own.filter_map(|(slot, fill)| {
-            if let Fill::Clip(clip) = fill { Some((clip.clone(), slot.clone())) } else { None }
-        });
+        let filled = self.default_slots().rev().map(|(clip, slot)| (clip.to_owned(), slot.clone()));
         let (mut slots, mut names): (HashMap<String, Key>, _) =
             (filled.collect(), self.names_in(&Scope::Slots));
         let before = dataset.slots.len();

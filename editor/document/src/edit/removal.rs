@@ -5,8 +5,30 @@ use foldhash::HashSet;
 use super::transaction::Change;
 use super::{Refusal, Transaction};
 use crate::kinds::{Dataset, Kind, State, StateMachine};
-use crate::reflect::Access;
-use crate::{Key, Part, Scope};
+use crate::reflect::{Access, walk};
+use crate::{Document, Key, Part, Scope};
+
+impl Document {
+    /// An item's settings without the wires, references and entries of tables that lead to deleted items.
+    pub fn unlinked(&self, kind: &Kind, is_gone: impl Fn(&Key) -> bool) -> Kind {
+        let mut kind = kind.clone();
+        walk(&mut kind, &mut |_, _, access| {
+            let target = match access {
+                Access::Pin(pin) => pin.source(),
+                Access::Ref(_, target) => target,
+                _ => return,
+            };
+            target.take_if(|target| is_gone(target));
+        });
+        let stays = |key: &Key| !is_gone(key) && !key.includers().any(|node| is_gone(&node));
+        match &mut kind {
+            Kind::Dataset(dataset) => dataset.slots.retain(|slot, _| stays(slot)),
+            Kind::Preset(preset) => preset.values.retain(|parameter, _| stays(parameter)),
+            _ => {}
+        }
+        kind
+    }
+}
 
 impl Transaction<'_> {
     /// Deletes items with all that is inside them. The conduits, global transitions and overrides of a
@@ -56,7 +78,7 @@ impl Transaction<'_> {
     }
 
     /// The remaining datasets: without the deleted slots, and with what they had from a deleted parent.
-    fn heirs(&self, gone: &HashSet<Key>) -> Vec<(Key, Dataset)> {
+    fn heirs(&self, gone: &HashSet<Key>) -> Vec<(Key, Kind)> {
         let remaining = self.all::<Dataset>(&Scope::Datasets).filter(|(key, _)| !gone.contains(key));
         let heir = |(key, dataset): (&Key, &Dataset)| {
             let mut heir = dataset.clone();
@@ -68,9 +90,7 @@ impl Transaction<'_> {
                     heir.slots.entry(slot.clone()).or_insert_with(|| fill.clone());
                 }
             }
-            heir.slots
-                .retain(|slot, _| !gone.contains(slot) && !slot.includers().any(|node| gone.contains(&node)));
-            (key.clone(), heir)
+            (key.clone(), self.unlinked(&heir.into(), |key| gone.contains(key)))
         };
         remaining.map(heir).collect()
     }
@@ -80,14 +100,9 @@ impl Transaction<'_> {
         let users: Vec<Key> =
             self.items().filter(|(_, item)| uses(item)).map(|(key, _)| key.clone()).collect();
         for user in users {
-            self.update_fields(&user, |access| {
-                let target = match access {
-                    Access::Pin(pin) => pin.source(),
-                    Access::Ref(_, target) => target,
-                    _ => return,
-                };
-                target.take_if(|target| gone.contains(target));
-            })?;
+            let kind =
+                self.unlinked(&self.item(&user).ok_or_else(Refusal::gone)?.kind, |key| gone.contains(key));
+            self.set(&user, kind)?;
             if self.get::<StateMachine>(&user).is_some() {
                 let first = self.all::<State>(&user.scope(Part::States)).next().map(|(key, _)| key.clone());
                 self.update(&user, |machine: &mut StateMachine| machine.entry = first.into())?;

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Refusal, Transaction};
 use crate::kinds::{BlendInput, Kind, Parameter, Subgraph};
 use crate::reflect::{Access, PinInfo, PinType, Record, Socket};
-use crate::{Document, Key, Scope, Spot, arrange};
+use crate::{Document, Key, Scope, arrange};
 
 /// The room for a wire between two nodes.
 const GAP: f32 = 56.0;
@@ -102,8 +102,7 @@ impl Transaction<'_> {
     fn make_room(&mut self, node: &Key, source: &Key, socket: &Socket) {
         let Some(scope) = self.canvas_of(socket) else { return };
         let frames = arrange::frames(self, &scope);
-        let is_result = self.pin(socket).is_some_and(|pin| pin.field.hint.inside.is_some());
-        let user = if is_result { Spot::Box(scope.clone()) } else { socket.key.clone().into() };
+        let Some(user) = self.pin(socket).map(|pin| arrange::pin_owner(&scope, socket, pin)) else { return };
         let spots = [source.clone().into(), node.clone().into(), user];
         let [Some(source), Some(middle), Some(user)] = spots.each_ref().map(|spot| frames.get(spot)) else {
             return;

@@ -17,6 +17,11 @@ pub struct Cell<'a> {
 }
 
 impl Document {
+    /// The keys of all its datasets, in their order.
+    pub fn datasets(&self) -> Vec<Key> {
+        self.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect()
+    }
+
     /// The dataset that another file or a command means by a name: the one spelt just so, or else the first that
     /// differs only in letter case.
     pub fn dataset_named(&self, name: &str) -> Option<&Key> {

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use limber_import::Model;
 use limber_project::Project;
 use limber_project::bindings::{Bindings, Language};
-use limber_testing::key;
+use limber_testing::{Sketch, key};
 
 /// A project whose dataset `heavy` alone has a clip with the event `hit`, and whose dataset `broken` has an error.
 fn with_datasets(folder: &Path) -> Project {
@@ -71,4 +72,21 @@ fn bindings_name_the_events_of_every_dataset() {
     assert!(Bindings::of(&project, &project.build()).is_none());
     project.edit("Delete", None, |edit| edit.remove(&[key("broken")])).unwrap();
     assert!(Bindings::of(&project, &project.build()).unwrap().code(Language::Rust).contains("\"hit\""));
+}
+
+#[test]
+fn a_long_take_and_its_mirror_image_play_once_though_a_clip_node_loops_it() {
+    let model = Model::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../samples/mannequin.glb")).unwrap();
+    let looping = |markup: &str| {
+        let script = format!(
+            "markup idle {markup}\n result <Crossfade(a: <MotionMatching(mirror: true, takes: [(slot: 'slot-idle')])>, b: @idle)>"
+        );
+        let build = Sketch::on(&model, &script).build();
+        let clips = build.clips(&key("default")).unwrap();
+        clips.iter().map(|packed| packed.clip.looping).collect::<Vec<_>>()
+    };
+    assert_eq!(looping("end: 13"), [false, false, true]);
+    // The take and the clip node then share one clip.
+    assert_eq!(looping("end: 11"), [true, true]);
+    assert_eq!(looping("end: 13, looping: true"), [true, true]);
 }

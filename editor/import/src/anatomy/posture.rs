@@ -68,6 +68,14 @@ impl Placed {
     }
 }
 
+impl BodyMap {
+    /// The mean length of a biped's legs at rest, from the hip to the ankle.
+    pub fn leg_length(&self) -> Option<f32> {
+        let rest = Placed::new(&self.skeleton, self.skeleton.rest_pose(), Quat::IDENTITY);
+        Some(Biped::of(self)?.leg_length(&rest))
+    }
+}
+
 /// The joints that posture is judged by. Each pair is the left, then the right.
 #[derive(Clone, Copy)]
 pub(crate) struct Biped {

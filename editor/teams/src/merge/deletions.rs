@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use limber_document::kinds::{Clash, Conflict, Side};
-use limber_document::reflect::{Access, Entry, Reflect, Value, walk};
 use limber_document::{Document, Item, Key, Kind, Scope};
 
 use super::disputes::Disputes;
@@ -106,8 +105,11 @@ fn restore(base: &Document, keys: &HashSet<&Key>, mut document: Document) -> Doc
     for (key, was) in base.items().filter(|(_, item)| needs(base, item).any(|needed| keys.contains(needed))) {
         let Some(item) = document.item(key) else { continue };
         // Putting the wires and entries back is one more edit, which gives way to whatever has taken their place.
-        let [kind, _] =
-            values::merge(Versions::new([&unlinked(base, &was.kind, keys), &item.kind, &was.kind]));
+        let [kind, _] = values::merge(Versions::new([
+            &base.unlinked(&was.kind, |key| keys.contains(key)),
+            &item.kind,
+            &was.kind,
+        ]));
         document.set_item(key.clone(), Some(Item::new(item.scope.clone(), item.rank, kind)));
     }
     for &key in keys {
@@ -117,22 +119,4 @@ fn restore(base: &Document, keys: &HashSet<&Key>, mut document: Document) -> Doc
         }
     }
     document
-}
-
-/// The settings as deleting these items leaves them.
-fn unlinked(base: &Document, kind: &Kind, gone: &HashSet<&Key>) -> Kind {
-    let mut kind = kind.clone();
-    walk(&mut kind, &mut |_, _, access| {
-        let target = match access {
-            Access::Pin(pin) => pin.source(),
-            Access::Ref(_, target) => target,
-            _ => return,
-        };
-        target.take_if(|target| gone.contains(target));
-    });
-    kind.mapped(|value| {
-        if let Value::Table(entries) = value {
-            entries.retain(|entry, _| !matches!(entry, Entry::Item(key) if gone.contains(base.holder(key))));
-        }
-    })
 }

@@ -1,6 +1,6 @@
 //! A clip's root motion.
 
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use crate::error::{PoseDataError, in_range, require};
 
@@ -79,6 +79,12 @@ impl RootTrack {
             Vec4::ZERO
         };
         (value.truncate(), value.w)
+    }
+
+    /// The same as a transform.
+    pub fn transform_at(&self, fraction_of_clip: f32) -> Affine3A {
+        let (position, yaw) = self.at(fraction_of_clip);
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), position)
     }
 }
 

@@ -9,7 +9,7 @@ use limber_project::Project;
 use limber_testing::Player;
 use limber_testing::samples::sample;
 
-use super::trial::{Looks, Trial, export, leg_length, matching_graph, with_takes};
+use super::trial::{Looks, Trial, export, matching_graph, with_takes};
 use super::{Walker, sample_file};
 
 /// `scale` is the character's size beside the person whose takes it plays.
@@ -53,8 +53,8 @@ fn assert_capture_obeys(model: impl Fn(&Path, &[PathBuf]) -> PathBuf) {
     files.sort();
     let model = model(&corpus, &files);
     let (assets, takes) = with_takes(&model, &files);
-    let scale =
-        leg_length(assets.model().body()) / (0.01 * leg_length(Model::load(&files[0]).unwrap().body()));
+    let leg_length = |model: &Model| model.body().leg_length().unwrap();
+    let scale = leg_length(assets.model()) / (0.01 * leg_length(&Model::load(&files[0]).unwrap()));
     assert_obeys(&model.display().to_string(), (&matching_graph(&assets, &takes), &assets), &takes, scale);
 }
 

@@ -10,7 +10,7 @@ use limber_document::edit::Transaction;
 use limber_document::kinds::Kind;
 use limber_document::sources::{ClipFile, ImportSettings, Sources};
 use limber_document::{Assets, Document, Key, compile};
-use limber_import::{BodyMap, Model};
+use limber_import::Model;
 use limber_runtime::{Backend, Detail, Graph, Instance, Scratch, Value};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -50,12 +50,6 @@ pub fn export(document: &Document, assets: &Assets) -> Arc<Graph> {
     build.loaded(&Key::default_dataset()).unwrap()
 }
 
-pub fn leg_length(body: &BodyMap) -> f32 {
-    let at = |joint| body.skeleton.rest_pose().model_transform(&body.skeleton, joint).translation;
-    let [hip, knee, ankle] = body.legs[0].unwrap().joints().unwrap().map(at);
-    hip.distance(knee) + knee.distance(ankle)
-}
-
 /// The readings of the gauges over many frames.
 #[derive(Default)]
 pub struct Looks {
@@ -79,8 +73,7 @@ impl Looks {
             for time in (0..=(clip.keys.duration() / DT) as usize).map(|frame| frame as f32 * DT) {
                 clip.keys.sample(Backend::best(), time, &mut pose);
                 pose.normalize(Backend::best());
-                let (position, yaw) = clip.root.at(time / clip.keys.duration());
-                let world = Affine3A::from_rotation_translation(glam::Quat::from_rotation_y(yaw), position);
+                let world = clip.root.transform_at(time / clip.keys.duration());
                 gauges.watch(&body.skeleton, &pose, world, DT);
                 looks.read(&gauges);
             }

@@ -24,6 +24,7 @@ pub struct PackedClip {
     pub names: Vec<String>,
     /// The name of the model's clip that it is made from.
     pub source: String,
+    /// If a motion matching node plays it.
     pub(super) take: Option<MatchTake>,
 }
 
@@ -33,10 +34,11 @@ impl PackedClip {
         assets: &Assets,
         name: &str,
         (form, is_mirrored): Form,
+        is_take: bool,
         locked: &[&LegDef],
         progress: &dyn Fn(f32),
     ) -> Result<Self, String> {
-        let markup = document.markup_of(name);
+        let markup = form.markup(document.markup_of(name));
         let (assets, markup) = if is_mirrored { assets.mirrored(name, &markup) } else { (assets, markup) };
         assets.compress_in(name, &markup, form, progress);
         let mut clip = assets.clip_in(name, &markup, form)?;
@@ -61,7 +63,7 @@ impl PackedClip {
             additive: markup.additive != Additive::No,
             names,
             source: name.to_owned(),
-            take: assets.match_take(name, &markup, form),
+            take: is_take.then(|| assets.match_take(name, &markup, form)).flatten(),
         })
     }
 }
@@ -142,7 +144,8 @@ impl<'a> Packer<'a> {
             match alteration {
                 Alteration::Looped => forms[slot.at()].0.is_looped = true,
                 &Alteration::Take { is_mirrored } => {
-                    forms[slot.at()] = (ClipForm { is_centred: true, ..forms[slot.at()].0 }, is_mirrored)
+                    forms[slot.at()] =
+                        (ClipForm { is_once: true, is_centred: true, ..forms[slot.at()].0 }, is_mirrored)
                 }
             }
         }
@@ -155,14 +158,20 @@ impl<'a> Packer<'a> {
         let Self { document, assets, .. } = self;
         let asked: HashSet<(&str, Form)> =
             datasets.iter().flat_map(|key| self.clips(key).flatten()).collect();
-        // A clip that loops or is centred by itself is shared with the nodes that leave it so.
+        // A clip that is by itself as a node asks for it is shared with the nodes that leave it so.
         let needed = |(name, (form, is_mirrored)): (&'a str, Form)| {
-            let is_looped = form.is_looped && !assets.loops(name, &document.markup_of(name));
-            let is_centred = form.is_centred && assets.is_off_centre(name, &document.markup_of(name));
-            (name, (ClipForm { is_looped, is_centred, ..form }, is_mirrored))
+            let markup = || document.markup_of(name);
+            let is_looped = form.is_looped && !assets.loops(name, &markup());
+            let form =
+                ClipForm { is_looped, is_once: form.is_once && assets.is_session(name, &markup()), ..form };
+            let is_centred = form.is_centred && assets.is_off_centre(name, &form.markup(markup()));
+            (name, (ClipForm { is_centred, ..form }, is_mirrored))
         };
         let asked: Vec<_> = Vec::from_iter(asked).into_par_iter().map(|it| (it, needed(it))).collect();
         let distinct = Vec::from_iter(asked.iter().map(|it| it.1).collect::<HashSet<_>>());
+        // Only motion matching asks for a clip to be centred.
+        let takes: HashSet<_> =
+            asked.iter().filter(|((_, (form, _)), _)| form.is_centred).map(|it| it.1).collect();
 
         let (done, all) = (AtomicU64::new(0), distinct.len() as f32 * STEPS);
         let pack = |&(name, form): &(&'a str, Form)| {
@@ -173,8 +182,10 @@ impl<'a> Packer<'a> {
                 progress(name, (done.fetch_add(steps, Ordering::Relaxed) + steps) as f32 / all)
             };
             report(0.0).then_some(())?;
-            let packed =
-                PackedClip::new(document, assets, name, form, &self.locked, &|share| _ = report(share));
+            let is_take = takes.contains(&(name, form));
+            let packed = PackedClip::new(document, assets, name, form, is_take, &self.locked, &|share| {
+                _ = report(share)
+            });
             report(1.0).then(|| ((name, form), packed.map(Arc::new)))
         };
         let packed: HashMap<_, _> = distinct.par_iter().with_max_len(1).map(pack).collect::<Option<_>>()?;

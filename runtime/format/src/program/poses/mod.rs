@@ -24,6 +24,7 @@ pub use self::one_shot::*;
 pub use self::sources::*;
 pub use self::springs::*;
 use super::{Limits, PoseIx, Program};
+use crate::Id;
 
 /// What validation needs of a kind of pose node.
 trait PoseSettings {
@@ -92,6 +93,14 @@ pose_ops! {
     Matching(Box<MatchingDef>),
 }
 
+impl Program {
+    /// The events that its states and nodes emit, each with whether the game hears of it. Clips have more.
+    pub fn events(&self) -> impl Iterator<Item = (Id, bool)> {
+        let of_states = self.states.iter().flat_map(|state| &state.events).map(|event| (event.0, true));
+        of_states.chain(self.poses.iter().flat_map(|pose| pose.op.events()))
+    }
+}
+
 impl PoseOp {
     pub(super) fn is_valid(&self, limits: &Limits<'_>) -> bool {
         self.settings().is_valid(limits)
@@ -100,6 +109,15 @@ impl PoseOp {
     /// Visits every pose input.
     pub fn each_input(&self, program: &Program, visit: &mut dyn FnMut(PoseIx)) {
         self.settings().inputs(program, visit);
+    }
+
+    /// The events that the node itself emits, each with whether the game hears of it.
+    fn events(&self) -> Vec<(Id, bool)> {
+        match self {
+            Self::Emit(def) => vec![(def.id, !def.private)],
+            Self::OneShot(def) => vec![(def.finished, true), (def.interrupted, true)],
+            _ => Vec::new(),
+        }
     }
 
     /// The states of a machine or a behaviour matrix.
