@@ -32,7 +32,7 @@ pub enum Code {
     BadSetting,
     /// Two things have the same name or the same place.
     Duplicate,
-    /// An ID is empty, or a name has space at an end.
+    /// An ID is empty or looks misspelt, or a name has space at an end.
     SuspectName,
     /// Something depends on itself, or transitions never rest.
     Cycle,
@@ -44,6 +44,10 @@ pub enum Code {
     Unreachable,
     /// A state is never left, or waits for an end that never comes.
     DeadEnd,
+    /// A transition has no condition, so its state is left as soon as it is entered.
+    NoCondition,
+    /// A clip that travels stops on its last frame, and nothing follows it.
+    FrozenClip,
     /// A subgraph is given something that its file no longer has.
     LeftOver,
     /// The model lacks a joint that is named.
@@ -58,7 +62,7 @@ pub enum Code {
     UnusableClip,
     /// An additive pose stands where a full one belongs, or the reverse.
     AdditiveMismatch,
-    /// The sync markers of two clips do not pair up.
+    /// The sync markers of two clips do not pair up, or a sync offset passes them all.
     SyncMismatch,
     /// A velocity blend cannot tell its inputs' speeds apart.
     NoSpeed,

@@ -15,7 +15,7 @@ use limber_runtime::{Graph, Id};
 use self::compile::{Compiler, Filling, Logic, Packer};
 use self::loaded::LoadedGraphs;
 use crate::kinds::Dataset;
-use crate::{Assets, Code, Document, Key, Problem, Scope, Severity, far};
+use crate::{Assets, Code, Document, Key, Problem, Severity, far};
 
 pub use self::compile::{ClipProgress, PackedClip};
 pub use self::isolation::{Isolated, IsolatedMatching, Isolation};
@@ -36,8 +36,7 @@ pub struct Build {
 
 /// Checks and compiles a document. Without assets, the error says why the model could not be loaded.
 pub fn compile(document: &Document, assets: Result<&Assets, &str>) -> Build {
-    let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
-    compile_datasets(document, assets, &datasets, &|_, _| true).expect("nothing stops it")
+    compile_datasets(document, assets, &document.datasets(), &|_, _| true).expect("nothing stops it")
 }
 
 /// As [`compile`], but only these datasets are checked and can be exported. No other's clips are compressed.
@@ -74,6 +73,7 @@ fn build(
         let mut problems = Vec::new();
         check::flow(document, &logic, &mut problems);
         check::empty_ids(document, &logic, &mut problems);
+        check::misspelt_ids(document, &logic, &mut problems);
         check::procedural(document, &logic, &mut problems);
         problems
     };
@@ -126,10 +126,12 @@ fn fill(
     let (mut fillings, mut found) = (BTreeMap::new(), BTreeMap::<Problem, Vec<Key>>::new());
     let datasets: Vec<&Key> = datasets.iter().filter(|key| document.get::<Dataset>(key).is_some()).collect();
     let packer = Packer::new(document, assets, logic, problems).pack(&datasets, progress)?;
+    let endings = check::Endings::new(document, logic, problems);
     for key in datasets {
         let mut here = Vec::new();
         let filling = packer.fill(key, &mut here);
         check::dataset(document, logic, &filling, &mut here);
+        endings.check(assets, &filling, &mut here);
         check::footwork(logic, &filling, &mut here);
         check::lost_travel(document, assets, logic, key, &filling, &mut here);
         check::sockets(document, &assets.model().skeleton, key, &mut here);

@@ -12,6 +12,7 @@ mod manual;
 mod random;
 mod restructuring;
 mod shelf;
+mod slips;
 mod subgraphs;
 mod text;
 mod versions;

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use limber_runtime::Id;
 use limber_runtime::parts::{
     BlendDef, BlendSpaceDef, Clip, Gate, LayerMode, LayersDef, MachineDef, OneShotDef, PoseIx, PoseOp,
-    SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, ValueOp, WarpDef,
+    SamplePlaces, SlotIx, Spacing, StateQuery, StateRef, SwitchDef, TransitionDef, ValueOp, WarpDef,
 };
 
 use super::upstream::{played, under};
@@ -292,8 +292,38 @@ impl<'a> Checker<'a> {
             }
         }
         let states = &logic.program.states[range];
+        let ways = states.iter().flat_map(|state| &state.transitions).chain(&def.globals);
+        ways.filter(|way| way.sync_offset != 0).for_each(|way| self.sync_offset(key, way));
         let traits = self.mixed(key, states.iter().filter_map(|state| state.pose));
         Traits { has_pose: traits.has_pose || states.iter().any(|state| state.off), ..traits }
+    }
+
+    /// Warns of an offset that passes all the sync intervals of its target.
+    fn sync_offset(&mut self, machine: &Key, way: &TransitionDef) {
+        let program = &self.logic.program;
+        let target = &program.states[way.target.at()];
+        let nodes = target.pose.map(|pose| under(program, pose)).unwrap_or_default();
+        let intervals = |op: &PoseOp| match op {
+            PoseOp::Clip(def) => {
+                let clip = self.filling.clip(def.slot)?.0;
+                Some(clip.intervals(def.looping.unwrap_or(clip.looping), def.reverse).len())
+            }
+            // The game may plug in anything.
+            PoseOp::GraphSlot(_) => Some(usize::MAX),
+            _ => None,
+        };
+        let count = nodes.into_iter().filter_map(intervals).max();
+        if let Some(count) = count.filter(|&count| usize::from(way.sync_offset.unsigned_abs()) >= count) {
+            let message = format!(
+                "Its sync offset of {} reaches past the end of {}, which has {count} sync interval{}. Shorten the \
+                 offset, or add sync markers in the Clips panel.",
+                way.sync_offset,
+                target.name,
+                if count == 1 { "" } else { "s" }
+            );
+            let key = self.logic.transition_key(self.document, way).unwrap_or(machine);
+            self.problems.push(Problem::warning(Code::SyncMismatch, key, message));
+        }
     }
 
     fn layers(&mut self, key: &Key, def: &LayersDef) -> Traits<'a> {

@@ -19,6 +19,10 @@ pub(crate) fn empty_ids(document: &Document, logic: &Logic, problems: &mut Vec<P
         })
         .collect();
     for ((value, key), index) in values.iter().zip(&logic.value_keys).zip(0..) {
+        if matches!(&value.op, ValueOp::Logic(LogicDef::IdIs(_, ids)) if ids.is_empty()) {
+            let message = "It lists no ID, so it is never true. Add one, or delete the node.";
+            problems.push(Problem::warning(Code::BadSetting, key, message));
+        }
         let is_empty = match &value.op {
             ValueOp::Logic(LogicDef::IdIs(_, ids)) => ids.contains(&Id::NONE) && !negated.contains(&index),
             ValueOp::Logic(LogicDef::IdToFloat { table, .. }) => table.iter().any(|row| row.0 == Id::NONE),

@@ -17,7 +17,7 @@ pub(crate) fn flow(document: &Document, logic: &Logic, problems: &mut Vec<Proble
         let machine = Machine { document, logic, def, key };
         machine.unreachable(problems);
         machine.shadowed(problems);
-        machine.cycles(problems);
+        machine.without_conditions(problems);
         machine.idle_conduits(problems);
     }
 }
@@ -161,21 +161,26 @@ impl<'a> Machine<'a> {
         });
     }
 
-    fn cycles(&self, problems: &mut Vec<Problem>) {
+    /// Transitions that always start: each cycle of them, and any other that cuts a state short.
+    fn without_conditions(&self, problems: &mut Vec<Problem>) {
         let globals: Vec<&TransitionDef> =
             self.def.globals.iter().filter(|way| self.is_certain(way)).collect();
-        let next = |from: StateIx| {
+        let certain = |from: StateIx| {
             let own = self.state(from).transitions.iter().find(|way| self.is_certain(way));
             own.or_else(|| globals.iter().copied().find(|global| self.applies(global, from)))
-                .map(|way| way.target)
         };
-        let mut seen = HashSet::default();
+        if self.def.states().all(|state| certain(state).is_none()) {
+            return;
+        }
+        let next = |from: StateIx| certain(from).map(|way| way.target);
+        let (mut seen, mut restless) = (HashSet::default(), HashSet::default());
         for start in self.def.states() {
             let path: Vec<StateIx> = std::iter::successors(Some(start), |&state| next(state))
                 .take_while(|&state| seen.insert(state))
                 .collect();
             let back = path.last().and_then(|&last| next(last));
             if let Some(from) = path.iter().position(|&state| Some(state) == back) {
+                restless.extend(path[from..].iter().copied());
                 let names: Vec<&str> =
                     path[from..].iter().chain(&back).map(|&state| self.state(state).name.as_str()).collect();
                 let message = format!(
@@ -188,6 +193,26 @@ impl<'a> Machine<'a> {
                     message,
                 ));
             }
+        }
+
+        // A machine may start by blending out of its entry state, and a cut passes through a state on purpose.
+        let ways =
+            self.def.states().flat_map(|state| &self.state(state).transitions).chain(&self.def.globals);
+        let entered: HashSet<StateIx> = ways.map(|way| way.target).collect();
+        let is_cut = |way: &TransitionDef| {
+            matches!(self.logic.program.values[way.length.at()].op, ValueOp::Constant(Value::Float(0.0)))
+        };
+        let mut reported = HashSet::default();
+        for state in self.def.states().filter(|state| entered.contains(state) && !restless.contains(state)) {
+            let Some(way) = certain(state).filter(|way| !is_cut(way) && reported.insert(way.key)) else {
+                continue;
+            };
+            let message = format!(
+                "It has no condition, so {} is left as soon as it is entered. Give it a condition or a window.",
+                self.state(state).name
+            );
+            let key = self.logic.transition_key(self.document, way).unwrap_or(self.key);
+            problems.push(Problem::warning(Code::NoCondition, key, message));
         }
     }
 }

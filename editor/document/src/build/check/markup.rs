@@ -4,7 +4,7 @@ use limber_import::SourceClip;
 use limber_runtime::Skeleton;
 
 use crate::key::outer_space;
-use crate::markup::{ClipEvent, ClipMarkup};
+use crate::markup::{ClipEvent, ClipMarkup, EventRole};
 use crate::reflect::EventValue;
 use crate::{Assets, Code, Document, Key, Problem, Topic};
 
@@ -15,6 +15,7 @@ pub(crate) fn markup(document: &Document, assets: &Assets, problems: &mut Vec<Pr
             Some(index) => [
                 misplaced(&model.clips[index], markup, &model.skeleton),
                 misnamed(assets, &model.clips[index], markup),
+                empty_ranges(name, markup),
             ]
             .concat(),
             None => vec![format!(
@@ -75,6 +76,19 @@ fn misplaced(clip: &SourceClip, markup: &ClipMarkup, skeleton: &Skeleton) -> Vec
         )
     };
     markers.chain(events).map(describe).collect()
+}
+
+/// The tags and gaps that mark no frame.
+fn empty_ranges(clip: &str, markup: &ClipMarkup) -> Vec<String> {
+    let describe = |event: &ClipEvent| {
+        format!(
+            "The {} `{}` at {} s in the clip `{clip}` has no length, so it marks nothing. Give it one in the Clips panel.",
+            event.role.label().to_lowercase(),
+            event.id,
+            seconds(event.time)
+        )
+    };
+    markup.events.iter().filter(|it| it.role != EventRole::Event && it.length == 0.0).map(describe).collect()
 }
 
 fn misnamed(assets: &Assets, clip: &SourceClip, markup: &ClipMarkup) -> Vec<String> {

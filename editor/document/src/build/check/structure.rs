@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::build::compile::Logic;
 use crate::graph::items::{Found, Siblings};
 use crate::graph::too_many_items;
-use crate::kinds::{Conduit, Dataset, Kind, Slot, Subgraph};
+use crate::kinds::{Acceptance, Conduit, Dataset, Kind, Slot, Subgraph};
 use crate::reflect::{FieldInfo, Link, Role};
 use crate::{Code, Document, Item, Key, Part, Problem, Scope};
 
@@ -74,6 +74,7 @@ pub(crate) fn structure(document: &Document) -> Structure {
                         }),
                     )
                 }
+                Kind::Accepted(acceptance) => problems.extend(lost_place(document, key, acceptance)),
                 Kind::Conflict(conflict) => problems.push(conflict.problem(document)),
                 Kind::Subgraph(node) => super::subgraphs::subgraph(document, key, node, &mut problems),
                 Kind::Mask(mask) => {
@@ -93,6 +94,17 @@ pub(crate) fn structure(document: &Document) -> Structure {
     datasets_alike(document, &mut problems);
     super::subgraphs::unmatched_datasets(document, &mut problems);
     Structure { problems, if_reached }
+}
+
+fn lost_place(document: &Document, key: &Key, acceptance: &Acceptance) -> Option<Problem> {
+    // A subgraph that cannot be read has its own error, and may well have the item.
+    let is_unread = |node: Key| document.inclusions.get(&node).is_some_and(|it| it.graph.is_err());
+    let message = match &acceptance.place {
+        Some(place) if document.item(place).is_some() || place.includers().any(is_unread) => return None,
+        Some(place) => format!("It accepts a finding at \"{place}\", which does not exist."),
+        None => "It names no place, so it accepts nothing.".to_owned(),
+    };
+    Some(Problem::warning(Code::BrokenLink, key, message + " Withdraw it in the Findings panel."))
 }
 
 fn misplaced(document: &Document, item: &Item) -> String {

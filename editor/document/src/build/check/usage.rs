@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use limber_runtime::Id;
-use limber_runtime::parts::{PoseOp, ValueOp};
+use limber_runtime::parts::ValueOp;
 
 use crate::build::compile::Logic;
 use crate::kinds::{ClipCurve, Dataset, Mask, Ragdoll};
@@ -27,9 +27,18 @@ pub(crate) fn across_datasets(
     missing_curves(document, assets, logic, problems);
 
     let model = assets.model();
-    let of_import =
-        |message| Problem { topic: Topic::Import, ..Problem::warning(Code::Import, &Key::root(), message) };
+    let of_import = |message: &String| Problem {
+        topic: Topic::Import,
+        ..Problem::warning(Code::Import, &Key::root(), message)
+    };
     problems.extend(assets.warnings().iter().map(of_import));
+    for joint in document.sources().import.far_joints.keys().filter(|it| model.skeleton.find(it).is_none()) {
+        let message = format!(
+            "The model has no joint `{joint}`, which is listed for far characters. Correct it under `far_joints` in the \
+             markup file."
+        );
+        problems.push(Problem { code: Code::MissingJoint, ..of_import(&message) });
+    }
     // What a subgraph leaves unused is no concern of this graph's.
     let matters = |key: &Key| !(key.is_included() && logic.unused.contains(key));
     for (key, ragdoll) in document.all::<Ragdoll>(&Scope::Ragdolls).filter(|(key, _)| matters(key)) {
@@ -75,13 +84,7 @@ fn silent_events(document: &Document, assets: &Assets, logic: &Logic, problems: 
         .into_iter()
         .flat_map(|clip| assets.events(clip, &document.markup_of(clip)))
         .map(|event| event.id);
-    let from_states = logic.program.states.iter().flat_map(|state| &state.events).map(|event| event.0);
-    let from_nodes = logic.program.poses.iter().flat_map(|pose| match &pose.op {
-        PoseOp::Emit(def) => vec![def.id],
-        PoseOp::OneShot(def) => vec![def.finished, def.interrupted],
-        _ => Vec::new(),
-    });
-    let emitted: HashSet<Id> = from_clips.chain(from_states).chain(from_nodes).collect();
+    let emitted: HashSet<Id> = from_clips.chain(logic.program.events().map(|(id, _)| id)).collect();
     let values = logic.program.values.iter().zip(&logic.value_keys);
     for (_, key) in values.filter(|(value, _)| matches!(value.op, ValueOp::Event(_))) {
         let names = document.item(key).into_iter().flat_map(|item| &item.survey.names);

@@ -12,12 +12,12 @@ mod tables;
 
 use foldhash::{HashMap, HashSet};
 use limber_runtime::Id;
-use limber_runtime::parts::{Program, SlotIx};
+use limber_runtime::parts::{Program, SlotIx, TransitionDef};
 
 pub(super) use self::compiler::Compiler;
 pub use self::dataset::{ClipProgress, PackedClip};
 pub(super) use self::dataset::{Filling, Packer};
-use crate::Key;
+use crate::{Document, Key, Part};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Alteration {
@@ -44,4 +44,15 @@ pub(crate) struct Logic {
     pub aliases: Vec<(Id, Id)>,
     /// The subgraph nodes, each with the pose node at its result.
     pub subgraphs: Vec<(Id, Id)>,
+}
+
+impl Logic {
+    /// The item that a transition comes from.
+    pub fn transition_key<'a>(&self, document: &'a Document, way: &TransitionDef) -> Option<&'a Key> {
+        // A global transition refers to its target, and so does the conduit that holds any other.
+        let users = document.referrers(&self.state_keys[way.target.at()]);
+        let with_contents =
+            |user: &'a Key| document.children(&user.scope(Part::Logic)).map(|it| it.0).chain([user]);
+        users.flat_map(with_contents).find(|key| key.id() == way.key)
+    }
 }
