@@ -161,6 +161,19 @@ impl Gauges {
         pose.model_transform(skeleton, joint).transform_point3(offset)
     }
 
+    /// Whether a point's [`jump`](Self::jump) may exceed `distance` for each of its frames. Most points' steps hardly
+    /// change, and this tells so at a fraction of the cost.
+    pub(crate) fn may_jump(&self, point: usize, distance: f32) -> bool {
+        let [Some(last), Some(middle), Some(first)] = [1, 2, 3].map(|ago| self.step(point, ago)) else {
+            return true;
+        };
+        let most = last
+            .distance_squared(middle)
+            .max(last.distance_squared(first))
+            .max(middle.distance_squared(first));
+        most > distance * distance
+    }
+
     /// How a point has jumped within one or two even frames, which end one frame ago.
     ///
     /// A change of speed is no jump, however sudden: its step lies between the step before and the step after.

@@ -75,7 +75,7 @@ impl Activity {
                 progress.is_blending().then(|| (progress.blend_progress(), progress.blend_length));
             let inertial = machine.inertia.as_ref().and_then(|inertia| inertia.blend(block));
             if let Some((share, length)) = crossfade.or(inertial)
-                && let Some(way) = machine.all_ways(plan).find(|way| progress.came_by(way))
+                && let Some(way) = machine.way_into(plan, progress)
                 && (crossfade.is_some() || way.style.inertial)
             {
                 let from = level.checked_sub(1).map(key);

@@ -37,7 +37,10 @@ pub(super) fn find(
     let noticed = NOTICED * gauges.size();
     // Each with how far it exceeds what is noticed in a point that moves so fast.
     let mut pops: Vec<(Pop, f32)> = Vec::new();
-    for (point, joint) in gauges.joints_of_points().enumerate().filter(|&(_, joint)| body.shows[joint]) {
+    let points = gauges.joints_of_points().enumerate();
+    for (point, joint) in
+        points.filter(|&(point, joint)| body.shows[joint] && gauges.may_jump(point, noticed))
+    {
         for frames in [1, 2] {
             let Some(jump) = gauges.jump(point, frames) else { continue };
             let excess = jump.distance - jump.usual - noticed * frames as f32;
@@ -49,14 +52,18 @@ pub(super) fn find(
     if pops.is_empty() || is_excused(chart, frames) {
         return None;
     }
-    let mut jolts = vec![0.0; gauges.joints_of_points().count()];
     for (later, earlier) in frames.iter().zip(frames.iter().skip(1)).take(3) {
         for sample in &later.samples {
             let advance = earlier.steady_advance_of(sample).unwrap_or(later.dt);
-            solo.raise_jolts(sample, advance, &mut jolts);
+            solo.play_around(sample, advance, |gauges| {
+                // No jump is greater than the most that a point's step changes from one frame to the next.
+                pops.retain(|(pop, excess)| {
+                    *excess > CLIP_MARGIN * gauges.acceleration(pop.point).unwrap_or(0.0)
+                });
+                !pops.is_empty()
+            })?;
         }
     }
-    pops.retain(|(pop, excess)| *excess > CLIP_MARGIN * jolts[pop.point]);
     pops.into_iter().map(|(pop, _)| pop).max_by(|a, b| a.distance.total_cmp(&b.distance))
 }
 

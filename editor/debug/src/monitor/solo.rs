@@ -1,6 +1,6 @@
 //! What a clip does by itself, which is what a graph's motion is held against.
 
-use glam::{Affine3A, Quat};
+use glam::Affine3A;
 use limber_runtime::{Backend, Pose, Skeleton};
 
 use super::frame::Sample;
@@ -43,17 +43,20 @@ impl Solo {
         self.gauges.watch(&self.skeleton, pose, world, dt);
     }
 
-    /// Raises each point's entry of `jolts` to the most that its step changes from one frame to the next around a
-    /// sample, in metres. No jump is greater than that. A frame is `advance` seconds of the clip.
-    pub fn raise_jolts(&mut self, sample: &Sample, advance: f32, jolts: &mut [f32]) {
+    /// Plays the frames around a sample, each `advance` seconds of the clip and one second on the gauges. `None` if
+    /// `goes_on` stops it.
+    pub fn play_around(
+        &mut self,
+        sample: &Sample,
+        advance: f32,
+        mut goes_on: impl FnMut(&Gauges) -> bool,
+    ) -> Option<()> {
         const AROUND: i8 = 4;
         self.gauges.clear();
-        for frame in -AROUND..=AROUND {
+        (-AROUND..=AROUND).try_for_each(|frame| {
             self.watch(sample, sample.time + f32::from(frame) * advance, Affine3A::IDENTITY, 1.0);
-            for (point, jolt) in jolts.iter_mut().enumerate() {
-                *jolt = jolt.max(self.gauges.acceleration(point).unwrap_or(0.0));
-            }
-        }
+            goes_on(&self.gauges).then_some(())
+        })
     }
 
     /// Over the `advance` seconds of the clip that end at a sample, played in `dt`.
@@ -61,8 +64,9 @@ impl Solo {
         let times = [sample.time - advance, sample.time];
         let roots = times.map(|time| {
             let fraction = time / sample.clip.keys.duration().max(f32::MIN_POSITIVE);
-            let (position, yaw) = sample.clip.root.at(fraction.clamp(0.0, 1.0));
-            Affine3A::from_rotation_translation(Quat::from_rotation_y(yaw), position.with_y(0.0))
+            let mut root = sample.clip.root.transform_at(fraction);
+            root.translation.y = 0.0;
+            root
         });
         times.into_iter().zip(roots).for_each(|(time, root)| self.watch(sample, time, root, dt));
         let travel = roots[0].translation.distance(roots[1].translation) / dt;

@@ -11,6 +11,7 @@ mod state;
 mod transition;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use limber_format::Id;
 use limber_format::program::{
@@ -51,7 +52,12 @@ pub(crate) struct Machine {
     pub inertia: Option<Box<Inertia>>,
     /// Those that have blend times by joint, each by the lower half of its key.
     early_joints: Box<[(u32, EarlyJoints)]>,
+    /// Sorted, once the editor has asked.
+    way_places: OnceLock<Box<[WayPlace]>>,
 }
+
+/// The lower half of a transition's key, its source unless it is global, and its place among that one's.
+type WayPlace = (u32, Option<StateIx>, usize);
 
 impl Machine {
     pub fn lower(def: &MachineDef, lowering: &mut Lowering<'_>) -> Self {
@@ -94,6 +100,7 @@ impl Machine {
             has_windows: ways().any(|way| way.window.is_some()),
             inertia: styles().any(|(_, style)| style.inertial).then(|| Box::new(Inertia::lower(lowering))),
             early_joints: styles().filter_map(|(via, style)| Some((via, style.early?))).collect(),
+            way_places: OnceLock::new(),
         }
     }
 

@@ -93,6 +93,21 @@ impl Machine {
         self.states().flat_map(|state| &plan.states[state.at()].transitions).chain(&self.globals)
     }
 
+    /// The transition by which a state was entered. The first call allocates, so it is for inspecting only.
+    pub fn way_into<'a>(&'a self, plan: &'a Plan, progress: &StateProgress) -> Option<&'a Transition> {
+        let list =
+            |from: Option<StateIx>| from.map_or(&self.globals[..], |it| &plan.states[it.at()].transitions);
+        let places = self.way_places.get_or_init(|| {
+            let place =
+                |from| list(from).iter().zip(0..).map(move |(way, at)| (way.key.to_bits() as u32, from, at));
+            let mut places: Box<[_]> = self.states().map(Some).chain([None]).flat_map(place).collect();
+            places.sort_by_key(|place| place.0);
+            places
+        });
+        let &(_, from, at) = places.get(places.partition_point(|place| place.0 < progress.via))?;
+        Some(&list(from)[at]).filter(|way| progress.came_by(way))
+    }
+
     /// The transitions out of a state in the order of checking: its conduits', then the global ones.
     pub(super) fn ways_out<'a>(
         &'a self,
