@@ -1,6 +1,7 @@
 //! How items refer to each other, and the names of IDs.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use compact_str::CompactString;
@@ -9,7 +10,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 /// An item's identity within its graph file. Renaming the item never changes it.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Key(CompactString);
 
@@ -73,7 +74,12 @@ impl Key {
 
     /// Whether two items come from the same file, by the same subgraph node.
     pub(crate) fn shares_file_with(&self, other: &Self) -> bool {
-        self.0.rsplit_once(WITHIN).map(|it| it.0) == other.0.rsplit_once(WITHIN).map(|it| it.0)
+        // Every reference is checked, and for so short a text a plain loop is much quicker than a string search.
+        let [ours, theirs] = [self, other].map(|key| {
+            let bytes = key.0.as_bytes();
+            bytes.iter().rposition(|&byte| byte == WITHIN as u8).map(|end| &bytes[..end])
+        });
+        ours == theirs
     }
 
     /// The key as written in the file.
@@ -99,6 +105,14 @@ fn stem(hint: &str) -> String {
         stem = format!("{}-{stem}", word[..word.len().min(LONGEST)].to_ascii_lowercase());
     }
     stem
+}
+
+// A build looks up keys by the hundred thousand, and the derived hash is not inlined.
+impl Hash for Key {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write(self.0.as_bytes());
+    }
 }
 
 impl TryFrom<String> for Key {

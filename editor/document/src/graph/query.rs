@@ -160,8 +160,17 @@ impl Document {
 
     /// Whether a reference in the item `from` can point at `to`.
     pub fn can_refer(&self, from: &Key, target: Target, to: &Key) -> bool {
-        let Some(item) = self.item(to).filter(|_| from.shares_file_with(to)) else { return false };
+        self.item(to).is_some_and(|item| self.can_refer_to_item(from, target, (to, item)))
+    }
+
+    pub(crate) fn can_refer_to_item(
+        &self,
+        from: &Key,
+        target: Target,
+        (to, item): (&Key, &crate::Item),
+    ) -> bool {
         match (target, &item.kind) {
+            _ if !from.shares_file_with(to) => false,
             (Target::Slot, Kind::Slot(_))
             | (Target::Mask, Kind::Mask(_))
             | (Target::Ragdoll, Kind::Ragdoll(_))

@@ -19,7 +19,7 @@ impl Lookup for Document {
     }
 
     fn parameter_type(&self, key: &Key) -> Option<PinType> {
-        self.is_parameter(key).then(|| self.output(key))?
+        self.output_of(&self.item(key).filter(|item| self.is_parameter_item(item))?.kind)
     }
 }
 

@@ -133,12 +133,16 @@ fn faulty(
     };
     let title = || document.title(to);
     match link.role {
-        Role::Ref(target) if document.can_refer(key, target, to) => None,
+        Role::Ref(target) if document.can_refer_to_item(key, target, (to, source)) => None,
         Role::Ref(target) => {
             Some(format!("{field} refers to {}, which is not a {}. Choose one.", title(), target.name()))
         }
         Role::Wire(_)
-            if source.scope != link.field.hint.inside.map_or(item.scope.clone(), |part| key.scope(part)) =>
+            if link
+                .field
+                .hint
+                .inside
+                .map_or_else(|| source.scope != item.scope, |part| source.scope != key.scope(part)) =>
         {
             Some(format!("{field} is wired from {}, which is on another canvas. Wire it again.", title()))
         }
