@@ -1,10 +1,19 @@
 //! The pieces from which edits that restructure a machine keep its behaviour.
 
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
 use super::transaction::Change;
 use super::{Refusal, Transaction};
-use crate::kinds::{And, EventPresent, Not, State, Transition};
+use crate::kinds::{And, EventPresent, Not, State, Transition, Variant};
 use crate::reflect::Input;
 use crate::{Document, Key, Name, Part, Scope, Spot};
+
+/// Takes `wanted` as an ID, with a number after it if that is taken.
+fn claim_id(taken: &mut HashSet<Name>, wanted: &str) -> Name {
+    Name(crate::free_name(&wanted.to_lowercase().replace(' ', "_"), '_', |id| taken.insert(id.into())))
+}
 
 impl Document {
     /// The keys of the transitions in a conduit's logic, or among a machine's global ones, in order.
@@ -14,21 +23,24 @@ impl Document {
 
     /// `wanted` as an ID that nothing mentions yet.
     pub(super) fn unused_id(&self, wanted: &str) -> Name {
-        let (taken, stem) = (self.names(), wanted.to_lowercase().replace(' ', "_"));
-        Name(crate::free_name(&stem, '_', |id| !taken.contains(&Name::from(id))))
+        claim_id(&mut self.taken_ids(), wanted)
     }
 
-    /// A tag of this state that no other state and no clip emits.
-    fn own_tag(&self, key: &Key) -> Option<Name> {
-        let emitted_elsewhere = |tag: &Name| {
-            let mut states = self.items().filter_map(|(other, _)| Some((other, self.get::<State>(other)?)));
-            let mut clip_events = self.markup().values().flat_map(|markup| markup.heard_events());
-            clip_events.any(|event| event.id == *tag)
-                || states.any(|(other, state)| {
-                    (other != key && state.tags.contains(tag)) || state.events.iter().any(|it| it.id == *tag)
-                })
-        };
-        self.get::<State>(key)?.tags.iter().find(|tag| !tag.0.is_empty() && !emitted_elsewhere(tag)).cloned()
+    fn taken_ids(&self) -> HashSet<Name> {
+        self.names().into_iter().cloned().collect()
+    }
+
+    /// The tags that one state has, and that nothing else emits.
+    fn unique_tags(&self) -> HashSet<Name> {
+        let states = || self.items().filter_map(|(_, item)| State::of(&item.kind));
+        let of_clips = self.markup().values().flat_map(|markup| markup.heard_events()).map(|event| &event.id);
+        let of_states = states().flat_map(|state| &state.events).map(|event| &event.id);
+        let mut shared: HashSet<&Name> = of_clips.chain(of_states).collect();
+        let mut tags = HashSet::default();
+        for state in states() {
+            shared.extend(BTreeSet::from_iter(&state.tags).into_iter().filter(|&tag| !tags.insert(tag)));
+        }
+        tags.into_iter().filter(|tag| !tag.0.is_empty() && !shared.contains(tag)).cloned().collect()
     }
 }
 
@@ -54,10 +66,12 @@ impl Transaction<'_> {
 
     /// A node that is true while one of these states is current, or has just been left.
     pub(super) fn add_is_in(&mut self, scope: &Scope, states: &[&Key]) -> Result<Key, Refusal> {
-        let mut ids = Vec::new();
+        let (unique, mut taken, mut ids) = (self.unique_tags(), None, Vec::new());
         for state in states {
-            let tag =
-                self.own_tag(state).unwrap_or_else(|| self.unused_id(&format!("in {}", self.title(state))));
+            let own = self.get::<State>(state).and_then(|it| it.tags.iter().find(|tag| unique.contains(tag)));
+            let tag = own.cloned().unwrap_or_else(|| {
+                claim_id(taken.get_or_insert_with(|| self.taken_ids()), &format!("in {}", self.title(state)))
+            });
             self.update(state, |state: &mut State| {
                 state.tags.extend((!state.tags.contains(&tag)).then(|| tag.clone()))
             })?;

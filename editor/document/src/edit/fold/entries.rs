@@ -1,5 +1,7 @@
 //! The entry state and entry overrides that send each way into a fold to its old target.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 
 use super::rivals::Rivals;
@@ -50,6 +52,7 @@ impl Transaction<'_> {
         self.make_entry(&entry)?;
 
         let rivals = Rivals::new(self, arrivals.iter().map(|arrival| &arrival.condition).enumerate());
+        let mut source_checks = HashMap::default();
         for (index, arrival) in arrivals.iter().enumerate() {
             let is_rival = |other: &Arrival| {
                 other.target != arrival.target && self.can_coincide(&arrival.condition, &other.condition)
@@ -65,7 +68,7 @@ impl Transaction<'_> {
             {
                 let checks_source = !arrival.sources.is_empty()
                     && rivals().any(|other| comes_from_elsewhere(&arrivals[other]));
-                self.add_override(fold, arrival, checks_source)?;
+                self.add_override(fold, arrival, checks_source.then_some(&mut source_checks))?;
             }
         }
         Ok(())
@@ -123,12 +126,23 @@ impl Transaction<'_> {
         Ok(arrivals)
     }
 
-    fn add_override(&mut self, fold: &Fold, arrival: &Arrival, checks_source: bool) -> Result<(), Refusal> {
+    /// With `source_checks` it also asks which state was left, and shares the node for that with other overrides.
+    fn add_override(
+        &mut self,
+        fold: &Fold,
+        arrival: &Arrival,
+        source_checks: Option<&mut HashMap<StateSet, Key>>,
+    ) -> Result<(), Refusal> {
         let Some(readable) = &arrival.readable else { return Ok(()) };
         let scope = fold.inner.scope(Part::Entry);
         let mut parts = self.bring(readable, &scope)?;
-        if checks_source {
-            parts.push(self.add_is_in(&scope, &fold.keys(&arrival.sources))?);
+        if let Some(checks) = source_checks {
+            parts.push(match checks.entry(arrival.sources.clone()) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => {
+                    new.insert(self.add_is_in(&scope, &fold.keys(&arrival.sources))?).clone()
+                }
+            });
         }
         let condition = self.add_all_of(&scope, parts);
         self.add(&scope, EntryOverride { state: arrival.target.clone().into(), condition });

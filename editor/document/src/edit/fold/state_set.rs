@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, Range, Sub};
 
 /// Runs of states by their numbers: the first of a run, the one after its last, and so on.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct StateSet(Vec<usize>);
 
 impl From<Range<usize>> for StateSet {
