@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use limber_document::{
-    Assets, Build, ClipProgress, Document, Key, Scope, Severity, Spot, compile, compile_datasets,
+    Assets, Build, ClipProgress, Document, Key, Severity, Spot, compile, compile_datasets,
 };
 
 use crate::clip_cache;

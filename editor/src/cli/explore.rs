@@ -20,7 +20,8 @@ pub struct Explore {
     /// The dataset to play [default: the default one]
     #[arg(long, value_name = "NAME")]
     dataset: Option<String>,
-    /// How many frames to search [default: 4,000 for each state and transition, and at least 60,000]
+    /// How many frames to search [default: 4,000 for each state and transition, at least 60,000, and no more
+    /// than 250,000 after the last new thing]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
     /// The same seed gives the same findings

@@ -184,6 +184,12 @@ impl Run<'_> {
         cfg!(feature = "record") && self.frame.trace.is_some()
     }
 
+    /// Whether notes are taken on any item in particular.
+    #[inline(always)]
+    pub(crate) fn has_subjects(&self) -> bool {
+        self.traces() && self.frame.trace.as_ref().is_some_and(|trace| !trace.subjects.is_empty())
+    }
+
     #[inline(always)]
     pub(crate) fn note(&mut self, note: impl FnOnce(&mut Self) -> Note) {
         if self.traces() {

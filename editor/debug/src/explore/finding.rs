@@ -84,21 +84,22 @@ impl Search<'_> {
         leads
     }
 
-    pub fn conclude(&mut self, lead: Lead, dataset: &Key) -> Finding {
+    /// It spends up to `effort` frames on shortening the inputs.
+    pub fn conclude(&mut self, lead: Lead, dataset: &Key, effort: usize) -> Finding {
         let (sighting, trail) = match lead {
-            Lead::Seen(sighting, trail) => self.seen(sighting, trail),
-            Lead::Stuck(trap, blockage) => self.stuck(&trap, &blockage),
-            Lead::Unreached(blockage) => self.unreached(&blockage),
+            Lead::Seen(sighting, trail) => self.seen(sighting, trail, effort),
+            Lead::Stuck(trap, blockage) => self.stuck(&trap, &blockage, effort),
+            Lead::Unreached(blockage) => self.unreached(&blockage, effort),
         };
         let Sighting { kind, place, related, frame, size, message } = sighting;
         let size = size.unwrap_or(1.0 + related.len() as f32);
         Finding { kind, place, related, size, message, dataset: dataset.clone(), trail, frame }
     }
 
-    fn seen(&self, first: Sighting, trail: Trail) -> (Sighting, Trail) {
+    fn seen(&self, first: Sighting, trail: Trail, effort: usize) -> (Sighting, Trail) {
         let least = first.size.map(|size| KEPT_SIZE * size);
         let mut best = first.clone();
-        let trail = shrunk(trail, |trail| {
+        let trail = shrunk(trail, effort, |trail| {
             let shows = |_: &Actor<'_>, sightings: Vec<Sighting>| {
                 let is_it =
                     |it: &Sighting| it.kind == first.kind && it.place == first.place && it.size >= least;
@@ -109,14 +110,14 @@ impl Search<'_> {
         (best, trail)
     }
 
-    fn shortest_way_to(&self, state: Id, trail: Trail) -> Trail {
-        shrunk(trail, |trail| {
+    fn shortest_way_to(&self, state: Id, trail: Trail, effort: usize) -> Trail {
+        shrunk(trail, effort, |trail| {
             trail.follow(&mut Actor::new(&self.stage, trail.seed), |actor, _| actor.is_in(state)).ok()?
         })
     }
 
-    fn stuck(&mut self, trap: &Trap, blockage: &Blockage) -> (Sighting, Trail) {
-        let shorter = self.shortest_way_to(trap.state, trap.arrival.clone());
+    fn stuck(&mut self, trap: &Trap, blockage: &Blockage, effort: usize) -> (Sighting, Trail) {
+        let shorter = self.shortest_way_to(trap.state, trap.arrival.clone(), effort);
         let trail = self.trapped(&shorter, trap.state).unwrap_or_else(|| trap.trail.clone());
         let message = match self.ledger.left.contains(&trap.state) {
             true => {
@@ -129,10 +130,11 @@ impl Search<'_> {
         (self.blocking(FindingKind::Stuck, blockage, message, &trail), trail)
     }
 
-    fn unreached(&self, blockage: &Blockage) -> (Sighting, Trail) {
+    fn unreached(&self, blockage: &Blockage, effort: usize) -> (Sighting, Trail) {
         let arrival =
             blockage.source.and_then(|state| Some((state, self.ledger.arrivals.get(&state)?.trail())));
-        let mut trail = arrival.map(|(state, trail)| self.shortest_way_to(state, trail)).unwrap_or_default();
+        let mut trail =
+            arrival.map(|(state, trail)| self.shortest_way_to(state, trail, effort)).unwrap_or_default();
         trail.wait(usize::from(trail.frames() == 0));
         let message = match self.stage.chart.state(blockage.cause) {
             _ if blockage.is_untried => "The search ended before it could try for this. Give it more frames.",

@@ -52,6 +52,11 @@ impl Ledger {
         self.reached.len()
     }
 
+    /// It grows whenever something new is reached or seen.
+    pub fn size(&self) -> usize {
+        self.reached.len() + self.sightings.len()
+    }
+
     pub fn note(&mut self, notes: &[Note]) {
         for note in notes {
             match *note {

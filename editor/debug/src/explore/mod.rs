@@ -33,7 +33,8 @@ pub const FRAME_RATE: f32 = 60.0;
 pub struct Options {
     /// The dataset to play.
     pub dataset: Key,
-    /// How many frames the search plays. Without it, that follows from the number of states and transitions.
+    /// How many frames the search plays. Without it, that follows from the number of states and transitions, and a
+    /// long search ends once it finds nothing new.
     pub frames: Option<usize>,
     /// The same seed gives the same findings.
     pub seed: u64,
@@ -84,19 +85,19 @@ impl<'a> Bench<'a> {
         let mut search = Search::new(self.stage(&options.dataset)?, options.seed);
         let budget = options.frames.unwrap_or_else(|| search.usual_frames());
         let go_on = |done: f32| progress(done).then_some(()).ok_or(ExploreError::Cancelled);
-        while search.frames < budget {
+        while search.frames < budget && !(options.frames.is_none() && search.is_stale()) {
             go_on(SEARCH_SHARE * search.frames as f32 / budget as f32)?;
             search.play_a_game(budget);
         }
         let frames = search.frames;
-        let traps = search.traps(budget, &|| go_on(SEARCH_SHARE))?;
+        let traps = search.traps(frames, &|| go_on(SEARCH_SHARE))?;
 
         let leads = search.leads(traps);
         let count = leads.len();
         let mut findings = Vec::new();
         for (done, lead) in leads.into_iter().enumerate() {
             go_on(SEARCH_SHARE + (1.0 - SEARCH_SHARE) * done as f32 / count as f32)?;
-            findings.push(search.conclude(lead, &options.dataset));
+            findings.push(search.conclude(lead, &options.dataset, shrink::TOTAL_EFFORT / count));
         }
         findings.sort_by(Finding::order);
         let (reached, total) = search.ledger.coverage(&search.stage.chart);
@@ -120,11 +121,11 @@ pub(crate) fn reaches(stage: Rc<Stage<'_>>, wanted: &[Id]) -> bool {
     let mut search = Search::new(stage, 0);
     let budget = search.usual_frames();
     let is_done = |search: &Search<'_>| wanted.iter().all(|&id| search.ledger.has_reached(id));
-    while search.frames < budget && !is_done(&search) {
+    while search.frames < budget && !search.is_stale() && !is_done(&search) {
         search.play_a_game(budget);
     }
     // Looking for ways out reaches some more.
-    is_done(&search) || (search.traps(budget, &|| Ok(())).is_ok() && is_done(&search))
+    is_done(&search) || (search.traps(search.frames, &|| Ok(())).is_ok() && is_done(&search))
 }
 
 /// Whether a character is in a state that has ways out, and no inputs that are tried take it out.

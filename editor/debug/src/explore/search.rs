@@ -20,6 +20,8 @@ const LONGEST_WAIT: f32 = 300.0;
 /// A search waits for more frames than this only so many times in one state, and does not count those.
 const USUAL_WAIT: usize = 20 * FRAME_RATE as usize;
 const LONG_WAITS: usize = 6;
+/// A search of the usual length ends early after so many frames that have brought nothing new.
+const STALE: usize = 250_000;
 
 pub(super) struct Search<'a> {
     pub stage: Rc<Stage<'a>>,
@@ -28,6 +30,8 @@ pub(super) struct Search<'a> {
     pub dice: Dice,
     /// How many have been played.
     pub frames: usize,
+    /// How many had been played when a game last reached or saw something new.
+    last_news: usize,
     entry_conditions: Vec<ValueIx>,
     /// How many long waits each state has had.
     long_waits: foldhash::HashMap<Id, usize>,
@@ -81,6 +85,7 @@ impl<'a> Search<'a> {
             ledger: Ledger::default(),
             dice,
             frames: 0,
+            last_news: 0,
             entry_conditions,
             long_waits: Default::default(),
         }
@@ -90,8 +95,13 @@ impl<'a> Search<'a> {
         (4000 * self.stage.chart.states_and_transitions().count()).clamp(60_000, 2_000_000)
     }
 
+    pub fn is_stale(&self) -> bool {
+        self.frames > self.last_news + STALE
+    }
+
     /// It stops early once the search has played `budget` frames.
     pub fn play_a_game(&mut self, budget: usize) {
+        let known = self.ledger.size();
         let start = self.start();
         let mut game =
             Game { deadline: budget, ..Game::new(Actor::monitored(&self.stage, start.seed), start.seed) };
@@ -111,6 +121,9 @@ impl<'a> Search<'a> {
             reached = self.ledger.reached();
         }
         self.ledger.add_arrivals(game.trail, game.entered);
+        if self.ledger.size() > known {
+            self.last_news = self.frames;
+        }
     }
 
     /// A game that has come far is costly to play again, so it tries what it finds.

@@ -143,8 +143,8 @@ impl Machine {
                 return Some(way);
             }
         }
-        // The debugger is to hear of every transition that is passed over.
-        if let Some(dispatch) = self.dispatch.as_ref().filter(|_| !run.traces()) {
+        // The debugger is to hear why a transition that it asks about is passed over.
+        if let Some(dispatch) = self.dispatch.as_ref().filter(|_| !run.has_subjects()) {
             let mut holding = dispatch.holding(run).map(|index| &self.globals[index]);
             return holding.find(|way| {
                 barrier(way, current, state).or_else(|| self.obstacle(run, way, before, dt)).is_none()
