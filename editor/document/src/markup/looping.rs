@@ -34,6 +34,11 @@ fn is_lasting(word: &str) -> bool {
     LASTING.iter().any(|stem| is_form_of(word, stem) || with_direction(stem))
 }
 
+/// Whether a name has a word for a one-off action.
+pub(crate) fn names_an_action(name: &str) -> bool {
+    words(name).iter().any(|word| PASSING.iter().any(|stem| is_form_of(word, stem)))
+}
+
 /// A name that says `loop` settles it. Otherwise a name counts unless the motion is clearly against it, and without
 /// a telling name the motion does.
 pub(crate) fn guess_looping(name: &str, ending: impl FnOnce() -> Ending) -> bool {
@@ -45,13 +50,12 @@ pub(crate) fn guess_looping(name: &str, ending: impl FnOnce() -> Ending) -> bool
     });
     let words = words(name);
     let says_loop = |word: &String| is_form_of(word, "loop") || is_form_of(word, "cycle");
-    let passes = words.iter().any(|word| PASSING.iter().any(|stem| is_form_of(word, stem)));
     match words.last() {
         Some(last) if says_loop(last) => true,
         _ if is_between_gaits || words.iter().any(|word| word == "to") => false,
         // `Jump_Idle` is the wait in the middle of a jump.
         Some(last) if last == "idle" => ending() != Ending::Far,
-        _ if passes => false,
+        _ if names_an_action(name) => false,
         _ if words.iter().any(says_loop) => true,
         _ if words.iter().any(|word| is_lasting(word)) => ending() != Ending::Far,
         _ => ending() == Ending::Cycle,

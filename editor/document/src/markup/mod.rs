@@ -21,7 +21,7 @@ use crate::reflect::{EventValue, Section, choice, record};
 use crate::sources::{MarkupEntry, SourceEntry, Sources};
 
 pub use self::curves::{ClipCurve, CurveKey, CurveShape};
-pub(crate) use self::looping::guess_looping;
+pub(crate) use self::looping::{guess_looping, names_an_action};
 pub use self::text::markup_path;
 
 /// The error bounds that a clip or a model can have, in millimetres.

@@ -50,7 +50,8 @@ fn a_state_without_a_way_out_is_reported_unless_it_is_meant_to_be_the_last() {
         sketch(&format!("Bool go\n state m A pose: @idle\n state m B pose: @{clip}\n way A B condition: $go"))
     };
     assert_warns(&one_way("walk"), &[(Code::DeadEnd, "B")]);
-    assert_warns(&one_way("skid"), &[]);
+    assert_warns(&one_way("skid"), &[(Code::DeadEnd, "B")]);
+    assert_warns(&one_way("halves"), &[]);
 
     let nested =
         "Bool go\n state m Outer pose: #inner\n state m Other pose: @idle\n way Outer Other condition: $go
@@ -69,6 +70,10 @@ fn a_transition_without_a_condition_is_reported_unless_it_has_a_window_or_cuts()
     assert_warns(&with("global m A"), &[(Code::NoCondition, "to-A")]);
     assert_warns(&with("way B A window: ()"), &[]);
     assert_warns(&with("way B A length: 0"), &[]);
+
+    let inner = "state inner A pose: @halves\n state inner B pose: @idle\n way A B\n";
+    assert_warns(&sketch(&format!("{inner} state m Outer pose: #inner")), &[(Code::NoCondition, "A-B")]);
+    assert_warns(&sketch(&format!("{inner} result #inner")), &[]);
 }
 
 #[test]
@@ -80,7 +85,7 @@ fn an_id_that_is_used_once_and_is_a_slip_for_a_name_is_reported() {
             way Crouch Stand condition: <IdIs(id: $act, one_of: ['light', 'hit_a', 'step'])>"
         ))
     };
-    for id in ["cruoch", "croch", "crouuch", "croych", "Light", "lihgt", "idel"] {
+    for id in ["cruoch", "croch", "crouc", "crouchh", "crouuch", "croych", "Light", "lihgt", "idel"] {
         assert_warns(&with(id), &[(Code::SuspectName, "it")]);
     }
     for id in ["crouch", "CROUCH", "slight", "right", "hit_b", "steps", "stop", "crouch2", "duck"] {

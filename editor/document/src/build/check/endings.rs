@@ -4,13 +4,13 @@
 
 use std::cell::OnceCell;
 
-use limber_runtime::parts::{Clip, ClipDef, MachineDef, PoseOp, Program, StateIx};
+use limber_runtime::parts::{Clip, MachineDef, PoseOp, Program, StateIx};
 
 use super::exits::{Exit, exits_around, has_exit};
 use super::upstream::under;
 use crate::build::compile::{Filling, Logic};
 use crate::kinds::State;
-use crate::markup::{ClipMarkup, words};
+use crate::markup::{ClipMarkup, names_an_action, words};
 use crate::{Assets, ClipPace, Code, Document, Key, Problem};
 
 /// One of these in a state's name or tags says that it is meant to be the last.
@@ -37,7 +37,7 @@ pub(crate) struct Endings<'a> {
     logic: &'a Logic,
     /// Most graphs give no cause to work these out.
     exits: OnceCell<Vec<Exit>>,
-    /// The states that end a one-way sequence, which is a fault only if the character walks on in them.
+    /// The states that end a one-way sequence, which is a fault only if they play a gait or an action.
     last_states: Vec<StateIx>,
 }
 
@@ -69,23 +69,29 @@ impl<'a> Endings<'a> {
     /// Reports what depends on a dataset's clips.
     pub fn check(&self, assets: &Assets, filling: &Filling, problems: &mut Vec<Problem>) {
         let program = &self.logic.program;
-        let moving = |op: &PoseOp| {
+        let played = |op: &PoseOp| {
             let PoseOp::Clip(def) = op else { return None };
             let clip = filling.clip(def.slot)?.0;
-            Some((def.looping.unwrap_or(clip.looping), clip)).filter(|it| it.0 || ends_moving(def, clip))
+            Some((clip, def.looping.unwrap_or(clip.looping), def.reverse))
         };
-        let walks_on =
-            |op: &PoseOp| moving(op).is_some_and(|(loops, clip)| loops && mean_speed(clip) > MOVING);
+        let is_passing = |op: &PoseOp| match played(op) {
+            Some((clip, true, _)) => mean_speed(clip) > MOVING,
+            Some((clip, false, _)) => names_an_action(&clip.name) && !says_final(&clip.name),
+            None => false,
+        };
         for &state in &self.last_states {
             if program.states[state.at()]
                 .pose
-                .is_some_and(|pose| under(program, pose).into_iter().any(walks_on))
+                .is_some_and(|pose| under(program, pose).into_iter().any(is_passing))
             {
                 problems.push(self.dead_end(state));
             }
         }
         for (node, (pose, key)) in program.poses.iter().zip(&self.logic.pose_keys).enumerate() {
-            let Some((false, clip)) = moving(&pose.op) else { continue };
+            let Some((clip, false, is_reversed)) = played(&pose.op) else { continue };
+            if !ends_moving(clip, is_reversed) {
+                continue;
+            }
             let is_cycle = || {
                 assets.loops(&clip.name, &ClipMarkup { looping: None, ..self.document.markup_of(&clip.name) })
             };
@@ -111,8 +117,7 @@ impl<'a> Endings<'a> {
 
     fn is_final(&self, state: &Key) -> bool {
         self.document.get::<State>(state).is_some_and(|State { name, tags, .. }| {
-            let names = tags.iter().map(|tag| &tag.0).chain([name]);
-            names.flat_map(|name| words(name)).any(|word| FINAL.contains(&word.as_str()))
+            tags.iter().map(|tag| &tag.0).chain([name]).any(|name| says_final(name))
         })
     }
 
@@ -122,15 +127,19 @@ impl<'a> Endings<'a> {
     }
 }
 
+fn says_final(name: &str) -> bool {
+    words(name).iter().any(|word| FINAL.contains(&word.as_str()))
+}
+
 fn mean_speed(clip: &Clip) -> f32 {
     if clip.length() > 0.0 { (clip.distance() / clip.length()) as f32 } else { 0.0 }
 }
 
 /// A clip that slows to under half of its speed is coming to rest.
-fn ends_moving(def: &ClipDef, clip: &Clip) -> bool {
+fn ends_moving(clip: &Clip, is_reversed: bool) -> bool {
     let (mean, length) = (mean_speed(clip), clip.keys.duration());
     mean > MOVING
-        && ClipPace::of(&clip.root, length, if def.reverse { 0.0 } else { length }).speed > 0.5 * mean
+        && ClipPace::of(&clip.root, length, if is_reversed { 0.0 } else { length }).speed > 0.5 * mean
 }
 
 fn place(machine: &MachineDef, state: StateIx) -> usize {

@@ -5,7 +5,7 @@ use limber_runtime::parts::{MachineDef, PoseOp, StateDef, StateIx, TransitionDef
 use limber_runtime::{Id, Value};
 
 use crate::build::compile::Logic;
-use crate::kinds::{Conduit, Transition};
+use crate::kinds::{Conduit, State, Transition};
 use crate::{Code, Document, Key, Part, Problem};
 
 /// How many earlier transitions of a sort each is compared with, which keeps the check linear.
@@ -195,15 +195,21 @@ impl<'a> Machine<'a> {
             }
         }
 
-        // A machine may start by blending out of its entry state, and a cut passes through a state on purpose.
+        // A graph may start by blending out of its entry state, and a cut passes through a state on purpose.
         let ways =
             self.def.states().flat_map(|state| &self.state(state).transitions).chain(&self.def.globals);
         let entered: HashSet<StateIx> = ways.map(|way| way.target).collect();
+        let is_nested =
+            self.document.ancestors(self.key).any(|key| self.document.get::<State>(key).is_some());
         let is_cut = |way: &TransitionDef| {
             matches!(self.logic.program.values[way.length.at()].op, ValueOp::Constant(Value::Float(0.0)))
         };
         let mut reported = HashSet::default();
-        for state in self.def.states().filter(|state| entered.contains(state) && !restless.contains(state)) {
+        for state in self
+            .def
+            .states()
+            .filter(|state| (is_nested || entered.contains(state)) && !restless.contains(state))
+        {
             let Some(way) = certain(state).filter(|way| !is_cut(way) && reported.insert(way.key)) else {
                 continue;
             };

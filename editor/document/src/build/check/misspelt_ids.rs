@@ -9,6 +9,8 @@ use crate::{Code, Document, Key, Problem, Scope};
 
 /// Shorter words differ by one letter by chance.
 const SHORTEST: usize = 4;
+/// The letters that are added to a word on purpose: its endings, and the initials of directions.
+const SUFFIXES: &str = "sdylrfb";
 
 pub(crate) fn misspelt_ids(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
     // Numbered IDs are a series, and are meant to be alike.
@@ -75,8 +77,8 @@ fn shortenings(name: &str) -> impl Iterator<Item = String> + use<> {
     (0..=letters.len()).map(move |gap| letters[..gap].iter().chain(letters.iter().skip(gap + 1)).collect())
 }
 
-/// Whether one word of a name has two letters swapped, or one letter missing, added or wrong. Words that differ in
-/// their first or last letter alone are often meant, as `light` and `slight` or `step` and `steps` are.
+/// Whether `a` is `b` with two letters of one word swapped, or one missing, added or wrong. Words that differ in their
+/// first or last letter alone are often meant, as `light` and `slight` or `step` and `steps` are.
 fn is_slip(a: &str, b: &str) -> bool {
     let words = |name: &str| -> Vec<Vec<char>> {
         name.split(|it: char| !it.is_alphabetic()).map(|word| word.chars().collect()).collect()
@@ -90,6 +92,8 @@ fn is_slip(a: &str, b: &str) -> bool {
     let (length, is_inside) = (ours.len().min(theirs.len()), start > 0 && end > 0);
     match (&ours[start..ours.len() - end], &theirs[start..theirs.len() - end]) {
         ([a, b], [c, d]) => (a, b) == (d, c) && length >= SHORTEST,
+        ([], [last]) if end == 0 => !SUFFIXES.contains(*last) && length + 1 >= SHORTEST,
+        ([last], []) if end == 0 => ours[..start].ends_with(&[*last]) && length >= SHORTEST,
         ([_], []) | ([], [_]) => is_inside && length >= SHORTEST,
         ([_], [_]) => is_inside && length >= SHORTEST + 2,
         _ => false,
