@@ -5,6 +5,7 @@ use std::cell::Cell;
 use limber_debug::explore::{ExploreError, Options};
 use limber_debug::test::{GraphTest, Setting, Step};
 use limber_debug::{HeadlessCharacter, Replay};
+use limber_document::edit::{NewState, Transaction};
 use limber_document::kinds::{FindingKind, Transition};
 use limber_project::samples;
 use limber_runtime::{Detail, Id, Instance, Value};
@@ -192,4 +193,15 @@ fn the_new_expectations_say_what_they_saw_and_refuse_unknown_names() {
     assert_mentions(failure(r#"Play(1), NotStuck("Idel")"#), &["no state `Idel`", "`Idle`"]);
     assert_mentions(failure(r#"Play(1), Reachable("Global to Idel")"#), &["The nearest is `Global to Idle`"]);
     assert_mentions(failure(r#"SetRelative("attack", (0, 0, 1)), Play(1), NoPop"#), &["is for targets"]);
+}
+
+#[test]
+fn a_search_of_the_usual_length_ends_once_it_finds_nothing_new() {
+    let mut sample = Sample::edited("locomotion", &[]);
+    let add = |edit: &mut Transaction<'_>| edit.add_state(&key("body"), NewState::Clip("idle".into()), None);
+    sample.edit(|edit| (0..100).try_for_each(|_| add(edit).map(drop)));
+    // Its 104 states and transitions would get 416,000 frames, but nothing leads to the new ones.
+    let exploration = sample.explore(&Options::default());
+    assert_eq!((exploration.reached, exploration.total, exploration.findings.len()), (4, 104, 100));
+    assert!((250_000..416_000).contains(&exploration.frames), "{}", exploration.frames);
 }
