@@ -187,7 +187,7 @@ fn sound_graphs_have_no_problems() {
         // The first global transition does not apply in its own target, nor where it is blocked.
         "TWO Bool b\n global m A condition: $b\n global m B condition: $b",
         "TWO Bool b\n state m C pose: @A\n global m B condition: $b, restart: true\n global m C condition: $b\n block A B\n way C B window: ()",
-        "TWO way A B window: ()\n way A B\n way B A condition: <Finished()>",
+        "TWO way A B window: ()\n way A B length: 0\n way B A condition: <Finished()>",
         // The second starts while B is still blending out, when the first is skipped.
         "TWO Bool b\n way A B condition: $b\n way A B condition: $b, forced: true",
         "result <GraphSlot(name: 'seat')>",

@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use limber_debug::{CharacterController, Gauges, Steer};
 use limber_document::edit::Transaction;
 use limber_document::kinds::Kind;
 use limber_document::sources::{ClipFile, ImportSettings, Sources};
 use limber_document::{Assets, Document, Key, compile};
-use limber_import::Model;
+use limber_import::{BodyMap, Model};
 use limber_runtime::{Backend, Detail, Graph, Instance, Scratch, Value};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
