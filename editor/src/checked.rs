@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use limber_document::{
-    Assets, Build, ClipProgress, Document, Key, Scope, Severity, Spot, compile, compile_datasets,
+    Assets, Build, ClipProgress, Document, Key, Severity, Spot, compile, compile_datasets,
 };
 
 use crate::clip_cache;
@@ -51,7 +51,7 @@ impl Checked {
     ) -> Option<Self> {
         let report = |clip: &str, done| progress.report(format!("Compressing {clip}"), Some(done)).is_some();
         progress.report("Compiling".into(), None)?;
-        let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
+        let datasets = document.datasets();
         let build = build(document, folder, assets, &datasets, &report)?;
         if let Some((assets, clip)) = assets.ok().zip(watched) {
             assets.compress(clip, &document.markup_of(clip), &|done| _ = report(clip, done));
