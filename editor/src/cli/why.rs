@@ -32,9 +32,6 @@ pub struct Why {
     /// The dataset to play [default: default, or the recording's]
     #[arg(long, value_name = "NAME")]
     dataset: Option<String>,
-    /// As in `limber run`. No frame after --frame matters
-    #[arg(long, value_name = "N", hide = true)]
-    frames: Option<u64>,
     #[command(flatten)]
     drive: Drive,
 }

@@ -354,4 +354,5 @@ fn empty_ids_and_space_around_names_are_reported() {
         "TWO Id i\n way A B condition: <IdIs(id: $i, one_of: ['high kick'])>\n item A/pose loose IdIs()";
     assert_eq!(problems(fine), []);
     assert_eq!(problems("TWO Request r\n way A B condition: <Not(input: <IdIs(id: $r)>)>"), []);
+    assert_eq!(problems("TWO Id i\n way A B condition: <IdIs(id: $i)>"), []);
 }

@@ -10,7 +10,7 @@ use crate::{Code, Document, Problem};
 
 pub(crate) fn empty_ids(document: &Document, logic: &Logic, problems: &mut Vec<Problem>) {
     let values = &logic.program.values;
-    // "Is not empty" is the way to ask whether there is any ID.
+    // "Is neither empty nor one of these" is the way to ask for any other ID.
     let negated: HashSet<u32> = values
         .iter()
         .filter_map(|value| match value.op {
@@ -24,7 +24,10 @@ pub(crate) fn empty_ids(document: &Document, logic: &Logic, problems: &mut Vec<P
             problems.push(Problem::warning(Code::BadSetting, key, message));
         }
         let is_empty = match &value.op {
-            ValueOp::Logic(LogicDef::IdIs(_, ids)) => ids.contains(&Id::NONE) && !negated.contains(&index),
+            // By itself an empty ID is the condition `is empty`.
+            ValueOp::Logic(LogicDef::IdIs(_, ids)) => {
+                ids.len() > 1 && ids.contains(&Id::NONE) && !negated.contains(&index)
+            }
             ValueOp::Logic(LogicDef::IdToFloat { table, .. }) => table.iter().any(|row| row.0 == Id::NONE),
             // A subgraph's parameter that is left unset is such a constant too.
             ValueOp::Constant(Value::Id(Id::NONE)) => document.get::<IdConstant>(key).is_some(),
