@@ -6,6 +6,10 @@ use super::Rig;
 use super::legs::{FootOffset, Leg, Legs, Span};
 use super::rotation::{about, ramp};
 
+/// The share of the legs' [`max_drop`](Legs::max_drop) by which any foot may pull the hips down. A straight leg has
+/// no reach to spare, so with none its foot would snap to the animation.
+const SLACK: f32 = 0.15;
+
 /// Foot locking.
 #[derive(Clone, Debug)]
 pub struct FootLock {
@@ -150,8 +154,11 @@ impl FootLock {
     /// Draws a foot in as far as the hips cannot sink to it, and tells whether it had to. The pull of a foot that has
     /// been let go fades, or the body would do the splits to reach a foot in the air.
     fn keep_within_reach(&self, pin: &mut FootPin, leg: &Span) -> bool {
-        let drop =
-            if pin.is_held() { self.legs.max_drop } else { pin.drop * ramp(pin.left, 0.0, self.release) };
+        let most = self.legs.max_drop;
+        let drop = match pin.is_held() {
+            true => most,
+            false => (pin.drop * ramp(pin.left, 0.0, self.release)).max(SLACK * most),
+        };
         let share = leg.share_within(pin.offset.shift, drop);
         pin.offset.shift *= share;
         if pin.is_held() {

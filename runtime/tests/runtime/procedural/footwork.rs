@@ -185,7 +185,11 @@ fn a_foot_that_has_been_let_go_pulls_the_hips_no_further_down() {
                 when_held = when_held.max(drop);
             } else {
                 free_frames += 1;
-                assert!(drop <= when_held + 1e-4, "{clip} at {speed} m/s, frame {frame}: {drop} m");
+                // Any foot may pull them down by 15% of 35% of a leg, which is under 0.9 m long.
+                assert!(
+                    drop <= when_held.max(0.15 * 0.35 * 0.9) + 1e-4,
+                    "{clip} at {speed} m/s, frame {frame}: {drop} m"
+                );
             }
             // With the hips at most 35% of a leg lower, they sink less than twice as fast as the foot is left behind.
             let fastest = 2.0 * (speed.abs() + WALK) * DT;
@@ -196,6 +200,21 @@ fn a_foot_that_has_been_let_go_pulls_the_hips_no_further_down() {
             before = drop;
         }
         assert!(when_held > 0.02 && free_frames > 0, "{clip} at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_foot_that_is_let_go_within_reach_is_not_snatched_back() {
+    // A stride of 1.4 m/s that is pushed at half of it leaves each foot ahead of its place, with no need to sink.
+    for speed in [0.3, 0.5, 0.8].map(|share| share * WALK) {
+        let (mut plain, mut locked) = (mannequin("@walk"), mannequin("<FootLock(pose: @walk)>"));
+        let push = Push { speed, ..FASTER };
+        let offsets: Vec<Vec3> = (0..240)
+            .map(|_| locked.push(push, DT).at("LEFT_FOOT") - plain.push(push, DT).at("LEFT_FOOT"))
+            .collect();
+        // Smoothstep returns from half a metre in 0.25 s by at most 5 cm a frame.
+        let jump = offsets.array_windows().map(|[a, b]| a.distance(*b)).fold(0.0, f32::max);
+        assert!(jump < 0.05 + WALK * DT, "{jump} m at {speed} m/s");
     }
 }
 
