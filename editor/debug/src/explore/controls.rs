@@ -101,10 +101,15 @@ impl Controls {
         }
     }
 
-    /// Two inputs that take a float across one of its thresholds, so gently that any pop is the graph's own.
+    /// Two inputs that take a float across one of its thresholds, or across any value, so gently
+    /// that any pop is the graph's own.
     pub fn crossing(&self, dice: &mut Dice) -> Option<[Step; 2]> {
-        let control = pick(dice, &self.parameters).filter(|it| it.info.kind == ParameterKind::Float)?;
-        let threshold = *pick(dice, &control.thresholds)?;
+        let control =
+            pick(dice, &self.parameters).filter(|it| it.info.kind == ParameterKind::Float && !it.stays())?;
+        let threshold = pick(dice, &control.thresholds)
+            .copied()
+            .filter(|_| dice.random_bool(0.7))
+            .unwrap_or_else(|| control.number(dice));
         let side = if dice.random() { control.nudge() } else { -control.nudge() };
         Some([side, -side].map(|side| control.set_number(threshold + side)))
     }
@@ -202,6 +207,11 @@ impl Control {
         matches!(self.info.kind, ParameterKind::Float | ParameterKind::Int)
     }
 
+    /// Whether it keeps its default.
+    fn stays(&self) -> bool {
+        self.is_probe && self.thresholds.is_empty()
+    }
+
     /// A small step, of which two are no leap.
     fn nudge(&self) -> f32 {
         let range = (self.range[1] - self.range[0]).clamp(0.1, f32::MAX);
@@ -253,7 +263,7 @@ impl Control {
 
     /// Any input for it.
     pub fn any(&self, dice: &mut Dice) -> Option<Step> {
-        if self.is_probe && self.thresholds.is_empty() {
+        if self.stays() {
             return None;
         }
         let name = self.info.name.clone();

@@ -211,6 +211,13 @@ impl<'a> Search<'a> {
     }
 
     fn make_a_move(&mut self, game: &mut Game<'a>) {
+        // A guest may go at any moment, and among all inputs that one would be rare.
+        let guests = game.actor.character.instance.running_guests();
+        if let Some(slot) = pick(&mut self.dice, &guests).map(|guest| guest.0)
+            && self.dice.random_bool(0.15)
+        {
+            return game.give([Step::Empty(self.controls.graph_slots[slot].name.clone())]);
+        }
         let choice = self.dice.random_range(0..10);
         if choice < 6
             && let Some((from, way)) = self.neglected_way(game)

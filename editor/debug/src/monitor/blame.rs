@@ -13,7 +13,7 @@ use super::feet::FootFault;
 use super::frame::{Frame, Sample};
 use super::pops::{CUT, Pop};
 use crate::Gauges;
-use crate::chart::Chart;
+use crate::chart::{Chart, parameters_under};
 
 /// A weight that changes by more than this in one frame has snapped.
 const SNAP: f32 = 0.25;
@@ -24,10 +24,14 @@ const MOVED: f32 = 0.003;
 #[derive(Clone, Copy)]
 pub(super) enum Cause {
     Cut,
+    /// A behaviour matrix switches with hardly any blend.
+    Switch,
     Start,
     Weight,
     /// The weight of a one-shot or of a state in a layer, which a quick blend changes quickly too.
     Overlay,
+    /// A value that drives a clip.
+    Time,
     Restart,
     Flip,
     Solver,
@@ -45,14 +49,18 @@ impl Cause {
     pub fn ending(self) -> &'static str {
         match self {
             Self::Cut => " as this transition cuts. Give it a longer blend.",
+            Self::Switch => " as this changes its behaviour. Give it a longer blend.",
             Self::Start => " during this transition. Check its blend, and where its target starts.",
             Self::Weight | Self::Overlay => {
                 " as a weight here changes at once. Let it fade, or put an Ease node before it."
             }
+            Self::Time => {
+                " as this value, which is a clip's time, leaps at a small change of an input. Keep it smooth, or use a Clip node with a speed."
+            }
             Self::Restart => " as this clip loops or leaps in time. Make its ends meet, or do not loop it.",
             Self::Flip => {
                 " in a blend with this clip, which passes half a turn from the other pose, so that the shorter way \
-                 round changes sides. Leave or enter the clip at a closer pose."
+                 round changes sides. Use an inertial blend, or leave or enter the clip at a closer pose."
             }
             Self::Solver | Self::Simulation => " under this node. Check its inputs and its limits.",
             Self::LongBlend => " during this transition. Shorten it, or synchronise it.",
@@ -93,9 +101,28 @@ impl Blame<'_> {
             };
             players.map(|node| node.key).find(|node| !is_entered(node))
         };
+        let was_nudged = self.frames.iter().skip(1).take(2).any(|frame| frame.inputs.have_changed);
+        let driving_time = |node: &PoseDef| {
+            let (PoseOp::Driven(driven), program) = (&node.op, self.chart.program()) else { return None };
+            (was_nudged && !parameters_under(program, driven.time).is_empty())
+                .then(|| program.values[driven.time.at()].key)
+        };
+        let cuts = |node: &&PoseDef| {
+            let PoseOp::Matrix(matrix) = &node.op else { return false };
+            let mut states = matrix.machine.states().map(|state| self.chart.program().states[state.at()].key);
+            matrix.blend < CUT
+                && states.any(|state| self.frames.iter().skip(1).any(|it| it.entered.contains(&state)))
+        };
         self.item(shortest.filter(|way| way.1 < CUT).map(|way| way.0), Cause::Cut)
+            .or_else(|| {
+                self.item(self.running(&self.frames[0]).find(cuts).map(|node| node.key), Cause::Switch)
+            })
             .or_else(|| self.item(steps().find_map(|step| self.snapped(step)), Cause::Weight))
             .or_else(|| self.item(steps().find_map(|step| self.snapped_over(step)), Cause::Overlay))
+            .or_else(|| {
+                let time = self.running(&self.frames[0]).find_map(driving_time);
+                self.item(time.filter(|_| shortest.is_none()), Cause::Time)
+            })
             .or_else(|| self.item(steps().find_map(restarted), Cause::Restart))
             .or_else(|| self.item(self.flipped(pop.joint), Cause::Flip))
             .or_else(|| self.item(shortest.map(|way| way.0), Cause::Start))

@@ -150,7 +150,7 @@ impl<'a> Monitor<'a> {
         let is_meant = match cause {
             Cause::Simulation => true,
             Cause::Start | Cause::Unknown if self.since_swap < SWAP_AFTERMATH => true,
-            Cause::Cut | Cause::Weight => false,
+            Cause::Cut | Cause::Switch | Cause::Weight => false,
             _ => pop.is_within_a_blend(&self.frames, self.local.size()),
         };
         if is_meant {

@@ -14,7 +14,21 @@ struct Fault {
     place: &'static str,
 }
 
-const FAULTS: [Fault; 23] = [
+const FAULTS: [Fault; 25] = [
+    Fault {
+        what: "a behaviour matrix that does not blend",
+        sample: "pet",
+        edits: &[(r#"drop: "land", blend: 0.35"#, r#"drop: "land", blend: 0.0"#)],
+        kind: Pop,
+        place: "life",
+    },
+    Fault {
+        what: "a state that outstays its plugged-in graph",
+        sample: "bench",
+        edits: &[(r#"condition: "bench-idle-or""#, r#"condition: "bench-idle-not-use""#)],
+        kind: NoPose,
+        place: "bench",
+    },
     Fault {
         what: "a one-shot that does not fade in",
         sample: "footwork",
