@@ -94,12 +94,7 @@ impl Blame<'_> {
             };
             let players = later.samples.iter().filter(leapt).filter_map(|sample| self.player(later, sample));
             // A state that starts again takes its clips back to their start, under its blend.
-            let is_entered = |node: &Id| {
-                self.chart
-                    .states_around(*node)
-                    .any(|state| [later, earlier].iter().any(|it| it.entered.contains(&state)))
-            };
-            players.map(|node| node.key).find(|node| !is_entered(node))
+            players.map(|node| node.key).find(|&node| !self.is_entered(node, [later, earlier]))
         };
         let was_nudged = self.frames.iter().skip(1).take(2).any(|frame| frame.inputs.have_changed);
         let driving_time = |node: &PoseDef| {
@@ -170,6 +165,11 @@ impl Blame<'_> {
         let program = self.chart.program();
         let place = innermost.or(program.root.map(|root| program.poses[root.at()].key));
         place.and_then(|place| self.chart.key(place)).cloned().unwrap_or_else(Key::root)
+    }
+
+    /// Whether a state around a node has started in either frame.
+    fn is_entered(&self, node: Id, frames: [&Frame; 2]) -> bool {
+        self.chart.states_around(node).any(|state| frames.iter().any(|frame| frame.entered.contains(&state)))
     }
 
     fn item(&self, id: Option<Id>, cause: Cause) -> Option<(Key, Cause)> {
@@ -254,6 +254,8 @@ impl Blame<'_> {
             let [now, before] = [later, earlier].map(|frame| solver_weight(frame, node.key));
             let mixes = node.op.machine().is_none() && self.inputs(node).iter().any(snaps);
             let solves = matches!(node.op, PoseOp::Ik(_) | PoseOp::FootLock(_) | PoseOp::StrideWarp(_));
+            // A state that has just started has no weight, and so runs none of its solvers.
+            let solves = solves && !self.is_entered(node.key, [later, earlier]);
             runs_on(&node.key) && (mixes || (solves && (now - before).abs() > SNAP))
         };
         layer.or_else(|| self.running(later).find(is_cause).map(|node| node.key))
