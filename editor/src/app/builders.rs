@@ -7,7 +7,7 @@ use eframe::egui;
 use eframe::egui::{DragValue, Ui};
 use egui_phosphor::regular as glyph;
 use limber_document::edit::{AimPose, Refusal, StrafeClip, Transaction};
-use limber_document::kinds::{Layer, LayerMode};
+use limber_document::kinds::{Clip, Layer, LayerMode};
 use limber_document::{Assets, Document, Key, Scope};
 use limber_project::Project;
 
@@ -61,6 +61,10 @@ impl App {
     }
 }
 
+fn wired_to_result<'a>(document: &'a Document, scope: &Scope) -> Option<&'a Key> {
+    document.pin(&document.pose_result(scope)?)?.source.as_ref()
+}
+
 fn aim_rows(document: &Document, assets: &Assets, clips: &[String]) -> Vec<Row> {
     let row =
         |it: AimPose| Row { clip: it.clip, numbers: [it.yaw, it.pitch], is_typed: false, is_in_place: false };
@@ -79,13 +83,16 @@ fn strafe_rows(document: &Document, assets: &Assets, clips: &[String]) -> Vec<Ro
 
 impl Builder {
     pub fn new(project: &Project, aim: bool, clips: &[String], scope: Scope, at: glam::Vec2) -> Self {
+        let document = project.document();
         let table = Table {
             aim,
             rows: Vec::new(),
             additive: true,
             by_velocity: true,
             gives_travel: true,
-            replaces: true,
+            // A lone clip is a stand-in. Anything more is work, which only the user may unwire.
+            replaces: wired_to_result(document, &scope)
+                .is_some_and(|node| document.get::<Clip>(node).is_some()),
             scope,
             at,
         };
@@ -231,8 +238,7 @@ impl Table {
 
     /// The node at the canvas's result, if the blend could take its place.
     fn present_pose<'a>(&self, document: &'a Document) -> Option<&'a Key> {
-        let result = document.pose_result(&self.scope).filter(|_| !(self.aim && self.additive))?;
-        document.pin(&result)?.source.as_ref()
+        wired_to_result(document, &self.scope).filter(|_| !(self.aim && self.additive))
     }
 
     fn build(&self, edit: &mut Transaction<'_>, assets: &Assets) -> Result<Key, Refusal> {
