@@ -43,6 +43,15 @@ fn unwired_truth(access: &mut Access<'_>) -> Option<bool> {
     }
 }
 
+/// The title of the first node that is wired to a row.
+fn source_title(document: &limber_document::Document, row: Access<'_>) -> Option<String> {
+    match row {
+        Access::Pin(pin) => pin.source().as_ref().map(|source| document.title(source)),
+        Access::Group(fields) => fields.into_iter().find_map(|field| source_title(document, field.access)),
+        _ => None,
+    }
+}
+
 pub struct Form<'a> {
     pub owner: Option<&'a Key>,
     /// The kind of canvas that the item lies in.
@@ -55,11 +64,21 @@ pub struct Form<'a> {
     pub mixed: Vec<&'static str>,
     /// The next ID is that of a new row, and so is ready to be typed.
     pub takes_focus: bool,
+    /// The titles of the nodes that are wired to the rows of the list that is being shown.
+    pub row_sources: Vec<String>,
 }
 
 impl<'a> Form<'a> {
     pub fn new(owner: Option<&'a Key>, part: Option<Part>) -> Self {
-        Self { owner, part, changed: None, edited: None, mixed: Vec::new(), takes_focus: false }
+        Self {
+            owner,
+            part,
+            changed: None,
+            edited: None,
+            mixed: Vec::new(),
+            takes_focus: false,
+            row_sources: Vec::new(),
+        }
     }
 
     pub fn fields<'f>(
@@ -146,7 +165,9 @@ impl<'a> Form<'a> {
                     Some(source) => cx.document.title(&source),
                     None => "not connected".to_owned(),
                 };
-                let shown = egui::RichText::new(super::text::fitted_in(ui, &text, width)).italics();
+                let fits = super::text::fitted_in(ui, &text, width) == text;
+                let shown = if fits { &text } else { super::text::distinct_part(&text, &self.row_sources) };
+                let shown = egui::RichText::new(super::text::fitted_in(ui, shown, width)).italics();
                 ui.allocate_ui_with_layout(
                     egui::vec2(width, theme::ROW_HEIGHT),
                     egui::Layout::left_to_right(egui::Align::Center),
@@ -191,6 +212,7 @@ impl<'a> Form<'a> {
             self.note(field, true);
         }
         let count = list.rows().len();
+        self.row_sources = list.rows().into_iter().filter_map(|row| source_title(cx.document, row)).collect();
         let new_row = count.checked_sub(1).filter(|_| is_added);
         let (mut raised, mut removed) = (None, None);
         for (row, mut access) in list.rows().into_iter().enumerate() {
@@ -222,6 +244,7 @@ impl<'a> Form<'a> {
                 ui.push_id((row, info.name), |ui| line(ui, "", info.help(), add));
             }
         }
+        self.row_sources.clear();
         raised.inspect(|&row| list.swap_rows(row - 1, row));
         removed.inspect(|&row| list.remove_row(row));
         self.note(field, raised.or(removed).is_some());

@@ -40,6 +40,19 @@ pub fn without<'a>(name: &'a str, prefix: &str) -> &'a str {
     name.strip_prefix(prefix).filter(|rest| !rest.is_empty()).unwrap_or(name)
 }
 
+/// A name without the first and last words that all of `names` share. At least one word stays.
+pub fn distinct_part<'a>(name: &'a str, names: &[String]) -> &'a str {
+    if names.iter().all(|other| other == name) {
+        return name;
+    }
+    let breaks = || name.match_indices(WORD_ENDS).map(|(at, _)| at);
+    let is_shared_start =
+        |&at: &usize| at + 1 < name.len() && names.iter().all(|it| it.starts_with(&name[..=at]));
+    let start = breaks().rfind(is_shared_start).map_or(0, |at| at + 1);
+    let end = breaks().find(|&at| at > start && names.iter().all(|it| it.ends_with(&name[at..])));
+    &name[start..end.unwrap_or(name.len())]
+}
+
 /// As much of `text` as `fits`: without its namespace, and then without its middle.
 fn shorten(text: &str, fits: impl Fn(&str) -> bool) -> Cow<'_, str> {
     if fits(text) {
@@ -98,6 +111,18 @@ mod tests {
         assert_eq!(within(9, "mixamorig:LeftHandIndex1"), "Left…dex1");
         assert_eq!(within(4, "走る跳ぶ歩く"), "走…歩く");
         assert_eq!([within(0, "walk"), within(0, "")], ["…", ""]);
+    }
+
+    #[test]
+    fn names_are_told_apart_by_the_words_that_differ() {
+        let parts = |names: &[&str]| {
+            let names: Vec<String> = names.iter().map(|&name| name.into()).collect();
+            names.iter().map(|name| distinct_part(name, &names)).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(parts(&["aim_up_left_add", "aim_down_add"]), "up_left down");
+        assert_eq!(parts(&["aim_add", "aim_up_add"]), "add up");
+        assert_eq!(parts(&["walk_a", "walking_b"]), "walk_a walking_b");
+        assert_eq!(parts(&["walk_a"]), "walk_a");
     }
 
     #[test]

@@ -230,3 +230,42 @@ fn a_strafe_extends_a_slider_that_reaches_none_of_its_clips() {
     // The mannequin walks at 1.4 m/s.
     assert!((editor.document().get::<FloatParameter>(speed).unwrap().max - 1.4).abs() < 0.1);
 }
+
+#[test]
+fn a_strafe_unwires_more_than_a_clip_only_when_told_to() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.click("Pose graph");
+    for (replaces, clip) in [(false, "idle"), (true, "walk")] {
+        editor.choose_clips(&["walk", "walk_left", "walk_right"]);
+        editor.run_from_palette("build strafe");
+        if replaces {
+            editor.click(editor.label_with("Play it in place of"));
+        }
+        editor.click("Build it");
+        editor.play(0.1);
+        assert_eq!(editor.sampled_clips(), [clip]);
+        editor.undo();
+    }
+}
+
+#[test]
+fn the_inspector_tells_samples_with_long_names_apart() {
+    let mut editor = Editor::on_mannequin();
+    for side in ["left", "right"] {
+        editor.choose_clips(&[&format!("walk_{side}")]);
+        editor.rename(&format!("the_character_walks_{side}_with_a_sword_drawn"));
+    }
+    editor.choose_clips(&[
+        "the_character_walks_left_with_a_sword_drawn",
+        "the_character_walks_right_with_a_sword_drawn",
+    ]);
+    editor.run_from_palette("build strafe");
+    editor.click("Build it");
+    editor.double_click("State Strafe");
+    editor.click("Node Blend space");
+    let is_painted = |word: &str| {
+        let mut shapes = editor.harness.output().shapes.iter();
+        shapes.any(|it| matches!(&it.shape, eframe::egui::Shape::Text(text) if text.galley.text() == word))
+    };
+    assert!(is_painted("left") && is_painted("right"));
+}
