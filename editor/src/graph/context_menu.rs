@@ -18,7 +18,11 @@ pub fn show(ui: &Ui, cx: &mut Context<'_>, spot: &Spot, at: Pos2) -> bool {
         .layout(egui::Layout::top_down_justified(egui::Align::Min))
         .style(egui::containers::menu::menu_style)
         .open_bool(&mut open)
-        .show(|ui| entries(ui, cx, key));
+        .show(|ui| {
+            // Otherwise the menu is no wider than the last one, whose entries may have been shorter.
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            entries(ui, cx, key)
+        });
     open
 }
 

@@ -28,6 +28,8 @@ pub struct Framing {
     clicked_in: Option<Rect>,
     /// The user's own view and its area, if that showed everything until Logic opened.
     roomy: Option<(Camera, Rect)>,
+    /// What was in sight before an edit that pushes things aside.
+    kept: Vec<Spot>,
     /// The height at the canvas's foot that Logic will take, and that a framed view leaves free.
     pub reserved: f32,
 }
@@ -40,6 +42,7 @@ impl Default for Framing {
             is_held: false,
             clicked_in: None,
             roomy: None,
+            kept: Vec::new(),
             reserved: 0.0,
         }
     }
@@ -55,10 +58,17 @@ fn pan_to(camera: &mut Camera, area: Rect, sought: Rect) {
     camera.centre += (sought.min - seen.min).min(Vec2::ZERO) + (sought.max - seen.max).max(Vec2::ZERO);
 }
 
+/// Zooms out and pans as little as brings `sought` into sight.
+fn widen_to(camera: &mut Camera, area: Rect, sought: Rect) {
+    camera.zoom = camera.zoom.min(Camera::framing(sought, area.size()).zoom);
+    pan_to(camera, area, sought);
+}
+
 impl Framing {
     /// For a canvas that was not on show before.
     pub fn start(&mut self) {
         (self.area, self.is_held, self.clicked_in, self.roomy) = (Rect::ZERO, false, None, None);
+        self.kept.clear();
     }
 
     /// The view of everything. It leaves the middle only as far as Logic's room requires.
@@ -93,6 +103,14 @@ impl Framing {
         if let Some(look) = self.looks.get_mut(scope) {
             look.automatic = false;
         }
+    }
+
+    /// Has the view follow the nodes that are now in sight, wherever this frame's edit pushes them.
+    pub fn keep_in_sight(&mut self, scene: &Scene) {
+        let Some(look) = self.looks.get(&scene.scope) else { return };
+        let seen = seen(look.camera, self.area);
+        let in_sight = scene.shapes.iter().filter(|(_, shape)| seen.contains_rect(shape.area));
+        self.kept = in_sight.map(|(spot, _)| spot.clone()).collect();
     }
 
     /// Takes the rest of `ui` for the canvas. `sought` is something to bring into sight.
@@ -134,11 +152,12 @@ impl Framing {
                     look.camera = camera;
                 }
             }
-            Some(_) => {
-                look.camera.zoom = look.camera.zoom.min(Camera::framing(scene.extent(), area.size()).zoom);
-                pan_to(&mut look.camera, area, scene.extent());
-            }
+            Some(_) => widen_to(&mut look.camera, area, scene.extent()),
             None => {}
+        }
+        let kept = self.kept.drain(..).filter_map(|spot| scene.bounds_of(&spot)).reduce(Rect::union);
+        if let Some(kept) = kept.filter(|kept| !seen(look.camera, area).contains_rect(*kept)) {
+            widen_to(&mut look.camera, area, kept);
         }
         let fits_over_logic = self.roomy.is_some() && seen(look.camera, area).contains_rect(scene.extent());
         if look.automatic && !self.is_held && !fits_over_logic {

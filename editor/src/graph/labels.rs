@@ -1,11 +1,11 @@
-//! The conditions that arrows carry, each where it covers no state and no other, and if possible no arrow.
+//! The conditions that arrows carry, each where it covers no state, badge or other label, and if possible no arrow.
 
-use eframe::egui::{Align2, Rect, Ui, Vec2, vec2};
+use eframe::egui::{Align2, Pos2, Rect, Ui, Vec2, vec2};
 use limber_document::kinds::Transition;
 use limber_document::{Document, Key, Spot};
 
-use super::Drawing;
 use super::scene::{Arrow, Scene};
+use super::{BADGE_SIZE, Drawing};
 use crate::canvas::boxes::Boxes;
 use crate::context::Context;
 use crate::theme;
@@ -25,9 +25,22 @@ const DOT_SPACING: f32 = 8.0;
 const MOST_DOTS: f32 = 200.0;
 const FEW_ARROWS: usize = 100;
 
-pub struct Label {
-    pub conduit: Key,
-    pub area: Rect,
+/// A machine's labels, and the problem badges that they were placed around.
+#[derive(Default)]
+pub struct Labels {
+    badges: Option<Vec<Rect>>,
+    placed: Vec<Label>,
+}
+
+impl Labels {
+    pub fn conduit_at(&self, at: Pos2) -> Option<&Key> {
+        self.placed.iter().find(|label| label.area.contains(at)).map(|label| &label.conduit)
+    }
+}
+
+struct Label {
+    conduit: Key,
+    area: Rect,
     text: String,
     lines: usize,
     never_starts: bool,
@@ -92,8 +105,9 @@ fn dots_along(arrow: &Arrow) -> impl Iterator<Item = Rect> {
         .map(move |dot| Rect::from_pos(arrow.line.start(length * (dot as f32 + 0.5) / count).end().0))
 }
 
-fn place_all(document: &Document, scene: &Scene) -> Vec<Label> {
-    let mut taken: Boxes = scene.shapes.values().map(|shape| shape.area.expand(2.0)).collect();
+fn place_all(document: &Document, scene: &Scene, badges: &[Rect]) -> Vec<Label> {
+    let states = scene.shapes.values().map(|shape| shape.area.expand(2.0));
+    let mut taken: Boxes = states.chain(badges.iter().copied()).collect();
     let avoided = if scene.arrows.len() <= FEW_ARROWS { &scene.arrows[..] } else { &[] };
     let dots: Boxes = avoided.iter().flat_map(dots_along).collect();
     // Short arrows have the fewest places to choose from.
@@ -111,8 +125,16 @@ impl Drawing<'_> {
         if surface.zoom < LEAST_ZOOM {
             return;
         }
-        let labels = self.scene.labels.get_or_init(|| place_all(cx.document, self.scene));
-        for label in labels.iter().filter(|label| surface.in_sight(label.area)) {
+        // Problems are found in the background, so they can change while the scene stays.
+        let marked =
+            self.scene.arrows.iter().filter(|arrow| cx.checked.mark(&arrow.key.clone().into()).is_some());
+        let badges: Vec<Rect> =
+            marked.map(|arrow| Rect::from_center_size(arrow.badge(), BADGE_SIZE)).collect();
+        let mut labels = self.scene.labels.borrow_mut();
+        if labels.badges.as_ref() != Some(&badges) {
+            *labels = Labels { placed: place_all(cx.document, self.scene, &badges), badges: Some(badges) };
+        }
+        for label in labels.placed.iter().filter(|label| surface.in_sight(label.area)) {
             let spot = Spot::from(label.conduit.clone());
             let color = match label.never_starts {
                 _ if self.selected.contains(&spot) || self.is_hovered(&spot) => colors.selected,

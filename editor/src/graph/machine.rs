@@ -112,11 +112,11 @@ impl Drawing<'_> {
             surface.head((end, direction), theme::colors().live);
         }
 
-        let (middle, along) = line.middle();
+        let (middle, _) = line.middle();
         if arrow.transitions.len() > 1 {
             surface.chip(middle, &arrow.transitions.len().to_string(), theme::colors().text);
         }
-        self.problem_badge(ui, cx, &spot, middle - along.rot90() * 12.0);
+        self.problem_badge(ui, cx, &spot, arrow.badge());
         let title = || cx.document.title(&arrow.key);
         surface.label(ui, Rect::from_center_size(middle, Vec2::splat(8.0)), &spot, || {
             format!("Conduit {}", title())

@@ -29,6 +29,8 @@ use crate::context::{Action, Context, Dragged};
 use crate::focus::Pane;
 use crate::widgets;
 
+const BADGE_SIZE: Vec2 = Vec2::splat(16.0);
+
 /// Something on a canvas that is pulled, and not moved.
 #[derive(Clone, Debug, PartialEq)]
 enum Handle {
@@ -150,7 +152,7 @@ impl GraphView {
             self.framing.centre_on(scope, centre);
         }
         self.accept_drop(ui, cx, &surface, &scene);
-        self.popups(ui, cx, scope);
+        self.popups(ui, cx, &scene);
         self.scene = Some(scene);
     }
 
@@ -227,6 +229,7 @@ impl GraphView {
             Gesture::Drop(at) => {
                 if let Some((node, wire)) = self.wire_to_splice(cx, scene, at) {
                     let (node, socket) = (node.clone(), wire.socket.clone());
+                    self.framing.keep_in_sight(scene);
                     cx.edit("Move", move |edit| edit.splice(&node, &socket));
                 }
             }
@@ -283,20 +286,24 @@ impl GraphView {
         }
         if ui.input(|input| input.pointer.any_released()) {
             egui::DragAndDrop::clear_payload(ui.ctx());
-            self.hold_still(&scene.scope);
-            making.make(cx, &scene.scope, at, attach);
+            self.make(cx, scene, making, at, attach);
         }
     }
 
-    fn popups(&mut self, ui: &Ui, cx: &mut Context<'_>, scope: &Scope) {
+    fn make(&mut self, cx: &mut Context<'_>, scene: &Scene, making: Making, at: Pos2, attach: Attach) {
+        self.hold_still(&scene.scope);
+        if matches!(attach, Attach::OnWire(_)) {
+            self.framing.keep_in_sight(scene);
+        }
+        making.make(cx, &scene.scope, at, attach);
+    }
+
+    fn popups(&mut self, ui: &Ui, cx: &mut Context<'_>, scene: &Scene) {
         if let Some(mut palette) = self.palette.take() {
-            match palette.show(ui, cx, scope) {
+            match palette.show(ui, cx, &scene.scope) {
                 palette::Outcome::Open => self.palette = Some(palette),
                 palette::Outcome::Dismissed => {}
-                palette::Outcome::Chose(making) => {
-                    self.hold_still(scope);
-                    making.make(cx, scope, palette.at, palette.attach);
-                }
+                palette::Outcome::Chose(making) => self.make(cx, scene, making, palette.at, palette.attach),
             }
         }
         self.menu.take_if(|(spot, at)| !context_menu::show(ui, cx, spot, *at));
@@ -323,7 +330,7 @@ impl Drawing<'_> {
         let result_node =
             matches!(spot, Spot::Box(Scope::In(_, part)) if !matches!(part, Part::Entry | Part::Global));
         let Some(severity) = cx.checked.mark(spot).filter(|_| !result_node) else { return };
-        let area = Rect::from_center_size(at, Vec2::splat(16.0));
+        let area = Rect::from_center_size(at, BADGE_SIZE);
         self.surface.disc(at, 7.5, crate::theme::severity(severity), crate::theme::colors().canvas);
         self.surface.text(
             area,

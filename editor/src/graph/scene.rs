@@ -1,6 +1,6 @@
 //! A canvas as plain geometry, worked out once for each change to the document.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use eframe::egui::{Pos2, Rect, Vec2, pos2};
@@ -10,7 +10,7 @@ use limber_document::kinds::{Comment, Conduit, EntryOverride, StateMachine, Tran
 use limber_document::{Content, Document, Key, Override, Part, PinType, Scope, Spot};
 
 use super::creation::{Attach, Making};
-use super::labels::{self, Label};
+use super::labels::{self, Labels};
 use super::{Handle, Hit};
 use crate::canvas::boxes::Boxes;
 use crate::canvas::route::route;
@@ -63,6 +63,14 @@ pub struct Arrow {
     pub transitions: Vec<Key>,
 }
 
+impl Arrow {
+    /// The centre of its problem badge.
+    pub fn badge(&self) -> Pos2 {
+        let (middle, along) = self.line.middle();
+        middle - along.rot90() * 12.0
+    }
+}
+
 pub struct Wire {
     pub source: Key,
     pub socket: Socket,
@@ -81,7 +89,7 @@ pub struct Scene {
     pub entry_arrow: Option<Line>,
     pub wires: Vec<Wire>,
     /// They are placed when a zoom first shows them.
-    pub labels: OnceCell<Vec<Label>>,
+    pub labels: RefCell<Labels>,
     sockets: HashMap<Socket, Pos2>,
 }
 
@@ -96,7 +104,7 @@ impl Scene {
             arrows: Vec::new(),
             entry_arrow: None,
             wires: Vec::new(),
-            labels: OnceCell::new(),
+            labels: RefCell::default(),
             sockets: HashMap::new(),
         };
         for (spot, frame) in arrange::frames(document, scope) {
@@ -273,9 +281,9 @@ impl Scene {
                     Hit::Handle(Handle::Rim(spot.clone()))
                 };
             }
-            let mut labels = self.labels.get().into_iter().flatten().filter(|_| zoom >= labels::LEAST_ZOOM);
-            if let Some(label) = labels.find(|label| label.area.contains(at)) {
-                return Hit::Body(label.conduit.clone().into());
+            if let Some(conduit) = self.labels.borrow().conduit_at(at).filter(|_| zoom >= labels::LEAST_ZOOM)
+            {
+                return Hit::Body(conduit.clone().into());
             }
             let distances = self.arrows.iter().map(|arrow| (arrow.line.distance_to(at), &arrow.key));
             if let Some((_, key)) = distances.filter(|it| it.0 < reach).min_by(|a, b| a.0.total_cmp(&b.0)) {

@@ -229,3 +229,38 @@ fn a_space_among_a_condition_s_first_letters_does_not_pause() {
     editor.play(0.5);
     assert!(editor.instance().time() > before + 0.4);
 }
+
+#[test]
+fn the_nodes_that_make_room_on_a_wire_stay_in_sight() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.double_click("State Idle");
+    // Four nodes and their gaps are wider than the canvas.
+    for _ in 0..4 {
+        let pin = editor.rect("Result: Pose pin").center();
+        editor.add(("Graph canvas", 0.5, 0.85), "speed scale");
+        editor
+            .drag(editor.rect("Graph canvas").lerp_inside([0.5, 0.85]), pin - eframe::egui::vec2(14.0, 0.0));
+        editor.frames(3);
+        let canvas = editor.rect("Graph canvas").shrink(1.0);
+        for node in ["Node idle", "Result: Pose pin"] {
+            let area = editor.rect(node);
+            assert!(area.is_positive() && canvas.contains_rect(area), "{node} is at {area}");
+        }
+    }
+}
+
+#[test]
+fn a_condition_keeps_clear_of_its_conduit_s_warning() {
+    let mut editor = Editor::on_mannequin();
+    editor.drag_clip("idle", ("Graph canvas", 0.4, 0.2));
+    editor.drag_clip("walk", ("Graph canvas", 0.85, 0.2));
+    editor.join("State idle", "State walk");
+    editor.enter("always");
+    // The first transition always starts, so the second never can.
+    editor.click("Add transition");
+    editor.enter("finished");
+    editor.frames(3);
+    let (badge, words) = (editor.rect("Problem"), editor.rect(&editor.label_with("When always")));
+    assert!(badge.center().distance(editor.rect("Conduit idle to walk").center()) < 20.0);
+    assert!(!badge.shrink(0.5).intersects(words), "{badge} and {words}");
+}
