@@ -92,9 +92,9 @@ impl Camera {
         (self.focus, self.anchor) = (self.focus + self.anchor - anchor, anchor);
     }
 
-    /// Applies this frame's drags and scrolling over the viewport.
-    pub fn steer(&mut self, ui: &egui::Ui, response: &egui::Response) {
-        let drag = response.drag_delta();
+    /// Applies this frame's drags and scrolling over the viewport. Returns whether there were any.
+    pub fn steer(&mut self, ui: &egui::Ui, response: &egui::Response) -> bool {
+        let (drag, distance) = (response.drag_delta(), self.distance);
         if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
             self.yaw -= drag.x * RADIANS_PER_POINT;
             self.pitch = (self.pitch + drag.y * RADIANS_PER_POINT).clamp(-STEEPEST, STEEPEST);
@@ -111,6 +111,7 @@ impl Camera {
             self.distance =
                 (self.distance * (-scroll * ZOOM_PER_POINT).exp() / pinch).clamp(nearest, furthest);
         }
+        response.dragged() || self.distance != distance
     }
 
     pub fn view(&self, rect: Rect) -> View {

@@ -95,6 +95,8 @@ pub struct Viewport {
     shown: Option<(View, SceneColors, Terrain)>,
     /// How many landmarks there were.
     landmarks: usize,
+    /// Whether the user has moved the camera since it was last framed.
+    is_steered: bool,
 }
 
 /// The model on show.
@@ -115,6 +117,7 @@ impl Viewport {
             reframes: false,
             shown: None,
             landmarks: 0,
+            is_steered: false,
         }
     }
 
@@ -128,9 +131,10 @@ impl Viewport {
         let size = ui.available_size_before_wrap().max(egui::Vec2::splat(1.0));
         let response = ui.allocate_response(size, Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "3D preview"));
-        if response.double_clicked()
-            | (std::mem::replace(&mut self.landmarks, scene.landmarks.len()) < scene.landmarks.len())
-        {
+        let had = std::mem::replace(&mut self.landmarks, scene.landmarks.len());
+        // A view that made room for landmarks would leave the character off its centre once they have gone.
+        let is_alone_again = had > 0 && self.landmarks == 0 && !self.is_steered;
+        if response.double_clicked() || had < self.landmarks || is_alone_again {
             self.frame_character();
         }
         let subject = self.subject_for(scene.model);
@@ -138,6 +142,7 @@ impl Viewport {
         let position = Vec3::from(scene.world.translation);
         let (forward, before) = (scene.model.body().forward(), self.camera);
         self.camera.take_if(|_| self.reframes);
+        self.is_steered &= !self.reframes;
         self.reframes = false;
         let camera = self.camera.get_or_insert_with(|| {
             // A little beyond each, which leaves room for its label.
@@ -153,7 +158,7 @@ impl Viewport {
         } else if self.follow {
             camera.anchor = position;
         }
-        camera.steer(ui, &response);
+        self.is_steered |= camera.steer(ui, &response);
         let view = camera.view(response.rect.round_to_pixels(ui.pixels_per_point()));
 
         let painter = ui.painter_at(view.rect);

@@ -308,3 +308,16 @@ fn a_take_that_gathers_speed_is_not_guessed_to_loop_by_its_name() {
     let assets = editor.app().project().assets().unwrap();
     assert_eq!(["run_a", "run_b"].map(|clip| assets.loops(clip, &Default::default())), [false, true]);
 }
+
+#[test]
+fn the_camera_returns_to_the_character_when_the_source_skeleton_goes() {
+    let mut editor = Editor::on_mannequin();
+    add_capture(&mut editor);
+    editor.click("Show the skeleton");
+    editor.label_with("Show the source skeleton");
+    editor.choose_clips(&["idle"]);
+    editor.frames(3);
+    // The mannequin idles over the origin, about which the camera orbits.
+    let off_centre = editor.rect("Joint hips").center().x - editor.rect("3D preview").center().x;
+    assert!(off_centre.abs() < 15.0, "{off_centre}");
+}
