@@ -55,9 +55,12 @@ fn form(ui: &mut Ui, cx: &mut Context<'_>, group: &[(&Key, &Kind)]) {
         })
     };
     let mut kind = first.1.clone();
+    // Only in a layer does a state's weight mean anything.
+    let all_in_layers = group.iter().all(|(key, _)| cx.document.is_in_layer(key));
     // Names, wires and destinations are each item's own.
     let mut fields = kind.fields();
     fields.retain_mut(|field| match &mut field.access {
+        _ if field.info.hint.inside == Some(Part::Layer) && !all_in_layers => false,
         Access::Pin(pin) => pin.constant().is_some() && !wired(field.info.name),
         Access::Optional(_) => !wired(field.info.name),
         Access::List(_) => field.info.hint.shared,

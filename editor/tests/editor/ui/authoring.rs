@@ -57,7 +57,7 @@ fn several_clips_dropped_on_a_machine_make_a_state_each() {
         assert!(editor.rect(state).area() > 0.0, "{state} is out of sight");
         assert!(states[..index].iter().all(|other| !editor.rect(other).intersects(editor.rect(state))));
     }
-    assert!(editor.shows("4 × State"));
+    assert!(editor.shows("4 × State") && !editor.shows("Layer weight"));
     assert_eq!(editor.sampled_clips(), ["attack_a"]);
     editor.assert_one_step_from(&before);
 }
