@@ -8,11 +8,13 @@ use limber_document::{
     Assets, Build, ClipProgress, Document, Key, Scope, Severity, Spot, compile, compile_datasets,
 };
 
-use crate::clip_cache;
 use crate::job::Progress;
+use crate::{additive_preview, clip_cache};
 
 pub struct Checked {
     pub build: Arc<Build>,
+    /// The graph's own build, for exports and tests. It differs from `build` if the result is additive.
+    pub exact: Arc<Build>,
     /// The worst problem at or inside each thing on a canvas.
     marks: HashMap<Spot, Severity>,
 }
@@ -38,7 +40,8 @@ impl Checked {
     pub fn nothing() -> Self {
         let mut build = compile(&Document::empty(""), Err(""));
         build.problems.clear();
-        Self { build: Arc::new(build), marks: HashMap::new() }
+        let build = Arc::new(build);
+        Self { exact: build.clone(), build, marks: HashMap::new() }
     }
 
     /// Builds every dataset. `watched` is a clip to compress whether or not the graph uses it.
@@ -52,14 +55,17 @@ impl Checked {
         let report = |clip: &str, done| progress.report(format!("Compressing {clip}"), Some(done)).is_some();
         progress.report("Compiling".into(), None)?;
         let datasets: Vec<Key> = document.children(&Scope::Datasets).map(|(key, _)| key.clone()).collect();
-        let build = build(document, folder, assets, &datasets, &report)?;
+        let build = |document: &Document| build(document, folder, assets, &datasets, &report);
+        let exact = Arc::new(build(document)?);
+        let build =
+            additive_preview::as_authored(document, &exact, build).map_or_else(|| exact.clone(), Arc::new);
         if let Some((assets, clip)) = assets.ok().zip(watched) {
             assets.compress(clip, &document.markup_of(clip), &|done| _ = report(clip, done));
         }
-        Some(Self::indexed(document, build))
+        Some(Self::indexed(document, build, exact))
     }
 
-    fn indexed(document: &Document, build: Build) -> Self {
+    fn indexed(document: &Document, build: Arc<Build>, exact: Arc<Build>) -> Self {
         let mut marks = HashMap::new();
         // Errors come first in the list, so the first mark is the worst.
         for problem in &build.problems {
@@ -70,7 +76,7 @@ impl Checked {
                 }
             }
         }
-        Self { build: Arc::new(build), marks }
+        Self { build, exact, marks }
     }
 
     pub fn mark(&self, spot: &Spot) -> Option<Severity> {

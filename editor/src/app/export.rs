@@ -14,6 +14,7 @@ use crate::tab::Tab;
 use crate::words::{counted, left_over_export};
 
 const HAS_ERRORS: &str = "The graph has errors. Fix them, then export.";
+const IS_ADDITIVE: &str = "The result is additive. Export the graph that plays this one in a layer.";
 const EXPORTING: [&str; 2] = ["Exporting", "The export was not written"];
 
 impl App {
@@ -23,7 +24,8 @@ impl App {
             if all { build.has_errors() } else { build.problems.iter().any(|it| it.blocks(dataset)) }
         };
         if self.session.current_build().is_some_and(blocks) {
-            self.notices.warn(HAS_ERRORS.into());
+            let is_additive = !Arc::ptr_eq(&self.session.checked.build, &self.session.checked.exact);
+            self.notices.warn(if is_additive { IS_ADDITIVE } else { HAS_ERRORS }.into());
             self.show_tab(Tab::Problems);
         } else {
             self.choose_file(ui, if all { Purpose::ExportAll } else { Purpose::Export });

@@ -184,7 +184,7 @@ impl Session {
 
     /// The build of the document as it stands, unless that is still under way or was cancelled.
     pub fn current_build(&self) -> Option<Arc<Build>> {
-        (self.is_built() && !self.is_cancelled).then(|| self.checked.build.clone())
+        (self.is_built() && !self.is_cancelled).then(|| self.checked.exact.clone())
     }
 
     /// The project as it stands, and a way to its build, for work on another thread.
@@ -196,7 +196,7 @@ impl Session {
             current.or_else(|| {
                 Some(
                     Checked::new(project.document(), project.folder(), project.assets(), None, progress)?
-                        .build,
+                        .exact,
                 )
             })
         };

@@ -189,3 +189,24 @@ fn an_extracted_strafe_has_its_pad_when_it_plays_by_itself() {
     editor.pick_file("legs");
     assert!(editor.restart_on("legs.graph.ron").shows("Pad for direction and speed"));
 }
+
+#[test]
+fn an_extracted_additive_aim_plays_by_itself_but_is_not_exported() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.choose_clips(&["aim_centre", "aim_left", "aim_up"]);
+    editor.run_from_palette("build aim");
+    editor.click("Build it");
+    editor.right_click(("Node Blend space", 0.5, 0.05));
+    editor.click("Extract to subgraph…");
+    editor.pick_file("aim");
+    editor.save();
+    let mut editor = editor.restart_on("aim.graph.ron");
+    editor.label_with("1 warning");
+    editor.play(0.1);
+    let ahead = editor.joint("hand_r");
+    editor.fill("Value of aim_yaw", "60");
+    editor.play(0.1);
+    assert!(editor.joint("hand_r").distance(ahead) > 0.1 && editor.joint("head").y > 1.0);
+    editor.choose("File", "Export…");
+    editor.label_with("Export the graph that plays this one");
+}
