@@ -15,6 +15,8 @@ pub const LEAST_ZOOM: f32 = 0.6;
 const LETTER: f32 = 5.6;
 const LINE: f32 = 13.5;
 const PADDING: Vec2 = vec2(4.0, 1.5);
+/// How far from its arrow a label clears the problem badge, which lies on the right too.
+const PAST_BADGE: f32 = 24.0;
 /// The shapes that are tried in turn, as a width and a number of lines.
 const SHAPES: [(f32, usize); 4] = [(170.0, 1), (104.0, 2), (70.0, 3), (52.0, 2)];
 /// The places along an arrow that are tried in turn.
@@ -68,7 +70,7 @@ fn lines_of(text: &str, width: f32) -> usize {
     lines
 }
 
-fn place(document: &Document, arrow: &Arrow, taken: &Boxes, dots: &Boxes) -> Option<Label> {
+fn place(document: &Document, arrow: &Arrow, has_badge: bool, taken: &Boxes, dots: &Boxes) -> Option<Label> {
     let transitions: Vec<&Transition> =
         arrow.transitions.iter().filter_map(|key| document.get(key)).collect();
     let never_starts = transitions.iter().all(|transition| transition.condition == false.into());
@@ -83,7 +85,8 @@ fn place(document: &Document, arrow: &Arrow, taken: &Boxes, dots: &Boxes) -> Opt
         let beside = |share: f32, side: f32| {
             let (at, along) = arrow.line.start(arrow.line.length() * share).end();
             let right = -along.rot90();
-            let reach = (right.x.abs() * size.x + right.y.abs() * size.y) / 2.0 + 2.0;
+            let gap = if has_badge && side > 0.0 { PAST_BADGE } else { 2.0 };
+            let reach = (right.x.abs() * size.x + right.y.abs() * size.y) / 2.0 + gap;
             Rect::from_center_size(at + right * reach * side, size)
         };
         let free = |side: f32| {
@@ -115,7 +118,10 @@ fn place_all(document: &Document, scene: &Scene, badges: &[Rect]) -> Vec<Label> 
     arrows.sort_by_cached_key(|arrow| arrow.line.length() as u32);
     arrows
         .into_iter()
-        .filter_map(|arrow| place(document, arrow, &taken, &dots).inspect(|label| taken.add(label.area)))
+        .filter_map(|arrow| {
+            let has_badge = badges.iter().any(|badge| badge.contains(arrow.badge()));
+            place(document, arrow, has_badge, &taken, &dots).inspect(|label| taken.add(label.area))
+        })
         .collect()
 }
 
