@@ -155,8 +155,8 @@ fn comparison(ui: &mut Ui, cx: &mut Context<'_>) {
     }
     match debugger.history.first_difference() {
         Some(frame) => {
-            let button =
-                ui.button(RichText::new(format!("Differs from frame {frame}")).color(theme::colors().selected));
+            let button = ui
+                .button(RichText::new(format!("Differs from frame {frame}")).color(theme::colors().selected));
             if button
                 .on_hover_text("The first frame with other states, events, root motion or another pose.")
                 .clicked()
