@@ -253,14 +253,14 @@ fn the_nodes_that_make_room_on_a_wire_stay_in_sight() {
 fn a_condition_keeps_clear_of_its_conduit_s_warning() {
     let mut editor = Editor::on_mannequin();
     editor.drag_clip("idle", ("Graph canvas", 0.4, 0.2));
-    editor.drag_clip("walk", ("Graph canvas", 0.85, 0.2));
-    editor.join("State idle", "State walk");
+    editor.drag_clip("breathe", ("Graph canvas", 0.85, 0.2));
+    editor.join("State idle", "State breathe");
     editor.enter("always");
     // The first transition always starts, so the second never can.
     editor.click("Add transition");
     editor.enter("finished");
     editor.frames(3);
     let (badge, words) = (editor.rect("Problem"), editor.rect(&editor.label_with("When always")));
-    assert!(badge.center().distance(editor.rect("Conduit idle to walk").center()) < 20.0);
+    assert!(badge.center().distance(editor.rect("Conduit idle to breathe").center()) < 20.0);
     assert!(!badge.shrink(0.5).intersects(words), "{badge} and {words}");
 }
