@@ -6,8 +6,7 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
-use super::{Block, IDENTITY_BLOCK, LANES, Row, TRANSLATION};
-use crate::simd::Quaternions;
+use super::{Block, IDENTITY_BLOCK, LANES, Row, TRANSLATION, UNIT_TOLERANCE};
 
 /// What a block is known to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,13 +26,13 @@ impl Contents {
     pub const IDENTITY: Self = Self { turns: Digest::IDENTITY, bones: Digest::IDENTITY };
 
     pub fn of(block: &Block) -> Self {
-        let mut normalised = *block;
-        for lane in 0..LANES {
-            Quaternions::<f32>::load(block, lane).normalized().store(&mut normalised, lane);
-        }
+        let is_normalised = |lane: usize| {
+            let [x, y, z, w] = std::array::from_fn(|row| block[row].0[lane]);
+            ((x * x + y * y) + (z * z + w * w) - 1.0).abs() < UNIT_TOLERANCE
+        };
         let turns = Digest::of(&block[..TRANSLATION], &IDENTITY_BLOCK[..TRANSLATION]);
         Self {
-            turns: if normalised == *block { turns } else { Digest::UNKNOWN },
+            turns: if (0..LANES).all(is_normalised) { turns } else { Digest::UNKNOWN },
             bones: Digest::of(&block[TRANSLATION..], &IDENTITY_BLOCK[TRANSLATION..]),
         }
     }

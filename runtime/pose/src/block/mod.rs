@@ -19,6 +19,9 @@ pub(crate) const TRANSLATION: usize = 4;
 /// The first row of the scale.
 pub(crate) const SCALE: usize = 7;
 
+/// How far rounding can leave the squared length of a normalised quaternion from one.
+pub(crate) const UNIT_TOLERANCE: f32 = 1e-6;
+
 /// The rows of the rotation, the translation and the scale.
 pub(crate) const PROPERTIES: [Range<usize>; 3] = [ROTATION..TRANSLATION, TRANSLATION..SCALE, SCALE..CHANNELS];
 

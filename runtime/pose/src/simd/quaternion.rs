@@ -1,12 +1,10 @@
 //! Quaternion arithmetic on several joints at once.
 
 use super::{Lanes, Vectors};
-use crate::block::{Block, ROTATION};
+use crate::block::{Block, ROTATION, UNIT_TOLERANCE};
 
 /// A quaternion with a smaller squared length has no direction, and stands for the identity.
 pub(crate) const DEGENERATE: f32 = 1e-12;
-/// How far rounding can leave the squared length of a normalised quaternion from one.
-const UNIT_TOLERANCE: f32 = 1e-6;
 
 /// One quaternion in each lane.
 #[derive(Clone, Copy)]
