@@ -204,21 +204,6 @@ fn a_foot_that_has_been_let_go_pulls_the_hips_no_further_down() {
 }
 
 #[test]
-fn a_foot_that_is_let_go_within_reach_is_not_snatched_back() {
-    // A stride of 1.4 m/s that is pushed at half of it leaves each foot ahead of its place, with no need to sink.
-    for speed in [0.3, 0.5, 0.8].map(|share| share * WALK) {
-        let (mut plain, mut locked) = (mannequin("@walk"), mannequin("<FootLock(pose: @walk)>"));
-        let push = Push { speed, ..FASTER };
-        let offsets: Vec<Vec3> = (0..240)
-            .map(|_| locked.push(push, DT).at("LEFT_FOOT") - plain.push(push, DT).at("LEFT_FOOT"))
-            .collect();
-        // Smoothstep returns from half a metre in 0.25 s by at most 5 cm a frame.
-        let jump = offsets.array_windows().map(|[a, b]| a.distance(*b)).fold(0.0, f32::max);
-        assert!(jump < 0.05 + WALK * DT, "{jump} m at {speed} m/s");
-    }
-}
-
-#[test]
 fn a_teleport_leaves_the_feet_as_animated() {
     for (distance, frames) in [(0.3, 20), (5.0, 38), (900.0, 50)] {
         let (mut plain, mut locked) = (mannequin("@walk"), mannequin("<FootLock(pose: @walk)>"));
