@@ -179,7 +179,7 @@ pub(crate) fn execute<'s>(
         buffers[0].pose.copy_from(skeleton.rest_pose());
     }
     let all = held.map_or(BlockSet::ALL, HeldJoints::animated);
-    let is_culled = held.is_some() || !tasks.masks.terms.is_empty();
+    let is_culled = !tasks.masks.terms.is_empty();
     if is_culled {
         tasks.cull(stretch.clone(), all, skeleton.len(), tree);
     }
