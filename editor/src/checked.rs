@@ -8,8 +8,8 @@ use limber_document::{
     Assets, Build, ClipProgress, Document, Key, Severity, Spot, compile, compile_datasets,
 };
 
+use crate::clip_cache;
 use crate::job::Progress;
-use crate::{additive_preview, clip_cache};
 
 pub struct Checked {
     pub build: Arc<Build>,
@@ -54,11 +54,13 @@ impl Checked {
     ) -> Option<Self> {
         let report = |clip: &str, done| progress.report(format!("Compressing {clip}"), Some(done)).is_some();
         progress.report("Compiling".into(), None)?;
-        let datasets = document.datasets();
-        let build = |document: &Document| build(document, folder, assets, &datasets, &report);
-        let exact = Arc::new(build(document)?);
-        let build =
-            additive_preview::as_authored(document, &exact, build).map_or_else(|| exact.clone(), Arc::new);
+        let exact = Arc::new(build(document, folder, assets, &document.datasets(), &report)?);
+        let authored = assets.ok().filter(|_| exact.problems_as_subgraph().is_some()).and_then(|assets| {
+            clip_cache::around(&folder.join(document.model()), assets, || {
+                exact.as_authored(document, assets, &report)
+            })
+        });
+        let build = authored.map_or_else(|| exact.clone(), Arc::new);
         if let Some((assets, clip)) = assets.ok().zip(watched) {
             assets.compress(clip, &document.markup_of(clip), &|done| _ = report(clip, done));
         }

@@ -3,7 +3,6 @@
 //! A panel reads a `Context` and returns actions. Only the app applies them, so undo, recompiling and
 //! saving each exist once.
 
-mod additive_preview;
 mod app;
 mod canvas;
 mod checked;

@@ -85,7 +85,8 @@ impl Check {
                     continue;
                 }
             };
-            let problems = super::progress::build(&project, &project.document().datasets()).problems;
+            let build = super::progress::build(&project, &project.document().datasets());
+            let problems = build.problems_as_subgraph().unwrap_or(build.problems);
             for problem in problems.iter().filter(|_| !self.json) {
                 printed = printed.and_then(|()| output::line(input::problem_line(file, &project, problem)));
             }

@@ -1,5 +1,6 @@
 //! From a document to exports, finding every problem on the way.
 
+mod additive;
 mod check;
 mod compile;
 mod isolation;
@@ -27,7 +28,7 @@ pub use self::matching_inputs::MatchingInputs;
 pub struct Build {
     /// Every problem in the logic and in the datasets that were built: errors first, then in the order of their paths.
     pub problems: Vec<Problem>,
-    logic: Logic,
+    logic: Arc<Logic>,
     fillings: BTreeMap<Key, Filling>,
     skeleton: Option<limber_runtime::Skeleton>,
     import_scale: f32,
@@ -88,7 +89,7 @@ fn build(
     let import_scale = assets.map_or(1.0, |assets| assets.model().import_scale);
     Some(Build {
         problems,
-        logic,
+        logic: Arc::new(logic),
         fillings: fillings?,
         skeleton: skeleton.cloned(),
         import_scale,

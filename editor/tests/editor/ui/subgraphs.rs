@@ -209,4 +209,20 @@ fn an_extracted_additive_aim_plays_by_itself_but_is_not_exported() {
     assert!(editor.joint("hand_r").distance(ahead) > 0.1 && editor.joint("head").y > 1.0);
     editor.choose("File", "Export…");
     editor.label_with("Export the graph that plays this one");
+
+    let limber = |words: &[&str]| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_limber"));
+        command
+            .current_dir(editor.folder.path())
+            .env("XDG_CACHE_HOME", editor.path("cache"))
+            .args(words)
+            .output()
+            .unwrap()
+    };
+    let check = limber(&["check", "aim.graph.ron"]);
+    assert!(
+        check.status.success() && String::from_utf8_lossy(&check.stderr).contains("0 errors, 1 warning"),
+        "{check:?}"
+    );
+    assert_eq!(limber(&["export", "aim.graph.ron", "-o", "aim.limber"]).status.code(), Some(1));
 }
