@@ -9,6 +9,7 @@ use egui_phosphor::regular as glyph;
 use limber_document::edit::{AimPose, Refusal, StrafeClip, Transaction};
 use limber_document::kinds::{Clip, Layer, LayerMode};
 use limber_document::{Assets, Document, Key, Scope};
+use limber_import::Footsteps;
 use limber_project::Project;
 
 use super::App;
@@ -17,6 +18,7 @@ use crate::context::Follow;
 use crate::job::{Job, Poll};
 use crate::widgets::fields::{menu, options};
 use crate::widgets::{named, tool};
+use crate::words::counted;
 
 pub struct Builder {
     table: Table,
@@ -32,6 +34,7 @@ struct Table {
     additive: bool,
     by_velocity: bool,
     gives_travel: bool,
+    marks_footsteps: bool,
     /// Whether the blend takes the place of what is wired to the canvas's result.
     replaces: bool,
     scope: Scope,
@@ -45,6 +48,8 @@ struct Row {
     is_typed: bool,
     /// It is a gait that does not move the character.
     is_in_place: bool,
+    /// Those of a gait that has no sync markers.
+    footsteps: Option<Footsteps>,
 }
 
 impl App {
@@ -66,14 +71,20 @@ fn wired_to_result<'a>(document: &'a Document, scope: &Scope) -> Option<&'a Key>
 }
 
 fn aim_rows(document: &Document, assets: &Assets, clips: &[String]) -> Vec<Row> {
-    let row =
-        |it: AimPose| Row { clip: it.clip, numbers: [it.yaw, it.pitch], is_typed: false, is_in_place: false };
+    let row = |it: AimPose| Row {
+        clip: it.clip,
+        numbers: [it.yaw, it.pitch],
+        is_typed: false,
+        is_in_place: false,
+        footsteps: None,
+    };
     AimPose::measure(document, assets, clips).into_iter().map(row).collect()
 }
 
 fn strafe_rows(document: &Document, assets: &Assets, clips: &[String]) -> Vec<Row> {
     let row = |it: StrafeClip| Row {
         is_in_place: !StrafeClip::has_own_velocity(document, assets, &it.clip),
+        footsteps: it.unmarked_footsteps(document, assets),
         clip: it.clip,
         numbers: [it.direction, it.speed],
         is_typed: false,
@@ -90,6 +101,7 @@ impl Builder {
             additive: true,
             by_velocity: true,
             gives_travel: true,
+            marks_footsteps: true,
             // A lone clip is a stand-in. Anything more is work, which only the user may unwire.
             replaces: wired_to_result(document, &scope)
                 .is_some_and(|node| document.get::<Clip>(node).is_some()),
@@ -167,7 +179,9 @@ impl Table {
             egui::Grid::new("clips").min_col_width(70.0).show(ui, |ui| {
                 ["Clip", columns[0].0, columns[1].0].into_iter().for_each(|title| drop(ui.weak(title)));
                 ui.end_row();
-                for (row, Row { clip, numbers, is_typed, is_in_place }) in self.rows.iter_mut().enumerate() {
+                for (row, Row { clip, numbers, is_typed, is_in_place, .. }) in
+                    self.rows.iter_mut().enumerate()
+                {
                     ui.label(&*clip);
                     for (number, (title, unit, speed)) in numbers.iter_mut().zip(columns) {
                         let drag = DragValue::new(number)
@@ -226,6 +240,16 @@ impl Table {
                     "Each gets its direction and speed as its travel velocity, in every graph of the model.",
                 );
         }
+        let unmarked: Vec<&str> =
+            self.rows.iter().filter(|row| row.footsteps.is_some()).map(|row| &*row.clip).collect();
+        if !unmarked.is_empty() {
+            let text =
+                format!("Detect footsteps in {} without sync markers", counted(unmarked.len(), "clip"));
+            ui.checkbox(&mut self.marks_footsteps, text).on_hover_text(format!(
+                "Markers keep the feet in step as the clips blend. They are added to {}, in every graph of the model.",
+                unmarked.join(", ")
+            ));
+        }
         let all_travel = self.gives_travel || !has_clips_in_place;
         self.by_velocity &= all_travel;
         ui.add_enabled(
@@ -256,6 +280,10 @@ impl Table {
             direction,
             speed,
         };
+        if self.marks_footsteps {
+            let found = self.rows.iter().filter_map(|row| Some((&*row.clip, row.footsteps.as_ref()?)));
+            edit.mark_footsteps(found.collect());
+        }
         if self.gives_travel {
             edit.give_travel(
                 assets,

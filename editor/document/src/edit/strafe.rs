@@ -1,6 +1,7 @@
 //! Building a strafe from directional clips.
 
 use glam::{Vec2, Vec3};
+use limber_import::Footsteps;
 
 use super::blend_space::NewSpace;
 use super::{Refusal, Transaction};
@@ -39,6 +40,13 @@ impl StrafeClip {
     /// Whether it can place itself by its root velocity: it travels, or is meant to stand.
     pub fn has_own_velocity(document: &Document, assets: &Assets, clip: &str) -> bool {
         Self::measured(document, assets, clip).is_some() || Self::named(clip).speed == 0.0
+    }
+
+    /// Where its feet land, if it is a gait that has no sync markers.
+    pub fn unmarked_footsteps(&self, document: &Document, assets: &Assets) -> Option<Footsteps> {
+        let markup =
+            Some(document.markup_of(&self.clip)).filter(|it| it.markers.is_empty() && self.speed > 0.0)?;
+        assets.footsteps(&self.clip, &markup)?.ok().filter(|steps| !steps.plants.is_empty())
     }
 
     fn measured(document: &Document, assets: &Assets, name: &str) -> Option<Self> {
@@ -105,6 +113,19 @@ fn wrapped(degrees: f32) -> f32 {
 }
 
 impl Transaction<'_> {
+    /// Gives clips that have no sync markers those of their footsteps.
+    pub fn mark_footsteps(&mut self, mut clips: Vec<(&str, &Footsteps)>) {
+        // An original comes first, so that its mirror image can go on following it.
+        clips.sort_by_key(|(clip, _)| self.sources().making(clip).count());
+        for (clip, footsteps) in clips {
+            let mut markup = self.markup_of(clip);
+            if markup.markers.is_empty() {
+                markup.set_footsteps(footsteps);
+                self.set_markup(clip, markup);
+            }
+        }
+    }
+
     /// Gives clips that were made in place the travel velocities of their directions and speeds.
     pub fn give_travel(&mut self, assets: &Assets, clips: &[StrafeClip]) {
         // An original comes first, so that its mirror image can go on following it.

@@ -269,3 +269,25 @@ fn the_inspector_tells_samples_with_long_names_apart() {
     };
     assert!(is_painted("left") && is_painted("right"));
 }
+
+#[test]
+fn a_strafe_from_clips_without_markers_offers_to_detect_their_footsteps() {
+    const OFFER: &str = "Detect footsteps in 2 clips without sync markers";
+    let mut editor = without_markup(Editor::on_sample("locomotion"), "mannequin.glb");
+    editor.choose_clips(&["walk", "walk_left"]);
+    for (is_declined, expected) in [(true, &[][..]), (false, &["left", "right"])] {
+        editor.run_from_palette("build strafe");
+        if is_declined {
+            editor.click(OFFER);
+        }
+        editor.click("Build it");
+        for clip in ["walk", "walk_left"] {
+            let mut ids =
+                Vec::from_iter(editor.document().markup_of(clip).markers.into_iter().map(|it| it.id.0));
+            ids.sort();
+            assert_eq!(ids, expected, "{clip}");
+        }
+        editor.undo();
+        assert!(!editor.is_modified());
+    }
+}
