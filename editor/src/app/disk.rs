@@ -54,7 +54,9 @@ impl App {
         if let Some(twin) = project.path().and_then(|path| self.session_on(path)) {
             self.switch_to(twin);
         }
+        let stand_in = self.stand_in_for(&project);
         self.take_opened(Ok(project));
+        stand_in.into_iter().for_each(|stand_in| self.drop_tab(stand_in));
         (self.session.autosave, self.welcoming) = (Autosave::resuming(claim), false);
         if let Some(path) = self.project().path().map(Path::to_owned) {
             self.report_incoming(&path, graph);

@@ -3,19 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use limber_document::Key;
-use limber_files::FileError;
+use limber_files::{FileError, paths};
 use limber_project::Project;
 use serde::{Deserialize, Serialize};
 
 use super::dialogs::Dialog;
-use super::files::{Opened, Read, reporter};
+use super::files::{self, Opened, Read, reporter};
+use super::tabs::SessionId;
 use super::{App, Session};
 use crate::job::Job;
 
 const VERSION: u32 = 1;
 const WHAT: &str = "a list of Limber's tabs";
 
-/// The open graphs that have files. It is written at each change, so that it outlives a crash.
+/// The open graphs. It is written at each change, so that it outlives a crash.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct OpenTabs {
     version: u32,
@@ -26,6 +27,7 @@ pub struct OpenTabs {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct OpenTab {
+    /// Its file, or its model's if it was never saved.
     graph: PathBuf,
     /// The outer graph that plays it, and the node there.
     host: Option<(PathBuf, Key)>,
@@ -45,14 +47,35 @@ impl OpenTabs {
     }
 
     pub fn place_of(&self, project: &Project) -> Option<usize> {
-        self.tabs.iter().position(|tab| project.is_file(&tab.graph))
+        self.tabs.iter().position(|tab| is_listed_as(project, &tab.graph))
     }
 }
 
+fn listed_file(project: &Project) -> Option<PathBuf> {
+    let model = || (!project.document().model().is_empty()).then(|| paths::absolute(&project.model_path()));
+    project.path().map(Path::to_owned).or_else(model)
+}
+
+fn is_listed_as(project: &Project, file: &Path) -> bool {
+    project.is_file(file) || listed_file(project).is_some_and(|listed| listed == file)
+}
+
 impl App {
+    fn listed_session(&self, file: &Path) -> Option<SessionId> {
+        self.sessions().into_iter().find(|open| is_listed_as(&open.project, file)).map(|open| open.id)
+    }
+
+    /// The untouched graph that a never-saved one has been opened again as, until its edits are restored.
+    pub(super) fn stand_in_for(&self, restored: &Project) -> Option<SessionId> {
+        let model = listed_file(restored).filter(|_| restored.path().is_none())?;
+        let stands_in =
+            |open: &&Session| !open.project.has_unsaved_graph() && is_listed_as(&open.project, &model);
+        self.sessions().into_iter().find(stands_in).map(|open| open.id)
+    }
+
     fn open_tabs(&self) -> OpenTabs {
         // A path that is not Unicode cannot be written.
-        let file = |open: &Session| Some(PathBuf::from(open.project.path()?.to_str()?));
+        let file = |open: &Session| Some(PathBuf::from(listed_file(&open.project)?.to_str()?));
         let all = self.sessions();
         let host = |open: &Session| {
             let (id, node) = open.host.as_ref()?;
@@ -69,7 +92,7 @@ impl App {
         let tabs = self.open_tabs();
         if tabs != self.remembered_tabs {
             // A failure costs only the tabs at the next start.
-            _ = std::fs::create_dir_all(limber_files::paths::folder_of(file));
+            _ = std::fs::create_dir_all(paths::folder_of(file));
             _ = std::fs::write(file, limber_files::text::inline(&tabs));
             self.remembered_tabs = tabs;
         }
@@ -84,15 +107,21 @@ impl App {
         if self.dialog.is_some() || !std::mem::take(&mut self.reopens_tabs) {
             return;
         }
-        let graphs = self.remembered_tabs.tabs.iter().map(|tab| &tab.graph);
-        let closed: Vec<PathBuf> = graphs.filter(|graph| self.session_on(graph).is_none()).cloned().collect();
+        let mut closed: Vec<PathBuf> =
+            self.remembered_tabs.tabs.iter().map(|tab| tab.graph.clone()).collect();
+        // A model can be listed for several graphs, and each open one accounts for only one of them.
+        for open in self.sessions() {
+            if let Some(place) = closed.iter().position(|graph| is_listed_as(&open.project, graph)) {
+                closed.remove(place);
+            }
+        }
         if closed.is_empty() {
             return self.take_reopened(Vec::new());
         }
         self.dialog = Some(Dialog::Opening(Job::spawn(move |progress| {
             let open = |graph: &PathBuf| {
                 progress.report("Reading the files".into(), None)?;
-                Some(Project::open_with(graph, &reporter(progress)))
+                Some(files::open(graph, &reporter(progress)))
             };
             closed.iter().map(open).collect::<Option<_>>().map(Read::Tabs)
         })));
@@ -108,12 +137,12 @@ impl App {
         let last = self.remembered_tabs.clone();
         self.sort_tabs(|project| last.place_of(project).unwrap_or(usize::MAX));
         for OpenTab { graph, host } in last.tabs {
-            let host = host.and_then(|(outer, node)| Some((self.session_on(&outer)?, node)));
-            if let Some((id, host)) = self.session_on(&graph).zip(host) {
+            let host = host.and_then(|(outer, node)| Some((self.listed_session(&outer)?, node)));
+            if let Some((id, host)) = self.listed_session(&graph).zip(host) {
                 self.with_session(id, |app| app.play_in(host));
             }
         }
-        if let Some(front) = last.front.and_then(|front| self.session_on(&front)) {
+        if let Some(front) = last.front.and_then(|front| self.listed_session(&front)) {
             self.switch_to(front);
         }
     }

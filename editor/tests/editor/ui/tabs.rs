@@ -333,3 +333,27 @@ fn a_subgraph_s_tab_lists_the_outer_graph_s_problems() {
     editor.click(row);
     assert!(editor.app().project().name() == "burden" && editor.shows("State jog"));
 }
+
+#[test]
+fn a_graph_that_was_never_saved_comes_back_in_its_place() {
+    let mut editor = Editor::on_sample("locomotion");
+    samples::find("jump").unwrap().write(editor.folder.path()).unwrap();
+    editor.open_file("mannequin.glb");
+    editor.open_file("jump.graph.ron");
+    editor.click("Graph mannequin");
+    let mut editor = editor.start_on_last_tabs("jump.graph.ron");
+    editor.frames(3);
+    assert_eq!(editor.graph_tabs(), ["locomotion", "mannequin", "jump"]);
+    assert_eq!(editor.app().project().name(), "mannequin");
+
+    // After a crash, its edits take the place of the empty graph.
+    editor.drag_clip("walk", super::steps::GRAPH);
+    editor.frames(1);
+    drop(editor.harness);
+    let model = editor.folder.path().join("mannequin.glb");
+    let mut editor = Editor::start(editor.folder, &model);
+    editor.click("Restore");
+    editor.frames(3);
+    assert_eq!(editor.graph_tabs(), ["locomotion", "mannequin", "jump"]);
+    assert!(editor.shows("State walk"));
+}
