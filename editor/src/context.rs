@@ -22,6 +22,8 @@ pub type Edit = Box<dyn FnOnce(&mut Transaction<'_>) -> Result<Follow, Refusal>>
 
 /// An edit that takes a file's path, as the document would write it.
 pub type FileEdit = Arc<dyn Fn(&mut Transaction<'_>, String) -> Result<Follow, Refusal>>;
+/// The same with a part of that model, which is empty for all of it.
+pub type PropEdit = Arc<dyn Fn(&mut Transaction<'_>, String, String) -> Result<Follow, Refusal>>;
 
 /// What to show once an edit has been made.
 pub enum Follow {
@@ -50,6 +52,8 @@ pub enum Action {
     ChooseGraphFile(Key),
     /// Asks for a model file, and makes the edit with this label.
     ChooseModelFile(&'static str, FileEdit),
+    /// The same, and asks for a part too if the model has several.
+    ChooseProp(&'static str, PropEdit),
     /// Opens the subgraph's file that this item comes from.
     EditOrigin(Key),
     /// Goes to the outer graph that plays this one.

@@ -15,7 +15,7 @@ use super::dialogs::Dialog;
 use super::file_picker::{Mode, Native, Picker, Request};
 use super::files::{Intent, Read, reporter};
 use crate::comparison::Comparison;
-use crate::context::FileEdit;
+use crate::context::{FileEdit, PropEdit};
 use crate::job::Job;
 
 /// What a file is being chosen for.
@@ -38,6 +38,7 @@ pub enum Purpose {
     ExportAll,
     GraphFile(Key),
     ModelFile(&'static str, FileEdit),
+    Prop(&'static str, PropEdit),
     Debug(DebugFile),
     Deliver(Delivery),
     Compare,
@@ -59,7 +60,9 @@ impl App {
             Purpose::Open => {
                 ("Open a graph or a model", Mode::Open, [vec![Project::EXTENSION], models].concat())
             }
-            Purpose::NewFromModel | Purpose::ModelFile(..) => ("Choose a model", Mode::Open, models),
+            Purpose::NewFromModel | Purpose::ModelFile(..) | Purpose::Prop(..) => {
+                ("Choose a model", Mode::Open, models)
+            }
             Purpose::Import => ("Import a Forge state machine", Mode::Open, vec![forge::EXTENSION]),
             Purpose::Locate => ("Locate the model", Mode::Open, models),
             Purpose::AddClips => ("Add clips from files", Mode::OpenSeveral, clips),
@@ -126,6 +129,7 @@ impl App {
                 let path = self.project().relative(path);
                 self.edit_with(ui, label, move |transaction| edit(transaction, path));
             }
+            Purpose::Prop(label, edit) => self.ask_for_part(ui, label, edit, path),
             Purpose::Save(next) => self.save_to(ui, path, next),
             Purpose::Extract { node, .. } => self.extract(&node, path),
             Purpose::Export => self.export_previewed(path.to_owned()),

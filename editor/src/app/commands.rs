@@ -93,6 +93,7 @@ impl App {
             Action::Delete(keys) => self.ask_to_delete(ui, keys),
             Action::ChooseGraphFile(node) => self.choose_file(ui, Purpose::GraphFile(node)),
             Action::ChooseModelFile(label, edit) => self.choose_file(ui, Purpose::ModelFile(label, edit)),
+            Action::ChooseProp(label, edit) => self.choose_file(ui, Purpose::Prop(label, edit)),
             Action::EditOrigin(key) => self.edit_origin(&key),
             Action::ShowHost => self.show_host(),
             Action::LeaveHost => session.host = None,

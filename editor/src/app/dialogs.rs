@@ -15,6 +15,7 @@ use super::debugging::GameAddress;
 use super::delivery::{BakeForm, Delivery};
 use super::file_picker::{Picked, Picker};
 use super::files::Read;
+use super::props::PartChoice;
 use super::recovery::Recovered;
 use super::renaming::RenamingPlan;
 use super::work::Work;
@@ -43,6 +44,7 @@ pub enum Dialog {
     Commands(Picking),
     Attach(GameAddress),
     Builder(Builder),
+    Part(PartChoice),
     RenameId {
         from: Name,
         to: String,
@@ -62,7 +64,12 @@ impl Dialog {
     fn holds_work(&self) -> bool {
         matches!(
             self,
-            Self::Opening(_) | Self::Working(_) | Self::Builder(_) | Self::Bake(_) | Self::Renaming(_)
+            Self::Opening(_)
+                | Self::Working(_)
+                | Self::Builder(_)
+                | Self::Bake(_)
+                | Self::Renaming(_)
+                | Self::Part(_)
         )
     }
 }
@@ -74,6 +81,7 @@ enum Answer {
     No,
     Path(PathBuf),
     Paths(Vec<PathBuf>),
+    Part(String),
 }
 
 /// A row of buttons from the right. Enter takes the first.
@@ -141,6 +149,7 @@ impl App {
             (Some(Answer::Yes), Dialog::Bake(form)) => {
                 self.choose_file(ui, Purpose::Deliver(Delivery::Bake(form.bake)))
             }
+            (Some(Answer::Part(part)), Dialog::Part(choice)) => self.use_part(ui, choice, part),
             (Some(Answer::Run(command)), _) => self.run(ui, command),
             (Some(Answer::Yes), Dialog::Builder(builder)) => self.build_blend(builder),
             (Some(Answer::Yes), Dialog::RenameId { from, to, .. })
@@ -201,6 +210,9 @@ impl App {
             Dialog::Builder(builder) => {
                 builder.show(ui, self.project());
                 buttons(ui, [("Build it", Answer::Yes), ("Cancel", Answer::Dismiss)])
+            }
+            Dialog::Part(choice) => {
+                choice.show(ui).map(Answer::Part).or_else(|| buttons(ui, [("Cancel", Answer::Dismiss)]))
             }
             Dialog::RenameId { from, to, focused } => {
                 ui.heading("Rename an ID everywhere");

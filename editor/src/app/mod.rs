@@ -20,6 +20,7 @@ mod layouts;
 mod menu;
 mod notices;
 mod probes;
+mod props;
 mod recovery;
 mod renaming;
 mod reopening;

@@ -9,8 +9,10 @@ impl App {
     pub fn finish_background_work(&mut self) {
         self.session.panels.clips.wait_for_measurements();
         self.session.panels.dual_view.logic.wait_for_measurements();
-        if let Some(Dialog::Builder(builder)) = &mut self.dialog {
-            builder.wait(std::time::Duration::MAX);
+        match &mut self.dialog {
+            Some(Dialog::Builder(builder)) => builder.wait(std::time::Duration::MAX),
+            Some(Dialog::Part(choice)) => choice.wait(std::time::Duration::MAX),
+            _ => {}
         }
         loop {
             self.session.preview.take_loaded(&self.session.project);

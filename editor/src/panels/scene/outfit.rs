@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::{self, RichText, Ui};
 use egui_phosphor::regular as glyph;
-use limber_document::edit::{Refusal, Transaction};
+use limber_document::edit::Transaction;
 use limber_document::kinds::{Dataset, JointSocket};
 use limber_document::reflect::Record;
 use limber_document::{Icon, Key};
@@ -85,18 +85,12 @@ fn new_socket(cx: &Context<'_>) -> JointSocket {
     JointSocket { name: "socket".into(), joint: joint.unwrap_or_default(), ..JointSocket::default() }
 }
 
-fn ask_for_file(
-    cx: &mut Context<'_>,
-    label: &'static str,
-    edit: impl Fn(&mut Transaction<'_>, String) -> Result<(), Refusal> + 'static,
-) {
-    let edit =
-        move |transaction: &mut Transaction<'_>, path| edit(transaction, path).map(|()| Follow::Nothing);
-    cx.act(Action::ChooseModelFile(label, Arc::new(edit)));
-}
-
-fn stem(file: &str) -> String {
-    Path::new(file).file_stem().unwrap_or_default().to_string_lossy().trim().to_owned()
+/// What a prop is called: by its part, or else by its file.
+fn prop_name(file: &str, part: &str) -> String {
+    match part {
+        "" => Path::new(file).file_stem().unwrap_or_default().to_string_lossy().trim().to_owned(),
+        part => part.to_owned(),
+    }
 }
 
 /// Asks for a model file, and gives it a new socket that is named after it.
@@ -106,9 +100,11 @@ pub fn attach_prop(cx: &mut Context<'_>, dataset: &Key) {
     if cx.focus.inspected() != Some(dataset) {
         cx.act(Action::ShowTab(crate::tab::Tab::Scene));
     }
-    ask_for_file(cx, "Attach prop", move |edit, prop| {
-        edit.add_socket(&owner, JointSocket { name: stem(&prop), prop, ..socket.clone() }).map(drop)
-    });
+    let attach = move |edit: &mut Transaction<'_>, prop: String, part: String| {
+        let socket = JointSocket { name: prop_name(&prop, &part), prop, part, ..socket.clone() };
+        edit.add_socket(&owner, socket).map(|_| Follow::Nothing)
+    };
+    cx.act(Action::ChooseProp("Attach prop", Arc::new(attach)));
 }
 
 /// A list with a file's name. Returns `true` if another file is asked for, and `false` for none.
@@ -135,7 +131,10 @@ fn mesh(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key) {
         edit.update(&owner, |dataset: &mut Dataset| dataset.mesh = path)
     };
     match file_field(ui, "Mesh", &help, &shown, none) {
-        Some(true) => ask_for_file(cx, "Choose preview mesh", set),
+        Some(true) => {
+            let set = move |edit: &mut Transaction<'_>, path| set(edit, path).map(|()| Follow::Nothing);
+            cx.act(Action::ChooseModelFile("Choose preview mesh", Arc::new(set)));
+        }
         Some(false) => cx.edit("Remove preview mesh", move |edit| set(edit, String::new())),
         None => {}
     }
@@ -179,13 +178,11 @@ fn settings(
     {
         Some(true) => {
             let (socket, dataset) = (socket.clone(), dataset.clone());
-            ask_for_file(cx, "Choose prop", move |edit, prop| {
-                edit.set_socket(
-                    &dataset,
-                    place,
-                    Some(JointSocket { prop, part: String::new(), ..socket.clone() }),
-                )
-            });
+            let set = move |edit: &mut Transaction<'_>, prop, part| {
+                let socket = JointSocket { prop, part, ..socket.clone() };
+                edit.set_socket(&dataset, place, Some(socket)).map(|()| Follow::Nothing)
+            };
+            cx.act(Action::ChooseProp("Choose prop", Arc::new(set)));
         }
         Some(false) => (edited.prop, edited.part) = Default::default(),
         None => {}
@@ -203,7 +200,7 @@ fn settings(
         });
         if let Some(part) = chosen {
             // A name that the user has not typed follows what is shown.
-            let shown_as = |part: &str| if part.is_empty() { stem(&socket.prop) } else { part.to_owned() };
+            let shown_as = |part: &str| prop_name(&socket.prop, part);
             let is_free = cx.document.joint_sockets(dataset).iter().all(|it| it.1.name != shown_as(&part));
             if socket.name == shown_as(&socket.part) && is_free && !is_inherited {
                 edited.name = shown_as(&part);

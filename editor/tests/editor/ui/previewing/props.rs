@@ -259,3 +259,19 @@ fn a_hidden_part_is_saved_with_the_graph() {
     editor.choose("Show or hide parts", "Prop sword");
     assert!(!editor.text().contains("hidden_parts"));
 }
+
+#[test]
+fn a_file_with_several_parts_asks_which_is_the_prop() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.copy_from_corpus(&["Knight.glb"]);
+    editor.click("Scene tab");
+    for (answer, expected) in
+        [("Cancel", None), ("1H_Sword", Some(["1H_Sword"; 2])), ("The whole file", Some(["Knight", ""]))]
+    {
+        editor.click("Attach a prop");
+        editor.pick_file("Knight.glb");
+        assert!(editor.shows("Which part of Knight.glb?"));
+        editor.click(answer);
+        assert_eq!(sockets(&editor, "default").last().map(|it| [&*it.name, &*it.part]), expected);
+    }
+}
