@@ -15,6 +15,7 @@ mod exploring;
 mod export;
 mod file_picker;
 mod files;
+mod input_queue;
 mod launch;
 mod layouts;
 mod menu;
@@ -130,6 +131,7 @@ impl App {
             // A drag on a canvas must take the keyboard from a text field, as a click does.
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
         });
+        creation.egui_ctx.add_plugin(input_queue::InputQueue::default());
         let mut app = Self {
             session: Session::new(project, SessionId::default(), creation.wgpu_render_state.as_ref()),
             others: Vec::new(),

@@ -146,11 +146,6 @@ impl<K: Ord + Clone, H: Clone + PartialEq> Gestures<K, H> {
             let again = self.clicked.replace((target.clone(), pointer));
             let again =
                 again.is_some_and(|(last, at)| last == target && at.distance(pointer) * surface.zoom < 8.0);
-            // In a slow frame, both clicks arrive together.
-            let is_release =
-                |event: &&egui::Event| matches!(event, egui::Event::PointerButton { pressed: false, .. });
-            let again =
-                again || response.ctx.input(|input| input.events.iter().filter(is_release).count() > 1);
             gestures.push(match target {
                 target if again && (response.double_clicked() || response.triple_clicked()) => {
                     self.clicked = None;

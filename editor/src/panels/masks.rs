@@ -148,8 +148,7 @@ impl Masks {
         ui.spacing_mut().slider_width = 150.0;
         let slider = egui::Slider::new(&mut weight, 0.0..=1.0).clamping(egui::SliderClamping::Edits);
         let slid =
-            widgets::slider(ui, slider.show_value(false).max_decimals(2), &format!("Weight of {name}"))
-                .changed();
+            named(ui.add(slider.show_value(false).max_decimals(2)), &format!("Weight of {name}")).changed();
         let field = egui::DragValue::new(&mut weight)
             .range(0.0..=1.0)
             .clamp_existing_to_range(false)

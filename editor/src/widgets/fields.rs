@@ -50,10 +50,6 @@ pub fn dropdown<T>(
 pub fn menu<T>(button: &Response, list: impl FnOnce(&mut Ui) -> Option<T>) -> Option<T> {
     let popup = Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let shown = popup.show(|ui| {
-        // A quick click raises a dialog in the very frame that opens its list.
-        if ui.memory(|memory| memory.top_modal_layer()) == Some(button.layer_id) {
-            ui.ctx().set_sublayer(button.layer_id, ui.layer_id());
-        }
         ui.set_min_width(button.rect.width().max(120.0) - 12.0);
         list(ui).inspect(|_| ui.close())
     });

@@ -31,14 +31,6 @@ pub fn toggle(ui: &mut Ui, glyph: &str, label: &str, on: bool) -> Response {
     named(response, label).on_hover_text(label)
 }
 
-/// A slider that also takes a click whose press and release come in one frame, as a touchpad's tap does.
-pub fn slider(ui: &mut Ui, slider: egui::Slider<'_>, label: &str) -> Response {
-    let response = ui.add(slider);
-    // The slider hears of the click in the next frame's hit test, and then follows the pointer by itself.
-    _ = response.interact(Sense::click());
-    named(response, label)
-}
-
 /// Gives a control the name that screen readers say.
 pub fn named(response: Response, label: &str) -> Response {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));

@@ -40,6 +40,7 @@ mod ragdolls;
 mod recovery;
 mod reload;
 mod showreel;
+mod slow_frames;
 mod springs;
 mod steps;
 mod subgraphs;

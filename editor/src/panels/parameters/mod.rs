@@ -236,7 +236,7 @@ fn slider<T: egui::emath::Numeric>(ui: &mut Ui, number: &mut T, [min, max]: [T; 
         .show_value(false)
         .max_decimals(2)
         .smart_aim(false);
-    let slid = widgets::slider(ui, slider, &format!("Slider for {name}")).changed();
+    let slid = named(ui.add(slider), &format!("Slider for {name}")).changed();
     let speed = (max.to_f64() - min.to_f64()).abs() / 300.0;
     let field = DragValue::new(number)
         .speed(speed)

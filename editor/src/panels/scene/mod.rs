@@ -99,7 +99,7 @@ fn steering(ui: &mut Ui, setting: Setting, value: &mut f32) {
         ui.spacing_mut().slider_width = width - FIELD - ui.spacing().item_spacing.x;
         let slider = egui::Slider::new(value, 0.05 * usual..=(3.0 * usual).min(setting.max()));
         let slider = slider.clamping(egui::SliderClamping::Edits).show_value(false).max_decimals(3);
-        crate::widgets::slider(ui, slider, &format!("Slider for {label}"));
+        crate::widgets::named(ui.add(slider), &format!("Slider for {label}"));
         let field = egui::DragValue::new(value).range(0.001..=setting.max()).clamp_existing_to_range(false);
         let field =
             field.speed(0.01 * usual).max_decimals(3).suffix(setting.unit()).update_while_editing(false);

@@ -155,8 +155,7 @@ pub fn touch(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, presse
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, "Character"));
     let response = response.on_hover_cursor(CursorIcon::PointingHand);
 
-    // A click that is over within one frame is a press too.
-    let down = response.is_pointer_button_down_on() || (response.clicked() && !*pressed);
+    let down = response.is_pointer_button_down_on();
     let mut touches =
         Vec::from_iter((std::mem::replace(pressed, down) != down).then_some(Touch::Press(down)));
     if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {

@@ -245,6 +245,7 @@ impl Editor {
         let (pos, button, modifiers) = (self.hover(place), PointerButton::Primary, Modifiers::NONE);
         let events = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
         self.harness.input_mut().events.extend(events);
+        self.frames(2);
         self.settle();
     }
 
