@@ -131,8 +131,10 @@ impl App {
                 self.ask_to_rename_id(from);
             }
             Command::Tidy => {
+                let view = self.session.panels.view(pane).room();
                 self.edit_with(ui, label, move |edit| {
-                    edit.tidy(&scope);
+                    let frames = arrange::tidy_for(edit, &scope, view);
+                    frames.into_iter().for_each(|(spot, frame)| edit.place(spot, frame.min));
                     Ok(Follow::Nothing)
                 });
                 self.session.panels.view(pane).frame(&Default::default());

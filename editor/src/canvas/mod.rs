@@ -27,12 +27,15 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// What a framed view leaves free, on both sides together.
+    pub const MARGINS: Vec2 = Vec2::splat(28.0);
+
     /// Shows all of `content`. Only in a very wide view is it shown larger than its own size.
     pub fn framing(content: Rect, view: Vec2) -> Self {
         if !content.is_positive() {
             return Self { centre: Pos2::ZERO, zoom: 1.0 };
         }
-        let zoom = ((view - Vec2::splat(28.0)) / content.size())
+        let zoom = ((view - Self::MARGINS) / content.size())
             .min_elem()
             .clamp(ZOOMS[0], (view.x / 1150.0).clamp(1.0, 1.5));
         Self { centre: content.center(), zoom }

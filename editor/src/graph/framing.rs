@@ -32,6 +32,11 @@ pub struct Framing {
     kept: Vec<Spot>,
     /// The height at the canvas's foot that Logic will take, and that a framed view leaves free.
     pub reserved: f32,
+    /// Logic shows a plot or a matrix, which is read together with the graph. So the view makes way for it as soon as
+    /// the pointer leaves.
+    pub makes_way: bool,
+    /// The canvas's area before Logic covered some of it, until the selection has been brought back into sight.
+    uncovered: Option<Rect>,
 }
 
 impl Default for Framing {
@@ -44,6 +49,8 @@ impl Default for Framing {
             roomy: None,
             kept: Vec::new(),
             reserved: 0.0,
+            makes_way: false,
+            uncovered: None,
         }
     }
 }
@@ -64,11 +71,20 @@ fn widen_to(camera: &mut Camera, area: Rect, sought: Rect) {
     pan_to(camera, area, sought);
 }
 
+fn bounds_of(scene: &Scene, spots: &BTreeSet<Spot>) -> Option<Rect> {
+    spots.iter().filter_map(|spot| scene.bounds_of(spot)).reduce(Rect::union)
+}
+
 impl Framing {
     /// For a canvas that was not on show before.
     pub fn start(&mut self) {
         (self.area, self.is_held, self.clicked_in, self.roomy) = (Rect::ZERO, false, None, None);
         self.kept.clear();
+        self.uncovered = None;
+    }
+
+    pub fn room(&self) -> Vec2 {
+        self.area.size() - Vec2::Y * self.reserved - Camera::MARGINS
     }
 
     /// The view of everything. It leaves the middle only as far as Logic's room requires.
@@ -85,11 +101,18 @@ impl Framing {
 
     /// Frames these things, or everything if there are none.
     pub fn frame(&mut self, scene: &Scene, spots: &BTreeSet<Spot>) {
-        let chosen = spots.iter().filter_map(|spot| scene.bounds_of(spot)).reduce(Rect::union);
+        let chosen = bounds_of(scene, spots);
         let camera =
             chosen.map_or_else(|| self.overview(scene), |chosen| Camera::framing(chosen, self.area.size()));
         self.looks.insert(scene.scope.clone(), Look { camera, automatic: chosen.is_none() });
         (self.is_held, self.clicked_in, self.roomy) = (false, None, None);
+    }
+
+    /// Where these things last were on the screen.
+    pub fn on_screen(&self, scene: &Scene, spots: &BTreeSet<Spot>) -> Option<Rect> {
+        let (camera, bounds) = (self.looks.get(&scene.scope)?.camera, bounds_of(scene, spots)?);
+        let centre = self.area.center() + (bounds.center() - camera.centre) * camera.zoom;
+        Some(Rect::from_center_size(centre, bounds.size() * camera.zoom))
     }
 
     pub fn centre_on(&mut self, scope: &Scope, centre: Pos2) {
@@ -114,7 +137,14 @@ impl Framing {
     }
 
     /// Takes the rest of `ui` for the canvas. `sought` is something to bring into sight.
-    pub fn surface(&mut self, ui: &mut Ui, scene: &Scene, sought: Option<&Spot>, label: &str) -> Surface {
+    pub fn surface(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        selected: &BTreeSet<Spot>,
+        sought: Option<&Spot>,
+        label: &str,
+    ) -> Surface {
         let area = ui.available_rect_before_wrap();
         let before = std::mem::replace(&mut self.area, area);
         let framing = self.overview(scene);
@@ -132,6 +162,9 @@ impl Framing {
             }
             look.camera.centre += (area.center() - before.center()) / look.camera.zoom;
             self.is_held = true;
+            if !area.contains_rect(before) {
+                self.uncovered = Some(self.uncovered.map_or(before, |earlier| earlier.union(before)));
+            }
         }
         let is_pointed_at = ui.input(|input| input.pointer.latest_pos().is_some_and(|at| area.contains(at)));
         // A drag that takes room away is on a splitter.
@@ -142,7 +175,7 @@ impl Framing {
         {
             self.clicked_in.get_or_insert(before);
         }
-        self.clicked_in.take_if(|whole| !has_same_width || area.height() >= whole.height());
+        self.clicked_in.take_if(|whole| self.makes_way || !has_same_width || area.height() >= whole.height());
         let is_released = self.is_held && self.clicked_in.is_none() && !(is_pointed_at && has_same_width);
         self.is_held &= !is_released;
         match self.roomy.filter(|_| is_released) {
@@ -163,6 +196,17 @@ impl Framing {
         if look.automatic && !self.is_held && !fits_over_logic {
             look.camera = framing;
         }
+        if let Some(whole) = self.uncovered.take_if(|_| !is_pointed_at || !has_same_width) {
+            let (seen, shift) =
+                (seen(look.camera, area), (whole.center() - area.center()) / look.camera.zoom);
+            let was_seen = Rect::from_center_size(seen.center() + shift, whole.size() / look.camera.zoom);
+            let chosen = bounds_of(scene, selected).map(|chosen| chosen.intersect(was_seen));
+            if let Some(hidden) =
+                chosen.filter(|it| has_same_width && !it.is_negative() && !seen.contains_rect(*it))
+            {
+                widen_to(&mut look.camera, area, hidden);
+            }
+        }
         let sought = sought.and_then(|spot| scene.bounds_of(spot));
         if let Some(sought) =
             sought.filter(|sought| !seen(look.camera, area).intersects(*sought) || !self.is_held)
@@ -174,6 +218,7 @@ impl Framing {
         let (surface, moved) = Surface::new(ui, &mut look.camera, label);
         look.automatic &= !moved;
         self.roomy.take_if(|_| moved);
+        self.uncovered.take_if(|_| moved);
         surface
     }
 }

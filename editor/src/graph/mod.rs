@@ -78,6 +78,12 @@ impl GraphView {
         to_document(self.landing.0)
     }
 
+    /// The size that a framed view has for its content, once the canvas has been shown.
+    pub fn room(&self) -> Option<glam::Vec2> {
+        let room = self.framing.room();
+        (room.min_elem() > 0.0).then(|| to_document(room.to_pos2()))
+    }
+
     pub fn open_palette(&mut self) {
         self.palette = Some(Palette::new(self.landing.0, self.landing.1, Attach::Nothing));
     }
@@ -101,12 +107,12 @@ impl GraphView {
             .filter(|scene| scene.revision == revision)
             .unwrap_or_else(|| Scene::new(cx.document, scope, revision));
         let label = if self.pane == Pane::Primary { "Graph canvas" } else { "Logic canvas" };
-        let surface = self.framing.surface(ui, &scene, cx.focus.sought.as_ref(), label);
+        let selected = cx.focus.selected(self.pane);
+        let surface = self.framing.surface(ui, &scene, selected, cx.focus.sought.as_ref(), label);
         let pointer = surface.pointer();
         let landing = pointer.unwrap_or_else(|| surface.on_canvas(surface.rect.center()));
         self.landing = (landing, surface.point(landing));
 
-        let selected = cx.focus.selected(self.pane);
         let hit = |at: Pos2| scene.hit(at, surface.zoom, selected);
         let hovered = pointer
             .filter(|_| surface.response.hovered() && !self.gestures.is_dragging())
@@ -159,6 +165,15 @@ impl GraphView {
     /// Keeps a framed view clear of this much of the canvas's foot.
     pub fn reserve(&mut self, height: f32) {
         self.framing.reserved = height;
+    }
+
+    /// Has the view fit what Logic leaves of the canvas, once the pointer is off it.
+    pub fn make_way(&mut self, makes_way: bool) {
+        self.framing.makes_way = makes_way;
+    }
+
+    pub fn selection_on_screen(&self, cx: &Context<'_>) -> Option<Rect> {
+        self.framing.on_screen(self.scene.as_ref()?, cx.focus.selected(self.pane))
     }
 
     pub fn hold_still(&mut self, scope: &Scope) {

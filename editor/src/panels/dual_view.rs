@@ -60,6 +60,7 @@ impl DualView {
         let whole = ui.available_rect_before_wrap();
         self.place_drawer(ui, cx, whole);
         self.graph.reserve(self.room_to_open(cx, whole));
+        self.graph.make_way(matches!(self.drawer, Some(Drawer { shown: Shown::Node(_), .. })));
         let mut part = |name: &str, area: Rect| {
             let mut part = ui.new_child(UiBuilder::new().id(egui::Id::new(name)).max_rect(area));
             part.shrink_clip_rect(area);
@@ -104,7 +105,7 @@ impl DualView {
         self.logic.height(cx, shown).min(self.share * whole.height()).round()
     }
 
-    /// The drawer opens below, unless it would cover what was clicked.
+    /// The drawer opens below, unless it would cover the pointer or what was clicked.
     fn place_drawer(&mut self, ui: &Ui, cx: &Context<'_>, whole: Rect) {
         let (pointer, is_dragging) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.any_down()));
         let before = self.drawer.take();
@@ -119,7 +120,9 @@ impl DualView {
         let covers = |is_on_top| on_canvas.is_some_and(|at| area(is_on_top).expand(CLEARANCE).contains(at));
         let was_on_top = before.as_ref().is_some_and(|before| before.is_on_top);
         let is_new = before.as_ref().is_none_or(|before| before.shown != shown);
-        let is_on_top = was_on_top != (is_new && covers(was_on_top) && !covers(!was_on_top));
+        let clicked = on_canvas.filter(|_| is_new).and_then(|_| self.graph.selection_on_screen(cx));
+        let harm = |is_on_top| (covers(is_on_top), clicked.is_some_and(|it| area(is_on_top).intersects(it)));
+        let is_on_top = was_on_top != (is_new && harm(!was_on_top) < harm(was_on_top));
         self.drawer = Some(Drawer { shown, is_on_top, area: area(is_on_top) });
     }
 }

@@ -1,11 +1,11 @@
-//! Lays out a machine in columns that follow the flow from its entry state.
+//! Lays out a machine in columns that follow the flow from its entry state, or on a grid if those do not fit the view.
 
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 use glam::Vec2;
 
-use super::{Frame, Frames, cycles, size};
+use super::{Frame, Frames, cycles, grid, size};
 use crate::kinds::{Conduit, StateMachine, Transition};
 use crate::{Document, Key, Part, Scope, Spot};
 
@@ -26,6 +26,11 @@ const MOST_ASIDE_OF_CYCLES: usize = 2;
 
 /// From one row to the next in a machine with cycles, which is tall enough without the room of a fan.
 const CYCLE_PITCH: f32 = 110.0;
+
+/// Columns that need a smaller zoom than this give way to a grid.
+const READABLE_ZOOM: f32 = 0.75;
+/// No layout makes more states than this readable at once.
+const MOST_ON_GRID: usize = 40;
 
 /// The conduits that can be taken, by the numbers of their states.
 struct Flow {
@@ -76,16 +81,67 @@ impl Flow {
     }
 }
 
-pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames {
-    let mut states: Vec<&Key> = spots.iter().filter_map(Spot::key).collect();
-    states.sort_by_cached_key(|state| document.title(state).to_lowercase());
-    let numbers: HashMap<&Key, usize> = states.iter().copied().zip(0..).collect();
-    let number = |state: Option<&Key>| numbers.get(state?).copied();
-    let open = document
-        .all::<Conduit>(scope)
-        .filter(|(key, _)| document.all::<Transition>(&key.scope(Part::Logic)).next().is_some());
-    let ways: Vec<(usize, usize)> =
-        open.filter_map(|(_, it)| number(it.from.get()).zip(number(it.to.get()))).collect();
+/// The states in the order of their names, the conduits that can be taken, and the entry state.
+struct Numbered<'a> {
+    states: Vec<&'a Key>,
+    ways: Vec<(usize, usize)>,
+    entry: Option<usize>,
+    /// The targets of the global transitions.
+    globals: Vec<usize>,
+}
+
+impl<'a> Numbered<'a> {
+    fn new(document: &Document, scope: &Scope, spots: &'a [Spot]) -> Self {
+        let mut states: Vec<&Key> = spots.iter().filter_map(Spot::key).collect();
+        states.sort_by_cached_key(|state| document.title(state).to_lowercase());
+        let numbers: HashMap<&Key, usize> = states.iter().copied().zip(0..).collect();
+        let number = |state: Option<&Key>| numbers.get(state?).copied();
+        let open = document
+            .all::<Conduit>(scope)
+            .filter(|(key, _)| document.all::<Transition>(&key.scope(Part::Logic)).next().is_some());
+        let globals = scope
+            .owner()
+            .into_iter()
+            .flat_map(|machine| document.all::<Transition>(&machine.scope(Part::Global)));
+        Self {
+            ways: open.filter_map(|(_, it)| number(it.from.get()).zip(number(it.to.get()))).collect(),
+            entry: number(
+                scope.owner().and_then(|machine| document.get::<StateMachine>(machine)?.entry.get()),
+            ),
+            globals: globals.filter_map(|(_, global)| number(global.to.get())).collect(),
+            states,
+        }
+    }
+}
+
+/// `view` is the size that the machine should be readable in, if that is known.
+pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot], view: Option<Vec2>) -> Frames {
+    let machine = Numbered::new(document, scope, spots);
+    let columns = in_columns(document, scope, spots, &machine);
+    let wants_grid =
+        |view: &Vec2| machine.states.len() <= MOST_ON_GRID && zoom(&columns, *view) < READABLE_ZOOM;
+    let Some((view, owner)) = view.filter(wants_grid).zip(scope.owner()) else { return columns };
+
+    let boxes = [Part::Entry, Part::Global].map(|part| Spot::Box(owner.scope(part)));
+    let spots: Vec<Spot> = machine.states.iter().map(|&state| state.clone().into()).chain(boxes).collect();
+    let sizes: Vec<Vec2> = spots.iter().map(|spot| size(document, scope, spot)).collect();
+    let source = machine.states.len();
+    let arrows: Vec<_> = machine.ways.iter().copied().chain(machine.entry.map(|to| (source, to))).collect();
+    let frames =
+        grid::Machine { sizes: &sizes, arrows: &arrows, source, companion: source + 1 }.lay_out(view);
+    let grid: Frames = spots.into_iter().zip(frames).collect();
+    if zoom(&grid, view) > zoom(&columns, view) { grid } else { columns }
+}
+
+/// The zoom at which a layout fills a view.
+fn zoom(frames: &Frames, view: Vec2) -> f32 {
+    let min = frames.values().map(|frame| frame.min).fold(Vec2::MAX, Vec2::min);
+    let max = frames.values().map(|frame| frame.max()).fold(Vec2::MIN, Vec2::max);
+    (view / (max - min)).min_element()
+}
+
+fn in_columns(document: &Document, scope: &Scope, spots: &[Spot], machine: &Numbered<'_>) -> Frames {
+    let Numbered { ref states, ref ways, entry, ref globals } = *machine;
     let mut flow = Flow {
         onward: vec![Vec::new(); states.len()],
         ways: ways.iter().copied().collect(),
@@ -97,14 +153,8 @@ pub(super) fn tidy(document: &Document, scope: &Scope, spots: &[Spot]) -> Frames
         is_led_to[to] = true;
     }
 
-    let entry = number(scope.owner().and_then(|machine| document.get::<StateMachine>(machine)?.entry.get()));
-    let globals = scope
-        .owner()
-        .into_iter()
-        .flat_map(|machine| document.all::<Transition>(&machine.scope(Part::Global)));
     let beginnings = (0..states.len()).filter(|&state| !is_led_to[state]);
-    let starts =
-        entry.into_iter().chain(beginnings).chain(globals.filter_map(|(_, global)| number(global.to.get())));
+    let starts = entry.into_iter().chain(beginnings).chain(globals.iter().copied());
     let mut columns: Vec<Vec<Spot>> =
         vec![spots.iter().filter(|spot| spot.key().is_none()).cloned().collect()];
     // A single cycle reads best from left to right. Several would cross each other on their way back.

@@ -1,6 +1,7 @@
 //! Where things stand on a canvas: their sizes, and a tidy place for those that have none stored.
 
 mod cycles;
+mod grid;
 mod machine;
 mod nodes;
 mod rows;
@@ -119,10 +120,15 @@ pub fn is_comment(document: &Document, spot: &Spot) -> bool {
 
 /// A fresh layout of a canvas, whatever is stored. Comments stand in a row above the rest.
 pub fn tidy(document: &Document, scope: &Scope) -> Frames {
+    tidy_for(document, scope, None)
+}
+
+/// The same, with a machine shaped to be read in a view of this size.
+pub fn tidy_for(document: &Document, scope: &Scope, view: Option<Vec2>) -> Frames {
     let (comments, others): (Vec<Spot>, Vec<Spot>) =
         spots(document, scope).into_iter().partition(|spot| is_comment(document, spot));
     let mut frames = match scope.part() {
-        Some(Part::States) => machine::tidy(document, scope, &others),
+        Some(Part::States) => machine::tidy(document, scope, &others, view),
         _ => nodes::tidy(document, scope, &others),
     };
     let mut corner = frames.values().map(|frame| frame.min).reduce(Vec2::min).unwrap_or_default();

@@ -164,3 +164,45 @@ fn logic_covers_none_of_a_tall_machine_that_is_framed() {
         assert!(editor.rect(GRAPH).contains_rect(state), "{state}");
     }
 }
+
+#[test]
+fn a_selection_that_logic_covers_comes_back_into_a_view_that_the_user_has_moved() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.resize(1600.0, 900.0);
+    editor.drag("State Move", (GRAPH, 0.8, 0.92));
+    editor.click((GRAPH, 0.01, 0.5));
+    // The arrow now reaches from the top of the canvas to its foot, so Logic covers some of it on either side.
+    editor.drag("State Idle", (GRAPH, 0.4, 0.06));
+    editor.zoom(GRAPH, 1.1);
+    editor.click((GRAPH, 0.01, 0.5));
+    let before = editor.rect("Conduit Idle to Move").center();
+    editor.click(before);
+    assert!(editor.rect("Conduit Idle to Move").center().distance(before) < 0.1);
+    editor.hover("Row 1");
+    editor.frames(2);
+    for state in ["State Idle", "State Move"].map(|state| editor.rect(state)) {
+        assert!(state.is_positive() && editor.rect(GRAPH).intersects(state), "{state}");
+    }
+}
+
+#[test]
+fn a_blend_space_s_graph_makes_way_for_its_plot() {
+    let mut editor = Editor::on_mannequin();
+    editor.resize(1600.0, 900.0);
+    editor.choose_clips(&["walk", "walk_left", "walk_right", "walk_back"]);
+    editor.run_from_palette("build strafe");
+    editor.click("Build it");
+    editor.double_click("State Strafe");
+    editor.leave();
+    let nodes: Vec<String> = editor.labels().into_iter().filter(|it| it.starts_with("Node ")).collect();
+    let shape = |editor: &Editor, node: &str| editor.rect(node).aspect_ratio();
+    let whole: Vec<f32> = nodes.iter().map(|node| shape(&editor, node)).collect();
+    let before = editor.rect("Node Blend space");
+    editor.click(("Node Blend space", 0.5, 0.05));
+    assert!(editor.rect("Node Blend space").min.distance(before.min) < 0.1);
+    editor.hover("Blend space plot");
+    editor.frames(2);
+    for (node, whole) in nodes.iter().zip(whole) {
+        assert!((shape(&editor, node) - whole).abs() < 0.01, "{node} is cut");
+    }
+}
