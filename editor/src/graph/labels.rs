@@ -1,4 +1,6 @@
-//! The conditions that arrows carry, each where it covers no state, badge or other label, and if possible no arrow.
+//! The conditions that arrows carry, each where it covers no state, badge, other label or other arrow.
+
+use std::cell::OnceCell;
 
 use eframe::egui::{Align2, Pos2, Rect, Ui, Vec2, vec2};
 use limber_document::kinds::Transition;
@@ -7,6 +9,7 @@ use limber_document::{Document, Key, Spot};
 use super::scene::{Arrow, Scene};
 use super::{BADGE_SIZE, Drawing};
 use crate::canvas::boxes::Boxes;
+use crate::canvas::shapes::Line;
 use crate::context::Context;
 use crate::theme;
 
@@ -17,15 +20,20 @@ const LINE: f32 = 13.5;
 const PADDING: Vec2 = vec2(4.0, 1.5);
 /// How far from its arrow a label clears the problem badge, which lies on the right too.
 const PAST_BADGE: f32 = 24.0;
-/// The shapes that are tried in turn, as a width and a number of lines.
-const SHAPES: [(f32, usize); 4] = [(170.0, 1), (104.0, 2), (70.0, 3), (52.0, 2)];
+/// The room that is left to an arrow's head, and to the number of its transitions.
+const HEAD: f32 = 6.0;
+const COUNT_SIZE: Vec2 = Vec2::splat(13.0);
+/// The shapes that are tried in turn, as a width and a number of lines: for the whole text, and then for its start.
+const SHAPES: [(f32, usize); 6] = [(170.0, 1), (136.0, 2), (104.0, 2), (104.0, 3), (70.0, 3), (52.0, 2)];
+const CUT_SHAPES: [(f32, usize); 5] = [(104.0, 2), (70.0, 3), (104.0, 1), (70.0, 1), (44.0, 1)];
 /// The places along an arrow that are tried in turn.
-const SHARES: [f32; 7] = [0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85];
-/// Labels avoid arrows by points along them, this far apart. Among more arrows than `FEW_ARROWS` there is no free place
-/// worth the search.
-const DOT_SPACING: f32 = 8.0;
+const SHARES: [f32; 13] = [0.5, 0.38, 0.62, 0.26, 0.74, 0.15, 0.85, 0.44, 0.56, 0.32, 0.68, 0.2, 0.8];
+/// Labels avoid arrows by points along them, this far apart.
+const DOT_SPACING: f32 = 6.0;
 const MOST_DOTS: f32 = 200.0;
+/// Among more arrows there is no clear place worth the search, so only the first few places are tried.
 const FEW_ARROWS: usize = 100;
+const FEW_SHARES: usize = 3;
 
 /// A machine's labels, and the problem badges that they were placed around.
 #[derive(Default)]
@@ -36,16 +44,38 @@ pub struct Labels {
 
 impl Labels {
     pub fn conduit_at(&self, at: Pos2) -> Option<&Key> {
-        self.placed.iter().find(|label| label.area.contains(at)).map(|label| &label.conduit)
+        self.placed.iter().find(|label| label.place.area.contains(at)).map(|label| &label.conduit)
     }
 }
 
 struct Label {
     conduit: Key,
-    area: Rect,
+    place: Place,
     text: String,
-    lines: usize,
     never_starts: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    area: Rect,
+    lines: usize,
+    /// It has room for all of the text.
+    is_whole: bool,
+}
+
+/// What no label may cover.
+struct Obstacles {
+    boxes: Boxes,
+    dots: Boxes,
+    is_crowded: bool,
+}
+
+/// An arrow's label before it has a place.
+struct Wish<'a> {
+    arrow: &'a Arrow,
+    text: String,
+    never_starts: bool,
+    has_badge: bool,
 }
 
 fn words(document: &Document, transition: &Transition) -> String {
@@ -70,59 +100,120 @@ fn lines_of(text: &str, width: f32) -> usize {
     lines
 }
 
-fn place(document: &Document, arrow: &Arrow, has_badge: bool, taken: &Boxes, dots: &Boxes) -> Option<Label> {
-    let transitions: Vec<&Transition> =
-        arrow.transitions.iter().filter_map(|key| document.get(key)).collect();
-    let never_starts = transitions.iter().all(|transition| transition.condition == false.into());
-    let all =
-        transitions.first().map(|_| transitions.iter().map(|transition| words(document, transition)))?;
-    let text = if never_starts { "no condition".into() } else { all.collect::<Vec<_>>().join(" | ") };
-    let whole = SHAPES.into_iter().filter(|&(width, lines)| lines_of(&text, width) <= lines);
-    let (area, lines) = whole.chain(SHAPES.into_iter().skip(1)).find_map(|(width, most)| {
-        let lines = lines_of(&text, width).min(most);
-        let size =
-            vec2(width.min(text.chars().count() as f32 * LETTER + 6.0), lines as f32 * LINE) + 2.0 * PADDING;
-        let beside = |share: f32, side: f32| {
-            let (at, along) = arrow.line.start(arrow.line.length() * share).end();
-            let right = -along.rot90();
-            let gap = if has_badge && side > 0.0 { PAST_BADGE } else { 2.0 };
-            let reach = (right.x.abs() * size.x + right.y.abs() * size.y) / 2.0 + gap;
-            Rect::from_center_size(at + right * reach * side, size)
-        };
-        let free = |side: f32| {
-            let places = SHARES.into_iter().map(move |share| beside(share, side));
-            places.filter(|area| taken.touching(*area).next().is_none())
-        };
-        // The right comes first, since it is away from an arrow that comes back beside this one. On another arrow, a
-        // label reads as that one's condition.
-        let clear = free(1.0).chain(free(-1.0)).find(|area| dots.touching(*area).next().is_none());
-        Some((clear.or_else(|| free(1.0).next())?, lines))
-    })?;
-    Some(Label { conduit: arrow.key.clone(), area, text, lines, never_starts })
+impl<'a> Wish<'a> {
+    fn new(document: &Document, arrow: &'a Arrow, badges: &[Rect]) -> Option<Self> {
+        let transitions: Vec<&Transition> =
+            arrow.transitions.iter().filter_map(|key| document.get(key)).collect();
+        let never_starts = transitions.iter().all(|transition| transition.condition == false.into());
+        let all =
+            transitions.first().map(|_| transitions.iter().map(|transition| words(document, transition)))?;
+        let text = if never_starts { "no condition".into() } else { all.collect::<Vec<_>>().join(" | ") };
+        let has_badge = badges.iter().any(|badge| badge.contains(arrow.badge()));
+        Some(Self { arrow, text, never_starts, has_badge })
+    }
+
+    /// The places that are clear of the obstacles, the best first.
+    fn places(&self, obstacles: &Obstacles) -> impl Iterator<Item = Place> {
+        let line = &self.arrow.line;
+        let shares = if obstacles.is_crowded { &SHARES[..FEW_SHARES] } else { &SHARES[..] };
+        let whole = SHAPES.into_iter().filter(|&(width, lines)| lines_of(&self.text, width) <= lines);
+        whole.chain(CUT_SHAPES).flat_map(move |(width, most)| {
+            let needed = lines_of(&self.text, width);
+            let (lines, letters) = (needed.min(most), self.text.chars().count() as f32);
+            let size = vec2(width.min(letters * LETTER + 6.0), lines as f32 * LINE) + 2.0 * PADDING;
+            let beside = move |share: f32, side: f32| {
+                let (at, along) = line.start(line.length() * share).end();
+                let right = -along.rot90();
+                let gap = if self.has_badge && side > 0.0 { PAST_BADGE } else { 2.0 };
+                let reach = (right.x.abs() * size.x + right.y.abs() * size.y) / 2.0 + gap;
+                Rect::from_center_size(at + right * reach * side, size)
+            };
+            // On another arrow, a label would read as that one's condition.
+            let is_clear = move |area: &Rect| {
+                obstacles.boxes.touching(*area).next().is_none()
+                    && obstacles.dots.touching(*area).all(|dot| line.distance_to(dot.min) < 0.1)
+                    && !area.expand(HEAD).contains(line.end().0)
+            };
+            // The right comes first, since it is away from an arrow that comes back beside this one. Last is the arrow itself.
+            [1.0, -1.0, 0.0]
+                .into_iter()
+                .flat_map(move |side| shares.iter().map(move |&share| beside(share, side)))
+                .filter(is_clear)
+                .map(move |area| Place { area, lines, is_whole: needed <= most })
+        })
+    }
 }
 
-fn dots_along(arrow: &Arrow) -> impl Iterator<Item = Rect> {
-    let length = arrow.line.length();
+fn dots_along(line: &Line) -> impl Iterator<Item = Rect> {
+    let length = line.length();
     let count = (length / DOT_SPACING).min(MOST_DOTS).ceil();
     (0..count as usize)
-        .map(move |dot| Rect::from_pos(arrow.line.start(length * (dot as f32 + 0.5) / count).end().0))
+        .map(move |dot| Rect::from_pos(line.start(length * (dot as f32 + 0.5) / count).end().0))
+}
+
+/// Finds room for each label that is cut or missing, by moving one other out of its way. That one is only cut for the
+/// sake of a label that would be missing.
+fn make_room(wishes: &[Wish<'_>], obstacles: &Obstacles, chosen: &mut [Option<Place>]) {
+    let known = vec![OnceCell::<Vec<Place>>::new(); wishes.len()];
+    let places = |at: usize| known[at].get_or_init(|| wishes[at].places(obstacles).collect());
+    for at in 0..wishes.len() {
+        if chosen[at].is_some_and(|place| place.is_whole) {
+            continue;
+        }
+        let present = chosen[at].take();
+        let in_way = |area: Rect| {
+            let chosen = &*chosen;
+            (0..chosen.len()).filter(move |&other| chosen[other].is_some_and(|it| it.area.intersects(area)))
+        };
+        let swap = |may_cut: bool| {
+            places(at).iter().filter(|place| place.is_whole || present.is_none()).find_map(|&place| {
+                let mut blockers = in_way(place.area);
+                let (Some(other), None) = (blockers.next(), blockers.next()) else {
+                    return in_way(place.area).next().is_none().then_some([(at, place); 2]);
+                };
+                let may_cut = may_cut || !chosen[other]?.is_whole;
+                let fits = |it: &&Place| {
+                    (it.is_whole || may_cut)
+                        && !it.area.intersects(place.area)
+                        && in_way(it.area).all(|blocker| blocker == other)
+                };
+                Some([(at, place), (other, *places(other).iter().find(fits)?)])
+            })
+        };
+        let moves = swap(false).or_else(|| present.is_none().then(|| swap(true))?);
+        chosen[at] = present;
+        moves.into_iter().flatten().for_each(|(label, place)| chosen[label] = Some(place));
+    }
 }
 
 fn place_all(document: &Document, scene: &Scene, badges: &[Rect]) -> Vec<Label> {
     let states = scene.shapes.values().map(|shape| shape.area.expand(2.0));
-    let mut taken: Boxes = states.chain(badges.iter().copied()).collect();
-    let avoided = if scene.arrows.len() <= FEW_ARROWS { &scene.arrows[..] } else { &[] };
-    let dots: Boxes = avoided.iter().flat_map(dots_along).collect();
+    let counts = scene.arrows.iter().filter(|arrow| arrow.transitions.len() > 1);
+    let counts = counts.map(|arrow| Rect::from_center_size(arrow.line.middle().0, COUNT_SIZE));
+    let is_crowded = scene.arrows.len() > FEW_ARROWS;
+    let lines = scene.arrows.iter().map(|arrow| &arrow.line).chain(&scene.entry_arrow);
+    let obstacles = Obstacles {
+        boxes: states.chain(counts).chain(badges.iter().copied()).collect(),
+        dots: lines.filter(|_| !is_crowded).flat_map(dots_along).collect(),
+        is_crowded,
+    };
+    let mut wishes: Vec<Wish<'_>> =
+        scene.arrows.iter().filter_map(|arrow| Wish::new(document, arrow, badges)).collect();
     // Short arrows have the fewest places to choose from.
-    let mut arrows: Vec<&Arrow> = scene.arrows.iter().collect();
-    arrows.sort_by_cached_key(|arrow| arrow.line.length() as u32);
-    arrows
-        .into_iter()
-        .filter_map(|arrow| {
-            let has_badge = badges.iter().any(|badge| badge.contains(arrow.badge()));
-            place(document, arrow, has_badge, &taken, &dots).inspect(|label| taken.add(label.area))
-        })
-        .collect()
+    wishes.sort_by_cached_key(|wish| wish.arrow.line.length() as u32);
+    let (mut taken, mut chosen) = (Boxes::default(), Vec::new());
+    for wish in &wishes {
+        let place = wish.places(&obstacles).find(|place| taken.touching(place.area).next().is_none());
+        place.iter().for_each(|place| taken.add(place.area));
+        chosen.push(place);
+    }
+    if !is_crowded {
+        make_room(&wishes, &obstacles, &mut chosen);
+    }
+    let label = |(Wish { arrow, text, never_starts, .. }, place): (Wish<'_>, Option<Place>)| {
+        Some(Label { conduit: arrow.key.clone(), place: place?, text, never_starts })
+    };
+    wishes.into_iter().zip(chosen).filter_map(label).collect()
 }
 
 impl Drawing<'_> {
@@ -140,23 +231,24 @@ impl Drawing<'_> {
         if labels.badges.as_ref() != Some(&badges) {
             *labels = Labels { placed: place_all(cx.document, self.scene, &badges), badges: Some(badges) };
         }
-        for label in labels.placed.iter().filter(|label| surface.in_sight(label.area)) {
+        for label in labels.placed.iter().filter(|label| surface.in_sight(label.place.area)) {
             let spot = Spot::from(label.conduit.clone());
             let color = match label.never_starts {
                 _ if self.selected.contains(&spot) || self.is_hovered(&spot) => colors.selected,
                 true => colors.warning,
                 false => colors.text,
             };
-            let width = label.area.width() - PADDING.x;
-            let galley = surface.layout(&label.text, theme::SMALL_SIZE, width, label.lines, color);
-            let words = Align2::CENTER_CENTER.align_size_within_rect(galley.size(), surface.area(label.area));
+            let width = label.place.area.width() - PADDING.x;
+            let galley = surface.layout(&label.text, theme::SMALL_SIZE, width, label.place.lines, color);
+            let words =
+                Align2::CENTER_CENTER.align_size_within_rect(galley.size(), surface.area(label.place.area));
             surface.painter.rect_filled(
                 words.expand2(vec2(2.0, 0.0)),
                 3.0,
                 theme::faded(colors.canvas, 0.85),
             );
             surface.painter.galley(words.min, galley, color);
-            surface.label(ui, label.area, (&spot, "condition"), || format!("When {}", label.text));
+            surface.label(ui, label.place.area, (&spot, "condition"), || format!("When {}", label.text));
         }
     }
 }
