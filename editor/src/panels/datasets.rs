@@ -9,7 +9,7 @@ use crate::context::{Action, Context, Dragged, Follow};
 use crate::preview::Control;
 use crate::theme;
 use crate::widgets::dropping::Offer;
-use crate::widgets::fields::{dropdown, menu, options};
+use crate::widgets::fields::{dropdown, dropdown_among, menu, options};
 use crate::widgets::form::line;
 use crate::widgets::{self, ListRow, named, tool};
 use crate::words::counted;
@@ -171,7 +171,14 @@ fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: 
         .scope(|ui| {
             ui.visuals_mut().widgets.inactive.fg_stroke.color =
                 if own { theme::colors().strong } else { theme::colors().weak };
-            dropdown(ui, &format!("Clip for {name}"), cell.clip.unwrap_or("(empty)"), column, clips)
+            let names = || model.into_iter().flat_map(|model| &model.clips).map(|clip| &clip.name).collect();
+            dropdown_among(
+                ui,
+                &format!("Clip for {name}"),
+                (cell.clip.unwrap_or("(empty)"), names),
+                column,
+                clips,
+            )
         })
         .inner;
     let lost = cell.clip.zip(model).is_some_and(|(clip, model)| model.find_clip(clip).is_none());

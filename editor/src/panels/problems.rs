@@ -75,11 +75,8 @@ fn list(ui: &mut Ui, cx: &mut Context<'_>, problems: &[&Problem]) {
                 egui::TextFormat::simple(egui::FontId::proportional(theme::BODY_SIZE), color),
             );
         }
-        let button = egui::Button::selectable(
-            cx.focus.inspected() == Some(&problem.key),
-            (widgets::severity_glyph(problem.severity), text, egui::Atom::grow()),
-        );
-        let response = ui.add(button.wrap().min_size(egui::vec2(ui.available_width(), 0.0)));
+        let is_selected = cx.focus.inspected() == Some(&problem.key);
+        let response = widgets::message_row(ui, is_selected, widgets::severity_glyph(problem.severity), text);
         if widgets::named(response, &format!("{path}: {message}")).clicked() {
             go_to(cx, problem);
         }

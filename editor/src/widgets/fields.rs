@@ -10,9 +10,10 @@ use super::{joint_pick, matches, named, search, text};
 use crate::context::{Action, Context};
 use crate::theme;
 
-/// The width of a list that can be searched, and of the widest other one.
+/// The least width of a list that can be searched, the most of any, and what it needs beside its names.
 const LIST_WIDTH: f32 = 240.0;
 const WIDEST_LIST: f32 = 420.0;
+const LIST_MARGINS: f32 = 32.0;
 
 /// What a control is for.
 #[derive(Clone, Copy)]
@@ -33,15 +34,33 @@ pub fn dropdown<T>(
     width: f32,
     list: impl FnOnce(&mut Ui) -> Option<T>,
 ) -> Option<T> {
+    dropdown_among(ui, label, (text, Vec::<&str>::new), width, list)
+}
+
+/// The same for one of a list of `names`. If it is too long, it first loses the words that they share.
+pub fn dropdown_among<T, N: AsRef<str>>(
+    ui: &mut Ui,
+    label: &str,
+    (text, names): (&str, impl FnOnce() -> Vec<N>),
+    width: f32,
+    list: impl FnOnce(&mut Ui) -> Option<T>,
+) -> Option<T> {
     let size = egui::vec2(width, ui.spacing().interact_size.y);
     let spacing = ui.spacing();
-    let shown = text::fitted_in(
-        ui,
-        text,
-        width - 2.0 * (spacing.button_padding.x + spacing.icon_spacing) - theme::BODY_SIZE,
+    // On a node, the font has the canvas's zoom.
+    let font = ui.style().override_font_id.clone().unwrap_or(egui::FontId::proportional(theme::BODY_SIZE));
+    let room = width - 2.0 * (spacing.button_padding.x + spacing.icon_spacing) - font.size;
+    let is_cut = ui.is_rect_visible(egui::Rect::from_min_size(ui.next_widget_position(), size).expand(width))
+        && text::width(ui.painter(), text, &font) > room;
+    let shown = text::fitted(
+        ui.painter(),
+        if is_cut { text::without_common_words(text, &names()) } else { text },
+        &font,
+        room,
     );
     let button = egui::Button::new(&*shown).right_text(glyph::CARET_DOWN).truncate().min_size(size);
     let response = named(ui.allocate_ui(size, |ui| ui.add(button)).inner, label);
+    ui.accesskit_node_builder(response.id, |node| node.set_value(&*shown));
     let response = if shown == text { response } else { response.on_hover_text(text) };
     menu(&response, list)
 }
@@ -61,15 +80,18 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
     let id = ui.id().with("search");
     let mut filter = String::new();
     let mut take_first = false;
+    let names: Vec<&String> = options.iter().map(|option| &option.0).collect();
+    let prefix = text::shared_prefix(&names).to_owned();
     if options.len() > 12 {
-        ui.set_width(ui.min_rect().width().max(LIST_WIDTH));
+        let longest = names.iter().map(|name| text::without(name, &prefix)).max_by_key(|name| name.len());
+        let font = egui::FontId::proportional(theme::BODY_SIZE);
+        let wanted = text::width(ui.painter(), longest.unwrap_or_default(), &font) + LIST_MARGINS;
+        ui.set_width(ui.min_rect().width().max(wanted.clamp(LIST_WIDTH, WIDEST_LIST)));
         filter = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let field = search(ui, &mut filter, "Search");
         take_first = super::entered(&field);
         field.request_focus();
     }
-    let names: Vec<&String> = options.iter().map(|option| &option.0).collect();
-    let prefix = text::shared_prefix(&names).to_owned();
     if !prefix.is_empty() {
         ui.weak(format!("{prefix}…"));
     }
@@ -85,7 +107,7 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
         super::even_rows(ui, &shown, |ui, (index, (name, chosen, _))| {
             let fitted = text::fitted_in(ui, text::without(name, &prefix), room);
             let option = named(ui.selectable_label(*chosen, &*fitted), name);
-            let option = if fitted.contains('…') { option.on_hover_text(name) } else { option };
+            let option = if fitted == **name { option } else { option.on_hover_text(name) };
             if option.clicked() {
                 picked = Some(*index);
             }
@@ -302,13 +324,17 @@ impl Control<'_> {
         let joints =
             cx.model().filter(|_| self.field.hint.joint).map_or(&[][..], |model| model.skeleton.names());
         let shown = if text.is_empty() { nothing } else { text::without(text, text::shared_prefix(joints)) };
-        let picked = dropdown(ui, self.label, shown, self.width, |ui| {
-            let model = cx.model()?;
-            let names: Vec<&String> = match self.field.hint.clip {
-                true => model.clips.iter().map(|clip| &clip.name).collect(),
-                false => model.skeleton.names().iter().collect(),
-            };
-            let all = names.into_iter().map(|name| (name.clone(), name == text, name.clone()));
+        let names = || -> Vec<&String> {
+            match self.field.hint.clip {
+                true => {
+                    cx.model().into_iter().flat_map(|model| &model.clips).map(|clip| &clip.name).collect()
+                }
+                false => cx.model().into_iter().flat_map(|model| model.skeleton.names()).collect(),
+            }
+        };
+        let picked = dropdown_among(ui, self.label, (shown, names), self.width, |ui| {
+            cx.model()?;
+            let all = names().into_iter().map(|name| (name.clone(), name == text, name.clone()));
             options(
                 ui,
                 [(nothing.to_owned(), text.is_empty(), String::new())].into_iter().chain(all).collect(),
@@ -358,7 +384,8 @@ impl Control<'_> {
         let text = key
             .as_ref()
             .map_or(if optional { "None" } else { "Choose…" }.to_owned(), |key| document.title(key));
-        let picked = dropdown(ui, self.label, &text, self.width, |ui| {
+        let titles = || document.candidates(owner, target).into_iter().map(|it| document.title(it)).collect();
+        let picked = dropdown_among(ui, self.label, (&text, titles), self.width, |ui| {
             let item =
                 |item: &Key| (document.title(item), Some(item) == key.as_ref(), Pick::Item(item.clone()));
             let mut all: Vec<_> = document.candidates(owner, target).into_iter().map(item).collect();

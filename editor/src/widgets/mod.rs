@@ -12,7 +12,7 @@ pub mod plane;
 pub mod ruler;
 pub mod text;
 
-use eframe::egui::{self, Align2, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
+use eframe::egui::{self, Align2, AtomExt, Color32, FontId, Rect, Response, Sense, Ui, Vec2, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::{Icon, Key, Kind, Severity};
 
@@ -87,6 +87,19 @@ pub fn icon(ui: &mut Ui, icon: Icon, tint: Color32) {
 pub fn severity_glyph(severity: Severity) -> egui::RichText {
     egui::RichText::new(if severity == Severity::Error { glyph::X_CIRCLE } else { glyph::WARNING })
         .color(theme::severity(severity))
+}
+
+/// A line of a list to click, whose text wraps beside its glyph.
+pub fn message_row(
+    ui: &mut Ui,
+    selected: bool,
+    glyph: egui::RichText,
+    text: impl Into<egui::WidgetText>,
+) -> Response {
+    // By itself egui takes the room for wrapping from the first text, which is the glyph.
+    let button =
+        egui::Button::selectable(selected, (glyph, text.into().atom_shrink(true), egui::Atom::grow()));
+    ui.add(button.wrap().min_size(vec2(ui.available_width(), 0.0)))
 }
 
 /// Says what to do next, in the middle of an empty area.
@@ -219,7 +232,17 @@ pub fn matches(search: &str, text: &str) -> bool {
     search.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
 
-/// A line of a list, as wide as the panel, to click or to drag.
+/// Takes a line as wide as the panel, to click or to drag. Screen readers say its `role` and then its `name`.
+pub fn allocate_row(ui: &mut Ui, role: &str, name: &str, selected: bool) -> (Rect, Response) {
+    let (area, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW_HEIGHT), Sense::click_and_drag());
+    response.widget_info(|| {
+        egui::WidgetInfo::selected(egui::WidgetType::Button, true, selected, format!("{role} {name}"))
+    });
+    (area, response)
+}
+
+/// A line of a list, with an icon and a name.
 pub struct ListRow<'a> {
     pub icon: Icon,
     pub text: &'a str,
@@ -239,16 +262,7 @@ impl<'a> ListRow<'a> {
     }
 
     pub fn show(self, ui: &mut Ui) -> Response {
-        let (area, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW_HEIGHT), Sense::click_and_drag());
-        response.widget_info(|| {
-            egui::WidgetInfo::selected(
-                egui::WidgetType::Button,
-                true,
-                self.selected,
-                format!("{} {}", self.role, self.text),
-            )
-        });
+        let (area, response) = allocate_row(ui, self.role, self.text, self.selected);
         if !ui.is_rect_visible(area) {
             return response;
         }

@@ -53,6 +53,20 @@ pub fn distinct_part<'a>(name: &'a str, names: &[String]) -> &'a str {
     &name[start..end.unwrap_or(name.len())]
 }
 
+/// A name without the first words that most of its list share, as long as that is no other name of the list.
+pub fn without_common_words<'a, T: AsRef<str>>(name: &'a str, names: &[T]) -> &'a str {
+    let names = || names.iter().map(T::as_ref);
+    let ends = name.rmatch_indices(|letter| NAMESPACE_ENDS.contains(&letter) || WORD_ENDS.contains(&letter));
+    let is_common = |(prefix, rest): &(&str, &str)| {
+        let sharing = names().filter(|other| other.starts_with(prefix)).count();
+        sharing > 1
+            && 2 * sharing > names().count()
+            && !rest.is_empty()
+            && names().all(|other| other != *rest)
+    };
+    ends.map(|(at, _)| name.split_at(at + 1)).find(is_common).map_or(name, |(_, rest)| rest.trim_start())
+}
+
 /// As much of `text` as `fits`: without its namespace, and then without its middle.
 fn shorten(text: &str, fits: impl Fn(&str) -> bool) -> Cow<'_, str> {
     if fits(text) {

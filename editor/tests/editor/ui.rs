@@ -37,6 +37,7 @@ mod one_shots;
 mod previewing;
 mod pulls;
 mod ragdolls;
+mod readability;
 mod recovery;
 mod reload;
 mod showreel;

@@ -13,10 +13,11 @@ use crate::preview::Control;
 use crate::theme;
 use crate::widgets::dropping::Offer;
 use crate::widgets::plane::{self, Across, Extent, Plane};
-use crate::widgets::{self, named};
+use crate::widgets::{self, named, text};
 
 /// A longer name of a sample is shortened.
 const LABEL_WIDTH: f32 = 150.0;
+const LABEL_FONT: FontId = FontId::proportional(11.0);
 
 #[derive(Default)]
 pub struct BlendSpaceView {
@@ -104,10 +105,12 @@ impl BlendSpaceView {
         if let Some(pointer) = ground.interact_pointer_pos() {
             move_cursor(cx, key, space, plane.under(pointer));
         }
-        let mut labels = Vec::new();
-        for ((&(row, _), place), &weight) in wired.iter().zip(&plot.places).zip(&plot.weights) {
+        let (mut labels, names) = (Vec::new(), short_names(ui, cx, &wired));
+        for (((&(row, _), place), &weight), name) in
+            wired.iter().zip(&plot.places).zip(&plot.weights).zip(&names)
+        {
             if let Some(place) = *place {
-                sample(ui, cx, &plane, (key, space, row), place, weight, &mut labels);
+                sample(ui, cx, &plane, (key, space, row), (name, place, weight), &mut labels);
             }
         }
         let (cursor, stroke) = (plane.on_screen(plot.cursor), Stroke::new(2.0, theme::colors().selected));
@@ -175,13 +178,24 @@ fn move_cursor(cx: &mut Context<'_>, key: &Key, space: &BlendSpace, mut to: Vec2
     }
 }
 
+/// If one name is too long, all lose the words that they share, so that they still read alike.
+fn short_names(ui: &Ui, cx: &Context<'_>, wired: &[(usize, &BlendSample)]) -> Vec<String> {
+    let titles: Vec<String> =
+        wired.iter().filter_map(|(_, sample)| Some(cx.document.title(sample.pose.get()?))).collect();
+    let is_cut = titles.iter().any(|title| text::width(ui.painter(), title, &LABEL_FONT) > LABEL_WIDTH);
+    let short = |title: &String| {
+        let name = if is_cut { text::without_common_words(title, &titles) } else { title };
+        text::fitted(ui.painter(), name, &LABEL_FONT, LABEL_WIDTH).into_owned()
+    };
+    titles.iter().map(short).collect()
+}
+
 fn sample(
     ui: &Ui,
     cx: &mut Context<'_>,
     plane: &Plane,
     (key, space, row): (&Key, &BlendSpace, usize),
-    place: Vec2,
-    weight: f32,
+    (name, place, weight): (&str, Vec2, f32),
     labels: &mut Vec<Rect>,
 ) {
     let Some(node) = space.samples[row].pose.get() else { return };
@@ -198,13 +212,16 @@ fn sample(
     let color = if weight > 0.0 { colors.live } else { colors.text };
     ui.painter().circle_filled(at, 4.0 + 12.0 * weight.sqrt(), colors.live.gamma_multiply(0.3));
     ui.painter().circle_filled(at, if response.hovered() { 5.5 } else { 4.0 }, color);
-    let (font, title) =
-        (FontId::proportional(11.0), crate::widgets::text::fitted_in(ui, &title, LABEL_WIDTH));
     // The room is that of the widest label, so that none moves as the weights change.
-    let size = ui.painter().layout_no_wrap(format!("{title} 100%"), font.clone(), color).size();
+    let size = ui.painter().layout_no_wrap(format!("{name} 100%"), LABEL_FONT, color).size();
     let room = free_room(plane.area(), at, size, labels);
-    let label = if weight > 0.0 { format!("{title} {:.0}%", weight * 100.0) } else { title.into() };
-    ui.painter().text(room.center(), Align2::CENTER_CENTER, label, font, color);
+    let label = if weight > 0.0 { format!("{name} {:.0}%", weight * 100.0) } else { name.into() };
+    ui.painter().text(room.center(), Align2::CENTER_CENTER, label, LABEL_FONT, color);
+    let words = ui.interact(room, ui.id().with((node, "name")), Sense::hover());
+    words.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, format!("Label {name}")));
+    if name != title {
+        words.on_hover_text(title);
+    }
     labels.push(room);
 
     let (key, node) = (key.clone(), node.clone());

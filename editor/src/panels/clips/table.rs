@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eframe::egui::{self, Align2, FontId, Rect, Response, Sense, Ui, Vec2, pos2, vec2};
+use eframe::egui::{Align2, FontId, Rect, Response, Sense, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as glyph;
 use limber_document::Icon;
 
@@ -11,7 +11,7 @@ use super::catalogue::{Entry, Fact, Group};
 use super::listing::{Column, Query};
 use crate::context::Context;
 use crate::widgets::ruler::small;
-use crate::widgets::{named, text};
+use crate::widgets::{allocate_row, named, text};
 use crate::words::counted;
 use crate::{icons, theme};
 
@@ -122,16 +122,7 @@ impl<'a> Table<'a> {
     /// `prefix` is the length of the part of the name that goes first if there is no room.
     pub fn row(&self, ui: &mut Ui, entry: &Entry, depth: u8, prefix: usize) -> Response {
         let is_selected = self.selected.contains(entry.name.as_str());
-        let (area, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), theme::ROW_HEIGHT), Sense::click_and_drag());
-        response.widget_info(|| {
-            egui::WidgetInfo::selected(
-                egui::WidgetType::Button,
-                true,
-                is_selected,
-                format!("Clip {}", entry.name),
-            )
-        });
+        let (area, response) = allocate_row(ui, "Clip", &entry.name, is_selected);
         ui.accesskit_node_builder(response.id, |node| node.set_description(description(entry)));
         if !ui.is_rect_visible(area) {
             return response;
