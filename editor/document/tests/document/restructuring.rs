@@ -102,3 +102,20 @@ fn tidy_puts_actions_that_only_lead_back_under_the_flow() {
     assert!(flow.iter().all(|state| state.max().y < chop.min.y), "{flow:?} {chop:?}");
     assert!(chop.min.y == stab.min.y && chop.max().x < stab.min.x, "{chop:?} {stab:?}");
 }
+
+#[test]
+fn a_machine_on_a_grid_has_a_place_for_each_box_however_it_is_joined() {
+    let canvas = key("m").scope(Part::States);
+    for (count, is_dense) in [(1, true), (12, true), (40, false)] {
+        let states = (0..count).map(|state| format!("state m S{state} pose: @A\n"));
+        let pairs = (0..count).flat_map(|from| (0..count).map(move |to| (from, to)));
+        let ways = pairs.filter(|&(from, to)| is_dense || to == from + 1);
+        let script: String = states.chain(ways.map(|(from, to)| format!("way S{from} S{to}\n"))).collect();
+        let document = Sketch::new(&format!("{CLIPS}{script}")).document;
+        let tidy = || arrange::tidy_for(&document, &canvas, Some([300.0, 200.0].into()));
+        let frames: Vec<_> = tidy().into_values().collect();
+        assert_eq!(frames.len(), count + 2);
+        assert!((0..frames.len()).all(|at| frames[..at].iter().all(|other| !other.touches(frames[at], 8.0))));
+        assert!(tidy().into_values().eq(frames), "the layout is repeatable");
+    }
+}

@@ -133,7 +133,8 @@ fn with_long_names() -> Editor {
 fn long_names_in_a_drop_down_and_a_plot_lose_the_words_that_they_share() {
     let mut editor = with_long_names();
     editor.click((format!("Node {PREFIX}Ahead").as_str(), 0.5, 0.05));
-    let slot = editor.harness.get_all_by_label("Slot").filter_map(|it| it.accesskit_node().value()).last();
+    let slot =
+        editor.harness.get_all_by_label("Slot").filter_map(|it| it.accesskit_node().value()).next_back();
     assert_eq!(slot.as_deref(), Some("Ahead"));
     editor.click(("Node Blend space", 0.5, 0.05));
     let whole_names =
