@@ -158,7 +158,7 @@ pub fn compress_with_progress(
     if let Some(reference) = &reference {
         poses.iter_mut().try_for_each(|pose| reference.subtract_from(pose, &model.skeleton))?;
     } else {
-        snap::to_rest(&mut poses, &model.skeleton);
+        snap::to_rest(&mut poses, &model.skeleton, gauge.skin_distance, gauge.limit);
     }
     let clip_times: Vec<f32> = times.iter().map(|time| time - target.start).collect();
     let encoder = ClipEncoder::new(&clip_times, &poses)?;

@@ -272,3 +272,24 @@ fn noise_on_a_bone_becomes_its_rest_length_and_a_real_offset_stays() {
     assert_eq!(compressed_length(0.500_005), 0.5);
     assert_eq!(compressed_length(0.500_1), 0.500_1);
 }
+
+#[test]
+fn noise_along_a_chain_is_removed_only_while_it_stays_a_small_share_of_the_bound() {
+    // Each bone is 0.03 mm too long, and 15% of the bound is 0.075 mm.
+    let names = ["0", "1", "2", "3", "4"];
+    let joints =
+        Vec::from_iter((0..5).map(|joint: usize| (names[joint], joint.checked_sub(1), at(0.1, 0.0, 0.0))));
+    let tracks = (0..5).map(|joint| Track::translation(joint, &[(0.0, Vec3::X * 0.100_03)])).collect();
+    let pose = pose_at(&compress(&model(&joints, tracks), 0, &CompressSettings::default()).unwrap(), 0.0);
+    let lengths = Vec::from_iter(pose.iter().map(|joint| joint.translation.x));
+    assert_eq!(lengths, [0.1, 0.1, 0.100_03, 0.100_03, 0.100_03]);
+}
+
+#[test]
+fn noise_on_a_scale_counts_by_how_far_the_joints_under_it_reach() {
+    // A ten-thousandth moves the skin of a tip by 0.015 mm, and that a metre further on by 0.115 mm.
+    let joints = [("root", None, at(0.0, 0.0, 0.0)), ("tip", Some(0), at(1.0, 0.0, 0.0))];
+    let tracks = (0..2).map(|joint| Track::scale(joint, &[(0.0, Vec3::splat(1.0001))])).collect();
+    let pose = pose_at(&compress(&model(&joints, tracks), 0, &CompressSettings::default()).unwrap(), 0.0);
+    assert_eq!([pose.joint(0).scale.x, pose.joint(1).scale.x], [1.0001, 1.0]);
+}
