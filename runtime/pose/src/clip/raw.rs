@@ -48,8 +48,8 @@ impl From<&ClipKeys> for RawKeys {
         let Tables { forms, constants, channels, windows } = clip.tables();
         Self {
             joints: clip.joints as u16,
-            duration: clip.timeline.duration,
-            spans: clip.timeline.spans.clone(),
+            duration: clip.duration(),
+            spans: clip.timeline.spans().to_vec(),
             forms: forms.iter().map(|forms| forms.map(|form| form as u8)).collect(),
             constants: constants.iter().flat_map(bits).flat_map(u32::to_le_bytes).collect(),
             channels: channels.iter().flat_map(channel).flatten().flat_map(u32::to_le_bytes).collect(),
@@ -64,10 +64,9 @@ impl TryFrom<RawKeys> for ClipKeys {
 
     fn try_from(raw: RawKeys) -> Result<Self, PoseDataError> {
         let RawKeys { duration, spans, keys, .. } = raw;
-        let timeline = Timeline { duration, spans };
+        let timeline = Timeline::from_spans(duration, spans)?;
         let joints = usize::from(raw.joints);
         require!(joints <= Skeleton::MAX_JOINTS, "the clip has more than {} joints", Skeleton::MAX_JOINTS);
-        timeline.validate()?;
         require!(keys.len().is_multiple_of(timeline.frames()), "the clip's keys do not fill its frames");
         require!(raw.forms.len() == blocks_for(joints), "the clip's list of blocks does not fit its joints");
 

@@ -9,13 +9,15 @@ use crate::error::{PoseDataError, in_range, require};
 const JUMP_TOLERANCE: f32 = 1e-5;
 /// How far a frame may lie from its span's grid, as a share of the time between frames.
 const GRID_TOLERANCE: f64 = 1e-4;
-/// Below this, spans are looked through in turn.
-const FEW_SPANS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timeline {
-    pub duration: f32,
-    pub spans: Vec<Span>,
+    duration: f32,
+    spans: Box<[Span]>,
+    /// The clip's time in equal slices, each with the number of spans that begin in earlier ones. A clip of one span
+    /// has none.
+    slices: Box<[u32]>,
+    slices_per_second: f32,
 }
 
 /// A run of a clip's frames at one rate.
@@ -67,12 +69,23 @@ impl Timeline {
             first = last + usize::from(jumps);
             lead = if jumps { JUMP_TOLERANCE } else { 0.0 };
         }
-        let timeline = Self { duration: times[times.len() - 1], spans };
+        Self::from_spans(times[times.len() - 1], spans)
+    }
+
+    pub fn from_spans(duration: f32, spans: Vec<Span>) -> Result<Self, PoseDataError> {
+        let slices_per_second = (spans.len() as f32 / duration).min(f32::MAX);
+        let mut timeline = Self { duration, spans: spans.into(), slices: Box::default(), slices_per_second };
         timeline.validate()?;
+        if let [_, later @ ..] = &*timeline.spans
+            && !later.is_empty()
+        {
+            let before = |slice| later.partition_point(|span| timeline.slice_at(span.begins) < slice) as u32;
+            timeline.slices = (0..timeline.slice_at(duration) + 2).map(before).collect();
+        }
         Ok(timeline)
     }
 
-    pub fn validate(&self) -> Result<(), PoseDataError> {
+    fn validate(&self) -> Result<(), PoseDataError> {
         require!(
             self.duration >= 0.0 && in_range(self.duration),
             "the clip's duration of {} s is out of range",
@@ -103,7 +116,28 @@ impl Timeline {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(self.spans.as_slice())
+        size_of_val(&*self.spans) + size_of_val(&*self.slices)
+    }
+
+    pub fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
+    #[inline(always)]
+    fn slice_at(&self, time: f32) -> usize {
+        (time * self.slices_per_second) as u32 as usize
+    }
+
+    /// The index of the span that is in use at a time inside the clip. The whole sample waits for it, so it is looked
+    /// for only among those that begin in the time's slice.
+    #[inline(always)]
+    fn span_at(&self, time: f32) -> usize {
+        if self.slices.is_empty() {
+            return 0;
+        }
+        let slice = self.slice_at(time);
+        let (first, last) = (self.slices[slice] as usize, self.slices[slice + 1] as usize);
+        first + self.spans[first + 1..=last].partition_point(|span| span.begins <= time)
     }
 
     /// Times outside the clip give its ends, and NaN gives its start.
@@ -114,12 +148,7 @@ impl Timeline {
             let last = self.spans[self.spans.len() - 1].last_frame as usize;
             return Between { from: last, to: last, fraction: 0.0 };
         }
-        let (later, has_begun) = (&self.spans[1..], |span: &Span| span.begins <= time);
-        // Each step of a binary search waits for the one before, and the whole sample waits for the last.
-        let span = &self.spans[match later.len() {
-            ..FEW_SPANS => later.iter().take_while(|span| has_begun(span)).count(),
-            _ => later.partition_point(has_begun),
-        }];
+        let span = &self.spans[self.span_at(time)];
         let position = (time - span.first_time) * span.frames_per_second;
         let whole = (position as u32).min(span.last_frame - span.first_frame);
         let from = span.first_frame + whole;
