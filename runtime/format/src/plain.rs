@@ -183,10 +183,29 @@ macro_rules! stored_as {
 
 stored_as! {
     bool: |on: &bool| u8::from(*on), |byte: u8| byte != 0;
-    Vec3: Vec3::to_array, Vec3::from_array;
-    Quat: |turn: &Quat| turn.to_array(), Quat::from_array;
     Affine3A: Affine3A::to_cols_array, |columns: [f32; 12]| Affine3A::from_cols_array(&columns);
 }
+
+/// For a type of floats that solvers' goals hold. Its numbers move at once, so that reading it back waits for one store.
+macro_rules! floats {
+    ($($name:ident: $count:literal),*) => {$(
+        impl Plain for $name {
+            #[inline]
+            fn write(&self, to: &mut impl Sink) {
+                let mut bytes = [[0; 4]; $count];
+                bytes.iter_mut().zip(self.to_array()).for_each(|(bytes, number)| *bytes = number.to_le_bytes());
+                to.put(bytes.as_flattened());
+            }
+
+            #[inline]
+            fn read(from: &mut &[u8]) -> Option<Self> {
+                let numbers = from.split_off(..4 * $count)?.as_chunks().0;
+                Some(Self::from_array(std::array::from_fn(|at| f32::from_le_bytes(numbers[at]))))
+            }
+        }
+    )*};
+}
+floats!(Vec3: 3, Quat: 4);
 
 impl<T: Plain + Copy + Default, const N: usize> Plain for [T; N] {
     #[inline]

@@ -1,5 +1,6 @@
 //! Tables that say at once which joints lie under which.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// For each joint, the place after its last descendant. Where other joints lie between them, it is after their
@@ -67,25 +68,35 @@ impl Holding {
     }
 }
 
-/// Joints in a row that have one parent and one carrier.
+/// The joints that have one parent and one carrier.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct CarriedRun {
-    pub joints: Range<usize>,
+pub(crate) struct Carried {
+    /// In order, and none is empty.
+    pub runs: Vec<Range<usize>>,
     pub parent: Option<usize>,
     pub carrier: usize,
 }
 
-/// `carriers` has each joint with its carrier, in order.
-pub(crate) fn carried_runs(
-    carriers: &[[u16; 2]],
-    parent: impl Fn(usize) -> Option<usize>,
-) -> Vec<CarriedRun> {
-    let goes_on = |&[a, carrier]: &[u16; 2], &[b, next]: &[u16; 2]| {
-        b == a + 1 && next == carrier && parent(a.into()) == parent(b.into())
-    };
-    let run = |pairs: &[[u16; 2]]| {
-        let [first, carrier] = pairs[0].map(usize::from);
-        CarriedRun { joints: first..first + pairs.len(), parent: parent(first), carrier }
-    };
-    carriers.chunk_by(goes_on).map(run).collect()
+impl Carried {
+    pub fn first(&self) -> u16 {
+        self.runs[0].start as u16
+    }
+}
+
+/// `carriers` has each joint with its carrier, in order. The groups come in the order of their first joints.
+pub(crate) fn carried_groups(carriers: &[[u16; 2]], parent: impl Fn(usize) -> Option<usize>) -> Vec<Carried> {
+    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    for [joint, carrier] in carriers.iter().map(|pair| pair.map(usize::from)) {
+        let parent = parent(joint);
+        let place = *places.entry((parent, carrier)).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push(Carried { runs: Vec::new(), parent, carrier });
+        }
+        let runs = &mut groups[place].runs;
+        match runs.last_mut().filter(|run| run.end == joint) {
+            Some(run) => run.end += 1,
+            None => runs.push(joint..joint + 1),
+        }
+    }
+    groups
 }

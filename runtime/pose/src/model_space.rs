@@ -169,7 +169,7 @@ fn write_local_matrices<L: Lanes>(block: &Block, out: &mut [Mat4]) {
 }
 
 #[inline(always)]
-fn local_matrices<L: Lanes>(block: &Block, part: usize) -> Matrices<L> {
+pub(crate) fn local_matrices<L: Lanes>(block: &Block, part: usize) -> Matrices<L> {
     let Quaternions { x, y, z, w } = Quaternions::<L>::load(block, part);
     let (xx, yy, zz, xy, xz, yz) = (x * x, y * y, z * z, x * y, x * z, y * z);
     let (wx, wy, wz) = (w * x, w * y, w * z);

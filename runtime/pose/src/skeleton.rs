@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Mat4;
 
 use crate::error::{PoseDataError, require};
-use crate::hierarchy::{CarriedRun, Holding, by_depth, carried_runs, subtree_ends};
+use crate::hierarchy::{Carried, Holding, by_depth, carried_groups, subtree_ends};
 use crate::{Pose, Transform};
 
 /// Stands for "no parent", and is never the index of a joint.
@@ -22,7 +22,7 @@ pub struct Skeleton {
     rest_pose: Pose,
     /// In order of their joints.
     carriers: Vec<[u16; 2]>,
-    runs: Vec<CarriedRun>,
+    groups: Vec<Carried>,
     holding: Holding,
 }
 
@@ -66,7 +66,7 @@ impl Skeleton {
             ends,
             rest_pose,
             carriers,
-            runs: Vec::new(),
+            groups: Vec::new(),
             holding,
         };
 
@@ -97,7 +97,7 @@ impl Skeleton {
             require!(passed != Some(start), "joint `{}` carries itself", self.names[start]);
         }
         if !self.carriers.is_empty() {
-            self.runs = carried_runs(&self.carriers, |joint| self.parent(joint));
+            self.groups = carried_groups(&self.carriers, |joint| self.parent(joint));
             self.holding = Holding::new((0..self.len()).map(|joint| self.holders(joint).nth(1)).collect());
         }
         Ok(self)
@@ -108,9 +108,10 @@ impl Skeleton {
         &self.carriers
     }
 
-    /// The same, in runs.
-    pub(crate) fn carried_runs(&self) -> &[CarriedRun] {
-        &self.runs
+    /// The same, in groups.
+    #[inline]
+    pub(crate) fn carried(&self) -> &[Carried] {
+        &self.groups
     }
 
     /// A joint, then its carrier or else its parent, and so on.

@@ -119,12 +119,15 @@ impl Run<'_> {
         self.read(node, |&value| as_number(value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn float(&mut self, node: ValueIx) -> f32 {
-        self.number(node) as f32
+        self.read(
+            node,
+            |value| if let &Value::Float(number) = value { number } else { as_number(*value) as f32 },
+        )
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn weight(&mut self, node: ValueIx) -> f32 {
         self.float(node).clamp(0.0, 1.0)
     }
@@ -133,10 +136,12 @@ impl Run<'_> {
         self.read(node, |value| if let &Value::Id(id) = value { id } else { Id::NONE })
     }
 
+    #[inline]
     pub fn vector(&mut self, node: ValueIx) -> Vec3 {
         self.read(node, |value| if let &Value::Vector(vector) = value { vector } else { Vec3::ZERO })
     }
 
+    #[inline(always)]
     pub fn target(&mut self, node: ValueIx) -> Target {
         self.read(node, |value| if let &Value::Target(target) = value { target } else { Target::Unset })
     }

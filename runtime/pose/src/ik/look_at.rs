@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec2, Vec3, Vec3A, Vec4Swizzles};
 
 use super::Rig;
+use super::chain::Chain;
 use super::orientation::Orientation;
 use super::rotation::{atan2, ramp, sin_cos, sines_and_cosines};
 
@@ -62,65 +63,61 @@ impl LookAt {
         let left = head.transform_vector3a(self.up.into()).cross(ahead).normalize_or(Vec3A::X);
         let gaze = Gaze { left, up: forward.cross(left), forward };
         let eye = head.transform_vector3(self.eye);
-        let mut turn = self.turn_towards(&gaze, target - Vec3::from(head.translation) - eye);
-        let is_rigid = self.is_rigid(rig);
-        let animated =
-            (!is_rigid).then(|| Orientation::of(rig, self.head, [gaze.forward.into(), gaze.up.into()]));
-        let below = self.turn_spine(rig, &gaze, turn * weight, is_rigid);
+        let turn = self.turn_towards(&gaze, target - Vec3::from(head.translation) - eye);
 
-        // The spine has moved the head, which makes up the difference.
-        let from_head = target - rig.position(self.head);
-        let sheared = animated.filter(|_| rig.is_sheared(self.head));
-        for _ in 0..if self.eye == Vec3::ZERO { 1 } else { EYE_ROUNDS } {
-            let eye = match sheared {
-                _ if self.eye == Vec3::ZERO => Vec3::ZERO,
-                Some(animated) => {
-                    animated.turned(gaze.turned(turn)).apply(rig, self.head);
-                    rig.model(self.head).transform_vector3(self.eye)
-                }
-                None => gaze.turned(turn) * eye,
-            };
-            turn = self.turn_towards(&gaze, from_head - eye);
+        // The spine moves the head, which then makes up the difference.
+        if let Some(mut chain) =
+            Chain::new(rig, self.spine.iter().map(|&(joint, _)| joint).chain([self.head]))
+        {
+            for (joint, share) in self.shares() {
+                chain.push(joint, gaze.turned(turn * (weight * share)));
+            }
+            let from_head = target - Vec3::from(chain.position(self.head));
+            let turn = self.aim_eye(&gaze, from_head, turn, |turn| turn * eye);
+            chain.push(self.head, gaze.turned(turn * weight));
+            return chain.apply();
         }
-        match animated {
-            Some(animated) => animated.turned(gaze.turned(turn * weight)).apply(rig, self.head),
-            None => rig.turn(self.head, gaze.turned(turn * weight) * below.conjugate()),
+
+        let animated = Orientation::of(rig, self.head, [gaze.forward.into(), gaze.up.into()]);
+        let mut below = Quat::IDENTITY;
+        for (joint, share) in self.shares() {
+            let here = gaze.turned(turn * (weight * share));
+            rig.turn(joint, here * below.conjugate());
+            below = here;
         }
+        let turn = self.aim_eye(&gaze, target - rig.position(self.head), turn, |turn| {
+            if !rig.is_sheared(self.head) {
+                return turn * eye;
+            }
+            animated.turned(turn).apply(rig, self.head);
+            rig.model(self.head).transform_vector3(self.eye)
+        });
+        animated.turned(gaze.turned(turn * weight)).apply(rig, self.head);
     }
 
-    /// Whether turning a joint of the spine turns those after it, and the head, by just as much.
-    fn is_rigid(&self, rig: &Rig<'_>) -> bool {
-        let joints = || self.spine.iter().map(|&(joint, _)| joint).chain([self.head]);
-        let carries_parent = |(lower, upper): (u16, u16)| {
-            rig.skeleton.parent(upper.into()).is_some_and(|parent| rig.skeleton.holds(lower.into(), parent))
-                && rig.skeleton.holds(lower.into(), upper.into())
-        };
-        joints().zip(joints().skip(1)).all(carries_parent) && !rig.is_sheared(self.head)
+    /// Each joint of the spine, with its share of the turn and those of the joints below it.
+    fn shares(&self) -> impl Iterator<Item = (u16, f32)> {
+        self.spine.iter().scan(0.0, |sum, &(joint, share)| {
+            *sum += share;
+            Some((joint, *sum))
+        })
     }
 
-    /// Gives each joint of the spine its share of the turn, and returns the turn of the last.
-    fn turn_spine(&self, rig: &mut Rig<'_>, gaze: &Gaze, turn: Vec2, is_rigid: bool) -> Quat {
-        let whole: f32 = self.spine.iter().map(|&(_, share)| share).sum();
-        let last = gaze.turned(turn * whole);
-        if is_rigid {
-            // From the top down, each joint's parent is still as it was animated, so no joint waits for another.
-            let (mut share, mut here) = (whole, last);
-            for &(joint, own) in self.spine.iter().rev() {
-                share -= own;
-                let below = gaze.turned(turn * share);
-                rig.turn(joint, below.conjugate() * here);
-                here = below;
-            }
-        } else {
-            let (mut share, mut below) = (0.0, Quat::IDENTITY);
-            for &(joint, own) in &self.spine {
-                share += own;
-                let here = gaze.turned(turn * share);
-                rig.turn(joint, here * below.conjugate());
-                below = here;
-            }
+    /// Refines the head's turn for a target at `from_head`. `eye` gives where a turn puts the eye, from the head.
+    #[inline(always)]
+    fn aim_eye(
+        &self,
+        gaze: &Gaze,
+        from_head: Vec3,
+        mut turn: Vec2,
+        mut eye: impl FnMut(Quat) -> Vec3,
+    ) -> Vec2 {
+        let has_eye = self.eye != Vec3::ZERO;
+        for _ in 0..if has_eye { EYE_ROUNDS } else { 1 } {
+            let eye = if has_eye { eye(gaze.turned(turn)) } else { Vec3::ZERO };
+            turn = self.turn_towards(gaze, from_head - eye);
         }
-        last
+        turn
     }
 
     /// The yaw and the pitch for a target at `to` from the eye.

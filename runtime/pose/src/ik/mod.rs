@@ -4,6 +4,7 @@
 //! belong to a joint are stored in that joint's frame, which makes a solver independent of a rig's axes.
 
 mod carry;
+mod chain;
 mod feet;
 mod floor;
 mod foot_lock;

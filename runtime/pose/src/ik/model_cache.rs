@@ -2,9 +2,13 @@
 
 use std::cell::Cell;
 
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Mat3A, Vec3};
 
-use crate::{Pose, Skeleton, Transform};
+use super::chain::Link;
+use crate::block::{Block, LANES, Row, SCALE, blocks_for};
+use crate::model_space::local_matrices;
+use crate::simd::{Kernel, Lanes};
+use crate::{Backend, Pose, Skeleton};
 
 /// A scale whose axes differ by less than this share is even. That leaves under a millimetre in a metre.
 const EVEN: f32 = 1e-3;
@@ -16,10 +20,13 @@ pub struct ModelCache {
     states: Vec<State>,
     /// The joints on the way up to a known one.
     path: Vec<u16>,
+    /// The local matrices of the blocks on that way, by column and then by row.
+    locals: Vec<[Row; 12]>,
+    links: Vec<Link>,
 }
 
 /// If a joint is known, so are all its ancestors.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
 enum State {
     Unknown,
@@ -34,6 +41,7 @@ pub(super) struct Models<'a> {
     transforms: &'a [Cell<Affine3A>],
     states: &'a [Cell<State>],
     path: &'a [Cell<u16>],
+    locals: &'a [Cell<[Row; 12]>],
 }
 
 impl ModelCache {
@@ -50,26 +58,30 @@ impl ModelCache {
         if self.transforms.len() < joints {
             self.transforms.resize(joints, Affine3A::IDENTITY);
             self.path.resize(joints, 0);
+            self.locals.resize(blocks_for(joints), [Row::ZERO; 12]);
+            self.links.resize(joints, Link::STILL);
         }
         self.states.clear();
         self.states.resize(joints, State::Unknown);
     }
 
     #[inline]
-    pub(super) fn models(&mut self) -> Models<'_> {
+    pub(super) fn parts(&mut self) -> (Models<'_>, &mut [Link]) {
         fn cells<T>(items: &mut [T]) -> &[Cell<T>] {
             Cell::from_mut(items).as_slice_of_cells()
         }
-        Models {
+        let models = Models {
             transforms: cells(&mut self.transforms),
             states: cells(&mut self.states),
             path: cells(&mut self.path),
-        }
+            locals: cells(&mut self.locals),
+        };
+        (models, &mut self.links)
     }
 }
 
 impl Models<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, pose: &Pose, skeleton: &Skeleton, joint: usize) -> Affine3A {
         if self.states[joint].get() == State::Unknown {
             self.compute(pose, skeleton, joint);
@@ -78,7 +90,7 @@ impl Models<'_> {
     }
 
     /// Whether a joint's scale, or that of an ancestor, is uneven.
-    #[inline]
+    #[inline(always)]
     pub fn is_uneven(&self, pose: &Pose, skeleton: &Skeleton, joint: usize) -> bool {
         self.get(pose, skeleton, joint);
         self.states[joint].get() == State::Uneven
@@ -96,60 +108,74 @@ impl Models<'_> {
         self.states.iter().for_each(|state| state.set(State::Unknown));
     }
 
+    #[cold]
+    #[inline(never)]
     fn compute(&self, pose: &Pose, skeleton: &Skeleton, joint: usize) {
-        let (mut above, mut depth) = (Some(joint), 0);
-        while let Some(joint) = above.filter(|&joint| self.states[joint].get() == State::Unknown) {
-            self.path[depth].set(joint as u16);
+        Backend::best().run(Compute { models: self, pose, skeleton, joint });
+    }
+}
+
+/// Works out a joint's transform, and those of its ancestors that are not known.
+struct Compute<'a> {
+    models: &'a Models<'a>,
+    pose: &'a Pose,
+    skeleton: &'a Skeleton,
+    joint: usize,
+}
+
+impl Kernel for Compute<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Self { models: &Models { transforms, states, path, locals }, pose, skeleton, joint } = self;
+        let (mut above, mut depth, mut last_block) = (Some(joint), 0, usize::MAX);
+        while let Some(joint) = above.filter(|&joint| states[joint].get() == State::Unknown) {
+            // The joints of a limb are mostly neighbours, so one block's matrices serve several.
+            let block = &pose.blocks()[joint / LANES];
+            if joint / LANES != last_block {
+                last_block = joint / LANES;
+                locals[last_block].set(local_rows::<L>(block));
+            }
+            states[joint].set(state_of(block, joint % LANES));
+            path[depth].set(joint as u16);
             depth += 1;
             above = skeleton.parent(joint);
         }
-        let mut model = above.map_or(Affine3A::IDENTITY, |known| self.transforms[known].get());
-        let mut state = above.map_or(State::Even, |known| self.states[known].get());
-        for joint in self.path[..depth].iter().rev().map(|joint| usize::from(joint.get())) {
-            let Transform { translation, rotation, scale } = pose.joint(joint);
-            model.translation += model.matrix3 * Vec3A::from(translation);
-            model.matrix3 *= rotation_matrix(rotation);
-            if scale != Vec3::ONE {
-                model.matrix3 = model.matrix3.mul_diagonal_scale(scale);
-                if scale.abs().min_element() < (1.0 - EVEN) * scale.abs().max_element() {
-                    state = State::Uneven;
-                }
-            }
-            self.transforms[joint].set(model);
-            self.states[joint].set(state);
+        let mut model = above.map_or(Affine3A::IDENTITY, |known| transforms[known].get());
+        let mut state = above.map_or(State::Even, |known| states[known].get());
+        for joint in path[..depth].iter().rev() {
+            let joint = usize::from(joint.get());
+            let (rows, Mat3A { x_axis, y_axis, z_axis }) =
+                (locals[joint / LANES].as_array_of_cells(), model.matrix3);
+            let column = |index: usize| {
+                let number = |row: usize| rows[3 * index + row].get().0[joint % LANES];
+                x_axis * number(0) + y_axis * number(1) + z_axis * number(2)
+            };
+            model = Affine3A::from_cols(column(0), column(1), column(2), model.translation + column(3));
+            state = state.max(states[joint].get());
+            transforms[joint].set(model);
+            states[joint].set(state);
         }
     }
 }
 
-/// glam works this out a number at a time.
 #[inline(always)]
-fn rotation_matrix(rotation: Quat) -> Mat3A {
-    let q = Vec4::from(rotation);
-    let twice = q + q;
-    let column = |axis: Vec4, first: Vec4, first_signs: [f32; 4], second: Vec4, second_signs: [f32; 4]| {
-        Vec3A::from_vec4(axis + first * Vec4::from(first_signs) + second * Vec4::from(second_signs))
-    };
-    Mat3A::from_cols(
-        column(
-            Vec4::X,
-            q.yxxw() * twice.yyzw(),
-            [-1.0, 1.0, 1.0, 0.0],
-            q.zwww() * twice.zzyw(),
-            [-1.0, 1.0, -1.0, 0.0],
-        ),
-        column(
-            Vec4::Y,
-            q.xxyw() * twice.yxzw(),
-            [1.0, -1.0, 1.0, 0.0],
-            q.wzww() * twice.zzxw(),
-            [-1.0, -1.0, 1.0, 0.0],
-        ),
-        column(
-            Vec4::Z,
-            q.xyxw() * twice.zzxw(),
-            [1.0, 1.0, -1.0, 0.0],
-            q.wwyw() * twice.yxyw(),
-            [1.0, -1.0, -1.0, 0.0],
-        ),
-    )
+fn local_rows<L: Lanes>(block: &Block) -> [Row; 12] {
+    let mut rows = [Row::ZERO; 12];
+    for part in 0..L::PARTS {
+        for (numbers, row) in local_matrices::<L>(block, part).as_flattened().iter().zip(&mut rows) {
+            numbers.store(&mut row.0, part);
+        }
+    }
+    rows
+}
+
+/// That of a joint by its own scale.
+#[inline(always)]
+fn state_of(block: &Block, lane: usize) -> State {
+    let [x, y, z] = [block[SCALE].0[lane], block[SCALE + 1].0[lane], block[SCALE + 2].0[lane]];
+    if x == y && x == z {
+        return State::Even;
+    }
+    let size = Vec3::new(x, y, z).abs();
+    if size.min_element() < (1.0 - EVEN) * size.max_element() { State::Uneven } else { State::Even }
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
 
 use super::carry::Carry;
+use super::chain::Link;
 use super::model_cache::{ModelCache, Models};
 use super::rotation::{rotation_of, unit};
-use crate::hierarchy::CarriedRun;
+use crate::hierarchy::Carried;
 use crate::{Backend, Pose, Skeleton, Transform};
 
 /// No solver moves a joint further from its parent than this, so that later sums stay finite.
@@ -17,7 +18,9 @@ const FURTHEST: f32 = 1e9;
 pub struct Rig<'a> {
     /// Its rotations are normalised, and stay so.
     pose: &'a mut Pose,
-    models: Models<'a>,
+    pub(super) models: Models<'a>,
+    /// Working memory for a [`Chain`](super::chain::Chain).
+    pub(super) links: &'a mut [Link],
     /// The pose's skeleton.
     pub skeleton: &'a Skeleton,
     /// Where the character stands.
@@ -33,7 +36,8 @@ impl<'a> Rig<'a> {
         world: Affine3A,
         cache: &'a mut ModelCache,
     ) -> Self {
-        Self { pose, models: cache.models(), skeleton, world }
+        let (models, links) = cache.parts();
+        Self { pose, models, links, skeleton, world }
     }
 
     /// The pose, to read.
@@ -48,13 +52,13 @@ impl<'a> Rig<'a> {
     }
 
     /// A joint's transform.
-    #[inline]
+    #[inline(always)]
     pub fn model(&self, joint: u16) -> Affine3A {
         self.models.get(self.pose, self.skeleton, joint.into())
     }
 
     /// That of its parent.
-    #[inline]
+    #[inline(always)]
     pub fn parent_model(&self, joint: u16) -> Affine3A {
         self.skeleton.parent(joint.into()).map_or(Affine3A::IDENTITY, |parent| self.model(parent as u16))
     }
@@ -77,16 +81,16 @@ impl<'a> Rig<'a> {
     /// Replaces that. The joints that it carries go along.
     pub fn set_local(&mut self, joint: u16, local: Transform) {
         if local.rotation.is_finite() && local.translation.abs().cmplt(Vec3::splat(FURTHEST)).all() {
-            self.change(joint, |pose| {
-                pose.set_joint(joint.into(), Transform { rotation: unit(local.rotation), ..local })
+            self.change(joint, |rig| {
+                rig.pose.set_joint(joint.into(), Transform { rotation: unit(local.rotation), ..local })
             });
         }
     }
 
-    #[inline]
-    fn change(&mut self, joint: u16, write: impl FnOnce(&mut Pose)) {
+    #[inline(always)]
+    fn change(&mut self, joint: u16, write: impl FnOnce(&mut Self)) {
         let before = self.is_carrying(joint).then(|| self.model(joint));
-        write(self.pose);
+        write(self);
         self.models.forget(self.skeleton, joint.into());
         if let Some(before) = before {
             self.carry(joint, self.model(joint) * before.inverse());
@@ -95,36 +99,55 @@ impl<'a> Rig<'a> {
 
     /// Whether some joints must follow `moved` although their parent does not, or must stay although it does.
     #[inline]
-    fn follows(&self, moved: u16, run: &CarriedRun) -> Option<bool> {
+    fn follows(&self, moved: u16, group: &Carried) -> Option<bool> {
         let goes_along = |joint: usize| self.skeleton.holds(moved.into(), joint);
-        Some(goes_along(run.carrier)).filter(|&follows| follows != run.parent.is_some_and(goes_along))
+        Some(goes_along(group.carrier)).filter(|&follows| follows != group.parent.is_some_and(goes_along))
     }
 
     #[inline]
     fn is_carrying(&self, moved: u16) -> bool {
-        self.skeleton.carried_runs().iter().any(|run| self.follows(moved, run).is_some())
+        self.skeleton.carried().iter().any(|group| self.follows(moved, group).is_some())
     }
 
     /// Passes a joint's change on to the joints that it carries, and keeps it from the children that it does not.
     #[inline(never)]
     fn carry(&mut self, moved: u16, change: Affine3A) {
-        for run in self.skeleton.carried_runs() {
-            let Some(follows) = self.follows(moved, run) else { continue };
-            let parent = self.parent_model(run.joints.start as u16);
-            let change = parent.inverse() * if follows { change } else { change.inverse() } * parent;
-            let (turn, Range { start, end }, moved) =
-                (rotation_of(change), run.joints.clone(), usize::from(moved));
-            let others = [start..moved.min(end), (moved + 1).max(start)..end];
-            for joints in others.into_iter().filter(|joints| !joints.is_empty()) {
+        for group in self.skeleton.carried() {
+            let Some(follows) = self.follows(moved, group) else { continue };
+            let change = self.change_in_parent_frame(group, if follows { change } else { change.inverse() });
+            let (turn, moved) = (rotation_of(change), usize::from(moved));
+            let others = |&Range { start, end }| [start..moved.min(end), (moved + 1).max(start)..end];
+            for joints in group.runs.iter().flat_map(others).filter(|joints| !joints.is_empty()) {
                 joints.clone().for_each(|joint| self.models.forget(self.skeleton, joint));
-                let blocks = self.pose.blocks_to_change(&joints);
-                Backend::best().run(Carry { blocks, joints, change, turn, furthest: FURTHEST });
+                self.write_carried(joints, change, turn);
             }
         }
     }
 
-    /// Whether an ancestor's scale is uneven, so that turning the joint also changes its shape.
+    /// A change of the character's space, as it is for the local transforms of a group.
     #[inline]
+    pub(super) fn change_in_parent_frame(&self, group: &Carried, change: Affine3A) -> Affine3A {
+        let parent = group.parent.map(|parent| self.model(parent as u16));
+        parent.map_or(change, |parent| parent.inverse() * change * parent)
+    }
+
+    /// Applies a change, whose rotation is `turn`, to local transforms. The caller has their models forgotten.
+    pub(super) fn write_carried(&mut self, joints: Range<usize>, change: Affine3A, turn: Quat) {
+        let blocks = self.pose.blocks_to_change(&joints);
+        Backend::best().run(Carry { blocks, joints, change, turn, furthest: FURTHEST });
+    }
+
+    /// Turns one joint in its parent's frame. The caller has its model forgotten, and moves what it carries.
+    #[inline(always)]
+    pub(super) fn write_turn(&mut self, joint: u16, by: Quat) {
+        let rotation = by * self.pose.joint_rotation(joint.into());
+        if rotation.is_finite() {
+            self.pose.set_joint_rotation(joint.into(), unit(rotation));
+        }
+    }
+
+    /// Whether an ancestor's scale is uneven, so that turning the joint also changes its shape.
+    #[inline(always)]
     pub(super) fn is_sheared(&self, joint: u16) -> bool {
         let parent = self.skeleton.parent(joint.into());
         parent.is_some_and(|parent| self.models.is_uneven(self.pose, self.skeleton, parent))
@@ -133,10 +156,7 @@ impl<'a> Rig<'a> {
     /// Turns a joint in its parent's frame.
     #[inline]
     pub(super) fn turn_locally(&mut self, joint: u16, by: Quat) {
-        let rotation = by * self.pose.joint_rotation(joint.into());
-        if rotation.is_finite() {
-            self.change(joint, |pose| pose.set_joint_rotation(joint.into(), unit(rotation)));
-        }
+        self.change(joint, |rig| rig.write_turn(joint, by));
     }
 
     /// Turns a joint about its own origin, with its children.

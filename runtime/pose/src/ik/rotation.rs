@@ -80,6 +80,13 @@ pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
     Quat::from_vec4(across.extend(w).try_normalize().unwrap_or_else(half_turn))
 }
 
+/// The same turn at a length of its own, from 1 to 2, for one that is multiplied and then normalised anyway.
+#[inline(always)]
+pub(super) fn unscaled_arc(from: Vec3, to: Vec3) -> Quat {
+    let along = from.dot(to);
+    if along > -0.5 { Quat::from_vec4(from.cross(to).extend(1.0 + along)) } else { arc(from, to) }
+}
+
 /// A unit quaternion, or the identity for one that has no direction.
 #[inline]
 pub fn unit(rotation: Quat) -> Quat {

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::Rig;
 use super::orientation::Orientation;
-use super::rotation::{about, angle_between, arc, atan2, ramp, unit};
+use super::rotation::{about, angle_between, arc, atan2, ramp, sin_cos, unit, unscaled_arc};
 
 /// The sine of the bend below which a limb counts as straight, and its pose does not tell how it folds.
 const STRAIGHT: f32 = 0.1;
@@ -73,7 +73,8 @@ struct Bones {
     root: Vec3,
     upper: Vec3,
     lower: Vec3,
-    /// The directions of those two.
+    /// The lengths and the directions of those two.
+    lengths: [f32; 2],
     along: Vec3,
     onward: Vec3,
     /// The axis that the middle joint bends about.
@@ -82,24 +83,28 @@ struct Bones {
 
 impl Limb {
     pub(super) fn reach(&self, rig: &mut Rig<'_>, target: Vec3, pole: Option<Vec3>) {
-        let [root, middle, _] = self.joints;
+        let [root, middle, end] = self.joints;
+        // Reading the end first works out the whole limb in one pass.
+        let frames = [rig.model(end), rig.model(middle), rig.model(root)];
         if rig.is_sheared(middle) {
             return self.reach_sheared(rig, target, pole);
         }
-        let Some(bones) = self.bones(|joint| rig.model(joint)) else { return };
-        let (a, b) = (bones.upper.length(), bones.lower.length());
-        let bend = self.bend(bones.hinge, a, b, target.distance(bones.root));
+        let Some(bones) = self.bones(frames) else { return };
+        let (sin, cos) = self.half_bend(bones.lengths, target.distance(bones.root));
         let home = rig.parent_model(root).transform_vector3(self.home);
-        let fold = rig.in_parent_frame(middle, bend * arc(bones.onward, bones.along));
-        let swing = rig.in_parent_frame(root, bones.swing(bend * bones.along * b, home, target, pole));
+        let bend = Quat::from_vec4((bones.hinge * sin).extend(cos));
+        let fold = rig.in_parent_frame(middle, bend * unscaled_arc(bones.onward, bones.along));
+        let straight = bones.along * bones.lengths[1];
+        let lower = straight * (cos * cos - sin * sin) + bones.hinge.cross(straight) * (2.0 * sin * cos);
+        let swing = rig.in_parent_frame(root, bones.swing(lower, home, target, pole));
         rig.turn_locally(middle, fold);
         rig.turn_locally(root, swing);
     }
 
-    /// The turn away from straight at which bones of lengths `a` and `b` span `distance`, as far as the limb can fold.
-    /// This is the law of cosines in its half-angle form, which is accurate at both ends of the range.
+    /// The sine and cosine of half the turn away from straight at which bones of lengths `a` and `b` span `distance`,
+    /// as far as the limb can fold. This is the law of cosines in its half-angle form, which is accurate at both ends of the range.
     #[inline]
-    fn bend(&self, hinge: Vec3, a: f32, b: f32, distance: f32) -> Quat {
+    fn half_bend(&self, [a, b]: [f32; 2], distance: f32) -> (f32, f32) {
         let (longest, shortest) = (a + b, (a - b).abs());
         let distance = distance.min(longest).max(shortest);
         let (slack, open) =
@@ -107,16 +112,18 @@ impl Limb {
         let [sin, cos] = [slack, open].map(|part| (part.max(0.0) / (slack + open)).sqrt());
         // A cosine is never more than what its angle lacks of a quarter turn, so most bends need no angle at all.
         if cos >= (PI - self.max_bend) / 2.0 {
-            return Quat::from_vec4((hinge * sin).extend(cos));
+            return (sin, cos);
         }
-        about(hinge, (2.0 * atan2(slack.max(0.0).sqrt(), open.max(0.0).sqrt())).min(self.max_bend))
+        sin_cos(atan2(slack.max(0.0).sqrt(), open.max(0.0).sqrt()).min(self.max_bend / 2.0))
     }
 
     /// Works in the frame of the root's parent, where the limb keeps its shape as it swings.
     fn reach_sheared(&self, rig: &mut Rig<'_>, target: Vec3, pole: Option<Vec3>) {
-        let [root, middle, _] = self.joints;
+        let [root, middle, end] = self.joints;
         let inward = rig.parent_model(root).inverse();
-        let Some(bones) = self.bones(|joint| inward * rig.model(joint)) else { return };
+        let Some(bones) = self.bones([end, middle, root].map(|joint| inward * rig.model(joint))) else {
+            return;
+        };
         let (target, pole) = (inward.transform_point3(target), pole.map(|it| inward.transform_point3(it)));
 
         // The lower bone has a fixed length only in its own parent's frame.
@@ -135,46 +142,53 @@ impl Limb {
         rig.turn_locally(root, bones.swing(lower, self.home, target, pole));
     }
 
-    /// `frame` gives a joint's transform. `None` if a bone has no length.
+    /// It takes the joints' transforms from the end up. `None` if a bone has no length.
     #[inline(always)]
-    fn bones(&self, frame: impl Fn(u16) -> Affine3A) -> Option<Bones> {
-        let frames = self.joints.map(frame);
-        let [root, middle, end] = frames.map(|frame| Vec3::from(frame.translation));
+    fn bones(&self, [end, middle, first]: [Affine3A; 3]) -> Option<Bones> {
+        let [root, middle, end]: [Vec3; 3] =
+            [first.translation.into(), middle.translation.into(), end.translation.into()];
         let (upper, lower) = (middle - root, end - middle);
-        let (along, onward) = (upper.try_normalize()?, lower.try_normalize()?);
-        let hinge = hinge(along, onward, frames[0].transform_vector3(self.folds));
-        Some(Bones { root, upper, lower, along, onward, hinge })
+        let lengths = [upper.length(), lower.length()];
+        if !(lengths[0].is_normal() && lengths[1].is_normal()) {
+            return None;
+        }
+        let (along, onward) = (upper * lengths[0].recip(), lower * lengths[1].recip());
+        let hinge = hinge(upper, lower, lengths[0] * lengths[1], first.transform_vector3(self.folds));
+        Some(Bones { root, upper, lower, lengths, along, onward, hinge })
     }
 }
 
 impl Bones {
-    /// The turn of the root that points the limb at `target`, once its lower bone is `lower`.
+    /// The turn of the root that points the limb at `target`, once its lower bone is `lower`. It is not of unit length.
     #[inline(always)]
     fn swing(&self, lower: Vec3, home: Vec3, target: Vec3, pole: Option<Vec3>) -> Quat {
         let (span, to) = (self.upper + lower, target - self.root);
         let reach = span.normalize_or(self.hinge.cross(self.along));
         let home = home.normalize_or(reach);
         let aim = to.normalize_or(home);
-        let mut swing = arc(home, aim) * arc(reach, home);
+        let mut swing = unscaled_arc(home, aim) * unscaled_arc(reach, home);
         if let Some(pole) = pole {
+            swing = unit(swing);
             swing = twist_towards(pole - self.root, aim, swing * reach.cross(self.hinge)) * swing;
         }
         // A target nearer than the folded limb's end is out of reach, and its direction is unsteady.
-        let nearest = span.length().max(5e-4 * (self.upper.length() + self.lower.length()));
+        let nearest = span.length().max(5e-4 * (self.lengths[0] + self.lengths[1]));
         let share = ramp(to.length(), 0.0, nearest);
-        if share == 1.0 { swing } else { unit(Quat::IDENTITY * (1.0 - share) + swing * share) }
+        if share == 1.0 { swing } else { unit(Quat::IDENTITY * (1.0 - share) + unit(swing) * share) }
     }
 }
 
 /// The axis that the middle joint bends about: the animated one, unless the limb is about straight or a
-/// little overstretched.
+/// little overstretched. `area` is the product of the bones' lengths.
 #[inline(always)]
-fn hinge(along: Vec3, onward: Vec3, folds: Vec3) -> Vec3 {
-    let usual = along.cross(folds).try_normalize().unwrap_or_else(|| along.any_orthonormal_vector());
-    let animated = along.cross(onward);
-    if animated.dot(usual) >= STRAIGHT {
-        return animated.normalize();
+fn hinge(upper: Vec3, lower: Vec3, area: f32, folds: Vec3) -> Vec3 {
+    let usual =
+        upper.cross(folds).try_normalize().unwrap_or_else(|| upper.normalize().any_orthonormal_vector());
+    let across = upper.cross(lower);
+    if across.dot(usual) >= STRAIGHT * area {
+        return across.normalize_or(usual);
     }
+    let animated = across / area;
     let doubt = (STRAIGHT - animated.dot(usual)).max(0.0) * (1.0 - ramp(animated.length(), 0.3, 0.6));
     (animated + usual * 2.0 * doubt).normalize_or(usual)
 }

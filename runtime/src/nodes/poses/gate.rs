@@ -37,11 +37,13 @@ impl Gate {
     }
 
     /// How far the event leaves it on, from 0 to 1.
+    #[inline]
     pub fn level(&self, run: &Run<'_>) -> f32 {
         run.character.block[self.state].level.get().unwrap_or(1.0)
     }
 
     /// The node's weight, times that.
+    #[inline]
     pub fn weight(&self, run: &mut Run<'_>) -> f32 {
         run.weight(self.weight) * self.level(run)
     }

@@ -55,8 +55,9 @@ impl<I: Inputs> Node for Ik<I> {
     }
 }
 
+#[inline(always)]
 fn read_target(run: &mut Run<'_>, target: ValueIx) -> Option<Target> {
-    Some(run.target(target)).filter(|&target| target != Target::Unset)
+    Some(run.target(target)).filter(|target| !matches!(target, Target::Unset))
 }
 
 #[derive(Debug)]
@@ -77,6 +78,7 @@ pub(super) fn look_at(
 impl Inputs for LookAtInputs {
     type Solver = LookAt;
 
+    #[inline(always)]
     fn read(&self, run: &mut Run<'_>) -> Option<Target> {
         read_target(run, self.target)
     }
@@ -134,6 +136,7 @@ pub(super) fn two_bone(
 impl Inputs for TwoBoneInputs {
     type Solver = TwoBone;
 
+    #[inline(always)]
     fn read(&self, run: &mut Run<'_>) -> Option<Reach> {
         let target = read_target(run, self.target)?;
         let offset = run.vector(self.offset);
