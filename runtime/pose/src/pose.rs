@@ -66,6 +66,7 @@ impl Pose {
 
     /// Takes some blocks from a pose of the same length.
     #[doc(hidden)]
+    #[inline]
     pub fn copy_blocks(&mut self, mut wanted: BlockSet, source: &Pose) {
         let (blocks, contents) = self.parts_mut();
         let sources = source.blocks().iter().zip(source.contents());

@@ -20,6 +20,9 @@ pub(crate) struct MaskExtent {
 }
 
 impl MaskExtent {
+    /// That of a mask of which nothing is known.
+    const ANY: Self = Self { touched: BlockSet::ALL, open: BlockSet::ALL };
+
     pub fn of(mask: &[f32]) -> Self {
         let blocks =
             |counts: fn(f32) -> bool| BlockSet::holding((0..mask.len()).filter(|&joint| counts(mask[joint])));
@@ -39,25 +42,27 @@ impl TaskList {
         let Some(&root) = self.order[stretch.clone()].last() else { return };
         self.all[root as usize].wanted = all;
         for place in stretch.rev() {
-            let task = self.all[self.order[place] as usize];
-            let mut shares = [task.wanted; 2];
-            match task.op {
+            let task = &self.all[self.order[place] as usize];
+            let ([first, second], wanted) = (task.inputs.map(|input| input as usize), task.wanted);
+            let (under, over) = match task.op {
+                Op::Rest | Op::Sample { .. } | Op::Supplied { .. } | Op::Frozen { .. } => continue,
+                Op::Mask { .. } | Op::Drive { .. } => (wanted, None),
+                Op::Blend { .. } | Op::BlendByJoint { .. } | Op::Slerp { .. } => (wanted, Some(wanted)),
                 Op::Layer { mode: mode @ (LayerMode::Override | LayerMode::Additive), weight } => {
-                    let over = &self.all[task.inputs[1] as usize];
-                    if let Some(extent) = self.extent(over, joints, tree) {
-                        shares[1] = task.wanted & extent.touched;
-                        let has_other_masks = self.all[over.inputs[0] as usize].masked;
-                        if mode == LayerMode::Override && weight == 1.0 && !has_other_masks {
-                            shares[0] = task.wanted & extent.open;
-                        }
-                    }
+                    let layer = &self.all[second];
+                    let extent = self.extent(layer, joints, tree).unwrap_or(MaskExtent::ANY);
+                    let covers = mode == LayerMode::Override
+                        && weight == 1.0
+                        && !self.all[layer.inputs[0] as usize].masked;
+                    (if covers { wanted & extent.open } else { wanted }, Some(wanted & extent.touched))
                 }
                 // These read other joints than they write, or keep the pose.
-                Op::Layer { .. } | Op::Modify { .. } | Op::Freeze { .. } => shares = [all; 2],
-                _ => {}
-            }
-            for (&input, share) in task.inputs().iter().zip(shares) {
-                self.all[input as usize].wanted = share;
+                Op::Layer { .. } => (all, Some(all)),
+                Op::Modify { .. } | Op::Freeze { .. } => (all, None),
+            };
+            self.all[first].wanted = under;
+            if let Some(over) = over {
+                self.all[second].wanted = over;
             }
         }
     }

@@ -43,25 +43,26 @@ impl Gate {
     }
 
     /// The node's weight, times that.
-    #[inline]
+    #[inline(always)]
     pub fn weight(&self, run: &mut Run<'_>) -> f32 {
         run.weight(self.weight) * self.level(run)
     }
 
     /// Advances the input, and returns its motion.
+    #[inline]
     pub fn advance(&self, run: &mut Run<'_>, step: Step) -> Moved {
-        let first = run.frame.events.len();
+        let (first, Step { dt, weight, .. }) = (run.frame.events.len(), step);
         let moved = run.advance(self.input, step);
         // An event counts by its clip's share of the input, so a clip at weight zero switches nothing off.
         let off: f32 = run.frame.events[first..]
             .iter()
             .filter(|event| Some(event.id) == self.off_during && event.kind != EventKind::Instant)
-            .map(|event| if step.weight > 0.0 { event.weight / step.weight } else { 1.0 })
+            .map(|event| if weight > 0.0 { event.weight / weight } else { 1.0 })
             .sum();
         let goal = 1.0 - off.min(1.0);
         let state = &mut run.character.block[self.state];
         let level = state.level.get().filter(|_| self.fade > 0.0).map_or(goal, |level| {
-            let most = step.dt as f32 / self.fade;
+            let most = dt as f32 / self.fade;
             goal.min(level + most).max(level - most)
         });
         state.level = Some(level).into();
