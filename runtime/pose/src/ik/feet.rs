@@ -55,7 +55,8 @@ impl Feet {
         let lowest = grounds.clone().map(|ground| ground.1).reduce(f32::min).unwrap_or(0.0);
         rig.shift(self.hips, Vec3::Y * lowest);
         for (foot, height, normal) in grounds {
-            let tilt = angle_between(Vec3::Y, normal.normalize_or(Vec3::Y)).min(self.max_tilt) * weight;
+            let tilt = angle_between(Vec3::Y.into(), normal.normalize_or(Vec3::Y).into()).min(self.max_tilt)
+                * weight;
             let ankle = foot.leg.joints[2];
             let tilted = about(Vec3::Y.cross(normal).normalize_or(Vec3::X), tilt);
             let sole = Orientation::of(rig, ankle, Orientation::LEVEL).turned(tilted);

@@ -168,18 +168,20 @@ impl<'a> Rig<'a> {
     /// A turn of the character's space, as [`turn_locally`](Self::turn_locally) takes it.
     #[inline(always)]
     pub(super) fn in_parent_frame(&self, joint: u16, turn: Quat) -> Quat {
-        // The adjugate is the inverse times the determinant, whose sign reverses a turn under a mirrored parent.
-        let Mat3A { x_axis: x, y_axis: y, z_axis: z } = self.parent_model(joint).matrix3;
-        let axis = Vec3A::from_vec4(turn.into());
-        let inward = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)).transpose() * axis;
-        let is_round =
-            |other: Vec3A| (other.length_squared() - x.length_squared()).abs() <= 1e-5 * x.length_squared();
-        // Under an even scale the stretch does not wait for the turn.
-        let stretch = match is_round(y) && is_round(z) && !self.is_sheared(joint) {
-            true => x.length_squared().recip(),
-            false => (axis.length_squared() / inward.length_squared()).sqrt(),
+        let frame = self.parent_model(joint).matrix3;
+        let (rows, axis) = (frame.transpose(), Vec3A::from_vec4(turn.into()));
+        let squares = rows.x_axis * rows.x_axis + rows.y_axis * rows.y_axis + rows.z_axis * rows.z_axis;
+        let is_round = (squares - squares.x).abs().cmple(Vec3A::splat(1e-5 * squares.x)).all();
+        // The determinant's sign reverses a turn under a mirrored parent.
+        let inward = if is_round && !self.is_sheared(joint) {
+            rows * axis * (squares.x / frame.determinant())
+        } else {
+            // The adjugate is the inverse times the determinant.
+            let Mat3A { x_axis: x, y_axis: y, z_axis: z } = frame;
+            let inward = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)).transpose() * axis;
+            inward * (axis.length_squared() / inward.length_squared()).sqrt()
         };
-        Quat::from_vec4((inward * stretch).extend(turn.w))
+        Quat::from_vec4(inward.extend(turn.w))
     }
 
     /// Gives a joint a rotation, and turns its children with it.

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::ops::{Add, Mul};
 
-use glam::{Affine3A, Quat, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Quat, Vec3A, Vec4};
 
 /// The sum of each coefficient times its power of `x`, from the 0th. The halves do not wait for each other.
 #[inline(always)]
@@ -59,21 +59,22 @@ pub(super) fn atan2(y: f32, x: f32) -> f32 {
 
 /// `axis` has unit length.
 #[inline]
-pub(super) fn about(axis: Vec3, radians: f32) -> Quat {
+pub(super) fn about(axis: impl Into<Vec3A>, radians: f32) -> Quat {
     let (sin, cos) = sin_cos(radians * 0.5);
-    Quat::from_vec4((axis * sin).extend(cos))
+    Quat::from_vec4((axis.into() * sin).extend(cos))
 }
 
 /// The angle between two vectors. Unlike an arc cosine, it is accurate near 0 and near a half turn.
 #[inline]
-pub(super) fn angle_between(a: Vec3, b: Vec3) -> f32 {
+pub(super) fn angle_between(a: Vec3A, b: Vec3A) -> f32 {
     atan2(a.cross(b).length(), a.dot(b))
 }
 
 /// The shortest turn from one unit vector to another.
 #[inline]
-pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
-    let (across, along) = (Vec3A::from(from).cross(to.into()), from.dot(to));
+pub(super) fn arc(from: impl Into<Vec3A>, to: impl Into<Vec3A>) -> Quat {
+    let (from, to): (Vec3A, Vec3A) = (from.into(), to.into());
+    let (across, along) = (from.cross(to), from.dot(to));
     // This is one plus the cosine, without losing its digits near a half turn.
     let w = if along > -0.5 { 1.0 + along } else { across.length_squared() / (1.0 - along) };
     let half_turn = || from.any_orthonormal_vector().extend(0.0);
@@ -82,7 +83,7 @@ pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
 
 /// The same turn at a length of its own, from 1 to 2, for one that is multiplied and then normalised anyway.
 #[inline(always)]
-pub(super) fn unscaled_arc(from: Vec3, to: Vec3) -> Quat {
+pub(super) fn unscaled_arc(from: Vec3A, to: Vec3A) -> Quat {
     let along = from.dot(to);
     if along > -0.5 { Quat::from_vec4(from.cross(to).extend(1.0 + along)) } else { arc(from, to) }
 }
@@ -119,6 +120,8 @@ pub(super) fn ramp(value: f32, from: f32, to: f32) -> f32 {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
 
     #[test]

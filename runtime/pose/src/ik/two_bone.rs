@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::Rig;
 use super::orientation::Orientation;
@@ -70,19 +70,20 @@ impl TwoBone {
 
 /// A limb as it is animated, in the space in which it is solved.
 struct Bones {
-    root: Vec3,
-    upper: Vec3,
-    lower: Vec3,
+    root: Vec3A,
+    upper: Vec3A,
+    lower: Vec3A,
     /// The lengths and the directions of those two.
     lengths: [f32; 2],
-    along: Vec3,
-    onward: Vec3,
+    along: Vec3A,
+    onward: Vec3A,
     /// The axis that the middle joint bends about.
-    hinge: Vec3,
+    hinge: Vec3A,
 }
 
 impl Limb {
     pub(super) fn reach(&self, rig: &mut Rig<'_>, target: Vec3, pole: Option<Vec3>) {
+        let (target, pole) = (Vec3A::from(target), pole.map(Vec3A::from));
         let [root, middle, end] = self.joints;
         // Reading the end first works out the whole limb in one pass.
         let frames = [rig.model(end), rig.model(middle), rig.model(root)];
@@ -91,7 +92,7 @@ impl Limb {
         }
         let Some(bones) = self.bones(frames) else { return };
         let (sin, cos) = self.half_bend(bones.lengths, target.distance(bones.root));
-        let home = rig.parent_model(root).transform_vector3(self.home);
+        let home = rig.parent_model(root).transform_vector3a(self.home.into());
         let bend = Quat::from_vec4((bones.hinge * sin).extend(cos));
         let fold = rig.in_parent_frame(middle, bend * unscaled_arc(bones.onward, bones.along));
         let straight = bones.along * bones.lengths[1];
@@ -118,13 +119,13 @@ impl Limb {
     }
 
     /// Works in the frame of the root's parent, where the limb keeps its shape as it swings.
-    fn reach_sheared(&self, rig: &mut Rig<'_>, target: Vec3, pole: Option<Vec3>) {
+    fn reach_sheared(&self, rig: &mut Rig<'_>, target: Vec3A, pole: Option<Vec3A>) {
         let [root, middle, end] = self.joints;
         let inward = rig.parent_model(root).inverse();
         let Some(bones) = self.bones([end, middle, root].map(|joint| inward * rig.model(joint))) else {
             return;
         };
-        let (target, pole) = (inward.transform_point3(target), pole.map(|it| inward.transform_point3(it)));
+        let (target, pole) = (inward.transform_point3a(target), pole.map(|it| inward.transform_point3a(it)));
 
         // The lower bone has a fixed length only in its own parent's frame.
         let to_elbow = (inward * rig.parent_model(middle)).matrix3.inverse();
@@ -139,21 +140,20 @@ impl Limb {
         let directions = [bones.onward, bones.along, lower].map(|it| (to_elbow * it).try_normalize());
         let [Some(animated), Some(straight), Some(bent)] = directions else { return };
         rig.turn_locally(middle, arc(straight, bent) * arc(animated, straight));
-        rig.turn_locally(root, bones.swing(lower, self.home, target, pole));
+        rig.turn_locally(root, bones.swing(lower, self.home.into(), target, pole));
     }
 
     /// It takes the joints' transforms from the end up. `None` if a bone has no length.
     #[inline(always)]
     fn bones(&self, [end, middle, first]: [Affine3A; 3]) -> Option<Bones> {
-        let [root, middle, end]: [Vec3; 3] =
-            [first.translation.into(), middle.translation.into(), end.translation.into()];
+        let (root, middle, end) = (first.translation, middle.translation, end.translation);
         let (upper, lower) = (middle - root, end - middle);
         let lengths = [upper.length(), lower.length()];
         if !(lengths[0].is_normal() && lengths[1].is_normal()) {
             return None;
         }
         let (along, onward) = (upper * lengths[0].recip(), lower * lengths[1].recip());
-        let hinge = hinge(upper, lower, lengths[0] * lengths[1], first.transform_vector3(self.folds));
+        let hinge = hinge(upper, lower, lengths[0] * lengths[1], first.transform_vector3a(self.folds.into()));
         Some(Bones { root, upper, lower, lengths, along, onward, hinge })
     }
 }
@@ -161,7 +161,7 @@ impl Limb {
 impl Bones {
     /// The turn of the root that points the limb at `target`, once its lower bone is `lower`. It is not of unit length.
     #[inline(always)]
-    fn swing(&self, lower: Vec3, home: Vec3, target: Vec3, pole: Option<Vec3>) -> Quat {
+    fn swing(&self, lower: Vec3A, home: Vec3A, target: Vec3A, pole: Option<Vec3A>) -> Quat {
         let (span, to) = (self.upper + lower, target - self.root);
         let reach = span.normalize_or(self.hinge.cross(self.along));
         let home = home.normalize_or(reach);
@@ -181,7 +181,7 @@ impl Bones {
 /// The axis that the middle joint bends about: the animated one, unless the limb is about straight or a
 /// little overstretched. `area` is the product of the bones' lengths.
 #[inline(always)]
-fn hinge(upper: Vec3, lower: Vec3, area: f32, folds: Vec3) -> Vec3 {
+fn hinge(upper: Vec3A, lower: Vec3A, area: f32, folds: Vec3A) -> Vec3A {
     let usual =
         upper.cross(folds).try_normalize().unwrap_or_else(|| upper.normalize().any_orthonormal_vector());
     let across = upper.cross(lower);
@@ -219,7 +219,7 @@ fn search_bend(span_at: impl Fn(f32) -> f32, distance: f32, most: f32) -> f32 {
 
 /// The turn about `aim` that takes the elbow from pointing along `elbow` to the pole's side. A pole in line
 /// with the limb has no side, so it loses its say as it comes close to that.
-fn twist_towards(pole: Vec3, aim: Vec3, elbow: Vec3) -> Quat {
+fn twist_towards(pole: Vec3A, aim: Vec3A, elbow: Vec3A) -> Quat {
     let side = pole.normalize_or_zero().reject_from_normalized(aim);
     let wanted = elbow.lerp(side.normalize_or(elbow), ramp(side.length(), 0.0, 0.2));
     about(aim, angle_between(elbow, wanted).copysign(elbow.cross(wanted).dot(aim)))
