@@ -20,43 +20,48 @@ struct Range {
     largest: f32,
 }
 
-/// Gives joints their rest translation or scale in every pose, where that moves no skin by more than a small share of
-/// `limit`. `skin` is the skin's distance from the joints. Both are in metres.
+/// Gives joints their rest translation or scale in every pose, from the least change up, while that moves no skin by more
+/// than a small share of `limit`. `skin` is the skin's distance from the joints. Both are in metres.
 pub(super) fn to_rest(poses: &mut [Pose], skeleton: &Skeleton, skin: f32, limit: f32) {
     let ranges = ranges(poses, skeleton);
-    let above = |joint: usize, values: &[f32], top: f32| skeleton.parent(joint).map_or(top, |it| values[it]);
-
-    // These are upper bounds: the metres in a unit of each joint, and those to the furthest skin that it moves.
-    let (mut sizes, mut reaches) = (Vec::new(), vec![skin; ranges.len()]);
-    for (joint, range) in ranges.iter().enumerate() {
-        sizes.push(above(joint, &sizes, 1.0) * range.largest);
-    }
-    for (joint, range) in ranges.iter().enumerate().rev() {
-        if let Some(parent) = skeleton.parent(joint) {
-            reaches[parent] = reaches[parent].max(reaches[joint] + sizes[parent] * range.longest);
+    let errors = errors(&ranges, skeleton, skin);
+    let fits = |&largest: &f32| {
+        let mut sums: Vec<f32> = Vec::with_capacity(errors.len());
+        for (joint, own) in errors.iter().enumerate() {
+            let own: f32 = own.iter().filter(|&&error| error <= largest).sum();
+            sums.push(own + skeleton.parent(joint).map_or(0.0, |parent| sums[parent]));
         }
-    }
+        sums.iter().all(|&sum| sum <= SHARE * limit)
+    };
+    let mut sorted = Vec::from_iter(errors.as_flattened().iter().copied().filter(|error| error.is_finite()));
+    sorted.sort_by(f32::total_cmp);
+    let largest = sorted[..sorted.partition_point(fits)].last().copied().unwrap_or(0.0);
 
-    let (mut spares, mut fates) = (Vec::new(), Vec::new());
-    for (joint, Range { strays, .. }) in ranges.iter().enumerate() {
-        let mut spare = above(joint, &spares, SHARE * limit);
-        let [moves, grows] =
-            [strays[0] * above(joint, &sizes, 1.0), strays[1] * reaches[joint]].map(|error| {
-                let fits = error <= spare;
-                spare -= if fits { error } else { 0.0 };
-                fits
-            });
-        spares.push(spare);
-        fates.push([moves, grows]);
-    }
     for pose in poses {
-        for (joint, (Range { rest, .. }, &[moves, grows])) in ranges.iter().zip(&fates).enumerate() {
+        for (joint, (Range { rest, .. }, &[moved, grown])) in ranges.iter().zip(&errors).enumerate() {
             let frame = pose.joint(joint);
-            let translation = if moves { rest.translation } else { frame.translation };
-            let scale = if grows { rest.scale } else { frame.scale };
+            let translation = if moved <= largest { rest.translation } else { frame.translation };
+            let scale = if grown <= largest { rest.scale } else { frame.scale };
             pose.set_joint(joint, Transform { translation, scale, ..frame });
         }
     }
+}
+
+/// For each joint, the most metres by which its rest translation, and its rest scale, would move any skin.
+fn errors(ranges: &[Range], skeleton: &Skeleton, skin: f32) -> Vec<[f32; 2]> {
+    // The metres in a unit of each joint's parent, and those to the furthest skin that the joint moves.
+    let (mut units, mut reaches) = (Vec::<f32>::new(), vec![skin; ranges.len()]);
+    for joint in 0..ranges.len() {
+        units.push(skeleton.parent(joint).map_or(1.0, |parent| units[parent] * ranges[parent].largest));
+    }
+    for (joint, range) in ranges.iter().enumerate().rev() {
+        if let Some(parent) = skeleton.parent(joint) {
+            reaches[parent] = reaches[parent].max(reaches[joint] + units[joint] * range.longest);
+        }
+    }
+    let error =
+        |(joint, range): (usize, &Range)| [range.strays[0] * units[joint], range.strays[1] * reaches[joint]];
+    ranges.iter().enumerate().map(error).collect()
 }
 
 fn ranges(poses: &[Pose], skeleton: &Skeleton) -> Vec<Range> {

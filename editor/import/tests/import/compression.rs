@@ -275,14 +275,15 @@ fn noise_on_a_bone_becomes_its_rest_length_and_a_real_offset_stays() {
 
 #[test]
 fn noise_along_a_chain_is_removed_only_while_it_stays_a_small_share_of_the_bound() {
-    // Each bone is 0.03 mm too long, and 15% of the bound is 0.075 mm.
+    // The three least offsets add up to 0.06 mm, the fourth makes 0.1, and 15% of the bound is 0.075.
+    let given = [0.100_05, 0.100_02, 0.100_04, 0.100_01, 0.100_03];
     let names = ["0", "1", "2", "3", "4"];
     let joints =
         Vec::from_iter((0..5).map(|joint: usize| (names[joint], joint.checked_sub(1), at(0.1, 0.0, 0.0))));
-    let tracks = (0..5).map(|joint| Track::translation(joint, &[(0.0, Vec3::X * 0.100_03)])).collect();
+    let tracks = (0..5).map(|joint| Track::translation(joint, &[(0.0, Vec3::X * given[joint])])).collect();
     let pose = pose_at(&compress(&model(&joints, tracks), 0, &CompressSettings::default()).unwrap(), 0.0);
     let lengths = Vec::from_iter(pose.iter().map(|joint| joint.translation.x));
-    assert_eq!(lengths, [0.1, 0.1, 0.100_03, 0.100_03, 0.100_03]);
+    assert_eq!(lengths, [given[0], 0.1, given[2], 0.1, 0.1]);
 }
 
 #[test]
