@@ -261,6 +261,7 @@ fn a_hidden_part_is_saved_with_the_graph() {
 }
 
 #[test]
+#[ignore = "needs LIMBER_CORPUS"]
 fn a_file_with_several_parts_asks_which_is_the_prop() {
     let mut editor = Editor::on_sample("locomotion");
     editor.copy_from_corpus(&["Knight.glb"]);
