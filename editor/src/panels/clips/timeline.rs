@@ -153,6 +153,7 @@ impl Timeline {
         widgets::toolbar(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             self.transport(ui, cx, clip.name, previewed.is_some_and(|previewed| previewed.playing));
+            self.playhead(ui, cx, &clip, previewed.is_some_and(|previewed| previewed.playing));
             self.add_buttons(ui, cx, &mut clip);
             footsteps.show(ui, cx, clip.name);
         });
@@ -202,18 +203,37 @@ impl Timeline {
                 cx.control(control);
             }
         }
-        let clock = &mut self.clock;
-        let shown = clock.text(if playing && clock.counts_frames {
-            (self.time * clock.frame_rate).floor() / clock.frame_rate
-        } else {
-            self.time
+    }
+
+    /// The playhead's time, which can be typed, and how times are counted.
+    fn playhead(&mut self, ui: &mut Ui, cx: &mut Context<'_>, clip: &Editing<'_>, playing: bool) {
+        let (per_second, decimals) =
+            if self.clock.counts_frames { (self.clock.frame_rate, 0..=1) } else { (1.0, 3..=3) };
+        let mut count = self.time * per_second;
+        if playing && self.clock.counts_frames {
+            count = count.floor();
+        }
+        let field = egui::DragValue::new(&mut count)
+            .speed(0.005 * per_second)
+            .custom_formatter(|count, _| egui::emath::format_with_decimals_in_range(count, decimals.clone()))
+            .update_while_editing(false);
+        let field = ui.scope(|ui| {
+            ui.spacing_mut().button_padding.x = 2.0;
+            named(ui.add_sized([52.0, theme::ROW_HEIGHT], field), "Playhead")
         });
-        let label = if clock.counts_frames { "Count in seconds" } else { "Count in frames" };
-        let readout =
-            named(ui.add_sized([74.0, theme::ROW_HEIGHT], egui::Button::new(&shown).truncate()), label);
+        if field.inner.on_hover_text("The playhead. Type a time, or drag.").changed() {
+            let [start, end] = clip.markup.span(clip.duration);
+            let time = self.clock.rounded(count / per_second).max(start.min(0.0)).min(end.max(clip.duration));
+            self.scrub(cx, clip.name, time);
+        }
+
+        let clock = &mut self.clock;
+        let (unit, label) =
+            if clock.counts_frames { ("f", "Count in seconds") } else { ("s", "Count in frames") };
+        let switch = named(ui.add_sized([19.0, theme::ROW_HEIGHT], egui::Button::new(unit)), label);
         let help =
             format!("{label}. The clip has {} frames a second.", fields::short(clock.frame_rate.into()));
-        if readout.on_hover_text(help).clicked() {
+        if switch.on_hover_text(help).clicked() {
             clock.counts_frames ^= true;
             clock.snaps = clock.counts_frames;
         }

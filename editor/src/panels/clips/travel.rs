@@ -85,8 +85,9 @@ impl Travel {
             let painter = ui.painter_at(area);
             painter.hline(area.x_range(), y(0.0), (1.0, colors.node));
             if height >= 2.0 * LEAST_HEIGHT {
-                let top = format!("{most:.1}{}", lane.unit);
-                painter.text(area.left_top() + vec2(4.0, 2.0), Align2::LEFT_TOP, top, small(), colors.weak);
+                // In the gutter neither the curve nor the trim's shade covers it.
+                let (at, top) = (area.left_top() + vec2(-3.0, 2.0), format!("{most:.1}{}", lane.unit));
+                ui.painter().text(at, Align2::RIGHT_TOP, top, small(), colors.weak);
             }
             let point = |pace: &ClipPace| pos2(scale.x(pace.time), y((lane.value)(pace)));
             painter.add(Shape::line(

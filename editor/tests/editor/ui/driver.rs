@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect};
+use eframe::egui::epaint::ClippedShape;
+use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, Shape};
 use egui_kittest::kittest::NodeT;
 use egui_kittest::{Harness, HarnessBuilder, Node};
 use glam::Vec3;
@@ -156,6 +157,20 @@ impl Editor {
     pub fn labels(&self) -> Vec<String> {
         let nodes = self.harness.root().children_recursive();
         nodes.filter_map(|node| label_of(&node)).filter(|label| !label.is_empty()).collect()
+    }
+
+    /// The texts that were drawn in the last frame, as they were cut, each with its place.
+    pub fn drawn_texts(&self) -> Vec<(String, Rect)> {
+        let text = |clipped: &ClippedShape| match &clipped.shape {
+            Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
+            _ => None,
+        };
+        self.harness.output().shapes.iter().filter_map(text).collect()
+    }
+
+    /// Whether a text is drawn whole, with its middle in an area.
+    pub fn draws(&self, text: &str, area: Rect) -> bool {
+        self.drawn_texts().iter().any(|(drawn, place)| drawn == text && area.contains(place.center()))
     }
 
     pub fn shows(&self, label: &str) -> bool {

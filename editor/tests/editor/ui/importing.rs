@@ -321,3 +321,16 @@ fn the_camera_returns_to_the_character_when_the_source_skeleton_goes() {
     let off_centre = editor.rect("Joint hips").center().x - editor.rect("3D preview").center().x;
     assert!(off_centre.abs() < 15.0, "{off_centre}");
 }
+
+#[test]
+fn the_scale_of_a_speed_lane_stands_clear_of_its_curve() {
+    let mut editor = Editor::on_mannequin();
+    editor.click("Clip set_off");
+    editor.press_with(eframe::egui::Modifiers::COMMAND, eframe::egui::Key::Num2);
+    let lanes = editor.rect("Timeline");
+    let is_scale = |(text, place): &(String, eframe::egui::Rect)| {
+        text.ends_with(" m/s") && lanes.expand2([60.0, 0.0].into()).contains(place.center())
+    };
+    let (_, scale) = editor.drawn_texts().into_iter().find(is_scale).unwrap();
+    assert!(scale.right() <= lanes.left(), "{scale}");
+}

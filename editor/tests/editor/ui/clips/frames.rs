@@ -31,3 +31,17 @@ fn the_buttons_and_the_keys_step_by_the_clips_frames() {
     let times: Vec<f32> = walk(&editor).markers[2..].iter().map(|marker| marker.time).collect();
     assert_eq!(times, [0.25, 0.233]);
 }
+
+#[test]
+fn the_playhead_is_typed_in_seconds_or_in_frames() {
+    let mut editor = walk_in_the_timeline();
+    editor.fill("Playhead", "0.3");
+    editor.click("Add marker");
+    editor.click("Count in frames");
+    editor.fill("Playhead", "45");
+    editor.click("Add marker");
+    editor.fill("Playhead", "900");
+    editor.click("Add marker");
+    let times: Vec<f32> = walk(&editor).markers[2..].iter().map(|marker| marker.time).collect();
+    assert_eq!(times, [0.3, 45.0 / 60.0, 1.0]);
+}
