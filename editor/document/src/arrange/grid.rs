@@ -1,6 +1,7 @@
 //! Lays out a machine on a grid of the view's shape, by simulated annealing. The flow reads like text: to the right,
 //! and then in the next row.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use glam::Vec2;
@@ -94,8 +95,20 @@ impl Machine<'_> {
         links
     }
 
-    /// A frame for each box.
+    /// A frame for each box. The last answer is kept, since each edit asks again for a machine with no stored positions.
     pub fn lay_out(&self, view: Vec2) -> Vec<Frame> {
+        type Question = (Vec<Vec2>, Vec<(usize, usize)>, [usize; 2], Vec2);
+        thread_local!(static LAST: RefCell<(Question, Vec<Frame>)> = RefCell::default());
+        let question = (self.sizes.to_vec(), self.arrows.to_vec(), [self.source, self.companion], view);
+        LAST.with_borrow_mut(|(asked, frames)| {
+            if *asked != question {
+                (*frames, *asked) = (self.search(view), question);
+            }
+            frames.clone()
+        })
+    }
+
+    fn search(&self, view: Vec2) -> Vec<Frame> {
         let count = self.sizes.len();
         let size = self.sizes.iter().sum::<Vec2>() / count as f32;
         let rows = |columns: usize| (count as f32 * CELLS_PER_BOX / columns as f32).ceil() as usize;

@@ -157,9 +157,10 @@ fn in_columns(document: &Document, scope: &Scope, spots: &[Spot], machine: &Numb
     let starts = entry.into_iter().chain(beginnings).chain(globals.iter().copied());
     let mut columns: Vec<Vec<Spot>> =
         vec![spots.iter().filter(|spot| spot.key().is_none()).cloned().collect()];
-    // A single cycle reads best from left to right. Several would cross each other on their way back.
+    // A single cycle reads best from left to right. Its way back would cross other cycles, or a fan that it is part of.
+    let fans_out = entry.is_some_and(|entry| flow.onward[entry].len() >= *FANS.start());
     let cycles = entry.map(|entry| cycles::find(&flow.onward, entry));
-    let cycles = cycles.filter(|cycles| cycles.len() > 1).unwrap_or_default();
+    let cycles = cycles.filter(|cycles| cycles.len() > 1 || fans_out).unwrap_or_default();
     cycles.iter().flatten().for_each(|&state| flow.columns[state] = Some(2));
     // Actions that global transitions start, and that only lead back to the entry state, stand clear of the flow.
     let is_aside =

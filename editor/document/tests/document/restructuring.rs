@@ -116,6 +116,28 @@ fn a_machine_on_a_grid_has_a_place_for_each_box_however_it_is_joined() {
         let frames: Vec<_> = tidy().into_values().collect();
         assert_eq!(frames.len(), count + 2);
         assert!((0..frames.len()).all(|at| frames[..at].iter().all(|other| !other.touches(frames[at], 8.0))));
-        assert!(tidy().into_values().eq(frames), "the layout is repeatable");
+        // Another thread does not remember the answer.
+        let again = std::thread::scope(|threads| threads.spawn(tidy).join().unwrap());
+        assert!(again.into_values().eq(frames), "the layout is repeatable");
+    }
+}
+
+#[test]
+fn tidy_crosses_no_arrows_of_one_cycle_beside_states_that_lead_straight_back() {
+    let states = ["Idle", "Start", "Move", "Stop", "Left", "Right", "Attack", "Jump"];
+    let mut ways = vec![[0, 1], [1, 2], [2, 3], [3, 0], [7, 0]];
+    ways.extend((4..7).flat_map(|state| [[0, state], [state, 0]]));
+    let lines = states.iter().map(|name| format!("state m {name} pose: @A\n"));
+    let script: String =
+        lines.chain(ways.iter().map(|&[a, b]| format!("way {} {}\n", states[a], states[b]))).collect();
+    let frames =
+        arrange::tidy(&Sketch::new(&format!("{CLIPS}{script}")).document, &key("m").scope(Part::States));
+    let centres = states.map(|state| frames[&key(state).into()]).map(|it| it.min + it.size / 2.0);
+    let separates = |[a, b]: [usize; 2], ends: [usize; 2]| {
+        let [c, d] = ends.map(|end| (centres[b] - centres[a]).perp_dot(centres[end] - centres[a]));
+        c * d < 0.0
+    };
+    for (&one, &other) in ways.iter().flat_map(|one| ways.iter().map(move |other| (one, other))) {
+        assert!(!(separates(one, other) && separates(other, one)), "{one:?} crosses {other:?}");
     }
 }
