@@ -20,6 +20,8 @@ pub enum Making {
     Clips(Vec<String>),
     Slot(Key),
     State(NewState),
+    /// A new parameter, with a node that reads it.
+    Parameter(Box<Kind>),
 }
 
 /// What to join it to.
@@ -62,7 +64,13 @@ impl Attach {
 /// Makes the way from a state, the Entry box or the Global Transitions box to a state.
 pub fn join(edit: &mut Transaction<'_>, from: &Spot, to: &Key) -> Result<Key, Refusal> {
     match from {
-        Spot::Item(from) => edit.add_conduit(from, to),
+        Spot::Item(from) => {
+            // A new arrow would rearrange states that have no stored positions.
+            if let Some(canvas) = edit.item(to).map(|state| state.scope.clone()) {
+                edit.settle(&canvas);
+            }
+            edit.add_conduit(from, to)
+        }
         Spot::Box(Scope::In(_, Part::Entry)) => edit.add_entry_override(to),
         Spot::Box(_) => edit.add_global(to),
     }
@@ -86,7 +94,7 @@ impl Making {
 
     pub fn output(&self, document: &Document) -> Option<PinType> {
         match self {
-            Self::Node(kind) => document.output_of(kind),
+            Self::Node(kind) | Self::Parameter(kind) => document.output_of(kind),
             Self::Clip(_) | Self::Clips(_) | Self::Slot(_) => Some(PinType::Pose),
             Self::State(_) => None,
         }
@@ -95,6 +103,7 @@ impl Making {
     pub fn make(mut self, cx: &mut Context<'_>, scope: &Scope, at: Pos2, attach: Attach) {
         let label = match (&self, &attach) {
             (_, Attach::Replacing(_)) => "Change clip",
+            (Self::Parameter(_), _) => "Add parameter",
             _ if scope.part() == Some(Part::States) => "Add state",
             _ => "Add node",
         };
@@ -116,6 +125,12 @@ impl Making {
     ) -> Result<Follow, Refusal> {
         if let Self::Clips(clips) = self {
             return several(edit, scope, clips, at, &attach);
+        }
+        if let Self::Parameter(mut kind) = self {
+            kind.rename(&edit.unused_name(&Scope::Parameters, kind.name().unwrap_or_default()));
+            let parameter = edit.add(&Scope::Parameters, *kind);
+            Self::dragged(edit, &Dragged::Item(parameter.clone())).apply(edit, scope, at, attach)?;
+            return Ok(Follow::Rename(parameter));
         }
         let slot = match &self {
             Self::Clip(clip) => Some(edit.slot_for(clip)?),

@@ -10,6 +10,8 @@ use super::creation::{Attach, Making};
 use crate::context::{Context, Dragged};
 use crate::widgets::{self, ListRow, Picking};
 
+const PARAMETERS: &str = "Parameters";
+
 pub struct Palette {
     /// Where the new thing goes, on the canvas.
     pub at: Pos2,
@@ -81,7 +83,7 @@ fn entries(cx: &Context<'_>, scope: &Scope) -> Vec<Entry> {
         kinds.sort_by_key(|kind| kind.info().category);
         let values = kinds.split_off(kinds.partition_point(|kind| kind.info().category < Category::Input));
         entries.extend(kinds.into_iter().map(node));
-        entries.extend(listed(Scope::Parameters, "Parameters", Icon::Parameter));
+        entries.extend(listed(Scope::Parameters, PARAMETERS, Icon::Parameter));
         entries.extend(listed(Scope::Masks, "This graph's masks", Icon::Mask));
         entries.extend(values.into_iter().map(node));
     }
@@ -131,6 +133,19 @@ impl Palette {
             Attach::ReachedFrom(_) => !matches!(entry.making, Making::Node(_)),
             _ => true,
         });
+        if let Attach::Feeding(socket) = &self.attach
+            && let Some(kind) = document.parameter_for(socket)
+        {
+            let entry = Entry {
+                group: PARAMETERS,
+                name: "New parameter".into(),
+                icon: Icon::Parameter,
+                help: "Adds a parameter for the game to set, and wires it to this pin.",
+                making: Making::Parameter(Box::new(kind)),
+            };
+            entries
+                .insert(entries.iter().rposition(|it| it.group == PARAMETERS).map_or(0, |at| at + 1), entry);
+        }
         entries.retain(|entry| widgets::matches(&self.picking.search, &entry.name));
         let search = self.picking.search.trim().to_lowercase();
         entries.sort_by_key(|entry| {

@@ -34,6 +34,7 @@ mod matrix;
 mod monkey;
 mod naming;
 mod one_shots;
+mod parameters;
 mod previewing;
 mod pulls;
 mod ragdolls;

@@ -1,8 +1,9 @@
-//! Changing a parameter's type, and its group.
+//! Adding a parameter for a pin, and changing a parameter's type and its group.
 
 use super::{Refusal, Transaction};
+use crate::formula::{Term, pin_terms};
 use crate::kinds::{FloatParameter, Kind, Parameter, Preset, PresetValue};
-use crate::reflect::PinType;
+use crate::reflect::{PinType, Socket};
 use crate::{Document, Key, Scope};
 
 /// A parameter of the type of `like`, with as many of the settings of `old` as that has a use for.
@@ -26,6 +27,24 @@ fn converted(old: &Kind, like: &Kind) -> Kind {
 }
 
 impl Document {
+    /// A new parameter that would fit a pin. It is named after the pin, and starts at the pin's number or truth.
+    pub fn parameter_for(&self, socket: &Socket) -> Option<Kind> {
+        let pin = self.pin(socket)?;
+        let fits = |kind: &Kind| kind.control_parameter().is_some() && kind.info().output == Some(pin.takes);
+        let mut kind = Kind::all().into_iter().find(fits)?;
+        let value = pin_terms(&mut self.item(&socket.key)?.kind.clone()).into_iter().nth(socket.pin)?;
+        match (&mut kind, value) {
+            (Kind::Float(float), Some(Term::Number(number))) => {
+                [float.default, float.min, float.max] =
+                    [number, float.min.min(number), float.max.max(number)];
+            }
+            (Kind::Bool(bool), Some(Term::Truth(holds))) => bool.default = holds,
+            _ => {}
+        }
+        kind.rename(&pin.field.label().to_lowercase().replace(' ', "_"));
+        Some(kind)
+    }
+
     /// Whether a control parameter can take the type of `like`, and if not, which use forbids it.
     pub fn can_retype(&self, parameter: &Key, like: &Kind) -> Result<(), Refusal> {
         let gives = like.control_parameter().and(like.info().output).ok_or_else(Refusal::gone)?;

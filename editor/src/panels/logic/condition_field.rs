@@ -47,9 +47,8 @@ impl ConditionField {
             .draft
             .as_ref()
             .filter(|it| !it.is_typing && cx.document.canvas_of(&it.socket).as_ref() == Some(canvas));
-        let Some(mistake) = left.and_then(|draft| cx.document.mistake_in(&draft.socket, &draft.text)) else {
-            return;
-        };
+        let Some(draft) = left else { return };
+        let Some(mistake) = cx.document.mistake_in(&draft.socket, &draft.text) else { return };
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(theme::colors().error, format!("Not applied. {mistake}"));
             let Some((name, types)) = &mistake.unknown_parameter else { return };
@@ -63,6 +62,12 @@ impl ConditionField {
                 menu(&button, |ui| kinds.find(|kind| ui.button(kind.info().name).clicked()))
             {
                 kind.rename(name);
+                // An empty ID is not `none`, so `attack is not none` would hold from the start.
+                if let Kind::Id(id) = &mut kind
+                    && compares_with_none(&draft.text[mistake.span.end..])
+                {
+                    id.default = "none".into();
+                }
                 cx.edit("Add parameter", move |edit| {
                     edit.add(&Scope::Parameters, kind);
                     Ok(())
@@ -225,6 +230,12 @@ impl Draft {
         self.popup = shown.as_ref().map_or(Rect::NOTHING, |shown| shown.response.rect);
         shown?.inner
     }
+}
+
+/// Whether the comparison that a text starts with names the ID `none`.
+fn compares_with_none(text: &str) -> bool {
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words.take_while(|word| !["and", "or"].contains(word)).any(|word| word == "none")
 }
 
 fn underlined(text: &str, wrong: Range<usize>) -> LayoutJob {

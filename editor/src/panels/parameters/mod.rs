@@ -25,6 +25,8 @@ const FIRST_TARGET: Vec3 = Vec3::new(0.4, 1.3, 0.8);
 pub struct Parameters {
     /// When each trigger was last fired, so that its button can flash.
     fired: HashMap<Key, f64>,
+    /// How many were last listed. One that has been added since is brought into sight.
+    count: Option<usize>,
 }
 
 impl Parameters {
@@ -34,7 +36,10 @@ impl Parameters {
             presets::show(ui, cx);
         });
         let document = cx.document;
-        if document.children(&Scope::Parameters).next().is_none() && cx.preview.guests().next().is_none() {
+        let count = document.children(&Scope::Parameters).count();
+        let has_grown = self.count.replace(count).is_some_and(|before| before < count);
+        let added = has_grown.then(|| document.children(&Scope::Parameters).last()).flatten();
+        if count == 0 && cx.preview.guests().next().is_none() {
             return widgets::hint(
                 ui,
                 ui.available_rect_before_wrap(),
@@ -42,7 +47,7 @@ impl Parameters {
             );
         }
         widgets::body(ui, "parameters", |ui| {
-            self.list(ui, cx);
+            self.list(ui, cx, added.map(|(key, _)| key));
             for (slot, guest) in cx.preview.guests() {
                 ui.push_id(slot, |ui| self.guest(ui, cx, slot, guest));
             }
@@ -55,19 +60,24 @@ impl Parameters {
         panel.default_size(ui.available_height() * 0.6).show(ui, |ui| {
             widgets::body(ui, "host's parameters", |ui| {
                 ui.weak(format!("Those of {}", cx.project.name()));
-                self.list(ui, cx);
+                self.list(ui, cx, None);
             })
         });
     }
 
     /// Parameters without a group come first, and then each group in the order of its first.
-    fn list(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+    fn list(&mut self, ui: &mut Ui, cx: &mut Context<'_>, sought: Option<&Key>) {
         let document = cx.document;
         let count = document.children(&Scope::Parameters).count();
         for (group, keys) in groups(document) {
             let mut rows = |ui: &mut Ui| {
                 for &key in &keys {
+                    let top = ui.cursor();
                     widgets::uneven_row(ui, count, key, |ui| self.row(ui, cx, key));
+                    if sought == Some(key) {
+                        let row = top.with_max_y(ui.cursor().top());
+                        ui.scroll_to_rect_animation(row, None, egui::style::ScrollAnimation::none());
+                    }
                 }
             };
             if group.is_empty() {

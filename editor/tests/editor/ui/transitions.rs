@@ -1,6 +1,8 @@
 //! The table of transitions, typed conditions, and the words on arrows.
 
 use eframe::egui::{Key, Modifiers};
+use limber_document::Scope;
+use limber_document::kinds::IdParameter;
 
 use super::driver::Editor;
 
@@ -74,6 +76,19 @@ fn a_condition_s_new_parameter_is_added_on_the_spot() {
     editor.fill("Condition 1", "lean > 2");
     editor.choose("Add the parameter lean", "Float");
     assert!(editor.shows("When lean > 2") && editor.shows("Parameter lean"));
+}
+
+#[test]
+fn an_id_that_is_added_for_a_comparison_with_none_starts_as_none() {
+    for (condition, default) in [("attack is not none", "none"), ("attack is Chop or sync ID is none", "")] {
+        let mut editor = on_a_conduit();
+        editor.fill("Condition 1", condition);
+        editor.choose("Add the parameter attack", "ID");
+        editor.play(0.5);
+        let key = editor.document().named(&Scope::Parameters, "attack").unwrap();
+        assert_eq!(editor.document().get::<IdParameter>(key).unwrap().default.0, default);
+        assert_eq!(editor.states(), ["Idle"]);
+    }
 }
 
 #[test]
