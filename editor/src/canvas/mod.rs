@@ -13,7 +13,7 @@ use eframe::egui::{
 
 pub use self::gestures::{Gesture, Gestures, Hit};
 use crate::theme;
-use crate::widgets::text::fitted;
+use crate::widgets::text::fitted_among;
 
 const ZOOMS: [f32; 2] = [0.08, 2.5];
 const GRID_STEP: f32 = 40.0;
@@ -27,6 +27,8 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// The least zoom at which nodes show their rows.
+    pub const DETAIL_ZOOM: f32 = 0.55;
     /// What a framed view leaves free, on both sides together.
     pub const MARGINS: Vec2 = Vec2::splat(28.0);
 
@@ -122,7 +124,7 @@ impl Surface {
 
     /// Zoomed in far enough to read small text and to use fields.
     pub fn shows_detail(&self) -> bool {
-        self.zoom >= 0.55
+        self.zoom >= Camera::DETAIL_ZOOM
     }
 
     pub fn stroke(&self, width: f32, color: Color32) -> Stroke {
@@ -151,13 +153,25 @@ impl Surface {
 
     /// Draws one line of text aligned within a canvas area, and returns the canvas width that it takes.
     pub fn text(&self, area: Rect, align: Align2, text: &str, size: f32, color: Color32) -> f32 {
+        self.text_among(area, align, (text, Vec::<&str>::new), size, color)
+    }
+
+    /// The same for a name that is to be told from other `names` even if it is cut.
+    pub fn text_among<T: AsRef<str>>(
+        &self,
+        area: Rect,
+        align: Align2,
+        (text, names): (&str, impl FnOnce() -> Vec<T>),
+        size: f32,
+        color: Color32,
+    ) -> f32 {
         if size * self.zoom < 4.0 || area.width() <= 0.0 || text.is_empty() {
             return 0.0;
         }
         let mut galley = self.layout(text, size, area.width(), 1, color);
         if galley.elided {
-            // Names mostly differ at their ends.
-            let shortened = fitted(&self.painter, text, &self.font(size), area.width() * self.zoom);
+            let shortened =
+                fitted_among(&self.painter, (text, names), &self.font(size), area.width() * self.zoom);
             galley = self.painter.layout_no_wrap(shortened.into_owned(), self.font(size), color);
         }
         let placed = align.align_size_within_rect(galley.size(), self.area(area));

@@ -10,6 +10,8 @@ use crate::canvas::{Camera, Surface};
 
 /// How far a framed machine stays from Logic, where there is room.
 const LOGIC_CLEARANCE: f32 = 14.0;
+/// From a node to the far side of its neighbour.
+const NEIGHBOUR_REACH: f32 = 240.0;
 
 /// How a canvas is being looked at.
 struct Look {
@@ -190,7 +192,19 @@ impl Framing {
         }
         let kept = self.kept.drain(..).filter_map(|spot| scene.bounds_of(&spot)).reduce(Rect::union);
         if let Some(kept) = kept.filter(|kept| !seen(look.camera, area).contains_rect(*kept)) {
+            let showed_detail = look.camera.zoom >= Camera::DETAIL_ZOOM;
             widen_to(&mut look.camera, area, kept);
+            // The inserted node is wired next, so its pins' names matter more than the far end of the graph.
+            if let Some(inserted) =
+                bounds_of(scene, selected).filter(|_| showed_detail && look.camera.zoom < Camera::DETAIL_ZOOM)
+            {
+                look.camera.zoom = Camera::DETAIL_ZOOM;
+                pan_to(
+                    &mut look.camera,
+                    area,
+                    inserted.expand2(Vec2::X * NEIGHBOUR_REACH).intersect(kept.union(inserted)),
+                );
+            }
         }
         let fits_over_logic = self.roomy.is_some() && seen(look.camera, area).contains_rect(scene.extent());
         if look.automatic && !self.is_held && !fits_over_logic {

@@ -202,10 +202,17 @@ impl Drawing<'_> {
         }
 
         let (title, (icon, content)) = (cx.document.title(key), content_of(cx.document, key));
+        let name = (title.as_str(), || self.scene.titles_like(cx.document, &title));
         let inner = area.shrink2(Vec2::new(12.0, 6.0));
         if surface.shows_detail() {
             let (top, bottom) = inner.split_top_bottom_at_y(inner.top() + 19.0);
-            surface.text(top, Align2::LEFT_CENTER, &title, theme::STATE_TITLE_SIZE, theme::colors().strong);
+            surface.text_among(
+                top,
+                Align2::LEFT_CENTER,
+                name,
+                theme::STATE_TITLE_SIZE,
+                theme::colors().strong,
+            );
             let (picture, words) =
                 bottom.with_max_y(bottom.bottom() - 3.0).split_left_right_at_x(bottom.left() + 17.0);
             icons::paint(
@@ -216,10 +223,10 @@ impl Drawing<'_> {
             );
             surface.text(words, Align2::LEFT_CENTER, &content, theme::SMALL_SIZE, theme::colors().weak);
         } else {
-            surface.text(
+            surface.text_among(
                 area.shrink(4.0),
                 Align2::CENTER_CENTER,
-                &title,
+                name,
                 theme::DISTANT_TITLE_SIZE,
                 theme::colors().strong,
             );

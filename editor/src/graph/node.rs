@@ -136,10 +136,10 @@ impl Drawing<'_> {
                 surface.text(room, Align2::RIGHT_CENTER, &note.unwrap_or_default(), theme::SMALL_SIZE, tint)
                     + 3.0;
         }
-        surface.text(
+        surface.text_among(
             words,
             Align2::LEFT_CENTER,
-            &title,
+            (&title, || self.scene.titles_like(cx.document, &title)),
             if surface.shows_detail() { theme::BODY_SIZE } else { theme::DISTANT_TITLE_SIZE },
             color,
         );
@@ -228,7 +228,7 @@ impl Drawing<'_> {
                 };
                 let widest = if is_number {
                     58.0
-                } else if row.widget == Widget::Wide {
+                } else if row.widget == Widget::Wide && !matches!(access, Access::Choice(_)) {
                     160.0
                 } else {
                     190.0

@@ -1,6 +1,6 @@
 //! A canvas as plain geometry, worked out once for each change to the document.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use eframe::egui::{Pos2, Rect, Vec2, pos2};
@@ -15,6 +15,7 @@ use super::{Handle, Hit};
 use crate::canvas::boxes::Boxes;
 use crate::canvas::route::route;
 use crate::canvas::shapes::Line;
+use crate::widgets::text;
 
 /// How far from a state's edge, inside and out, a drag starts a conduit.
 const RIM: f32 = 7.0;
@@ -91,6 +92,8 @@ pub struct Scene {
     /// They are placed when a zoom first shows them.
     pub labels: RefCell<Labels>,
     sockets: HashMap<Socket, Pos2>,
+    /// The shapes' titles in alphabetical order, once one has had to be cut.
+    titles: OnceCell<Vec<String>>,
 }
 
 impl Scene {
@@ -106,6 +109,7 @@ impl Scene {
             wires: Vec::new(),
             labels: RefCell::default(),
             sockets: HashMap::new(),
+            titles: OnceCell::new(),
         };
         for (spot, frame) in arrange::frames(document, scope) {
             let area =
@@ -198,6 +202,15 @@ impl Scene {
 
     pub fn is_machine(&self) -> bool {
         self.scope.part() == Some(Part::States)
+    }
+
+    /// The titles on this canvas that `title` is likeliest to be taken for.
+    pub fn titles_like(&self, document: &Document, title: &str) -> Vec<&String> {
+        let titles = self.titles.get_or_init(|| {
+            let all = self.shapes.keys().filter_map(Spot::key).map(|key| document.title(key));
+            Vec::from_iter(BTreeSet::from_iter(all))
+        });
+        text::around(titles, titles.partition_point(|other| other.as_str() < title)).iter().collect()
     }
 
     pub fn socket_at(&self, socket: &Socket) -> Option<Pos2> {

@@ -49,8 +49,9 @@ impl Datasets {
         slots.sort_by_key(|(_, slot)| slot.name.to_lowercase());
         widgets::body(ui, "slots", |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            for (key, slot) in slots {
-                ui.push_id(key, |ui| ui.horizontal(|ui| slot_row(ui, cx, dataset, key, &slot.name)));
+            for (place, (key, slot)) in slots.iter().enumerate() {
+                let near = widgets::text::around(&slots, place);
+                ui.push_id(key, |ui| ui.horizontal(|ui| slot_row(ui, cx, dataset, key, &slot.name, near)));
             }
         });
     }
@@ -135,7 +136,14 @@ fn tree(ui: &mut Ui, cx: &mut Context<'_>, chosen: &Key) {
     });
 }
 
-fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: &str) {
+fn slot_row(
+    ui: &mut Ui,
+    cx: &mut Context<'_>,
+    dataset: &Key,
+    slot: &Key,
+    name: &str,
+    neighbours: &[(&Key, &Slot)],
+) {
     let cell = cx.document.cell(dataset, slot);
     // A subgraph's slot inherits from its own file, even in `default`.
     let is_default = *dataset == Key::default_dataset() && !slot.is_included();
@@ -149,7 +157,7 @@ fn slot_row(ui: &mut Ui, cx: &mut Context<'_>, dataset: &Key, slot: &Key, name: 
             selected: cx.focus.inspected() == Some(slot),
             ..ListRow::new("Slot", Icon::Slot, name)
         }
-        .show(ui);
+        .show_among(ui, || neighbours.iter().map(|(_, slot)| &slot.name).collect());
         response.dnd_set_drag_payload(Dragged::Item(slot.clone()));
         if response.clicked() {
             cx.act(Action::Reveal(slot.clone()));

@@ -64,38 +64,35 @@ impl Outline {
             }
             shown
         });
-        widgets::even_rows(
-            ui,
-            &unfolded.collect::<Vec<_>>(),
-            |ui, Branch { key, behaviour, depth, is_leaf }| {
-                let title = document.item(key).map(|_| document.title(key)).unwrap_or_default();
-                ui.horizontal(|ui| {
-                    // However deep a state lies, its name keeps most of the row.
-                    ui.add_space((*depth as f32 * 12.0).min(ui.available_width() * 0.35));
-                    if let Some(index) = behaviour {
-                        ui.add_space(14.0);
-                        return behaviour_row(ui, cx, key, *index, "");
-                    }
-                    let (caret, sense) = match (is_leaf, self.folded.contains(key)) {
-                        (true, _) => ("", egui::Sense::hover()),
-                        (false, true) => (glyph::CARET_RIGHT, egui::Sense::click()),
-                        (false, false) => (glyph::CARET_DOWN, egui::Sense::click()),
-                    };
-                    let label =
-                        egui::Label::new(egui::RichText::new(caret).weak()).selectable(false).sense(sense);
-                    let fold = ui.add_sized([14.0, theme::ROW_HEIGHT], label);
-                    if !is_leaf && named(fold, &format!("Fold {title}")).clicked() && !self.folded.remove(key)
-                    {
-                        self.folded.insert(key.clone());
-                    }
-                    let icon = match document.item(key).map(|item| &item.kind) {
-                        Some(Kind::State(_)) | None => content_of(document, key).0,
-                        Some(kind) => kind.info().icon,
-                    };
-                    row(ui, cx, key, icon, &title);
-                });
-            },
-        );
+        let rows: Vec<_> = unfolded.enumerate().collect();
+        widgets::even_rows(ui, &rows, |ui, (place, Branch { key, behaviour, depth, is_leaf })| {
+            let title = document.item(key).map(|_| document.title(key)).unwrap_or_default();
+            ui.horizontal(|ui| {
+                // However deep a state lies, its name keeps most of the row.
+                ui.add_space((*depth as f32 * 12.0).min(ui.available_width() * 0.35));
+                if let Some(index) = behaviour {
+                    ui.add_space(14.0);
+                    return behaviour_row(ui, cx, key, *index, "");
+                }
+                let (caret, sense) = match (is_leaf, self.folded.contains(key)) {
+                    (true, _) => ("", egui::Sense::hover()),
+                    (false, true) => (glyph::CARET_RIGHT, egui::Sense::click()),
+                    (false, false) => (glyph::CARET_DOWN, egui::Sense::click()),
+                };
+                let label =
+                    egui::Label::new(egui::RichText::new(caret).weak()).selectable(false).sense(sense);
+                let fold = ui.add_sized([14.0, theme::ROW_HEIGHT], label);
+                if !is_leaf && named(fold, &format!("Fold {title}")).clicked() && !self.folded.remove(key) {
+                    self.folded.insert(key.clone());
+                }
+                let icon = match document.item(key).map(|item| &item.kind) {
+                    Some(Kind::State(_)) | None => content_of(document, key).0,
+                    Some(kind) => kind.info().icon,
+                };
+                let near = widgets::text::around(&rows, *place).iter();
+                row(ui, cx, key, icon, &title, || near.map(|(_, it)| document.title(&it.key)).collect());
+            });
+        });
     }
 
     /// A large graph is listed in the background, once the preview has the edit.
@@ -132,7 +129,8 @@ impl Outline {
         widgets::even_rows(ui, &found.behaviours, |ui, (path, key, index)| {
             behaviour_row(ui, cx, key, *index, path)
         });
-        widgets::even_rows(ui, &found.first, |ui, (path, key, icon)| row(ui, cx, key, *icon, path));
+        let paths = || found.first.iter().map(|(path, ..)| path).collect();
+        widgets::even_rows(ui, &found.first, |ui, (path, key, icon)| row(ui, cx, key, *icon, path, paths));
         if found.more > 0 {
             ui.weak(format!("And {} more. Type more of the name.", found.more));
         }
@@ -234,7 +232,14 @@ fn behaviour_row(ui: &mut Ui, cx: &mut Context<'_>, matrix: &Key, index: usize, 
     }
 }
 
-fn row(ui: &mut Ui, cx: &mut Context<'_>, key: &Key, icon: Icon, text: &str) {
+fn row<T: AsRef<str>>(
+    ui: &mut Ui,
+    cx: &mut Context<'_>,
+    key: &Key,
+    icon: Icon,
+    text: &str,
+    neighbours: impl FnOnce() -> Vec<T>,
+) {
     let mark = cx.checked.mark(&Spot::Item(key.clone()));
     let current = cx.running(key).is_some_and(|running| running.current);
     let detail = mark.map(widgets::severity_glyph).unwrap_or_default();
@@ -244,7 +249,7 @@ fn row(ui: &mut Ui, cx: &mut Context<'_>, key: &Key, icon: Icon, text: &str) {
         detail: detail.text(),
         ..ListRow::new("Outline", icon, text)
     }
-    .show(ui);
+    .show_among(ui, neighbours);
     match cx.document.entrance(key).filter(|_| response.double_clicked()) {
         Some(inside) => cx.act(Action::Open(inside)),
         None if response.clicked() => cx.act(Action::Reveal(key.clone())),

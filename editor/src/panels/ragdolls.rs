@@ -77,16 +77,15 @@ impl Ragdolls {
     fn rows(&mut self, ui: &mut Ui, cx: &mut Context<'_>, key: &Key, ragdoll: &mut Ragdoll) {
         let selected = cx.preview.body_of(key);
         let newly_selected = std::mem::replace(&mut self.shown_body, selected) != selected;
-        let prefix = cx.model().map_or("", |model| widgets::text::shared_prefix(model.skeleton.names()));
+        let joints: Vec<String> = ragdoll.bodies.iter().map(|body| body.joint.clone()).collect();
         for (index, body) in ragdoll.bodies.iter_mut().enumerate() {
             let (joint, before) = (body.joint.clone(), body.clone());
             let row = |ui: &mut Ui| {
                 let name = ListRow {
                     selected: selected == Some(index),
-                    prefix,
                     ..ListRow::new("Body", Icon::Ragdoll, &joint)
                 };
-                let response = cell(ui, NAME_WIDTH, |ui| name.show(ui));
+                let response = cell(ui, NAME_WIDTH, |ui| name.show_among(ui, || joints.iter().collect()));
                 if newly_selected && selected == Some(index) {
                     response.scroll_to_me(None);
                 }

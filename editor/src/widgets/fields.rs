@@ -14,6 +14,8 @@ use crate::theme;
 const LIST_WIDTH: f32 = 240.0;
 const WIDEST_LIST: f32 = 420.0;
 const LIST_MARGINS: f32 = 32.0;
+/// What marks the model's clips in a list of slots.
+const CLIP_ENTRY: &str = "Clip: ";
 
 /// What a control is for.
 #[derive(Clone, Copy)]
@@ -52,12 +54,11 @@ pub fn dropdown_among<T, N: AsRef<str>>(
     let room = width - 2.0 * (spacing.button_padding.x + spacing.icon_spacing) - font.size;
     let is_cut = ui.is_rect_visible(egui::Rect::from_min_size(ui.next_widget_position(), size).expand(width))
         && text::width(ui.painter(), text, &font) > room;
-    let shown = text::fitted(
-        ui.painter(),
-        if is_cut { text::without_common_words(text, &names()) } else { text },
-        &font,
-        room,
-    );
+    let names = if is_cut { names() } else { Vec::new() };
+    let shown = match text::without_common_words(text, &names) {
+        rest if text::width(ui.painter(), rest, &font) <= room => rest.into(),
+        _ => text::fitted_among(ui.painter(), (text, || names), &font, room),
+    };
     let button = egui::Button::new(&*shown).right_text(glyph::CARET_DOWN).truncate().min_size(size);
     let response = named(ui.allocate_ui(size, |ui| ui.add(button)).inner, label);
     ui.accesskit_node_builder(response.id, |node| node.set_value(&*shown));
@@ -80,11 +81,12 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
     let id = ui.id().with("search");
     let mut filter = String::new();
     let mut take_first = false;
-    let names: Vec<&String> = options.iter().map(|option| &option.0).collect();
-    let prefix = text::shared_prefix(&names).to_owned();
+    let names = || options.iter().map(|option| option.0.as_str());
+    let own_names: Vec<&str> = names().filter(|name| !name.starts_with(CLIP_ENTRY)).collect();
+    let prefix = text::shared_prefix(&own_names).to_owned();
+    let font = egui::FontId::proportional(theme::BODY_SIZE);
     if options.len() > 12 {
-        let longest = names.iter().map(|name| text::without(name, &prefix)).max_by_key(|name| name.len());
-        let font = egui::FontId::proportional(theme::BODY_SIZE);
+        let longest = names().map(|name| text::without(name, &prefix)).max_by_key(|name| name.len());
         let wanted = text::width(ui.painter(), longest.unwrap_or_default(), &font) + LIST_MARGINS;
         ui.set_width(ui.min_rect().width().max(wanted.clamp(LIST_WIDTH, WIDEST_LIST)));
         filter = ui.data(|data| data.get_temp(id)).unwrap_or_default();
@@ -105,7 +107,14 @@ pub fn options<T>(ui: &mut Ui, options: Vec<(String, bool, T)>) -> Option<T> {
     let list = egui::ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).show(ui, |ui| {
         let mut picked = shown.first().filter(|_| take_first).map(|first| first.0);
         super::even_rows(ui, &shown, |ui, (index, (name, chosen, _))| {
-            let fitted = text::fitted_in(ui, text::without(name, &prefix), room);
+            let (mark, rest) = name.split_at(if name.starts_with(CLIP_ENTRY) { CLIP_ENTRY.len() } else { 0 });
+            let rest = if mark.is_empty() { text::without(rest, &prefix) } else { rest };
+            let neighbours = || {
+                let near = text::around(&shown, shown.partition_point(|option| option.0 < *index));
+                near.iter().filter_map(|(_, option)| option.0.strip_prefix(mark)).collect()
+            };
+            let room = room - text::width(ui.painter(), mark, &font);
+            let fitted = mark.to_owned() + &text::fitted_among(ui.painter(), (rest, neighbours), &font, room);
             let option = named(ui.selectable_label(*chosen, &*fitted), name);
             let option = if fitted == **name { option } else { option.on_hover_text(name) };
             if option.clicked() {
@@ -392,7 +401,8 @@ impl Control<'_> {
             let clips =
                 cx.model().filter(|_| target == Target::Slot).into_iter().flat_map(|model| &model.clips);
             all.extend(
-                clips.map(|clip| (format!("Clip: {}", clip.name), false, Pick::Clip(clip.name.clone()))),
+                clips
+                    .map(|clip| (format!("{CLIP_ENTRY}{}", clip.name), false, Pick::Clip(clip.name.clone()))),
             );
             all.extend(optional.then(|| ("None".to_owned(), key.is_none(), Pick::Nothing)));
             if all.is_empty() {

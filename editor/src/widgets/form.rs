@@ -12,12 +12,23 @@ use crate::theme;
 
 /// A group of more values than this has a line for each.
 const SIDE_BY_SIDE: usize = 3;
+/// What a drop-down needs beside its text.
+const DROPDOWN_MARGINS: f32 = 38.0;
 
 /// A label in the left column, and controls in the right one. `add` gets that column's width.
 pub fn line<T>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui, f32) -> T) -> T {
+    line_for(ui, label, help, 0.0, add)
+}
+
+/// The same for a control that would like to be `wanted` wide, and takes the room that a short label leaves.
+fn line_for<T>(ui: &mut Ui, label: &str, help: &str, wanted: f32, add: impl FnOnce(&mut Ui, f32) -> T) -> T {
     let row = ui.horizontal(|ui| {
         let room = ui.available_width().max(0.0);
         let width = (room - 160.0).clamp(0.36 * room, 0.42 * room).clamp(70.0, 150.0);
+        let needed = text_width(ui, label) + 1.0;
+        // A setting's name cannot be guessed from its ends, so its control gives way first.
+        let most = if label.contains(' ') { width.max(0.55 * room) } else { width };
+        let width = width.min(room - wanted - ui.spacing().item_spacing.x).max(needed.min(most));
         ui.allocate_ui_with_layout(
             egui::vec2(width, theme::ROW_HEIGHT),
             egui::Layout::left_to_right(egui::Align::Center),
@@ -32,6 +43,10 @@ pub fn line<T>(ui: &mut Ui, label: &str, help: &str, add: impl FnOnce(&mut Ui, f
         add(ui, ui.available_width())
     });
     row.inner
+}
+
+fn text_width(ui: &Ui, text: &str) -> f32 {
+    super::text::width(ui.painter(), text, &egui::FontId::proportional(theme::BODY_SIZE))
 }
 
 /// The value of a bool pin that has no wire.
@@ -137,6 +152,12 @@ impl<'a> Form<'a> {
                     None => drop(ui.weak("not set")),
                 }
             }),
+            Access::Choice(choice) => {
+                let wanted = text_width(ui, choice.labels()[choice.chosen()]) + DROPDOWN_MARGINS;
+                let add =
+                    |ui: &mut Ui, width| self.value(ui, cx, field, &label, width, Access::Choice(choice));
+                line_for(ui, &shown, field.help(), wanted, add)
+            }
             mut access => line(ui, &shown, field.help(), |ui, width| {
                 let truth = unwired_truth(&mut access);
                 self.value(ui, cx, field, &label, width, access);

@@ -246,8 +246,6 @@ pub fn allocate_row(ui: &mut Ui, role: &str, name: &str, selected: bool) -> (Rec
 pub struct ListRow<'a> {
     pub icon: Icon,
     pub text: &'a str,
-    /// What the texts of its list start with, which is dropped from one that does not fit.
-    pub prefix: &'a str,
     /// Small text at the right.
     pub detail: &'a str,
     pub selected: bool,
@@ -258,10 +256,15 @@ pub struct ListRow<'a> {
 
 impl<'a> ListRow<'a> {
     pub fn new(role: &'a str, icon: Icon, text: &'a str) -> Self {
-        Self { icon, text, prefix: "", detail: "", selected: false, color: theme::colors().text, role }
+        Self { icon, text, detail: "", selected: false, color: theme::colors().text, role }
     }
 
     pub fn show(self, ui: &mut Ui) -> Response {
+        self.show_among(ui, Vec::<&str>::new)
+    }
+
+    /// A text that does not fit keeps the words that tell it from the `names` of its list.
+    pub fn show_among<T: AsRef<str>>(self, ui: &mut Ui, names: impl FnOnce() -> Vec<T>) -> Response {
         let (area, response) = allocate_row(ui, self.role, self.text, self.selected);
         if !ui.is_rect_visible(area) {
             return response;
@@ -291,13 +294,7 @@ impl<'a> ListRow<'a> {
         let left = area.left() + 24.0;
         let font = FontId::proportional(theme::BODY_SIZE);
         let room = detail.left() - left - 4.0;
-        let fits = text::width(painter, self.text, &font) <= room;
-        let shown = text::fitted(
-            painter,
-            if fits { self.text } else { text::without(self.text, self.prefix) },
-            &font,
-            room,
-        );
+        let shown = text::fitted_among(painter, (self.text, names), &font, room);
         painter.text(egui::pos2(left, area.center().y), Align2::LEFT_CENTER, &shown, font, self.color);
         if shown == self.text { response } else { response.on_hover_text(self.text) }
     }

@@ -1,6 +1,7 @@
-//! Text that is too long for its place: it loses the prefix that its list shares, and then its middle.
+//! Text that is too long for its place: it loses the words that its list shares, and then its middle.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use eframe::egui::{self, Color32, FontId, Painter, Response, RichText, Ui};
@@ -11,6 +12,8 @@ use crate::theme;
 /// What ends a namespace, as in `mixamorig:Hips` and `Armature|Walk`.
 const NAMESPACE_ENDS: [char; 2] = [':', '|'];
 const WORD_ENDS: [char; 4] = ['_', '-', '.', '/'];
+/// How many names on each side of it a name in a long list is told apart from.
+const NEIGHBOURS: usize = 32;
 
 /// The prefix that the names of a list share, if they differ without it.
 ///
@@ -88,6 +91,55 @@ fn shorten(text: &str, fits: impl Fn(&str) -> bool) -> Cow<'_, str> {
     keeping(counts.partition_point(|&kept| fits(&keeping(kept)))).into()
 }
 
+/// The part of a list that can be seen together with its entry `index`.
+pub fn around<T>(list: &[T], index: usize) -> &[T] {
+    &list[index.saturating_sub(NEIGHBOURS).min(list.len())..list.len().min(index + NEIGHBOURS + 1)]
+}
+
+/// As much of `name` as `fits`. It first loses the words that most of `names` have too, but none that tells it from
+/// one of them.
+fn shorten_among<T: AsRef<str>>(name: &str, names: &[T], fits: impl Fn(&str) -> bool) -> String {
+    let is_break = |letter| NAMESPACE_ENDS.contains(&letter) || WORD_ENDS.contains(&letter);
+    let words: Vec<&str> = name.split_inclusive(is_break).collect();
+    if !(2..u64::BITS as usize).contains(&words.len()) {
+        return shorten(name, fits).into_owned();
+    }
+    // A set of words has a bit for each word of the name.
+    let has = |set: u64, word: usize| set & (1 << word) != 0;
+    let bare: Vec<&str> = words.iter().map(|word| word.trim_end_matches(is_break)).collect();
+    let shared_with = |other: &str| -> u64 {
+        let shared = (0..bare.len()).filter(|&word| other.split(is_break).any(|it| it == bare[word]));
+        shared.map(|word| 1 << word).sum()
+    };
+    let spelt = |kept: u64| -> String {
+        let part = |word: usize| match has(kept, word) {
+            true if has(kept, word + 1) => words[word],
+            true => bare[word],
+            false if word == 0 || has(kept, word - 1) => "…",
+            false => "",
+        };
+        (0..words.len()).map(part).collect()
+    };
+    let others: Vec<u64> = names.iter().map(T::as_ref).filter(|it| *it != name).map(shared_with).collect();
+    let sharers = |word: usize| others.iter().filter(|&&other| has(other, word)).count();
+    let mut droppable: Vec<usize> = (0..words.len()).filter(|&word| sharers(word) > 0).collect();
+    droppable.sort_by_cached_key(|&word| Reverse(sharers(word)));
+
+    let all = (1 << words.len()) - 1;
+    let mut kept = all;
+    for word in droppable {
+        let rest = kept & !(1 << word);
+        // No choice of words tells it from a name that has them all.
+        if rest != 0 && others.iter().all(|&other| other == all || other & rest != rest) {
+            kept = rest;
+            if fits(&spelt(kept)) {
+                return spelt(kept);
+            }
+        }
+    }
+    shorten(spelt(kept).trim_matches('…'), fits).into_owned()
+}
+
 pub fn width(painter: &Painter, text: &str, font: &FontId) -> f32 {
     painter.layout_no_wrap(text.to_owned(), font.clone(), Color32::PLACEHOLDER).size().x
 }
@@ -97,7 +149,18 @@ pub fn fitted<'a>(painter: &Painter, text: &'a str, font: &FontId, room: f32) ->
     shorten(text, |text| width(painter, text, font) <= room)
 }
 
-/// The same in the font of labels and buttons.
+/// The same for one of a list of `names`, which keeps the words that tell it from the others.
+pub fn fitted_among<'a, T: AsRef<str>>(
+    painter: &Painter,
+    (text, names): (&'a str, impl FnOnce() -> Vec<T>),
+    font: &FontId,
+    room: f32,
+) -> Cow<'a, str> {
+    let fits = |text: &str| width(painter, text, font) <= room;
+    if fits(text) { text.into() } else { shorten_among(text, &names(), fits).into() }
+}
+
+/// As much of `text` as fits in `room`, in the font of labels and buttons.
 pub fn fitted_in<'a>(ui: &Ui, text: &'a str, room: f32) -> Cow<'a, str> {
     fitted(ui.painter(), text, &FontId::proportional(theme::BODY_SIZE), room)
 }
@@ -125,6 +188,22 @@ mod tests {
         assert_eq!(within(9, "mixamorig:LeftHandIndex1"), "Left…dex1");
         assert_eq!(within(4, "走る跳ぶ歩く"), "走…歩く");
         assert_eq!([within(0, "walk"), within(0, "")], ["…", ""]);
+    }
+
+    #[test]
+    fn a_long_name_in_a_list_keeps_the_words_that_tell_it_from_the_others() {
+        let within = |most: usize, names: &[&str]| -> Vec<String> {
+            names.iter().map(|name| shorten_among(name, names, |text| text.chars().count() <= most)).collect()
+        };
+        assert_eq!(within(9, &["gun_aim_up_add", "gun_aim_down_add"]), ["…up_add", "…down_add"]);
+        assert_eq!(within(6, &["gun_aim_up_add", "gun_aim_down_add"]), ["…up…", "…down…"]);
+        let attacks = ["1H_melee_attack_chop", "2H_melee_attack_chop", "1H_melee_attack_stab"];
+        assert_eq!(within(7, &attacks), ["1H…chop", "2H…chop", "1H…stab"]);
+        assert_eq!(within(7, &["gun_aim_up", "gun_aim_up_add"]), ["…aim_up", "…up_add"]);
+        assert_eq!(
+            within(5, &["walk_ahead", "走る_跳ぶ歩く", "______", ""]),
+            ["wa…ad", "走る…歩く", "…____", ""]
+        );
     }
 
     #[test]

@@ -22,6 +22,9 @@ pub const ROW: f32 = 22.0;
 /// The space under a node's last row.
 pub(crate) const FOOT: f32 = 5.0;
 
+/// The room of a canvas in a window of 1600 by 900. Positions that are not stored must not depend on the real window.
+const USUAL_VIEW: Vec2 = Vec2::new(760.0, 470.0);
+
 /// A box on a canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
@@ -152,10 +155,10 @@ pub fn frames(document: &Document, scope: &Scope) -> Frames {
     if frames.len() == all.len() {
         return frames;
     }
-    let fresh = tidy(document, scope);
     if frames.is_empty() {
-        return fresh;
+        return tidy_for(document, scope, Some(USUAL_VIEW));
     }
+    let fresh = tidy(document, scope);
     let mut missing: Vec<(&Spot, Frame)> = fresh
         .iter()
         .filter(|(spot, _)| !frames.contains_key(spot))

@@ -3,6 +3,9 @@
 use crate::reflect::{Access, FieldInfo, List, PinType, Record, Socket, walk};
 use crate::{Document, Scope, Spot};
 
+/// The most letters of a choice that a node of the usual width has room for.
+const LONGEST_CHOICE: usize = 16;
+
 /// One line of a node.
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -46,6 +49,8 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
         pins += usize::from(matches!(access, Access::Pin(_)));
         let applies = field.hint.only_in.is_none_or(|only| Some(only) == item.scope.part());
         let own_name = if let Access::Pin(pin) = &access { pin.name().map(str::to_owned) } else { None };
+        let is_long_choice =
+            matches!(&access, Access::Choice(it) if it.labels()[it.chosen()].len() > LONGEST_CHOICE);
         let (socket, edits) = match access {
             Access::Text(name) if field.hint.names_row => return row_name = Some(name.clone()),
             Access::Pin(input) if field.hint.inside == inside => (
@@ -70,7 +75,7 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
                 .as_ref()
                 .and_then(|socket| document.pin(socket))
                 .is_some_and(|pin| pin.takes == PinType::Vector);
-            let widget = if vector && edits { Widget::Wide } else { Widget::Plain };
+            let widget = if (vector && edits) || is_long_choice { Widget::Wide } else { Widget::Plain };
             rows.push(Row { label, field, socket, fields: Vec::new(), widget });
         }
         list_row = in_list;

@@ -106,8 +106,8 @@ impl Browser {
             }
             widgets::even_rows(ui, &listing.rows, |ui, row| match *row {
                 Row::Heading { .. } => self.heading(ui, cx, &listing, row, &mut outcome),
-                Row::Clip { entry, depth, prefix } => {
-                    self.clip(ui, cx, (&table, &listing), (entry, depth, prefix), &mut outcome)
+                Row::Clip { entry, depth, place } => {
+                    self.clip(ui, cx, (&table, &listing), (entry, depth, place), &mut outcome)
                 }
             });
             // The field stands apart from its row, so that it keeps the keyboard while that is out of sight.
@@ -206,12 +206,14 @@ impl Browser {
         ui: &mut Ui,
         cx: &mut Context<'_>,
         (table, listing): (&Table<'_>, &Listing),
-        (index, depth, prefix): (usize, u8, usize),
+        (index, depth, place): (usize, u8, usize),
         outcome: &mut Outcome,
     ) {
         let entry = &self.catalogue.entries[index];
         let is_selected = table.selected.contains(entry.name.as_str());
-        let response = table.row(ui, entry, depth, prefix);
+        let near = widgets::text::around(&listing.clips, place);
+        let neighbours = || near.iter().map(|&other| self.catalogue.entries[other].name.as_str()).collect();
+        let response = table.row(ui, entry, depth, neighbours);
         if response.drag_started() {
             let is_one_of_several = is_selected && table.selected.len() > 1;
             let dragged = if is_one_of_several {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use limber_document::markup::Additive;
 
 use super::catalogue::{Catalogue, Entry, Fact, Group};
-use crate::widgets::{self, text};
+use crate::widgets;
 
 /// Below these a clip counts as standing, in metres a second, and as going straight, in degrees.
 const SLOWEST: f32 = 0.05;
@@ -151,8 +151,8 @@ fn folder_of(group: &Group) -> Option<Group> {
 pub enum Row {
     /// Its members are a range of [`Listing::clips`].
     Heading { group: Group, depth: u8, is_folded: bool, members: Range<usize> },
-    /// `prefix` is the length of what its name shares with the others of its group.
-    Clip { entry: usize, depth: u8, prefix: usize },
+    /// `place` is its index among the listed clips.
+    Clip { entry: usize, depth: u8, place: usize },
 }
 
 #[derive(Default)]
@@ -205,14 +205,9 @@ impl Listing {
                 listing.rows.push(heading(group, 1));
             }
             if !is_hidden(outer) && !is_hidden(group) {
-                let names: Vec<&str> = members.iter().map(|&entry| entries[entry].name.as_str()).collect();
-                let (shared, depth) =
-                    (text::shared_prefix(&names), u8::from(has_headings) + u8::from(folder.is_some()));
-                listing.rows.extend(members.iter().zip(&names).map(|(&entry, name)| Row::Clip {
-                    entry,
-                    depth,
-                    prefix: name.len() - text::without(name, shared).len(),
-                }));
+                let depth = u8::from(has_headings) + u8::from(folder.is_some());
+                let places = members.iter().zip(listing.clips.len()..);
+                listing.rows.extend(places.map(|(&entry, place)| Row::Clip { entry, depth, place }));
             }
             listing.clips.extend(members);
         }

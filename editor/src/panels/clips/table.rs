@@ -119,8 +119,14 @@ impl<'a> Table<'a> {
         ui.add_space(-ui.spacing().item_spacing.y);
     }
 
-    /// `prefix` is the length of the part of the name that goes first if there is no room.
-    pub fn row(&self, ui: &mut Ui, entry: &Entry, depth: u8, prefix: usize) -> Response {
+    /// A name that does not fit is still told from those of its `neighbours`.
+    pub fn row<'n>(
+        &self,
+        ui: &mut Ui,
+        entry: &Entry,
+        depth: u8,
+        neighbours: impl FnOnce() -> Vec<&'n str>,
+    ) -> Response {
         let is_selected = self.selected.contains(entry.name.as_str());
         let (area, response) = allocate_row(ui, "Clip", &entry.name, is_selected);
         ui.accesskit_node_builder(response.id, |node| node.set_description(description(entry)));
@@ -129,8 +135,10 @@ impl<'a> Table<'a> {
         }
         let (name, cells) = self.cells(area);
         let name = name.with_min_x(name.left() + name_indent(depth));
-        let shows_whole_name = paint(ui, &response, entry, (name, prefix), &cells, is_selected);
-        if shows_whole_name { response } else { response.on_hover_text(&entry.name) }
+        let font = FontId::proportional(theme::BODY_SIZE);
+        let shown = text::fitted_among(ui.painter(), (&entry.name, neighbours), &font, name.width());
+        paint(ui, &response, entry, (name, &shown), &cells, is_selected);
+        if shown == entry.name { response } else { response.on_hover_text(&entry.name) }
     }
 }
 
@@ -208,15 +216,14 @@ fn description(entry: &Entry) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-/// Returns whether the whole name is shown. `prefix` is the length of the part that goes first.
 fn paint(
     ui: &Ui,
     row: &Response,
     entry: &Entry,
-    (name, prefix): (Rect, usize),
+    (name, shown): (Rect, &str),
     cells: &[(Column, Rect)],
     is_selected: bool,
-) -> bool {
+) {
     let (painter, colors, font) = (ui.painter(), theme::colors(), FontId::proportional(theme::BODY_SIZE));
     if is_selected || row.hovered() {
         painter.rect_filled(row.rect, 3.0, if is_selected { colors.selected_fill } else { colors.raised });
@@ -225,18 +232,9 @@ fn paint(
     let icon = if entry.length == Some(0.0) { Icon::Pose } else { Icon::Clip };
     let square = Rect::from_center_size(pos2(name.left() - 12.0, name.center().y), Vec2::splat(14.0));
     icons::paint(painter, icon, square, color.gamma_multiply(0.8));
-    let fits = text::width(painter, &entry.name, &font) <= name.width();
-    let rest = if fits || prefix == 0 { entry.name.clone() } else { format!("…{}", &entry.name[prefix..]) };
-    painter.text(
-        name.left_center(),
-        Align2::LEFT_CENTER,
-        text::fitted(painter, &rest, &font, name.width()),
-        font,
-        color,
-    );
+    painter.text(name.left_center(), Align2::LEFT_CENTER, shown, font, color);
     let color = if is_selected { colors.text } else { colors.weak };
     for &(column, cell) in cells {
         painter.text(cell.right_center(), Align2::RIGHT_CENTER, cell_text(column, entry), small(), color);
     }
-    fits
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use eframe::egui::{Key, Modifiers, Rect, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
+use limber_document::arrange;
 
 use super::driver::Editor;
 use super::steps::GRAPH;
@@ -18,8 +19,8 @@ fn on_graph(content: &str) -> Editor {
     editor
 }
 
-/// A tidied machine that starts in `Idle`. Each conduit, such as `Idle Walk`, waits for a bool of its own.
-fn tidied(ways: &[&str]) -> Editor {
+/// A machine with no stored positions that starts in `Idle`. Each conduit, such as `Idle Walk`, waits for a bool of its own.
+fn unplaced(ways: &[&str]) -> Editor {
     let states: std::collections::BTreeSet<&str> = ways.iter().flat_map(|way| way.split(' ')).collect();
     let [mut parameters, mut items, mut logic] = [const { String::new() }; 3];
     states.iter().for_each(|state| write!(items, r#""{state}": State(name: "{state}"),"#).unwrap());
@@ -32,19 +33,30 @@ fn tidied(ways: &[&str]) -> Editor {
         )
         .unwrap();
     }
-    let mut editor = on_graph(&format!(
+    on_graph(&format!(
         r#"pose: "m", parameters: {{{parameters}}},
         graphs: {{"root/pose": {{"m": StateMachine(entry: "Idle")}}, "m/states": {{{items}}}, {logic}}}"#
-    ));
+    ))
+}
+
+fn tidied(ways: &[&str]) -> Editor {
+    let mut editor = unplaced(ways);
     editor.hover(GRAPH);
     editor.press_with(Modifiers::COMMAND, Key::L);
     editor.leave();
-    for state in states.iter().map(|state| editor.rect(&format!("State {state}"))) {
+    assert_readable(&editor, ways);
+    editor
+}
+
+#[track_caller]
+fn assert_readable(editor: &Editor, ways: &[&str]) {
+    for state in
+        ways.iter().flat_map(|way| way.split(' ')).map(|state| editor.rect(&format!("State {state}")))
+    {
         // A state is 50 high at full size.
         assert!(editor.rect(GRAPH).contains_rect(state) && state.height() >= 0.7 * 50.0, "{state}");
     }
     (0..ways.len()).for_each(|n| _ = editor.rect(&format!("When condition_{n}")));
-    editor
 }
 
 #[track_caller]
@@ -59,6 +71,22 @@ fn tidy_wraps_a_long_chain_into_rows() {
     let states = ["Idle", "J", "H", "G", "F", "E", "D", "C", "B", "A"];
     let ways: Vec<String> = states.windows(2).map(|pair| pair.join(" ")).collect();
     assert_reading_order(&tidied(&Vec::from_iter(ways.iter().map(String::as_str))), &states);
+}
+
+#[test]
+fn a_long_chain_with_no_stored_positions_opens_in_rows_and_stays_put_when_it_is_joined() {
+    let states = ["Idle", "J", "H", "G", "F", "E", "D", "C", "B", "A"];
+    let ways: Vec<String> = states.windows(2).map(|pair| pair.join(" ")).collect();
+    let ways = Vec::from_iter(ways.iter().map(String::as_str));
+    let mut editor = unplaced(&ways);
+    assert_readable(&editor, &ways);
+    assert_reading_order(&editor, &states);
+    assert!(!editor.is_modified());
+    let canvas = editor.document().item(&editor.key("A")).unwrap().scope.clone();
+    let before = arrange::frames(editor.document(), &canvas);
+    editor.join("State H", "State A");
+    assert!(editor.is_modified());
+    assert_eq!(arrange::frames(editor.document(), &canvas), before);
 }
 
 #[test]
@@ -162,4 +190,81 @@ fn a_long_problem_wraps_inside_its_panel() {
             "{rows:?}"
         );
     }
+}
+
+#[test]
+fn an_open_list_of_slots_drops_their_prefix_although_it_also_lists_clips() {
+    let slots: String = (0..8).map(|n| format!(r#""s{n}": Slot(name: "{PREFIX}Take{n}"),"#)).collect();
+    let mut editor = on_graph(&format!(
+        r#"pose: "n", slots: {{{slots}}}, graphs: {{"root/pose": {{"n": Clip(slot: "s0")}}}}"#
+    ));
+    editor.click(format!("{PREFIX}Take0: Slot"));
+    assert!(editor.shows("Clip: walk"));
+    assert!(editor.draws("Take1", editor.rect(&format!("{PREFIX}Take1"))));
+}
+
+#[test]
+fn cut_names_keep_the_word_that_tells_them_apart_in_lists_and_on_canvases() {
+    // A cut in the middle would leave the same text of both.
+    let name = |word| format!("{PREFIX}{word}_with_a_heavy_shield_additive");
+    let [up, down] = ["Up", "Down"].map(name);
+    let mut editor = on_graph(&format!(
+        r#"pose: "b", slots: {{"u": Slot(name: "{up}"), "d": Slot(name: "{down}")}}, graphs: {{
+        "root/pose": {{"b": Crossfade(), "nu": Clip(slot: "u"), "nd": Clip(slot: "d"), "m": StateMachine(entry: "su")}},
+        "m/states": {{"su": State(name: "{up}"), "sd": State(name: "{down}")}}}}"#
+    ));
+    let assert_told_apart = |editor: &Editor, role: &str| {
+        for word in ["Up", "Down"] {
+            let area = editor.rect(&format!("{role} {}", name(word)));
+            let texts = editor.drawn_texts().into_iter().filter(|it| area.contains(it.1.center()));
+            let texts: Vec<String> = texts.map(|it| it.0).collect();
+            assert!(texts.iter().any(|it| it.contains('…') && it.contains(word)), "{role}: {texts:?}");
+        }
+    };
+    editor.click("Datasets tab");
+    ["Slot", "Node", "Outline"].into_iter().for_each(|role| assert_told_apart(&editor, role));
+    editor.click(format!("Outline {up}"));
+    assert_told_apart(&editor, "State");
+
+    editor.click("Clips tab");
+    for (clip, name) in [("walk", &up), ("jog", &down)] {
+        editor.choose_clips(&[clip]);
+        editor.rename(name);
+        if editor.shows("Only here") {
+            editor.click("Only here");
+        }
+    }
+    editor.fill("Find a clip", "Mocap");
+    assert_told_apart(&editor, "Clip");
+}
+
+#[test]
+fn the_names_of_settings_and_choices_are_whole_on_a_laptop() {
+    let mut editor = on_graph(
+        r#"pose: "b", graphs: {"root/pose": {"b": LayerBlend(layers: ["l"]), "l": Layer(mode: ModelAdditive)}}"#,
+    );
+    editor.resize(1366.0, 768.0);
+    assert!(editor.draws("Additive in model space", editor.rect(GRAPH)), "{:?}", editor.drawn_texts());
+    editor.click(("Node Layer", 0.5, 0.1));
+    assert!(editor.draws("Additive in model space", editor.rect("Mode")), "{:?}", editor.drawn_texts());
+    editor.click("Scene tab");
+    editor.choose("Driver", "Keyboard");
+    editor.hover("Find parameters");
+    assert!(editor.draws("Find parameters", Rect::EVERYTHING));
+}
+
+#[test]
+fn a_node_that_is_dropped_on_a_wire_of_a_wide_graph_still_shows_its_pins_names() {
+    let chain: String = (0..5).map(|n| format!(r#""n{n}": SpeedScale(pose: "n{}"),"#, n + 1)).collect();
+    let mut editor =
+        on_graph(&format!(r#"pose: "n0", graphs: {{"root/pose": {{{chain} "n5": LayerBlend()}}}}"#));
+    editor.resize(1760.0, 900.0);
+    editor.add((GRAPH, 0.6, 0.8), "look-at");
+    assert!(editor.draws("Target", editor.rect(GRAPH)), "the graph starts out readable");
+    let wire = editor.rect("Result: Pose pin").center() - vec2(14.0, 6.0);
+    editor.drag(("Node Look-at", 0.5, 0.5), wire);
+    editor.leave();
+    assert!(editor.text().contains(r#"LookAt(pose: "n0""#), "{}", editor.text());
+    assert!(editor.draws("Target", editor.rect(GRAPH)));
+    assert!(editor.rect(GRAPH).contains_rect(editor.rect("Node Result")));
 }
