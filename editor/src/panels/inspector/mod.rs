@@ -125,6 +125,8 @@ pub(super) fn heading(ui: &mut Ui, icon: Icon, title: &str, kind: &str, help: &s
 }
 
 fn heading_with(ui: &mut Ui, icon: Icon, title: &str, kind: &str, help: &str, buttons: impl FnOnce(&mut Ui)) {
+    let name = RichText::new(title).color(theme::colors().strong);
+    let mut fits = true;
     let row = ui.horizontal(|ui| {
         widgets::icon(ui, icon, theme::colors().text);
         widgets::at_right(ui, |ui| {
@@ -132,11 +134,19 @@ fn heading_with(ui: &mut Ui, icon: Icon, title: &str, kind: &str, help: &str, bu
             if kind != title {
                 ui.weak(kind);
             }
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(title).color(theme::colors().strong)).truncate());
-            });
+            fits = widgets::text::fitted_in(ui, title, ui.available_width()) == title;
+            if fits {
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.label(name.clone()));
+            }
         });
     });
+    // This is where a name that is cut everywhere else can be read whole.
+    if fits {
+        // The fields below keep their IDs, and so the keyboard, when a name outgrows the row as it is typed.
+        ui.skip_ahead_auto_ids(1);
+    } else {
+        ui.add(egui::Label::new(name).wrap());
+    }
     row.response.on_hover_text(help);
     ui.separator();
 }
@@ -216,10 +226,12 @@ fn uses(ui: &mut Ui, cx: &mut Context<'_>, key: &Key) {
     if !users.is_empty() {
         ui.weak("Used by");
     }
-    for user in users.iter().take(MAX_USES) {
+    let path = |user: &&Key| cx.document.path(cx.document.served_by(user));
+    let paths: Vec<String> = users.iter().take(MAX_USES).map(path).collect();
+    for (user, path) in users.iter().zip(&paths) {
         let served = cx.document.served_by(user);
         let icon = cx.document.item(served).map_or(Icon::State, |item| item.kind.info().icon);
-        if ListRow::new("Use", icon, &cx.document.path(served)).show(ui).clicked() {
+        if ListRow::new("Use", icon, path).show_among(ui, || paths.iter().collect()).clicked() {
             cx.act(Action::Reveal((*user).clone()));
         }
     }

@@ -271,14 +271,11 @@ fn label(ui: &mut Ui, document: &Document, key: &Key, selected: bool) -> egui::R
         3.5,
         document.output(key).map_or(theme::colors().weak, theme::pin),
     );
-    let text = egui::WidgetText::from(document.title(key));
-    let galley =
-        text.into_galley(ui, Some(egui::TextWrapMode::Truncate), size.x - 15.0, egui::TextStyle::Body);
-    ui.painter().galley(
-        area.left_center() + vec2(14.0, -galley.size().y / 2.0),
-        galley,
-        theme::colors().text,
-    );
+    let (title, font) = (document.title(key), egui::FontId::proportional(theme::BODY_SIZE));
+    let names = || document.children(&Scope::Parameters).filter_map(|(key, _)| document.name(key)).collect();
+    let shown = widgets::text::fitted_among(ui.painter(), (&title, names), &font, size.x - 15.0);
+    let at = area.left_center() + vec2(14.0, 0.0);
+    ui.painter().text(at, egui::Align2::LEFT_CENTER, shown, font, theme::colors().text);
     response
 }
 

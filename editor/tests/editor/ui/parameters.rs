@@ -40,3 +40,12 @@ fn a_new_parameter_is_brought_into_sight() {
         assert!(row.bottom() <= 768.0, "{row}");
     }
 }
+
+#[test]
+fn a_name_is_typed_on_after_it_has_outgrown_the_inspector_s_heading() {
+    let mut editor = Editor::on_mannequin();
+    editor.choose("Add parameter", "Float");
+    (0..20).for_each(|_| editor.type_text("long_"));
+    editor.enter("name");
+    assert!(editor.shows(&format!("Parameter {}name", "long_".repeat(20))));
+}

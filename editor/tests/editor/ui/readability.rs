@@ -209,7 +209,8 @@ fn cut_names_keep_the_word_that_tells_them_apart_in_lists_and_on_canvases() {
     let name = |word| format!("{PREFIX}{word}_with_a_heavy_shield_additive");
     let [up, down] = ["Up", "Down"].map(name);
     let mut editor = on_graph(&format!(
-        r#"pose: "b", slots: {{"u": Slot(name: "{up}"), "d": Slot(name: "{down}")}}, graphs: {{
+        r#"pose: "b", parameters: {{"pu": Bool(name: "{up}"), "pd": Bool(name: "{down}")}},
+        slots: {{"u": Slot(name: "{up}"), "d": Slot(name: "{down}")}}, graphs: {{
         "root/pose": {{"b": Crossfade(), "nu": Clip(slot: "u"), "nd": Clip(slot: "d"), "m": StateMachine(entry: "su")}},
         "m/states": {{"su": State(name: "{up}"), "sd": State(name: "{down}")}}}}"#
     ));
@@ -222,9 +223,10 @@ fn cut_names_keep_the_word_that_tells_them_apart_in_lists_and_on_canvases() {
         }
     };
     editor.click("Datasets tab");
-    ["Slot", "Node", "Outline"].into_iter().for_each(|role| assert_told_apart(&editor, role));
+    ["Slot", "Node", "Outline", "Parameter"].into_iter().for_each(|role| assert_told_apart(&editor, role));
     editor.click(format!("Outline {up}"));
     assert_told_apart(&editor, "State");
+    assert!(editor.rect(&up).height() > 2.0 * 12.0, "the inspector's heading wraps");
 
     editor.click("Clips tab");
     for (clip, name) in [("walk", &up), ("jog", &down)] {
