@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Rig;
+use super::bisect::bisect;
 use super::orientation::Orientation;
 use super::rotation::about;
 use super::two_bone::Limb;
@@ -138,12 +139,7 @@ impl Span {
         if self.drop_for(shift) <= drop {
             return 1.0;
         }
-        let (mut low, mut high) = (0.0f32, 1.0);
-        for _ in 0..SEARCH_STEPS {
-            let middle = low.midpoint(high);
-            *(if self.drop_for(shift * middle) <= drop { &mut low } else { &mut high }) = middle;
-        }
-        low
+        bisect(0.0..1.0, SEARCH_STEPS, |share| self.drop_for(shift * share) <= drop)
     }
 }
 

@@ -3,6 +3,7 @@
 //! They keep no state, so each has to be continuous in its target to be free of flips. Directions that
 //! belong to a joint are stored in that joint's frame, which makes a solver independent of a rig's axes.
 
+mod bisect;
 mod carry;
 mod chain;
 mod feet;

@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::Rig;
+use super::bisect::bisect;
 use super::orientation::Orientation;
 use super::rotation::{about, angle_between, arc, atan2, ramp, sin_cos, unit, unscaled_arc};
 
@@ -205,16 +206,7 @@ fn search_bend(span_at: impl Fn(f32) -> f32, distance: f32, most: f32) -> f32 {
             high -= third;
         }
     }
-    high = most;
-    for _ in 0..SEARCH_STEPS {
-        let middle = low.midpoint(high);
-        if span_at(middle) > distance {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    low
+    bisect(low..most, SEARCH_STEPS, |bend| span_at(bend) > distance)
 }
 
 /// The turn about `aim` that takes the elbow from pointing along `elbow` to the pole's side. A pole in line
