@@ -21,7 +21,7 @@ pub(crate) fn subtree_ends(parents: &[u16]) -> Vec<u16> {
     ends
 }
 
-/// Each joint with its parent, a level at a time. The joints of one level do not wait for each other's matrices.
+/// Each joint that has a parent, with that, a level at a time. The joints of one level do not wait for each other's matrices.
 pub(crate) fn by_depth(parents: &[u16]) -> Vec<[u16; 2]> {
     let mut levels: Vec<Vec<[u16; 2]>> = Vec::new();
     let mut depths: Vec<usize> = Vec::with_capacity(parents.len());
@@ -31,7 +31,7 @@ pub(crate) fn by_depth(parents: &[u16]) -> Vec<[u16; 2]> {
         levels.resize(levels.len().max(depth + 1), Vec::new());
         levels[depth].push([joint, parent]);
     }
-    levels.concat()
+    levels.into_iter().skip(1).flatten().collect()
 }
 
 /// The tree of holders, numbered depth first, so that a joint's range has the numbers of all that it holds.

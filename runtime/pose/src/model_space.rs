@@ -1,6 +1,6 @@
 //! Work that follows the hierarchy: from each joint's parent's space to the character's.
 
-use glam::{Affine3A, Mat4};
+use glam::{Affine3A, BVec4A, Mat4, Vec4};
 
 use crate::block::{Block, LANES, SCALE, TRANSLATION};
 use crate::simd::{DEGENERATE, Kernel, Lanes, Matrices, Quaternions};
@@ -23,7 +23,12 @@ impl Pose {
         self.assert_fits(skeleton);
         assert!(out.len() >= self.len(), "{} matrices cannot hold {} joints", out.len(), self.len());
         let out = &mut out[..self.len()];
-        backend.run(ModelMatrices { blocks: self.blocks(), order: skeleton.by_depth(), out });
+        backend.run(ModelMatrices {
+            blocks: self.blocks(),
+            roots: skeleton.roots(),
+            order: skeleton.by_depth(),
+            out,
+        });
     }
 
     /// One joint's transform in the character's space. It walks the joint's ancestors, so
@@ -128,6 +133,7 @@ impl Pose {
 
 struct ModelMatrices<'a> {
     blocks: &'a [Block],
+    roots: &'a [u16],
     order: &'a [[u16; 2]],
     out: &'a mut [Mat4],
 }
@@ -135,7 +141,7 @@ struct ModelMatrices<'a> {
 impl Kernel for ModelMatrices<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Self { blocks, order, out } = self;
+        let Self { blocks, roots, order, out } = self;
         let (whole, rest) = out.as_chunks_mut::<LANES>();
         for (block, out) in blocks.iter().zip(&mut *whole) {
             write_local_matrices::<L>(block, out);
@@ -143,9 +149,20 @@ impl Kernel for ModelMatrices<'_> {
         if let Some(block) = blocks.get(whole.len()) {
             write_local_matrices::<L>(block, rest);
         }
+        // A flat rig, such as Rigify's face, is mostly roots. They lack only their last row.
+        for &root in roots {
+            let matrix = &mut out[usize::from(root)];
+            let column =
+                |axis: Vec4, last: Vec4| Vec4::select(BVec4A::new(true, true, true, false), axis, last);
+            *matrix = Mat4::from_cols(
+                column(matrix.x_axis, Vec4::ZERO),
+                column(matrix.y_axis, Vec4::ZERO),
+                column(matrix.z_axis, Vec4::ZERO),
+                column(matrix.w_axis, Vec4::W),
+            );
+        }
         for &[joint, parent] in order {
-            let parent = out.get(usize::from(parent)).unwrap_or(&Mat4::IDENTITY);
-            out[usize::from(joint)] = L::compose(parent, &out[usize::from(joint)]);
+            out[usize::from(joint)] = L::compose(&out[usize::from(parent)], &out[usize::from(joint)]);
         }
     }
 }

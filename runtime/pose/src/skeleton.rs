@@ -17,6 +17,7 @@ const NO_PARENT: u16 = u16::MAX;
 pub struct Skeleton {
     names: Vec<String>,
     parents: Vec<u16>,
+    roots: Vec<u16>,
     by_depth: Vec<[u16; 2]>,
     ends: Vec<u16>,
     rest_pose: Pose,
@@ -61,6 +62,7 @@ impl Skeleton {
         let (rest_pose, carriers) = (rest.into_iter().collect(), Vec::new());
         let skeleton = Self {
             names,
+            roots: (0..).zip(&parents).filter(|it| *it.1 == NO_PARENT).map(|it| it.0).collect(),
             by_depth: by_depth(&parents),
             parents,
             ends,
@@ -170,7 +172,11 @@ impl Skeleton {
         &self.rest_pose
     }
 
-    /// Each joint with its parent, from the roots down. A root's parent is beyond the last joint.
+    pub(crate) fn roots(&self) -> &[u16] {
+        &self.roots
+    }
+
+    /// The other joints, each with its parent, from the roots down.
     pub(crate) fn by_depth(&self) -> &[[u16; 2]] {
         &self.by_depth
     }
