@@ -31,6 +31,7 @@ mod hierarchy;
 pub mod ik;
 pub mod matching;
 mod model_space;
+pub mod portable;
 mod pose;
 mod simd;
 mod skeleton;

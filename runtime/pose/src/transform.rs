@@ -5,6 +5,7 @@ use std::ops::Mul;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::error::in_range;
+use crate::portable;
 use crate::simd::Quaternions;
 
 /// What counts as zero in a rotation, a translation and a scale.
@@ -81,7 +82,7 @@ impl Mul for Transform {
 
     fn mul(self, child: Self) -> Self {
         Self {
-            translation: self.translation + self.rotation * (self.scale * child.translation),
+            translation: self.translation + portable::rotate(self.rotation, self.scale * child.translation),
             rotation: self.rotation * child.rotation,
             scale: self.scale * child.scale,
         }

@@ -5,6 +5,7 @@ use limber_format::program::PoseIx;
 use limber_format::recording::Detail;
 use limber_format::{Placement, Plain};
 use limber_pose::ik::rotation_of;
+use limber_pose::portable;
 
 use crate::graph::Instance;
 use crate::nodes::{Ragdoll, RagdollGoal};
@@ -57,7 +58,7 @@ impl Instance {
         if self.ragdolls.live.is_empty() {
             return;
         }
-        let inward = self.character.world.inverse();
+        let inward = portable::inverse_affine(self.character.world);
         let turn = rotation_of(inward);
         for place in 0..self.frame.tasks.order.len() {
             let Some(Driven { path, node, goal }) = self.driven_at(place) else { continue };
@@ -149,7 +150,8 @@ impl Instance {
         let at = all.iter().position(|live| live.run == run).unwrap_or_else(|| {
             // The step is still to come, so the bodies start where the character was before it moved.
             let motion = self.frame.motion;
-            let moved = world.transform_vector3(motion.rotation().conjugate() * motion.translation());
+            let moved = world
+                .transform_vector3(portable::rotate(motion.rotation().conjugate(), motion.translation()));
             let velocity = Some(moved / dt).filter(|velocity| velocity.length() < 1e3).unwrap_or(Vec3::ZERO);
             for (start, target) in starts.iter_mut().zip(&*targets) {
                 *start = Placement { position: target.position - velocity * dt, ..*target };

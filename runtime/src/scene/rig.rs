@@ -4,6 +4,8 @@
 //! them, so those are taken out again. And its import scale multiplies lengths while an engine's meshes stay as the
 //! file has them, so here it becomes a scale on the topmost joints.
 
+use limber_pose::ik::unit;
+use limber_pose::portable;
 use limber_pose::{Pose, Transform};
 
 use super::matching::{ancestors, anchor, nodes_of, scenery};
@@ -151,8 +153,8 @@ fn import_scale(mut bones: Vec<BoneLength>, stored: f32) -> f32 {
 
 /// Exact for an even scale, which is all that Limber folds. What is scaled to nothing stays so.
 fn inverse(transform: Transform) -> Transform {
-    let (rotation, scale) = (transform.rotation.normalize().inverse(), transform.scale.recip());
-    let translation = rotation * -transform.translation * scale;
+    let (rotation, scale) = (unit(transform.rotation).inverse(), transform.scale.recip());
+    let translation = portable::rotate(rotation, -transform.translation) * scale;
     let is_finite = translation.is_finite() && rotation.is_finite() && scale.is_finite();
     if is_finite { Transform { translation, rotation, scale } } else { Transform::IDENTITY }
 }

@@ -9,6 +9,7 @@ use limber_format::program::PoseIx;
 use limber_format::recording::Detail;
 use limber_format::{Plain, Target};
 use limber_pose::ik::{Rig, rotation_of, unit};
+use limber_pose::portable;
 use limber_pose::springs::Workspace;
 use limber_pose::{Backend, Transform};
 
@@ -63,7 +64,7 @@ impl TaskContext<'_> {
     fn frame_of(&self, target: Target) -> Option<Affine3A> {
         let rig = &self.rig;
         match target {
-            Target::World(..) => Some(*self.inward.get_or_init(|| rig.world.inverse())),
+            Target::World(..) => Some(*self.inward.get_or_init(|| portable::inverse_affine(rig.world))),
             Target::Joint(joint, ..) if usize::from(joint) < rig.skeleton.len() => Some(rig.model(joint)),
             Target::Character(..) => Some(Affine3A::IDENTITY),
             _ => None,

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::block::{CHANNELS, IDENTITY_BLOCK, LANES, Row, TRANSLATION};
+use crate::portable;
 use crate::simd::{Kernel, Lanes, Quaternions};
 use crate::{Backend, Pose, Transform};
 
@@ -44,7 +45,11 @@ pub fn momentum([earlier, latest]: [Transform; 2], seconds: f32, target: Transfo
     transform.copy_from_slice(&latest.to_channels());
     motion[..4].copy_from_slice(&coast(spin, turn(latest.rotation, target.rotation), OVERTURN, length));
     motion[4..8].copy_from_slice(&coast(slide, target.translation - latest.translation, overslide, length));
-    let nearer = if latest.rotation.dot(target.rotation) < 0.0 { -target.rotation } else { target.rotation };
+    let nearer = if portable::dot(latest.rotation, target.rotation) < 0.0 {
+        -target.rotation
+    } else {
+        target.rotation
+    };
     motion[8..].copy_from_slice(&nearer.to_array());
     momentum
 }

@@ -2,6 +2,8 @@
 
 use glam::{Quat, Vec3};
 
+use crate::portable;
+
 /// The most bits in a key, which are as many as `f32` holds exactly.
 const MOST_BITS: u32 = 24;
 /// Keeps units far from the numbers that are too small for `f32` to hold in full.
@@ -44,14 +46,16 @@ impl Track {
         }
         let mut previous = rotations[0];
         for rotation in &mut rotations {
-            previous = if previous.dot(*rotation) < 0.0 { -*rotation } else { *rotation };
+            previous = if portable::dot(previous, *rotation) < 0.0 { -*rotation } else { *rotation };
             *rotation = previous;
         }
         let side = rotations.iter().map(|rotation| rotation.w).sum::<f32>().signum();
         // After a whole turn the last frame is the opposite of the first, and a loop needs them to have one key.
-        let wraps = rotations[0].dot(previous) < -0.99 || rotations.iter().any(|it| it.w * side < LOWEST_W);
+        let wraps = portable::dot(rotations[0], previous) < -0.99
+            || rotations.iter().any(|it| it.w * side < LOWEST_W);
         let parameters = |rotation: &Quat| {
-            let rotation = rotation.normalize() * if wraps { rotation.w.signum() } else { side };
+            let rotation = *rotation / portable::dot(*rotation, *rotation).sqrt()
+                * if wraps { rotation.w.signum() } else { side };
             rotation.xyz() / (1.0 + rotation.w)
         };
         let mut values: Vec<Vec3> = rotations.iter().map(parameters).collect();

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec3A};
 
 use super::Rig;
 use super::rotation::unit;
+use crate::portable;
 
 /// How a joint of the chain moves in the character's space: it turns by `turn`, and its origin goes from `from` to `to`.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,7 @@ impl Link {
 
     #[inline(always)]
     fn moved(&self, point: Vec3A) -> Vec3A {
-        self.to + self.turn * (point - self.from)
+        self.to + portable::rotate(self.turn, point - self.from)
     }
 }
 
@@ -87,7 +88,7 @@ impl<'r, 'a> Chain<'r, 'a> {
             }
             let (parent, carrier) = (motion(parent), motion(carrier));
             let back = parent.turn.conjugate();
-            let origin = parent.from + back * (carrier.moved(Vec3A::ZERO) - parent.to);
+            let origin = parent.from + portable::rotate(back, carrier.moved(Vec3A::ZERO) - parent.to);
             let turn = back * carrier.turn;
             let change =
                 rig.change_in_parent_frame(group, Affine3A::from_rotation_translation(turn, origin.into()));

@@ -6,6 +6,7 @@ use super::Rig;
 use super::orientation::Orientation;
 use super::rotation::{about, angle_between};
 use super::two_bone::Limb;
+use crate::portable;
 
 /// Foot placement.
 #[derive(Clone, Debug)]
@@ -43,7 +44,7 @@ pub struct Ground {
 impl Feet {
     /// `grounds` has the ground of each foot, and `weight` is from 0 to 1.
     pub fn solve(&self, rig: &mut Rig<'_>, grounds: impl Iterator<Item = Ground> + Clone, weight: f32) {
-        let (origin, inward) = (rig.world.translation.y, rig.world.matrix3.inverse());
+        let (origin, inward) = (rig.world.translation.y, portable::inverse(rig.world.matrix3));
         let grounds = grounds.zip(&self.feet).map(|(Ground { mut height, mut normal }, foot)| {
             if self.in_world {
                 height = (inward * Vec3::Y).y * (height - origin);

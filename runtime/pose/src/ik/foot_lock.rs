@@ -5,6 +5,7 @@ use glam::{Affine3A, Vec3};
 use super::Rig;
 use super::legs::{FootOffset, Leg, Legs, Span};
 use super::rotation::{about, ramp};
+use crate::portable;
 
 /// The share of the legs' [`max_drop`](Legs::max_drop) by which any foot may pull the hips down. A straight leg has
 /// no reach to spare, so with none its foot would snap to the animation.
@@ -130,7 +131,7 @@ impl FootLock {
     /// Solves a pose that comes `dt` seconds after the one that left `pins`. `contacts` says how the feet meet the
     /// ground. Both have an entry for each leg, and `weight` is from 0 to 1.
     pub fn solve(&self, rig: &mut Rig<'_>, pins: &mut [FootPin], contacts: &[Contact], dt: f32, weight: f32) {
-        let inward = rig.world.inverse();
+        let inward = portable::inverse_affine(rig.world);
         let mut offsets = [FootOffset::default(); Legs::MAX];
         let mut teleported = false;
         for ((leg, pin), &contact) in self.legs.legs.iter().zip(&mut *pins).zip(contacts) {
@@ -197,7 +198,7 @@ impl FootLock {
             let twist = wanted.min(self.max_twist).max(-self.max_twist);
             let (anchor, point) =
                 if pivot == Grip::Heel { (pin.heel, sole.heel) } else { (pin.ball, sole.ball) };
-            let ankle = inward.transform_point3(anchor) - about(Vec3::Y, twist) * point;
+            let ankle = inward.transform_point3(anchor) - portable::rotate(about(Vec3::Y, twist), point);
             let offset = FootOffset { shift: (ankle - sole.leg.ankle).with_y(0.0), twist };
             if offset.shift.distance(pin.offset.shift) > 0.5 * self.max_drag {
                 return None;
@@ -222,13 +223,15 @@ impl FootLock {
 
         // What is pinned is not worked out again, so that rounding cannot make it creep.
         let turn = about(Vec3::Y, pin.offset.twist);
-        let placed = |point: Vec3| world.transform_point3(sole.leg.ankle + pin.offset.shift + turn * point);
+        let placed = |point: Vec3| {
+            world.transform_point3(sole.leg.ankle + pin.offset.shift + portable::rotate(turn, point))
+        };
         let (heel, ball) = (placed(sole.heel), placed(sole.ball));
         let stays = |grip: Grip| was_held && pin.grip == grip;
         pin.heel = if stays(Grip::Heel) { pin.heel.with_y(heel.y) } else { heel };
         pin.ball = if stays(Grip::Ball) { pin.ball.with_y(ball.y) } else { ball };
         if !was_held || swivels {
-            pin.across = world.transform_vector3(turn * sole.across);
+            pin.across = world.transform_vector3(portable::rotate(turn, sole.across));
         }
         Some(())
     }

@@ -8,6 +8,7 @@ use super::Rig;
 use super::chain::Chain;
 use super::orientation::Orientation;
 use super::rotation::{atan2, ramp, sin_cos, sines_and_cosines};
+use crate::portable;
 
 /// Turning the head moves the eye, and so changes where to turn. Each round leaves at most half the error.
 const EYE_ROUNDS: usize = 8;
@@ -60,8 +61,8 @@ impl LookAt {
         let head = rig.model(self.head);
         let ahead = head.transform_vector3a(self.forward.into());
         let forward = ahead.normalize_or(Vec3A::Z);
-        let left = head.transform_vector3a(self.up.into()).cross(ahead).normalize_or(Vec3A::X);
-        let gaze = Gaze { left, up: forward.cross(left), forward };
+        let left = portable::cross(head.transform_vector3a(self.up.into()), ahead).normalize_or(Vec3A::X);
+        let gaze = Gaze { left, up: portable::cross(forward, left), forward };
         let eye = head.transform_vector3(self.eye);
         let turn = self.turn_towards(&gaze, target - Vec3::from(head.translation) - eye);
 
@@ -73,7 +74,7 @@ impl LookAt {
                 chain.push(joint, gaze.turned(turn * (weight * share)));
             }
             let from_head = target - Vec3::from(chain.position(self.head));
-            let turn = self.aim_eye(&gaze, from_head, turn, |turn| turn * eye);
+            let turn = self.aim_eye(&gaze, from_head, turn, |turn| portable::rotate(turn, eye));
             chain.push(self.head, gaze.turned(turn * weight));
             return chain.apply();
         }
@@ -87,7 +88,7 @@ impl LookAt {
         }
         let turn = self.aim_eye(&gaze, target - rig.position(self.head), turn, |turn| {
             if !rig.is_sheared(self.head) {
-                return turn * eye;
+                return portable::rotate(turn, eye);
             }
             animated.turned(turn).apply(rig, self.head);
             rig.model(self.head).transform_vector3(self.eye)

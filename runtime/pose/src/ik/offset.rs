@@ -5,6 +5,7 @@ use glam::{Quat, Vec3};
 use super::Rig;
 use super::rotation::about;
 use crate::Transform;
+use crate::portable;
 
 /// A change to one joint.
 #[derive(Clone, Debug)]
@@ -27,7 +28,7 @@ impl Offset {
             self.joint,
             axes * about(Vec3::Y, y) * about(Vec3::X, x) * about(Vec3::Z, z) * axes.conjugate(),
         );
-        rig.shift(self.joint, axes * shift * weight);
+        rig.shift(self.joint, portable::rotate(axes, shift) * weight);
         if !self.with_children {
             self.leave_children(rig, before);
         }
@@ -35,8 +36,10 @@ impl Offset {
 
     fn leave_children(&self, rig: &mut Rig<'_>, before: Transform) {
         let (now, skeleton) = (rig.local(self.joint), rig.skeleton);
-        let (back, turn) =
-            (now.to_affine().inverse() * before.to_affine(), now.rotation.conjugate() * before.rotation);
+        let (back, turn) = (
+            portable::inverse_affine(now.to_affine()) * before.to_affine(),
+            now.rotation.conjugate() * before.rotation,
+        );
         for child in (self.joint..skeleton.len() as u16)
             .filter(|&child| skeleton.parent(child.into()) == Some(self.joint.into()))
         {

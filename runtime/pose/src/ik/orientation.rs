@@ -5,6 +5,7 @@ use glam::{Mat3, Mat3A, Quat, Vec3};
 use super::Rig;
 use super::rotation::rotation_of;
 use crate::Transform;
+use crate::portable;
 
 /// How a joint lies in the character's space.
 ///
@@ -44,9 +45,9 @@ impl Orientation {
         if !rig.is_sheared(joint) {
             return rig.set_rotation(joint, self.rotation);
         }
-        let (local, inward) = (rig.local(joint), rig.parent_model(joint).matrix3.inverse());
-        let own = self.kept.map(|direction| local.scale * (self.frame.inverse() * direction));
-        let wanted = self.kept.map(|direction| inward * (self.turn * direction));
+        let (local, inward) = (rig.local(joint), portable::inverse(rig.parent_model(joint).matrix3));
+        let own = self.kept.map(|direction| local.scale * (portable::inverse(self.frame) * direction));
+        let wanted = self.kept.map(|direction| inward * portable::rotate(self.turn, direction));
         if let Some((own, wanted)) = basis(own).zip(basis(wanted)) {
             rig.set_local(joint, Transform { rotation: wanted * own.conjugate(), ..local });
         }

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 use super::carry::Carry;
 use super::chain::Link;
 use super::model_cache::{ModelCache, Models};
 use super::rotation::{rotation_of, unit};
 use crate::hierarchy::Carried;
+use crate::portable;
 use crate::{Backend, Pose, Skeleton, Transform};
 
 /// No solver moves a joint further from its parent than this, so that later sums stay finite.
@@ -93,7 +94,7 @@ impl<'a> Rig<'a> {
         write(self);
         self.models.forget(self.skeleton, joint.into());
         if let Some(before) = before {
-            self.carry(joint, self.model(joint) * before.inverse());
+            self.carry(joint, self.model(joint) * portable::inverse_affine(before));
         }
     }
 
@@ -114,7 +115,10 @@ impl<'a> Rig<'a> {
     fn carry(&mut self, moved: u16, change: Affine3A) {
         for group in self.skeleton.carried() {
             let Some(follows) = self.follows(moved, group) else { continue };
-            let change = self.change_in_parent_frame(group, if follows { change } else { change.inverse() });
+            let change = self.change_in_parent_frame(
+                group,
+                if follows { change } else { portable::inverse_affine(change) },
+            );
             let (turn, moved) = (rotation_of(change), usize::from(moved));
             let others = |&Range { start, end }| [start..moved.min(end), (moved + 1).max(start)..end];
             for joints in group.runs.iter().flat_map(others).filter(|joints| !joints.is_empty()) {
@@ -128,7 +132,7 @@ impl<'a> Rig<'a> {
     #[inline]
     pub(super) fn change_in_parent_frame(&self, group: &Carried, change: Affine3A) -> Affine3A {
         let parent = group.parent.map(|parent| self.model(parent as u16));
-        parent.map_or(change, |parent| parent.inverse() * change * parent)
+        parent.map_or(change, |parent| portable::inverse_affine(parent) * change * parent)
     }
 
     /// Applies a change, whose rotation is `turn`, to local transforms. The caller has their models forgotten.
@@ -174,11 +178,9 @@ impl<'a> Rig<'a> {
         let is_round = (squares - squares.x).abs().cmple(Vec3A::splat(1e-5 * squares.x)).all();
         // The determinant's sign reverses a turn under a mirrored parent.
         let inward = if is_round && !self.is_sheared(joint) {
-            rows * axis * (squares.x / frame.determinant())
+            rows * axis * (squares.x / portable::determinant(frame))
         } else {
-            // The adjugate is the inverse times the determinant.
-            let Mat3A { x_axis: x, y_axis: y, z_axis: z } = frame;
-            let inward = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)).transpose() * axis;
+            let inward = portable::adjugate(frame) * axis;
             inward * (axis.length_squared() / inward.length_squared()).sqrt()
         };
         Quat::from_vec4(inward.extend(turn.w))
@@ -191,7 +193,7 @@ impl<'a> Rig<'a> {
 
     /// Moves a joint, with its children.
     pub fn shift(&mut self, joint: u16, by: Vec3) {
-        let (local, by) = (self.local(joint), self.parent_model(joint).matrix3.inverse() * by);
+        let (local, by) = (self.local(joint), portable::inverse(self.parent_model(joint).matrix3) * by);
         self.set_local(joint, Transform { translation: local.translation + by, ..local });
     }
 
@@ -202,7 +204,7 @@ impl<'a> Rig<'a> {
             // A carried joint has gone back with its carrier.
             let is_carried = self.skeleton.carriers().iter().any(|pair| pair[0] == joint);
             let translation = before.translation.lerp(now.translation, if is_carried { 1.0 } else { weight });
-            let rotation = before.rotation.lerp(now.rotation, weight);
+            let rotation = portable::lerp(before.rotation, now.rotation, weight);
             self.set_local(joint, Transform { translation, rotation, ..now });
         }
     }

@@ -5,6 +5,8 @@ use std::ops::{Add, Mul};
 
 use glam::{Affine3A, Quat, Vec3A, Vec4};
 
+use crate::portable;
+
 /// The sum of each coefficient times its power of `x`, from the 0th. The halves do not wait for each other.
 #[inline(always)]
 fn polynomial<T: Copy + Add<Output = T> + Mul<Output = T>>(x: T, [a, b, c, d, e, f]: [T; 6]) -> T {
@@ -67,36 +69,36 @@ pub(super) fn about(axis: impl Into<Vec3A>, radians: f32) -> Quat {
 /// The angle between two vectors. Unlike an arc cosine, it is accurate near 0 and near a half turn.
 #[inline]
 pub(super) fn angle_between(a: Vec3A, b: Vec3A) -> f32 {
-    atan2(a.cross(b).length(), a.dot(b))
+    atan2(portable::cross(a, b).length(), a.dot(b))
 }
 
 /// The shortest turn from one unit vector to another.
 #[inline]
 pub(super) fn arc(from: impl Into<Vec3A>, to: impl Into<Vec3A>) -> Quat {
     let (from, to): (Vec3A, Vec3A) = (from.into(), to.into());
-    let (across, along) = (from.cross(to), from.dot(to));
+    let (across, along) = (portable::cross(from, to), from.dot(to));
     // This is one plus the cosine, without losing its digits near a half turn.
     let w = if along > -0.5 { 1.0 + along } else { across.length_squared() / (1.0 - along) };
-    let half_turn = || from.any_orthonormal_vector().extend(0.0);
-    Quat::from_vec4(across.extend(w).try_normalize().unwrap_or_else(half_turn))
+    let half_turn = || Quat::from_vec4(from.any_orthonormal_vector().extend(0.0));
+    portable::try_normalize(Quat::from_vec4(across.extend(w))).unwrap_or_else(half_turn)
 }
 
 /// The same turn at a length of its own, from 1 to 2, for one that is multiplied and then normalised anyway.
 #[inline(always)]
 pub(super) fn unscaled_arc(from: Vec3A, to: Vec3A) -> Quat {
     let along = from.dot(to);
-    if along > -0.5 { Quat::from_vec4(from.cross(to).extend(1.0 + along)) } else { arc(from, to) }
+    if along > -0.5 { Quat::from_vec4(portable::cross(from, to).extend(1.0 + along)) } else { arc(from, to) }
 }
 
 /// A unit quaternion, or the identity for one that has no direction.
 #[inline]
 pub fn unit(rotation: Quat) -> Quat {
-    let length_squared = rotation.length_squared();
+    let length_squared = portable::dot(rotation, rotation);
     // Most have only been multiplied since they were last normalised, and one of Newton's steps needs no root.
     if (length_squared - 1.0).abs() < 2e-4 {
         return rotation * (1.5 - 0.5 * length_squared);
     }
-    Vec4::from(rotation).try_normalize().map_or(Quat::IDENTITY, Quat::from_vec4)
+    portable::try_normalize(rotation).unwrap_or(Quat::IDENTITY)
 }
 
 /// A transform's rotation, without its scale.

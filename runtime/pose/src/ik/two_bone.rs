@@ -8,6 +8,7 @@ use super::Rig;
 use super::bisect::bisect;
 use super::orientation::Orientation;
 use super::rotation::{about, angle_between, arc, atan2, ramp, sin_cos, unit, unscaled_arc};
+use crate::portable;
 
 /// The sine of the bend below which a limb counts as straight, and its pose does not tell how it folds.
 const STRAIGHT: f32 = 0.1;
@@ -97,7 +98,8 @@ impl Limb {
         let bend = Quat::from_vec4((bones.hinge * sin).extend(cos));
         let fold = rig.in_parent_frame(middle, bend * unscaled_arc(bones.onward, bones.along));
         let straight = bones.along * bones.lengths[1];
-        let lower = straight * (cos * cos - sin * sin) + bones.hinge.cross(straight) * (2.0 * sin * cos);
+        let lower =
+            straight * (cos * cos - sin * sin) + portable::cross(bones.hinge, straight) * (2.0 * sin * cos);
         let swing = rig.in_parent_frame(root, bones.swing(lower, home, target, pole));
         rig.turn_locally(middle, fold);
         rig.turn_locally(root, swing);
@@ -122,17 +124,17 @@ impl Limb {
     /// Works in the frame of the root's parent, where the limb keeps its shape as it swings.
     fn reach_sheared(&self, rig: &mut Rig<'_>, target: Vec3A, pole: Option<Vec3A>) {
         let [root, middle, end] = self.joints;
-        let inward = rig.parent_model(root).inverse();
+        let inward = portable::inverse_affine(rig.parent_model(root));
         let Some(bones) = self.bones([end, middle, root].map(|joint| inward * rig.model(joint))) else {
             return;
         };
         let (target, pole) = (inward.transform_point3a(target), pole.map(|it| inward.transform_point3a(it)));
 
         // The lower bone has a fixed length only in its own parent's frame.
-        let to_elbow = (inward * rig.parent_model(middle)).matrix3.inverse();
+        let to_elbow = portable::inverse((inward * rig.parent_model(middle)).matrix3);
         let length = (to_elbow * bones.lower).length();
         let lower_at = |bend: f32| {
-            let direction = about(bones.hinge, bend) * bones.along;
+            let direction = portable::rotate(about(bones.hinge, bend), bones.along);
             direction * (length / (to_elbow * direction).length())
         };
         let span_at = |bend: f32| (bones.upper + lower_at(bend)).length();
@@ -164,13 +166,17 @@ impl Bones {
     #[inline(always)]
     fn swing(&self, lower: Vec3A, home: Vec3A, target: Vec3A, pole: Option<Vec3A>) -> Quat {
         let (span, to) = (self.upper + lower, target - self.root);
-        let reach = span.normalize_or(self.hinge.cross(self.along));
+        let reach = span.normalize_or(portable::cross(self.hinge, self.along));
         let home = home.normalize_or(reach);
         let aim = to.normalize_or(home);
         let mut swing = unscaled_arc(home, aim) * unscaled_arc(reach, home);
         if let Some(pole) = pole {
             swing = unit(swing);
-            swing = twist_towards(pole - self.root, aim, swing * reach.cross(self.hinge)) * swing;
+            swing = twist_towards(
+                pole - self.root,
+                aim,
+                portable::rotate(swing, portable::cross(reach, self.hinge)),
+            ) * swing;
         }
         // A target nearer than the folded limb's end is out of reach, and its direction is unsteady.
         let nearest = span.length().max(5e-4 * (self.lengths[0] + self.lengths[1]));
@@ -183,9 +189,10 @@ impl Bones {
 /// little overstretched. `area` is the product of the bones' lengths.
 #[inline(always)]
 fn hinge(upper: Vec3A, lower: Vec3A, area: f32, folds: Vec3A) -> Vec3A {
-    let usual =
-        upper.cross(folds).try_normalize().unwrap_or_else(|| upper.normalize().any_orthonormal_vector());
-    let across = upper.cross(lower);
+    let usual = portable::cross(upper, folds)
+        .try_normalize()
+        .unwrap_or_else(|| upper.normalize_or_zero().any_orthonormal_vector());
+    let across = portable::cross(upper, lower);
     if across.dot(usual) >= STRAIGHT * area {
         return across.normalize_or(usual);
     }
@@ -214,5 +221,5 @@ fn search_bend(span_at: impl Fn(f32) -> f32, distance: f32, most: f32) -> f32 {
 fn twist_towards(pole: Vec3A, aim: Vec3A, elbow: Vec3A) -> Quat {
     let side = pole.normalize_or_zero().reject_from_normalized(aim);
     let wanted = elbow.lerp(side.normalize_or(elbow), ramp(side.length(), 0.0, 0.2));
-    about(aim, angle_between(elbow, wanted).copysign(elbow.cross(wanted).dot(aim)))
+    about(aim, angle_between(elbow, wanted).copysign(portable::cross(elbow, wanted).dot(aim)))
 }

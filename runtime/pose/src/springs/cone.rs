@@ -2,6 +2,8 @@
 
 use glam::Vec3A;
 
+use crate::portable;
+
 /// The directions whose cosine with `axis` is over `cosine`.
 #[derive(Clone, Copy)]
 pub(super) struct Cone {
@@ -36,14 +38,15 @@ impl Cone {
 
     /// Where the rims of two cones cross, on the side of `direction`.
     pub fn corner(self, other: Self, direction: Vec3A) -> Option<Vec3A> {
-        let (between, normal) = (self.axis.dot(other.axis), self.axis.cross(other.axis));
+        let (between, normal) = (self.axis.dot(other.axis), portable::cross(self.axis, other.axis));
         let sine_squared = normal.length_squared();
         let ours = self.axis * (self.cosine - other.cosine * between);
         let theirs = other.axis * (other.cosine - self.cosine * between);
         let middle = (ours + theirs) / sine_squared;
         let left = 1.0 - middle.length_squared();
         (sine_squared > 1e-6 && left >= 0.0).then(|| {
-            (middle + normal * (left / sine_squared).sqrt().copysign(direction.dot(normal))).normalize()
+            (middle + normal * (left / sine_squared).sqrt().copysign(direction.dot(normal)))
+                .normalize_or(middle)
         })
     }
 }

@@ -7,6 +7,7 @@ use super::step::{Forces, Frame, Pass, STEP, Step};
 use super::{Anchor, Progress, Space, Springs, Workspace};
 use crate::Pose;
 use crate::ik::{Rig, rotation_of};
+use crate::portable;
 
 /// Springs that have not been posed for longer than this many seconds start again, which bounds a pose's work.
 const LONGEST_GAP: f64 = 0.3;
@@ -55,7 +56,7 @@ impl Springs {
         let forces = Forces::new(rig.world, around.wind);
         let place = match self.space {
             Space::World { .. } => rig.world,
-            Space::Joint(joint) => rig.model(joint).inverse(),
+            Space::Joint(joint) => portable::inverse_affine(rig.model(joint)),
         };
         let mut now = Progress { time: around.time, phase: 1.0, place, velocity: Vec3::ZERO };
         let outcome = match work.motion.progress {
@@ -117,7 +118,7 @@ impl Springs {
             now.velocity = if seconds > 0.0 { Vec3::ZERO } else { last.velocity };
             return Outcome::Swung;
         }
-        let inward = now.place.matrix3.inverse();
+        let inward = portable::inverse(now.place.matrix3);
         let mut back = Affine3A {
             matrix3: inward * last.place.matrix3,
             translation: inward * (last.place.translation - now.place.translation),
@@ -197,7 +198,7 @@ impl Workspace {
 impl Forces {
     /// Gravity grows with the character, as its stiffness does, so a scaled character keeps its look.
     fn new(world: Affine3A, wind: Vec3) -> Self {
-        let inward = world.matrix3.inverse();
+        let inward = portable::inverse(world.matrix3);
         let turn = inward * world.matrix3.y_axis.length();
         let wind = inward * Vec3A::from(wind);
         Self {

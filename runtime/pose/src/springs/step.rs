@@ -8,6 +8,7 @@ use super::cone::Cone;
 use super::{Springs, Workspace};
 use crate::block::{Block, IDENTITY_BLOCK, LANES, Row, SCALE, TRANSLATION, copy_lane};
 use crate::ik::unit;
+use crate::portable;
 use crate::simd::{Kernel, Lanes, Quaternions, Vectors, each_lane};
 use crate::{Pose, Transform};
 
@@ -32,7 +33,7 @@ impl Frame {
     pub fn of(joint: &Affine3A) -> Self {
         let Mat3A { x_axis, y_axis, z_axis } = joint.matrix3;
         let scale = Vec3A::new(x_axis.length(), y_axis.length(), z_axis.length());
-        let scale = scale * joint.matrix3.determinant().signum();
+        let scale = scale * portable::determinant(joint.matrix3).signum();
         let axes = Mat3A::from_cols(x_axis / scale.x, y_axis / scale.y, z_axis / scale.z);
         Self { position: joint.translation, rotation: unit(Quat::from_mat3a(&axes)), scale }
     }
@@ -173,7 +174,11 @@ impl Springs {
             let position = last.position.lerp(now.position, moment);
             set(
                 index,
-                Frame { position, rotation: last.rotation.lerp(now.rotation, moment), scale: now.scale },
+                Frame {
+                    position,
+                    rotation: portable::lerp(last.rotation, now.rotation, moment),
+                    scale: now.scale,
+                },
             );
         }
         let ends = motion.colliders.iter().zip(&*ends);
@@ -266,7 +271,11 @@ impl Batch {
                 (self.joints[lane].into(), Quat::from_xyzw(x.0[lane], y.0[lane], z.0[lane], w.0[lane]));
             pose.set_joint_rotation(
                 joint,
-                if weight < 1.0 { pose.joint(joint).rotation.lerp(turned, weight) } else { turned },
+                if weight < 1.0 {
+                    portable::lerp(pose.joint(joint).rotation, turned, weight)
+                } else {
+                    turned
+                },
             );
         }
     }

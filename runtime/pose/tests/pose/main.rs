@@ -6,6 +6,7 @@ mod clips;
 mod held;
 mod matching;
 mod matrices;
+mod portable;
 mod rig;
 mod root_track;
 mod shared_rows;

@@ -7,6 +7,7 @@ use limber_format::program::{PoseIx, RagdollDef, ValueIx};
 use limber_format::recording::Detail;
 use limber_format::{Body, Id, Placement, plain};
 use limber_pose::ik::rotation_of;
+use limber_pose::portable;
 
 use super::gate::Gate;
 use crate::graph::{Budget, Lowering, Moved, Node, Run, Share, Shown, Step};
@@ -165,7 +166,8 @@ impl Ragdoll {
     pub fn take_impulse(&self, block: &mut Block, world: Affine3A) -> Option<(usize, Vec3)> {
         let RagdollState { impulse, wait, .. } = block[self.state];
         block[self.state].wait = 0;
-        let impulse = if self.impulse_in_world { impulse } else { rotation_of(world) * impulse };
+        let impulse =
+            if self.impulse_in_world { impulse } else { portable::rotate(rotation_of(world), impulse) };
         let due = wait > 0 && impulse != Vec3::ZERO && impulse.length().is_finite();
         due.then_some((self.pushed_body.into(), impulse))
     }

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec3};
 use limber_format::program::{SpatialDef, ValueIx};
 use limber_format::{Target, Value};
+use limber_pose::portable;
 
 use super::{bool, float};
 use crate::graph::{Compute, Run};
@@ -20,7 +21,7 @@ fn angle(to: Vec3, upwards: bool) -> f32 {
 fn locate(run: &mut Run<'_>, target: ValueIx) -> Vec3 {
     let skeleton = run.graph.skeleton();
     match run.target(target) {
-        Target::World(at, _) => run.character.world.inverse().transform_point3(at),
+        Target::World(at, _) => portable::inverse_affine(run.character.world).transform_point3(at),
         Target::Character(at, _) => at,
         Target::Joint(joint, at, _) if usize::from(joint) < skeleton.len() => {
             let pose = run.character.last_pose.as_ref().unwrap_or(skeleton.rest_pose());
@@ -39,7 +40,11 @@ pub(super) fn lower(def: &SpatialDef) -> Compute {
         SpatialDef::Length(vector) => float(move |run| run.vector(vector).length()),
         SpatialDef::VectorAngle { vector, in_world, upwards } => float(move |run| {
             let vector = run.vector(vector);
-            let own = if in_world { run.character.world.inverse().transform_vector3(vector) } else { vector };
+            let own = if in_world {
+                portable::inverse_affine(run.character.world).transform_vector3(vector)
+            } else {
+                vector
+            };
             angle(own, upwards)
         }),
         SpatialDef::TargetIsSet(target) => bool(move |run| run.target(target) != Target::Unset),
@@ -55,7 +60,9 @@ pub(super) fn lower(def: &SpatialDef) -> Compute {
         SpatialDef::OffsetTarget { target, offset } => Box::new(move |run| {
             let (target, offset) = (run.target(target), run.vector(offset));
             Value::Target(
-                target.placement().map_or(target, |(at, turn)| target.placed(at + turn * offset, turn)),
+                target
+                    .placement()
+                    .map_or(target, |(at, turn)| target.placed(at + portable::rotate(turn, offset), turn)),
             )
         }),
         SpatialDef::PointTarget { point, in_world } => {

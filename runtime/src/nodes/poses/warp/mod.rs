@@ -9,6 +9,7 @@ use glam::{Vec3, Vec3Swizzles};
 use limber_format::program::{self, Facing, PoseIx, ValueIx, WarpAim, WarpDef};
 use limber_format::{Id, Target};
 use limber_pose::ik::rotation_of;
+use limber_pose::portable;
 
 use self::course::{Correction, Course};
 use super::clip::Playhead;
@@ -65,7 +66,7 @@ impl WarpState {
     }
 
     fn to_start(self, correction: Correction) -> Correction {
-        Correction { shift: self.travelled().rotation() * correction.shift, ..correction }
+        Correction { shift: portable::rotate(self.travelled().rotation(), correction.shift), ..correction }
     }
 }
 
@@ -77,10 +78,11 @@ fn bearing(to: Vec3) -> Option<f32> {
 /// Where a target is from the character. One relative to the character stays where it was at the node's
 /// start. One on a joint would run ahead for ever, and counts as unset.
 fn locate(run: &mut Run<'_>, target: ValueIx, state: WarpState) -> Option<RootMotion> {
-    let placed = |at, turn: glam::Quat| RootMotion::new(at, bearing(turn * Vec3::Z).unwrap_or(0.0));
+    let placed =
+        |at, turn: glam::Quat| RootMotion::new(at, bearing(portable::rotate(turn, Vec3::Z)).unwrap_or(0.0));
     match run.target(target) {
         Target::World(at, turn) => {
-            let inward = run.character.world.inverse();
+            let inward = portable::inverse_affine(run.character.world);
             Some(placed(inward.transform_point3(at), rotation_of(inward) * turn))
         }
         Target::Character(at, turn) => Some(state.travelled().until(placed(at, turn))),
@@ -104,7 +106,7 @@ impl Landing {
             whole.min(self.max_turn).max(-self.max_turn) * weight - state.made.yaw
         });
         let miss = target.translation - course.until(end, Correction { yaw, shift: Vec3::ZERO }).translation;
-        let made = state.travelled().rotation().conjugate() * state.made.shift;
+        let made = portable::rotate(state.travelled().rotation().conjugate(), state.made.shift);
         let whole = made + if self.match_height { miss } else { miss.with_y(0.0) };
         Correction { yaw, shift: whole.clamp_length_max(self.max_shift) * weight - made }
     }
@@ -154,7 +156,8 @@ impl Warp {
         const POINTS: usize = 32;
         let (state, head) = (view.character.block[self.state], Playhead::of(view, self.gate.input)?);
         let course = Course::new(head.playback(view.graph)?, self.event, head.time);
-        let shift = state.travelled().then(moved).rotation().conjugate() * state.planned.shift;
+        let shift =
+            portable::rotate(state.travelled().then(moved).rotation().conjugate(), state.planned.shift);
         let time = |point: usize| course.now + (course.length() - course.now) * point as f64 / POINTS as f64;
         let path = |correction| {
             (0..=POINTS).map(|point| course.until(time(point), correction).translation).collect()
