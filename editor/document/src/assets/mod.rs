@@ -53,7 +53,7 @@ pub struct Assets {
 }
 
 /// What the node that plays a clip asks of its keys, beyond its markup.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct ClipForm {
     pub space: AdditiveSpace,
     /// The node loops it, although it plays once by itself.
@@ -72,7 +72,7 @@ impl ClipForm {
 }
 
 /// The axes that an additive clip's turns are about. The layer that plays it decides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum AdditiveSpace {
     #[default]
     Joint,

@@ -1,9 +1,9 @@
 //! Compressed clips that outlast the program, each under the digest of all that it was made from.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use foldhash::HashMap;
 use glam::Vec3;
 use limber_format::clip::Keys;
 use limber_import::{CompressedClip, Digest};
@@ -20,7 +20,7 @@ type Place = (String, ClipForm, bool);
 /// It is shared by all arrangements of one model.
 #[derive(Debug, Default)]
 pub(super) struct Shelf {
-    clips: Mutex<HashMap<Place, (Digest, Arc<CompressedClip>)>>,
+    clips: Mutex<BTreeMap<Place, (Digest, Arc<CompressedClip>)>>,
     /// The size of the clips that have been compressed since the last were stored.
     new_bytes: AtomicUsize,
     restored: OnceLock<()>,
@@ -62,9 +62,9 @@ impl Assets {
             Some((place, (recipe, Arc::new(CompressedClip { keys, root, error, limit }))))
         };
         self.shelf.restored.get_or_init(|| {
-            let mut restored: HashMap<_, _> = read().into_iter().filter_map(unpack).collect();
+            let mut restored: BTreeMap<_, _> = read().into_iter().filter_map(unpack).collect();
             let mut clips = self.shelf.clips.lock().unwrap_or_else(PoisonError::into_inner);
-            restored.extend(clips.drain());
+            restored.append(&mut clips);
             *clips = restored;
         });
     }
