@@ -1,6 +1,7 @@
 //! A dataset's named places on joints, with the props that the preview shows there.
 
-use glam::{EulerRot, Quat, Vec3};
+use glam::{EulerRot, Mat3, Quat, Vec3};
+use limber_import::{LimbPart, Model, Side};
 use limber_runtime::Skeleton;
 use limber_runtime::parts::SocketDef;
 
@@ -38,6 +39,22 @@ impl JointSocket {
         let (y, x, z) = turn.normalize().to_euler(EulerRot::YXZ);
         self.rotation =
             Vec3::new(x, y, z).map(|radians| (radians.to_degrees() * 100.0).round() / 100.0 + 0.0);
+    }
+
+    /// Moves it into the fist, if its joint is a hand.
+    pub fn move_to_grip(&mut self, model: &Model) {
+        let (body, skeleton) = (model.body(), &model.skeleton);
+        let Some(joint) = skeleton.find(&self.joint) else { return };
+        let side = Side::BOTH.into_iter().find(|side| body.joint(side.part(LimbPart::Hand)) == Some(joint));
+        let Some(grip) = side.and_then(|side| body.grip(side)) else { return };
+        let hand = skeleton.rest_pose().model_transform(skeleton, joint);
+        let held = hand.inverse() * grip;
+        let [x, y] = [held.x_axis, held.y_axis].map(|axis| Vec3::from(axis).normalize());
+        let position = Vec3::from(held.translation) * hand.matrix3.determinant().abs().cbrt();
+        if position.is_finite() {
+            self.position = (position * 1e3).round() / 1e3 + 0.0;
+            self.set_turn(Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))));
+        }
     }
 
     /// The socket as an export holds it, unless the skeleton lacks its joint or a number is not finite.

@@ -3,6 +3,7 @@
 mod aim;
 pub(crate) mod axis;
 pub(crate) mod footsteps;
+mod grip;
 pub(crate) mod guess;
 pub(crate) mod motion;
 pub(crate) mod placement;

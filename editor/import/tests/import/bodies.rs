@@ -90,6 +90,21 @@ fn a_body_faces_the_way_that_its_toes_point() {
 }
 
 #[test]
+fn a_fist_lies_under_the_palm_and_points_a_blade_ahead() {
+    for (side, x) in [(Side::Left, 1.0), (Side::Right, -1.0)] {
+        // The wrist is 75 cm out and 145 up, and the palm is 10 long and faces down.
+        let grip = MIXAMO.model().body().grip(side).unwrap();
+        assert!(grip.translation.abs_diff_eq(vec3(0.835 * x, 1.42, 0.0).into(), 1e-4), "{grip}");
+        assert!(grip.transform_vector3(Vec3::Y).abs_diff_eq(Vec3::Z, 1e-4), "{grip}");
+        for family in PEOPLE {
+            let model = family.model();
+            let blade = model.body().grip(side).unwrap().transform_vector3(Vec3::Y);
+            assert!(blade.dot(model.body().forward()) > 0.9, "{}: {blade}", family.parts);
+        }
+    }
+}
+
+#[test]
 fn a_correction_takes_its_joint_from_any_other_part() {
     let model = MIXAMO.model();
     let [neck, head] = ["Neck", "Head"].map(|name| model.skeleton.find(name));

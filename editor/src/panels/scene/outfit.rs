@@ -95,7 +95,8 @@ fn prop_name(file: &str, part: &str) -> String {
 
 /// Asks for a model file, and gives it a new socket that is named after it.
 pub fn attach_prop(cx: &mut Context<'_>, dataset: &Key) {
-    let (socket, owner) = (new_socket(cx), dataset.clone());
+    let (mut socket, owner) = (new_socket(cx), dataset.clone());
+    cx.model().into_iter().for_each(|model| socket.move_to_grip(model));
     select(cx, dataset, Some(cx.document.joint_sockets(dataset).len()));
     if cx.focus.inspected() != Some(dataset) {
         cx.act(Action::ShowTab(crate::tab::Tab::Scene));

@@ -24,13 +24,22 @@ fn write_blade(editor: &Editor, name: &str, length: f32) {
 }
 
 /// The paused mannequin, with a sword of 1 m in its right hand.
-fn armed() -> Editor {
+fn gripping() -> Editor {
     let mut editor = Editor::on_sample("locomotion");
     write_blade(&editor, "sword", 1.0);
     editor.click("Play or pause");
     editor.click("Scene tab");
     editor.click("Attach a prop");
     editor.pick_file("sword.gltf");
+    editor
+}
+
+/// The same, with the socket on the hand's own axes.
+fn armed() -> Editor {
+    let mut editor = gripping();
+    for field in ["Position", "Rotation"] {
+        ["X", "Y", "Z"].into_iter().for_each(|axis| editor.fill(format!("{field} {axis}"), "0"));
+    }
     editor
 }
 
@@ -49,6 +58,16 @@ fn assert_tip(editor: &Editor, socket: &str, name: &str, point: Vec3) {
     let tip = editor.app().shown_vertices(&format!("Prop {socket}"))[1];
     let tip = joint(editor, name).inverse().transform_point3(tip);
     assert!(tip.distance(point) < 1e-3, "{tip}");
+}
+
+#[test]
+fn a_prop_starts_in_the_fist_and_points_ahead_of_a_hanging_arm() {
+    let editor = gripping();
+    let [hilt, tip] = [0, 1].map(|corner| editor.app().shown_vertices("Prop sword")[corner]);
+    let [elbow, wrist] = ["forearm_r", "hand_r"].map(|name| joint(&editor, name).w_axis.truncate());
+    let beyond_wrist = (hilt - wrist).dot((wrist - elbow).normalize());
+    assert!((0.04..0.12).contains(&beyond_wrist) && hilt.distance(wrist) < 0.12, "{hilt} {wrist}");
+    assert!((tip - hilt).z > 0.8, "{hilt} {tip}");
 }
 
 #[test]
