@@ -83,7 +83,7 @@ commands! {
     BuildStrafe "Build strafe blend…";
     BuildAim "Build aim blend…";
     BuildMatching "Motion matching";
-    CutClip "Cut a clip up to the playhead";
+    CutClip "Cut a clip from the take";
     MirrorClip "Mirror the clip";
 
     Tidy "Tidy layout" COMMAND + L;

@@ -97,8 +97,13 @@ impl App {
             return;
         };
         let time = self.session.preview.clip.as_ref().map_or(0.0, |previewed| previewed.time);
+        let stretch = self.session.panels.clips.take_stretch(&clips);
         let cuts = self.session.project.edit("Cut clip", None, |edit| {
-            clips.iter().map(|clip| edit.cut_clip(&assets, clip, time)).collect::<Result<Vec<_>, _>>()
+            let cut = |clip: &String| match stretch {
+                Some(stretch) => edit.cut_stretch(&assets, clip, stretch),
+                None => edit.cut_clip(&assets, clip, time),
+            };
+            clips.iter().map(cut).collect::<Result<Vec<_>, _>>()
         });
         match cuts {
             Ok(cuts) => {

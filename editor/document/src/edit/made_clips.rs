@@ -39,6 +39,10 @@ impl Document {
     }
 }
 
+fn duration_of(assets: &Assets, clip: &str) -> Result<f32, Refusal> {
+    Ok(assets.model().clips[assets.model().find_clip(clip).ok_or_else(Refusal::gone)?].duration)
+}
+
 impl Transaction<'_> {
     fn make(&mut self, assets: &Assets, mut names: impl Iterator<Item = String>, made: MadeClip) -> String {
         // Markup that a vanished clip has left behind is not this one's.
@@ -51,17 +55,25 @@ impl Transaction<'_> {
     /// Makes a clip of the part of `take` from where its last cut ends up to `time`, or to its end if `time`
     /// is not beyond that. Returns the new clip's name.
     pub fn cut_clip(&mut self, assets: &Assets, take: &str, time: f32) -> Result<String, Refusal> {
-        let duration =
-            assets.model().clips[assets.model().find_clip(take).ok_or_else(Refusal::gone)?].duration;
-        let mut markup = self.markup_of(take);
-        let [first, last] = markup.span(duration);
+        let duration = duration_of(assets, take)?;
+        let [first, last] = self.markup_of(take).span(duration);
         let ends: Vec<f32> = self.cuts_of(take).map(|cut| self.markup_of(cut).span(duration)[1]).collect();
         // A time that has been snapped to a frame stays on it.
         let frame = time * assets.frame_rate(take);
         let time = if (frame - frame.round()).abs() < 1e-3 { time } else { (time * 1000.0).round() / 1000.0 };
         let end = if time > first && time < last && !ends.contains(&time) { time } else { last };
         let start = ends.into_iter().filter(|&it| it < end).fold(first, f32::max);
+        self.cut_stretch(assets, take, [start, end])
+    }
 
+    /// Makes a clip of the part of `take` between two times. Returns the new clip's name.
+    pub fn cut_stretch(&mut self, assets: &Assets, take: &str, stretch: [f32; 2]) -> Result<String, Refusal> {
+        let (duration, mut markup) = (duration_of(assets, take)?, self.markup_of(take));
+        let [start, end] = stretch;
+        if start > duration.max(markup.span(duration)[1]) {
+            return Err(Refusal(format!("{take} ends before that stretch. Choose an earlier one.")));
+        }
+        let end = end.min(duration.max(markup.span(duration)[1]));
         markup.set_span([start, end], duration);
         markup.looping = None;
         markup.markers.retain(|marker| (start..=end).contains(&marker.time));

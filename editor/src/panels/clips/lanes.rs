@@ -38,7 +38,8 @@ impl Timeline {
         if ground.hover_pos().is_some_and(|pointer| pointer.y < scale.lane(0).top()) {
             let key = crate::command::key_names(ui).ctrl;
             let help = format!(
-                "Drag to scrub. {key}+wheel zooms, and Shift+wheel pans. Double-click a lane to add to it."
+                "Drag to scrub. Shift+drag marks a stretch to cut. {key}+wheel zooms, and Shift+wheel pans. \
+                 Double-click a lane to add to it."
             );
             ground.clone().on_hover_text_at_pointer(help);
         }
@@ -52,7 +53,13 @@ impl Timeline {
                 (true, y) if y > scale.lane(0).top() => self.add_marker(clip, time),
                 _ => {}
             }
+            self.mark_stretch(ui, scale, time);
             self.scrub(cx, clip.name, time);
+        }
+        if let Some([from, to]) = self.stretch {
+            let covered = Rect::from_x_y_ranges(scale.x(from)..=scale.x(to), scale.area.y_range());
+            ui.painter().rect_filled(covered, 0.0, theme::colors().selected.gamma_multiply(0.16));
+            ui.painter().rect_filled(covered.with_max_y(area.top() + 3.0), 0.0, theme::colors().selected);
         }
         if let Some(time) = self.curves.show(ui, scale, area.top() + curves_top, self.time, clip) {
             self.selected = None;
@@ -117,6 +124,18 @@ impl Timeline {
         doomed.into_iter().for_each(|mark| self.delete(clip, mark));
         let x = scale.x(self.time.clamp(whole[0], whole[1]));
         ui.painter().vline(x, scale.area.y_range(), (1.5, theme::colors().live));
+    }
+
+    /// With Shift, marks the stretch from the press to `time`. A press without it drops the mark.
+    fn mark_stretch(&mut self, ui: &Ui, scale: Scale, time: f32) {
+        let (origin, is_new, shift) = ui.input(|input| {
+            (input.pointer.press_origin(), input.pointer.any_pressed(), input.modifiers.shift)
+        });
+        self.stretch.take_if(|_| is_new);
+        if let Some(origin) = origin.filter(|_| shift) {
+            let anchor = scale.snapped(scale.time(origin.x));
+            self.stretch = (anchor != time).then(|| [anchor.min(time), anchor.max(time)]);
+        }
     }
 
     /// The time that a drag has taken something to.

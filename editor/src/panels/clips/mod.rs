@@ -121,6 +121,11 @@ impl Clips {
         self.browser.rename(clip);
     }
 
+    /// The stretch that is marked on the timeline of one of these clips. It is marked no longer.
+    pub fn take_stretch(&mut self, clips: &[String]) -> Option<[f32; 2]> {
+        self.timeline.stretch.take().filter(|_| self.chosen.as_ref().is_some_and(|it| clips.contains(it)))
+    }
+
     /// From the right.
     fn tools(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         ui.spacing_mut().item_spacing.x = 2.0;

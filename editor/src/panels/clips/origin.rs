@@ -35,7 +35,8 @@ pub fn actions(ui: &mut Ui, cx: &mut Context<'_>, assets: &Arc<Assets>, clip: &s
         return;
     }
     line(ui, "New clip", "", |ui, _| {
-        let cut = "Make a clip of this one, from the end of its last cut to the playhead.";
+        let cut = "Make a clip of the stretch that you have marked with Shift+drag, or else from the end of the last \
+                   cut to the playhead.";
         let mirror = "Make a copy with left and right exchanged, in its events and markers too.";
         for (command, text, help) in [(Command::CutClip, "Cut", cut), (Command::MirrorClip, "Mirror", mirror)]
         {

@@ -35,6 +35,8 @@ pub struct Timeline {
     pub(super) grip: f32,
     /// The times in sight, while zoomed in.
     pub(super) view: Option<[f32; 2]>,
+    /// The times that Shift+drag has marked, for cutting.
+    pub(super) stretch: Option<[f32; 2]>,
     pub(super) curves: Curves,
     pub(super) travel: Travel,
     pub(super) clock: Clock,
@@ -154,6 +156,12 @@ impl Timeline {
             ui.spacing_mut().item_spacing.x = 3.0;
             self.transport(ui, cx, clip.name, previewed.is_some_and(|previewed| previewed.playing));
             self.playhead(ui, cx, &clip, previewed.is_some_and(|previewed| previewed.playing));
+            if self.stretch.is_some() {
+                let cut = named(ui.button(format!("{} Cut", glyph::SCISSORS)), "Cut the stretch");
+                if cut.on_hover_text("Make a clip of the marked stretch.").clicked() {
+                    cx.act(Action::Command(Command::CutClip));
+                }
+            }
             self.add_buttons(ui, cx, &mut clip);
             footsteps.show(ui, cx, clip.name);
         });

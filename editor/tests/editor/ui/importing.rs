@@ -188,6 +188,30 @@ fn a_take_is_cut_named_mirrored_and_exported() {
 }
 
 #[test]
+fn a_stretch_is_cut_from_the_middle_of_a_take() {
+    let mut editor = Editor::on_mannequin();
+    add_capture(&mut editor);
+    let mark = |editor: &mut Editor| {
+        editor.holding(eframe::egui::Modifiers::SHIFT, |editor| {
+            editor.drag(("Timeline", 0.75, 0.05), ("Timeline", 0.25, 0.05));
+        });
+    };
+    mark(&mut editor);
+    editor.click(("Timeline", 0.9, 0.05));
+    assert!(!editor.shows("Cut the stretch"), "a click drops the mark");
+    mark(&mut editor);
+    editor.click("Cut the stretch");
+    editor.enter("middle");
+    // The take lasts 2 s.
+    let [start, end] = editor.document().markup_of("middle").span(2.0);
+    assert!((start - 0.5).abs() < 0.05 && (end - 1.5).abs() < 0.05, "{start} {end}");
+    assert_eq!((editor.document().sources().made.len(), editor.shows("Cut the stretch")), (1, false));
+    editor.undo();
+    editor.undo();
+    assert!(editor.document().sources().made.is_empty());
+}
+
+#[test]
 fn a_cut_s_first_name_may_tell_whether_it_loops_and_no_later_one_does() {
     let mut editor = Editor::on_mannequin();
     editor.fill("Find a clip", "walk_heavy");
