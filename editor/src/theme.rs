@@ -165,6 +165,7 @@ pub const TINY_SIZE: f32 = 9.0;
 pub const STATE_TITLE_SIZE: f32 = 14.0;
 /// For titles on a canvas that is zoomed too far out for detail.
 pub const DISTANT_TITLE_SIZE: f32 = 20.0;
+pub const DISTANT_ROW_SIZE: f32 = 19.0;
 
 pub const ROW_HEIGHT: f32 = 20.0;
 pub const SIDEBAR_WIDTH: f32 = 218.0;

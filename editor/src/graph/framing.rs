@@ -155,6 +155,14 @@ impl Framing {
         let has_same_width = area.x_range() == before.x_range();
         // Another layout, or more room than Logic took, is no reason to keep a view that is framed by itself.
         self.roomy.take_if(|_| !has_same_width || (look.automatic && area.height() > before.height()));
+        // Another layout or window goes on showing everything. A drag is on a splitter, which changes no zoom.
+        if !has_same_width
+            && !ui.input(|input| input.pointer.any_down())
+            && before.is_positive()
+            && seen(look.camera, before).contains_rect(scene.bounds())
+        {
+            look.camera = framing;
+        }
         if area != before && has_same_width {
             if self.roomy.is_none()
                 && area.height() < before.height()

@@ -13,13 +13,18 @@ use crate::canvas::shapes::Line;
 use crate::context::Context;
 use crate::theme;
 
-/// Further out, the words could not be read.
-pub const LEAST_ZOOM: f32 = 0.6;
+/// Against their usual size on the screen, words cannot be read below the first, and are easy to read from the second.
+const LEGIBLE: f32 = 0.6;
+const COMFORTABLE: f32 = 0.88;
+/// What a label's size is multiplied by to make up for the zoom, where it has the room.
+const SCALES: [f32; 5] = [1.0, 1.15, 1.3, 1.5, 1.75];
 const LETTER: f32 = 5.6;
 const LINE: f32 = 13.5;
 const PADDING: Vec2 = vec2(4.0, 1.5);
 /// How far from its arrow a label clears the problem badge, which lies on the right too.
 const PAST_BADGE: f32 = 24.0;
+/// How far from its arrow an enlarged label clears the states at its ends, when it is wider than their gap.
+const PAST_STATES: f32 = 28.0;
 /// The room that is left to an arrow's head, and to the number of its transitions.
 const HEAD: f32 = 6.0;
 const COUNT_SIZE: Vec2 = Vec2::splat(13.0);
@@ -35,16 +40,21 @@ const MOST_DOTS: f32 = 200.0;
 const FEW_ARROWS: usize = 100;
 const FEW_SHARES: usize = 3;
 
-/// A machine's labels, and the problem badges that they were placed around.
+/// A machine's labels.
 #[derive(Default)]
 pub struct Labels {
-    badges: Option<Vec<Rect>>,
+    /// The problem badges that they were placed around, and the scales that they could take.
+    placed_for: Option<(Vec<Rect>, &'static [f32])>,
     placed: Vec<Label>,
 }
 
 impl Labels {
-    pub fn conduit_at(&self, at: Pos2) -> Option<&Key> {
-        self.placed.iter().find(|label| label.place.area.contains(at)).map(|label| &label.conduit)
+    fn legible(&self, zoom: f32) -> impl Iterator<Item = &Label> {
+        self.placed.iter().filter(move |label| label.place.scale * zoom >= LEGIBLE)
+    }
+
+    pub fn conduit_at(&self, at: Pos2, zoom: f32) -> Option<&Key> {
+        self.legible(zoom).find(|label| label.place.area.contains(at)).map(|label| &label.conduit)
     }
 }
 
@@ -59,6 +69,7 @@ struct Label {
 struct Place {
     area: Rect,
     lines: usize,
+    scale: f32,
     /// It has room for all of the text.
     is_whole: bool,
 }
@@ -113,33 +124,36 @@ impl<'a> Wish<'a> {
     }
 
     /// The places that are clear of the obstacles, the best first.
-    fn places(&self, obstacles: &Obstacles) -> impl Iterator<Item = Place> {
+    fn places(&self, obstacles: &Obstacles, scale: f32) -> impl Iterator<Item = Place> {
         let line = &self.arrow.line;
         let shares = if obstacles.is_crowded { &SHARES[..FEW_SHARES] } else { &SHARES[..] };
         let whole = SHAPES.into_iter().filter(|&(width, lines)| lines_of(&self.text, width) <= lines);
         whole.chain(CUT_SHAPES).flat_map(move |(width, most)| {
             let needed = lines_of(&self.text, width);
             let (lines, letters) = (needed.min(most), self.text.chars().count() as f32);
-            let size = vec2(width.min(letters * LETTER + 6.0), lines as f32 * LINE) + 2.0 * PADDING;
-            let beside = move |share: f32, side: f32| {
+            let size = vec2(width.min(letters * LETTER + 6.0), lines as f32 * LINE) * scale + 2.0 * PADDING;
+            let beside = move |share: f32, side: f32, gap: f32| {
                 let (at, along) = line.start(line.length() * share).end();
                 let right = -along.rot90();
-                let gap = if self.has_badge && side > 0.0 { PAST_BADGE } else { 2.0 };
+                let gap = if self.has_badge && side > 0.0 { gap.max(PAST_BADGE) } else { gap };
                 let reach = (right.x.abs() * size.x + right.y.abs() * size.y) / 2.0 + gap;
-                Rect::from_center_size(at + right * reach * side, size)
+                let area = Rect::from_center_size(at + right * reach * side, size);
+                (area, if gap == PAST_STATES { area.union(Rect::from_pos(at)) } else { area })
             };
-            // On another arrow, a label would read as that one's condition.
-            let is_clear = move |area: &Rect| {
+            // On or beyond another arrow, a label would read as that one's condition.
+            let is_clear = move |(area, reach): &(Rect, Rect)| {
                 obstacles.boxes.touching(*area).next().is_none()
-                    && obstacles.dots.touching(*area).all(|dot| line.distance_to(dot.min) < 0.1)
+                    && obstacles.dots.touching(*reach).all(|dot| line.distance_to(dot.min) < 0.1)
                     && !area.expand(HEAD).contains(line.end().0)
             };
             // The right comes first, since it is away from an arrow that comes back beside this one. Last is the arrow itself.
-            [1.0, -1.0, 0.0]
+            let near = [1.0, -1.0, 0.0]
                 .into_iter()
-                .flat_map(move |side| shares.iter().map(move |&share| beside(share, side)))
+                .flat_map(move |side| shares.iter().map(move |&share| beside(share, side, 2.0)));
+            let far = [1.0, -1.0].into_iter().filter(move |_| scale > 1.0);
+            near.chain(far.map(move |side| beside(0.5, side, PAST_STATES)))
                 .filter(is_clear)
-                .map(move |area| Place { area, lines, is_whole: needed <= most })
+                .map(move |(area, _)| Place { area, lines, scale, is_whole: needed <= most })
         })
     }
 }
@@ -155,7 +169,7 @@ fn dots_along(line: &Line) -> impl Iterator<Item = Rect> {
 /// sake of a label that would be missing.
 fn make_room(wishes: &[Wish<'_>], obstacles: &Obstacles, chosen: &mut [Option<Place>]) {
     let known = vec![OnceCell::<Vec<Place>>::new(); wishes.len()];
-    let places = |at: usize| known[at].get_or_init(|| wishes[at].places(obstacles).collect());
+    let places = |at: usize| known[at].get_or_init(|| wishes[at].places(obstacles, 1.0).collect());
     for at in 0..wishes.len() {
         if chosen[at].is_some_and(|place| place.is_whole) {
             continue;
@@ -186,7 +200,19 @@ fn make_room(wishes: &[Wish<'_>], obstacles: &Obstacles, chosen: &mut [Option<Pl
     }
 }
 
-fn place_all(document: &Document, scene: &Scene, badges: &[Rect]) -> Vec<Label> {
+/// Enlarges the labels that have room for all their text, a step at a time so that the first do not take it all.
+fn enlarge(wishes: &[Wish<'_>], obstacles: &Obstacles, scales: &[f32], chosen: &mut [Option<Place>]) {
+    for &[smaller, scale] in scales.array_windows() {
+        for (at, wish) in wishes.iter().enumerate() {
+            let Some(present) = chosen[at].take_if(|it| it.is_whole && it.scale == smaller) else { continue };
+            let is_free = |place: &Place| chosen.iter().flatten().all(|it| !it.area.intersects(place.area));
+            let larger = wish.places(obstacles, scale).take_while(|place| place.is_whole).find(is_free);
+            chosen[at] = larger.or(Some(present));
+        }
+    }
+}
+
+fn place_all(document: &Document, scene: &Scene, badges: &[Rect], scales: &[f32]) -> Vec<Label> {
     let states = scene.shapes.values().map(|shape| shape.area.expand(2.0));
     let counts = scene.arrows.iter().filter(|arrow| arrow.transitions.len() > 1);
     let counts = counts.map(|arrow| Rect::from_center_size(arrow.line.middle().0, COUNT_SIZE));
@@ -203,12 +229,13 @@ fn place_all(document: &Document, scene: &Scene, badges: &[Rect]) -> Vec<Label> 
     wishes.sort_by_cached_key(|wish| wish.arrow.line.length() as u32);
     let (mut taken, mut chosen) = (Boxes::default(), Vec::new());
     for wish in &wishes {
-        let place = wish.places(&obstacles).find(|place| taken.touching(place.area).next().is_none());
+        let place = wish.places(&obstacles, 1.0).find(|place| taken.touching(place.area).next().is_none());
         place.iter().for_each(|place| taken.add(place.area));
         chosen.push(place);
     }
     if !is_crowded {
         make_room(&wishes, &obstacles, &mut chosen);
+        enlarge(&wishes, &obstacles, scales, &mut chosen);
     }
     let label = |(Wish { arrow, text, never_starts, .. }, place): (Wish<'_>, Option<Place>)| {
         Some(Label { conduit: arrow.key.clone(), place: place?, text, never_starts })
@@ -219,7 +246,10 @@ fn place_all(document: &Document, scene: &Scene, badges: &[Rect]) -> Vec<Label> 
 impl Drawing<'_> {
     pub(super) fn labels(&self, ui: &Ui, cx: &Context<'_>) {
         let (surface, colors) = (self.surface, theme::colors());
-        if surface.zoom < LEAST_ZOOM {
+        let usable = if self.scene.arrows.len() > FEW_ARROWS { &SCALES[..1] } else { &SCALES[..] };
+        let too_small = usable.partition_point(|scale| scale * surface.zoom < COMFORTABLE);
+        let scales = &usable[..usable.len().min(too_small + 1)];
+        if scales.iter().all(|scale| scale * surface.zoom < LEGIBLE) {
             return;
         }
         // Problems are found in the background, so they can change while the scene stays.
@@ -228,10 +258,11 @@ impl Drawing<'_> {
         let badges: Vec<Rect> =
             marked.map(|arrow| Rect::from_center_size(arrow.badge(), BADGE_SIZE)).collect();
         let mut labels = self.scene.labels.borrow_mut();
-        if labels.badges.as_ref() != Some(&badges) {
-            *labels = Labels { placed: place_all(cx.document, self.scene, &badges), badges: Some(badges) };
+        if labels.placed_for.as_ref().is_none_or(|it| it.0 != badges || it.1 != scales) {
+            let placed = place_all(cx.document, self.scene, &badges, scales);
+            *labels = Labels { placed, placed_for: Some((badges, scales)) };
         }
-        for label in labels.placed.iter().filter(|label| surface.in_sight(label.place.area)) {
+        for label in labels.legible(surface.zoom).filter(|label| surface.in_sight(label.place.area)) {
             let spot = Spot::from(label.conduit.clone());
             let color = match label.never_starts {
                 _ if self.selected.contains(&spot) || self.is_hovered(&spot) => colors.selected,
@@ -239,7 +270,8 @@ impl Drawing<'_> {
                 false => colors.text,
             };
             let width = label.place.area.width() - PADDING.x;
-            let galley = surface.layout(&label.text, theme::SMALL_SIZE, width, label.place.lines, color);
+            let size = theme::SMALL_SIZE * label.place.scale;
+            let galley = surface.layout(&label.text, size, width, label.place.lines, color);
             let words =
                 Align2::CENTER_CENTER.align_size_within_rect(galley.size(), surface.area(label.place.area));
             surface.painter.rect_filled(

@@ -17,6 +17,8 @@ use crate::widgets::named;
 use crate::{icons, theme};
 
 const RADIUS: f32 = 5.0;
+/// Down to this zoom, a pin's name takes the room of its fields.
+const PIN_NAME_ZOOM: f32 = 0.35;
 
 impl Drawing<'_> {
     pub(super) fn nodes(&self, ui: &mut Ui, cx: &mut Context<'_>) {
@@ -29,6 +31,9 @@ impl Drawing<'_> {
                 let area = shape.row(index);
                 if self.surface.shows_detail() {
                     self.row(ui, cx, key, &title, (index, row), area);
+                } else if row.socket.is_some() && self.surface.zoom >= PIN_NAME_ZOOM {
+                    let (words, color) = (area.shrink2(Vec2::X * 11.0), theme::colors().text);
+                    self.surface.text(words, Align2::LEFT_CENTER, &row.label, theme::DISTANT_ROW_SIZE, color);
                 }
                 if let Some(socket) = &row.socket {
                     self.input_pin(
@@ -228,7 +233,7 @@ impl Drawing<'_> {
                 };
                 let widest = if is_number {
                     58.0
-                } else if row.widget == Widget::Wide && !matches!(access, Access::Choice(_)) {
+                } else if row.widget == Widget::Wide {
                     160.0
                 } else {
                     190.0

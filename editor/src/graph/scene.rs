@@ -10,7 +10,7 @@ use limber_document::kinds::{Comment, Conduit, EntryOverride, StateMachine, Tran
 use limber_document::{Content, Document, Key, Override, Part, PinType, Scope, Spot};
 
 use super::creation::{Attach, Making};
-use super::labels::{self, Labels};
+use super::labels::Labels;
 use super::{Handle, Hit};
 use crate::canvas::boxes::Boxes;
 use crate::canvas::route::route;
@@ -294,8 +294,7 @@ impl Scene {
                     Hit::Handle(Handle::Rim(spot.clone()))
                 };
             }
-            if let Some(conduit) = self.labels.borrow().conduit_at(at).filter(|_| zoom >= labels::LEAST_ZOOM)
-            {
+            if let Some(conduit) = self.labels.borrow().conduit_at(at, zoom) {
                 return Hit::Body(conduit.clone().into());
             }
             let distances = self.arrows.iter().map(|arrow| (arrow.line.distance_to(at), &arrow.key));

@@ -82,14 +82,13 @@ pub fn size(document: &Document, scope: &Scope, spot: &Spot) -> Vec2 {
         None if scope.part() == Some(Part::States) => Vec2::new(130.0, 34.0),
         _ => {
             let rows = rows(document, scope, spot);
-            let wide = rows.iter().any(|row| row.widget == Widget::Wide);
-            let least = if rows.is_empty() {
-                100.0
-            } else if wide {
-                230.0
-            } else {
-                170.0
-            };
+            // A node that grows for a choice stays clear of the next column.
+            let needs = rows.iter().map(|row| match row.widget {
+                Widget::Plain | Widget::AddRow => 170.0,
+                Widget::LongChoice => 210.0,
+                Widget::Wide => 230.0,
+            });
+            let least = needs.fold(100.0, f32::max);
             // A node without rows shows its live value in its heading.
             let width = title_width(&title, least, 280.0) + if rows.is_empty() { 30.0 } else { 0.0 };
             Vec2::new(width, HEADER + rows.len() as f32 * ROW + if rows.is_empty() { 0.0 } else { FOOT })

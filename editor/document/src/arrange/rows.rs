@@ -28,6 +28,8 @@ pub enum Widget {
     Plain,
     /// Fields that need a wide node.
     Wide,
+    /// A choice whose name needs a little more than the usual width.
+    LongChoice,
     /// The button that adds a row to the node's list.
     AddRow,
 }
@@ -75,7 +77,13 @@ pub fn rows(document: &Document, scope: &Scope, spot: &Spot) -> Vec<Row> {
                 .as_ref()
                 .and_then(|socket| document.pin(socket))
                 .is_some_and(|pin| pin.takes == PinType::Vector);
-            let widget = if (vector && edits) || is_long_choice { Widget::Wide } else { Widget::Plain };
+            let widget = if vector && edits {
+                Widget::Wide
+            } else if is_long_choice {
+                Widget::LongChoice
+            } else {
+                Widget::Plain
+            };
             rows.push(Row { label, field, socket, fields: Vec::new(), widget });
         }
         list_row = in_list;

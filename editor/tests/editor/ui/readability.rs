@@ -270,3 +270,27 @@ fn a_node_that_is_dropped_on_a_wire_of_a_wide_graph_still_shows_its_pins_names()
     assert!(editor.draws("Target", editor.rect(GRAPH)));
     assert!(editor.rect(GRAPH).contains_rect(editor.rect("Node Result")));
 }
+
+#[test]
+fn conditions_keep_their_size_on_the_screen_while_they_have_room() {
+    let mut editor = unplaced(&["Idle Walk", "Walk Run"]);
+    let heights = |editor: &Editor| {
+        let mut texts = editor.drawn_texts().into_iter();
+        let words = texts.find(|it| it.0 == "condition_0" && editor.rect(GRAPH).contains_rect(it.1));
+        [editor.rect("State Idle").height(), words.unwrap().1.height()]
+    };
+    let [state, words] = heights(&editor);
+    editor.zoom(GRAPH, 0.55 * 50.0 / state);
+    let [far_state, far_words] = heights(&editor);
+    assert!(far_state < 0.56 * 50.0 && far_words >= 0.8 * words * 50.0 / state, "{words} {far_words}");
+}
+
+#[test]
+fn a_pose_graph_of_seven_columns_shows_its_pins_names_on_a_laptop() {
+    let chain: String = (0..5).map(|n| format!(r#""n{n}": SpeedScale(pose: "n{}"),"#, n + 1)).collect();
+    let mut editor =
+        on_graph(&format!(r#"pose: "n0", graphs: {{"root/pose": {{{chain} "n5": LayerBlend()}}}}"#));
+    editor.resize(1366.0, 768.0);
+    assert!(editor.rect(GRAPH).contains_rect(editor.rect("Node Layer blend")));
+    assert!(editor.draws("Base", editor.rect(GRAPH)), "{:?}", editor.drawn_texts());
+}

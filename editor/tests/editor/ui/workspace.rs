@@ -105,6 +105,20 @@ fn layouts_are_chosen_and_kept_under_a_name() {
 }
 
 #[test]
+fn a_moved_view_that_shows_everything_still_does_in_another_layout() {
+    let mut editor = Editor::on_sample("combat");
+    editor.resize(1600.0, 900.0);
+    editor.zoom(GRAPH, 0.97);
+    for layout in [Key::Num2, Key::Num3, Key::Num1] {
+        editor.press_with(Modifiers::COMMAND, layout);
+        editor.leave();
+        let (canvas, states) =
+            (editor.rect(GRAPH), ["A", "B", "E"].map(|it| editor.rect(&format!("State {it}"))));
+        assert!(states.iter().all(|state| canvas.contains_rect(*state)), "{layout:?}: {states:?}");
+    }
+}
+
+#[test]
 fn the_plus_key_of_any_keyboard_enlarges_the_interface() {
     let mut editor = Editor::on_sample("locomotion");
     let shifted = Modifiers::COMMAND | Modifiers::SHIFT;
