@@ -99,9 +99,20 @@ impl Trunk<'_> {
             let is_twin = |other: usize| offset(other).distance(image) < 0.2 * offset(joint).distance(image);
             tree.showing_children(parent).any(is_twin)
         };
+        // A ponytail may start high on the skull, but it hangs, and its joints share its skin evenly.
+        let below = |joint: usize| {
+            let drop = |child: usize| (tree.position(joint) - tree.position(child)).normalize_or_zero();
+            tree.showing_children(joint).next().filter(|&child| drop(child).dot(self.stance.up) > 0.45)
+        };
+        let starts_strand = |joint: usize| {
+            let next = below(joint).filter(|&next| below(next).is_some());
+            tree.has_skin && next.is_some_and(|next| tree.skin[joint] < 2.0 * tree.skin[next])
+        };
         let heaviest_child = |joint: usize| {
             let children = tree.showing_children(joint).filter(|&it| self.limb_tops().all(|top| top != it));
             let children = children.filter(|&child| leads_on(joint, child) && !has_twin(joint, child));
+            // Straight after the chest, there has been no head yet for a strand to hang from.
+            let children = children.filter(|&child| joint == chest || !starts_strand(child));
             children.max_by(|&a, &b| tree.branch_skin[a].total_cmp(&tree.branch_skin[b]))
         };
         let least_share = if tree.has_skin { 0.3 } else { 0.4 };
