@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Mat4, Quat, Vec3};
 use limber_pose::{Pose, Skeleton};
 
-use crate::{Binding, Mesh, Model, Transfer, TransferSettings};
+use crate::{Binding, BodyMap, BodyPart, LimbPart, Mesh, Model, Side, Transfer, TransferSettings};
 
 fn matrices(skeleton: &Skeleton, pose: &Pose) -> Vec<Mat4> {
     let mut matrices = vec![Mat4::IDENTITY; skeleton.len()];
@@ -35,6 +35,16 @@ fn stretch(bone: Vec3, length: f32) -> Option<Mat4> {
     let turn = Mat4::from_quat(Quat::from_rotation_arc(Vec3::Y, bone.try_normalize()?));
     let ratio = (length / bone.length()).clamp(0.2, 5.0);
     Some(turn * Mat4::from_scale(Vec3::new(1.0, ratio, 1.0)) * turn.inverse())
+}
+
+/// The point between the thighs, and the one between the upper arms.
+fn trunk_ends(body: &BodyMap, joints: &[Mat4]) -> Option<[Vec3; 2]> {
+    let between = |part: LimbPart| {
+        let [left, right] =
+            Side::BOTH.map(|side| Some(joints[body.joint(side.part(part))?].w_axis.truncate()));
+        Some(left?.midpoint(right?))
+    };
+    Some([between(LimbPart::Thigh)?, between(LimbPart::UpperArm)?])
 }
 
 impl Model {
@@ -105,18 +115,26 @@ impl Model {
         }
         let scale = Some(our_length / their_length).filter(|scale: &f32| scale.is_normal()).unwrap_or(1.0);
         let ends = bone_ends(theirs, rests, |joint| followers[joint].is_some());
+        let trunks = trunk_ends(self.body(), &ours).zip(trunk_ends(transfer.source().body(), rests));
         let bind = |((follower, rest), end): ((&Option<usize>, &Mat4), Option<usize>)| {
             let joint = (*follower)?;
-            let stretch = end.and_then(|end| {
-                let length = place(&ours[followers[end]?]).distance(place(&ours[joint]));
-                stretch(place(&rests[end]) - place(rest), length / scale)
-            });
+            // Spines are divided in any way, so the trunk is fitted in one piece, and still meets its limbs.
+            let is_trunk =
+                self.body().joint(BodyPart::Hips) == Some(joint) || self.body().spine.contains(&joint);
+            let ([our_start, our_end], [their_start, their_end]) =
+                trunks.filter(|_| is_trunk).unwrap_or_else(|| {
+                    let [our_end, their_end] = end
+                        .and_then(|end| Some([&ours[followers[end]?], &rests[end]]))
+                        .unwrap_or([&ours[joint], rest]);
+                    ([&ours[joint], our_end].map(place), [rest, their_end].map(place))
+                });
+            let stretch = stretch(their_end - their_start, our_start.distance(our_end) / scale);
             let onto_ours = Mat4::from_scale_rotation_translation(
                 Vec3::splat(scale),
                 transfer.axes().rotation(),
-                place(&ours[joint]),
+                our_start,
             );
-            let about_joint = stretch.unwrap_or_default() * Mat4::from_translation(-place(rest)) * *rest;
+            let about_joint = stretch.unwrap_or_default() * Mat4::from_translation(-their_start) * *rest;
             Some(Binding { joint, inverse_bind: ours[joint].inverse() * onto_ours * about_joint })
         };
         followers.iter().zip(rests).zip(ends).map(bind).collect()

@@ -281,3 +281,24 @@ fn the_bones_of_a_worn_mesh_stretch_so_that_they_still_meet() {
         }
     }
 }
+
+#[test]
+fn the_trunk_of_another_body_still_meets_its_legs() {
+    use crate::families::{Family, MIXAMO};
+    // Its spine starts between its thighs, where the character's starts 10 cm above them.
+    let joints = MIXAMO.joints.replace("Spine Hips 0 110 0", "Spine Hips 0 100 0");
+    let other =
+        Family { joints: joints.replace("#Leg #UpLeg 10 55", "#Leg #UpLeg 10 70").leak(), ..MIXAMO }.model();
+    let spine = other.skeleton.find("Spine").unwrap();
+    let vertex = other.meshes[0]
+        .joints
+        .iter()
+        .position(|it| other.meshes[0].bindings[usize::from(it[0])].joint == spine);
+    let mut character = MIXAMO.model();
+    character.wear(&Arc::new(other)).unwrap();
+    let (mesh, vertex) = (&character.meshes[0], vertex.unwrap());
+    let binding = mesh.bindings[usize::from(mesh.joints[vertex][0])];
+    let joint = character.skeleton.rest_pose().model_transform(&character.skeleton, binding.joint);
+    let worn = joint.transform_point3(binding.inverse_bind.transform_point3(mesh.positions[vertex]));
+    assert!(worn.distance(Vec3::Y) < 1e-3, "{worn}");
+}
