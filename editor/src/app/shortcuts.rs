@@ -4,7 +4,7 @@ use eframe::egui::{self, Ui};
 
 use crate::command::{Command, key_names};
 
-const GESTURES: [(&str, &str); 20] = [
+const GESTURES: [(&str, &str); 21] = [
     ("Add a state or a node", "Right-click the canvas, or drag in a clip"),
     ("Join two states", "Drag from a state's edge to the other"),
     ("Add a global transition", "Drag from the Global box's edge to a state"),
@@ -20,6 +20,7 @@ const GESTURES: [(&str, &str); 20] = [
     ("Select several", "Shift-click, or drag a box"),
     ("Pan", "Drag with the middle or right button, or Alt"),
     ("Zoom", "Wheel"),
+    ("Mark a stretch of a take to cut", "Shift-drag in its timeline"),
     ("Orbit the preview", "Drag"),
     ("Move or turn a target", "Drag its handle with the left or right button"),
     ("Pick a bone, for a prop or a trail", "Click it"),

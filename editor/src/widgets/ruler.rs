@@ -7,6 +7,7 @@ use crate::theme;
 pub const RULER: f32 = 20.0;
 /// Zooming in stops when this many seconds fill the timeline.
 const SHORTEST_VIEW: f32 = 0.05;
+const ZOOM_PER_POINT: f32 = 0.005;
 
 /// Maps between seconds and the screen.
 #[derive(Clone, Copy)]
@@ -37,18 +38,31 @@ impl Scale {
         ((time * self.grid).round() / self.grid).clamp(self.span[0], self.span[1])
     }
 
-    /// The span after this frame's Ctrl+wheel or pinch, and sideways scrolling, kept inside `whole`.
-    pub fn zoomed(self, ground: &Response, whole: [f32; 2]) -> [f32; 2] {
+    /// The span after this frame's zooming and panning, kept inside `whole`. Where the wheel `scrolls` lanes, it zooms
+    /// only with Ctrl.
+    pub fn zoomed(self, ground: &Response, whole: [f32; 2], scrolls: bool) -> [f32; 2] {
         let pointer = ground.ctx.pointer_latest_pos().filter(|_| ground.contains_pointer());
-        let (zoom, scroll) = match pointer {
-            Some(_) => ground.ctx.input(|input| (input.zoom_delta(), input.smooth_scroll_delta.x)),
-            None => (1.0, 0.0),
+        let (pinch, wheel) = match pointer {
+            Some(_) => ground.ctx.input(|input| (input.zoom_delta(), input.smooth_scroll_delta)),
+            None => (1.0, egui::Vec2::ZERO),
         };
+        let zoom = if scrolls { pinch } else { pinch * (wheel.y * ZOOM_PER_POINT).exp() };
+        let scroll = wheel.x + ground.ctx.input(|input| pan(&input.pointer, ground.interact_rect));
         let anchor = pointer.map_or(self.area.left(), |pointer| pointer.x);
         let length = ((self.span[1] - self.span[0]) / zoom).max(SHORTEST_VIEW).min(whole[1] - whole[0]);
         let start = self.time(anchor - scroll) - length * (anchor - self.area.left()) / self.area.width();
         let start = start.min(whole[1] - length).max(whole[0]);
         [start, start + length]
+    }
+}
+
+/// How far a drag with the middle or the right button, begun in `area`, has gone in this frame.
+fn pan(pointer: &egui::PointerState, area: Rect) -> f32 {
+    let is_held = pointer.middle_down() || pointer.secondary_down();
+    if is_held && pointer.press_origin().is_some_and(|at| area.contains(at)) {
+        pointer.delta().x
+    } else {
+        0.0
     }
 }
 

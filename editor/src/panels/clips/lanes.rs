@@ -28,7 +28,7 @@ impl Timeline {
         let height = travel_top + self.travel.least_height();
         scale.area.max.y = area.top() + (area.height() - 4.0).max(height);
         let ground = named(ui.allocate_rect(scale.area, Sense::click_and_drag()), "Timeline");
-        let view = scale.zoomed(&ground, whole);
+        let view = scale.zoomed(&ground, whole, height > area.height());
         self.view = Some(view).filter(|view| view[1] - view[0] < (whole[1] - whole[0]) * 0.999);
         draw_ruler(ui, scale, self.clock);
         cuts::show(ui, cx, scale, area.top() + cuts_top, &cuts);
@@ -38,13 +38,14 @@ impl Timeline {
         if ground.hover_pos().is_some_and(|pointer| pointer.y < scale.lane(0).top()) {
             let key = crate::command::key_names(ui).ctrl;
             let help = format!(
-                "Drag to scrub. Shift+drag marks a stretch to cut. {key}+wheel zooms, and Shift+wheel pans. \
+                "Drag to scrub. Shift+drag marks a stretch to cut. {key}+wheel zooms, and the middle or right button pans. \
                  Double-click a lane to add to it."
             );
             ground.clone().on_hover_text_at_pointer(help);
         }
 
-        if let Some(pointer) = ground.interact_pointer_pos() {
+        let is_primary = ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released());
+        if let Some(pointer) = ground.interact_pointer_pos().filter(|_| is_primary) {
             let time = scale.snapped(scale.time(pointer.x));
             match (ground.double_clicked(), pointer.y) {
                 (true, y) if y > scale.lane(0).bottom() => {

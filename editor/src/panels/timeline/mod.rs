@@ -116,7 +116,7 @@ impl Timeline {
         let end = recording.time(frames.end) as f32 + margin;
         let whole = [first, end.max(first + FIRST_VIEW)];
         let over = ui.interact(track, ui.id().with("zoom"), Sense::hover());
-        let span = Scale::new(track, [from, from + length]).zoomed(&over, whole);
+        let span = Scale::new(track, [from, from + length]).zoomed(&over, whole, true);
         self.span = Some(span);
         Axis { scale: Scale::new(track, span), recording }
     }

@@ -106,6 +106,31 @@ fn the_timeline_zooms_about_the_pointer() {
 }
 
 #[test]
+fn the_timeline_zooms_and_pans_as_a_canvas_does() {
+    use eframe::egui::{Event, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec2};
+    let mut editor = walk_in_the_timeline();
+    editor.click(ruler(0.3));
+    let (foot, place) = (editor.joint("foot_l"), |editor: &Editor| editor.rect("Marker right").center().x);
+    let (before, pointer) = (place(&editor), editor.hover(ruler(0.4)));
+    let (unit, phase, modifiers) = (MouseWheelUnit::Point, TouchPhase::Move, Modifiers::NONE);
+    editor.harness.input_mut().events.push(Event::MouseWheel {
+        unit,
+        delta: vec2(0.0, 150.0),
+        phase,
+        modifiers,
+    });
+    editor.frames(40);
+    assert!(place(&editor) - pointer.x > 1.5 * (before - pointer.x));
+
+    for button in [PointerButton::Middle, PointerButton::Secondary] {
+        let before = place(&editor);
+        editor.drag_with(button, pointer, pointer - vec2(40.0, 0.0));
+        assert!((place(&editor) - (before - 40.0)).abs() < 1.0, "{button:?}");
+        assert_eq!(editor.joint("foot_l"), foot, "the playhead stays");
+    }
+}
+
+#[test]
 fn scrubbing_shows_that_moment_of_the_clip() {
     let mut editor = walk_in_the_timeline();
     let lead = |editor: &Editor| editor.joint("foot_l").z - editor.joint("foot_r").z;

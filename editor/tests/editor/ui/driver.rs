@@ -284,6 +284,15 @@ impl Editor {
         self.drop_on(to);
     }
 
+    #[track_caller]
+    pub fn drag_with(&mut self, button: PointerButton, from: impl Place, to: impl Place) {
+        let from = self.hover(from);
+        self.button(from, button, true);
+        let to = self.carry_to(to);
+        self.button(to, button, false);
+        self.settle();
+    }
+
     /// Takes the pointer out of the window, and its tooltip with it.
     pub fn leave(&mut self) {
         self.send(Event::PointerGone);
