@@ -56,6 +56,8 @@ pub struct Session {
     own_subject: Option<Option<Subject>>,
     /// The inspected clip is long, and plays once it has been compressed.
     awaits_clip: bool,
+    /// The user had paused the clip that was previewed before that one.
+    holds_pause: bool,
 }
 
 impl Session {
@@ -86,6 +88,7 @@ impl Session {
             old_parameters: HashSet::new(),
             own_subject: None,
             awaits_clip: false,
+            holds_pause: false,
         }
     }
 
@@ -221,14 +224,16 @@ impl Session {
 
     pub fn inspect_clip(&mut self, clip: String) {
         let markup = self.project.document().markup_of(&clip);
+        let is_held = std::mem::take(&mut self.holds_pause);
+        let is_paused =
+            self.preview.clip.as_ref().map_or(is_held || !self.preview.transport.playing, |it| it.is_paused);
         if self.project.assets().is_ok_and(|assets| !assets.is_quick(&clip, &markup)) {
+            self.holds_pause = is_paused;
             // The next build compresses it, with progress.
             if !std::mem::replace(&mut self.awaits_clip, true) {
                 self.invalidate();
             }
         } else if self.preview.clip.as_ref().is_none_or(|previewed| previewed.name != clip) {
-            let is_paused =
-                self.preview.clip.as_ref().map_or(!self.preview.transport.playing, |it| it.is_paused);
             self.preview.clip = ClipPreview::new(&self.project, &clip).ok();
             self.preview.clip.iter_mut().for_each(|previewed| previewed.pause(is_paused));
         }

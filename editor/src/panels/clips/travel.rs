@@ -21,19 +21,36 @@ struct Lane {
     unit: &'static str,
     /// A take whose values lie closer together than this has no such lane.
     least_range: f32,
+    /// The lane's height stands for at least this, so that the sway of a straight walk looks like no turn.
+    least_scale: f32,
     value: fn(&ClipPace) -> f32,
 }
 
+impl Lane {
+    fn extremes(&self, paces: &[ClipPace]) -> [f32; 2] {
+        [f32::min, f32::max].map(|pick| paces.iter().map(self.value).reduce(pick).unwrap_or(0.0))
+    }
+
+    /// The values at its foot and its top. They fit what is in sight, so a gentle turn in a wild take can be seen.
+    fn range(&self, in_sight: &[ClipPace]) -> [f32; 2] {
+        let [least, most] = self.extremes(in_sight);
+        let [least, most] = [least.min(0.0), most.max(0.0)];
+        let spare = (self.least_scale - (most - least)).max(0.0);
+        let below = if least < 0.0 { spare / 2.0 } else { 0.0 };
+        [least - below, most + spare - below]
+    }
+}
+
 const LANES: [Lane; 2] = [
-    Lane { title: "Speed", unit: " m/s", least_range: 0.3, value: |pace| pace.speed },
-    Lane { title: "Turn", unit: "°/s", least_range: 30.0, value: |pace| pace.turn },
+    Lane { title: "Speed", unit: " m/s", least_range: 0.3, least_scale: 0.5, value: |pace| pace.speed },
+    Lane { title: "Turn", unit: "°/s", least_range: 30.0, least_scale: 120.0, value: |pace| pace.turn },
 ];
 
 #[derive(Default)]
 pub struct Travel {
     paces: Vec<ClipPace>,
-    /// The lanes on show, each with its least and its greatest value.
-    lanes: Vec<(&'static Lane, [f32; 2])>,
+    /// The lanes on show.
+    lanes: Vec<&'static Lane>,
     measured: Option<(Arc<Assets>, ClipMarkup)>,
     measuring: Option<Job<Vec<ClipPace>>>,
 }
@@ -60,12 +77,11 @@ impl Travel {
             Some(Poll::Failed) => Vec::new(),
         };
         self.measuring = None;
-        let ranged = |lane: &'static Lane| {
-            let values = || self.paces.iter().map(lane.value);
-            let [least, most] = [values().reduce(f32::min)?, values().reduce(f32::max)?];
-            (most - least >= lane.least_range).then_some((lane, [least.min(0.0), most.max(0.0)]))
+        let varies = |lane: &&Lane| {
+            let [least, most] = lane.extremes(&self.paces);
+            most - least >= lane.least_range
         };
-        self.lanes = LANES.iter().filter_map(ranged).collect();
+        self.lanes = LANES.iter().filter(varies).collect();
     }
 
     pub fn least_height(&self) -> f32 {
@@ -78,7 +94,8 @@ impl Travel {
         let in_sight = after(scale.span[0]).saturating_sub(1)..self.paces.len().min(after(scale.span[1]) + 1);
         let height =
             ((scale.area.bottom() - top) / self.lanes.len().max(1) as f32).clamp(LEAST_HEIGHT, MOST_HEIGHT);
-        for (row, &(lane, [least, most])) in self.lanes.iter().enumerate() {
+        for (row, lane) in self.lanes.iter().enumerate() {
+            let [least, most] = lane.range(&self.paces[in_sight.clone()]);
             let top = top + row as f32 * height;
             let area = Rect::from_x_y_ranges(scale.area.x_range(), top..=top + height);
             let y = |value| remap(value, least..=most, area.bottom() - 2.0..=area.top() + 2.0);
@@ -88,6 +105,11 @@ impl Travel {
                 // In the gutter neither the curve nor the trim's shade covers it.
                 let (at, top) = (area.left_top() + vec2(-3.0, 2.0), format!("{most:.1}{}", lane.unit));
                 ui.painter().text(at, Align2::RIGHT_TOP, top, small(), colors.weak);
+                if least < 0.0 {
+                    let (at, foot) =
+                        (area.left_bottom() - vec2(3.0, 2.0), format!("{least:.0}{}", lane.unit));
+                    ui.painter().text(at, Align2::RIGHT_BOTTOM, foot, small(), colors.weak);
+                }
             }
             let point = |pace: &ClipPace| pos2(scale.x(pace.time), y((lane.value)(pace)));
             painter.add(Shape::line(

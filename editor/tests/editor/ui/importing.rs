@@ -358,3 +358,56 @@ fn the_scale_of_a_speed_lane_stands_clear_of_its_curve() {
     let (_, scale) = editor.drawn_texts().into_iter().find(is_scale).unwrap();
     assert!(scale.right() <= lanes.left(), "{scale}");
 }
+
+#[test]
+fn a_speed_lane_is_scaled_to_what_is_in_sight() {
+    let mut editor = Editor::on_mannequin();
+    editor.click("Clip set_off");
+    editor.press_with(eframe::egui::Modifiers::COMMAND, eframe::egui::Key::Num2);
+    let top = |editor: &Editor| -> f32 {
+        let gutter = editor.rect("Timeline").expand2([60.0, 0.0].into());
+        let mut texts = editor.drawn_texts().into_iter().filter(|(_, place)| gutter.contains(place.center()));
+        texts.find_map(|(text, _)| text.strip_suffix(" m/s")?.parse().ok()).unwrap()
+    };
+    assert!(top(&editor) > 1.0);
+    // The clip starts from a stand.
+    editor.zoom(("Timeline", 0.01, 0.5), 20.0);
+    assert!(top(&editor) < 0.6, "{}", top(&editor));
+}
+
+#[test]
+fn a_pause_holds_for_a_long_take_that_has_yet_to_be_compressed() {
+    let mut editor = Editor::on_mannequin();
+    fs::create_dir(editor.path("takes")).unwrap();
+    for name in ["first", "second"] {
+        let take = capture(100.0).replace("Frame Time: 1", "Frame Time: 20");
+        fs::write(editor.path(&format!("takes/{name}.bvh")), take).unwrap();
+    }
+    editor.choose("Add clips", "Add clips from a folder…");
+    editor.pick_file("takes");
+    editor.frames(3);
+    editor.click("Play or pause the clip");
+    editor.choose_clips(&["second"]);
+    editor.frames(3);
+    let hand = editor.joint("hand_l");
+    editor.play(0.5);
+    assert!(editor.draws("second", editor.rect("Timeline")) && editor.joint("hand_l") == hand);
+}
+
+#[test]
+fn the_lane_of_a_turn_to_the_right_tells_its_lowest_value() {
+    let mut editor = Editor::on_mannequin();
+    // It stands, turns 150° to its right in a second, and stands.
+    let (skeleton, frames) =
+        (capture(0.0), [0, 0, 0, -75, -150, -150, -150].map(|yaw| format!("{yaw} 0 0 0 0\n")));
+    let skeleton = skeleton.split("MOTION").next().unwrap().replace("Yposition", "Zrotation");
+    let take = format!("{skeleton}MOTION\nFrames: 7\nFrame Time: 0.5\n{}", frames.concat());
+    fs::write(editor.path("pivot.bvh"), take).unwrap();
+    editor.choose("Add clips", "Add clips from files…");
+    editor.pick_file("pivot.bvh");
+    editor.press_with(eframe::egui::Modifiers::COMMAND, eframe::egui::Key::Num2);
+    editor.frames(3);
+    let texts = editor.drawn_texts().into_iter();
+    let lowest = texts.filter_map(|(text, _)| text.strip_suffix("°/s")?.parse().ok()).fold(0.0, f32::min);
+    assert!((lowest + 150.0).abs() < 25.0, "{lowest}");
+}
