@@ -20,6 +20,8 @@ struct Request {
     /// The last frame in which the field was on show. A request ends with its field.
     seen: u64,
     answer: Option<String>,
+    /// The joints that cannot be the answer.
+    skipped: Vec<usize>,
 }
 
 fn id() -> Id {
@@ -36,15 +38,24 @@ pub fn button(ui: &mut Ui, label: &str) -> Option<String> {
     button_among(ui, label, Among::Model, false)
 }
 
+/// The same, where a click passes through some joints.
+pub fn button_skipping(ui: &mut Ui, label: &str, skipped: Vec<usize>) -> Option<String> {
+    ask(ui, label, Among::Model, false, skipped)
+}
+
 /// The same for either skeleton. With `starts`, picking starts without a click.
 pub fn button_among(ui: &mut Ui, label: &str, among: Among, starts: bool) -> Option<String> {
+    ask(ui, label, among, starts, Vec::new())
+}
+
+fn ask(ui: &mut Ui, label: &str, among: Among, starts: bool, skipped: Vec<usize>) -> Option<String> {
     let field = ui.id().with(label);
     let ours = request(ui).filter(|request| request.field == field);
     let clicked = toggle(ui, glyph::CROSSHAIR, label, ours.is_some()).clicked();
     let answer = ours.as_ref().and_then(|request| request.answer.clone());
     if (starts || ours.is_some() != clicked) && answer.is_none() {
         let seen = ui.cumulative_frame_nr();
-        ui.data_mut(|data| data.insert_temp(id(), Request { among, field, seen, answer: None }));
+        ui.data_mut(|data| data.insert_temp(id(), Request { among, field, seen, answer: None, skipped }));
     } else if ours.is_some() {
         cancel(ui);
     }
@@ -54,6 +65,10 @@ pub fn button_among(ui: &mut Ui, label: &str, among: Among, starts: bool) -> Opt
 /// Whose joint is asked for, if one is.
 pub fn among(context: &Context) -> Option<Among> {
     request(context).filter(|request| request.answer.is_none()).map(|request| request.among)
+}
+
+pub fn skipped(context: &Context) -> Vec<usize> {
+    request(context).map_or_else(Vec::new, |request| request.skipped)
 }
 
 pub fn answer(context: &Context, joint: &str) {

@@ -1,5 +1,6 @@
 //! What can be read off a model's rest pose and body map: its limbs, and the directions of its joints.
 
+pub(crate) mod capsule;
 mod rest;
 mod soles;
 

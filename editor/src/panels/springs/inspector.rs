@@ -63,11 +63,19 @@ impl Lists<'_> {
     }
 
     /// A list's heading. Returns the joint for a new row, once one has been clicked or chosen by name.
-    fn heading(&self, ui: &mut Ui, title: &str, noun: &str, pick: &str) -> Option<usize> {
+    /// A click passes through the joints that are `skipped`.
+    fn heading(
+        &self,
+        ui: &mut Ui,
+        title: &str,
+        noun: &str,
+        pick: &str,
+        skipped: Vec<usize>,
+    ) -> Option<usize> {
         ui.separator();
         let skeleton = &self.model.skeleton;
         let name = line(ui, title, "", |ui, width| {
-            let picked = joint_pick::button(ui, pick);
+            let picked = joint_pick::button_skipping(ui, pick, skipped);
             let all = || skeleton.names().iter().map(|name| (name.clone(), false, name.clone())).collect();
             let text = format!("{} By name", glyph::PLUS);
             dropdown(ui, &format!("Add {noun}"), &text, width - 34.0, |ui| options(ui, all())).or(picked)
@@ -85,7 +93,9 @@ impl Lists<'_> {
     }
 
     fn chains(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        if let Some(joint) = self.heading(ui, "Chains", "chain", "Pick the first joint of a new chain") {
+        if let Some(joint) =
+            self.heading(ui, "Chains", "chain", "Pick the first joint of a new chain", Vec::new())
+        {
             self.add_chain(joint);
         }
         if self.node.chains.is_empty() && !self.node.from_model {
@@ -115,11 +125,12 @@ impl Lists<'_> {
 
     /// Strands of hair are alike, so a new chain starts with the keys of the chosen one.
     fn add_chain(&mut self, joint: usize) {
-        let (chains, joint) = (&mut self.node.chains, self.model.skeleton.names()[joint].clone());
+        let fitted = SpringChain::fitted(self.model, joint);
+        let (chains, joint) = (&mut self.node.chains, fitted.joint.clone());
         let index = chains.iter().position(|chain| chain.joint == joint).unwrap_or_else(|| {
             let like =
                 if let Some(Chosen::Chain(index)) = self.chosen { chains.get(index).cloned() } else { None };
-            chains.push(SpringChain { joint, end: String::new(), ..like.unwrap_or_default() });
+            chains.push(SpringChain { joint, end: String::new(), ..like.unwrap_or(fitted) });
             chains.len() - 1
         });
         self.chosen = Some(Chosen::Chain(index));
@@ -127,7 +138,13 @@ impl Lists<'_> {
     }
 
     fn colliders(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
-        if let Some(joint) = self.heading(ui, "Colliders", "collider", "Pick the joint of a new collider") {
+        // Hair lies in front of the back that it is to keep out of, and cannot carry a collider itself.
+        let chains = self.node.with_model_springs(self.model).chains;
+        let joints = chains.iter().flat_map(|chain| chain.joints(self.model)).flatten();
+        let swinging = joints.map(|(joint, _)| joint.into()).collect();
+        if let Some(joint) =
+            self.heading(ui, "Colliders", "collider", "Pick the joint of a new collider", swinging)
+        {
             let label =
                 self.node.with_model_springs(self.model).unused_label(&self.model.skeleton.names()[joint]);
             self.chosen = Some(Chosen::Collider(self.node.colliders.len()));

@@ -38,7 +38,9 @@ fn highlight(ui: &Ui, cx: &mut Context<'_>, joint: usize) {
 
 /// Marks the joint under the pointer, and gives a clicked one to the field that asked.
 pub fn pick_joint(ui: &Ui, cx: &mut Context<'_>, pen: &Pen, scene: &Scene<'_>, view: &Response) {
-    if let Some((joint, _)) = pick(ui, pen, &scene.model.skeleton, &pickable(cx, pen, scene), view) {
+    let (mut joints, skipped) = (pickable(cx, pen, scene), joint_pick::skipped(ui));
+    joints.retain(|(joint, _)| !skipped.contains(joint));
+    if let Some((joint, _)) = pick(ui, pen, &scene.model.skeleton, &joints, view) {
         highlight(ui, cx, joint);
     }
 }

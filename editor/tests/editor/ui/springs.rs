@@ -3,7 +3,7 @@
 use eframe::egui::vec2;
 use glam::Vec3;
 use limber_document::Scope;
-use limber_document::kinds::{SpringBones, SpringShape};
+use limber_document::kinds::{SpringBones, SpringChain, SpringCollider, SpringShape};
 
 use super::driver::Editor;
 
@@ -30,18 +30,19 @@ fn a_spring_chain_is_clicked_tuned_undone_saved_and_exported() {
     let arm = |editor: &Editor| (editor.joint("hand_l") - editor.joint("upper_arm_l")).normalize();
     assert!(arm(&editor).distance(Vec3::new(1.0, -1.0, 0.0).normalize()) < 0.05, "{}", arm(&editor));
 
+    // The arm hangs at rest, so it started with the drag of hair.
     editor.click("Add a key");
     editor.fill("Drag of key 2", "0.8");
     let keys =
         |editor: &Editor| Vec::from_iter(node(editor).chains[0].keys.iter().map(|it| (it.at, it.drag)));
-    assert_eq!(keys(&editor), [(0.0, 0.4), (1.0, 0.8)]);
+    assert_eq!(keys(&editor), [(0.0, 0.25), (1.0, 0.8)]);
     editor.click("Remove key 1");
     assert_eq!(keys(&editor), [(1.0, 0.8)]);
     editor.click("Delete chain");
     assert!(node(&editor).chains.is_empty());
     editor.undo();
     editor.undo();
-    assert_eq!(keys(&editor), [(0.0, 0.4), (1.0, 0.8)]);
+    assert_eq!(keys(&editor), [(0.0, 0.25), (1.0, 0.8)]);
 
     editor.click("Tasks tab");
     editor.choose("Level of detail", "No physics");
@@ -65,7 +66,10 @@ fn a_spring_collider_is_added_dragged_ignored_and_deleted() {
     editor.click("Joint head");
     editor.frames(2);
     let added = |editor: &Editor| node(editor).colliders[3].clone();
-    assert_eq!((added(&editor).joint.as_str(), added(&editor).shape), ("head", SpringShape::Sphere));
+    assert_eq!(added(&editor).joint, "head");
+    editor.choose("Shape", "Sphere");
+    editor.fill("Offset Y", "0");
+    editor.fill("Radius", "0.1");
 
     let centre = editor.rect("Offset of the collider handle").center();
     editor.drag(centre, centre + vec2(0.0, -25.0));
@@ -92,6 +96,70 @@ fn a_spring_collider_is_added_dragged_ignored_and_deleted() {
     assert_eq!(node(&editor).chains[0].ignores, ["crown"]);
     editor.click("Delete collider");
     assert!(node(&editor).colliders.len() == 3 && node(&editor).chains[0].ignores.is_empty());
+}
+
+/// A post with a box of skin. A horn stands on its top, and a strand hangs from there to a bare tip.
+fn post_with_a_strand() -> limber_import::Model {
+    use limber_runtime::{Skeleton, Transform};
+    let joints = [
+        ("post", None, Vec3::Y),
+        ("strand", Some(0), Vec3::new(0.0, 0.6, -0.2)),
+        ("lock", Some(1), Vec3::NEG_Y * 0.2),
+        ("lock_end", Some(2), Vec3::NEG_Y * 0.2),
+        ("horn", Some(0), Vec3::Y * 0.6),
+        ("point", Some(4), Vec3::Y * 0.2),
+    ];
+    let rests = joints
+        .map(|(name, parent, translation)| (name, parent, Transform { translation, ..Transform::IDENTITY }));
+    let mut model = limber_import::Model::new(Skeleton::new(rests).unwrap(), Vec::new()).unwrap();
+    let corners = (0..8).map(|bits| {
+        Vec3::select(
+            glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0),
+            Vec3::new(0.3, 0.4, 0.15),
+            Vec3::new(-0.3, 0.1, -0.15),
+        )
+    });
+    let skin = corners.map(|corner| (0, corner)).chain([1, 2, 4, 5].map(|joint| (joint, Vec3::ZERO)));
+    let bind = |joint| limber_import::Binding { joint, inverse_bind: glam::Mat4::IDENTITY };
+    let mut mesh = limber_import::Mesh::default();
+    mesh.bindings.extend((0..6).map(bind));
+    for (joint, place) in skin {
+        mesh.positions.push(place);
+        mesh.joints.push([joint; 4]);
+        mesh.weights.push([1.0, 0.0, 0.0, 0.0]);
+    }
+    model.meshes.push(mesh);
+    model
+}
+
+#[test]
+fn a_new_chain_has_weight_if_it_hangs_and_a_new_collider_fills_the_skin() {
+    let model = post_with_a_strand();
+    let [strand, horn] = [1, 4].map(|joint| SpringChain::fitted(&model, joint));
+    assert_eq!((strand.keys[0].gravity, strand.tip), (0.6, 0.0));
+    assert_eq!((horn.keys[0].gravity, horn.tip), (0.0, 0.07));
+    // The box is 0.6 m wide, and 0.3 m high and deep.
+    let SpringCollider { shape, offset, to, radius, .. } = SpringCollider::fitted(&model, 0, "post".into());
+    assert_eq!((shape, radius), (SpringShape::Capsule, 0.15));
+    assert_eq!([offset, to], [Vec3::new(-0.15, 0.25, 0.0), Vec3::new(0.15, 0.25, 0.0)]);
+}
+
+#[test]
+fn a_hanging_chain_is_picked_with_weight_and_a_collider_is_picked_through_it() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.append("spring bones", "Spring bones");
+    editor.click("Play or pause");
+    editor.click("Pick the first joint of a new chain");
+    let knee = editor.rect("Joint shin_l").center();
+    editor.click("Joint thigh_l");
+    editor.frames(2);
+    assert_eq!(node(&editor).chains[0].keys[0].gravity, 0.6);
+    editor.click("Chain thigh_l");
+    editor.click("Pick the joint of a new collider");
+    assert!(editor.shows("Joint shin_r") && !editor.shows("Joint shin_l"));
+    editor.click(knee);
+    editor.frames(2);
+    assert!(node(&editor).colliders.iter().all(|collider| !collider.joint.ends_with("_l")));
 }
 
 #[test]

@@ -55,7 +55,27 @@ pub struct SpringBone {
     pub settings: SpringKey,
 }
 
+/// How steeply a chain has to point down at rest to count as hanging, as the sine of its slope.
+const HANGS: f32 = 0.7;
+
 impl SpringChain {
+    /// A first guess for a joint. What hangs at rest, as hair does, gets weight. What sticks out keeps its shape.
+    pub fn fitted(model: &Model, joint: usize) -> Self {
+        let rest = Rest(model);
+        let mut chain = Self { joint: rest.name(joint as u16).to_owned(), ..Self::default() };
+        let joints = chain.joints(model).unwrap_or_default();
+        let Some(&(last, 1..)) = joints.iter().max_by_key(|&&(_, depth)| depth) else { return chain };
+        if (rest.position(joint as u16) - rest.position(last)).normalize_or_zero().y > HANGS {
+            chain.keys = vec![SpringKey { stiffness: 0.4, drag: 0.25, gravity: 0.6, ..SpringKey::default() }];
+        }
+        // Blender ends each chain with a joint that only marks the tip.
+        let shows = |joint: usize| rest.body().shows[joint];
+        if shows(joint) && !shows(last.into()) {
+            chain.tip = 0.0;
+        }
+        chain
+    }
+
     /// Its settings at a place from 0 to 1. They are level beyond the outermost keys.
     pub fn settings_at(&self, at: f32) -> SpringKey {
         let by_place = |a: &&SpringKey, b: &&SpringKey| a.at.total_cmp(&b.at);
@@ -76,7 +96,7 @@ impl SpringChain {
     }
 
     /// Its joints, parents first, each with its depth. `None` if one is missing, or its end is not below its start.
-    pub(super) fn joints(&self, model: &Model) -> Option<Vec<(u16, usize)>> {
+    pub fn joints(&self, model: &Model) -> Option<Vec<(u16, usize)>> {
         let (rest, first) = (Rest(model), model.skeleton.find(&self.joint)? as u16);
         if !self.end.is_empty() {
             let end = model.skeleton.find(&self.end)? as u16;

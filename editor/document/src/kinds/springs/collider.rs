@@ -5,7 +5,7 @@ use limber_import::Model;
 use limber_runtime::parts::ColliderShape;
 
 use crate::reflect::{choice, record};
-use crate::rig::Rest;
+use crate::rig::{Rest, capsule};
 
 record! {
     /// A shape that moves with a joint. Its places are those of the rest pose, along the character's axes, so they
@@ -46,15 +46,30 @@ impl SpringCollider {
         }
     }
 
-    /// A first guess for a joint: a capsule along its bone, or a sphere if that has no one direction.
+    /// A first guess for a joint, which fills the skin that the joint moves.
     pub fn fitted(model: &Model, joint: usize, label: String) -> Self {
-        let (rest, joint) = (Rest(model), joint as u16);
-        let mut children = rest.shown().filter(|&child| rest.parent(child) == Some(joint));
+        let (rest, skin) = (Rest(model), model.skin_at_rest().swap_remove(joint));
+        let (joint, origin) = (joint as u16, rest.position(joint as u16));
         let sphere = Self { label, joint: rest.name(joint).to_owned(), ..Self::default() };
-        let (Some(child), None) = (children.next(), children.next()) else { return sphere };
-        let to = ((rest.position(child) - rest.position(joint)) * 1000.0).round() / 1000.0 + 0.0;
+        let (from, to, radius) = capsule::around(&Vec::from_iter(skin.iter().map(|&point| point - origin)));
+        let radius = (radius * 1000.0).round() / 1000.0;
+        if radius == 0.0 || !radius.is_finite() {
+            sphere.along_bone(rest, joint)
+        } else if from.distance(to) < 0.25 * radius {
+            Self { offset: to_millimetres(from.midpoint(to)), radius, ..sphere }
+        } else {
+            let [offset, to] = [from, to].map(to_millimetres);
+            Self { shape: SpringShape::Capsule, offset, to, radius, ..sphere }
+        }
+    }
+
+    /// For a joint without skin: a capsule along its bone, if that has one direction.
+    fn along_bone(self, rest: Rest<'_>, joint: u16) -> Self {
+        let mut children = rest.shown().filter(|&child| rest.parent(child) == Some(joint));
+        let (Some(child), None) = (children.next(), children.next()) else { return self };
+        let to = to_millimetres(rest.position(child) - rest.position(joint));
         let radius = ((25.0 * to.length()).round() / 100.0).max(0.05);
-        Self { shape: SpringShape::Capsule, to, radius, ..sphere }
+        Self { shape: SpringShape::Capsule, to, radius, ..self }
     }
 
     /// In the frame of its joint.
@@ -71,4 +86,8 @@ impl SpringCollider {
             }
         }
     }
+}
+
+fn to_millimetres(place: Vec3) -> Vec3 {
+    (place * 1000.0).round() / 1000.0 + 0.0
 }
