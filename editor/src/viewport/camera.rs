@@ -38,6 +38,8 @@ pub(super) struct Camera {
     distance: f32,
     framing_distance: f32,
     projection: Projection,
+    /// The user has chosen the side that it looks from.
+    is_orbited: bool,
 }
 
 impl Camera {
@@ -56,6 +58,7 @@ impl Camera {
             distance,
             framing_distance: distance,
             projection: Projection::Perspective,
+            is_orbited: false,
         }
     }
 
@@ -81,10 +84,19 @@ impl Camera {
         }
     }
 
-    /// The same framing, seen as `other` sees if that is orthographic.
+    /// The same framing, seen as `other` sees if that is orthographic or has been orbited.
     pub fn aimed_like(self, other: Self) -> Self {
-        let Self { yaw, pitch, projection, .. } = other;
-        if other.is_orthographic() { Self { yaw, pitch, projection, ..self } } else { self }
+        let Self { yaw, pitch, projection, is_orbited, .. } = other;
+        if other.is_orthographic() || is_orbited {
+            Self { yaw, pitch, projection, is_orbited, ..self }
+        } else {
+            self
+        }
+    }
+
+    /// Lets the next framing choose the side again.
+    pub fn forget_orbit(&mut self) {
+        self.is_orbited = false;
     }
 
     /// Takes the character's new place as its anchor, without moving.
@@ -96,6 +108,7 @@ impl Camera {
     pub fn steer(&mut self, ui: &egui::Ui, response: &egui::Response) -> bool {
         let (drag, distance) = (response.drag_delta(), self.distance);
         if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+            self.is_orbited = true;
             self.yaw -= drag.x * RADIANS_PER_POINT;
             self.pitch = (self.pitch + drag.y * RADIANS_PER_POINT).clamp(-STEEPEST, STEEPEST);
             if self.projection == Projection::AlongAxis {

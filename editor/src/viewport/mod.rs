@@ -124,6 +124,12 @@ impl Viewport {
     /// Puts the camera back where it starts, with the whole character in sight. An orthographic one keeps its direction.
     pub fn frame_character(&mut self) {
         self.reframes = true;
+        self.camera.iter_mut().for_each(Camera::forget_orbit);
+    }
+
+    /// Looks from the same side as `other`, if the user has chosen that.
+    pub fn aim_like(&mut self, other: &Self) {
+        (self.camera, self.reframes) = (other.camera, true);
     }
 
     /// Fills the available space with the scene, and steers the camera.
@@ -134,7 +140,8 @@ impl Viewport {
         let had = std::mem::replace(&mut self.landmarks, scene.landmarks.len());
         // A view that made room for landmarks would leave the character off its centre once they have gone.
         let is_alone_again = had > 0 && self.landmarks == 0 && !self.is_steered;
-        if response.double_clicked() || had < self.landmarks || is_alone_again {
+        self.reframes |= had < self.landmarks || is_alone_again;
+        if response.double_clicked() {
             self.frame_character();
         }
         let subject = self.subject_for(scene.model);
@@ -200,9 +207,7 @@ impl Viewport {
         };
         let (figure, geometry) = Figure::new(model);
         // A model that was only exported again keeps the camera where the user left it.
-        if !last_bounds.is_some_and(|bounds| bounds.resembles(figure.rest_bounds)) {
-            self.frame_character();
-        }
+        self.reframes |= !last_bounds.is_some_and(|bounds| bounds.resembles(figure.rest_bounds));
         let has_skin_to_draw = self.renderer.as_mut().is_some_and(|renderer| renderer.load(model, &geometry));
         Subject { model: Arc::clone(model), figure, has_skin_to_draw }
     }

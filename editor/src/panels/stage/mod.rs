@@ -40,6 +40,8 @@ pub struct Stage {
     viewport: Viewport,
     /// The view of the second dataset, while two are compared.
     beside: Option<Viewport>,
+    /// That view was on show in the last frame.
+    is_split: bool,
     render_state: Option<RenderState>,
     skeleton: bool,
     trail: bool,
@@ -61,6 +63,7 @@ impl Stage {
         Self {
             viewport: Viewport::new(render_state),
             beside: None,
+            is_split: false,
             render_state: render_state.cloned(),
             skeleton: false,
             parts: Parts::default(),
@@ -145,7 +148,10 @@ impl Stage {
             second.joints.len() == preview.poser.joints.len() && clip.is_none() && !preview.shows_past()
         });
         let view = match second {
-            None => self.viewport.show(ui, &scene),
+            None => {
+                self.is_split = false;
+                self.viewport.show(ui, &scene)
+            }
             Some(second) => self.side_by_side(ui, cx, &scene, second),
         };
         if let Some(pen) = self.viewport.pen(ui) {
@@ -184,6 +190,9 @@ impl Stage {
         let area = ui.available_rect_before_wrap();
         let (left, right) = area.split_left_right_at_fraction(0.5);
         let beside = self.beside.get_or_insert_with(|| Viewport::new(self.render_state.as_ref()));
+        if !std::mem::replace(&mut self.is_split, true) {
+            beside.aim_like(&self.viewport);
+        }
         beside.follow = self.viewport.follow;
         let curves = curves_of(&second.instance);
         let (whole, props) =

@@ -62,3 +62,19 @@ fn a_picked_joint_leaves_a_trail_behind_it_and_in_a_clip_also_ahead() {
     editor.click("Remove the joints' trails");
     assert!(editor.app().shown_trails().is_empty());
 }
+
+#[test]
+fn the_side_that_was_orbited_to_stays_until_the_character_is_framed() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.add_parameter("Target", "gaze");
+    editor.click("Show the skeleton");
+    let is_from_behind =
+        |editor: &Editor| editor.rect("Joint hand_l").left() < editor.rect("Joint hand_r").left();
+    let start = editor.rect("3D preview").left_center() + vec2(10.0, 0.0);
+    editor.drag(start, start + vec2(320.0, 0.0));
+    assert!(is_from_behind(&editor));
+    editor.click("Value of gaze");
+    assert!(editor.shows("gaze handle") && is_from_behind(&editor));
+    editor.click("Frame the character");
+    assert!(!is_from_behind(&editor));
+}
