@@ -40,6 +40,8 @@ pub enum Action {
     Open(Scope),
     Reveal(Key),
     ShowTab(Tab),
+    /// Brings the inspector in front of the panels that it shares a place with, unless that hides the graph.
+    RaiseInspector,
     /// Shows a clip in the inspector and the preview.
     InspectClip(String),
     /// Chooses several clips, to drag or to build a blend from.

@@ -90,6 +90,7 @@ impl App {
                 self.show_tab(Tab::Clips);
             }
             Action::ShowTab(tab) => self.show_tab(tab),
+            Action::RaiseInspector => self.layouts.raise_inspector(),
             Action::Delete(keys) => self.ask_to_delete(ui, keys),
             Action::ChooseGraphFile(node) => self.choose_file(ui, Purpose::GraphFile(node)),
             Action::ChooseModelFile(label, edit) => self.choose_file(ui, Purpose::ModelFile(label, edit)),

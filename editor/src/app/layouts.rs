@@ -144,6 +144,14 @@ impl Layouts {
         }
     }
 
+    pub fn raise_inspector(&mut self) {
+        let [inspector, graph] = [Tab::Inspector, Tab::Graph]
+            .map(|tab| self.dock().find_tab(&tab).map(|it| (it.surface, it.node)));
+        if self.filling.is_none() && inspector != graph {
+            self.show_tab(Tab::Inspector);
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, viewer: &mut Viewer<'_, '_>) {
         match self.filling {
             None => DockArea::new(self.dock())

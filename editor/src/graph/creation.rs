@@ -8,7 +8,7 @@ use limber_document::kinds::{Clip, Kind, NamedMask, Parameter, PoweredRagdoll};
 use limber_document::{Document, Key, Part, PinType, Scope, Spot};
 
 use super::scene::to_document;
-use crate::context::{Context, Dragged, Follow};
+use crate::context::{Action, Context, Dragged, Follow};
 use crate::focus::Pane;
 
 /// What to make.
@@ -107,6 +107,9 @@ impl Making {
             _ if scope.part() == Some(Part::States) => "Add state",
             _ => "Add node",
         };
+        if matches!(self, Self::Node(_)) {
+            cx.act(Action::RaiseInspector);
+        }
         let (scope, model) = (scope.clone(), cx.model().cloned());
         cx.edit_then(label, move |edit| {
             if let (Self::Node(kind), Some(model)) = (&mut self, model) {
@@ -160,8 +163,16 @@ impl Making {
             (Self::Node(kind), ..) => edit.add_at(scope, *kind, at)?,
             _ => return Ok(Follow::Nothing),
         };
-        settle(edit, scope, &key, at, &attach);
-        attach.wire(edit, &key)?;
+        if matches!(&attach, Attach::OnWire(socket) if edit.splice_pin(&key, socket).is_some()) {
+            // Its neighbours make room first, so that it stays in their row.
+            let size = arrange::size(edit, scope, &key.clone().into());
+            edit.place(key.clone().into(), centred(at, size));
+            attach.wire(edit, &key)?;
+            settle(edit, scope, &key, at, &attach);
+        } else {
+            settle(edit, scope, &key, at, &attach);
+            attach.wire(edit, &key)?;
+        }
         match attach {
             Attach::ReachedFrom(from) => drop(join(edit, &from, &key)?),
             // The first pose on an empty canvas is surely meant for its result.
@@ -228,6 +239,11 @@ fn several(
     Ok(Follow::Select(Pane::Primary, made))
 }
 
+/// The corner of a thing that has its upper part around `at`.
+fn centred(at: Vec2, size: Vec2) -> Vec2 {
+    at - Vec2::new(size.x, size.y.min(50.0)) / 2.0
+}
+
 /// Puts a new thing by the pointer, with its pin where the wire ended, and clear of the others.
 fn settle(edit: &mut Transaction<'_>, scope: &Scope, key: &Key, at: Vec2, attach: &Attach) {
     let spot = Spot::from(key.clone());
@@ -240,7 +256,7 @@ fn settle(edit: &mut Transaction<'_>, scope: &Scope, key: &Key, at: Vec2, attach
         }
         (Attach::Feeding(_), None) => at - Vec2::new(size.x, arrange::HEADER / 2.0),
         (Attach::FedBy(_), _) => at - Vec2::Y * (arrange::HEADER + arrange::ROW / 2.0),
-        _ => at - Vec2::new(size.x / 2.0, size.y.min(50.0) / 2.0),
+        _ => centred(at, size),
     };
     let [above, below] = [true, false].map(|upwards| Frame { min, size }.clear_of(&others, upwards).min);
     edit.place(

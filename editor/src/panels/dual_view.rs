@@ -23,6 +23,8 @@ pub struct DualView {
     drawer: Option<Drawer>,
     /// The most of the panel's height that the drawer takes.
     share: f32,
+    /// The last press was on a menu that lay over the panel, so nothing was clicked where the pointer is.
+    was_in_menu: bool,
 }
 
 struct Drawer {
@@ -33,7 +35,13 @@ struct Drawer {
 
 impl Default for DualView {
     fn default() -> Self {
-        Self { graph: GraphView::new(Pane::Primary), logic: Logic::default(), drawer: None, share: 0.45 }
+        Self {
+            graph: GraphView::new(Pane::Primary),
+            logic: Logic::default(),
+            drawer: None,
+            share: 0.45,
+            was_in_menu: false,
+        }
     }
 }
 
@@ -108,6 +116,10 @@ impl DualView {
     /// The drawer opens below, unless it would cover the pointer or what was clicked.
     fn place_drawer(&mut self, ui: &Ui, cx: &Context<'_>, whole: Rect) {
         let (pointer, is_dragging) = ui.input(|input| (input.pointer.latest_pos(), input.pointer.any_down()));
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.was_in_menu =
+                pointer.is_some_and(|at| whole.contains(at)) && !ui.rect_contains_pointer(whole);
+        }
         let before = self.drawer.take();
         let Some(shown) = Shown::of(cx).filter(|_| before.is_some() || !is_dragging) else { return };
         let height = self.drawer_height(cx, &shown, whole);
@@ -117,7 +129,8 @@ impl DualView {
         };
         let on_canvas = pointer
             .filter(|&at| whole.contains(at) && before.as_ref().is_none_or(|it| !it.area.contains(at)));
-        let covers = |is_on_top| on_canvas.is_some_and(|at| area(is_on_top).expand(CLEARANCE).contains(at));
+        let pointed = on_canvas.filter(|_| !self.was_in_menu);
+        let covers = |is_on_top| pointed.is_some_and(|at| area(is_on_top).expand(CLEARANCE).contains(at));
         let was_on_top = before.as_ref().is_some_and(|before| before.is_on_top);
         let is_new = before.as_ref().is_none_or(|before| before.shown != shown);
         let clicked = on_canvas.filter(|_| is_new).and_then(|_| self.graph.selection_on_screen(cx));

@@ -212,3 +212,20 @@ fn a_condition_is_not_written_on_another_arrow() {
     let [from, to] = ["State idle", "State jog"].map(|state| editor.rect(state).center());
     assert!((0..=100).all(|step| !label.shrink(4.0).contains(from.lerp(to, step as f32 / 100.0))), "{label}");
 }
+
+#[test]
+fn nodes_that_are_added_on_a_wire_stay_in_its_row() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.click("Pose graph");
+    let mut source = "State machine";
+    for node in ["Spring bones", "Speed scale"] {
+        let [from, to] =
+            [&format!("{source}: output pin"), "Result: Pose pin"].map(|pin| editor.rect(pin).center());
+        editor.add(from.lerp(to, 0.5), node);
+        editor.leave();
+        let [before, added, result] = [source, node, "Result"].map(|it| editor.rect(&format!("Node {it}")));
+        assert!(before.right() < added.left() && added.right() < result.left(), "{node}");
+        assert!((added.top() - result.top()).abs() < 25.0, "{added} {result}");
+        source = node;
+    }
+}

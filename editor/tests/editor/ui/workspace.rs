@@ -220,3 +220,28 @@ fn a_blend_space_s_graph_makes_way_for_its_plot() {
         assert!((shape(&editor, node) - whole).abs() < 0.01, "{node} is cut");
     }
 }
+
+#[test]
+fn logic_opens_below_for_a_command_from_the_foot_of_a_menu() {
+    let mut editor = Editor::on_mannequin();
+    editor.resize(1600.0, 900.0);
+    editor.drag_clips(&["walk", "jog"], (GRAPH, 0.6, 0.35));
+    editor.join("Global transitions box", "State walk");
+    editor.enter("always");
+    editor.click((GRAPH, 0.01, 0.02));
+    editor.leave();
+    let whole = editor.rect(GRAPH);
+    editor.right_click("State jog");
+    editor.click(editor.label_with("Block global transition"));
+    assert!(editor.rect("to walk").center().y > whole.bottom() - 130.0, "the entry lies where Logic opens");
+    editor.click("to walk");
+    assert!(editor.shows("Logic splitter") && editor.rect(GRAPH).top() == whole.top());
+}
+
+#[test]
+fn a_new_node_brings_the_inspector_forward() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.click("Scene tab");
+    editor.append("spring bones", "Spring bones");
+    assert!(editor.shows("Pick the first joint of a new chain"));
+}
