@@ -16,6 +16,7 @@ use super::App;
 use super::dialogs::Dialog;
 use crate::context::Follow;
 use crate::job::{Job, Poll};
+use crate::preview::Control;
 use crate::widgets::fields::{menu, options};
 use crate::widgets::{named, tool};
 use crate::words::counted;
@@ -59,9 +60,16 @@ impl App {
         let assets = self.project().assets().cloned().map_err(|why| Refusal(why.into()));
         let table = builder.table.clone();
         let build = move |edit: &mut Transaction<'_>| table.build(edit, &*assets?).map(Follow::Reveal);
+        let speed = |app: &Self| app.project().document().named(&Scope::Parameters, "speed").cloned();
+        let is_first = speed(self).is_none()
+            && self.project().document().children(&builder.table.scope).next().is_none();
         if let Err(refusal) = self.session.edit(builder.table.label(), None, Box::new(build)) {
             self.notices.warn(refusal.0);
             self.dialog = Some(Dialog::Builder(builder));
+        } else if let Some(speed) = speed(self).filter(|_| is_first) {
+            // With nothing else to play, the preview shows the slowest gait. The default stays as it is.
+            let slowest = builder.table.rows.iter().map(|row| row.numbers[1]).fold(f32::MAX, f32::min);
+            self.session.control(Control::Set(speed, limber_runtime::Value::Float(slowest))).ok();
         }
     }
 }

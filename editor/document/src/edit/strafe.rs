@@ -154,14 +154,13 @@ impl Transaction<'_> {
     ) -> Result<Key, Refusal> {
         let speeds = || clips.iter().map(|clip| clip.speed);
         let (slowest, fastest) = (speeds().fold(f32::MAX, f32::min), speeds().fold(0.0, f32::max));
-        // Where another state may stand, the character must not walk off unasked.
-        let is_one_state_of_many =
-            scope.part() == Some(crate::Part::States) && self.children(scope).next().is_some();
+        // Another state may stand, now or later, and then the character must not walk off unasked.
+        let is_state = scope.part() == Some(crate::Part::States);
         let direction =
             FloatParameter { name: "direction".into(), min: -180.0, max: 180.0, ..Default::default() };
         let speed = FloatParameter {
             name: "speed".into(),
-            default: if is_one_state_of_many { 0.0 } else { slowest },
+            default: if is_state { 0.0 } else { slowest },
             min: 0.0,
             max: fastest,
             ..Default::default()

@@ -291,3 +291,14 @@ fn a_strafe_from_clips_without_markers_offers_to_detect_their_footsteps() {
         assert!(!editor.is_modified());
     }
 }
+
+#[test]
+fn a_strafe_that_is_the_first_state_is_shown_walking_and_stands_in_a_game() {
+    let mut editor = Editor::on_mannequin();
+    editor.choose_clips(&["walk", "walk_left", "walk_right"]);
+    editor.choose("Build", "Build strafe blend…");
+    editor.click("Build it");
+    let speed = editor.document().named(&limber_document::Scope::Parameters, "speed").unwrap();
+    assert_eq!(editor.document().get::<limber_document::kinds::FloatParameter>(speed).unwrap().default, 0.0);
+    assert!((float(&editor, "speed") - 1.4).abs() < 0.1);
+}
