@@ -151,8 +151,15 @@ impl<'a> Wish<'a> {
                 .into_iter()
                 .flat_map(move |side| shares.iter().map(move |&share| beside(share, side, 2.0)));
             let far = [1.0, -1.0].into_iter().filter(move |_| scale > 1.0);
-            near.chain(far.map(move |side| beside(0.5, side, PAST_STATES)))
-                .filter(is_clear)
+            let clear = near.chain(far.map(move |side| beside(0.5, side, PAST_STATES))).filter(is_clear);
+            // Beside a slanting arrow, the middle of a label can lie nearer to the next arrow.
+            let is_plainly_its = move |(area, _): &(Rect, Rect)| {
+                let (middle, own) = (area.center(), line.distance_to(area.center()));
+                let mut dots = obstacles.dots.touching(Rect::from_pos(middle).expand(own));
+                dots.all(|dot| dot.min.distance(middle) >= own - 0.1)
+            };
+            (clear.clone().filter(is_plainly_its))
+                .chain(clear.filter(move |place| !is_plainly_its(place)))
                 .map(move |(area, _)| Place { area, lines, scale, is_whole: needed <= most })
         })
     }

@@ -294,3 +294,23 @@ fn a_pose_graph_of_seven_columns_shows_its_pins_names_on_a_laptop() {
     assert!(editor.rect(GRAPH).contains_rect(editor.rect("Node Layer blend")));
     assert!(editor.draws("Base", editor.rect(GRAPH)), "{:?}", editor.drawn_texts());
 }
+
+#[test]
+fn a_condition_lies_nearer_to_its_own_arrow_than_to_the_next() {
+    let mut editor = Editor::on_mannequin();
+    editor.resize(1600.0, 900.0);
+    let origin = editor.rect(GRAPH).center();
+    for (clip, offset) in
+        [("idle", vec2(-40.0, 60.0)), ("wave", vec2(167.0, -70.0)), ("jog", vec2(167.0, 20.0))]
+    {
+        editor.drag_clip(clip, origin + offset);
+    }
+    for (from, to, condition) in [("wave", "idle", "finished"), ("idle", "jog", "always")] {
+        editor.join(&format!("State {from}"), &format!("State {to}"));
+        editor.enter(condition);
+    }
+    let [idle, wave, jog] = ["idle", "wave", "jog"].map(|it| editor.rect(&format!("State {it}")).center());
+    let label = editor.rect("When finished").center();
+    let [own, other] = [wave, jog].map(|end| (label - idle).dot((end - idle).normalized().rot90()).abs());
+    assert!(own < other, "{own} {other}");
+}
