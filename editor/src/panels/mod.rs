@@ -138,7 +138,9 @@ impl egui_dock::TabViewer for Viewer<'_, '_> {
                 (&mut **panels, &mut **cx)
             }
             (Some((panels, cx)), Tab::Parameters) => {
-                panels.parameters.show_as_host(ui, cx);
+                if let Some(host) = self.cx.host {
+                    panels.parameters.show_as_host(ui, cx, host.node);
+                }
                 (&mut *self.panels, &mut *self.cx)
             }
             (Some((_, host)), Tab::Problems) => return problems::show(ui, self.cx, Some(host)),

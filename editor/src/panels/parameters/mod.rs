@@ -1,5 +1,6 @@
 //! The graph's parameters, each with the control that drives the preview.
 
+mod first_target;
 mod pad;
 mod presets;
 
@@ -7,7 +8,6 @@ use std::collections::HashMap;
 
 use eframe::egui::{self, DragValue, Ui, vec2};
 use egui_phosphor::regular as glyph;
-use glam::Vec3;
 use limber_document::kinds::Kind;
 use limber_document::{Category, Document, Key, Scope};
 use limber_runtime::{Id, Target, Value};
@@ -18,15 +18,14 @@ use crate::theme;
 use crate::widgets::fields::{dropdown, menu, options};
 use crate::widgets::{self, named};
 
-/// Where a target is put when it is first set, relative to the character.
-const FIRST_TARGET: Vec3 = Vec3::new(0.4, 1.3, 0.8);
-
 #[derive(Default)]
 pub struct Parameters {
     /// When each trigger was last fired, so that its button can flash.
     fired: HashMap<Key, f64>,
     /// How many were last listed. One that has been added since is brought into sight.
     count: Option<usize>,
+    /// The subgraph node that they were last listed for.
+    hosted: Option<Key>,
 }
 
 impl Parameters {
@@ -35,6 +34,7 @@ impl Parameters {
             add_menu(ui, cx);
             presets::show(ui, cx);
         });
+        self.hosted = None;
         let document = cx.document;
         let count = document.children(&Scope::Parameters).count();
         let has_grown = self.count.replace(count).is_some_and(|before| before < count);
@@ -55,13 +55,14 @@ impl Parameters {
     }
 
     /// The outer graph's parameters, above those of the subgraph that is being edited.
-    pub fn show_as_host(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
+    /// The room is small, so the list opens at the first that is wired to the subgraph's `node`.
+    pub fn show_as_host(&mut self, ui: &mut Ui, cx: &mut Context<'_>, node: &Key) {
+        let is_new = self.hosted.replace(node.clone()).as_ref() != Some(node);
+        let sought = is_new.then(|| first_wired_to(cx.document, node)).flatten();
         let panel = egui::Panel::top(ui.id().with("host")).frame(egui::Frame::NONE).resizable(true);
         panel.default_size(ui.available_height() * 0.6).show(ui, |ui| {
-            widgets::body(ui, "host's parameters", |ui| {
-                ui.weak(format!("Those of {}", cx.project.name()));
-                self.list(ui, cx, None);
-            })
+            widgets::toolbar(ui, |ui| drop(ui.weak(format!("Those of {}", cx.project.name()))));
+            widgets::body(ui, "host's parameters", |ui| self.list(ui, cx, sought))
         });
     }
 
@@ -216,12 +217,19 @@ impl Parameters {
                 let mut set = target != Target::Unset;
                 let response = named(ui.checkbox(&mut set, "Set"), &label)
                     .on_hover_text("Once set, drag its handle in the preview.");
-                let first = Target::at(cx.preview.character.world.transform_point3(FIRST_TARGET));
-                response.changed().then_some(Value::Target(if set { first } else { Target::Unset }))
+                let first = || Target::at(first_target::place(cx, document, key));
+                response.changed().then(|| Value::Target(if set { first() } else { Target::Unset }))
             }
             _ => None,
         }
     }
+}
+
+fn first_wired_to<'a>(document: &'a Document, node: &Key) -> Option<&'a Key> {
+    let sources = document.item(node)?.survey.pins.iter().filter_map(|pin| pin.source.as_ref());
+    let sources: Vec<&Key> = sources.collect();
+    let mut parameters = groups(document).into_iter().flat_map(|(_, keys)| keys);
+    parameters.find(|key| document.readers(key).iter().any(|reader| sources.contains(reader)))
 }
 
 fn groups(document: &Document) -> Vec<(&str, Vec<&Key>)> {

@@ -136,3 +136,20 @@ fn the_tasks_panel_names_the_solvers_and_low_detail_leaves_them_out() {
     editor.choose("Level of detail", "No physics or IK");
     assert!(editor.joint("hand_r").y < 1.0);
 }
+
+#[test]
+fn a_limb_s_target_starts_on_its_end_and_no_target_starts_on_another() {
+    let mut editor = Editor::on_sample("locomotion");
+    for name in ["grip", "gaze", "threat"] {
+        editor.add_parameter("Target", name);
+    }
+    editor.append("two-bone", "Two-bone IK");
+    editor.drag("Parameter grip", "Two-bone IK: Target pin");
+    editor.click("Play or pause");
+    let hand = editor.in_world("hand_r");
+    for name in ["grip", "gaze", "threat"] {
+        editor.click(format!("Value of {name}"));
+    }
+    assert!(editor.target("grip").0.distance(hand) < 0.001);
+    assert!(editor.target("gaze").0.distance(editor.target("threat").0) > 0.2);
+}

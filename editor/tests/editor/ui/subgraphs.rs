@@ -226,3 +226,21 @@ fn an_extracted_additive_aim_plays_by_itself_but_is_not_exported() {
     );
     assert_eq!(limber(&["export", "aim.graph.ron", "-o", "aim.limber"]).status.code(), Some(1));
 }
+
+#[test]
+fn a_subgraph_s_tab_shows_the_outer_parameter_that_drives_it() {
+    let editor = Editor::on_sample("burden");
+    let others: String = (0..12).map(|n| format!(r#""p{n}": Float(name: "p{n}"),"#)).collect();
+    let text = fs::read_to_string(editor.path("burden.graph.ron")).unwrap();
+    fs::write(
+        editor.path("burden.graph.ron"),
+        text.replace("parameters: {", &format!("parameters: {{{others}")),
+    )
+    .unwrap();
+    let mut editor = editor.restart_on("burden.graph.ron");
+    look_inside(&mut editor);
+    editor.click("Edit gait.graph.ron");
+    editor.frames(3);
+    assert!(editor.rect("Slider for speed").bottom() <= editor.rect("Add parameter").top());
+    assert!(editor.rect("Those of burden").top() >= editor.rect("Parameters tab").bottom());
+}
