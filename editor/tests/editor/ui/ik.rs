@@ -141,6 +141,7 @@ fn the_tasks_panel_names_the_solvers_and_low_detail_leaves_them_out() {
 fn a_limb_s_target_starts_on_its_end_and_no_target_starts_on_another() {
     let mut editor = Editor::on_sample("locomotion");
     for name in ["grip", "gaze", "threat"] {
+        editor.click("State Idle");
         editor.add_parameter("Target", name);
     }
     editor.append("two-bone", "Two-bone IK");

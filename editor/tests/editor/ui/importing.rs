@@ -378,9 +378,11 @@ fn a_speed_lane_is_scaled_to_what_is_in_sight() {
 #[test]
 fn a_pause_holds_for_a_long_take_that_has_yet_to_be_compressed() {
     let mut editor = Editor::on_mannequin();
+    // A narrow list has no column of sizes, which would compress the takes beforehand.
+    editor.resize(1100.0, 900.0);
     fs::create_dir(editor.path("takes")).unwrap();
     for name in ["first", "second"] {
-        let take = capture(100.0).replace("Frame Time: 1", "Frame Time: 20");
+        let take = capture(100.0).replace("Frame Time: 1", "Frame Time: 150");
         fs::write(editor.path(&format!("takes/{name}.bvh")), take).unwrap();
     }
     editor.choose("Add clips", "Add clips from a folder…");

@@ -300,12 +300,17 @@ fn a_condition_lies_nearer_to_its_own_arrow_than_to_the_next() {
     let mut editor = Editor::on_mannequin();
     editor.resize(1600.0, 900.0);
     let origin = editor.rect(GRAPH).center();
-    for (clip, offset) in
-        [("idle", vec2(-40.0, 60.0)), ("wave", vec2(167.0, -70.0)), ("jog", vec2(167.0, 20.0))]
-    {
+    for (clip, offset) in [
+        ("idle", vec2(-40.0, 60.0)),
+        ("wave", vec2(167.0, -70.0)),
+        ("jog", vec2(167.0, 20.0)),
+        ("run", vec2(167.0, -161.0)),
+    ] {
         editor.drag_clip(clip, origin + offset);
     }
-    for (from, to, condition) in [("wave", "idle", "finished"), ("idle", "jog", "always")] {
+    for (from, to, condition) in
+        [("idle", "run", "fully in"), ("wave", "idle", "finished"), ("idle", "jog", "always")]
+    {
         editor.join(&format!("State {from}"), &format!("State {to}"));
         editor.enter(condition);
     }
