@@ -109,6 +109,8 @@ impl Session {
             Spot::Item(key) => Some(key.within(node).into()),
             Spot::Box(scope) => within(scope).map(Spot::Box),
         });
+        // A clip that was watched in its own tab would hide the subgraph's playing.
+        self.preview.clip = None;
         self.preview.tick(&self.project, dt);
         self.preview.observe(&self.project, &self.checked.build, canvases.iter(), questioned.as_ref());
         let subject = std::mem::replace(&mut self.focus.subject, questioned.map(Subject::Spot));

@@ -244,3 +244,17 @@ fn a_subgraph_s_tab_shows_the_outer_parameter_that_drives_it() {
     assert!(editor.rect("Slider for speed").bottom() <= editor.rect("Add parameter").top());
     assert!(editor.rect("Those of burden").top() >= editor.rect("Parameters tab").bottom());
 }
+
+#[test]
+fn a_subgraph_s_tab_plays_the_outer_graph_and_not_the_clip_that_was_watched_there() {
+    let mut editor = Editor::on_sample("burden");
+    look_inside(&mut editor);
+    editor.click("Edit gait.graph.ron");
+    editor.click("Back to burden");
+    editor.choose_clips(&["walk"]);
+    editor.leave();
+    assert!(editor.shows("Back to the graph"));
+    editor.press_with(Modifiers::COMMAND, Key::PageDown);
+    editor.frames(3);
+    assert!(editor.shows("Those of burden") && !editor.shows("Back to the graph"));
+}
