@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::ops::{Add, Mul};
 
-use glam::{Affine3A, Quat, Vec3A, Vec4};
+use glam::{Affine3A, BVec4A, Quat, Vec3A, Vec4};
 
 use crate::portable;
 
@@ -14,29 +14,29 @@ fn polynomial<T: Copy + Add<Output = T> + Mul<Output = T>>(x: T, [a, b, c, d, e,
     (a + b * x) + squared * ((c + d * x) + squared * (e + f * x))
 }
 
-/// The sines of two angles, and then their cosines. Solvers mostly ask within a quarter turn, where two short series
-/// are as exact as a float.
+/// The sines of the first two angles, and the cosines of the others. Solvers mostly ask within a quarter turn, where two
+/// short series are as exact as a float.
 #[inline]
-pub(super) fn sines_and_cosines(a: f32, b: f32) -> Vec4 {
+pub(super) fn sines_and_cosines(angles: Vec4) -> Vec4 {
     const SINE: [f32; 6] =
         [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0];
     const VERSINE: [f32; 6] =
         [0.5, -1.0 / 24.0, 1.0 / 720.0, -1.0 / 40_320.0, 1.0 / 3_628_800.0, -1.0 / 479_001_600.0];
-    if a.abs() > FRAC_PI_2 || b.abs() > FRAC_PI_2 {
-        let (a, b) = (libm::sincosf(a), libm::sincosf(b));
-        return Vec4::new(a.0, b.0, a.1, b.1);
+    if angles.abs().cmpgt(Vec4::splat(FRAC_PI_2)).any() {
+        let [a, b, c, d] = angles.to_array().map(libm::sincosf);
+        return Vec4::new(a.0, b.0, c.1, d.1);
     }
-    let angles = Vec4::new(a, b, a, b);
     let coefficients =
         std::array::from_fn(|power| Vec4::new(SINE[power], SINE[power], VERSINE[power], VERSINE[power]));
     let series = polynomial(angles * angles, coefficients);
-    Vec4::new(0.0, 0.0, 1.0, 1.0) + angles * Vec4::new(1.0, 1.0, -a, -b) * series
+    Vec4::new(0.0, 0.0, 1.0, 1.0)
+        + angles * Vec4::select(BVec4A::new(true, true, false, false), Vec4::ONE, -angles) * series
 }
 
 /// The sine and the cosine.
 #[inline]
 pub(super) fn sin_cos(radians: f32) -> (f32, f32) {
-    let both = sines_and_cosines(radians, 0.0);
+    let both = sines_and_cosines(Vec4::new(radians, 0.0, radians, 0.0));
     (both.x, both.z)
 }
 
@@ -90,15 +90,26 @@ pub(super) fn unscaled_arc(from: Vec3A, to: Vec3A) -> Quat {
     if along > -0.5 { Quat::from_vec4(portable::cross(from, to).extend(1.0 + along)) } else { arc(from, to) }
 }
 
+/// What brings something of nearly unit length to that length. One of Newton's steps needs no root.
+#[inline(always)]
+fn small_correction(length_squared: f32) -> Option<f32> {
+    ((length_squared - 1.0).abs() < 2e-4).then_some(1.5 - 0.5 * length_squared)
+}
+
 /// A unit quaternion, or the identity for one that has no direction.
 #[inline]
 pub fn unit(rotation: Quat) -> Quat {
-    let length_squared = portable::dot(rotation, rotation);
-    // Most have only been multiplied since they were last normalised, and one of Newton's steps needs no root.
-    if (length_squared - 1.0).abs() < 2e-4 {
-        return rotation * (1.5 - 0.5 * length_squared);
+    // Most have only been multiplied since they were last normalised.
+    match small_correction(portable::dot(rotation, rotation)) {
+        Some(factor) => rotation * factor,
+        None => portable::try_normalize(rotation).unwrap_or(Quat::IDENTITY),
     }
-    portable::try_normalize(rotation).unwrap_or(Quat::IDENTITY)
+}
+
+/// `normalize_or` for a unit vector that a joint has transformed, and so has mostly not scaled.
+#[inline(always)]
+pub(super) fn unit_or(vector: Vec3A, fallback: Vec3A) -> Vec3A {
+    small_correction(vector.length_squared()).map_or_else(|| vector.normalize_or(fallback), |it| vector * it)
 }
 
 /// A transform's rotation, without its scale.

@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3, Vec3A};
 use super::Rig;
 use super::bisect::bisect;
 use super::orientation::Orientation;
-use super::rotation::{about, angle_between, arc, atan2, ramp, sin_cos, unit, unscaled_arc};
+use super::rotation::{about, angle_between, arc, atan2, ramp, sin_cos, unit, unit_or, unscaled_arc};
 use crate::portable;
 
 /// The sine of the bend below which a limb counts as straight, and its pose does not tell how it folds.
@@ -167,7 +167,7 @@ impl Bones {
     fn swing(&self, lower: Vec3A, home: Vec3A, target: Vec3A, pole: Option<Vec3A>) -> Quat {
         let (span, to) = (self.upper + lower, target - self.root);
         let reach = span.normalize_or(portable::cross(self.hinge, self.along));
-        let home = home.normalize_or(reach);
+        let home = unit_or(home, reach);
         let aim = to.normalize_or(home);
         let mut swing = unscaled_arc(home, aim) * unscaled_arc(reach, home);
         if let Some(pole) = pole {
