@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use limber_document::Key;
+use limber_document::kinds::Dataset;
 use limber_files::{FileError, paths};
 use limber_project::Project;
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ use super::files::{self, Opened, Read, reporter};
 use super::tabs::SessionId;
 use super::{App, Session};
 use crate::job::Job;
+use crate::preview::Control;
 
 const VERSION: u32 = 1;
 const WHAT: &str = "a list of Limber's tabs";
@@ -31,6 +33,8 @@ struct OpenTab {
     graph: PathBuf,
     /// The outer graph that plays it, and the node there.
     host: Option<(PathBuf, Key)>,
+    /// The one that is previewed.
+    dataset: Key,
 }
 
 impl OpenTabs {
@@ -81,7 +85,9 @@ impl App {
             let (id, node) = open.host.as_ref()?;
             Some((file(all.iter().find(|other| other.id == *id)?)?, node.clone()))
         };
-        let tabs = all.iter().filter_map(|open| Some(OpenTab { graph: file(open)?, host: host(open) }));
+        let tabs = all.iter().filter_map(|open| {
+            Some(OpenTab { graph: file(open)?, host: host(open), dataset: open.preview.dataset.clone() })
+        });
         OpenTabs { version: VERSION, tabs: tabs.collect(), front: file(&self.session) }
     }
 
@@ -136,7 +142,15 @@ impl App {
         }
         let last = self.remembered_tabs.clone();
         self.sort_tabs(|project| last.place_of(project).unwrap_or(usize::MAX));
-        for OpenTab { graph, host } in last.tabs {
+        for OpenTab { graph, host, dataset } in last.tabs {
+            if let Some(id) = self.listed_session(&graph) {
+                self.with_session(id, |app| {
+                    let is_other = dataset != app.session.preview.dataset;
+                    if is_other && app.project().document().get::<Dataset>(&dataset).is_some() {
+                        app.session.control(Control::Dataset(dataset)).ok();
+                    }
+                });
+            }
             let host = host.and_then(|(outer, node)| Some((self.listed_session(&outer)?, node)));
             if let Some((id, host)) = self.listed_session(&graph).zip(host) {
                 self.with_session(id, |app| app.play_in(host));

@@ -130,8 +130,8 @@ fn warnings() {
         Warning,
         &[
             ("TWO", "B", "Nothing leads"),
-            ("TWO way A B condition: false", "B", "Nothing leads"),
-            ("TWO global m B\n block A B", "B", "Nothing leads"),
+            ("TWO way A B condition: false", "B", "Give the way to it a condition"),
+            ("TWO global m B\n block A B", "B", "Nothing that can start leads"),
             ("TWO way A B\n block B A", "B~A", "no transitions"),
             (
                 "TWO global m B window: ()\n state m C pose: @A\n way A C\n item A~C/logic it Transition()",

@@ -236,6 +236,16 @@ fn the_tabs_come_back_in_their_order_but_for_a_file_that_is_gone() {
 }
 
 #[test]
+fn a_tab_comes_back_on_the_dataset_that_it_previewed() {
+    let mut editor = Editor::on_sample("locomotion");
+    editor.click("Datasets tab");
+    editor.click("Dataset heavy");
+    let mut editor = editor.start_on_last_tabs("locomotion.graph.ron");
+    editor.frames(3);
+    assert!(editor.instance().graph().clips().any(|(clip, _)| clip == "walk_heavy"));
+}
+
+#[test]
 fn a_restored_subgraph_plays_in_its_outer_graph_again() {
     let mut editor = in_subgraph_s_tab();
     editor.click("State Move");

@@ -89,8 +89,16 @@ impl<'a> Machine<'a> {
                 );
             }
         }
+        let conduits = self.def.states().flat_map(|state| &self.state(state).transitions);
+        let targets = conduits.chain(&self.def.globals).map(|way| way.target);
+        let led_to: HashSet<StateIx> =
+            targets.chain(self.def.entry_overrides.iter().map(|way| way.1)).collect();
         for state in self.def.states().filter(|state| !reached.contains(state)) {
-            let message = "Nothing leads to this state. Draw a conduit to it, or give it a global transition or an entry override.";
+            let message = if led_to.contains(&state) {
+                "Nothing that can start leads to this state. Give the way to it a condition, or see that the state before it is reached."
+            } else {
+                "Nothing leads to this state. Draw a conduit to it, or give it a global transition or an entry override."
+            };
             problems.push(Problem::warning(
                 Code::Unreachable,
                 &self.logic.state_keys[state.0 as usize],
