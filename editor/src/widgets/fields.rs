@@ -178,28 +178,7 @@ impl Control<'_> {
             Access::Bool(on) => named(ui.add(egui::Checkbox::without_text(on)), self.label).changed(),
             Access::Int(number) => self.number(ui, number, self.width, 0.05),
             Access::Float(number) => self.number(ui, number, self.width, 0.01),
-            Access::Vector(vector) => {
-                let width = (self.width - 2.0 * ui.spacing().item_spacing.x) / 3.0;
-                ui.spacing_mut().interact_size.x = 0.0;
-                let mut parts = [("X", &mut vector.x), ("Y", &mut vector.y), ("Z", &mut vector.z)];
-                if ui.layout().prefer_right_to_left() {
-                    parts.reverse();
-                }
-                let mut part = |(axis, number): (&str, &mut f32)| {
-                    let drag = DragValue::new(number)
-                        .speed(0.01)
-                        .max_decimals(2)
-                        .range(f32::MIN..=f32::MAX)
-                        .custom_formatter(|number, _| short(number))
-                        .update_while_editing(false);
-                    named(
-                        ui.add_sized([width, ui.spacing().interact_size.y], drag),
-                        &format!("{} {axis}", self.label),
-                    )
-                    .changed()
-                };
-                parts.into_iter().fold(false, |changed, axis| part(axis) | changed)
-            }
+            Access::Vector(vector) => ui.scope(|ui| self.vector(ui, vector)).inner,
             Access::Text(text) if hint.joint => self.joint(ui, cx, text),
             Access::Text(text) if hint.curve => self.curve(ui, cx, text),
             Access::Text(text) if hint.clip => self.pick_from_model(ui, cx, text),
@@ -232,6 +211,38 @@ impl Control<'_> {
             Access::Pin(pin) => pin.constant().is_some_and(|constant| self.show(ui, cx, constant)),
             Access::Optional(_) | Access::List(_) | Access::Group(_) | Access::Table => false,
         }
+    }
+
+    fn vector(self, ui: &mut Ui, vector: &mut glam::Vec3) -> bool {
+        const PADDING: f32 = 1.0;
+        let width = (self.width - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+        (ui.spacing_mut().interact_size.x, ui.spacing_mut().button_padding.x) = (0.0, PADDING);
+        // Long numbers get smaller figures, since a field that grew would push the last one out of its panel.
+        let mut font = egui::FontSelection::Default.resolve(ui.style());
+        let widths = vector.to_array().map(|it| super::text::width(ui.painter(), &short(it.into()), &font));
+        let share = (width - 2.0 * PADDING - 1.0) / widths.into_iter().fold(1.0, f32::max);
+        if share < 1.0 {
+            font.size = (font.size * share.max(0.7) * 2.0).floor().max(2.0) / 2.0;
+            ui.style_mut().override_font_id = Some(font);
+        }
+        let mut parts = [("X", &mut vector.x), ("Y", &mut vector.y), ("Z", &mut vector.z)];
+        if ui.layout().prefer_right_to_left() {
+            parts.reverse();
+        }
+        let mut part = |(axis, number): (&str, &mut f32)| {
+            let drag = DragValue::new(number)
+                .speed(0.01)
+                .max_decimals(2)
+                .range(f32::MIN..=f32::MAX)
+                .custom_formatter(|number, _| short(number))
+                .update_while_editing(false);
+            named(
+                ui.add_sized([width, ui.spacing().interact_size.y], drag),
+                &format!("{} {axis}", self.label),
+            )
+            .changed()
+        };
+        parts.into_iter().fold(false, |changed, axis| part(axis) | changed)
     }
 
     fn number<T: egui::emath::Numeric>(self, ui: &mut Ui, number: &mut T, width: f32, speed: f32) -> bool {

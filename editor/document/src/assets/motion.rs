@@ -1,5 +1,6 @@
 //! Figures about a clip, for which it need not be compressed.
 
+use glam::Vec3;
 use limber_import::{FootstepError, Footsteps, detect_footsteps_between, root_track};
 use limber_runtime::parts::RootTrack;
 
@@ -27,6 +28,10 @@ pub struct ClipPace {
     pub speed: f32,
     /// In degrees a second to the character's left.
     pub turn: f32,
+    /// Where the root has got to by then.
+    pub place: Vec3,
+    /// The degrees that it has turned by then.
+    pub heading: f32,
 }
 
 /// A pace is the mean over about one step, in seconds, which evens out the sway.
@@ -38,11 +43,18 @@ impl ClipPace {
     pub fn of(root: &RootTrack, length: f32, time: f32) -> Self {
         let [from, to] = [time - STEP / 2.0, time + STEP / 2.0].map(|time| time.clamp(0.0, length));
         if from >= to {
-            return Self { time, speed: 0.0, turn: 0.0 };
+            return Self { time, speed: 0.0, turn: 0.0, place: Vec3::ZERO, heading: 0.0 };
         }
         let (before, after) = (root.at(from / length), root.at(to / length));
         let (way, turn) = (before.0.distance(after.0), (after.1 - before.1).to_degrees());
-        Self { time, speed: way / (to - from), turn: turn / (to - from) }
+        let (place, heading) = root.at(time / length);
+        Self {
+            time,
+            speed: way / (to - from),
+            turn: turn / (to - from),
+            place,
+            heading: heading.to_degrees(),
+        }
     }
 }
 

@@ -156,11 +156,8 @@ impl Timeline {
             ui.spacing_mut().item_spacing.x = 3.0;
             self.transport(ui, cx, clip.name, previewed.is_some_and(|previewed| previewed.playing));
             self.playhead(ui, cx, &clip, previewed.is_some_and(|previewed| previewed.playing));
-            if self.stretch.is_some() {
-                let cut = named(ui.button(format!("{} Cut", glyph::SCISSORS)), "Cut the stretch");
-                if cut.on_hover_text("Make a clip of the marked stretch.").clicked() {
-                    cx.act(Action::Command(Command::CutClip));
-                }
+            if let Some(stretch) = self.stretch {
+                return self.cutting(ui, cx, stretch);
             }
             self.add_buttons(ui, cx, &mut clip);
             footsteps.show(ui, cx, clip.name);
@@ -246,6 +243,24 @@ impl Timeline {
             clock.snaps = clock.counts_frames;
         }
         clock.snaps ^= widgets::toggle(ui, glyph::MAGNET, "Snap to frames", clock.snaps).clicked();
+    }
+
+    /// What a marked stretch holds, and the button that cuts it.
+    fn cutting(&self, ui: &mut Ui, cx: &mut Context<'_>, [start, end]: [f32; 2]) {
+        let cut = named(ui.button(format!("{} Cut", glyph::SCISSORS)), "Cut the stretch");
+        if cut
+            .on_hover_text("Make a clip of the marked stretch. A click in the timeline drops the mark.")
+            .clicked()
+        {
+            cx.act(Action::Command(Command::CutClip));
+        }
+        let travel = |[metres, degrees]: [f32; 2]| format!(", {metres:.1} m, {}°", degrees.round() + 0.0);
+        let summary = format!(
+            "{:.2} s{}",
+            end - start,
+            self.travel.between([start, end]).map(travel).unwrap_or_default()
+        );
+        widgets::text::label(ui, &summary, theme::colors().text);
     }
 
     fn add_buttons(&mut self, ui: &mut Ui, cx: &mut Context<'_>, clip: &mut Editing<'_>) {

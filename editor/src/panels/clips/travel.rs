@@ -84,6 +84,22 @@ impl Travel {
         self.lanes = LANES.iter().filter(varies).collect();
     }
 
+    /// How many metres from its place at one time the take is at another, and the degrees that it has turned.
+    pub fn between(&self, times: [f32; 2]) -> Option<[f32; 2]> {
+        let at = |time: f32| {
+            let next = self
+                .paces
+                .partition_point(|pace| pace.time < time)
+                .min(self.paces.len().checked_sub(1)?)
+                .max(1);
+            let (a, b) = (self.paces[next - 1], self.paces.get(next)?);
+            let share = ((time - a.time) / (b.time - a.time)).clamp(0.0, 1.0);
+            Some((a.place.lerp(b.place, share), a.heading + (b.heading - a.heading) * share))
+        };
+        let (from, to) = at(times[0]).zip(at(times[1]))?;
+        Some([from.0.distance(to.0), to.1 - from.1])
+    }
+
     pub fn least_height(&self) -> f32 {
         self.lanes.len() as f32 * LEAST_HEIGHT
     }

@@ -212,6 +212,21 @@ fn a_stretch_is_cut_from_the_middle_of_a_take() {
 }
 
 #[test]
+fn a_marked_stretch_tells_its_travel_and_leaves_the_timeline_its_size() {
+    let mut editor = Editor::on_mannequin();
+    editor.resize(1366.0, 768.0);
+    editor.fill("Find a clip", "set_off");
+    editor.click("Clip set_off");
+    let lanes = editor.rect("Timeline");
+    // It is 0.73 m along at 1.02 s, and 1.29 m at 1.5 s.
+    editor.holding(eframe::egui::Modifiers::SHIFT, |editor| {
+        editor.drag(("Timeline", 1.02 / 2.1, 0.05), ("Timeline", 1.5 / 2.1, 0.05));
+    });
+    editor.label_with("0.48 s, 0.6 m, 0°");
+    assert_eq!(editor.rect("Timeline").x_range(), lanes.x_range());
+}
+
+#[test]
 fn a_cut_s_first_name_may_tell_whether_it_loops_and_no_later_one_does() {
     let mut editor = Editor::on_mannequin();
     editor.fill("Find a clip", "walk_heavy");

@@ -71,6 +71,16 @@ fn a_prop_starts_in_the_fist_and_points_ahead_of_a_hanging_arm() {
 }
 
 #[test]
+fn long_numbers_keep_a_vector_s_fields_in_their_panel() {
+    let mut editor = armed();
+    editor.resize(1366.0, 768.0);
+    let edge = editor.rect("Rotation Z").right();
+    ["X", "Y", "Z"].into_iter().for_each(|axis| editor.fill(format!("Rotation {axis}"), "-108.36"));
+    editor.frames(2);
+    assert!(editor.rect("Rotation Z").right() <= edge + 1.0, "{} {edge}", editor.rect("Rotation Z"));
+}
+
+#[test]
 fn a_prop_is_attached_placed_undone_saved_and_exported_as_a_socket() {
     let mut editor = armed();
     assert_tip(&editor, "sword", "hand_r", Vec3::Y);
