@@ -80,6 +80,20 @@ fn a_ponytail_with_as_much_skin_as_the_skull_is_no_head() {
 }
 
 #[test]
+fn a_single_joint_of_hair_on_the_skull_is_no_head() {
+    let family = Family {
+        sides: ["L", "R"],
+        joints: "spine - 0 100 0, spine.001 spine 0 135 0, spine.002 spine.001 0 160 0, spine.003 spine.002 0 170 0,
+            Ponytail.00 spine.003 0 190 -11,
+            upper_arm.# spine.001 20 155 0, forearm.# upper_arm.# 45 145 0, hand.# forearm.# 68 135 0,
+            thigh.# spine 10 100 0, shin.# thigh.# 10 54 2, foot.# shin.# 10 8 0, toe.# foot.# 10 2 11",
+        parts: "- - -",
+    };
+    let model = family.model();
+    assert_eq!(model.body().joint(BodyPart::Head), model.skeleton.find("spine.003"));
+}
+
+#[test]
 fn the_parts_hold_at_any_size_and_proportions_and_along_any_axes() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for seed in 0..400 {

@@ -110,6 +110,7 @@ impl Trunk<'_> {
         };
         let heaviest_child = |joint: usize| {
             let children = tree.showing_children(joint).filter(|&it| self.limb_tops().all(|top| top != it));
+            let children = children.filter(|&child| !tree.names[child].is_hair);
             let children = children.filter(|&child| leads_on(joint, child) && !has_twin(joint, child));
             // Straight after the chest, there has been no head yet for a strand to hang from.
             let children = children.filter(|&child| joint == chest || !starts_strand(child));

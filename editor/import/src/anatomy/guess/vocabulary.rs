@@ -9,6 +9,8 @@ const CONTROLS: [&str; 8] = ["ik", "fk", "control", "ctrl", "mch", "pole", "targ
 const MARKERS: [&str; 5] = ["end", "nub", "top", "slot", "socket"];
 /// Words for joints that spread a bone's roll.
 const TWISTS: [&str; 3] = ["roll", "twist", "捩"];
+/// Words for what hangs from a head, and can have more skin than it.
+const HAIR: [&str; 7] = ["hair", "ponytail", "pony", "braid", "pigtail", "hat", "髪"];
 /// Rigify's word for the bones that deform.
 const DEFORMS: &str = "def";
 
@@ -32,6 +34,7 @@ pub(super) struct Name {
     pub side: Option<Side>,
     pub part: Option<LimbPart>,
     pub is_head: bool,
+    pub is_hair: bool,
     pub is_control: bool,
     is_marker: bool,
     deforms: bool,
@@ -52,6 +55,7 @@ impl Name {
             side,
             part: part.map(|&(part, _)| part).filter(|_| is_bone),
             is_head: is_bone && side.is_none() && has_word(&["head", "頭"]),
+            is_hair: has_word(&HAIR) || has_stem(&HAIR),
             is_control,
             is_marker,
             deforms: has_word(&[DEFORMS]),
