@@ -66,6 +66,13 @@ fn pan(pointer: &egui::PointerState, area: Rect) -> f32 {
     }
 }
 
+/// Tints the stretch that has been marked between two places on the screen.
+pub fn draw_stretch(painter: &egui::Painter, area: Rect, [from, to]: [f32; 2]) {
+    let (covered, color) = (Rect::from_x_y_ranges(from..=to, area.y_range()), theme::colors().selected);
+    painter.rect_filled(covered, 0.0, color.gamma_multiply(0.16));
+    painter.rect_filled(covered.with_max_y(area.top() + 3.0), 0.0, color);
+}
+
 pub fn small() -> FontId {
     FontId::proportional(theme::SMALL_SIZE)
 }

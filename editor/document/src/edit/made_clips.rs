@@ -69,11 +69,11 @@ impl Transaction<'_> {
     /// Makes a clip of the part of `take` between two times. Returns the new clip's name.
     pub fn cut_stretch(&mut self, assets: &Assets, take: &str, stretch: [f32; 2]) -> Result<String, Refusal> {
         let (duration, mut markup) = (duration_of(assets, take)?, self.markup_of(take));
-        let [start, end] = stretch;
-        if start > duration.max(markup.span(duration)[1]) {
+        let last = duration.max(markup.span(duration)[1]);
+        let [start, end] = [stretch[0], stretch[1].min(last)];
+        if start > last {
             return Err(Refusal(format!("{take} ends before that stretch. Choose an earlier one.")));
         }
-        let end = end.min(duration.max(markup.span(duration)[1]));
         markup.set_span([start, end], duration);
         markup.looping = None;
         markup.markers.retain(|marker| (start..=end).contains(&marker.time));

@@ -64,33 +64,29 @@ fn each_family_gets_its_parts_with_its_names_or_its_skin() {
     assert_eq!(DOG.model().body().standing_limbs().count(), 4);
 }
 
-#[test]
-fn a_ponytail_with_as_much_skin_as_the_skull_is_no_head() {
-    let family = Family {
-        sides: ["L", "R"],
-        joints: "spine - 0 100 0, spine.001 spine 0 135 0, spine.002 spine.001 0 160 0, spine.003 spine.002 0 170 0,
-            tuft.0 spine.003 0 190 -11, tuft.1 tuft.0 0 180 -16, tuft.2 tuft.1 0 170 -18, tuft.3 tuft.2 0 160 -19,
-            upper_arm.# spine.001 20 155 0, forearm.# upper_arm.# 45 145 0, hand.# forearm.# 68 135 0,
-            thigh.# spine 10 100 0, shin.# thigh.# 10 54 2, foot.# shin.# 10 8 0, toe.# foot.# 10 2 11",
-        // With no head named here, every joint gets the same skin.
-        parts: "- - -",
-    };
-    let model = family.model();
+/// `hair` is joints that hang from the unnamed skull, `spine.003`.
+#[track_caller]
+fn assert_skull_is_head(hair: &str) {
+    let joints = format!(
+        "spine - 0 100 0, spine.001 spine 0 135 0, spine.002 spine.001 0 160 0, spine.003 spine.002 0 170 0, {hair},
+        upper_arm.# spine.001 20 155 0, forearm.# upper_arm.# 45 145 0, hand.# forearm.# 68 135 0,
+        thigh.# spine 10 100 0, shin.# thigh.# 10 54 2, foot.# shin.# 10 8 0, toe.# foot.# 10 2 11"
+    );
+    // With no head named in its parts, every joint gets the same skin.
+    let model = Family { sides: ["L", "R"], joints: joints.leak(), parts: "- - -" }.model();
     assert_eq!(model.body().joint(BodyPart::Head), model.skeleton.find("spine.003"));
 }
 
 #[test]
+fn a_ponytail_with_as_much_skin_as_the_skull_is_no_head() {
+    assert_skull_is_head(
+        "tuft.0 spine.003 0 190 -11, tuft.1 tuft.0 0 180 -16, tuft.2 tuft.1 0 170 -18, tuft.3 tuft.2 0 160 -19",
+    );
+}
+
+#[test]
 fn a_single_joint_of_hair_on_the_skull_is_no_head() {
-    let family = Family {
-        sides: ["L", "R"],
-        joints: "spine - 0 100 0, spine.001 spine 0 135 0, spine.002 spine.001 0 160 0, spine.003 spine.002 0 170 0,
-            Ponytail.00 spine.003 0 190 -11,
-            upper_arm.# spine.001 20 155 0, forearm.# upper_arm.# 45 145 0, hand.# forearm.# 68 135 0,
-            thigh.# spine 10 100 0, shin.# thigh.# 10 54 2, foot.# shin.# 10 8 0, toe.# foot.# 10 2 11",
-        parts: "- - -",
-    };
-    let model = family.model();
-    assert_eq!(model.body().joint(BodyPart::Head), model.skeleton.find("spine.003"));
+    assert_skull_is_head("Ponytail.00 spine.003 0 190 -11");
 }
 
 #[test]

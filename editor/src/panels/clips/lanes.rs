@@ -6,6 +6,7 @@ use super::{curves, cuts};
 use crate::context::Context;
 use crate::theme;
 use crate::widgets::named;
+use crate::widgets::ruler::draw_stretch;
 use eframe::egui::{self, Color32, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
 use limber_document::markup::{ClipEvent, EventRole, SyncMarker};
 
@@ -57,10 +58,8 @@ impl Timeline {
             self.mark_stretch(ui, scale, time);
             self.scrub(cx, clip.name, time);
         }
-        if let Some([from, to]) = self.stretch {
-            let covered = Rect::from_x_y_ranges(scale.x(from)..=scale.x(to), scale.area.y_range());
-            ui.painter().rect_filled(covered, 0.0, theme::colors().selected.gamma_multiply(0.16));
-            ui.painter().rect_filled(covered.with_max_y(area.top() + 3.0), 0.0, theme::colors().selected);
+        if let Some(stretch) = self.stretch {
+            draw_stretch(ui.painter(), scale.area, stretch.map(|time| scale.x(time)));
         }
         if let Some(time) = self.curves.show(ui, scale, area.top() + curves_top, self.time, clip) {
             self.selected = None;

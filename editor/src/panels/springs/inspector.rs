@@ -139,14 +139,13 @@ impl Lists<'_> {
 
     fn colliders(&mut self, ui: &mut Ui, cx: &mut Context<'_>) {
         // Hair lies in front of the back that it is to keep out of, and cannot carry a collider itself.
-        let chains = self.node.with_model_springs(self.model).chains;
-        let joints = chains.iter().flat_map(|chain| chain.joints(self.model)).flatten();
+        let whole = self.node.with_model_springs(self.model);
+        let joints = whole.chains.iter().flat_map(|chain| chain.joints(self.model)).flatten();
         let swinging = joints.map(|(joint, _)| joint.into()).collect();
         if let Some(joint) =
             self.heading(ui, "Colliders", "collider", "Pick the joint of a new collider", swinging)
         {
-            let label =
-                self.node.with_model_springs(self.model).unused_label(&self.model.skeleton.names()[joint]);
+            let label = whole.unused_label(&self.model.skeleton.names()[joint]);
             self.chosen = Some(Chosen::Collider(self.node.colliders.len()));
             self.node.colliders.push(SpringCollider::fitted(self.model, joint, label));
             self.change = "Add collider";

@@ -10,7 +10,7 @@ use limber_debug::{FrameIx, Recording};
 
 use crate::context::Context;
 use crate::preview::{Control, DebugControl, Source};
-use crate::widgets::ruler::{RULER, Scale, draw_ticks, small};
+use crate::widgets::ruler::{RULER, Scale, draw_stretch, draw_ticks, small};
 use crate::{theme, widgets};
 
 /// The width of the lanes' names.
@@ -152,9 +152,7 @@ fn draw_marks(ui: &Ui, cx: &Context<'_>, axis: Axis<'_>, frame: FrameIx) {
     let (debugger, area, colors) = (&cx.preview.debugger, axis.scale.area, theme::colors());
     let painter = ui.painter_at(area.expand2(egui::vec2(5.0, 0.0)));
     if let Some(stretch) = &debugger.stretch {
-        let covered = Rect::from_x_y_ranges(axis.x(stretch.start)..=axis.x(stretch.end - 1), area.y_range());
-        painter.rect_filled(covered, 0.0, colors.selected.gamma_multiply(0.16));
-        painter.rect_filled(covered.with_max_y(area.top() + 3.0), 0.0, colors.selected);
+        draw_stretch(&painter, area, [axis.x(stretch.start), axis.x(stretch.end - 1)]);
     }
     if let Some(x) = debugger.history.first_difference().map(|frame| axis.x(frame).round() + 0.5) {
         painter.add(egui::Shape::dashed_line(

@@ -255,11 +255,15 @@ fn the_names_of_settings_and_choices_are_whole_on_a_laptop() {
     assert!(editor.draws("Find parameters", Rect::EVERYTHING));
 }
 
+fn with_seven_columns() -> Editor {
+    let chain: String = (0..5).map(|n| format!(r#""n{n}": SpeedScale(pose: "n{}"),"#, n + 1)).collect();
+
+    on_graph(&format!(r#"pose: "n0", graphs: {{"root/pose": {{{chain} "n5": LayerBlend()}}}}"#))
+}
+
 #[test]
 fn a_node_that_is_dropped_on_a_wire_of_a_wide_graph_still_shows_its_pins_names() {
-    let chain: String = (0..5).map(|n| format!(r#""n{n}": SpeedScale(pose: "n{}"),"#, n + 1)).collect();
-    let mut editor =
-        on_graph(&format!(r#"pose: "n0", graphs: {{"root/pose": {{{chain} "n5": LayerBlend()}}}}"#));
+    let mut editor = with_seven_columns();
     editor.resize(1760.0, 900.0);
     editor.add((GRAPH, 0.6, 0.8), "look-at");
     assert!(editor.draws("Target", editor.rect(GRAPH)), "the graph starts out readable");
@@ -287,9 +291,7 @@ fn conditions_keep_their_size_on_the_screen_while_they_have_room() {
 
 #[test]
 fn a_pose_graph_of_seven_columns_shows_its_pins_names_on_a_laptop() {
-    let chain: String = (0..5).map(|n| format!(r#""n{n}": SpeedScale(pose: "n{}"),"#, n + 1)).collect();
-    let mut editor =
-        on_graph(&format!(r#"pose: "n0", graphs: {{"root/pose": {{{chain} "n5": LayerBlend()}}}}"#));
+    let mut editor = with_seven_columns();
     editor.resize(1366.0, 768.0);
     assert!(editor.rect(GRAPH).contains_rect(editor.rect("Node Layer blend")));
     assert!(editor.draws("Base", editor.rect(GRAPH)), "{:?}", editor.drawn_texts());

@@ -89,6 +89,9 @@ impl<'a> Machine<'a> {
                 );
             }
         }
+        if self.def.states().all(|state| reached.contains(&state)) {
+            return;
+        }
         let conduits = self.def.states().flat_map(|state| &self.state(state).transitions);
         let targets = conduits.chain(&self.def.globals).map(|way| way.target);
         let led_to: HashSet<StateIx> =
